@@ -1,0 +1,128 @@
+//! An owned matrix: what readers return and what models keep.
+
+use serde::{Deserialize, Serialize};
+
+use crate::view::{Either, Storage, either};
+use crate::{Element, MatrixView, ShapeError};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Values {
+    F32(Vec<f32>),
+    F64(Vec<f64>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Pattern {
+    starts: Vec<usize>,
+    columns: Vec<u32>,
+}
+
+/// An owned matrix with one point a row: dense or sparse, `f32` or `f64`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct Matrix {
+    rows: usize,
+    cols: usize,
+    pattern: Option<Pattern>,
+    values: Values,
+}
+
+impl Matrix {
+    /// Takes `rows` rows of `cols` columns, one row after another.
+    pub fn dense<T: Element>(values: Vec<T>, rows: usize, cols: usize) -> Result<Self, ShapeError> {
+        Self::assemble(rows, cols, None, values).checked()
+    }
+
+    /// Takes compressed sparse rows, as [`MatrixView::sparse`] describes them.
+    pub fn sparse<T: Element>(
+        starts: Vec<usize>,
+        columns: Vec<u32>,
+        values: Vec<T>,
+        cols: usize,
+    ) -> Result<Self, ShapeError> {
+        let rows = starts.len().saturating_sub(1);
+        Self::assemble(rows, cols, Some(Pattern { starts, columns }), values).checked()
+    }
+
+    fn assemble<T: Element>(
+        rows: usize,
+        cols: usize,
+        pattern: Option<Pattern>,
+        values: Vec<T>,
+    ) -> Self {
+        let values = match T::tag_vec(values) {
+            Either::F32(values) => Values::F32(values),
+            Either::F64(values) => Values::F64(values),
+        };
+        Self { rows, cols, pattern, values }
+    }
+
+    fn values(&self) -> Either<&[f32], &[f64]> {
+        match &self.values {
+            Values::F32(values) => Either::F32(values),
+            Values::F64(values) => Either::F64(values),
+        }
+    }
+
+    fn checked(self) -> Result<Self, ShapeError> {
+        let view = either!(self.values(), values => match &self.pattern {
+            Some(Pattern { starts, columns }) => MatrixView::sparse(starts, columns, values, self.cols),
+            None => MatrixView::dense(values, self.rows, self.cols),
+        })?;
+        if view.rows() == self.rows { Ok(self) } else { Err(ShapeError::RowStarts) }
+    }
+
+    /// Borrows the matrix.
+    pub fn view(&self) -> MatrixView<'_> {
+        let (rows, cols, values) = (self.rows, self.cols, self.values());
+        match &self.pattern {
+            Some(Pattern { starts, columns }) => {
+                MatrixView { rows, cols, storage: Storage::Sparse { starts, columns, values } }
+            }
+            None => MatrixView { rows, cols, storage: Storage::Dense(values) },
+        }
+    }
+}
+
+impl<'a> From<&'a Matrix> for MatrixView<'a> {
+    fn from(matrix: &'a Matrix) -> Self {
+        matrix.view()
+    }
+}
+
+impl MatrixView<'_> {
+    /// Copies the given rows, in that order, keeping the layout and precision.
+    /// Panics past the last row, as a slice does.
+    pub fn select_rows(&self, rows: &[usize]) -> Matrix {
+        if self.is_f32() { self.copy_rows::<f32>(rows) } else { self.copy_rows::<f64>(rows) }
+    }
+
+    fn copy_rows<T: Element>(&self, rows: &[usize]) -> Matrix {
+        let stored = rows.iter().map(|&row| self.row(row).stored()).sum();
+        let mut values = Vec::with_capacity(stored);
+        for &row in rows {
+            self.row(row).for_each(|_, value| values.push(T::from_f64(value)));
+        }
+        let pattern = self.is_sparse().then(|| {
+            let (mut starts, mut columns) = (vec![0], Vec::with_capacity(stored));
+            for &row in rows {
+                self.row(row).for_each(|column, _| columns.push(column as u32));
+                starts.push(columns.len());
+            }
+            Pattern { starts, columns }
+        });
+        Matrix::assemble(rows.len(), self.cols, pattern, values)
+    }
+}
+
+impl Serialize for Matrix {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Matrix {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(deserializer)?.checked().map_err(serde::de::Error::custom)
+    }
+}

@@ -1,0 +1,144 @@
+//! One point, however it is stored, with plain `f64` arithmetic on it.
+
+use crate::Element;
+use crate::view::{Slice, either};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Layout<'a> {
+    Dense(Slice<'a>),
+    #[cfg(feature = "faer")]
+    Strided(crate::view::Either<faer::RowRef<'a, f32>, faer::RowRef<'a, f64>>),
+    Sparse(&'a [u32], Slice<'a>),
+}
+
+/// One row of a matrix. Columns that it does not store, however far out, are zero.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a>(pub(crate) Layout<'a>);
+
+impl<'a, T: Element> From<&'a [T]> for Row<'a> {
+    fn from(values: &'a [T]) -> Self {
+        Self(Layout::Dense(T::tag_slice(values)))
+    }
+}
+
+impl<'a> Row<'a> {
+    #[inline]
+    pub(crate) fn of_sparse(columns: &'a [u32], values: Slice<'a>) -> Self {
+        Self(Layout::Sparse(columns, values))
+    }
+
+    /// The number of stored entries, stored zeros included.
+    #[inline]
+    pub fn stored(&self) -> usize {
+        match self.0 {
+            Layout::Dense(values) | Layout::Sparse(_, values) => either!(values, v => v.len()),
+            #[cfg(feature = "faer")]
+            Layout::Strided(row) => either!(row, row => row.ncols()),
+        }
+    }
+
+    #[inline]
+    fn entry(&self, position: usize) -> (usize, f64) {
+        match self.0 {
+            Layout::Dense(values) => (position, either!(values, v => widen(v[position]))),
+            #[cfg(feature = "faer")]
+            Layout::Strided(row) => (position, either!(row, row => widen(row[position]))),
+            Layout::Sparse(columns, values) => {
+                (columns[position] as usize, either!(values, v => widen(v[position])))
+            }
+        }
+    }
+
+    /// The stored entries as (column, value), by rising column.
+    pub fn entries(self) -> impl Iterator<Item = (usize, f64)> + 'a {
+        (0..self.stored()).map(move |position| self.entry(position))
+    }
+
+    /// Visits what [`entries`](Self::entries) yields, in a loop that the compiler can vectorise.
+    #[inline(always)]
+    pub fn for_each(&self, mut visit: impl FnMut(usize, f64)) {
+        match self.0 {
+            Layout::Dense(values) => either!(values, values => {
+                for (column, &value) in values.iter().enumerate() {
+                    visit(column, widen(value));
+                }
+            }),
+            #[cfg(feature = "faer")]
+            Layout::Strided(_) => self.entries().for_each(|(column, value)| visit(column, value)),
+            Layout::Sparse(columns, values) => either!(values, values => {
+                for (&column, &value) in columns.iter().zip(values) {
+                    visit(column as usize, widen(value));
+                }
+            }),
+        }
+    }
+
+    /// The value in `column`.
+    #[inline]
+    pub fn get(&self, column: usize) -> f64 {
+        let position = match self.0 {
+            Layout::Sparse(columns, _) => {
+                columns.binary_search_by(|&stored| (stored as usize).cmp(&column)).ok()
+            }
+            _ => (column < self.stored()).then_some(column),
+        };
+        position.map_or(0.0, |position| self.entry(position).1)
+    }
+
+    /// Σ `term`(xᵢ, zᵢ) over the columns that either row stores, by rising column.
+    #[inline]
+    pub fn sum_with(&self, other: Row<'_>, term: impl Fn(f64, f64) -> f64) -> f64 {
+        if let (Layout::Dense(x), Layout::Dense(z)) = (self.0, other.0)
+            && self.stored() == other.stored()
+        {
+            return either!(x, x => either!(z, z => {
+                x.iter().zip(z).fold(0.0, |sum, (&x, &z)| sum + term(widen(x), widen(z)))
+            }));
+        }
+        const END: (usize, f64) = (usize::MAX, 0.0);
+        let (mut left, mut right) = (self.entries(), other.entries());
+        let (mut x, mut z) = (left.next().unwrap_or(END), right.next().unwrap_or(END));
+        let mut sum = 0.0;
+        while x.0.min(z.0) != END.0 {
+            let column = x.0.min(z.0);
+            let (mut x_value, mut z_value) = (0.0, 0.0);
+            if x.0 == column {
+                (x_value, x) = (x.1, left.next().unwrap_or(END));
+            }
+            if z.0 == column {
+                (z_value, z) = (z.1, right.next().unwrap_or(END));
+            }
+            sum += term(x_value, z_value);
+        }
+        sum
+    }
+
+    /// x·z.
+    pub fn dot(&self, other: Row<'_>) -> f64 {
+        self.sum_with(other, |x, z| x * z)
+    }
+
+    /// ‖x − z‖², from the differences, so that nothing cancels.
+    pub fn squared_distance(&self, other: Row<'_>) -> f64 {
+        self.sum_with(other, |x, z| (x - z) * (x - z))
+    }
+}
+
+#[inline(always)]
+pub(crate) fn widen<T: Element>(value: T) -> f64 {
+    value.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{MatrixView, Row};
+
+    #[test]
+    fn columns_that_only_one_row_stores_count_in_a_distance() {
+        let sparse = MatrixView::sparse(&[0, 2], &[1, 7], &[2.0f32, 3.0], 8).unwrap().row(0);
+        let dense = Row::from(&[1.0, 5.0][..]);
+        assert_eq!(sparse.squared_distance(dense), 1.0 + 9.0 + 9.0);
+        assert_eq!(dense.dot(sparse), 10.0);
+        assert_eq!((sparse.get(7), sparse.get(2), dense.get(9)), (3.0, 0.0, 0.0));
+    }
+}

@@ -1,0 +1,234 @@
+//! A borrowed matrix with one point a row: dense or sparse, `f32` or `f64`.
+
+use rayon::prelude::*;
+
+use crate::Row;
+
+/// Why some arrays do not make a matrix.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum ShapeError {
+    #[error("{len} values do not fill {rows} rows of {cols} columns")]
+    Length { len: usize, rows: usize, cols: usize },
+    #[error("row starts must rise from 0 to the number of values, with one column for each value")]
+    RowStarts,
+    #[error("the columns of row {row} must rise strictly and stay below {cols}")]
+    Columns { row: usize, cols: usize },
+}
+
+/// The values of a matrix or row, in either precision.
+#[derive(Clone, Copy, Debug)]
+pub enum Either<Single, Double> {
+    F32(Single),
+    F64(Double),
+}
+
+/// Runs one expression on whichever precision an [`Either`] holds.
+macro_rules! either {
+    ($either:expr, $inner:pat => $body:expr) => {
+        match $either {
+            $crate::view::Either::F32($inner) => $body,
+            $crate::view::Either::F64($inner) => $body,
+        }
+    };
+}
+pub(crate) use either;
+
+pub(crate) type Slice<'a> = Either<&'a [f32], &'a [f64]>;
+
+/// A type that a matrix can hold: `f32` or `f64`.
+pub trait Element: Copy + Default + Into<f64> + Send + Sync + 'static {
+    /// The nearest value of this type.
+    fn from_f64(value: f64) -> Self;
+    #[doc(hidden)]
+    fn tag_slice(values: &[Self]) -> Slice<'_>;
+    #[doc(hidden)]
+    fn tag_vec(values: Vec<Self>) -> Either<Vec<f32>, Vec<f64>>;
+}
+
+macro_rules! element {
+    ($type:ty, $tag:ident) => {
+        impl Element for $type {
+            #[inline(always)]
+            fn from_f64(value: f64) -> Self {
+                value as $type
+            }
+            fn tag_slice(values: &[Self]) -> Slice<'_> {
+                Either::$tag(values)
+            }
+            fn tag_vec(values: Vec<Self>) -> Either<Vec<f32>, Vec<f64>> {
+                Either::$tag(values)
+            }
+        }
+    };
+}
+element!(f32, F32);
+element!(f64, F64);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Storage<'a> {
+    Dense(Slice<'a>),
+    #[cfg(feature = "faer")]
+    Strided(Either<faer::MatRef<'a, f32>, faer::MatRef<'a, f64>>),
+    Sparse {
+        starts: &'a [usize],
+        columns: &'a [u32],
+        values: Slice<'a>,
+    },
+}
+
+/// A borrowed matrix with one point a row. Its shape has been checked.
+///
+/// Make one with [`dense`](Self::dense) or [`sparse`](Self::sparse), or convert a
+/// [`Matrix`](crate::Matrix), a slice of arrays or, with the feature `faer`, a faer matrix.
+#[derive(Clone, Copy, Debug)]
+pub struct MatrixView<'a> {
+    pub(crate) rows: usize,
+    pub(crate) cols: usize,
+    pub(crate) storage: Storage<'a>,
+}
+
+impl<'a> MatrixView<'a> {
+    /// Views `values` as `rows` rows of `cols` columns, one row after another.
+    pub fn dense<T: Element>(
+        values: &'a [T],
+        rows: usize,
+        cols: usize,
+    ) -> Result<Self, ShapeError> {
+        if rows.checked_mul(cols) != Some(values.len()) {
+            return Err(ShapeError::Length { len: values.len(), rows, cols });
+        }
+        Ok(Self { rows, cols, storage: Storage::Dense(T::tag_slice(values)) })
+    }
+
+    /// Views compressed sparse rows: row `i` is `starts[i]..starts[i + 1]` of `columns` and `values`.
+    pub fn sparse<T: Element>(
+        starts: &'a [usize],
+        columns: &'a [u32],
+        values: &'a [T],
+        cols: usize,
+    ) -> Result<Self, ShapeError> {
+        let spans_values = starts.first() == Some(&0) && starts.last() == Some(&values.len());
+        if !spans_values || columns.len() != values.len() || !starts.is_sorted() {
+            return Err(ShapeError::RowStarts);
+        }
+        for (row, span) in starts.windows(2).enumerate() {
+            let columns = &columns[span[0]..span[1]];
+            let fits = columns.last().is_none_or(|&last| (last as usize) < cols);
+            if !fits || !columns.is_sorted_by(|a, b| a < b) {
+                return Err(ShapeError::Columns { row, cols });
+            }
+        }
+        let storage = Storage::Sparse { starts, columns, values: T::tag_slice(values) };
+        Ok(Self { rows: starts.len() - 1, cols, storage })
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    /// Whether only some entries are stored.
+    pub fn is_sparse(&self) -> bool {
+        matches!(self.storage, Storage::Sparse { .. })
+    }
+
+    /// Whether the values are `f32`.
+    pub fn is_f32(&self) -> bool {
+        match self.storage {
+            Storage::Dense(values) | Storage::Sparse { values, .. } => {
+                matches!(values, Either::F32(_))
+            }
+            #[cfg(feature = "faer")]
+            Storage::Strided(matrix) => matches!(matrix, Either::F32(_)),
+        }
+    }
+
+    /// The number of stored entries, stored zeros included.
+    pub fn stored(&self) -> usize {
+        match self.storage {
+            Storage::Sparse { columns, .. } => columns.len(),
+            _ => self.rows * self.cols,
+        }
+    }
+
+    /// Row `index`. Panics past the last row, as a slice does.
+    #[inline]
+    pub fn row(&self, index: usize) -> Row<'a> {
+        match self.storage {
+            Storage::Dense(values) => {
+                either!(values, values => values[index * self.cols..][..self.cols].into())
+            }
+            #[cfg(feature = "faer")]
+            Storage::Strided(matrix) => crate::faer_view::row(matrix, index),
+            Storage::Sparse { starts, columns, values } => {
+                let span = starts[index]..starts[index + 1];
+                let values = either!(values, values => Element::tag_slice(&values[span.clone()]));
+                Row::of_sparse(&columns[span], values)
+            }
+        }
+    }
+
+    /// The row and column of the first NaN or infinity.
+    pub fn find_non_finite(&self) -> Option<(usize, usize)> {
+        (0..self.rows).into_par_iter().with_min_len(1024).find_map_first(|index| {
+            let row = self.row(index);
+            let mut finite = true;
+            row.for_each(|_, value| finite &= value.is_finite());
+            if finite {
+                return None;
+            }
+            row.entries().find(|(_, value)| !value.is_finite()).map(|(column, _)| (index, column))
+        })
+    }
+}
+
+impl<'a, T: Element, const COLS: usize> From<&'a [[T; COLS]]> for MatrixView<'a> {
+    fn from(rows: &'a [[T; COLS]]) -> Self {
+        let storage = Storage::Dense(T::tag_slice(rows.as_flattened()));
+        Self { rows: rows.len(), cols: COLS, storage }
+    }
+}
+
+impl<'a, T: Element, const COLS: usize> From<&'a Vec<[T; COLS]>> for MatrixView<'a> {
+    fn from(rows: &'a Vec<[T; COLS]>) -> Self {
+        rows.as_slice().into()
+    }
+}
+
+impl<'a, T: Element, const ROWS: usize, const COLS: usize> From<&'a [[T; COLS]; ROWS]>
+    for MatrixView<'a>
+{
+    fn from(rows: &'a [[T; COLS]; ROWS]) -> Self {
+        rows.as_slice().into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn malformed_shapes_are_refused() {
+        assert!(MatrixView::dense(&[1.0; 5], 2, 3).is_err());
+        assert!(MatrixView::dense(&[1.0; 2], usize::MAX, 2).is_err());
+        let sparse = |starts, columns| MatrixView::sparse(starts, columns, &[1.0, 2.0], 3).err();
+        assert_eq!(sparse(&[0, 2], &[0, 2]), None);
+        assert_eq!(sparse(&[], &[0, 2]), Some(ShapeError::RowStarts));
+        assert_eq!(sparse(&[0, 3, 2], &[0, 2]), Some(ShapeError::RowStarts));
+        assert_eq!(sparse(&[0, 2], &[1, 1]), Some(ShapeError::Columns { row: 0, cols: 3 }));
+        assert_eq!(sparse(&[0, 1, 2], &[0, 3]), Some(ShapeError::Columns { row: 1, cols: 3 }));
+    }
+
+    #[test]
+    fn the_first_non_finite_value_is_located() {
+        let rows = [[0.0, 1.0], [2.0, f32::NAN], [f32::INFINITY, 0.0]];
+        assert_eq!(MatrixView::from(&rows).find_non_finite(), Some((1, 1)));
+    }
+}

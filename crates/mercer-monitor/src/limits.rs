@@ -1,0 +1,27 @@
+use std::sync::LazyLock;
+use std::time::Duration;
+
+/// What a computation may spend.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// Wall-clock time. None by default.
+    pub time: Option<Duration>,
+    /// Solver steps on any one problem, such as a pair of classes. None by default.
+    pub iterations: Option<u64>,
+    /// Bytes for all caches together. By default a quarter of the memory of the machine or
+    /// container, at most 4 GiB.
+    pub memory: usize,
+}
+
+static DEFAULT_MEMORY: LazyLock<usize> = LazyLock::new(|| {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+    usize::try_from((total / 4).min(4 << 30)).unwrap_or(usize::MAX / 4)
+});
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: None, iterations: None, memory: *DEFAULT_MEMORY }
+    }
+}

@@ -1,0 +1,44 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Why a solver stopped. Ordered from best to worst, so the `max` of several speaks for them all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// The tolerance is met and the problem is convex.
+    Optimal,
+    /// The tolerance is met, but the problem is not known to be convex.
+    Stationary,
+    /// `f64` cannot resolve the tolerance on this problem.
+    PrecisionLimit,
+    /// The iterations ran out.
+    IterationLimit,
+    /// The time ran out.
+    TimeLimit,
+    /// The observer asked to stop.
+    Cancelled,
+    /// The problem has no solution: for a hard margin, the classes are not separable.
+    Infeasible,
+}
+
+impl Status {
+    /// Whether the tolerance is met.
+    pub fn is_success(self) -> bool {
+        self <= Self::Stationary
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Optimal => "optimal",
+            Self::Stationary => "stationary",
+            Self::PrecisionLimit => "precision limit",
+            Self::IterationLimit => "iteration limit",
+            Self::TimeLimit => "time limit",
+            Self::Cancelled => "cancelled",
+            Self::Infeasible => "infeasible",
+        })
+    }
+}
