@@ -2,5 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod classes;
+mod labels;
 
 pub use classes::{Classes, UnorderedLabel};
+pub use labels::{Labels, NotANumber};

@@ -6,6 +6,6 @@ mod matrix;
 mod row;
 mod view;
 
-pub use matrix::Matrix;
+pub use matrix::{Matrix, Pattern, Values};
 pub use row::Row;
 pub use view::{Element, MatrixView, ShapeError};

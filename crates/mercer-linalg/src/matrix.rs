@@ -5,16 +5,22 @@ use serde::{Deserialize, Serialize};
 use crate::view::{Either, Storage, either};
 use crate::{Element, MatrixView, ShapeError};
 
+/// The stored values of a [`Matrix`], row after row.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-enum Values {
+pub enum Values {
+    /// In single precision.
     F32(Vec<f32>),
+    /// In double precision.
     F64(Vec<f64>),
 }
 
+/// Where the values of a sparse [`Matrix`] lie.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Pattern {
-    starts: Vec<usize>,
-    columns: Vec<u32>,
+pub struct Pattern {
+    /// Row `i` is `starts[i]..starts[i + 1]` of the columns and values.
+    pub starts: Vec<usize>,
+    /// The column of each value.
+    pub columns: Vec<u32>,
 }
 
 /// An owned matrix with one point a row: dense or sparse, `f32` or `f64`.
@@ -70,6 +76,11 @@ impl Matrix {
             None => MatrixView::dense(values, self.rows, self.cols),
         })?;
         if view.rows() == self.rows { Ok(self) } else { Err(ShapeError::RowStarts) }
+    }
+
+    /// Gives up the arrays, so that they can be changed without a copy. A dense matrix has no pattern.
+    pub fn into_parts(self) -> (Option<Pattern>, Values) {
+        (self.pattern, self.values)
     }
 
     /// Borrows the matrix.

@@ -1,0 +1,32 @@
+//! The header of an IDX file: two zeros, the type, the number of dimensions, and their lengths.
+
+use super::element::{ElementType, Kind};
+use super::{Array, read_header_bytes};
+use crate::error::Fault;
+use crate::{Cause, Source};
+
+pub(crate) fn open(mut source: Source<'_>) -> Result<Array<'_>, Fault> {
+    let mut word = [0; 4];
+    read_header_bytes(&mut source, &mut word)?;
+    let [_, _, code, dimensions] = word;
+    let element = element_type(code).ok_or(Cause::Header("IDX has no such type of element"))?;
+    let mut shape = Vec::new();
+    for _ in 0..dimensions {
+        read_header_bytes(&mut source, &mut word)?;
+        shape.push(u32::from_be_bytes(word) as usize);
+    }
+    Ok(Array { source, element, shape, fortran_order: false })
+}
+
+fn element_type(code: u8) -> Option<ElementType> {
+    let (kind, size) = match code {
+        0x08 => (Kind::Unsigned, 1),
+        0x09 => (Kind::Signed, 1),
+        0x0b => (Kind::Signed, 2),
+        0x0c => (Kind::Signed, 4),
+        0x0d => (Kind::Float, 4),
+        0x0e => (Kind::Float, 8),
+        _ => return None,
+    };
+    ElementType::new(kind, size, true)
+}

@@ -1,0 +1,105 @@
+//! Undoes the compression that a file's first bytes announce.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+
+use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
+use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
+
+use crate::Source;
+
+/// The first bytes of `source`, and a source that still yields them.
+pub(crate) fn peek(mut source: Source<'_>) -> io::Result<(Vec<u8>, Source<'_>)> {
+    let mut head = Vec::new();
+    source.by_ref().take(8).read_to_end(&mut head)?;
+    Ok((head.clone(), Box::new(Cursor::new(head).chain(source))))
+}
+
+pub(crate) fn decompress(source: Source<'_>) -> io::Result<Source<'_>> {
+    /// Four times what `xz -9` needs. The header asks for this memory before any data is seen.
+    const XZ_MEMORY_KIB: u32 = 256 << 10;
+
+    let (head, source) = peek(source)?;
+    let source = BufReader::with_capacity(1 << 16, source);
+    let (name, decoder): (_, Source) = match head[..] {
+        [0x1f, 0x8b, ..] => ("gzip", Box::new(flate2::bufread::MultiGzDecoder::new(source))),
+        [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, 0x41 | 0x72, ..] => {
+            ("bzip2", Box::new(bzip2::bufread::MultiBzDecoder::new(source)))
+        }
+        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => {
+            ("xz", Box::new(lzma_rust2::XzReader::new_mem_limit(source, true, XZ_MEMORY_KIB)))
+        }
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+            ("zstd", Box::new(ZstdFrames { source, frame: FrameDecoder::new(), in_frame: false }))
+        }
+        _ => return Ok(Box::new(source)),
+    };
+    Ok(Box::new(Named { name, decoder }))
+}
+
+/// Says which decoder failed: their own messages assume that the reader knows.
+struct Named<'a> {
+    name: &'static str,
+    decoder: Source<'a>,
+}
+
+impl Read for Named<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.decoder.read(buffer).map_err(|error| {
+            let message = format!("its {} data is damaged or cut short ({error})", self.name);
+            io::Error::new(error.kind(), message)
+        })
+    }
+}
+
+/// Every frame of a zstd file. ruzstd's own reader stops after the first, and checks no sum.
+struct ZstdFrames<R> {
+    source: R,
+    frame: FrameDecoder,
+    in_frame: bool,
+}
+
+impl<R: BufRead> ZstdFrames<R> {
+    fn start_frame(&mut self) -> io::Result<()> {
+        match self.frame.reset(&mut self.source) {
+            Ok(()) => self.in_frame = true,
+            Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
+                length,
+                ..
+            })) => {
+                io::copy(&mut self.source.by_ref().take(length.into()), &mut io::sink())?;
+            }
+            Err(error) => return Err(io::Error::other(error)),
+        }
+        Ok(())
+    }
+
+    fn finish_frame(&mut self) -> io::Result<()> {
+        self.in_frame = false;
+        match self.frame.get_checksum_from_data() {
+            Some(sum) if Some(sum) != self.frame.get_calculated_checksum() => {
+                Err(io::Error::other("wrong checksum"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<R: BufRead> Read for ZstdFrames<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            if !self.in_frame {
+                if self.source.fill_buf()?.is_empty() {
+                    return Ok(0);
+                }
+                self.start_frame()?;
+            } else if self.frame.can_collect() > 0 {
+                return self.frame.read(buffer);
+            } else if self.frame.is_finished() {
+                self.finish_frame()?;
+            } else {
+                let one_block = BlockDecodingStrategy::UptoBlocks(1);
+                self.frame.decode_blocks(&mut self.source, one_block).map_err(io::Error::other)?;
+            }
+        }
+    }
+}

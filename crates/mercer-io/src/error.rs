@@ -1,0 +1,128 @@
+use std::{fmt, io};
+
+use crate::{MAX_INDEX, MAX_LABEL_BYTES, MAX_LINE_BYTES};
+
+/// Why a file could not be read, and where.
+#[derive(Debug, thiserror::Error)]
+#[error("{file}{}: {cause}", place.map(|place| format!(", {place}")).unwrap_or_default())]
+pub struct Error {
+    /// The file's name.
+    pub file: String,
+    /// The line or row, unless the whole file is at fault.
+    pub place: Option<Place>,
+    /// What was wrong.
+    pub cause: Cause,
+}
+
+/// A place in a file, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// A line of text.
+    Line(usize),
+    /// A row of an array.
+    Row(usize),
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(formatter, "line {line}"),
+            Self::Row(row) => write!(formatter, "row {row}"),
+        }
+    }
+}
+
+/// What was wrong with a file. Its text is fit to show to a user.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Cause {
+    #[error("{0}")]
+    Io(io::Error),
+    #[error("it holds no data")]
+    Empty,
+    #[error("this is {0}, not LIBSVM text, IDX or npy")]
+    OtherFormat(&'static str),
+    #[error(
+        "this looks like a table (CSV or the like), not LIBSVM text; \
+         write each row as `label 1:value 2:value`, or save the table as npy"
+    )]
+    Table,
+
+    #[error("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20)]
+    LongLine,
+    #[error("the label is longer than the limit of {MAX_LABEL_BYTES} bytes")]
+    LongLabel,
+    #[error("the label {0:?} is not printable UTF-8 text")]
+    LabelNotText(String),
+    #[error("the label {0:?} has a comma; give one label a row, and write decimals with a point")]
+    CommaInLabel(String),
+    #[error("this line has no label, though the first row has one")]
+    MissingLabel,
+    #[error("this line has a label, though the first row has none")]
+    UnexpectedLabel,
+    #[error("{0:?} is not of the form index:value; is the line cut short?")]
+    NotAPair(String),
+    #[error("{0:?} has no value; is the line cut short?")]
+    MissingValue(String),
+    #[error("the index in {0:?} is not a whole number from 0 to {MAX_INDEX}")]
+    BadIndex(String),
+    #[error("the index {0} occurs twice")]
+    RepeatedIndex(u32),
+    #[error("the value in {0:?} is not a number")]
+    BadValue(String),
+    #[error("{0:?} has a comma; write decimals with a point, and put spaces between features")]
+    CommaInValue(String),
+    #[error("{0:?} is not a finite number")]
+    NotFinite(String),
+
+    #[error("its header is malformed: {0}")]
+    Header(&'static str),
+    #[error("arrays of type {0:?} cannot be read here; save it as floats or integers")]
+    ElementType(String),
+    #[error("it is cut short: the header promises {promised} values, and {found} are there")]
+    CutShort { promised: usize, found: usize },
+    #[error("it goes on after the {0} values that its header promises")]
+    Trailing(usize),
+    #[error("column {column} is {value}, not a finite number")]
+    NotFiniteInColumn { column: usize, value: f64 },
+    #[error("the label is too large to be told from its neighbours; keep labels below 2^53")]
+    HugeLabel,
+    #[error("it must hold one value a row, and nothing else")]
+    NotAVector,
+}
+
+/// An [`Error`] that does not know its file yet.
+#[derive(Debug)]
+pub(crate) struct Fault(Option<Place>, Cause);
+
+impl Fault {
+    pub(crate) fn in_file(self, file: &str) -> Error {
+        Error { file: file.into(), place: self.0, cause: self.1 }
+    }
+}
+
+impl Cause {
+    pub(crate) fn at(self, place: Place) -> Fault {
+        Fault(Some(place), self)
+    }
+}
+
+impl From<Cause> for Fault {
+    fn from(cause: Cause) -> Self {
+        Self(None, cause)
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Cause::Io(error).into()
+    }
+}
+
+/// A piece of the input, short enough to quote.
+pub(crate) fn excerpt(bytes: &[u8]) -> String {
+    const LONGEST: usize = 48;
+    let shown = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST)]);
+    if bytes.len() > LONGEST { format!("{shown}…") } else { shown.into_owned() }
+}

@@ -1,0 +1,72 @@
+//! Reads LIBSVM text, IDX and `.npy` files, plain or compressed with gzip, bzip2, xz or zstd.
+//! The content decides the format, never the file's name.
+//!
+//! ```
+//! let text = "+1 1:0.5 3:2\n-1 2:1 # a comment\n";
+//! let data = mercer_io::read_from(text.as_bytes(), "example")?; // or mercer_io::read(path)
+//!
+//! assert_eq!(data.features.view().row(0).get(3), 2.0);
+//! assert_eq!(data.labels.unwrap().numbers()?, [1.0, -1.0]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! In LIBSVM text, index *i* is always column *i*. A file that counts from 1 leaves column 0 empty,
+//! which costs nothing in a sparse matrix, and two files can never disagree about a feature.
+#![forbid(unsafe_code)]
+
+mod array;
+mod compression;
+mod dataset;
+mod error;
+mod format;
+mod libsvm;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+pub use dataset::{Dataset, Format, Places};
+pub use error::{Cause, Error, Place};
+pub use libsvm::{MAX_INDEX, MAX_LABEL_BYTES, MAX_LINE_BYTES};
+pub use mercer_data::Labels;
+
+use crate::error::Fault;
+
+/// Reads features, with their labels where the file has them. The path `-` is standard input.
+pub fn read(path: impl AsRef<Path>) -> Result<Dataset, Error> {
+    let path = path.as_ref();
+    read_from(open(path)?, &name_of(path))
+}
+
+/// Reads as [`read`] does, from any source. Errors call it `name`.
+pub fn read_from(source: impl Read + Send, name: &str) -> Result<Dataset, Error> {
+    format::read_dataset(Box::new(source)).map_err(|fault| fault.in_file(name))
+}
+
+/// Reads one label or number a row: a vector in IDX or `.npy`, or text with one on each line.
+pub fn read_labels(path: impl AsRef<Path>) -> Result<Labels, Error> {
+    let path = path.as_ref();
+    read_labels_from(open(path)?, &name_of(path))
+}
+
+/// Reads as [`read_labels`] does, from any source. Errors call it `name`.
+pub fn read_labels_from(source: impl Read + Send, name: &str) -> Result<Labels, Error> {
+    format::read_labels(Box::new(source)).map_err(|fault| fault.in_file(name))
+}
+
+/// What messages call `path`.
+pub fn name_of(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
+}
+
+type Source<'a> = Box<dyn Read + Send + 'a>;
+
+fn open(path: &Path) -> Result<Source<'static>, Error> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin()));
+    }
+    match File::open(path) {
+        Ok(file) => Ok(Box::new(file)),
+        Err(error) => Err(Fault::from(error).in_file(&name_of(path))),
+    }
+}

@@ -1,0 +1,45 @@
+//! LIBSVM text: `label index:value index:value …` on each line.
+//!
+//! The text is cut into blocks of whole lines. While the threads parse one batch of blocks, the
+//! next is read, so memory holds the matrix and two batches, never the file.
+
+mod blocks;
+mod line;
+mod rows;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use rayon::prelude::*;
+
+use self::blocks::Blocks;
+use self::rows::{Block, Rows};
+use crate::error::Fault;
+use crate::{Dataset, Source};
+
+/// The longest line of text.
+pub const MAX_LINE_BYTES: usize = 64 << 20;
+/// The longest label.
+pub const MAX_LABEL_BYTES: usize = 1024;
+/// The largest feature index.
+pub const MAX_INDEX: u32 = u32::MAX - 1;
+
+const BLOCK_BYTES: usize = 256 << 10;
+const BATCH_BYTES: usize = 4 << 20;
+
+pub(crate) fn read(source: Source<'_>) -> Result<Dataset, Fault> {
+    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+    let mut blocks = Blocks::new(text, BLOCK_BYTES);
+    let mut rows = Rows::default();
+    let mut batch = blocks.next_batch(BATCH_BYTES)?;
+    while !batch.is_empty() {
+        let (next, appended) = rayon::join(
+            || blocks.next_batch(BATCH_BYTES),
+            || {
+                let parsed: Vec<_> = batch.par_iter().map(|text| Block::parse(text)).collect();
+                parsed.into_iter().try_for_each(|block| rows.append(block))
+            },
+        );
+        appended?;
+        batch = next?;
+    }
+    rows.finish()
+}
