@@ -52,14 +52,15 @@ impl Labels {
 
     /// Every label as a number.
     pub fn numbers(&self) -> Result<Vec<f64>, NotANumber> {
-        let parse =
-            |(row, label)| number(label).ok_or_else(|| NotANumber { row, label: label.into() });
+        let parse = |(row, label)| {
+            parse_number(label).ok_or_else(|| NotANumber { row, label: label.into() })
+        };
         self.iter().enumerate().map(parse).collect()
     }
 }
 
 /// The finite number that `label` spells, if any.
-pub(crate) fn number(label: &str) -> Option<f64> {
+pub fn parse_number(label: &str) -> Option<f64> {
     label.parse().ok().filter(|value: &f64| value.is_finite())
 }
 

@@ -1,8 +1,27 @@
-//! Data in memory.
+//! Data in memory: labels and classes, scaling, held-out rows and metrics.
+//!
+//! ```
+//! use mercer_data::{FeatureSummary, Scaling};
+//! use mercer_linalg::Matrix;
+//!
+//! let features = Matrix::dense(vec![10.0, 1000.0, 20.0, 5000.0, 30.0, 2000.0], 3, 2)?;
+//! let scaler = FeatureSummary::of(features.view(), None).scaler(Scaling::MinMax);
+//!
+//! let scaled = scaler.apply(features);
+//! assert_eq!(scaled.view().row(2).get(1), 0.25);
+//! # Ok::<(), mercer_linalg::ShapeError>(())
+//! ```
 #![forbid(unsafe_code)]
 
+mod class_names;
 mod classes;
+mod holdout;
 mod labels;
+pub mod metrics;
+mod scaling;
 
+pub use class_names::ClassNames;
 pub use classes::{Classes, UnorderedLabel};
-pub use labels::{Labels, NotANumber};
+pub use holdout::Holdout;
+pub use labels::{Labels, NotANumber, parse_number};
+pub use scaling::{Affine, FeatureSummary, Method, Scaler, Scaling};

@@ -1,0 +1,35 @@
+//! How well predictions match the truth. Each function takes two slices of the same length.
+
+/// The share of predictions that are right.
+pub fn accuracy<L: PartialEq>(truth: &[L], predicted: &[L]) -> f64 {
+    let right = truth.iter().zip(predicted).filter(|(truth, predicted)| truth == predicted).count();
+    right as f64 / truth.len() as f64
+}
+
+/// The mean of the squared errors.
+pub fn mean_squared_error(truth: &[f64], predicted: &[f64]) -> f64 {
+    let errors = truth.iter().zip(predicted).map(|(truth, predicted)| (truth - predicted).powi(2));
+    errors.sum::<f64>() / truth.len() as f64
+}
+
+/// R²: the share of the truth's variance that the predictions explain. A constant truth has none.
+pub fn r_squared(truth: &[f64], predicted: &[f64]) -> Option<f64> {
+    let mean = truth.iter().sum::<f64>() / truth.len() as f64;
+    let variance = mean_squared_error(truth, &vec![mean; truth.len()]);
+    let varies = truth.iter().any(|&value| value != truth[0]);
+    varies.then(|| 1.0 - mean_squared_error(truth, predicted) / variance)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn metrics_match_the_examples_in_the_scikit_learn_manual() {
+        let (truth, predicted) = ([3.0, -0.5, 2.0, 7.0], [2.5, 0.0, 2.0, 8.0]);
+        assert_eq!(mean_squared_error(&truth, &predicted), 0.375);
+        assert!((r_squared(&truth, &predicted).unwrap() - 0.948).abs() < 1e-3);
+        assert_eq!(accuracy(&[0, 1, 2, 3], &[0, 2, 1, 3]), 0.5);
+        assert_eq!(r_squared(&[0.1; 3], &[0.0; 3]), None);
+    }
+}
