@@ -1,0 +1,162 @@
+//! The fused micro-kernel: a few points lie across the vector lanes, and many stream past.
+//!
+//! A small group of streamed points is multiplied with the panel into a tile that stays in the
+//! first-level cache. The curve and the weighted sum follow at once, so a kernel value that is only
+//! needed in a sum never reaches memory. Only the panel is packed: the streamed points are read
+//! where they lie, by index, so any subset of them costs nothing to set up.
+
+mod dense;
+mod finish;
+mod sparse;
+mod strips;
+#[cfg(test)]
+mod tests;
+
+use self::dense::DensePanel;
+use self::finish::{Finish, Sink};
+use self::sparse::SparsePanel;
+pub use self::strips::add_combinations;
+use crate::simd::{InstructionSet, Simd, Task, Vector};
+use crate::{Aligned, Formula, Points, Product, Real};
+
+enum Layout<T> {
+    Dense(DensePanel<T>),
+    Sparse(SparsePanel<T>),
+}
+
+/// Up to [`CAPACITY`](Self::CAPACITY) points, packed for evaluating a [`Formula`] against others.
+pub struct Panel<T> {
+    set: InstructionSet,
+    formula: Formula,
+    count: usize,
+    width: usize,
+    /// One for each lane: `count`, padded to whole registers.
+    offsets: Aligned<T>,
+    layout: Layout<T>,
+}
+
+impl<T: Real> Panel<T> {
+    /// The most points that a panel takes.
+    pub const CAPACITY: usize = 128;
+
+    /// Packs the points `indices`.
+    pub fn pack(formula: Formula, points: &Points<T>, indices: &[u32]) -> Self {
+        Self::pack_for(InstructionSet::current(), formula, points, indices)
+    }
+
+    /// Packs them for a given instruction set.
+    pub fn pack_for(set: InstructionSet, formula: Formula, points: &Points<T>, indices: &[u32]) -> Self {
+        assert!((1..=Self::CAPACITY).contains(&indices.len()));
+        let shape = Shape::of::<T>(set);
+        let lanes = indices.len().next_multiple_of(shape.register_lanes);
+        let mut offsets = Aligned::zeros(lanes);
+        for (offset, &index) in offsets.iter_mut().zip(indices) {
+            *offset = points.offset(index);
+        }
+        // A spare lane has no entries. A real point's offset keeps its value finite.
+        offsets[indices.len()..].fill(points.offset(indices[0]));
+        let layout = if points.is_sparse() {
+            assert_eq!(formula.product, Product::Dot);
+            Layout::Sparse(SparsePanel::pack(points, indices, lanes))
+        } else {
+            Layout::Dense(DensePanel::pack(points, indices, lanes, shape))
+        };
+        Self { set, formula, count: indices.len(), width: points.width(), offsets, layout }
+    }
+
+    /// Writes value(rowᵢ, panelⱼ) to `values[i * stride + j]`.
+    pub fn fill(&self, points: &Points<T>, rows: &[u32], values: &mut [T], stride: usize) {
+        self.sweep(points, rows, Sink::Values { values, stride, count: self.count });
+    }
+
+    /// sumsᵢ += Σⱼ weightⱼ·value(rowᵢ, panelⱼ).
+    pub fn add_sums(&self, weights: &[f64], points: &Points<T>, rows: &[u32], sums: &mut [f64]) {
+        assert!(weights.len() == self.count && sums.len() == rows.len());
+        let mut lanes = Aligned::zeros(self.offsets.len());
+        for (lane, &weight) in lanes.iter_mut().zip(weights) {
+            *lane = T::from_f64(weight);
+        }
+        self.sweep(points, rows, Sink::Sums { weights: &lanes, sums });
+    }
+
+    /// The most roundings that a term goes through in a product of dense points this wide.
+    pub fn dense_roundings(width: usize) -> usize {
+        width.min(dense::DEPTH) + width / dense::DEPTH
+    }
+
+    /// The most roundings that a term goes through in [`add_sums`](Self::add_sums).
+    pub fn sum_roundings() -> usize {
+        let lanes = Shape::of::<T>(InstructionSet::current()).register_lanes;
+        Self::CAPACITY / lanes + lanes.ilog2() as usize + 2
+    }
+
+    fn sweep(&self, points: &Points<T>, rows: &[u32], sink: Sink<'_, T>) {
+        let is_sparse = matches!(self.layout, Layout::Sparse(_));
+        assert!(points.width() == self.width && points.is_sparse() == is_sparse);
+        self.set.run(Sweep { panel: self, points, rows, sink });
+    }
+}
+
+/// The registers of an instruction set.
+#[derive(Clone, Copy)]
+struct Shape {
+    register_lanes: usize,
+    /// How many registers wide a dense tile is.
+    tile_registers: usize,
+}
+
+impl Shape {
+    fn of<T: Real>(set: InstructionSet) -> Self {
+        struct Ask<T>(T);
+        impl<T: Real> Task for Ask<T> {
+            type Output = Shape;
+            fn with_simd<S: Simd>(self, _: S) -> Shape {
+                Shape::on::<S, T>()
+            }
+        }
+        set.run(Ask(T::default()))
+    }
+
+    #[inline(always)]
+    fn on<S: Simd, T: Real>() -> Self {
+        let has_32_registers = S::REGISTER_COUNT >= 32 || S::F32_LANES == 16;
+        Self { register_lanes: Vector::<S, T>::LANES, tile_registers: if has_32_registers { 4 } else { 2 } }
+    }
+}
+
+struct Sweep<'a, 'b, T> {
+    panel: &'a Panel<T>,
+    points: &'a Points<T>,
+    rows: &'a [u32],
+    sink: Sink<'b, T>,
+}
+
+impl<T: Real> Task for Sweep<'_, '_, T> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        let Self { panel, points, rows, mut sink } = self;
+        let lanes = panel.offsets.len();
+        // Groups are whole tiles of both stages. Wide points need larger ones to reuse the panel.
+        let group_rows = if !points.is_sparse() && points.width() > 32 { 48 } else { 12 };
+        let mut tile = Aligned::zeros(group_rows * lanes);
+        let mut scratch = sparse::Scratch::default();
+        let finish = Finish { formula: panel.formula, offsets: &panel.offsets, points };
+        for (number, group) in rows.chunks(group_rows).enumerate() {
+            let first = number * group_rows;
+            match &panel.layout {
+                Layout::Dense(dense) => {
+                    let next = &rows[first + group.len()..];
+                    dense.products(simd, panel.formula.product, points, group, next, &mut tile);
+                }
+                Layout::Sparse(sparse) => {
+                    for (&row, products) in group.iter().zip(tile.chunks_exact_mut(lanes)) {
+                        sparse.products(simd, points.sparse_row(row), &mut scratch, products);
+                    }
+                }
+            }
+            finish.group(simd, &mut tile, group, first, &mut sink);
+        }
+    }
+}

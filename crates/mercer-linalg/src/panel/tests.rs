@@ -1,0 +1,118 @@
+//! Every micro-kernel against its naive twin, on every instruction set that the machine has.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::strips::Combinations;
+use super::*;
+use crate::Curve;
+
+const COUNT: usize = 140;
+
+/// Points of length under 1, the same as plain rows, and their offsets.
+fn sample<T: Real>(width: usize, sparse: bool) -> (Points<T>, Vec<(Vec<f64>, f64)>) {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(width as u64);
+    let mut points = if sparse { Points::sparse(width, 0) } else { Points::dense(width, 0) };
+    let mut plain = Vec::new();
+    for index in 0..COUNT {
+        // Early columns are common and late ones rare, so that both strips and lists occur.
+        let mut entry = |column: usize| {
+            let present = !sparse || random.random_bool(4.0 / (column as f64 + 5.0));
+            let value = random.random_range(-1.0..1.0) / (width.min(if sparse { 50 } else { width }) as f64).sqrt();
+            T::from_f64(if present { value } else { 0.0 })
+        };
+        let row: Vec<T> = (0..width).map(&mut entry).collect();
+        if sparse {
+            let stored = (0..).zip(&row).filter(|(_, value)| **value != T::default());
+            stored.for_each(|(column, &value)| points.push_entry(column, value));
+            points.finish_sparse();
+        } else {
+            points.push_dense(|values| values.copy_from_slice(&row));
+        }
+        let offset = T::from_f64(random.random_range(-0.3..0.0));
+        points.set_offset(index, offset);
+        plain.push((row.into_iter().map(Into::into).collect(), offset.into()));
+    }
+    (points, plain)
+}
+
+fn naive(formula: Formula, (x, x_offset): &(Vec<f64>, f64), (z, z_offset): &(Vec<f64>, f64)) -> f64 {
+    let terms = x.iter().zip(z).map(|(x, z)| match formula.product {
+        Product::Dot => x * z,
+        Product::SquaredDistance => (x - z) * (x - z),
+    });
+    let argument = formula.slope * terms.sum::<f64>() + x_offset + z_offset;
+    match formula.curve {
+        Curve::Power(exponent) => argument.powf(exponent.into()),
+        Curve::Exp2 => argument.exp2(),
+        Curve::Tanh => argument.tanh(),
+    }
+}
+
+fn check<T: Real>(formula: Formula, width: usize, sparse: bool) {
+    let (points, plain) = sample::<T>(width, sparse);
+    for (packed, streamed) in [(1, 1), (7, 13), (40, 55), (113, 6), (128, 49)] {
+        let columns: Vec<u32> = (0..packed).map(|index| index * 3 % COUNT as u32).collect();
+        let rows: Vec<u32> = (0..streamed).map(|index| (index * 11 + 5) % COUNT as u32).collect();
+        let weights: Vec<f64> = columns.iter().map(|&index| f64::from(index % 5) - 2.0).collect();
+        for set in InstructionSet::available() {
+            let panel = Panel::pack_for(set, formula, &points, &columns);
+            let stride = columns.len() + 3;
+            let mut values = vec![T::from_f64(9.0); rows.len() * stride];
+            let mut sums = vec![1.0; rows.len()];
+            panel.fill(&points, &rows, &mut values, stride);
+            panel.add_sums(&weights, &points, &rows, &mut sums);
+            let case = format!("{set}, {formula:?}, width {width}, {packed} by {streamed}");
+            for ((&row, values), sum) in rows.iter().zip(values.chunks(stride)).zip(sums) {
+                let mut naive_sum = 1.0;
+                for ((&column, &value), weight) in columns.iter().zip(values).zip(&weights) {
+                    let expected = naive(formula, &plain[row as usize], &plain[column as usize]);
+                    assert!((value.into() - expected).abs() <= 24.0 * T::ROUNDOFF, "{case}");
+                    naive_sum += weight * expected;
+                }
+                assert!((sum - naive_sum).abs() <= 24.0 * T::ROUNDOFF * f64::from(packed), "{case}");
+                assert_eq!(values[columns.len()..], [T::from_f64(9.0); 3], "{case}");
+            }
+        }
+    }
+}
+
+#[test]
+fn panels_match_the_naive_formula() {
+    for curve in [Curve::Exp2, Curve::Tanh, Curve::Power(1), Curve::Power(3)] {
+        let dot = Formula { product: Product::Dot, slope: 0.5, curve };
+        let distance = Formula { product: Product::SquaredDistance, slope: -0.25, curve };
+        let dense = [1, 17, 128, 300].into_iter().flat_map(|width| [(dot, width, false), (distance, width, false)]);
+        for (formula, width, sparse) in dense.chain([(dot, 30, true), (dot, 1500, true)]) {
+            check::<f32>(formula, width, sparse);
+            check::<f64>(formula, width, sparse);
+        }
+    }
+}
+
+#[test]
+fn combinations_match_a_plain_loop() {
+    let lanes = 240;
+    let table: Vec<f32> = (0..5 * lanes).map(|index| (index % 37) as f32).collect();
+    for set in InstructionSet::available() {
+        let mut sums = vec![1.0; 2 * lanes];
+        let combinations = [(1, &[4, 0][..], &[2.0, -3.0][..])].into_iter();
+        set.run(Combinations { table: &table, lanes, combinations, sums: &mut sums });
+        for lane in 0..lanes {
+            let expected = 1.0 + 2.0 * table[4 * lanes + lane] - 3.0 * table[lane];
+            assert_eq!((sums[lane], sums[lanes + lane]), (1.0, expected.into()), "{set}");
+        }
+    }
+}
+
+#[test]
+fn projecting_on_a_weighted_sum_gives_the_weighted_dot_products() {
+    for (width, sparse) in [(45, false), (45, true)] {
+        let (points, plain) = sample::<f64>(width, sparse);
+        let (mut direction, mut sums) = (vec![0.0; width], [0.0]);
+        points.add_weighted(&[2, 5], &[3.0, -1.0], &mut direction);
+        points.add_projections(&[7], &direction, &mut sums);
+        let terms = (0..width).map(|k| plain[7].0[k] * (3.0 * plain[2].0[k] - plain[5].0[k]));
+        assert!((sums[0] - terms.sum::<f64>()).abs() < 1e-15);
+    }
+}

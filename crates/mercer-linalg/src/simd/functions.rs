@@ -1,0 +1,83 @@
+//! Elementary functions, lane by lane.
+
+use std::f64::consts::LOG2_E;
+
+use pulp::Simd;
+
+use super::{Real, Vector};
+
+impl<S: Simd, T: Real, const N: usize> Vector<S, T, N> {
+    /// 2ˣ, within six roundings, for x up to [`Real::EXP2_RANGE`]. Below its negative, x counts as that.
+    #[inline(always)]
+    pub fn exp2(self) -> Self {
+        // 2ˣ = 2ⁿ·2ᶠ with n whole and |f| ≤ ½. Adding 1.5·2^bits rounds x, and leaves n in the low bits.
+        let x = self.max(self.constant(-T::EXP2_RANGE));
+        let rounder = self.constant(1.5 * (1u64 << T::FRACTION_BITS) as f64);
+        let rounded = x + rounder;
+        let fraction = x - (rounded - rounder);
+        let mut sum = self.constant(T::EXP2_POLYNOMIAL[0]);
+        for &coefficient in &T::EXP2_POLYNOMIAL[1..] {
+            sum = sum.mul_add(fraction, self.constant(coefficient));
+        }
+        sum.mul_add(fraction, self.constant(1.0)).add_to_exponent(rounded)
+    }
+
+    /// tanh x = (e²ˣ − 1)/(e²ˣ + 1), within eight roundings of 1.
+    #[inline(always)]
+    pub fn tanh(self) -> Self {
+        let growth = (self * self.constant(2.0 * LOG2_E)).min(self.constant(T::EXP2_RANGE)).exp2();
+        (growth - self.constant(1.0)) / (growth + self.constant(1.0))
+    }
+
+    /// xⁿ, by repeated squaring.
+    #[inline(always)]
+    pub fn powi(self, exponent: u32) -> Self {
+        let Some(top_bit) = exponent.checked_ilog2() else { return self.constant(1.0) };
+        let mut power = self;
+        for bit in (0..top_bit).rev() {
+            power = power * power;
+            if exponent >> bit & 1 == 1 {
+                power = power * self;
+            }
+        }
+        power
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::{InstructionSet, Task};
+
+    struct Functions<T>(T);
+
+    impl<T: Real> Task for Functions<T> {
+        type Output = [f64; 3];
+
+        fn with_simd<S: Simd>(self, simd: S) -> [f64; 3] {
+            let x = Vector::<S, T, 2>::splat(simd, self.0);
+            [x.exp2(), x.tanh(), x.powi(7)].map(|result| result.greatest().into())
+        }
+    }
+
+    fn check<T: Real>(set: InstructionSet) {
+        for step in -20_000..=20_000 {
+            let argument = T::from_f64(f64::from(step) * T::EXP2_RANGE / 20_001.0);
+            let [exp2, tanh, power] = set.run(Functions(argument));
+            let x: f64 = argument.into();
+            assert!((exp2 / x.exp2() - 1.0).abs() <= 6.0 * T::ROUNDOFF, "{set}: 2^{x}");
+            assert!((tanh - x.tanh()).abs() <= 8.0 * T::ROUNDOFF, "{set}: tanh {x}");
+            assert!((power - x.powf(7.0)).abs() <= 7.0 * T::ROUNDOFF * power.abs(), "{set}: {x}^7");
+        }
+        let [tiny, minus_one, _] = set.run(Functions(T::from_f64(f64::NEG_INFINITY)));
+        assert_eq!((tiny, minus_one), ((-T::EXP2_RANGE).exp2(), -1.0));
+    }
+
+    #[test]
+    fn functions_keep_their_error_bounds_on_every_instruction_set() {
+        for set in InstructionSet::available() {
+            check::<f32>(set);
+            check::<f64>(set);
+        }
+    }
+}

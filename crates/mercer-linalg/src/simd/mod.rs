@@ -1,0 +1,18 @@
+//! One body for every instruction set and both precisions.
+//!
+//! Write a [`Task`] in terms of [`Vector`], and hand it to [`InstructionSet::run`]. Everything that
+//! the task calls must be `#[inline(always)]`: a function left out of line is compiled for the
+//! baseline processor, and is many times slower.
+
+mod functions;
+mod instruction_set;
+mod real;
+mod vector;
+
+pub use instruction_set::{InstructionSet, vectorized};
+pub use pulp::{Simd, WithSimd as Task};
+pub use real::Real;
+pub use vector::Vector;
+
+/// The most lanes that any register has. Lengths padded to it suit every instruction set.
+pub const MAX_LANES: usize = 16;
