@@ -4,13 +4,9 @@
 //! [`Panel`] lays a few of those across the vector lanes, so that others can stream past them.
 //!
 //! ```
-//! use mercer_linalg::{Curve, Formula, MatrixView, Panel, Points, Product};
+//! use mercer_linalg::{Curve, Formula, Panel, Points, Product};
 //!
-//! let x = MatrixView::from(&[[0.0, 0.0], [1.0, 1.0]]);
-//! let mut points = Points::<f32>::dense(2, 2);
-//! for row in 0..2 {
-//!     points.push_dense(|values| x.row(row).for_each(|column, value| values[column] = value as f32));
-//! }
+//! let points = Points::<f32>::dense(2, vec![0.0, 0.0, 1.0, 1.0], vec![0.0; 2]);
 //! // 2^(−‖x − z‖²) for every x and z.
 //! let formula = Formula { product: Product::SquaredDistance, slope: -1.0, curve: Curve::Exp2 };
 //! let mut values = [0.0; 4];

@@ -16,48 +16,23 @@ pub struct Points<T> {
 }
 
 impl<T: Real> Points<T> {
-    /// No points yet, with room for `count` dense ones.
-    pub fn dense(width: usize, count: usize) -> Self {
-        let (values, offsets) = (Vec::with_capacity(width * count), Vec::with_capacity(count));
+    /// One point for each offset, from `values` one point after another.
+    pub fn dense(width: usize, values: Vec<T>, offsets: Vec<T>) -> Self {
+        assert_eq!(values.len(), width * offsets.len());
         Self { width, values, starts: Vec::new(), columns: Vec::new(), offsets }
     }
 
-    /// No points yet, with room for `entries` entries of sparse ones.
-    pub fn sparse(width: usize, entries: usize) -> Self {
-        let (values, columns) = (Vec::with_capacity(entries), Vec::with_capacity(entries));
-        Self { width, values, starts: vec![0], columns, offsets: Vec::new() }
-    }
-
-    /// Adds a dense point with offset 0. `write` is given zeros to overwrite.
-    #[inline(always)]
-    pub fn push_dense(&mut self, write: impl FnOnce(&mut [T])) {
-        assert!(!self.is_sparse());
-        let start = self.values.len();
-        self.values.resize(start + self.width, T::default());
-        write(&mut self.values[start..]);
-        self.offsets.push(T::default());
-    }
-
-    /// Adds an entry to the sparse point that [`finish_sparse`](Self::finish_sparse) will close.
-    #[inline(always)]
-    pub fn push_entry(&mut self, column: u32, value: T) {
-        assert!(self.is_sparse() && (column as usize) < self.width);
-        self.columns.push(column);
-        self.values.push(value);
-    }
-
-    /// Closes a sparse point, with offset 0.
-    #[inline(always)]
-    pub fn finish_sparse(&mut self) {
-        assert!(self.is_sparse());
-        self.starts.push(self.values.len());
-        self.offsets.push(T::default());
-    }
-
-    /// Sets a point's offset.
-    #[inline(always)]
-    pub fn set_offset(&mut self, index: usize, offset: T) {
-        self.offsets[index] = offset;
+    /// One point for each offset, from compressed sparse rows.
+    pub fn sparse(
+        width: usize,
+        starts: Vec<usize>,
+        columns: Vec<u32>,
+        values: Vec<T>,
+        offsets: Vec<T>,
+    ) -> Self {
+        assert!(starts.len() == offsets.len() + 1 && columns.len() == values.len());
+        assert!(columns.iter().max().is_none_or(|&column| (column as usize) < width));
+        Self { width, values, starts, columns, offsets }
     }
 
     /// The number of columns.

@@ -73,11 +73,33 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// Writes its first `out.len()` columns, less `centre`, to `out`.
+    #[inline(always)]
+    pub fn write_centred<T: Element>(&self, centre: &[f64], out: &mut [T]) {
+        if let Layout::Dense(values) = self.0
+            && self.stored() >= out.len()
+        {
+            return either!(values, values => {
+                for ((out, &value), centre) in out.iter_mut().zip(values).zip(centre) {
+                    *out = T::from_f64(widen(value) - centre);
+                }
+            });
+        }
+        out.iter_mut().zip(centre).for_each(|(out, centre)| *out = T::from_f64(-centre));
+        self.for_each(|column, value| {
+            if let Some(out) = out.get_mut(column) {
+                *out = T::from_f64(value - centre[column]);
+            }
+        });
+    }
+
     /// The value in `column`.
     #[inline]
     pub fn get(&self, column: usize) -> f64 {
         let position = match self.0 {
-            Layout::Sparse(columns, _) => {
+            Layout::Sparse(columns, _)
+                if columns.get(column).map(|&c| c as usize) != Some(column) =>
+            {
                 columns.binary_search_by(|&stored| (stored as usize).cmp(&column)).ok()
             }
             _ => (column < self.stored()).then_some(column),
@@ -85,15 +107,13 @@ impl<'a> Row<'a> {
         position.map_or(0.0, |position| self.entry(position).1)
     }
 
-    /// Σ `term`(xᵢ, zᵢ) over the columns that either row stores, by rising column.
+    /// Σ `term`(xᵢ, zᵢ) over the columns that either row stores.
     #[inline]
     pub fn sum_with(&self, other: Row<'_>, term: impl Fn(f64, f64) -> f64) -> f64 {
         if let (Layout::Dense(x), Layout::Dense(z)) = (self.0, other.0)
             && self.stored() == other.stored()
         {
-            return either!(x, x => either!(z, z => {
-                x.iter().zip(z).fold(0.0, |sum, (&x, &z)| sum + term(widen(x), widen(z)))
-            }));
+            return either!(x, x => either!(z, z => dense_sum(x, z, term)));
         }
         const END: (usize, f64) = (usize::MAX, 0.0);
         let (mut left, mut right) = (self.entries(), other.entries());
@@ -122,6 +142,20 @@ impl<'a> Row<'a> {
     pub fn squared_distance(&self, other: Row<'_>) -> f64 {
         self.sum_with(other, |x, z| (x - z) * (x - z))
     }
+}
+
+/// Sums in eight parts, which lets the compiler vectorise it.
+#[inline(always)]
+fn dense_sum<X: Element, Z: Element>(x: &[X], z: &[Z], term: impl Fn(f64, f64) -> f64) -> f64 {
+    let ((x_eights, x_rest), (z_eights, z_rest)) = (x.as_chunks::<8>(), z.as_chunks::<8>());
+    let mut parts = [0.0; 8];
+    for (x, z) in x_eights.iter().zip(z_eights) {
+        for lane in 0..8 {
+            parts[lane] += term(widen(x[lane]), widen(z[lane]));
+        }
+    }
+    let rest = x_rest.iter().zip(z_rest).map(|(&x, &z)| term(widen(x), widen(z)));
+    rest.chain(parts).sum()
 }
 
 #[inline(always)]

@@ -11,6 +11,7 @@ const TILE_ROWS: usize = 6;
 pub(super) const DEPTH: usize = 128;
 
 /// Points in strips a tile wide. Within a strip, one column of all its points is contiguous.
+#[derive(Clone, Debug)]
 pub(super) struct DensePanel<T> {
     values: Aligned<T>,
     lanes: usize,
@@ -34,7 +35,9 @@ impl<T: Real> DensePanel<T> {
                 for lane in 0..span {
                     // Spare lanes repeat the first point, so that their values are finite.
                     let row = points.dense_row(*indices.get(start + lane).unwrap_or(&indices[0]));
-                    for (column, &value) in columns.chunks_exact_mut(span).zip(&row[block * DEPTH..]) {
+                    for (column, &value) in
+                        columns.chunks_exact_mut(span).zip(&row[block * DEPTH..])
+                    {
                         column[lane] = value;
                     }
                 }
@@ -125,7 +128,10 @@ impl<T: Real> Step<'_, T> {
     }
 
     #[inline(always)]
-    fn sums<S: Simd, const N: usize, const DISTANCE: bool>(&self, simd: S) -> [Vector<S, T, N>; TILE_ROWS] {
+    fn sums<S: Simd, const N: usize, const DISTANCE: bool>(
+        &self,
+        simd: S,
+    ) -> [Vector<S, T, N>; TILE_ROWS] {
         let mut sums = [Vector::<S, T, N>::splat(simd, T::default()); TILE_ROWS];
         let columns = self.strip.chunks_exact(Vector::<S, T, N>::LANES);
         for row in self.streamed {

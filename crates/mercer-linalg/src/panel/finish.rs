@@ -23,7 +23,14 @@ impl<T: Real> Finish<'_, T> {
     /// Finishes `rows`, the first of which is number `first` of the sweep. The tile's rows are a
     /// multiple of four.
     #[inline(always)]
-    pub(super) fn group<S: Simd>(&self, simd: S, tile: &mut [T], rows: &[u32], first: usize, sink: &mut Sink<'_, T>) {
+    pub(super) fn group<S: Simd>(
+        &self,
+        simd: S,
+        tile: &mut [T],
+        rows: &[u32],
+        first: usize,
+        sink: &mut Sink<'_, T>,
+    ) {
         let tiles = tile.chunks_exact_mut(ROWS * self.offsets.len());
         for (number, (four, tile)) in rows.chunks(ROWS).zip(tiles).enumerate() {
             let first = first + number * ROWS;
@@ -37,7 +44,15 @@ impl<T: Real> Finish<'_, T> {
     }
 
     #[inline(always)]
-    fn four<S: Simd>(&self, simd: S, curve: Curve, tile: &mut [T], rows: &[u32], first: usize, sink: &mut Sink<'_, T>) {
+    fn four<S: Simd>(
+        &self,
+        simd: S,
+        curve: Curve,
+        tile: &mut [T],
+        rows: &[u32],
+        first: usize,
+        sink: &mut Sink<'_, T>,
+    ) {
         let (lanes, step) = (self.offsets.len(), Vector::<S, T>::LANES);
         let mut row_offsets = Vector::<S, T, ROWS>::splat(simd, T::default());
         for row in 0..ROWS {
@@ -89,7 +104,9 @@ impl<T: Real> Finish<'_, T> {
         for row in 0..ROWS {
             // SAFETY: the tile has `ROWS` rows, and loading the offsets showed that a register
             // from `lane` ends within a row.
-            products.set_part(row, unsafe { Vector::read(simd, tile.as_ptr().add(row * lanes + lane)) });
+            products.set_part(row, unsafe {
+                Vector::read(simd, tile.as_ptr().add(row * lanes + lane))
+            });
         }
         let argument = products.mul_add(products.constant(self.formula.slope), offsets);
         match curve {

@@ -19,12 +19,14 @@ pub use self::strips::add_combinations;
 use crate::simd::{InstructionSet, Simd, Task, Vector};
 use crate::{Aligned, Formula, Points, Product, Real};
 
+#[derive(Clone, Debug)]
 enum Layout<T> {
     Dense(DensePanel<T>),
     Sparse(SparsePanel<T>),
 }
 
 /// Up to [`CAPACITY`](Self::CAPACITY) points, packed for evaluating a [`Formula`] against others.
+#[derive(Clone, Debug)]
 pub struct Panel<T> {
     set: InstructionSet,
     formula: Formula,
@@ -38,6 +40,8 @@ pub struct Panel<T> {
 impl<T: Real> Panel<T> {
     /// The most points that a panel takes.
     pub const CAPACITY: usize = 128;
+    /// Sparse points wider than this go through an inverted index.
+    pub const NARROW: usize = sparse::NARROW;
 
     /// Packs the points `indices`.
     pub fn pack(formula: Formula, points: &Points<T>, indices: &[u32]) -> Self {
@@ -45,7 +49,12 @@ impl<T: Real> Panel<T> {
     }
 
     /// Packs them for a given instruction set.
-    pub fn pack_for(set: InstructionSet, formula: Formula, points: &Points<T>, indices: &[u32]) -> Self {
+    pub fn pack_for(
+        set: InstructionSet,
+        formula: Formula,
+        points: &Points<T>,
+        indices: &[u32],
+    ) -> Self {
         assert!((1..=Self::CAPACITY).contains(&indices.len()));
         let shape = Shape::of::<T>(set);
         let lanes = indices.len().next_multiple_of(shape.register_lanes);
@@ -120,7 +129,10 @@ impl Shape {
     #[inline(always)]
     fn on<S: Simd, T: Real>() -> Self {
         let has_32_registers = S::REGISTER_COUNT >= 32 || S::F32_LANES == 16;
-        Self { register_lanes: Vector::<S, T>::LANES, tile_registers: if has_32_registers { 4 } else { 2 } }
+        Self {
+            register_lanes: Vector::<S, T>::LANES,
+            tile_registers: if has_32_registers { 4 } else { 2 },
+        }
     }
 }
 

@@ -8,12 +8,12 @@ use crate::simd::Simd;
 use crate::{Aligned, Points, Real};
 
 /// Up to this width, every column is a strip.
-const NARROW: usize = 1024;
+pub(super) const NARROW: usize = 1024;
 /// A list costs about as much for each of its entries as a strip does for this many bytes.
 const STRIP_BYTES_PER_ENTRY: usize = 96;
 
 /// Where one column is: strip `start` if `len` is `STRIP`, else a span of the postings.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Place {
     start: u32,
     len: u32,
@@ -21,6 +21,7 @@ struct Place {
 
 const STRIP: u32 = u32::MAX;
 
+#[derive(Clone, Debug)]
 pub(super) struct SparsePanel<T> {
     strips: Aligned<T>,
     /// By column. Empty where every column is a strip.
@@ -37,7 +38,11 @@ pub(super) struct Scratch<T> {
 }
 
 #[inline(always)]
-fn for_each_entry<T: Real>(points: &Points<T>, indices: &[u32], mut visit: impl FnMut(usize, usize, T)) {
+fn for_each_entry<T: Real>(
+    points: &Points<T>,
+    indices: &[u32],
+    mut visit: impl FnMut(usize, usize, T),
+) {
     for (lane, &index) in indices.iter().enumerate() {
         let (columns, values) = points.sparse_row(index);
         for (&column, &value) in columns.iter().zip(values) {
@@ -50,7 +55,9 @@ impl<T: Real> SparsePanel<T> {
     pub(super) fn pack(points: &Points<T>, indices: &[u32], lanes: usize) -> Self {
         if points.width() <= NARROW {
             let mut strips = Aligned::zeros(points.width() * lanes);
-            for_each_entry(points, indices, |lane, column, value| strips[column * lanes + lane] = value);
+            for_each_entry(points, indices, |lane, column, value| {
+                strips[column * lanes + lane] = value
+            });
             return Self { strips, places: Vec::new(), postings: Vec::new() };
         }
         let (mut places, mut used) = (vec![Place::default(); points.width()], Vec::new());

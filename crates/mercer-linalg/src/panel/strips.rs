@@ -9,7 +9,12 @@ use crate::simd::{InstructionSet, MAX_LANES, Simd, Task, Vector};
 ///
 /// Each of `rows` must be a row of `table`.
 #[inline(always)]
-pub(super) unsafe fn combine<S: Simd, T: Real>(simd: S, table: &[T], terms: (&[u32], &[T]), out: &mut [T]) {
+pub(super) unsafe fn combine<S: Simd, T: Real>(
+    simd: S,
+    table: &[T],
+    terms: (&[u32], &[T]),
+    out: &mut [T],
+) {
     // SAFETY: the caller vouches for the rows.
     unsafe {
         let done = combine_by::<S, T, 8>(simd, table, terms, out, 0);
@@ -34,7 +39,8 @@ unsafe fn combine_by<S: Simd, T: Real, const N: usize>(
         for (&row, &coefficient) in rows.iter().zip(coefficients) {
             debug_assert!((row as usize + 1) * lanes <= table.len());
             // SAFETY: the row is in the table, and the loop's condition keeps the read in the row.
-            let strip = unsafe { Vector::read(simd, table.as_ptr().add(row as usize * lanes + start)) };
+            let strip =
+                unsafe { Vector::read(simd, table.as_ptr().add(row as usize * lanes + start)) };
             sum = Vector::splat(simd, coefficient).mul_add(strip, sum);
         }
         sum.store(&mut out[start..]);

@@ -12,31 +12,41 @@ const COUNT: usize = 140;
 /// Points of length under 1, the same as plain rows, and their offsets.
 fn sample<T: Real>(width: usize, sparse: bool) -> (Points<T>, Vec<(Vec<f64>, f64)>) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(width as u64);
-    let mut points = if sparse { Points::sparse(width, 0) } else { Points::dense(width, 0) };
+    let (mut starts, mut columns, mut values, mut offsets) = (vec![0], vec![], vec![], vec![]);
     let mut plain = Vec::new();
-    for index in 0..COUNT {
+    for _ in 0..COUNT {
         // Early columns are common and late ones rare, so that both strips and lists occur.
         let mut entry = |column: usize| {
             let present = !sparse || random.random_bool(4.0 / (column as f64 + 5.0));
-            let value = random.random_range(-1.0..1.0) / (width.min(if sparse { 50 } else { width }) as f64).sqrt();
+            let value = random.random_range(-1.0..1.0)
+                / (width.min(if sparse { 50 } else { width }) as f64).sqrt();
             T::from_f64(if present { value } else { 0.0 })
         };
         let row: Vec<T> = (0..width).map(&mut entry).collect();
-        if sparse {
-            let stored = (0..).zip(&row).filter(|(_, value)| **value != T::default());
-            stored.for_each(|(column, &value)| points.push_entry(column, value));
-            points.finish_sparse();
-        } else {
-            points.push_dense(|values| values.copy_from_slice(&row));
+        for (column, &value) in
+            (0..).zip(&row).filter(|(_, value)| !sparse || **value != T::default())
+        {
+            columns.push(column);
+            values.push(value);
         }
+        starts.push(values.len());
         let offset = T::from_f64(random.random_range(-0.3..0.0));
-        points.set_offset(index, offset);
+        offsets.push(offset);
         plain.push((row.into_iter().map(Into::into).collect(), offset.into()));
     }
+    let points = if sparse {
+        Points::sparse(width, starts, columns, values, offsets)
+    } else {
+        Points::dense(width, values, offsets)
+    };
     (points, plain)
 }
 
-fn naive(formula: Formula, (x, x_offset): &(Vec<f64>, f64), (z, z_offset): &(Vec<f64>, f64)) -> f64 {
+fn naive(
+    formula: Formula,
+    (x, x_offset): &(Vec<f64>, f64),
+    (z, z_offset): &(Vec<f64>, f64),
+) -> f64 {
     let terms = x.iter().zip(z).map(|(x, z)| match formula.product {
         Product::Dot => x * z,
         Product::SquaredDistance => (x - z) * (x - z),
@@ -70,7 +80,10 @@ fn check<T: Real>(formula: Formula, width: usize, sparse: bool) {
                     assert!((value.into() - expected).abs() <= 24.0 * T::ROUNDOFF, "{case}");
                     naive_sum += weight * expected;
                 }
-                assert!((sum - naive_sum).abs() <= 24.0 * T::ROUNDOFF * f64::from(packed), "{case}");
+                assert!(
+                    (sum - naive_sum).abs() <= 24.0 * T::ROUNDOFF * f64::from(packed),
+                    "{case}"
+                );
                 assert_eq!(values[columns.len()..], [T::from_f64(9.0); 3], "{case}");
             }
         }
@@ -82,7 +95,9 @@ fn panels_match_the_naive_formula() {
     for curve in [Curve::Exp2, Curve::Tanh, Curve::Power(1), Curve::Power(3)] {
         let dot = Formula { product: Product::Dot, slope: 0.5, curve };
         let distance = Formula { product: Product::SquaredDistance, slope: -0.25, curve };
-        let dense = [1, 17, 128, 300].into_iter().flat_map(|width| [(dot, width, false), (distance, width, false)]);
+        let dense = [1, 17, 128, 300]
+            .into_iter()
+            .flat_map(|width| [(dot, width, false), (distance, width, false)]);
         for (formula, width, sparse) in dense.chain([(dot, 30, true), (dot, 1500, true)]) {
             check::<f32>(formula, width, sparse);
             check::<f64>(formula, width, sparse);

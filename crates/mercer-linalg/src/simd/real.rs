@@ -13,7 +13,14 @@ use crate::Element;
 /// The functions on registers are the raw material of [`Vector`](super::Vector).
 #[allow(missing_docs)]
 pub trait Real:
-    Element + Pod + Debug + PartialOrd + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + AddAssign
+    Element
+    + Pod
+    + Debug
+    + PartialOrd
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + AddAssign
 {
     /// The largest relative error of one rounding.
     const ROUNDOFF: f64;
@@ -49,7 +56,11 @@ pub trait Real:
     fn reduce_min<S: Simd>(simd: S, a: Self::Register<S>) -> Self;
     fn reduce_max<S: Simd>(simd: S, a: Self::Register<S>) -> Self;
     /// a·2ⁿ, where the integer n stands in the low bits of `b`.
-    fn add_to_exponent<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
+    fn add_to_exponent<S: Simd>(
+        simd: S,
+        a: Self::Register<S>,
+        b: Self::Register<S>,
+    ) -> Self::Register<S>;
 }
 
 macro_rules! forward {

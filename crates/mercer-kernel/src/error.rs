@@ -1,0 +1,20 @@
+/// Why a kernel cannot be used on some data. Rows and columns count from 0.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error("{name} must be {wanted}, not {value}")]
+    Parameter { name: &'static str, wanted: &'static str, value: f64 },
+    #[error("kernel values are NaN or overflow f64: scale the features, or lower the degree or γ")]
+    Overflow,
+    #[error(
+        "a precomputed kernel needs a column for each of the {expected} training rows, but has {found}"
+    )]
+    PrecomputedWidth { expected: usize, found: usize },
+    #[error(
+        "a precomputed kernel must be symmetric, but differs from its mirror image at row {row}, column {column}"
+    )]
+    NotSymmetric { row: usize, column: usize },
+    #[error("there are {0} rows, and the limit is 4,294,967,295")]
+    TooManyRows(usize),
+}

@@ -1,0 +1,39 @@
+use mercer_linalg::Row;
+use serde::{Deserialize, Serialize};
+
+use crate::StandardKernel;
+
+/// A symmetric function of two points.
+pub trait Kernel: Send + Sync {
+    /// K(x, z).
+    fn value(&self, x: Row<'_>, z: Row<'_>) -> f64;
+
+    /// Whether every matrix of its values is positive semi-definite. Only then can a fit be called
+    /// optimal, and have a duality gap.
+    fn is_positive_semidefinite(&self) -> bool {
+        false
+    }
+
+    /// The built-in kernel that this equals, if any. Those run on the fused micro-kernels.
+    fn standard(&self) -> Option<StandardKernel> {
+        None
+    }
+}
+
+/// Declares, on your word, that a kernel is positive semi-definite.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PositiveSemidefinite<K>(pub K);
+
+impl<K: Kernel> Kernel for PositiveSemidefinite<K> {
+    fn value(&self, x: Row<'_>, z: Row<'_>) -> f64 {
+        self.0.value(x, z)
+    }
+
+    fn is_positive_semidefinite(&self) -> bool {
+        true
+    }
+
+    fn standard(&self) -> Option<StandardKernel> {
+        self.0.standard()
+    }
+}

@@ -1,0 +1,38 @@
+//! Kernel functions, and the two things that models need of them at speed: the solver's matrix
+//! ([`KernelMatrix`]) and weighted sums at new points ([`Expansions`]).
+//!
+//! A kernel of your own is one method:
+//!
+//! ```
+//! use mercer_kernel::{Kernel, Rbf, Row};
+//!
+//! struct Laplacian(f64);
+//!
+//! impl Kernel for Laplacian {
+//!     fn value(&self, x: Row<'_>, z: Row<'_>) -> f64 {
+//!         (-self.0 * x.sum_with(z, |x, z| (x - z).abs())).exp()
+//!     }
+//! }
+//!
+//! let (x, z) = (Row::from(&[0.0, 2.0][..]), Row::from(&[1.0, 2.0][..]));
+//! assert_eq!(Laplacian(0.5).value(x, z), Rbf::new(0.5).value(x, z));
+//! ```
+#![forbid(unsafe_code)]
+
+mod embedding;
+mod error;
+mod expansions;
+mod fused;
+mod kernel;
+mod matrix;
+mod plain;
+mod plan;
+mod rounding;
+mod standard;
+
+pub use error::Error;
+pub use expansions::{Batch, Evaluator, Expansion, Expansions};
+pub use kernel::{Kernel, PositiveSemidefinite};
+pub use matrix::KernelMatrix;
+pub use mercer_linalg::Row;
+pub use standard::{Linear, Polynomial, Precomputed, Rbf, Sigmoid, StandardKernel};

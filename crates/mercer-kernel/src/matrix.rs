@@ -1,0 +1,88 @@
+//! A kernel on a data set, as the solver sees it.
+
+use std::sync::Arc;
+
+use mercer_linalg::MatrixView;
+use mercer_optim::smo::{Gram, Problem, Variable};
+use rayon::prelude::*;
+
+use crate::embedding::Embedding;
+use crate::fused::{Fused, Source};
+use crate::plain::Plain;
+use crate::{Error, Kernel, StandardKernel, rounding};
+
+/// How far a precomputed kernel may be from symmetric: what computing it in `f32` leaves.
+const ASYMMETRY: f64 = 1e-6;
+
+/// K(xᵢ, xⱼ) for all rows of a matrix, computed on demand. It holds one packed copy of the rows,
+/// which every problem on any subset of them shares.
+pub struct KernelMatrix<'a> {
+    exact: Box<dyn Gram<f64> + 'a>,
+    fast: Option<Box<dyn Gram<f32> + 'a>>,
+    is_positive_semidefinite: bool,
+}
+
+impl<'a> KernelMatrix<'a> {
+    /// Prepares `kernel` on the rows of `x`, which must be finite.
+    pub fn new(kernel: &'a dyn Kernel, x: MatrixView<'a>) -> Result<Self, Error> {
+        u32::try_from(x.rows()).map_err(|_| Error::TooManyRows(x.rows()))?;
+        let standard = kernel.standard();
+        standard.as_ref().map_or(Ok(()), StandardKernel::check)?;
+        let (order, mut fast) = (x.rows(), None);
+        let exact: Box<dyn Gram<f64>> = match standard
+            .map_or(Ok(None), |kernel| Embedding::choose(kernel, x))?
+        {
+            Some((embedding, sizes)) => {
+                let suits_f32 = rounding::suits_f32(&embedding, &sizes);
+                let source = Arc::new(Source { x, embedding, sizes });
+                fast = suits_f32
+                    .then(|| Box::new(Fused::new(source.clone(), true)) as Box<dyn Gram<f32>>);
+                Box::new(Fused::new(source, !suits_f32))
+            }
+            None if standard == Some(StandardKernel::Precomputed) => {
+                check_precomputed(x)?;
+                Box::new(Plain { order, value: move |i, j| x.row(i).get(j), cost_per_value: 90.0 })
+            }
+            None => {
+                let cost_per_value = 500.0 + 30.0 * x.stored() as f64 / order.max(1) as f64;
+                Box::new(Plain {
+                    order,
+                    value: move |i, j| kernel.value(x.row(i), x.row(j)),
+                    cost_per_value,
+                })
+            }
+        };
+        Ok(Self { exact, fast, is_positive_semidefinite: kernel.is_positive_semidefinite() })
+    }
+
+    /// The solver's problem on this matrix, with ε = `l1_weight`.
+    pub fn problem(&self, variables: Vec<Variable>, l1_weight: f64) -> Problem<'_> {
+        let is_convex = self.is_positive_semidefinite;
+        Problem { exact: self.exact(), fast: self.fast(), variables, l1_weight, is_convex }
+    }
+
+    /// The matrix in double precision.
+    pub fn exact(&self) -> &dyn Gram<f64> {
+        &*self.exact
+    }
+
+    /// The matrix in single precision, where that is quicker and near enough to steer by.
+    pub fn fast(&self) -> Option<&dyn Gram<f32>> {
+        self.fast.as_deref()
+    }
+}
+
+fn check_precomputed(x: MatrixView<'_>) -> Result<(), Error> {
+    if x.cols() != x.rows() {
+        return Err(Error::PrecomputedWidth { expected: x.rows(), found: x.cols() });
+    }
+    let diagonal: Vec<f64> = (0..x.rows()).map(|row| x.row(row).get(row).abs()).collect();
+    let flaw = (0..x.rows()).into_par_iter().find_map_first(|row| {
+        let is_off = |&(column, value): &(usize, f64)| {
+            let scale = value.abs() + diagonal[row] + diagonal[column];
+            (value - x.row(column).get(row)).abs() > ASYMMETRY * scale
+        };
+        x.row(row).entries().find(is_off).map(|(column, _)| Error::NotSymmetric { row, column })
+    });
+    flaw.map_or(Ok(()), Err)
+}

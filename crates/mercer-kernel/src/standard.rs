@@ -1,0 +1,141 @@
+//! The built-in kernels, as one type each and as one choice made at run time.
+
+use mercer_linalg::Row;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Kernel};
+
+/// Any built-in kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub enum StandardKernel {
+    /// See [`Linear`].
+    Linear,
+    /// See [`Polynomial`].
+    Polynomial { degree: u32, gamma: f64, coef0: f64 },
+    /// See [`Rbf`].
+    Rbf { gamma: f64 },
+    /// See [`Sigmoid`].
+    Sigmoid { gamma: f64, coef0: f64 },
+    /// See [`Precomputed`].
+    Precomputed,
+}
+
+impl Kernel for StandardKernel {
+    fn value(&self, x: Row<'_>, z: Row<'_>) -> f64 {
+        match *self {
+            Self::Linear => x.dot(z),
+            Self::Polynomial { degree, gamma, coef0 } => {
+                (gamma * x.dot(z) + coef0).powf(degree.into())
+            }
+            Self::Rbf { gamma } => (-gamma * x.squared_distance(z)).exp(),
+            Self::Sigmoid { gamma, coef0 } => (gamma * x.dot(z) + coef0).tanh(),
+            Self::Precomputed => x.get(z.get(0) as usize),
+        }
+    }
+
+    fn is_positive_semidefinite(&self) -> bool {
+        match *self {
+            Self::Linear | Self::Rbf { .. } => true,
+            Self::Polynomial { coef0, .. } => coef0 >= 0.0,
+            Self::Sigmoid { .. } | Self::Precomputed => false,
+        }
+    }
+
+    fn standard(&self) -> Option<StandardKernel> {
+        Some(*self)
+    }
+}
+
+impl StandardKernel {
+    /// Checks its parameters.
+    pub fn check(&self) -> Result<(), Error> {
+        let (degree, gamma, coef0) = self.parameters();
+        let refuse = |name, wanted, value| Err(Error::Parameter { name, wanted, value });
+        if degree == 0 {
+            refuse("the degree", "at least 1", 0.0)
+        } else if !(gamma > 0.0 && gamma.is_finite()) {
+            refuse("γ", "a finite number above 0", gamma)
+        } else if !coef0.is_finite() {
+            refuse("coef0", "a finite number", coef0)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The degree, γ and coef0, with neutral values for those that it lacks.
+    pub(crate) fn parameters(&self) -> (u32, f64, f64) {
+        match *self {
+            Self::Linear | Self::Precomputed => (1, 1.0, 0.0),
+            Self::Polynomial { degree, gamma, coef0 } => (degree, gamma, coef0),
+            Self::Rbf { gamma } => (1, gamma, 0.0),
+            Self::Sigmoid { gamma, coef0 } => (1, gamma, coef0),
+        }
+    }
+}
+
+macro_rules! named_kernel {
+    ($(#[$doc:meta])* $name:ident $({ $($field:ident: $type:ty),* })?) => {
+        named_kernel!(@declare $(#[$doc])* $name $({ $($field: $type),* })?);
+
+        impl From<$name> for StandardKernel {
+            fn from($name { $($($field),*)? }: $name) -> Self {
+                Self::$name { $($($field),*)? }
+            }
+        }
+
+        impl Kernel for $name {
+            fn value(&self, x: Row<'_>, z: Row<'_>) -> f64 {
+                StandardKernel::from(*self).value(x, z)
+            }
+
+            fn is_positive_semidefinite(&self) -> bool {
+                StandardKernel::from(*self).is_positive_semidefinite()
+            }
+
+            fn standard(&self) -> Option<StandardKernel> {
+                Some((*self).into())
+            }
+        }
+    };
+    (@declare $(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+        pub struct $name;
+    };
+    (@declare $(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+        #[allow(missing_docs)]
+        pub struct $name { $(pub $field: $type),* }
+
+        impl $name {
+            /// The parameters are checked when the kernel is first used on data.
+            pub fn new($($field: $type),*) -> Self {
+                Self { $($field),* }
+            }
+        }
+    };
+}
+
+named_kernel! {
+    /// x·z.
+    Linear
+}
+named_kernel! {
+    /// (γ x·z + coef0)^degree.
+    Polynomial { degree: u32, gamma: f64, coef0: f64 }
+}
+named_kernel! {
+    /// exp(−γ‖x − z‖²).
+    Rbf { gamma: f64 }
+}
+named_kernel! {
+    /// tanh(γ x·z + coef0), which is not positive semi-definite in general.
+    Sigmoid { gamma: f64, coef0: f64 }
+}
+named_kernel! {
+    /// The data are the kernel values: column j of a row is its value against training row j.
+    /// In [`Kernel::value`], x is such a row, and z holds only j.
+    Precomputed
+}

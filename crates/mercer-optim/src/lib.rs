@@ -1,0 +1,19 @@
+//! Convex optimisation. It knows nothing of labels or models.
+//!
+//! ```
+//! use mercer_optim::smo::{Problem, Smo, Table, Variable};
+//!
+//! // Minimise β₀² + β₁² − 2β₀ + 2β₁ with both in [−5, 5] and β₀ + β₁ = 0.
+//! let matrix = Table::new(vec![2.0, 0.0, 0.0, 2.0])?;
+//! let variable = |point, linear| Variable { point, linear, lower: -5.0, upper: 5.0, start: 0.0 };
+//! let problem = Problem::new(&matrix, vec![variable(0, -2.0), variable(1, 2.0)]);
+//! let solution = Smo::default().solve(problem, &Default::default())?;
+//! assert!(solution.status.is_success());
+//! assert_eq!(solution.beta, [1.0, -1.0]);
+//! # Ok::<(), mercer_optim::smo::Error>(())
+//! ```
+#![forbid(unsafe_code)]
+
+pub mod smo;
+
+pub use mercer_monitor::{Limits, Monitor, Status};

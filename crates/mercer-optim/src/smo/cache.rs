@@ -1,0 +1,229 @@
+//! Rows of K kept within a memory limit, where computing a value costs more than reading it.
+//!
+//! A row holds its values against a prefix of the variables, so shrinking shortens what is
+//! computed, and widening again computes only the rest. The least recently used rows make room.
+
+use std::ops::Range;
+
+use mercer_linalg::simd::vectorized;
+use mercer_linalg::{Aligned, Real};
+use rayon::prelude::*;
+
+use super::Gram;
+use super::descent::knob;
+
+/// Values computed at a time when filling rows.
+const FILL_VALUES: usize = 1 << 17;
+/// Values that make a task worth handing to another thread.
+const TASK_VALUES: usize = 1 << 17;
+
+#[derive(Clone, Default)]
+struct Row<T> {
+    values: Vec<T>,
+    last_used: u64,
+}
+
+pub(super) struct RowCache<'a, T: Real> {
+    gram: &'a dyn Gram<T>,
+    /// By variable. Empty until a row is stored.
+    rows: Vec<Row<T>>,
+    /// Values that still fit.
+    room: usize,
+    clock: u64,
+}
+
+impl<'a, T: Real> RowCache<'a, T> {
+    pub(super) fn new(gram: &'a dyn Gram<T>, bytes: usize) -> Self {
+        let cost = gram.cost();
+        let is_worthwhile = cost.per_value >= knob("CACHE", 96.0) && !cost.is_factored;
+        // An eighth is left for what the allocator wastes between rows of unequal length.
+        let room = if is_worthwhile { (bytes - bytes / 8) / size_of::<T>() } else { 0 };
+        Self { gram, rows: Vec::new(), room, clock: 0 }
+    }
+
+    fn stored(&self, index: usize) -> &[T] {
+        self.rows.get(index).map_or(&[], |row| &row.values)
+    }
+
+    /// Writes the square block of K for the variables `members`, whose points are `points`.
+    pub(super) fn block(&self, members: &[usize], points: &[u32], values: &mut [T], stride: usize) {
+        let last = members.iter().copied().max().unwrap_or(0);
+        let (known, unknown): (Vec<usize>, Vec<usize>) =
+            (0..members.len()).partition(|&place| self.stored(members[place]).len() > last);
+        if known.is_empty() {
+            return self.gram.block(points, points, values, stride);
+        }
+        let unknown_points: Vec<u32> = unknown.iter().map(|&place| points[place]).collect();
+        let mut computed = vec![T::default(); unknown.len().pow(2)];
+        self.gram.block(&unknown_points, &unknown_points, &mut computed, unknown.len());
+        values.par_chunks_mut(stride).zip(members).with_min_len(64).for_each(
+            |(values, &member)| {
+                let row = self.stored(member);
+                if row.len() > last {
+                    values.iter_mut().zip(members).for_each(|(value, &other)| *value = row[other]);
+                }
+            },
+        );
+        for (rank, &place) in unknown.iter().enumerate() {
+            for &other in &known {
+                values[place * stride + other] = values[other * stride + place];
+            }
+            for (&other, &value) in unknown.iter().zip(&computed[rank * unknown.len()..]) {
+                values[place * stride + other] = value;
+            }
+        }
+    }
+
+    /// sumsᵢ += Σⱼ K(i, columnⱼ)·weightⱼ for the variables i in `range`, a piece of the first `len`.
+    pub(super) fn add_sums(
+        &mut self,
+        points: &[u32],
+        range: Range<usize>,
+        len: usize,
+        columns: &[usize],
+        weights: &[f64],
+        sums: &mut [f64],
+    ) {
+        self.extend(points, range.clone(), len, columns);
+        let (mut known, mut unknown_points, mut unknown_weights) =
+            (Vec::new(), Vec::new(), Vec::new());
+        for (&column, &weight) in columns.iter().zip(weights) {
+            if let Some(values) = self.stored(column).get(range.clone()) {
+                known.push((values, weight));
+            } else {
+                unknown_points.push(points[column]);
+                unknown_weights.push(weight);
+            }
+        }
+        self.gram.add_sums(&points[range], &unknown_points, &unknown_weights, sums);
+        if !known.is_empty() {
+            let step = (TASK_VALUES / known.len()).clamp(1024, 4096);
+            sums.par_chunks_mut(step)
+                .enumerate()
+                .for_each(|(number, sums)| add_rows(&known, number * step, sums));
+        }
+    }
+
+    /// Extends to the end of `range` the rows that reach its start, as far as there is room for
+    /// them to grow to `len`.
+    fn extend(&mut self, points: &[u32], range: Range<usize>, len: usize, wanted: &[usize]) {
+        if self.rows.is_empty() {
+            if self.room < len {
+                return;
+            }
+            self.rows.resize(points.len(), Row::default());
+        }
+        self.clock += 1;
+        wanted.iter().for_each(|&index| self.rows[index].last_used = self.clock);
+        let mut short: Vec<usize> = wanted
+            .iter()
+            .copied()
+            .filter(|&index| range.contains(&self.stored(index).len()))
+            .collect();
+        let growth = |row: &Row<T>| len.saturating_sub(row.values.capacity());
+        self.make_room(short.iter().map(|&index| growth(&self.rows[index])).sum());
+        short.retain(|&index| {
+            let row = &mut self.rows[index];
+            let Some(room) = self.room.checked_sub(growth(row)) else { return false };
+            self.room = room;
+            row.values.reserve_exact(len - row.values.len());
+            true
+        });
+        short.sort_by_key(|&index| self.stored(index).len());
+        let lengths: Vec<usize> = short.iter().map(|&index| self.stored(index).len()).collect();
+        // A few rows cost as much as a register of them, so rows of unequal length go together.
+        let mut ends: Vec<usize> = lengths.iter().skip(1).copied().chain([range.end]).collect();
+        ends.truncate(lengths.len());
+        for (count, (&start, end)) in lengths.iter().zip(ends).enumerate() {
+            if start < end {
+                self.append(points, &short[..=count], start..end);
+            }
+        }
+    }
+
+    /// Appends the values for `range` to rows that end at its start.
+    fn append(&mut self, points: &[u32], indices: &[usize], range: Range<usize>) {
+        let columns: Vec<u32> = indices.iter().map(|&index| points[index]).collect();
+        let mut rows: Vec<Vec<T>> =
+            indices.iter().map(|&index| std::mem::take(&mut self.rows[index].values)).collect();
+        // An odd stride keeps a column from falling into one set of the processor's cache.
+        let stride = columns.len() | 1;
+        let mut block = Aligned::default();
+        for points in points[range].chunks((FILL_VALUES / stride).max(2048)) {
+            block.reshape(points.len() * stride);
+            self.gram.block(points, &columns, &mut block, stride);
+            let block = &*block;
+            rows.par_chunks_mut(16).enumerate().for_each(|(number, rows)| {
+                for tile in block.chunks(256 * stride) {
+                    for (column, row) in (number * 16..).zip(&mut *rows) {
+                        row.extend(tile.chunks_exact(stride).map(|values| values[column]));
+                    }
+                }
+            });
+        }
+        indices.iter().zip(rows).for_each(|(&index, values)| self.rows[index].values = values);
+    }
+
+    fn make_room(&mut self, values: usize) {
+        if self.room >= values {
+            return;
+        }
+        let is_spare = |row: &&mut Row<T>| row.values.capacity() > 0 && row.last_used < self.clock;
+        let mut spare: Vec<&mut Row<T>> = self.rows.iter_mut().filter(is_spare).collect();
+        spare.sort_by_key(|row| row.last_used);
+        for row in spare {
+            self.room += std::mem::take(&mut row.values).capacity();
+            if self.room >= values {
+                break;
+            }
+        }
+    }
+
+    /// Follows swaps of variables: disjoint pairs (a, b) with a < b, both rising.
+    pub(super) fn swap(&mut self, swaps: &[(usize, usize)]) {
+        if self.rows.is_empty() {
+            return;
+        }
+        swaps.iter().for_each(|&(a, b)| self.rows.swap(a, b));
+        let stored: Vec<&mut Vec<T>> =
+            self.rows.iter_mut().map(|row| &mut row.values).filter(|row| !row.is_empty()).collect();
+        stored.into_par_iter().with_min_len(TASK_VALUES / 8 / swaps.len().max(1) + 1).for_each(
+            |row| {
+                for &(a, b) in swaps {
+                    if b >= row.len() {
+                        return row.truncate(a);
+                    }
+                    row.swap(a, b);
+                }
+            },
+        );
+    }
+}
+
+/// sumsᵢ += Σ weight·row\[start + i\].
+pub(super) fn add_rows<T: Real>(rows: &[(&[T], f64)], start: usize, sums: &mut [f64]) {
+    vectorized(
+        #[inline(always)]
+        || {
+            let len = sums.len();
+            let (fours, rest) = rows.as_chunks::<4>();
+            for [a, b, c, d] in fours {
+                let (w, x, y, z) = (
+                    &a.0[start..][..len],
+                    &b.0[start..][..len],
+                    &c.0[start..][..len],
+                    &d.0[start..][..len],
+                );
+                for index in 0..len {
+                    sums[index] += (a.1 * w[index].into() + b.1 * x[index].into())
+                        + (c.1 * y[index].into() + d.1 * z[index].into());
+                }
+            }
+            for (row, weight) in rest {
+                for (sum, &value) in sums.iter_mut().zip(&row[start..]) {
+                    *sum += weight * value.into();
+                }
+            }
+        },
+    );
+}

@@ -1,0 +1,94 @@
+//! Sequential minimal optimisation, for a box and a fixed sum:
+//!
+//! ```text
+//! minimise    ½βᵀKβ + pᵀβ + ε‖β‖₁
+//! subject to  lowerᵢ ≤ βᵢ ≤ upperᵢ,   Σβᵢ = what it is at the start
+//! ```
+//!
+//! Raising βᵢ and lowering βⱼ alike keeps the sum. So β is optimal when no variable that can rise
+//! has a lower slope than one that can fall; the largest such difference is the *violation*.
+//!
+//! The solver descends in `f32` where it may, bounding the error that this leaves in each entry of
+//! the gradient. It then recomputes in `f64` every entry that could matter, and goes on in `f64` if
+//! the violation turns out too large.
+
+mod active_set;
+mod cache;
+mod cholesky;
+mod descent;
+mod gram;
+mod pairs;
+mod problem;
+mod selection;
+mod subproblem;
+mod variables;
+mod verify;
+
+use mercer_monitor::{Monitor, Status};
+
+use self::descent::{Stop, descend};
+pub use self::gram::{Cost, Gram, Table};
+pub use self::problem::{Error, Problem, Solution, Variable};
+use self::variables::Variables;
+use self::verify::verify;
+
+/// Descent aims this far inside the tolerance, so that a corrected gradient seldom falls outside.
+const HEADROOM: f64 = 0.9;
+/// Times that a corrected gradient may send the solver back before precision is blamed.
+const ATTEMPTS: usize = 12;
+
+/// The solver's settings.
+#[derive(Clone, Copy, Debug)]
+pub struct Smo {
+    /// The largest violation to accept.
+    pub tolerance: f64,
+    /// Whether to set aside variables that seem settled at a bound.
+    pub shrinking: bool,
+    /// The share of the monitor's memory limit that this problem may use.
+    pub memory_share: f64,
+}
+
+impl Default for Smo {
+    fn default() -> Self {
+        Self { tolerance: 1e-3, shrinking: true, memory_share: 1.0 }
+    }
+}
+
+impl Smo {
+    /// Solves `problem` on the current rayon pool.
+    pub fn solve(&self, problem: Problem<'_>, monitor: &Monitor<'_>) -> Result<Solution, Error> {
+        problem.check(self.tolerance)?;
+        let Problem { exact, fast, variables, l1_weight, is_convex } = problem;
+        let mut variables = Variables::new(variables, l1_weight);
+        let mut stop = None;
+        if let Some(fast) = fast {
+            // Trouble with numbers in `f32` says nothing of the problem.
+            stop = descend(fast, &mut variables, self, monitor)
+                .err()
+                .filter(|stop| matches!(stop, Stop::Interrupted(_)));
+        }
+        let mut attempts = 0..ATTEMPTS;
+        let status = loop {
+            if let Err(status) = verify(exact, &mut variables, monitor) {
+                return Ok(variables.into_solution(status, false));
+            }
+            if !variables.gradient.iter().all(|slope| slope.is_finite()) {
+                return Err(Error::NotFinite);
+            }
+            let violation = variables.extremes(variables.len()).violation();
+            let is_resolved = variables.noise() <= self.tolerance;
+            match stop {
+                _ if violation <= self.tolerance && is_resolved => {
+                    break if is_convex { Status::Optimal } else { Status::Stationary };
+                }
+                Some(Stop::NotFinite) => return Err(Error::NotFinite),
+                Some(Stop::Interrupted(status)) => break status,
+                Some(Stop::Unbounded) => break Status::Infeasible,
+                Some(Stop::Precision) => break Status::PrecisionLimit,
+                None if attempts.next().is_none() => break Status::PrecisionLimit,
+                None => stop = descend(exact, &mut variables, self, monitor).err(),
+            }
+        };
+        Ok(variables.into_solution(status, true))
+    }
+}

@@ -1,0 +1,95 @@
+//! What goes into the solver and what comes out.
+
+use mercer_monitor::Status;
+
+use super::Gram;
+
+/// One βᵢ.
+#[derive(Clone, Copy, Debug)]
+pub struct Variable {
+    /// Its row and column of the matrix. Variables may share one.
+    pub point: u32,
+    /// Its entry of p.
+    pub linear: f64,
+    /// Its least value, or −∞.
+    pub lower: f64,
+    /// Its greatest value, or ∞.
+    pub upper: f64,
+    /// Its value at the start. The starts fix the sum; an earlier solution makes a warm start.
+    pub start: f64,
+}
+
+/// Minimise ½βᵀKβ + pᵀβ + ε‖β‖₁ over a box, keeping Σβ.
+pub struct Problem<'a> {
+    /// K.
+    pub exact: &'a dyn Gram<f64>,
+    /// K in single precision, where that is quicker and near enough to steer by.
+    pub fast: Option<&'a dyn Gram<f32>>,
+    /// β, with p and the box.
+    pub variables: Vec<Variable>,
+    /// ε.
+    pub l1_weight: f64,
+    /// Whether K is known to be positive semi-definite. Only then is a solution called optimal.
+    pub is_convex: bool,
+}
+
+impl<'a> Problem<'a> {
+    /// A problem with ε = 0, solved in `f64` throughout and not known to be convex.
+    pub fn new(matrix: &'a dyn Gram<f64>, variables: Vec<Variable>) -> Self {
+        Self { exact: matrix, fast: None, variables, l1_weight: 0.0, is_convex: false }
+    }
+
+    pub(super) fn check(&self, tolerance: f64) -> Result<(), Error> {
+        if !(tolerance > 0.0
+            && tolerance.is_finite()
+            && (0.0..f64::INFINITY).contains(&self.l1_weight))
+        {
+            return Err(Error::Settings);
+        }
+        let order = self.exact.order().min(self.fast.map_or(usize::MAX, Gram::order));
+        let is_valid = |variable: &Variable| {
+            (variable.point as usize) < order
+                && variable.linear.is_finite()
+                && variable.start.is_finite()
+                && (variable.lower..=variable.upper).contains(&variable.start)
+        };
+        self.variables
+            .iter()
+            .position(|v| !is_valid(v))
+            .map_or(Ok(()), |index| Err(Error::Variable(index)))
+    }
+}
+
+/// Where the solver stopped. β is feasible whatever the status.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    /// Why it stopped. `Infeasible` means that the objective has no lower bound.
+    pub status: Status,
+    /// Steps taken.
+    pub iterations: u64,
+    /// β.
+    pub beta: Vec<f64>,
+    /// The multiplier b of the sum: minus the mean slope of the free variables or, where there are
+    /// none, the middle of its interval of optimal values.
+    pub multiplier: f64,
+    /// Kβ + p. An entry is true in `f64` unless its β is 0 and is proven to be clear of violating,
+    /// in which case the true entry is clear too. `None` if cancelling left no time to verify it.
+    pub gradient: Option<Vec<f64>>,
+}
+
+/// Why a problem cannot be solved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error("the tolerance must be above 0, ε at least 0, and both finite")]
+    Settings,
+    #[error(
+        "variable {0} needs a point in the matrix, a finite linear term, and a finite start within its bounds"
+    )]
+    Variable(usize),
+    #[error("the matrix is not square and symmetric")]
+    NotSymmetric,
+    #[error("the matrix or the gradient holds NaN or has overflowed")]
+    NotFinite,
+}

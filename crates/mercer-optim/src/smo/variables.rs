@@ -1,0 +1,226 @@
+//! The solver's state: a few numbers for each variable, in an order that shrinking rearranges.
+
+use std::ops::Range;
+
+use mercer_linalg::Real;
+use mercer_linalg::simd::vectorized;
+use mercer_monitor::Status;
+
+use super::{Gram, Solution, Variable};
+
+/// How far a typical rounding error lies below its worst case.
+const TYPICAL_ERROR: f64 = 1.0 / 128.0;
+
+/// The lowest slope among variables that can rise, and the highest among those that can fall.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Extremes {
+    pub(super) lowest: f64,
+    pub(super) highest: f64,
+}
+
+impl Extremes {
+    pub(super) fn violation(self) -> f64 {
+        self.highest - self.lowest
+    }
+
+    /// Where only one is finite, that one.
+    pub(super) fn middle(self) -> f64 {
+        match (self.lowest.is_finite(), self.highest.is_finite()) {
+            (true, true) => self.lowest.midpoint(self.highest),
+            (true, false) => self.lowest,
+            (false, true) => self.highest,
+            (false, false) => 0.0,
+        }
+    }
+}
+
+pub(super) struct Variables {
+    /// Where each stood in the problem.
+    original: Vec<u32>,
+    pub(super) point: Vec<u32>,
+    pub(super) linear: Vec<f64>,
+    pub(super) bounds: Vec<(f64, f64)>,
+    pub(super) beta: Vec<f64>,
+    /// Kβ + p.
+    pub(super) gradient: Vec<f64>,
+    /// Added to the gradient, the objective's slope just above β: ±ε, or ∞ at the upper bound.
+    pub(super) above: Vec<f64>,
+    /// The same just below β: ±ε, or −∞ at the lower bound.
+    pub(super) below: Vec<f64>,
+    /// A bound on how far the gradient is from the truth.
+    pub(super) error: Vec<f64>,
+    /// [`Gram::error`] of the matrix in use.
+    pub(super) unit_error: Vec<f64>,
+    /// Σ(βᵢeᵢ)².
+    noise_squared: f64,
+    pub(super) l1_weight: f64,
+    pub(super) iterations: u64,
+}
+
+impl Variables {
+    /// After a warm start the gradient is unknown, which its infinite error says.
+    pub(super) fn new(given: Vec<Variable>, l1_weight: f64) -> Self {
+        let count = given.len();
+        let column = |field: fn(&Variable) -> f64| given.iter().map(field).collect::<Vec<_>>();
+        let is_warm = given.iter().any(|variable| variable.start != 0.0);
+        let mut variables = Self {
+            original: (0..count as u32).collect(),
+            point: given.iter().map(|variable| variable.point).collect(),
+            linear: column(|variable| variable.linear),
+            bounds: given.iter().map(|variable| (variable.lower, variable.upper)).collect(),
+            beta: vec![0.0; count],
+            gradient: column(|variable| variable.linear),
+            above: vec![0.0; count],
+            below: vec![0.0; count],
+            error: vec![if is_warm { f64::INFINITY } else { 0.0 }; count],
+            unit_error: vec![0.0; count],
+            noise_squared: 0.0,
+            l1_weight,
+            iterations: 0,
+        };
+        for (index, variable) in given.iter().enumerate() {
+            variables.set(index, variable.start);
+        }
+        variables
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.beta.len()
+    }
+
+    /// Notes the errors of the matrix that is used from here on.
+    pub(super) fn use_matrix<T: Real>(&mut self, gram: &dyn Gram<T>) {
+        self.noise_squared = 0.0;
+        for ((error, &point), beta) in self.unit_error.iter_mut().zip(&self.point).zip(&self.beta) {
+            *error = gram.error(point);
+            self.noise_squared += (beta * *error).powi(2);
+        }
+    }
+
+    /// An estimate of the rounding error in a freshly computed slope. No smaller violation is real.
+    pub(super) fn noise(&self) -> f64 {
+        TYPICAL_ERROR * self.noise_squared.max(0.0).sqrt()
+    }
+
+    /// Moves one variable, leaving the gradient to the caller.
+    pub(super) fn set(&mut self, index: usize, beta: f64) {
+        let ((lower, upper), epsilon) = (self.bounds[index], self.l1_weight);
+        let weigh = |beta: f64| (beta * self.unit_error[index]).powi(2);
+        self.noise_squared += weigh(beta) - weigh(self.beta[index]);
+        self.beta[index] = beta;
+        let (above, below) = (
+            if beta >= 0.0 { epsilon } else { -epsilon },
+            if beta > 0.0 { epsilon } else { -epsilon },
+        );
+        self.above[index] = if beta < upper { above } else { f64::INFINITY };
+        self.below[index] = if beta > lower { below } else { f64::NEG_INFINITY };
+    }
+
+    /// Whether the objective is smooth on both sides of the variable.
+    pub(super) fn is_free(&self, index: usize) -> bool {
+        self.above[index] == self.below[index]
+    }
+
+    /// The slopes just above and just below each of the first `len`.
+    #[inline(always)]
+    pub(super) fn slopes(&self, len: usize) -> impl Iterator<Item = (f64, f64)> {
+        let sides = self.above[..len].iter().zip(&self.below[..len]);
+        self.gradient[..len].iter().zip(sides).map(|(g, (above, below))| (g + above, g + below))
+    }
+
+    pub(super) fn extremes(&self, len: usize) -> Extremes {
+        let mut extremes = Extremes { lowest: f64::INFINITY, highest: f64::NEG_INFINITY };
+        for (above, below) in self.slopes(len) {
+            if above < extremes.lowest {
+                extremes.lowest = above;
+            }
+            if below > extremes.highest {
+                extremes.highest = below;
+            }
+        }
+        extremes
+    }
+
+    /// The indices whose β is not 0.
+    pub(super) fn support(&self) -> Vec<usize> {
+        (0..self.len()).filter(|&index| self.beta[index] != 0.0).collect()
+    }
+
+    pub(super) fn points_of(&self, indices: &[usize]) -> Vec<u32> {
+        indices.iter().map(|&index| self.point[index]).collect()
+    }
+
+    /// Σ|wⱼ| and Σ|wⱼ|eⱼ. The sum Σⱼ K(i, j)wⱼ is off by at most eᵢ times the first, plus the second.
+    pub(super) fn error_terms(&self, indices: &[usize], weights: &[f64]) -> (f64, f64) {
+        indices.iter().zip(weights).fold((0.0, 0.0), |(mass, error), (&index, weight)| {
+            (mass + weight.abs(), error + weight.abs() * self.unit_error[index])
+        })
+    }
+
+    /// Widens the error bounds in `range` for a weighted sum that has been added to the gradient.
+    pub(super) fn add_error(&mut self, range: Range<usize>, indices: &[usize], weights: &[f64]) {
+        let (mass, shared) = self.error_terms(indices, weights);
+        let pairs = self.error[range.clone()].iter_mut().zip(&self.unit_error[range]);
+        vectorized(
+            #[inline(always)]
+            || {
+                for (error, unit) in pairs {
+                    *error += unit * mass + shared;
+                }
+            },
+        );
+    }
+
+    pub(super) fn swap(&mut self, a: usize, b: usize) {
+        self.original.swap(a, b);
+        self.point.swap(a, b);
+        self.bounds.swap(a, b);
+        let Self { linear, beta, gradient, above, below, error, unit_error, .. } = self;
+        for column in [linear, beta, gradient, above, below, error, unit_error] {
+            column.swap(a, b);
+        }
+    }
+
+    /// The first `len` values of β, in a form that survives reordering among them.
+    pub(super) fn snapshot(&self, len: usize) -> Vec<(u32, f64)> {
+        let mut snapshot: Vec<_> =
+            self.original[..len].iter().copied().zip(self.beta.iter().copied()).collect();
+        snapshot.sort_unstable_by_key(|&(original, _)| original);
+        snapshot
+    }
+
+    /// The indices that have moved since `snapshot`, and by how much.
+    pub(super) fn changes_since(&self, snapshot: Vec<(u32, f64)>) -> (Vec<usize>, Vec<f64>) {
+        let change = |index: usize| {
+            let place = snapshot.partition_point(|&(original, _)| original < self.original[index]);
+            (index, self.beta[index] - snapshot[place].1)
+        };
+        (0..snapshot.len()).map(change).filter(|&(_, change)| change != 0.0).unzip()
+    }
+
+    fn multiplier(&self) -> f64 {
+        let free = (0..self.len()).filter(|&index| self.is_free(index));
+        let (count, sum) = free.fold((0.0, 0.0), |(count, sum), index| {
+            (count + 1.0, sum + self.gradient[index] + self.above[index])
+        });
+        0.0 - if count > 0.0 { sum / count } else { self.extremes(self.len()).middle() }
+    }
+
+    pub(super) fn into_solution(self, status: Status, is_verified: bool) -> Solution {
+        let in_given_order = |values: &[f64]| {
+            let mut ordered = vec![0.0; values.len()];
+            self.original
+                .iter()
+                .zip(values)
+                .for_each(|(&index, &value)| ordered[index as usize] = value);
+            ordered
+        };
+        Solution {
+            status,
+            iterations: self.iterations,
+            beta: in_given_order(&self.beta),
+            multiplier: Some(self.multiplier()).filter(|b| b.is_finite()).unwrap_or(0.0),
+            gradient: is_verified.then(|| in_given_order(&self.gradient)),
+        }
+    }
+}

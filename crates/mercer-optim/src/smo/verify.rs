@@ -1,0 +1,166 @@
+//! Making the gradient true in `f64` wherever the certificate depends on it.
+//!
+//! The objective depends on every variable that is not 0. The violation, the multiplier and the
+//! duality gap depend on a variable at 0 only if its slope, moved by its whole error bound, could
+//! reach the extremes. Those are recomputed from nothing; the rest are proven not to matter.
+
+use mercer_linalg::simd::vectorized;
+use mercer_monitor::{Monitor, Status};
+use rayon::prelude::*;
+
+use super::Gram;
+use super::cholesky::dot;
+use super::descent::{COLUMNS_AT_ONCE, knob, pieces};
+use super::variables::Variables;
+
+/// A slope counts as true while its error bound is within this factor of a fresh computation's.
+const DRIFT: f64 = 16.0;
+/// The rows and columns of one tile of a symmetric product.
+const TILE: (usize, usize) = (384, 128);
+
+/// Fails if a cancellation leaves no time to finish.
+pub(super) fn verify(
+    gram: &dyn Gram<f64>,
+    variables: &mut Variables,
+    monitor: &Monitor<'_>,
+) -> Result<(), Status> {
+    variables.use_matrix(gram);
+    let support = variables.support();
+    let points = variables.points_of(&support);
+    let beta: Vec<f64> = support.iter().map(|&index| variables.beta[index]).collect();
+    let (mass, shared) = variables.error_terms(&support, &beta);
+    let fresh_error =
+        |variables: &Variables, index: usize| variables.unit_error[index] * mass + shared;
+    let is_true = |variables: &Variables, index| {
+        variables.error[index] <= DRIFT * fresh_error(variables, index)
+    };
+    let record = |variables: &mut Variables, indices: &[usize], sums: Vec<f64>| {
+        for (&index, sum) in indices.iter().zip(sums) {
+            variables.gradient[index] = sum + variables.linear[index];
+            variables.error[index] = fresh_error(variables, index);
+        }
+    };
+    if !(mass + shared).is_finite() {
+        variables.gradient.fill(f64::NAN);
+        return Ok(());
+    }
+
+    if !support.iter().all(|&index| is_true(variables, index)) {
+        record(variables, &support, symmetric_product(gram, &points, &beta, monitor)?);
+    }
+    loop {
+        let extremes = variables.extremes(variables.len());
+        let (floor, ceiling) =
+            (extremes.lowest.min(extremes.highest), extremes.lowest.max(extremes.highest));
+        let slopes = variables.slopes(variables.len()).zip(&variables.error);
+        let is_clear =
+            slopes.map(|((above, below), error)| above - error > ceiling && below + error < floor);
+        let doubtful: Vec<usize> = (0..)
+            .zip(is_clear)
+            .filter(|&(index, is_clear)| !is_clear && !is_true(variables, index))
+            .map(|(index, _)| index)
+            .collect();
+        if knob("TRACE", 0.0) > 0.0 {
+            eprintln!(
+                "verify n {} sv {} doubtful {} viol {:.3e}",
+                variables.len(),
+                support.len(),
+                doubtful.len(),
+                extremes.violation()
+            );
+        }
+        if doubtful.is_empty() {
+            return Ok(());
+        }
+        record(
+            variables,
+            &doubtful,
+            product(gram, &variables.points_of(&doubtful), &points, &beta, monitor)?,
+        );
+    }
+}
+
+/// K(rows, columns)·weights.
+fn product(
+    gram: &dyn Gram<f64>,
+    rows: &[u32],
+    columns: &[u32],
+    weights: &[f64],
+    monitor: &Monitor<'_>,
+) -> Result<Vec<f64>, Status> {
+    let mut sums = vec![0.0; rows.len()];
+    if gram.cost().is_factored {
+        gram.add_sums(rows, columns, weights, &mut sums);
+        return Ok(sums);
+    }
+    for (columns, weights) in columns.chunks(COLUMNS_AT_ONCE).zip(weights.chunks(COLUMNS_AT_ONCE)) {
+        for piece in pieces(0..rows.len(), gram) {
+            monitor.may_measure()?;
+            gram.add_sums(&rows[piece.clone()], columns, weights, &mut sums[piece]);
+        }
+    }
+    Ok(sums)
+}
+
+/// K(points, points)·weights, from the lower triangle: a tile serves its rows and its columns.
+fn symmetric_product(
+    gram: &dyn Gram<f64>,
+    points: &[u32],
+    weights: &[f64],
+    monitor: &Monitor<'_>,
+) -> Result<Vec<f64>, Status> {
+    if gram.cost().is_factored {
+        return product(gram, points, points, weights, monitor);
+    }
+    let (height, width) = TILE;
+    let mut sums = vec![0.0; points.len()];
+    for start in (0..points.len()).step_by(width) {
+        let end = points.len().min(start + width);
+        let (columns, column_weights) = (&points[start..end], &weights[start..end]);
+        let (column_sums, row_sums) = sums[start..].split_at_mut(columns.len());
+        let tiles = row_sums
+            .par_chunks_mut(height)
+            .zip(points[end..].par_chunks(height))
+            .zip(weights[end..].par_chunks(height));
+        let (_, parts) = rayon::join(
+            || gram.add_sums(columns, columns, column_weights, column_sums),
+            || {
+                let parts = tiles.map_init(Vec::new, |tile, ((row_sums, rows), row_weights)| {
+                    monitor.may_measure()?;
+                    tile.resize(rows.len() * width, 0.0);
+                    gram.block(rows, columns, tile, width);
+                    Ok(both_ways(tile, column_weights, row_weights, row_sums))
+                });
+                parts.collect::<Result<Vec<_>, Status>>()
+            },
+        );
+        for part in parts? {
+            column_sums.iter_mut().zip(part).for_each(|(sum, part)| *sum += part);
+        }
+    }
+    Ok(sums)
+}
+
+/// Adds tile·`column_weights` to `row_sums`, and returns tileᵀ·`row_weights`.
+fn both_ways(
+    tile: &[f64],
+    column_weights: &[f64],
+    row_weights: &[f64],
+    row_sums: &mut [f64],
+) -> [f64; TILE.1] {
+    vectorized(
+        #[inline(always)]
+        || {
+            let mut column_sums = [0.0; TILE.1];
+            for ((row, weight), row_sum) in
+                tile.as_chunks::<{ TILE.1 }>().0.iter().zip(row_weights).zip(row_sums)
+            {
+                *row_sum += dot(row, column_weights);
+                for (sum, value) in column_sums.iter_mut().zip(row) {
+                    *sum += weight * value;
+                }
+            }
+            column_sums
+        },
+    )
+}

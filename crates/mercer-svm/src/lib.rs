@@ -1,0 +1,39 @@
+//! Exact kernel support vector machines, with a certificate for every fit.
+//!
+//! ```
+//! use mercer_svm::{Linear, Status, Svc};
+//!
+//! let x = [[3.0, 3.0], [4.0, 3.0], [1.0, 1.0]];
+//! let labels = ["yes", "yes", "no"];
+//! let fit = Svc::new(Linear).hard_margin().fit(&x, &labels)?;
+//! assert_eq!(fit.report.status, Status::Optimal);
+//! assert_eq!(fit.model.predict(&[[0.0, 1.0], [5.0, 5.0]])?, ["no", "yes"]);
+//!
+//! let boundary = fit.model.pairs().next().unwrap();
+//! assert_eq!(boundary.weights(), Some(vec![(0, 0.5), (1, 0.5)]));
+//! assert_eq!(boundary.bias(), -2.0);
+//!
+//! // Trust nothing: recompute the certificate from the model and the data.
+//! assert_eq!(fit.model.certify(&x, &labels)?.duality_gap, Some(0.0));
+//! # Ok::<(), mercer_svm::Error>(())
+//! ```
+#![forbid(unsafe_code)]
+
+mod certificate;
+mod dual;
+mod error;
+mod input;
+mod machines;
+mod settings;
+mod svc;
+mod svr;
+
+pub use certificate::{Certificate, Fit, Report};
+pub use error::Error;
+pub use mercer_kernel::{
+    Kernel, Linear, Polynomial, PositiveSemidefinite, Precomputed, Rbf, Sigmoid, StandardKernel,
+};
+pub use mercer_linalg::{Matrix, MatrixView, Row};
+pub use mercer_monitor::{Limits, Observer, Progress, Status};
+pub use svc::{MAX_CLASSES, Pair, RowMargin, Svc, SvcModel};
+pub use svr::{Svr, SvrModel};

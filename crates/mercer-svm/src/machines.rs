@@ -1,0 +1,192 @@
+//! What every model holds: functions f(x) = Σ βⱼK(x, xⱼ) + b that share their support vectors.
+
+use mercer_kernel::{Evaluator, Expansions};
+use mercer_linalg::MatrixView;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::dual::{Dual, Solved};
+use crate::input::check_features;
+use crate::{Certificate, Error, Kernel, StandardKernel};
+
+/// How far Σβ may be from 0, as a share of Σ|β|, in a model that counts as feasible.
+const IMBALANCE: f64 = 1e-9;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Machines<K> {
+    pub(crate) functions: Expansions<K>,
+    pub(crate) biases: Vec<f64>,
+    /// ‖w‖² of each.
+    pub(crate) squared_norms: Vec<f64>,
+    /// The training row of each centre.
+    pub(crate) support: Vec<usize>,
+    training_rows: usize,
+    /// The width of dense training data.
+    dense_width: Option<usize>,
+}
+
+impl<K> Machines<K> {
+    /// Whether a deserialised model holds `count` whole functions.
+    pub(crate) fn is_consistent(&self, count: usize) -> bool {
+        let lengths =
+            [self.functions.expansions().len(), self.biases.len(), self.squared_norms.len()];
+        lengths == [count; 3]
+            && self.functions.is_consistent()
+            && self.support.len() == self.functions.centres().rows()
+            && self.support.iter().all(|&row| row < self.training_rows)
+    }
+
+    /// The training rows of one function's support vectors.
+    pub(crate) fn support_of(&self, function: usize) -> Vec<usize> {
+        self.functions.expansions()[function]
+            .centres
+            .iter()
+            .map(|&centre| self.support[centre as usize])
+            .collect()
+    }
+
+    pub(crate) fn coefficients(&self, function: usize) -> &[f64] {
+        &self.functions.expansions()[function].coefficients
+    }
+}
+
+impl<K: Kernel> Machines<K> {
+    pub(crate) fn new(kernel: K, x: MatrixView<'_>, solved: Vec<Solved>) -> Self {
+        let (biases, squared_norms) =
+            solved.iter().map(|part| (part.bias, part.squared_norm)).unzip();
+        let expansions = solved.into_iter().map(|part| part.expansion).collect();
+        let (functions, support) = Expansions::over_rows(kernel, x, expansions);
+        let dense_width = (!x.is_sparse()).then_some(x.cols());
+        Self { functions, biases, squared_norms, support, training_rows: x.rows(), dense_width }
+    }
+
+    fn is_precomputed(&self) -> bool {
+        self.functions.kernel().standard() == Some(StandardKernel::Precomputed)
+    }
+
+    pub(crate) fn check_input(&self, x: MatrixView<'_>) -> Result<(), Error> {
+        let found = x.cols();
+        if self.is_precomputed() && found != self.training_rows {
+            return Err(mercer_kernel::Error::PrecomputedWidth {
+                expected: self.training_rows,
+                found,
+            }
+            .into());
+        }
+        match self.dense_width {
+            Some(expected) if found != expected && !x.is_sparse() && x.rows() > 0 => {
+                Err(Error::Width { expected, found })
+            }
+            _ => check_features(x),
+        }
+    }
+
+    /// Every function at every row, one row after another, in double precision.
+    pub(crate) fn scores(&self, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {
+        self.check_input(x)?;
+        let rows: Vec<u32> = (0..x.rows() as u32).collect();
+        scores_by(&self.functions.exact(), &self.biases, x, &rows)
+    }
+
+    /// One function at some rows of checked input, in double precision.
+    pub(crate) fn scores_of(
+        &self,
+        function: usize,
+        x: MatrixView<'_>,
+        rows: &[u32],
+    ) -> Result<Vec<f64>, Error> {
+        let evaluator = if self.biases.len() == 1 {
+            self.functions.exact()
+        } else {
+            self.functions.exact_one(function)
+        };
+        scores_by(&evaluator, &self.biases[function..=function], x, rows)
+    }
+
+    /// Checks that the support vectors are the rows of `x` that the model says they are.
+    pub(crate) fn check_training_data(&self, x: MatrixView<'_>) -> Result<(), Error> {
+        self.check_input(x)?;
+        let centres = self.functions.centres();
+        let matches = |(centre, &row)| {
+            self.is_precomputed() || centres.row(centre).squared_distance(x.row(row)) == 0.0
+        };
+        let is_same =
+            x.rows() == self.training_rows && self.support.iter().enumerate().all(matches);
+        if is_same { Ok(()) } else { Err(Error::NotTrainingData) }
+    }
+
+    /// Judges one function as a solution of `dual`, by the kernel's definition alone.
+    pub(crate) fn certify(
+        &self,
+        function: usize,
+        dual: &Dual,
+        x: MatrixView<'_>,
+    ) -> Result<Certificate, Error> {
+        let coefficients = self.coefficients(function);
+        let mut beta = vec![0.0; dual.examples.len()];
+        for (row, &coefficient) in self.support_of(function).into_iter().zip(coefficients) {
+            let place = dual.examples.binary_search_by_key(&row, |example| example.row).ok();
+            let allows = |&place: &usize| {
+                (dual.examples[place].lower..=dual.examples[place].upper).contains(&coefficient)
+            };
+            beta[place.filter(allows).ok_or(Error::NotTrainingData)?] = coefficient;
+        }
+        let sums: Vec<f64> = dual
+            .examples
+            .par_iter()
+            .map(|example| self.functions.plain_value(function, x.row(example.row)))
+            .collect();
+        let (total, mass) =
+            coefficients.iter().fold((0.0, 0.0), |(total, mass), c| (total + c, mass + c.abs()));
+        if total.abs() > IMBALANCE * mass || !sums.iter().all(|sum| sum.is_finite()) {
+            return Ok(Certificate::UNKNOWN);
+        }
+        let is_convex = self.functions.kernel().is_positive_semidefinite();
+        Ok(Certificate::of(dual, &beta, &sums, self.biases[function], is_convex).0)
+    }
+}
+
+fn scores_by<K: Kernel>(
+    evaluator: &Evaluator<'_, K>,
+    biases: &[f64],
+    x: MatrixView<'_>,
+    rows: &[u32],
+) -> Result<Vec<f64>, Error> {
+    let (count, step) = (biases.len(), Evaluator::<K>::BATCH);
+    let mut scores = vec![0.0; rows.len() * count];
+    scores.par_chunks_mut(step * count).zip(rows.par_chunks(step)).for_each(|(scores, rows)| {
+        let batch = evaluator.evaluate(x, rows);
+        for (function, bias) in biases.iter().enumerate() {
+            for (score, sum) in
+                scores[function..].iter_mut().step_by(count).zip(batch.values(function))
+            {
+                *score = sum + bias;
+            }
+        }
+    });
+    if scores.iter().all(|score| score.is_finite()) {
+        Ok(scores)
+    } else {
+        Err(mercer_kernel::Error::Overflow.into())
+    }
+}
+
+/// Implements serde for a model that derives it with `remote = "Self"`, refusing one that is not
+/// whole, so that nothing later has to check.
+macro_rules! checked_serde {
+    ($model:ident<$($parameter:ident),*>) => {
+        impl<$($parameter: serde::Serialize),*> serde::Serialize for $model<$($parameter),*> {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                Self::serialize(self, serializer)
+            }
+        }
+
+        impl<'de, $($parameter: serde::Deserialize<'de>),*> serde::Deserialize<'de> for $model<$($parameter),*> {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let model = Some(Self::deserialize(deserializer)?).filter(Self::is_consistent);
+                model.ok_or_else(|| serde::de::Error::custom("the parts of the model do not fit together"))
+            }
+        }
+    };
+}
+pub(crate) use checked_serde;

@@ -1,0 +1,60 @@
+//! The training rows by class, and the problem that a pair of classes makes.
+
+use mercer_data::Classes;
+
+use crate::Error;
+use crate::dual::{Dual, Example};
+
+/// (0, 1), (0, 2), …, (1, 2), …: the order of the machines.
+pub(super) fn class_pairs(classes: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..classes).flat_map(move |earlier| (earlier + 1..classes).map(move |later| (earlier, later)))
+}
+
+/// Each class's rows, with their weights.
+pub(super) struct Groups(Vec<Vec<(usize, f64)>>);
+
+impl Groups {
+    pub(super) fn new<L: PartialOrd + Clone>(
+        classes: &Classes<L>,
+        labels: &[L],
+        rows: Vec<(usize, f64)>,
+    ) -> Result<Self, Error> {
+        let mut groups = vec![Vec::new(); classes.labels().len()];
+        for (row, weight) in rows {
+            groups[classes.index_of(&labels[row]).ok_or(Error::NotTrainingData)?]
+                .push((row, weight));
+        }
+        Ok(Self(groups))
+    }
+
+    pub(super) fn total_weights(&self) -> Vec<f64> {
+        self.0.iter().map(|rows| rows.iter().map(|(_, weight)| weight).sum()).collect()
+    }
+
+    pub(super) fn size_of(&self, (earlier, later): (usize, usize)) -> usize {
+        self.0[earlier].len() + self.0[later].len()
+    }
+
+    /// The later class is the positive one.
+    pub(super) fn dual(&self, (earlier, later): (usize, usize), costs: &[f64]) -> Dual {
+        let negative = |&(row, weight): &(usize, f64)| Example {
+            row,
+            target: -1.0,
+            lower: -costs[earlier] * weight,
+            upper: 0.0,
+        };
+        let positive = |&(row, weight): &(usize, f64)| Example {
+            row,
+            target: 1.0,
+            lower: 0.0,
+            upper: costs[later] * weight,
+        };
+        let mut examples: Vec<_> = self.0[earlier]
+            .iter()
+            .map(negative)
+            .chain(self.0[later].iter().map(positive))
+            .collect();
+        examples.sort_by_key(|example| example.row);
+        Dual { examples, epsilon: 0.0 }
+    }
+}

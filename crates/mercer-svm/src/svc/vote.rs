@@ -1,0 +1,145 @@
+//! The vote, counted in single precision and settled in double.
+//!
+//! A score that lies within its error bound of 0 casts no vote at first. Where such scores could
+//! change the winner they are computed again in `f64`, so the classes are always those of `f64`.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use mercer_kernel::{Batch, Evaluator};
+use mercer_linalg::MatrixView;
+use mercer_linalg::simd::vectorized;
+use rayon::prelude::*;
+
+use super::groups::class_pairs;
+use crate::machines::Machines;
+use crate::{Error, Kernel};
+
+/// With error bounds past this, single precision leaves too many votes open to be worth it.
+const USEFUL_ERROR: f64 = 1.0;
+/// Scores counted before the open votes are settled, which bounds the memory that those take.
+const SCORES_AT_ONCE: usize = 1 << 22;
+
+/// A row whose winner hangs on scores near 0.
+struct Open {
+    row: u32,
+    votes: Vec<u32>,
+    pairs: Vec<usize>,
+}
+
+/// The winning class of each row.
+pub(super) fn winners<K: Kernel>(
+    machines: &Machines<K>,
+    classes: usize,
+    x: MatrixView<'_>,
+) -> Result<Vec<usize>, Error> {
+    machines.check_input(x)?;
+    let pairs: Vec<_> = class_pairs(classes).collect();
+    let evaluator = machines.functions.quick(USEFUL_ERROR);
+    let (rows, mut winners) = ((0..x.rows() as u32).collect::<Vec<_>>(), vec![0; x.rows()]);
+    let batch = Evaluator::<K>::BATCH.min(SCORES_AT_ONCE / pairs.len()).max(16);
+    let block = (SCORES_AT_ONCE / pairs.len()).max(16 * batch * rayon::current_num_threads());
+    for (rows, winners) in rows.chunks(block).zip(winners.chunks_mut(block)) {
+        let batches = rows.par_chunks(batch).zip(winners.par_chunks_mut(batch));
+        let count = |(rows, winners)| {
+            count(&evaluator.evaluate(x, rows), &machines.biases, &pairs, rows, winners)
+        };
+        let mut open: Vec<Open> = batches.flat_map_iter(count).collect();
+        settle(machines, &pairs, x, &mut open)?;
+        open.iter().for_each(|open| winners[(open.row - rows[0]) as usize] = leader(&open.votes));
+    }
+    Ok(winners)
+}
+
+/// Writes the winners of a batch, and returns the rows on which they are not yet sure.
+fn count(
+    batch: &Batch<'_>,
+    biases: &[f64],
+    pairs: &[(usize, usize)],
+    rows: &[u32],
+    winners: &mut [usize],
+) -> Vec<Open> {
+    let classes = pairs.last().map_or(0, |&(_, last)| last + 1);
+    // By class and then by row.
+    let (mut wins, mut losses) =
+        (vec![vec![0u32; rows.len()]; classes], vec![vec![0u32; rows.len()]; classes]);
+    let verdicts = |pair: usize| {
+        let scores =
+            batch.values(pair).iter().map(move |sum| sum + biases[pair]).zip(batch.errors(pair));
+        scores.map(|(score, error)| {
+            (score <= -error && score > f64::NEG_INFINITY, score > error && score < f64::INFINITY)
+        })
+    };
+    vectorized(
+        #[inline(always)]
+        || {
+            for (pair, &(earlier, later)) in pairs.iter().enumerate() {
+                for (tally, (first, second)) in
+                    [(&mut wins, (earlier, later)), (&mut losses, (later, earlier))]
+                {
+                    let Ok([first, second]) = tally.get_disjoint_mut([first, second]) else {
+                        continue;
+                    };
+                    for ((first, second), (is_earlier, is_later)) in
+                        first.iter_mut().zip(second).zip(verdicts(pair))
+                    {
+                        *first += u32::from(is_earlier);
+                        *second += u32::from(is_later);
+                    }
+                }
+            }
+        },
+    );
+    let (mut open, mut votes) = (Vec::new(), Vec::new());
+    for (place, (&row, winner)) in rows.iter().zip(winners).enumerate() {
+        votes.clear();
+        votes.extend(wins.iter().map(|wins| wins[place]));
+        *winner = leader(&votes);
+        let at_best = |class: usize| (classes as u32 - 1 - losses[class][place], Reverse(class));
+        let contends = |class: usize| at_best(class) >= (votes[*winner], Reverse(*winner));
+        if (0..classes).any(|class| class != *winner && contends(class)) {
+            let matters = |&pair: &usize| {
+                (contends(pairs[pair].0) || contends(pairs[pair].1))
+                    && verdicts(pair).nth(place) == Some((false, false))
+            };
+            open.push(Open {
+                row,
+                votes: votes.clone(),
+                pairs: (0..pairs.len()).filter(matters).collect(),
+            });
+        }
+    }
+    open
+}
+
+/// Casts the open votes from scores in double precision.
+fn settle<K: Kernel>(
+    machines: &Machines<K>,
+    pairs: &[(usize, usize)],
+    x: MatrixView<'_>,
+    open: &mut [Open],
+) -> Result<(), Error> {
+    let mut waiting = BTreeMap::<usize, Vec<usize>>::new();
+    for (place, open) in open.iter().enumerate() {
+        open.pairs.iter().for_each(|&pair| waiting.entry(pair).or_default().push(place));
+    }
+    let score = |(&pair, places): (&usize, &Vec<usize>)| {
+        machines.scores_of(
+            pair,
+            x,
+            &places.iter().map(|&place| open[place].row).collect::<Vec<_>>(),
+        )
+    };
+    let scores: Vec<Vec<f64>> = waiting.par_iter().map(score).collect::<Result<_, _>>()?;
+    for ((&pair, places), scores) in waiting.iter().zip(scores) {
+        for (&place, score) in places.iter().zip(scores) {
+            open[place].votes[if score > 0.0 { pairs[pair].1 } else { pairs[pair].0 }] += 1;
+        }
+    }
+    Ok(())
+}
+
+/// The earliest class with the most votes.
+fn leader(votes: &[u32]) -> usize {
+    (0..votes.len()).max_by_key(|&class| (votes[class], Reverse(class))).unwrap_or(0)
+}
