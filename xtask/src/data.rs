@@ -1,0 +1,94 @@
+//! The public data sets, in the folder that `MERCER_DATA` names.
+
+use std::env;
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use mercer_linalg::Matrix;
+
+use crate::rows::{Rows, Split};
+
+/// Where Debian's `dataset-fashion-mnist` puts its files.
+const DEBIAN_FASHION_MNIST: &str = "/usr/share/datasets/fashion-mnist";
+
+#[derive(Clone)]
+pub(crate) struct Data(PathBuf);
+
+impl Data {
+    /// None where `MERCER_DATA` is not set.
+    pub(crate) fn find() -> Result<Option<Self>> {
+        let Some(folder) = env::var_os("MERCER_DATA").filter(|folder| !folder.is_empty()) else {
+            return Ok(None);
+        };
+        let folder = path::absolute(folder)?;
+        ensure!(folder.is_dir(), "MERCER_DATA names {}, which is no folder", folder.display());
+        Ok(Some(Self(folder)))
+    }
+
+    /// `svm/NAME`, plain or compressed.
+    pub(crate) fn svm_file(&self, name: &str) -> Result<PathBuf> {
+        let folder = self.0.join("svm");
+        let candidates = ["", ".xz", ".bz2"].map(|ending| folder.join(format!("{name}{ending}")));
+        let found = candidates.into_iter().find(|path| path.exists());
+        found.with_context(|| format!("{name} is not in {}", folder.display()))
+    }
+
+    /// A set with no test file is tested on its training rows.
+    pub(crate) fn svm(&self, name: &str) -> Result<Split> {
+        let train = read_libsvm(&self.svm_file(name)?)?;
+        let test = match self.svm_file(&format!("{name}.t")) {
+            Ok(path) => read_libsvm(&path)?,
+            Err(_) => train.clone(),
+        };
+        Ok(Split { train, test })
+    }
+
+    pub(crate) fn fashion_mnist(&self) -> Result<FashionMnist> {
+        let folders = [self.0.join("fashion-mnist"), DEBIAN_FASHION_MNIST.into()];
+        let folder = folders.into_iter().find(|folder| folder.is_dir()).context(
+            "Fashion-MNIST needs $MERCER_DATA/fashion-mnist or Debian's dataset-fashion-mnist",
+        )?;
+        let files = |part| Images {
+            images: folder.join(format!("{part}-images-idx3-ubyte.gz")),
+            labels: folder.join(format!("{part}-labels-idx1-ubyte.gz")),
+        };
+        Ok(FashionMnist { train: files("train"), test: files("t10k") })
+    }
+}
+
+fn read_libsvm(path: &Path) -> Result<Rows> {
+    let dataset = mercer_io::read(path)?;
+    let labels = dataset.labels.with_context(|| format!("{} has no labels", path.display()))?;
+    Ok(Rows { x: dataset.features, y: labels.numbers()? })
+}
+
+#[derive(Clone)]
+pub(crate) struct FashionMnist {
+    pub(crate) train: Images,
+    pub(crate) test: Images,
+}
+
+impl FashionMnist {
+    /// The first `rows` training images, and all the test images.
+    pub(crate) fn read(&self, rows: usize) -> Result<Split> {
+        Ok(Split { train: self.train.read(rows)?, test: self.test.read(usize::MAX)? })
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Images {
+    pub(crate) images: PathBuf,
+    pub(crate) labels: PathBuf,
+}
+
+impl Images {
+    /// Pixels over 255 as `f32`, so that solvers of either precision get the very same numbers.
+    fn read(&self, most_rows: usize) -> Result<Rows> {
+        let bytes = mercer_io::read(&self.images)?.features;
+        let mut y = mercer_io::read_labels(&self.labels)?.numbers()?;
+        y.truncate(most_rows);
+        let rows = (0..y.len()).flat_map(|row| bytes.view().row(row).entries());
+        let pixels = rows.map(|(_, byte)| byte as f32 / 255.0).collect();
+        Ok(Rows { x: Matrix::dense(pixels, y.len(), bytes.view().cols())?, y })
+    }
+}

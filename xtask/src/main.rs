@@ -1,0 +1,47 @@
+//! Mercer's chores, run as `cargo xtask`. Each family of models keeps its suites in its own module.
+#![forbid(unsafe_code)]
+
+mod bench;
+mod command;
+mod conformance;
+mod data;
+mod props;
+mod python;
+mod rows;
+mod stopwatch;
+mod svm;
+mod table;
+mod workspace;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Mercer's chores. MERCER_DATA names the data folder; see docs/benchmarks.md.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Time Mercer and its peers side by side
+    Bench(bench::Options),
+    /// Run the property tests at length
+    Props(props::Options),
+    /// Check the answers against real data and LIBSVM
+    Conformance(conformance::Options),
+    /// One fit of `bench --growth`, in a process of its own so that its peak memory is its own
+    #[command(hide = true)]
+    GrowthStep(svm::bench::growth::Step),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Bench(options) => bench::run(&options),
+        Task::Props(options) => props::run(&options),
+        Task::Conformance(options) => conformance::run(&options),
+        Task::GrowthStep(step) => step.run(),
+    };
+    if let Err(error) = outcome {
+        eprintln!("error: {error:#}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}

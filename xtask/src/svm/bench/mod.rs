@@ -1,0 +1,8 @@
+//! How fast kernel SVMs fit and predict. `docs/benchmarks.md` gives the method.
+
+mod generated;
+pub(crate) mod growth;
+mod measure;
+pub(crate) mod scaling;
+mod sets;
+pub(crate) mod side_by_side;
