@@ -1,0 +1,64 @@
+use mercer_data::NotANumber;
+
+/// Why data and settings do not fit together. Its text is fit to show to a user.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error("there are {rows} rows but {found} {what}")]
+    Count { rows: usize, found: usize, what: &'static str },
+    #[error("the weight {weight} is not a finite number of at least 0")]
+    Weight { row: usize, weight: f64 },
+    #[error("no row has a weight above 0")]
+    NoRows,
+    #[error("column {column} is not a finite number")]
+    NotFinite { row: usize, column: usize },
+
+    #[error("the labels are {distinct} different whole numbers, which could be classes or amounts")]
+    UnclearTask { distinct: usize },
+    #[error("the label {label:?} is not a number, though the others are")]
+    StrayText { row: usize, label: String },
+    #[error("regression needs numbers, and the label {0}")]
+    Target(#[from] NotANumber),
+    #[error("there is no class {0:?}")]
+    UnknownClass(String),
+    #[error("{0} need classes, and the task is regression")]
+    NeedsClasses(&'static str),
+    #[error("the share of rows held out comes to none of the {0} rows")]
+    EmptyHoldout(usize),
+
+    #[error("it has {found} columns, and the model was trained on {expected}")]
+    Width { found: usize, expected: usize },
+    #[error("it has the index 0, and the model's first column was taken to be index 1")]
+    IndexZero,
+
+    #[error("a precomputed kernel cannot be scaled")]
+    ScaledKernel,
+    #[error("a precomputed kernel must be square, not {rows} rows of {cols} columns")]
+    NotSquare { rows: usize, cols: usize },
+    #[error("a row of a precomputed kernel must start with 0:N, its number from 1 to {largest}")]
+    Serial { row: usize, largest: usize },
+    #[error("it has {found} kernel values a row, and the model needs {expected}")]
+    KernelWidth { found: usize, expected: usize },
+    #[error("almost every value of the precomputed kernel is missing")]
+    HollowKernel,
+
+    #[error("this is not the data that the model was trained on: {0}")]
+    OtherData(&'static str),
+    #[error(transparent)]
+    Svm(#[from] mercer_svm::Error),
+}
+
+impl Error {
+    /// The row at fault, from 0. The message leaves it out, so that a caller can name its line.
+    pub fn row(&self) -> Option<usize> {
+        match *self {
+            Self::Weight { row, .. }
+            | Self::NotFinite { row, .. }
+            | Self::StrayText { row, .. }
+            | Self::Target(NotANumber { row, .. })
+            | Self::Serial { row, .. } => Some(row),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Lines up new data's columns with those that a model was trained on.
+//!
+//! Text with text and arrays with arrays need no choice. Between the two, someone has to say
+//! whether an array's first column is index 0 or index 1.
+
+use mercer_linalg::{Element, Matrix, MatrixView, Pattern, Values};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Features, Origin};
+
+/// The columns of the training data.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Numbering {
+    pub(crate) origin: Origin,
+    pub(crate) cols: usize,
+}
+
+impl Numbering {
+    /// The index of an array's first column, if `features` differ in origin from the training data.
+    pub(crate) fn first_index(&self, features: &Features) -> Option<u32> {
+        let by_default = match (self.origin, features.origin) {
+            (Origin::Indexed { has_index_zero }, Origin::Array) => has_index_zero,
+            (Origin::Array, Origin::Indexed { .. }) => false,
+            _ => return None,
+        };
+        Some(u32::from(!features.zero_based.unwrap_or(by_default)))
+    }
+
+    pub(crate) fn align(&self, features: Features) -> Result<Matrix, Error> {
+        let found = features.matrix.view().cols();
+        match (features.origin, self.first_index(&features)) {
+            (Origin::Array, None) if found != self.cols => {
+                Err(Error::Width { found, expected: self.cols })
+            }
+            (Origin::Array, Some(first)) if found + (first as usize) < self.cols => {
+                Err(Error::Width { found, expected: self.cols - first as usize })
+            }
+            (Origin::Array, Some(first)) => Ok(index_from(features.matrix.view(), first)),
+            (Origin::Indexed { has_index_zero: true }, Some(1)) => Err(Error::IndexZero),
+            (Origin::Indexed { .. }, Some(1)) => without_column_zero(features.matrix),
+            _ => Ok(features.matrix),
+        }
+    }
+}
+
+/// The non-zeros of `array`, with its columns numbered from `first`.
+fn index_from(array: MatrixView<'_>, first: u32) -> Matrix {
+    let (mut starts, mut columns, mut values) = (vec![0], Vec::new(), Vec::new());
+    for row in 0..array.rows() {
+        for (column, value) in array.row(row).entries().filter(|entry| entry.1 != 0.0) {
+            columns.push(column as u32 + first);
+            values.push(value);
+        }
+        starts.push(values.len());
+    }
+    Matrix::sparse(starts, columns, values, array.cols() + first as usize)
+        .expect("rows stay sorted")
+}
+
+fn without_column_zero(matrix: Matrix) -> Result<Matrix, Error> {
+    fn renumbered<T: Element>(
+        mut pattern: Pattern,
+        values: Vec<T>,
+        cols: usize,
+    ) -> Result<Matrix, Error> {
+        for column in &mut pattern.columns {
+            *column = column.checked_sub(1).ok_or(Error::IndexZero)?;
+        }
+        Ok(Matrix::sparse(pattern.starts, pattern.columns, values, cols).expect("rows stay sorted"))
+    }
+    let cols = matrix.view().cols().saturating_sub(1);
+    let sparse = if matrix.view().is_sparse() { matrix } else { index_from(matrix.view(), 0) };
+    match sparse.into_parts() {
+        (Some(pattern), Values::F32(values)) => renumbered(pattern, values, cols),
+        (Some(pattern), Values::F64(values)) => renumbered(pattern, values, cols),
+        (None, _) => unreachable!("it was made sparse"),
+    }
+}

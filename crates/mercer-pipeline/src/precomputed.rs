@@ -1,0 +1,59 @@
+//! Precomputed kernels, from the form that files have to the one that the solver takes.
+//!
+//! In LIBSVM text a training row starts with `0:serial`, and index *j* holds the kernel's value
+//! against the row with serial *j*. The rows may be any subset in any order. The solver wants
+//! column *j* to be the value against training row *j*.
+
+use mercer_linalg::Matrix;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Features, Origin};
+
+/// The serial number of each training row, less 1.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Serials(Vec<u32>);
+
+impl Serials {
+    pub(crate) fn of(features: &Features) -> Result<Self, Error> {
+        let view = features.matrix.view();
+        let (rows, cols) = (view.rows(), view.cols());
+        if features.origin == Origin::Array {
+            let serials = (0..rows as u32).collect();
+            return if rows == cols {
+                Ok(Self(serials))
+            } else {
+                Err(Error::NotSquare { rows, cols })
+            };
+        }
+        let serial = |row| match view.row(row).get(0) {
+            serial if serial.fract() == 0.0 && (1.0..cols as f64).contains(&serial) => {
+                Ok(serial as u32 - 1)
+            }
+            _ => Err(Error::Serial { row, largest: cols.saturating_sub(1) }),
+        };
+        (0..rows).map(serial).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub(crate) fn gather(&self, features: Features) -> Result<Matrix, Error> {
+        let view = features.matrix.view();
+        let first = usize::from(features.origin != Origin::Array);
+        let found = view.cols().saturating_sub(first);
+        let expected = self.0.iter().max().map_or(0, |&last| last as usize + 1);
+        let in_order = self.0.iter().copied().eq(0..self.0.len() as u32);
+        if found < expected || (first == 0 && in_order && found > expected) {
+            return Err(Error::KernelWidth { found, expected });
+        } else if first == 0 && in_order {
+            return Ok(features.matrix);
+        }
+        // A short file of nearly empty rows must not ask for a huge matrix.
+        let cells = view.rows().saturating_mul(self.0.len());
+        if cells > (1 << 26) && cells / 100 > view.stored() {
+            return Err(Error::HollowKernel);
+        }
+        let mut values = Vec::with_capacity(cells);
+        for row in (0..view.rows()).map(|row| view.row(row)) {
+            values.extend(self.0.iter().map(|&serial| row.get(serial as usize + first)));
+        }
+        Ok(Matrix::dense(values, view.rows(), self.0.len()).expect("a value for each cell"))
+    }
+}
