@@ -1,0 +1,114 @@
+//! The command line. Doc comments here are the text of `--help`.
+
+mod train;
+mod values;
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, value_parser};
+
+pub(crate) use self::train::TrainArgs;
+
+/// Fast, exact support vector machines.
+///
+/// DATA is LIBSVM text, IDX or npy; plain, gzip, bzip2, xz or zstd. `-` is standard input.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+
+    /// Threads to use [default: one for each core]
+    #[arg(long, global = true, help_heading = "General", value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
+    pub(crate) threads: Option<u16>,
+
+    /// Show no progress or notes; results and warnings remain
+    #[arg(short, long, global = true, help_heading = "General")]
+    pub(crate) quiet: bool,
+
+    /// Print the result as one JSON object
+    #[arg(long, global = true, help_heading = "General")]
+    pub(crate) json: bool,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  mercer train digits.train -o digits.mercer
+  mercer evaluate digits.mercer digits.test
+  mercer train images.npy --labels labels.npy -c 10 --validation 0.2";
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Fit a model and save it
+    Train(Box<TrainArgs>),
+    /// Print one prediction for each row
+    Predict(PredictArgs),
+    /// Score a model on labelled data
+    Evaluate(EvaluateArgs),
+    /// Show what a model holds, and check its certificate
+    Inspect(InspectArgs),
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct Numbering {
+    /// The LIBSVM index of an array's first column, where a model trained on one meets the other
+    #[arg(long, value_name = "0|1", value_parser = value_parser!(u8).range(0..=1))]
+    pub(crate) first_index: Option<u8>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct PredictArgs {
+    /// A file that `train` wrote
+    pub(crate) model: PathBuf,
+
+    /// The rows to predict, with or without labels
+    pub(crate) data: PathBuf,
+
+    /// Write here instead of to standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub(crate) output: Option<PathBuf>,
+
+    /// Add a score for each pair of classes; positive means the later class
+    #[arg(long)]
+    pub(crate) scores: bool,
+
+    #[command(flatten)]
+    pub(crate) numbering: Numbering,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct EvaluateArgs {
+    /// A file that `train` wrote
+    pub(crate) model: PathBuf,
+
+    /// The rows to score it on
+    pub(crate) data: PathBuf,
+
+    /// The labels of DATA: IDX, npy, or one on each line
+    #[arg(long, value_name = "FILE")]
+    pub(crate) labels: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) numbering: Numbering,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct InspectArgs {
+    /// A file that `train` wrote
+    pub(crate) model: PathBuf,
+
+    /// Recompute the certificate from the training data, independently of the solver
+    #[arg(long, value_name = "DATA")]
+    pub(crate) check: Option<PathBuf>,
+
+    /// The labels that training was given
+    #[arg(long, value_name = "FILE", requires = "check")]
+    pub(crate) labels: Option<PathBuf>,
+
+    /// The row weights that training was given
+    #[arg(long, value_name = "FILE", requires = "check")]
+    pub(crate) weights: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) numbering: Numbering,
+}

@@ -1,0 +1,52 @@
+//! Parsers for the values of flags. None lets a NaN through.
+
+use std::time::Duration;
+
+fn number(text: &str, is_allowed: impl Fn(f64) -> bool, wanted: &str) -> Result<f64, String> {
+    text.parse().ok().filter(|&value| is_allowed(value)).ok_or_else(|| format!("give {wanted}"))
+}
+
+pub(super) fn finite(text: &str) -> Result<f64, String> {
+    number(text, f64::is_finite, "a finite number")
+}
+
+pub(super) fn positive(text: &str) -> Result<f64, String> {
+    number(text, |value| value > 0.0 && value.is_finite(), "a finite number above 0")
+}
+
+pub(super) fn non_negative(text: &str) -> Result<f64, String> {
+    number(text, |value| value >= 0.0 && value.is_finite(), "a finite number of at least 0")
+}
+
+pub(super) fn cost(text: &str) -> Result<f64, String> {
+    number(text, |value| value > 0.0, "a number above 0, or inf")
+}
+
+pub(super) fn fraction(text: &str) -> Result<f64, String> {
+    number(text, |value| value > 0.0 && value < 1.0, "a number between 0 and 1, such as 0.2")
+}
+
+pub(super) fn bytes(text: &str) -> Result<usize, String> {
+    let bytes = parse_size::parse_size(text).ok().and_then(|bytes| usize::try_from(bytes).ok());
+    bytes.ok_or_else(|| "give a size such as 500MB or 2GiB".into())
+}
+
+pub(super) fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let duration = seconds.or_else(|| humantime::parse_duration(text).ok());
+    duration.ok_or_else(|| "give a time such as 90s, 5m or 2h".into())
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum ClassWeight {
+    Balanced,
+    Label(String, f64),
+}
+
+pub(super) fn class_weight(text: &str) -> Result<ClassWeight, String> {
+    match text.rsplit_once('=') {
+        Some((label, weight)) => Ok(ClassWeight::Label(label.into(), positive(weight)?)),
+        None if text == "balanced" => Ok(ClassWeight::Balanced),
+        None => Err("give `balanced`, or LABEL=WEIGHT".into()),
+    }
+}

@@ -1,0 +1,6 @@
+//! One module for each subcommand.
+
+pub(crate) mod evaluate;
+pub(crate) mod inspect;
+pub(crate) mod predict;
+pub(crate) mod train;

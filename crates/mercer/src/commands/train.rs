@@ -1,0 +1,155 @@
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indicatif::ProgressBar;
+use mercer_data::Affine;
+use mercer_monitor::{Observer, Progress, Status};
+use mercer_pipeline::{Pipeline, Plan, Settings, StandardKernel, Task};
+
+use super::evaluate::score;
+use crate::args::TrainArgs;
+use crate::console::Console;
+use crate::error::{Error, Exit};
+use crate::input::{DataFiles, check_one_stdin};
+use crate::text::number;
+use crate::{facts, interrupt, output};
+
+pub(crate) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
+    let mut files = DataFiles::new(&args.data)
+        .labels("--labels", args.labels.as_deref())
+        .weights(args.weights.as_deref());
+    let test_files = (args.test.as_deref())
+        .map(|data| DataFiles::new(data).labels("--test-labels", args.test_labels.as_deref()));
+    let inputs =
+        [files.paths(), test_files.as_ref().map(DataFiles::paths).unwrap_or_default()].concat();
+    let (settings, path) = (args.settings(), args.output());
+    if path == Path::new("-") {
+        return Err(Error::Usage(
+            "the model needs a file: standard output is for the report".into(),
+        ));
+    }
+    check_one_stdin(&inputs)?;
+    output::check(&path, &inputs)?;
+
+    // All that can be wrong with the data comes to light before the fit.
+    let plan = Plan::new(&settings, files.read_examples(console)?)
+        .map_err(|error| files.explain(error))?;
+    let test = test_files
+        .map(|mut files| files.encode_examples(plan.encoder(), args.numbering, console))
+        .transpose()?;
+    announce(&plan, &settings, console);
+    for flag in args.idle_flags(plan.encoder().task()) {
+        console.warn(format_args!("{flag} has no effect with this kernel and task"));
+    }
+
+    let (pipeline, path) = interrupt::deferred(|| {
+        let watcher = Arc::new(Watcher(console.progress("fitting")));
+        let pipeline =
+            plan.fit(args.limits(), Some(watcher)).map_err(|error| files.explain(error))?;
+        let path = save(&pipeline, path, &inputs, console)?;
+        Ok::<_, Error>((pipeline, path))
+    })?;
+
+    let status = pipeline.training().report.status;
+    let mut facts = facts::training(&pipeline).with("model_file", path.to_string_lossy());
+    if !interrupt::is_requested() && status != Status::Infeasible {
+        let score = |examples| score(&pipeline, &examples, console);
+        facts = match (test.map(score).transpose()?, plan.held_out().map(score).transpose()?) {
+            (Some(test), Some(held_out)) => facts.and(test).with("validation", held_out),
+            (test, held_out) => facts.and(test.or(held_out).unwrap_or_default()),
+        };
+    }
+    console.print(&facts)?;
+    Ok(match status.is_success() {
+        false => Exit::StoppedShort,
+        true if interrupt::is_requested() => Exit::Interrupted,
+        true => Exit::Success,
+    })
+}
+
+/// Says what was chosen from the data, while there is still time to stop and choose otherwise.
+fn announce(plan: &Plan, settings: &Settings, console: &Console) {
+    let encoder = plan.encoder();
+    if let Some(evidence) = plan.evidence() {
+        let task = match encoder.task() {
+            Task::Classify => {
+                format!("classification into {} classes", encoder.class_names().len())
+            }
+            Task::Regress => "regression".into(),
+        };
+        console.note(format_args!("task: {task}, as {evidence} (--task overrides)"));
+    }
+    if settings.scaling == mercer_data::Scaling::Auto {
+        let target =
+            if encoder.target_scaling() == Affine::IDENTITY { "" } else { "; target standardised" };
+        console.note(format_args!("scaling: {}{target} (--scale overrides)", encoder.scaling()));
+    }
+    if let StandardKernel::Rbf { gamma }
+    | StandardKernel::Polynomial { gamma, .. }
+    | StandardKernel::Sigmoid { gamma, .. } = plan.recipe().kernel
+        && settings.svm.gamma.is_none()
+    {
+        console.note(format_args!(
+            "gamma: {}, from the variance (--gamma overrides)",
+            number(gamma, 6)
+        ));
+    }
+}
+
+/// Saves the model, and returns where. A fit that was cancelled or infeasible replaces nothing.
+fn save(
+    pipeline: &Pipeline,
+    mut path: PathBuf,
+    inputs: &[&Path],
+    console: &Console,
+) -> Result<PathBuf, Error> {
+    let status = pipeline.training().report.status;
+    if let Some(shortfall) = shortfall(status) {
+        console.warn(shortfall);
+    }
+    if matches!(status, Status::Cancelled | Status::Infeasible) && path.is_file() {
+        let kept = path.clone();
+        path.as_mut_os_string().push(".partial");
+        output::check(&path, inputs)?;
+        console.warn(format_args!(
+            "{} is left as it was; this result goes to {}",
+            kept.display(),
+            path.display()
+        ));
+    }
+    pipeline.save(&path).map_err(|error| output::cannot_write(&path, error))?;
+    Ok(path)
+}
+
+fn shortfall(status: Status) -> Option<&'static str> {
+    Some(match status {
+        Status::Optimal | Status::Stationary => return None,
+        Status::PrecisionLimit => {
+            "precision ran out before the tolerance was met; scale the features, or lower -c"
+        }
+        Status::IterationLimit => "the iteration limit came before the tolerance was met",
+        Status::TimeLimit => "the time limit came before the tolerance was met",
+        Status::Cancelled => "the fit was cancelled before the tolerance was met",
+        Status::Infeasible => "the data is not separable with this kernel; give a finite -c",
+    })
+}
+
+/// Shows the solver's progress, and passes Ctrl-C on to it.
+struct Watcher(ProgressBar);
+
+impl Observer for Watcher {
+    fn observe(&self, progress: &Progress) -> ControlFlow<()> {
+        // The bar's position is the tick last shown, so that most calls format nothing.
+        let tick = progress.elapsed.as_millis() as u64 / 100;
+        if tick > self.0.position() {
+            let Progress { iterations, violation, solved, problems, .. } = *progress;
+            self.0.set_position(tick);
+            self.0.set_message(match problems {
+                1 => format!(": {iterations} steps, KKT violation {}", number(violation, 2)),
+                _ => format!(": {solved} of {problems} pairs of classes, {iterations} steps"),
+            });
+        }
+        if interrupt::is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}

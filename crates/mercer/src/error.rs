@@ -1,0 +1,41 @@
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+
+/// The command's exit codes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Exit {
+    Success = 0,
+    Failure = 1,
+    Usage = 2,
+    /// A solver stopped short of its tolerance, or proved the problem infeasible.
+    StoppedShort = 3,
+    /// What a shell reports for a program that Ctrl-C ended.
+    Interrupted = 130,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("{0}")]
+    Usage(String),
+    #[error("{place}: {cause}")]
+    At { place: String, cause: String },
+    #[error(transparent)]
+    Read(#[from] mercer_io::Error),
+    #[error(transparent)]
+    Pipeline(#[from] mercer_pipeline::Error),
+    #[error("standard output: {0}")]
+    Stdout(io::Error),
+    #[error("cannot start the threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error("cannot listen for Ctrl-C: {0}")]
+    Signal(#[from] ctrlc::Error),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
+        Self::At { place: mercer_io::name_of(path), cause: cause.to_string() }
+    }
+}

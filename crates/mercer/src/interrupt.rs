@@ -1,0 +1,29 @@
+//! Ctrl-C ends the process at once, except while there is work to save or a draft file to remove.
+//! Then it only makes a request, and a second Ctrl-C ends the process.
+
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+use crate::error::Exit;
+
+static REQUESTED: AtomicBool = AtomicBool::new(false);
+static DEFERRED: AtomicBool = AtomicBool::new(false);
+
+pub(crate) fn listen() -> Result<(), ctrlc::Error> {
+    ctrlc::set_handler(|| {
+        if REQUESTED.swap(true, SeqCst) || !DEFERRED.load(SeqCst) {
+            std::process::exit(Exit::Interrupted as i32);
+        }
+    })
+}
+
+pub(crate) fn is_requested() -> bool {
+    REQUESTED.load(SeqCst)
+}
+
+/// Runs `work`, which must watch [`is_requested`] and end soon after.
+pub(crate) fn deferred<T>(work: impl FnOnce() -> T) -> T {
+    DEFERRED.store(true, SeqCst);
+    let result = work();
+    DEFERRED.store(false, SeqCst);
+    result
+}

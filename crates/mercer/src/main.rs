@@ -1,0 +1,50 @@
+//! The `mercer` command: arguments, progress and printing. `docs/command.md` describes it.
+#![forbid(unsafe_code)]
+
+mod args;
+mod commands;
+mod console;
+mod error;
+mod facts;
+mod input;
+mod interrupt;
+mod output;
+mod text;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::args::{Args, Command};
+use crate::console::Console;
+use crate::error::{Error, Exit};
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    let console = Console::new(args.quiet, args.json);
+    let exit = match run(&args, &console) {
+        Ok(exit) => exit,
+        Err(Error::Stdout(error)) if error.kind() == ErrorKind::BrokenPipe => Exit::Success,
+        Err(Error::Interrupted) => Exit::Interrupted,
+        Err(error) => {
+            console.error(&error);
+            if matches!(error, Error::Usage(_)) { Exit::Usage } else { Exit::Failure }
+        }
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn run(args: &Args, console: &Console) -> Result<Exit, Error> {
+    interrupt::listen()?;
+    // Zero leaves the choice to rayon.
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(args.threads.map_or(0, usize::from))
+        .build_global()?;
+    match &args.command {
+        Command::Train(args) => commands::train::run(args, console),
+        Command::Predict(args) => commands::predict::run(args, console),
+        Command::Evaluate(args) => commands::evaluate::run(args, console),
+        Command::Inspect(args) => commands::inspect::run(args, console),
+    }
+}

@@ -1,0 +1,25 @@
+//! Checks on a file that the command will write, made before the work and not after.
+
+use std::path::Path;
+
+use same_file::Handle;
+
+use crate::error::Error;
+
+pub(crate) fn check(output: &Path, inputs: &[&Path]) -> Result<(), Error> {
+    if inputs.iter().any(|input| is_same_file(input, output)) {
+        return Err(Error::in_file(output, "it is one of the inputs; choose another with -o"));
+    }
+    mercer_store::check_writable(output).map_err(|error| cannot_write(output, error))
+}
+
+pub(crate) fn cannot_write(output: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::in_file(output, format_args!("cannot write it: {cause}"))
+}
+
+/// Opens only regular files, since opening a named pipe would block.
+fn is_same_file(input: &Path, output: &Path) -> bool {
+    let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let input = if input == Path::new("-") { Handle::stdin().ok() } else { open(input) };
+    input.is_some() && input == open(output)
+}

@@ -1,0 +1,55 @@
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, TEXTBOOK, assert_near, digits, lines};
+
+#[test]
+fn the_textbook_margin_is_shown() {
+    let sandbox =
+        Sandbox::new(TEXTBOOK).trained("--kernel linear -c inf --scale none --tolerance 1e-9");
+    let decision = &sandbox.json("inspect model")["decisions"][0];
+    assert_eq!(
+        (&decision["classes"], &decision["support_rows"]),
+        (&json!(["-1", "+1"]), &json!([1, 3]))
+    );
+    assert_near(&decision["b"], -2.0, 1e-8);
+    assert_near(&decision["margin"], 8f64.sqrt(), 1e-8);
+    let text = sandbox.ok("inspect model");
+    assert!(text.contains("1:0.5 2:0.5") && text.contains("optimal"), "{text}");
+}
+
+#[test]
+fn w_is_in_the_units_of_the_file() {
+    let row = |row: usize| format!("{} 1:{} 2:{}", 7000 + 30 * row - 200 * (row % 5), row, row % 5);
+    let sandbox = Sandbox::new(lines(50, row))
+        .trained("--task regress --kernel linear -c 100 --epsilon 0 --tolerance 1e-7");
+    let decision = &sandbox.json("inspect model")["decisions"][0];
+    assert_near(&decision["w"][0][1], 30.0, 1e-2);
+    assert_near(&decision["w"][1][1], -200.0, 1e-2);
+    assert_near(&decision["intercept"], 7000.0, 1e-2);
+}
+
+#[test]
+fn the_recomputed_certificate_agrees_with_the_stored_one() {
+    let sandbox =
+        Sandbox::new(digits(120)).with("weights", lines(120, |row| (row % 3).to_string()));
+    for (flags, check_flags) in [
+        ("--class-weight balanced", ""),
+        ("--task regress --validation 0.3", ""),
+        ("--weights weights --validation 0.2", "--weights weights"),
+    ] {
+        let stored = sandbox.json(&format!("train data -o model {flags}"));
+        let check = &sandbox.json(&format!("inspect model --check data {check_flags}"))["check"];
+        for field in ["objective", "duality_gap", "kkt_violation"] {
+            assert_near(&check[field], stored[field].as_f64().unwrap(), 1e-6);
+        }
+    }
+    sandbox.run("inspect model --check data").exits(1, "row weights are missing");
+}
+
+#[test]
+fn other_data_fails_the_check() {
+    let sandbox = Sandbox::new(TEXTBOOK).trained("--kernel linear -c 100").with("short", "1 1:1\n");
+    sandbox.run("inspect model --check short").exits(1, "another number of rows");
+    let sandbox = sandbox.with("moved", TEXTBOOK.replace("1:4 2:3", "1:1 2:1"));
+    sandbox.run("inspect model --check moved").exits(3, "does not meet its tolerance");
+}

@@ -1,0 +1,55 @@
+//! Ctrl-C.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
+
+use crate::sandbox::{Outcome, Sandbox, XOR, lines};
+
+fn interrupt(mut child: Child) -> Outcome {
+    let kill = format!("kill -INT {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    let start = Instant::now();
+    while child.try_wait().unwrap().is_none() {
+        if start.elapsed() > Duration::from_secs(10) {
+            child.kill().unwrap();
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    Outcome::of(child)
+}
+
+#[test]
+fn reading_ends_though_the_input_has_not() {
+    let sandbox = Sandbox::new("").with("model", "old");
+    let mut child = sandbox.spawn("train - -o model");
+    // More than a pipe holds, so the command is reading when this returns.
+    child.stdin.as_mut().unwrap().write_all(XOR.repeat(10_000).as_bytes()).unwrap();
+    interrupt(child).exits(130, "");
+    assert_eq!(sandbox.read("model"), b"old");
+}
+
+#[test]
+fn a_cancelled_fit_goes_beside_the_old_model() {
+    // Labels that are noise, at a C that takes very long to fit them.
+    let noise = |row: usize| {
+        format!("{} 1:{} 2:{}", row * row / 7 % 2, row * 7919 % 1009, row * 104_729 % 997)
+    };
+    let sandbox = Sandbox::new(lines(20_000, noise)).with("model", "old");
+    let mut child = sandbox.spawn("train data -o model -c 1e7 --gamma 50 --json");
+    let mut notes = BufReader::new(child.stderr.take().unwrap());
+    notes.read_line(&mut String::new()).unwrap();
+    std::thread::sleep(Duration::from_millis(500));
+    assert_eq!(interrupt(child).exits(3, "").json()["status"], "cancelled");
+    assert_eq!(sandbox.read("model"), b"old");
+    sandbox.run("predict model.partial data").exits(0, "cancelled");
+}
+
+#[test]
+fn predicting_ends_though_nobody_reads_the_output() {
+    let sandbox = Sandbox::new(XOR).with("many", XOR.repeat(20_000)).trained("");
+    let mut child = sandbox.spawn("predict model many --scores");
+    let mut output = BufReader::new(child.stdout.take().unwrap());
+    output.read_line(&mut String::new()).unwrap();
+    interrupt(child).exits(130, "");
+}
