@@ -90,6 +90,6 @@ fn fashion_mnist(FashionMnist { train, test }: &FashionMnist) -> Result<String> 
     flags.extend(["-c", "10"].map(flag));
     let test = [test.images.as_ref(), flag("--labels"), test.labels.as_ref()];
     let accuracy = held_out("accuracy", &flags, &test)?;
-    ensure!((accuracy - 0.900).abs() <= 0.003, "accuracy {accuracy}, not about 0.900");
+    ensure!(accuracy >= 0.898, "accuracy {accuracy}, under 0.898");
     Ok(format!("accuracy {accuracy:.4}"))
 }
