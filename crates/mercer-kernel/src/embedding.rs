@@ -1,136 +1,106 @@
 //! How rows become the points that the micro-kernels read, and which formula then gives the kernel.
-//!
-//! The choice follows the values, not how the user stored them. RBF needs the most care: the quick
-//! form ‖x‖² + ‖z‖² − 2x·z cancels when points lie far from the origin in units of 1/√γ. So dense
-//! points are centred, and where that is not enough their differences are taken directly.
 
 use std::f64::consts::LOG2_E;
 
-use mercer_linalg::simd::vectorized;
+use mercer_linalg::simd::{dot, vectorized};
 use mercer_linalg::{Curve, Formula, MatrixView, Points, Product, Real, Row};
 use rayon::prelude::*;
 
-use crate::rounding::{self, Size};
-use crate::{Error, StandardKernel};
+use crate::StandardKernel;
+use crate::grid::Grid;
+use crate::rounding::Size;
 
-/// Rows from which the density and the centre are estimated.
-const SAMPLE: usize = 512;
-/// A sparse product costs about this many dense columns for each entry.
-const SPARSE_ENTRY_COST: f64 = 2.0;
-/// Past this γ‖x‖², the quick form of RBF costs single precision too many digits.
-const FAR: f64 = 64.0;
-/// Past this, it costs double precision too many.
-const TOO_FAR: f64 = 1e5;
 /// Values that make a task worth handing to another thread.
 const TASK_VALUES: usize = 1 << 16;
 
 #[derive(Clone, Debug)]
+pub(crate) enum Layout {
+    /// With the number of entries in an average row.
+    Sparse(f64),
+    /// The same, where every entry is taken as 1.
+    Indicators(f64),
+    Dense(Product),
+    Grid(Grid),
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Embedding {
     pub(crate) kernel: StandardKernel,
-    pub(crate) product: Product,
-    pub(crate) is_dense: bool,
+    pub(crate) layout: Layout,
     pub(crate) width: usize,
     /// The columns in use, where they are few among very many.
-    columns: Option<Vec<u32>>,
-    /// Subtracted from dense points. Zero unless the kernel is RBF.
-    centre: Vec<f64>,
-    /// Entries in an average row.
-    entries: f64,
+    pub(crate) columns: Option<Vec<u32>>,
+    /// Subtracted from points that are not sparse. Zero unless the kernel is RBF.
+    pub(crate) centre: Vec<f64>,
 }
 
 impl Embedding {
-    /// Suits `kernel` to the rows of `x`, and measures each. `None` where no fused form is accurate.
-    pub(crate) fn choose(
-        kernel: StandardKernel,
-        x: MatrixView<'_>,
-    ) -> Result<Option<(Self, Vec<Size>)>, Error> {
-        if kernel == StandardKernel::Precomputed {
-            return Ok(None);
-        }
-        let columns = (x.is_sparse() && x.cols() > x.stored() + 1024).then(|| columns_in_use(x));
-        let width = columns.as_ref().map_or(x.cols(), Vec::len).max(1);
-        let mut entries = 0;
-        sample(x).for_each(|row| row.for_each(|_, value| entries += usize::from(value != 0.0)));
-        let entries = entries as f64 / sample(x).len().max(1) as f64;
-        let mut embedding = Self {
-            kernel,
-            product: Product::Dot,
-            is_dense: false,
-            width,
-            columns,
-            centre: Vec::new(),
-            entries,
-        };
-        if width as f64 <= SPARSE_ENTRY_COST * entries + 8.0 {
-            embedding.make_dense(x);
-        }
-        let mut sizes = embedding.measure_all(x);
-        if let StandardKernel::Rbf { gamma } = kernel {
-            let reach = |sizes: &[Size]| {
-                gamma * sizes.iter().map(|size| size.squared_norm).fold(0.0, f64::max)
-            };
-            if !embedding.is_dense
-                && reach(&sizes) > 4.0 * FAR
-                && width as f64 <= 16.0 * entries + 64.0
-            {
-                embedding.make_dense(x);
-                sizes = embedding.measure_all(x);
-            }
-            if embedding.is_dense && reach(&sizes) > FAR {
-                embedding.product = Product::SquaredDistance;
-            } else if reach(&sizes) > TOO_FAR {
-                return Ok(None);
-            }
-        }
-        let is_finite = |&size: &Size| {
-            size.squared_norm < 1e300 && rounding::error::<f64>(&embedding, size).is_finite()
-        };
-        if sizes.iter().all(is_finite) {
-            Ok(Some((embedding, sizes)))
-        } else {
-            Err(Error::Overflow)
-        }
-    }
-
-    fn make_dense(&mut self, x: MatrixView<'_>) {
-        let mut centre = vec![0.0; self.width];
-        if matches!(self.kernel, StandardKernel::Rbf { .. }) {
-            let share = 1.0 / sample(x).len() as f64;
-            sample(x).for_each(|row| {
-                self.for_each_known(row, |column, value| centre[column] += share * value)
-            });
-        }
-        (self.is_dense, self.centre) = (true, centre);
-    }
-
     pub(crate) fn formula(&self) -> Formula {
+        let (product, unit) = match self.layout {
+            Layout::Sparse(_) => (Product::Dot, 1.0),
+            Layout::Indicators(_) => (Product::Overlap, 1.0),
+            Layout::Dense(product) => (product, 1.0),
+            Layout::Grid(grid) => (Product::IntegerDot, grid.step * grid.step),
+        };
         let (degree, gamma, _) = self.kernel.parameters();
-        let (slope, curve) = match (self.kernel, self.product) {
-            (StandardKernel::Rbf { .. }, Product::Dot) => (2.0 * gamma * LOG2_E, Curve::Exp2),
+        let (slope, curve) = match (self.kernel, product) {
             (StandardKernel::Rbf { .. }, Product::SquaredDistance) => {
                 (-gamma * LOG2_E, Curve::Exp2)
             }
+            (StandardKernel::Rbf { .. }, _) => (2.0 * gamma * LOG2_E, Curve::Exp2),
             (StandardKernel::Sigmoid { .. }, _) => (gamma, Curve::Tanh),
             _ => (gamma, Curve::Power(degree)),
         };
-        Formula { product: self.product, slope, curve }
+        Formula { product, slope: slope * unit, curve }
     }
 
     /// A point's share of what the formula adds to the product.
     fn offset(&self, size: Size) -> f64 {
-        match (self.kernel, self.product) {
-            (StandardKernel::Rbf { gamma }, Product::Dot) => -gamma * LOG2_E * size.squared_norm,
-            (StandardKernel::Rbf { gamma }, Product::SquaredDistance) => {
+        match self.kernel {
+            StandardKernel::Rbf { gamma } if self.takes_differences() => {
                 -gamma * LOG2_E * size.unseen
             }
+            StandardKernel::Rbf { gamma } => -gamma * LOG2_E * size.squared_norm,
             _ => self.kernel.parameters().2 / 2.0,
+        }
+    }
+
+    pub(crate) fn takes_differences(&self) -> bool {
+        matches!(self.layout, Layout::Dense(Product::SquaredDistance))
+    }
+
+    /// Whether products go through an inverted index.
+    pub(crate) fn is_wide_and_sparse(&self) -> bool {
+        matches!(self.layout, Layout::Sparse(_)) && self.width > mercer_linalg::Panel::<f64>::NARROW
+    }
+
+    /// The `T`s that a point takes, unless it is sparse.
+    pub(crate) fn packed_width<T: Real>(&self) -> usize {
+        if matches!(self.layout, Layout::Grid(_)) {
+            self.width.div_ceil(size_of::<T>() / 2)
+        } else {
+            self.width
+        }
+    }
+
+    /// About what a point takes.
+    pub(crate) fn bytes<T: Real>(&self) -> usize {
+        match self.layout {
+            Layout::Sparse(entries) => (entries as usize + 1) * (size_of::<T>() + size_of::<u32>()),
+            Layout::Indicators(entries) => (entries as usize + 3) * size_of::<u32>(),
+            _ => self.packed_width::<T>() * size_of::<T>(),
         }
     }
 
     /// The time that one value takes in precision `T`, in multiply-adds of a dense `f32` product.
     pub(crate) fn cost<T: Real>(&self) -> f64 {
-        let product =
-            if self.is_dense { self.width as f64 } else { SPARSE_ENTRY_COST * self.entries };
+        let product = match self.layout {
+            // An entry costs more once the panel has outgrown the first-level cache.
+            Layout::Sparse(entries) => entries * if self.width <= 128 { 2.0 } else { 5.0 },
+            Layout::Indicators(entries) => 2.0 * entries - 8.0,
+            Layout::Dense(_) => self.width as f64,
+            Layout::Grid(_) => 1.2 * self.packed_width::<T>() as f64,
+        };
         (product + 10.0) * (size_of::<T>() / 4) as f64
     }
 
@@ -144,7 +114,7 @@ impl Embedding {
     }
 
     #[inline(always)]
-    fn for_each_known(&self, row: Row<'_>, mut visit: impl FnMut(usize, f64)) {
+    pub(crate) fn for_each_known(&self, row: Row<'_>, mut visit: impl FnMut(usize, f64)) {
         row.for_each(|column, value| {
             if let Some(place) = self.place(column).filter(|_| value != 0.0) {
                 visit(place, value);
@@ -153,15 +123,15 @@ impl Embedding {
     }
 
     #[inline(always)]
-    fn write_dense<T: Real>(&self, row: Row<'_>, centre: &[f64], out: &mut [T]) {
+    pub(crate) fn write_dense<T: Real>(&self, row: Row<'_>, centre: &[f64], out: &mut [T]) {
         if self.columns.is_none() {
             return row.write_centred(centre, out);
         }
-        Row::from(&[0.0f64; 0][..]).write_centred(centre, out);
+        out.iter_mut().zip(centre).for_each(|(out, centre)| *out = T::from_f64(-centre));
         self.for_each_known(row, |place, value| out[place] = T::from_f64(value - centre[place]));
     }
 
-    fn measure_all(&self, x: MatrixView<'_>) -> Vec<Size> {
+    pub(crate) fn measure_all(&self, x: MatrixView<'_>) -> Vec<Size> {
         let rows: Vec<u32> = (0..x.rows() as u32).collect();
         let step = TASK_VALUES * x.rows() / x.stored().max(1) + 1;
         rows.par_chunks(step).flat_map_iter(|rows| self.measure(x, rows)).collect()
@@ -170,27 +140,43 @@ impl Embedding {
     /// The sizes of some rows of `x`.
     pub(crate) fn measure(&self, x: MatrixView<'_>, rows: &[u32]) -> Vec<Size> {
         let has_unseen = self.columns.is_some() || x.cols() > self.width;
-        let mut centred = vec![0.0f64; self.centre.len()];
-        let measure = |&row: &u32| {
-            let (row, mut size) = (x.row(row as usize), Size::default());
-            if self.is_dense {
-                self.write_dense(row, &self.centre, &mut centred);
-                size.squared_norm = Row::from(&centred[..]).dot(Row::from(&centred[..]));
-            } else {
-                self.for_each_known(row, |_, value| {
-                    size.squared_norm += value * value;
-                    size.entries += 1;
-                });
-            }
-            if has_unseen {
-                row.for_each(|column, value| {
-                    size.unseen += self.place(column).map_or(value * value, |_| 0.0)
-                });
-                size.squared_norm += size.unseen;
-            }
-            size
-        };
-        rows.iter().map(measure).collect()
+        let (mut centred, mut snapped) = (self.centre.clone(), self.centre.clone());
+        let mut sizes = vec![Size::default(); rows.len()];
+        vectorized(
+            #[inline(always)]
+            || {
+                for (size, &row) in sizes.iter_mut().zip(rows) {
+                    let row = x.row(row as usize);
+                    if let Layout::Sparse(_) | Layout::Indicators(_) = self.layout {
+                        let is_ones = matches!(self.layout, Layout::Indicators(_));
+                        self.for_each_known(row, |_, value| {
+                            let snapped = if is_ones { 1.0 } else { value };
+                            size.squared_norm += snapped * snapped;
+                            size.off_grid += (value - snapped).abs();
+                            size.entries += 1;
+                        });
+                    } else {
+                        self.write_dense(row, &self.centre, &mut centred);
+                        if let Layout::Grid(grid) = self.layout {
+                            for (snapped, lost) in snapped.iter_mut().zip(&mut centred) {
+                                *snapped = grid.snap(*lost);
+                                *lost -= *snapped;
+                            }
+                            size.off_grid = dot(&centred, &centred).sqrt();
+                            std::mem::swap(&mut centred, &mut snapped);
+                        }
+                        size.squared_norm = dot(&centred, &centred);
+                    }
+                    if has_unseen {
+                        row.for_each(|column, value| {
+                            size.unseen += self.place(column).map_or(value * value, |_| 0.0)
+                        });
+                        size.squared_norm += size.unseen;
+                    }
+                }
+            },
+        );
+        sizes
     }
 
     /// Copies some rows of `x`, whose sizes are given.
@@ -200,9 +186,9 @@ impl Embedding {
         rows: &[u32],
         sizes: impl Iterator<Item = Size>,
     ) -> Points<T> {
-        let offsets = sizes.map(|size| T::from_f64(self.offset(size))).collect();
-        if !self.is_dense {
-            let capacity = (self.entries * 1.1) as usize * rows.len() + rows.len();
+        let offsets = sizes.map(|size| self.offset(size));
+        if let Layout::Sparse(entries) | Layout::Indicators(entries) = self.layout {
+            let capacity = ((entries * 1.1) as usize + 1) * rows.len();
             let (mut starts, mut columns, mut values) =
                 (vec![0], Vec::with_capacity(capacity), Vec::with_capacity(capacity));
             for &row in rows {
@@ -212,38 +198,47 @@ impl Embedding {
                 });
                 starts.push(values.len());
             }
-            return Points::sparse(self.width, starts, columns, values, offsets);
+            return match self.layout {
+                Layout::Sparse(_) => Points::sparse(
+                    self.width,
+                    starts,
+                    columns,
+                    values,
+                    offsets.map(T::from_f64).collect(),
+                ),
+                _ => Points::indicators(self.width, starts, columns, offsets),
+            };
         }
-        // Differences of the user's own numbers are exact where centred ones would be rounded.
-        let origin = (self.product == Product::SquaredDistance && size_of::<T>() == 8)
-            .then(|| vec![0.0; self.width]);
-        let centre = origin.as_ref().unwrap_or(&self.centre);
-        let mut values = vec![T::default(); rows.len() * self.width];
-        let write = |(values, rows): (&mut [T], &[u32])| {
-            vectorized(
-                #[inline(always)]
-                || {
-                    for (out, &row) in values.chunks_exact_mut(self.width).zip(rows) {
-                        self.write_dense(x.row(row as usize), centre, out);
-                    }
-                },
-            )
-        };
-        let step = (TASK_VALUES / self.width).max(512);
-        values.par_chunks_mut(step * self.width).zip(rows.par_chunks(step)).for_each(write);
-        Points::dense(self.width, values, offsets)
+        let (width, step) = (self.packed_width::<T>(), (TASK_VALUES / self.width).max(512));
+        let mut values = vec![T::default(); rows.len() * width];
+        values
+            .par_chunks_mut(step * width)
+            .zip(rows.par_chunks(step))
+            .for_each(|(values, rows)| self.write_rows(x, rows, values));
+        Points::dense(width, values, offsets.map(T::from_f64).collect())
     }
-}
 
-fn sample(x: MatrixView<'_>) -> impl ExactSizeIterator<Item = Row<'_>> {
-    (0..x.rows()).step_by(x.rows() / SAMPLE + 1).map(move |row| x.row(row))
-}
-
-fn columns_in_use(x: MatrixView<'_>) -> Vec<u32> {
-    let mut columns = Vec::with_capacity(x.stored());
-    (0..x.rows()).for_each(|row| x.row(row).for_each(|column, _| columns.push(column as u32)));
-    columns.par_sort_unstable();
-    columns.dedup();
-    columns.shrink_to_fit();
-    columns
+    fn write_rows<T: Real>(&self, x: MatrixView<'_>, rows: &[u32], values: &mut [T]) {
+        let mut scratch = vec![0.0; self.width];
+        vectorized(
+            #[inline(always)]
+            || {
+                for (out, &row) in values.chunks_exact_mut(self.packed_width::<T>()).zip(rows) {
+                    let row = x.row(row as usize);
+                    if let Layout::Grid(grid) = self.layout {
+                        self.write_dense(row, &self.centre, &mut scratch);
+                        grid.write(&scratch, out);
+                    } else {
+                        // Differences of the user's own numbers are exact; centred ones are rounded.
+                        let is_uncentred = self.takes_differences() && size_of::<T>() == 8;
+                        self.write_dense(
+                            row,
+                            if is_uncentred { &scratch } else { &self.centre },
+                            out,
+                        );
+                    }
+                }
+            },
+        );
+    }
 }

@@ -1,13 +1,20 @@
 //! Functions f(x) = Σⱼ cⱼK(x, zⱼ) over one shared set of centres: what a kernel model keeps.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use mercer_linalg::{Matrix, MatrixView, Panel, Row};
+use mercer_linalg::{Matrix, MatrixView, Real, Row};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::choice::{Choice, is_on_grid};
+use crate::evaluator::{Evaluator, Method};
 use crate::plan::Plan;
-use crate::{Kernel, StandardKernel};
+use crate::{Kernel, StandardKernel, once};
+
+/// Centres packed together for one expansion on its own.
+const CENTRES_AT_ONCE: usize = 512;
 
 /// One function Σⱼ cⱼK(x, zⱼ).
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -27,7 +34,9 @@ pub struct Expansions<K> {
     #[serde(skip)]
     exact: OnceLock<Option<Plan<f64>>>,
     #[serde(skip)]
-    fast: OnceLock<Option<Plan<f32>>>,
+    single: OnceLock<Option<Plan<f32>>>,
+    #[serde(skip)]
+    integers: OnceLock<Option<Plan<f32>>>,
 }
 
 impl<K> Expansions<K> {
@@ -77,7 +86,17 @@ impl<K: Kernel> Expansions<K> {
         } else {
             x.select_rows(&rows)
         };
-        (Self { kernel, centres, expansions, exact: OnceLock::new(), fast: OnceLock::new() }, rows)
+        (
+            Self {
+                kernel,
+                centres,
+                expansions,
+                exact: OnceLock::new(),
+                single: OnceLock::new(),
+                integers: OnceLock::new(),
+            },
+            rows,
+        )
     }
 
     /// One expansion at one point, by the kernel's definition and nothing else.
@@ -103,114 +122,75 @@ impl<K: Kernel> Expansions<K> {
 
     /// Evaluates every expansion in double precision.
     pub fn exact(&self) -> Evaluator<'_, K> {
-        let plan = once(&self.exact, || {
-            Plan::new(self.kernel.standard()?, self.centres(), &self.expansions)
-        });
+        let plan = once(&self.exact, || Some(self.plan(self.choose(self.centres())?, false)));
         Evaluator {
             all: self,
-            method: plan.as_ref().map_or(Method::Plain(0..self.expansions.len()), Method::Exact),
+            method: plan.as_ref().map(Cow::Borrowed).map_or(Method::Plain, Method::Exact),
         }
     }
 
-    /// Evaluates every expansion in single precision where that is quicker and off by less than
-    /// `useful_error` at the centres themselves, and else in double.
-    pub fn quick(&self, useful_error: f64) -> Evaluator<'_, K> {
-        match once(&self.fast, || {
-            Plan::new(self.kernel.standard()?, self.centres(), &self.expansions)
-        }) {
+    /// Evaluates every expansion at rows of `x`: in single precision where that is quicker and is
+    /// off by less than `useful_error` at the centres themselves, and else in double.
+    pub fn quick(&self, x: MatrixView<'_>, useful_error: f64) -> Evaluator<'_, K> {
+        let plan = |choice: Option<Choice>| {
+            choice
+                .filter(Choice::suits_f32)
+                .map(|choice| self.plan(choice, useful_error.is_finite()))
+        };
+        let integers =
+            once(&self.integers, || plan(self.choose(self.centres())?.on_grid(self.centres())));
+        let integers = integers.as_ref().filter(|plan| is_on_grid(&plan.embedding, x));
+        match integers.or_else(|| once(&self.single, || plan(self.choose(self.centres()))).as_ref())
+        {
             Some(plan) if plan.typical_error() < useful_error => {
-                Evaluator { all: self, method: Method::Fast(plan) }
+                Evaluator { all: self, method: Method::Fast(Cow::Borrowed(plan)) }
             }
             _ => self.exact(),
         }
     }
 
-    /// Evaluates one expansion in double precision.
-    pub fn exact_one(&self, expansion: usize) -> Evaluator<'_, K> {
+    fn choose(&self, centres: MatrixView<'_>) -> Option<Choice> {
+        Choice::new(self.kernel.standard()?, centres).ok()?
+    }
+
+    fn plan<T: Real>(&self, choice: Choice, wants_tight_bounds: bool) -> Plan<T> {
+        Plan::new(choice, self.centres(), &self.expansions, wants_tight_bounds)
+    }
+
+    /// One expansion at some rows of `x`, in double precision. It packs a few centres at a time, so
+    /// it takes little memory, and suits a few rows as well as many.
+    pub fn values_of(&self, expansion: usize, x: MatrixView<'_>, rows: &[u32]) -> Vec<f64> {
         let Expansion { centres, coefficients } = &self.expansions[expansion];
-        let own = self
-            .centres()
-            .select_rows(&centres.iter().map(|&centre| centre as usize).collect::<Vec<_>>());
-        let alone = [Expansion {
-            centres: (0..centres.len() as u32).collect(),
-            coefficients: coefficients.clone(),
-        }];
-        let plan = self.kernel.standard().and_then(|kernel| Plan::new(kernel, own.view(), &alone));
-        Evaluator {
-            all: self,
-            method: plan
-                .map_or(Method::Plain(expansion..expansion + 1), |plan| Method::Own(plan.into())),
+        let mut sums = vec![0.0; rows.len()];
+        if rows.is_empty() {
+            return sums;
         }
-    }
-}
-
-/// Unlike `get_or_init`, this cannot deadlock when `make` lends its thread to another prediction.
-fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
-    cell.get().unwrap_or_else(|| {
-        let made = make();
-        cell.get_or_init(|| made)
-    })
-}
-
-enum Method<'a> {
-    Fast(&'a Plan<f32>),
-    Exact(&'a Plan<f64>),
-    Own(Box<Plan<f64>>),
-    Plain(std::ops::Range<usize>),
-}
-
-/// Evaluates some expansions, a batch of rows at a time.
-pub struct Evaluator<'a, K> {
-    all: &'a Expansions<K>,
-    method: Method<'a>,
-}
-
-impl<K: Kernel> Evaluator<'_, K> {
-    /// The most rows in a batch.
-    pub const BATCH: usize = Panel::<f32>::CAPACITY;
-
-    /// Evaluates at some rows of `x`: at least one, and at most [`BATCH`](Self::BATCH).
-    pub fn evaluate(&self, x: MatrixView<'_>, rows: &[u32]) -> Batch<'_> {
-        match &self.method {
-            Method::Fast(plan) => plan.evaluate(x, rows),
-            Method::Exact(plan) => plan.evaluate(x, rows),
-            Method::Own(plan) => plan.evaluate(x, rows),
-            Method::Plain(expansions) => {
-                let at_rows =
-                    |f| rows.iter().map(move |&row| self.all.plain_value(f, x.row(row as usize)));
-                let values = expansions.clone().flat_map(at_rows).collect();
-                Batch {
-                    values,
-                    stride: rows.len(),
-                    row_errors: vec![0.0; rows.len()],
-                    error_terms: &[],
-                }
-            }
+        for (centres, coefficients) in
+            centres.chunks(CENTRES_AT_ONCE).zip(coefficients.chunks(CENTRES_AT_ONCE))
+        {
+            let own = self
+                .centres()
+                .select_rows(&centres.iter().map(|&centre| centre as usize).collect::<Vec<_>>());
+            let part = Expansion {
+                centres: (0..centres.len() as u32).collect(),
+                coefficients: coefficients.to_vec(),
+            };
+            let plan = self
+                .choose(own.view())
+                .map(|choice| Plan::<f64>::new(choice, own.view(), &[part], false));
+            let Some(plan) = plan else {
+                return rows
+                    .par_iter()
+                    .map(|&row| self.plain_value(expansion, x.row(row as usize)))
+                    .collect();
+            };
+            let step = Evaluator::<K>::BATCH;
+            sums.par_chunks_mut(step).zip(rows.par_chunks(step)).for_each(|(sums, rows)| {
+                sums.iter_mut()
+                    .zip(plan.evaluate(x, rows).values(0))
+                    .for_each(|(sum, value)| *sum += value);
+            });
         }
-    }
-}
-
-/// The values of some expansions at some rows.
-pub struct Batch<'a> {
-    pub(crate) values: Vec<f64>,
-    pub(crate) stride: usize,
-    /// eᵢ of each row.
-    pub(crate) row_errors: Vec<f64>,
-    /// Σ|cⱼ| and Σ|cⱼ|eⱼ of each expansion. Empty in double precision.
-    pub(crate) error_terms: &'a [(f64, f64)],
-}
-
-impl Batch<'_> {
-    /// One expansion at each row.
-    #[inline]
-    pub fn values(&self, expansion: usize) -> &[f64] {
-        &self.values[expansion * self.stride..][..self.row_errors.len()]
-    }
-
-    /// A bound on how far each of those is from its value in double precision.
-    #[inline]
-    pub fn errors(&self, expansion: usize) -> impl Iterator<Item = f64> {
-        let (mass, shared) = self.error_terms.get(expansion).copied().unwrap_or_default();
-        self.row_errors.iter().map(move |error| error * mass + shared)
+        sums
     }
 }

@@ -1,72 +1,70 @@
 //! The kernel matrix on the fused micro-kernels.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use mercer_linalg::{MatrixView, Panel, Points, Real};
-use mercer_optim::smo::{Cost, Gram};
+use mercer_optim::smo::{Columns, Cost, Gram};
 use rayon::prelude::*;
 
-use crate::StandardKernel;
-use crate::embedding::Embedding;
-use crate::rounding::{self, Size};
+use crate::choice::Choice;
+use crate::rounding;
+use crate::{StandardKernel, once};
 
-/// Multiply-adds that make a task worth handing to another thread: some 20 µs.
-const TASK_WORK: f64 = 1e6;
+/// Multiply-adds that make a task worth handing to another thread: some 40 µs.
+const TASK_WORK: f64 = 2e6;
 /// Tasks are whole groups of the micro-kernel's.
 const TASK_ROWS: usize = 48;
 
-/// The data, and what was chosen for it.
-pub(crate) struct Source<'a> {
-    pub(crate) x: MatrixView<'a>,
-    pub(crate) embedding: Embedding,
-    pub(crate) sizes: Vec<Size>,
-}
-
-impl Source<'_> {
-    fn embed<T: Real>(&self, rows: &[u32]) -> Points<T> {
-        self.embedding.embed(self.x, rows, rows.iter().map(|&row| self.sizes[row as usize]))
-    }
-}
-
 pub(crate) struct Fused<'a, T> {
-    source: Arc<Source<'a>>,
+    x: MatrixView<'a>,
+    choice: Arc<Choice>,
     /// Every row. Without it rows are embedded as they are needed, which saves a second copy.
     packed: Option<Points<T>>,
     errors: Vec<f64>,
 }
 
 impl<'a, T: Real> Fused<'a, T> {
-    pub(crate) fn new(source: Arc<Source<'a>>, keep_copy: bool) -> Self {
-        let packed =
-            keep_copy.then(|| source.embed(&(0..source.x.rows() as u32).collect::<Vec<_>>()));
-        let summing = Panel::<T>::sum_roundings();
-        let errors = source
+    pub(crate) fn new(x: MatrixView<'a>, choice: Arc<Choice>, keep_copy: bool) -> Self {
+        let errors = choice
             .sizes
-            .iter()
-            .map(|&size| rounding::error_in_sum::<T>(&source.embedding, size, summing))
+            .par_iter()
+            .with_min_len(4096)
+            .map(|&size| rounding::error::<T>(&choice.embedding, size))
             .collect();
-        Self { source, packed, errors }
+        let matrix = Self { x, choice, packed: None, errors };
+        Self {
+            packed: keep_copy.then(|| matrix.embed(&(0..x.rows() as u32).collect::<Vec<_>>())),
+            ..matrix
+        }
+    }
+
+    fn embed(&self, rows: &[u32]) -> Points<T> {
+        self.choice.embedding.embed(
+            self.x,
+            rows,
+            rows.iter().map(|&row| self.choice.sizes[row as usize]),
+        )
     }
 
     fn with_points<R>(&self, rows: &[u32], work: impl FnOnce(&Points<T>, &[u32]) -> R) -> R {
         match &self.packed {
             Some(points) => work(points, rows),
-            None => work(&self.source.embed(rows), &(0..rows.len() as u32).collect::<Vec<_>>()),
+            None => work(&self.embed(rows), &(0..rows.len() as u32).collect::<Vec<_>>()),
         }
     }
 
     fn panels(&self, columns: &[u32]) -> Vec<Panel<T>> {
-        let formula = self.source.embedding.formula();
+        let formula = self.choice.embedding.formula();
         let pack = |columns| {
             self.with_points(columns, |points, columns| Panel::pack(formula, points, columns))
         };
-        let panels_in_task = if self.cost().per_value > 100.0 { 1 } else { 4 };
+        let panels_in_task = if self.cost().per_value > 100.0 { 1 } else { 3 };
         columns.par_chunks(Panel::<T>::CAPACITY).with_min_len(panels_in_task).map(pack).collect()
     }
 
     fn rows_in_task(&self, columns: usize) -> usize {
         let rows = TASK_WORK / (self.cost().per_value * columns.max(16) as f64);
-        (rows as usize + 1).next_multiple_of(TASK_ROWS)
+        (rows as usize + 1).next_multiple_of(if columns > 256 { TASK_ROWS / 2 } else { TASK_ROWS })
     }
 }
 
@@ -75,14 +73,54 @@ impl<T: Real> Gram<T> for Fused<'_, T> {
         self.errors.len()
     }
 
-    fn block(&self, rows: &[u32], columns: &[u32], values: &mut [T], stride: usize) {
-        if columns.is_empty() {
+    fn columns(&self, columns: &[u32]) -> Box<dyn Columns<T> + '_> {
+        let columns =
+            FusedColumns { matrix: self, columns: columns.to_vec(), panels: OnceLock::new() };
+        if !self.cost().is_factored {
+            columns.panels();
+        }
+        Box::new(columns)
+    }
+
+    fn diagonal(&self, point: u32) -> f64 {
+        self.choice.embedding.kernel.diagonal(self.choice.sizes[point as usize].squared_norm)
+    }
+
+    fn error(&self, point: u32) -> f64 {
+        self.errors[point as usize]
+    }
+
+    fn cost(&self) -> Cost {
+        let embedding = &self.choice.embedding;
+        Cost {
+            per_value: embedding.cost::<T>(),
+            is_factored: embedding.kernel == StandardKernel::Linear,
+        }
+    }
+}
+
+struct FusedColumns<'a, T> {
+    matrix: &'a Fused<'a, T>,
+    columns: Vec<u32>,
+    /// A linear kernel's sums have no need of them.
+    panels: OnceLock<Vec<Panel<T>>>,
+}
+
+impl<T: Real> FusedColumns<'_, T> {
+    fn panels(&self) -> &[Panel<T>] {
+        once(&self.panels, || self.matrix.panels(&self.columns)).as_slice()
+    }
+}
+
+impl<T: Real> Columns<T> for FusedColumns<'_, T> {
+    fn block(&self, rows: &[u32], values: &mut [T], stride: usize) {
+        if self.columns.is_empty() {
             return;
         }
-        let (panels, step) = (self.panels(columns), self.rows_in_task(columns.len()));
-        values.par_chunks_mut(step * stride).zip(rows.par_chunks(step)).for_each(
+        let (panels, step) = (self.panels(), self.matrix.rows_in_task(self.columns.len()));
+        values.par_chunks_mut(step * stride).zip(rows.par_chunks(step)).with_max_len(2).for_each(
             |(values, rows)| {
-                self.with_points(rows, |points, rows| {
+                self.matrix.with_points(rows, |points, rows| {
                     for (number, panel) in panels.iter().enumerate() {
                         panel.fill(
                             points,
@@ -96,44 +134,33 @@ impl<T: Real> Gram<T> for Fused<'_, T> {
         );
     }
 
-    fn add_sums(&self, rows: &[u32], columns: &[u32], weights: &[f64], sums: &mut [f64]) {
-        if columns.is_empty() {
-            return;
-        }
-        if self.cost().is_factored {
+    fn add_sums(&self, rows: &[u32], weights: &[f64], sums: &mut [f64]) {
+        let matrix = self.matrix;
+        if matrix.cost().is_factored {
             // Σⱼ (x·zⱼ)wⱼ = x·Σⱼ wⱼzⱼ.
-            let mut direction = vec![T::default(); self.source.embedding.width];
-            self.with_points(columns, |points, columns| {
+            let mut direction = vec![T::default(); matrix.choice.embedding.width];
+            matrix.with_points(&self.columns, |points, columns| {
                 points.add_weighted(columns, weights, &mut direction)
             });
-            let step = self.rows_in_task(1);
-            return sums.par_chunks_mut(step).zip(rows.par_chunks(step)).for_each(
+            let step = matrix.rows_in_task(1);
+            return sums.par_chunks_mut(step).zip(rows.par_chunks(step)).with_max_len(2).for_each(
                 |(sums, rows)| {
-                    self.with_points(rows, |points, rows| {
+                    matrix.with_points(rows, |points, rows| {
                         points.add_projections(rows, &direction, sums)
                     });
                 },
             );
         }
-        let (panels, step) = (self.panels(columns), self.rows_in_task(columns.len()));
-        sums.par_chunks_mut(step).zip(rows.par_chunks(step)).for_each(|(sums, rows)| {
-            self.with_points(rows, |points, rows| {
-                for (panel, weights) in panels.iter().zip(weights.chunks(Panel::<T>::CAPACITY)) {
-                    panel.add_sums(weights, points, rows, sums);
-                }
-            });
-        });
-    }
-
-    fn error(&self, point: u32) -> f64 {
-        self.errors[point as usize]
-    }
-
-    fn cost(&self) -> Cost {
-        let embedding = &self.source.embedding;
-        Cost {
-            per_value: embedding.cost::<T>(),
-            is_factored: embedding.kernel == StandardKernel::Linear,
-        }
+        let (panels, step) = (self.panels(), matrix.rows_in_task(self.columns.len()));
+        sums.par_chunks_mut(step).zip(rows.par_chunks(step)).with_max_len(2).for_each(
+            |(sums, rows)| {
+                matrix.with_points(rows, |points, rows| {
+                    for (panel, weights) in panels.iter().zip(weights.chunks(Panel::<T>::CAPACITY))
+                    {
+                        panel.add_sums(weights, points, rows, sums);
+                    }
+                });
+            },
+        );
     }
 }

@@ -19,20 +19,27 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod choice;
 mod embedding;
 mod error;
+mod evaluator;
 mod expansions;
 mod fused;
+mod grid;
 mod kernel;
 mod matrix;
-mod plain;
+mod once;
 mod plan;
 mod rounding;
+mod runs;
 mod standard;
+mod table;
 
 pub use error::Error;
-pub use expansions::{Batch, Evaluator, Expansion, Expansions};
+pub use evaluator::{Batch, Evaluator};
+pub use expansions::{Expansion, Expansions};
 pub use kernel::{Kernel, PositiveSemidefinite};
 pub use matrix::KernelMatrix;
 pub use mercer_linalg::Row;
+pub use once::once;
 pub use standard::{Linear, Polynomial, Precomputed, Rbf, Sigmoid, StandardKernel};

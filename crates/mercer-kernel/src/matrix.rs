@@ -3,16 +3,21 @@
 use std::sync::Arc;
 
 use mercer_linalg::MatrixView;
-use mercer_optim::smo::{Gram, Problem, Variable};
+use mercer_optim::smo::{Entries, Gram, Problem, Variable};
 use rayon::prelude::*;
 
-use crate::embedding::Embedding;
-use crate::fused::{Fused, Source};
-use crate::plain::Plain;
-use crate::{Error, Kernel, StandardKernel, rounding};
+use crate::choice::Choice;
+use crate::fused::Fused;
+use crate::table::Table;
+use mercer_optim::Monitor;
+
+use crate::{Error, Kernel, StandardKernel};
 
 /// How far a precomputed kernel may be from symmetric: what computing it in `f32` leaves.
 const ASYMMETRY: f64 = 1e-6;
+
+/// Up to this many bytes, a copy in double precision is kept beside the one in single.
+const SMALL_COPY: usize = 16 << 20;
 
 /// K(xᵢ, xⱼ) for all rows of a matrix, computed on demand. It holds one packed copy of the rows,
 /// which every problem on any subset of them shares.
@@ -29,30 +34,52 @@ impl<'a> KernelMatrix<'a> {
         let standard = kernel.standard();
         standard.as_ref().map_or(Ok(()), StandardKernel::check)?;
         let (order, mut fast) = (x.rows(), None);
-        let exact: Box<dyn Gram<f64>> = match standard
-            .map_or(Ok(None), |kernel| Embedding::choose(kernel, x))?
-        {
-            Some((embedding, sizes)) => {
-                let suits_f32 = rounding::suits_f32(&embedding, &sizes);
-                let source = Arc::new(Source { x, embedding, sizes });
-                fast = suits_f32
-                    .then(|| Box::new(Fused::new(source.clone(), true)) as Box<dyn Gram<f32>>);
-                Box::new(Fused::new(source, !suits_f32))
-            }
-            None if standard == Some(StandardKernel::Precomputed) => {
-                check_precomputed(x)?;
-                Box::new(Plain { order, value: move |i, j| x.row(i).get(j), cost_per_value: 90.0 })
-            }
-            None => {
-                let cost_per_value = 500.0 + 30.0 * x.stored() as f64 / order.max(1) as f64;
-                Box::new(Plain {
-                    order,
-                    value: move |i, j| kernel.value(x.row(i), x.row(j)),
-                    cost_per_value,
-                })
-            }
-        };
+        let exact: Box<dyn Gram<f64>> =
+            match standard.map_or(Ok(None), |kernel| Choice::new(kernel, x))? {
+                Some(floats) => {
+                    let (integers, floats) = (floats.on_grid(x).map(Arc::new), Arc::new(floats));
+                    let single = [integers.clone(), Some(floats.clone())]
+                        .into_iter()
+                        .flatten()
+                        .find(|choice| choice.suits_f32());
+                    let integers =
+                        integers.filter(|integers| integers.is_as_accurate_as::<f64>(&floats));
+                    // Two copies as integers take what one does in single precision.
+                    let is_small =
+                        integers.is_some() || order * floats.embedding.bytes::<f64>() <= SMALL_COPY;
+                    fast = single
+                        .map(|choice| Box::new(Fused::new(x, choice, true)) as Box<dyn Gram<f32>>);
+                    Box::new(Fused::new(x, integers.unwrap_or(floats), is_small || fast.is_none()))
+                }
+                None if standard == Some(StandardKernel::Precomputed) => {
+                    check_precomputed(x)?;
+                    Box::new(Entries::new(order, move |i, j| x.row(i).get(j)))
+                }
+                None => {
+                    let cost_per_value = 500.0 + 30.0 * x.stored() as f64 / order.max(1) as f64;
+                    Box::new(
+                        Entries::new(order, move |i, j| kernel.value(x.row(i), x.row(j)))
+                            .costing(cost_per_value),
+                    )
+                }
+            };
         Ok(Self { exact, fast, is_positive_semidefinite: kernel.is_positive_semidefinite() })
+    }
+
+    /// Computes every value among `rows` now, if values are costly and take at most half of the
+    /// monitor's memory, and returns the bytes taken. Later problems must keep to those rows, and
+    /// read the table quickest if theirs are neighbours in `rows`.
+    pub fn tabulate(&mut self, rows: &[u32], monitor: &Monitor<'_>) -> usize {
+        let bytes = Table::bytes(rows.len());
+        if self.exact.cost().is_high()
+            && bytes <= monitor.limits().memory / 2
+            && let Some(table) = Table::new(self.exact(), rows, monitor)
+        {
+            self.exact = Box::new(Entries::new(self.exact.order(), move |i, j| table.entry(i, j)));
+            self.fast = None;
+            return bytes;
+        }
+        0
     }
 
     /// The solver's problem on this matrix, with ε = `l1_weight`.

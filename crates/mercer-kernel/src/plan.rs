@@ -1,101 +1,133 @@
 //! Expansions packed for the micro-kernels.
 
-use std::ops::Range;
+use std::sync::Arc;
 
 use mercer_linalg::simd::MAX_LANES;
 use mercer_linalg::{Aligned, MatrixView, Panel, Points, Real, add_combinations};
 use rayon::prelude::*;
 
+use crate::choice::Choice;
 use crate::embedding::Embedding;
 use crate::rounding::{self, COMBINED_AT_ONCE};
+use crate::runs::{Run, runs};
 use crate::{Batch, Expansion, StandardKernel};
+
+/// A bound past this leaves many signs in doubt.
+const LOOSE_BOUND: f64 = 0.125;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Plan<T> {
-    embedding: Embedding,
+    pub(crate) embedding: Arc<Embedding>,
     form: Form<T>,
     count: usize,
     /// Roundings in a sum.
     summing: usize,
+    /// eⱼ of each centre.
+    errors: Arc<[f64]>,
     /// Σ|cⱼ| and Σ|cⱼ|eⱼ of each expansion. Empty in double precision.
     error_terms: Vec<(f64, f64)>,
+    /// The largest eⱼ, where errors are also bounded as a share of Σ|cⱼ|K.
+    relative_error: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
 enum Form<T> {
     /// A linear kernel: w for each expansion.
     Directions(Vec<Vec<T>>),
-    /// One expansion: its centres lie across the lanes, and the sum is fused.
-    Single(Vec<(Panel<T>, Vec<f64>)>),
+    /// One expansion: its centres lie across the lanes, and the sum is fused. Those with positive
+    /// coefficients may be kept apart from the others, so that Σ|cⱼ|K comes free with an RBF kernel.
+    Single([Vec<(Panel<T>, Vec<f64>)>; 2]),
     /// Many: the new rows lie across the lanes, and the centres stream past a run at a time.
-    Shared(Points<T>, Vec<Run<T>>),
-}
-
-/// Some consecutive centres, and each expansion's terms among them.
-#[derive(Clone, Debug, Default)]
-struct Run<T> {
-    centres: Vec<u32>,
-    spans: Vec<(usize, Range<usize>)>,
-    places: Vec<u32>,
-    coefficients: Vec<T>,
+    Shared(Arc<Points<T>>, Vec<Run<T>>),
 }
 
 impl<T: Real> Plan<T> {
-    /// `None` where no fused form is accurate in this precision.
+    /// `wants_tight_bounds` asks for smaller error bounds at the price of larger errors.
     pub(crate) fn new(
-        kernel: StandardKernel,
+        choice: Choice,
         centres: MatrixView<'_>,
         expansions: &[Expansion],
-    ) -> Option<Self> {
-        let (embedding, sizes) = Embedding::choose(kernel, centres).ok()??;
-        let is_single_precision = size_of::<T>() == 4;
-        if is_single_precision && !rounding::suits_f32(&embedding, &sizes) {
-            return None;
-        }
+        wants_tight_bounds: bool,
+    ) -> Self {
+        let Choice { embedding, sizes } = choice;
         let all: Vec<u32> = (0..centres.rows() as u32).collect();
-        let points = embedding.embed::<T>(centres, &all, sizes.iter().copied());
-        let (form, summing) = if kernel == StandardKernel::Linear
+        let embed = |rows: &[u32]| {
+            embedding.embed::<T>(centres, rows, rows.iter().map(|&row| sizes[row as usize]))
+        };
+        let is_single = expansions.len() == 1 && !embedding.is_wide_and_sparse();
+        let summing = if is_single { Panel::<T>::sum_roundings() } else { COMBINED_AT_ONCE + 2 };
+        let errors: Arc<[f64]> = sizes
+            .iter()
+            .map(|&size| rounding::error_in_sum::<T>(&embedding, size, summing))
+            .collect();
+        let error_terms = error_terms::<T>(&errors, expansions);
+        let is_loose = wants_tight_bounds
+            && is_single
+            && error_terms.iter().any(|&(_, shared)| shared > LOOSE_BOUND);
+        let is_relative =
+            is_loose && sizes.iter().all(|&size| rounding::is_relative(&embedding, size));
+
+        let form = if embedding.kernel == StandardKernel::Linear
             && expansions.len() * embedding.width <= 4 * centres.stored()
         {
+            let points = embed(&all);
             let direction = |f: &Expansion| {
                 let mut direction = vec![T::default(); embedding.width];
                 points.add_weighted(&f.centres, &f.coefficients, &mut direction);
                 direction
             };
-            (Form::Directions(expansions.iter().map(direction).collect()), 0)
-        } else if let ([only], true) =
-            (expansions, embedding.is_dense || embedding.width <= Panel::<T>::NARROW)
-        {
+            Form::Directions(expansions.iter().map(direction).collect())
+        } else if is_single {
             let pack = |(centres, coefficients): (&[u32], &[f64])| {
-                (Panel::pack(embedding.formula(), &points, centres), coefficients.to_vec())
+                (
+                    Panel::pack(embedding.formula(), &embed(centres), &all[..centres.len()]),
+                    coefficients.to_vec(),
+                )
             };
-            let pieces = only
-                .centres
-                .par_chunks(Panel::<T>::CAPACITY)
-                .zip(only.coefficients.par_chunks(Panel::<T>::CAPACITY));
-            (Form::Single(pieces.map(pack).collect()), Panel::<T>::sum_roundings())
+            let side = |is_first: bool| {
+                let terms = expansions[0].centres.iter().zip(&expansions[0].coefficients);
+                let (centres, coefficients): (Vec<u32>, Vec<f64>) =
+                    terms.filter(|&(_, &c)| (c > 0.0 || !is_relative) == is_first).unzip();
+                centres
+                    .par_chunks(Panel::<T>::CAPACITY)
+                    .zip(coefficients.par_chunks(Panel::<T>::CAPACITY))
+                    .map(pack)
+                    .collect()
+            };
+            Form::Single([true, false].map(side))
         } else {
-            (Form::Shared(points, runs(&all, expansions)), COMBINED_AT_ONCE + 2)
+            Form::Shared(Arc::new(embed(&all)), runs(all.len(), expansions))
         };
-        let errors: Vec<f64> = sizes
-            .iter()
-            .map(|&size| rounding::error_in_sum::<T>(&embedding, size, summing))
-            .collect();
-        let error_terms = expansions.iter().filter(|_| is_single_precision).map(|f| {
-            // The floor covers coefficients that are subnormal in single precision.
-            let terms = f
-                .centres
-                .iter()
-                .zip(&f.coefficients)
-                .map(|(&j, c)| (errors[j as usize], c.abs().max(1e-20)));
-            terms.fold((0.0, 0.0), |(mass, shared), (error, c)| (mass + c, shared + c * error))
-        });
-        let error_terms = error_terms.collect();
-        Some(Self { embedding, form, count: expansions.len(), summing, error_terms })
+        let relative_error = is_relative.then(|| errors.iter().copied().fold(0.0, f64::max));
+        Self {
+            embedding: Arc::new(embedding),
+            form,
+            count: expansions.len(),
+            summing,
+            errors,
+            error_terms,
+            relative_error,
+        }
     }
 
-    /// The error bound of an average expansion at a point like its centres.
+    /// Other expansions over the same packed centres, if this plan shares its centres.
+    pub(crate) fn with(&self, expansions: &[Expansion]) -> Option<Self> {
+        let Form::Shared(points, _) = &self.form else { return None };
+        Some(Self {
+            embedding: self.embedding.clone(),
+            form: Form::Shared(points.clone(), runs(self.errors.len(), expansions)),
+            count: expansions.len(),
+            errors: self.errors.clone(),
+            error_terms: error_terms::<T>(&self.errors, expansions),
+            ..*self
+        })
+    }
+
+    /// The error bound of an average expansion at a point like its centres, or 0 if it depends on the point.
     pub(crate) fn typical_error(&self) -> f64 {
+        if self.relative_error.is_some() {
+            return 0.0;
+        }
         self.error_terms.iter().map(|(_, shared)| 2.0 * shared).sum::<f64>() / self.count as f64
     }
 
@@ -105,15 +137,38 @@ impl<T: Real> Plan<T> {
         let all: Vec<u32> = (0..rows.len() as u32).collect();
         let stride = rows.len().next_multiple_of(MAX_LANES);
         let mut values = vec![0.0; self.count * stride];
+        let row_error = |&size: &rounding::Size| match self.error_terms[..] {
+            [] => 0.0,
+            _ if size.squared_norm > 1e24 => f64::INFINITY,
+            _ => rounding::error_in_sum::<T>(&self.embedding, size, self.summing),
+        };
+        let row_errors: Vec<f64> = sizes.iter().map(row_error).collect();
+        let mut ceilings = vec![f64::INFINITY; rows.len()];
         match &self.form {
             Form::Directions(directions) => {
                 for (direction, values) in directions.iter().zip(values.chunks_mut(stride)) {
                     points.add_projections(&all, direction, values);
                 }
             }
-            Form::Single(panels) => {
-                for (panel, coefficients) in panels {
-                    panel.add_sums(coefficients, &points, &all, &mut values[..rows.len()]);
+            Form::Single(sides) => {
+                let [positive, negative] = sides.each_ref().map(|panels| {
+                    let mut sums = vec![0.0; rows.len()];
+                    panels.iter().for_each(|(panel, coefficients)| {
+                        panel.add_sums(coefficients, &points, &all, &mut sums)
+                    });
+                    sums
+                });
+                for (place, (positive, negative)) in positive.into_iter().zip(negative).enumerate()
+                {
+                    values[place] = positive + negative;
+                    if let Some(error) = self
+                        .relative_error
+                        .filter(|_| rounding::is_relative(&self.embedding, sizes[place]))
+                    {
+                        // The last term covers values and coefficients too small for single precision.
+                        ceilings[place] = (row_errors[place] + error) * (positive - negative)
+                            + 1e-15 * (1.0 + self.error_terms[0].0);
+                    }
                 }
             }
             Form::Shared(centres, runs) => {
@@ -128,49 +183,20 @@ impl<T: Real> Plan<T> {
                 }
             }
         }
-        let row_error = |&size: &rounding::Size| match self.error_terms[..] {
-            [] => 0.0,
-            _ if size.squared_norm > 1e24 => f64::INFINITY,
-            _ => rounding::error_in_sum::<T>(&self.embedding, size, self.summing),
-        };
-        Batch {
-            values,
-            stride,
-            row_errors: sizes.iter().map(row_error).collect(),
-            error_terms: &self.error_terms,
-        }
+        Batch { values, stride, row_errors, ceilings, error_terms: &self.error_terms }
     }
 }
 
-/// Orders the centres so that those of one expansion lie together, and cuts them into runs.
-fn runs<T: Real>(all: &[u32], expansions: &[Expansion]) -> Vec<Run<T>> {
-    let mut users = vec![(usize::MAX, 0); all.len()];
-    for (number, expansion) in expansions.iter().enumerate() {
-        for &centre in &expansion.centres {
-            let (first, last) = &mut users[centre as usize];
-            (*first, *last) = (number.min(*first), number);
-        }
-    }
-    let mut order = all.to_vec();
-    order.sort_by_key(|&centre| users[centre as usize]);
-    let mut position = vec![0; all.len()];
-    order.iter().enumerate().for_each(|(place, &centre)| position[centre as usize] = place);
-
-    let mut runs: Vec<Run<T>> = order
-        .chunks(COMBINED_AT_ONCE)
-        .map(|centres| Run { centres: centres.to_vec(), ..Run::default() })
-        .collect();
-    for (number, expansion) in expansions.iter().enumerate() {
-        for (&centre, &coefficient) in expansion.centres.iter().zip(&expansion.coefficients) {
-            let position = position[centre as usize];
-            let run = &mut runs[position / COMBINED_AT_ONCE];
-            match run.spans.last_mut() {
-                Some((last, span)) if *last == number => span.end += 1,
-                _ => run.spans.push((number, run.places.len()..run.places.len() + 1)),
-            }
-            run.places.push((position % COMBINED_AT_ONCE) as u32);
-            run.coefficients.push(T::from_f64(coefficient));
-        }
-    }
-    runs
+/// Σ|cⱼ| and Σ|cⱼ|eⱼ of each expansion, or nothing in double precision.
+fn error_terms<T: Real>(errors: &[f64], expansions: &[Expansion]) -> Vec<(f64, f64)> {
+    let terms = |f: &Expansion| {
+        // The floor covers coefficients that are subnormal in single precision.
+        let terms = f
+            .centres
+            .iter()
+            .zip(&f.coefficients)
+            .map(|(&j, c)| (errors[j as usize], c.abs().max(1e-20)));
+        terms.fold((0.0, 0.0), |(mass, shared), (error, c)| (mass + c, shared + c * error))
+    };
+    expansions.iter().filter(|_| size_of::<T>() == 4).map(terms).collect()
 }

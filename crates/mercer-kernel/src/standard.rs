@@ -63,6 +63,16 @@ impl StandardKernel {
         }
     }
 
+    /// K(x, x), from ‖x‖².
+    pub(crate) fn diagonal(&self, squared_norm: f64) -> f64 {
+        let (degree, gamma, coef0) = self.parameters();
+        match self {
+            Self::Rbf { .. } => 1.0,
+            Self::Sigmoid { .. } => (gamma * squared_norm + coef0).tanh(),
+            _ => (gamma * squared_norm + coef0).powf(degree.into()),
+        }
+    }
+
     /// The degree, γ and coef0, with neutral values for those that it lacks.
     pub(crate) fn parameters(&self) -> (u32, f64, f64) {
         match *self {

@@ -1,50 +1,58 @@
-use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use crate::Real;
 
-#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(64))]
-struct CacheLine([u8; 64]);
+const CACHE_LINE: usize = 64;
 
 /// A buffer that starts on a cache line, so that no vector load straddles two.
-#[derive(Clone, Debug, Default)]
+///
+/// It takes a little extra from the ordinary allocator, which is much quicker than asking for
+/// aligned memory.
+#[derive(Debug, Default)]
 pub struct Aligned<T> {
-    lines: Vec<CacheLine>,
-    len: usize,
-    element: PhantomData<T>,
+    storage: Vec<T>,
+    start: usize,
 }
 
 impl<T: Real> Aligned<T> {
     /// `len` zeros.
     pub fn zeros(len: usize) -> Self {
-        let mut buffer = Self::default();
-        buffer.reshape(len);
-        buffer
+        Self::filled(len, T::default())
     }
 
-    /// Changes the length, keeping the allocation and whatever it holds.
-    pub fn reshape(&mut self, len: usize) {
-        let lines = (len * size_of::<T>()).div_ceil(64);
-        if lines > self.lines.len() {
-            self.lines.resize(lines, CacheLine([0; 64]));
-        }
-        self.len = len;
+    /// `len` copies of `value`.
+    pub fn filled(len: usize, value: T) -> Self {
+        let spare = CACHE_LINE / size_of::<T>();
+        let mut storage = vec![value; len + spare];
+        let start = storage.as_ptr().align_offset(CACHE_LINE).min(spare);
+        storage.truncate(start + len);
+        Self { storage, start }
     }
 }
 
-impl<T: Real> Deref for Aligned<T> {
+impl<T: Clone> Clone for Aligned<T> {
+    fn clone(&self) -> Self {
+        let (values, spare) = (&self.storage[self.start..], CACHE_LINE / size_of::<T>());
+        let mut storage: Vec<T> = Vec::with_capacity(values.len() + spare);
+        let start = storage.as_ptr().align_offset(CACHE_LINE).min(spare).min(values.len());
+        storage.extend_from_slice(&values[..start]);
+        storage.extend_from_slice(values);
+        Self { storage, start }
+    }
+}
+
+impl<T> Deref for Aligned<T> {
     type Target = [T];
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        &bytemuck::cast_slice(&self.lines)[..self.len]
+        &self.storage[self.start..]
     }
 }
 
-impl<T: Real> DerefMut for Aligned<T> {
+impl<T> DerefMut for Aligned<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        &mut bytemuck::cast_slice_mut(&mut self.lines)[..self.len]
+        &mut self.storage[self.start..]
     }
 }

@@ -11,6 +11,16 @@ pub enum Product {
     Dot,
     /// ‖x − z‖², for dense points only.
     SquaredDistance,
+    /// x·z, for dense points whose bits are 16-bit integers up to ±[`LARGEST_INTEGER`](Self::LARGEST_INTEGER).
+    IntegerDot,
+    /// x·z for [indicators](crate::Points::indicators), under [`Curve::Exp2`] alone. The offsets
+    /// and the products must all be far inside the range of exponents.
+    Overlap,
+}
+
+impl Product {
+    /// Larger integers could overflow a sum.
+    pub const LARGEST_INTEGER: i16 = 2047;
 }
 
 /// The function applied last.

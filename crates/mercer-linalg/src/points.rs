@@ -12,6 +12,7 @@ pub struct Points<T> {
     starts: Vec<usize>,
     /// Each is below `width`: the micro-kernels rely on it.
     columns: Vec<u32>,
+    /// For indicators, 2 to their power.
     offsets: Vec<T>,
 }
 
@@ -35,6 +36,19 @@ impl<T: Real> Points<T> {
         Self { width, values, starts, columns, offsets }
     }
 
+    /// Sparse points whose entries are all 1, for [`Product::Overlap`](crate::Product::Overlap).
+    pub fn indicators(
+        width: usize,
+        starts: Vec<usize>,
+        columns: Vec<u32>,
+        offsets: impl Iterator<Item = f64>,
+    ) -> Self {
+        let offsets: Vec<T> = offsets.map(|offset| T::from_f64(offset.exp2())).collect();
+        assert!(starts.len() == offsets.len() + 1);
+        assert!(columns.iter().max().is_none_or(|&column| (column as usize) < width));
+        Self { width, values: Vec::new(), starts, columns, offsets }
+    }
+
     /// The number of columns.
     #[inline(always)]
     pub fn width(&self) -> usize {
@@ -54,6 +68,11 @@ impl<T: Real> Points<T> {
     #[inline(always)]
     pub(crate) fn dense_row(&self, index: u32) -> &[T] {
         &self.values[index as usize * self.width..][..self.width]
+    }
+
+    #[inline(always)]
+    pub(crate) fn columns(&self, index: u32) -> &[u32] {
+        &self.columns[self.starts[index as usize]..self.starts[index as usize + 1]]
     }
 
     #[inline(always)]

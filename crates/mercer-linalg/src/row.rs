@@ -1,6 +1,7 @@
 //! One point, however it is stored, with plain `f64` arithmetic on it.
 
 use crate::Element;
+use crate::simd::sum_of_terms;
 use crate::view::{Slice, either};
 
 #[derive(Clone, Copy, Debug)]
@@ -113,7 +114,7 @@ impl<'a> Row<'a> {
         if let (Layout::Dense(x), Layout::Dense(z)) = (self.0, other.0)
             && self.stored() == other.stored()
         {
-            return either!(x, x => either!(z, z => dense_sum(x, z, term)));
+            return either!(x, x => either!(z, z => sum_of_terms(x, z, term)));
         }
         const END: (usize, f64) = (usize::MAX, 0.0);
         let (mut left, mut right) = (self.entries(), other.entries());
@@ -142,20 +143,6 @@ impl<'a> Row<'a> {
     pub fn squared_distance(&self, other: Row<'_>) -> f64 {
         self.sum_with(other, |x, z| (x - z) * (x - z))
     }
-}
-
-/// Sums in eight parts, which lets the compiler vectorise it.
-#[inline(always)]
-fn dense_sum<X: Element, Z: Element>(x: &[X], z: &[Z], term: impl Fn(f64, f64) -> f64) -> f64 {
-    let ((x_eights, x_rest), (z_eights, z_rest)) = (x.as_chunks::<8>(), z.as_chunks::<8>());
-    let mut parts = [0.0; 8];
-    for (x, z) in x_eights.iter().zip(z_eights) {
-        for lane in 0..8 {
-            parts[lane] += term(widen(x[lane]), widen(z[lane]));
-        }
-    }
-    let rest = x_rest.iter().zip(z_rest).map(|(&x, &z)| term(widen(x), widen(z)));
-    rest.chain(parts).sum()
 }
 
 #[inline(always)]

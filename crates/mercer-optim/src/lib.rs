@@ -1,10 +1,10 @@
 //! Convex optimisation. It knows nothing of labels or models.
 //!
 //! ```
-//! use mercer_optim::smo::{Problem, Smo, Table, Variable};
+//! use mercer_optim::smo::{Entries, Problem, Smo, Variable};
 //!
 //! // Minimise β₀² + β₁² − 2β₀ + 2β₁ with both in [−5, 5] and β₀ + β₁ = 0.
-//! let matrix = Table::new(vec![2.0, 0.0, 0.0, 2.0])?;
+//! let matrix = Entries::new(2, |i, j| [[2.0, 0.0], [0.0, 2.0]][i][j]);
 //! let variable = |point, linear| Variable { point, linear, lower: -5.0, upper: 5.0, start: 0.0 };
 //! let problem = Problem::new(&matrix, vec![variable(0, -2.0), variable(1, 2.0)]);
 //! let solution = Smo::default().solve(problem, &Default::default())?;

@@ -10,7 +10,7 @@
 
 use mercer_kernel::{Expansion, KernelMatrix};
 use mercer_monitor::{Monitor, Status};
-use mercer_optim::smo::{Smo, Variable};
+use mercer_optim::smo::{Smo, Variable, Workspace};
 
 use crate::{Certificate, Error};
 
@@ -44,6 +44,7 @@ impl Dual {
         &self,
         matrix: &KernelMatrix<'_>,
         solver: Smo,
+        workspace: &mut Workspace,
         monitor: &Monitor<'_>,
     ) -> Result<Solved, Error> {
         let variable = |&Example { row, target, lower, upper }| Variable {
@@ -55,7 +56,7 @@ impl Dual {
         };
         let problem = matrix.problem(self.examples.iter().map(variable).collect(), self.epsilon);
         let is_convex = problem.is_convex;
-        let solution = solver.solve(problem, monitor)?;
+        let solution = solver.solve_in(workspace, problem, monitor)?;
         monitor.finish_problem();
 
         let (beta, bias) = (solution.beta, solution.multiplier);

@@ -25,6 +25,7 @@ mod error;
 mod input;
 mod machines;
 mod settings;
+mod shortcut;
 mod svc;
 mod svr;
 

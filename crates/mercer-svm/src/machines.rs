@@ -1,7 +1,7 @@
 //! What every model holds: functions f(x) = Σ βⱼK(x, xⱼ) + b that share their support vectors.
 
 use mercer_kernel::{Evaluator, Expansions};
-use mercer_linalg::MatrixView;
+use mercer_linalg::{MatrixView, Row};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -84,8 +84,22 @@ impl<K: Kernel> Machines<K> {
     /// Every function at every row, one row after another, in double precision.
     pub(crate) fn scores(&self, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {
         self.check_input(x)?;
-        let rows: Vec<u32> = (0..x.rows() as u32).collect();
-        scores_by(&self.functions.exact(), &self.biases, x, &rows)
+        let (rows, count): (Vec<u32>, _) = ((0..x.rows() as u32).collect(), self.biases.len());
+        let (evaluator, step) = (self.functions.exact(), Evaluator::<K>::BATCH);
+        let mut scores = vec![0.0; rows.len() * count];
+        scores.par_chunks_mut(step * count).zip(rows.par_chunks(step)).for_each(
+            |(scores, rows)| {
+                let batch = evaluator.evaluate(x, rows);
+                for (function, bias) in self.biases.iter().enumerate() {
+                    for (score, sum) in
+                        scores[function..].iter_mut().step_by(count).zip(batch.values(function))
+                    {
+                        *score = sum + bias;
+                    }
+                }
+            },
+        );
+        finite(scores)
     }
 
     /// One function at some rows of checked input, in double precision.
@@ -95,12 +109,13 @@ impl<K: Kernel> Machines<K> {
         x: MatrixView<'_>,
         rows: &[u32],
     ) -> Result<Vec<f64>, Error> {
-        let evaluator = if self.biases.len() == 1 {
-            self.functions.exact()
-        } else {
-            self.functions.exact_one(function)
-        };
-        scores_by(&evaluator, &self.biases[function..=function], x, rows)
+        finite(
+            self.functions
+                .values_of(function, x, rows)
+                .into_iter()
+                .map(|sum| sum + self.biases[function])
+                .collect(),
+        )
     }
 
     /// Checks that the support vectors are the rows of `x` that the model says they are.
@@ -131,11 +146,14 @@ impl<K: Kernel> Machines<K> {
             };
             beta[place.filter(allows).ok_or(Error::NotTrainingData)?] = coefficient;
         }
-        let sums: Vec<f64> = dual
-            .examples
-            .par_iter()
-            .map(|example| self.functions.plain_value(function, x.row(example.row)))
-            .collect();
+        // With a linear kernel, w·x is the same sum with less rounding.
+        let weights = self.functions.weights(function);
+        let sum = |row: Row<'_>| match &weights {
+            Some(weights) => weights.iter().map(|&(column, weight)| weight * row.get(column)).sum(),
+            None => self.functions.plain_value(function, row),
+        };
+        let sums: Vec<f64> =
+            dual.examples.par_iter().map(|example| sum(x.row(example.row))).collect();
         let (total, mass) =
             coefficients.iter().fold((0.0, 0.0), |(total, mass), c| (total + c, mass + c.abs()));
         if total.abs() > IMBALANCE * mass || !sums.iter().all(|sum| sum.is_finite()) {
@@ -146,24 +164,7 @@ impl<K: Kernel> Machines<K> {
     }
 }
 
-fn scores_by<K: Kernel>(
-    evaluator: &Evaluator<'_, K>,
-    biases: &[f64],
-    x: MatrixView<'_>,
-    rows: &[u32],
-) -> Result<Vec<f64>, Error> {
-    let (count, step) = (biases.len(), Evaluator::<K>::BATCH);
-    let mut scores = vec![0.0; rows.len() * count];
-    scores.par_chunks_mut(step * count).zip(rows.par_chunks(step)).for_each(|(scores, rows)| {
-        let batch = evaluator.evaluate(x, rows);
-        for (function, bias) in biases.iter().enumerate() {
-            for (score, sum) in
-                scores[function..].iter_mut().step_by(count).zip(batch.values(function))
-            {
-                *score = sum + bias;
-            }
-        }
-    });
+fn finite(scores: Vec<f64>) -> Result<Vec<f64>, Error> {
     if scores.iter().all(|score| score.is_finite()) {
         Ok(scores)
     } else {

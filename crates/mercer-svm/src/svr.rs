@@ -8,6 +8,7 @@ use crate::dual::{Dual, Example};
 use crate::input::{check_count, check_features, weighted_rows};
 use crate::machines::{Machines, checked_serde};
 use crate::settings::{Settings, require, require_positive, setters};
+use crate::shortcut::Shortcut;
 use crate::{Certificate, Error, Fit, Kernel, Report};
 
 /// Settings for support vector regression.
@@ -74,11 +75,17 @@ impl<K: Kernel + Clone> Svr<K> {
         let solved = vec![dual.solve(
             &KernelMatrix::new(&self.kernel, x)?,
             self.settings.solver,
+            &mut Default::default(),
             &monitor,
         )?];
         let report = Report::of(&solved, &monitor);
         Ok(Fit {
-            model: SvrModel { machine: Machines::new(self.kernel.clone(), x, solved), c, epsilon },
+            model: SvrModel {
+                machine: Machines::new(self.kernel.clone(), x, solved),
+                c,
+                epsilon,
+                shortcut: Shortcut::within(self.settings.solver.tolerance),
+            },
             report,
         })
     }
@@ -111,6 +118,7 @@ pub struct SvrModel<K> {
     machine: Machines<K>,
     c: f64,
     epsilon: f64,
+    shortcut: Shortcut,
 }
 
 checked_serde!(SvrModel<K>);
@@ -122,8 +130,14 @@ impl<K> SvrModel<K> {
 }
 
 impl<K: Kernel> SvrModel<K> {
-    /// f at each row, in double precision.
+    /// f at each row. A large model uses single precision if, measured at its support vectors, that
+    /// is off by under a fifth of the tolerance that it was trained to.
     pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
+        self.shortcut.scores(&self.machine, x.into())
+    }
+
+    /// f at each row, always in double precision.
+    pub fn scores<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
         self.machine.scores(x.into())
     }
 
@@ -136,7 +150,7 @@ impl<K: Kernel> SvrModel<K> {
         let x = x.into();
         check_count(x, "targets", targets.len())?;
         Ok(self
-            .predict(x)?
+            .scores(x)?
             .iter()
             .zip(targets)
             .map(|(f, y)| ((y - f).abs() - self.epsilon).max(0.0))

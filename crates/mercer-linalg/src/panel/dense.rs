@@ -6,6 +6,8 @@ use crate::{Aligned, Points, Product, Real};
 
 /// Streamed points in a register tile.
 const TILE_ROWS: usize = 6;
+/// The most streamed points in one call.
+pub(super) const LARGEST_GROUP: usize = 48;
 /// Columns summed in registers before the sums are put by. That much of a strip fits the
 /// first-level cache, and summing in stages also keeps the rounding error small.
 pub(super) const DEPTH: usize = 128;
@@ -31,14 +33,19 @@ impl<T: Real> DensePanel<T> {
         while start < lanes {
             let span = strip_registers(shape, lanes - start) * shape.register_lanes;
             let strip = &mut values[start * width..][..span * width];
-            for (block, columns) in strip.chunks_mut(span * DEPTH).enumerate() {
-                for lane in 0..span {
-                    // Spare lanes repeat the first point, so that their values are finite.
-                    let row = points.dense_row(*indices.get(start + lane).unwrap_or(&indices[0]));
-                    for (column, &value) in
-                        columns.chunks_exact_mut(span).zip(&row[block * DEPTH..])
-                    {
-                        column[lane] = value;
+            for (number, lane) in (start..start + span).step_by(4).enumerate() {
+                // Spare lanes repeat the first point, so that their values are finite.
+                let point =
+                    |lane: usize| points.dense_row(*indices.get(lane).unwrap_or(&indices[0]));
+                let sources = point(lane)
+                    .iter()
+                    .zip(point(lane + 1))
+                    .zip(point(lane + 2))
+                    .zip(point(lane + 3));
+                for (column, (((&a, &b), &c), &d)) in strip.chunks_exact_mut(span).zip(sources) {
+                    match column[4 * number..].first_chunk_mut() {
+                        Some(four) => *four = [a, b, c, d],
+                        None => column.copy_from_slice(&[a, b, c][..span]),
                     }
                 }
             }
@@ -59,6 +66,12 @@ impl<T: Real> DensePanel<T> {
         tile: &mut [T],
     ) {
         let (shape, width, lanes) = (Shape::on::<S, T>(), points.width(), self.lanes);
+        let tiles = rows.len().div_ceil(TILE_ROWS);
+        assert!(tile.len() >= tiles * TILE_ROWS * lanes);
+        let mut streamed = [[std::ptr::null(); TILE_ROWS]; LARGEST_GROUP / TILE_ROWS];
+        for (index, start) in streamed[..tiles].as_flattened_mut().iter_mut().enumerate() {
+            *start = points.dense_row(rows[index.min(rows.len() - 1)]).as_ptr();
+        }
         for from in (0..width).step_by(DEPTH) {
             let depth = DEPTH.min(width - from);
             let mut start = 0;
@@ -66,13 +79,11 @@ impl<T: Real> DensePanel<T> {
                 let registers = strip_registers(shape, lanes - start);
                 let span = registers * shape.register_lanes;
                 let strip = &self.values[start * width + from * span..][..depth * span];
-                for (number, six) in rows.chunks(TILE_ROWS).enumerate() {
-                    let mut streamed = [&[][..]; TILE_ROWS];
-                    for (index, row) in streamed.iter_mut().enumerate() {
-                        *row = &points.dense_row(six[index.min(six.len() - 1)])[from..][..depth];
-                    }
-                    let out = &mut tile[number * TILE_ROWS * lanes + start..];
-                    let step = Step { strip, streamed, lanes, is_first: from == 0 };
+                let step = Step { strip, streamed: &streamed[..tiles], from, lanes };
+                let out = tile[start..].as_mut_ptr();
+                // SAFETY: each streamed point is `width` long and the strip ends within that. The
+                // tile has a row for each, and the strip's lanes end within a row.
+                unsafe {
                     match registers {
                         4 if shape.tile_registers == 4 => step.run::<S, 4>(simd, product, out),
                         2 => step.run::<S, 2>(simd, product, out),
@@ -106,45 +117,59 @@ fn prefetch<T>(values: &[T]) {
     }
 }
 
-/// Six streamed points against one strip, over at most `DEPTH` columns.
+/// Streamed points, six at a time, against one strip, over at most `DEPTH` columns.
 struct Step<'a, T> {
     strip: &'a [T],
-    streamed: [&'a [T]; TILE_ROWS],
+    streamed: &'a [[*const T; TILE_ROWS]],
+    /// The strip's first column.
+    from: usize,
     lanes: usize,
-    is_first: bool,
 }
 
 impl<T: Real> Step<'_, T> {
+    /// # Safety
+    ///
+    /// The streamed points must reach the strip's last column, and `out` must have `N` registers
+    /// for each of them, `lanes` apart.
     #[inline(always)]
-    fn run<S: Simd, const N: usize>(&self, simd: S, product: Product, out: &mut [T]) {
-        let sums = match product {
-            Product::Dot => self.sums::<S, N, false>(simd),
-            Product::SquaredDistance => self.sums::<S, N, true>(simd),
-        };
-        for (row, sum) in sums.iter().enumerate() {
-            let out = &mut out[row * self.lanes..];
-            if self.is_first { *sum } else { *sum + Vector::load(simd, out) }.store(out);
+    unsafe fn run<S: Simd, const N: usize>(&self, simd: S, product: Product, out: *mut T) {
+        // SAFETY: the caller vouches for both.
+        unsafe {
+            match product {
+                // Naming the product in each arm compiles a loop for each, with no test inside.
+                Product::Dot | Product::Overlap => self.tiles::<S, N>(simd, Product::Dot, out),
+                Product::SquaredDistance => self.tiles::<S, N>(simd, Product::SquaredDistance, out),
+                Product::IntegerDot => self.tiles::<S, N>(simd, Product::IntegerDot, out),
+            }
         }
     }
 
     #[inline(always)]
-    fn sums<S: Simd, const N: usize, const DISTANCE: bool>(
-        &self,
-        simd: S,
-    ) -> [Vector<S, T, N>; TILE_ROWS] {
-        let mut sums = [Vector::<S, T, N>::splat(simd, T::default()); TILE_ROWS];
-        let columns = self.strip.chunks_exact(Vector::<S, T, N>::LANES);
-        for row in self.streamed {
-            assert!(row.len() >= columns.len());
-        }
-        for (column, packed) in columns.enumerate() {
-            let z = Vector::load(simd, packed);
-            for (sum, row) in sums.iter_mut().zip(&self.streamed) {
-                // SAFETY: every row was checked above to reach the last column.
-                let x = Vector::splat(simd, unsafe { *row.get_unchecked(column) });
-                *sum = if DISTANCE { (x - z).mul_add(x - z, *sum) } else { x.mul_add(z, *sum) };
+    unsafe fn tiles<S: Simd, const N: usize>(&self, simd: S, product: Product, mut out: *mut T) {
+        for six in self.streamed {
+            let mut sums = [Vector::<S, T, N>::splat(simd, T::default()); TILE_ROWS];
+            for (column, packed) in
+                (self.from..).zip(self.strip.chunks_exact(Vector::<S, T, N>::LANES))
+            {
+                let z = Vector::load(simd, packed);
+                for (sum, point) in sums.iter_mut().zip(six) {
+                    // SAFETY: the point reaches this column.
+                    let x = Vector::splat(simd, unsafe { point.add(column).read() });
+                    *sum = match product {
+                        Product::Dot | Product::Overlap => x.mul_add(z, *sum),
+                        Product::SquaredDistance => (x - z).mul_add(x - z, *sum),
+                        Product::IntegerDot => x.mul_add_integers(z, *sum),
+                    };
+                }
+            }
+            for sum in sums {
+                let sum = if product == Product::IntegerDot { sum.integers_to_real() } else { sum };
+                // SAFETY: `out` has this row.
+                unsafe {
+                    if self.from == 0 { sum } else { sum + Vector::read(simd, out) }.write(out)
+                };
+                out = out.wrapping_add(self.lanes);
             }
         }
-        sums
     }
 }

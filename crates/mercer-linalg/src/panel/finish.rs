@@ -3,8 +3,8 @@
 use crate::simd::{Simd, Vector};
 use crate::{Curve, Formula, Points, Real};
 
-/// Rows finished together. A curve is one long chain of operations, and four chains fill the pipes.
-const ROWS: usize = 4;
+/// Rows finished together. A curve is one long chain of operations, and six chains fill the pipes.
+const ROWS: usize = 6;
 
 /// Where kernel values go.
 pub(super) enum Sink<'a, T> {
@@ -21,7 +21,7 @@ pub(super) struct Finish<'a, T> {
 
 impl<T: Real> Finish<'_, T> {
     /// Finishes `rows`, the first of which is number `first` of the sweep. The tile's rows are a
-    /// multiple of four.
+    /// multiple of six.
     #[inline(always)]
     pub(super) fn group<S: Simd>(
         &self,
@@ -32,19 +32,19 @@ impl<T: Real> Finish<'_, T> {
         sink: &mut Sink<'_, T>,
     ) {
         let tiles = tile.chunks_exact_mut(ROWS * self.offsets.len());
-        for (number, (four, tile)) in rows.chunks(ROWS).zip(tiles).enumerate() {
+        for (number, (six, tile)) in rows.chunks(ROWS).zip(tiles).enumerate() {
             let first = first + number * ROWS;
             // Naming the curve in each arm compiles a loop for each, with no test inside.
             match self.formula.curve {
-                Curve::Exp2 => self.four(simd, Curve::Exp2, tile, four, first, sink),
-                Curve::Tanh => self.four(simd, Curve::Tanh, tile, four, first, sink),
-                Curve::Power(n) => self.four(simd, Curve::Power(n), tile, four, first, sink),
+                Curve::Exp2 => self.six(simd, Curve::Exp2, tile, six, first, sink),
+                Curve::Tanh => self.six(simd, Curve::Tanh, tile, six, first, sink),
+                Curve::Power(n) => self.six(simd, Curve::Power(n), tile, six, first, sink),
             }
         }
     }
 
     #[inline(always)]
-    fn four<S: Simd>(
+    fn six<S: Simd>(
         &self,
         simd: S,
         curve: Curve,
@@ -60,6 +60,21 @@ impl<T: Real> Finish<'_, T> {
             row_offsets.set_part(row, Vector::splat(simd, offset));
         }
         match sink {
+            Sink::Values { values, stride, count } if *count == lanes && rows.len() == ROWS => {
+                let values = &mut values[first * *stride..];
+                assert!(values.len() >= (ROWS - 1) * *stride + lanes && *stride >= lanes);
+                for register in 0..lanes / step {
+                    let lane = register * step;
+                    let value = self.values(simd, curve, tile, lane, row_offsets);
+                    for row in 0..ROWS {
+                        // SAFETY: every row has just been checked to have all its lanes.
+                        unsafe {
+                            value.part(row).write(values.as_mut_ptr().add(row * *stride + lane))
+                        };
+                    }
+                }
+            }
+            // A ragged edge goes through the tile.
             Sink::Values { values, stride, count } => {
                 for register in 0..lanes / step {
                     let lane = register * step;
@@ -87,7 +102,7 @@ impl<T: Real> Finish<'_, T> {
         }
     }
 
-    /// One register of each of four rows.
+    /// One register of each of six rows.
     #[inline(always)]
     fn values<S: Simd>(
         &self,

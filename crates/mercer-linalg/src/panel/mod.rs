@@ -7,6 +7,7 @@
 
 mod dense;
 mod finish;
+mod indicators;
 mod sparse;
 mod strips;
 #[cfg(test)]
@@ -14,15 +15,17 @@ mod tests;
 
 use self::dense::DensePanel;
 use self::finish::{Finish, Sink};
+use self::indicators::IndicatorPanel;
 use self::sparse::SparsePanel;
 pub use self::strips::add_combinations;
 use crate::simd::{InstructionSet, Simd, Task, Vector};
-use crate::{Aligned, Formula, Points, Product, Real};
+use crate::{Aligned, Curve, Formula, Points, Product, Real};
 
 #[derive(Clone, Debug)]
 enum Layout<T> {
     Dense(DensePanel<T>),
     Sparse(SparsePanel<T>),
+    Indicators(IndicatorPanel<T>),
 }
 
 /// Up to [`CAPACITY`](Self::CAPACITY) points, packed for evaluating a [`Formula`] against others.
@@ -57,14 +60,22 @@ impl<T: Real> Panel<T> {
     ) -> Self {
         assert!((1..=Self::CAPACITY).contains(&indices.len()));
         let shape = Shape::of::<T>(set);
-        let lanes = indices.len().next_multiple_of(shape.register_lanes);
+        let mut registers = indices.len().div_ceil(shape.register_lanes);
+        if points.is_sparse() && registers > 2 {
+            // A narrow pass over a point's entries takes as long as a wider one.
+            registers = registers.next_multiple_of(4);
+        }
+        let lanes = registers * shape.register_lanes;
         let mut offsets = Aligned::zeros(lanes);
         for (offset, &index) in offsets.iter_mut().zip(indices) {
             *offset = points.offset(index);
         }
         // A spare lane has no entries. A real point's offset keeps its value finite.
         offsets[indices.len()..].fill(points.offset(indices[0]));
-        let layout = if points.is_sparse() {
+        let layout = if formula.product == Product::Overlap {
+            assert_eq!(formula.curve, Curve::Exp2);
+            Layout::Indicators(IndicatorPanel::pack(points, indices, lanes, formula.slope))
+        } else if points.is_sparse() {
             assert_eq!(formula.product, Product::Dot);
             Layout::Sparse(SparsePanel::pack(points, indices, lanes))
         } else {
@@ -89,8 +100,9 @@ impl<T: Real> Panel<T> {
     }
 
     /// The most roundings that a term goes through in a product of dense points this wide.
-    pub fn dense_roundings(width: usize) -> usize {
-        width.min(dense::DEPTH) + width / dense::DEPTH
+    pub fn dense_roundings(product: Product, width: usize) -> usize {
+        width / dense::DEPTH
+            + if product == Product::IntegerDot { 1 } else { width.min(dense::DEPTH) }
     }
 
     /// The most roundings that a term goes through in [`add_sums`](Self::add_sums).
@@ -100,7 +112,7 @@ impl<T: Real> Panel<T> {
     }
 
     fn sweep(&self, points: &Points<T>, rows: &[u32], sink: Sink<'_, T>) {
-        let is_sparse = matches!(self.layout, Layout::Sparse(_));
+        let is_sparse = !matches!(self.layout, Layout::Dense(_));
         assert!(points.width() == self.width && points.is_sparse() == is_sparse);
         self.set.run(Sweep { panel: self, points, rows, sink });
     }
@@ -149,26 +161,40 @@ impl<T: Real> Task for Sweep<'_, '_, T> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
         let Self { panel, points, rows, mut sink } = self;
-        let lanes = panel.offsets.len();
         // Groups are whole tiles of both stages. Wide points need larger ones to reuse the panel.
-        let group_rows = if !points.is_sparse() && points.width() > 32 { 48 } else { 12 };
-        let mut tile = Aligned::zeros(group_rows * lanes);
-        let mut scratch = sparse::Scratch::default();
+        let group_rows =
+            if !points.is_sparse() && points.width() > 32 { dense::LARGEST_GROUP } else { 24 };
+        let (lanes, groups) =
+            (panel.offsets.len(), (0..).step_by(group_rows).zip(rows.chunks(group_rows)));
+        let tile = || Aligned::zeros(group_rows.min(rows.len().next_multiple_of(6)) * lanes);
         let finish = Finish { formula: panel.formula, offsets: &panel.offsets, points };
-        for (number, group) in rows.chunks(group_rows).enumerate() {
-            let first = number * group_rows;
-            match &panel.layout {
-                Layout::Dense(dense) => {
-                    let next = &rows[first + group.len()..];
-                    dense.products(simd, panel.formula.product, points, group, next, &mut tile);
+        match &panel.layout {
+            Layout::Dense(dense) => {
+                let mut tile = tile();
+                for (first, group) in groups {
+                    dense.products(
+                        simd,
+                        panel.formula.product,
+                        points,
+                        group,
+                        &rows[first + group.len()..],
+                        &mut tile,
+                    );
+                    finish.group(simd, &mut tile, group, first, &mut sink);
                 }
-                Layout::Sparse(sparse) => {
+            }
+            Layout::Sparse(sparse) => {
+                let (mut tile, mut scratch) = (tile(), sparse::Scratch::default());
+                for (first, group) in groups {
                     for (&row, products) in group.iter().zip(tile.chunks_exact_mut(lanes)) {
                         sparse.products(simd, points.sparse_row(row), &mut scratch, products);
                     }
+                    finish.group(simd, &mut tile, group, first, &mut sink);
                 }
             }
-            finish.group(simd, &mut tile, group, first, &mut sink);
+            Layout::Indicators(indicators) => {
+                indicators.sweep(simd, &panel.offsets, points, rows, sink)
+            }
         }
     }
 }

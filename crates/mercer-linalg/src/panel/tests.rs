@@ -10,7 +10,7 @@ use crate::Curve;
 const COUNT: usize = 140;
 
 /// Points of length under 1, the same as plain rows, and their offsets.
-fn sample<T: Real>(width: usize, sparse: bool) -> (Points<T>, Vec<(Vec<f64>, f64)>) {
+fn sample<T: Real>(width: usize, sparse: bool, ones: bool) -> (Points<T>, Vec<(Vec<f64>, f64)>) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(width as u64);
     let (mut starts, mut columns, mut values, mut offsets) = (vec![0], vec![], vec![], vec![]);
     let mut plain = Vec::new();
@@ -20,7 +20,7 @@ fn sample<T: Real>(width: usize, sparse: bool) -> (Points<T>, Vec<(Vec<f64>, f64
             let present = !sparse || random.random_bool(4.0 / (column as f64 + 5.0));
             let value = random.random_range(-1.0..1.0)
                 / (width.min(if sparse { 50 } else { width }) as f64).sqrt();
-            T::from_f64(if present { value } else { 0.0 })
+            T::from_f64(f64::from(present) * if ones { 1.0 } else { value })
         };
         let row: Vec<T> = (0..width).map(&mut entry).collect();
         for (column, &value) in
@@ -34,7 +34,9 @@ fn sample<T: Real>(width: usize, sparse: bool) -> (Points<T>, Vec<(Vec<f64>, f64
         offsets.push(offset);
         plain.push((row.into_iter().map(Into::into).collect(), offset.into()));
     }
-    let points = if sparse {
+    let points = if ones {
+        Points::indicators(width, starts, columns, offsets.into_iter().map(Into::into))
+    } else if sparse {
         Points::sparse(width, starts, columns, values, offsets)
     } else {
         Points::dense(width, values, offsets)
@@ -48,7 +50,7 @@ fn naive(
     (z, z_offset): &(Vec<f64>, f64),
 ) -> f64 {
     let terms = x.iter().zip(z).map(|(x, z)| match formula.product {
-        Product::Dot => x * z,
+        Product::Dot | Product::IntegerDot | Product::Overlap => x * z,
         Product::SquaredDistance => (x - z) * (x - z),
     });
     let argument = formula.slope * terms.sum::<f64>() + x_offset + z_offset;
@@ -60,7 +62,7 @@ fn naive(
 }
 
 fn check<T: Real>(formula: Formula, width: usize, sparse: bool) {
-    let (points, plain) = sample::<T>(width, sparse);
+    let (points, plain) = sample::<T>(width, sparse, formula.product == Product::Overlap);
     for (packed, streamed) in [(1, 1), (7, 13), (40, 55), (113, 6), (128, 49)] {
         let columns: Vec<u32> = (0..packed).map(|index| index * 3 % COUNT as u32).collect();
         let rows: Vec<u32> = (0..streamed).map(|index| (index * 11 + 5) % COUNT as u32).collect();
@@ -106,6 +108,13 @@ fn panels_match_the_naive_formula() {
 }
 
 #[test]
+fn indicators_match_the_naive_formula() {
+    let formula = Formula { product: Product::Overlap, slope: 0.04, curve: Curve::Exp2 };
+    check::<f32>(formula, 30, true);
+    check::<f64>(formula, 30, true);
+}
+
+#[test]
 fn combinations_match_a_plain_loop() {
     let lanes = 240;
     let table: Vec<f32> = (0..5 * lanes).map(|index| (index % 37) as f32).collect();
@@ -123,11 +132,42 @@ fn combinations_match_a_plain_loop() {
 #[test]
 fn projecting_on_a_weighted_sum_gives_the_weighted_dot_products() {
     for (width, sparse) in [(45, false), (45, true)] {
-        let (points, plain) = sample::<f64>(width, sparse);
+        let (points, plain) = sample::<f64>(width, sparse, false);
         let (mut direction, mut sums) = (vec![0.0; width], [0.0]);
         points.add_weighted(&[2, 5], &[3.0, -1.0], &mut direction);
         points.add_projections(&[7], &direction, &mut sums);
         let terms = (0..width).map(|k| plain[7].0[k] * (3.0 * plain[2].0[k] - plain[5].0[k]));
         assert!((sums[0] - terms.sum::<f64>()).abs() < 1e-15);
     }
+}
+
+fn check_integers<T: Real>() {
+    let (count, width, largest) = (75, 1100, Product::LARGEST_INTEGER);
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut values = vec![T::default(); count * width * 2 / size_of::<T>()];
+    let integers = bytemuck::cast_slice_mut::<T, i16>(&mut values);
+    integers.fill_with(|| random.random_range(-largest..=largest));
+    integers[..width].fill(-largest);
+    let plain: Vec<_> =
+        integers.chunks(width).map(|row| (row.iter().map(|&k| k.into()).collect(), 0.0)).collect();
+    let points = Points::dense(values.len() / count, values, vec![T::default(); count]);
+    let formula = Formula { product: Product::IntegerDot, slope: 1.0, curve: Curve::Power(1) };
+    let all: Vec<u32> = (0..count as u32).collect();
+    for set in InstructionSet::available() {
+        let mut values = vec![T::default(); count * count];
+        Panel::pack_for(set, formula, &points, &all).fill(&points, &all, &mut values, count);
+        for (place, value) in values.into_iter().enumerate() {
+            let expected = naive(formula, &plain[place / count], &plain[place % count]);
+            assert!(
+                (value.into() - expected).abs() <= 5.0 * T::ROUNDOFF * expected.abs().max(2e8),
+                "{set}"
+            );
+        }
+    }
+}
+
+#[test]
+fn integer_products_match_the_naive_formula_and_do_not_overflow() {
+    check_integers::<f32>();
+    check_integers::<f64>();
 }

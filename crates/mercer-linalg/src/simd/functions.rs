@@ -15,9 +15,11 @@ impl<S: Simd, T: Real, const N: usize> Vector<S, T, N> {
         let rounder = self.constant(1.5 * (1u64 << T::FRACTION_BITS) as f64);
         let rounded = x + rounder;
         let fraction = x - (rounded - rounder);
-        let mut sum = self.constant(T::EXP2_POLYNOMIAL[0]);
-        for &coefficient in &T::EXP2_POLYNOMIAL[1..] {
-            sum = sum.mul_add(fraction, self.constant(coefficient));
+        let mut sum = self.filled(T::EXP2_POLYNOMIAL[0]);
+        // Unrolled, the compiler would finish one register before starting the next, and the
+        // processor would wait on each long chain in turn. Hiding the length keeps them abreast.
+        for &coefficient in std::hint::black_box(&T::EXP2_POLYNOMIAL[1..]) {
+            sum = sum.mul_add(fraction, self.filled(coefficient));
         }
         sum.mul_add(fraction, self.constant(1.0)).add_to_exponent(rounded)
     }

@@ -51,6 +51,11 @@ impl InstructionSet {
         *CURRENT
     }
 
+    /// Whether [`Product::IntegerDot`](crate::Product::IntegerDot) is quicker than `Dot`.
+    pub fn is_quick_with_integers(self) -> bool {
+        cfg!(target_arch = "x86_64") && !matches!(self.0, Token::Portable)
+    }
+
     /// Runs `task`, compiled for this instruction set.
     #[inline]
     pub fn run<T: WithSimd>(self, task: T) -> T::Output {

@@ -6,12 +6,16 @@
 
 mod functions;
 mod instruction_set;
+mod integers;
 mod real;
+mod sums;
 mod vector;
 
 pub use instruction_set::{InstructionSet, vectorized};
 pub use pulp::{Simd, WithSimd as Task};
 pub use real::Real;
+pub use sums::dot;
+pub(crate) use sums::sum_of_terms;
 pub use vector::Vector;
 
 /// The most lanes that any register has. Lengths padded to it suit every instruction set.

@@ -29,7 +29,7 @@ pub trait Real:
     /// `exp2` clamps its argument to ± this, which keeps later products clear of subnormal numbers.
     const EXP2_RANGE: f64;
     /// Chebyshev's fit to (2ˣ − 1)/x on [−½, ½], highest power first.
-    const EXP2_POLYNOMIAL: &'static [f64];
+    const EXP2_POLYNOMIAL: &'static [Self];
 
     type Register<S: Simd>: Pod;
 
@@ -76,8 +76,8 @@ impl Real for f32 {
     const ROUNDOFF: f64 = f32::EPSILON as f64 / 2.0;
     const FRACTION_BITS: u32 = 23;
     const EXP2_RANGE: f64 = 60.0;
-    const EXP2_POLYNOMIAL: &'static [f64] =
-        &[0.00133813025, 0.00966636852, 0.0555038101, 0.24022349, std::f64::consts::LN_2];
+    const EXP2_POLYNOMIAL: &'static [f32] =
+        &[0.0013381302, 0.009666368, 0.05550381, 0.2402235, std::f32::consts::LN_2];
 
     type Register<S: Simd> = S::f32s;
 

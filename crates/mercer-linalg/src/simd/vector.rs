@@ -2,7 +2,7 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 
 use pulp::Simd;
 
-use super::Real;
+use super::{Real, integers};
 
 /// `N` registers of `T`, with arithmetic lane by lane.
 ///
@@ -50,6 +50,11 @@ impl<S: Simd, T: Real, const N: usize> Vector<S, T, N> {
         Self::splat(self.simd, T::from_f64(value))
     }
 
+    #[inline(always)]
+    pub(super) fn filled(self, value: T) -> Self {
+        Self::splat(self.simd, value)
+    }
+
     /// The first [`LANES`](Self::LANES) of `values`.
     #[inline(always)]
     pub fn load(simd: S, values: &[T]) -> Self {
@@ -74,10 +79,20 @@ impl<S: Simd, T: Real, const N: usize> Vector<S, T, N> {
     /// Overwrites the first [`LANES`](Self::LANES) of `values`.
     #[inline(always)]
     pub fn store(self, values: &mut [T]) {
-        let values = values[..Self::LANES].as_mut_ptr().cast::<T::Register<S>>();
+        // SAFETY: the slice has just been cut to `LANES` values.
+        unsafe { self.write(values[..Self::LANES].as_mut_ptr()) }
+    }
+
+    /// # Safety
+    ///
+    /// `values` must point at [`LANES`](Self::LANES) writable values.
+    #[inline(always)]
+    pub(crate) unsafe fn write(self, values: *mut T) {
         for index in 0..N {
-            // SAFETY: the slice has just been cut to N registers' worth, and any bits are a `T`.
-            unsafe { values.add(index).write_unaligned(self.registers[index]) };
+            // SAFETY: the caller vouches for N registers' worth, and any bits are a `T`.
+            unsafe {
+                values.cast::<T::Register<S>>().add(index).write_unaligned(self.registers[index])
+            };
         }
     }
 
@@ -114,6 +129,43 @@ impl<S: Simd, T: Real, const N: usize> Vector<S, T, N> {
     #[inline(always)]
     pub(super) fn add_to_exponent(self, integer: Self) -> Self {
         lane_by_lane!(self, add_to_exponent, integer)
+    }
+
+    /// `mul_add` on 16-bit integers, into 32-bit sums.
+    #[inline(always)]
+    pub(crate) fn mul_add_integers(mut self, factor: Self, sums: Self) -> Self {
+        for index in 0..N {
+            self.registers[index] = integers::multiply_add::<S, _>(
+                self.registers[index],
+                factor.registers[index],
+                sums.registers[index],
+            );
+        }
+        self
+    }
+
+    /// Those sums as numbers.
+    #[inline(always)]
+    pub(crate) fn integers_to_real(mut self) -> Self {
+        for index in 0..N {
+            self.registers[index] = integers::to_real::<T, _>(self.registers[index]);
+        }
+        self
+    }
+
+    /// The sum of the registers.
+    #[inline(always)]
+    pub fn fold(mut self) -> Vector<S, T> {
+        // In halves, which keeps the chain of additions short.
+        let mut count = N;
+        while count > 1 {
+            let half = count.div_ceil(2);
+            for index in half..count {
+                self.set_part(index - half, self.part(index - half) + self.part(index));
+            }
+            count = half;
+        }
+        self.part(0)
     }
 
     /// The sum of the lanes.

@@ -13,34 +13,45 @@
 //! objective falls even if the factor has drifted.
 
 use mercer_linalg::Real;
-use mercer_linalg::simd::vectorized;
+use mercer_linalg::simd::{dot, vectorized};
 
-use super::cholesky::{Cholesky, dot};
+use mercer_monitor::Monitor;
+
+use super::cholesky::Cholesky;
 use super::subproblem::{Outcome, Subproblem};
+
+/// The most variables in a basis.
+pub(super) const LARGEST_BASIS: usize = 1024;
 
 /// Takes at most `budget` steps towards a violation of `target`, and counts them.
 pub(super) fn solve<T: Real>(
-    problem: &mut Subproblem<T>,
+    problem: &mut Subproblem<'_, '_, T>,
     target: f64,
     budget: u64,
+    violation: f64,
+    monitor: &Monitor<'_>,
 ) -> (Outcome, u64) {
     let mut method = ActiveSet::new(problem);
     vectorized(
         #[inline(always)]
         || {
-            let mut pending = None;
-            for steps in 0..budget {
-                let Some((entering, sign)) = pending.or(method.worst_violator(target)) else {
-                    return (Outcome::IllConditioned, steps);
+            let (mut pending, mut steps) = (None, 0);
+            while steps < budget.min(8 * method.problem.len() as u64)
+                && (steps % 64 < 63 || monitor.advance(0, violation).is_ok())
+            {
+                let Some((entering, sign)) = pending.or_else(|| method.worst_violator(target))
+                else {
+                    break;
                 };
+                steps += 1;
                 pending = match method.step(entering, sign) {
                     Step::Done => None,
                     Step::Blocked => Some((entering, sign)),
-                    Step::Stuck => return (Outcome::IllConditioned, steps + 1),
-                    Step::Unbounded => return (Outcome::Unbounded, steps + 1),
+                    Step::Stuck => break,
+                    Step::Unbounded => return (Outcome::Unbounded, steps),
                 };
             }
-            (Outcome::IllConditioned, budget)
+            (Outcome::IllConditioned { basis: method.basis.len() }, steps)
         },
     )
 }
@@ -54,8 +65,8 @@ enum Step {
     Unbounded,
 }
 
-struct ActiveSet<'a, T> {
-    problem: &'a mut Subproblem<T>,
+struct ActiveSet<'a, 'b, 'c, T> {
+    problem: &'c mut Subproblem<'a, 'b, T>,
     basis: Vec<usize>,
     is_basic: Vec<bool>,
     /// Of K + `lift`·11ᵀ on the basis. That equals K where Σd = 0, and is singular only if some
@@ -64,18 +75,18 @@ struct ActiveSet<'a, T> {
     lift: f64,
 }
 
-impl<'a, T: Real> ActiveSet<'a, T> {
-    fn new(problem: &'a mut Subproblem<T>) -> Self {
+impl<'a, 'b, 'c, T: Real> ActiveSet<'a, 'b, 'c, T> {
+    fn new(problem: &'c mut Subproblem<'a, 'b, T>) -> Self {
         let size = problem.len();
         let mut diagonal: Vec<f64> =
-            (0..size).map(|place| problem.row(place)[place].into().abs()).collect();
+            (0..size).map(|place| problem.block.diagonal[place].into().abs()).collect();
         let median = *diagonal.select_nth_unstable_by(size / 2, f64::total_cmp).1;
         let lift = if median > 0.0 { median } else { 1.0 };
         Self {
             problem,
             basis: Vec::new(),
             is_basic: vec![false; size],
-            factor: Cholesky::with_capacity(size),
+            factor: Cholesky::with_capacity(size.min(LARGEST_BASIS)),
             lift,
         }
     }
@@ -103,7 +114,10 @@ impl<'a, T: Real> ActiveSet<'a, T> {
 
     #[inline(always)]
     fn step(&mut self, entering: usize, sign: f64) -> Step {
-        let row = self.problem.row(entering);
+        if !self.problem.block.has(entering) {
+            self.problem.block.fetch(&[entering]);
+        }
+        let row = self.problem.block.row(entering);
         let mut column: Vec<f64> =
             self.basis.iter().map(|&place| row[place].into() + self.lift).collect();
         self.factor.forward(&mut column);
@@ -121,7 +135,7 @@ impl<'a, T: Real> ActiveSet<'a, T> {
         for (rank, (&place, &d)) in places.iter().zip(&direction).enumerate() {
             descent -= d * (problem.slope[place] - problem.slope[places[0]]);
             curvature += d * response[place];
-            rounding += 4.0 * T::ROUNDOFF * d * d * problem.row(place)[place].into().abs();
+            rounding += 4.0 * T::ROUNDOFF * d * d * problem.block.diagonal[place].into().abs();
             let reach = problem.room(place, d) / d.abs();
             if reach < room {
                 (room, blocker) = (reach, rank);
@@ -171,7 +185,7 @@ impl<'a, T: Real> ActiveSet<'a, T> {
 
     #[inline(always)]
     fn admit(&mut self, entering: usize, column: &[f64]) -> Step {
-        if !self.factor.push(column, self.problem.row(entering)[entering].into() + self.lift) {
+        if !self.factor.push(column, self.problem.block.diagonal[entering].into() + self.lift) {
             return Step::Stuck;
         }
         self.basis.push(entering);

@@ -5,15 +5,14 @@
 
 use std::ops::Range;
 
+use mercer_linalg::Real;
 use mercer_linalg::simd::vectorized;
-use mercer_linalg::{Aligned, Real};
 use rayon::prelude::*;
 
 use super::Gram;
-use super::descent::knob;
 
 /// Values computed at a time when filling rows.
-const FILL_VALUES: usize = 1 << 17;
+const FILL_VALUES: usize = 1 << 18;
 /// Values that make a task worth handing to another thread.
 const TASK_VALUES: usize = 1 << 17;
 
@@ -35,7 +34,7 @@ pub(super) struct RowCache<'a, T: Real> {
 impl<'a, T: Real> RowCache<'a, T> {
     pub(super) fn new(gram: &'a dyn Gram<T>, bytes: usize) -> Self {
         let cost = gram.cost();
-        let is_worthwhile = cost.per_value >= knob("CACHE", 96.0) && !cost.is_factored;
+        let is_worthwhile = cost.is_high() && !cost.is_factored;
         // An eighth is left for what the allocator wastes between rows of unequal length.
         let room = if is_worthwhile { (bytes - bytes / 8) / size_of::<T>() } else { 0 };
         Self { gram, rows: Vec::new(), room, clock: 0 }
@@ -51,11 +50,11 @@ impl<'a, T: Real> RowCache<'a, T> {
         let (known, unknown): (Vec<usize>, Vec<usize>) =
             (0..members.len()).partition(|&place| self.stored(members[place]).len() > last);
         if known.is_empty() {
-            return self.gram.block(points, points, values, stride);
+            return self.gram.columns(points).block(points, values, stride);
         }
         let unknown_points: Vec<u32> = unknown.iter().map(|&place| points[place]).collect();
         let mut computed = vec![T::default(); unknown.len().pow(2)];
-        self.gram.block(&unknown_points, &unknown_points, &mut computed, unknown.len());
+        self.gram.columns(&unknown_points).block(&unknown_points, &mut computed, unknown.len());
         values.par_chunks_mut(stride).zip(members).with_min_len(64).for_each(
             |(values, &member)| {
                 let row = self.stored(member);
@@ -95,7 +94,9 @@ impl<'a, T: Real> RowCache<'a, T> {
                 unknown_weights.push(weight);
             }
         }
-        self.gram.add_sums(&points[range], &unknown_points, &unknown_weights, sums);
+        if !unknown_points.is_empty() {
+            self.gram.columns(&unknown_points).add_sums(&points[range], &unknown_weights, sums);
+        }
         if !known.is_empty() {
             let step = (TASK_VALUES / known.len()).clamp(1024, 4096);
             sums.par_chunks_mut(step)
@@ -148,10 +149,12 @@ impl<'a, T: Real> RowCache<'a, T> {
             indices.iter().map(|&index| std::mem::take(&mut self.rows[index].values)).collect();
         // An odd stride keeps a column from falling into one set of the processor's cache.
         let stride = columns.len() | 1;
-        let mut block = Aligned::default();
-        for points in points[range].chunks((FILL_VALUES / stride).max(2048)) {
-            block.reshape(points.len() * stride);
-            self.gram.block(points, &columns, &mut block, stride);
+        let (columns, step) =
+            (self.gram.columns(&columns), (FILL_VALUES / stride).min(range.len()));
+        let mut buffer = vec![T::default(); step * stride];
+        for points in points[range].chunks(step) {
+            let block = &mut buffer[..points.len() * stride];
+            columns.block(points, block, stride);
             let block = &*block;
             rows.par_chunks_mut(16).enumerate().for_each(|(number, rows)| {
                 for tile in block.chunks(256 * stride) {

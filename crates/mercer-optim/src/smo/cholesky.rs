@@ -1,5 +1,7 @@
 //! A Cholesky factor UᵀU = M that follows M as it gains and loses a row and column.
 
+use mercer_linalg::simd::dot;
+
 pub(super) struct Cholesky {
     /// U, upper triangular, in rows `capacity` long.
     upper: Vec<f64>,
@@ -41,11 +43,11 @@ impl Cholesky {
     }
 
     /// Appends a column of M, given as U⁻ᵀ of its part above the diagonal, and its diagonal entry.
-    /// Refuses one that would leave M short of positive definite.
+    /// Refuses one that would leave M short of positive definite, or past the capacity.
     #[inline(always)]
     pub(super) fn push(&mut self, forwarded: &[f64], diagonal: f64) -> bool {
         let pivot = diagonal - dot(forwarded, forwarded);
-        let is_definite = pivot > f64::EPSILON * diagonal.abs();
+        let is_definite = pivot > f64::EPSILON * diagonal.abs() && self.order < self.capacity;
         if is_definite {
             for (row, &value) in forwarded.iter().chain(&[pivot.sqrt()]).enumerate() {
                 self.upper[row * self.capacity + self.order] = value;
@@ -73,20 +75,6 @@ impl Cholesky {
             }
         }
     }
-}
-
-/// Sums in eight parts, which lets the compiler vectorise it.
-#[inline(always)]
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let ((a_eights, a_rest), (b_eights, b_rest)) =
-        (a.as_chunks::<8>(), b[..a.len()].as_chunks::<8>());
-    let mut parts = [0.0; 8];
-    for (a, b) in a_eights.iter().zip(b_eights) {
-        for lane in 0..8 {
-            parts[lane] += a[lane] * b[lane];
-        }
-    }
-    a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>() + parts.iter().sum::<f64>()
 }
 
 #[cfg(test)]

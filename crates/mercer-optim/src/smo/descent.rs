@@ -6,32 +6,22 @@
 use std::ops::Range;
 
 use mercer_linalg::Real;
-use mercer_linalg::simd::vectorized;
 use mercer_monitor::{Monitor, Status};
 
+use super::block::{Block, Workspace};
 use super::cache::RowCache;
+use super::gram::{COLUMNS_AT_ONCE, pieces};
 use super::selection::Survey;
+use super::standby::with_threads_standing_by;
+use super::strategy::Strategy;
 use super::subproblem::{Outcome, Subproblem};
 use super::variables::{Extremes, Variables};
-use super::{Gram, HEADROOM, Smo};
+use super::{Gram, Smo};
 
-pub(super) fn knob(name: &str, default: f64) -> f64 {
-    static K: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_string(), v.parse().ok()?)))
-            .collect()
-    });
-    K.iter().find(|k| k.0 == name).map_or(default, |k| k.1)
-}
-
-/// The working set grows up to this where the problem is ill-conditioned.
-const LARGEST_WORKING_SET: usize = 1024;
-/// The subproblem's matrix and its factor, at that size.
-const LARGEST_SUBPROBLEM_BYTES: usize = 2 * 8 * LARGEST_WORKING_SET * LARGEST_WORKING_SET;
+/// Descent aims this far inside the tolerance, so that a corrected gradient seldom falls outside.
+const HEADROOM: f64 = 0.9;
 /// Rounds without a new best violation that count as a stall, once rounding could be the cause.
 const PATIENCE: usize = 50;
-/// Work between two looks at the monitor, in multiply-adds: about a tenth of a second.
-const WORK_BETWEEN_LOOKS: f64 = 8e9;
 
 /// Why descent ended short of its tolerance.
 #[derive(Clone, Copy, Debug)]
@@ -48,93 +38,72 @@ pub(super) fn descend<T: Real>(
     variables: &mut Variables,
     settings: &Smo,
     monitor: &Monitor<'_>,
+    workspace: &mut Workspace,
 ) -> Result<(), Stop> {
     variables.use_matrix(gram);
     let len = variables.len();
-    let memory = (monitor.limits().memory as f64 * settings.memory_share) as usize;
-    let may_grow = memory >= 2 * LARGEST_SUBPROBLEM_BYTES;
+    let strategy = Strategy::new::<T>(gram.cost(), settings, monitor.limits().memory);
+    let is_shared = settings.memory_share == 1.0 && strategy.working_set_size(len) < len;
     let mut descent = Descent {
         gram,
         monitor,
-        shrinking: settings.shrinking,
-        cache: RowCache::new(gram, memory - if may_grow { LARGEST_SUBPROBLEM_BYTES } else { 0 }),
-        subproblem: Subproblem::default(),
-        size: knob("SIZE", 256.0) as usize,
-        may_grow,
-        is_member: vec![false; len],
         variables,
+        cache: RowCache::new(gram, strategy.cache_bytes),
+        block: Block::new(workspace, strategy.largest.min(len)),
+        strategy,
+        is_member: vec![false; len],
     };
     descent.find_gradient_of_warm_start()?;
-    descent.solve(len, HEADROOM * settings.tolerance)
+    let mut solve = || descent.solve(len, HEADROOM * settings.tolerance);
+    if is_shared { with_threads_standing_by(solve) } else { solve() }
 }
 
 struct Descent<'a, T: Real> {
     gram: &'a dyn Gram<T>,
     monitor: &'a Monitor<'a>,
     variables: &'a mut Variables,
-    shrinking: bool,
     cache: RowCache<'a, T>,
-    subproblem: Subproblem<T>,
-    /// Of the working set.
-    size: usize,
-    may_grow: bool,
+    block: Block<'a, T>,
+    strategy: Strategy,
     is_member: Vec<bool>,
 }
 
 impl<T: Real> Descent<'_, T> {
     /// Solves for the first `len` variables.
     fn solve(&mut self, len: usize, tolerance: f64) -> Result<(), Stop> {
-        let mut members = Vec::new();
-        let (mut best, mut rounds_since_best) = (f64::INFINITY, 0);
+        let (mut members, mut last_steps, mut watch) = (Vec::new(), None, StallWatch::default());
         loop {
-            let ranked = if len <= self.size { 1 } else { self.size * 3 / 4 };
-            let survey = Survey::take(self.variables, len, ranked);
-            let extremes = survey.extremes();
-            let violation = extremes.violation();
+            self.variables.stretch(len);
+            let size = self.strategy.working_set_size(len);
+            let survey = Survey::take(self.variables, len, size);
+            let (extremes, violation) = (survey.extremes(), survey.extremes().violation());
             if violation <= tolerance {
                 return Ok(());
-            }
-            (best, rounds_since_best) =
-                if violation < best { (violation, 0) } else { (best, rounds_since_best + 1) };
-            let noise = self.variables.noise() * knob("NOISE", 1.0);
-            let is_stalled = rounds_since_best > PATIENCE && best < 100.0 * noise;
-            if !violation.is_finite() || violation <= noise || is_stalled {
+            } else if watch.has_stalled(violation, self.variables.noise()) {
                 return Err(Stop::Precision);
             }
-            if self.shrinking
-                && len > self.size
-                && (self.count_live(len, extremes) as f64) < knob("SHRINK", 0.4) * len as f64
+            if self
+                .strategy
+                .should_shrink(len, last_steps, || self.variables.count_live(len, extremes))
             {
-                self.solve_live(len, extremes, tolerance.max(violation * knob("CHILD", 0.05)))?;
-                members.clear();
-                continue;
-            }
-            let target = if len <= self.size {
-                members = (0..len).collect();
-                tolerance
+                self.solve_live(len, extremes, Strategy::shrunk_target(violation, tolerance))?;
+                (members, last_steps) = (Vec::new(), None);
             } else {
-                let keep = (self.size as f64 * knob("KEEP", 0.5)) as usize;
-                members = survey.working_set(
-                    self.variables,
-                    &members,
-                    self.size,
-                    keep,
-                    &mut self.is_member,
-                );
-                (tolerance / 2.0).max(violation * knob("INNER", 0.1))
-            };
-            self.improve(len, &members, extremes, target)?;
+                members = survey.working_set(self.variables, &members, &mut self.is_member);
+                let target = self.strategy.target(len, violation, tolerance);
+                last_steps = Some(self.improve(len, &members, extremes, target)?);
+            }
         }
     }
 
-    /// One round: solves for `members` alone, and updates the first `len` slopes.
+    /// One round: solves for `members` alone, updates the first `len` slopes, and counts the steps.
     fn improve(
         &mut self,
         len: usize,
         members: &[usize],
         extremes: Extremes,
         target: f64,
-    ) -> Result<(), Stop> {
+    ) -> Result<u64, Stop> {
         let violation = extremes.violation();
         self.monitor.advance(0, violation).map_err(Stop::Interrupted)?;
         let allowed =
@@ -142,69 +111,54 @@ impl<T: Real> Descent<'_, T> {
         if allowed == 0 {
             return Err(Stop::Interrupted(Status::IterationLimit));
         }
-        self.subproblem.load(self.variables, members, extremes.middle(), &self.cache)?;
-        let (outcome, steps) = self.subproblem.solve(violation, target, allowed);
+        self.load_block(len, members);
+        let mut subproblem =
+            Subproblem::new(&mut self.block, self.variables, members, extremes.middle());
+        let (outcome, steps) =
+            subproblem.solve(violation, target, allowed, self.strategy.basis, self.monitor);
+        if !subproblem.block.is_finite {
+            return Err(Stop::NotFinite);
+        }
         self.variables.iterations += steps;
-        if knob("TRACE", 0.0) > 0.0 {
-            eprintln!(
-                "f{} len {len} size {} viol {violation:.2e} steps {steps} {outcome:?} noise {:.1e}",
-                size_of::<T>() * 8,
-                members.len(),
-                self.variables.noise()
-            );
-        }
-
-        let (mut moved, mut changes) = (Vec::new(), Vec::new());
-        for (&index, &beta) in members.iter().zip(&self.subproblem.beta) {
-            if beta != self.variables.beta[index] {
-                moved.push(index);
-                changes.push(beta - self.variables.beta[index]);
-                self.variables.set(index, beta);
-            }
-        }
+        let (moved, changes) = self.variables.move_to(members, &subproblem.beta);
         if members.len() == len {
-            self.subproblem.add_sums(&moved, &changes, &mut self.variables.gradient[..len]);
+            subproblem.add_sums(&moved, &changes, &mut self.variables.gradient[..len]);
             self.variables.add_error(0..len, &moved, &changes);
         } else {
             self.update_gradient(0..len, &moved, &changes)?;
         }
         self.monitor.advance(steps, violation).map_err(Stop::Interrupted)?;
-
-        let free = members.iter().filter(|&&index| self.variables.is_free(index)).count();
         match outcome {
             Outcome::Unbounded => return Err(Stop::Unbounded),
             _ if moved.is_empty() && steps < allowed => return Err(Stop::Precision),
-            Outcome::IllConditioned if self.may_grow && 2 * free > self.size => {
-                self.size = LARGEST_WORKING_SET.min(2 * self.size);
-            }
-            _ => {}
+            Outcome::IllConditioned { basis } => self.strategy.note_basis(basis),
+            Outcome::Settled => {}
         }
-        Ok(())
+        Ok(steps)
     }
 
-    fn count_live(&self, len: usize, extremes: Extremes) -> usize {
-        vectorized(
-            #[inline(always)]
-            || {
-                let mut live = 0;
-                for slopes in self.variables.slopes(len) {
-                    live += usize::from(is_live(slopes, extremes));
-                }
-                live
-            },
-        )
+    fn load_block(&mut self, len: usize, members: &[usize]) {
+        let points = self.variables.points_of(members);
+        if points == self.block.points {
+            return;
+        }
+        if self.strategy.fetches_lazily(members.len()) {
+            self.block.load_lazily(self.gram, points);
+            if members.len() < len {
+                // The worst violators come first and are sure to move. Together, threads can share them.
+                self.block.fetch(&(0..members.len() / 48 * 6).collect::<Vec<_>>());
+            }
+        } else {
+            self.block.load(points, |points, values, stride| {
+                self.cache.block(members, points, values, stride)
+            });
+        }
     }
 
     /// Solves for the live ones among the first `len` variables, then updates the others' slopes.
     fn solve_live(&mut self, len: usize, extremes: Extremes, tolerance: f64) -> Result<(), Stop> {
-        let flags: Vec<bool> =
-            self.variables.slopes(len).map(|slopes| is_live(slopes, extremes)).collect();
-        let live = flags.iter().filter(|&&is_live| is_live).count();
-        let dead_in_front = (0..live).filter(|&index| !flags[index]);
-        let swaps: Vec<_> = dead_in_front.zip((live..len).filter(|&index| flags[index])).collect();
-        swaps.iter().for_each(|&(a, b)| self.variables.swap(a, b));
+        let (live, swaps) = self.variables.bring_live_forward(len, extremes);
         self.cache.swap(&swaps);
-
         let before = self.variables.snapshot(live);
         if let Err(stop) = self.solve(live, tolerance) {
             self.variables.error[live..len].fill(f64::INFINITY);
@@ -235,7 +189,7 @@ impl<T: Real> Descent<'_, T> {
         self.variables.add_error(range.clone(), moved, changes);
         let Variables { point, gradient, error, .. } = &mut *self.variables;
         for (moved, changes) in moved.chunks(COLUMNS_AT_ONCE).zip(changes.chunks(COLUMNS_AT_ONCE)) {
-            for piece in pieces(range.clone(), self.gram) {
+            for piece in pieces(range.clone(), self.gram.cost()) {
                 if let Err(status) = self.monitor.may_measure() {
                     error[range].fill(f64::INFINITY);
                     return Err(Stop::Interrupted(status));
@@ -254,20 +208,20 @@ impl<T: Real> Descent<'_, T> {
     }
 }
 
-/// Columns in one call for a weighted sum.
-pub(super) const COLUMNS_AT_ONCE: usize = 256;
-
-/// Cuts `rows` so that a weighted sum over one piece is soon done.
-pub(super) fn pieces<T: Real>(
-    rows: Range<usize>,
-    gram: &dyn Gram<T>,
-) -> impl Iterator<Item = Range<usize>> + use<T> {
-    let step = (WORK_BETWEEN_LOOKS / (gram.cost().per_value * COLUMNS_AT_ONCE as f64)) as usize + 1;
-    rows.clone().step_by(step).map(move |start| start..rows.end.min(start.saturating_add(step)))
+/// Tells when rounding, not the problem, is what keeps the violation up.
+#[derive(Default)]
+struct StallWatch {
+    best: Option<f64>,
+    rounds_since_best: usize,
 }
 
-/// Whether a variable with these slopes above and below it belongs to a violating pair.
-#[inline(always)]
-fn is_live((above, below): (f64, f64), extremes: Extremes) -> bool {
-    (above <= extremes.highest) | (below >= extremes.lowest)
+impl StallWatch {
+    fn has_stalled(&mut self, violation: f64, noise: f64) -> bool {
+        let best = self.best.filter(|&best| best <= violation);
+        self.rounds_since_best = best.map_or(0, |_| self.rounds_since_best + 1);
+        let best = *self.best.insert(best.unwrap_or(violation));
+        !violation.is_finite()
+            || violation <= noise
+            || (self.rounds_since_best > PATIENCE && best < 100.0 * noise)
+    }
 }

@@ -13,27 +13,34 @@
 //! the violation turns out too large.
 
 mod active_set;
+mod block;
 mod cache;
 mod cholesky;
 mod descent;
+mod entries;
 mod gram;
+mod lanes;
 mod pairs;
 mod problem;
 mod selection;
+mod shrinking;
+mod standby;
+mod strategy;
 mod subproblem;
 mod variables;
 mod verify;
 
 use mercer_monitor::{Monitor, Status};
 
+pub use self::block::Workspace;
+
 use self::descent::{Stop, descend};
-pub use self::gram::{Cost, Gram, Table};
+pub use self::entries::Entries;
+pub use self::gram::{Columns, Cost, Gram};
 pub use self::problem::{Error, Problem, Solution, Variable};
 use self::variables::Variables;
 use self::verify::verify;
 
-/// Descent aims this far inside the tolerance, so that a corrected gradient seldom falls outside.
-const HEADROOM: f64 = 0.9;
 /// Times that a corrected gradient may send the solver back before precision is blamed.
 const ATTEMPTS: usize = 12;
 
@@ -57,13 +64,33 @@ impl Default for Smo {
 impl Smo {
     /// Solves `problem` on the current rayon pool.
     pub fn solve(&self, problem: Problem<'_>, monitor: &Monitor<'_>) -> Result<Solution, Error> {
+        self.solve_in(&mut Workspace::default(), problem, monitor)
+    }
+
+    /// The same, with memory that earlier problems have used.
+    pub fn solve_in(
+        &self,
+        workspace: &mut Workspace,
+        problem: Problem<'_>,
+        monitor: &Monitor<'_>,
+    ) -> Result<Solution, Error> {
         problem.check(self.tolerance)?;
+        // From inside the pool, sharing out a step's work costs no switch of threads.
+        rayon::scope(|_| self.solve_checked(workspace, problem, monitor))
+    }
+
+    fn solve_checked(
+        &self,
+        workspace: &mut Workspace,
+        problem: Problem<'_>,
+        monitor: &Monitor<'_>,
+    ) -> Result<Solution, Error> {
         let Problem { exact, fast, variables, l1_weight, is_convex } = problem;
         let mut variables = Variables::new(variables, l1_weight);
         let mut stop = None;
         if let Some(fast) = fast {
             // Trouble with numbers in `f32` says nothing of the problem.
-            stop = descend(fast, &mut variables, self, monitor)
+            stop = descend(fast, &mut variables, self, monitor, workspace)
                 .err()
                 .filter(|stop| matches!(stop, Stop::Interrupted(_)));
         }
@@ -86,7 +113,7 @@ impl Smo {
                 Some(Stop::Unbounded) => break Status::Infeasible,
                 Some(Stop::Precision) => break Status::PrecisionLimit,
                 None if attempts.next().is_none() => break Status::PrecisionLimit,
-                None => stop = descend(exact, &mut variables, self, monitor).err(),
+                None => stop = descend(exact, &mut variables, self, monitor, workspace).err(),
             }
         };
         Ok(variables.into_solution(status, true))

@@ -63,7 +63,8 @@ impl<'a> Problem<'a> {
 /// Where the solver stopped. β is feasible whatever the status.
 #[derive(Clone, Debug)]
 pub struct Solution {
-    /// Why it stopped. `Infeasible` means that the objective has no lower bound.
+    /// Why it stopped. `Infeasible` means that a ray was found along which the objective has no
+    /// lower bound. Without one, such a problem ends at `PrecisionLimit`, with a vast β.
     pub status: Status,
     /// Steps taken.
     pub iterations: u64,
@@ -88,8 +89,7 @@ pub enum Error {
         "variable {0} needs a point in the matrix, a finite linear term, and a finite start within its bounds"
     )]
     Variable(usize),
-    #[error("the matrix is not square and symmetric")]
-    NotSymmetric,
+
     #[error("the matrix or the gradient holds NaN or has overflowed")]
     NotFinite,
 }

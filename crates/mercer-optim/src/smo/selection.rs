@@ -14,17 +14,22 @@ type Ranking = Vec<(f64, usize)>;
 pub(super) struct Survey {
     rising: Ranking,
     falling: Ranking,
+    len: usize,
+    size: usize,
 }
 
 impl Survey {
-    /// Ranks `count` on each side.
-    pub(super) fn take(variables: &Variables, len: usize, count: usize) -> Self {
+    /// Ranks enough of them for a working set of `size`.
+    pub(super) fn take(variables: &Variables, len: usize, size: usize) -> Self {
+        let count = if size == len { 1 } else { size / 2 };
         let gradient = &variables.gradient[..len];
         vectorized(
             #[inline(always)]
             || Self {
                 rising: least(gradient, &variables.above, 1.0, count),
                 falling: least(gradient, &variables.below, -1.0, count),
+                len,
+                size,
             },
         )
     }
@@ -34,18 +39,24 @@ impl Survey {
         Extremes { lowest: best(&self.rising), highest: -best(&self.falling) }
     }
 
-    /// Up to `size` variables, the newest first. Keeping free ones from `previous` stops two sets
+    /// The members, the newest first. Keeping free ones from `previous` stops two sets
     /// from undoing each other's work.
     pub(super) fn working_set(
         &self,
         variables: &Variables,
         previous: &[usize],
-        size: usize,
-        keep: usize,
+
         is_member: &mut [bool],
     ) -> Vec<usize> {
-        let kept: Vec<usize> =
-            previous.iter().copied().filter(|&index| variables.is_free(index)).take(keep).collect();
+        if self.size == self.len {
+            return (0..self.len).collect();
+        }
+        let kept: Vec<usize> = previous
+            .iter()
+            .copied()
+            .filter(|&index| variables.is_free(index))
+            .take(self.size / 2)
+            .collect();
         kept.iter().for_each(|&index| is_member[index] = true);
         let ranks = 0..self.rising.len().max(self.falling.len());
         let alternating =
@@ -53,7 +64,7 @@ impl Survey {
         let newcomers = alternating
             .map(|&(_, index)| index)
             .filter(|&index| !std::mem::replace(&mut is_member[index], true));
-        let mut members: Vec<usize> = newcomers.take(size - kept.len()).collect();
+        let mut members: Vec<usize> = newcomers.take(self.size - kept.len()).collect();
         members.extend(kept);
         members.iter().for_each(|&index| is_member[index] = false);
         members

@@ -2,11 +2,12 @@
 //!
 //! Each variable keeps to one side of 0 here, where ε|β| is linear, so this is a plain quadratic.
 
-use mercer_linalg::simd::MAX_LANES;
-use mercer_linalg::{Aligned, Real};
+use mercer_linalg::Real;
+use mercer_monitor::Monitor;
 
-use super::cache::{RowCache, add_rows};
-use super::descent::{Stop, knob};
+use super::block::Block;
+use super::cache::add_rows;
+
 use super::variables::Variables;
 use super::{active_set, pairs};
 
@@ -15,48 +16,35 @@ use super::{active_set, pairs};
 pub(super) enum Outcome {
     /// It went as far as it could or was asked to.
     Settled,
-    /// Steps in pairs were too slow for it.
-    IllConditioned,
+    /// Steps in pairs were too slow for it, with about this many variables free.
+    IllConditioned { basis: usize },
     /// The objective falls without end along some ray.
     Unbounded,
 }
 
-#[derive(Default)]
-pub(super) struct Subproblem<T> {
-    points: Vec<u32>,
-    /// Rows are `stride` long: whole registers, padded with finite values.
-    block: Aligned<T>,
-    pub(super) stride: usize,
+pub(super) struct Subproblem<'a, 'b, T> {
+    pub(super) block: &'b mut Block<'a, T>,
     pub(super) beta: Vec<f64>,
     pub(super) bounds: Vec<(f64, f64)>,
     /// The objective's slope, less a constant that brings it near 0.
     pub(super) slope: Vec<f64>,
 }
 
-impl<T: Real> Subproblem<T> {
+impl<'a, 'b, T: Real> Subproblem<'a, 'b, T> {
     /// Takes on the variables `members`. `level` is about where the free variables' slopes will meet.
-    pub(super) fn load(
-        &mut self,
+    pub(super) fn new(
+        block: &'b mut Block<'a, T>,
         variables: &Variables,
         members: &[usize],
         level: f64,
-        cache: &RowCache<'_, T>,
-    ) -> Result<(), Stop> {
-        let points = variables.points_of(members);
-        if points != self.points {
-            self.stride = members.len().next_multiple_of(2 * MAX_LANES);
-            self.block.reshape(members.len() * self.stride);
-            cache.block(members, &points, &mut self.block, self.stride);
-            self.points = points;
-            // Single precision is only offered where it cannot overflow.
-            let is_finite = |all, &value: &T| all & value.into().is_finite();
-            if size_of::<T>() == 8 && !self.block.iter().fold(true, is_finite) {
-                return Err(Stop::NotFinite);
-            }
-        }
-        self.beta.clear();
-        self.bounds.clear();
-        self.slope.clear();
+    ) -> Self {
+        let size = members.len();
+        let mut problem = Self {
+            block,
+            beta: Vec::with_capacity(size),
+            bounds: Vec::with_capacity(size),
+            slope: Vec::with_capacity(size),
+        };
         for &index in members {
             let (beta, gradient, (lower, upper)) =
                 (variables.beta[index], variables.gradient[index], variables.bounds[index]);
@@ -68,41 +56,45 @@ impl<T: Real> Subproblem<T> {
                 }
                 epsilon => ((lower, upper.min(0.0)), -epsilon),
             };
-            self.beta.push(beta);
-            self.bounds.push(bounds);
-            self.slope.push(gradient - level + kink);
+            problem.beta.push(beta);
+            problem.bounds.push(bounds);
+            problem.slope.push(gradient - level + kink);
         }
-        Ok(())
+        problem
     }
 
     /// Brings the violation down to `target` in at most `allowed` steps, and counts those taken.
-    pub(super) fn solve(&mut self, violation: f64, target: f64, allowed: u64) -> (Outcome, u64) {
-        let size = self.len() as u64;
-        let (outcome, steps) =
-            pairs::solve(self, violation, target, allowed.min(knob("BUDGET", 30.0) as u64 * size));
-        if outcome != Outcome::IllConditioned {
+    /// `basis` is the size of the last ill-conditioned subproblem's basis.
+    pub(super) fn solve(
+        &mut self,
+        violation: f64,
+        target: f64,
+        allowed: u64,
+        basis: Option<usize>,
+        monitor: &Monitor<'_>,
+    ) -> (Outcome, u64) {
+        let (outcome, steps) = pairs::solve(self, violation, target, allowed, basis, monitor);
+        if !matches!(outcome, Outcome::IllConditioned { .. }) {
             return (outcome, steps);
         }
         let (outcome, pivots) =
-            active_set::solve(self, target * knob("AST", 0.1), (allowed - steps).min(6 * size));
+            active_set::solve(self, target / 10.0, allowed - steps, violation, monitor);
         (outcome, steps + pivots)
     }
 
     /// sumsᵢ += Σⱼ K(i, placeⱼ)·weightⱼ, within the block.
     pub(super) fn add_sums(&self, places: &[usize], weights: &[f64], sums: &mut [f64]) {
-        let rows: Vec<_> =
-            places.iter().zip(weights).map(|(&place, &weight)| (self.row(place), weight)).collect();
+        let rows: Vec<_> = places
+            .iter()
+            .zip(weights)
+            .map(|(&place, &weight)| (self.block.row(place), weight))
+            .collect();
         add_rows(&rows, 0, sums);
     }
 
     #[inline(always)]
     pub(super) fn len(&self) -> usize {
         self.beta.len()
-    }
-
-    #[inline(always)]
-    pub(super) fn row(&self, place: usize) -> &[T] {
-        &self.block[place * self.stride..][..self.stride]
     }
 
     /// How far a variable can go in the direction of `sign`.

@@ -36,7 +36,7 @@ impl Extremes {
 
 pub(super) struct Variables {
     /// Where each stood in the problem.
-    original: Vec<u32>,
+    pub(super) original: Vec<u32>,
     pub(super) point: Vec<u32>,
     pub(super) linear: Vec<f64>,
     pub(super) bounds: Vec<(f64, f64)>,
@@ -54,6 +54,8 @@ pub(super) struct Variables {
     /// Σ(βᵢeᵢ)².
     noise_squared: f64,
     pub(super) l1_weight: f64,
+    /// Whether Σβ = 0.
+    is_balanced: bool,
     pub(super) iterations: u64,
 }
 
@@ -76,6 +78,7 @@ impl Variables {
             unit_error: vec![0.0; count],
             noise_squared: 0.0,
             l1_weight,
+            is_balanced: given.iter().map(|variable| variable.start).sum::<f64>() == 0.0,
             iterations: 0,
         };
         for (index, variable) in given.iter().enumerate() {
@@ -114,6 +117,73 @@ impl Variables {
         );
         self.above[index] = if beta < upper { above } else { f64::INFINITY };
         self.below[index] = if beta > lower { below } else { f64::NEG_INFINITY };
+    }
+
+    /// Multiplies β by the best t, if that is well above 1, Σβ = 0, and the first `len` hold all of it.
+    ///
+    /// Along this ray the objective is ½t²βᵀKβ + t(pᵀβ + ε‖β‖₁), and the gradient needs no new
+    /// values of K. Where β has far to go, as under a hard margin, it then grows geometrically.
+    pub(super) fn stretch(&mut self, len: usize) {
+        const WORTHWHILE: f64 = 1.5;
+        let (mut quadratic, mut linear, mut room) = (0.0, 0.0, f64::INFINITY);
+        for (index, &beta) in self.beta[..len].iter().enumerate().filter(|&(_, &beta)| beta != 0.0)
+        {
+            let (lower, upper) = self.bounds[index];
+            room = room.min(if beta > 0.0 { upper } else { lower } / beta);
+            if room < WORTHWHILE {
+                return;
+            }
+            quadratic += beta * (self.gradient[index] - self.linear[index]);
+            linear += beta * self.linear[index] + self.l1_weight * beta.abs();
+        }
+        let factor = room.min(-linear / quadratic);
+        let is_allowed = || self.is_balanced && self.beta[len..].iter().all(|&beta| beta == 0.0);
+        if quadratic > 0.0 && (WORTHWHILE..f64::INFINITY).contains(&factor) && is_allowed() {
+            for index in 0..len {
+                let (lower, upper) = self.bounds[index];
+                self.set(index, (factor * self.beta[index]).clamp(lower, upper));
+                self.gradient[index] =
+                    factor * (self.gradient[index] - self.linear[index]) + self.linear[index];
+                self.error[index] *= factor;
+            }
+        }
+    }
+
+    /// Moves `indices` to `beta`, and returns those that moved and by how much.
+    pub(super) fn move_to(&mut self, indices: &[usize], beta: &[f64]) -> (Vec<usize>, Vec<f64>) {
+        let (mut moved, mut changes) = (Vec::new(), Vec::new());
+        for (&index, &beta) in indices.iter().zip(beta) {
+            if beta != self.beta[index] {
+                moved.push(index);
+                changes.push(beta - self.beta[index]);
+                self.set(index, beta);
+            }
+        }
+        (moved, changes)
+    }
+
+    /// Puts on its bound, or on 0, any variable that only the rounding of Σβ keeps off it. Taken
+    /// for a free one, it would decide the multiplier. The gradient changes by less than its rounding.
+    pub(super) fn drop_residues(&mut self) {
+        const ROUNDING: f64 = 16.0 * f64::EPSILON;
+        let support = self.support();
+        let (mass, shared) = self.error_terms(
+            &support,
+            &support.iter().map(|&index| self.beta[index]).collect::<Vec<_>>(),
+        );
+        for index in support {
+            let (beta, (lower, upper)) = (self.beta[index], self.bounds[index]);
+            let distance = |to: &f64| (to - beta).abs();
+            let stops = [lower, upper, 0f64.clamp(lower, upper)].into_iter();
+            let nearest = stops.min_by(|a, b| distance(a).total_cmp(&distance(b)));
+            let is_residue = |to: &f64| {
+                distance(to) <= ROUNDING * mass
+                    && distance(to) * self.unit_error[index] <= ROUNDING * shared
+            };
+            if let Some(stop) = nearest.filter(is_residue) {
+                self.set(index, stop);
+            }
+        }
     }
 
     /// Whether the objective is smooth on both sides of the variable.
@@ -171,35 +241,8 @@ impl Variables {
         );
     }
 
-    pub(super) fn swap(&mut self, a: usize, b: usize) {
-        self.original.swap(a, b);
-        self.point.swap(a, b);
-        self.bounds.swap(a, b);
-        let Self { linear, beta, gradient, above, below, error, unit_error, .. } = self;
-        for column in [linear, beta, gradient, above, below, error, unit_error] {
-            column.swap(a, b);
-        }
-    }
-
-    /// The first `len` values of β, in a form that survives reordering among them.
-    pub(super) fn snapshot(&self, len: usize) -> Vec<(u32, f64)> {
-        let mut snapshot: Vec<_> =
-            self.original[..len].iter().copied().zip(self.beta.iter().copied()).collect();
-        snapshot.sort_unstable_by_key(|&(original, _)| original);
-        snapshot
-    }
-
-    /// The indices that have moved since `snapshot`, and by how much.
-    pub(super) fn changes_since(&self, snapshot: Vec<(u32, f64)>) -> (Vec<usize>, Vec<f64>) {
-        let change = |index: usize| {
-            let place = snapshot.partition_point(|&(original, _)| original < self.original[index]);
-            (index, self.beta[index] - snapshot[place].1)
-        };
-        (0..snapshot.len()).map(change).filter(|&(_, change)| change != 0.0).unzip()
-    }
-
     fn multiplier(&self) -> f64 {
-        let free = (0..self.len()).filter(|&index| self.is_free(index));
+        let free = (0..self.len()).filter(|&index| self.is_free(index) && self.beta[index] != 0.0);
         let (count, sum) = free.fold((0.0, 0.0), |(count, sum), index| {
             (count + 1.0, sum + self.gradient[index] + self.above[index])
         });

@@ -4,19 +4,19 @@
 //! duality gap depend on a variable at 0 only if its slope, moved by its whole error bound, could
 //! reach the extremes. Those are recomputed from nothing; the rest are proven not to matter.
 
-use mercer_linalg::simd::vectorized;
+use mercer_linalg::simd::{dot, vectorized};
 use mercer_monitor::{Monitor, Status};
 use rayon::prelude::*;
 
 use super::Gram;
-use super::cholesky::dot;
-use super::descent::{COLUMNS_AT_ONCE, knob, pieces};
+
+use super::gram::{COLUMNS_AT_ONCE, pieces};
 use super::variables::Variables;
 
 /// A slope counts as true while its error bound is within this factor of a fresh computation's.
 const DRIFT: f64 = 16.0;
 /// The rows and columns of one tile of a symmetric product.
-const TILE: (usize, usize) = (384, 128);
+const TILE: (usize, usize) = (96, 128);
 
 /// Fails if a cancellation leaves no time to finish.
 pub(super) fn verify(
@@ -25,6 +25,7 @@ pub(super) fn verify(
     monitor: &Monitor<'_>,
 ) -> Result<(), Status> {
     variables.use_matrix(gram);
+    variables.drop_residues();
     let support = variables.support();
     let points = variables.points_of(&support);
     let beta: Vec<f64> = support.iter().map(|&index| variables.beta[index]).collect();
@@ -45,6 +46,10 @@ pub(super) fn verify(
         return Ok(());
     }
 
+    if gram.cost().is_factored {
+        // Sums through the factor are cheap, and round far less than the blocks that descent used.
+        variables.error.fill(f64::INFINITY);
+    }
     if !support.iter().all(|&index| is_true(variables, index)) {
         record(variables, &support, symmetric_product(gram, &points, &beta, monitor)?);
     }
@@ -60,15 +65,6 @@ pub(super) fn verify(
             .filter(|&(index, is_clear)| !is_clear && !is_true(variables, index))
             .map(|(index, _)| index)
             .collect();
-        if knob("TRACE", 0.0) > 0.0 {
-            eprintln!(
-                "verify n {} sv {} doubtful {} viol {:.3e}",
-                variables.len(),
-                support.len(),
-                doubtful.len(),
-                extremes.violation()
-            );
-        }
         if doubtful.is_empty() {
             return Ok(());
         }
@@ -90,13 +86,14 @@ fn product(
 ) -> Result<Vec<f64>, Status> {
     let mut sums = vec![0.0; rows.len()];
     if gram.cost().is_factored {
-        gram.add_sums(rows, columns, weights, &mut sums);
+        gram.columns(columns).add_sums(rows, weights, &mut sums);
         return Ok(sums);
     }
     for (columns, weights) in columns.chunks(COLUMNS_AT_ONCE).zip(weights.chunks(COLUMNS_AT_ONCE)) {
-        for piece in pieces(0..rows.len(), gram) {
+        let columns = gram.columns(columns);
+        for piece in pieces(0..rows.len(), gram.cost()) {
             monitor.may_measure()?;
-            gram.add_sums(&rows[piece.clone()], columns, weights, &mut sums[piece]);
+            columns.add_sums(&rows[piece.clone()], weights, &mut sums[piece]);
         }
     }
     Ok(sums)
@@ -116,19 +113,19 @@ fn symmetric_product(
     let mut sums = vec![0.0; points.len()];
     for start in (0..points.len()).step_by(width) {
         let end = points.len().min(start + width);
-        let (columns, column_weights) = (&points[start..end], &weights[start..end]);
-        let (column_sums, row_sums) = sums[start..].split_at_mut(columns.len());
+        let (columns, column_weights) = (gram.columns(&points[start..end]), &weights[start..end]);
+        let (column_sums, row_sums) = sums[start..].split_at_mut(end - start);
         let tiles = row_sums
             .par_chunks_mut(height)
             .zip(points[end..].par_chunks(height))
             .zip(weights[end..].par_chunks(height));
         let (_, parts) = rayon::join(
-            || gram.add_sums(columns, columns, column_weights, column_sums),
+            || columns.add_sums(&points[start..end], column_weights, column_sums),
             || {
                 let parts = tiles.map_init(Vec::new, |tile, ((row_sums, rows), row_weights)| {
                     monitor.may_measure()?;
                     tile.resize(rows.len() * width, 0.0);
-                    gram.block(rows, columns, tile, width);
+                    columns.block(rows, tile, width);
                     Ok(both_ways(tile, column_weights, row_weights, row_sums))
                 });
                 parts.collect::<Result<Vec<_>, Status>>()

@@ -1,5 +1,6 @@
 //! Classification: one machine for each pair of classes, and a vote.
 
+mod challenge;
 mod groups;
 mod model;
 mod pair;
@@ -11,7 +12,7 @@ use mercer_data::Classes;
 use mercer_kernel::KernelMatrix;
 use mercer_linalg::MatrixView;
 use mercer_monitor::Monitor;
-use mercer_optim::smo::Smo;
+use mercer_optim::smo::{Smo, Workspace};
 use rayon::prelude::*;
 
 use self::groups::{Groups, class_pairs};
@@ -27,6 +28,8 @@ use crate::{Error, Fit, Kernel, Report};
 pub const MAX_CLASSES: usize = 2000;
 /// Up to this many rows, each may be a class of its own.
 const TOY_ROWS: usize = 20;
+/// The most rows in a pair that counts as small.
+const SMALL_PAIR: usize = 384;
 
 /// Settings for support vector classification, with labels of type `L`.
 #[derive(Clone, Debug)]
@@ -101,9 +104,13 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
         let monitor = self.settings.monitor(count * (count - 1) / 2);
         check_features(x)?;
 
-        let matrix = KernelMatrix::new(&self.kernel, x)?;
-        let solved = solve_pairs(&matrix, &groups, &costs, self.settings.solver, &monitor)?;
-        drop(matrix);
+        let solved = solve_pairs(
+            KernelMatrix::new(&self.kernel, x)?,
+            &groups,
+            &costs,
+            self.settings.solver,
+            &monitor,
+        )?;
         let report = Report::of(&solved, &monitor);
         let machines = Machines::new(self.kernel.clone(), x, solved);
         Ok(Fit { model: SvcModel { classes, costs, machines }, report })
@@ -136,7 +143,7 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
 /// Each thread takes a pair at a time, the largest first, and has its share of the memory. Threads
 /// that run out of pairs help with those still going.
 fn solve_pairs(
-    matrix: &KernelMatrix<'_>,
+    mut matrix: KernelMatrix<'_>,
     groups: &Groups,
     costs: &[f64],
     solver: Smo,
@@ -145,12 +152,18 @@ fn solve_pairs(
     let mut queue: Vec<_> = class_pairs(costs.len()).enumerate().collect();
     queue.sort_by_key(|&(_, pair)| std::cmp::Reverse(groups.size_of(pair)));
     let workers = rayon::current_num_threads().min(queue.len());
-    let solver = Smo { memory_share: 1.0 / workers as f64, ..solver };
+    // A small pair needs nearly all of its values, and most of those serve other pairs too.
+    let rows = groups.rows_by_class();
+    let pairs_are_small = costs.len() > 2 && 2 * rows.len() <= SMALL_PAIR * costs.len();
+    let table_bytes = if pairs_are_small { matrix.tabulate(&rows, monitor) } else { 0 };
+    let memory_left = 1.0 - table_bytes as f64 / monitor.limits().memory.max(1) as f64;
+    let solver = Smo { memory_share: memory_left / workers as f64, ..solver };
     let next = AtomicUsize::new(0);
     let work = |_| {
         let taken = std::iter::from_fn(|| queue.get(next.fetch_add(1, Ordering::Relaxed)));
-        taken.map(|&(number, pair)| {
-            Ok((number, groups.dual(pair, costs).solve(matrix, solver, monitor)?))
+        let (matrix, mut workspace) = (&matrix, Workspace::default());
+        taken.map(move |&(number, pair)| {
+            Ok((number, groups.dual(pair, costs).solve(matrix, solver, &mut workspace, monitor)?))
         })
     };
     let mut solved = (0..workers)

@@ -11,6 +11,7 @@ use mercer_linalg::MatrixView;
 use mercer_linalg::simd::vectorized;
 use rayon::prelude::*;
 
+use super::challenge::unsettled_rows;
 use super::groups::class_pairs;
 use crate::machines::Machines;
 use crate::{Error, Kernel};
@@ -35,18 +36,21 @@ pub(super) fn winners<K: Kernel>(
 ) -> Result<Vec<usize>, Error> {
     machines.check_input(x)?;
     let pairs: Vec<_> = class_pairs(classes).collect();
-    let evaluator = machines.functions.quick(USEFUL_ERROR);
-    let (rows, mut winners) = ((0..x.rows() as u32).collect::<Vec<_>>(), vec![0; x.rows()]);
+    let evaluator = machines.functions.quick(x, USEFUL_ERROR);
+    let mut winners = vec![0; x.rows()];
+    let rows = unsettled_rows(machines, &evaluator, &pairs, x, &mut winners);
     let batch = Evaluator::<K>::BATCH.min(SCORES_AT_ONCE / pairs.len()).max(16);
     let block = (SCORES_AT_ONCE / pairs.len()).max(16 * batch * rayon::current_num_threads());
-    for (rows, winners) in rows.chunks(block).zip(winners.chunks_mut(block)) {
-        let batches = rows.par_chunks(batch).zip(winners.par_chunks_mut(batch));
+    for rows in rows.chunks(block) {
+        let mut leaders = vec![0; rows.len()];
+        let batches = rows.par_chunks(batch).zip(leaders.par_chunks_mut(batch)).with_max_len(1);
         let count = |(rows, winners)| {
             count(&evaluator.evaluate(x, rows), &machines.biases, &pairs, rows, winners)
         };
         let mut open: Vec<Open> = batches.flat_map_iter(count).collect();
         settle(machines, &pairs, x, &mut open)?;
-        open.iter().for_each(|open| winners[(open.row - rows[0]) as usize] = leader(&open.votes));
+        rows.iter().zip(leaders).for_each(|(&row, leader)| winners[row as usize] = leader);
+        open.iter().for_each(|open| winners[open.row as usize] = leader(&open.votes));
     }
     Ok(winners)
 }

@@ -1,0 +1,192 @@
+//! Choosing an embedding from the values, however the user stored them.
+//!
+//! RBF needs the most care: the quick form ‖x‖² + ‖z‖² − 2x·z cancels when points lie far from the
+//! origin in units of 1/√γ. So dense points are centred, and where that is not enough their
+//! differences are taken directly.
+
+use mercer_linalg::{InstructionSet, MatrixView, Product, Real};
+use rayon::prelude::*;
+
+use crate::embedding::{Embedding, Layout};
+use crate::grid::Grid;
+use crate::rounding::{self, Size};
+use crate::{Error, StandardKernel};
+
+/// Rows from which the density, the centre and the grid are estimated.
+const SAMPLE: usize = 256;
+/// Past this γ‖x‖², the quick form of RBF costs single precision too many digits.
+const FAR: f64 = 64.0;
+/// Past this, it costs double precision too many.
+const TOO_FAR: f64 = 1e5;
+/// Past this γ‖x‖², the factors of indicators come too near the ends of single precision.
+const INDICATOR_REACH: f64 = 28.0;
+/// Single precision is no guide once one kernel value, out of 1, can be off by this.
+const USEFUL_ERROR: f64 = 2e-4;
+
+/// An embedding, and the size of each row in it.
+#[derive(Clone, Debug)]
+pub(crate) struct Choice {
+    pub(crate) embedding: Embedding,
+    pub(crate) sizes: Vec<Size>,
+}
+
+impl Choice {
+    /// Suits `kernel` to the rows of `x`. `None` where no fused form is accurate.
+    pub(crate) fn new(kernel: StandardKernel, x: MatrixView<'_>) -> Result<Option<Self>, Error> {
+        if kernel == StandardKernel::Precomputed {
+            return Ok(None);
+        }
+        let columns = (x.is_sparse() && x.cols() > x.stored() + 1024).then(|| columns_in_use(x));
+        let width = columns.as_ref().map_or(x.cols(), Vec::len).max(1);
+        let (sample, mut entries) = (sample(x), 0);
+        sample.iter().for_each(|&row| {
+            x.row(row as usize).for_each(|_, value| entries += usize::from(value != 0.0))
+        });
+        let entries = entries as f64 / sample.len().max(1) as f64;
+        let sparse = Embedding {
+            kernel,
+            layout: Layout::Sparse(entries),
+            width,
+            columns,
+            centre: Vec::new(),
+        };
+        let dense = || Self::measured(dense(&sparse, x), x);
+        let is_quicker_dense = Embedding { layout: Layout::Dense(Product::Dot), ..sparse.clone() }
+            .cost::<f32>()
+            <= sparse.cost::<f32>() + 2.0;
+        let mut choice = if is_quicker_dense { dense() } else { Self::measured(sparse.clone(), x) };
+
+        if let StandardKernel::Rbf { gamma } = kernel {
+            let reach = |choice: &Self| gamma * choice.largest().squared_norm;
+            if !is_quicker_dense
+                && reach(&choice) > 4.0 * FAR
+                && width as f64 <= 16.0 * entries + 64.0
+            {
+                choice = dense();
+            }
+            match choice.embedding.layout {
+                Layout::Dense(_) if reach(&choice) > FAR => {
+                    choice.embedding.layout = Layout::Dense(Product::SquaredDistance)
+                }
+                Layout::Sparse(_) if reach(&choice) > TOO_FAR => return Ok(None),
+                _ => {}
+            }
+        }
+        let is_finite =
+            choice.largest().squared_norm < 1e300 && choice.largest_error::<f64>().is_finite();
+        if is_finite { Ok(Some(choice)) } else { Err(Error::Overflow) }
+    }
+
+    fn measured(embedding: Embedding, x: MatrixView<'_>) -> Self {
+        Self { sizes: embedding.measure_all(x), embedding }
+    }
+
+    /// The same rows as whole numbers, if that is quicker and a sample of them loses nothing by it.
+    pub(crate) fn on_grid(&self, x: MatrixView<'_>) -> Option<Self> {
+        let StandardKernel::Rbf { gamma } = self.embedding.kernel else { return None };
+        let as_indicators = || {
+            self.as_indicators(x)
+                .filter(|choice| gamma * choice.largest().squared_norm <= INDICATOR_REACH)
+        };
+        (x.rows() > 1).then(|| as_indicators().or_else(|| self.as_integers(x)))?
+    }
+
+    fn as_indicators(&self, x: MatrixView<'_>) -> Option<Self> {
+        let Layout::Sparse(entries) = self.embedding.layout else { return None };
+        let embedding = Embedding { layout: Layout::Indicators(entries), ..self.embedding.clone() };
+        (!self.embedding.is_wide_and_sparse() && is_on_grid(&embedding, x))
+            .then(|| Self::measured(embedding, x))
+    }
+
+    fn as_integers(&self, x: MatrixView<'_>) -> Option<Self> {
+        let width = self.embedding.width;
+        let trial =
+            Embedding { layout: Layout::Grid(Grid { step: 1.0 }), ..self.embedding.clone() };
+        let is_quicker = width >= 48 && trial.cost::<f32>() < 0.9 * self.embedding.cost::<f32>();
+        if !(is_quicker && InstructionSet::current().is_quick_with_integers()) {
+            return None;
+        }
+        let mut embedding = dense(&trial, x);
+        let mut first = vec![0.0; width];
+        embedding.write_dense(x.row(0), &vec![0.0; width], &mut first);
+        let rows = sample(x);
+        let rows = rows.iter().step_by(rows.len() / 32 + 1);
+        let mut differences = vec![0.0; rows.len() * width];
+        for (out, &row) in differences.chunks_exact_mut(width).zip(rows) {
+            embedding.write_dense(x.row(row as usize), &first, out);
+        }
+        let grid = Grid::suggested_by(&differences)?;
+        embedding
+            .centre
+            .iter_mut()
+            .zip(first)
+            .for_each(|(centre, first)| *centre = first + grid.snap(*centre - first));
+        embedding.layout = Layout::Grid(grid);
+        is_on_grid(&embedding, x).then(|| Self::measured(embedding, x))
+    }
+
+    fn largest(&self) -> Size {
+        self.sizes.iter().fold(Size::default(), |a, b| Size {
+            squared_norm: a.squared_norm.max(b.squared_norm),
+            unseen: 0.0,
+            off_grid: a.off_grid.max(b.off_grid),
+            entries: a.entries.max(b.entries),
+        })
+    }
+
+    fn largest_error<T: Real>(&self) -> f64 {
+        rounding::error::<T>(&self.embedding, self.largest())
+    }
+
+    /// Whether this loses nothing, in precision `T`, against `other`.
+    pub(crate) fn is_as_accurate_as<T: Real>(&self, other: &Self) -> bool {
+        self.largest_error::<T>() <= 4.0 * other.largest_error::<T>()
+    }
+
+    /// Whether single precision is quicker here, near enough, and far inside its range.
+    pub(crate) fn suits_f32(&self) -> bool {
+        let (kernel, largest) = (self.embedding.kernel, self.largest());
+        let magnitude = rounding::magnitude(kernel, largest);
+        // A linear kernel goes through w, and an inverted index is scalar work: neither would gain.
+        let gains = kernel != StandardKernel::Linear && !self.embedding.is_wide_and_sparse();
+        let scales = [magnitude, self.embedding.formula().slope.abs(), largest.squared_norm];
+        gains
+            && scales.iter().all(|scale| (1e-12..1e12).contains(scale))
+            && self.largest_error::<f32>() <= USEFUL_ERROR * magnitude
+    }
+}
+
+/// Whether a sample of `x` loses no more on the embedding's grid than single precision would.
+pub(crate) fn is_on_grid(embedding: &Embedding, x: MatrixView<'_>) -> bool {
+    let rows = sample(x);
+    let rows: Vec<u32> = rows.iter().copied().step_by(rows.len() / 32 + 1).collect();
+    embedding.measure(x, &rows).iter().all(|size| size.off_grid <= 1e-5 * size.squared_norm.sqrt())
+}
+
+/// `embedding` made dense, and for RBF centred.
+fn dense(embedding: &Embedding, x: MatrixView<'_>) -> Embedding {
+    let mut centre = vec![0.0; embedding.width];
+    if matches!(embedding.kernel, StandardKernel::Rbf { .. }) {
+        let rows = sample(x);
+        let share = 1.0 / rows.len() as f64;
+        for row in rows {
+            embedding.for_each_known(x.row(row as usize), |column, value| {
+                centre[column] += share * value
+            });
+        }
+    }
+    Embedding { layout: Layout::Dense(Product::Dot), centre, ..embedding.clone() }
+}
+
+fn sample(x: MatrixView<'_>) -> Vec<u32> {
+    (0..x.rows() as u32).step_by(x.rows() / SAMPLE + 1).collect()
+}
+
+fn columns_in_use(x: MatrixView<'_>) -> Vec<u32> {
+    let mut columns = Vec::with_capacity(x.stored());
+    (0..x.rows()).for_each(|row| x.row(row).for_each(|column, _| columns.push(column as u32)));
+    columns.par_sort_unstable();
+    columns.dedup();
+    columns.shrink_to_fit();
+    columns
+}

@@ -1,0 +1,124 @@
+//! The kernel matrix against the kernel's definition, in every layout and both precisions.
+
+use mercer_kernel::{Expansion, Expansions, Kernel, KernelMatrix, StandardKernel};
+use mercer_linalg::{Matrix, MatrixView, Real};
+use mercer_optim::smo::Gram;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+const COUNT: u32 = 150;
+
+/// `value` makes an entry of a number in [0, 1). Entries of one sign add up their errors the most.
+fn points(width: usize, density: f64, value: impl Fn(f64) -> f64) -> Matrix {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(width as u64);
+    let entry = |_| if random.random_bool(density) { value(random.random()) } else { 0.0 };
+    Matrix::dense((0..COUNT as usize * width).map(entry).collect(), COUNT as usize, width).unwrap()
+}
+
+fn assert_within_bounds<T: Real>(gram: &dyn Gram<T>, kernel: StandardKernel, x: MatrixView<'_>) {
+    let (rows, columns): (Vec<u32>, Vec<u32>) =
+        ((0..COUNT).step_by(3).collect(), (0..COUNT).rev().collect());
+    let weights: Vec<f64> = columns.iter().map(|&column| 0.1 + f64::from(column % 7)).collect();
+    let (mut values, mut sums) =
+        (vec![T::default(); rows.len() * columns.len()], vec![0.0; rows.len()]);
+    gram.columns(&columns).block(&rows, &mut values, columns.len());
+    gram.columns(&columns).add_sums(&rows, &weights, &mut sums);
+    for ((&row, values), sum) in rows.iter().zip(values.chunks(columns.len())).zip(sums) {
+        let (mut true_sum, mut sum_bound) = (0.0, 0.0);
+        for ((&column, &value), weight) in columns.iter().zip(values).zip(&weights) {
+            let (truth, bound) = (
+                kernel.value(x.row(row as usize), x.row(column as usize)),
+                gram.error(row) + gram.error(column),
+            );
+            assert!(
+                (value.into() - truth).abs() <= bound,
+                "{kernel:?}, width {}: {value:?} for {truth}",
+                x.cols()
+            );
+            assert!(
+                bound <= 1e7 * T::ROUNDOFF * truth.abs().max(1.0),
+                "{kernel:?}, width {}: a useless bound",
+                x.cols()
+            );
+            (true_sum, sum_bound) = (true_sum + weight * truth, sum_bound + weight * bound);
+        }
+        assert!(
+            (sum - true_sum).abs() <= sum_bound,
+            "{kernel:?}, width {}: {sum} for {true_sum}",
+            x.cols()
+        );
+    }
+}
+
+fn assert_expansions_within_bounds(kernel: StandardKernel, x: MatrixView<'_>) {
+    let expansion = |step: usize| {
+        let centres: Vec<u32> = (0..COUNT - 9).step_by(step).collect();
+        Expansion {
+            coefficients: centres
+                .iter()
+                .map(|&centre| 1e3 * (f64::from(centre % 7) - 1.3))
+                .collect(),
+            centres,
+        }
+    };
+    for count in [1, 3] {
+        let (functions, _) = Expansions::over_rows(kernel, x, (1..=count).map(expansion).collect());
+        let (evaluator, rows) =
+            (functions.quick(x, f64::MAX), (COUNT - 20..COUNT).collect::<Vec<_>>());
+        let batch = evaluator.evaluate(x, &rows);
+        for function in 0..count {
+            for ((&row, value), bound) in
+                rows.iter().zip(batch.values(function)).zip(batch.errors(function))
+            {
+                let truth = functions.plain_value(function, x.row(row as usize));
+                assert!(
+                    (value - truth).abs() <= bound + 1e-8 * truth.abs().max(1e3),
+                    "{kernel:?}, width {}: {value} for {truth}",
+                    x.cols()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn every_value_and_sum_lies_within_its_error_bound() {
+    let kernels = [
+        StandardKernel::Linear,
+        StandardKernel::Polynomial { degree: 5, gamma: 1.3, coef0: 0.7 },
+        StandardKernel::Sigmoid { gamma: 0.8, coef0: -0.4 },
+        StandardKernel::Rbf { gamma: 0.01 },
+        StandardKernel::Rbf { gamma: 1.0 },
+        StandardKernel::Rbf { gamma: 20.0 },
+        StandardKernel::Rbf { gamma: 3000.0 },
+    ];
+    let mut single_precision = 0;
+    let as_f32 = |value: f64| f64::from(value as f32);
+    for (x, is_far) in [
+        (points(1, 1.0, |u| u), false),
+        (points(9, 1.0, |u| 1e4 + u), true),
+        (points(300, 1.0, |u| u / 17.0), false),
+        (points(80, 0.1, |u| u / 3.0), false),
+        (points(80, 0.1, |u| 50.0 + u), true),
+        (points(1500, 0.03, |u| u / 7.0), false),
+        (points(80, 0.1, |_| 1.0), true),
+        (points(80, 0.1, |u| if u < 0.001 { 2.0 } else { 1.0 }), true),
+        (points(301, 0.5, |u| (u * 256.0).floor() / 2550.0), false),
+        (points(301, 0.5, |u| as_f32((u * 256.0).floor() / 2550.0)), false),
+        (points(301, 1.0, |u| if u < 5e-5 { 0.123 } else { (u * 9.0).floor() / 100.0 }), false),
+    ] {
+        for kernel in kernels
+            .into_iter()
+            .filter(|kernel| !is_far || matches!(kernel, StandardKernel::Rbf { .. }))
+        {
+            assert_expansions_within_bounds(kernel, x.view());
+            let matrix = KernelMatrix::new(&kernel, x.view()).unwrap();
+            assert_within_bounds(matrix.exact(), kernel, x.view());
+            if let Some(fast) = matrix.fast() {
+                assert_within_bounds(fast, kernel, x.view());
+                single_precision += 1;
+            }
+        }
+    }
+    assert!(single_precision >= 30, "only {single_precision} cases had a single-precision matrix");
+}

@@ -1,0 +1,66 @@
+//! Setting aside the variables that belong to no violating pair.
+
+use mercer_linalg::simd::vectorized;
+
+use super::variables::{Extremes, Variables};
+
+#[inline(always)]
+fn is_live((above, below): (f64, f64), extremes: Extremes) -> bool {
+    (above <= extremes.highest) | (below >= extremes.lowest)
+}
+
+impl Variables {
+    pub(super) fn count_live(&self, len: usize, extremes: Extremes) -> usize {
+        vectorized(
+            #[inline(always)]
+            || {
+                let mut live = 0;
+                for slopes in self.slopes(len) {
+                    live += usize::from(is_live(slopes, extremes));
+                }
+                live
+            },
+        )
+    }
+
+    /// Moves the live ones among the first `len` to the front. Returns their number, and the swaps.
+    pub(super) fn bring_live_forward(
+        &mut self,
+        len: usize,
+        extremes: Extremes,
+    ) -> (usize, Vec<(usize, usize)>) {
+        let flags: Vec<bool> = self.slopes(len).map(|slopes| is_live(slopes, extremes)).collect();
+        let live = flags.iter().filter(|&&is_live| is_live).count();
+        let dead_in_front = (0..live).filter(|&index| !flags[index]);
+        let swaps: Vec<_> = dead_in_front.zip((live..len).filter(|&index| flags[index])).collect();
+        swaps.iter().for_each(|&(a, b)| self.swap(a, b));
+        (live, swaps)
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        self.original.swap(a, b);
+        self.point.swap(a, b);
+        self.bounds.swap(a, b);
+        let Self { linear, beta, gradient, above, below, error, unit_error, .. } = self;
+        for column in [linear, beta, gradient, above, below, error, unit_error] {
+            column.swap(a, b);
+        }
+    }
+
+    /// The first `len` values of β, in a form that survives reordering among them.
+    pub(super) fn snapshot(&self, len: usize) -> Vec<(u32, f64)> {
+        let mut snapshot: Vec<_> =
+            self.original[..len].iter().copied().zip(self.beta.iter().copied()).collect();
+        snapshot.sort_unstable_by_key(|&(original, _)| original);
+        snapshot
+    }
+
+    /// The indices that have moved since `snapshot`, and by how much.
+    pub(super) fn changes_since(&self, snapshot: Vec<(u32, f64)>) -> (Vec<usize>, Vec<f64>) {
+        let change = |index: usize| {
+            let place = snapshot.partition_point(|&(original, _)| original < self.original[index]);
+            (index, self.beta[index] - snapshot[place].1)
+        };
+        (0..snapshot.len()).map(change).filter(|&(_, change)| change != 0.0).unzip()
+    }
+}

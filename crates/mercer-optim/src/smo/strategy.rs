@@ -1,0 +1,109 @@
+//! How large a working set is, how far to solve it, and when to shrink. These choices change the
+//! time that a solution takes, and nothing else.
+
+use mercer_linalg::Real;
+
+use super::active_set::LARGEST_BASIS;
+use super::{Cost, Smo};
+
+/// Up to this many variables, a block is computed whole and nothing is gained by shrinking.
+const SMALL: usize = 256;
+/// What a subproblem may take whatever the memory limit: enough for `SMALL` variables.
+const SMALL_BYTES: usize = 1 << 20;
+/// The working set, where rows of its block are computed as they are needed.
+const LAZY_SIZE: usize = 1024;
+/// Up to this many variables, such a working set is all of them.
+const LAZY_WHOLE: usize = 4608;
+/// Shrink once less than this share of the variables is live.
+const LIVE_SHARE: f64 = 0.7;
+
+pub(super) struct Strategy {
+    /// Whether values are cheap enough to compute a few rows at a time.
+    is_lazy: bool,
+    shrinking: bool,
+    size: usize,
+    /// The largest working set that there is memory for.
+    pub(super) largest: usize,
+    pub(super) cache_bytes: usize,
+    /// The size of the active-set method's basis, once a subproblem has needed it.
+    pub(super) basis: Option<usize>,
+}
+
+impl Strategy {
+    pub(super) fn new<T: Real>(cost: Cost, settings: &Smo, memory_limit: usize) -> Self {
+        let (memory, is_lazy) =
+            ((memory_limit as f64 * settings.memory_share) as usize, !cost.is_high());
+        // A subproblem holds a block and a Cholesky factor, and leaves the rest to the cache.
+        let bytes = |size: usize| {
+            size * size * size_of::<T>() + size.min(LARGEST_BASIS).pow(2) * size_of::<f64>()
+        };
+        let (size, mut largest, share) = if is_lazy {
+            (LAZY_SIZE, LAZY_WHOLE, memory)
+        } else {
+            (SMALL, LARGEST_BASIS, memory / 4)
+        };
+        while bytes(largest) > SMALL_BYTES.max(share) {
+            largest -= 128;
+        }
+        let cache_bytes = memory.saturating_sub(bytes(largest));
+        Self {
+            is_lazy,
+            shrinking: settings.shrinking,
+            size: size.min(largest),
+            largest,
+            cache_bytes,
+            basis: None,
+        }
+    }
+
+    pub(super) fn working_set_size(&self, len: usize) -> usize {
+        if self.is_lazy && len <= self.largest { len } else { self.size.min(len) }
+    }
+
+    pub(super) fn fetches_lazily(&self, size: usize) -> bool {
+        self.is_lazy && size > SMALL / 2
+    }
+
+    /// The violation that a round aims for within its working set.
+    pub(super) fn target(&self, len: usize, violation: f64, tolerance: f64) -> f64 {
+        match len {
+            // Every variable that moves costs a whole row, however small its step, so a part of the
+            // problem is not worth solving closely.
+            _ if self.working_set_size(len) < len => (tolerance / 2.0)
+                .max(violation * if self.is_lazy && self.basis.is_none() { 0.5 } else { 0.1 }),
+            ..=SMALL => tolerance,
+            // The whole problem comes back now and then only to see whether it can shrink.
+            _ if len <= 3 * LAZY_SIZE / 2 => tolerance.max(violation / 100.0),
+            _ => tolerance.max(violation / 10.0),
+        }
+    }
+
+    /// The violation that a shrunk problem aims for, before the variables left out are looked at.
+    pub(super) fn shrunk_target(violation: f64, tolerance: f64) -> f64 {
+        tolerance.max(violation / 50.0)
+    }
+
+    /// `last_steps` is what the last round on these `len` variables took.
+    pub(super) fn should_shrink(
+        &self,
+        len: usize,
+        last_steps: Option<u64>,
+        count_live: impl FnOnce() -> usize,
+    ) -> bool {
+        self.shrinking && len > SMALL && {
+            let live = count_live();
+            // Rows already in a whole block would be computed again, which only many steps repay.
+            let repays = self.working_set_size(len) < len
+                || last_steps.is_none_or(|steps| steps > 2 * live as u64);
+            repays && (live as f64) < LIVE_SHARE * len as f64
+        }
+    }
+
+    /// An ill-conditioned problem only yields to a working set that holds all its free variables.
+    pub(super) fn note_basis(&mut self, basis: usize) {
+        self.basis = Some(basis);
+        if 2 * basis > self.size {
+            self.size = self.largest.min(2 * self.size);
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! Inputs on which other tools hang, or are silently wrong.
+
+use std::time::Duration;
+
+use mercer_svm::*;
+
+use crate::data::{Data, assert_close};
+use crate::judge;
+
+/// A fit that hangs fails its test by its status.
+fn svc<K: Kernel + Clone>(kernel: K) -> Svc<K, u32> {
+    Svc::new(kernel).limits(Limits { time: Some(Duration::from_secs(60)), ..Limits::default() })
+}
+
+#[test]
+fn two_close_points_far_from_the_origin_are_told_apart() {
+    let x = [[1.0, 99999.0], [2.0, 99999.0]];
+    let fit = svc(Polynomial::new(2, 1.0, 0.0)).fit(&x, &[0, 1]).unwrap();
+    assert_eq!(fit.report.status, Status::Optimal);
+    assert_close(&fit.model.scores(&x).unwrap(), &[-1.0, 1.0], 1e-3);
+}
+
+#[test]
+fn kernel_values_past_f32_end_without_nan() {
+    let data = Data::new(3, 150, 4, 3, 1.0).map(|value| 4.0 + 3.0 * value);
+    let fit = svc(Polynomial::new(7, 4000.0, 0.0)).fit(&data.dense(), &data.labels).unwrap();
+    assert!(fit.report.status <= Status::PrecisionLimit, "{:?}", fit.report);
+    assert!(fit.report.certificate.dual_objective >= 0.0, "{:?}", fit.report);
+    assert!(fit.model.scores(&data.dense()).unwrap().iter().all(|score| score.is_finite()));
+}
+
+#[test]
+fn kernel_values_past_f64_are_an_error_that_suggests_scaling() {
+    let error = svc(Polynomial::new(90, 4000.0, 0.0)).fit(&[[5.0], [7.0]], &[0, 1]).unwrap_err();
+    assert!(error.to_string().contains("scale the features"));
+    let model = svc(Polynomial::new(3, 1.0, 0.0)).fit(&[[5.0], [7.0]], &[0, 1]).unwrap().model;
+    assert_eq!(model.predict(&[[1e120]]), Err(error));
+}
+
+#[test]
+fn a_hard_margin_on_overlapping_classes_is_infeasible() {
+    for (count, width, density) in [(40, 2, 1.0), (3000, 5, 1.0), (2000, 40, 0.1), (4000, 300, 1.0)]
+    {
+        let mut data = Data::new(4, count, width, 2, density);
+        data.labels.iter_mut().step_by(5).for_each(|label| *label ^= 1);
+        let report = svc(Linear).hard_margin().fit(&data.dense(), &data.labels).unwrap().report;
+        assert_eq!(report.status, Status::Infeasible, "{count} by {width}");
+    }
+}
+
+#[test]
+fn a_hard_margin_on_a_point_with_both_labels_is_infeasible() {
+    let kernels = [
+        Linear.into(),
+        Rbf::new(3.0).into(),
+        Polynomial::new(4, 1.0, 1.0).into(),
+        StandardKernel::Rbf { gamma: 300.0 },
+    ];
+    for (kernel, count) in kernels.into_iter().flat_map(|kernel| [(kernel, 2), (kernel, 600)]) {
+        let mut data = Data::new(5, count, 20, 2, 1.0);
+        data.rows[count - 1] = data.rows[0].clone();
+        let report = svc(kernel).hard_margin().fit(&data.dense(), &data.labels).unwrap().report;
+        assert_eq!(report.status, Status::Infeasible, "{kernel:?} on {count}");
+    }
+    assert_eq!(
+        svc(Linear).hard_margin().fit(&[[0.0], [0.0]], &[0, 1]).unwrap().report.status,
+        Status::Infeasible
+    );
+}
+
+#[test]
+fn a_hard_margin_finds_a_thin_gap() {
+    let mut data = Data::new(6, 2000, 3, 2, 1.0);
+    for (row, &label) in data.rows.iter_mut().zip(&data.labels) {
+        row[0] = (row[0].abs() + 1e-4) * if label == 1 { 1.0 } else { -1.0 };
+    }
+    // These four pin the boundary to the plane x₀ = 0.
+    for (row, (label, y, z)) in
+        [(0, 0.0, 0.0), (1, 1.0, 0.0), (1, -1.0, 1.0), (1, -1.0, -1.0)].into_iter().enumerate()
+    {
+        (data.rows[row], data.labels[row]) =
+            (vec![if label == 1 { 1e-4 } else { -1e-4 }, y, z], label);
+    }
+    let fit = svc(Linear).hard_margin().tolerance(1e-6).fit(&data.dense(), &data.labels).unwrap();
+    assert_eq!(fit.report.status, Status::Optimal);
+    assert_close(&[fit.model.pairs().next().unwrap().margin()], &[2e-4], 1e-9);
+}
+
+#[test]
+fn an_indefinite_kernel_ends_and_claims_no_optimum() {
+    let table = [[0.0, 2.0, -1.0], [2.0, 1.0, 3.0], [-1.0, 3.0, -2.0]];
+    let report = svc(Precomputed).fit(&table, &[0, 1, 1]).unwrap().report;
+    assert_eq!((report.status, report.certificate.duality_gap), (Status::Stationary, None));
+}
+
+#[test]
+fn a_large_c_on_large_features_reaches_the_optimum() {
+    let data = Data::new(7, 700, 5, 2, 1.0).map(|value| 3e4 + 2e4 * value);
+    for kernel in [
+        StandardKernel::Rbf { gamma: 1e-9 },
+        StandardKernel::Polynomial { degree: 2, gamma: 1e-9, coef0: 1.0 },
+    ] {
+        let fit = svc(kernel).c(1e5).tolerance(1e-5).fit(&data.dense(), &data.labels).unwrap();
+        let verdict = judge::classifier(&fit.model, &data, |_| 1e5);
+        assert_eq!(fit.report.status, Status::Optimal);
+        assert!(verdict.primal - verdict.dual <= 1e-6 * verdict.dual, "{verdict:?}");
+    }
+}
+
+#[test]
+fn a_linear_kernel_on_large_features_gives_the_boundary_of_the_scaled_problem() {
+    // Features 10⁴ times as large with C = 10⁵ are the small ones with C = 10¹³, where w has long settled.
+    let small = Data::new(8, 600, 4, 2, 1.0);
+    let large = small.clone().map(|value| 1e4 * value);
+    let settled = svc(Linear).c(1e7).tolerance(1e-6).fit(&small.dense(), &small.labels).unwrap();
+    let fit = svc(Linear).c(1e5).fit(&large.dense(), &large.labels).unwrap();
+    assert!(fit.report.status <= Status::PrecisionLimit);
+    assert_close(
+        &fit.model.scores(&large.dense()).unwrap(),
+        &settled.model.scores(&small.dense()).unwrap(),
+        0.05,
+    );
+}
+
+#[test]
+fn rbf_does_not_care_where_the_origin_is() {
+    let on_grid = |value: f64| (value * 1024.0).round() / 1024.0;
+    let scores = |x: Matrix, labels: &[u32]| {
+        svc(Rbf::new(2.0)).tolerance(1e-9).fit(&x, labels).unwrap().model.scores(&x).unwrap()
+    };
+    for (width, density) in [(3, 1.0), (400, 0.02)] {
+        let near = Data::new(9, 400, width, 2, density).map(on_grid);
+        let mut far = near.clone();
+        far.rows.iter_mut().for_each(|row| row[0] += 1.7e9);
+        assert_close(
+            &scores(far.sparse(1), &far.labels),
+            &scores(near.dense(), &near.labels),
+            1e-6,
+        );
+    }
+}
+
+#[test]
+fn a_tube_that_holds_every_target_gives_a_constant_model() {
+    let fit = Svr::new(Rbf::new(1.0))
+        .epsilon(10.0)
+        .fit(&[[0.0], [1.0], [2.0]], &[1.0, 2.0, 5.0])
+        .unwrap();
+    assert_eq!((fit.report.status, fit.model.support().len()), (Status::Optimal, 0));
+    assert_eq!(fit.model.predict(&[[0.5], [90.0]]).unwrap(), [3.0, 3.0]);
+}
+
+#[test]
+fn features_unseen_in_training_count_in_a_distance() {
+    for (width, density, spread, gamma) in
+        [(4, 1.0, 1, 1.0), (4, 1.0, 1, 200.0), (60, 0.1, 1, 1.0), (4, 1.0, 400_000_000, 1.0)]
+    {
+        let (data, kernel) = (Data::new(10, 50, width, 2, density), StandardKernel::Rbf { gamma });
+        let model = svc(kernel).fit(&data.sparse(spread), &data.labels).unwrap().model;
+        let pair = model.pairs().next().unwrap();
+        let mut wider = data.clone();
+        wider.rows.iter_mut().for_each(|row| row.push(0.1));
+        let sums = data
+            .rows
+            .iter()
+            .map(|x| judge::weighted_sum(kernel, &data, &pair.support(), pair.coefficients(), x));
+        let expected: Vec<f64> =
+            sums.map(|sum| sum * (-gamma * 0.01).exp() + pair.bias()).collect();
+        assert_close(&model.scores(&wider.sparse(spread)).unwrap(), &expected, 1e-12);
+    }
+}
+
+#[test]
+fn a_score_too_small_for_f32_still_gives_its_class() {
+    let model = svc(Rbf::new(1.0)).tolerance(1e-12).fit(&[[-1.0], [1.0]], &[0, 1]).unwrap().model;
+    assert_eq!(model.predict(&[[-1e-10], [1e-10]]).unwrap(), [0, 1]);
+    assert_eq!(model.scores(&[[1e200]]).map(|scores| scores[0].abs() < 1e-9), Ok(true));
+}
+
+#[test]
+fn rows_with_no_features_are_points_at_the_origin() {
+    let x = Matrix::sparse::<f64>(vec![0; 4], vec![], vec![], 0).unwrap();
+    let fit = svc(Rbf::new(1.0)).fit(&x, &[0, 1, 1]).unwrap();
+    assert_eq!(
+        (fit.report.status, fit.model.predict(&x).unwrap()),
+        (Status::Optimal, vec![1, 1, 1])
+    );
+}
+
+#[test]
+fn a_large_regression_predicts_within_its_tolerance_of_the_definition() {
+    let (data, mut test) = (Data::new(11, 2500, 3, 2, 1.0), Data::new(12, 200, 3, 2, 1.0));
+    test.rows[7] = vec![1e30, 0.0, -1e30];
+    let kernel = StandardKernel::Rbf { gamma: 2.0 };
+    for tolerance in [1e-3, 1e-8] {
+        let model =
+            Svr::new(kernel).tolerance(tolerance).fit(&data.dense(), &data.targets).unwrap().model;
+        let plain = |x: &Vec<f64>| {
+            judge::weighted_sum(kernel, &data, model.support(), model.coefficients(), x)
+                + model.bias()
+        };
+        let expected: Vec<f64> = test.rows.iter().map(plain).collect();
+        assert!(model.support().len() > 1024);
+        assert_close(&model.predict(&test.dense()).unwrap(), &expected, tolerance / 10.0);
+        assert_close(&model.scores(&test.dense()).unwrap(), &expected, 1e-11);
+    }
+}
+
+#[test]
+fn a_model_of_whole_numbers_predicts_rows_that_are_not() {
+    let pixels = Data::new(13, 400, 90, 3, 1.0).map(|value| (value * 200.0).round() / 255.0);
+    let flags = Data::new(13, 400, 90, 3, 0.1).map(|value| f64::from(value > 0.0));
+    for data in [pixels, flags] {
+        let fit = svc(Rbf::new(0.3).into()).c(10.0).fit(&data.dense(), &data.labels).unwrap();
+        judge::classifier(&fit.model, &data, |_| 10.0)
+            .assert_matches(fit.report.certificate, 1e-11);
+        let mut few_off = data.clone();
+        few_off.rows[1..8]
+            .iter_mut()
+            .for_each(|row| *row = data.rows[9].iter().map(|value| 0.4 * value).collect());
+        for test in [data.clone(), few_off, data.clone().map(|value| 0.37 * value)] {
+            let winner = |scores: &[f64]| match (scores[0] > 0.0, scores[1] > 0.0, scores[2] > 0.0)
+            {
+                (true, _, false) => 1,
+                (_, true, true) => 2,
+                _ => 0,
+            };
+            let expected: Vec<u32> =
+                fit.model.scores(&test.dense()).unwrap().chunks(3).map(winner).collect();
+            assert_eq!(fit.model.predict(&test.dense()).unwrap(), expected);
+        }
+    }
+}
+
+#[test]
+fn many_rows_of_many_classes_get_the_winner_of_the_whole_vote() {
+    // Classes along a line share support vectors only with their neighbours.
+    let along_a_line = |mut data: Data| {
+        data.rows
+            .iter_mut()
+            .zip(&data.labels)
+            .for_each(|(row, &label)| row[0] += 0.6 * f64::from(label));
+        data
+    };
+    let (data, test) = (
+        along_a_line(Data::new(14, 14_000, 2, 20, 1.0)),
+        along_a_line(Data::new(15, 2000, 2, 20, 1.0)),
+    );
+    let model = svc(Rbf::new(0.05)).c(30.0).fit(&data.dense(), &data.labels).unwrap().model;
+    let winner = |scores: &[f64]| {
+        let mut votes = [0; 20];
+        for (pair, &score) in model.pairs().zip(scores) {
+            votes[*if score > 0.0 { pair.classes().1 } else { pair.classes().0 } as usize] += 1;
+        }
+        (0..20).rev().max_by_key(|&class| votes[class as usize]).unwrap()
+    };
+    let terms: usize = model.pairs().map(|pair| pair.coefficients().len()).sum();
+    assert!(
+        model.support().len() > 4000 && terms < 5 * model.support().len(),
+        "guesses would not be tried"
+    );
+    let expected: Vec<u32> = model.scores(&test.dense()).unwrap().chunks(190).map(winner).collect();
+    assert_eq!(model.predict(&test.dense()).unwrap(), expected);
+}
+
+#[test]
+fn balanced_classes_all_at_their_bounds_get_the_middle_b() {
+    for seed in 0..20 {
+        let mut data = Data::new(seed, 400, 10, 2, 1.0);
+        data.labels[..31 + 2 * seed as usize].fill(0);
+        let model =
+            svc(Rbf::new(3.0)).c(0.0137).balanced().fit(&data.dense(), &data.labels).unwrap().model;
+        let pair = model.pairs().next().unwrap();
+        // Every row is short of its margin, and b can move until one of them reaches it.
+        let margins = pair.row_margins(&data.dense(), &data.labels).unwrap();
+        let least_slack = |class| {
+            margins
+                .iter()
+                .filter(|m| data.labels[m.row] == class)
+                .map(|m| m.slack)
+                .fold(f64::MAX, f64::min)
+        };
+        assert_eq!(pair.support().len(), 400);
+        assert_close(&[least_slack(0)], &[least_slack(1)], 1e-9);
+    }
+}

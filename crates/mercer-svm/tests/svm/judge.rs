@@ -1,0 +1,145 @@
+//! The textbook's conditions in terms of α, on plain vectors. It shares no code with the library.
+
+use mercer_svm::{Certificate, StandardKernel, SvcModel, SvrModel};
+
+use crate::data::Data;
+
+pub(crate) fn kernel_value(kernel: StandardKernel, x: &[f64], z: &[f64]) -> f64 {
+    let dot = || x.iter().zip(z).map(|(x, z)| x * z).sum::<f64>();
+    match kernel {
+        StandardKernel::Linear => dot(),
+        StandardKernel::Polynomial { degree, gamma, coef0 } => {
+            (gamma * dot() + coef0).powi(degree as i32)
+        }
+        StandardKernel::Rbf { gamma } => {
+            (-gamma * x.iter().zip(z).map(|(x, z)| (x - z).powi(2)).sum::<f64>()).exp()
+        }
+        StandardKernel::Sigmoid { gamma, coef0 } => (gamma * dot() + coef0).tanh(),
+        StandardKernel::Precomputed => unreachable!(),
+    }
+}
+
+pub(crate) fn weighted_sum(
+    kernel: StandardKernel,
+    data: &Data,
+    support: &[usize],
+    beta: &[f64],
+    x: &[f64],
+) -> f64 {
+    support
+        .iter()
+        .zip(beta)
+        .map(|(&row, beta)| beta * kernel_value(kernel, x, &data.rows[row]))
+        .sum()
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Verdict {
+    pub(crate) primal: f64,
+    pub(crate) dual: f64,
+    /// LIBSVM's m(α) − M(α).
+    pub(crate) violation: f64,
+}
+
+impl Verdict {
+    #[track_caller]
+    pub(crate) fn assert_matches(&self, certificate: Certificate, tolerance: f64) {
+        let scale = tolerance * self.primal.abs().max(self.dual.abs()).max(1.0);
+        let gap = certificate.duality_gap.unwrap_or(self.primal - self.dual);
+        let differences = [
+            certificate.primal_objective - self.primal,
+            certificate.dual_objective - self.dual,
+            gap - (self.primal - self.dual),
+        ];
+        assert!(
+            differences.iter().all(|difference| difference.abs() <= scale),
+            "{self:?}, {certificate:?}"
+        );
+        assert!(
+            (certificate.kkt_violation - self.violation).abs() <= 10.0 * tolerance,
+            "{self:?}, {certificate:?}"
+        );
+    }
+}
+
+/// One α, as LIBSVM sees it: its sign, value and bound, and the gradient of the minimised dual.
+struct Multiplier {
+    y: f64,
+    alpha: f64,
+    cost: f64,
+    gradient: f64,
+}
+
+/// Asserts that α is feasible and that b is as promised, and returns the violation.
+fn violation(multipliers: &[Multiplier], bias: f64) -> f64 {
+    assert!(multipliers.iter().all(|m| (0.0..=m.cost).contains(&m.alpha)));
+    let mass: f64 = multipliers.iter().map(|m| m.alpha).sum();
+    assert!(multipliers.iter().map(|m| m.y * m.alpha).sum::<f64>().abs() <= 1e-11 * mass);
+    let can =
+        |m: &Multiplier, sign: f64| if m.y * sign > 0.0 { m.alpha < m.cost } else { m.alpha > 0.0 };
+    let values = |sign| multipliers.iter().filter(move |m| can(m, sign)).map(|m| -m.y * m.gradient);
+    let (top, bottom) =
+        (values(1.0).fold(f64::MIN, f64::max), values(-1.0).fold(f64::MAX, f64::min));
+    let free: Vec<f64> = multipliers
+        .iter()
+        .filter(|m| can(m, 1.0) && can(m, -1.0))
+        .map(|m| -m.y * m.gradient)
+        .collect();
+    let promised = if free.is_empty() {
+        top.midpoint(bottom)
+    } else {
+        free.iter().sum::<f64>() / free.len() as f64
+    };
+    assert!((bias - promised).abs() <= 1e-5 * bias.abs().max(1.0), "b is {bias}, not {promised}");
+    (top - bottom).max(0.0)
+}
+
+pub(crate) fn classifier(
+    model: &SvcModel<StandardKernel, u32>,
+    data: &Data,
+    cost: impl Fn(usize) -> f64,
+) -> Verdict {
+    let mut verdict = Verdict::default();
+    for pair in model.pairs() {
+        let (support, alpha, (&negative, &positive)) =
+            (pair.support(), pair.alpha(), pair.classes());
+        let sign = |row: usize| if data.labels[row] == positive { 1.0 } else { -1.0 };
+        let beta: Vec<f64> =
+            support.iter().zip(&alpha).map(|(&row, alpha)| sign(row) * alpha).collect();
+        let mut multipliers = Vec::new();
+        for row in
+            (0..data.rows.len()).filter(|&row| [negative, positive].contains(&data.labels[row]))
+        {
+            let (y, cost) = (sign(row), cost(row));
+            let sum = weighted_sum(*model.kernel(), data, &support, &beta, &data.rows[row]);
+            let alpha = support.binary_search(&row).map_or(0.0, |place| alpha[place]);
+            verdict.primal +=
+                alpha * y * sum / 2.0 + cost * (1.0 - y * (sum + pair.bias())).max(0.0);
+            verdict.dual += alpha - alpha * y * sum / 2.0;
+            multipliers.push(Multiplier { y, alpha, cost, gradient: y * sum - 1.0 });
+        }
+        verdict.violation = verdict.violation.max(violation(&multipliers, pair.bias()));
+    }
+    verdict
+}
+
+pub(crate) fn regression(model: &SvrModel<StandardKernel>, data: &Data, cost: f64) -> Verdict {
+    let (mut verdict, mut multipliers, epsilon) = (Verdict::default(), Vec::new(), model.epsilon());
+    for (row, (x, target)) in data.rows.iter().zip(&data.targets).enumerate() {
+        let sum = weighted_sum(*model.kernel(), data, model.support(), model.coefficients(), x);
+        let beta =
+            model.support().binary_search(&row).map_or(0.0, |place| model.coefficients()[place]);
+        verdict.primal +=
+            beta * sum / 2.0 + cost * ((target - sum - model.bias()).abs() - epsilon).max(0.0);
+        verdict.dual += beta * target - epsilon * beta.abs() - beta * sum / 2.0;
+        for y in [1.0, -1.0] {
+            multipliers.push(Multiplier {
+                y,
+                alpha: (y * beta).max(0.0),
+                cost,
+                gradient: y * (sum - target) + epsilon,
+            });
+        }
+    }
+    Verdict { violation: violation(&multipliers, model.bias()), ..verdict }
+}

@@ -1,0 +1,9 @@
+//! The models against closed forms and a naive judge of their own.
+
+mod data;
+mod hard_cases;
+mod judge;
+mod known_answers;
+mod limits;
+mod properties;
+mod refusals;
