@@ -15,7 +15,7 @@ use crate::{table, workspace};
 
 const SIZES: [usize; 4] = [50_000, 100_000, 200_000, 500_000];
 /// Only wide rows are worth caching, so only they put the memory limit to the test.
-const WIDTHS: [(&str, usize); 2] = [("narrow", 16), ("wide", 128)];
+const WIDTHS: [(&str, usize); 2] = [("narrow", 16), ("wide", 160)];
 const MEMORY_LIMIT: usize = 1 << 30;
 
 #[derive(clap::Args)]
