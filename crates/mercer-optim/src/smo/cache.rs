@@ -35,7 +35,7 @@ impl<'a, T: Real> RowCache<'a, T> {
     pub(super) fn new(gram: &'a dyn Gram<T>, bytes: usize) -> Self {
         let cost = gram.cost();
         let is_worthwhile = cost.is_high() && !cost.is_factored;
-        // An eighth is left for what the allocator wastes between rows of unequal length.
+        // An eighth is left for scratch space and the allocator.
         let room = if is_worthwhile { (bytes - bytes / 8) / size_of::<T>() } else { 0 };
         Self { gram, rows: Vec::new(), room, clock: 0 }
     }
@@ -73,17 +73,16 @@ impl<'a, T: Real> RowCache<'a, T> {
         }
     }
 
-    /// sumsᵢ += Σⱼ K(i, columnⱼ)·weightⱼ for the variables i in `range`, a piece of the first `len`.
+    /// sumsᵢ += Σⱼ K(i, columnⱼ)·weightⱼ for the variables i in `range`.
     pub(super) fn add_sums(
         &mut self,
         points: &[u32],
         range: Range<usize>,
-        len: usize,
         columns: &[usize],
         weights: &[f64],
         sums: &mut [f64],
     ) {
-        self.extend(points, range.clone(), len, columns);
+        self.extend(points, range.clone(), columns);
         let (mut known, mut unknown_points, mut unknown_weights) =
             (Vec::new(), Vec::new(), Vec::new());
         for (&column, &weight) in columns.iter().zip(weights) {
@@ -105,9 +104,11 @@ impl<'a, T: Real> RowCache<'a, T> {
         }
     }
 
-    /// Extends to the end of `range` the rows that reach its start, as far as there is room for
-    /// them to grow to `len`.
-    fn extend(&mut self, points: &[u32], range: Range<usize>, len: usize, wanted: &[usize]) {
+    /// Extends to the end of `range` the rows that reach its start, as far as there is room.
+    fn extend(&mut self, points: &[u32], range: Range<usize>, wanted: &[usize]) {
+        // Every row takes the same space, however short, and hands it on when evicted. Freed rows
+        // leave holes that the allocator does not reuse, and memory would pass the limit.
+        let len = points.len();
         if self.rows.is_empty() {
             if self.room < len {
                 return;
@@ -121,14 +122,12 @@ impl<'a, T: Real> RowCache<'a, T> {
             .copied()
             .filter(|&index| range.contains(&self.stored(index).len()))
             .collect();
-        let growth = |row: &Row<T>| len.saturating_sub(row.values.capacity());
-        self.make_room(short.iter().map(|&index| growth(&self.rows[index])).sum());
+        let homeless =
+            short.iter().filter(|&&index| self.rows[index].values.capacity() == 0).count();
+        let mut buffers = self.buffers(homeless, len);
         short.retain(|&index| {
-            let row = &mut self.rows[index];
-            let Some(room) = self.room.checked_sub(growth(row)) else { return false };
-            self.room = room;
-            row.values.reserve_exact(len - row.values.len());
-            true
+            let values = &mut self.rows[index].values;
+            values.capacity() > 0 || buffers.pop().map(|buffer| *values = buffer).is_some()
         });
         short.sort_by_key(|&index| self.stored(index).len());
         let lengths: Vec<usize> = short.iter().map(|&index| self.stored(index).len()).collect();
@@ -167,19 +166,23 @@ impl<'a, T: Real> RowCache<'a, T> {
         indices.iter().zip(rows).for_each(|(&index, values)| self.rows[index].values = values);
     }
 
-    fn make_room(&mut self, values: usize) {
-        if self.room >= values {
-            return;
-        }
-        let is_spare = |row: &&mut Row<T>| row.values.capacity() > 0 && row.last_used < self.clock;
-        let mut spare: Vec<&mut Row<T>> = self.rows.iter_mut().filter(is_spare).collect();
-        spare.sort_by_key(|row| row.last_used);
-        for row in spare {
-            self.room += std::mem::take(&mut row.values).capacity();
-            if self.room >= values {
-                break;
+    /// Up to `count` empty buffers for `len` values: new ones while there is room, and then those
+    /// of the least recently used rows.
+    fn buffers(&mut self, count: usize, len: usize) -> Vec<Vec<T>> {
+        let new = count.min(self.room / len);
+        self.room -= new * len;
+        let mut buffers: Vec<Vec<T>> = (0..new).map(|_| Vec::with_capacity(len)).collect();
+        if new < count {
+            let is_spare =
+                |row: &&mut Row<T>| row.values.capacity() > 0 && row.last_used < self.clock;
+            let mut spare: Vec<&mut Row<T>> = self.rows.iter_mut().filter(is_spare).collect();
+            spare.sort_by_key(|row| row.last_used);
+            for row in spare.into_iter().take(count - new) {
+                row.values.clear();
+                buffers.push(std::mem::take(&mut row.values));
             }
         }
+        buffers
     }
 
     /// Follows swaps of variables: disjoint pairs (a, b) with a < b, both rising.

@@ -194,14 +194,7 @@ impl<T: Real> Descent<'_, T> {
                     error[range].fill(f64::INFINITY);
                     return Err(Stop::Interrupted(status));
                 }
-                self.cache.add_sums(
-                    point,
-                    piece.clone(),
-                    range.end,
-                    moved,
-                    changes,
-                    &mut gradient[piece],
-                );
+                self.cache.add_sums(point, piece.clone(), moved, changes, &mut gradient[piece]);
             }
         }
         Ok(())
