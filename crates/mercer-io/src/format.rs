@@ -5,7 +5,7 @@ use mercer_data::Labels;
 use crate::array::{Array, idx, npy};
 use crate::compression::{decompress, peek};
 use crate::error::Fault;
-use crate::{Cause, Dataset, Format, Places, Source, libsvm};
+use crate::{Cause, Dataset, Format, Places, Source, Zeros, libsvm};
 
 enum Content<'a> {
     Text(Source<'a>),
@@ -29,9 +29,9 @@ fn identify(source: Source<'_>) -> Result<Content<'_>, Fault> {
     }
 }
 
-pub(crate) fn read_dataset(source: Source<'_>) -> Result<Dataset, Fault> {
+pub(crate) fn read_dataset(source: Source<'_>, zeros: Zeros) -> Result<Dataset, Fault> {
     match identify(source)? {
-        Content::Text(text) => libsvm::read(text),
+        Content::Text(text) => libsvm::read(text, zeros),
         Content::Array(format, array) => {
             let features = array.into_matrix()?;
             Ok(Dataset { features, labels: None, format, places: Places::default() })
@@ -42,7 +42,7 @@ pub(crate) fn read_dataset(source: Source<'_>) -> Result<Dataset, Fault> {
 pub(crate) fn read_labels(source: Source<'_>) -> Result<Labels, Fault> {
     match identify(source)? {
         Content::Text(text) => {
-            let Dataset { features, labels, .. } = libsvm::read(text)?;
+            let Dataset { features, labels, .. } = libsvm::read(text, Zeros::Drop)?;
             labels.filter(|_| features.view().cols() == 0).ok_or(Cause::NotAVector.into())
         }
         Content::Array(_, array) => array.into_labels(),

@@ -31,6 +31,7 @@ pub use libsvm::{MAX_INDEX, MAX_LABEL_BYTES, MAX_LINE_BYTES};
 pub use mercer_data::Labels;
 
 use crate::error::Fault;
+use crate::libsvm::Zeros;
 
 /// Reads features, with their labels where the file has them. The path `-` is standard input.
 pub fn read(path: impl AsRef<Path>) -> Result<Dataset, Error> {
@@ -40,7 +41,14 @@ pub fn read(path: impl AsRef<Path>) -> Result<Dataset, Error> {
 
 /// Reads as [`read`] does, from any source. Errors call it `name`.
 pub fn read_from(source: impl Read + Send, name: &str) -> Result<Dataset, Error> {
-    format::read_dataset(Box::new(source)).map_err(|fault| fault.in_file(name))
+    format::read_dataset(Box::new(source), Zeros::Drop).map_err(|fault| fault.in_file(name))
+}
+
+/// Reads as [`read`] does, but stores the zeros that LIBSVM text spells out, for a caller that
+/// writes the text again.
+pub fn read_keeping_zeros(path: impl AsRef<Path>) -> Result<Dataset, Error> {
+    let path = path.as_ref();
+    format::read_dataset(open(path)?, Zeros::Keep).map_err(|fault| fault.in_file(&name_of(path)))
 }
 
 /// Reads one label or number a row: a vector in IDX or `.npy`, or text with one on each line.

@@ -25,7 +25,14 @@ pub const MAX_INDEX: u32 = u32::MAX - 1;
 const BLOCK_BYTES: usize = 256 << 10;
 const BATCH_BYTES: usize = 4 << 20;
 
-pub(crate) fn read(source: Source<'_>) -> Result<Dataset, Fault> {
+/// What becomes of a feature such as `3:0`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Zeros {
+    Drop,
+    Keep,
+}
+
+pub(crate) fn read(source: Source<'_>, zeros: Zeros) -> Result<Dataset, Fault> {
     let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
     let mut blocks = Blocks::new(text, BLOCK_BYTES);
     let mut rows = Rows::default();
@@ -34,7 +41,8 @@ pub(crate) fn read(source: Source<'_>) -> Result<Dataset, Fault> {
         let (next, appended) = rayon::join(
             || blocks.next_batch(BATCH_BYTES),
             || {
-                let parsed: Vec<_> = batch.par_iter().map(|text| Block::parse(text)).collect();
+                let parsed: Vec<_> =
+                    batch.par_iter().map(|text| Block::parse(text, zeros)).collect();
                 parsed.into_iter().try_for_each(|block| rows.append(block))
             },
         );

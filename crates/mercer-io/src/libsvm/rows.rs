@@ -3,6 +3,7 @@
 use mercer_data::Labels;
 use mercer_linalg::Matrix;
 
+use super::Zeros;
 use super::blocks::lines;
 use super::line::{self, Line};
 use crate::error::Fault;
@@ -34,27 +35,27 @@ pub(super) struct Block {
 }
 
 impl Block {
-    pub(super) fn parse(text: &[u8]) -> Self {
+    pub(super) fn parse(text: &[u8], zeros: Zeros) -> Self {
         let mut block = Self::default();
         let mut entries = Vec::new();
         for text in lines(text) {
             block.cells.lines += 1;
             match line::parse(text, &mut entries) {
                 Ok(Line::Blank) => {}
-                Ok(Line::Row { label }) => block.push(label, &mut entries),
+                Ok(Line::Row { label }) => block.push(label, &mut entries, zeros),
                 Err(cause) => return Self { failure: Some(cause), ..block },
             }
         }
         block
     }
 
-    fn push(&mut self, label: Option<&str>, entries: &mut Vec<(u32, f64)>) {
+    fn push(&mut self, label: Option<&str>, entries: &mut Vec<(u32, f64)>, zeros: Zeros) {
         let cells = &mut self.cells;
         if let (Some(first), Some(last)) = (entries.first(), entries.last()) {
             cells.has_index_zero |= first.0 == 0;
             cells.cols = cells.cols.max(last.0 as usize + 1);
         }
-        entries.retain(|entry| entry.1 != 0.0);
+        entries.retain(|entry| entry.1 != 0.0 || zeros == Zeros::Keep);
         cells.columns.extend(entries.iter().map(|entry| entry.0));
         cells.values.extend(entries.iter().map(|entry| entry.1));
         cells.labels.extend(label);

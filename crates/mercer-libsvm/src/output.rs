@@ -1,0 +1,76 @@
+//! Files in and out. An output is written whole or not at all.
+
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use crate::{Console, Error};
+
+/// About how much text one thread formats at a time.
+const PIECE_BYTES: usize = 128 << 10;
+/// Pieces held in memory at once.
+const PIECES: usize = 32;
+
+/// The bytes of a model file, or of another that is small beside the data.
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    fs::read(path).map_err(|error| Error::in_file(path, error))
+}
+
+/// Fails now, and not after the work, if [`write_file`] would.
+pub(crate) fn check_writable(path: &Path) -> Result<(), Error> {
+    if is_stream(path, "stdout", 1) || is_stream(path, "stderr", 2) {
+        return Ok(());
+    }
+    mercer_store::check_writable(path).map_err(|error| cannot_write(path, error))
+}
+
+pub(crate) fn write_file(
+    path: &Path,
+    console: &mut Console<'_>,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Error> {
+    // The shell may have sent these to a file, which must not be replaced under it.
+    let mut stream = BufWriter::new(match path {
+        _ if is_stream(path, "stdout", 1) => &mut console.out,
+        _ if is_stream(path, "stderr", 2) => &mut console.err,
+        _ => return mercer_store::write_atomically(path, write).map_err(|e| cannot_write(path, e)),
+    });
+    write(&mut stream)?;
+    Ok(stream.flush()?)
+}
+
+/// Writes what `push_line` appends for each of `0..count`, in order, with every thread formatting.
+pub(crate) fn write_lines(
+    sink: &mut dyn Write,
+    count: usize,
+    push_line: impl Fn(usize, &mut Vec<u8>) + Sync,
+) -> io::Result<()> {
+    let (mut pieces, mut first, mut lines) = (vec![Vec::new(); PIECES], 0, 1);
+    while first < count {
+        pieces.par_iter_mut().enumerate().for_each(|(number, piece)| {
+            // Neighbours in `pieces` share a cache line, which every push would write to.
+            let mut text = std::mem::take(piece);
+            text.clear();
+            (first + number * lines..count).take(lines).for_each(|line| push_line(line, &mut text));
+            *piece = text;
+        });
+        pieces.iter().try_for_each(|text| sink.write_all(text))?;
+        first += PIECES * lines;
+        // A line may be two bytes long or a million.
+        let longest = pieces.iter().map(Vec::len).fold(1, usize::max);
+        lines = (lines * PIECE_BYTES / longest).clamp(1, 16 * lines);
+    }
+    Ok(())
+}
+
+fn is_stream(path: &Path, name: &str, descriptor: u8) -> bool {
+    [format!("/dev/{name}"), format!("/dev/fd/{descriptor}"), format!("/proc/self/fd/{descriptor}")]
+        .iter()
+        .any(|alias| path == Path::new(alias))
+}
+
+fn cannot_write(path: &Path, error: io::Error) -> Error {
+    Error::in_file(path, format_args!("cannot write it: {error}"))
+}
