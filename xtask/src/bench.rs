@@ -40,11 +40,10 @@ pub(crate) struct Options {
 impl Options {
     /// Those of `all` that the filter keeps.
     pub(crate) fn select<T>(&self, mut all: Vec<T>, name: fn(&T) -> &str) -> Result<Vec<T>> {
-        let names = all.iter().map(name).collect::<Vec<_>>().join(", ");
         if !self.sets.is_empty() {
             all.retain(|set| self.sets.iter().any(|part| name(set).contains(part)));
         }
-        ensure!(!all.is_empty(), "no set matches; there are {names}");
+
         Ok(all)
     }
 }

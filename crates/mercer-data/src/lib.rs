@@ -15,6 +15,7 @@
 
 mod class_names;
 mod classes;
+mod folds;
 mod holdout;
 mod labels;
 pub mod metrics;
@@ -22,6 +23,7 @@ mod scaling;
 
 pub use class_names::ClassNames;
 pub use classes::{Classes, UnorderedLabel};
+pub use folds::Folds;
 pub use holdout::Holdout;
 pub use labels::{Labels, NotANumber, parse_number};
 pub use scaling::{Affine, FeatureSummary, Method, Scaler, Scaling};

@@ -85,7 +85,19 @@ impl<'a> KernelMatrix<'a> {
     /// The solver's problem on this matrix, with ε = `l1_weight`.
     pub fn problem(&self, variables: Vec<Variable>, l1_weight: f64) -> Problem<'_> {
         let is_convex = self.is_positive_semidefinite;
-        Problem { exact: self.exact(), fast: self.fast(), variables, l1_weight, is_convex }
+        Problem {
+            exact: self.exact(),
+            fast: self.fast(),
+            variables,
+            l1_weight,
+            keeps_l1_norm: false,
+            is_convex,
+        }
+    }
+
+    /// Whether the kernel is known to be positive semi-definite.
+    pub fn is_positive_semidefinite(&self) -> bool {
+        self.is_positive_semidefinite
     }
 
     /// The matrix in double precision.

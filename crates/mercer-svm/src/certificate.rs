@@ -5,7 +5,8 @@ use std::time::Duration;
 use mercer_monitor::{Monitor, Status};
 use serde::{Deserialize, Serialize};
 
-use crate::dual::{Dual, Example, Solved};
+use crate::dual::{Dual, Example, l1_norm};
+use crate::solver::Solved;
 
 /// A model, and how its training went.
 #[derive(Clone, Debug)]
@@ -14,6 +15,8 @@ pub struct Fit<M> {
     pub model: M,
     /// Why the solver stopped, and how close it came.
     pub report: Report,
+    /// The same for each pair of classes, in the model's order. Other models have one part.
+    pub parts: Vec<Report>,
 }
 
 /// Why the solver stopped, and how close it came.
@@ -29,24 +32,30 @@ pub struct Report {
     pub elapsed: Duration,
 }
 
-impl Report {
-    pub(crate) fn of(solved: &[Solved], monitor: &Monitor<'_>) -> Self {
-        let progress = monitor.progress();
-        Self {
-            status: solved.iter().map(|part| part.status).fold(Status::Optimal, Ord::max),
-            certificate: solved
+impl<M> Fit<M> {
+    pub(crate) fn new(
+        solved: Vec<Solved>,
+        monitor: &Monitor<'_>,
+        model: impl FnOnce(Vec<Solved>) -> M,
+    ) -> Self {
+        let parts: Vec<Report> = solved.iter().map(|part| part.report).collect();
+        let (model, progress) = (model(solved), monitor.progress());
+        let report = Report {
+            status: parts.iter().map(|part| part.status).fold(Status::Optimal, Ord::max),
+            certificate: parts
                 .iter()
                 .map(|part| part.certificate)
                 .fold(Certificate::EMPTY, Certificate::join),
             iterations: progress.iterations,
             elapsed: progress.elapsed,
-        }
+        };
+        Self { model, report, parts }
     }
 }
 
 /// Bounds on the optimum. Over many pairs of classes, sums, and the largest violation.
 ///
-/// A fit that was cancelled with much left to measure has infinite bounds.
+/// A fit that was cancelled with much left to measure, or whose ν left no margin, has infinite bounds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Certificate {
     /// ½‖w‖² plus the cost of the slack. On a convex problem the optimum is at most this.
@@ -90,16 +99,19 @@ impl Certificate {
             // How far the score is below and above its tube.
             let residual = target - (sum + bias);
             let (below, above) = (residual - dual.epsilon, -residual - dual.epsilon);
-            let (slack, price) = if below > above { (below, upper) } else { (above, -lower) };
-            let cost = if slack > 0.0 && price > 0.0 { price * slack } else { 0.0 };
+            let mut cost = 0.0;
+            for (slack, price) in [(below, upper), (above, -lower)] {
+                if slack > 0.0 && price > 0.0 {
+                    cost += price * slack;
+                    largest_slack = largest_slack.max(slack);
+                }
+            }
             squared_norm += beta * sum;
             gain += beta * target - dual.epsilon * beta.abs();
             slack_cost += cost;
             // This row's failure of complementary slackness. No term is negative, so none cancels.
             gap += cost - beta.abs() * if beta > 0.0 { below } else { above };
-            if cost > 0.0 {
-                largest_slack = largest_slack.max(slack);
-            }
+
             if beta < upper {
                 too_low = too_low.max(if beta >= 0.0 { below } else { -above });
             }
@@ -107,8 +119,15 @@ impl Certificate {
                 too_high = too_high.max(if beta <= 0.0 { above } else { -below });
             }
         }
-        let dual_objective = gain - squared_norm / 2.0;
-        let mut primal_objective = squared_norm / 2.0 + slack_cost;
+        let mut dual_objective = gain - squared_norm / 2.0;
+        let mut primal_objective = squared_norm / 2.0 + slack_cost + bias * dual.sum;
+        if let Some(price) = dual.l1_norm {
+            // ε is the primal's to choose and pay for, so the dual has no such term.
+            let (paid, dropped) = (dual.epsilon * price, dual.epsilon * l1_norm(beta));
+            primal_objective += paid;
+            dual_objective += dropped;
+            gap += (paid - dropped).max(0.0);
+        }
         if dual.is_hard() {
             // Stretch w and b until every functional margin is at least 1.
             let margin = 1.0 - largest_slack;

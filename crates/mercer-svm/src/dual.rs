@@ -1,18 +1,20 @@
-//! The one problem under classification and regression. With f(x) = Σⱼ βⱼK(x, xⱼ) + b:
+//! The one problem under every formulation. With f(x) = Σⱼ βⱼK(x, xⱼ) + b:
 //!
 //! ```text
-//! primal   minimise ½‖w‖² + Σ upperᵢ·(yᵢ − f(xᵢ) − ε)₊ + Σ |lowerᵢ|·(f(xᵢ) − yᵢ − ε)₊
-//! dual     maximise Σ yᵢβᵢ − ε Σ|βᵢ| − ½βᵀKβ    with lowerᵢ ≤ βᵢ ≤ upperᵢ and Σβᵢ = 0
+//! primal   minimise ½‖w‖² + Σ upperᵢ·(yᵢ − f(xᵢ) − ε)₊ + Σ |lowerᵢ|·(f(xᵢ) − yᵢ − ε)₊ + b·sum
+//! dual     maximise Σ yᵢβᵢ − ε Σ|βᵢ| − ½βᵀKβ    with lowerᵢ ≤ βᵢ ≤ upperᵢ and Σβᵢ = sum
 //! ```
 //!
-//! Regression has bounds ±C. Classification has y = ±1 and ε = 0, and only the bound on y's side is
-//! not 0, so that β = yα with 0 ≤ α ≤ C.
+//! | | y | bounds | sum |
+//! | --- | --- | --- | --- |
+//! | classes | ±1, with ε = 0 | C on y's side, so that β = yα | 0 |
+//! | regression | the target | ±C | 0 |
+//! | one class | 0, with ε = 0 | 0 and 1 | ν·rows |
+//!
+//! The ν formulations make ε a variable of the primal, at a price; see [`crate::nu`].
 
-use mercer_kernel::{Expansion, KernelMatrix};
-use mercer_monitor::{Monitor, Status};
-use mercer_optim::smo::{Smo, Variable, Workspace};
-
-use crate::{Certificate, Error};
+/// How far a sum may be from its value, as a share of Σ|β|, in a β that counts as feasible.
+const IMBALANCE: f64 = 1e-9;
 
 /// One training row's part in the problem.
 #[derive(Clone, Copy, Debug)]
@@ -23,69 +25,40 @@ pub(crate) struct Example {
     pub(crate) upper: f64,
 }
 
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Dual {
     /// By rising row.
     pub(crate) examples: Vec<Example>,
     pub(crate) epsilon: f64,
-}
-
-pub(crate) struct Solved {
-    /// Over training rows.
-    pub(crate) expansion: Expansion,
-    pub(crate) bias: f64,
-    /// ‖w‖² = βᵀKβ.
-    pub(crate) squared_norm: f64,
-    pub(crate) status: Status,
-    pub(crate) certificate: Certificate,
+    pub(crate) sum: f64,
+    /// What a unit of ε costs, where the primal chooses it. In the dual this bounds Σ|βᵢ|.
+    pub(crate) l1_norm: Option<f64>,
 }
 
 impl Dual {
-    pub(crate) fn solve(
-        &self,
-        matrix: &KernelMatrix<'_>,
-        solver: Smo,
-        workspace: &mut Workspace,
-        monitor: &Monitor<'_>,
-    ) -> Result<Solved, Error> {
-        let variable = |&Example { row, target, lower, upper }| Variable {
-            point: row as u32,
-            linear: -target,
-            lower,
-            upper,
-            start: 0.0,
-        };
-        let problem = matrix.problem(self.examples.iter().map(variable).collect(), self.epsilon);
-        let is_convex = problem.is_convex;
-        let solution = solver.solve_in(workspace, problem, monitor)?;
-        monitor.finish_problem();
-
-        let (beta, bias) = (solution.beta, solution.multiplier);
-        let (certificate, squared_norm) =
-            solution.gradient.map_or((Certificate::UNKNOWN, f64::NAN), |mut sums| {
-                sums.iter_mut()
-                    .zip(&self.examples)
-                    .for_each(|(sum, example)| *sum += example.target);
-                Certificate::of(self, &beta, &sums, bias, is_convex)
-            });
-        // Where classes overlap, β grows without end until rounding swamps the scores.
-        let overlaps = solution.status == Status::PrecisionLimit
-            && self.is_hard()
-            && certificate.primal_objective.is_infinite();
-        let status = if overlaps { Status::Infeasible } else { solution.status };
-        let support = self.examples.iter().zip(beta).filter(|&(_, beta)| beta != 0.0);
-        let (centres, coefficients) =
-            support.map(|(example, beta)| (example.row as u32, beta)).unzip();
-        Ok(Solved {
-            expansion: Expansion { centres, coefficients },
-            bias,
-            squared_norm,
-            status,
-            certificate,
-        })
-    }
-
     /// Whether no slack is allowed.
     pub(crate) fn is_hard(&self) -> bool {
         self.examples.iter().all(|example| example.upper - example.lower == f64::INFINITY)
     }
+
+    /// The same with C multiplied by `scale`.
+    pub(crate) fn scaled(mut self, scale: f64) -> Self {
+        for example in &mut self.examples {
+            (example.lower, example.upper) = (example.lower * scale, example.upper * scale);
+        }
+        self
+    }
+
+    /// Whether coefficients within their bounds meet the other constraints.
+    pub(crate) fn admits(&self, beta: &[f64]) -> bool {
+        let (sum, norm) = (beta.iter().sum::<f64>(), l1_norm(beta));
+        // A tube bounds the norm from above, and a margin from below.
+        let excess = |bound| if self.epsilon < 0.0 { bound - norm } else { norm - bound };
+        (sum - self.sum).abs() <= IMBALANCE * norm
+            && self.l1_norm.is_none_or(|bound| excess(bound) <= IMBALANCE * norm)
+    }
+}
+
+pub(crate) fn l1_norm(beta: &[f64]) -> f64 {
+    beta.iter().map(|beta| beta.abs()).sum()
 }

@@ -32,6 +32,10 @@ pub enum Error {
          or half the rows): if the labels are quantities, use regression"
     )]
     TooManyClasses { classes: usize, rows: usize },
+    #[error("ν is too large for the balance of these classes: the largest feasible ν is {largest}")]
+    NuTooLarge { largest: f64 },
+    #[error("the model was not fitted with probabilities")]
+    NoProbabilities,
     #[error("the model was trained on {expected} columns, but the data has {found}")]
     Width { expected: usize, found: usize },
     #[error("these are not the rows, labels and weights that the model was trained on")]

@@ -24,8 +24,11 @@ mod dual;
 mod error;
 mod input;
 mod machines;
+mod nu;
+mod one_class;
 mod settings;
 mod shortcut;
+mod solver;
 mod svc;
 mod svr;
 
@@ -36,5 +39,6 @@ pub use mercer_kernel::{
 };
 pub use mercer_linalg::{Matrix, MatrixView, Row};
 pub use mercer_monitor::{Limits, Observer, Progress, Status};
-pub use svc::{MAX_CLASSES, Pair, RowMargin, Svc, SvcModel};
+pub use one_class::{OneClass, OneClassModel};
+pub use svc::{Calibration, MAX_CLASSES, Pair, RowMargin, Svc, SvcModel, couple};
 pub use svr::{Svr, SvrModel};

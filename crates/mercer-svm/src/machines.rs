@@ -5,12 +5,10 @@ use mercer_linalg::{MatrixView, Row};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::dual::{Dual, Solved};
+use crate::dual::Dual;
 use crate::input::check_features;
+use crate::solver::Solved;
 use crate::{Certificate, Error, Kernel, StandardKernel};
-
-/// How far Σβ may be from 0, as a share of Σ|β|, in a model that counts as feasible.
-const IMBALANCE: f64 = 1e-9;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Machines<K> {
@@ -83,23 +81,35 @@ impl<K: Kernel> Machines<K> {
 
     /// Every function at every row, one row after another, in double precision.
     pub(crate) fn scores(&self, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {
+        self.map_scores(x, self.biases.len(), |scores, out| out.copy_from_slice(scores))
+    }
+
+    /// `width` values for each row, which `map` writes from that row's scores.
+    pub(crate) fn map_scores(
+        &self,
+        x: MatrixView<'_>,
+        width: usize,
+        map: impl Fn(&[f64], &mut [f64]) + Sync,
+    ) -> Result<Vec<f64>, Error> {
         self.check_input(x)?;
-        let (rows, count): (Vec<u32>, _) = ((0..x.rows() as u32).collect(), self.biases.len());
+        let rows: Vec<u32> = (0..x.rows() as u32).collect();
         let (evaluator, step) = (self.functions.exact(), Evaluator::<K>::BATCH);
-        let mut scores = vec![0.0; rows.len() * count];
-        scores.par_chunks_mut(step * count).zip(rows.par_chunks(step)).for_each(
-            |(scores, rows)| {
-                let batch = evaluator.evaluate(x, rows);
-                for (function, bias) in self.biases.iter().enumerate() {
-                    for (score, sum) in
-                        scores[function..].iter_mut().step_by(count).zip(batch.values(function))
+        let mut mapped = vec![0.0; rows.len() * width];
+        mapped.par_chunks_mut(step * width).zip(rows.par_chunks(step)).try_for_each(
+            |(mapped, rows)| {
+                let (batch, mut scores) = (evaluator.evaluate(x, rows), self.biases.clone());
+                for (place, mapped) in mapped.chunks_mut(width).enumerate() {
+                    for (function, (score, bias)) in scores.iter_mut().zip(&self.biases).enumerate()
                     {
-                        *score = sum + bias;
+                        *score = batch.values(function)[place] + bias;
                     }
+                    check_finite(&scores)?;
+                    map(&scores, mapped);
                 }
+                Ok::<_, Error>(())
             },
-        );
-        finite(scores)
+        )?;
+        Ok(mapped)
     }
 
     /// One function at some rows of checked input, in double precision.
@@ -109,13 +119,9 @@ impl<K: Kernel> Machines<K> {
         x: MatrixView<'_>,
         rows: &[u32],
     ) -> Result<Vec<f64>, Error> {
-        finite(
-            self.functions
-                .values_of(function, x, rows)
-                .into_iter()
-                .map(|sum| sum + self.biases[function])
-                .collect(),
-        )
+        let mut scores = self.functions.values_of(function, x, rows);
+        scores.iter_mut().for_each(|sum| *sum += self.biases[function]);
+        check_finite(&scores).map(|()| scores)
     }
 
     /// Checks that the support vectors are the rows of `x` that the model says they are.
@@ -149,14 +155,19 @@ impl<K: Kernel> Machines<K> {
         // With a linear kernel, w·x is the same sum with less rounding.
         let weights = self.functions.weights(function);
         let sum = |row: Row<'_>| match &weights {
-            Some(weights) => weights.iter().map(|&(column, weight)| weight * row.get(column)).sum(),
+            Some(weights) => {
+                let weight = |column| {
+                    weights
+                        .binary_search_by_key(&column, |entry| entry.0)
+                        .map_or(0.0, |place| weights[place].1)
+                };
+                row.entries().map(|(column, value)| value * weight(column)).sum()
+            }
             None => self.functions.plain_value(function, row),
         };
         let sums: Vec<f64> =
             dual.examples.par_iter().map(|example| sum(x.row(example.row))).collect();
-        let (total, mass) =
-            coefficients.iter().fold((0.0, 0.0), |(total, mass), c| (total + c, mass + c.abs()));
-        if total.abs() > IMBALANCE * mass || !sums.iter().all(|sum| sum.is_finite()) {
+        if !dual.admits(&beta) || check_finite(&sums).is_err() {
             return Ok(Certificate::UNKNOWN);
         }
         let is_convex = self.functions.kernel().is_positive_semidefinite();
@@ -164,12 +175,9 @@ impl<K: Kernel> Machines<K> {
     }
 }
 
-fn finite(scores: Vec<f64>) -> Result<Vec<f64>, Error> {
-    if scores.iter().all(|score| score.is_finite()) {
-        Ok(scores)
-    } else {
-        Err(mercer_kernel::Error::Overflow.into())
-    }
+fn check_finite(scores: &[f64]) -> Result<(), Error> {
+    let is_finite = scores.iter().all(|score| score.is_finite());
+    if is_finite { Ok(()) } else { Err(mercer_kernel::Error::Overflow.into()) }
 }
 
 /// Implements serde for a model that derives it with `remote = "Self"`, refusing one that is not

@@ -8,34 +8,22 @@ use mercer_optim::smo::Smo;
 
 use crate::Error;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Settings {
-    pub(crate) c: f64,
     pub(crate) solver: Smo,
     pub(crate) limits: Limits,
     pub(crate) observer: Option<Arc<dyn Observer>>,
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        Self { c: 1.0, solver: Smo::default(), limits: Limits::default(), observer: None }
-    }
-}
-
 impl fmt::Debug for Settings {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("Settings");
-        fields
-            .field("c", &self.c)
-            .field("solver", &self.solver)
-            .field("limits", &self.limits)
-            .finish_non_exhaustive()
+        fields.field("solver", &self.solver).field("limits", &self.limits).finish_non_exhaustive()
     }
 }
 
 impl Settings {
     pub(crate) fn check(&self) -> Result<(), Error> {
-        require(self.c > 0.0, "C", "above 0", self.c)?;
         require_positive("the tolerance", self.solver.tolerance)
     }
 
@@ -57,15 +45,13 @@ pub(crate) fn require_positive(name: &'static str, value: f64) -> Result<(), Err
     require(value > 0.0 && value.is_finite(), name, "a finite number above 0", value)
 }
 
+pub(crate) fn require_share(nu: f64) -> Result<(), Error> {
+    require(nu > 0.0 && nu <= 1.0, "ν", "above 0 and at most 1", nu)
+}
+
 /// The builder methods for a field `settings`.
 macro_rules! setters {
     () => {
-        /// What a unit of slack costs, times the row's weight. The default is 1.
-        pub fn c(mut self, c: f64) -> Self {
-            self.settings.c = c;
-            self
-        }
-
         /// The largest KKT violation to accept, in the units of the score. The default is 0.001.
         pub fn tolerance(mut self, tolerance: f64) -> Self {
             self.settings.solver.tolerance = tolerance;

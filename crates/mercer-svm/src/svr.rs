@@ -1,4 +1,4 @@
-//! ε-regression: a score within ε of its target costs nothing, and each unit beyond costs C.
+//! Regression: a score within ε of its target costs nothing, and each unit beyond costs C.
 
 use mercer_kernel::KernelMatrix;
 use mercer_linalg::MatrixView;
@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 use crate::dual::{Dual, Example};
 use crate::input::{check_count, check_features, weighted_rows};
 use crate::machines::{Machines, checked_serde};
-use crate::settings::{Settings, require, require_positive, setters};
+use crate::nu::regress;
+use crate::settings::{Settings, require, require_positive, require_share, setters};
 use crate::shortcut::Shortcut;
-use crate::{Certificate, Error, Fit, Kernel, Report};
+use crate::solver::Solver;
+use crate::{Certificate, Error, Fit, Kernel};
 
 /// Settings for support vector regression.
 ///
@@ -25,19 +27,34 @@ use crate::{Certificate, Error, Fit, Kernel, Report};
 #[derive(Clone, Debug)]
 pub struct Svr<K> {
     kernel: K,
+    c: f64,
     epsilon: f64,
+    nu: Option<f64>,
     settings: Settings,
 }
 
 impl<K: Kernel + Clone> Svr<K> {
     /// Regression with this kernel.
     pub fn new(kernel: K) -> Self {
-        Self { kernel, epsilon: 0.1, settings: Settings::default() }
+        Self { kernel, c: 1.0, epsilon: 0.1, nu: None, settings: Settings::default() }
     }
 
     /// The error that costs nothing, in the target's units. The default is 0.1.
     pub fn epsilon(mut self, epsilon: f64) -> Self {
         self.epsilon = epsilon;
+        self
+    }
+
+    /// What a unit of slack costs, times the row's weight. The default is 1.
+    pub fn c(mut self, c: f64) -> Self {
+        self.c = c;
+        self
+    }
+
+    /// Lets the fit choose ε, so that at most this share of the rows lie outside the tube. Unless
+    /// that ε is 0, at least this share are support vectors.
+    pub fn nu(mut self, nu: f64) -> Self {
+        self.nu = Some(nu);
         self
     }
 
@@ -60,7 +77,7 @@ impl<K: Kernel + Clone> Svr<K> {
         targets: &[f64],
         weights: &[f64],
     ) -> Result<Fit<SvrModel<K>>, Error> {
-        let (x, c, epsilon) = (x.into(), self.settings.c, self.epsilon);
+        let (x, &Self { c, epsilon, nu, .. }) = (x.into(), self);
         self.settings.check()?;
         require_positive("C for regression", c)?;
         require(
@@ -69,25 +86,25 @@ impl<K: Kernel + Clone> Svr<K> {
             "a finite number of at least 0",
             epsilon,
         )?;
+        nu.map_or(Ok(()), require_share)?;
         let monitor = self.settings.monitor(1);
-        let dual = dual(x, targets, weights, c, epsilon)?;
+        let mut dual = dual(x, targets, weights, c, epsilon, nu)?;
         check_features(x)?;
-        let solved = vec![dual.solve(
-            &KernelMatrix::new(&self.kernel, x)?,
-            self.settings.solver,
-            &mut Default::default(),
-            &monitor,
-        )?];
-        let report = Report::of(&solved, &monitor);
-        Ok(Fit {
-            model: SvrModel {
-                machine: Machines::new(self.kernel.clone(), x, solved),
-                c,
-                epsilon,
-                shortcut: Shortcut::within(self.settings.solver.tolerance),
-            },
-            report,
-        })
+        let solved = {
+            let matrix = KernelMatrix::new(&self.kernel, x)?;
+            let mut solver = Solver::new(&matrix, self.settings.solver, &monitor);
+            let iterate =
+                if nu.is_some() { regress(&mut solver, &dual)? } else { solver.solve(&dual)? };
+            dual.epsilon = iterate.epsilon;
+            vec![solver.finish(&dual, iterate)]
+        };
+        Ok(Fit::new(solved, &monitor, |solved| SvrModel {
+            machine: Machines::new(self.kernel.clone(), x, solved),
+            c,
+            epsilon: dual.epsilon,
+            nu,
+            shortcut: Shortcut::within(self.settings.solver.tolerance),
+        }))
     }
 }
 
@@ -97,6 +114,7 @@ fn dual(
     weights: &[f64],
     c: f64,
     epsilon: f64,
+    nu: Option<f64>,
 ) -> Result<Dual, Error> {
     check_count(x, "targets", targets.len())?;
     let example = |(row, weight): (usize, f64)| match targets[row] {
@@ -105,10 +123,9 @@ fn dual(
         }
         _ => Err(Error::Target { row }),
     };
-    Ok(Dual {
-        examples: weighted_rows(x, weights)?.into_iter().map(example).collect::<Result<_, _>>()?,
-        epsilon,
-    })
+    let examples = weighted_rows(x, weights)?.into_iter().map(example).collect::<Result<_, _>>()?;
+    let dual = Dual { examples, epsilon, ..Dual::default() };
+    Ok(nu.into_iter().fold(dual, Dual::with_free_tube))
 }
 
 /// A trained regression: f(x) = Σ βⱼK(x, xⱼ) + b.
@@ -118,6 +135,7 @@ pub struct SvrModel<K> {
     machine: Machines<K>,
     c: f64,
     epsilon: f64,
+    nu: Option<f64>,
     shortcut: Shortcut,
 }
 
@@ -182,7 +200,7 @@ impl<K: Kernel> SvrModel<K> {
         self.machine.biases[0]
     }
 
-    /// Half the width of the tube.
+    /// Half the width of the tube: as given, or as ν chose it.
     pub fn epsilon(&self) -> f64 {
         self.epsilon
     }
@@ -212,6 +230,6 @@ impl<K: Kernel> SvrModel<K> {
     ) -> Result<Certificate, Error> {
         let x = x.into();
         self.machine.check_training_data(x)?;
-        self.machine.certify(0, &dual(x, targets, weights, self.c, self.epsilon)?, x)
+        self.machine.certify(0, &dual(x, targets, weights, self.c, self.epsilon, self.nu)?, x)
     }
 }

@@ -8,6 +8,8 @@
 //! d_entering = ±1,    Σd = 0,    (Kd)ᵢ the same for each i in the basis
 //! ```
 //!
+//! With two sides, each has its own slope and keeps its own sum.
+//!
 //! It goes until its slope meets theirs, when it joins them, or until a bound stops it. Where d has
 //! no curvature this crosses the whole box in one step. Each step is an exact line search, so the
 //! objective falls even if the factor has drifted.
@@ -69,8 +71,8 @@ struct ActiveSet<'a, 'b, 'c, T> {
     problem: &'c mut Subproblem<'a, 'b, T>,
     basis: Vec<usize>,
     is_basic: Vec<bool>,
-    /// Of K + `lift`·11ᵀ on the basis. That equals K where Σd = 0, and is singular only if some
-    /// such d has no curvature.
+    /// Of K on the basis, plus `lift` between variables of one side. That equals K where d keeps
+    /// the sums, and is singular only if some such d has no curvature.
     factor: Cholesky,
     lift: f64,
 }
@@ -91,25 +93,29 @@ impl<'a, 'b, 'c, T: Real> ActiveSet<'a, 'b, 'c, T> {
         }
     }
 
-    /// The variable whose slope is furthest from the basis's on a side where it can move, and its sign.
+    /// The slope of each side's basis, if it has one.
+    #[inline(always)]
+    fn levels(&self) -> [Option<f64>; 2] {
+        let first = |side| self.basis.iter().find(|&&place| self.problem.side[place] == side);
+        [0, 1].map(|side| first(side).map(|&place| self.problem.slope[place]))
+    }
+
+    /// The variable whose slope is furthest from the basis's in a way that it can move, and its sign.
     #[inline(always)]
     fn worst_violator(&self, target: f64) -> Option<(usize, f64)> {
-        let problem = &*self.problem;
-        let level = self.basis.first().map_or(0.0, |&place| problem.slope[place]);
+        let (problem, levels) = (&*self.problem, self.levels().map(Option::unwrap_or_default));
         let (mut rise, mut fall) = ((0.0, 0), (0.0, 0));
-        for (place, slope) in problem.slope.iter().enumerate() {
-            if level - slope > rise.0 && problem.room(place, 1.0) > 0.0 && !self.is_basic[place] {
-                rise = (level - slope, place);
+        for (place, (slope, &side)) in problem.slope.iter().zip(&problem.side).enumerate() {
+            let excess = slope - levels[usize::from(side & 1)];
+            if -excess > rise.0 && problem.room(place, 1.0) > 0.0 && !self.is_basic[place] {
+                rise = (-excess, place);
             }
-            if slope - level > fall.0 && problem.room(place, -1.0) > 0.0 && !self.is_basic[place] {
-                fall = (slope - level, place);
+            if excess > fall.0 && problem.room(place, -1.0) > 0.0 && !self.is_basic[place] {
+                fall = (excess, place);
             }
         }
-        (rise.0 + fall.0 > target).then_some(if rise.0 > fall.0 {
-            (rise.1, 1.0)
-        } else {
-            (fall.1, -1.0)
-        })
+        let worst = if rise.0 > fall.0 { (rise.1, 1.0) } else { (fall.1, -1.0) };
+        (rise.0 + fall.0 > target).then_some(worst)
     }
 
     #[inline(always)]
@@ -117,14 +123,17 @@ impl<'a, 'b, 'c, T: Real> ActiveSet<'a, 'b, 'c, T> {
         if !self.problem.block.has(entering) {
             self.problem.block.fetch(&[entering]);
         }
-        let row = self.problem.block.row(entering);
+        let (row, side) = (self.problem.block.row(entering), self.problem.side[entering]);
+        let lift = |place: usize| if self.problem.side[place] == side { self.lift } else { 0.0 };
         let mut column: Vec<f64> =
-            self.basis.iter().map(|&place| row[place].into() + self.lift).collect();
+            self.basis.iter().map(|&place| row[place].into() + lift(place)).collect();
         self.factor.forward(&mut column);
-        if self.basis.is_empty() {
+        let levels = self.levels();
+        if levels[usize::from(side)].is_none() {
             return self.admit(entering, &column);
         }
-        let direction = self.direction(&column, sign);
+        let levels = levels.map(Option::unwrap_or_default);
+        let direction = self.direction(&column, side, sign);
         let places = [&self.basis[..], &[entering]].concat();
         let problem = &mut *self.problem;
         let mut response = vec![0.0; problem.len()];
@@ -133,7 +142,7 @@ impl<'a, 'b, 'c, T: Real> ActiveSet<'a, 'b, 'c, T> {
         let (mut descent, mut curvature, mut rounding) = (0.0, 0.0, 0.0);
         let (mut room, mut blocker) = (f64::INFINITY, 0);
         for (rank, (&place, &d)) in places.iter().zip(&direction).enumerate() {
-            descent -= d * (problem.slope[place] - problem.slope[places[0]]);
+            descent -= d * (problem.slope[place] - levels[usize::from(problem.side[place])]);
             curvature += d * response[place];
             rounding += 4.0 * T::ROUNDOFF * d * d * problem.block.diagonal[place].into().abs();
             let reach = problem.room(place, d) / d.abs();
@@ -167,17 +176,34 @@ impl<'a, 'b, 'c, T: Real> ActiveSet<'a, 'b, 'c, T> {
 
     /// d on the basis and then on the entering variable, from U⁻ᵀ of the latter's column.
     #[inline(always)]
-    fn direction(&self, column: &[f64], sign: f64) -> Vec<f64> {
-        let mut ones = vec![1.0; column.len()];
-        self.factor.forward(&mut ones);
-        let multiplier = (1.0 - dot(&ones, column)) / dot(&ones, &ones);
-        let mut direction: Vec<f64> =
-            column.iter().zip(&ones).map(|(k, one)| -sign * (k + multiplier * one)).collect();
+    fn direction(&self, column: &[f64], side: u8, sign: f64) -> Vec<f64> {
+        let sides = || self.basis.iter().map(|&place| self.problem.side[place]);
+        let ones = |of: u8| {
+            let mut ones: Vec<f64> = sides().map(|side| f64::from(side == of)).collect();
+            ones.contains(&1.0).then(|| {
+                self.factor.forward(&mut ones);
+                ones
+            })
+        };
+        // −U·d is the nearest vector to `column` whose product with U⁻ᵀ1 is 1 for the entering
+        // variable's side, and 0 for the other.
+        let (mut nearest, mut own) = (column.to_vec(), ones(side).unwrap_or_default());
+        if let Some(other) = ones(side ^ 1) {
+            move_along(&other, 0.0, &mut nearest);
+            move_along(&other, 0.0, &mut own);
+        }
+        move_along(&own, 1.0, &mut nearest);
+        let mut direction: Vec<f64> = nearest.iter().map(|entry| -sign * entry).collect();
         self.factor.backward(&mut direction);
-        // The sum must hold to the last bit, however ill-conditioned the factor.
-        let excess = sign + direction.iter().sum::<f64>();
-        if let Some(largest) = direction.iter_mut().max_by(|a, b| a.abs().total_cmp(&b.abs())) {
-            *largest -= excess;
+        // The sums must hold to the last bit, however ill-conditioned the factor.
+        for (of, entering) in [(side, sign), (side ^ 1, 0.0)] {
+            let members =
+                || (0..).zip(sides()).filter(move |&(_, side)| side == of).map(|(rank, _)| rank);
+            let excess = entering + members().map(|rank: usize| direction[rank]).sum::<f64>();
+            let size = |rank: &usize| direction[*rank].abs();
+            if let Some(largest) = members().max_by(|a, b| size(a).total_cmp(&size(b))) {
+                direction[largest] -= excess;
+            }
         }
         direction.push(sign);
         direction
@@ -192,4 +218,11 @@ impl<'a, 'b, 'c, T: Real> ActiveSet<'a, 'b, 'c, T> {
         self.is_basic[entering] = true;
         Step::Done
     }
+}
+
+/// Adds to `x` the multiple of `axis` that makes their product `product`.
+#[inline(always)]
+fn move_along(axis: &[f64], product: f64, x: &mut [f64]) {
+    let multiple = (product - dot(axis, x)) / dot(axis, axis);
+    x.iter_mut().zip(axis).for_each(|(x, axis)| *x += multiple * axis);
 }

@@ -26,17 +26,18 @@ pub(super) struct RowCache<'a, T: Real> {
     gram: &'a dyn Gram<T>,
     /// By variable. Empty until a row is stored.
     rows: Vec<Row<T>>,
-    /// Values that still fit.
+    /// Rows that still fit.
     room: usize,
     clock: u64,
 }
 
 impl<'a, T: Real> RowCache<'a, T> {
-    pub(super) fn new(gram: &'a dyn Gram<T>, bytes: usize) -> Self {
+    pub(super) fn new(gram: &'a dyn Gram<T>, variables: usize, bytes: usize) -> Self {
         let cost = gram.cost();
         let is_worthwhile = cost.is_high() && !cost.is_factored;
         // An eighth is left for scratch space and the allocator.
-        let room = if is_worthwhile { (bytes - bytes / 8) / size_of::<T>() } else { 0 };
+        let room =
+            if is_worthwhile { (bytes - bytes / 8) / size_of::<T>() / variables.max(1) } else { 0 };
         Self { gram, rows: Vec::new(), room, clock: 0 }
     }
 
@@ -110,7 +111,7 @@ impl<'a, T: Real> RowCache<'a, T> {
         // leave holes that the allocator does not reuse, and memory would pass the limit.
         let len = points.len();
         if self.rows.is_empty() {
-            if self.room < len {
+            if self.room == 0 {
                 return;
             }
             self.rows.resize(points.len(), Row::default());
@@ -132,8 +133,7 @@ impl<'a, T: Real> RowCache<'a, T> {
         short.sort_by_key(|&index| self.stored(index).len());
         let lengths: Vec<usize> = short.iter().map(|&index| self.stored(index).len()).collect();
         // A few rows cost as much as a register of them, so rows of unequal length go together.
-        let mut ends: Vec<usize> = lengths.iter().skip(1).copied().chain([range.end]).collect();
-        ends.truncate(lengths.len());
+        let ends = lengths.iter().skip(1).copied().chain([range.end]);
         for (count, (&start, end)) in lengths.iter().zip(ends).enumerate() {
             if start < end {
                 self.append(points, &short[..=count], start..end);
@@ -169,8 +169,8 @@ impl<'a, T: Real> RowCache<'a, T> {
     /// Up to `count` empty buffers for `len` values: new ones while there is room, and then those
     /// of the least recently used rows.
     fn buffers(&mut self, count: usize, len: usize) -> Vec<Vec<T>> {
-        let new = count.min(self.room / len);
-        self.room -= new * len;
+        let new = count.min(self.room);
+        self.room -= new;
         let mut buffers: Vec<Vec<T>> = (0..new).map(|_| Vec::with_capacity(len)).collect();
         if new < count {
             let is_spare =

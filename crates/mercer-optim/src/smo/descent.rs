@@ -16,7 +16,7 @@ use super::standby::with_threads_standing_by;
 use super::strategy::Strategy;
 use super::subproblem::{Outcome, Subproblem};
 use super::variables::{Extremes, Variables};
-use super::{Gram, Smo};
+use super::{Error, Gram, Smo};
 
 /// Descent aims this far inside the tolerance, so that a corrected gradient seldom falls outside.
 const HEADROOM: f64 = 0.9;
@@ -32,6 +32,17 @@ pub(super) enum Stop {
     NotFinite,
 }
 
+impl Stop {
+    pub(super) fn status(self) -> Result<Status, Error> {
+        match self {
+            Self::Interrupted(status) => Ok(status),
+            Self::Precision => Ok(Status::PrecisionLimit),
+            Self::Unbounded => Ok(Status::Infeasible),
+            Self::NotFinite => Err(Error::NotFinite),
+        }
+    }
+}
+
 /// Descends in precision `T` until the violation, as that precision sees it, is within the tolerance.
 pub(super) fn descend<T: Real>(
     gram: &dyn Gram<T>,
@@ -40,40 +51,61 @@ pub(super) fn descend<T: Real>(
     monitor: &Monitor<'_>,
     workspace: &mut Workspace,
 ) -> Result<(), Stop> {
-    variables.use_matrix(gram);
-    let len = variables.len();
-    let strategy = Strategy::new::<T>(gram.cost(), settings, monitor.limits().memory);
-    let is_shared = settings.memory_share == 1.0 && strategy.working_set_size(len) < len;
-    let mut descent = Descent {
-        gram,
-        monitor,
-        variables,
-        cache: RowCache::new(gram, strategy.cache_bytes),
-        block: Block::new(workspace, strategy.largest.min(len)),
-        strategy,
-        is_member: vec![false; len],
-    };
+    let mut descent = Descent::new(gram, variables, settings, monitor, workspace);
     descent.find_gradient_of_warm_start()?;
-    let mut solve = || descent.solve(len, HEADROOM * settings.tolerance);
-    if is_shared { with_threads_standing_by(solve) } else { solve() }
+    descent.run()
 }
 
-struct Descent<'a, T: Real> {
+pub(super) struct Descent<'a, T: Real> {
     gram: &'a dyn Gram<T>,
+    settings: &'a Smo,
     monitor: &'a Monitor<'a>,
-    variables: &'a mut Variables,
+    pub(super) variables: &'a mut Variables,
     cache: RowCache<'a, T>,
     block: Block<'a, T>,
     strategy: Strategy,
     is_member: Vec<bool>,
 }
 
-impl<T: Real> Descent<'_, T> {
+impl<'a, T: Real> Descent<'a, T> {
+    pub(super) fn new(
+        gram: &'a dyn Gram<T>,
+        variables: &'a mut Variables,
+        settings: &'a Smo,
+        monitor: &'a Monitor<'a>,
+        workspace: &'a mut Workspace,
+    ) -> Self {
+        variables.use_matrix(gram);
+        let len = variables.len();
+        let strategy = Strategy::new::<T>(gram.cost(), settings, monitor.limits().memory);
+        Self {
+            gram,
+            settings,
+            monitor,
+            variables,
+            cache: RowCache::new(gram, len, strategy.cache_bytes),
+            block: Block::new(workspace, strategy.largest.min(len)),
+            strategy,
+            is_member: vec![false; len],
+        }
+    }
+
+    /// Solves for all the variables, whose gradient must be known.
+    pub(super) fn run(&mut self) -> Result<(), Stop> {
+        let (len, tolerance) = (self.variables.len(), HEADROOM * self.settings.tolerance);
+        if !self.settings.has_company && self.strategy.working_set_size(len) < len {
+            with_threads_standing_by(|| self.solve(len, tolerance))
+        } else {
+            self.solve(len, tolerance)
+        }
+    }
+
     /// Solves for the first `len` variables.
     fn solve(&mut self, len: usize, tolerance: f64) -> Result<(), Stop> {
         let (mut members, mut last_steps, mut watch) = (Vec::new(), None, StallWatch::default());
         loop {
             self.variables.stretch(len);
+            self.variables.balance_sides(len);
             let size = self.strategy.working_set_size(len);
             let survey = Survey::take(self.variables, len, size);
             let (extremes, violation) = (survey.extremes(), survey.extremes().violation());
@@ -180,7 +212,7 @@ impl<T: Real> Descent<'_, T> {
     }
 
     /// gradientᵢ += Σⱼ K(i, movedⱼ)·changeⱼ for i in `range`.
-    fn update_gradient(
+    pub(super) fn update_gradient(
         &mut self,
         range: Range<usize>,
         moved: &[usize],

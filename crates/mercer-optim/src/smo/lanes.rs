@@ -19,6 +19,10 @@ pub(super) struct Lanes<'a, T> {
     rise_bar: &'a mut [T],
     /// 0, or −`BARRED` where it cannot fall.
     fall_bar: &'a mut [T],
+    /// The side that those two are for. Every other variable is barred.
+    side: u8,
+    /// The two for the other side.
+    waiting_bars: [&'a mut [T]; 2],
     /// 0, or −`BARRED` where its row is in the block.
     fetched_bar: &'a mut [T],
     pub(super) diagonal: &'a [T],
@@ -30,17 +34,22 @@ type Two<S, T> = Vector<S, T, 2>;
 
 impl<'a, T: Real> Lanes<'a, T> {
     /// How many rows' worth of storage it takes.
-    pub(super) const VECTORS: usize = 6;
+    pub(super) const VECTORS: usize = 8;
 
     #[inline(always)]
     pub(super) fn new(problem: &Subproblem<'_, '_, T>, unit: f64, storage: &'a mut [T]) -> Self {
         let (slope, rest) = storage.split_at_mut(problem.block.stride);
         let (rise_bar, rest) = rest.split_at_mut(problem.block.stride);
         let (fall_bar, rest) = rest.split_at_mut(problem.block.stride);
+        let (other_rise_bar, rest) = rest.split_at_mut(problem.block.stride);
+        let (other_fall_bar, rest) = rest.split_at_mut(problem.block.stride);
         let (fetched_bar, rest) = rest.split_at_mut(problem.block.stride);
         let (diagonal, tags) = rest.split_at_mut(problem.block.stride);
         rise_bar.fill(T::from_f64(BARRED));
         fall_bar.fill(T::from_f64(-BARRED));
+        other_rise_bar.copy_from_slice(rise_bar);
+        other_fall_bar.copy_from_slice(fall_bar);
+        let waiting_bars = [other_rise_bar, other_fall_bar];
         (0..).zip(&mut *tags).for_each(|(place, tag)| *tag = T::with_bits(place));
         for place in 0..problem.len() {
             slope[place] = T::from_f64(problem.slope[place] * (1.0 / unit));
@@ -48,17 +57,48 @@ impl<'a, T: Real> Lanes<'a, T> {
             fetched_bar[place] = T::from_f64(if problem.block.has(place) { -BARRED } else { 0.0 });
         }
         let tag_mask = problem.block.stride.next_power_of_two() as u64 - 1;
-        let mut lanes = Self { slope, rise_bar, fall_bar, fetched_bar, diagonal, tags, tag_mask };
+        let mut lanes = Self {
+            slope,
+            rise_bar,
+            fall_bar,
+            side: 0,
+            waiting_bars,
+            fetched_bar,
+            diagonal,
+            tags,
+            tag_mask,
+        };
         (0..problem.len()).for_each(|place| lanes.bar(problem, place));
         lanes
     }
 
     #[inline(always)]
     pub(super) fn bar(&mut self, problem: &Subproblem<'_, '_, T>, place: usize) {
-        self.rise_bar[place] =
-            T::from_f64(if problem.room(place, 1.0) > 0.0 { 0.0 } else { BARRED });
-        self.fall_bar[place] =
-            T::from_f64(if problem.room(place, -1.0) > 0.0 { 0.0 } else { -BARRED });
+        let [rise_bar, fall_bar] = if problem.side[place] == self.side {
+            [&mut self.rise_bar, &mut self.fall_bar]
+        } else {
+            self.waiting_bars.each_mut()
+        };
+        rise_bar[place] = T::from_f64(if problem.room(place, 1.0) > 0.0 { 0.0 } else { BARRED });
+        fall_bar[place] = T::from_f64(if problem.room(place, -1.0) > 0.0 { 0.0 } else { -BARRED });
+    }
+
+    /// Lets the other side's variables move, and bars this one's.
+    #[inline(always)]
+    pub(super) fn switch_sides(&mut self) {
+        std::mem::swap(&mut self.rise_bar, &mut self.waiting_bars[0]);
+        std::mem::swap(&mut self.fall_bar, &mut self.waiting_bars[1]);
+        self.side ^= 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn can_rise(&self, place: usize) -> bool {
+        self.rise_bar[place].into() == 0.0
+    }
+
+    #[inline(always)]
+    pub(super) fn can_fall(&self, place: usize) -> bool {
+        self.fall_bar[place].into() == 0.0
     }
 
     /// Makes sure of the row of `place`. A few rows cost little more than one, so with it come those

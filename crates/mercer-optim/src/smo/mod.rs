@@ -8,6 +8,8 @@
 //! Raising βᵢ and lowering βⱼ alike keeps the sum. So β is optimal when no variable that can rise
 //! has a lower slope than one that can fall; the largest such difference is the *violation*.
 //!
+//! A problem may keep ‖β‖₁ too, and ε is then the multiplier of that constraint.
+//!
 //! The solver descends in `f32` where it may, bounding the error that this leaves in each entry of
 //! the gradient. It then recomputes in `f64` every entry that could matter, and goes on in `f64` if
 //! the violation turns out too large.
@@ -18,12 +20,14 @@ mod cache;
 mod cholesky;
 mod descent;
 mod entries;
+mod folds;
 mod gram;
 mod lanes;
 mod pairs;
 mod problem;
 mod selection;
 mod shrinking;
+mod sides;
 mod standby;
 mod strategy;
 mod subproblem;
@@ -36,6 +40,7 @@ pub use self::block::Workspace;
 
 use self::descent::{Stop, descend};
 pub use self::entries::Entries;
+pub use self::folds::HeldOut;
 pub use self::gram::{Columns, Cost, Gram};
 pub use self::problem::{Error, Problem, Solution, Variable};
 use self::variables::Variables;
@@ -53,11 +58,13 @@ pub struct Smo {
     pub shrinking: bool,
     /// The share of the monitor's memory limit that this problem may use.
     pub memory_share: f64,
+    /// Whether other problems are being solved beside it, and keep the pool's threads busy.
+    pub has_company: bool,
 }
 
 impl Default for Smo {
     fn default() -> Self {
-        Self { tolerance: 1e-3, shrinking: true, memory_share: 1.0 }
+        Self { tolerance: 1e-3, shrinking: true, memory_share: 1.0, has_company: false }
     }
 }
 
@@ -85,8 +92,9 @@ impl Smo {
         problem: Problem<'_>,
         monitor: &Monitor<'_>,
     ) -> Result<Solution, Error> {
-        let Problem { exact, fast, variables, l1_weight, is_convex } = problem;
-        let mut variables = Variables::new(variables, l1_weight);
+        let mut variables = Variables::new(&problem);
+        let Problem { exact, fast, is_convex, .. } = problem;
+        drop(problem);
         let mut stop = None;
         if let Some(fast) = fast {
             // Trouble with numbers in `f32` says nothing of the problem.
@@ -108,10 +116,7 @@ impl Smo {
                 _ if violation <= self.tolerance && is_resolved => {
                     break if is_convex { Status::Optimal } else { Status::Stationary };
                 }
-                Some(Stop::NotFinite) => return Err(Error::NotFinite),
-                Some(Stop::Interrupted(status)) => break status,
-                Some(Stop::Unbounded) => break Status::Infeasible,
-                Some(Stop::Precision) => break Status::PrecisionLimit,
+                Some(stop) => break stop.status()?,
                 None if attempts.next().is_none() => break Status::PrecisionLimit,
                 None => stop = descend(exact, &mut variables, self, monitor, workspace).err(),
             }

@@ -1,7 +1,7 @@
 //! SMO proper, on a subproblem: raise βᵢ and lower βⱼ by the same exact step.
 //!
 //! i has the lowest slope g among those that can rise. j is the partner that gains the most,
-//! (gⱼ − gᵢ)² / (Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ), as in Fan, Chen and Lin (2005).
+//! (gⱼ − gᵢ)² / (Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ), as in Fan, Chen and Lin (2005). With two sides, they take turns.
 
 use mercer_linalg::simd::{InstructionSet, Simd, Task};
 use mercer_linalg::{Aligned, Real};
@@ -11,6 +11,9 @@ use mercer_monitor::Monitor;
 use super::active_set::LARGEST_BASIS;
 use super::lanes::Lanes;
 use super::subproblem::{Outcome, Subproblem};
+
+/// Steps that one side takes alone after the other was found settled.
+const SOLO_STEPS: u64 = 8;
 
 /// Takes at most `budget` steps towards a violation of `target`, and counts them.
 pub(super) fn solve<T: Real>(
@@ -53,10 +56,17 @@ impl<T: Real> Task for Pairs<'_, '_, '_, T> {
         let target = (target / unit).max(32.0 * problem.block.stride as f64 * T::ROUNDOFF);
         let (mut i, mut highest) = lanes.update(simd, lanes.diagonal, lanes.diagonal, 0.0);
         let (mut outcome, mut steps) = (Outcome::Settled, 0);
+        // The step at which a side was last found settled.
+        let mut settled_at = None;
         while steps < budget && problem.block.is_finite {
             let lowest: f64 = lanes.slope[i].into();
-            if !(i < problem.len() && problem.room(i, 1.0) > 0.0 && highest - lowest > target) {
-                break;
+            if !(lanes.can_rise(i) && highest - lowest > target) {
+                if !problem.has_two_sides || settled_at.replace(steps) == Some(steps) {
+                    break;
+                }
+                lanes.switch_sides();
+                (i, highest) = lanes.update(simd, lanes.diagonal, lanes.diagonal, 0.0);
+                continue;
             }
             if steps % 4096 == 4095 && monitor.advance(0, unit * (highest - lowest)).is_err() {
                 break;
@@ -70,10 +80,7 @@ impl<T: Real> Task for Pairs<'_, '_, '_, T> {
             let middle = 0.5 * (lowest + highest);
             lanes.fetch(simd, problem.block, i, middle);
             let j = lanes.best_partner(simd, i, problem.block.row(i));
-            if j >= problem.len()
-                || problem.room(j, -1.0) <= 0.0
-                || lanes.slope[j] <= lanes.slope[i]
-            {
+            if !lanes.can_fall(j) || lanes.slope[j] <= lanes.slope[i] {
                 break;
             }
             lanes.fetch(simd, problem.block, j, middle);
@@ -91,6 +98,9 @@ impl<T: Real> Task for Pairs<'_, '_, '_, T> {
             problem.shift(j, -step);
             lanes.bar(problem, i);
             lanes.bar(problem, j);
+            if problem.has_two_sides && settled_at.is_none_or(|then| steps >= then + SOLO_STEPS) {
+                lanes.switch_sides();
+            }
             (i, highest) =
                 lanes.update(simd, problem.block.row(i), problem.block.row(j), step / unit);
             steps += 1;

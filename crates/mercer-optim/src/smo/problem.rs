@@ -29,6 +29,9 @@ pub struct Problem<'a> {
     pub variables: Vec<Variable>,
     /// ε.
     pub l1_weight: f64,
+    /// Whether ‖β‖₁ stays what it is at the start, in which case ε is found and not given. Where a
+    /// variable can take both signs, the solution is optimal only if that ε is at least 0.
+    pub keeps_l1_norm: bool,
     /// Whether K is known to be positive semi-definite. Only then is a solution called optimal.
     pub is_convex: bool,
 }
@@ -36,7 +39,14 @@ pub struct Problem<'a> {
 impl<'a> Problem<'a> {
     /// A problem with ε = 0, solved in `f64` throughout and not known to be convex.
     pub fn new(matrix: &'a dyn Gram<f64>, variables: Vec<Variable>) -> Self {
-        Self { exact: matrix, fast: None, variables, l1_weight: 0.0, is_convex: false }
+        Self {
+            exact: matrix,
+            fast: None,
+            variables,
+            l1_weight: 0.0,
+            keeps_l1_norm: false,
+            is_convex: false,
+        }
     }
 
     pub(super) fn check(&self, tolerance: f64) -> Result<(), Error> {
@@ -73,6 +83,8 @@ pub struct Solution {
     /// The multiplier b of the sum: minus the mean slope of the free variables or, where there are
     /// none, the middle of its interval of optimal values.
     pub multiplier: f64,
+    /// ε: as given, or the multiplier of ‖β‖₁.
+    pub l1_weight: f64,
     /// Kβ + p. An entry is true in `f64` unless its β is 0 and is proven to be clear of violating,
     /// in which case the true entry is clear too. `None` if cancelling left no time to verify it.
     pub gradient: Option<Vec<f64>>,
@@ -89,6 +101,8 @@ pub enum Error {
         "variable {0} needs a point in the matrix, a finite linear term, and a finite start within its bounds"
     )]
     Variable(usize),
+    #[error("folds need a gradient for each variable, boxes that hold 0, and a free ‖β‖₁")]
+    Folds,
 
     #[error("the matrix or the gradient holds NaN or has overflowed")]
     NotFinite,

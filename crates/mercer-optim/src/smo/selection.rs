@@ -23,15 +23,25 @@ impl Survey {
     pub(super) fn take(variables: &Variables, len: usize, size: usize) -> Self {
         let count = if size == len { 1 } else { size / 2 };
         let gradient = &variables.gradient[..len];
-        vectorized(
+        let (rising, mut falling) = vectorized(
             #[inline(always)]
-            || Self {
-                rising: least(gradient, &variables.above, 1.0, count),
-                falling: least(gradient, &variables.below, -1.0, count),
-                len,
-                size,
+            || {
+                (
+                    least(gradient, &variables.above, 1.0, count),
+                    least(gradient, &variables.below, -1.0, count),
+                )
             },
-        )
+        );
+        // Where two sides tie, each could fill one ranking, and leave no pair that may move.
+        if let (Some(&(_, first)), Some(&(_, partner))) = (rising.first(), falling.first())
+            && size < len
+            && !variables.may_pair(first, partner)
+        {
+            let keys = variables.slopes(len).map(|(_, below)| -below).zip(0..);
+            let partners = keys.filter(|&(_, index)| variables.may_pair(first, index));
+            falling.splice(1..1, partners.min_by(|a, b| a.0.total_cmp(&b.0)));
+        }
+        Self { rising, falling, len, size }
     }
 
     pub(super) fn extremes(&self) -> Extremes {
@@ -45,7 +55,6 @@ impl Survey {
         &self,
         variables: &Variables,
         previous: &[usize],
-
         is_member: &mut [bool],
     ) -> Vec<usize> {
         if self.size == self.len {

@@ -28,6 +28,9 @@ pub(super) struct Subproblem<'a, 'b, T> {
     pub(super) bounds: Vec<(f64, f64)>,
     /// The objective's slope, less a constant that brings it near 0.
     pub(super) slope: Vec<f64>,
+    /// The sum that each variable belongs to: 1 above 0 where ‖β‖₁ is kept, and else 0.
+    pub(super) side: Vec<u8>,
+    pub(super) has_two_sides: bool,
 }
 
 impl<'a, 'b, T: Real> Subproblem<'a, 'b, T> {
@@ -44,18 +47,20 @@ impl<'a, 'b, T: Real> Subproblem<'a, 'b, T> {
             beta: Vec::with_capacity(size),
             bounds: Vec::with_capacity(size),
             slope: Vec::with_capacity(size),
+            side: Vec::with_capacity(size),
+            has_two_sides: variables.keeps_l1_norm,
         };
         for &index in members {
             let (beta, gradient, (lower, upper)) =
                 (variables.beta[index], variables.gradient[index], variables.bounds[index]);
             let leans_up = lower >= 0.0 || (upper > 0.0 && gradient < level);
+            let is_positive = beta > 0.0 || (beta == 0.0 && leans_up);
             let (bounds, kink) = match variables.l1_weight {
-                0.0 => ((lower, upper), 0.0),
-                epsilon if beta > 0.0 || (beta == 0.0 && leans_up) => {
-                    ((lower.max(0.0), upper), epsilon)
-                }
+                0.0 if !problem.has_two_sides => ((lower, upper), 0.0),
+                epsilon if is_positive => ((lower.max(0.0), upper), epsilon),
                 epsilon => ((lower, upper.min(0.0)), -epsilon),
             };
+            problem.side.push(u8::from(problem.has_two_sides && is_positive));
             problem.beta.push(beta);
             problem.bounds.push(bounds);
             problem.slope.push(gradient - level + kink);

@@ -6,7 +6,7 @@ use mercer_linalg::Real;
 use mercer_linalg::simd::vectorized;
 use mercer_monitor::Status;
 
-use super::{Gram, Solution, Variable};
+use super::{Gram, Problem, Solution, Variable};
 
 /// How far a typical rounding error lies below its worst case.
 const TYPICAL_ERROR: f64 = 1.0 / 128.0;
@@ -54,14 +54,16 @@ pub(super) struct Variables {
     /// Σ(βᵢeᵢ)².
     noise_squared: f64,
     pub(super) l1_weight: f64,
-    /// Whether Σβ = 0.
-    is_balanced: bool,
+    pub(super) keeps_l1_norm: bool,
+    /// Whether a multiple of β keeps the sums.
+    may_stretch: bool,
     pub(super) iterations: u64,
 }
 
 impl Variables {
     /// After a warm start the gradient is unknown, which its infinite error says.
-    pub(super) fn new(given: Vec<Variable>, l1_weight: f64) -> Self {
+    pub(super) fn new(problem: &Problem<'_>) -> Self {
+        let Problem { variables: ref given, l1_weight, keeps_l1_norm, .. } = *problem;
         let count = given.len();
         let column = |field: fn(&Variable) -> f64| given.iter().map(field).collect::<Vec<_>>();
         let is_warm = given.iter().any(|variable| variable.start != 0.0);
@@ -78,7 +80,9 @@ impl Variables {
             unit_error: vec![0.0; count],
             noise_squared: 0.0,
             l1_weight,
-            is_balanced: given.iter().map(|variable| variable.start).sum::<f64>() == 0.0,
+            keeps_l1_norm,
+            may_stretch: !keeps_l1_norm
+                && given.iter().map(|variable| variable.start).sum::<f64>() == 0.0,
             iterations: 0,
         };
         for (index, variable) in given.iter().enumerate() {
@@ -137,7 +141,7 @@ impl Variables {
             linear += beta * self.linear[index] + self.l1_weight * beta.abs();
         }
         let factor = room.min(-linear / quadratic);
-        let is_allowed = || self.is_balanced && self.beta[len..].iter().all(|&beta| beta == 0.0);
+        let is_allowed = || self.may_stretch && self.beta[len..].iter().all(|&beta| beta == 0.0);
         if quadratic > 0.0 && (WORTHWHILE..f64::INFINITY).contains(&factor) && is_allowed() {
             for index in 0..len {
                 let (lower, upper) = self.bounds[index];
@@ -241,7 +245,7 @@ impl Variables {
         );
     }
 
-    fn multiplier(&self) -> f64 {
+    pub(super) fn multiplier(&self) -> f64 {
         let free = (0..self.len()).filter(|&index| self.is_free(index) && self.beta[index] != 0.0);
         let (count, sum) = free.fold((0.0, 0.0), |(count, sum), index| {
             (count + 1.0, sum + self.gradient[index] + self.above[index])
@@ -263,6 +267,7 @@ impl Variables {
             iterations: self.iterations,
             beta: in_given_order(&self.beta),
             multiplier: Some(self.multiplier()).filter(|b| b.is_finite()).unwrap_or(0.0),
+            l1_weight: Some(self.l1_weight).filter(|epsilon| epsilon.is_finite()).unwrap_or(0.0),
             gradient: is_verified.then(|| in_given_order(&self.gradient)),
         }
     }

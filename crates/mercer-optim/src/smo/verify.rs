@@ -54,6 +54,7 @@ pub(super) fn verify(
         record(variables, &support, symmetric_product(gram, &points, &beta, monitor)?);
     }
     loop {
+        variables.balance_sides(variables.len());
         let extremes = variables.extremes(variables.len());
         let (floor, ceiling) =
             (extremes.lowest.min(extremes.highest), extremes.lowest.max(extremes.highest));

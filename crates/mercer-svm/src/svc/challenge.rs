@@ -8,6 +8,7 @@ use mercer_kernel::{Batch, Evaluator, Expansion};
 use mercer_linalg::MatrixView;
 use rayon::prelude::*;
 
+use super::groups::{class_pairs, pair_number};
 use crate::Kernel;
 use crate::machines::Machines;
 
@@ -23,11 +24,10 @@ const GUESSES: usize = 3;
 pub(super) fn unsettled_rows<K: Kernel>(
     machines: &Machines<K>,
     evaluator: &Evaluator<'_, K>,
-    pairs: &[(usize, usize)],
+    classes: usize,
     x: MatrixView<'_>,
     winners: &mut [usize],
 ) -> Vec<u32> {
-    let classes = pairs.last().map_or(0, |&(_, last)| last + 1);
     let (expansions, mut rows) =
         (machines.functions.expansions(), (0..x.rows() as u32).collect::<Vec<_>>());
     // A support vector is used by its own class, and by each rival that it is a support vector against.
@@ -40,7 +40,7 @@ pub(super) fn unsettled_rows<K: Kernel>(
     {
         return rows;
     }
-    let Some(guesser) = evaluator.with(&class_samples(expansions, pairs, classes)) else {
+    let Some(guesser) = evaluator.with(&class_samples(expansions, classes)) else {
         return rows;
     };
     let likeliest = |batch: &Batch<'_>, place: usize| {
@@ -50,7 +50,8 @@ pub(super) fn unsettled_rows<K: Kernel>(
     winners.copy_from_slice(&guesses);
 
     let own_pairs = |class: usize| {
-        (0..pairs.len()).filter(move |&pair| pairs[pair].0 == class || pairs[pair].1 == class)
+        let rivals = (0..classes).filter(move |&rival| rival != class);
+        rivals.map(move |rival| pair_number(classes, rival.min(class), rival.max(class)))
     };
     let own = |class| {
         evaluator.with(&own_pairs(class).map(|pair| expansions[pair].clone()).collect::<Vec<_>>())
@@ -93,13 +94,9 @@ fn challenger(batch: &Batch<'_>, place: usize, class: usize, biases: &[f64]) -> 
 }
 
 /// For each class, the mean kernel value against a few of its support vectors.
-fn class_samples(
-    expansions: &[Expansion],
-    pairs: &[(usize, usize)],
-    classes: usize,
-) -> Vec<Expansion> {
+fn class_samples(expansions: &[Expansion], classes: usize) -> Vec<Expansion> {
     let mut members = vec![Vec::new(); classes];
-    for (expansion, &(earlier, later)) in expansions.iter().zip(pairs) {
+    for (expansion, (earlier, later)) in expansions.iter().zip(class_pairs(classes)) {
         for (&centre, &coefficient) in expansion.centres.iter().zip(&expansion.coefficients) {
             members[if coefficient > 0.0 { later } else { earlier }].push(centre);
         }

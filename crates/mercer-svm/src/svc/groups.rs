@@ -10,6 +10,11 @@ pub(super) fn class_pairs(classes: usize) -> impl Iterator<Item = (usize, usize)
     (0..classes).flat_map(move |earlier| (earlier + 1..classes).map(move |later| (earlier, later)))
 }
 
+/// The place of (`earlier`, `later`) in that order.
+pub(super) fn pair_number(classes: usize, earlier: usize, later: usize) -> usize {
+    earlier * (2 * classes - earlier - 1) / 2 + later - earlier - 1
+}
+
 /// Each class's rows, with their weights.
 pub(super) struct Groups(Vec<Vec<(usize, f64)>>);
 
@@ -59,6 +64,6 @@ impl Groups {
             .chain(self.0[later].iter().map(positive))
             .collect();
         examples.sort_by_key(|example| example.row);
-        Dual { examples, epsilon: 0.0 }
+        Dual { examples, ..Dual::default() }
     }
 }

@@ -1,42 +1,45 @@
 //! Classification: one machine for each pair of classes, and a vote.
 
+mod calibration;
 mod challenge;
+mod coupling;
 mod groups;
 mod model;
 mod pair;
-mod vote;
-
-use std::sync::atomic::{AtomicUsize, Ordering};
+mod training;
+pub(crate) mod vote;
 
 use mercer_data::Classes;
 use mercer_kernel::KernelMatrix;
 use mercer_linalg::MatrixView;
-use mercer_monitor::Monitor;
-use mercer_optim::smo::{Smo, Workspace};
-use rayon::prelude::*;
 
-use self::groups::{Groups, class_pairs};
+pub use self::calibration::Calibration;
+pub use self::coupling::couple;
+use self::groups::Groups;
 pub use self::model::SvcModel;
 pub use self::pair::{Pair, RowMargin};
-use crate::dual::Solved;
+use self::training::Training;
 use crate::input::{check_count, check_features, weighted_rows};
 use crate::machines::Machines;
-use crate::settings::{Settings, require_positive, setters};
-use crate::{Error, Fit, Kernel, Report};
+use crate::settings::{Settings, require, require_positive, require_share, setters};
+use crate::{Error, Fit, Kernel};
 
 /// The most classes that are trained in pairs.
 pub const MAX_CLASSES: usize = 2000;
 /// Up to this many rows, each may be a class of its own.
 const TOY_ROWS: usize = 20;
-/// The most rows in a pair that counts as small.
-const SMALL_PAIR: usize = 384;
 
 /// Settings for support vector classification, with labels of type `L`.
 #[derive(Clone, Debug)]
 pub struct Svc<K, L> {
     kernel: K,
+    c: f64,
+    nu: Option<f64>,
     class_weights: Vec<(L, f64)>,
     is_balanced: bool,
+    wants_probabilities: bool,
+    seed: u64,
+    allows_any_class_count: bool,
     settings: Settings,
 }
 
@@ -45,10 +48,49 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
     pub fn new(kernel: K) -> Self {
         Self {
             kernel,
+            c: 1.0,
+            nu: None,
             class_weights: Vec::new(),
             is_balanced: false,
+            wants_probabilities: false,
+            seed: 0,
+            allows_any_class_count: false,
             settings: Settings::default(),
         }
+    }
+
+    /// What a unit of slack costs, times the row's weight. The default is 1.
+    pub fn c(mut self, c: f64) -> Self {
+        self.c = c;
+        self
+    }
+
+    /// Lets each pair of classes choose its own C, so that at most this share of its rows lie inside
+    /// the margin, and at least this share are support vectors. Shares go by weight.
+    ///
+    /// Where the classes overlap by more than ν there is no margin, and the status is `Infeasible`.
+    pub fn nu(mut self, nu: f64) -> Self {
+        self.nu = Some(nu);
+        self
+    }
+
+    /// Whether to calibrate probabilities, on five folds. The model then predicts its most probable
+    /// class. Off by default.
+    pub fn probability(mut self, probability: bool) -> Self {
+        self.wants_probabilities = probability;
+        self
+    }
+
+    /// Chooses those folds. The default is 0.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// Accepts more classes than half the rows, which is otherwise taken for a mistaken regression.
+    pub fn any_class_count(mut self) -> Self {
+        self.allows_any_class_count = true;
+        self
     }
 
     setters!();
@@ -90,13 +132,17 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
     ) -> Result<Fit<SvcModel<K, L>>, Error> {
         let x = x.into();
         self.settings.check()?;
+        require(self.c > 0.0, "C", "above 0", self.c)?;
+        self.nu.map_or(Ok(()), require_share)?;
         check_count(x, "labels", labels.len())?;
         let rows = weighted_rows(x, weights)?;
         let classes = Classes::of(rows.iter().map(|&(row, _)| (row, &labels[row])))?;
         let count = classes.labels().len();
+        let is_like_regression =
+            !self.allows_any_class_count && rows.len() > TOY_ROWS && 2 * count > rows.len();
         if count == 1 {
             return Err(Error::OneClass);
-        } else if count > MAX_CLASSES || (rows.len() > TOY_ROWS && 2 * count > rows.len()) {
+        } else if count > MAX_CLASSES || is_like_regression {
             return Err(Error::TooManyClasses { classes: count, rows: rows.len() });
         }
         let groups = Groups::new(&classes, labels, rows)?;
@@ -104,16 +150,18 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
         let monitor = self.settings.monitor(count * (count - 1) / 2);
         check_features(x)?;
 
-        let solved = solve_pairs(
-            KernelMatrix::new(&self.kernel, x)?,
-            &groups,
-            &costs,
-            self.settings.solver,
-            &monitor,
-        )?;
-        let report = Report::of(&solved, &monitor);
-        let machines = Machines::new(self.kernel.clone(), x, solved);
-        Ok(Fit { model: SvcModel { classes, costs, machines }, report })
+        let seed = self.wants_probabilities.then_some(self.seed);
+        let training =
+            Training { groups: &groups, costs: &costs, row_weights: weights, nu: self.nu, seed };
+        let matrix = KernelMatrix::new(&self.kernel, x)?;
+        let pairs = training.all_pairs(matrix, self.settings.solver, &monitor)?;
+        let nu = self.nu.map(|nu| (nu, pairs.iter().map(|pair| pair.cost_scale).collect()));
+        let calibrations = pairs.iter().map(|pair| pair.calibration).collect();
+        let solved = pairs.into_iter().map(|pair| pair.solved).collect();
+        Ok(Fit::new(solved, &monitor, |solved| {
+            let machines = Machines::new(self.kernel.clone(), x, solved);
+            SvcModel { classes, costs, nu, calibrations, machines }
+        }))
     }
 
     /// C for each class.
@@ -126,8 +174,8 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
         let totals = groups.total_weights();
         let mean = totals.iter().sum::<f64>() / totals.len() as f64;
         let balance = |total| if self.is_balanced { mean / total } else { 1.0 };
-        let mut costs: Vec<f64> =
-            totals.iter().map(|&total| self.settings.c * balance(total)).collect();
+        let c = if self.nu.is_some() { 1.0 } else { self.c };
+        let mut costs: Vec<f64> = totals.iter().map(|&total| c * balance(total)).collect();
         for (label, weight) in &self.class_weights {
             require_positive("a class weight", *weight)?;
             match classes.index_of(label) {
@@ -136,41 +184,16 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
                 None => return Err(Error::UnknownClass),
             }
         }
+        if let Some(nu) = self.nu {
+            check_feasible(nu, totals.iter().zip(&costs).map(|(total, cost)| total * cost))?;
+        }
         Ok(costs)
     }
 }
 
-/// Each thread takes a pair at a time, the largest first, and has its share of the memory. Threads
-/// that run out of pairs help with those still going.
-fn solve_pairs(
-    mut matrix: KernelMatrix<'_>,
-    groups: &Groups,
-    costs: &[f64],
-    solver: Smo,
-    monitor: &Monitor<'_>,
-) -> Result<Vec<Solved>, Error> {
-    let mut queue: Vec<_> = class_pairs(costs.len()).enumerate().collect();
-    queue.sort_by_key(|&(_, pair)| std::cmp::Reverse(groups.size_of(pair)));
-    let workers = rayon::current_num_threads().min(queue.len());
-    // A small pair needs nearly all of its values, and most of those serve other pairs too.
-    let rows = groups.rows_by_class();
-    let pairs_are_small = costs.len() > 2 && 2 * rows.len() <= SMALL_PAIR * costs.len();
-    let table_bytes = if pairs_are_small { matrix.tabulate(&rows, monitor) } else { 0 };
-    let memory_left = 1.0 - table_bytes as f64 / monitor.limits().memory.max(1) as f64;
-    let solver = Smo { memory_share: memory_left / workers as f64, ..solver };
-    let next = AtomicUsize::new(0);
-    let work = |_| {
-        let taken = std::iter::from_fn(|| queue.get(next.fetch_add(1, Ordering::Relaxed)));
-        let (matrix, mut workspace) = (&matrix, Workspace::default());
-        taken.map(move |&(number, pair)| {
-            Ok((number, groups.dual(pair, costs).solve(matrix, solver, &mut workspace, monitor)?))
-        })
-    };
-    let mut solved = (0..workers)
-        .into_par_iter()
-        .with_max_len(1)
-        .flat_map_iter(work)
-        .collect::<Result<Vec<_>, Error>>()?;
-    solved.sort_unstable_by_key(|&(number, _)| number);
-    Ok(solved.into_iter().map(|(_, solved)| solved).collect())
+/// Each class of a pair has to supply half of Σα, which is ν of their weights together.
+fn check_feasible(nu: f64, class_weights: impl Iterator<Item = f64> + Clone) -> Result<(), Error> {
+    let lightest = class_weights.clone().fold(f64::INFINITY, f64::min);
+    let largest = 2.0 * lightest / (lightest + class_weights.fold(0.0, f64::max));
+    if nu <= largest * (1.0 + 1e-13) { Ok(()) } else { Err(Error::NuTooLarge { largest }) }
 }

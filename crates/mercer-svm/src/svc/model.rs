@@ -2,11 +2,15 @@ use mercer_data::Classes;
 use mercer_linalg::MatrixView;
 use serde::{Deserialize, Serialize};
 
-use super::groups::{Groups, class_pairs};
-use super::{Pair, vote};
+use super::groups::{Groups, class_pairs, pair_number};
+use super::{Calibration, Pair, couple, vote};
 use crate::input::{check_count, weighted_rows};
 use crate::machines::{Machines, checked_serde};
 use crate::{Certificate, Error, Kernel};
+
+/// How near 0 or 1 a pair's probability may come. Coupling needs every class to have a chance.
+const LEAST_PROBABILITY: f64 = 1e-7;
+const COUPLING_TOLERANCE: f64 = 1e-8;
 
 /// A trained classifier.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -15,6 +19,10 @@ pub struct SvcModel<K, L> {
     pub(super) classes: Classes<L>,
     /// C for each class, with its weight.
     pub(super) costs: Vec<f64>,
+    /// ν, and what it multiplied each pair's costs by.
+    pub(super) nu: Option<(f64, Vec<f64>)>,
+    /// One for each pair.
+    pub(super) calibrations: Option<Vec<Calibration>>,
     pub(super) machines: Machines<K>,
 }
 
@@ -23,18 +31,53 @@ checked_serde!(SvcModel<K, L>);
 impl<K, L> SvcModel<K, L> {
     fn is_consistent(&self) -> bool {
         let count = self.classes.labels().len();
+        let pairs = count * count.saturating_sub(1) / 2;
+        let is_curve = |curve: &Calibration| curve.slope.is_finite() && curve.intercept.is_finite();
         count >= 2
             && self.costs.len() == count
-            && self.machines.is_consistent(count * (count - 1) / 2)
+            && self.nu.as_ref().is_none_or(|(_, scales)| scales.len() == pairs)
+            && self
+                .calibrations
+                .as_ref()
+                .is_none_or(|all| all.len() == pairs && all.iter().all(is_curve))
+            && self.machines.is_consistent(pairs)
     }
 }
 
 impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
-    /// The class of each row: the one that wins the most pairs by [`scores`](Self::scores), and
-    /// the earliest of those that tie.
+    /// The class of each row: the most probable one if the model has probabilities, and else the one
+    /// that wins the most pairs by [`scores`](Self::scores). Of those that tie, the earliest.
     pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<L>, Error> {
-        let winners = vote::winners(&self.machines, self.costs.len(), x.into())?;
+        let classes = self.costs.len();
+        let likeliest = |row: &[f64]| (0..classes).rev().max_by(|&a, &b| row[a].total_cmp(&row[b]));
+        let winners = if self.has_probabilities() {
+            self.probabilities(x)?.chunks(classes).filter_map(likeliest).collect()
+        } else {
+            vote::winners(&self.machines, classes, x.into())?
+        };
         Ok(winners.into_iter().map(|class| self.classes()[class].clone()).collect())
+    }
+
+    /// Whether it was fitted with [`Svc::probability`](crate::Svc::probability).
+    pub fn has_probabilities(&self) -> bool {
+        self.calibrations.is_some()
+    }
+
+    /// The probability of each of [`classes`](Self::classes), one row after another.
+    pub fn probabilities<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
+        let (curves, classes) =
+            (self.calibrations.as_ref().ok_or(Error::NoProbabilities)?, self.costs.len());
+        self.machines.map_scores(x.into(), classes, |scores, probabilities| {
+            let later = |pair: usize| curves[pair].probability(scores[pair]);
+            if classes == 2 {
+                return probabilities.copy_from_slice(&[1.0 - later(0), later(0)]);
+            }
+            let beats = |i, j| {
+                1.0 - later(pair_number(classes, i, j))
+                    .clamp(LEAST_PROBABILITY, 1.0 - LEAST_PROBABILITY)
+            };
+            probabilities.copy_from_slice(&couple(classes, beats, COUPLING_TOLERANCE));
+        })
     }
 
     /// Each pair's f(x) in double precision, one row after another, in the order of
@@ -94,7 +137,11 @@ impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
         class_pairs(self.costs.len()).enumerate().try_fold(
             Certificate::EMPTY,
             |all, (number, pair)| {
-                Ok(all.join(self.machines.certify(number, &groups.dual(pair, &self.costs), x)?))
+                let mut dual = groups.dual(pair, &self.costs);
+                if let Some((nu, scales)) = &self.nu {
+                    dual = dual.scaled(scales[number]).with_free_margin(*nu);
+                }
+                Ok(all.join(self.machines.certify(number, &dual, x)?))
             },
         )
     }

@@ -1,6 +1,6 @@
 use mercer_linalg::MatrixView;
 
-use super::SvcModel;
+use super::{Calibration, SvcModel};
 use crate::input::check_count;
 use crate::{Error, Kernel};
 
@@ -50,6 +50,16 @@ impl<'a, K: Kernel, L: PartialOrd + Clone> Pair<'a, K, L> {
     /// b: the mean over the free support vectors or, with none, the middle of its interval.
     pub fn bias(&self) -> f64 {
         self.model.machines.biases[self.number]
+    }
+
+    /// For a model trained with ν, the C that gives this same machine: 1/ρ. Otherwise 1.
+    pub fn cost_scale(&self) -> f64 {
+        self.model.nu.as_ref().map_or(1.0, |(_, scales)| scales[self.number])
+    }
+
+    /// The curve from its score to a probability, if the model has those.
+    pub fn calibration(&self) -> Option<Calibration> {
+        Some(self.model.calibrations.as_ref()?[self.number])
     }
 
     /// The width of the margin, 2/‖w‖. It can be NaN where the certificate has no gap.

@@ -29,7 +29,7 @@ struct Open {
 }
 
 /// The winning class of each row.
-pub(super) fn winners<K: Kernel>(
+pub(crate) fn winners<K: Kernel>(
     machines: &Machines<K>,
     classes: usize,
     x: MatrixView<'_>,
@@ -38,14 +38,14 @@ pub(super) fn winners<K: Kernel>(
     let pairs: Vec<_> = class_pairs(classes).collect();
     let evaluator = machines.functions.quick(x, USEFUL_ERROR);
     let mut winners = vec![0; x.rows()];
-    let rows = unsettled_rows(machines, &evaluator, &pairs, x, &mut winners);
+    let rows = unsettled_rows(machines, &evaluator, classes, x, &mut winners);
     let batch = Evaluator::<K>::BATCH.min(SCORES_AT_ONCE / pairs.len()).max(16);
     let block = (SCORES_AT_ONCE / pairs.len()).max(16 * batch * rayon::current_num_threads());
     for rows in rows.chunks(block) {
         let mut leaders = vec![0; rows.len()];
         let batches = rows.par_chunks(batch).zip(leaders.par_chunks_mut(batch)).with_max_len(1);
         let count = |(rows, winners)| {
-            count(&evaluator.evaluate(x, rows), &machines.biases, &pairs, rows, winners)
+            count(&evaluator.evaluate(x, rows), &machines.biases, classes, rows, winners)
         };
         let mut open: Vec<Open> = batches.flat_map_iter(count).collect();
         settle(machines, &pairs, x, &mut open)?;
@@ -59,37 +59,24 @@ pub(super) fn winners<K: Kernel>(
 fn count(
     batch: &Batch<'_>,
     biases: &[f64],
-    pairs: &[(usize, usize)],
+    classes: usize,
     rows: &[u32],
     winners: &mut [usize],
 ) -> Vec<Open> {
-    let classes = pairs.last().map_or(0, |&(_, last)| last + 1);
-    // By class and then by row.
-    let (mut wins, mut losses) =
-        (vec![vec![0u32; rows.len()]; classes], vec![vec![0u32; rows.len()]; classes]);
-    let verdicts = |pair: usize| {
-        let scores =
-            batch.values(pair).iter().map(move |sum| sum + biases[pair]).zip(batch.errors(pair));
-        scores.map(|(score, error)| {
-            (score <= -error && score > f64::NEG_INFINITY, score > error && score < f64::INFINITY)
-        })
-    };
+    // Each class's wins and losses at each row.
+    let mut tallies = vec![vec![[0u32; 2]; rows.len()]; classes];
     vectorized(
         #[inline(always)]
         || {
-            for (pair, &(earlier, later)) in pairs.iter().enumerate() {
-                for (tally, (first, second)) in
-                    [(&mut wins, (earlier, later)), (&mut losses, (later, earlier))]
+            for (pair, (earlier, later)) in class_pairs(classes).enumerate() {
+                let (before, from) = tallies.split_at_mut(later);
+                let scores = batch.values(pair).iter().zip(batch.errors(pair));
+                for ((earlier, later), (sum, error)) in
+                    before[earlier].iter_mut().zip(&mut from[0]).zip(scores)
                 {
-                    let Ok([first, second]) = tally.get_disjoint_mut([first, second]) else {
-                        continue;
-                    };
-                    for ((first, second), (is_earlier, is_later)) in
-                        first.iter_mut().zip(second).zip(verdicts(pair))
-                    {
-                        *first += u32::from(is_earlier);
-                        *second += u32::from(is_later);
-                    }
+                    let [first, second] = verdict(sum + biases[pair], error).map(u32::from);
+                    *earlier = [earlier[0] + first, earlier[1] + second];
+                    *later = [later[0] + second, later[1] + first];
                 }
             }
         },
@@ -97,23 +84,28 @@ fn count(
     let (mut open, mut votes) = (Vec::new(), Vec::new());
     for (place, (&row, winner)) in rows.iter().zip(winners).enumerate() {
         votes.clear();
-        votes.extend(wins.iter().map(|wins| wins[place]));
+        votes.extend(tallies.iter().map(|tally| tally[place][0]));
         *winner = leader(&votes);
-        let at_best = |class: usize| (classes as u32 - 1 - losses[class][place], Reverse(class));
+        let at_best =
+            |class: usize| (classes as u32 - 1 - tallies[class][place][1], Reverse(class));
         let contends = |class: usize| at_best(class) >= (votes[*winner], Reverse(*winner));
         if (0..classes).any(|class| class != *winner && contends(class)) {
-            let matters = |&pair: &usize| {
-                (contends(pairs[pair].0) || contends(pairs[pair].1))
-                    && verdicts(pair).nth(place) == Some((false, false))
+            let matters = |&(pair, (earlier, later)): &(usize, (usize, usize))| {
+                let score = batch.values(pair)[place] + biases[pair];
+                (contends(earlier) || contends(later))
+                    && verdict(score, batch.error(pair, place)) == [false; 2]
             };
-            open.push(Open {
-                row,
-                votes: votes.clone(),
-                pairs: (0..pairs.len()).filter(matters).collect(),
-            });
+            let pairs = class_pairs(classes).enumerate().filter(matters).map(|(pair, _)| pair);
+            open.push(Open { row, votes: votes.clone(), pairs: pairs.collect() });
         }
     }
     open
+}
+
+/// Whether the earlier class of a pair is sure to win, and whether the later is.
+#[inline(always)]
+fn verdict(score: f64, error: f64) -> [bool; 2] {
+    [(score <= -error) & (score > f64::NEG_INFINITY), (score > error) & (score < f64::INFINITY)]
 }
 
 /// Casts the open votes from scores in double precision.

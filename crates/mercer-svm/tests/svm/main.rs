@@ -5,5 +5,7 @@ mod hard_cases;
 mod judge;
 mod known_answers;
 mod limits;
+mod nu;
+mod probabilities;
 mod properties;
 mod refusals;

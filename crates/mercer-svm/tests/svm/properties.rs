@@ -8,7 +8,7 @@ use crate::judge;
 
 const TIGHT: f64 = 1e-9;
 
-fn config() -> ProptestConfig {
+pub(crate) fn config() -> ProptestConfig {
     let cases =
         std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(32);
     ProptestConfig {
@@ -21,10 +21,10 @@ fn config() -> ProptestConfig {
 }
 
 /// What makes a data set. Proptest prints this, which is shorter than the data.
-type Recipe = (u64, usize, (usize, f64), u32);
+pub(crate) type Recipe = (u64, usize, (usize, f64), u32);
 
 /// Sizes on both sides of the working set's, and a shape for each layout of points.
-fn recipe() -> impl Strategy<Value = Recipe> {
+pub(crate) fn recipe() -> impl Strategy<Value = Recipe> {
     let shape = prop_oneof![
         (1..12usize, Just(1.0)),
         (100..150usize, Just(1.0)),
@@ -34,11 +34,11 @@ fn recipe() -> impl Strategy<Value = Recipe> {
     (any::<u64>(), prop_oneof![8..40usize, 300..900usize], shape, 2..4u32)
 }
 
-fn make((seed, count, (width, density), classes): Recipe) -> Data {
+pub(crate) fn make((seed, count, (width, density), classes): Recipe) -> Data {
     Data::new(seed, if width > 1000 { count / 2 + 4 } else { count }, width, classes, density)
 }
 
-fn convex_kernel() -> impl Strategy<Value = StandardKernel> {
+pub(crate) fn convex_kernel() -> impl Strategy<Value = StandardKernel> {
     prop_oneof![
         Just(StandardKernel::Linear),
         (1..5u32, 0.1..1.5, 0.0..1.5)
@@ -54,7 +54,7 @@ fn any_kernel() -> impl Strategy<Value = StandardKernel> {
     prop_oneof![4 => convex_kernel(), 1 => sigmoid]
 }
 
-fn cost() -> impl Strategy<Value = f64> {
+pub(crate) fn cost() -> impl Strategy<Value = f64> {
     (-2.0..3.0f64).prop_map(|power| 10f64.powf(power))
 }
 
@@ -75,7 +75,7 @@ fn in_pool<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 
-fn reload<T: serde::Serialize + serde::de::DeserializeOwned>(model: &T) -> T {
+pub(crate) fn reload<T: serde::Serialize + serde::de::DeserializeOwned>(model: &T) -> T {
     let (section, mut file) = (Section::required("model", 1), Vec::new());
     Writer::new().add(section, model).write_to(&mut file).unwrap();
     Reader::read_from(&file[..]).unwrap().take(section).unwrap().unwrap()

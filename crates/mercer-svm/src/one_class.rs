@@ -1,0 +1,154 @@
+//! The region where the data lies, after Schölkopf, Platt, Shawe-Taylor, Smola and Williamson (2001):
+//! the plane that parts all but a share ν of the rows from the origin by the widest margin.
+
+use mercer_kernel::KernelMatrix;
+use mercer_linalg::MatrixView;
+use serde::{Deserialize, Serialize};
+
+use crate::dual::{Dual, Example};
+use crate::input::{check_features, weighted_rows};
+use crate::machines::{Machines, checked_serde};
+use crate::settings::{Settings, require_share, setters};
+use crate::solver::Solver;
+use crate::svc::vote;
+use crate::{Certificate, Error, Fit, Kernel};
+
+/// Settings for finding outliers, with no labels.
+///
+/// ```
+/// use mercer_svm::{OneClass, Rbf};
+///
+/// let x: Vec<[f64; 1]> = (0..100).map(|step| [f64::from(step) / 100.0]).collect();
+/// let fit = OneClass::new(Rbf::new(1.0)).nu(0.1).fit(&x)?;
+/// assert_eq!(fit.model.predict(&[[0.5], [3.0]])?, [true, false]);
+/// # Ok::<(), mercer_svm::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct OneClass<K> {
+    kernel: K,
+    nu: f64,
+    settings: Settings,
+}
+
+impl<K: Kernel + Clone> OneClass<K> {
+    /// A one-class machine with this kernel.
+    pub fn new(kernel: K) -> Self {
+        Self { kernel, nu: 0.5, settings: Settings::default() }
+    }
+
+    /// At most this share of the rows end up outside, and at least this share as support vectors.
+    /// The default is 0.5.
+    pub fn nu(mut self, nu: f64) -> Self {
+        self.nu = nu;
+        self
+    }
+
+    setters!();
+
+    /// Trains on the rows of `x`.
+    pub fn fit<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Fit<OneClassModel<K>>, Error> {
+        let x = x.into();
+        self.fit_weighted(x, &vec![1.0; x.rows()])
+    }
+
+    /// Trains with a weight for each row: 0 is as if absent, and 2 as if repeated.
+    pub fn fit_weighted<'a>(
+        &self,
+        x: impl Into<MatrixView<'a>>,
+        weights: &[f64],
+    ) -> Result<Fit<OneClassModel<K>>, Error> {
+        let (x, Settings { solver: smo, .. }) = (x.into(), &self.settings);
+        self.settings.check()?;
+        require_share(self.nu)?;
+        let monitor = self.settings.monitor(1);
+        let dual = dual(x, weights, self.nu)?;
+        check_features(x)?;
+        let solved = {
+            let matrix = KernelMatrix::new(&self.kernel, x)?;
+            let mut solver = Solver::new(&matrix, *smo, &monitor);
+            let iterate = solver.solve_from(&dual, &dual.fill(dual.sum, 0.0).0, smo.tolerance)?;
+            vec![solver.finish(&dual, iterate)]
+        };
+        Ok(Fit::new(solved, &monitor, |solved| OneClassModel {
+            machine: Machines::new(self.kernel.clone(), x, solved),
+            nu: self.nu,
+        }))
+    }
+}
+
+fn dual(x: MatrixView<'_>, weights: &[f64], nu: f64) -> Result<Dual, Error> {
+    let example = |(row, upper)| Example { row, target: 0.0, lower: 0.0, upper };
+    let examples = weighted_rows(x, weights)?.into_iter().map(example).collect();
+    Ok(Dual { examples, sum: nu * weights.iter().sum::<f64>(), ..Dual::default() })
+}
+
+/// A trained region: where f(x) = Σ αⱼK(x, xⱼ) + b is positive.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct OneClassModel<K> {
+    machine: Machines<K>,
+    nu: f64,
+}
+
+checked_serde!(OneClassModel<K>);
+
+impl<K> OneClassModel<K> {
+    fn is_consistent(&self) -> bool {
+        self.machine.is_consistent(1)
+    }
+}
+
+impl<K: Kernel> OneClassModel<K> {
+    /// Whether each row is inside. A free support vector lies on the edge, and may fall either way.
+    pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<bool>, Error> {
+        Ok(vote::winners(&self.machine, 2, x.into())?.into_iter().map(|side| side == 1).collect())
+    }
+
+    /// f at each row, in double precision. The lower it is, the less usual the row.
+    pub fn scores<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
+        self.machine.scores(x.into())
+    }
+
+    /// The kernel.
+    pub fn kernel(&self) -> &K {
+        self.machine.functions.kernel()
+    }
+
+    /// The training rows that are support vectors, rising.
+    pub fn support(&self) -> &[usize] {
+        &self.machine.support
+    }
+
+    /// Those rows' values. With a precomputed kernel, only their numbers.
+    pub fn support_vectors(&self) -> MatrixView<'_> {
+        self.machine.functions.centres()
+    }
+
+    /// α of each support vector. Each is at most its row's weight, and they sum to ν of all weights.
+    pub fn coefficients(&self) -> &[f64] {
+        self.machine.coefficients(0)
+    }
+
+    /// b, which the papers call −ρ.
+    pub fn bias(&self) -> f64 {
+        self.machine.biases[0]
+    }
+
+    /// Recomputes the certificate from the model and its training data, by the kernel's definition
+    /// in plain `f64`. It uses nothing from the solver or the micro-kernels, and is much slower.
+    pub fn certify<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Certificate, Error> {
+        let x = x.into();
+        self.certify_weighted(x, &vec![1.0; x.rows()])
+    }
+
+    /// The same, for a model trained with row weights.
+    pub fn certify_weighted<'a>(
+        &self,
+        x: impl Into<MatrixView<'a>>,
+        weights: &[f64],
+    ) -> Result<Certificate, Error> {
+        let x = x.into();
+        self.machine.check_training_data(x)?;
+        self.machine.certify(0, &dual(x, weights, self.nu)?, x)
+    }
+}

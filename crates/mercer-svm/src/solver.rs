@@ -1,0 +1,133 @@
+//! Handing a [`Dual`] to SMO, and judging what comes back.
+
+use std::time::Instant;
+
+use mercer_kernel::{Expansion, KernelMatrix};
+use mercer_monitor::{Monitor, Status};
+use mercer_optim::smo::{HeldOut, Problem, Smo, Variable, Workspace};
+
+use crate::dual::{Dual, Example};
+use crate::{Certificate, Error, Report};
+
+/// Solves problems on one matrix, one after another.
+pub(crate) struct Solver<'a> {
+    pub(crate) matrix: &'a KernelMatrix<'a>,
+    pub(crate) smo: Smo,
+    monitor: &'a Monitor<'a>,
+    workspace: Workspace,
+    /// Since the last problem was finished.
+    iterations: u64,
+    start: Instant,
+}
+
+/// Where a solver stopped.
+pub(crate) struct Iterate {
+    pub(crate) status: Status,
+    pub(crate) beta: Vec<f64>,
+    /// Kβ, true wherever the certificate depends on it. `None` if that could not be ensured.
+    pub(crate) sums: Option<Vec<f64>>,
+    pub(crate) bias: f64,
+    pub(crate) epsilon: f64,
+}
+
+/// One function, and how its training went.
+pub(crate) struct Solved {
+    /// Over training rows.
+    pub(crate) expansion: Expansion,
+    pub(crate) bias: f64,
+    /// ‖w‖² = βᵀKβ.
+    pub(crate) squared_norm: f64,
+    pub(crate) report: Report,
+}
+
+impl<'a> Solver<'a> {
+    pub(crate) fn new(matrix: &'a KernelMatrix<'a>, smo: Smo, monitor: &'a Monitor<'a>) -> Self {
+        let workspace = Workspace::default();
+        Self { matrix, smo, monitor, workspace, iterations: 0, start: Instant::now() }
+    }
+
+    pub(crate) fn solve(&mut self, dual: &Dual) -> Result<Iterate, Error> {
+        self.solve_from(dual, &vec![0.0; dual.examples.len()], self.smo.tolerance)
+    }
+
+    /// The solver keeps the sums of `start`, so that must meet the dual's.
+    pub(crate) fn solve_from(
+        &mut self,
+        dual: &Dual,
+        start: &[f64],
+        tolerance: f64,
+    ) -> Result<Iterate, Error> {
+        let (smo, problem) = (Smo { tolerance, ..self.smo }, self.problem(dual, start));
+        let mut solution = smo.solve_in(&mut self.workspace, problem, self.monitor)?;
+        self.iterations += solution.iterations;
+        for (slope, example) in solution.gradient.iter_mut().flatten().zip(&dual.examples) {
+            *slope += example.target;
+        }
+        Ok(Iterate {
+            status: solution.status,
+            beta: solution.beta,
+            sums: solution.gradient,
+            bias: solution.multiplier,
+            epsilon: solution.l1_weight,
+        })
+    }
+
+    /// f − y at each example, as solved without its fold. `sums` is Kβ of the solution `beta`.
+    pub(crate) fn hold_out(
+        &mut self,
+        dual: &Dual,
+        beta: &[f64],
+        sums: &[f64],
+        folds: &[Vec<usize>],
+    ) -> Result<HeldOut, Error> {
+        let gradient: Vec<f64> =
+            sums.iter().zip(&dual.examples).map(|(sum, example)| sum - example.target).collect();
+        let problem = self.problem(dual, beta);
+        let held_out =
+            self.smo.hold_out(&mut self.workspace, problem, &gradient, folds, self.monitor)?;
+        self.iterations += held_out.iterations;
+        Ok(held_out)
+    }
+
+    fn problem(&self, dual: &Dual, start: &[f64]) -> Problem<'a> {
+        let variable = |(&Example { row, target, lower, upper }, &start)| Variable {
+            point: row as u32,
+            linear: -target,
+            lower,
+            upper,
+            start,
+        };
+        let variables = dual.examples.iter().zip(start).map(variable).collect();
+        let keeps_l1_norm = dual.l1_norm.is_some();
+        let l1_weight = if keeps_l1_norm { 0.0 } else { dual.epsilon };
+        Problem { keeps_l1_norm, ..self.matrix.problem(variables, l1_weight) }
+    }
+
+    /// Certifies `iterate` as the answer to `dual`.
+    pub(crate) fn finish(&mut self, dual: &Dual, iterate: Iterate) -> Solved {
+        let Iterate { mut status, beta, sums, bias, .. } = iterate;
+        let is_convex = self.matrix.is_positive_semidefinite();
+        let (certificate, squared_norm) = sums.map_or((Certificate::UNKNOWN, f64::NAN), |sums| {
+            Certificate::of(dual, &beta, &sums, bias, is_convex)
+        });
+        // Where classes overlap, β grows without end until rounding swamps the scores.
+        if status == Status::PrecisionLimit
+            && dual.is_hard()
+            && certificate.primal_objective.is_infinite()
+        {
+            status = Status::Infeasible;
+        }
+        let support = dual.examples.iter().zip(beta).filter(|&(_, beta)| beta != 0.0);
+        let (centres, coefficients) =
+            support.map(|(example, beta)| (example.row as u32, beta)).unzip();
+        let (iterations, elapsed) = (self.iterations, self.start.elapsed());
+        (self.iterations, self.start) = (0, Instant::now());
+        self.monitor.finish_problem();
+        Solved {
+            expansion: Expansion { centres, coefficients },
+            bias,
+            squared_norm,
+            report: Report { status, certificate, iterations, elapsed },
+        }
+    }
+}

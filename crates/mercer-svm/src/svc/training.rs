@@ -1,0 +1,84 @@
+//! Solving every pair of classes.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use mercer_kernel::KernelMatrix;
+use mercer_monitor::Monitor;
+use mercer_optim::smo::Smo;
+use rayon::prelude::*;
+
+use super::calibration::{Calibration, calibrate};
+use super::groups::{Groups, class_pairs};
+use crate::dual::Dual;
+use crate::solver::{Solved, Solver};
+use crate::{Error, nu};
+
+/// The most rows in a pair that counts as small.
+const SMALL_PAIR: usize = 384;
+
+/// What every pair is trained with.
+pub(super) struct Training<'a> {
+    pub(super) groups: &'a Groups,
+    pub(super) costs: &'a [f64],
+    pub(super) row_weights: &'a [f64],
+    pub(super) nu: Option<f64>,
+    /// Of the folds, where probabilities are wanted.
+    pub(super) seed: Option<u64>,
+}
+
+pub(super) struct TrainedPair {
+    pub(super) solved: Solved,
+    /// What ν multiplied C by.
+    pub(super) cost_scale: f64,
+    pub(super) calibration: Option<Calibration>,
+}
+
+impl Training<'_> {
+    /// Each thread takes a pair at a time, the largest first, and has its share of the memory.
+    /// Threads that run out of pairs help with those still going.
+    pub(super) fn all_pairs(
+        &self,
+        mut matrix: KernelMatrix<'_>,
+        smo: Smo,
+        monitor: &Monitor<'_>,
+    ) -> Result<Vec<TrainedPair>, Error> {
+        let classes = self.costs.len();
+        let mut queue: Vec<_> = class_pairs(classes).enumerate().collect();
+        queue.sort_by_key(|&(_, pair)| std::cmp::Reverse(self.groups.size_of(pair)));
+        let workers = rayon::current_num_threads().min(queue.len());
+        // A small pair needs nearly all of its values, and most of those serve other pairs too.
+        let rows = self.groups.rows_by_class();
+        let pairs_are_small = classes > 2 && 2 * rows.len() <= SMALL_PAIR * classes;
+        let table_bytes = if pairs_are_small { matrix.tabulate(&rows, monitor) } else { 0 };
+        let memory_left = 1.0 - table_bytes as f64 / monitor.limits().memory.max(1) as f64;
+        let smo =
+            Smo { memory_share: memory_left / workers as f64, has_company: workers > 1, ..smo };
+        let next = AtomicUsize::new(0);
+        let work = |_| {
+            let taken = std::iter::from_fn(|| queue.get(next.fetch_add(1, Ordering::Relaxed)));
+            let mut solver = Solver::new(&matrix, smo, monitor);
+            taken.map(move |&(number, pair)| Ok((number, self.pair(&mut solver, pair)?)))
+        };
+        let mut trained = (0..workers)
+            .into_par_iter()
+            .with_max_len(1)
+            .flat_map_iter(work)
+            .collect::<Result<Vec<_>, Error>>()?;
+        trained.sort_unstable_by_key(|&(number, _)| number);
+        Ok(trained.into_iter().map(|(_, pair)| pair).collect())
+    }
+
+    fn pair(&self, solver: &mut Solver<'_>, pair: (usize, usize)) -> Result<TrainedPair, Error> {
+        let dual = self.groups.dual(pair, self.costs);
+        let (mut iterate, cost_scale) = match self.nu {
+            Some(nu) => nu::classify(solver, &dual, nu)?,
+            None => (solver.solve(&dual)?, 1.0),
+        };
+        // The folds of a ν problem keep its C.
+        let dual = dual.scaled(cost_scale);
+        let calibrate = |seed| calibrate(solver, &dual, &mut iterate, self.row_weights, seed);
+        let calibration = self.seed.map(calibrate).transpose()?;
+        let dual = self.nu.into_iter().fold(dual, Dual::with_free_margin);
+        Ok(TrainedPair { solved: solver.finish(&dual, iterate), cost_scale, calibration })
+    }
+}
