@@ -1,0 +1,9 @@
+//! LIBSVM's `svm-predict`.
+#![forbid(unsafe_code)]
+
+use std::process::ExitCode;
+use std::{env, io};
+
+fn main() -> ExitCode {
+    mercer_libsvm::run(mercer_libsvm::svm::PREDICT, env::args_os(), io::stdout(), io::stderr())
+}

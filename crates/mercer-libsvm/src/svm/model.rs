@@ -1,0 +1,165 @@
+use mercer_kernel::{Batch, Evaluator, Expansions, StandardKernel};
+use mercer_linalg::MatrixView;
+use rayon::prelude::*;
+
+use super::file::{Header, ModelFile, Probability};
+use super::kernel::{self, Predicting};
+use super::{Kind, probability, vote};
+use crate::{Error, Malformed};
+
+/// The most scores in one batch, which bounds the memory of a model with many classes.
+const SCORES_AT_ONCE: usize = 1 << 22;
+
+/// A model in LIBSVM's format, which answers as LIBSVM does.
+///
+/// The feature with index *i* is column *i* of the data, as `mercer-io` reads it.
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub(super) header: Header,
+    pub(super) functions: Expansions<Predicting>,
+}
+
+impl Model {
+    /// Whether a file that starts with these bytes is meant as such a model. 16 are enough.
+    pub fn recognises(head: &[u8]) -> bool {
+        ModelFile::starts_like_one(head)
+    }
+
+    /// Reads the bytes of a model file.
+    pub fn read(text: &[u8]) -> Result<Self, Malformed> {
+        ModelFile::read(text).map(|file| Self::of(&file))
+    }
+
+    pub(super) fn of(file: &ModelFile) -> Self {
+        let kernel = Predicting(file.header.kernel);
+        let (functions, _) = Expansions::over_rows(kernel, file.vectors.view(), file.expansions());
+        Self { header: file.header.clone(), functions }
+    }
+
+    /// The formulation.
+    pub fn kind(&self) -> Kind {
+        self.header.kind
+    }
+
+    /// The kernel.
+    pub fn kernel(&self) -> StandardKernel {
+        self.header.kernel
+    }
+
+    /// The classes in the file's order, which is not sorted. One-class has 1 and −1; a regression, none.
+    pub fn labels(&self) -> &[i32] {
+        if self.kind() == Kind::OneClass { &[1, -1] } else { &self.header.labels }
+    }
+
+    /// The support vectors. With a precomputed kernel, only their serials.
+    pub fn support_vectors(&self) -> MatrixView<'_> {
+        self.functions.centres()
+    }
+
+    /// Whether [`probabilities`](Self::probabilities) has any to give.
+    pub fn has_probabilities(&self) -> bool {
+        self.header.probability.is_some() && !self.kind().is_regression()
+    }
+
+    /// For a regression trained with `-b 1`, the scale of a Laplace distribution of its errors.
+    pub fn laplace_scale(&self) -> Option<f64> {
+        match self.header.probability {
+            Some(Probability::Laplace(scale)) => Some(scale),
+            _ => None,
+        }
+    }
+
+    /// Each row's value, or the label that wins the most pairs: the first of those that tie.
+    pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
+        let x = x.into();
+        if self.kind().is_regression() {
+            return self.scores(x);
+        }
+        let winners = vote::winners(self, x, &self.checked_rows(x)?);
+        Ok(winners.into_iter().map(|class| self.labels()[class].into()).collect())
+    }
+
+    /// LIBSVM's decision values, one row after another: one for each pair of
+    /// [`labels`](Self::labels), (0, 1), (0, 2), …, and positive for the pair's first.
+    pub fn scores<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
+        self.map_scores(x.into(), |scores, out| out.extend(scores))
+    }
+
+    /// What `svm-predict -b 1` writes: each row's label, and then, one row after another, the
+    /// probability of each of the [`labels`](Self::labels). A classifier gives the most probable.
+    pub fn probabilities<'a>(
+        &self,
+        x: impl Into<MatrixView<'a>>,
+    ) -> Result<(Vec<f64>, Vec<f64>), Error> {
+        let (x, labels) = (x.into(), self.labels());
+        match &self.header.probability {
+            Some(Probability::Sigmoids { a, b }) => {
+                let all = self.map_scores(x, |scores, out| {
+                    out.extend(probability::of_classes(labels.len(), scores, a, b));
+                })?;
+                let likeliest = |row| labels[probability::likeliest(row)].into();
+                Ok((all.chunks(labels.len()).map(likeliest).collect(), all))
+            }
+            Some(Probability::Marks(marks)) => {
+                let scores = self.scores(x)?;
+                let normal = scores.iter().map(|&score| probability::of_normal(score, marks));
+                let sign = |&score: &f64| if score > 0.0 { 1.0 } else { -1.0 };
+                Ok((scores.iter().map(sign).collect(), normal.flat_map(|p| [p, 1.0 - p]).collect()))
+            }
+            _ => Err(Error::failed("the model has no probabilities: train it with -b 1")),
+        }
+    }
+
+    /// Joins what `push` makes of each row's scores, in double precision.
+    fn map_scores(
+        &self,
+        x: MatrixView<'_>,
+        push: impl Fn(&[f64], &mut Vec<f64>) + Sync,
+    ) -> Result<Vec<f64>, Error> {
+        let (rows, rho) = (self.checked_rows(x)?, &self.header.rho);
+        Ok(self.map_batches(&self.functions.exact(), x, &rows, |batch, rows| {
+            let (mut out, mut scores) = (Vec::new(), Vec::new());
+            for place in 0..rows {
+                scores.clear();
+                scores.extend(rho.iter().enumerate().map(|(f, rho)| batch.values(f)[place] - rho));
+                push(&scores, &mut out);
+            }
+            out
+        }))
+    }
+
+    /// Joins what `map` makes of each batch of `rows`, given the batch and its length.
+    pub(super) fn map_batches<T: Send>(
+        &self,
+        evaluator: &Evaluator<'_, Predicting>,
+        x: MatrixView<'_>,
+        rows: &[u32],
+        map: impl Fn(&Batch<'_>, usize) -> Vec<T> + Sync,
+    ) -> Vec<T> {
+        let size = SCORES_AT_ONCE / self.header.rho.len().max(1);
+        let batches = rows.par_chunks(size.clamp(16, Evaluator::<Predicting>::BATCH));
+        let map = |rows: &[u32]| map(&evaluator.evaluate(x, rows), rows.len());
+        batches.with_max_len(1).flat_map_iter(map).collect()
+    }
+
+    /// The numbers of all the rows of `x`, if the model can take them.
+    fn checked_rows(&self, x: MatrixView<'_>) -> Result<Vec<u32>, Error> {
+        let rows = u32::try_from(x.rows());
+        let rows = rows.map_err(|_| Error::failed(mercer_kernel::Error::TooManyRows(x.rows())))?;
+        if let Some((row, column)) = x.find_non_finite() {
+            return Err(mercer_svm::Error::Feature { row, column }.into());
+        }
+        let (vectors, last) = (self.support_vectors(), x.cols().saturating_sub(1));
+        if self.kernel() == StandardKernel::Precomputed
+            && rows > 0
+            && let Some(serial) =
+                (0..vectors.rows()).map(|row| kernel::serial(vectors.row(row))).max()
+            && serial > last
+        {
+            return Err(Error::Failed(format!(
+                "the model needs kernel values up to index {serial}, but the data ends at {last}"
+            )));
+        }
+        Ok((0..rows).collect())
+    }
+}

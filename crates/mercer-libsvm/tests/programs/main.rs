@@ -1,0 +1,4 @@
+//! The executables, run as a user runs them.
+
+mod sandbox;
+mod svm;
