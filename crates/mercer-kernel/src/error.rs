@@ -17,4 +17,10 @@ pub enum Error {
     NotSymmetric { row: usize, column: usize },
     #[error("there are {0} rows, and the limit is 4,294,967,295")]
     TooManyRows(usize),
+    #[error("a precomputed kernel cannot be part of another kernel: combine the matrices instead")]
+    PrecomputedPart,
+    #[error("that is over the limit of {limit} {what}")]
+    TooLarge { what: &'static str, limit: usize },
+    #[error("column {column} is outside the {width} that the feature map was made for")]
+    OutsideMap { column: usize, width: usize },
 }

@@ -1,7 +1,7 @@
 use mercer_linalg::Row;
 use serde::{Deserialize, Serialize};
 
-use crate::StandardKernel;
+use crate::{Error, StandardKernel};
 
 /// A symmetric function of two points.
 pub trait Kernel: Send + Sync {
@@ -17,6 +17,11 @@ pub trait Kernel: Send + Sync {
     /// The built-in kernel that this equals, if any. Those run on the fused micro-kernels.
     fn standard(&self) -> Option<StandardKernel> {
         None
+    }
+
+    /// Checks its parameters. A fit asks this before it asks for any value.
+    fn validate(&self) -> Result<(), Error> {
+        self.standard().as_ref().map_or(Ok(()), StandardKernel::check)
     }
 }
 
@@ -35,5 +40,9 @@ impl<K: Kernel> Kernel for PositiveSemidefinite<K> {
 
     fn standard(&self) -> Option<StandardKernel> {
         self.0.standard()
+    }
+
+    fn validate(&self) -> Result<(), Error> {
+        self.0.validate()
     }
 }

@@ -20,10 +20,13 @@
 #![forbid(unsafe_code)]
 
 mod choice;
+mod combined;
+mod condition;
 mod embedding;
 mod error;
 mod evaluator;
 mod expansions;
+mod feature_map;
 mod fused;
 mod grid;
 mod kernel;
@@ -35,9 +38,12 @@ mod runs;
 mod standard;
 mod table;
 
+pub use combined::{Product, Scaled, Sum};
+pub use condition::{MAX_SAMPLE, Witness, check_mercer};
 pub use error::Error;
 pub use evaluator::{Batch, Evaluator};
 pub use expansions::{Expansion, Expansions};
+pub use feature_map::PolynomialMap;
 pub use kernel::{Kernel, PositiveSemidefinite};
 pub use matrix::KernelMatrix;
 pub use mercer_linalg::Row;

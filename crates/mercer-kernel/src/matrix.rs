@@ -32,7 +32,7 @@ impl<'a> KernelMatrix<'a> {
     pub fn new(kernel: &'a dyn Kernel, x: MatrixView<'a>) -> Result<Self, Error> {
         u32::try_from(x.rows()).map_err(|_| Error::TooManyRows(x.rows()))?;
         let standard = kernel.standard();
-        standard.as_ref().map_or(Ok(()), StandardKernel::check)?;
+        kernel.validate()?;
         let (order, mut fast) = (x.rows(), None);
         let exact: Box<dyn Gram<f64>> =
             match standard.map_or(Ok(None), |kernel| Choice::new(kernel, x))? {
