@@ -1,0 +1,212 @@
+use std::ops::Range;
+
+use mercer_data::Classes;
+use mercer_kernel::{Evaluator, Expansion, Expansions};
+use mercer_linalg::MatrixView;
+use mercer_monitor::Monitor;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::certificate::Geometry;
+use crate::checked::checked_serde;
+use crate::decide::{self, BATCH, Scorer};
+use crate::examples::{Examples, check_finite, check_width, positive_classes};
+use crate::{Certificate, Error, Kernel, StandardKernel};
+
+/// A trained dual perceptron: f(x) = Σⱼ αⱼyⱼK(x, xⱼ) + b for each machine.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct DualModel<K, L> {
+    pub(super) classes: Classes<L>,
+    pub(super) functions: Expansions<K>,
+    pub(super) biases: Vec<f64>,
+    /// The training row of each centre.
+    pub(super) support: Vec<usize>,
+    pub(super) training_rows: usize,
+    pub(super) dense_width: Option<usize>,
+}
+
+checked_serde!(DualModel<K, L>);
+
+/// One machine of a [`DualModel`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Machine<'a, L> {
+    /// The class that a positive score means.
+    pub class: &'a L,
+    /// The training rows on which it made a mistake, rising.
+    pub support: Vec<usize>,
+    /// αy of each.
+    pub coefficients: &'a [f64],
+    /// b.
+    pub bias: f64,
+    /// For a linear kernel, w as (column, value), rising and without its zeros.
+    pub weights: Option<Vec<(usize, f64)>>,
+}
+
+impl<L> Machine<'_, L> {
+    /// (training row, α), where α is not 0. Without averaging it is the rate times the mistakes.
+    pub fn alpha(&self) -> Vec<(usize, f64)> {
+        self.support.iter().zip(self.coefficients).map(|(&row, c)| (row, c.abs())).collect()
+    }
+}
+
+impl<K, L> DualModel<K, L> {
+    /// The labels, sorted.
+    pub fn classes(&self) -> &[L] {
+        self.classes.labels()
+    }
+
+    /// The kernel.
+    pub fn kernel(&self) -> &K {
+        self.functions.kernel()
+    }
+
+    /// The training rows on which any machine made a mistake, rising.
+    pub fn support(&self) -> &[usize] {
+        &self.support
+    }
+
+    fn positive(&self) -> Range<usize> {
+        positive_classes(self.classes().len())
+    }
+
+    fn is_consistent(&self) -> bool {
+        self.classes().len() >= 2
+            && [self.functions.expansions().len(), self.biases.len()] == [self.positive().len(); 2]
+            && self.functions.is_consistent()
+            && self.support.len() == self.functions.centres().rows()
+            && self.support.iter().all(|&row| row < self.training_rows)
+    }
+}
+
+impl<K: Kernel, L: PartialOrd + Clone> DualModel<K, L> {
+    /// One for two classes, and otherwise one for each class against the rest.
+    pub fn machines(&self) -> impl ExactSizeIterator<Item = Machine<'_, L>> {
+        self.positive().enumerate().map(|(number, class)| {
+            let Expansion { centres, coefficients } = &self.functions.expansions()[number];
+            Machine {
+                class: &self.classes()[class],
+                support: centres.iter().map(|&centre| self.support[centre as usize]).collect(),
+                coefficients,
+                bias: self.biases[number],
+                weights: self.functions.weights(number),
+            }
+        })
+    }
+
+    /// The class of each row. Of two, the later where f(x) ≥ 0. Of more, the one with the highest
+    /// score, and the earliest of those that tie.
+    pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<L>, Error> {
+        let x = self.checked(x.into())?;
+        decide::classes(&self.classes, x, self.scorer(x))
+    }
+
+    /// f(x) for each of the [`machines`](Self::machines), one row after another.
+    pub fn scores<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
+        let x = self.checked(x.into())?;
+        decide::scores(x, self.scorer(x))
+    }
+
+    /// Recomputes the certificate from the model and its training data, by the kernel's definition
+    /// in plain `f64`. It uses none of the micro-kernels, and is much slower.
+    pub fn certify<'a>(
+        &self,
+        x: impl Into<MatrixView<'a>>,
+        labels: &[L],
+    ) -> Result<Certificate, Error> {
+        let x = x.into();
+        self.certify_rows(x, labels, &(0..x.rows()).collect::<Vec<_>>())
+    }
+
+    /// The same, for a model that was trained on these rows alone.
+    pub fn certify_rows<'a>(
+        &self,
+        x: impl Into<MatrixView<'a>>,
+        labels: &[L],
+        rows: &[usize],
+    ) -> Result<Certificate, Error> {
+        let x = self.checked(x.into())?;
+        let examples = Examples::of(&self.classes, x, labels, Some(rows))?;
+        let (functions, biases) = (&self.functions, &self.biases);
+        let is_kept = |(centre, &row): (usize, &usize)| {
+            self.is_precomputed()
+                || functions.centres().row(centre).squared_distance(x.row(row)) == 0.0
+        };
+        if x.rows() != self.training_rows || !self.support.iter().enumerate().all(is_kept) {
+            return Err(Error::NotTrainingData);
+        }
+        let at = |&row: &u32| {
+            (0..biases.len())
+                .map(move |f| functions.plain_value(f, x.row(row as usize)) + biases[f])
+        };
+        let scorer = |rows: &[u32]| rows.iter().flat_map(at).collect();
+        self.measure(x, &examples, scorer, &Monitor::default())
+    }
+
+    fn is_precomputed(&self) -> bool {
+        self.kernel().standard() == Some(StandardKernel::Precomputed)
+    }
+
+    fn checked<'a>(&self, x: MatrixView<'a>) -> Result<MatrixView<'a>, Error> {
+        let (expected, found) = (self.training_rows, x.cols());
+        if self.is_precomputed() && found != expected {
+            return Err(mercer_kernel::Error::PrecomputedWidth { expected, found }.into());
+        }
+        self.kernel().validate()?;
+        check_width(self.dense_width, x)?;
+        check_finite(x).map(|()| x)
+    }
+
+    pub(super) fn scorer<'a>(&'a self, x: MatrixView<'a>) -> impl Scorer + 'a {
+        let (evaluator, biases, step) =
+            (self.functions.exact(), &self.biases, Evaluator::<K>::BATCH);
+        move |rows: &[u32]| {
+            let batch = |rows: &[u32]| {
+                let batch = evaluator.evaluate(x, rows);
+                let places =
+                    (0..rows.len()).flat_map(|row| (0..biases.len()).map(move |f| (row, f)));
+                places.map(|(row, f)| batch.values(f)[row] + biases[f]).collect::<Vec<_>>()
+            };
+            rows.par_chunks(step).flat_map_iter(batch).collect()
+        }
+    }
+
+    /// The certificate, on the training data.
+    pub(super) fn measure(
+        &self,
+        x: MatrixView<'_>,
+        examples: &Examples,
+        scorer: impl Scorer,
+        monitor: &Monitor<'_>,
+    ) -> Result<Certificate, Error> {
+        let geometry = || {
+            let is_measurable = self.kernel().is_positive_semidefinite();
+            is_measurable.then(|| Geometry {
+                squared_reach: self.squared_reach(x, &examples.rows),
+                planes: self.squared_norms(&scorer).into_iter().zip(self.biases.clone()).collect(),
+            })
+        };
+        Certificate::measure(examples, self.positive(), &scorer, geometry, monitor)
+    }
+
+    /// The greatest K(x, x).
+    fn squared_reach(&self, x: MatrixView<'_>, rows: &[u32]) -> f64 {
+        let diagonal = |row: usize| match self.is_precomputed() {
+            true => x.row(row).get(row),
+            false => self.kernel().value(x.row(row), x.row(row)),
+        };
+        rows.iter().map(|&row| diagonal(row as usize)).fold(0.0, f64::max)
+    }
+
+    /// ‖w‖² = Σⱼ αⱼyⱼ(f(xⱼ) − b) of each machine.
+    fn squared_norms(&self, scorer: &impl Scorer) -> Vec<f64> {
+        let rows: Vec<u32> = self.support.iter().map(|&row| row as u32).collect();
+        let scores: Vec<f64> = rows.par_chunks(BATCH).flat_map_iter(scorer).collect();
+        let biases = &self.biases;
+        let norm = |(f, Expansion { centres, coefficients }): (usize, &Expansion)| {
+            let sums = centres.iter().map(|&j| scores[j as usize * biases.len() + f] - biases[f]);
+            sums.zip(coefficients).map(|(sum, c)| sum * c).sum::<f64>().max(0.0)
+        };
+        self.functions.expansions().iter().enumerate().map(norm).collect()
+    }
+}

@@ -1,0 +1,75 @@
+//! The primal form, on w itself (Rosenblatt, 1958). A fit is the online learner, shown the same
+//! batch until it makes no mistake.
+
+mod bank;
+mod model;
+mod online;
+mod planes;
+mod slots;
+
+use mercer_linalg::MatrixView;
+use rayon::prelude::*;
+
+pub use self::model::{Plane, PrimalModel};
+pub use self::online::Online;
+use crate::examples::Examples;
+use crate::{Error, Fit, Perceptron, Report};
+
+/// Stored values between two looks at the monitor: about a millisecond.
+const VALUES_BETWEEN_LOOKS: usize = 1 << 20;
+
+/// The form of a [`Perceptron`] that keeps w.
+#[derive(Clone, Copy, Debug)]
+pub struct Primal;
+
+impl Perceptron<Primal> {
+    /// The perceptron on w itself. A pass takes time in proportion to the non-zeros.
+    pub fn primal() -> Self {
+        Self::new(Primal)
+    }
+
+    /// Trains on the rows of `x`.
+    pub fn fit<'a, L: PartialOrd + Clone>(
+        &self,
+        x: impl Into<MatrixView<'a>>,
+        labels: &[L],
+    ) -> Result<Fit<PrimalModel<L>>, Error> {
+        self.train(x.into(), labels, None)
+    }
+
+    /// Trains on these rows alone, in this order. A row may come more than once.
+    pub fn fit_rows<'a, L: PartialOrd + Clone>(
+        &self,
+        x: impl Into<MatrixView<'a>>,
+        labels: &[L],
+        rows: &[usize],
+    ) -> Result<Fit<PrimalModel<L>>, Error> {
+        self.train(x.into(), labels, Some(rows))
+    }
+
+    fn train<L: PartialOrd + Clone>(
+        &self,
+        x: MatrixView<'_>,
+        labels: &[L],
+        rows: Option<&[usize]>,
+    ) -> Result<Fit<PrimalModel<L>>, Error> {
+        let (examples, classes) = Examples::with_classes(x, labels, rows)?;
+        let mut learner = Online::new(self, classes)?;
+        let (monitor, schedule) = (self.monitor(learner.banks.len()), self.schedule());
+        let (placed, squared_reach) = learner.admit(x, &examples.rows)?;
+        let x = placed.as_ref().map_or(x, Into::into);
+
+        let piece = (VALUES_BETWEEN_LOOKS / (x.stored() / x.rows() + 16)).max(1);
+        let runs: Vec<_> = (learner.banks.par_iter_mut().with_max_len(1))
+            .map(|bank| {
+                let visit = |rows: &[u32]| bank.visit(x, &examples.classes, rows);
+                let run = schedule.run(&examples.rows, piece, &monitor, visit);
+                bank.settle(&run);
+                run
+            })
+            .collect();
+        let model = learner.into_model();
+        let certificate = model.measure(x, &examples, squared_reach, &monitor)?;
+        Ok(Fit { model, report: Report::of(&runs, certificate, &monitor) })
+    }
+}

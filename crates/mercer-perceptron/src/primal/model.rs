@@ -1,0 +1,160 @@
+use std::ops::Range;
+
+use mercer_data::Classes;
+use mercer_linalg::MatrixView;
+use mercer_monitor::Monitor;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::online::squared_reach;
+use super::planes::{Planes, lanes_for, with_lanes};
+use super::slots::Slots;
+use crate::certificate::Geometry;
+use crate::checked::checked_serde;
+use crate::decide::{self, Scorer};
+use crate::examples::{Examples, check_finite, check_width, positive_classes};
+use crate::{Certificate, Error, Matrix};
+
+/// A trained primal perceptron: f(x) = w·x + b for each machine.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct PrimalModel<L> {
+    pub(super) classes: Classes<L>,
+    pub(super) slots: Slots,
+    pub(super) dense_width: Option<usize>,
+    pub(super) banks: Vec<Planes>,
+}
+
+checked_serde!(PrimalModel<L>);
+
+/// One machine of a [`PrimalModel`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plane<'a, L> {
+    /// The class that a positive score means.
+    pub class: &'a L,
+    /// w as (column, value), rising and without its zeros.
+    pub weights: Vec<(usize, f64)>,
+    /// b.
+    pub bias: f64,
+}
+
+impl<L> PrimalModel<L> {
+    /// The labels, sorted.
+    pub fn classes(&self) -> &[L] {
+        self.classes.labels()
+    }
+
+    /// One for two classes, and otherwise one for each class against the rest.
+    pub fn planes(&self) -> impl ExactSizeIterator<Item = Plane<'_, L>> {
+        let lanes = lanes_for(self.positive().len());
+        self.positive().enumerate().map(move |(number, class)| {
+            let (bank, lane) = (&self.banks[number / lanes], number % lanes);
+            let all =
+                self.slots.iter().map(|(column, slot)| (column, bank.weights[slot * lanes + lane]));
+            let weights = all.filter(|&(_, weight)| weight != 0.0).collect();
+            Plane { class: &self.classes()[class], weights, bias: bank.biases[lane] }
+        })
+    }
+
+    fn positive(&self) -> Range<usize> {
+        positive_classes(self.classes().len())
+    }
+
+    fn is_consistent(&self) -> bool {
+        let (machines, lanes) = (self.positive().len(), lanes_for(self.positive().len()));
+        let width = self.banks.iter().map(|bank| bank.weights.len() / lanes).min();
+        self.classes().len() >= 2
+            && self.banks.len() == machines.div_ceil(lanes)
+            && self.banks.iter().all(|bank| bank.lanes() == lanes)
+            && width.is_some_and(|width| self.slots.is_consistent(width))
+    }
+
+    /// For an `x` whose columns are slots.
+    fn scorer<'a>(&'a self, x: MatrixView<'a>) -> impl Scorer + 'a {
+        let (banks, machines) = (&self.banks, self.positive().len());
+        move |rows: &[u32]| {
+            let mut scores = vec![0.0; rows.len() * machines];
+            for (first, bank) in (0..).step_by(lanes_for(machines)).zip(banks) {
+                let out = (&mut scores[first..], machines, bank.lanes().min(machines - first));
+                with_lanes!(bank.lanes(), bank.write_scores(x, rows, out));
+            }
+            scores
+        }
+    }
+
+    /// Checks `x`, and renumbers it if it has to be.
+    fn place(&self, x: MatrixView<'_>) -> Result<Option<Matrix>, Error> {
+        check_width(self.dense_width, x)?;
+        check_finite(x)?;
+        Ok(self.slots.place(x))
+    }
+
+    /// The certificate, on an `x` whose columns are slots.
+    pub(super) fn measure(
+        &self,
+        x: MatrixView<'_>,
+        examples: &Examples,
+        squared_reach: f64,
+        monitor: &Monitor<'_>,
+    ) -> Result<Certificate, Error> {
+        let sizes = |bank: &Planes| {
+            with_lanes!(bank.lanes(), bank.squared_norms()).into_iter().zip(bank.biases.clone())
+        };
+        let planes = self.banks.par_iter().flat_map_iter(sizes).collect();
+        let geometry = || Some(Geometry { squared_reach, planes });
+        Certificate::measure(examples, self.positive(), self.scorer(x), geometry, monitor)
+    }
+}
+
+impl<L: PartialOrd + Clone> PrimalModel<L> {
+    /// The class of each row. Of two, the later where f(x) ≥ 0. Of more, the one with the highest
+    /// score, and the earliest of those that tie.
+    pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<L>, Error> {
+        let x = x.into();
+        let placed = self.place(x)?;
+        decide::classes(&self.classes, x, self.scorer(placed.as_ref().map_or(x, Into::into)))
+    }
+
+    /// f(x) for each of the [`planes`](Self::planes), one row after another.
+    pub fn scores<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
+        let x = x.into();
+        let placed = self.place(x)?;
+        decide::scores(x, self.scorer(placed.as_ref().map_or(x, Into::into)))
+    }
+
+    /// The certificate on any labelled rows, from the [`planes`](Self::planes) in plain loops.
+    pub fn certify<'a>(
+        &self,
+        x: impl Into<MatrixView<'a>>,
+        labels: &[L],
+    ) -> Result<Certificate, Error> {
+        let x = x.into();
+        self.certify_rows(x, labels, &(0..x.rows()).collect::<Vec<_>>())
+    }
+
+    /// The same, on these rows alone.
+    pub fn certify_rows<'a>(
+        &self,
+        x: impl Into<MatrixView<'a>>,
+        labels: &[L],
+        rows: &[usize],
+    ) -> Result<Certificate, Error> {
+        let x = x.into();
+        check_width(self.dense_width, x)?;
+        let examples = Examples::of(&self.classes, x, labels, Some(rows))?;
+        let squared_reach = squared_reach(x, &examples.rows)?;
+        let planes: Vec<_> = self.planes().map(|plane| (plane.weights, plane.bias)).collect();
+        let score = |row: u32, (w, b): &(Vec<(usize, f64)>, f64)| {
+            let weight =
+                |column| w.binary_search_by_key(&column, |entry| entry.0).map_or(0.0, |k| w[k].1);
+            x.row(row as usize).entries().map(|(column, value)| value * weight(column)).sum::<f64>()
+                + b
+        };
+        let scorer = |rows: &[u32]| {
+            rows.iter().flat_map(|&row| planes.iter().map(move |plane| score(row, plane))).collect()
+        };
+        let sizes = planes.iter().map(|(w, b)| (w.iter().map(|(_, w)| w * w).sum(), *b));
+        let geometry = || Some(Geometry { squared_reach, planes: sizes.collect() });
+        Certificate::measure(&examples, self.positive(), scorer, geometry, &Monitor::default())
+    }
+}

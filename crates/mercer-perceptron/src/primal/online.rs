@@ -1,0 +1,134 @@
+//! Learning from a stream, a batch at a time.
+
+use mercer_data::Classes;
+use mercer_linalg::simd::vectorized;
+use mercer_linalg::{Matrix, MatrixView, Row};
+use rayon::prelude::*;
+
+use super::bank::Bank;
+use super::planes::lanes_for;
+use super::slots::Slots;
+use super::{Primal, PrimalModel};
+use crate::examples::{Examples, check_finite, check_width, dense_width, positive_classes};
+use crate::{Error, Perceptron};
+
+/// Below this ‖x‖², no number of updates can make a score or ‖w‖² overflow.
+const LARGEST_SQUARED_NORM: f64 = 1e200;
+
+/// A primal perceptron that learns as rows arrive. It keeps none of them, and where the stream is
+/// cut into batches makes no difference to its updates.
+///
+/// ```
+/// use mercer_perceptron::Perceptron;
+///
+/// let mut learner = Perceptron::primal().online(&["ham", "spam"])?;
+/// assert_eq!(learner.learn(&[[2.0, 0.0]], &["spam"])?, 1); // one mistake
+/// assert_eq!(learner.learn(&[[0.0, 2.0], [3.0, 1.0]], &["ham", "spam"])?, 1);
+/// assert_eq!(learner.model().predict(&[[1.0, 4.0]])?, ["ham"]);
+/// # Ok::<(), mercer_perceptron::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Online<L> {
+    classes: Classes<L>,
+    rate: f64,
+    slots: Slots,
+    dense_width: Option<usize>,
+    pub(super) banks: Vec<Bank>,
+}
+
+impl Perceptron<Primal> {
+    /// Starts to learn these classes online, with the rate and the averaging of these settings.
+    pub fn online<L: PartialOrd + Clone>(&self, classes: &[L]) -> Result<Online<L>, Error> {
+        Online::new(self, Classes::of(classes.iter().enumerate())?)
+    }
+}
+
+impl<L: PartialOrd + Clone> Online<L> {
+    pub(super) fn new(settings: &Perceptron<Primal>, classes: Classes<L>) -> Result<Self, Error> {
+        settings.check()?;
+        if classes.labels().len() < 2 {
+            return Err(Error::OneClass);
+        }
+        let positive = positive_classes(classes.labels().len());
+        let lanes = lanes_for(positive.len());
+        let bank =
+            |first| Bank::new(first..positive.end.min(first + lanes), lanes, settings.is_averaged);
+        let banks = positive.clone().step_by(lanes).map(bank).collect();
+        Ok(Self { classes, rate: settings.rate, slots: Slots::default(), dense_width: None, banks })
+    }
+
+    /// Visits each row once, in order, and returns the number of mistakes over all machines. A
+    /// batch that is refused teaches nothing.
+    pub fn learn<'a>(&mut self, x: impl Into<MatrixView<'a>>, labels: &[L]) -> Result<u64, Error> {
+        let x = x.into();
+        let Examples { rows, classes } = Examples::of(&self.classes, x, labels, None)?;
+        if rows.is_empty() {
+            return Ok(0);
+        }
+        let (placed, _) = self.admit(x, &rows)?;
+        let x = placed.as_ref().map_or(x, Into::into);
+        Ok(self.banks.par_iter_mut().map(|bank| bank.visit(x, &classes, &rows)).sum())
+    }
+
+    /// A copy of the model as it stands.
+    pub fn model(&self) -> PrimalModel<L> {
+        self.clone().into_model()
+    }
+
+    /// Checks a batch and makes room for its columns. Returns it renumbered, if it has to be, and
+    /// the greatest ‖x‖² among `rows`.
+    pub(super) fn admit(
+        &mut self,
+        x: MatrixView<'_>,
+        rows: &[u32],
+    ) -> Result<(Option<Matrix>, f64), Error> {
+        check_width(self.dense_width, x)?;
+        let squared_reach = squared_reach(x, rows)?;
+        self.slots.extend(x);
+        let columns = self.slots.len();
+        // An allocation that fails would end the process, so ask first.
+        let depth: usize = self.banks.iter().map(Bank::depth).sum();
+        if Vec::<f64>::new().try_reserve_exact(columns.saturating_mul(depth)).is_err() {
+            let machines = positive_classes(self.classes.labels().len()).len();
+            return Err(Error::TooManyWeights { columns, machines });
+        }
+        self.banks.iter_mut().for_each(|bank| bank.widen(columns));
+        self.dense_width = self.dense_width.or(dense_width(x));
+        Ok((self.slots.place(x), squared_reach))
+    }
+
+    pub(super) fn into_model(self) -> PrimalModel<L> {
+        let Self { classes, rate, slots, dense_width, banks } = self;
+        let banks = banks.into_par_iter().map(|bank| bank.finish(rate)).collect();
+        PrimalModel { classes, slots, dense_width, banks }
+    }
+}
+
+/// The greatest ‖x‖² among `rows`. A NaN or infinity shows in it, which saves a pass to find one.
+pub(super) fn squared_reach(x: MatrixView<'_>, rows: &[u32]) -> Result<f64, Error> {
+    let greatest = |rows: &[u32]| {
+        vectorized(
+            #[inline(always)]
+            || {
+                let mut greatest = 0.0f64;
+                for &row in rows {
+                    let sum = squared_norm(x, x.row(row as usize));
+                    greatest = greatest.max(if sum.is_nan() { f64::INFINITY } else { sum });
+                }
+                greatest
+            },
+        )
+    };
+    let reach = rows.par_chunks(1024).map(greatest).reduce(|| 0.0, f64::max);
+    if reach < LARGEST_SQUARED_NORM { Ok(reach) } else { check_finite(x).and(Err(Error::Overflow)) }
+}
+
+#[inline(always)]
+fn squared_norm(x: MatrixView<'_>, row: Row<'_>) -> f64 {
+    if !x.is_sparse() {
+        return row.sum_with(row, |a, b| a * b);
+    }
+    let mut sum = 0.0;
+    row.for_each(|_, value| sum += value * value);
+    sum
+}

@@ -1,0 +1,98 @@
+//! The settings that both forms have.
+
+use std::fmt;
+use std::sync::Arc;
+
+use mercer_monitor::{Limits, Monitor, Observer};
+
+use crate::Error;
+use crate::schedule::Schedule;
+
+/// The most passes over the rows, unless [`Perceptron::passes`] says otherwise.
+pub const DEFAULT_PASSES: u64 = 100;
+
+/// Settings for a perceptron. Start from [`primal`](Self::primal) or [`dual`](Self::dual).
+#[derive(Clone)]
+pub struct Perceptron<Form> {
+    pub(crate) form: Form,
+    pub(crate) rate: f64,
+    pub(crate) is_averaged: bool,
+    schedule: Schedule,
+    limits: Limits,
+    observer: Option<Arc<dyn Observer>>,
+}
+
+impl<Form> Perceptron<Form> {
+    pub(crate) fn new(form: Form) -> Self {
+        let (schedule, limits) =
+            (Schedule { passes: DEFAULT_PASSES, seed: None }, Limits::default());
+        Self { form, rate: 1.0, is_averaged: false, schedule, limits, observer: None }
+    }
+
+    /// The size of an update, above 0 and at most 1. The default is 1. Since w and b start at 0,
+    /// it scales them and changes no decision.
+    pub fn rate(mut self, rate: f64) -> Self {
+        self.rate = rate;
+        self
+    }
+
+    /// The most passes over the rows. A pass with no mistake is the last.
+    pub fn passes(mut self, passes: u64) -> Self {
+        self.schedule.passes = passes;
+        self
+    }
+
+    /// Whether to return the mean of w and b over all visits, which predicts far better where the
+    /// classes are not separable (Freund and Schapire, 1999). Off by default.
+    ///
+    /// After a pass with no mistake the weights would never change again, and their mean would
+    /// tend to them. So a machine that gets that far returns its last weights.
+    pub fn averaged(mut self, is_averaged: bool) -> Self {
+        self.is_averaged = is_averaged;
+        self
+    }
+
+    /// Visits the rows in a new random order on each pass. By default they go in their own order.
+    pub fn shuffled(mut self, seed: u64) -> Self {
+        self.schedule.seed = Some(seed);
+        self
+    }
+
+    /// Limits on time and on iterations, which here are passes. There is no cache to limit.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Watches the fit, and can cancel it. Its `iterations` are passes, and its `violation` is the
+    /// number of mistakes in the last one.
+    pub fn observer(mut self, observer: Arc<dyn Observer>) -> Self {
+        self.observer = Some(observer);
+        self
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.rate > 0.0 && self.rate <= 1.0 { Ok(()) } else { Err(Error::Rate(self.rate)) }
+    }
+
+    pub(crate) fn schedule(&self) -> Schedule {
+        let passes = self.schedule.passes.min(self.limits.iterations.unwrap_or(u64::MAX));
+        Schedule { passes, ..self.schedule }
+    }
+
+    pub(crate) fn monitor(&self, problems: usize) -> Monitor<'_> {
+        Monitor::new(self.limits, self.observer.as_deref(), problems)
+    }
+}
+
+impl<Form: fmt::Debug> fmt::Debug for Perceptron<Form> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (formatter.debug_struct("Perceptron"))
+            .field("form", &self.form)
+            .field("rate", &self.rate)
+            .field("is_averaged", &self.is_averaged)
+            .field("schedule", &self.schedule)
+            .field("limits", &self.limits)
+            .finish_non_exhaustive()
+    }
+}
