@@ -40,7 +40,7 @@ pub(super) fn write(settings: &Settings, train: &Rows, test: &Rows) -> Result<Te
     Ok(folder)
 }
 
-fn write_rows(stem: &Path, rows: &Rows) -> Result<()> {
+pub(crate) fn write_rows(stem: &Path, rows: &Rows) -> Result<()> {
     let (mut starts, mut columns, mut values) = (vec![0], Vec::new(), Vec::new());
     for index in 0..rows.len() {
         for (column, value) in rows.x.view().row(index).entries().filter(|entry| entry.1 != 0.0) {

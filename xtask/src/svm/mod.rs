@@ -2,5 +2,5 @@
 
 pub(crate) mod bench;
 pub(crate) mod conformance;
-mod handover;
+pub(crate) mod handover;
 mod problem;

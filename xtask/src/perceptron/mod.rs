@@ -1,0 +1,4 @@
+//! The suite for perceptrons.
+
+pub(crate) mod bench;
+mod sets;
