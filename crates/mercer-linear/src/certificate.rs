@@ -1,0 +1,111 @@
+//! How far a model is from the optimum, by weak duality.
+//!
+//! For any weights w and any feasible multipliers β, with z = Xw and v = Xᵀβ, the gap is
+//!
+//! Σ [cᵢℓᵢ(zᵢ) + cᵢℓᵢ*(−βᵢ/cᵢ) + βᵢzᵢ] + [penalty(w) + penalty*(v) − w·v].
+//!
+//! No bracket is negative, so none cancels another. Under L2 the last is ½‖w − v‖². Under L1 it is
+//! ‖w‖₁ − w·v, and feasibility asks for ‖v‖∞ ≤ 1. A free intercept asks for Σβ = 0.
+
+use std::iter::Sum;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Penalty;
+use crate::problem::Problem;
+
+/// Bounds on the optimum, computed in `f64` from the user's own numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Certificate {
+    /// The model's penalty plus the cost of its losses. The optimum is at most this.
+    pub primal_objective: f64,
+    /// The optimum is at least this. LIBLINEAR's dual solvers print its negative.
+    pub dual_objective: f64,
+    /// Their difference.
+    pub duality_gap: f64,
+}
+
+impl Certificate {
+    pub(crate) fn new(primal_objective: f64, duality_gap: f64) -> Self {
+        Self { primal_objective, dual_objective: primal_objective - duality_gap, duality_gap }
+    }
+
+    /// The gap as a share of the objective. This is what the tolerance bounds.
+    pub fn relative_gap(&self) -> f64 {
+        if self.duality_gap == 0.0 { 0.0 } else { self.duality_gap / self.primal_objective.abs() }
+    }
+}
+
+impl Sum for Certificate {
+    /// The certificate of several problems together.
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::new(0.0, 0.0), |all, part| {
+            let primal = all.primal_objective + part.primal_objective;
+            Self::new(primal, all.duality_gap + part.duality_gap)
+        })
+    }
+}
+
+/// A primal and a dual point, each with its product with X.
+#[derive(Clone, Copy)]
+pub(crate) struct Evidence<'a> {
+    pub(crate) weights: &'a [f64],
+    pub(crate) scores: &'a [f64],
+    pub(crate) beta: &'a [f64],
+    /// Xᵀβ.
+    pub(crate) combination: &'a [f64],
+    /// Whether β = −c·ℓ′(z), which leaves the rows no gap.
+    pub(crate) is_implied: bool,
+}
+
+impl Problem<'_> {
+    /// Judges weights by the given multipliers, or else by those that they imply.
+    pub(crate) fn certify(&self, weights: &[f64], beta: Option<Vec<f64>>) -> Certificate {
+        let (scores, is_implied) = (&self.scores(weights), beta.is_none());
+        let beta = &beta.unwrap_or_else(|| self.slopes(scores).0);
+        self.judge(Evidence { weights, scores, beta, combination: &self.combine(beta), is_implied })
+    }
+
+    /// Makes β feasible by moving it towards 0, and measures the gap.
+    pub(crate) fn judge(&self, evidence: Evidence<'_>) -> Certificate {
+        if self.penalised() == self.width() {
+            return self.judge_balanced(evidence);
+        }
+        let beta = &balanced(evidence.beta);
+        let combination = &self.combine(beta);
+        self.judge_balanced(Evidence { beta, combination, is_implied: false, ..evidence })
+    }
+
+    fn judge_balanced(&self, evidence: Evidence<'_>) -> Certificate {
+        let Evidence { weights, scores, beta, combination, is_implied } = evidence;
+        let pairs = || weights.iter().zip(combination).take(self.penalised());
+        let (shrink, penalty, penalty_gap): (f64, f64, f64) = match self.objective.penalty {
+            Penalty::L2 => {
+                let (norm, gap) = pairs().fold((0.0, 0.0), |(norm, gap), (w, v)| {
+                    (norm + w * w, gap + (w - v) * (w - v))
+                });
+                (1.0, norm / 2.0, gap / 2.0)
+            }
+            Penalty::L1 => {
+                let shrink = pairs().fold(1.0, |most, (_, v)| v.abs().max(most)).recip();
+                let gap = pairs().map(|(w, v)| w.abs() - shrink * w * v).sum();
+                (shrink, pairs().map(|(w, _)| w.abs()).sum(), gap)
+            }
+        };
+        let has_row_gaps = !is_implied || shrink != 1.0;
+        let [loss, row_gap] = self.team.sums(self.len(), |row| {
+            let (term, score) = (&self.terms[row], scores[row]);
+            let value = term.value(score);
+            [value, if has_row_gaps { term.gap(shrink * beta[row], score, value) } else { 0.0 }]
+        });
+        Certificate::new(penalty + loss, penalty_gap + row_gap)
+    }
+}
+
+/// β with the heavier sign scaled down, so that it sums to 0.
+fn balanced(beta: &[f64]) -> Vec<f64> {
+    let total = |sign: f64| beta.iter().map(|beta| (sign * beta).max(0.0)).sum::<f64>();
+    let (up, down) = (total(1.0), total(-1.0));
+    let (up, down) = if up > down { (down / up, 1.0) } else { (1.0, (up / down).min(1.0)) };
+    beta.iter().map(|&beta| beta * if beta > 0.0 { up } else { down }).collect()
+}

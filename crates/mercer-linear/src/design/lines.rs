@@ -1,0 +1,146 @@
+//! A matrix as a list of lines, in the fewest bytes that lose nothing.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::Line;
+use crate::team::Team;
+
+/// The least that holds every value exactly. Ordered, so the `max` of several serves them all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Precision {
+    Ones,
+    Single,
+    Double,
+}
+
+/// Arrays that the layout and precision do not need are empty.
+pub(crate) struct Lines {
+    width: usize,
+    is_dense: bool,
+    precision: Precision,
+    starts: Vec<usize>,
+    positions: Vec<u32>,
+    singles: Vec<f32>,
+    doubles: Vec<f64>,
+}
+
+/// The part of the arrays that one thread fills.
+pub(super) struct Writer<'a> {
+    first: usize,
+    positions: &'a mut [u32],
+    singles: &'a mut [f32],
+    doubles: &'a mut [f64],
+}
+
+impl Writer<'_> {
+    /// Sets entry `index` of the whole matrix, in whichever arrays there are.
+    #[inline(always)]
+    pub(super) fn set(&mut self, index: usize, position: u32, value: f64) {
+        let index = index - self.first;
+        if let Some(slot) = self.positions.get_mut(index) {
+            *slot = position;
+        }
+        if let Some(slot) = self.doubles.get_mut(index) {
+            *slot = value;
+        } else if let Some(slot) = self.singles.get_mut(index) {
+            *slot = value as f32;
+        }
+    }
+}
+
+impl Lines {
+    /// Lines that start at `starts`. `fill` writes each of `shares`, given the starts.
+    pub(super) fn build(
+        (width, is_dense, precision): (usize, bool, Precision),
+        starts: Vec<usize>,
+        shares: impl Iterator<Item = Range<usize>>,
+        fill: impl Fn(Range<usize>, &[usize], Writer<'_>) + Sync,
+    ) -> Self {
+        fn front<'a, T>(rest: &mut &'a mut [T], len: usize) -> &'a mut [T] {
+            rest.split_off_mut(..len).unwrap_or_default()
+        }
+        let len = |is_needed: bool| if is_needed { starts[starts.len() - 1] } else { 0 };
+        let mut positions = vec![0; len(!is_dense)];
+        let mut singles = vec![0.0; len(precision == Precision::Single)];
+        let mut doubles = vec![0.0; len(precision == Precision::Double)];
+        let mut rest = (&mut positions[..], &mut singles[..], &mut doubles[..]);
+        let cut = |share: Range<usize>| {
+            let (first, len) = (starts[share.start], starts[share.end] - starts[share.start]);
+            let (positions, singles) = (front(&mut rest.0, len), front(&mut rest.1, len));
+            (share, Writer { first, positions, singles, doubles: front(&mut rest.2, len) })
+        };
+        let jobs: Vec<_> = shares.map(cut).collect();
+        jobs.into_par_iter().for_each(|(share, writer)| fill(share, &starts, writer));
+        Self { width, is_dense, precision, starts, positions, singles, doubles }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
+    pub(crate) fn is_dense(&self) -> bool {
+        self.is_dense
+    }
+
+    /// The number of entries.
+    pub(crate) fn stored(&self) -> usize {
+        self.starts[self.len()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn line(&self, index: usize) -> Line<'_> {
+        let span = || self.starts[index]..self.starts[index + 1];
+        match (self.is_dense, self.precision) {
+            (_, Precision::Ones) => Line::Ones(&self.positions[span()]),
+            (true, Precision::Single) => Line::DenseSingle(&self.singles[span()]),
+            (true, Precision::Double) => Line::DenseDouble(&self.doubles[span()]),
+            (_, Precision::Single) => Line::Single(&self.positions[span()], &self.singles[span()]),
+            (_, Precision::Double) => Line::Double(&self.positions[span()], &self.doubles[span()]),
+        }
+    }
+
+    /// Each line's product with `vector`.
+    pub(crate) fn times(&self, vector: &[f64], team: Team) -> Vec<f64> {
+        if vector.iter().all(|&value| value == 0.0) {
+            return vec![0.0; self.len()];
+        }
+        team.collect(self.len(), |index| self.line(index).dot(vector))
+    }
+
+    /// The sum of the lines, each times its factor.
+    pub(crate) fn combine(&self, factors: &[f64], team: Team) -> Vec<f64> {
+        team.accumulate(self.len(), self.width, |index, sum| {
+            if factors[index] != 0.0 {
+                self.line(index).add_to(factors[index], sum);
+            }
+        })
+    }
+
+    /// Each thread reads every line, and writes the positions that are its own.
+    pub(super) fn transposed(&self, team: Team) -> Self {
+        let mut starts = vec![0; self.width + 1];
+        (0..self.len()).for_each(|index| self.line(index).for_each(|at, _| starts[at + 1] += 1));
+        (0..self.width).for_each(|at| starts[at + 1] += starts[at]);
+        let cut = |entry| starts[..self.width].partition_point(|&start| start < entry);
+        let shares: Vec<_> =
+            team.shares(self.stored()).map(|share| cut(share.start)..cut(share.end)).collect();
+        let layout = (self.len(), self.is_dense, self.precision);
+        Self::build(layout, starts, shares.into_iter(), |share, starts, mut writer| {
+            let mut next = starts[share.clone()].to_vec();
+            for index in 0..self.len() {
+                self.line(index).for_each(|at, value| {
+                    if let Some(next) = next.get_mut(at.wrapping_sub(share.start)) {
+                        writer.set(*next, index as u32, value);
+                        *next += 1;
+                    }
+                });
+            }
+        })
+    }
+}

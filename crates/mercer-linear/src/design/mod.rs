@@ -1,0 +1,149 @@
+//! The training data, packed once for all of a fit's problems.
+//!
+//! Rows of weight 0 and columns of zeros are left out, and the intercept's constant is one more
+//! column. What is stored follows the values, not the way that they came: dense where most are not
+//! 0, `f32` where that is exact, and no values at all where every one is 1.
+
+mod line;
+mod lines;
+mod places;
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use mercer_linalg::MatrixView;
+
+pub(crate) use self::line::{Line, add, dot};
+pub(crate) use self::lines::Lines;
+use self::lines::Precision;
+pub(crate) use self::places::Places;
+use crate::input::check_features;
+use crate::team::Team;
+use crate::{Error, Intercept};
+
+pub(crate) struct Design {
+    pub(crate) rows: Lines,
+    /// The same matrix, for a solver that takes a column at a time.
+    pub(crate) columns: Option<Lines>,
+    /// The user's number for each column, but for the constant.
+    pub(crate) features: Vec<u32>,
+    pub(crate) constant: Option<f64>,
+    /// ‖x‖² of each row, and never quite 0, so that it can divide.
+    pub(crate) squared_norms: Vec<f64>,
+    /// The width of dense input.
+    pub(crate) dense_width: Option<usize>,
+}
+
+impl Design {
+    pub(crate) fn new(x: MatrixView<'_>, kept: &[usize], b: Intercept) -> Result<Self, Error> {
+        let (team, constant) = (Team::new(x.stored(), 0, 1), b.constant());
+        let Survey { features, counts, squared_norms, precision } =
+            Survey::of(x, kept, constant, team);
+        // NaN is an error even in a row of weight 0, which the survey does not see.
+        let is_finite = squared_norms.iter().all(|norm| norm.is_finite());
+        if !is_finite || kept.len() < x.rows() {
+            check_features(x)?;
+        }
+        is_finite.then_some(()).ok_or(Error::Overflow)?;
+
+        let width = features.len() + usize::from(constant.is_some());
+        let is_dense = 2 * counts.iter().sum::<usize>() > kept.len().saturating_mul(width);
+        let precision = if is_dense { precision.max(Precision::Single) } else { precision };
+        let mut starts = vec![0; kept.len() + 1];
+        for (row, count) in counts.into_iter().enumerate() {
+            starts[row + 1] = starts[row] + if is_dense { width } else { count };
+        }
+        let places = Places::new(&features, x.stored());
+        let (layout, shares) = ((width, is_dense, precision), team.shares(kept.len()));
+        let rows = Lines::build(layout, starts, shares, |share, starts, mut writer| {
+            for row in share {
+                let mut next = starts[row];
+                x.row(kept[row]).for_each(
+                    #[inline(always)]
+                    |column, value| {
+                        if let Some(at) = places.of(column).filter(|_| value != 0.0) {
+                            let index = if is_dense { starts[row] + at } else { next };
+                            writer.set(index, at as u32, value);
+                            next += 1;
+                        }
+                    },
+                );
+                if let Some(constant) = constant {
+                    writer.set(starts[row + 1] - 1, width as u32 - 1, constant);
+                }
+            }
+        });
+        let dense_width = (!x.is_sparse()).then_some(x.cols());
+        Ok(Self { rows, columns: None, features, constant, squared_norms, dense_width })
+    }
+
+    pub(crate) fn add_columns(&mut self) {
+        self.columns = Some(self.rows.transposed(self.team(1)));
+    }
+
+    /// The threads for one of `problems` that run side by side.
+    pub(crate) fn team(&self, problems: usize) -> Team {
+        Team::new(self.rows.stored(), self.rows.width(), problems)
+    }
+}
+
+/// What one reading of the data finds.
+struct Survey {
+    features: Vec<u32>,
+    /// The non-zeros of each row.
+    counts: Vec<usize>,
+    squared_norms: Vec<f64>,
+    precision: Precision,
+}
+
+impl Survey {
+    fn of(x: MatrixView<'_>, kept: &[usize], constant: Option<f64>, team: Team) -> Self {
+        let table_len = if Places::suits_table(x.cols(), x.stored()) { x.cols() } else { 0 };
+        let is_used: Vec<_> = (0..table_len).map(|_| AtomicBool::new(false)).collect();
+        let mut parts = team.map(kept.len(), &|share| {
+            let mut features = Vec::new();
+            let mut counts = Vec::with_capacity(share.len());
+            let mut squared_norms = Vec::with_capacity(share.len());
+            let mut are_ones = constant.is_none_or(|value| value == 1.0);
+            let mut are_singles = constant.is_none_or(|value| f64::from(value as f32) == value);
+            for &row in &kept[share] {
+                let (mut count, mut norm) = constant.map_or((0, 0.0), |value| (1, value * value));
+                x.row(row).for_each(
+                    #[inline(always)]
+                    |column, value| {
+                        if value != 0.0 {
+                            (count, norm) = (count + 1, norm + value * value);
+                            are_ones &= value == 1.0;
+                            are_singles &= f64::from(value as f32) == value;
+                            match is_used.get(column) {
+                                // Writing every time would make the threads fight for the line.
+                                Some(flag) if flag.load(Relaxed) => {}
+                                Some(flag) => flag.store(true, Relaxed),
+                                None => features.push(column as u32),
+                            }
+                        }
+                    },
+                );
+                counts.push(count);
+                squared_norms.push(norm + 1e-200);
+            }
+            let precision = match (are_ones, are_singles) {
+                (true, _) => Precision::Ones,
+                (_, true) => Precision::Single,
+                _ => Precision::Double,
+            };
+            Self { features, counts, squared_norms, precision }
+        });
+        let mut all = parts.remove(0);
+        for part in parts {
+            all.features.extend(part.features);
+            all.counts.extend(part.counts);
+            all.squared_norms.extend(part.squared_norms);
+            all.precision = all.precision.max(part.precision);
+        }
+        all.features.sort_unstable();
+        all.features.dedup();
+        all.features
+            .extend((0..).zip(is_used).filter_map(|(at, used)| used.into_inner().then_some(at)));
+        all
+    }
+}

@@ -1,0 +1,120 @@
+//! One class: the hyperplane that parts all but a share ν of the rows from the origin.
+
+use mercer_linalg::MatrixView;
+use serde::{Deserialize, Serialize};
+
+use crate::design::Design;
+use crate::input::kept_rows;
+use crate::settings::{Settings, require, setters};
+use crate::solver::{Run, Separation};
+use crate::trained::{Trained, checked_serde};
+use crate::{Certificate, Error, Fit, Functions, Intercept};
+
+/// Settings for the linear one-class SVM. The origin stands for all that is unusual, so this suits
+/// features such as counts, and not features that have been centred.
+#[derive(Clone, Debug)]
+pub struct OneClass {
+    nu: f64,
+    settings: Settings,
+}
+
+impl OneClass {
+    /// At most a share `nu` of the rows will lie outside, and at least that share are support vectors.
+    pub fn new(nu: f64) -> Self {
+        Self { nu, settings: Settings::default() }
+    }
+
+    setters!();
+
+    /// Trains on the rows of `x`.
+    pub fn fit<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Fit<OneClassModel>, Error> {
+        let x = x.into();
+        self.train(x, &vec![1.0; x.rows()])
+    }
+
+    /// Trains with a weight for each row: 0 is as if absent, and 2 as if repeated.
+    pub fn fit_weighted<'a>(
+        &self,
+        x: impl Into<MatrixView<'a>>,
+        weights: &[f64],
+    ) -> Result<Fit<OneClassModel>, Error> {
+        self.train(x.into(), weights)
+    }
+
+    fn train(&self, x: MatrixView<'_>, weights: &[f64]) -> Result<Fit<OneClassModel>, Error> {
+        self.settings.check()?;
+        check_nu(self.nu)?;
+        let monitor = self.settings.monitor(1);
+        let (design, costs) = pose(x, weights)?;
+        let (problem, run) =
+            (Separation::new(&design, costs, self.nu), Run::new(&self.settings, &monitor));
+        let (solved, rho, part) = rayon::scope(|_| problem.solve(run))?;
+        let trained = Trained::new(&design, vec![solved], -rho)?;
+        Ok(Fit::new(OneClassModel { nu: self.nu, trained }, vec![part], &monitor))
+    }
+}
+
+fn check_nu(nu: f64) -> Result<(), Error> {
+    require(nu > 0.0 && nu <= 1.0, "ν", "above 0 and at most 1", nu)
+}
+
+fn pose(x: MatrixView<'_>, weights: &[f64]) -> Result<(Design, Vec<f64>), Error> {
+    let kept = kept_rows(x, weights)?;
+    Ok((Design::new(x, &kept, Intercept::None)?, kept.iter().map(|&row| weights[row]).collect()))
+}
+
+/// A trained linear one-class SVM.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct OneClassModel {
+    nu: f64,
+    trained: Trained,
+}
+
+checked_serde!(OneClassModel);
+
+impl OneClassModel {
+    fn is_consistent(&self) -> bool {
+        check_nu(self.nu).is_ok() && self.trained.is_consistent(1)
+    }
+
+    /// Whether each row is like the training rows: whether its score is above 0.
+    pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<bool>, Error> {
+        Ok(self.scores(x)?.into_iter().map(|score| score > 0.0).collect())
+    }
+
+    /// w·x − ρ for each row.
+    pub fn scores<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
+        self.trained.scores(x.into())
+    }
+
+    /// Its one function, whose b is −ρ.
+    pub fn functions(&self) -> &Functions {
+        &self.trained.functions
+    }
+
+    /// Drops the multipliers, which only [`certify`](Self::certify) reads, so that the model's size
+    /// does not follow the rows. The gap that it then finds is still true, but may be far wider.
+    pub fn without_multipliers(mut self) -> Self {
+        self.trained.forget_multipliers();
+        self
+    }
+
+    /// Recomputes the certificate from the model and its training data. No solver takes part.
+    pub fn certify<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Certificate, Error> {
+        let x = x.into();
+        self.certify_weighted(x, &vec![1.0; x.rows()])
+    }
+
+    /// The same, for a model trained with row weights.
+    pub fn certify_weighted<'a>(
+        &self,
+        x: impl Into<MatrixView<'a>>,
+        weights: &[f64],
+    ) -> Result<Certificate, Error> {
+        let (design, costs) = pose(x.into(), weights)?;
+        self.trained.check_training_data(&design)?;
+        let (w, rho) = (self.trained.weights(0, &design), -self.functions().biases()[0]);
+        Separation::new(&design, costs, self.nu).certify(&w, rho, self.trained.beta(0))
+    }
+}

@@ -1,0 +1,89 @@
+//! One problem: minimise penalty(w) + Σ cᵢ·ℓᵢ(w·xᵢ). An intercept is the weight of the last column.
+
+use serde::{Deserialize, Serialize};
+
+use crate::design::Design;
+use crate::settings::require_positive;
+use crate::team::Team;
+use crate::term::{Curve, Term};
+use crate::{Error, Intercept, Method, Penalty};
+
+/// What a model minimises, but for the loss.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Objective {
+    pub(crate) c: f64,
+    pub(crate) penalty: Penalty,
+    pub(crate) intercept: Intercept,
+}
+
+impl Default for Objective {
+    fn default() -> Self {
+        Self { c: 1.0, penalty: Penalty::default(), intercept: Intercept::default() }
+    }
+}
+
+impl Objective {
+    pub(crate) fn check(&self, curve: Curve, method: Method) -> Result<(), Error> {
+        require_positive("C", self.c)?;
+        require_positive("the intercept's constant", self.intercept.constant().unwrap_or(1.0))?;
+        let (what, needs) = if self.penalty == Penalty::L1 && curve == Curve::Linear {
+            ("the L1 penalty", "a squared or logistic loss")
+        } else if method == Method::Dual && !self.has_plain_dual() {
+            ("the dual method", "the L2 penalty, and no free intercept")
+        } else {
+            return Ok(());
+        };
+        Err(Error::Combination { what, needs })
+    }
+
+    /// Whether the dual has no constraint that ties its multipliers together.
+    pub(crate) fn has_plain_dual(&self) -> bool {
+        self.penalty == Penalty::L2 && self.intercept != Intercept::Free
+    }
+}
+
+pub(crate) struct Problem<'a> {
+    pub(crate) design: &'a Design,
+    pub(crate) objective: Objective,
+    /// One a row, at least one, and all with the same curve.
+    pub(crate) terms: Vec<Term>,
+    pub(crate) team: Team,
+}
+
+impl Problem<'_> {
+    pub(crate) fn curve(&self) -> Curve {
+        self.terms[0].curve
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.terms.len()
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.design.rows.width()
+    }
+
+    /// How many weights bear the penalty: all, or all but the last.
+    pub(crate) fn penalised(&self) -> usize {
+        self.width() - usize::from(self.objective.intercept == Intercept::Free)
+    }
+
+    /// Xw.
+    pub(crate) fn scores(&self, weights: &[f64]) -> Vec<f64> {
+        match &self.design.columns {
+            // By columns, the weights that are 0 cost nothing.
+            Some(columns) => columns.combine(weights, Team::ALONE),
+            None => self.design.rows.times(weights, self.team),
+        }
+    }
+
+    /// Xᵀβ.
+    pub(crate) fn combine(&self, beta: &[f64]) -> Vec<f64> {
+        self.design.rows.combine(beta, self.team)
+    }
+
+    /// Each row's β = −c·ℓ′(z), and its curvature.
+    pub(crate) fn slopes(&self, scores: &[f64]) -> (Vec<f64>, Vec<f64>) {
+        self.team.collect(self.len(), |row| self.terms[row].slopes(scores[row])).into_iter().unzip()
+    }
+}

@@ -1,0 +1,121 @@
+//! The settings that the models share.
+
+use std::fmt;
+use std::sync::Arc;
+
+use mercer_monitor::{Limits, Monitor, Observer};
+
+use crate::{Error, Method};
+
+/// How to solve, whatever the problem.
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub(crate) method: Method,
+    pub(crate) tolerance: f64,
+    pub(crate) seed: u64,
+    pub(crate) limits: Limits,
+    pub(crate) observer: Option<Arc<dyn Observer>>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let limits = Limits::default();
+        Self { method: Method::Auto, tolerance: 1e-4, seed: 0, limits, observer: None }
+    }
+}
+
+impl fmt::Debug for Settings {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Settings");
+        fields
+            .field("method", &self.method)
+            .field("tolerance", &self.tolerance)
+            .field("seed", &self.seed)
+            .field("limits", &self.limits)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Settings {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        require_positive("the tolerance", self.tolerance)
+    }
+
+    pub(crate) fn monitor(&self, problems: usize) -> Monitor<'_> {
+        Monitor::new(self.limits, self.observer.as_deref(), problems)
+    }
+}
+
+pub(crate) fn require(
+    holds: bool,
+    name: &'static str,
+    wanted: &'static str,
+    value: f64,
+) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Setting { name, wanted, value }) }
+}
+
+pub(crate) fn require_positive(name: &'static str, value: f64) -> Result<(), Error> {
+    require(value > 0.0 && value.is_finite(), name, "a finite number above 0", value)
+}
+
+/// The builder methods for a field `settings`.
+macro_rules! setters {
+    () => {
+        /// The largest duality gap to accept, as a share of the objective. The default is 0.0001.
+        pub fn tolerance(mut self, tolerance: f64) -> Self {
+            self.settings.tolerance = tolerance;
+            self
+        }
+
+        /// Limits on time, iterations and memory. An iteration is a Newton step, or a pass of
+        /// coordinate descent.
+        pub fn limits(mut self, limits: $crate::Limits) -> Self {
+            self.settings.limits = limits;
+            self
+        }
+
+        /// Watches the fit, and can cancel it.
+        pub fn observer(mut self, observer: std::sync::Arc<dyn $crate::Observer>) -> Self {
+            self.settings.observer = Some(observer);
+            self
+        }
+    };
+}
+pub(crate) use setters;
+
+/// The further builder methods of a model that also has a field `objective`.
+macro_rules! objective_setters {
+    () => {
+        /// What a unit of loss costs, times the row's weight. The default is 1.
+        pub fn c(mut self, c: f64) -> Self {
+            self.objective.c = c;
+            self
+        }
+
+        /// What the weights cost. The default is L2.
+        pub fn penalty(mut self, penalty: $crate::Penalty) -> Self {
+            self.objective.penalty = penalty;
+            self
+        }
+
+        /// The kind of intercept. The default is a constant feature of 1.
+        pub fn intercept(mut self, intercept: $crate::Intercept) -> Self {
+            self.objective.intercept = intercept;
+            self
+        }
+
+        /// How to reach the optimum. By default the data decides.
+        pub fn method(mut self, method: $crate::Method) -> Self {
+            self.settings.method = method;
+            self
+        }
+
+        /// Seeds the order in which coordinate descent takes its steps. The default is 0.
+        pub fn seed(mut self, seed: u64) -> Self {
+            self.settings.seed = seed;
+            self
+        }
+    };
+}
+pub(crate) use objective_setters;

@@ -1,0 +1,204 @@
+//! All classes as one problem: minimise ½Σₘ‖wₘ‖² + Σᵢ cᵢ·maxₘ([m ≠ yᵢ] + wₘ·xᵢ − w_yᵢ·xᵢ).
+//!
+//! In the dual, wₘ = Σᵢ βᵢₘxᵢ, and a row's β is cᵢ on its own class less cᵢ shared out among all.
+//! The best sharing for one row is a projection on a simplex. Keerthi, Sundararajan, Chang, Hsieh and
+//! Lin, "A sequential dual method for large scale multi-class linear SVMs" (2008).
+
+use mercer_linalg::simd::vectorized;
+use mercer_monitor::Status;
+use rand::seq::SliceRandom;
+
+use super::run::{LINE_WORK, Run, Stall, sweep_work};
+use crate::design::{Design, dot};
+use crate::trained::{Multipliers, Solved, Trained};
+use crate::{Certificate, Error, Part};
+
+/// What a round tries to leave of the gap, before all the rows are looked at again.
+const ROUND_FACTOR: f64 = 0.01;
+
+/// Weights are stored by column and then class; multipliers by row and then class.
+pub(crate) struct CrammerSinger<'a> {
+    pub(crate) design: &'a Design,
+    pub(crate) classes: usize,
+    /// Each row's class and cost.
+    pub(crate) rows: Vec<(usize, f64)>,
+}
+
+impl CrammerSinger<'_> {
+    pub(crate) fn solve(&self, mut run: Run) -> Result<(Vec<Solved>, Part), Error> {
+        let (lines, classes) = (&self.design.rows, self.classes);
+        self.rows.iter().all(|row| row.1.is_normal()).then_some(()).ok_or(Error::Overflow)?;
+        let mut weights = vec![0.0; lines.width() * classes];
+        let mut beta = vec![0.0; lines.len() * classes];
+        let mut stall = Stall::last_resort(lines);
+        let mut estimate = Certificate::new(0.0, 0.0);
+        self.rows.iter().for_each(|row| estimate.duality_gap += row.1);
+        estimate.primal_objective = estimate.duality_gap;
+        let status = loop {
+            if let Some(status) = run.verdict(estimate).or_else(|| stall.verdict(estimate)) {
+                break status;
+            }
+            let enough = run.tolerance * estimate.dual_objective;
+            let goal = enough.max(ROUND_FACTOR * estimate.duality_gap);
+            let mut active: Vec<usize> = (0..lines.len()).collect();
+            let (mut work, mut reach) = (sweep_work(lines) / 2, f64::INFINITY);
+            loop {
+                active.shuffle(&mut run.random);
+                work += active.iter().map(|&row| lines.line(row).len() + LINE_WORK).sum::<usize>();
+                let gap = self.sweep(&mut active, &mut reach, &mut weights, &mut beta);
+                if run.advance(1).is_err() || gap <= goal || work >= stall.round(lines) {
+                    break;
+                }
+            }
+            stall.spend(work);
+            estimate = self.judge(&weights, &beta);
+        };
+
+        let by_class = |all: &[f64], class: usize| -> Vec<f64> {
+            all.iter().skip(class).step_by(classes).copied().collect()
+        };
+        let functions: Vec<_> = self
+            .design
+            .team(1)
+            .collect(classes, |at| (by_class(&weights, at), by_class(&beta, at)));
+        let certificate = self.with_drift(estimate, &functions);
+        let is_false = status == Status::Optimal && certificate.relative_gap() > run.tolerance;
+        let status = if is_false { Status::PrecisionLimit } else { status };
+        let solved =
+            |(weights, beta)| Solved { weights, multipliers: Some(Multipliers::new(beta)) };
+        Ok((functions.into_iter().map(solved).collect(), run.finish(status, certificate, &beta)?))
+    }
+
+    /// A step for each active row. Returns the gap that they had. Rows whose best class leads by
+    /// more than `reach` leave, and `reach` becomes the largest move of a score.
+    fn sweep(
+        &self,
+        active: &mut Vec<usize>,
+        reach: &mut f64,
+        weights: &mut [f64],
+        beta: &mut [f64],
+    ) -> f64 {
+        let (mut threats, mut changes) = (vec![0.0; self.classes], Vec::new());
+        let (mut gap, mut largest_move) = (0.0, 0.0f64);
+        active.retain(|&row| {
+            let beta = &mut beta[row * self.classes..][..self.classes];
+            let ((class, cost), stiffness) = (self.rows[row], self.design.squared_norms[row]);
+            let worst = self.threats(row, weights, &mut threats);
+            let row_gap = row_gap(self.rows[row], beta, &threats, worst);
+            if row_gap == 0.0 && threats.iter().filter(|&&t| t >= worst - *reach).count() == 1 {
+                return false;
+            }
+            gap += row_gap;
+            threats.iter_mut().zip(&*beta).for_each(|(threat, beta)| *threat -= stiffness * beta);
+            threats[class] += stiffness * cost;
+            project(&mut threats, stiffness * cost);
+            threats[class] = 0.0;
+            threats.iter_mut().for_each(|excess| *excess /= -stiffness);
+            threats[class] = cost.min(-threats.iter().sum::<f64>());
+
+            changes.clear();
+            for (at, (beta, &next)) in beta.iter_mut().zip(&threats).enumerate() {
+                if next != *beta {
+                    changes.push((at, next - *beta));
+                    largest_move = largest_move.max((next - *beta).abs() * stiffness);
+                    *beta = next;
+                }
+            }
+            self.design.rows.line(row).for_each(|column, value| {
+                let weights = &mut weights[column * self.classes..][..self.classes];
+                changes.iter().for_each(|&(at, change)| weights[at] += change * value);
+            });
+            true
+        });
+        *reach = largest_move;
+        gap
+    }
+
+    /// Each class's score, plus 1 if it is not the row's own. Returns the highest.
+    fn threats(&self, row: usize, weights: &[f64], threats: &mut [f64]) -> f64 {
+        threats.fill(1.0);
+        threats[self.rows[row].0] = 0.0;
+        vectorized(
+            #[inline(always)]
+            || {
+                self.design.rows.line(row).for_each(
+                    #[inline(always)]
+                    |column, value| {
+                        let weights = &weights[column * self.classes..][..self.classes];
+                        threats.iter_mut().zip(weights).for_each(|(sum, w)| *sum += value * w);
+                    },
+                )
+            },
+        );
+        threats.iter().copied().fold(f64::NEG_INFINITY, f64::max)
+    }
+
+    /// The certificate, if the weights are exactly those of β.
+    fn judge(&self, weights: &[f64], beta: &[f64]) -> Certificate {
+        let parts = self.design.team(1).map(self.rows.len(), &|share| {
+            let mut threats = vec![0.0; self.classes];
+            let judge_row = |row: usize| {
+                let ((class, cost), beta) = (self.rows[row], &beta[row * self.classes..]);
+                let worst = self.threats(row, weights, &mut threats);
+                let gap = row_gap(self.rows[row], beta, &threats, worst);
+                Certificate::new(cost * (worst - threats[class]), gap)
+            };
+            share.map(judge_row).sum::<Certificate>()
+        });
+        parts.into_iter().chain([Certificate::new(dot(weights, weights) / 2.0, 0.0)]).sum()
+    }
+
+    /// Adds ½‖wₘ − Xᵀβₘ‖² to the gap, for each class's weights and multipliers.
+    fn with_drift(
+        &self,
+        certificate: Certificate,
+        functions: &[(Vec<f64>, Vec<f64>)],
+    ) -> Certificate {
+        let [drift, _] = self.design.team(1).sums(self.classes, |class| {
+            let (weights, beta) = &functions[class];
+            let combination = self.design.rows.combine(beta, crate::team::Team::ALONE);
+            [weights.iter().zip(combination).map(|(w, v)| (w - v).powi(2) / 2.0).sum(), 0.0]
+        });
+        Certificate::new(certificate.primal_objective, certificate.duality_gap + drift)
+    }
+
+    /// Multipliers that are missing or not feasible count as 0, which always is.
+    pub(crate) fn certify(&self, trained: &Trained) -> Certificate {
+        let beta = |class| trained.beta(class).unwrap_or_else(|| vec![0.0; self.rows.len()]);
+        let mut functions: Vec<_> =
+            (0..self.classes).map(|at| (trained.weights(at, self.design), beta(at))).collect();
+        for (row, &(class, cost)) in self.rows.iter().enumerate() {
+            let beta = || functions.iter().map(|function| function.1[row]);
+            let is_bounded = beta().enumerate().all(|(at, b)| b <= f64::from(at == class) * cost);
+            if !is_bounded || beta().sum::<f64>().abs() > 1e-9 * cost {
+                functions.iter_mut().for_each(|function| function.1[row] = 0.0);
+            }
+        }
+        let all = &functions;
+        let weights = (0..self.design.rows.width()).flat_map(|at| all.iter().map(move |f| f.0[at]));
+        let beta = (0..self.rows.len()).flat_map(|at| all.iter().map(move |f| f.1[at]));
+        self.with_drift(self.judge(&weights.collect::<Vec<_>>(), &beta.collect::<Vec<_>>()), all)
+    }
+}
+
+/// The cost that a row shares out to classes other than its worst threat, times their distance.
+fn row_gap((class, cost): (usize, f64), beta: &[f64], threats: &[f64], worst: f64) -> f64 {
+    let share = |at: usize| if at == class { cost - beta[at] } else { -beta[at] };
+    (0..threats.len()).map(|at| share(at) * (worst - threats[at])).sum()
+}
+
+/// Replaces each value by its excess over the level at which those sum to `total`. Michelot (1986).
+fn project(values: &mut [f64], total: f64) {
+    let highest = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    values.iter_mut().for_each(|value| *value -= highest);
+    let (mut level, mut last_count) = (-total, usize::MAX);
+    loop {
+        let above = values.iter().filter(|&&value| value > level);
+        let (sum, count) = above.fold((0.0, 0), |(sum, count), value| (sum + value, count + 1));
+        if count >= last_count || count == 0 {
+            break;
+        }
+        (level, last_count) = ((sum - total) / count as f64, count);
+    }
+    values.iter_mut().for_each(|value| *value = (*value - level).max(0.0));
+}

@@ -1,0 +1,96 @@
+//! The solvers, and the choice among them.
+
+mod crammer_singer;
+mod direction;
+mod dual;
+mod gram;
+mod newton;
+mod proximal;
+mod quadratic;
+mod run;
+mod separation;
+mod smoothing;
+
+use mercer_monitor::{Monitor, Status};
+use rayon::prelude::*;
+
+pub(crate) use self::crammer_singer::CrammerSinger;
+use self::gram::Gram;
+pub(crate) use self::run::Run;
+use self::run::Stall;
+pub(crate) use self::separation::Separation;
+use crate::design::Design;
+use crate::problem::{Objective, Problem};
+use crate::settings::Settings;
+use crate::term::Curve;
+use crate::trained::{Multipliers, Solved};
+use crate::{Certificate, Error, Method, Part, Penalty};
+
+/// Where a solver stopped.
+struct Solution {
+    weights: Vec<f64>,
+    beta: Vec<f64>,
+    /// Whether β follows from the weights.
+    is_implied: bool,
+    certificate: Certificate,
+    status: Status,
+}
+
+/// A problem, and perhaps weights to start from.
+type Posed<'a> = (Problem<'a>, Option<Vec<f64>>);
+
+/// Adds to the design what the solver will need, once for all problems.
+pub(crate) fn prepare(design: &mut Design, objective: Objective) {
+    if objective.penalty == Penalty::L1 && !Gram::is_cheap(&design.rows) {
+        design.add_columns();
+    }
+}
+
+/// Solves `count` problems side by side.
+pub(crate) fn solve_all<'a>(
+    count: usize,
+    settings: &Settings,
+    monitor: &Monitor<'_>,
+    pose: &(dyn Fn(usize) -> Posed<'a> + Sync),
+) -> Result<(Vec<Solved>, Vec<Part>), Error> {
+    let solve_one = |number| {
+        let (problem, start) = pose(number);
+        if !problem.terms.iter().all(|term| term.cost.is_normal()) {
+            return Err(Error::Overflow);
+        }
+        let mut run = Run::new(settings, monitor);
+        let Solution { weights, beta, is_implied, certificate, status } =
+            solve(&problem, start, settings.method, &mut run);
+        let part = run.finish(status, certificate, &beta)?;
+        Ok((Solved { weights, multipliers: (!is_implied).then(|| Multipliers::new(beta)) }, part))
+    };
+    // From inside the pool, a solver's short parallel steps need not wake a waiting thread.
+    let all = || (0..count).into_par_iter().with_max_len(1).map(solve_one).collect();
+    let solved: Result<Vec<_>, Error> = rayon::scope(|_| all());
+    Ok(solved?.into_iter().unzip())
+}
+
+fn solve(problem: &Problem, start: Option<Vec<f64>>, method: Method, run: &mut Run) -> Solution {
+    let zeros = || vec![0.0; problem.width()];
+    if problem.objective.penalty == Penalty::L1 {
+        return proximal::solve(problem, start.unwrap_or_else(zeros), run);
+    } else if method == Method::Dual {
+        return dual::solve(problem, Stall::last_resort(&problem.design.rows), run);
+    }
+    let is_narrow = Gram::is_cheap(&problem.design.rows);
+    let is_smooth = problem.curve() != Curve::Linear;
+    let prefers_newton = is_smooth && (is_narrow || start.is_some());
+    if method == Method::Newton || prefers_newton || !problem.objective.has_plain_dual() {
+        return newton::solve(problem, start.unwrap_or_else(zeros), None, run);
+    }
+    let patience = if is_narrow { 6 } else { 40 };
+    let first = dual::solve(problem, Stall::new(0.1, patience, &problem.design.rows), run);
+    if first.status != Status::IterationLimit {
+        first
+    } else if first.certificate.primal_objective < problem.terms.iter().map(|t| t.value(0.0)).sum()
+    {
+        newton::solve(problem, first.weights, Some(first.beta), run)
+    } else {
+        newton::solve(problem, zeros(), None, run)
+    }
+}

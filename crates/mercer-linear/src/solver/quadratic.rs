@@ -1,0 +1,171 @@
+//! Minimises ‖w + d‖₁ − v·d + ½dᵀHd by coordinate descent, where H = XᵀDX.
+//!
+//! Each step is a soft threshold. Friedman, Hastie and Tibshirani, "Regularization paths for
+//! generalized linear models via coordinate descent" (2010), whose two kinds of update these are.
+
+use rand::seq::SliceRandom;
+
+use super::gram::Gram;
+use super::run::Run;
+use crate::design::{Lines, add};
+use crate::term::clamp;
+
+/// What a solve leaves of the violation of the optimality conditions.
+const FORCING: f64 = 0.1;
+
+/// H among some features, which it numbers from 0, and its product with a d that starts at 0.
+pub(super) trait Curvature {
+    /// How many passes are worth making before the model is renewed.
+    const MOST_PASSES: usize;
+    fn diagonal(&self, at: usize) -> f64;
+    /// One entry of Hd.
+    fn product(&self, at: usize) -> f64;
+    /// Adds to one entry of d.
+    fn shift(&mut self, at: usize, change: f64);
+}
+
+/// H itself, so that a step costs nothing per row.
+pub(super) struct Explicit {
+    matrix: Vec<f64>,
+    product: Vec<f64>,
+}
+
+impl Explicit {
+    pub(super) fn new(gram: &Gram, features: Vec<usize>) -> Self {
+        let row = |&row: &usize| features.iter().map(move |&column| gram.get(row, column));
+        Self { matrix: features.iter().flat_map(row).collect(), product: vec![0.0; features.len()] }
+    }
+}
+
+impl Curvature for Explicit {
+    const MOST_PASSES: usize = 2000;
+
+    fn diagonal(&self, at: usize) -> f64 {
+        self.matrix[at * self.product.len() + at]
+    }
+
+    fn product(&self, at: usize) -> f64 {
+        self.product[at]
+    }
+
+    fn shift(&mut self, at: usize, change: f64) {
+        let order = self.product.len();
+        add(change, &self.matrix[at * order..][..order], &mut self.product);
+    }
+}
+
+/// H through the columns of X, with DXd kept up to date.
+pub(super) struct ByColumns<'a> {
+    columns: &'a Lines,
+    curvatures: &'a [f64],
+    features: Vec<usize>,
+    diagonal: Vec<f64>,
+    moves: Vec<f64>,
+}
+
+impl<'a> ByColumns<'a> {
+    pub(super) fn new(columns: &'a Lines, curvatures: &'a [f64], features: Vec<usize>) -> Self {
+        let diagonal = |&feature: &usize| {
+            let mut sum = 0.0;
+            columns.line(feature).for_each(|row, value| sum += curvatures[row] * value * value);
+            sum
+        };
+        let diagonal = features.iter().map(diagonal).collect();
+        Self { columns, curvatures, features, diagonal, moves: vec![0.0; curvatures.len()] }
+    }
+}
+
+impl Curvature for ByColumns<'_> {
+    const MOST_PASSES: usize = 100;
+
+    fn diagonal(&self, at: usize) -> f64 {
+        self.diagonal[at]
+    }
+
+    fn product(&self, at: usize) -> f64 {
+        self.columns.line(self.features[at]).dot(&self.moves)
+    }
+
+    fn shift(&mut self, at: usize, change: f64) {
+        let (moves, curvatures) = (&mut self.moves[..], self.curvatures);
+        let column = self.columns.line(self.features[at]);
+        column.for_each(|row, value| moves[row] += change * curvatures[row] * value);
+    }
+}
+
+struct Coordinate {
+    feature: usize,
+    /// w + d.
+    weight: f64,
+    /// v.
+    pull: f64,
+    /// 1, or 0 for a free intercept.
+    price: f64,
+}
+
+impl Coordinate {
+    /// The distance from `pull` to the penalty's subgradient.
+    fn violation(&self, pull: f64) -> f64 {
+        if self.weight == 0.0 {
+            (pull.abs() - self.price).max(0.0)
+        } else {
+            (pull - self.price.copysign(self.weight)).abs()
+        }
+    }
+}
+
+/// The weights that are not 0 or want to leave it.
+pub(super) struct Subproblem(Vec<Coordinate>);
+
+impl Subproblem {
+    pub(super) fn new(weights: &[f64], pulls: &[f64], penalised: usize) -> Self {
+        let coordinate = |(feature, (&weight, &pull)): (usize, (&f64, &f64))| {
+            let price = f64::from(feature < penalised);
+            (weight != 0.0 || pull.abs() > price).then_some(Coordinate {
+                feature,
+                weight,
+                pull,
+                price,
+            })
+        };
+        Self(weights.iter().zip(pulls).enumerate().filter_map(coordinate).collect())
+    }
+
+    pub(super) fn features(&self) -> Vec<usize> {
+        self.0.iter().map(|coordinate| coordinate.feature).collect()
+    }
+
+    pub(super) fn solve<H: Curvature>(&mut self, mut hessian: H, run: &mut Run) {
+        let goal = FORCING * self.0.iter().map(|each| each.violation(each.pull)).sum::<f64>();
+        let mut active: Vec<usize> = (0..self.0.len()).collect();
+        for _ in 0..H::MOST_PASSES {
+            let mut violation = 0.0;
+            active.shuffle(&mut run.random);
+            for &at in &active {
+                let coordinate = &mut self.0[at];
+                let pull = coordinate.pull - hessian.product(at);
+                violation += coordinate.violation(pull);
+                // A column has no curvature if all of its rows are clear of the margin.
+                let curvature = hessian.diagonal(at).max(1e-12);
+                let force = pull + curvature * coordinate.weight;
+                let next = (force - clamp(force, -coordinate.price, coordinate.price)) / curvature;
+                if next != coordinate.weight {
+                    hessian.shift(at, next - coordinate.weight);
+                    coordinate.weight = next;
+                }
+            }
+            if violation <= goal || violation.is_nan() || run.advance(0).is_err() {
+                return;
+            }
+        }
+    }
+
+    /// d, for every feature.
+    pub(super) fn direction(&self, weights: &[f64]) -> Vec<f64> {
+        let mut direction = vec![0.0; weights.len()];
+        self.0
+            .iter()
+            .for_each(|each| direction[each.feature] = each.weight - weights[each.feature]);
+        direction
+    }
+}

@@ -1,0 +1,131 @@
+//! When to stop: the tolerance, the user's limits, and progress that has died away.
+
+use mercer_monitor::{Monitor, Status};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use crate::design::Lines;
+use crate::settings::Settings;
+use crate::{Certificate, Error, Part};
+
+/// One problem's share of a fit.
+pub(crate) struct Run<'a> {
+    pub(super) monitor: &'a Monitor<'a>,
+    pub(super) tolerance: f64,
+    pub(super) random: Xoshiro256PlusPlus,
+    iterations: u64,
+    relative_gap: f64,
+}
+
+impl<'a> Run<'a> {
+    pub(crate) fn new(settings: &Settings, monitor: &'a Monitor<'a>) -> Self {
+        let (tolerance, random) = (settings.tolerance, SeedableRng::seed_from_u64(settings.seed));
+        Self { monitor, tolerance, random, iterations: 0, relative_gap: f64::INFINITY }
+    }
+
+    /// The status to stop with at this certificate, if any.
+    pub(super) fn verdict(&mut self, certificate: Certificate) -> Option<Status> {
+        self.relative_gap = certificate.relative_gap();
+        if !(certificate.primal_objective + certificate.duality_gap).is_finite() {
+            Some(Status::PrecisionLimit)
+        } else if self.relative_gap <= self.tolerance {
+            Some(Status::Optimal)
+        } else {
+            self.advance(0).err()
+        }
+    }
+
+    /// Counts iterations that are done, and fails if there may be no more.
+    pub(super) fn advance(&mut self, iterations: u64) -> Result<(), Status> {
+        self.iterations += iterations;
+        self.monitor.advance(iterations, self.relative_gap)?;
+        let is_spent = self.monitor.limits().iterations.is_some_and(|most| self.iterations >= most);
+        if is_spent { Err(Status::IterationLimit) } else { Ok(()) }
+    }
+
+    pub(super) fn finish(
+        self,
+        status: Status,
+        certificate: Certificate,
+        beta: &[f64],
+    ) -> Result<Part, Error> {
+        self.monitor.finish_problem();
+        certificate.dual_objective.is_finite().then_some(()).ok_or(Error::Overflow)?;
+        let support_vectors = beta.iter().filter(|&&beta| beta != 0.0).count();
+        Ok(Part { status, certificate, iterations: self.iterations, support_vectors })
+    }
+}
+
+/// The work of one pass over every line, in entries. A line has a cost of its own.
+pub(super) fn sweep_work(lines: &Lines) -> usize {
+    lines.stored() + LINE_WORK * lines.len()
+}
+
+pub(super) const LINE_WORK: usize = 8;
+
+/// Notices when coordinate descent crawls: much work, and the gap has not fallen by some factor.
+pub(super) struct Stall {
+    factor: f64,
+    patience: usize,
+    spent: usize,
+    gap: f64,
+}
+
+impl Stall {
+    pub(super) fn new(factor: f64, sweeps: usize, lines: &Lines) -> Self {
+        Self { factor, patience: sweeps * sweep_work(lines), spent: 0, gap: f64::INFINITY }
+    }
+
+    /// For a solver that has no other to turn to. Small problems get more sweeps, as they are cheap.
+    pub(super) fn last_resort(lines: &Lines) -> Self {
+        Self::new(0.5, (30_000_000 / sweep_work(lines)).max(500), lines)
+    }
+
+    /// The most work to do between two measurements of the gap.
+    pub(super) fn round(&self, lines: &Lines) -> usize {
+        (self.patience / 2).min(20 * sweep_work(lines))
+    }
+
+    pub(super) fn spend(&mut self, work: usize) {
+        self.spent = self.spent.saturating_add(work);
+    }
+
+    pub(super) fn verdict(&mut self, certificate: Certificate) -> Option<Status> {
+        if certificate.duality_gap < self.factor * self.gap {
+            (self.gap, self.spent) = (certificate.duality_gap, 0);
+        }
+        let is_rounding = certificate.relative_gap() < 1e-13;
+        let status = if is_rounding { Status::PrecisionLimit } else { Status::IterationLimit };
+        (self.spent >= self.patience).then_some(status)
+    }
+}
+
+/// Notices when Newton's method has nothing more to give.
+pub(super) struct Plateau {
+    objective: f64,
+    gap: f64,
+    idle_steps: usize,
+    steps: usize,
+}
+
+impl Plateau {
+    const MOST_IDLE_STEPS: usize = 40;
+    const MOST_STEPS: usize = 2000;
+
+    pub(super) fn new() -> Self {
+        Self { objective: f64::INFINITY, gap: f64::INFINITY, idle_steps: 0, steps: 0 }
+    }
+
+    pub(super) fn verdict(&mut self, certificate: Certificate) -> Option<Status> {
+        (self.steps, self.idle_steps) = (self.steps + 1, self.idle_steps + 1);
+        if certificate.primal_objective < (1.0 - 1e-12) * self.objective {
+            (self.objective, self.idle_steps) = (certificate.primal_objective, 0);
+        }
+        if certificate.duality_gap < 0.9 * self.gap {
+            (self.gap, self.idle_steps) = (certificate.duality_gap, 0);
+        }
+        let is_idle = self.idle_steps > Self::MOST_IDLE_STEPS;
+        let is_spent = self.steps > Self::MOST_STEPS;
+        is_idle.then_some(Status::PrecisionLimit).or(is_spent.then_some(Status::IterationLimit))
+    }
+}

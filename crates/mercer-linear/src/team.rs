@@ -1,0 +1,76 @@
+//! The threads that work on one problem. Each takes a fixed share, so sums come out the same.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+/// The fewest stored values that are worth a thread.
+const SHARE: usize = 30_000;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Team(usize);
+
+impl Team {
+    pub(crate) const ALONE: Self = Self(1);
+
+    /// For one of `problems` that run side by side. Each thread's share of the `stored` values has
+    /// to outweigh a sum of its own, `width` long.
+    pub(crate) fn new(stored: usize, width: usize, problems: usize) -> Self {
+        Self((rayon::current_num_threads() / problems).min(stored / width.max(SHARE)).max(1))
+    }
+
+    /// Each thread's share of `0..len`.
+    pub(crate) fn shares(self, len: usize) -> impl Iterator<Item = Range<usize>> {
+        let share = len.div_ceil(self.0);
+        (0..self.0).map(move |part| len.min(part * share)..len.min((part + 1) * share))
+    }
+
+    /// `work` on each share of `0..len`.
+    pub(crate) fn map<T: Send>(
+        self,
+        len: usize,
+        work: &(dyn Fn(Range<usize>) -> T + Sync),
+    ) -> Vec<T> {
+        if self.0 == 1 {
+            return vec![work(0..len)];
+        }
+        self.shares(len).collect::<Vec<_>>().into_par_iter().map(work).collect()
+    }
+
+    /// `value` of each of `0..len`.
+    #[inline]
+    pub(crate) fn collect<T: Send>(self, len: usize, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        if self.0 == 1 {
+            return (0..len).map(value).collect();
+        }
+        (0..len).into_par_iter().with_min_len(len.div_ceil(4 * self.0)).map(&value).collect()
+    }
+
+    /// The sums of `terms` over `0..len`.
+    #[inline]
+    pub(crate) fn sums(self, len: usize, terms: impl Fn(usize) -> [f64; 2] + Sync) -> [f64; 2] {
+        let add = |[a, b]: [f64; 2], [c, d]: [f64; 2]| [a + c, b + d];
+        let parts = self.map(len, &|share| share.map(&terms).fold([0.0; 2], add));
+        parts.into_iter().fold([0.0; 2], add)
+    }
+
+    /// The vector of `width` zeros, after `add` for each of `0..len`.
+    #[inline]
+    pub(crate) fn accumulate(
+        self,
+        len: usize,
+        width: usize,
+        add: impl Fn(usize, &mut [f64]) + Sync,
+    ) -> Vec<f64> {
+        let parts = self.map(len, &|share| {
+            let mut sum = vec![0.0; width];
+            share.for_each(|index| add(index, &mut sum));
+            sum
+        });
+        let merge = |mut sum: Vec<f64>, part: Vec<f64>| {
+            sum.iter_mut().zip(part).for_each(|(sum, part)| *sum += part);
+            sum
+        };
+        parts.into_iter().reduce(merge).unwrap_or_default()
+    }
+}

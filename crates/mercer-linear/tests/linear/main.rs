@@ -1,0 +1,8 @@
+//! The linear models, judged by closed forms and by naive arithmetic.
+
+mod data;
+mod hard_cases;
+mod judge;
+mod known_answers;
+mod properties;
+mod refusals;
