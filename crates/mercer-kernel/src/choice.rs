@@ -12,8 +12,10 @@ use crate::grid::Grid;
 use crate::rounding::{self, Size};
 use crate::{Error, StandardKernel};
 
-/// Rows from which the density, the centre and the grid are estimated.
+/// Rows from which the density and the centre are estimated.
 const SAMPLE: usize = 256;
+/// Rows from which a grid is guessed.
+const GRID_SAMPLE: usize = 32;
 /// Past this γ‖x‖², the quick form of RBF costs single precision too many digits.
 const FAR: f64 = 64.0;
 /// Past this, it costs double precision too many.
@@ -28,6 +30,8 @@ const USEFUL_ERROR: f64 = 2e-4;
 pub(crate) struct Choice {
     pub(crate) embedding: Embedding,
     pub(crate) sizes: Vec<Size>,
+    /// No row's size passes this in any respect.
+    largest: Size,
 }
 
 impl Choice {
@@ -38,7 +42,7 @@ impl Choice {
         }
         let columns = (x.is_sparse() && x.cols() > x.stored() + 1024).then(|| columns_in_use(x));
         let width = columns.as_ref().map_or(x.cols(), Vec::len).max(1);
-        let (sample, mut entries) = (sample(x), 0);
+        let (sample, mut entries) = (sample(x, SAMPLE), 0);
         sample.iter().for_each(|&row| {
             x.row(row as usize).for_each(|_, value| entries += usize::from(value != 0.0))
         });
@@ -57,7 +61,7 @@ impl Choice {
         let mut choice = if is_quicker_dense { dense() } else { Self::measured(sparse.clone(), x) };
 
         if let StandardKernel::Rbf { gamma } = kernel {
-            let reach = |choice: &Self| gamma * choice.largest().squared_norm;
+            let reach = |choice: &Self| gamma * choice.largest.squared_norm;
             if !is_quicker_dense
                 && reach(&choice) > 4.0 * FAR
                 && width as f64 <= 16.0 * entries + 64.0
@@ -73,12 +77,19 @@ impl Choice {
             }
         }
         let is_finite =
-            choice.largest().squared_norm < 1e300 && choice.largest_error::<f64>().is_finite();
+            choice.largest.squared_norm < 1e300 && choice.largest_error::<f64>().is_finite();
         if is_finite { Ok(Some(choice)) } else { Err(Error::Overflow) }
     }
 
     fn measured(embedding: Embedding, x: MatrixView<'_>) -> Self {
-        Self { sizes: embedding.measure_all(x), embedding }
+        let sizes = embedding.measure_all(x);
+        let largest = sizes.iter().fold(Size::default(), |a, b| Size {
+            squared_norm: a.squared_norm.max(b.squared_norm),
+            unseen: 0.0,
+            off_grid: a.off_grid.max(b.off_grid),
+            entries: a.entries.max(b.entries),
+        });
+        Self { embedding, sizes, largest }
     }
 
     /// The same rows as whole numbers, if that is quicker and a sample of them loses nothing by it.
@@ -86,7 +97,7 @@ impl Choice {
         let StandardKernel::Rbf { gamma } = self.embedding.kernel else { return None };
         let as_indicators = || {
             self.as_indicators(x)
-                .filter(|choice| gamma * choice.largest().squared_norm <= INDICATOR_REACH)
+                .filter(|choice| gamma * choice.largest.squared_norm <= INDICATOR_REACH)
         };
         (x.rows() > 1).then(|| as_indicators().or_else(|| self.as_integers(x)))?
     }
@@ -109,10 +120,9 @@ impl Choice {
         let mut embedding = dense(&trial, x);
         let mut first = vec![0.0; width];
         embedding.write_dense(x.row(0), &vec![0.0; width], &mut first);
-        let rows = sample(x);
-        let rows = rows.iter().step_by(rows.len() / 32 + 1);
+        let rows = sample(x, GRID_SAMPLE);
         let mut differences = vec![0.0; rows.len() * width];
-        for (out, &row) in differences.chunks_exact_mut(width).zip(rows) {
+        for (out, row) in differences.chunks_exact_mut(width).zip(rows) {
             embedding.write_dense(x.row(row as usize), &first, out);
         }
         let grid = Grid::suggested_by(&differences)?;
@@ -125,17 +135,8 @@ impl Choice {
         is_on_grid(&embedding, x).then(|| Self::measured(embedding, x))
     }
 
-    fn largest(&self) -> Size {
-        self.sizes.iter().fold(Size::default(), |a, b| Size {
-            squared_norm: a.squared_norm.max(b.squared_norm),
-            unseen: 0.0,
-            off_grid: a.off_grid.max(b.off_grid),
-            entries: a.entries.max(b.entries),
-        })
-    }
-
     fn largest_error<T: Real>(&self) -> f64 {
-        rounding::error::<T>(&self.embedding, self.largest())
+        rounding::error::<T>(&self.embedding, self.largest)
     }
 
     /// Whether this loses nothing, in precision `T`, against `other`.
@@ -145,7 +146,7 @@ impl Choice {
 
     /// Whether single precision is quicker here, near enough, and far inside its range.
     pub(crate) fn suits_f32(&self) -> bool {
-        let (kernel, largest) = (self.embedding.kernel, self.largest());
+        let (kernel, largest) = (self.embedding.kernel, self.largest);
         let magnitude = rounding::magnitude(kernel, largest);
         // A linear kernel goes through w, and an inverted index is scalar work: neither would gain.
         let gains = kernel != StandardKernel::Linear && !self.embedding.is_wide_and_sparse();
@@ -158,8 +159,7 @@ impl Choice {
 
 /// Whether a sample of `x` loses no more on the embedding's grid than single precision would.
 pub(crate) fn is_on_grid(embedding: &Embedding, x: MatrixView<'_>) -> bool {
-    let rows = sample(x);
-    let rows: Vec<u32> = rows.iter().copied().step_by(rows.len() / 32 + 1).collect();
+    let rows = sample(x, GRID_SAMPLE);
     embedding.measure(x, &rows).iter().all(|size| size.off_grid <= 1e-5 * size.squared_norm.sqrt())
 }
 
@@ -167,7 +167,7 @@ pub(crate) fn is_on_grid(embedding: &Embedding, x: MatrixView<'_>) -> bool {
 fn dense(embedding: &Embedding, x: MatrixView<'_>) -> Embedding {
     let mut centre = vec![0.0; embedding.width];
     if matches!(embedding.kernel, StandardKernel::Rbf { .. }) {
-        let rows = sample(x);
+        let rows = sample(x, SAMPLE);
         let share = 1.0 / rows.len() as f64;
         for row in rows {
             embedding.for_each_known(x.row(row as usize), |column, value| {
@@ -178,8 +178,8 @@ fn dense(embedding: &Embedding, x: MatrixView<'_>) -> Embedding {
     Embedding { layout: Layout::Dense(Product::Dot), centre, ..embedding.clone() }
 }
 
-fn sample(x: MatrixView<'_>) -> Vec<u32> {
-    (0..x.rows() as u32).step_by(x.rows() / SAMPLE + 1).collect()
+fn sample(x: MatrixView<'_>, count: usize) -> Vec<u32> {
+    (0..x.rows() as u32).step_by(x.rows() / count + 1).collect()
 }
 
 fn columns_in_use(x: MatrixView<'_>) -> Vec<u32> {

@@ -62,9 +62,20 @@ impl<'a, T: Real> Fused<'a, T> {
         columns.par_chunks(Panel::<T>::CAPACITY).with_min_len(panels_in_task).map(pack).collect()
     }
 
-    fn rows_in_task(&self, columns: usize) -> usize {
-        let rows = TASK_WORK / (self.cost().per_value * columns.max(16) as f64);
-        (rows as usize + 1).next_multiple_of(if columns > 256 { TASK_ROWS / 2 } else { TASK_ROWS })
+    /// Runs `work` on tasks of `rows` against this many columns. Each row has `stride` of `out`.
+    fn share_out<O: Send>(
+        &self,
+        columns: usize,
+        rows: &[u32],
+        out: &mut [O],
+        stride: usize,
+        work: impl Fn(&Points<T>, &[u32], &mut [O]) + Sync,
+    ) {
+        let step = (TASK_WORK / (self.cost().per_value * columns.max(16) as f64)) as usize + 1;
+        let step = step.next_multiple_of(if columns > 256 { TASK_ROWS / 2 } else { TASK_ROWS });
+        let tasks = out.par_chunks_mut(step * stride).zip(rows.par_chunks(step)).with_max_len(2);
+        tasks
+            .for_each(|(out, rows)| self.with_points(rows, |points, rows| work(points, rows, out)));
     }
 }
 
@@ -74,12 +85,9 @@ impl<T: Real> Gram<T> for Fused<'_, T> {
     }
 
     fn columns(&self, columns: &[u32]) -> Box<dyn Columns<T> + '_> {
-        let columns =
-            FusedColumns { matrix: self, columns: columns.to_vec(), panels: OnceLock::new() };
-        if !self.cost().is_factored {
-            columns.panels();
-        }
-        Box::new(columns)
+        let panels =
+            if self.cost().is_factored { OnceLock::new() } else { self.panels(columns).into() };
+        Box::new(FusedColumns { matrix: self, columns: columns.to_vec(), panels })
     }
 
     fn diagonal(&self, point: u32) -> f64 {
@@ -117,21 +125,12 @@ impl<T: Real> Columns<T> for FusedColumns<'_, T> {
         if self.columns.is_empty() {
             return;
         }
-        let (panels, step) = (self.panels(), self.matrix.rows_in_task(self.columns.len()));
-        values.par_chunks_mut(step * stride).zip(rows.par_chunks(step)).with_max_len(2).for_each(
-            |(values, rows)| {
-                self.matrix.with_points(rows, |points, rows| {
-                    for (number, panel) in panels.iter().enumerate() {
-                        panel.fill(
-                            points,
-                            rows,
-                            &mut values[number * Panel::<T>::CAPACITY..],
-                            stride,
-                        );
-                    }
-                });
-            },
-        );
+        let panels = self.panels();
+        self.matrix.share_out(self.columns.len(), rows, values, stride, |points, rows, values| {
+            for (number, panel) in panels.iter().enumerate() {
+                panel.fill(points, rows, &mut values[number * Panel::<T>::CAPACITY..], stride);
+            }
+        });
     }
 
     fn add_sums(&self, rows: &[u32], weights: &[f64], sums: &mut [f64]) {
@@ -142,25 +141,15 @@ impl<T: Real> Columns<T> for FusedColumns<'_, T> {
             matrix.with_points(&self.columns, |points, columns| {
                 points.add_weighted(columns, weights, &mut direction)
             });
-            let step = matrix.rows_in_task(1);
-            return sums.par_chunks_mut(step).zip(rows.par_chunks(step)).with_max_len(2).for_each(
-                |(sums, rows)| {
-                    matrix.with_points(rows, |points, rows| {
-                        points.add_projections(rows, &direction, sums)
-                    });
-                },
-            );
+            return matrix.share_out(1, rows, sums, 1, |points, rows, sums| {
+                points.add_projections(rows, &direction, sums)
+            });
         }
-        let (panels, step) = (self.panels(), matrix.rows_in_task(self.columns.len()));
-        sums.par_chunks_mut(step).zip(rows.par_chunks(step)).with_max_len(2).for_each(
-            |(sums, rows)| {
-                matrix.with_points(rows, |points, rows| {
-                    for (panel, weights) in panels.iter().zip(weights.chunks(Panel::<T>::CAPACITY))
-                    {
-                        panel.add_sums(weights, points, rows, sums);
-                    }
-                });
-            },
-        );
+        let panels = self.panels();
+        matrix.share_out(self.columns.len(), rows, sums, 1, |points, rows, sums| {
+            for (panel, weights) in panels.iter().zip(weights.chunks(Panel::<T>::CAPACITY)) {
+                panel.add_sums(weights, points, rows, sums);
+            }
+        });
     }
 }

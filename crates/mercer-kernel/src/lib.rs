@@ -33,6 +33,7 @@ mod kernel;
 mod matrix;
 mod once;
 mod plan;
+mod repeats;
 mod rounding;
 mod runs;
 mod standard;

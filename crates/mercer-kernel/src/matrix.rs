@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use mercer_linalg::MatrixView;
+use mercer_optim::Monitor;
 use mercer_optim::smo::{Entries, Gram, Problem, Variable};
 use rayon::prelude::*;
 
 use crate::choice::Choice;
 use crate::fused::Fused;
+use crate::repeats::first_equal_rows;
 use crate::table::Table;
-use mercer_optim::Monitor;
-
 use crate::{Error, Kernel, StandardKernel};
 
 /// How far a precomputed kernel may be from symmetric: what computing it in `f32` leaves.
@@ -25,6 +25,8 @@ pub struct KernelMatrix<'a> {
     exact: Box<dyn Gram<f64> + 'a>,
     fast: Option<Box<dyn Gram<f32> + 'a>>,
     is_positive_semidefinite: bool,
+    /// For each row, the first that equals it.
+    first_equal: Vec<u32>,
 }
 
 impl<'a> KernelMatrix<'a> {
@@ -63,7 +65,8 @@ impl<'a> KernelMatrix<'a> {
                     )
                 }
             };
-        Ok(Self { exact, fast, is_positive_semidefinite: kernel.is_positive_semidefinite() })
+        let is_positive_semidefinite = kernel.is_positive_semidefinite();
+        Ok(Self { exact, fast, is_positive_semidefinite, first_equal: first_equal_rows(x) })
     }
 
     /// Computes every value among `rows` now, if values are costly and take at most half of the
@@ -77,13 +80,25 @@ impl<'a> KernelMatrix<'a> {
         {
             self.exact = Box::new(Entries::new(self.exact.order(), move |i, j| table.entry(i, j)));
             self.fast = None;
+            // A row that stands for others has to be in the table.
+            let mut is_tabulated = vec![false; self.first_equal.len()];
+            rows.iter().for_each(|&row| is_tabulated[row as usize] = true);
+            for (row, first) in (0..)
+                .zip(&mut self.first_equal)
+                .filter(|(_, first)| !is_tabulated[**first as usize])
+            {
+                *first = row;
+            }
             return bytes;
         }
         0
     }
 
-    /// The solver's problem on this matrix, with ε = `l1_weight`.
-    pub fn problem(&self, variables: Vec<Variable>, l1_weight: f64) -> Problem<'_> {
+    /// The solver's problem on this matrix, with ε = `l1_weight`. Equal rows become one point.
+    pub fn problem(&self, mut variables: Vec<Variable>, l1_weight: f64) -> Problem<'_> {
+        for Variable { point, .. } in &mut variables {
+            *point = *self.first_equal.get(*point as usize).unwrap_or(point);
+        }
         let is_convex = self.is_positive_semidefinite;
         Problem {
             exact: self.exact(),

@@ -49,7 +49,7 @@ impl<T: Real> Plan<T> {
         expansions: &[Expansion],
         wants_tight_bounds: bool,
     ) -> Self {
-        let Choice { embedding, sizes } = choice;
+        let Choice { embedding, sizes, .. } = choice;
         let all: Vec<u32> = (0..centres.rows() as u32).collect();
         let embed = |rows: &[u32]| {
             embedding.embed::<T>(centres, rows, rows.iter().map(|&row| sizes[row as usize]))

@@ -114,7 +114,7 @@ impl<T: Real> Panel<T> {
     fn sweep(&self, points: &Points<T>, rows: &[u32], sink: Sink<'_, T>) {
         let is_sparse = !matches!(self.layout, Layout::Dense(_));
         assert!(points.width() == self.width && points.is_sparse() == is_sparse);
-        self.set.run(Sweep { panel: self, points, rows, sink });
+        T::sweep(Sweep { panel: self, points, rows, sink });
     }
 }
 
@@ -148,7 +148,28 @@ impl Shape {
     }
 }
 
-struct Sweep<'a, 'b, T> {
+/// Compiles the micro-kernels here, once. Reached through generic code alone, they would be
+/// compiled again in every crate that uses them.
+
+pub trait Compiled: Sized {
+    fn sweep(sweep: Sweep<'_, '_, Self>);
+}
+
+impl Compiled for f32 {
+    #[inline(never)]
+    fn sweep(sweep: Sweep<'_, '_, Self>) {
+        sweep.panel.set.run(sweep);
+    }
+}
+
+impl Compiled for f64 {
+    #[inline(never)]
+    fn sweep(sweep: Sweep<'_, '_, Self>) {
+        sweep.panel.set.run(sweep);
+    }
+}
+
+pub struct Sweep<'a, 'b, T> {
     panel: &'a Panel<T>,
     points: &'a Points<T>,
     rows: &'a [u32],

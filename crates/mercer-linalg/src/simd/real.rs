@@ -7,6 +7,7 @@ use bytemuck::{Pod, cast, cast_slice_mut};
 use pulp::Simd;
 
 use crate::Element;
+use crate::panel::Compiled;
 
 /// A precision that the micro-kernels compute in: `f32` or `f64`.
 ///
@@ -14,6 +15,7 @@ use crate::Element;
 #[allow(missing_docs)]
 pub trait Real:
     Element
+    + Compiled
     + Pod
     + Debug
     + PartialOrd

@@ -233,3 +233,26 @@ pub(super) fn add_rows<T: Real>(rows: &[(&[T], f64)], start: usize, sums: &mut [
         },
     );
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::smo::Entries;
+
+    #[test]
+    fn a_full_cache_stays_within_its_bytes_and_its_sums_stay_right() {
+        let entry = |i: usize, j: usize| (i * j % 17) as f64;
+        let (gram, points) =
+            (Entries::new(200, entry).costing(1000.0), (0..200).collect::<Vec<u32>>());
+        let mut cache = RowCache::new(&gram, points.len(), 40_000);
+        for round in 0..60 {
+            let columns: Vec<usize> = (0..9).map(|step| (round * 5 + step * 3) % 200).collect();
+            let mut sums = vec![0.0; 200 - round % 3 * 50];
+            cache.add_sums(&points, 0..sums.len(), &columns, &[1.0; 9], &mut sums);
+            let naive = |row| columns.iter().map(|&column| entry(row, column)).sum::<f64>();
+            assert!(sums.iter().enumerate().all(|(row, &sum)| sum == naive(row)));
+        }
+        let bytes: usize = cache.rows.iter().map(|row| 8 * row.values.capacity()).sum();
+        assert!((30_000..=40_000).contains(&bytes), "{bytes}");
+    }
+}

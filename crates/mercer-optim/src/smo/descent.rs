@@ -58,7 +58,7 @@ pub(super) fn descend<T: Real>(
 
 pub(super) struct Descent<'a, T: Real> {
     gram: &'a dyn Gram<T>,
-    settings: &'a Smo,
+    tolerance: f64,
     monitor: &'a Monitor<'a>,
     pub(super) variables: &'a mut Variables,
     cache: RowCache<'a, T>,
@@ -71,7 +71,7 @@ impl<'a, T: Real> Descent<'a, T> {
     pub(super) fn new(
         gram: &'a dyn Gram<T>,
         variables: &'a mut Variables,
-        settings: &'a Smo,
+        settings: &Smo,
         monitor: &'a Monitor<'a>,
         workspace: &'a mut Workspace,
     ) -> Self {
@@ -80,7 +80,7 @@ impl<'a, T: Real> Descent<'a, T> {
         let strategy = Strategy::new::<T>(gram.cost(), settings, monitor.limits().memory);
         Self {
             gram,
-            settings,
+            tolerance: HEADROOM * settings.tolerance,
             monitor,
             variables,
             cache: RowCache::new(gram, len, strategy.cache_bytes),
@@ -92,8 +92,8 @@ impl<'a, T: Real> Descent<'a, T> {
 
     /// Solves for all the variables, whose gradient must be known.
     pub(super) fn run(&mut self) -> Result<(), Stop> {
-        let (len, tolerance) = (self.variables.len(), HEADROOM * self.settings.tolerance);
-        if !self.settings.has_company && self.strategy.working_set_size(len) < len {
+        let (len, tolerance) = (self.variables.len(), self.tolerance);
+        if self.strategy.is_shared && self.strategy.working_set_size(len) < len {
             with_threads_standing_by(|| self.solve(len, tolerance))
         } else {
             self.solve(len, tolerance)
@@ -107,18 +107,18 @@ impl<'a, T: Real> Descent<'a, T> {
             self.variables.stretch(len);
             self.variables.balance_sides(len);
             let size = self.strategy.working_set_size(len);
-            let survey = Survey::take(self.variables, len, size);
+            let survey =
+                Survey::take(self.variables, len, size, size < len && self.strategy.is_shared);
             let (extremes, violation) = (survey.extremes(), survey.extremes().violation());
             if violation <= tolerance {
                 return Ok(());
             } else if watch.has_stalled(violation, self.variables.noise()) {
                 return Err(Stop::Precision);
             }
-            if self
-                .strategy
-                .should_shrink(len, last_steps, || self.variables.count_live(len, extremes))
+            let band = Strategy::live_band(extremes);
+            if self.strategy.should_shrink(len, last_steps, || self.variables.count_live(len, band))
             {
-                self.solve_live(len, extremes, Strategy::shrunk_target(violation, tolerance))?;
+                self.solve_live(len, band, Strategy::shrunk_target(violation, tolerance))?;
                 (members, last_steps) = (Vec::new(), None);
             } else {
                 members = survey.working_set(self.variables, &members, &mut self.is_member);
@@ -158,6 +158,7 @@ impl<'a, T: Real> Descent<'a, T> {
             self.variables.add_error(0..len, &moved, &changes);
         } else {
             self.update_gradient(0..len, &moved, &changes)?;
+            self.strategy.note_moved(moved.len());
         }
         self.monitor.advance(steps, violation).map_err(Stop::Interrupted)?;
         match outcome {
@@ -177,8 +178,8 @@ impl<'a, T: Real> Descent<'a, T> {
         if self.strategy.fetches_lazily(members.len()) {
             self.block.load_lazily(self.gram, points);
             if members.len() < len {
-                // The worst violators come first and are sure to move. Together, threads can share them.
-                self.block.fetch(&(0..members.len() / 48 * 6).collect::<Vec<_>>());
+                self.block
+                    .fetch(&(0..self.strategy.rows_ahead().min(members.len())).collect::<Vec<_>>());
             }
         } else {
             self.block.load(points, |points, values, stride| {
@@ -188,8 +189,8 @@ impl<'a, T: Real> Descent<'a, T> {
     }
 
     /// Solves for the live ones among the first `len` variables, then updates the others' slopes.
-    fn solve_live(&mut self, len: usize, extremes: Extremes, tolerance: f64) -> Result<(), Stop> {
-        let (live, swaps) = self.variables.bring_live_forward(len, extremes);
+    fn solve_live(&mut self, len: usize, band: Extremes, tolerance: f64) -> Result<(), Stop> {
+        let (live, swaps) = self.variables.bring_live_forward(len, band);
         self.cache.swap(&swaps);
         let before = self.variables.snapshot(live);
         if let Err(stop) = self.solve(live, tolerance) {

@@ -74,7 +74,7 @@ impl Run<'_> {
         gram: &dyn Gram<T>,
         workspace: &mut Workspace,
     ) -> Result<(), Stop> {
-        let mut variables = Variables::new(self.problem);
+        let mut variables = Variables::new(&self.problem.variables, self.problem.l1_weight, false);
         let mut descent =
             Descent::new(gram, &mut variables, self.settings, self.monitor, workspace);
         while let [fold, rest @ ..] = self.folds {

@@ -31,6 +31,7 @@ mod sides;
 mod standby;
 mod strategy;
 mod subproblem;
+mod twins;
 mod variables;
 mod verify;
 
@@ -43,6 +44,7 @@ pub use self::entries::Entries;
 pub use self::folds::HeldOut;
 pub use self::gram::{Columns, Cost, Gram};
 pub use self::problem::{Error, Problem, Solution, Variable};
+use self::twins::Twins;
 use self::variables::Variables;
 use self::verify::verify;
 
@@ -78,34 +80,42 @@ impl Smo {
     pub fn solve_in(
         &self,
         workspace: &mut Workspace,
-        problem: Problem<'_>,
+        mut problem: Problem<'_>,
         monitor: &Monitor<'_>,
     ) -> Result<Solution, Error> {
         problem.check(self.tolerance)?;
+        let twins = Twins::merge(&mut problem);
+        let given = std::mem::take(&mut problem.variables);
+        let mut variables = Variables::new(&given, problem.l1_weight, problem.keeps_l1_norm);
+        drop(given);
         // From inside the pool, sharing out a step's work costs no switch of threads.
-        rayon::scope(|_| self.solve_checked(workspace, problem, monitor))
+        let (status, is_verified) =
+            rayon::scope(|_| self.minimise(&problem, &mut variables, workspace, monitor))?;
+        if let Some(twins) = twins {
+            variables = twins.part(variables);
+        }
+        Ok(variables.into_solution(status, is_verified))
     }
 
-    fn solve_checked(
+    /// Returns why it stopped, and whether the gradient is verified.
+    fn minimise(
         &self,
+        &Problem { exact, fast, is_convex, .. }: &Problem<'_>,
+        variables: &mut Variables,
         workspace: &mut Workspace,
-        problem: Problem<'_>,
         monitor: &Monitor<'_>,
-    ) -> Result<Solution, Error> {
-        let mut variables = Variables::new(&problem);
-        let Problem { exact, fast, is_convex, .. } = problem;
-        drop(problem);
+    ) -> Result<(Status, bool), Error> {
         let mut stop = None;
         if let Some(fast) = fast {
             // Trouble with numbers in `f32` says nothing of the problem.
-            stop = descend(fast, &mut variables, self, monitor, workspace)
+            stop = descend(fast, variables, self, monitor, workspace)
                 .err()
                 .filter(|stop| matches!(stop, Stop::Interrupted(_)));
         }
         let mut attempts = 0..ATTEMPTS;
         let status = loop {
-            if let Err(status) = verify(exact, &mut variables, monitor) {
-                return Ok(variables.into_solution(status, false));
+            if let Err(status) = verify(exact, variables, monitor) {
+                return Ok((status, false));
             }
             if !variables.gradient.iter().all(|slope| slope.is_finite()) {
                 return Err(Error::NotFinite);
@@ -118,9 +128,9 @@ impl Smo {
                 }
                 Some(stop) => break stop.status()?,
                 None if attempts.next().is_none() => break Status::PrecisionLimit,
-                None => stop = descend(exact, &mut variables, self, monitor, workspace).err(),
+                None => stop = descend(exact, variables, self, monitor, workspace).err(),
             }
         };
-        Ok(variables.into_solution(status, true))
+        Ok((status, true))
     }
 }

@@ -7,7 +7,7 @@ use super::Gram;
 /// One βᵢ.
 #[derive(Clone, Copy, Debug)]
 pub struct Variable {
-    /// Its row and column of the matrix. Variables may share one.
+    /// Its row and column of the matrix. Variables may share one, and are then quicker to solve for.
     pub point: u32,
     /// Its entry of p.
     pub linear: f64,

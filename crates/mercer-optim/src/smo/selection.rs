@@ -19,19 +19,19 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    /// Ranks enough of them for a working set of `size`.
-    pub(super) fn take(variables: &Variables, len: usize, size: usize) -> Self {
+    /// Ranks enough of them for a working set of `size`, on two threads if `is_shared`.
+    pub(super) fn take(variables: &Variables, len: usize, size: usize, is_shared: bool) -> Self {
         let count = if size == len { 1 } else { size / 2 };
         let gradient = &variables.gradient[..len];
-        let (rising, mut falling) = vectorized(
-            #[inline(always)]
-            || {
-                (
-                    least(gradient, &variables.above, 1.0, count),
-                    least(gradient, &variables.below, -1.0, count),
-                )
-            },
-        );
+        let rank = |side: &[f64], sign| {
+            vectorized(
+                #[inline(always)]
+                || least(gradient, side, sign, count),
+            )
+        };
+        let (rising, falling) = (|| rank(&variables.above, 1.0), || rank(&variables.below, -1.0));
+        let (rising, mut falling) =
+            if is_shared { rayon::join(rising, falling) } else { (rising(), falling()) };
         // Where two sides tie, each could fill one ranking, and leave no pair that may move.
         if let (Some(&(_, first)), Some(&(_, partner))) = (rising.first(), falling.first())
             && size < len

@@ -1,22 +1,22 @@
-//! Setting aside the variables that belong to no violating pair.
+//! Setting aside the variables that lie at a bound, with a slope clear of a band about the middle.
 
 use mercer_linalg::simd::vectorized;
 
 use super::variables::{Extremes, Variables};
 
 #[inline(always)]
-fn is_live((above, below): (f64, f64), extremes: Extremes) -> bool {
-    (above <= extremes.highest) | (below >= extremes.lowest)
+fn is_live((above, below): (f64, f64), band: Extremes) -> bool {
+    (above <= band.highest) | (below >= band.lowest)
 }
 
 impl Variables {
-    pub(super) fn count_live(&self, len: usize, extremes: Extremes) -> usize {
+    pub(super) fn count_live(&self, len: usize, band: Extremes) -> usize {
         vectorized(
             #[inline(always)]
             || {
                 let mut live = 0;
                 for slopes in self.slopes(len) {
-                    live += usize::from(is_live(slopes, extremes));
+                    live += usize::from(is_live(slopes, band));
                 }
                 live
             },
@@ -27,9 +27,9 @@ impl Variables {
     pub(super) fn bring_live_forward(
         &mut self,
         len: usize,
-        extremes: Extremes,
+        band: Extremes,
     ) -> (usize, Vec<(usize, usize)>) {
-        let flags: Vec<bool> = self.slopes(len).map(|slopes| is_live(slopes, extremes)).collect();
+        let flags: Vec<bool> = self.slopes(len).map(|slopes| is_live(slopes, band)).collect();
         let live = flags.iter().filter(|&&is_live| is_live).count();
         let dead_in_front = (0..live).filter(|&index| !flags[index]);
         let swaps: Vec<_> = dead_in_front.zip((live..len).filter(|&index| flags[index])).collect();

@@ -4,24 +4,35 @@
 use mercer_linalg::Real;
 
 use super::active_set::LARGEST_BASIS;
+use super::variables::Extremes;
 use super::{Cost, Smo};
 
 /// Up to this many variables, a block is computed whole and nothing is gained by shrinking.
 const SMALL: usize = 256;
 /// What a subproblem may take whatever the memory limit: enough for `SMALL` variables.
 const SMALL_BYTES: usize = 1 << 20;
-/// The working set, where rows of its block are computed as they are needed.
-const LAZY_SIZE: usize = 1024;
+/// The least and the largest working set, where rows of its block are computed as they are needed.
+const LAZY_SIZES: (usize, usize) = (384, 1024);
+/// Within those, its size over the number of variables that a round moves.
+const SIZE_OVER_MOVED: f64 = 6.0;
 /// Up to this many variables, such a working set is all of them.
 const LAZY_WHOLE: usize = 4608;
+/// The same where threads are waiting, since they can only help between working sets.
+const LAZY_WHOLE_SHARED: usize = 2048;
 /// Shrink once less than this share of the variables is live.
 const LIVE_SHARE: f64 = 0.7;
+/// How far from the middle a live slope may lie on its harmless side, as a share of the violation.
+const LIVE_REACH: f64 = 0.3;
 
 pub(super) struct Strategy {
     /// Whether values are cheap enough to compute a few rows at a time.
     is_lazy: bool,
+    /// Whether other threads have nothing to do but help.
+    pub(super) is_shared: bool,
     shrinking: bool,
     size: usize,
+    /// How many variables a round has lately moved.
+    moved: f64,
     /// The largest working set that there is memory for.
     pub(super) largest: usize,
     pub(super) cache_bytes: usize,
@@ -38,7 +49,7 @@ impl Strategy {
             size * size * size_of::<T>() + size.min(LARGEST_BASIS).pow(2) * size_of::<f64>()
         };
         let (size, mut largest, share) = if is_lazy {
-            (LAZY_SIZE, LAZY_WHOLE, memory)
+            (LAZY_SIZES.0, LAZY_WHOLE, memory)
         } else {
             (SMALL, LARGEST_BASIS, memory / 4)
         };
@@ -48,8 +59,10 @@ impl Strategy {
         let cache_bytes = memory.saturating_sub(bytes(largest));
         Self {
             is_lazy,
+            is_shared: !settings.has_company && rayon::current_num_threads() > 1,
             shrinking: settings.shrinking,
             size: size.min(largest),
+            moved: 0.0,
             largest,
             cache_bytes,
             basis: None,
@@ -57,7 +70,12 @@ impl Strategy {
     }
 
     pub(super) fn working_set_size(&self, len: usize) -> usize {
-        if self.is_lazy && len <= self.largest { len } else { self.size.min(len) }
+        let whole = if self.is_shared && self.basis.is_none() {
+            self.largest.min(LAZY_WHOLE_SHARED)
+        } else {
+            self.largest
+        };
+        if self.is_lazy && len <= whole { len } else { self.size.min(len) }
     }
 
     pub(super) fn fetches_lazily(&self, size: usize) -> bool {
@@ -70,12 +88,18 @@ impl Strategy {
             // Every variable that moves costs a whole row, however small its step, so a part of the
             // problem is not worth solving closely.
             _ if self.working_set_size(len) < len => (tolerance / 2.0)
-                .max(violation * if self.is_lazy && self.basis.is_none() { 0.5 } else { 0.1 }),
+                .max(violation * if self.is_lazy && self.basis.is_none() { 0.33 } else { 0.15 }),
             ..=SMALL => tolerance,
             // The whole problem comes back now and then only to see whether it can shrink.
-            _ if len <= 3 * LAZY_SIZE / 2 => tolerance.max(violation / 100.0),
+            _ if len <= 3 * LAZY_SIZES.1 / 2 => tolerance.max(violation / 100.0),
             _ => tolerance.max(violation / 10.0),
         }
+    }
+
+    /// A variable at a bound is set aside if its slope is clear of this band.
+    pub(super) fn live_band(extremes: Extremes) -> Extremes {
+        let (middle, reach) = (extremes.middle(), LIVE_REACH * extremes.violation());
+        Extremes { lowest: middle - reach, highest: middle + reach }
     }
 
     /// The violation that a shrunk problem aims for, before the variables left out are looked at.
@@ -97,6 +121,22 @@ impl Strategy {
                 || last_steps.is_none_or(|steps| steps > 2 * live as u64);
             repays && (live as f64) < LIVE_SHARE * len as f64
         }
+    }
+
+    /// Choosing and packing a member costs time that threads share badly, so a working set is kept
+    /// to a few times what moves.
+    pub(super) fn note_moved(&mut self, moved: usize) {
+        self.moved = self.moved.midpoint(moved as f64);
+        if self.is_lazy && self.basis.is_none() {
+            let size = ((SIZE_OVER_MOVED * self.moved) as usize).next_multiple_of(128);
+            self.size = size.clamp(LAZY_SIZES.0, LAZY_SIZES.1).min(self.largest);
+        }
+    }
+
+    /// How many of the worst violators are likely enough to move that threads compute their rows
+    /// together beforehand.
+    pub(super) fn rows_ahead(&self) -> usize {
+        (0.7 * self.moved) as usize / 24 * 24
     }
 
     /// An ill-conditioned problem only yields to a working set that holds all its free variables.

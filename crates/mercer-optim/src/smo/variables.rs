@@ -6,7 +6,7 @@ use mercer_linalg::Real;
 use mercer_linalg::simd::vectorized;
 use mercer_monitor::Status;
 
-use super::{Gram, Problem, Solution, Variable};
+use super::{Gram, Solution, Variable};
 
 /// How far a typical rounding error lies below its worst case.
 const TYPICAL_ERROR: f64 = 1.0 / 128.0;
@@ -62,8 +62,7 @@ pub(super) struct Variables {
 
 impl Variables {
     /// After a warm start the gradient is unknown, which its infinite error says.
-    pub(super) fn new(problem: &Problem<'_>) -> Self {
-        let Problem { variables: ref given, l1_weight, keeps_l1_norm, .. } = *problem;
+    pub(super) fn new(given: &[Variable], l1_weight: f64, keeps_l1_norm: bool) -> Self {
         let count = given.len();
         let column = |field: fn(&Variable) -> f64| given.iter().map(field).collect::<Vec<_>>();
         let is_warm = given.iter().any(|variable| variable.start != 0.0);

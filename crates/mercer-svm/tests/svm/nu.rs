@@ -138,12 +138,13 @@ fn a_large_nu_problem_is_the_c_problem_that_it_names() {
 }
 
 #[test]
-fn mirrored_classes_of_repeated_rows_do_not_stall() {
-    let x: Vec<[f64; 1]> = (0..8000).map(|row| [[1.0, -1.0, 2.0, -2.0][row % 4]]).collect();
-    let labels: Vec<bool> = x.iter().map(|[x]| *x > 0.0).collect();
+fn mirrored_classes_whose_slopes_all_tie_do_not_stall() {
+    let x: Vec<[f64; 2]> =
+        (0..8000).map(|row| [[1.0, -1.0, 2.0, -2.0][row % 4], row as f64 * 1e-30]).collect();
+    let labels: Vec<bool> = x.iter().map(|[x, _]| *x > 0.0).collect();
     let fit = Svc::new(Linear).nu(0.25).fit(&x, &labels).unwrap();
     assert_eq!(fit.report.status, Status::Optimal);
-    assert_close(&fit.model.scores(&[[1.0], [-2.0]]).unwrap(), &[1.0, -2.0], 1e-6);
+    assert_close(&fit.model.scores(&[[1.0, 0.0], [-2.0, 0.0]]).unwrap(), &[1.0, -2.0], 1e-6);
 }
 
 #[test]

@@ -107,6 +107,18 @@ proptest! {
     }
 
     #[test]
+    fn repeated_rows_each_meet_the_kkt_conditions(seed: u64, rows in 20..700usize, kernel in any_kernel(), c in cost()) {
+        let mut data = Data::new(seed, rows, 4, 2, 1.0).map(|value| (2.0 * value).round() / 2.0);
+        data.targets.iter_mut().for_each(|target| *target = target.round());
+        let fit = Svc::new(kernel).c(c).tolerance(1e-6).fit(&data.dense(), &data.labels).unwrap();
+        judge::classifier(&fit.model, &data, |_| c).assert_matches(fit.report.certificate, 1e-8);
+        prop_assert!(fit.report.certificate.kkt_violation <= 1e-6);
+        let fit = Svr::new(kernel).c(c).tolerance(1e-6).fit(&data.sparse(1), &data.targets).unwrap();
+        judge::regression(&fit.model, &data, c).assert_matches(fit.report.certificate, 1e-8);
+        prop_assert!(fit.report.certificate.kkt_violation <= 1e-6);
+    }
+
+    #[test]
     fn weak_duality_brackets_the_optimum_wherever_the_solver_stops(recipe in recipe(), kernel in convex_kernel(), c in cost(), steps in 0..600u64) {
         let (data, svc) = (make(recipe), Svc::new(kernel).c(c));
         let optimum = svc.clone().tolerance(1e-7).fit(&data.dense(), &data.labels).unwrap().report.certificate;
