@@ -1,5 +1,6 @@
 """LIBSVM's own build. As a script: solves each folder's problem and prints the solutions."""
 
+import ctypes
 import json
 import sys
 from pathlib import Path
@@ -15,11 +16,13 @@ class Libsvm:
     """Calls the C library directly: its Python helpers convert rows as they predict."""
 
     def __init__(self, settings: Settings) -> None:
-        self.is_regression = settings.epsilon is not None
+        self.has_classes = settings.is_classification
+        kind = 2 if settings.is_one_class else (0 if self.has_classes else 3) + bool(settings.nu)
         kernel = ["linear", "poly", "rbf", "sigmoid"].index(settings.kernel)
         flags = [
             "-q",
-            f"-s 3 -p {settings.epsilon}" if self.is_regression else "-s 0",
+            f"-s {kind} -p {settings.epsilon or 0} -n {settings.nu or 0.5}",
+            f"-b {settings.has_probabilities:d}",
             f"-t {kernel} -d {settings.degree} -g {settings.gamma} -r {settings.coef0}",
             f"-c {settings.c} -e {settings.tolerance} -m {settings.cache_megabytes}",
             *(f"-w{label:.0f} {weight}" for label, weight in settings.class_weights),
@@ -37,10 +40,19 @@ class Libsvm:
     def predict(self, rows: Any) -> Floats:
         return np.array([svm.libsvm.svm_predict(self.model, row) for row in rows.x[: rows.l]])
 
+    def probabilities(self, rows: Any) -> Floats:
+        """A row for each row, and a column for each class in rising order."""
+        estimates = (ctypes.c_double * self.model.nr_class)()
+        table = []
+        for row in rows.x[: rows.l]:
+            svm.libsvm.svm_predict_probability(self.model, row, estimates)
+            table.append(list(estimates))
+        return np.array(table)[:, np.argsort(self.model.get_labels())]
+
     def solution(self) -> Solution:
         model = self.model
         return Solution(
-            classes=np.array([] if self.is_regression else model.get_labels(), dtype=float),
+            classes=np.array(model.get_labels() if self.has_classes else [], dtype=float),
             support=np.array(model.get_sv_indices(), dtype=np.intp) - 1,
             coefficients=np.array([row[: model.l] for row in model.sv_coef[: model.nr_class - 1]]),
         )
@@ -70,9 +82,11 @@ def machines(problem: Problem, solution: Solution) -> list[dict[str, Any]]:
 def solve(problem: Problem) -> dict[str, Any]:
     libsvm = Libsvm(problem.settings)
     libsvm.fit(libsvm.convert(problem.train))
+    test, has_probabilities = libsvm.convert(problem.test), problem.settings.has_probabilities
     return {
+        "probabilities": libsvm.probabilities(test).ravel().tolist() if has_probabilities else [],
         "machines": machines(problem, libsvm.solution()),
-        "predictions": libsvm.predict(libsvm.convert(problem.test)).tolist(),
+        "predictions": [] if has_probabilities else libsvm.predict(test).tolist(),
     }
 
 

@@ -1,6 +1,7 @@
 """The peers behind one interface, each in every memory layout that it takes."""
 
 import importlib.util
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +16,7 @@ from svm_problem import Floats, Problem, Rows, Settings, Solution, fits_dense
 
 # The rows are known to be finite, so a scan for NaN would be wasted time.
 sklearn.set_config(assume_finite=True)
+warnings.filterwarnings("ignore", ".*probability.*", FutureWarning)
 
 
 class Solver(Protocol):
@@ -28,22 +30,31 @@ class Solver(Protocol):
     def solution(self) -> Solution: ...
 
 
+def estimator(module: Any, settings: Settings) -> Callable[..., Any]:
+    if settings.is_one_class:
+        return partial(module.OneClassSVM, nu=settings.nu)
+    if settings.epsilon is not None:
+        if settings.nu:
+            return partial(module.NuSVR, C=settings.c, nu=settings.nu)
+        return partial(module.SVR, C=settings.c, epsilon=settings.epsilon)
+    kind = (
+        partial(module.NuSVC, nu=settings.nu) if settings.nu else partial(module.SVC, C=settings.c)
+    )
+    return partial(kind, probability=True) if settings.has_probabilities else kind
+
+
 class ScikitLearn:
-    """The SVC or SVR of `module`."""
+    """The estimator of `module` that the settings ask for."""
 
     def __init__(
         self, module: Any, settings: Settings, dtype: str, layout: str, **extra: int
     ) -> None:
         self.dtype, self.layout = dtype, layout
-        kind = module.SVC
-        if settings.epsilon is not None:
-            kind = partial(module.SVR, epsilon=settings.epsilon)
-        self.estimator = kind(
+        self.estimator = estimator(module, settings)(
             kernel=settings.kernel,
             degree=settings.degree,
             gamma=settings.gamma,
             coef0=settings.coef0,
-            C=settings.c,
             tol=settings.tolerance,
             cache_size=settings.cache_megabytes,
             **extra,
@@ -85,12 +96,13 @@ class Entrant:
     solver: Callable[[], Solver]
 
 
-def entrants(problem: Problem, threads: int) -> list[Entrant]:
+def entrants(problem: Problem, threads: int, has_onedal: bool) -> list[Entrant]:
     """Those that are installed, with the usual winners on large sets first."""
     settings = problem.settings
     layouts = ["dense", "sparse"] if fits_dense(problem.train) else ["sparse"]
     found = []
-    if importlib.util.find_spec("sklearnex"):
+    # oneDAL has no one-class machine.
+    if has_onedal and not settings.is_one_class and importlib.util.find_spec("sklearnex"):
         import sklearnex.svm
 
         for name, dtype in [("oneDAL f32", "float32"), ("oneDAL f64", "float64")]:

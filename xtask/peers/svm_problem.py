@@ -44,9 +44,16 @@ class Settings:
     c: float
     epsilon: float | None
     """None for classification."""
+    nu: float | None
+    is_one_class: bool
+    has_probabilities: bool
     class_weights: list[tuple[float, float]]
     tolerance: float
     cache_megabytes: int
+
+    @property
+    def is_classification(self) -> bool:
+        return self.epsilon is None and not self.is_one_class
 
 
 @dataclass(frozen=True)
@@ -78,18 +85,19 @@ class Solution:
 
 
 def dual_objective(problem: Problem, solution: Solution) -> float:
-    """The dual objective for an RBF kernel in f64, summed over pairs and signed as by LIBSVM."""
-    vectors = problem.train.select(solution.support)
-    if problem.settings.epsilon is None:
+    """The dual objective for an RBF or linear kernel, summed over pairs and signed as by LIBSVM."""
+    settings, vectors = problem.settings, problem.train.select(solution.support)
+    if settings.is_classification:
         classes = np.argmax(vectors.y[:, None] == solution.classes, axis=1)
         # One column for every class, with zero against the vector's own.
         against = np.zeros((len(classes), len(solution.classes)))
         others = classes[:, None] != np.arange(len(solution.classes))
         against[others] = np.abs(solution.coefficients).T.ravel()
-        linear = -against.sum()
+        linear = -against.sum() if settings.nu is None else 0.0
     else:
         classes, against = np.zeros(len(vectors.y), dtype=np.intp), solution.coefficients.T
-        linear = problem.settings.epsilon * np.abs(against).sum() - vectors.y @ against[:, 0]
+        gain = 0.0 if settings.is_one_class else vectors.y @ against[:, 0]
+        linear = (settings.epsilon or 0.0) * np.abs(against).sum() - gain
 
     x = vectors.x.toarray() if fits_dense(vectors) else vectors.x
     norms = np.asarray(vectors.x.power(2).sum(axis=1)).ravel()
@@ -98,7 +106,9 @@ def dual_objective(problem: Problem, solution: Solution) -> float:
         block, rest = slice(start, start + block_rows), slice(start, None)
         dots = x[block] @ x[rest].T
         dots = dots if isinstance(dots, np.ndarray) else dots.toarray()
-        kernel = np.exp(-problem.settings.gamma * (norms[block, None] + norms[rest] - 2 * dots))
+        kernel = dots
+        if settings.kernel == "rbf":
+            kernel = np.exp(-settings.gamma * (norms[block, None] + norms[rest] - 2 * dots))
         kernel *= np.where(
             classes[block, None] == classes[rest],
             against[block] @ against[rest].T,

@@ -94,9 +94,13 @@ def time_prediction_alone(
     return run(entrant, support, test, rule, math.inf, cut_off(rivals)).predict
 
 
-def race(problem: Problem, threads: int, rule: Rule) -> dict[Entrant, Run]:
+def race(
+    problem: Problem, threads: int, rule: Rule, times_prediction: bool, has_onedal: bool
+) -> dict[Entrant, Run]:
+    if not times_prediction:
+        problem = replace(problem, test=problem.test.sample(1))
     runs: dict[Entrant, Run] = {}
-    for entrant in shortlist(problem, entrants(problem, threads), rule):
+    for entrant in shortlist(problem, entrants(problem, threads, has_onedal), rule):
         fit_limit = cut_off([done.fit for done in runs.values()])
         predict_limit = cut_off([done.predict for done in runs.values()])
         runs[entrant] = run(entrant, problem.train, problem.test, rule, fit_limit, predict_limit)
@@ -104,34 +108,37 @@ def race(problem: Problem, threads: int, rule: Rule) -> dict[Entrant, Run]:
     solution = next(done.solution for done in runs.values() if done.solution)
     support = problem.train.select(np.unique(solution.support))
     for entrant, unfinished in runs.items():
-        if unfinished.fit.is_lower_bound:
+        if times_prediction and unfinished.fit.is_lower_bound:
             rivals = [done.predict for done in runs.values()]
             predict = time_prediction_alone(entrant, support, problem.test, rule, rivals)
             runs[entrant] = replace(unfinished, predict=predict)
     return runs
 
 
-def score(problem: Problem, predictions: Floats) -> float:
-    """Accuracy, or R² for regression."""
+def score(problem: Problem, predictions: Floats | None) -> float | None:
+    """Accuracy, or R² for regression, if all the test rows were predicted."""
     truth = problem.test.y
+    if predictions is None or len(predictions) < len(truth):
+        return None
     if problem.settings.epsilon is None:
         return float(np.mean(predictions == truth))
     return float(1 - np.mean((predictions - truth) ** 2) / np.var(truth))
 
 
-def main(folder: str, threads: str, rule: str) -> None:
+def main(folder: str, threads: str, rule: str, terms: str) -> None:
     problem = Problem.read(Path(folder))
+    runs = race(problem, int(threads), Rule(**json.loads(rule)), **json.loads(terms))
     results = [
         {
             "solver": entrant.peer,
             "layout": entrant.layout,
             "fit": asdict(done.fit),
             "predict": asdict(done.predict),
-            "score": None if done.predictions is None else score(problem, done.predictions),
+            "score": score(problem, done.predictions),
             "objective": done.solution and dual_objective(problem, done.solution),
             "support_vectors": done.solution and len(np.unique(done.solution.support)),
         }
-        for entrant, done in race(problem, int(threads), Rule(**json.loads(rule))).items()
+        for entrant, done in runs.items()
     ]
     print(json.dumps(results))
 

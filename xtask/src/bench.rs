@@ -75,6 +75,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         println!("No peers, so no ratios: {HOW_TO_GET_PEERS}.");
     }
     svm::bench::side_by_side::run(options, python.as_ref().filter(|_| !options.no_peers))?;
+    svm::bench::family::run(options, python.as_ref().filter(|_| !options.no_peers))?;
     crate::perceptron::bench::run(options, python.as_ref().filter(|_| !options.no_peers))?;
     if !options.no_criterion {
         workspace::run(workspace::cargo().args(["bench", "--package", "mercer-benches"]))?;

@@ -1,7 +1,9 @@
 //! One statement of an SVM problem, for Mercer and its peers alike, and Mercer's fit to it.
 
 use anyhow::Result;
-use mercer_svm::{Limits, Report, StandardKernel, Svc, SvcModel, Svr, SvrModel};
+use mercer_svm::{
+    Limits, OneClass, OneClassModel, Report, StandardKernel, Svc, SvcModel, Svr, SvrModel,
+};
 
 use crate::rows::Rows;
 
@@ -11,6 +13,10 @@ pub(crate) struct Settings {
     pub(crate) c: f64,
     /// None for classification.
     pub(crate) epsilon: Option<f64>,
+    /// In place of C for classes, and of ε for regression.
+    pub(crate) nu: Option<f64>,
+    pub(crate) is_one_class: bool,
+    pub(crate) has_probabilities: bool,
     /// (label, weight).
     pub(crate) class_weights: Vec<(f64, f64)>,
     pub(crate) row_weights: Option<Vec<f64>>,
@@ -21,6 +27,7 @@ pub(crate) struct Settings {
 pub(crate) enum Model {
     Classifier(SvcModel<StandardKernel, f64>),
     Regressor(SvrModel<StandardKernel>),
+    OneClass(OneClassModel<StandardKernel>),
 }
 
 impl Settings {
@@ -30,6 +37,9 @@ impl Settings {
             kernel,
             c,
             epsilon: None,
+            nu: None,
+            is_one_class: false,
+            has_probabilities: false,
             class_weights: Vec::new(),
             row_weights: None,
             tolerance: 1e-3,
@@ -45,25 +55,39 @@ impl Settings {
         Self { epsilon: Some(epsilon), ..self }
     }
 
+    pub(crate) fn nu(self, nu: f64) -> Self {
+        Self { nu: Some(nu), ..self }
+    }
+
+    pub(crate) fn one_class(self, nu: f64) -> Self {
+        Self { is_one_class: true, ..self.nu(nu) }
+    }
+
+    pub(crate) fn probability(self) -> Self {
+        Self { has_probabilities: true, ..self }
+    }
+
     pub(crate) fn fit(&self, Rows { x, y }: &Rows) -> Result<(Model, Report)> {
-        if let Some(epsilon) = self.epsilon {
-            let svr = Svr::new(self.kernel).c(self.c).epsilon(epsilon);
-            let svr = svr.tolerance(self.tolerance).limits(self.limits);
-            let fit = match &self.row_weights {
-                Some(weights) => svr.fit_weighted(x, y, weights)?,
-                None => svr.fit(x, y)?,
-            };
-            return Ok((Model::Regressor(fit.model), fit.report));
+        let &Self { kernel, c, tolerance, limits, .. } = self;
+        let (nu, weights) =
+            (self.nu.into_iter(), self.row_weights.clone().unwrap_or_else(|| vec![1.0; y.len()]));
+        if self.is_one_class {
+            let settings = OneClass::new(kernel).tolerance(tolerance).limits(limits);
+            let fit = nu.fold(settings, OneClass::nu).fit_weighted(x, &weights)?;
+            Ok((Model::OneClass(fit.model), fit.report))
+        } else if let Some(epsilon) = self.epsilon {
+            let svr = Svr::new(kernel).c(c).epsilon(epsilon).tolerance(tolerance).limits(limits);
+            let fit = nu.fold(svr, Svr::nu).fit_weighted(x, y, &weights)?;
+            Ok((Model::Regressor(fit.model), fit.report))
+        } else {
+            let mut svc = Svc::new(kernel).c(c).tolerance(tolerance).limits(limits);
+            for &(label, weight) in &self.class_weights {
+                svc = svc.class_weight(label, weight);
+            }
+            let svc = nu.fold(svc, Svc::nu).probability(self.has_probabilities);
+            let fit = svc.fit_weighted(x, y, &weights)?;
+            Ok((Model::Classifier(fit.model), fit.report))
         }
-        let mut svc = Svc::new(self.kernel).c(self.c).tolerance(self.tolerance).limits(self.limits);
-        for &(label, weight) in &self.class_weights {
-            svc = svc.class_weight(label, weight);
-        }
-        let fit = match &self.row_weights {
-            Some(weights) => svc.fit_weighted(x, y, weights)?,
-            None => svc.fit(x, y)?,
-        };
-        Ok((Model::Classifier(fit.model), fit.report))
     }
 
     /// Accuracy, or R² for regression.
@@ -83,6 +107,7 @@ impl Model {
         Ok(match self {
             Self::Classifier(model) => model.predict(&rows.x)?,
             Self::Regressor(model) => model.predict(&rows.x)?,
+            Self::OneClass(model) => model.predict(&rows.x)?.into_iter().map(f64::from).collect(),
         })
     }
 
@@ -90,6 +115,7 @@ impl Model {
         match self {
             Self::Classifier(model) => model.support().len(),
             Self::Regressor(model) => model.support().len(),
+            Self::OneClass(model) => model.support().len(),
         }
     }
 }

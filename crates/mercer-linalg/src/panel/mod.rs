@@ -150,7 +150,6 @@ impl Shape {
 
 /// Compiles the micro-kernels here, once. Reached through generic code alone, they would be
 /// compiled again in every crate that uses them.
-
 pub trait Compiled: Sized {
     fn sweep(sweep: Sweep<'_, '_, Self>);
 }

@@ -1,7 +1,7 @@
 //! One solver's figures on one set, taken the same way for Mercer and for the peers.
 
 use anyhow::{Result, ensure};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::python::Python;
 use crate::rows::Split;
@@ -20,6 +20,13 @@ pub(super) struct Measurement {
     pub(super) score: Option<f64>,
     pub(super) objective: Option<f64>,
     pub(super) support_vectors: Option<usize>,
+}
+
+/// Who runs, and at what.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Race {
+    pub(super) times_prediction: bool,
+    pub(super) has_onedal: bool,
 }
 
 pub(super) fn mercer(settings: &Settings, Split { train, test }: &Split) -> Result<Measurement> {
@@ -44,10 +51,12 @@ pub(super) fn peers(
     python: &Python,
     settings: &Settings,
     split: &Split,
+    race: Race,
 ) -> Result<Vec<Measurement>> {
     let folder = handover::write(settings, &split.train, &split.test)?;
     let threads = rayon::current_num_threads();
-    let mut race = python.script("svm_race.py", threads);
-    race.arg(folder.path()).arg(threads.to_string()).arg(serde_json::to_string(&RULE)?);
-    workspace::json_from(&mut race)
+    let mut script = python.script("svm_race.py", threads);
+    script.arg(folder.path()).arg(threads.to_string());
+    script.arg(serde_json::to_string(&RULE)?).arg(serde_json::to_string(&race)?);
+    workspace::json_from(&mut script)
 }

@@ -1,5 +1,6 @@
 //! How fast kernel SVMs fit and predict. `docs/benchmarks.md` gives the method.
 
+pub(crate) mod family;
 mod generated;
 pub(crate) mod growth;
 mod measure;

@@ -16,7 +16,7 @@ pub(super) struct Set {
 }
 
 impl Set {
-    fn new(
+    pub(super) fn new(
         name: &'static str,
         settings: Settings,
         load: impl Fn() -> Result<Split> + 'static,

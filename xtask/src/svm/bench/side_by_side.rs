@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::measure::{self, Measurement};
+use super::measure::{self, Measurement, Race};
 use super::sets;
 use crate::bench::Options;
 use crate::python::Python;
@@ -12,10 +12,14 @@ use crate::table;
 const PEERS: [&str; 3] = ["libsvm-official", "scikit-learn", "scikit-learn-intelex"];
 
 pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
+    let sets = options.select(sets::available()?, |set| set.name)?;
+    if sets.is_empty() {
+        return Ok(());
+    }
     if let Some(python) = python {
         println!("Peers: {}.", python.versions(&PEERS)?.join(", "));
     }
-    let sets = options.select(sets::available()?, |set| set.name)?;
+
     table::start(
         "Every run",
         &["set", "solver", "fit", "predict", "accuracy or R²", "objective", "support vectors"],
@@ -26,7 +30,8 @@ pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
         let ours = measure::mercer(&set.settings, &split).context(set.name)?;
         print_run(set.name, &ours);
         if let Some(python) = python {
-            let peers = measure::peers(python, &set.settings, &split).context(set.name)?;
+            let race = Race { times_prediction: true, has_onedal: true };
+            let peers = measure::peers(python, &set.settings, &split, race).context(set.name)?;
             peers.iter().for_each(|peer| print_run(set.name, peer));
             let fit = Ratio::of(&ours, &peers, |run| run.fit)?;
             ratios.push((set.name, [fit, Ratio::of(&ours, &peers, |run| run.predict)?]));
@@ -51,14 +56,14 @@ fn print_run(set: &str, run: &Measurement) {
 }
 
 /// Mercer against the fastest peer at one job.
-struct Ratio {
+pub(super) struct Ratio {
     ours: Time,
     theirs: Time,
     peer: String,
 }
 
 impl Ratio {
-    fn of(
+    pub(super) fn of(
         ours: &Measurement,
         peers: &[Measurement],
         job: fn(&Measurement) -> Time,
@@ -73,7 +78,7 @@ impl Ratio {
         self.theirs.seconds / self.ours.seconds
     }
 
-    fn cells(&self) -> [String; 3] {
+    pub(super) fn cells(&self) -> [String; 3] {
         let theirs = format!("{} ({})", self.theirs, self.peer);
         [self.ours.to_string(), theirs, format!("{:.1}×", self.value())]
     }

@@ -17,6 +17,8 @@ pub(super) struct Answer {
     /// In Mercer's order of pairs.
     pub(super) machines: Vec<Machine>,
     pub(super) predictions: Vec<f64>,
+    /// Of each class in rising order, one row after another. Empty unless they were asked for.
+    pub(super) probabilities: Vec<f64>,
 }
 
 /// Row weights must be whole: LIBSVM has none, and gets each row that many times instead.
@@ -34,8 +36,9 @@ pub(super) fn solve(
 
     let unweighted = Settings { row_weights: None, ..settings.clone() };
     let folder = handover::write(&unweighted, &train.select(&rows), test)?;
-    // On problems this small OpenMP only adds waiting.
-    let mut script = python.script("svm_libsvm.py", 1);
+    // On small problems OpenMP only adds waiting.
+    let threads = if rows.len() > 20_000 { rayon::current_num_threads() } else { 1 };
+    let mut script = python.script("svm_libsvm.py", threads);
     let mut answer: Answer = workspace::json_from(script.arg(folder.path()))?;
     for (row, _) in answer.machines.iter_mut().flat_map(|machine| &mut machine.terms) {
         *row = rows[*row];

@@ -7,6 +7,7 @@ mod known_answers;
 mod libsvm;
 mod optimality;
 mod predictions;
+mod probabilities;
 
 use crate::conformance::Checks;
 use crate::data::Data;
@@ -16,5 +17,6 @@ pub(crate) fn run(checks: &mut Checks, data: &Data, python: &Python) {
     known_answers::run(checks, data);
     optimality::run(checks, data, python);
     predictions::run(checks, data, python);
+    probabilities::run(checks, data, python);
     defaults::run(checks, data);
 }

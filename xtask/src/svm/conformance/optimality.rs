@@ -116,6 +116,7 @@ fn machines(model: &Model) -> Vec<(Machine, f64)> {
         terms: support.iter().copied().zip(betas.iter().copied()).collect(),
     };
     match model {
+        Model::OneClass(_) => unreachable!("no case has one class"),
         Model::Regressor(model) => {
             vec![(machine(None, model.support(), model.coefficients()), model.bias())]
         }
