@@ -8,8 +8,9 @@ use tempfile::NamedTempFile;
 
 /// Runs `write` on a new file, which takes the place of `path` only if all goes well.
 ///
-/// A symbolic link is followed, and an existing file's permissions are kept. A device or a pipe
-/// cannot be replaced, so it is written directly.
+/// A symbolic link is followed, and an existing file's permissions are kept. A device, a pipe,
+/// or a file that the shell has opened under a name like `/dev/stdout` cannot be replaced, so it is
+/// appended to.
 pub fn write_atomically<E: From<io::Error>>(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
@@ -20,7 +21,7 @@ pub fn write_atomically<E: From<io::Error>>(
         Ok(sink.flush()?)
     };
     if is_stream(path) {
-        return write_to(&OpenOptions::new().write(true).open(path)?);
+        return write_to(&OpenOptions::new().append(true).open(path)?);
     }
     let path = path.canonicalize().unwrap_or_else(|_| path.into());
     let draft = draft_beside(&path)?;
@@ -39,7 +40,9 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
 }
 
 fn is_stream(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+    let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+    descriptors.iter().any(|name| path.starts_with(name))
+        || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }
 
 fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {

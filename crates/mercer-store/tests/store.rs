@@ -116,3 +116,15 @@ fn saving_follows_a_link_and_keeps_permissions() {
     assert_eq!(fs::read(&target).unwrap(), file());
     assert_eq!(fs::metadata(&target).unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_named_by_its_descriptor_keeps_what_it_held() {
+    use std::os::fd::AsRawFd;
+
+    let log = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&log, "before\n").unwrap();
+    let name = format!("/dev/fd/{}", log.as_raw_fd());
+    mercer_store::write_atomically(name.as_ref(), |sink| sink.write_all(b"after\n")).unwrap();
+    assert_eq!(std::fs::read_to_string(&log).unwrap(), "before\nafter\n");
+}

@@ -134,6 +134,6 @@ pub(crate) fn regress(solver: &mut Solver<'_>, dual: &Dual) -> Result<Iterate, E
     if !parts.status.is_success() {
         return Ok(Iterate { beta, epsilon, sums: None, ..parts });
     }
-    // That is within the tolerance already, so this only measures it.
-    solver.solve_from(&fixed_tube(epsilon), &beta, solver.smo.tolerance)
+    // This only measures β. A step here could keep the objective and still change Σ|βᵢ|.
+    solver.solve_from(&fixed_tube(epsilon), &beta, f64::MAX)
 }

@@ -1,6 +1,8 @@
 //! The ν formulations and one class, against the papers' own primal and dual.
 
-use mercer_svm::{Certificate, Error, Linear, OneClass, Rbf, StandardKernel, Status, Svc, Svr};
+use mercer_svm::{
+    Certificate, Error, Linear, OneClass, Polynomial, Rbf, StandardKernel, Status, Svc, Svr,
+};
 use proptest::prelude::*;
 
 use crate::data::{Data, assert_close};
@@ -180,4 +182,14 @@ fn classes_that_overlap_by_more_than_nu_have_no_margin() {
     let data = Data::new(3, 2000, 3, 2, 1.0);
     let fit = Svc::new(Linear).nu(0.05).fit(&data.dense(), &data.labels).unwrap();
     assert_eq!(fit.report.status, Status::Infeasible);
+}
+
+#[test]
+fn a_thin_tube_on_a_kernel_of_low_rank_keeps_the_bound_on_the_norm() {
+    let data = Data::new(8736181151950107543, 23, 2, 2, 1.0);
+    let kernel = Polynomial::new(3, 1.0834010004007595, 0.906957512496032);
+    let svr = Svr::new(kernel).c(12.327863325802605).nu(0.7736493746501438).tolerance(TIGHT);
+    let model = svr.fit(&data.dense(), &data.targets).unwrap().model;
+    let certificate = model.certify(&data.dense(), &data.targets).unwrap();
+    assert!(certificate.primal_objective - certificate.dual_objective < 1e-4, "{certificate:?}");
 }
