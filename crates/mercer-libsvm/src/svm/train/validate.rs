@@ -72,10 +72,11 @@ fn predict_fold(
     fold: usize,
 ) -> Result<Outcome, Error> {
     let (rows, held) = (folds.training_rows(fold), x.select_rows(&folds.0[fold]));
-    if rows.is_empty() {
-        return Err(Error::failed("cross-validation needs a class with at least two rows"));
-    }
     let (mut out, mut err) = (Vec::new(), Vec::new());
+    if rows.is_empty() {
+        // Where each row is its own class, one fold gets them all, and none can be right.
+        return Ok(Outcome { predicted: vec![f64::NAN; y.len()], out, err });
+    }
     let targets: Vec<f64> = rows.iter().map(|&row| y[row]).collect();
     let log = &mut Console { out: &mut out, err: &mut err };
     let model = Model::of(&fit(settings, x.select_rows(&rows).view(), &targets, log)?);
