@@ -5,6 +5,7 @@ mod bench;
 mod command;
 mod conformance;
 mod data;
+mod libsvm;
 mod perceptron;
 mod props;
 mod python;
