@@ -77,28 +77,33 @@ impl Problem<'_> {
     }
 
     fn judge_balanced(&self, evidence: Evidence<'_>) -> Certificate {
-        let Evidence { weights, scores, beta, combination, is_implied } = evidence;
-        let pairs = || weights.iter().zip(combination).take(self.penalised());
-        let (shrink, penalty, penalty_gap): (f64, f64, f64) = match self.objective.penalty {
-            Penalty::L2 => {
-                let (norm, gap) = pairs().fold((0.0, 0.0), |(norm, gap), (w, v)| {
-                    (norm + w * w, gap + (w - v) * (w - v))
-                });
-                (1.0, norm / 2.0, gap / 2.0)
-            }
-            Penalty::L1 => {
-                let shrink = pairs().fold(1.0, |most, (_, v)| v.abs().max(most)).recip();
-                let gap = pairs().map(|(w, v)| w.abs() - shrink * w * v).sum();
-                (shrink, pairs().map(|(w, _)| w.abs()).sum(), gap)
-            }
-        };
+        let Evidence { scores, beta, is_implied, .. } = evidence;
+        let shrink = self.shrink(evidence.combination);
         let has_row_gaps = !is_implied || shrink != 1.0;
         let [loss, row_gap] = self.team.sums(self.len(), |row| {
             let (term, score) = (&self.terms[row], scores[row]);
             let value = term.value(score);
             [value, if has_row_gaps { term.gap(shrink * beta[row], score, value) } else { 0.0 }]
         });
-        Certificate::new(penalty + loss, penalty_gap + row_gap)
+        [self.judge_penalty(evidence), Certificate::new(loss, row_gap)].into_iter().sum()
+    }
+
+    /// The penalty, and its share of the gap.
+    pub(crate) fn judge_penalty(&self, evidence: Evidence<'_>) -> Certificate {
+        let shrink = self.shrink(evidence.combination);
+        let pairs = evidence.weights.iter().zip(evidence.combination).take(self.penalised());
+        let share = |(w, v): (&f64, &f64)| match self.objective.penalty {
+            Penalty::L2 => Certificate::new(w * w / 2.0, (w - v) * (w - v) / 2.0),
+            Penalty::L1 => Certificate::new(w.abs(), w.abs() - shrink * w * v),
+        };
+        pairs.map(share).sum()
+    }
+
+    /// The factor that makes β feasible for the penalty.
+    fn shrink(&self, combination: &[f64]) -> f64 {
+        let largest =
+            || combination[..self.penalised()].iter().fold(1f64, |most, v| v.abs().max(most));
+        if self.objective.penalty == Penalty::L1 { largest().recip() } else { 1.0 }
     }
 }
 

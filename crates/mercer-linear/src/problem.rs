@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::design::Design;
+use crate::design::{Design, Lines};
 use crate::settings::require_positive;
 use crate::team::Team;
 use crate::term::{Curve, Term};
@@ -70,10 +70,15 @@ impl Problem<'_> {
 
     /// Xw.
     pub(crate) fn scores(&self, weights: &[f64]) -> Vec<f64> {
-        match &self.design.columns {
-            // By columns, the weights that are 0 cost nothing.
+        let Design { rows, columns, .. } = self.design;
+        // By columns, the weights that are 0 cost nothing, but the threads cannot share the work.
+        let is_quicker = |columns: &&Lines| {
+            let used = (0..weights.len()).filter(|&at| weights[at] != 0.0);
+            used.map(|at| columns.line(at).len()).sum::<usize>() < rows.stored() / 2
+        };
+        match columns.as_ref().filter(is_quicker) {
             Some(columns) => columns.combine(weights, Team::ALONE),
-            None => self.design.rows.times(weights, self.team),
+            None => rows.times(weights, self.team),
         }
     }
 

@@ -12,6 +12,7 @@ use crate::{Error, Method};
 pub(crate) struct Settings {
     pub(crate) method: Method,
     pub(crate) tolerance: f64,
+    pub(crate) gradient_tolerance: Option<f64>,
     pub(crate) seed: u64,
     pub(crate) limits: Limits,
     pub(crate) observer: Option<Arc<dyn Observer>>,
@@ -20,7 +21,14 @@ pub(crate) struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         let limits = Limits::default();
-        Self { method: Method::Auto, tolerance: 1e-4, seed: 0, limits, observer: None }
+        Self {
+            method: Method::Auto,
+            tolerance: 1e-4,
+            gradient_tolerance: None,
+            seed: 0,
+            limits,
+            observer: None,
+        }
     }
 }
 
@@ -30,6 +38,7 @@ impl fmt::Debug for Settings {
         fields
             .field("method", &self.method)
             .field("tolerance", &self.tolerance)
+            .field("gradient_tolerance", &self.gradient_tolerance)
             .field("seed", &self.seed)
             .field("limits", &self.limits)
             .finish_non_exhaustive()
@@ -38,6 +47,7 @@ impl fmt::Debug for Settings {
 
 impl Settings {
     pub(crate) fn check(&self) -> Result<(), Error> {
+        require_positive("the gradient's tolerance", self.gradient_tolerance.unwrap_or(1.0))?;
         require_positive("the tolerance", self.tolerance)
     }
 
@@ -108,6 +118,14 @@ macro_rules! objective_setters {
         /// How to reach the optimum. By default the data decides.
         pub fn method(mut self, method: $crate::Method) -> Self {
             self.settings.method = method;
+            self
+        }
+
+        /// Lets Newton's method on a smooth loss also stop, as LIBLINEAR's does, when the gradient's
+        /// norm is within this share of its norm at 0, times the rarer side's share of the rows. The
+        /// status is then optimal even if the gap is above the tolerance. Off by default.
+        pub fn gradient_tolerance(mut self, tolerance: f64) -> Self {
+            self.settings.gradient_tolerance = Some(tolerance);
             self
         }
 

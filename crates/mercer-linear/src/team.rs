@@ -43,7 +43,7 @@ impl Team {
         if self.0 == 1 {
             return (0..len).map(value).collect();
         }
-        (0..len).into_par_iter().with_min_len(len.div_ceil(4 * self.0)).map(&value).collect()
+        (0..len).into_par_iter().with_max_len(len.div_ceil(16 * self.0)).map(&value).collect()
     }
 
     /// The sums of `terms` over `0..len`.

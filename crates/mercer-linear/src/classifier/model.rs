@@ -42,6 +42,11 @@ impl<L> ClassifierModel<L> {
         &self.trained.functions
     }
 
+    /// The [`functions`](Self::functions) alone, without a copy.
+    pub fn into_functions(self) -> Functions {
+        self.trained.functions
+    }
+
     /// Drops the multipliers, which only [`certify`](Self::certify) reads, so that the model's size
     /// does not follow the rows. The gap that it then finds is still true, but may be far wider.
     pub fn without_multipliers(mut self) -> Self {

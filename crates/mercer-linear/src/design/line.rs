@@ -1,9 +1,11 @@
 //! One row or column of the packed data, and the two loops that take most of any fit's time.
 
+use std::cell::Cell;
+
 use mercer_linalg::simd::vectorized;
 
 /// From this length, a dense loop repays the choice of an instruction set.
-const LONG: usize = 24;
+const LONG: usize = 32;
 
 /// Positions rise.
 #[derive(Clone, Copy)]
@@ -69,31 +71,59 @@ impl Line<'_> {
     /// `triangle` += `factor`·xxᵀ, for a lower triangle packed by rows.
     #[inline(always)]
     pub(crate) fn add_square_to(self, factor: f64, triangle: &mut [f64]) {
-        macro_rules! each {
-            ($count:ident, $first:expr) => {{
-                let mut $count = 0;
-                self.for_each(
-                    #[inline(always)]
-                    |at, value| {
-                        $count += 1;
-                        $first.add_to(factor * value, &mut triangle[at * (at + 1) / 2..]);
-                    },
-                )
-            }};
-        }
         match self {
-            Self::Ones(at) => each!(count, Self::Ones(&at[..count])),
-            Self::Single(at, x) => each!(count, Self::Single(&at[..count], x)),
-            Self::Double(at, x) => each!(count, Self::Double(&at[..count], x)),
-            Self::DenseSingle(x) => each!(count, Self::DenseSingle(&x[..count])),
-            Self::DenseDouble(x) => each!(count, Self::DenseDouble(&x[..count])),
+            Self::Ones(at) => add_square(at, |_| 1.0, factor, triangle),
+            Self::Single(at, x) => add_square(at, |entry| x[entry].into(), factor, triangle),
+            Self::Double(at, x) => add_square(at, |entry| x[entry], factor, triangle),
+            Self::DenseSingle(x) => add_dense_square(x, factor, triangle),
+            Self::DenseDouble(x) => add_dense_square(x, factor, triangle),
         }
+    }
+}
+
+/// Where `row` starts in a lower triangle packed by rows.
+#[inline(always)]
+pub(crate) fn start_of(row: usize) -> usize {
+    row * (row + 1) / 2
+}
+
+/// Four rows of the triangle at a time, which share each position's load and check.
+#[inline(always)]
+fn add_square(at: &[u32], value: impl Fn(usize) -> f64, factor: f64, triangle: &mut [f64]) {
+    let triangle = Cell::from_mut(triangle).as_slice_of_cells();
+    let add = |cell: &Cell<f64>, term: f64| cell.set(cell.get() + term);
+    let odd = at.len() % 4;
+    for entry in 0..odd {
+        let (row, factor) = (&triangle[start_of(at[entry] as usize)..], factor * value(entry));
+        (0..=entry).for_each(|other| add(&row[at[other] as usize], factor * value(other)));
+    }
+    for (first, four) in (odd..).step_by(4).zip(at[odd..].as_chunks::<4>().0) {
+        let row = |lane: usize| &triangle[start_of(four[lane] as usize)..][..=four[3] as usize];
+        let scaled = |lane: usize| factor * value(first + lane);
+        let (rows, factors) =
+            ([row(0), row(1), row(2), row(3)], [scaled(0), scaled(1), scaled(2), scaled(3)]);
+        for (other, &at) in at[..=first].iter().enumerate() {
+            (0..4).for_each(|lane| add(&rows[lane][at as usize], factors[lane] * value(other)));
+        }
+        for (lane, other) in [(1, 1), (2, 1), (2, 2), (3, 1), (3, 2), (3, 3)] {
+            add(&rows[lane][four[other] as usize], factors[lane] * value(first + other));
+        }
+    }
+}
+
+fn add_dense_square<T: Copy + Into<f64>>(x: &[T], factor: f64, triangle: &mut [f64]) {
+    for (at, &value) in x.iter().enumerate() {
+        add(factor * value.into(), &x[..=at], &mut triangle[start_of(at)..]);
     }
 }
 
 /// Σ `term`(aᵢ, bᵢ) over the length of `a`, in `N` parts so that no addition waits for the last.
 #[inline(always)]
 fn sum<const N: usize, A: Copy, B: Copy>(a: &[A], b: &[B], term: impl Fn(A, B) -> f64) -> f64 {
+    if a.len() < 4 * N {
+        // One loop has one end for the processor to guess wrongly, and not two.
+        return a.iter().zip(b).map(|(&a, &b)| term(a, b)).sum();
+    }
     let ((a_chunks, a_rest), (b_chunks, b_rest)) =
         (a.as_chunks::<N>(), b[..a.len()].as_chunks::<N>());
     let mut parts = [0.0; N];

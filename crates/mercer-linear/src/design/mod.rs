@@ -4,6 +4,7 @@
 //! column. What is stored follows the values, not the way that they came: dense where most are not
 //! 0, `f32` where that is exact, and no values at all where every one is 1.
 
+mod block;
 mod line;
 mod lines;
 mod places;
@@ -12,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use mercer_linalg::MatrixView;
 
-pub(crate) use self::line::{Line, add, dot};
+pub(crate) use self::line::{Line, add, dot, start_of};
 pub(crate) use self::lines::Lines;
 use self::lines::Precision;
 pub(crate) use self::places::Places;

@@ -4,12 +4,12 @@
 //! The best sharing for one row is a projection on a simplex. Keerthi, Sundararajan, Chang, Hsieh and
 //! Lin, "A sequential dual method for large scale multi-class linear SVMs" (2008).
 
-use mercer_linalg::simd::vectorized;
-use mercer_monitor::Status;
 use rand::seq::SliceRandom;
+use rayon::prelude::*;
 
 use super::run::{LINE_WORK, Run, Stall, sweep_work};
 use crate::design::{Design, dot};
+use crate::team::Team;
 use crate::trained::{Multipliers, Solved, Trained};
 use crate::{Certificate, Error, Part};
 
@@ -54,16 +54,10 @@ impl CrammerSinger<'_> {
             estimate = self.judge(&weights, &beta);
         };
 
-        let by_class = |all: &[f64], class: usize| -> Vec<f64> {
-            all.iter().skip(class).step_by(classes).copied().collect()
-        };
-        let functions: Vec<_> = self
-            .design
-            .team(1)
-            .collect(classes, |at| (by_class(&weights, at), by_class(&beta, at)));
+        let functions: Vec<_> =
+            by_class(&weights, classes).into_iter().zip(by_class(&beta, classes)).collect();
         let certificate = self.with_drift(estimate, &functions);
-        let is_false = status == Status::Optimal && certificate.relative_gap() > run.tolerance;
-        let status = if is_false { Status::PrecisionLimit } else { status };
+        let status = run.confirmed(status, certificate);
         let solved =
             |(weights, beta)| Solved { weights, multipliers: Some(Multipliers::new(beta)) };
         Ok((functions.into_iter().map(solved).collect(), run.finish(status, certificate, &beta)?))
@@ -78,7 +72,7 @@ impl CrammerSinger<'_> {
         weights: &mut [f64],
         beta: &mut [f64],
     ) -> f64 {
-        let (mut threats, mut changes) = (vec![0.0; self.classes], Vec::new());
+        let (mut threats, mut changes) = (vec![0.0; self.classes], vec![0.0; self.classes]);
         let (mut gap, mut largest_move) = (0.0, 0.0f64);
         active.retain(|&row| {
             let beta = &mut beta[row * self.classes..][..self.classes];
@@ -96,18 +90,11 @@ impl CrammerSinger<'_> {
             threats.iter_mut().for_each(|excess| *excess /= -stiffness);
             threats[class] = cost.min(-threats.iter().sum::<f64>());
 
-            changes.clear();
-            for (at, (beta, &next)) in beta.iter_mut().zip(&threats).enumerate() {
-                if next != *beta {
-                    changes.push((at, next - *beta));
-                    largest_move = largest_move.max((next - *beta).abs() * stiffness);
-                    *beta = next;
-                }
+            for ((change, beta), &next) in changes.iter_mut().zip(beta).zip(&threats) {
+                (*change, *beta) = (next - *beta, next);
+                largest_move = largest_move.max(change.abs() * stiffness);
             }
-            self.design.rows.line(row).for_each(|column, value| {
-                let weights = &mut weights[column * self.classes..][..self.classes];
-                changes.iter().for_each(|&(at, change)| weights[at] += change * value);
-            });
+            self.design.rows.line(row).add_outer_to(&changes, weights);
             true
         });
         *reach = largest_move;
@@ -118,18 +105,7 @@ impl CrammerSinger<'_> {
     fn threats(&self, row: usize, weights: &[f64], threats: &mut [f64]) -> f64 {
         threats.fill(1.0);
         threats[self.rows[row].0] = 0.0;
-        vectorized(
-            #[inline(always)]
-            || {
-                self.design.rows.line(row).for_each(
-                    #[inline(always)]
-                    |column, value| {
-                        let weights = &weights[column * self.classes..][..self.classes];
-                        threats.iter_mut().zip(weights).for_each(|(sum, w)| *sum += value * w);
-                    },
-                )
-            },
-        );
+        self.design.rows.line(row).add_product_to(weights, threats);
         threats.iter().copied().fold(f64::NEG_INFINITY, f64::max)
     }
 
@@ -156,7 +132,7 @@ impl CrammerSinger<'_> {
     ) -> Certificate {
         let [drift, _] = self.design.team(1).sums(self.classes, |class| {
             let (weights, beta) = &functions[class];
-            let combination = self.design.rows.combine(beta, crate::team::Team::ALONE);
+            let combination = self.design.rows.combine(beta, Team::ALONE);
             [weights.iter().zip(combination).map(|(w, v)| (w - v).powi(2) / 2.0).sum(), 0.0]
         });
         Certificate::new(certificate.primal_objective, certificate.duality_gap + drift)
@@ -179,6 +155,21 @@ impl CrammerSinger<'_> {
         let beta = (0..self.rows.len()).flat_map(|at| all.iter().map(move |f| f.1[at]));
         self.with_drift(self.judge(&weights.collect::<Vec<_>>(), &beta.collect::<Vec<_>>()), all)
     }
+}
+
+/// Parts interleaved values into one vector for each class, a few classes to a reading.
+fn by_class(values: &[f64], classes: usize) -> Vec<Vec<f64>> {
+    let mut vectors: Vec<_> =
+        (0..classes).map(|_| Vec::with_capacity(values.len() / classes)).collect();
+    vectors.par_chunks_mut(16).enumerate().for_each(|(group, vectors)| {
+        for row in values.chunks(classes) {
+            vectors
+                .iter_mut()
+                .zip(&row[16 * group..])
+                .for_each(|(vector, &value)| vector.push(value));
+        }
+    });
+    vectors
 }
 
 /// The cost that a row shares out to classes other than its worst threat, times their distance.

@@ -5,7 +5,8 @@
 //! Hsia, Chiang and Lin, "Preconditioned conjugate gradient methods in truncated Newton frameworks
 //! for large-scale linear classification" (2018).
 
-use super::gram::{Cholesky, Gram};
+use super::cholesky::Cholesky;
+use super::gram::Gram;
 use super::run::Run;
 use crate::design::{add, dot};
 use crate::problem::Problem;

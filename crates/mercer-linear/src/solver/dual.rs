@@ -4,7 +4,6 @@
 //! step costs one product and one addition of a row. Hsieh, Chang, Lin, Keerthi and Sundararajan,
 //! "A dual coordinate descent method for large-scale linear SVM" (2008).
 
-use mercer_monitor::Status;
 use rand::seq::SliceRandom;
 
 use super::Solution;
@@ -14,6 +13,9 @@ use crate::problem::Problem;
 
 /// What a round tries to leave of the gap, before all the rows are looked at again.
 const ROUND_FACTOR: f64 = 0.01;
+/// The slack that sets a row aside, as a share of the largest move of a score in the last pass.
+/// A row that is wrongly set aside comes back in the next round.
+const REACH: f64 = 0.15;
 /// Above this many entries, the data does not fit the cache.
 const CACHED: usize = 2_000_000;
 /// Entries that are then read in order, between two jumps to a random place.
@@ -32,8 +34,7 @@ pub(super) fn solve(problem: &Problem, mut stall: Stall, run: &mut Run) -> Solut
             // Rounding has moved w from Σ βᵢxᵢ, which the certificate must not take on trust.
             let combination = &problem.combine(beta);
             let certificate = problem.judge(Evidence { combination, ..evidence });
-            let is_false = status == Status::Optimal && certificate.relative_gap() > run.tolerance;
-            let status = if is_false { Status::PrecisionLimit } else { status };
+            let status = run.confirmed(status, certificate);
             let Descent { weights, beta, .. } = descent;
             return Solution { weights, beta, is_implied: false, certificate, status };
         }
@@ -100,7 +101,7 @@ impl Descent<'_> {
             }
         }
         self.active.retain(|&row| row != SET_ASIDE);
-        self.reach = largest_move;
+        self.reach = REACH * largest_move;
         (gap, work)
     }
 }

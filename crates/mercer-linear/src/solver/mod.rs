@@ -1,9 +1,12 @@
 //! The solvers, and the choice among them.
 
+mod cholesky;
 mod crammer_singer;
 mod direction;
 mod dual;
+mod gradient_rule;
 mod gram;
+mod line_search;
 mod newton;
 mod proximal;
 mod quadratic;

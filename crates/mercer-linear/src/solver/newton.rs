@@ -6,10 +6,10 @@
 
 use mercer_monitor::Status;
 
-use super::Solution;
 use super::direction::Directions;
 use super::run::{Plateau, Run};
 use super::smoothing::Smoothed;
+use super::{Solution, line_search};
 use crate::certificate::Evidence;
 use crate::design::{add, dot};
 use crate::problem::Problem;
@@ -28,14 +28,10 @@ pub(super) fn solve(
         let scores = &problem.scores(&weights);
         let (mut beta, mut curvatures) = loss.all_slopes(scores);
         let combination = &problem.combine(&beta);
-        let certificate = problem.judge(Evidence {
-            weights: &weights,
-            scores,
-            beta: &beta,
-            combination,
-            is_implied,
-        });
-        if let Some(status) = run.verdict(certificate).or_else(|| plateau.verdict(certificate)) {
+        let evidence = Evidence { weights: &weights, scores, beta: &beta, combination, is_implied };
+        let certificate = problem.judge(evidence);
+        let verdict = run.gradient_rule.verdict(problem, evidence).or(run.verdict(certificate));
+        if let Some(status) = verdict.or_else(|| plateau.verdict(certificate)) {
             return Solution { weights, beta, is_implied, certificate, status };
         }
 
@@ -64,10 +60,7 @@ fn downhill(problem: &Problem, weights: &[f64], combination: &[f64]) -> Vec<f64>
     descent
 }
 
-/// A step at which the objective has nearly stopped falling; at 0 it falls at the rate `fall`.
-///
-/// This is Newton's method in one variable, kept inside a bracket. It reads only slopes, which stay
-/// exact long after differences of the objective have drowned in rounding.
+/// How far to go along `direction`, where the objective falls at the rate `fall`.
 fn search(
     problem: &Problem,
     loss: &Smoothed,
@@ -79,21 +72,11 @@ fn search(
     let moves = problem.scores(direction);
     let penalised = &direction[..problem.penalised()];
     let (along, length) = (dot(penalised, weights), dot(penalised, penalised));
-    let (mut low, mut step, mut high) = (0.0, 1.0, f64::INFINITY);
-    for _ in 0..60 {
+    line_search::search(fall, 1.0, |step| {
         let [pull, bend] = problem.team.sums(problem.len(), |row| {
             let (beta, curvature) = loss.slopes(row, scores[row] + step * moves[row]);
             [beta * moves[row], curvature * moves[row] * moves[row]]
         });
-        let slope = along + step * length - pull;
-        if slope.is_nan() {
-            return f64::NAN;
-        } else if (-0.1 * fall..=0.01 * fall).contains(&slope) || fall <= 0.0 {
-            return step;
-        }
-        *if slope < 0.0 { &mut low } else { &mut high } = step;
-        let next = step - slope / (length + bend);
-        step = if low < next && next < high { next } else { (low + high.min(4.0 * step)) / 2.0 };
-    }
-    low
+        [along + step * length - pull, length + bend]
+    })
 }

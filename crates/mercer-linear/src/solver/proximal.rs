@@ -8,58 +8,85 @@ use super::Solution;
 use super::gram::Gram;
 use super::quadratic::{ByColumns, Explicit, Subproblem};
 use super::run::{Plateau, Run};
+use crate::Certificate;
 use crate::certificate::Evidence;
 use crate::design::{add, dot};
 use crate::problem::Problem;
 
 pub(super) fn solve(problem: &Problem, mut weights: Vec<f64>, run: &mut Run) -> Solution {
     let (design, mut gram, mut plateau) = (problem.design, None, Plateau::new());
+    let mut scores = problem.scores(&weights);
+    let mut objective = objective_at(problem, &weights, |row| scores[row]);
     loop {
-        let scores = &problem.scores(&weights);
-        let (beta, curvatures) = problem.slopes(scores);
+        let (beta, curvatures) = problem.slopes(&scores);
         let pulls = &problem.combine(&beta);
-        let evidence = Evidence {
+        let at = Evidence {
             weights: &weights,
-            scores,
+            scores: &scores,
             beta: &beta,
             combination: pulls,
             is_implied: true,
         };
-        let certificate = problem.judge(evidence);
-        if let Some(status) = run.verdict(certificate).or_else(|| plateau.verdict(certificate)) {
+        // The rows' share of the gap is costly, and cannot matter until the penalty's is small.
+        let mut estimate = Certificate::new(objective, problem.judge_penalty(at).duality_gap);
+        if estimate.relative_gap() <= run.tolerance {
+            estimate = problem.judge(at);
+        }
+        let by_gradient = run.gradient_rule.verdict(problem, at);
+        let verdict = by_gradient.or(run.verdict(estimate)).or_else(|| plateau.verdict(estimate));
+        if let Some(status) = verdict {
+            // The scores have been updated, not recomputed, and are not taken on trust.
+            let certificate = problem.certify(&weights, None);
+            let status = by_gradient.unwrap_or(run.confirmed(status, certificate));
             return Solution { weights, beta, is_implied: true, certificate, status };
         }
 
         let mut subproblem = Subproblem::new(&weights, pulls, problem.penalised());
         if let Some(columns) = &design.columns {
-            subproblem.solve(ByColumns::new(columns, &curvatures, subproblem.features()), run);
+            let features = subproblem.features();
+            subproblem.solve(ByColumns::new(columns, &curvatures, features, problem.team), run);
         } else {
             let gram = gram.get_or_insert_with(|| Gram::new(&design.rows));
             gram.update(&design.rows, &curvatures, problem.team);
             subproblem.solve(Explicit::new(gram, subproblem.features()), run);
         }
         let direction = subproblem.direction(&weights);
-        let step = search(problem, evidence, &direction, certificate.primal_objective);
-        add(step, &direction, &mut weights);
+        let moves = problem.scores(&direction);
+        if let Some((step, reached)) = search(problem, at, &direction, &moves, objective) {
+            add(step, &direction, &mut weights);
+            add(step, &moves, &mut scores);
+            objective = reached;
+        }
         // The next verdict reports any limit, with the certificate of the new point.
         let _ = run.advance(1);
     }
 }
 
-/// The first of 1, ½, ¼, … that gains a share of what the model promised.
-fn search(problem: &Problem, at: Evidence<'_>, direction: &[f64], objective: f64) -> f64 {
-    let moves = problem.scores(direction);
-    let penalty = |step: f64| -> f64 {
-        let pairs = at.weights.iter().zip(direction).take(problem.penalised());
-        pairs.map(|(weight, change)| (weight + step * change).abs()).sum()
+fn penalty(problem: &Problem, weights: &[f64]) -> f64 {
+    weights[..problem.penalised()].iter().map(|weight| weight.abs()).sum()
+}
+
+fn objective_at(problem: &Problem, weights: &[f64], score: impl Fn(usize) -> f64 + Sync) -> f64 {
+    let value = |row: usize| [problem.terms[row].value(score(row)), 0.0];
+    penalty(problem, weights) + problem.team.sums(problem.len(), value)[0]
+}
+
+/// The first step of 1, ½, ¼, … that gains a share of what the model promised, and its objective.
+fn search(
+    problem: &Problem,
+    at: Evidence<'_>,
+    direction: &[f64],
+    moves: &[f64],
+    objective: f64,
+) -> Option<(f64, f64)> {
+    let moved = |step: f64| -> Vec<f64> {
+        at.weights.iter().zip(direction).map(|(weight, change)| weight + step * change).collect()
     };
-    let promise = penalty(1.0) - penalty(0.0) - dot(at.combination, direction);
-    let is_enough = |&step: &f64| {
-        let value =
-            |row: usize| [problem.terms[row].value(at.scores[row] + step * moves[row]), 0.0];
-        let reached = penalty(step) + problem.team.sums(problem.len(), value)[0];
+    let growth = penalty(problem, &moved(1.0)) - penalty(problem, at.weights);
+    let promise = growth - dot(at.combination, direction);
+    (0..60).map(|halvings| 0.5f64.powi(halvings)).find_map(|step| {
+        let reached = objective_at(problem, &moved(step), |row| at.scores[row] + step * moves[row]);
         // The gap still falls after the objective's gains are lost in its rounding.
-        reached <= objective * (1.0 + 1e-13) + 0.01 * step * promise
-    };
-    (0..60).map(|halvings| 0.5f64.powi(halvings)).find(is_enough).unwrap_or(0.0)
+        (reached <= objective * (1.0 + 1e-13) + 0.01 * step * promise).then_some((step, reached))
+    })
 }

@@ -5,18 +5,19 @@
 
 use rand::seq::SliceRandom;
 
+use super::gradient_rule::violation;
 use super::gram::Gram;
 use super::run::Run;
 use crate::design::{Lines, add};
+use crate::team::Team;
 use crate::term::clamp;
-
-/// What a solve leaves of the violation of the optimality conditions.
-const FORCING: f64 = 0.1;
 
 /// H among some features, which it numbers from 0, and its product with a d that starts at 0.
 pub(super) trait Curvature {
     /// How many passes are worth making before the model is renewed.
     const MOST_PASSES: usize;
+    /// What they should leave of the violation of the optimality conditions.
+    const FORCING: f64;
     fn diagonal(&self, at: usize) -> f64;
     /// One entry of Hd.
     fn product(&self, at: usize) -> f64;
@@ -39,6 +40,7 @@ impl Explicit {
 
 impl Curvature for Explicit {
     const MOST_PASSES: usize = 2000;
+    const FORCING: f64 = 0.1;
 
     fn diagonal(&self, at: usize) -> f64 {
         self.matrix[at * self.product.len() + at]
@@ -54,42 +56,51 @@ impl Curvature for Explicit {
     }
 }
 
-/// H through the columns of X, with DXd kept up to date.
+/// H through the columns of X.
 pub(super) struct ByColumns<'a> {
     columns: &'a Lines,
-    curvatures: &'a [f64],
     features: Vec<usize>,
     diagonal: Vec<f64>,
-    moves: Vec<f64>,
+    /// Each row's entry of D and of DXd, side by side so that one trip to memory brings both.
+    rows: Vec<[f64; 2]>,
 }
 
 impl<'a> ByColumns<'a> {
-    pub(super) fn new(columns: &'a Lines, curvatures: &'a [f64], features: Vec<usize>) -> Self {
-        let diagonal = |&feature: &usize| {
+    pub(super) fn new(
+        columns: &'a Lines,
+        curvatures: &[f64],
+        features: Vec<usize>,
+        team: Team,
+    ) -> Self {
+        let diagonal = team.collect(features.len(), |at| {
             let mut sum = 0.0;
-            columns.line(feature).for_each(|row, value| sum += curvatures[row] * value * value);
+            columns
+                .line(features[at])
+                .for_each(|row, value| sum += curvatures[row] * value * value);
             sum
-        };
-        let diagonal = features.iter().map(diagonal).collect();
-        Self { columns, curvatures, features, diagonal, moves: vec![0.0; curvatures.len()] }
+        });
+        let rows = curvatures.iter().map(|&curvature| [curvature, 0.0]).collect();
+        Self { columns, features, diagonal, rows }
     }
 }
 
 impl Curvature for ByColumns<'_> {
     const MOST_PASSES: usize = 100;
+    const FORCING: f64 = 0.4;
 
     fn diagonal(&self, at: usize) -> f64 {
         self.diagonal[at]
     }
 
     fn product(&self, at: usize) -> f64 {
-        self.columns.line(self.features[at]).dot(&self.moves)
+        let (rows, mut sum) = (&self.rows[..], 0.0);
+        self.columns.line(self.features[at]).for_each(|row, value| sum += value * rows[row][1]);
+        sum
     }
 
     fn shift(&mut self, at: usize, change: f64) {
-        let (moves, curvatures) = (&mut self.moves[..], self.curvatures);
-        let column = self.columns.line(self.features[at]);
-        column.for_each(|row, value| moves[row] += change * curvatures[row] * value);
+        let (rows, column) = (&mut self.rows[..], self.columns.line(self.features[at]));
+        column.for_each(|row, value| rows[row][1] += change * value * rows[row][0]);
     }
 }
 
@@ -101,17 +112,6 @@ struct Coordinate {
     pull: f64,
     /// 1, or 0 for a free intercept.
     price: f64,
-}
-
-impl Coordinate {
-    /// The distance from `pull` to the penalty's subgradient.
-    fn violation(&self, pull: f64) -> f64 {
-        if self.weight == 0.0 {
-            (pull.abs() - self.price).max(0.0)
-        } else {
-            (pull - self.price.copysign(self.weight)).abs()
-        }
-    }
 }
 
 /// The weights that are not 0 or want to leave it.
@@ -136,15 +136,16 @@ impl Subproblem {
     }
 
     pub(super) fn solve<H: Curvature>(&mut self, mut hessian: H, run: &mut Run) {
-        let goal = FORCING * self.0.iter().map(|each| each.violation(each.pull)).sum::<f64>();
+        let goal = H::FORCING
+            * self.0.iter().map(|each| violation(each.weight, each.pull, each.price)).sum::<f64>();
         let mut active: Vec<usize> = (0..self.0.len()).collect();
         for _ in 0..H::MOST_PASSES {
-            let mut violation = 0.0;
+            let mut total = 0.0;
             active.shuffle(&mut run.random);
             for &at in &active {
                 let coordinate = &mut self.0[at];
                 let pull = coordinate.pull - hessian.product(at);
-                violation += coordinate.violation(pull);
+                total += violation(coordinate.weight, pull, coordinate.price);
                 // A column has no curvature if all of its rows are clear of the margin.
                 let curvature = hessian.diagonal(at).max(1e-12);
                 let force = pull + curvature * coordinate.weight;
@@ -154,7 +155,7 @@ impl Subproblem {
                     coordinate.weight = next;
                 }
             }
-            if violation <= goal || violation.is_nan() || run.advance(0).is_err() {
+            if total <= goal || total.is_nan() || run.advance(0).is_err() {
                 return;
             }
         }

@@ -4,6 +4,7 @@ use mercer_monitor::{Monitor, Status};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use super::gradient_rule::GradientRule;
 use crate::design::Lines;
 use crate::settings::Settings;
 use crate::{Certificate, Error, Part};
@@ -12,6 +13,7 @@ use crate::{Certificate, Error, Part};
 pub(crate) struct Run<'a> {
     pub(super) monitor: &'a Monitor<'a>,
     pub(super) tolerance: f64,
+    pub(super) gradient_rule: GradientRule,
     pub(super) random: Xoshiro256PlusPlus,
     iterations: u64,
     relative_gap: f64,
@@ -20,7 +22,15 @@ pub(crate) struct Run<'a> {
 impl<'a> Run<'a> {
     pub(crate) fn new(settings: &Settings, monitor: &'a Monitor<'a>) -> Self {
         let (tolerance, random) = (settings.tolerance, SeedableRng::seed_from_u64(settings.seed));
-        Self { monitor, tolerance, random, iterations: 0, relative_gap: f64::INFINITY }
+        let gradient_rule = GradientRule::new(settings.gradient_tolerance);
+        Self {
+            monitor,
+            tolerance,
+            gradient_rule,
+            random,
+            iterations: 0,
+            relative_gap: f64::INFINITY,
+        }
     }
 
     /// The status to stop with at this certificate, if any.
@@ -33,6 +43,12 @@ impl<'a> Run<'a> {
         } else {
             self.advance(0).err()
         }
+    }
+
+    /// The status that an estimate gave, unless the true certificate belies it.
+    pub(super) fn confirmed(&self, status: Status, certificate: Certificate) -> Status {
+        let is_met = certificate.relative_gap() <= self.tolerance;
+        if status == Status::Optimal && !is_met { Status::PrecisionLimit } else { status }
     }
 
     /// Counts iterations that are done, and fails if there may be no more.

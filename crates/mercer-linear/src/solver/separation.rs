@@ -12,7 +12,7 @@ use crate::trained::{Multipliers, Solved};
 use crate::{Certificate, Error, Part};
 
 /// What a round tries to leave of the gap, before all the rows are looked at again.
-const ROUND_FACTOR: f64 = 0.02;
+const ROUND_FACTOR: f64 = 0.005;
 
 pub(crate) struct Separation<'a> {
     design: &'a Design,

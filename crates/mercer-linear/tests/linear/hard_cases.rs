@@ -105,6 +105,22 @@ fn threads_change_the_answer_only_within_the_tolerance() {
 }
 
 #[test]
+fn the_gradient_rule_stops_at_a_share_of_the_first_gradient() {
+    // Under L2 the gap is half the gradient's squared length. A third of the rows are one class.
+    let mut data = Data::new(6, (90, 5), 3, 1.0);
+    data.labels.iter_mut().for_each(|label| *label %= 2);
+    let settings = Classifier::new(Loss::Logistic).tolerance(1e-300).gradient_tolerance(1e-3);
+    let after = |iterations| {
+        let settings = settings.clone().limits(Limits { iterations, ..Limits::default() });
+        settings.fit(&data.dense(), &data.labels).unwrap().report
+    };
+    let length = |report: Report| (2.0 * report.certificate.duality_gap).sqrt();
+    let (goal, done) = (1e-3 / 3.0 * length(after(Some(0))), after(None));
+    assert_eq!(done.status, Status::Optimal);
+    assert!(length(done) <= goal && length(after(Some(done.iterations - 1))) > goal);
+}
+
+#[test]
 fn a_start_at_the_answer_takes_no_steps() {
     let data = Data::new(5, (90, 5), 3, 1.0);
     let settings = Classifier::new(Loss::Logistic).intercept(Intercept::Penalised(3.0));
