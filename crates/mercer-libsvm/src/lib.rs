@@ -16,6 +16,7 @@ mod error;
 mod examples;
 mod flags;
 mod folds;
+pub mod liblinear;
 mod output;
 mod program;
 mod report;

@@ -1,4 +1,5 @@
 //! The executables, run as a user runs them.
 
+mod liblinear;
 mod sandbox;
 mod svm;

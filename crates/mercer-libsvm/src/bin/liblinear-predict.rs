@@ -1,0 +1,14 @@
+//! LIBLINEAR's `predict`, under the name that Debian gives it.
+#![forbid(unsafe_code)]
+
+use std::process::ExitCode;
+use std::{env, io};
+
+fn main() -> ExitCode {
+    mercer_libsvm::run(
+        mercer_libsvm::liblinear::PREDICT,
+        env::args_os(),
+        io::stdout(),
+        io::stderr(),
+    )
+}
