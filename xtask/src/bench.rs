@@ -17,6 +17,9 @@ pub(crate) struct Options {
     /// First install the pinned peers under target/
     #[arg(long)]
     setup: bool,
+    /// Add the slow rows of the linear models
+    #[arg(long)]
+    pub(crate) full: bool,
     /// Time Mercer alone
     #[arg(long)]
     no_peers: bool,
@@ -77,6 +80,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     svm::bench::side_by_side::run(options, python.as_ref().filter(|_| !options.no_peers))?;
     svm::bench::family::run(options, python.as_ref().filter(|_| !options.no_peers))?;
     crate::perceptron::bench::run(options, python.as_ref().filter(|_| !options.no_peers))?;
+    crate::linear::bench::run(options, python.as_ref().filter(|_| !options.no_peers))?;
     if !options.no_criterion {
         workspace::run(workspace::cargo().args(["bench", "--package", "mercer-benches"]))?;
     }

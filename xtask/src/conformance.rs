@@ -54,6 +54,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let mut checks = Checks { options, passed: 0, failed: 0 };
     svm::conformance::run(&mut checks, &data, &python);
     crate::libsvm::conformance(&mut checks, &data, &python);
+    crate::linear::conformance::run(&mut checks, &data, &python);
 
     println!("{} passed, {} failed", checks.passed, checks.failed);
     ensure!(checks.failed == 0, "conformance failed");

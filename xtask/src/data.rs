@@ -56,7 +56,7 @@ impl Data {
     }
 }
 
-fn read_libsvm(path: &Path) -> Result<Rows> {
+pub(crate) fn read_libsvm(path: &Path) -> Result<Rows> {
     let dataset = mercer_io::read(path)?;
     let labels = dataset.labels.with_context(|| format!("{} has no labels", path.display()))?;
     Ok(Rows { x: dataset.features, y: labels.numbers()? })

@@ -6,6 +6,7 @@ mod command;
 mod conformance;
 mod data;
 mod libsvm;
+mod linear;
 mod perceptron;
 mod props;
 mod python;

@@ -8,31 +8,31 @@ use tempfile::TempDir;
 
 use super::programs::Side;
 
-pub(super) struct Folder(TempDir);
+pub(crate) struct Folder(TempDir);
 
-pub(super) struct Outcome {
-    pub(super) code: Option<i32>,
-    pub(super) stdout: String,
-    pub(super) stderr: String,
+pub(crate) struct Outcome {
+    pub(crate) code: Option<i32>,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
 }
 
 impl Folder {
-    pub(super) fn with(files: &[(&str, &str)]) -> Result<Self> {
+    pub(crate) fn with(files: &[(&str, &str)]) -> Result<Self> {
         let folder = Self(TempDir::new()?);
         files.iter().try_for_each(|(name, text)| fs::write(folder.path().join(name), text))?;
         Ok(folder)
     }
 
-    pub(super) fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         self.0.path()
     }
 
-    pub(super) fn read(&self, name: &str) -> Result<String> {
+    pub(crate) fn read(&self, name: &str) -> Result<String> {
         fs::read_to_string(self.path().join(name)).with_context(|| format!("reading {name}"))
     }
 
     /// Runs a command line that starts with the program's name.
-    pub(super) fn run(&self, side: Side<'_>, line: &str) -> Result<Outcome> {
+    pub(crate) fn run(&self, side: Side<'_>, line: &str) -> Result<Outcome> {
         let mut words = line.split_whitespace();
         let mut command = side.command(words.next().context("no program is named")?)?;
         // On small problems OpenMP only adds waiting.
@@ -44,7 +44,7 @@ impl Folder {
     }
 
     /// The same for one that must succeed. Returns its standard output.
-    pub(super) fn ok(&self, side: Side<'_>, line: &str) -> Result<String> {
+    pub(crate) fn ok(&self, side: Side<'_>, line: &str) -> Result<String> {
         let outcome = self.run(side, line)?;
         ensure!(outcome.code == Some(0), "`{line}` failed: {}", outcome.stderr);
         Ok(outcome.stdout)

@@ -10,6 +10,9 @@ mod scripts;
 mod sets;
 mod text;
 
+pub(crate) use self::folder::Folder;
+pub(crate) use self::programs::Side;
+pub(crate) use self::text::alike;
 use crate::conformance::Checks;
 use crate::data::Data;
 use crate::python::Python;

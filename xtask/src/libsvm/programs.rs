@@ -11,43 +11,54 @@ use crate::python::Python;
 use crate::workspace;
 
 #[derive(Clone, Copy)]
-pub(super) enum Side<'a> {
+pub(crate) enum Side<'a> {
     Ours,
     /// The programs on `PATH`.
     Original,
-    /// The library from PyPI, for one-class probabilities.
+    /// The library from PyPI, for what those are too old to do.
     Library(&'a Python),
 }
 
 static OURS: LazyLock<Result<PathBuf>> = LazyLock::new(|| {
     // In xtask's own profile and with xtask selected too, cargo reuses what xtask's build made.
     let profile = if cfg!(debug_assertions) { "--profile=dev" } else { "--release" };
-    let selection = ["--package", "mercer-libsvm", "--package", "xtask", "--bin", "svm-*"];
+    let selection = ["--package", "mercer-libsvm", "--package", "xtask", "--bin", "*-*"];
     workspace::run(workspace::cargo().args(["build", profile, "--quiet"]).args(selection))?;
     Ok(env::current_exe()?.parent().context("xtask has no folder")?.to_owned())
 });
 
-static ORIGINALS: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
+static LIBSVM: LazyLock<Option<PathBuf>> = LazyLock::new(|| original_folder("svm-train"));
+static LIBLINEAR: LazyLock<Option<PathBuf>> = LazyLock::new(|| original_folder("liblinear-train"));
+
+fn original_folder(program: &str) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?).find(|folder| {
-        let help = Command::new(folder.join("svm-train")).output();
+        let help = Command::new(folder.join(program)).output();
         help.is_ok_and(|help| !String::from_utf8_lossy(&help.stdout).contains("Mercer"))
     })
-});
+}
+
+fn is_linear(program: &str) -> bool {
+    program.starts_with("liblinear")
+}
 
 impl Side<'_> {
-    pub(super) fn command(self, program: &str) -> Result<Command> {
+    pub(crate) fn command(self, program: &str) -> Result<Command> {
         let Self::Library(python) = self else {
             return Ok(Command::new(self.path(program)?));
         };
-        let mut script = python.script("libsvm_programs.py", 1);
+        let name = if is_linear(program) { "linear_programs.py" } else { "libsvm_programs.py" };
+        let mut script = python.script(name, 1);
         script.arg(program);
         Ok(script)
     }
 
-    pub(super) fn path(self, program: &str) -> Result<PathBuf> {
+    pub(crate) fn path(self, program: &str) -> Result<PathBuf> {
         let folder = match self {
             Self::Ours => OURS.as_ref().map_err(|error| anyhow!("{error:#}"))?,
-            _ => ORIGINALS.as_ref().context("put LIBSVM on PATH: Debian's libsvm-tools has it")?,
+            _ if is_linear(program) => LIBLINEAR
+                .as_ref()
+                .context("put LIBLINEAR on PATH: Debian's liblinear-tools has it")?,
+            _ => LIBSVM.as_ref().context("put LIBSVM on PATH: Debian's libsvm-tools has it")?,
         };
         Ok(folder.join(program))
     }

@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 /// Requires the same lines, words and punctuation. Numbers may differ by `tolerance`: relatively,
 /// or absolutely below 1. Returns the largest difference.
-pub(super) fn alike(ours: &str, theirs: &str, tolerance: f64) -> Result<f64> {
+pub(crate) fn alike(ours: &str, theirs: &str, tolerance: f64) -> Result<f64> {
     let is_break = |c: char| c.is_whitespace() || ",=%()/".contains(c);
     let mut largest = 0.0f64;
     for (number, (line, original)) in (1..).zip(ours.lines().zip(theirs.lines())) {
