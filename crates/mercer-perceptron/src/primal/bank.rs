@@ -6,12 +6,14 @@
 //! An update δ on the visit after t others is in T − t of the T weights that are averaged. So their
 //! mean is w − Σtδ/T, and averaging costs nothing on a row with no mistake (Daumé, 2006).
 
+use std::array::from_fn;
 use std::ops::Range;
 
-use mercer_linalg::MatrixView;
-use mercer_linalg::simd::vectorized;
+use mercer_linalg::simd::{InstructionSet, Simd, Task};
 
-use super::planes::{MAX_LANES, Planes, with_lanes};
+use super::arithmetic::GROUP;
+use super::packed::{Packed, for_each_point};
+use super::planes::Planes;
 use crate::schedule::Run;
 
 /// The machines for some neighbouring classes, each against the rest.
@@ -23,8 +25,8 @@ pub(super) struct Bank {
     lag: Option<Planes>,
     visits: u64,
     /// The visit of each lane's last mistake, from 1.
-    last_mistakes: [u64; MAX_LANES],
-    is_settled: [bool; MAX_LANES],
+    last_mistakes: [u64; GROUP],
+    is_settled: [bool; GROUP],
 }
 
 impl Bank {
@@ -34,8 +36,8 @@ impl Bank {
             planes: Planes::new(lanes),
             lag: is_averaged.then(|| Planes::new(lanes)),
             visits: 0,
-            last_mistakes: [0; MAX_LANES],
-            is_settled: [false; MAX_LANES],
+            last_mistakes: [0; GROUP],
+            is_settled: [false; GROUP],
         }
     }
 
@@ -49,44 +51,11 @@ impl Bank {
     }
 
     /// Learns from `rows` in turn, and returns the number of mistakes.
-    pub(super) fn visit(&mut self, x: MatrixView<'_>, classes: &[u32], rows: &[u32]) -> u64 {
-        with_lanes!(self.planes.lanes(), self.visit_with(x, classes, rows))
-    }
-
-    fn visit_with<const LANES: usize>(
-        &mut self,
-        x: MatrixView<'_>,
-        classes: &[u32],
-        rows: &[u32],
-    ) -> u64 {
-        let signs = Signs::<LANES>::new(self.positive.clone());
-        vectorized(
-            #[inline(always)]
-            || {
-                let mut mistakes = 0;
-                for &number in rows {
-                    let (row, y) = (x.row(number as usize), signs.of(classes[number as usize]));
-                    let scores = self.planes.score::<LANES>(x, row);
-                    let (mut steps, mut wrong) = ([0.0; LANES], 0);
-                    for lane in 0..LANES {
-                        steps[lane] = if y[lane] * scores[lane] <= 0.0 { y[lane] } else { 0.0 };
-                        wrong += u64::from(steps[lane] != 0.0);
-                    }
-                    if wrong > 0 {
-                        self.planes.add(row, steps);
-                        if let Some(lag) = &mut self.lag {
-                            lag.add(row, steps.map(|step| self.visits as f64 * step));
-                            for lane in (0..LANES).filter(|&lane| steps[lane] != 0.0) {
-                                self.last_mistakes[lane] = self.visits + 1;
-                            }
-                        }
-                        mistakes += wrong;
-                    }
-                    self.visits += 1;
-                }
-                mistakes
-            },
-        )
+    pub(super) fn visit(&mut self, x: &Packed<'_>, classes: &[u32], rows: &[u32]) -> u64 {
+        match self.planes.lanes() {
+            1 => InstructionSet::current().run(Visit::<1>(self, x, classes, rows)),
+            _ => InstructionSet::current().run(Visit::<GROUP>(self, x, classes, rows)),
+        }
     }
 
     /// Notes which machines ended `run` with a clean pass. They are not averaged.
@@ -113,21 +82,58 @@ impl Bank {
     }
 }
 
-/// y in each lane: +1 for the lane's own class, −1 for the rest, and 0 in a lane with no machine.
+struct Visit<'a, const LANES: usize>(&'a mut Bank, &'a Packed<'a>, &'a [u32], &'a [u32]);
+
+impl<const LANES: usize> Task for Visit<'_, LANES> {
+    type Output = u64;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> u64 {
+        let Self(bank, x, classes, rows) = self;
+        let (signs, mut planes) = (Signs::<LANES>::new(&bank.positive), bank.planes.as_lanes());
+        let (mut mistakes, mut visits) = (0, bank.visits);
+        for_each_point!(x, rows, LANES, |row, x| {
+            let (y, scores): (_, [f64; LANES]) = (signs.of(classes[row]), planes.score(simd, x));
+            let (mut steps, mut wrong) = ([0.0; LANES], 0);
+            for lane in 0..LANES {
+                let is_wrong = y[lane] * scores[lane] <= 0.0;
+                steps[lane] = if is_wrong { y[lane] } else { 0.0 };
+                wrong += u64::from(is_wrong);
+            }
+            if wrong > 0 {
+                mistakes += wrong;
+                // A lone machine's step is known before its score is, so the update need not wait.
+                planes.add(simd, x, if LANES == 1 { y } else { steps });
+                if let Some(lag) = &mut bank.lag {
+                    lag.as_lanes().add(simd, x, steps.map(|step| visits as f64 * step));
+                    for lane in (0..LANES).filter(|&lane| steps[lane] != 0.0) {
+                        bank.last_mistakes[lane] = visits + 1;
+                    }
+                }
+            }
+            visits += 1;
+        });
+        bank.visits = visits;
+        mistakes
+    }
+}
+
+/// y in each lane: +1 for the lane's own class, −1 for the rest, and NaN, which is never wrong, in a
+/// lane with no machine.
 struct Signs<const LANES: usize> {
     first: usize,
     /// For each lane's class, and last for any other.
-    table: Vec<[f64; LANES]>,
+    table: [[f64; LANES]; GROUP + 1],
 }
 
 impl<const LANES: usize> Signs<LANES> {
-    fn new(positive: Range<usize>) -> Self {
+    fn new(positive: &Range<usize>) -> Self {
         let sign = |lane, own| match lane {
-            _ if lane >= positive.len() => 0.0,
+            _ if lane >= positive.len() => f64::NAN,
             _ if lane == own => 1.0,
             _ => -1.0,
         };
-        let table = (0..=LANES).map(|own| std::array::from_fn(|lane| sign(lane, own))).collect();
+        let table = from_fn(|own| from_fn(|lane| sign(lane, own)));
         Self { first: positive.start, table }
     }
 

@@ -1,9 +1,11 @@
 //! The primal form, on w itself (Rosenblatt, 1958). A fit is the online learner, shown the same
 //! batch until it makes no mistake.
 
+mod arithmetic;
 mod bank;
 mod model;
 mod online;
+mod packed;
 mod planes;
 mod slots;
 
@@ -12,7 +14,7 @@ use rayon::prelude::*;
 
 pub use self::model::{Plane, PrimalModel};
 pub use self::online::Online;
-use crate::examples::Examples;
+use crate::examples::{Examples, all_rows};
 use crate::{Error, Fit, Perceptron, Report};
 
 /// Stored values between two looks at the monitor: about a millisecond.
@@ -56,20 +58,20 @@ impl Perceptron<Primal> {
         let (examples, classes) = Examples::with_classes(x, labels, rows)?;
         let mut learner = Online::new(self, classes)?;
         let (monitor, schedule) = (self.monitor(learner.banks.len()), self.schedule());
-        let (placed, squared_reach) = learner.admit(x, &examples.rows)?;
-        let x = placed.as_ref().map_or(x, Into::into);
+        let all = all_rows(x)?;
+        let (packed, squared_reach) = learner.admit(x, &all, &examples.rows)?;
 
         let piece = (VALUES_BETWEEN_LOOKS / (x.stored() / x.rows() + 16)).max(1);
         let runs: Vec<_> = (learner.banks.par_iter_mut().with_max_len(1))
             .map(|bank| {
-                let visit = |rows: &[u32]| bank.visit(x, &examples.classes, rows);
+                let visit = |rows: &[u32]| bank.visit(&packed, &examples.classes, rows);
                 let run = schedule.run(&examples.rows, piece, &monitor, visit);
                 bank.settle(&run);
                 run
             })
             .collect();
         let model = learner.into_model();
-        let certificate = model.measure(x, &examples, squared_reach, &monitor)?;
+        let certificate = model.measure(&packed, &examples, squared_reach, &monitor)?;
         Ok(Fit { model, report: Report::of(&runs, certificate, &monitor) })
     }
 }

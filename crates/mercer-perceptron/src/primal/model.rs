@@ -6,14 +6,15 @@ use mercer_monitor::Monitor;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::online::squared_reach;
-use super::planes::{Planes, lanes_for, with_lanes};
+use super::arithmetic::GROUP;
+use super::packed::Packed;
+use super::planes::{Planes, lanes_for};
 use super::slots::Slots;
 use crate::certificate::Geometry;
 use crate::checked::checked_serde;
 use crate::decide::{self, Scorer};
 use crate::examples::{Examples, check_finite, check_width, positive_classes};
-use crate::{Certificate, Error, Matrix};
+use crate::{Certificate, Error};
 
 /// A trained primal perceptron: f(x) = w·x + b for each machine.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -66,44 +67,51 @@ impl<L> PrimalModel<L> {
         self.classes().len() >= 2
             && self.banks.len() == machines.div_ceil(lanes)
             && self.banks.iter().all(|bank| bank.lanes() == lanes)
-            && width.is_some_and(|width| self.slots.is_consistent(width))
+            && width.is_some_and(|width| {
+                width >= GROUP && self.slots.is_consistent(width - width % GROUP - 1)
+            })
     }
 
-    /// For an `x` whose columns are slots.
-    fn scorer<'a>(&'a self, x: MatrixView<'a>) -> impl Scorer + 'a {
-        let (banks, machines) = (&self.banks, self.positive().len());
-        move |rows: &[u32]| {
-            let mut scores = vec![0.0; rows.len() * machines];
-            for (first, bank) in (0..).step_by(lanes_for(machines)).zip(banks) {
-                let out = (&mut scores[first..], machines, bank.lanes().min(machines - first));
-                with_lanes!(bank.lanes(), bank.write_scores(x, rows, out));
-            }
-            scores
-        }
-    }
-
-    /// Checks `x`, and renumbers it if it has to be.
-    fn place(&self, x: MatrixView<'_>) -> Result<Option<Matrix>, Error> {
+    /// Checks `x`. Its rows are packed a batch at a time.
+    fn scorer<'a>(&'a self, x: MatrixView<'a>) -> Result<impl Scorer + 'a, Error> {
         check_width(self.dense_width, x)?;
         check_finite(x)?;
-        Ok(self.slots.place(x))
+        let (banks, slots, machines) = (&self.banks, &self.slots, self.positive().len());
+        Ok(move |rows: &[u32]| {
+            let places: Vec<u32> = (0..rows.len() as u32).collect();
+            scores(banks, machines, &Packed::new(x, rows, slots), &places)
+        })
     }
 
-    /// The certificate, on an `x` whose columns are slots.
+    /// The certificate, on the packed training rows.
     pub(super) fn measure(
         &self,
-        x: MatrixView<'_>,
+        x: &Packed<'_>,
         examples: &Examples,
         squared_reach: f64,
         monitor: &Monitor<'_>,
     ) -> Result<Certificate, Error> {
-        let sizes = |bank: &Planes| {
-            with_lanes!(bank.lanes(), bank.squared_norms()).into_iter().zip(bank.biases.clone())
-        };
-        let planes = self.banks.par_iter().flat_map_iter(sizes).collect();
+        let planes = self.banks.par_iter().flat_map_iter(Planes::sizes).collect();
         let geometry = || Some(Geometry { squared_reach, planes });
-        Certificate::measure(examples, self.positive(), self.scorer(x), geometry, monitor)
+        let (banks, machines) = (&self.banks, self.positive().len());
+        let scorer = |rows: &[u32]| scores(banks, machines, x, rows);
+        Certificate::measure(examples, self.positive(), scorer, geometry, monitor)
     }
+}
+
+fn scores(banks: &[Planes], machines: usize, x: &Packed<'_>, places: &[u32]) -> Vec<f64> {
+    if let [bank] = banks
+        && bank.lanes() == machines
+    {
+        return bank.scores(x, places);
+    }
+    let mut scores = vec![0.0; places.len() * machines];
+    for (first, bank) in (0..).step_by(GROUP).zip(banks) {
+        for (row, own) in scores.chunks_mut(machines).zip(bank.scores(x, places).chunks(GROUP)) {
+            row[first..].iter_mut().zip(own).for_each(|(score, own)| *score = *own);
+        }
+    }
+    scores
 }
 
 impl<L: PartialOrd + Clone> PrimalModel<L> {
@@ -111,15 +119,13 @@ impl<L: PartialOrd + Clone> PrimalModel<L> {
     /// score, and the earliest of those that tie.
     pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<L>, Error> {
         let x = x.into();
-        let placed = self.place(x)?;
-        decide::classes(&self.classes, x, self.scorer(placed.as_ref().map_or(x, Into::into)))
+        decide::classes(&self.classes, x, self.scorer(x)?)
     }
 
     /// f(x) for each of the [`planes`](Self::planes), one row after another.
     pub fn scores<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
         let x = x.into();
-        let placed = self.place(x)?;
-        decide::scores(x, self.scorer(placed.as_ref().map_or(x, Into::into)))
+        decide::scores(x, self.scorer(x)?)
     }
 
     /// The certificate on any labelled rows, from the [`planes`](Self::planes) in plain loops.
@@ -142,7 +148,8 @@ impl<L: PartialOrd + Clone> PrimalModel<L> {
         let x = x.into();
         check_width(self.dense_width, x)?;
         let examples = Examples::of(&self.classes, x, labels, Some(rows))?;
-        let squared_reach = squared_reach(x, &examples.rows)?;
+        check_finite(x)?;
+        let squared_reach = rows.iter().map(|&row| x.row(row).dot(x.row(row))).fold(0.0, f64::max);
         let planes: Vec<_> = self.planes().map(|plane| (plane.weights, plane.bias)).collect();
         let score = |row: u32, (w, b): &(Vec<(usize, f64)>, f64)| {
             let weight =

@@ -1,11 +1,11 @@
 //! Learning from a stream, a batch at a time.
 
 use mercer_data::Classes;
-use mercer_linalg::simd::vectorized;
-use mercer_linalg::{Matrix, MatrixView, Row};
+use mercer_linalg::MatrixView;
 use rayon::prelude::*;
 
 use super::bank::Bank;
+use super::packed::Packed;
 use super::planes::lanes_for;
 use super::slots::Slots;
 use super::{Primal, PrimalModel};
@@ -65,9 +65,8 @@ impl<L: PartialOrd + Clone> Online<L> {
         if rows.is_empty() {
             return Ok(0);
         }
-        let (placed, _) = self.admit(x, &rows)?;
-        let x = placed.as_ref().map_or(x, Into::into);
-        Ok(self.banks.par_iter_mut().map(|bank| bank.visit(x, &classes, &rows)).sum())
+        let (x, _) = self.admit(x, &rows, &rows)?;
+        Ok(self.banks.par_iter_mut().map(|bank| bank.visit(&x, &classes, &rows)).sum())
     }
 
     /// A copy of the model as it stands.
@@ -75,15 +74,15 @@ impl<L: PartialOrd + Clone> Online<L> {
         self.clone().into_model()
     }
 
-    /// Checks a batch and makes room for its columns. Returns it renumbered, if it has to be, and
-    /// the greatest ‖x‖² among `rows`.
-    pub(super) fn admit(
+    /// Checks a batch, makes room for its columns, and packs `all` its rows. Also returns the
+    /// greatest ‖x‖² among `rows`.
+    pub(super) fn admit<'a>(
         &mut self,
-        x: MatrixView<'_>,
+        x: MatrixView<'a>,
+        all: &'a [u32],
         rows: &[u32],
-    ) -> Result<(Option<Matrix>, f64), Error> {
+    ) -> Result<(Packed<'a>, f64), Error> {
         check_width(self.dense_width, x)?;
-        let squared_reach = squared_reach(x, rows)?;
         self.slots.extend(x);
         let columns = self.slots.len();
         // An allocation that fails would end the process, so ask first.
@@ -93,8 +92,14 @@ impl<L: PartialOrd + Clone> Online<L> {
             return Err(Error::TooManyWeights { columns, machines });
         }
         self.banks.iter_mut().for_each(|bank| bank.widen(columns));
+        let packed = Packed::new(x, all, &self.slots);
+        // A NaN or an infinity shows in the reach, which saves a pass to look for one.
+        let squared_reach = packed.squared_reach(rows);
+        if squared_reach >= LARGEST_SQUARED_NORM {
+            return check_finite(x).and(Err(Error::Overflow));
+        }
         self.dense_width = self.dense_width.or(dense_width(x));
-        Ok((self.slots.place(x), squared_reach))
+        Ok((packed, squared_reach))
     }
 
     pub(super) fn into_model(self) -> PrimalModel<L> {
@@ -102,33 +107,4 @@ impl<L: PartialOrd + Clone> Online<L> {
         let banks = banks.into_par_iter().map(|bank| bank.finish(rate)).collect();
         PrimalModel { classes, slots, dense_width, banks }
     }
-}
-
-/// The greatest ‖x‖² among `rows`. A NaN or infinity shows in it, which saves a pass to find one.
-pub(super) fn squared_reach(x: MatrixView<'_>, rows: &[u32]) -> Result<f64, Error> {
-    let greatest = |rows: &[u32]| {
-        vectorized(
-            #[inline(always)]
-            || {
-                let mut greatest = 0.0f64;
-                for &row in rows {
-                    let sum = squared_norm(x, x.row(row as usize));
-                    greatest = greatest.max(if sum.is_nan() { f64::INFINITY } else { sum });
-                }
-                greatest
-            },
-        )
-    };
-    let reach = rows.par_chunks(1024).map(greatest).reduce(|| 0.0, f64::max);
-    if reach < LARGEST_SQUARED_NORM { Ok(reach) } else { check_finite(x).and(Err(Error::Overflow)) }
-}
-
-#[inline(always)]
-fn squared_norm(x: MatrixView<'_>, row: Row<'_>) -> f64 {
-    if !x.is_sparse() {
-        return row.sum_with(row, |a, b| a * b);
-    }
-    let mut sum = 0.0;
-    row.for_each(|_, value| sum += value * value);
-    sum
 }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use mercer_linalg::{Matrix, MatrixView};
+use mercer_linalg::MatrixView;
 use serde::{Deserialize, Serialize};
 
 /// Columns that are kept in place even if the data has no value for them.
@@ -36,6 +36,7 @@ impl Slots {
         }
     }
 
+    #[inline]
     pub(super) fn of(&self, column: usize) -> Option<usize> {
         if column < self.near { Some(column) } else { self.far.get(&column).copied() }
     }
@@ -46,20 +47,9 @@ impl Slots {
         (0..self.near).map(|column| (column, column)).chain(far)
     }
 
-    /// `x` with slots for columns, unless it is that already. Columns with no slot are left out.
-    pub(super) fn place(&self, x: MatrixView<'_>) -> Option<Matrix> {
-        if self.far.is_empty() {
-            return None;
-        }
-        let (mut starts, mut entries) = (vec![0], Vec::with_capacity(x.stored()));
-        for row in 0..x.rows() {
-            let slot = |(column, value)| Some((self.of(column)? as u32, value));
-            entries.extend(x.row(row).entries().filter_map(slot));
-            entries[starts[row]..].sort_unstable_by_key(|&(slot, _)| slot);
-            starts.push(entries.len());
-        }
-        let (slots, values): (_, Vec<f64>) = entries.into_iter().unzip();
-        Some(Matrix::sparse(starts, slots, values, self.len()).expect("no slot serves two columns"))
+    /// Whether the first `width` columns are all their own slots.
+    pub(super) fn are_columns(&self, width: usize) -> bool {
+        width <= self.near
     }
 
     /// Whether these, deserialised, are distinct slots among `width`.

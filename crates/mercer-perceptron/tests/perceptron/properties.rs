@@ -1,6 +1,10 @@
 //! Features are small whole numbers, so that every sum is exact and ties really happen.
 
-use mercer_perceptron::{Kernel, Linear, Matrix, Perceptron, Polynomial, Rbf, Row, Status};
+use std::array::from_fn;
+
+use mercer_perceptron::{
+    Kernel, Linear, Matrix, MatrixView, Perceptron, Polynomial, Rbf, Row, Status,
+};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -80,6 +84,23 @@ proptest! {
     }
 
     #[test]
+    fn every_layout_of_the_rows_gives_the_textbooks_scores((x, labels) in examples(), is_averaged: bool) {
+        let ones: Vec<Point> = x.iter().map(|row| row.map(|value| f64::from(value > 0.0))).collect();
+        let wide: Vec<[f64; 131]> = ones.iter().map(|row| from_fn(|k| row[k % COLS])).collect();
+        let settings = Perceptron::primal().passes(3).averaged(is_averaged);
+        let check = |x: MatrixView<'_>, plane: &dyn Fn(&[f64]) -> Vec<f64>| {
+            let fit = settings.fit(x, &labels).unwrap();
+            let planes: Vec<_> = fit.model.planes().map(|own| plane(&signs(&labels, *own.class))).collect();
+            let at = |row| planes.iter().map(move |w| x.row(row).dot(w[..].into()) + w[w.len() - 1]);
+            let expected: Vec<f64> = (0..x.rows()).flat_map(at).collect();
+            is_near(&fit.model.scores(x).unwrap(), &expected)
+                && fit.model.certify(x, &labels).unwrap().radius == fit.report.certificate.radius
+        };
+        prop_assert!(check(sparse(&ones, 1).view(), &|y| Naive::run(&ones, y, 3).plane(is_averaged)));
+        prop_assert!(check((&wide).into(), &|y| Naive::run(&wide, y, 3).plane(is_averaged)));
+    }
+
+    #[test]
     fn alpha_is_the_rate_times_the_mistakes((x, labels) in examples(), rate in 0.01..=1.0) {
         let model = Perceptron::dual(Linear).passes(4).rate(rate).fit(&x, &labels).unwrap().model;
         for machine in model.machines() {
@@ -108,7 +129,7 @@ proptest! {
 
     #[test]
     fn a_kernel_makes_the_updates_of_its_features((x, labels) in examples()) {
-        let products = |x: &Point| std::array::from_fn(|k| x[k / COLS] * x[k % COLS]);
+        let products = |x: &Point| from_fn(|k| x[k / COLS] * x[k % COLS]);
         let features: Vec<[f64; COLS * COLS]> = x.iter().map(products).collect();
         let primal = Perceptron::primal().passes(3).fit(&features, &labels).unwrap();
         let dual = Perceptron::dual(Polynomial::new(2, 1.0, 0.0)).passes(3).fit(&x, &labels).unwrap();
