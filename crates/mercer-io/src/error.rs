@@ -55,7 +55,9 @@ pub enum Cause {
     LongLabel,
     #[error("the label {0:?} is not printable UTF-8 text")]
     LabelNotText(String),
-    #[error("the label {0:?} has a comma; give one label a row, and write decimals with a point")]
+    #[error(
+        "the label {0:?} has a comma or semicolon; give one label a row, and write decimals with a point"
+    )]
     CommaInLabel(String),
     #[error("this line has no label, though the first row has one")]
     MissingLabel,

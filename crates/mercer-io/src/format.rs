@@ -41,10 +41,7 @@ pub(crate) fn read_dataset(source: Source<'_>, zeros: Zeros) -> Result<Dataset, 
 
 pub(crate) fn read_labels(source: Source<'_>) -> Result<Labels, Fault> {
     match identify(source)? {
-        Content::Text(text) => {
-            let Dataset { features, labels, .. } = libsvm::read(text, Zeros::Drop)?;
-            labels.filter(|_| features.view().cols() == 0).ok_or(Cause::NotAVector.into())
-        }
+        Content::Text(text) => libsvm::column::read(text),
         Content::Array(_, array) => array.into_labels(),
     }
 }

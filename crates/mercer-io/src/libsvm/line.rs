@@ -61,7 +61,7 @@ fn has_word_for_index(word: &[u8]) -> bool {
     word[0].is_ascii_alphabetic() && !word.starts_with(b"qid:")
 }
 
-fn label(word: &[u8]) -> Result<&str, Cause> {
+pub(super) fn label(word: &[u8]) -> Result<&str, Cause> {
     if word.len() > MAX_LABEL_BYTES {
         return Err(Cause::LongLabel);
     }
@@ -71,7 +71,9 @@ fn label(word: &[u8]) -> Result<&str, Cause> {
             Err(Cause::NotFinite(excerpt(word)))
         }
         // A no-break space would hide a whole row inside its label.
-        Ok(text) if !text.contains(|c: char| c.is_control() || c.is_whitespace()) => Ok(text),
+        Ok(text) if !text.contains(|c: char| c.is_control() || (c.is_whitespace() && c != ' ')) => {
+            Ok(text)
+        }
         _ => Err(Cause::LabelNotText(excerpt(word))),
     }
 }

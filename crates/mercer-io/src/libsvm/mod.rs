@@ -4,8 +4,11 @@
 //! next is read, so memory holds the matrix and two batches, never the file.
 
 mod blocks;
+pub(crate) mod column;
 mod line;
 mod rows;
+
+use std::io::Read;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use rayon::prelude::*;
@@ -32,9 +35,12 @@ pub(crate) enum Zeros {
     Keep,
 }
 
+fn decoded(source: Source<'_>) -> impl Read + Send {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+}
+
 pub(crate) fn read(source: Source<'_>, zeros: Zeros) -> Result<Dataset, Fault> {
-    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
-    let mut blocks = Blocks::new(text, BLOCK_BYTES);
+    let mut blocks = Blocks::new(decoded(source), BLOCK_BYTES);
     let mut rows = Rows::default();
     let mut batch = blocks.next_batch(BATCH_BYTES)?;
     while !batch.is_empty() {

@@ -108,8 +108,23 @@ fn rows_and_line_numbers_hold_across_many_blocks() {
 }
 
 #[test]
-fn a_label_file_has_one_label_a_line() {
-    let labels = mercer_io::read_labels_from(&b"a\nb\n"[..], "labels").unwrap();
-    assert_eq!(labels.iter().collect::<Vec<_>>(), ["a", "b"]);
-    assert!(mercer_io::read_labels_from(CLEAN.as_bytes(), "labels").is_err());
+fn a_label_file_has_one_label_a_line_in_quotes_or_not() {
+    let text = "\u{feff}# species\r\nIris setosa\r\n\r\n \"1.5\" \nC# # a comment\n#N/A\ntype 2";
+    let labels = mercer_io::read_labels_from(text.as_bytes(), "labels").unwrap();
+    assert_eq!(labels.iter().collect::<Vec<_>>(), ["Iris setosa", "1.5", "C#", "#N/A", "type 2"]);
+}
+
+#[test]
+fn a_label_file_with_more_columns_is_refused_in_its_own_terms() {
+    for (line, cause) in [
+        ("0 1 0", "one value a row"),
+        ("7\tcat", "one value a row"),
+        ("cat 1:0.5", "one value a row"),
+        ("7,cat", "give one label a row"),
+        ("\"1,5\"", "write decimals with a point"),
+    ] {
+        let error = mercer_io::read_labels_from(format!("a\n\n{line}").as_bytes(), "labels");
+        let message = error.unwrap_err().to_string();
+        assert!(message.starts_with("labels, line 3: ") && message.contains(cause), "{message}");
+    }
 }
