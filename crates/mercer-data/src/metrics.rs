@@ -1,9 +1,16 @@
-//! How well predictions match the truth. Each function takes two slices of the same length.
+//! How well predictions match the truth. Slices that go together have the same length.
 
 /// The share of predictions that are right.
 pub fn accuracy<L: PartialEq>(truth: &[L], predicted: &[L]) -> f64 {
     let right = truth.iter().zip(predicted).filter(|(truth, predicted)| truth == predicted).count();
     right as f64 / truth.len() as f64
+}
+
+/// The mean of −ln p, where p is the probability that a row's true class was given. It counts as at
+/// least 2⁻⁵², so that one row cannot make the mean infinite.
+pub fn log_loss(probabilities: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let rows = probabilities.len() as f64;
+    probabilities.fold(0.0, |sum, p| sum - p.max(f64::EPSILON).ln()) / rows
 }
 
 /// The mean of the squared errors.
@@ -30,6 +37,7 @@ mod tests {
         assert_eq!(mean_squared_error(&truth, &predicted), 0.375);
         assert!((r_squared(&truth, &predicted).unwrap() - 0.948).abs() < 1e-3);
         assert_eq!(accuracy(&[0, 1, 2, 3], &[0, 2, 1, 3]), 0.5);
+        assert!((log_loss([0.9, 0.9, 0.8, 0.65].into_iter()) - 0.21616).abs() < 1e-5);
         assert_eq!(r_squared(&[0.1; 3], &[0.0; 3]), None);
     }
 }

@@ -17,10 +17,10 @@ fn read(name: &str) -> Result<Examples, Box<dyn Error>> {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let plan = Plan::new(&Settings::default(), read("digits.train")?)?;
-    println!("scaling: {}; kernel: {:?}", plan.encoder().scaling(), plan.recipe().kernel);
+    println!("scaling: {}; kernel: {:?}", plan.encoder().scaling(), plan.kernel());
 
     let pipeline = plan.fit(Default::default(), None)?;
     let test = pipeline.encoder().encode_examples(read("digits.test")?)?;
-    println!("{}: {:?}", pipeline.training().report.status, pipeline.evaluate(&test)?);
+    println!("{}: {:?}", pipeline.facts().0["status"], pipeline.evaluate(&test)?);
     Ok(())
 }

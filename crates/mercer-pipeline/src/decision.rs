@@ -3,25 +3,42 @@
 use mercer_data::Affine;
 
 use crate::Pipeline;
-use crate::pipeline::Model;
+use crate::model::Function;
 
-/// One function Σ coefficientᵢ K(xᵢ, x) + b of the scaled features: that of a pair of classes, or
-/// of a regression, where it gives the target in its own units.
+/// One function of the scaled features: Σ coefficientᵢ K(xᵢ, x) + b, or w·x + b. That of a
+/// regression gives the target in its own units.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Decision<'a> {
-    /// The classes that a negative and a positive score mean.
-    pub classes: Option<[&'a str; 2]>,
-    /// The training rows xᵢ, from 0.
-    pub support: Vec<usize>,
-    /// The coefficient of each.
-    pub coefficients: Vec<f64>,
+    /// What the sign of its score means.
+    pub sides: Sides<&'a str>,
+    /// For a kernel model, the training rows xᵢ, from 0, and the coefficient of each.
+    pub expansion: Option<(Vec<usize>, Vec<f64>)>,
     /// b.
     pub bias: f64,
-    /// For classes, the width 2/‖w‖ of the margin among the scaled features.
+    /// For an SVM's pair of classes, the width 2/‖w‖ of the margin among the scaled features.
     pub margin: Option<f64>,
-    /// For a linear kernel, the same function on the unscaled features.
+    /// If it is linear, the same function on the unscaled features.
     pub hyperplane: Option<Hyperplane>,
+}
+
+/// The classes that a function tells apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sides<Class> {
+    /// It is a regression, or the edge of one class.
+    #[default]
+    None,
+    /// Those that a negative and a positive score mean.
+    Pair([Class; 2]),
+    /// A positive score means this one, against all the rest.
+    Rest(Class),
+}
+
+impl Sides<u32> {
+    /// Those of function `number` out of `count`, where each class has one or two share one.
+    pub(crate) fn of(classes: &[u32], number: usize, count: usize) -> Self {
+        if count == 1 { Self::Pair([classes[0], classes[1]]) } else { Self::Rest(classes[number]) }
+    }
 }
 
 /// The function w·x + `intercept`.
@@ -34,34 +51,30 @@ pub struct Hyperplane {
 }
 
 impl Pipeline {
-    /// The pairs of classes (0, 1), (0, 2), …, (1, 2), …, or the one function of a regression.
-    /// Each is made when it is asked for.
-    pub fn decisions(&self) -> Box<dyn ExactSizeIterator<Item = Decision<'_>> + '_> {
-        match &self.model {
-            Model::Svc(model) => Box::new(model.pairs().map(|pair| Decision {
-                classes: Some(<[_; 2]>::from(pair.classes()).map(|&class| self.name_of(class))),
-                support: pair.support(),
-                coefficients: pair.coefficients().to_vec(),
-                bias: pair.bias(),
-                margin: Some(pair.margin()),
-                hyperplane: pair.weights().map(|weights| self.unscale(weights, pair.bias())),
-            })),
-            Model::Svr(model) => Box::new(std::iter::once_with(|| {
-                let target = self.encoder.target_scaling();
-                Decision {
-                    classes: None,
-                    support: model.support().to_vec(),
-                    coefficients: model
-                        .coefficients()
-                        .iter()
-                        .map(|value| value * target.divisor)
-                        .collect(),
-                    bias: target.undo(model.bias()),
-                    margin: None,
-                    hyperplane: model.weights().map(|weights| self.unscale(weights, model.bias())),
+    /// How many scores a row has: for an SVM one for each pair of classes, and for other models
+    /// one for each class. Two classes share one.
+    pub fn decision_count(&self) -> usize {
+        self.model.function_count()
+    }
+
+    /// The functions that give those scores, each made when it is asked for. Pairs come in the
+    /// order (0, 1), (0, 2), …, (1, 2), … A model from another program's file shows none.
+    pub fn decisions(&self) -> impl Iterator<Item = Decision<'_>> {
+        let target = self.encoder.target_scaling();
+        self.model.functions().map(
+            move |Function { sides, mut expansion, weights, bias, margin }| {
+                if let Some((_, coefficients)) = &mut expansion {
+                    coefficients.iter_mut().for_each(|coefficient| *coefficient *= target.divisor);
                 }
-            })),
-        }
+                let sides = match sides {
+                    Sides::None => Sides::None,
+                    Sides::Pair(classes) => Sides::Pair(classes.map(|class| self.name_of(class))),
+                    Sides::Rest(class) => Sides::Rest(self.name_of(class)),
+                };
+                let hyperplane = weights.map(|weights| self.unscale(weights, bias));
+                Decision { sides, expansion, bias: target.undo(bias), margin, hyperplane }
+            },
+        )
     }
 
     fn unscale(&self, mut weights: Vec<(usize, f64)>, mut bias: f64) -> Hyperplane {

@@ -10,6 +10,7 @@ use crate::{Error, Examples, Features, Origin, Task};
 
 /// The class number of a label that training never saw. No prediction equals it.
 pub(crate) const UNKNOWN_CLASS: u32 = u32::MAX;
+const OTHER_TASK: Error = Error::OtherData("it was encoded for another task");
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Inputs {
@@ -21,13 +22,49 @@ pub(crate) enum Inputs {
 pub(crate) enum Target {
     Classes(ClassNames),
     Number(Affine),
+    /// -1 for outside, and 1 for inside.
+    OneClass(ClassNames),
 }
 
-/// Labels as class numbers, or as scaled targets.
+impl Target {
+    pub(crate) fn one_class() -> Self {
+        Self::OneClass(ClassNames::of(&["-1", "1"].into_iter().collect()).0)
+    }
+}
+
+/// Labels or predictions, as class numbers or as scaled targets.
 #[derive(Clone, Debug)]
 pub(crate) enum Truth {
     Classes(Vec<u32>),
     Numbers(Vec<f64>),
+}
+
+impl Truth {
+    pub(crate) fn classes(&self) -> Result<&[u32], Error> {
+        if let Self::Classes(classes) = self { Ok(classes) } else { Err(OTHER_TASK) }
+    }
+
+    pub(crate) fn numbers(&self) -> Result<&[f64], Error> {
+        if let Self::Numbers(numbers) = self { Ok(numbers) } else { Err(OTHER_TASK) }
+    }
+}
+
+impl From<Vec<u32>> for Truth {
+    fn from(classes: Vec<u32>) -> Self {
+        Self::Classes(classes)
+    }
+}
+
+impl From<Vec<f64>> for Truth {
+    fn from(numbers: Vec<f64>) -> Self {
+        Self::Numbers(numbers)
+    }
+}
+
+impl From<Vec<bool>> for Truth {
+    fn from(is_inside: Vec<bool>) -> Self {
+        Self::Classes(is_inside.into_iter().map(u32::from).collect())
+    }
 }
 
 /// What training learnt about the columns and the labels.
@@ -71,7 +108,7 @@ impl Encoder {
 
     fn truth(&self, labels: &Labels) -> Result<Truth, Error> {
         Ok(match &self.target {
-            Target::Classes(names) => {
+            Target::Classes(names) | Target::OneClass(names) => {
                 let number = |label| names.number_of(label).unwrap_or(UNKNOWN_CLASS);
                 Truth::Classes(labels.iter().map(number).collect())
             }
@@ -95,6 +132,7 @@ impl Encoder {
         match self.target {
             Target::Classes(_) => Task::Classify,
             Target::Number(_) => Task::Regress,
+            Target::OneClass(_) => Task::OneClass,
         }
     }
 
@@ -120,7 +158,7 @@ impl Encoder {
     /// How the target is scaled. For classes, not at all.
     pub fn target_scaling(&self) -> Affine {
         match self.target {
-            Target::Classes(_) => Affine::IDENTITY,
+            Target::Classes(_) | Target::OneClass(_) => Affine::IDENTITY,
             Target::Number(map) => map,
         }
     }
@@ -128,8 +166,15 @@ impl Encoder {
     /// The labels of the training data in sorted order. A regression has none.
     pub fn class_names(&self) -> &[String] {
         match &self.target {
-            Target::Classes(names) => names.names(),
+            Target::Classes(names) | Target::OneClass(names) => names.names(),
             Target::Number(_) => &[],
+        }
+    }
+
+    pub(crate) fn class_number(&self, label: &str) -> Option<u32> {
+        match &self.target {
+            Target::Classes(names) | Target::OneClass(names) => names.number_of(label),
+            Target::Number(_) => None,
         }
     }
 }

@@ -1,14 +1,34 @@
 use mercer_data::NotANumber;
 
+use crate::Task;
+
 /// Why data and settings do not fit together. Its text is fit to show to a user.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Error {
+    #[error("{option} does not apply to {to}")]
+    Inapplicable { option: &'static str, to: String },
+    #[error("the {model} model cannot do {task}")]
+    NoSuchTask { model: &'static str, task: Task },
+    #[error("that loss is not for {0}")]
+    OtherLoss(Task),
+    #[error("scores need classes, and this model is a regression")]
+    NoScores,
+    #[error("this model was trained without probabilities")]
+    NoProbabilities,
+    #[error("a model from another program's file has no record of its training")]
+    Foreign,
+
     #[error("there are {rows} rows but {found} {what}")]
     Count { rows: usize, found: usize, what: &'static str },
     #[error("the weight {weight} is not a finite number of at least 0")]
     Weight { row: usize, weight: f64 },
+    #[error(
+        "a perceptron repeats a row by its weight, so that must be a whole number, with at most \
+         100,000,000 repeats in all, and cannot be {weight}"
+    )]
+    Repeats { row: usize, weight: f64 },
     #[error("no row has a weight above 0")]
     NoRows,
     #[error("column {column} is not a finite number")]
@@ -22,8 +42,6 @@ pub enum Error {
     Target(#[from] NotANumber),
     #[error("there is no class {0:?}")]
     UnknownClass(String),
-    #[error("{0} need classes, and the task is regression")]
-    NeedsClasses(&'static str),
     #[error("the share of rows held out comes to none of the {0} rows")]
     EmptyHoldout(usize),
 
@@ -47,13 +65,36 @@ pub enum Error {
     OtherData(&'static str),
     #[error(transparent)]
     Svm(#[from] mercer_svm::Error),
+    #[error(transparent)]
+    Linear(#[from] mercer_linear::Error),
+    #[error(transparent)]
+    Perceptron(#[from] mercer_perceptron::Error),
+    #[error(transparent)]
+    Libsvm(#[from] mercer_libsvm::Error),
 }
 
 impl Error {
+    /// Whether the fault is in what was asked for, and not in the data.
+    pub fn is_misuse(&self) -> bool {
+        use mercer_linear::Error::{Combination, Setting};
+        matches!(
+            self,
+            Self::Inapplicable { .. }
+                | Self::NoSuchTask { .. }
+                | Self::OtherLoss(_)
+                | Self::NoScores
+                | Self::NoProbabilities
+                | Self::Foreign
+                | Self::Linear(Combination { .. } | Setting { .. })
+                | Self::Svm(mercer_svm::Error::Setting { .. })
+        )
+    }
+
     /// The row at fault, from 0. The message leaves it out, so that a caller can name its line.
     pub fn row(&self) -> Option<usize> {
         match *self {
             Self::Weight { row, .. }
+            | Self::Repeats { row, .. }
             | Self::NotFinite { row, .. }
             | Self::StrayText { row, .. }
             | Self::Target(NotANumber { row, .. })

@@ -1,27 +1,21 @@
 //! A trained model with its encoder: predictions, scores and a second look at the certificate.
 
-use mercer_data::metrics;
-use mercer_svm::{Certificate, Report, StandardKernel, SvcModel, SvrModel};
+use std::sync::Arc;
+
+use mercer_monitor::Status;
 use serde::{Deserialize, Serialize};
 
 use crate::encoder::{Truth, UNKNOWN_CLASS};
 use crate::examples::leave_out;
-use crate::{Encoded, EncodedExamples, Encoder, Error, SvmRecipe};
-
-#[derive(Clone)]
-pub(crate) enum Model {
-    Svc(SvcModel<StandardKernel, u32>),
-    Svr(SvrModel<StandardKernel>),
-}
+use crate::model::Model;
+use crate::{Check, Encoded, EncodedExamples, Encoder, Error, Task};
 
 /// How a model came about.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Training {
-    /// The settings.
-    pub recipe: SvmRecipe,
-    /// Why the solver stopped, and its certificate, which is of the scaled problem.
-    pub report: Report,
+    /// Why the solver stopped.
+    pub status: Status,
     /// The number of rows given.
     pub rows: usize,
     /// Whether the rows came with weights.
@@ -33,41 +27,18 @@ pub struct Training {
 /// One prediction a row, in the user's own terms.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Predictions<'a> {
-    /// Labels, spelled as in training.
+    /// Labels, spelled as in training. A one-class model says 1 for inside, and -1 for outside.
     Classes(Vec<&'a str>),
     /// Numbers, in the target's own units.
     Numbers(Vec<f64>),
-}
-
-/// How well a model does on some examples. Every row counts once.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Evaluation {
-    /// For classes.
-    Classes {
-        /// The number of rows.
-        rows: usize,
-        /// The share of them that are right.
-        accuracy: f64,
-        /// How many have a label that training never saw. They count as wrong.
-        unknown: usize,
-    },
-    /// For a regression.
-    Numbers {
-        /// The number of rows.
-        rows: usize,
-        /// The mean squared error, in the target's own units.
-        mse: f64,
-        /// R², unless the targets are all the same.
-        r2: Option<f64>,
-    },
 }
 
 /// A trained model with all that lies between it and the user's data.
 #[derive(Clone)]
 pub struct Pipeline {
     pub(crate) encoder: Encoder,
-    pub(crate) model: Model,
-    pub(crate) training: Training,
+    pub(crate) model: Arc<dyn Model>,
+    pub(crate) training: Option<Training>,
 }
 
 impl Pipeline {
@@ -76,89 +47,79 @@ impl Pipeline {
         &self.encoder
     }
 
-    /// The settings and the certificate.
-    pub fn training(&self) -> &Training {
-        &self.training
+    /// The name of its [`Kind`](crate::Kind), or of the program whose file it came from.
+    pub fn kind(&self) -> &'static str {
+        self.model.name()
     }
 
-    /// The training rows that are support vectors, from 0 and rising.
-    pub fn support(&self) -> &[usize] {
-        match &self.model {
-            Model::Svc(model) => model.support(),
-            Model::Svr(model) => model.support(),
-        }
+    /// How it came about. Another program's file does not say.
+    pub fn training(&self) -> Option<&Training> {
+        self.training.as_ref()
+    }
+
+    /// The classes that it can predict, sorted. One whose rows all had weight 0 is not among them.
+    pub fn classes(&self) -> Vec<&str> {
+        self.names_of(self.model.classes())
     }
 
     /// Predicts each row.
     pub fn predict(&self, features: &Encoded) -> Result<Predictions<'_>, Error> {
-        Ok(match &self.model {
-            Model::Svc(model) => {
-                let classes = model.predict(&features.0)?;
-                Predictions::Classes(classes.into_iter().map(|class| self.name_of(class)).collect())
-            }
-            Model::Svr(model) => {
-                Predictions::Numbers(self.in_own_units(&model.predict(&features.0)?))
-            }
+        Ok(match self.model.predict(features.0.view())? {
+            Truth::Classes(classes) => Predictions::Classes(self.names_of(&classes)),
+            Truth::Numbers(numbers) => Predictions::Numbers(self.in_own_units(&numbers)),
         })
     }
 
-    /// Row after row, a score for each of the [`decisions`](Self::decisions). A positive score means
-    /// the later class of its pair.
+    /// Row after row, a score for each of the [`decisions`](Self::decisions).
     pub fn scores(&self, features: &Encoded) -> Result<Vec<f64>, Error> {
-        match &self.model {
-            Model::Svc(model) => Ok(model.scores(&features.0)?),
-            Model::Svr(_) => Err(Error::NeedsClasses("scores")),
+        match self.encoder.task() {
+            Task::Regress => Err(Error::NoScores),
+            _ => self.model.scores(features.0.view()),
         }
     }
 
-    /// Predicts each row, and compares with its label.
-    pub fn evaluate(&self, examples: &EncodedExamples) -> Result<Evaluation, Error> {
-        let (features, rows) = (&examples.features.0, examples.features.rows());
-        match (&self.model, &examples.truth) {
-            (Model::Svc(model), Truth::Classes(truth)) => {
-                let accuracy = metrics::accuracy(truth, &model.predict(features)?);
-                let unknown = truth.iter().filter(|&&class| class == UNKNOWN_CLASS).count();
-                Ok(Evaluation::Classes { rows, accuracy, unknown })
-            }
-            (Model::Svr(model), Truth::Numbers(truth)) => {
-                let (truth, predicted) =
-                    (self.in_own_units(truth), self.in_own_units(&model.predict(features)?));
-                let mse = metrics::mean_squared_error(&truth, &predicted);
-                Ok(Evaluation::Numbers { rows, mse, r2: metrics::r_squared(&truth, &predicted) })
-            }
-            _ => Err(Error::OtherData("it was encoded for another task")),
-        }
+    /// Whether [`probabilities`](Self::probabilities) has any to give.
+    pub fn has_probabilities(&self) -> bool {
+        self.model.has_probabilities()
     }
 
-    /// Recomputes the certificate from the training data in plain `f64`, sharing nothing with the solver.
-    pub fn certify(&self, examples: EncodedExamples) -> Result<Certificate, Error> {
+    /// The predictions and, row after row, the probability of each of the [`classes`](Self::classes).
+    pub fn probabilities(&self, features: &Encoded) -> Result<(Predictions<'_>, Vec<f64>), Error> {
+        if !self.has_probabilities() {
+            return Err(Error::NoProbabilities);
+        }
+        let (classes, probabilities) = self.model.probabilities(features.0.view())?;
+        Ok((Predictions::Classes(self.names_of(&classes)), probabilities))
+    }
+
+    /// Recomputes the certificate from the training data, which is of the scaled problem.
+    pub fn check(&self, examples: EncodedExamples) -> Result<Check, Error> {
         let EncodedExamples { features, truth, mut weights } = examples;
-        let Training { rows, is_weighted, ref held_out, .. } = self.training;
+        let &Training { rows, is_weighted, ref held_out, .. } =
+            self.training().ok_or(Error::Foreign)?;
+        let has_new_label = truth.classes().is_ok_and(|classes| classes.contains(&UNKNOWN_CLASS));
         if features.rows() != rows {
             return Err(Error::OtherData("it has another number of rows"));
         } else if weights.is_some() != is_weighted {
             let cause =
                 if is_weighted { "its row weights are missing" } else { "it has row weights" };
             return Err(Error::OtherData(cause));
+        } else if has_new_label && self.encoder.task() == Task::Classify {
+            return Err(Error::OtherData("it has other labels"));
         }
         leave_out(&mut weights, held_out, rows);
-        let weights = weights.unwrap_or_else(|| vec![1.0; rows]);
-        match (&self.model, truth) {
-            (Model::Svc(model), Truth::Classes(truth)) if !truth.contains(&UNKNOWN_CLASS) => {
-                Ok(model.certify_weighted(&features.0, &truth, &weights)?)
-            }
-            (Model::Svr(model), Truth::Numbers(truth)) => {
-                Ok(model.certify_weighted(&features.0, &truth, &weights)?)
-            }
-            _ => Err(Error::OtherData("it has other labels")),
-        }
+        self.model.check(features.0.view(), &truth, &weights.unwrap_or_else(|| vec![1.0; rows]))
     }
 
     pub(crate) fn name_of(&self, class: u32) -> &str {
         &self.encoder.class_names()[class as usize]
     }
 
-    fn in_own_units(&self, scaled: &[f64]) -> Vec<f64> {
+    fn names_of(&self, classes: &[u32]) -> Vec<&str> {
+        classes.iter().map(|&class| self.name_of(class)).collect()
+    }
+
+    pub(crate) fn in_own_units(&self, scaled: &[f64]) -> Vec<f64> {
         let map = self.encoder.target_scaling();
         scaled.iter().map(|&value| map.undo(value)).collect()
     }

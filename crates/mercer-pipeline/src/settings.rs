@@ -1,80 +1,62 @@
 //! What a user asks for. Whatever is unset is chosen from the data.
 
 use mercer_data::{Holdout, Scaling};
-use serde::{Deserialize, Serialize};
 
-use crate::Task;
+use crate::{Error, KernelKind, Kind, Options, Task};
 
 /// How to get from examples to a model.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    /// Classes or regression. If unset, the labels decide.
+    /// What to predict. If unset, the labels decide between classes and regression.
     pub task: Option<Task>,
     /// Any scaling but `None` also standardises the target of a regression.
     pub scaling: Scaling,
     /// Rows to keep from training, and from the choice of scaling.
     pub holdout: Option<Holdout>,
-    /// The model.
-    pub svm: SvmSettings,
+    /// Decides the model's random choices.
+    pub seed: u64,
+    /// The kind of model. A kernel SVM by default.
+    pub model: Kind,
+    /// The model's own settings.
+    pub options: Options,
 }
 
-/// A family of kernels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum KernelKind {
-    /// x·z
-    Linear,
-    /// (γ x·z + coef0)^degree
-    Polynomial,
-    /// exp(−γ‖x − z‖²)
-    #[default]
-    Rbf,
-    /// tanh(γ x·z + coef0)
-    Sigmoid,
-    /// The features are kernel values.
-    Precomputed,
-}
-
-/// What multiplies C in each class.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct ClassWeights {
-    /// Whether every class gets the same total weight.
-    pub balanced: bool,
-    /// A further factor for some classes, each in any of its spellings.
-    pub by_label: Vec<(String, f64)>,
-}
-
-/// The settings of a kernel SVM.
-#[derive(Clone, Debug)]
-pub struct SvmSettings {
-    /// The family of the kernel.
-    pub kernel: KernelKind,
-    /// The cost of a margin violation; infinity for a hard margin. 1 by default.
-    pub c: f64,
-    /// If unset, 1 over the sum of the scaled features' variances.
-    pub gamma: Option<f64>,
-    /// The degree of a polynomial kernel. 3 by default.
-    pub degree: u32,
-    /// The constant in a polynomial or sigmoid kernel. 0 by default.
-    pub coef0: f64,
-    /// The error that a regression ignores, in the target's own units. If unset, 0.1 of the scaled target.
-    pub epsilon: Option<f64>,
-    /// The KKT violation at which the solver stops. 0.001 by default.
-    pub tolerance: f64,
-    /// What multiplies C in each class.
-    pub class_weights: ClassWeights,
-}
-
-impl Default for SvmSettings {
-    fn default() -> Self {
-        Self {
-            kernel: KernelKind::default(),
-            c: 1.0,
-            gamma: None,
-            degree: 3,
-            coef0: 0.0,
-            epsilon: None,
-            tolerance: 1e-3,
-            class_weights: ClassWeights::default(),
+impl Settings {
+    /// Refuses what cannot go together, as far as that can be told without the data.
+    pub fn check(&self) -> Result<(), Error> {
+        let Self { model, options, .. } = self;
+        if let Some(option) = options.given().find(|option| !model.options.contains(option)) {
+            return Err(Error::Inapplicable { option, to: format!("the {} model", model.name) });
+        } else if self.kernel().is_none() {
+            options.refuse(&["gamma", "degree", "coef0"], "a model with no kernel")?;
         }
+        self.task.map_or(Ok(()), |task| self.check_for(task))
+    }
+
+    pub(crate) fn check_for(&self, task: Task) -> Result<(), Error> {
+        if !self.model.tasks.contains(&task) {
+            return Err(Error::NoSuchTask { model: self.model.name, task });
+        } else if task != Task::Classify {
+            self.options.refuse(&["class-weight", "probability"], task)?;
+        }
+        if task == Task::OneClass {
+            self.options.refuse(&["cost", "epsilon"], task)?;
+        }
+        (self.model.check)(&self.options, task)
+    }
+
+    /// The options that are set and mean nothing with this kernel and task. They are not refused,
+    /// so that a search over kernels can give each the same options.
+    pub fn idle_options(&self, task: Task) -> impl Iterator<Item = &'static str> {
+        let used = self.kernel().map_or(&[][..], KernelKind::parameters);
+        self.options.given().filter(move |option| match *option {
+            "gamma" | "degree" | "coef0" => !used.contains(option),
+            "epsilon" => task == Task::Classify,
+            _ => false,
+        })
+    }
+
+    pub(crate) fn kernel(&self) -> Option<KernelKind> {
+        self.options.kernel.or(self.model.default_kernel)
     }
 }

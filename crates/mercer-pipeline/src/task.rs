@@ -3,16 +3,30 @@
 use std::fmt;
 
 use mercer_data::{Labels, parse_number};
+use serde::Serialize;
 
 use crate::Error;
 
 /// What a model predicts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Task {
     /// One of the labels.
     Classify,
     /// A number.
     Regress,
+    /// Whether a row is like the training rows, whose labels play no part.
+    OneClass,
+}
+
+impl fmt::Display for Task {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Classify => "classification",
+            Self::Regress => "regression",
+            Self::OneClass => "one-class learning",
+        })
+    }
 }
 
 /// What the labels showed, that decided the task.

@@ -5,10 +5,10 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use mercer_pipeline::Facts;
 use serde::Serialize;
 
 use crate::error::Error;
-use crate::facts::Facts;
 use crate::text;
 
 pub(crate) struct Console {

@@ -23,7 +23,7 @@ pub(crate) enum Error {
     #[error(transparent)]
     Read(#[from] mercer_io::Error),
     #[error(transparent)]
-    Pipeline(#[from] mercer_pipeline::Error),
+    Pipeline(mercer_pipeline::Error),
     #[error("standard output: {0}")]
     Stdout(io::Error),
     #[error("cannot start the threads: {0}")]
@@ -32,6 +32,20 @@ pub(crate) enum Error {
     Signal(#[from] ctrlc::Error),
     #[error("interrupted")]
     Interrupted,
+}
+
+impl From<mercer_pipeline::Error> for Error {
+    /// Words a misuse in terms of the flags.
+    fn from(error: mercer_pipeline::Error) -> Self {
+        use mercer_pipeline::Error::*;
+        Self::Usage(match error {
+            Inapplicable { option, to } => format!("--{option} does not apply to {to}"),
+            OtherLoss(task) => format!("that --loss is not for {task}"),
+            NoProbabilities => format!("{error}; train one with --probability"),
+            _ if error.is_misuse() => error.to_string(),
+            _ => return Self::Pipeline(error),
+        })
+    }
 }
 
 impl Error {

@@ -1,10 +1,12 @@
 //! Reads the user's files, and traces an error in their content back to its file and line.
 
+use std::iter::repeat_n;
 use std::path::Path;
 
 use mercer_io::{Format, Labels, Place, Places, name_of};
+use mercer_monitor::Status;
 use mercer_pipeline::{
-    self as pipeline, Encoded, EncodedExamples, Encoder, Examples, Features, Origin, Pipeline,
+    self as pipeline, Encoded, EncodedExamples, Encoder, Examples, Features, Origin, Pipeline, Task,
 };
 
 use crate::args::Numbering;
@@ -13,8 +15,11 @@ use crate::error::Error;
 
 pub(crate) fn load_model(path: &Path, console: &Console) -> Result<Pipeline, Error> {
     let pipeline = Pipeline::load(path).map_err(|error| Error::in_file(path, error))?;
-    let status = pipeline.training().report.status;
-    if !status.is_success() {
+    // On most data, running out of passes is how a perceptron ends.
+    if let Some(status) = pipeline.training().map(|training| training.status)
+        && !status.is_success()
+        && (pipeline.kind(), status) != ("perceptron", Status::IterationLimit)
+    {
         console.warn(format_args!("{}: its training did not finish ({status})", path.display()));
     }
     Ok(pipeline)
@@ -60,13 +65,20 @@ impl<'a> DataFiles<'a> {
         [Some(self.data), self.labels, self.weights].into_iter().flatten().collect()
     }
 
-    pub(crate) fn read_examples(&mut self, console: &Console) -> Result<Examples, Error> {
+    /// For one class, rows with no labels are all taken to be inside.
+    pub(crate) fn read_examples(
+        &mut self,
+        task: Option<Task>,
+        console: &Console,
+    ) -> Result<Examples, Error> {
         check_one_stdin(&self.paths())?;
         // The small files first, so that a mistake in one is found at once.
         let labels = self.labels.map(mercer_io::read_labels).transpose()?;
         let weights = self.weights.map(read_weights).transpose()?;
         let (features, own_labels) = self.read_features(console)?;
-        let labels = labels.or(own_labels).ok_or_else(|| {
+        let rows = features.matrix.view().rows();
+        let all_inside = || (task == Some(Task::OneClass)).then(|| repeat_n("1", rows).collect());
+        let labels = labels.or(own_labels).or_else(all_inside).ok_or_else(|| {
             Error::in_file(
                 self.data,
                 format!("it has no labels; give them with {} FILE", self.labels_flag),
@@ -81,7 +93,7 @@ impl<'a> DataFiles<'a> {
         numbering: Numbering,
         console: &Console,
     ) -> Result<EncodedExamples, Error> {
-        let mut examples = self.read_examples(console)?;
+        let mut examples = self.read_examples(Some(encoder.task()), console)?;
         self.number(&mut examples.features, encoder, numbering, console);
         encoder.encode_examples(examples).map_err(|error| self.explain(error))
     }
@@ -100,8 +112,11 @@ impl<'a> DataFiles<'a> {
     /// Adds the file, the line, and the flag that would help.
     pub(crate) fn explain(&self, error: pipeline::Error) -> Error {
         use pipeline::Error::*;
+        if error.is_misuse() {
+            return error.into();
+        }
         let apart = match error {
-            Weight { .. } | NoRows | Count { what: "weights", .. } => self.weights,
+            Weight { .. } | Repeats { .. } | NoRows | Count { what: "weights", .. } => self.weights,
             Count { .. } | UnclearTask { .. } | StrayText { .. } | Target(_) => self.labels,
             _ => None,
         };

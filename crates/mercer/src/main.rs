@@ -5,7 +5,6 @@ mod args;
 mod commands;
 mod console;
 mod error;
-mod facts;
 mod input;
 mod interrupt;
 mod output;

@@ -17,9 +17,19 @@ pub(crate) fn cannot_write(output: &Path, cause: impl std::fmt::Display) -> Erro
     Error::in_file(output, format_args!("cannot write it: {cause}"))
 }
 
+/// Whether `path` is `-`, or the file that the shell sent standard output to, which must not be
+/// replaced under it.
+pub(crate) fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-")
+        || open(path).is_some_and(|file| Handle::stdout().is_ok_and(|out| out == file))
+}
+
 /// Opens only regular files, since opening a named pipe would block.
+fn open(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
+}
+
 fn is_same_file(input: &Path, output: &Path) -> bool {
-    let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     let input = if input == Path::new("-") { Handle::stdin().ok() } else { open(input) };
     input.is_some() && input == open(output)
 }

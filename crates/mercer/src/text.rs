@@ -2,9 +2,8 @@
 
 use std::io::{self, Write};
 
+use mercer_pipeline::Facts;
 use serde_json::{Map, Value};
-
-use crate::facts::Facts;
 
 /// How many items of a list are shown.
 pub(crate) const SHOWN: usize = 12;
@@ -29,9 +28,11 @@ fn write_indented(
             ("accuracy", Value::Number(share)) => {
                 share.as_f64().map(|share| number(100.0 * share, 6) + "%")
             }
-            ("fit_seconds" | "predict_seconds" | "duality_gap" | "kkt_violation", _) => {
-                value.as_f64().map(|value| number(value, 3))
-            }
+            (
+                "fit_seconds" | "predict_seconds" | "duality_gap" | "relative_gap"
+                | "kkt_violation",
+                _,
+            ) => value.as_f64().map(|value| number(value, 3)),
             ("objective" | "primal_objective", _) => value.as_f64().map(|value| number(value, 9)),
             _ => None,
         };

@@ -1,5 +1,6 @@
 //! The pipeline, as a caller sees it.
 
+mod foreign;
 mod old_files;
 mod properties;
 
@@ -25,11 +26,13 @@ fn held_out_rows_touch_neither_the_scaling_nor_the_model() {
     let first = train(&settings, Examples::new(features(&rows), labels()));
 
     let mut changed = rows.clone();
-    first.training().held_out.iter().for_each(|&row| changed[row] = [1e9, -5.0]);
+    let held_out = &first.training().unwrap().held_out;
+    held_out.iter().for_each(|&row| changed[row] = [1e9, -5.0]);
     let second = train(&settings, Examples::new(features(&changed), labels()));
     assert_eq!(first.encoder().scaler(), second.encoder().scaler());
-    assert_eq!(first.support(), second.support());
-    assert!(first.support().iter().all(|row| !first.training().held_out.contains(row)));
+    let support = |pipeline: &Pipeline| pipeline.decisions().next().unwrap().expansion.unwrap().0;
+    assert_eq!(support(&first), support(&second));
+    assert!(support(&first).iter().all(|row| !held_out.contains(row)));
 }
 
 #[test]
@@ -38,12 +41,15 @@ fn a_precomputed_array_can_hold_rows_out() {
     let kernel = points.map(|x| points.map(|z| x * z));
     let mut settings =
         Settings { holdout: Some(Holdout { fraction: 0.25, seed: 0 }), ..Default::default() };
-    settings.svm.kernel = KernelKind::Precomputed;
+    settings.options.kernel = Some(KernelKind::Precomputed);
     let labels = points.iter().map(|x| x.signum().to_string()).collect();
     let plan = Plan::new(&settings, Examples::new(features(&kernel), labels)).unwrap();
     let evaluation =
         plan.fit(Default::default(), None).unwrap().evaluate(&plan.held_out().unwrap());
-    assert_eq!(evaluation.unwrap(), Evaluation::Classes { rows: 2, accuracy: 1.0, unknown: 0 });
+    assert_eq!(
+        evaluation.unwrap(),
+        Evaluation::Classes { rows: 2, accuracy: 1.0, log_loss: None, unknown: 0 }
+    );
 }
 
 #[test]

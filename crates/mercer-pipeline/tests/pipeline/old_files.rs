@@ -1,22 +1,43 @@
-//! Models that earlier versions wrote must keep opening. Add files here; never rewrite one.
+//! Models that earlier versions wrote must keep opening. `files/make.sh` says how each was made.
+//! Add files there; never rewrite one.
 
 use mercer_pipeline::{Pipeline, Predictions};
 
 use crate::features;
 
-/// `mercer train -c 100 -g 20`, on `cat 1:3`, `cat 1:4`, `dog 1:20`, `dog 1:30`, `pony 1:200` and `pony 1:250`.
-#[test]
-fn a_classifier_of_version_1_still_predicts() {
-    let pipeline = Pipeline::read_from(&include_bytes!("files/svc-1.mercer")[..]).unwrap();
+fn predicting(name: &str, check: impl FnOnce(&Pipeline, Predictions<'_>) -> bool) {
+    let path = format!("{}/tests/pipeline/files/{name}.mercer", env!("CARGO_MANIFEST_DIR"));
+    let pipeline = Pipeline::load(path).unwrap();
     let rows = pipeline.encoder().encode(features(&[[2.0], [28.0], [220.0]])).unwrap();
-    assert_eq!(pipeline.predict(&rows).unwrap(), Predictions::Classes(vec!["cat", "dog", "pony"]));
+    let predictions = pipeline.predict(&rows).unwrap();
+    assert!(check(&pipeline, predictions.clone()), "{name}: {predictions:?}");
 }
 
-/// `mercer train --kernel linear -c 100 --epsilon 0`, on four points of y = 10x + 0.5.
 #[test]
-fn a_regression_of_version_1_still_predicts() {
-    let pipeline = Pipeline::read_from(&include_bytes!("files/svr-1.mercer")[..]).unwrap();
-    let rows = pipeline.encoder().encode(features(&[[7.0]])).unwrap();
-    let predictions = pipeline.predict(&rows).unwrap();
-    assert!(matches!(&predictions, Predictions::Numbers(y) if (y[0] - 70.5).abs() < 0.1));
+fn classifiers_of_version_1_still_predict() {
+    for (name, expected, has_probabilities) in [
+        ("svc-1", ["cat", "dog", "pony"], false),
+        ("svc-nu-probability-1", ["cat", "dog", "pony"], true),
+        ("one-class-1", ["-1", "1", "-1"], false),
+        ("linear-classes-1", ["cat", "dog", "dog"], true),
+        ("linear-one-class-1", ["-1", "1", "1"], false),
+        ("perceptron-primal-1", ["cat", "dog", "dog"], false),
+        ("perceptron-dual-1", ["cat", "dog", "pony"], false),
+    ] {
+        predicting(name, |pipeline, found| {
+            found == Predictions::Classes(expected.into())
+                && pipeline.has_probabilities() == has_probabilities
+        });
+    }
+}
+
+/// They learnt y = 10x + 0.5.
+#[test]
+fn regressions_of_version_1_still_predict() {
+    for name in ["svr-1", "linear-numbers-1"] {
+        predicting(
+            name,
+            |_, found| matches!(found, Predictions::Numbers(y) if (y[1] - 280.5).abs() < 0.5),
+        );
+    }
 }

@@ -1,5 +1,6 @@
 //! The command line. Doc comments here are the text of `--help`.
 
+mod options;
 mod train;
 mod values;
 
@@ -35,7 +36,8 @@ const EXAMPLES: &str = "\
 Examples:
   mercer train digits.train -o digits.mercer
   mercer evaluate digits.mercer digits.test
-  mercer train images.npy --labels labels.npy -c 10 --validation 0.2";
+  mercer train images.npy --labels labels.npy -c 10 --validation 0.2
+  mercer train news.txt --model linear --probability";
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -58,7 +60,7 @@ pub(crate) struct Numbering {
 
 #[derive(clap::Args)]
 pub(crate) struct PredictArgs {
-    /// A file that `train` wrote
+    /// A file that `train`, LIBSVM or LIBLINEAR wrote
     pub(crate) model: PathBuf,
 
     /// The rows to predict, with or without labels
@@ -68,9 +70,13 @@ pub(crate) struct PredictArgs {
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
 
-    /// Add a score for each pair of classes; positive means the later class
+    /// Add each decision function's score; of two classes, positive means the later
     #[arg(long)]
     pub(crate) scores: bool,
+
+    /// Add the probability of each class, in sorted order
+    #[arg(long, alias = "probabilities", conflicts_with = "scores")]
+    pub(crate) probability: bool,
 
     #[command(flatten)]
     pub(crate) numbering: Numbering,
@@ -78,7 +84,7 @@ pub(crate) struct PredictArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct EvaluateArgs {
-    /// A file that `train` wrote
+    /// A file that `train`, LIBSVM or LIBLINEAR wrote
     pub(crate) model: PathBuf,
 
     /// The rows to score it on
@@ -94,7 +100,7 @@ pub(crate) struct EvaluateArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct InspectArgs {
-    /// A file that `train` wrote
+    /// A file that `train`, LIBSVM or LIBLINEAR wrote
     pub(crate) model: PathBuf,
 
     /// Recompute the certificate from the training data, independently of the solver

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use mercer_pipeline::Intercept;
+
 fn number(text: &str, is_allowed: impl Fn(f64) -> bool, wanted: &str) -> Result<f64, String> {
     text.parse().ok().filter(|&value| is_allowed(value)).ok_or_else(|| format!("give {wanted}"))
 }
@@ -24,6 +26,18 @@ pub(super) fn cost(text: &str) -> Result<f64, String> {
 
 pub(super) fn fraction(text: &str) -> Result<f64, String> {
     number(text, |value| value > 0.0 && value < 1.0, "a number between 0 and 1, such as 0.2")
+}
+
+pub(super) fn share(text: &str) -> Result<f64, String> {
+    number(text, |value| value > 0.0 && value <= 1.0, "a number above 0 and at most 1")
+}
+
+pub(super) fn intercept(text: &str) -> Result<Intercept, String> {
+    match text {
+        "none" => Ok(Intercept::None),
+        "free" => Ok(Intercept::Free),
+        _ => positive(text).map(Intercept::Penalised).map_err(|give| give + ", `free` or `none`"),
+    }
 }
 
 pub(super) fn bytes(text: &str) -> Result<usize, String> {

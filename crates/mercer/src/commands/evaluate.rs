@@ -1,11 +1,10 @@
 use std::time::Instant;
 
-use mercer_pipeline::{EncodedExamples, Evaluation, Pipeline};
+use mercer_pipeline::{EncodedExamples, Evaluation, Facts, Pipeline, Task};
 
 use crate::args::EvaluateArgs;
 use crate::console::Console;
 use crate::error::{Error, Exit};
-use crate::facts::{self, Facts};
 use crate::input::{DataFiles, load_model};
 
 pub(crate) fn run(args: &EvaluateArgs, console: &Console) -> Result<Exit, Error> {
@@ -25,10 +24,22 @@ pub(super) fn score(
     let evaluation = pipeline.evaluate(examples)?;
     let elapsed = start.elapsed();
     drop(progress);
-    if let Evaluation::Classes { rows, unknown: unknown @ 1.., .. } = evaluation {
-        console.warn(format_args!(
-            "{unknown} of {rows} rows have a label that training never saw, and count as wrong"
-        ));
-    }
-    Ok(facts::evaluation(evaluation, elapsed))
+    let facts = match evaluation {
+        Evaluation::Classes { rows, accuracy, log_loss, unknown } => {
+            if unknown > 0 {
+                let which = match pipeline.encoder().task() {
+                    Task::OneClass => "other than 1 (inside) and -1 (outside)",
+                    _ => "that training never saw",
+                };
+                console.warn(format_args!(
+                    "{unknown} of {rows} rows have a label {which}, and count as wrong"
+                ));
+            }
+            Facts::of("test_rows", rows).with("accuracy", accuracy).with_some("log_loss", log_loss)
+        }
+        Evaluation::Numbers { rows, mse, r2 } => {
+            Facts::of("test_rows", rows).with("mse", mse).with("r2", r2)
+        }
+    };
+    Ok(facts.with("predict_seconds", elapsed.as_secs_f64()))
 }

@@ -1,13 +1,12 @@
 use std::path::Path;
 
 use mercer_data::Method;
-use mercer_pipeline::{Certificate, Decision, Pipeline};
+use mercer_pipeline::{Check, Decision, Facts, Pipeline, Sides};
 use serde::{Serialize, Serializer};
 
 use crate::args::InspectArgs;
 use crate::console::{Console, print_json};
 use crate::error::{Error, Exit};
-use crate::facts::{self, Facts};
 use crate::input::{DataFiles, load_model};
 use crate::text::SHOWN;
 
@@ -15,10 +14,8 @@ pub(crate) fn run(args: &InspectArgs, console: &Console) -> Result<Exit, Error> 
     let pipeline = load_model(&args.model, console)?;
     let recomputed =
         args.check.as_deref().map(|data| recompute(&pipeline, data, args, console)).transpose()?;
-    let holds = recomputed.as_ref().map(|certificate| meets_tolerance(&pipeline, certificate));
-    let check = recomputed
-        .map(|certificate| facts::certificate(&certificate).with("meets_tolerance", holds));
-    let facts = facts::training(&pipeline).with_some("feature_scaling", feature_scaling(&pipeline));
+    let (holds, check) = recomputed.map(|check| (check.holds, check.facts)).unzip();
+    let facts = pipeline.facts().with_some("feature_scaling", feature_scaling(&pipeline));
 
     if console.json {
         print_json(&Everything { facts: facts.with_some("check", check), decisions: &pipeline })?;
@@ -26,7 +23,10 @@ pub(crate) fn run(args: &InspectArgs, console: &Console) -> Result<Exit, Error> 
         console.print(&facts.and(first_decisions(&pipeline)).with_some("check", check))?;
     }
     if holds == Some(false) {
-        console.warn("on this data the model does not meet its tolerance");
+        console.warn(match pipeline.kind() {
+            "perceptron" => "the model does not separate this data",
+            _ => "on this data the model does not meet its tolerance",
+        });
         return Ok(Exit::StoppedShort);
     }
     Ok(Exit::Success)
@@ -37,19 +37,14 @@ fn recompute(
     data: &Path,
     args: &InspectArgs,
     console: &Console,
-) -> Result<Certificate, Error> {
+) -> Result<Check, Error> {
+    pipeline.training().ok_or(mercer_pipeline::Error::Foreign)?;
     let mut files = DataFiles::new(data)
         .labels("--labels", args.labels.as_deref())
         .weights(args.weights.as_deref());
     let examples = files.encode_examples(pipeline.encoder(), args.numbering, console)?;
     let _progress = console.progress("recomputing the certificate");
-    pipeline.certify(examples).map_err(|error| files.explain(error))
-}
-
-fn meets_tolerance(pipeline: &Pipeline, certificate: &Certificate) -> bool {
-    // The solver summed the same terms in another order.
-    const ROUNDING: f64 = 1.01;
-    certificate.kkt_violation <= ROUNDING * pipeline.training().recipe.tolerance
+    pipeline.check(examples).map_err(|error| files.explain(error))
 }
 
 /// (column, shift, divisor), where the columns are scaled each in its own way.
@@ -62,20 +57,26 @@ fn feature_scaling(pipeline: &Pipeline) -> Option<Vec<(usize, f64, f64)>> {
 }
 
 fn describe(decision: Decision<'_>) -> Facts {
-    let rows: Vec<_> = decision.support.iter().map(|row| row + 1).collect();
-    Facts::default()
-        .with_some("classes", decision.classes)
-        .with("support_vectors", rows.len())
-        .with("support_rows", rows)
-        .with("coefficients", decision.coefficients)
-        .with("b", decision.bias)
+    let sides = match decision.sides {
+        Sides::None => Facts::default(),
+        Sides::Pair(classes) => Facts::of("classes", classes),
+        Sides::Rest(class) => Facts::of("class", class),
+    };
+    let expansion = decision.expansion.map(|(support, coefficients)| {
+        Facts::of("support_vectors", support.len())
+            .with("support_rows", support.iter().map(|row| row + 1).collect::<Vec<_>>())
+            .with("coefficients", coefficients)
+            .with("b", decision.bias)
+    });
+    sides
+        .and(expansion.unwrap_or_default())
         .with_some("margin", decision.margin)
         .with_some("w", decision.hyperplane.as_ref().map(|plane| &plane.weights))
         .with_some("intercept", decision.hyperplane.as_ref().map(|plane| plane.intercept))
 }
 
 fn first_decisions(pipeline: &Pipeline) -> Facts {
-    let count = pipeline.decisions().len();
+    let count = pipeline.training().map_or(0, |_| pipeline.decision_count());
     let numbered = (1..).zip(pipeline.decisions().take(SHOWN / 4));
     let facts = numbered.fold(Facts::default(), |facts, (number, decision)| {
         facts.with(&format!("decision {number} of {count}"), describe(decision))

@@ -13,7 +13,7 @@ use crate::console::Console;
 use crate::error::{Error, Exit};
 use crate::input::{DataFiles, check_one_stdin};
 use crate::text::number;
-use crate::{facts, interrupt, output};
+use crate::{interrupt, output};
 
 pub(crate) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let mut files = DataFiles::new(&args.data)
@@ -24,35 +24,39 @@ pub(crate) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let inputs =
         [files.paths(), test_files.as_ref().map(DataFiles::paths).unwrap_or_default()].concat();
     let (settings, path) = (args.settings(), args.output());
-    if path == Path::new("-") {
+    if output::is_stdout(&path) {
         return Err(Error::Usage(
             "the model needs a file: standard output is for the report".into(),
         ));
     }
+    settings.check()?;
     check_one_stdin(&inputs)?;
     output::check(&path, &inputs)?;
 
     // All that can be wrong with the data comes to light before the fit.
-    let plan = Plan::new(&settings, files.read_examples(console)?)
+    let plan = Plan::new(&settings, files.read_examples(settings.task, console)?)
         .map_err(|error| files.explain(error))?;
     let test = test_files
         .map(|mut files| files.encode_examples(plan.encoder(), args.numbering, console))
         .transpose()?;
     announce(&plan, &settings, console);
-    for flag in args.idle_flags(plan.encoder().task()) {
-        console.warn(format_args!("{flag} has no effect with this kernel and task"));
+    for flag in settings.idle_options(plan.encoder().task()) {
+        console.warn(format_args!("--{flag} has no effect with this kernel and task"));
     }
 
-    let (pipeline, path) = interrupt::deferred(|| {
+    let (pipeline, status, path) = interrupt::deferred(|| {
         let watcher = Arc::new(Watcher(console.progress("fitting")));
         let pipeline =
             plan.fit(args.limits(), Some(watcher)).map_err(|error| files.explain(error))?;
-        let path = save(&pipeline, path, &inputs, console)?;
-        Ok::<_, Error>((pipeline, path))
+        let status = pipeline.training().expect("it was trained here").status;
+        if let Some(shortfall) = shortfall(status, &settings) {
+            console.warn(shortfall);
+        }
+        let path = save(&pipeline, status, path, &inputs, console)?;
+        Ok::<_, Error>((pipeline, status, path))
     })?;
 
-    let status = pipeline.training().report.status;
-    let mut facts = facts::training(&pipeline).with("model_file", path.to_string_lossy());
+    let mut facts = pipeline.facts().with("model_file", path.to_string_lossy());
     if !interrupt::is_requested() && status != Status::Infeasible {
         let score = |examples| score(&pipeline, &examples, console);
         facts = match (test.map(score).transpose()?, plan.held_out().map(score).transpose()?) {
@@ -76,7 +80,7 @@ fn announce(plan: &Plan, settings: &Settings, console: &Console) {
             Task::Classify => {
                 format!("classification into {} classes", encoder.class_names().len())
             }
-            Task::Regress => "regression".into(),
+            other => other.to_string(),
         };
         console.note(format_args!("task: {task}, as {evidence} (--task overrides)"));
     }
@@ -85,10 +89,12 @@ fn announce(plan: &Plan, settings: &Settings, console: &Console) {
             if encoder.target_scaling() == Affine::IDENTITY { "" } else { "; target standardised" };
         console.note(format_args!("scaling: {}{target} (--scale overrides)", encoder.scaling()));
     }
-    if let StandardKernel::Rbf { gamma }
-    | StandardKernel::Polynomial { gamma, .. }
-    | StandardKernel::Sigmoid { gamma, .. } = plan.recipe().kernel
-        && settings.svm.gamma.is_none()
+    if let Some(
+        StandardKernel::Rbf { gamma }
+        | StandardKernel::Polynomial { gamma, .. }
+        | StandardKernel::Sigmoid { gamma, .. },
+    ) = plan.kernel()
+        && settings.options.gamma.is_none()
     {
         console.note(format_args!(
             "gamma: {}, from the variance (--gamma overrides)",
@@ -100,14 +106,11 @@ fn announce(plan: &Plan, settings: &Settings, console: &Console) {
 /// Saves the model, and returns where. A fit that was cancelled or infeasible replaces nothing.
 fn save(
     pipeline: &Pipeline,
+    status: Status,
     mut path: PathBuf,
     inputs: &[&Path],
     console: &Console,
 ) -> Result<PathBuf, Error> {
-    let status = pipeline.training().report.status;
-    if let Some(shortfall) = shortfall(status) {
-        console.warn(shortfall);
-    }
     if matches!(status, Status::Cancelled | Status::Infeasible) && path.is_file() {
         let kept = path.clone();
         path.as_mut_os_string().push(".partial");
@@ -122,16 +125,24 @@ fn save(
     Ok(path)
 }
 
-fn shortfall(status: Status) -> Option<&'static str> {
-    Some(match status {
-        Status::Optimal | Status::Stationary => return None,
-        Status::PrecisionLimit => {
+fn shortfall(status: Status, Settings { model, options, .. }: &Settings) -> Option<&'static str> {
+    Some(match (status, model.name == "perceptron") {
+        (Status::Optimal | Status::Stationary, _) => return None,
+        (Status::IterationLimit, true) if !(options.average && options.shuffle) => {
+            "the passes ran out before the rows were separated; on such data, --average with \
+             --shuffle usually predicts far better"
+        }
+        (_, true) => "the perceptron stopped before the rows were separated",
+        (Status::PrecisionLimit, _) => {
             "precision ran out before the tolerance was met; scale the features, or lower -c"
         }
-        Status::IterationLimit => "the iteration limit came before the tolerance was met",
-        Status::TimeLimit => "the time limit came before the tolerance was met",
-        Status::Cancelled => "the fit was cancelled before the tolerance was met",
-        Status::Infeasible => "the data is not separable with this kernel; give a finite -c",
+        (Status::IterationLimit, _) => "the iteration limit came before the tolerance was met",
+        (Status::TimeLimit, _) => "the time limit came before the tolerance was met",
+        (Status::Cancelled, _) => "the fit was cancelled before the tolerance was met",
+        (Status::Infeasible, _) if options.nu.is_some() => {
+            "the classes overlap too much to leave a margin at this ν; raise --nu"
+        }
+        (Status::Infeasible, _) => "the data is not separable with this kernel; give a finite -c",
     })
 }
 
@@ -146,8 +157,8 @@ impl Observer for Watcher {
             let Progress { iterations, violation, solved, problems, .. } = *progress;
             self.0.set_position(tick);
             self.0.set_message(match problems {
-                1 => format!(": {iterations} steps, KKT violation {}", number(violation, 2)),
-                _ => format!(": {solved} of {problems} pairs of classes, {iterations} steps"),
+                1 => format!(": {iterations} steps, violation {}", number(violation, 2)),
+                _ => format!(": {solved} of {problems} problems, {iterations} steps"),
             });
         }
         if interrupt::is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

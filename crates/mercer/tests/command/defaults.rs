@@ -39,6 +39,8 @@ fn unclear_labels_ask_for_the_task() {
     sandbox.run("train data").exits(1, "--task classify or --task regress");
     assert_eq!(sandbox.json("train data --task regress")["task"], "regress");
     assert_eq!(sandbox.json("train data --task classify")["task"], "classify");
+    // A perceptron has only one task to choose from.
+    sandbox.run("train data --model perceptron").exits(3, "passes ran out");
 }
 
 #[test]

@@ -2,10 +2,15 @@
 
 mod defaults;
 mod files;
+mod foreign;
 mod inspect;
 #[cfg(unix)]
 mod interrupt;
+mod linear;
+mod one_class;
+mod perceptron;
 mod predict;
+mod probability;
 mod sandbox;
 mod stopping;
 mod train;

@@ -62,3 +62,14 @@ fn a_closed_pipe_ends_quietly() {
         assert_eq!(Outcome::of(child).exits(0, "").stderr, "");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_log_that_standard_output_goes_to_is_not_replaced() {
+    let sandbox = Sandbox::new(XOR).with("log", "earlier\n").trained("");
+    let script = r#""$0" predict model data -o /dev/stdout >> log"#;
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_mercer")]).current_dir(sandbox.path("."));
+    assert!(shell.status().unwrap().success());
+    assert_eq!(sandbox.read("log"), b"earlier\na\na\nb\nb\n");
+}

@@ -84,7 +84,9 @@ fn class_weights_tip_a_tie_and_must_name_a_class() {
     assert_eq!(sandbox.ok("predict model data"), "-1\n-1\n-1\n");
     assert_eq!(sandbox.json("train data --class-weight balanced")["balanced"], true);
     sandbox.run("train data --class-weight 7=2").exits(1, "no class \"7\"");
-    sandbox.run("train data --class-weight balanced --task regress").exits(1, "need classes");
+    sandbox
+        .run("train data --class-weight balanced --task regress")
+        .exits(2, "not apply to regression");
 }
 
 #[test]
@@ -121,4 +123,20 @@ fn a_precomputed_kernel_in_any_row_order_equals_the_linear_one() {
     sandbox.run("predict model narrow").exits(1, "the model needs 4");
     sandbox.run("train data --kernel precomputed --scale minmax").exits(1, "cannot be scaled");
     Sandbox::new(TEXTBOOK).run("train data --kernel precomputed").exits(1, "data, line 1: ");
+}
+
+#[test]
+fn nu_bounds_the_support_vectors_and_one_too_large_is_told_the_largest() {
+    let row = |row: usize| format!("{} 1:{}", u8::from(row.is_multiple_of(4)), row % 4 * 30 + row);
+    let sandbox = Sandbox::new(lines(80, row));
+    for task in ["classify", "regress"] {
+        let report = sandbox.json(&format!("train data -o model --nu 0.45 --task {task}"));
+        assert!(
+            report["nu"] == 0.45 && report["support_vectors"].as_u64().unwrap() >= 36,
+            "{report}"
+        );
+        assert_eq!(report["epsilon"].is_number(), task == "regress");
+        sandbox.ok("inspect model --check data");
+    }
+    sandbox.run("train data --nu 0.6").exits(1, "the largest feasible ν is 0.5");
 }

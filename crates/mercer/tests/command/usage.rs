@@ -20,10 +20,46 @@ fn wrong_usage_exits_with_2() {
         "--test-labels data",
         "--labels - --weights -",
         "-o -",
+        "--nu 0",
+        "--model perceptron --rate 2",
+        "--model linear --intercept -1",
+        "--model linear -c inf",
+        "--model linear --penalty l1 --loss hinge",
     ] {
         sandbox.run(&format!("train data {flags}")).exits(2, "error: ");
     }
     sandbox.run("").exits(2, "Usage");
+}
+
+#[test]
+fn a_flag_that_does_not_apply_is_refused_before_the_data_is_read() {
+    let sandbox = Sandbox::new("");
+    for (flags, message) in [
+        ("--average", "--average does not apply to the svm model"),
+        ("--model linear --kernel rbf", "--kernel does not apply to the linear model"),
+        ("--model perceptron -c 2", "--cost does not apply to the perceptron model"),
+        ("--model perceptron -g 2", "--gamma does not apply to a model with no kernel"),
+        ("--model perceptron --task regress", "the perceptron model cannot do regression"),
+        ("--task regress --probability", "--probability does not apply to regression"),
+        ("--task regress --nu 0.5 --epsilon 1", "--epsilon does not apply to ν-regression"),
+        ("--task one-class -c 2", "--cost does not apply to one-class"),
+        ("--task one-class --model linear --loss hinge", "--loss does not apply to one-class"),
+    ] {
+        sandbox.run(&format!("train absent {flags}")).exits(2, message);
+    }
+}
+
+#[test]
+fn so_is_one_that_does_not_apply_to_the_task_that_the_labels_show() {
+    let sandbox = Sandbox::new(XOR);
+    for (flags, message) in [
+        ("--nu 0.5 -c 2", "--cost does not apply to ν-classification"),
+        ("--model linear --nu 0.5", "--nu does not apply to linear classification"),
+        ("--model linear --loss squared", "--loss is not for classification"),
+        ("--model linear --loss hinge --probability", "any loss but the logistic"),
+    ] {
+        sandbox.run(&format!("train data {flags}")).exits(2, message);
+    }
 }
 
 #[test]

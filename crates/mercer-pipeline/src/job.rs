@@ -1,0 +1,54 @@
+//! All that a kind of model is given to fit.
+
+use std::sync::Arc;
+
+use mercer_linalg::MatrixView;
+use mercer_monitor::{Limits, Observer};
+
+use crate::encoder::Truth;
+use crate::{Encoder, Error, Options, StandardKernel};
+
+/// The default ε, on the scaled target.
+const EPSILON: f64 = 0.1;
+
+pub(crate) struct Job<'a> {
+    pub(crate) options: &'a Options,
+    pub(crate) kernel: Option<StandardKernel>,
+    pub(crate) seed: u64,
+    pub(crate) encoder: &'a Encoder,
+    pub(crate) x: MatrixView<'a>,
+    pub(crate) truth: &'a Truth,
+    /// A row that is held out has weight 0.
+    pub(crate) weights: &'a [f64],
+    pub(crate) limits: Limits,
+    pub(crate) observer: Option<Arc<dyn Observer>>,
+}
+
+impl Job<'_> {
+    /// ε on the scaled target, and in the target's own units.
+    pub(crate) fn epsilon(&self) -> (f64, f64) {
+        let unit = self.encoder.target_scaling().divisor;
+        self.options.epsilon.map_or((EPSILON, EPSILON * unit), |own| (own / unit, own))
+    }
+
+    /// The class weights that were given by label, by class number.
+    pub(crate) fn class_weights(&self) -> Result<Vec<(u32, f64)>, Error> {
+        let number = |(label, weight): &(String, f64)| match self.encoder.class_number(label) {
+            Some(class) => Ok((class, *weight)),
+            None => Err(Error::UnknownClass(label.clone())),
+        };
+        self.options.class_weights.by_label.iter().map(number).collect()
+    }
+}
+
+/// Gives any model's settings the job's limits and observer. They share the methods, but no trait.
+macro_rules! watched {
+    ($job:expr, $settings:expr) => {{
+        let settings = $settings.limits($job.limits);
+        match $job.observer.clone() {
+            Some(observer) => settings.observer(observer),
+            None => settings,
+        }
+    }};
+}
+pub(crate) use watched;

@@ -1,0 +1,48 @@
+//! From a family of kernels to one kernel.
+
+use crate::{Options, StandardKernel};
+
+/// A family of kernels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KernelKind {
+    /// x·z
+    Linear,
+    /// (γ x·z + coef0)^degree
+    Polynomial,
+    /// exp(−γ‖x − z‖²)
+    Rbf,
+    /// tanh(γ x·z + coef0)
+    Sigmoid,
+    /// The features are kernel values.
+    Precomputed,
+}
+
+impl KernelKind {
+    /// The options that it reads.
+    pub(crate) fn parameters(self) -> &'static [&'static str] {
+        match self {
+            Self::Linear | Self::Precomputed => &[],
+            Self::Polynomial => &["gamma", "degree", "coef0"],
+            Self::Rbf => &["gamma"],
+            Self::Sigmoid => &["gamma", "coef0"],
+        }
+    }
+
+    pub(crate) fn with(
+        self,
+        options: &Options,
+        total_variance: impl Fn() -> f64,
+    ) -> StandardKernel {
+        let (degree, coef0) = (options.degree.unwrap_or(3), options.coef0.unwrap_or(0.0));
+        // With this γ, the mean of γ‖x − z‖² over all pairs of rows is 2.
+        let natural_gamma = || Some(total_variance().recip()).filter(|gamma| gamma.is_normal());
+        let gamma = || options.gamma.or_else(natural_gamma).unwrap_or(1.0);
+        match self {
+            Self::Linear => StandardKernel::Linear,
+            Self::Polynomial => StandardKernel::Polynomial { degree, gamma: gamma(), coef0 },
+            Self::Rbf => StandardKernel::Rbf { gamma: gamma() },
+            Self::Sigmoid => StandardKernel::Sigmoid { gamma: gamma(), coef0 },
+            Self::Precomputed => StandardKernel::Precomputed,
+        }
+    }
+}

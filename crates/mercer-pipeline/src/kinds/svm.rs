@@ -1,0 +1,225 @@
+//! Kernel SVMs, from `mercer-svm`.
+
+use std::iter::once_with;
+use std::sync::Arc;
+
+use mercer_linalg::MatrixView;
+use mercer_store::{Section, Writer};
+use mercer_svm::{Certificate, OneClass, OneClassModel, Report, Svc, SvcModel, Svr, SvrModel};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{Fitted, Kind, load};
+use crate::encoder::Truth;
+use crate::job::{Job, watched};
+use crate::model::{Function, Functions, Model, OUTSIDE_AND_INSIDE};
+use crate::{Check, ClassWeights, Error, Facts, KernelKind, Options, Sides, StandardKernel, Task};
+
+const SECTION: Section = Section::required(KIND.name, 1);
+
+pub(super) const KIND: Kind = Kind {
+    name: "svm",
+    summary: "An exact kernel support vector machine",
+    tasks: &[Task::Classify, Task::Regress, Task::OneClass],
+    options: &[
+        "kernel",
+        "gamma",
+        "degree",
+        "coef0",
+        "cost",
+        "nu",
+        "epsilon",
+        "tolerance",
+        "class-weight",
+        "probability",
+    ],
+    default_kernel: Some(KernelKind::Rbf),
+    check,
+    fit,
+    load: |file| load::<Svm>(file, SECTION),
+};
+
+#[derive(Serialize, Deserialize)]
+struct Svm {
+    c: Option<f64>,
+    nu: Option<f64>,
+    /// In the target's own units: as given, or as ν chose it.
+    epsilon: Option<f64>,
+    class_weights: ClassWeights,
+    tolerance: f64,
+    report: Report,
+    machine: Machine,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Machine {
+    Classes(SvcModel<StandardKernel, u32>),
+    Numbers(SvrModel<StandardKernel>),
+    OneClass(OneClassModel<StandardKernel>),
+}
+
+/// Runs one expression on any kind of machine.
+macro_rules! any {
+    ($machine:expr, $model:ident => $body:expr) => {
+        match $machine {
+            Machine::Classes($model) => $body,
+            Machine::Numbers($model) => $body,
+            Machine::OneClass($model) => $body,
+        }
+    };
+}
+
+fn check(options: &Options, task: Task) -> Result<(), Error> {
+    match (task, options.nu) {
+        (Task::Classify, Some(_)) => {
+            options.refuse(&["cost"], "ν-classification, where ν chooses C")
+        }
+        (Task::Regress, Some(_)) => options.refuse(&["epsilon"], "ν-regression, where ν chooses ε"),
+        _ => Ok(()),
+    }
+}
+
+fn fit(job: &Job<'_>) -> Fitted {
+    let (&Job { options, x, weights, .. }, kernel) = (job, job.kernel.expect("it has a default"));
+    let (c, tolerance) = (options.c.unwrap_or(1.0), options.tolerance.unwrap_or(1e-3));
+    let (mut nu, mut epsilon) = (options.nu, None);
+    let (machine, report) = match job.truth {
+        _ if job.encoder.task() == Task::OneClass => {
+            let svm = OneClass::new(kernel).nu(*nu.get_or_insert(0.5)).tolerance(tolerance);
+            let fit = watched!(job, svm).fit_weighted(x, weights)?;
+            (Machine::OneClass(fit.model), fit.report)
+        }
+        Truth::Classes(classes) => {
+            let mut svc = nu.into_iter().fold(Svc::new(kernel).c(c).tolerance(tolerance), Svc::nu);
+            if options.class_weights.balanced {
+                svc = svc.balanced();
+            }
+            for (class, weight) in job.class_weights()? {
+                svc = svc.class_weight(class, weight);
+            }
+            let svc = svc.probability(options.probability).seed(job.seed);
+            let fit = watched!(job, svc).fit_weighted(x, classes, weights)?;
+            (Machine::Classes(fit.model), fit.report)
+        }
+        Truth::Numbers(targets) => {
+            let (scaled, own) = job.epsilon();
+            let svr = Svr::new(kernel).c(c).epsilon(scaled).tolerance(tolerance);
+            let svr = nu.into_iter().fold(svr, Svr::nu);
+            let fit = watched!(job, svr).fit_weighted(x, targets, weights)?;
+            let chosen = fit.model.epsilon() * job.encoder.target_scaling().divisor;
+            epsilon = Some(if nu.is_some() { chosen } else { own });
+            (Machine::Numbers(fit.model), fit.report)
+        }
+    };
+    let c = (nu.is_none() || epsilon.is_some()).then_some(c);
+    let class_weights = options.class_weights.clone();
+    Ok((Arc::new(Svm { c, nu, epsilon, class_weights, tolerance, report, machine }), report.status))
+}
+
+impl Model for Svm {
+    fn name(&self) -> &'static str {
+        KIND.name
+    }
+
+    fn task(&self) -> Task {
+        match self.machine {
+            Machine::Classes(_) => Task::Classify,
+            Machine::Numbers(_) => Task::Regress,
+            Machine::OneClass(_) => Task::OneClass,
+        }
+    }
+
+    fn classes(&self) -> &[u32] {
+        match &self.machine {
+            Machine::Classes(model) => model.classes(),
+            Machine::Numbers(_) => &[],
+            Machine::OneClass(_) => &OUTSIDE_AND_INSIDE,
+        }
+    }
+
+    fn predict(&self, x: MatrixView<'_>) -> Result<Truth, Error> {
+        Ok(any!(&self.machine, model => model.predict(x)?.into()))
+    }
+
+    fn function_count(&self) -> usize {
+        let classes = self.classes().len().max(2);
+        classes * (classes - 1) / 2
+    }
+
+    fn scores(&self, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {
+        Ok(any!(&self.machine, model => model.scores(x)?))
+    }
+
+    fn has_probabilities(&self) -> bool {
+        matches!(&self.machine, Machine::Classes(model) if model.has_probabilities())
+    }
+
+    fn probabilities(&self, x: MatrixView<'_>) -> Result<(Vec<u32>, Vec<f64>), Error> {
+        let Machine::Classes(model) = &self.machine else { return Err(Error::NoProbabilities) };
+        // As `predict` chooses, without computing every kernel value a second time.
+        let (all, classes) = (model.probabilities(x)?, model.classes());
+        let likeliest = |row: &[f64]| {
+            classes[(1..row.len()).fold(0, |best, k| if row[k] > row[best] { k } else { best })]
+        };
+        Ok((all.chunks(classes.len()).map(likeliest).collect(), all))
+    }
+
+    fn facts(&self) -> Facts {
+        Facts::from(any!(&self.machine, model => *model.kernel()))
+            // JSON has no infinity.
+            .with_some("c", self.c.map(|c| if c.is_finite() { json!(c) } else { json!("inf") }))
+            .with_some("nu", self.nu)
+            .with_some("epsilon", self.epsilon)
+            .and((&self.class_weights).into())
+            .with_some("probability", self.has_probabilities().then_some(true))
+            .with("tolerance", self.tolerance)
+            .with("status", self.report.status)
+            .and(certificate(self.report.certificate))
+            .with("support_vectors", any!(&self.machine, model => model.support().len()))
+            .with("iterations", self.report.iterations)
+            .with("fit_seconds", self.report.elapsed.as_secs_f64())
+    }
+
+    fn functions(&self) -> Functions<'_> {
+        let single = |support: &[usize], coefficients: &[f64], bias, weights| Function {
+            expansion: Some((support.into(), coefficients.into())),
+            bias,
+            weights,
+            ..Function::default()
+        };
+        match &self.machine {
+            Machine::Classes(model) => Box::new(model.pairs().map(move |pair| Function {
+                sides: Sides::Pair([*pair.classes().0, *pair.classes().1]),
+                margin: Some(pair.margin()),
+                ..single(&pair.support(), pair.coefficients(), pair.bias(), pair.weights())
+            })),
+            Machine::Numbers(model) => Box::new(once_with(move || {
+                single(model.support(), model.coefficients(), model.bias(), model.weights())
+            })),
+            Machine::OneClass(model) => Box::new(once_with(move || {
+                single(model.support(), model.coefficients(), model.bias(), None)
+            })),
+        }
+    }
+
+    fn check(&self, x: MatrixView<'_>, truth: &Truth, weights: &[f64]) -> Result<Check, Error> {
+        let found = match &self.machine {
+            Machine::Classes(model) => model.certify_weighted(x, truth.classes()?, weights)?,
+            Machine::Numbers(model) => model.certify_weighted(x, truth.numbers()?, weights)?,
+            Machine::OneClass(model) => model.certify_weighted(x, weights)?,
+        };
+        Ok(Check::within(self.tolerance, found.kkt_violation, certificate(found)))
+    }
+
+    fn add_to<'a>(&'a self, file: &mut Writer<'a>) {
+        file.add(SECTION, self);
+    }
+}
+
+fn certificate(certificate: Certificate) -> Facts {
+    // LIBSVM minimises the dual's negative, and users compare with what it prints.
+    Facts::of("objective", 0.0 - certificate.dual_objective)
+        .with("primal_objective", certificate.primal_objective)
+        .with("duality_gap", certificate.duality_gap)
+        .with("kkt_violation", certificate.kkt_violation)
+}

@@ -1,0 +1,25 @@
+#!/bin/sh
+# Makes the models of this folder that are missing, with the `mercer` on the PATH.
+set -eu
+cd "$(dirname "$0")"
+
+pets='cat 1:3\ncat 1:4\ndog 1:20\ndog 1:30\npony 1:200\npony 1:250\n'
+line='10.5 1:1\n20.5 1:2\n50.5 1:5\n90.5 1:9\n'
+cloud='1:20\n1:24\n1:28\n1:32\n1:36\n'
+pair='cat 1:3\ncat 1:4\ndog 1:20\ndog 1:30\n'
+
+model() {
+    file="$1.mercer" rows="$2"
+    shift 2
+    [ -e "$file" ] || printf '%b' "$rows" | mercer train - --quiet -o "$file" "$@"
+}
+
+model svc-1 "$pets" -c 100 -g 20
+model svc-nu-probability-1 "$pets$pets$pets" --nu 0.5 -g 200 --probability
+model svr-1 "$line" --kernel linear -c 100 --epsilon 0
+model one-class-1 "$cloud" --task one-class -g 1
+model linear-classes-1 "$pair" --model linear -c 100 --probability
+model linear-numbers-1 "$line" --model linear -c 1000 --epsilon 0 --loss absolute
+model linear-one-class-1 "$cloud" --model linear --task one-class --nu 0.3
+model perceptron-primal-1 "$pair" --model perceptron
+model perceptron-dual-1 "$pets" --model perceptron --kernel rbf -g 20

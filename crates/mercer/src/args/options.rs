@@ -1,0 +1,135 @@
+//! The flags that set up a model. The pipeline knows which model takes which.
+
+use clap::{ValueEnum, value_parser};
+use mercer_pipeline::{ClassWeights, Intercept, KernelKind, Loss, Options, Penalty};
+
+use super::values::{self, ClassWeight};
+
+const KERNEL: &str = "Kernel (svm, perceptron)";
+const COST: &str = "Objective (svm, linear)";
+const LINEAR: &str = "Linear model";
+const PERCEPTRON: &str = "Perceptron";
+
+#[derive(clap::Args)]
+pub(super) struct OptionArgs {
+    /// The kernel [default: rbf for an SVM, none for a perceptron]
+    #[arg(long, help_heading = KERNEL)]
+    kernel: Option<KernelFlag>,
+
+    /// The kernel's γ, on the scaled features [default: 1 over the sum of their variances]
+    #[arg(short, long, value_parser = values::positive, help_heading = KERNEL)]
+    gamma: Option<f64>,
+
+    /// The degree of a polynomial kernel [default: 3]
+    #[arg(long, value_parser = value_parser!(u32).range(1..), help_heading = KERNEL)]
+    degree: Option<u32>,
+
+    /// The constant in a polynomial or sigmoid kernel [default: 0]
+    #[arg(long, value_parser = values::finite, help_heading = KERNEL)]
+    coef0: Option<f64>,
+
+    /// The cost of a margin violation; for an SVM, `inf` is a hard margin [default: 1]
+    #[arg(short, long = "cost", value_parser = values::cost, help_heading = COST)]
+    c: Option<f64>,
+
+    /// The share of margin errors, in place of an SVM's -c or --epsilon [default for one class: 0.5]
+    #[arg(long, value_parser = values::share, help_heading = COST)]
+    nu: Option<f64>,
+
+    /// The error that a regression ignores, in the target's units [default: 0.1 of the scaled target]
+    #[arg(long, value_parser = values::non_negative, help_heading = COST)]
+    epsilon: Option<f64>,
+
+    /// `balanced`, or LABEL=WEIGHT to multiply C in one class; repeat it, or use commas
+    #[arg(long, value_name = "WEIGHT", help_heading = COST)]
+    #[arg(value_delimiter = ',', allow_hyphen_values = true, value_parser = values::class_weight)]
+    class_weight: Vec<ClassWeight>,
+
+    /// Learn probabilities, and predict the most probable class
+    #[arg(long, alias = "probabilities", help_heading = COST)]
+    probability: bool,
+
+    /// Where to stop [default: a KKT violation of 0.001; for a linear model, a relative gap of 0.0001]
+    #[arg(long, value_parser = values::positive, help_heading = COST)]
+    tolerance: Option<f64>,
+
+    /// The loss [default: squared-hinge; logistic with --probability; squared for regression]
+    #[arg(long, help_heading = LINEAR)]
+    loss: Option<LossFlag>,
+
+    /// The penalty on w; l1 makes many weights 0 [default: l2]
+    #[arg(long, help_heading = LINEAR)]
+    penalty: Option<PenaltyFlag>,
+
+    /// The value of a constant feature, `free` for a b with no penalty, or `none` [default: 1]
+    #[arg(long, value_name = "B", value_parser = values::intercept, help_heading = LINEAR)]
+    intercept: Option<Intercept>,
+
+    /// The size of an update [default: 1]
+    #[arg(long, value_parser = values::share, help_heading = PERCEPTRON)]
+    rate: Option<f64>,
+
+    /// The most passes over the rows [default: 100]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), help_heading = PERCEPTRON)]
+    passes: Option<u64>,
+
+    /// Predict with the mean of the weights, for classes that are not separable
+    #[arg(long, help_heading = PERCEPTRON)]
+    average: bool,
+
+    /// Visit the rows in a new random order on each pass
+    #[arg(long, help_heading = PERCEPTRON)]
+    shuffle: bool,
+}
+
+/// Declares the values of a flag, and the pipeline's value that each stands for.
+macro_rules! flag {
+    ($flag:ident for $type:ident: $($value:ident => $meaning:ident),*) => {
+        #[derive(Clone, Copy, ValueEnum)]
+        enum $flag { $($value),* }
+
+        impl From<$flag> for $type {
+            fn from(flag: $flag) -> Self {
+                match flag { $($flag::$value => Self::$meaning),* }
+            }
+        }
+    };
+}
+
+flag!(KernelFlag for KernelKind:
+    Linear => Linear, Poly => Polynomial, Rbf => Rbf, Sigmoid => Sigmoid, Precomputed => Precomputed);
+flag!(LossFlag for Loss:
+    Hinge => Hinge, SquaredHinge => SquaredHinge, Logistic => Logistic,
+    CrammerSinger => CrammerSinger, Absolute => Absolute, Squared => Squared);
+flag!(PenaltyFlag for Penalty: L2 => L2, L1 => L1);
+
+impl OptionArgs {
+    pub(super) fn options(&self) -> Options {
+        let mut class_weights = ClassWeights::default();
+        for weight in self.class_weight.iter().cloned() {
+            match weight {
+                ClassWeight::Balanced => class_weights.balanced = true,
+                ClassWeight::Label(label, weight) => class_weights.by_label.push((label, weight)),
+            }
+        }
+        Options {
+            kernel: self.kernel.map(Into::into),
+            gamma: self.gamma,
+            degree: self.degree,
+            coef0: self.coef0,
+            c: self.c,
+            nu: self.nu,
+            epsilon: self.epsilon,
+            tolerance: self.tolerance,
+            class_weights,
+            probability: self.probability,
+            loss: self.loss.map(Into::into),
+            penalty: self.penalty.map(Into::into),
+            intercept: self.intercept,
+            rate: self.rate,
+            passes: self.passes,
+            average: self.average,
+            shuffle: self.shuffle,
+        }
+    }
+}
