@@ -6,13 +6,14 @@ use mercer_monitor::Monitor;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::SHARED_ROWS;
 use super::arithmetic::GROUP;
 use super::packed::Packed;
-use super::planes::{Planes, lanes_for};
+use super::planes::Planes;
 use super::slots::Slots;
 use crate::certificate::Geometry;
 use crate::checked::checked_serde;
-use crate::decide::{self, Scorer};
+use crate::decide::{self, BATCH, Scorer};
 use crate::examples::{Examples, check_finite, check_width, positive_classes};
 use crate::{Certificate, Error};
 
@@ -47,7 +48,7 @@ impl<L> PrimalModel<L> {
 
     /// One for two classes, and otherwise one for each class against the rest.
     pub fn planes(&self) -> impl ExactSizeIterator<Item = Plane<'_, L>> {
-        let lanes = lanes_for(self.positive().len());
+        let lanes = self.banks[0].lanes();
         self.positive().enumerate().map(move |(number, class)| {
             let (bank, lane) = (&self.banks[number / lanes], number % lanes);
             let all =
@@ -62,10 +63,10 @@ impl<L> PrimalModel<L> {
     }
 
     fn is_consistent(&self) -> bool {
-        let (machines, lanes) = (self.positive().len(), lanes_for(self.positive().len()));
+        let Some(lanes @ (1 | GROUP)) = self.banks.first().map(Planes::lanes) else { return false };
         let width = self.banks.iter().map(|bank| bank.weights.len() / lanes).min();
         self.classes().len() >= 2
-            && self.banks.len() == machines.div_ceil(lanes)
+            && self.banks.len() == self.positive().len().div_ceil(lanes)
             && self.banks.iter().all(|bank| bank.lanes() == lanes)
             && width.is_some_and(|width| {
                 width >= GROUP && self.slots.is_consistent(width - width % GROUP - 1)
@@ -105,10 +106,14 @@ fn scores(banks: &[Planes], machines: usize, x: &Packed<'_>, places: &[u32]) -> 
     {
         return bank.scores(x, places);
     }
-    let mut scores = vec![0.0; places.len() * machines];
-    for (first, bank) in (0..).step_by(GROUP).zip(banks) {
-        for (row, own) in scores.chunks_mut(machines).zip(bank.scores(x, places).chunks(GROUP)) {
-            row[first..].iter_mut().zip(own).for_each(|(score, own)| *score = *own);
+    let (mut scores, lanes) = (vec![0.0; places.len() * machines], banks[0].lanes());
+    let step = if matches!(x, Packed::Wide { .. }) { SHARED_ROWS } else { BATCH };
+    for (scores, places) in scores.chunks_mut(step * machines).zip(places.chunks(step)) {
+        for (first, bank) in (0..).step_by(lanes).zip(banks) {
+            for (row, own) in scores.chunks_mut(machines).zip(bank.scores(x, places).chunks(lanes))
+            {
+                row[first..].iter_mut().zip(own).for_each(|(score, own)| *score = *own);
+            }
         }
     }
     scores

@@ -4,9 +4,9 @@ use mercer_data::Classes;
 use mercer_linalg::MatrixView;
 use rayon::prelude::*;
 
+use super::arithmetic::GROUP;
 use super::bank::Bank;
 use super::packed::Packed;
-use super::planes::lanes_for;
 use super::slots::Slots;
 use super::{Primal, PrimalModel};
 use crate::examples::{Examples, check_finite, check_width, dense_width, positive_classes};
@@ -39,18 +39,22 @@ pub struct Online<L> {
 impl Perceptron<Primal> {
     /// Starts to learn these classes online, with the rate and the averaging of these settings.
     pub fn online<L: PartialOrd + Clone>(&self, classes: &[L]) -> Result<Online<L>, Error> {
-        Online::new(self, Classes::of(classes.iter().enumerate())?)
+        Online::new(self, Classes::of(classes.iter().enumerate())?, true)
     }
 }
 
 impl<L: PartialOrd + Clone> Online<L> {
-    pub(super) fn new(settings: &Perceptron<Primal>, classes: Classes<L>) -> Result<Self, Error> {
+    pub(super) fn new(
+        settings: &Perceptron<Primal>,
+        classes: Classes<L>,
+        side_by_side: bool,
+    ) -> Result<Self, Error> {
         settings.check()?;
         if classes.labels().len() < 2 {
             return Err(Error::OneClass);
         }
         let positive = positive_classes(classes.labels().len());
-        let lanes = lanes_for(positive.len());
+        let lanes = if side_by_side && positive.len() > 1 { GROUP } else { 1 };
         let bank =
             |first| Bank::new(first..positive.end.min(first + lanes), lanes, settings.is_averaged);
         let banks = positive.clone().step_by(lanes).map(bank).collect();

@@ -74,11 +74,15 @@ macro_rules! for_each_point {
 }
 pub(super) use for_each_point;
 
+pub(super) fn is_wide(x: MatrixView<'_>) -> bool {
+    !x.is_sparse() && x.cols() > WIDE
+}
+
 impl<'a> Packed<'a> {
     /// Packs some rows of `x`. A column with no slot goes to the spare one, whose weight is 0.
     pub(super) fn new(x: MatrixView<'a>, rows: &'a [u32], known: &Slots) -> Self {
         let is_dense = !x.is_sparse() && known.are_columns(x.cols());
-        if is_dense && x.cols() > WIDE {
+        if is_dense && is_wide(x) {
             return Self::Wide { x, rows };
         }
         let mut starts = vec![0; rows.len() + 1];

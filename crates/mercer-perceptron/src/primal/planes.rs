@@ -10,11 +10,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::arithmetic::{self, GROUP, Point};
 use super::packed::{Packed, for_each_point};
 
-/// How many planes go side by side, out of `machines`.
-pub(super) fn lanes_for(machines: usize) -> usize {
-    if machines == 1 { 1 } else { GROUP }
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Planes {
     /// Slot after slot, a weight for each lane. The slots come in whole groups, with one spare.
