@@ -1,6 +1,7 @@
 //! Models in other programs' files. They predict like Mercer's own, with their classes sorted, but
 //! hold no scaling and no record of their training.
 
+mod liblinear;
 mod libsvm;
 
 use std::error::Error;
@@ -20,7 +21,11 @@ type Read = fn(&[u8]) -> Result<Pipeline, Box<dyn Error>>;
 
 /// What reads the file that starts with `head`, unless it is Mercer's or nobody's.
 pub(crate) fn reader_for(head: &[u8]) -> Option<Read> {
-    mercer_libsvm::svm::Model::recognises(head).then_some(libsvm::read)
+    if mercer_libsvm::svm::Model::recognises(head) {
+        Some(libsvm::read)
+    } else {
+        mercer_libsvm::liblinear::Model::recognises(head).then_some(liblinear::read)
+    }
 }
 
 /// From a file's classes, in the order that training met them, to sorted ones.

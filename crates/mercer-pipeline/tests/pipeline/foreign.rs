@@ -46,6 +46,16 @@ fn its_regression_and_one_class_keep_their_signs() {
 }
 
 #[test]
+fn the_scores_and_probabilities_of_liblinear_are_sorted() {
+    let (pipeline, row) =
+        open("solver_type L2R_LR\nnr_class 3\nlabel 30 10 20\nnr_feature 1\nbias -1\nw\n1 -1 0\n");
+    assert_eq!(pipeline.scores(&row).unwrap(), [-1.0, 0.0, 1.0]);
+    let (predictions, probabilities) = pipeline.probabilities(&row).unwrap();
+    assert_eq!(predictions, Predictions::Classes(vec!["30"]));
+    assert!(probabilities.is_sorted() && (probabilities[1] - 1.0 / 3.0).abs() < 1e-12);
+}
+
+#[test]
 fn a_repeated_label_is_refused() {
     let text = libsvm("c_svc", &THREE.replace("30 10 20", "30 10 30"));
     assert!(Pipeline::read_from(text.as_bytes()).is_err());
