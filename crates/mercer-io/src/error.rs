@@ -59,6 +59,8 @@ pub enum Cause {
         "the label {0:?} has a comma or semicolon; give one label a row, and write decimals with a point"
     )]
     CommaInLabel(String),
+    #[error("the value is empty")]
+    EmptyCell,
     #[error("this line has no label, though the first row has one")]
     MissingLabel,
     #[error("this line has a label, though the first row has none")]

@@ -31,7 +31,8 @@ fn value(text: &[u8]) -> Result<Option<&str>, Cause> {
     let text = &text[..(0..text.len()).find(is_comment).unwrap_or(text.len())];
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii();
     let text = match text {
-        [b'"', inside @ .., b'"'] if !inside.is_empty() => inside,
+        b"\"\"" => return Err(Cause::EmptyCell),
+        [b'"', inside @ .., b'"'] => inside,
         [] => return Ok(None),
         _ => text,
     };

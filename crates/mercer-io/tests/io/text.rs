@@ -120,6 +120,7 @@ fn a_label_file_with_more_columns_is_refused_in_its_own_terms() {
         ("0 1 0", "one value a row"),
         ("7\tcat", "one value a row"),
         ("cat 1:0.5", "one value a row"),
+        ("\"\"", "the value is empty"),
         ("7,cat", "give one label a row"),
         ("\"1,5\"", "write decimals with a point"),
     ] {
