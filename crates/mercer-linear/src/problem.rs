@@ -89,6 +89,6 @@ impl Problem<'_> {
 
     /// Each row's β = −c·ℓ′(z), and its curvature.
     pub(crate) fn slopes(&self, scores: &[f64]) -> (Vec<f64>, Vec<f64>) {
-        self.team.collect(self.len(), |row| self.terms[row].slopes(scores[row])).into_iter().unzip()
+        self.team.unzip(self.len(), |row| self.terms[row].slopes(scores[row]))
     }
 }

@@ -123,7 +123,7 @@ macro_rules! objective_setters {
 
         /// Lets Newton's method on a smooth loss also stop, as LIBLINEAR's does, when the gradient's
         /// norm is within this share of its norm at 0, times the rarer side's share of the rows. The
-        /// status is then optimal even if the gap is above the tolerance. Off by default.
+        /// status is then `Stationary`, a success, however wide the gap. Off by default.
         pub fn gradient_tolerance(mut self, tolerance: f64) -> Self {
             self.settings.gradient_tolerance = Some(tolerance);
             self

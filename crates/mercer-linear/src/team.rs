@@ -37,6 +37,32 @@ impl Team {
         self.shares(len).collect::<Vec<_>>().into_par_iter().map(work).collect()
     }
 
+    /// `work` on each of `jobs`, which the threads take as they come free.
+    pub(crate) fn for_each<J: Send>(self, jobs: impl Iterator<Item = J>, work: impl Fn(J) + Sync) {
+        if self.0 == 1 {
+            return jobs.for_each(work);
+        }
+        jobs.collect::<Vec<_>>().into_par_iter().for_each(&work);
+    }
+
+    /// Both `values` of each of `0..len`.
+    #[inline]
+    pub(crate) fn unzip(
+        self,
+        len: usize,
+        values: impl Fn(usize) -> (f64, f64) + Sync,
+    ) -> (Vec<f64>, Vec<f64>) {
+        const JOB: usize = 2048;
+        let (mut firsts, mut seconds) = (vec![0.0; len], vec![0.0; len]);
+        let jobs = firsts.chunks_mut(JOB).zip(seconds.chunks_mut(JOB)).enumerate();
+        self.for_each(jobs, |(job, (firsts, seconds))| {
+            for (index, (first, second)) in (job * JOB..).zip(firsts.iter_mut().zip(seconds)) {
+                (*first, *second) = values(index);
+            }
+        });
+        (firsts, seconds)
+    }
+
     /// `value` of each of `0..len`.
     #[inline]
     pub(crate) fn collect<T: Send>(self, len: usize, value: impl Fn(usize) -> T + Sync) -> Vec<T> {

@@ -120,7 +120,7 @@ fn add_dense_square<T: Copy + Into<f64>>(x: &[T], factor: f64, triangle: &mut [f
 /// Σ `term`(aᵢ, bᵢ) over the length of `a`, in `N` parts so that no addition waits for the last.
 #[inline(always)]
 fn sum<const N: usize, A: Copy, B: Copy>(a: &[A], b: &[B], term: impl Fn(A, B) -> f64) -> f64 {
-    if a.len() < 4 * N {
+    if a.len() < 2 * N {
         // One loop has one end for the processor to guess wrongly, and not two.
         return a.iter().zip(b).map(|(&a, &b)| term(a, b)).sum();
     }

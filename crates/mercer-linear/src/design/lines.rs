@@ -7,6 +7,12 @@ use rayon::prelude::*;
 use super::Line;
 use crate::team::Team;
 
+/// Up to this many entries, the data fits the cache.
+const CACHED: usize = 2_000_000;
+/// Cached lines are visited by length within blocks of so many. The processor then guesses where
+/// each loop ends, which on short lines is half of the time.
+const BLOCK: usize = 1024;
+
 /// The least that holds every value exactly. Ordered, so the `max` of several serves them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Precision {
@@ -24,6 +30,8 @@ pub(crate) struct Lines {
     positions: Vec<u32>,
     singles: Vec<f32>,
     doubles: Vec<f64>,
+    /// The order in which to visit the lines. Each [`BLOCK`] is shuffled only within itself.
+    order: Vec<u32>,
 }
 
 /// The part of the arrays that one thread fills.
@@ -73,7 +81,12 @@ impl Lines {
         };
         let jobs: Vec<_> = shares.map(cut).collect();
         jobs.into_par_iter().for_each(|(share, writer)| fill(share, &starts, writer));
-        Self { width, is_dense, precision, starts, positions, singles, doubles }
+        let mut order: Vec<u32> = (0..starts.len() as u32 - 1).collect();
+        if !is_dense && positions.len() <= CACHED {
+            let len = |&index: &u32| starts[index as usize + 1] - starts[index as usize];
+            order.par_chunks_mut(BLOCK).for_each(|block| block.sort_unstable_by_key(len));
+        }
+        Self { width, is_dense, precision, starts, positions, singles, doubles, order }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -86,6 +99,15 @@ impl Lines {
 
     pub(crate) fn is_dense(&self) -> bool {
         self.is_dense
+    }
+
+    pub(crate) fn is_cached(&self) -> bool {
+        self.stored() <= CACHED
+    }
+
+    /// Every line's index, in the order that is quickest to visit.
+    pub(crate) fn indices(&self) -> impl Iterator<Item = usize> {
+        self.order.iter().map(|&index| index as usize)
     }
 
     /// The number of entries.
@@ -107,15 +129,24 @@ impl Lines {
 
     /// Each line's product with `vector`.
     pub(crate) fn times(&self, vector: &[f64], team: Team) -> Vec<f64> {
-        if vector.iter().all(|&value| value == 0.0) {
-            return vec![0.0; self.len()];
+        let mut products = vec![0.0; self.len()];
+        if vector.iter().any(|&value| value != 0.0) {
+            team.for_each(
+                products.chunks_mut(BLOCK).zip(self.order.chunks(BLOCK)),
+                |(out, order)| {
+                    for &index in order {
+                        out[index as usize % BLOCK] = self.line(index as usize).dot(vector);
+                    }
+                },
+            );
         }
-        team.collect(self.len(), |index| self.line(index).dot(vector))
+        products
     }
 
     /// The sum of the lines, each times its factor.
     pub(crate) fn combine(&self, factors: &[f64], team: Team) -> Vec<f64> {
-        team.accumulate(self.len(), self.width, |index, sum| {
+        team.accumulate(self.len(), self.width, |place, sum| {
+            let index = self.order[place] as usize;
             if factors[index] != 0.0 {
                 self.line(index).add_to(factors[index], sum);
             }

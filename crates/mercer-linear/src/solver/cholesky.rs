@@ -12,7 +12,15 @@ pub(super) struct Cholesky(Vec<f64>);
 
 impl Cholesky {
     /// LLᵀ = `triangle` + `ridge`. A pivot below its ridge is rounding, and is raised.
-    pub(super) fn of(mut triangle: Vec<f64>, ridge: &[f64]) -> Self {
+    pub(super) fn of(triangle: Vec<f64>, ridge: &[f64]) -> Self {
+        vectorized(
+            #[inline(always)]
+            || Self::by_panels(triangle, ridge),
+        )
+    }
+
+    #[inline(always)]
+    fn by_panels(mut triangle: Vec<f64>, ridge: &[f64]) -> Self {
         let mut panel = vec![[0.0; PANEL]; ridge.len()];
         for first in (0..ridge.len()).step_by(PANEL) {
             let end = ridge.len().min(first + PANEL);
@@ -33,7 +41,7 @@ impl Cholesky {
                 if let Some(lane) = own_lane {
                     row[at] = (ridge[at] + left[lane].max(1e-14 * row[at].abs())).sqrt().recip();
                 }
-                panel[at] = left.map(|value| value * row[at]);
+                panel[at].iter_mut().zip(left).for_each(|(entry, left)| *entry = left * row[at]);
             }
         }
         Self(triangle)
@@ -55,19 +63,14 @@ impl Cholesky {
     }
 }
 
-fn subtract_products(from: [f64; PANEL], row: &[f64], panel: &[[f64; PANEL]]) -> [f64; PANEL] {
-    vectorized(
-        #[inline(always)]
-        || {
-            let mut left = from;
-            for (value, column) in row.iter().zip(panel) {
-                for lane in 0..PANEL {
-                    left[lane] -= value * column[lane];
-                }
-            }
-            left
-        },
-    )
+#[inline(always)]
+fn subtract_products(mut left: [f64; PANEL], row: &[f64], panel: &[[f64; PANEL]]) -> [f64; PANEL] {
+    for (value, column) in row.iter().zip(panel) {
+        for lane in 0..PANEL {
+            left[lane] -= value * column[lane];
+        }
+    }
+    left
 }
 
 #[cfg(test)]

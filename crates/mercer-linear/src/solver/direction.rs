@@ -1,7 +1,7 @@
 //! The Newton direction: solves (I + XᵀDX)·d = −gradient.
 //!
-//! Narrow data factorises the matrix, which no bad scaling can slow. Wide data uses conjugate
-//! gradients, until one solve has cost more than a factorisation would. Their preconditioner follows
+//! Conjugate gradients find it, until one solve has cost more than a factorisation of the matrix,
+//! which no bad scaling can slow. Narrow data factorises from the start. The preconditioner follows
 //! Hsia, Chiang and Lin, "Preconditioned conjugate gradient methods in truncated Newton frameworks
 //! for large-scale linear classification" (2018).
 
@@ -10,6 +10,7 @@ use super::gram::Gram;
 use super::run::Run;
 use crate::design::{add, dot};
 use crate::problem::Problem;
+use crate::term::{Curve, Term};
 
 /// What conjugate gradients leave of the residual.
 const FORCING: f64 = 0.1;
@@ -22,44 +23,52 @@ pub(super) struct Directions<'a> {
     /// The penalty's curvature for each weight.
     ridge: Vec<f64>,
     gram: Option<Gram>,
-    /// How many products cost as much as a factorisation, if there is room for one.
-    break_even: Option<usize>,
+    /// Whether the memory limit leaves room for one.
+    has_room: bool,
+    /// The products that conjugate gradients last took, or a guess.
+    products: usize,
 }
 
 impl<'a> Directions<'a> {
     pub(super) fn new(problem: &'a Problem<'a>, memory: usize) -> Self {
-        let rows = &problem.design.rows;
         let mut ridge = vec![1.0; problem.penalised()];
         // A free intercept has no curvature at all when no row has.
         ridge.resize(problem.width(), 1e-6 * problem.terms[0].cost.min(1.0));
-        let break_even = Gram::fits(rows, memory).then(|| Gram::cost_in_products(rows) as usize);
-        let gram = (break_even.is_some() && Gram::is_cheap(rows)).then(|| Gram::new(rows));
-        Self { problem, ridge, gram, break_even }
+        // Under the squared hinge most rows soon lose their curvature, and products grow cheap.
+        let Term { curve, low, high, .. } = problem.terms[0];
+        let products = if curve == Curve::Squared && (high - low).is_infinite() { 5 } else { 20 };
+        let has_room = Gram::fits(&problem.design.rows, memory);
+        Self { problem, ridge, gram: None, has_room, products }
     }
 
     pub(super) fn find(&mut self, descent: &[f64], curvatures: &[f64], run: &mut Run) -> Vec<f64> {
-        let Problem { design, team, .. } = self.problem;
-        if let Some(gram) = &mut self.gram {
-            gram.update(&design.rows, curvatures, *team);
-            return Cholesky::of(gram.triangle().to_vec(), &self.ridge).solve(descent);
+        let (rows, team) = (&self.problem.design.rows, self.problem.team);
+        if self.gram.is_none() {
+            let curved: Vec<usize> = rows.indices().filter(|&row| curvatures[row] > 0.0).collect();
+            let has_failed = self.products == MOST_PRODUCTS;
+            if !self.has_room
+                || !(has_failed || Gram::beats(self.products, rows, curved.iter().copied()))
+            {
+                let direction;
+                (direction, self.products) =
+                    self.conjugate_gradients(descent, &curved, curvatures, run);
+                return direction;
+            }
         }
-        let (direction, products) = self.conjugate_gradients(descent, curvatures, run);
-        self.break_even = self.break_even.map(|left| left.saturating_sub(products / 4));
-        if self.break_even.is_some_and(|left| left < products) {
-            self.gram = Some(Gram::new(&design.rows));
-        }
-        direction
+        let gram = self.gram.get_or_insert_with(|| Gram::new(rows));
+        gram.update(rows, curvatures, team);
+        Cholesky::of(gram.triangle().to_vec(), &self.ridge).solve(descent)
     }
 
     /// Also returns the number of products with the Hessian.
     fn conjugate_gradients(
         &self,
         descent: &[f64],
+        curved: &[usize],
         curvatures: &[f64],
         run: &mut Run,
     ) -> (Vec<f64>, usize) {
         let (rows, team, width) = (&self.problem.design.rows, self.problem.team, descent.len());
-        let curved: Vec<usize> = (0..rows.len()).filter(|&row| curvatures[row] > 0.0).collect();
         let hessian_times = |vector: &[f64]| {
             let mut product = team.accumulate(curved.len(), width, |index, sum| {
                 let line = rows.line(curved[index]);

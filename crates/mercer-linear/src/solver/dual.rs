@@ -16,9 +16,7 @@ const ROUND_FACTOR: f64 = 0.01;
 /// The slack that sets a row aside, as a share of the largest move of a score in the last pass.
 /// A row that is wrongly set aside comes back in the next round.
 const REACH: f64 = 0.15;
-/// Above this many entries, the data does not fit the cache.
-const CACHED: usize = 2_000_000;
-/// Entries that are then read in order, between two jumps to a random place.
+/// Data that does not fit the cache is read in order for so many entries, between two jumps.
 const RUN: usize = 256;
 
 pub(super) fn solve(problem: &Problem, mut stall: Stall, run: &mut Run) -> Solution {
@@ -58,7 +56,7 @@ struct Descent<'a> {
     problem: &'a Problem<'a>,
     weights: Vec<f64>,
     beta: Vec<f64>,
-    /// The rows whose β may still move, rising.
+    /// The rows whose β may still move.
     active: Vec<u32>,
     /// How far a score is thought able to move yet. A row with more slack is set aside.
     reach: f64,
@@ -77,8 +75,12 @@ impl Descent<'_> {
         const SET_ASIDE: u32 = u32::MAX;
         let Problem { design, terms, .. } = self.problem;
         let (rows, weights) = (&design.rows, &mut self.weights[..]);
-        let is_cached = rows.stored() <= CACHED;
-        let run_len = if is_cached { 1 } else { (RUN * rows.len()).div_ceil(rows.stored()) };
+
+        let mut run_len = (RUN * rows.len()).div_ceil(rows.stored().max(1));
+        if rows.is_cached() {
+            self.active.shuffle(&mut run.random);
+            run_len = usize::MAX;
+        }
         let mut runs: Vec<_> = self.active.chunks_mut(run_len).collect();
         runs.shuffle(&mut run.random);
 

@@ -1,6 +1,6 @@
 //! LIBLINEAR's rule for Newton's method: stop when the gradient is a small share of what it is at 0.
 //!
-//! It is quicker met than a gap, and proves less.
+//! It is quicker met than a gap, and proves less, so its status is `Stationary` and not `Optimal`.
 
 use mercer_monitor::Status;
 
@@ -26,7 +26,7 @@ impl GradientRule {
             let is_at_zero = at.weights.iter().all(|&weight| weight == 0.0);
             tolerance * rarer_share(problem) * if is_at_zero { size } else { norm_at_zero(problem) }
         });
-        (size <= goal && goal.is_finite()).then_some(Status::Optimal)
+        (size <= goal && goal.is_finite()).then_some(Status::Stationary)
     }
 }
 

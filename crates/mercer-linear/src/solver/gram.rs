@@ -1,11 +1,13 @@
 //! XᵀDX as an explicit matrix, for data with few columns.
 
-use super::run::sweep_work;
+use super::run::LINE_WORK;
 use crate::design::{Lines, add, start_of};
 use crate::team::Team;
 
-/// Up to this many products with the Hessian, forming it is the quicker way.
-const CHEAP: f64 = 16.0;
+/// Costing up to this many products with the Hessian, it counts as cheap.
+const CHEAP: usize = 30;
+/// Up to this width, it is always formed.
+const NARROW: usize = 64;
 /// Beyond this width, the matrix is never formed.
 const WIDEST: usize = 4096;
 /// A row is counted again once its curvature has changed by this share. The matrix is then within
@@ -22,16 +24,22 @@ pub(super) struct Gram {
 }
 
 impl Gram {
-    /// What forming and factorising it costs, in products with the Hessian.
-    pub(super) fn cost_in_products(rows: &Lines) -> f64 {
-        // Dense arithmetic is vectorised, and does about three entries in the time of one.
-        let squares: f64 = (0..rows.len()).map(|row| (rows.line(row).len() as f64).powi(2)).sum();
-        let forming = squares / if rows.is_dense() { 4.0 } else { 2.0 };
-        (forming + (rows.width() as f64).powi(3) / 40.0) / (2 * sweep_work(rows)) as f64
+    /// Whether forming it from `used` rows, and factorising it, is quicker than so many products
+    /// with the Hessian.
+    pub(super) fn beats(products: usize, rows: &Lines, used: impl Iterator<Item = usize>) -> bool {
+        let (mut squares, mut sweep) = (0.0, 2.0 * rows.width() as f64);
+        for len in used.map(|row| rows.line(row).len() as f64) {
+            (squares, sweep) = (squares + len * len, sweep + len + LINE_WORK as f64);
+        }
+        // Measured, in the time of one entry of a sweep.
+        let forming = squares * if rows.is_dense() { 0.5 } else { 0.9 };
+        let factorising = (rows.width() as f64).powi(3) / 12.0;
+        rows.width() <= NARROW || forming + factorising <= 2.0 * sweep * products as f64
     }
 
+    /// Whether Newton's method can afford it at every step.
     pub(super) fn is_cheap(rows: &Lines) -> bool {
-        rows.width() <= 64 || (rows.width() <= WIDEST && Self::cost_in_products(rows) <= CHEAP)
+        rows.width() <= WIDEST && Self::beats(CHEAP, rows, 0..rows.len())
     }
 
     /// Whether every thread can hold one, with its factor and an update.
@@ -61,17 +69,18 @@ impl Gram {
         // At first, small changes do not count either. Long rows soon have little but those.
         self.leeway /= 2.0;
         let floor = self.leeway * curvatures.iter().sum::<f64>() / rows.len() as f64;
-        let changed = |counted: &[f64], floor: f64| -> Vec<usize> {
+        let changed = |counted: &[f64]| -> Vec<usize> {
             let has_drifted = |&row: &usize| {
+                let floor = if counted[row] > 0.0 { floor } else { 0.0 };
                 (curvatures[row] - counted[row]).abs() > DRIFT * curvatures[row] + floor
             };
-            (0..rows.len()).filter(has_drifted).collect()
+            rows.indices().filter(has_drifted).collect()
         };
-        let mut stale = changed(&self.counted, floor);
-        if stale.len() >= curvatures.iter().filter(|&&curvature| curvature > 0.0).count() {
+        let mut stale = changed(&self.counted);
+        if stale.len() > curvatures.iter().filter(|&&curvature| curvature > 0.0).count() {
             self.triangle.fill(0.0);
             self.counted.fill(0.0);
-            stale = changed(&self.counted, 0.0);
+            stale = changed(&self.counted);
         }
         let team = if stale.len() < 4 * rows.width() { Team::ALONE } else { team };
         let change = team.accumulate(stale.len(), self.triangle.len(), |index, sum| {

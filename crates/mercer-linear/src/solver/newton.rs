@@ -7,7 +7,7 @@
 use mercer_monitor::Status;
 
 use super::direction::Directions;
-use super::run::{Plateau, Run};
+use super::run::{Plateau, Run, better};
 use super::smoothing::Smoothed;
 use super::{Solution, line_search};
 use crate::certificate::Evidence;
@@ -30,7 +30,8 @@ pub(super) fn solve(
         let combination = &problem.combine(&beta);
         let evidence = Evidence { weights: &weights, scores, beta: &beta, combination, is_implied };
         let certificate = problem.judge(evidence);
-        let verdict = run.gradient_rule.verdict(problem, evidence).or(run.verdict(certificate));
+        let verdict =
+            better(run.verdict(certificate), run.gradient_rule.verdict(problem, evidence));
         if let Some(status) = verdict.or_else(|| plateau.verdict(certificate)) {
             return Solution { weights, beta, is_implied, certificate, status };
         }

@@ -7,7 +7,7 @@
 use super::Solution;
 use super::gram::Gram;
 use super::quadratic::{ByColumns, Explicit, Subproblem};
-use super::run::{Plateau, Run};
+use super::run::{Plateau, Run, better};
 use crate::Certificate;
 use crate::certificate::Evidence;
 use crate::design::{add, dot};
@@ -32,12 +32,11 @@ pub(super) fn solve(problem: &Problem, mut weights: Vec<f64>, run: &mut Run) -> 
         if estimate.relative_gap() <= run.tolerance {
             estimate = problem.judge(at);
         }
-        let by_gradient = run.gradient_rule.verdict(problem, at);
-        let verdict = by_gradient.or(run.verdict(estimate)).or_else(|| plateau.verdict(estimate));
-        if let Some(status) = verdict {
+        let verdict = better(run.verdict(estimate), run.gradient_rule.verdict(problem, at));
+        if let Some(status) = verdict.or_else(|| plateau.verdict(estimate)) {
             // The scores have been updated, not recomputed, and are not taken on trust.
             let certificate = problem.certify(&weights, None);
-            let status = by_gradient.unwrap_or(run.confirmed(status, certificate));
+            let status = run.confirmed(status, certificate);
             return Solution { weights, beta, is_implied: true, certificate, status };
         }
 

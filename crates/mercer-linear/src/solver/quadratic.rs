@@ -85,7 +85,7 @@ impl<'a> ByColumns<'a> {
 }
 
 impl Curvature for ByColumns<'_> {
-    const MOST_PASSES: usize = 100;
+    const MOST_PASSES: usize = 150;
     const FORCING: f64 = 0.4;
 
     fn diagonal(&self, at: usize) -> f64 {
@@ -139,7 +139,12 @@ impl Subproblem {
         let goal = H::FORCING
             * self.0.iter().map(|each| violation(each.weight, each.pull, each.price)).sum::<f64>();
         let mut active: Vec<usize> = (0..self.0.len()).collect();
-        for _ in 0..H::MOST_PASSES {
+        let mut earlier = Vec::new();
+        for pass in 0..H::MOST_PASSES {
+            if pass >= 4 && pass.is_power_of_two() {
+                self.extrapolate(&mut hessian, &earlier);
+                earlier = self.0.iter().map(|each| each.weight).collect();
+            }
             let mut total = 0.0;
             active.shuffle(&mut run.random);
             for &at in &active {
@@ -157,6 +162,33 @@ impl Subproblem {
             }
             if total <= goal || total.is_nan() || run.advance(0).is_err() {
                 return;
+            }
+        }
+    }
+
+    /// Columns that are nearly dependent make the weights creep in one direction. This goes on that
+    /// way to the model's least, or until a weight reaches 0.
+    fn extrapolate(&mut self, hessian: &mut impl Curvature, earlier: &[f64]) {
+        let moves =
+            self.0.iter().zip(earlier).enumerate().filter(|(_, (now, _))| now.weight != 0.0);
+        let creep: Vec<_> = moves.map(|(at, (now, then))| (at, now.weight - then)).collect();
+        let rooms = creep.iter().map(|&(at, change)| -self.0[at].weight / change);
+        let room = rooms.filter(|&room| room > 0.0).fold(f64::INFINITY, f64::min);
+        let mut slope_after = |step: f64| -> f64 {
+            creep.iter().for_each(|&(at, change)| hessian.shift(at, step * change));
+            let slope = |&(at, change): &(usize, f64)| {
+                let Coordinate { weight, pull, price, .. } = self.0[at];
+                change * (price.copysign(weight) - pull + hessian.product(at))
+            };
+            creep.iter().map(slope).sum()
+        };
+        let slope = slope_after(0.0);
+        if slope < 0.0 {
+            let bend = (slope_after(1.0) - slope).max(-1e-6 * slope);
+            let step = room.min(-slope / bend);
+            for &(at, change) in &creep {
+                hessian.shift(at, (step - 1.0) * change);
+                self.0[at].weight += step * change;
             }
         }
     }

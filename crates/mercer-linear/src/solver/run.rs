@@ -72,6 +72,11 @@ impl<'a> Run<'a> {
     }
 }
 
+/// The better of two reasons to stop.
+pub(super) fn better(first: Option<Status>, second: Option<Status>) -> Option<Status> {
+    first.into_iter().chain(second).min()
+}
+
 /// The work of one pass over every line, in entries. A line has a cost of its own.
 pub(super) fn sweep_work(lines: &Lines) -> usize {
     lines.stored() + LINE_WORK * lines.len()

@@ -48,8 +48,7 @@ impl<'a> Smoothed<'a> {
     }
 
     pub(super) fn all_slopes(&self, scores: &[f64]) -> (Vec<f64>, Vec<f64>) {
-        let slopes = self.problem.team.collect(scores.len(), |row| self.slopes(row, scores[row]));
-        slopes.into_iter().unzip()
+        self.problem.team.unzip(scores.len(), |row| self.slopes(row, scores[row]))
     }
 
     /// Whether the rounded corners make more of the gap than the smooth problem's `error` does.

@@ -105,6 +105,24 @@ fn threads_change_the_answer_only_within_the_tolerance() {
 }
 
 #[test]
+fn many_classes_and_data_beyond_the_cache_reach_their_optima() {
+    let b = Intercept::default();
+    for (data, loss, c) in [
+        (Data::new(7, (150, 30), 12, 0.4), Loss::CrammerSinger, 1.0),
+        (Data::new(7, (40_000, 60), 2, 1.0), Loss::SquaredHinge, 1e-3),
+    ] {
+        let settings = Classifier::new(loss).c(c).method(Method::Dual);
+        let fit = settings.fit(&data.dense(), &data.labels).unwrap();
+        let point = point(fit.model.functions(), &data);
+        let objective =
+            judge::penalty(&point, Penalty::L2, b) + c * judge::class_loss(&point, &data, loss);
+        let again = fit.model.certify(&data.dense(), &data.labels).unwrap();
+        assert_eq!(fit.report.status, Status::Optimal);
+        assert!(is_close(objective, again.primal_objective, 1e-10) && again.relative_gap() <= 1e-4);
+    }
+}
+
+#[test]
 fn the_gradient_rule_stops_at_a_share_of_the_first_gradient() {
     // Under L2 the gap is half the gradient's squared length. A third of the rows are one class.
     let mut data = Data::new(6, (90, 5), 3, 1.0);
@@ -116,7 +134,7 @@ fn the_gradient_rule_stops_at_a_share_of_the_first_gradient() {
     };
     let length = |report: Report| (2.0 * report.certificate.duality_gap).sqrt();
     let (goal, done) = (1e-3 / 3.0 * length(after(Some(0))), after(None));
-    assert_eq!(done.status, Status::Optimal);
+    assert_eq!(done.status, Status::Stationary);
     assert!(length(done) <= goal && length(after(Some(done.iterations - 1))) > goal);
 }
 
