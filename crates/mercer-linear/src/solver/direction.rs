@@ -7,7 +7,7 @@
 
 use super::cholesky::Cholesky;
 use super::gram::Gram;
-use super::run::Run;
+use super::run::{Run, tightened};
 use crate::design::{add, dot};
 use crate::problem::Problem;
 use crate::term::{Curve, Term};
@@ -27,6 +27,8 @@ pub(super) struct Directions<'a> {
     has_room: bool,
     /// The products that conjugate gradients last took, or a guess.
     products: usize,
+    /// How many directions have been found.
+    steps: usize,
 }
 
 impl<'a> Directions<'a> {
@@ -38,11 +40,12 @@ impl<'a> Directions<'a> {
         let Term { curve, low, high, .. } = problem.terms[0];
         let products = if curve == Curve::Squared && (high - low).is_infinite() { 5 } else { 20 };
         let has_room = Gram::fits(&problem.design.rows, memory);
-        Self { problem, ridge, gram: None, has_room, products }
+        Self { problem, ridge, gram: None, has_room, products, steps: 0 }
     }
 
     pub(super) fn find(&mut self, descent: &[f64], curvatures: &[f64], run: &mut Run) -> Vec<f64> {
         let (rows, team) = (&self.problem.design.rows, self.problem.team);
+        self.steps += 1;
         if self.gram.is_none() {
             let curved: Vec<usize> = rows.indices().filter(|&row| curvatures[row] > 0.0).collect();
             let has_failed = self.products == MOST_PRODUCTS;
@@ -90,7 +93,7 @@ impl<'a> Directions<'a> {
             scaled.iter_mut().zip(&residual).zip(&scales).for_each(|((out, r), s)| *out = r * s);
             let size = dot(&residual, &scaled);
             if products == 0 {
-                goal = FORCING * FORCING * size;
+                goal = tightened(FORCING, self.steps).powi(2) * size;
             }
             if size <= goal || size.is_nan() || run.advance(0).is_err() {
                 return (solution, products);

@@ -2,6 +2,7 @@
 
 mod cholesky;
 mod crammer_singer;
+mod curvature;
 mod direction;
 mod dual;
 mod gradient_rule;

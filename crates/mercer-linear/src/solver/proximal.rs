@@ -4,14 +4,18 @@
 //! that are not 0 or want to leave it, and then searches along the line. Yuan, Ho and Lin, "An
 //! improved GLMNET for L1-regularized logistic regression" (2012).
 
-use super::Solution;
+use super::curvature::{ByColumns, Explicit};
 use super::gram::Gram;
-use super::quadratic::{ByColumns, Explicit, Subproblem};
+use super::quadratic::Subproblem;
 use super::run::{Plateau, Run, better};
+use super::{Solution, line_search};
 use crate::Certificate;
 use crate::certificate::Evidence;
 use crate::design::{add, dot};
 use crate::problem::Problem;
+
+/// A step no longer than this is refined by an exact search.
+const SHORT: f64 = 0.125;
 
 pub(super) fn solve(problem: &Problem, mut weights: Vec<f64>, run: &mut Run) -> Solution {
     let (design, mut gram, mut plateau) = (problem.design, None, Plateau::new());
@@ -83,9 +87,24 @@ fn search(
     };
     let growth = penalty(problem, &moved(1.0)) - penalty(problem, at.weights);
     let promise = growth - dot(at.combination, direction);
-    (0..60).map(|halvings| 0.5f64.powi(halvings)).find_map(|step| {
-        let reached = objective_at(problem, &moved(step), |row| at.scores[row] + step * moves[row]);
-        // The gap still falls after the objective's gains are lost in its rounding.
-        (reached <= objective * (1.0 + 1e-13) + 0.01 * step * promise).then_some((step, reached))
-    })
+    let reach =
+        |step: f64| objective_at(problem, &moved(step), |row| at.scores[row] + step * moves[row]);
+    let mut steps = (0..60).map(|halvings| 0.5f64.powi(halvings)).map(|step| (step, reach(step)));
+    // The gap still falls after the objective's gains are lost in its rounding.
+    let allowance = objective * (1.0 + 1e-13);
+    let (step, reached) =
+        steps.find(|&(step, reached)| reached <= allowance + 0.01 * step * promise)?;
+    if step > SHORT {
+        return Some((step, reached));
+    }
+    // Some row that the model left out is in the way. Stopping short of it would leave it out again.
+    let step = line_search::search(-promise, step, |step| {
+        let [pull, bend] = problem.team.sums(problem.len(), |row| {
+            let (beta, curvature) = problem.terms[row].slopes(at.scores[row] + step * moves[row]);
+            [beta * moves[row], curvature * moves[row] * moves[row]]
+        });
+        let pairs = moved(step).into_iter().zip(direction).take(problem.penalised());
+        [pairs.map(|(weight, change)| weight.signum() * change).sum::<f64>() - pull, bend]
+    });
+    step.is_finite().then(|| (step, reach(step)))
 }

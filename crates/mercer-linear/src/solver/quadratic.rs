@@ -1,108 +1,15 @@
-//! Minimises ‖w + d‖₁ − v·d + ½dᵀHd by coordinate descent, where H = XᵀDX.
-//!
-//! Each step is a soft threshold. Friedman, Hastie and Tibshirani, "Regularization paths for
-//! generalized linear models via coordinate descent" (2010), whose two kinds of update these are.
+//! Minimises ‖w + d‖₁ − v·d + ½dᵀHd by coordinate descent. Each step is a soft threshold.
 
 use rand::seq::SliceRandom;
 
+use super::curvature::Curvature;
 use super::gradient_rule::violation;
-use super::gram::Gram;
-use super::run::Run;
-use crate::design::{Lines, add};
-use crate::team::Team;
+use super::run::{Run, tightened};
+use crate::design::dot;
 use crate::term::clamp;
 
-/// H among some features, which it numbers from 0, and its product with a d that starts at 0.
-pub(super) trait Curvature {
-    /// How many passes are worth making before the model is renewed.
-    const MOST_PASSES: usize;
-    /// What they should leave of the violation of the optimality conditions.
-    const FORCING: f64;
-    fn diagonal(&self, at: usize) -> f64;
-    /// One entry of Hd.
-    fn product(&self, at: usize) -> f64;
-    /// Adds to one entry of d.
-    fn shift(&mut self, at: usize, change: f64);
-}
-
-/// H itself, so that a step costs nothing per row.
-pub(super) struct Explicit {
-    matrix: Vec<f64>,
-    product: Vec<f64>,
-}
-
-impl Explicit {
-    pub(super) fn new(gram: &Gram, features: Vec<usize>) -> Self {
-        let row = |&row: &usize| features.iter().map(move |&column| gram.get(row, column));
-        Self { matrix: features.iter().flat_map(row).collect(), product: vec![0.0; features.len()] }
-    }
-}
-
-impl Curvature for Explicit {
-    const MOST_PASSES: usize = 2000;
-    const FORCING: f64 = 0.1;
-
-    fn diagonal(&self, at: usize) -> f64 {
-        self.matrix[at * self.product.len() + at]
-    }
-
-    fn product(&self, at: usize) -> f64 {
-        self.product[at]
-    }
-
-    fn shift(&mut self, at: usize, change: f64) {
-        let order = self.product.len();
-        add(change, &self.matrix[at * order..][..order], &mut self.product);
-    }
-}
-
-/// H through the columns of X.
-pub(super) struct ByColumns<'a> {
-    columns: &'a Lines,
-    features: Vec<usize>,
-    diagonal: Vec<f64>,
-    /// Each row's entry of D and of DXd, side by side so that one trip to memory brings both.
-    rows: Vec<[f64; 2]>,
-}
-
-impl<'a> ByColumns<'a> {
-    pub(super) fn new(
-        columns: &'a Lines,
-        curvatures: &[f64],
-        features: Vec<usize>,
-        team: Team,
-    ) -> Self {
-        let diagonal = team.collect(features.len(), |at| {
-            let mut sum = 0.0;
-            columns
-                .line(features[at])
-                .for_each(|row, value| sum += curvatures[row] * value * value);
-            sum
-        });
-        let rows = curvatures.iter().map(|&curvature| [curvature, 0.0]).collect();
-        Self { columns, features, diagonal, rows }
-    }
-}
-
-impl Curvature for ByColumns<'_> {
-    const MOST_PASSES: usize = 150;
-    const FORCING: f64 = 0.4;
-
-    fn diagonal(&self, at: usize) -> f64 {
-        self.diagonal[at]
-    }
-
-    fn product(&self, at: usize) -> f64 {
-        let (rows, mut sum) = (&self.rows[..], 0.0);
-        self.columns.line(self.features[at]).for_each(|row, value| sum += value * rows[row][1]);
-        sum
-    }
-
-    fn shift(&mut self, at: usize, change: f64) {
-        let (rows, column) = (&mut self.rows[..], self.columns.line(self.features[at]));
-        column.for_each(|row, value| rows[row][1] += change * value * rows[row][0]);
-    }
-}
+/// The least curvature of a column. It has none if all of its rows are clear of the margin.
+const FLAT: f64 = 1e-12;
 
 struct Coordinate {
     feature: usize,
@@ -136,14 +43,12 @@ impl Subproblem {
     }
 
     pub(super) fn solve<H: Curvature>(&mut self, mut hessian: H, run: &mut Run) {
-        let goal = H::FORCING
+        let goal = tightened(H::FORCING, run.iterations as usize)
             * self.0.iter().map(|each| violation(each.weight, each.pull, each.price)).sum::<f64>();
         let mut active: Vec<usize> = (0..self.0.len()).collect();
-        let mut earlier = Vec::new();
         for pass in 0..H::MOST_PASSES {
-            if pass >= 4 && pass.is_power_of_two() {
-                self.extrapolate(&mut hessian, &earlier);
-                earlier = self.0.iter().map(|each| each.weight).collect();
+            if pass >= 16 && pass.is_power_of_two() {
+                self.accelerate(&mut hessian, pass, goal);
             }
             let mut total = 0.0;
             active.shuffle(&mut run.random);
@@ -151,8 +56,7 @@ impl Subproblem {
                 let coordinate = &mut self.0[at];
                 let pull = coordinate.pull - hessian.product(at);
                 total += violation(coordinate.weight, pull, coordinate.price);
-                // A column has no curvature if all of its rows are clear of the margin.
-                let curvature = hessian.diagonal(at).max(1e-12);
+                let curvature = hessian.diagonal(at).max(FLAT);
                 let force = pull + curvature * coordinate.weight;
                 let next = (force - clamp(force, -coordinate.price, coordinate.price)) / curvature;
                 if next != coordinate.weight {
@@ -166,31 +70,50 @@ impl Subproblem {
         }
     }
 
-    /// Columns that are nearly dependent make the weights creep in one direction. This goes on that
-    /// way to the model's least, or until a weight reaches 0.
-    fn extrapolate(&mut self, hessian: &mut impl Curvature, earlier: &[f64]) {
-        let moves =
-            self.0.iter().zip(earlier).enumerate().filter(|(_, (now, _))| now.weight != 0.0);
-        let creep: Vec<_> = moves.map(|(at, (now, then))| (at, now.weight - then)).collect();
-        let rooms = creep.iter().map(|&(at, change)| -self.0[at].weight / change);
-        let room = rooms.filter(|&room| room > 0.0).fold(f64::INFINITY, f64::min);
-        let mut slope_after = |step: f64| -> f64 {
-            creep.iter().for_each(|&(at, change)| hessian.shift(at, step * change));
-            let slope = |&(at, change): &(usize, f64)| {
-                let Coordinate { weight, pull, price, .. } = self.0[at];
-                change * (price.copysign(weight) - pull + hessian.product(at))
-            };
-            creep.iter().map(slope).sum()
-        };
-        let slope = slope_after(0.0);
-        if slope < 0.0 {
-            let bend = (slope_after(1.0) - slope).max(-1e-6 * slope);
-            let step = room.min(-slope / bend);
-            for &(at, change) in &creep {
+    /// Columns that are nearly dependent make coordinate descent creep. While no weight changes its
+    /// sign the model is smooth, so conjugate gradients take over until one reaches 0.
+    fn accelerate(&mut self, hessian: &mut impl Curvature, most_steps: usize, goal: f64) {
+        let support: Vec<usize> =
+            (0..self.0.len()).filter(|&at| self.0[at].weight != 0.0).collect();
+        let scales: Vec<f64> =
+            support.iter().map(|&at| hessian.diagonal(at).max(FLAT).recip()).collect();
+        let (mut search, mut last_size) = (vec![0.0; support.len()], f64::INFINITY);
+        for _ in 0..most_steps {
+            let residual = self.residual(hessian, &support);
+            let scaled: Vec<f64> =
+                residual.iter().zip(&scales).map(|(r, scale)| r * scale).collect();
+            let size = dot(&residual, &scaled);
+            if size.is_nan() || residual.iter().map(|r| r.abs()).sum::<f64>() <= goal / 2.0 {
+                return;
+            }
+            search.iter_mut().zip(scaled).for_each(|(p, s)| *p = s + size / last_size * *p);
+            last_size = size;
+
+            // A trial step of 1 measures the curvature.
+            support.iter().zip(&search).for_each(|(&at, &change)| hessian.shift(at, change));
+            let fall = dot(&residual, &search);
+            let bend = (fall - dot(&self.residual(hessian, &support), &search)).max(1e-9 * size);
+            let rooms =
+                support.iter().zip(&search).map(|(&at, change)| -self.0[at].weight / change);
+            let room = rooms.filter(|&room| room > 0.0).fold(f64::INFINITY, f64::min);
+            let step = room.min(fall.max(0.0) / bend);
+            for (&at, &change) in support.iter().zip(&search) {
                 hessian.shift(at, (step - 1.0) * change);
                 self.0[at].weight += step * change;
             }
+            if step == room {
+                return;
+            }
         }
+    }
+
+    /// The model's negative gradient in weights that are not 0.
+    fn residual(&self, hessian: &impl Curvature, support: &[usize]) -> Vec<f64> {
+        let entry = |&at: &usize| {
+            let Coordinate { weight, pull, price, .. } = self.0[at];
+            pull - hessian.product(at) - price.copysign(weight)
+        };
+        support.iter().map(entry).collect()
     }
 
     /// d, for every feature.

@@ -15,7 +15,7 @@ pub(crate) struct Run<'a> {
     pub(super) tolerance: f64,
     pub(super) gradient_rule: GradientRule,
     pub(super) random: Xoshiro256PlusPlus,
-    iterations: u64,
+    pub(super) iterations: u64,
     relative_gap: f64,
 }
 
@@ -75,6 +75,12 @@ impl<'a> Run<'a> {
 /// The better of two reasons to stop.
 pub(super) fn better(first: Option<Status>, second: Option<Status>) -> Option<Status> {
     first.into_iter().chain(second).min()
+}
+
+/// How exactly to solve for a direction after so many Newton steps. Rough ones serve at first, but
+/// on a badly conditioned problem they zigzag.
+pub(super) fn tightened(forcing: f64, steps: usize) -> f64 {
+    forcing * 0.8f64.powi(steps.saturating_sub(20).min(50) as i32)
 }
 
 /// The work of one pass over every line, in entries. A line has a cost of its own.
