@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: its options, and which suites they run.
 
+use std::cell::Cell;
 use std::env;
 use std::num::NonZeroUsize;
 use std::process::Command;
@@ -8,7 +9,7 @@ use anyhow::{Result, ensure};
 use mercer_linalg::InstructionSet;
 
 use crate::python::{HOW_TO_GET_PEERS, Python};
-use crate::{svm, workspace};
+use crate::{linear, perceptron, svm, workspace};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -38,16 +39,18 @@ pub(crate) struct Options {
     /// Instead, measure time and peak memory on 50,000 to 500,000 generated rows
     #[arg(long)]
     growth: bool,
+    #[arg(skip)]
+    has_matched: Cell<bool>,
 }
 
 impl Options {
     /// Those of `all` that the filter keeps.
-    pub(crate) fn select<T>(&self, mut all: Vec<T>, name: fn(&T) -> &str) -> Result<Vec<T>> {
+    pub(crate) fn select<T>(&self, mut all: Vec<T>, name: fn(&T) -> &str) -> Vec<T> {
         if !self.sets.is_empty() {
             all.retain(|set| self.sets.iter().any(|part| name(set).contains(part)));
         }
-
-        Ok(all)
+        self.has_matched.set(self.has_matched.get() || !all.is_empty());
+        all
     }
 }
 
@@ -71,17 +74,19 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     if options.growth {
         svm::bench::growth::run(options)?;
     }
-    if options.scaling || options.growth {
-        return Ok(());
+    let is_against_peers = !(options.scaling || options.growth);
+    if is_against_peers {
+        if python.is_none() && !options.no_peers {
+            println!("No peers, so no ratios: {HOW_TO_GET_PEERS}.");
+        }
+        let python = python.as_ref().filter(|_| !options.no_peers);
+        svm::bench::side_by_side::run(options, python)?;
+        svm::bench::family::run(options, python)?;
+        perceptron::bench::run(options, python)?;
+        linear::bench::run(options, python)?;
     }
-    if python.is_none() && !options.no_peers {
-        println!("No peers, so no ratios: {HOW_TO_GET_PEERS}.");
-    }
-    svm::bench::side_by_side::run(options, python.as_ref().filter(|_| !options.no_peers))?;
-    svm::bench::family::run(options, python.as_ref().filter(|_| !options.no_peers))?;
-    crate::perceptron::bench::run(options, python.as_ref().filter(|_| !options.no_peers))?;
-    crate::linear::bench::run(options, python.as_ref().filter(|_| !options.no_peers))?;
-    if !options.no_criterion {
+    ensure!(options.has_matched.get(), "no set matches; docs/benchmarks.md names them");
+    if is_against_peers && !options.no_criterion {
         workspace::run(workspace::cargo().args(["bench", "--package", "mercer-benches"]))?;
     }
     Ok(())

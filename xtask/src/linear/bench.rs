@@ -46,7 +46,7 @@ pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
         let is_wanted = |solver: &Solver| [solvers, more].concat().contains(&solver.number);
         let named = |solver: Solver| (format!("linear-{set}-s{:02}", solver.number), solver);
         let rows = Solver::ALL.into_iter().filter(is_wanted).map(named).collect();
-        let rows = options.select(rows, |row: &(String, Solver)| &row.0)?;
+        let rows = options.select(rows, |row: &(String, Solver)| &row.0);
         if rows.is_empty() || (file.is_some() && data.is_none()) {
             continue;
         }

@@ -28,7 +28,7 @@ pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
         println!("MERCER_DATA is not set, so the perceptron is left out.");
         return Ok(());
     };
-    for (number, set) in options.select(sets::all(&data), |set| set.name)?.iter().enumerate() {
+    for (number, set) in options.select(sets::all(&data), |set| set.name).iter().enumerate() {
         if number == 0 {
             table::start(
                 "The perceptron",

@@ -15,7 +15,7 @@ use crate::table;
 
 pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
     let sets = Data::find()?.as_ref().map(sets).unwrap_or_default();
-    for (number, set) in options.select(sets, |set| set.name)?.into_iter().enumerate() {
+    for (number, set) in options.select(sets, |set| set.name).into_iter().enumerate() {
         if number == 0 {
             let columns = ["set", "fit", "fastest peer", "ratio", "objective", "the peer's"];
             table::start("The other formulations", &columns);

@@ -35,7 +35,7 @@ struct Outcome {
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     let mut within_budget = true;
-    for (name, features) in options.select(WIDTHS.to_vec(), |width| width.0)? {
+    for (name, features) in options.select(WIDTHS.to_vec(), |width| width.0) {
         table::start(
             &format!("Growth under a 1 GiB limit: {name}, {features} features"),
             &["rows", "fit", "support vectors", "accuracy", "peak memory", "budget"],

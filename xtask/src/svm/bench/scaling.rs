@@ -9,7 +9,7 @@ use crate::table;
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     let large = sets::available()?.into_iter().filter(|set| set.is_large).collect();
-    let sets = options.select(large, |set| set.name)?;
+    let sets = options.select(large, |set| set.name);
     table::start(
         "One thread against two",
         &["set", "classes", "fit, 1", "fit, 2", "speed-up", "predict, 1", "predict, 2", "speed-up"],

@@ -12,7 +12,7 @@ use crate::table;
 const PEERS: [&str; 3] = ["libsvm-official", "scikit-learn", "scikit-learn-intelex"];
 
 pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
-    let sets = options.select(sets::available()?, |set| set.name)?;
+    let sets = options.select(sets::available()?, |set| set.name);
     if sets.is_empty() {
         return Ok(());
     }
