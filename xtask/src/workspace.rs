@@ -3,8 +3,9 @@
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 
 pub(crate) fn root() -> &'static Path {
@@ -15,6 +16,22 @@ pub(crate) fn root() -> &'static Path {
 pub(crate) fn target() -> Result<PathBuf> {
     let program = env::current_exe()?;
     Ok(program.ancestors().nth(2).context("xtask must be run through cargo")?.to_owned())
+}
+
+/// The folder of the workspace's executables, freshly built in xtask's own profile.
+pub(crate) fn executables() -> Result<&'static Path> {
+    static BUILT: LazyLock<Result<PathBuf>> = LazyLock::new(|| {
+        // These selections get the features that the tests, or xtask, were built with, so that
+        // cargo compiles no solver again.
+        let selection = if cfg!(debug_assertions) {
+            "--workspace --tests"
+        } else {
+            "--release --package xtask --package mercer --package mercer-libsvm"
+        };
+        run(cargo().args(["build", "--quiet", "--bins"]).args(selection.split(' ')))?;
+        Ok(env::current_exe()?.parent().context("xtask has no folder")?.to_owned())
+    });
+    BUILT.as_deref().map_err(|error| anyhow!("{error:#}"))
 }
 
 pub(crate) fn cargo() -> Command {

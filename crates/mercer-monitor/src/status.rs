@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 pub enum Status {
     /// The tolerance is met and the problem is convex.
     Optimal,
-    /// The tolerance is met, but the problem is not known to be convex.
+    /// The tolerance is met, but that bounds no gap: the problem is not known to be convex, or only
+    /// a rule on the gradient was asked for.
     Stationary,
     /// `f64` cannot resolve the tolerance on this problem.
     PrecisionLimit,
@@ -18,7 +19,8 @@ pub enum Status {
     TimeLimit,
     /// The observer asked to stop.
     Cancelled,
-    /// The problem has no solution: for a hard margin, the classes are not separable.
+    /// The problem has no solution: for a hard margin, the classes are not separable, and for a
+    /// ν they leave no margin.
     Infeasible,
 }
 

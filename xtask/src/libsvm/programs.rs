@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
 use crate::python::Python;
 use crate::workspace;
@@ -18,14 +18,6 @@ pub(crate) enum Side<'a> {
     /// The library from PyPI, for what those are too old to do.
     Library(&'a Python),
 }
-
-static OURS: LazyLock<Result<PathBuf>> = LazyLock::new(|| {
-    // In xtask's own profile and with xtask selected too, cargo reuses what xtask's build made.
-    let profile = if cfg!(debug_assertions) { "--profile=dev" } else { "--release" };
-    let selection = ["--package", "mercer-libsvm", "--package", "xtask", "--bin", "*-*"];
-    workspace::run(workspace::cargo().args(["build", profile, "--quiet"]).args(selection))?;
-    Ok(env::current_exe()?.parent().context("xtask has no folder")?.to_owned())
-});
 
 static LIBSVM: LazyLock<Option<PathBuf>> = LazyLock::new(|| original_folder("svm-train"));
 static LIBLINEAR: LazyLock<Option<PathBuf>> = LazyLock::new(|| original_folder("liblinear-train"));
@@ -54,7 +46,7 @@ impl Side<'_> {
 
     pub(crate) fn path(self, program: &str) -> Result<PathBuf> {
         let folder = match self {
-            Self::Ours => OURS.as_ref().map_err(|error| anyhow!("{error:#}"))?,
+            Self::Ours => workspace::executables()?,
             _ if is_linear(program) => LIBLINEAR
                 .as_ref()
                 .context("put LIBLINEAR on PATH: Debian's liblinear-tools has it")?,
