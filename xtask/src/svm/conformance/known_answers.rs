@@ -1,12 +1,12 @@
 //! The known answers on the sets of LIBSVM's guide, at its default tolerance.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use mercer_svm::{StandardKernel, Status};
 
 use crate::conformance::Checks;
 use crate::data::Data;
 use crate::rows::Split;
-use crate::svm::problem::Settings;
+use crate::svm::problem::{Model, Settings};
 
 const AGREEMENT: f64 = 1e-4;
 
@@ -48,7 +48,13 @@ fn check(
     let agrees = (objective / known_objective - 1.0).abs() <= AGREEMENT;
     ensure!(agrees, "objective {objective}, not {known_objective}");
     let accuracy = settings.score(&model.predict(&split.test)?, &split.test.y);
-    let agrees = (accuracy - known_accuracy).abs() <= AGREEMENT;
+    // A row within the tolerance of the boundary may fall either way. One of scaled svmguide1 does:
+    // LIBSVM scores 96.15% at this tolerance, and 96.125% at a tight one.
+    let Model::Classifier(model) = model else { bail!("not a classifier") };
+    let scores = model.scores(&split.test.x)?;
+    let undecided = scores.iter().filter(|score| score.abs() <= settings.tolerance).count();
+    let agrees =
+        (accuracy - known_accuracy).abs() <= AGREEMENT + undecided as f64 / scores.len() as f64;
     ensure!(agrees, "accuracy {accuracy}, not {known_accuracy}");
-    Ok(format!("objective {objective:.6}, accuracy {accuracy:.5}"))
+    Ok(format!("objective {objective:.6}, accuracy {accuracy:.5}, {undecided} rows undecided"))
 }
