@@ -20,6 +20,7 @@ pub mod liblinear;
 mod output;
 mod program;
 mod report;
+mod request;
 pub mod svm;
 mod words;
 

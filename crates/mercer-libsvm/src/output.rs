@@ -20,9 +20,6 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
 
 /// Fails now, and not after the work, if [`write_file`] would.
 pub(crate) fn check_writable(path: &Path) -> Result<(), Error> {
-    if is_stream(path, "stdout", 1) || is_stream(path, "stderr", 2) {
-        return Ok(());
-    }
     mercer_store::check_writable(path).map_err(|error| cannot_write(path, error))
 }
 

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 
 use super::{Model, Task, refuse_index_zero};
 use crate::decimal::{g, g17};
-use crate::examples::Examples;
-use crate::{Console, Error, Program, flags, output, report};
+use crate::request::Request;
+use crate::{Console, Error, Program, output, report};
 
 /// `liblinear-predict`.
 pub const PREDICT: Program = Program {
@@ -19,25 +19,11 @@ Predicts with a LIBLINEAR model. This is Mercer's version of the program.
 };
 
 fn work(args: &[OsString], console: &mut Console<'_>) -> Result<(), Error> {
-    let (flags, files) = flags::split(args, "q")?;
-    let (mut wants_probability, mut is_quiet) = (false, false);
-    for flag in flags {
-        match flag.letter {
-            'b' => wants_probability = flag.integer()? != 0,
-            'q' => is_quiet = true,
-            _ => return Err(flag.unknown()),
-        }
-    }
-    let [data_path, model_path, output_path, extra @ ..] = &files[..] else {
-        return Err(Error::Usage(String::new()));
-    };
-    flags::warn_of_extra(extra, console)?;
-    output::check_writable(output_path)?;
-    let read_model =
-        || Model::read(&output::read_file(model_path)?).map_err(|error| error.in_file(model_path));
-    let (data, model) = rayon::join(|| Examples::read(data_path), read_model);
-    let (data, model) = (data?, model?);
-    refuse_index_zero(&data, data_path)?;
+    let Request { wants_probability, is_quiet, data, model, output_path, data_path } =
+        Request::read(args, console, |path| {
+            Model::read(&output::read_file(path)?).map_err(|error| error.in_file(path))
+        })?;
+    refuse_index_zero(&data, &data_path)?;
 
     let (predicted, probabilities) = if wants_probability {
         model.probabilities(&data.x)?
@@ -45,7 +31,7 @@ fn work(args: &[OsString], console: &mut Console<'_>) -> Result<(), Error> {
         (model.predict(&data.x)?, Vec::new())
     };
     let width = if wants_probability { model.labels().len() } else { 0 };
-    output::write_file(output_path, console, |sink| {
+    output::write_file(&output_path, console, |sink| {
         if wants_probability {
             let labels: Vec<_> = model.labels().iter().map(i32::to_string).collect();
             writeln!(sink, "labels {}", labels.join(" "))?;

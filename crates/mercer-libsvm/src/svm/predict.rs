@@ -5,8 +5,8 @@ use std::io::{self, Write};
 
 use super::{Kind, Model};
 use crate::decimal::{g, g17};
-use crate::examples::Examples;
-use crate::{Console, Error, Program, flags, output, report};
+use crate::request::Request;
+use crate::{Console, Error, Program, output, report};
 
 /// `svm-predict`.
 pub const PREDICT: Program = Program {
@@ -25,24 +25,10 @@ Prob. model for test data: target value = predicted value + z,
 z: Laplace distribution e^(-|z|/sigma)/(2sigma),sigma=";
 
 fn work(args: &[OsString], console: &mut Console<'_>) -> Result<(), Error> {
-    let (flags, files) = flags::split(args, "q")?;
-    let (mut wants_probability, mut is_quiet) = (false, false);
-    for flag in flags {
-        match flag.letter {
-            'b' => wants_probability = flag.integer()? != 0,
-            'q' => is_quiet = true,
-            _ => return Err(flag.unknown()),
-        }
-    }
-    let [data_path, model_path, output_path, extra @ ..] = &files[..] else {
-        return Err(Error::Usage(String::new()));
-    };
-    flags::warn_of_extra(extra, console)?;
-    output::check_writable(output_path)?;
-    let read_model =
-        || Model::read(&output::read_file(model_path)?).map_err(|error| error.in_file(model_path));
-    let (data, model) = rayon::join(|| Examples::read(data_path), read_model);
-    let (data, model) = (data?, model?);
+    let Request { wants_probability, is_quiet, data, model, output_path, .. } =
+        Request::read(args, console, |path| {
+            Model::read(&output::read_file(path)?).map_err(|error| error.in_file(path))
+        })?;
 
     let laplace_scale = model.laplace_scale().filter(|_| wants_probability);
     let (predicted, probabilities) = if wants_probability && laplace_scale.is_none() {
@@ -55,7 +41,7 @@ fn work(args: &[OsString], console: &mut Console<'_>) -> Result<(), Error> {
     } else if model.header.probability.is_some() && !wants_probability && !is_quiet {
         writeln!(console.out, "Model supports probability estimates, but disabled in prediction.")?;
     }
-    output::write_file(output_path, console, |sink| match &probabilities {
+    output::write_file(&output_path, console, |sink| match &probabilities {
         Some(probabilities) => write_probabilities(sink, &model, &predicted, probabilities),
         None => output::write_lines(sink, predicted.len(), |row, text| {
             g17(predicted[row]).push_to(text);
