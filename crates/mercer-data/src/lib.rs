@@ -13,6 +13,7 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod checked;
 mod class_names;
 mod classes;
 mod folds;

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use crate::design::{Places, add};
 use crate::input::check_features;
-use crate::trained::checked_serde;
 
 /// One or more linear functions. A column that is not listed has weight 0 in all of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,7 +17,7 @@ pub struct Functions {
     biases: Vec<f64>,
 }
 
-checked_serde!(Functions);
+mercer_data::checked_serde!(Functions);
 
 impl Functions {
     /// Takes rising columns, every function's weight for each column in turn, and each function's

@@ -7,7 +7,7 @@ use crate::design::Design;
 use crate::input::kept_rows;
 use crate::settings::{Settings, require, setters};
 use crate::solver::{Run, Separation};
-use crate::trained::{Trained, checked_serde};
+use crate::trained::Trained;
 use crate::{Certificate, Error, Fit, Functions, Intercept};
 
 /// Settings for the linear one-class SVM. The origin stands for all that is unusual, so this suits
@@ -71,7 +71,7 @@ pub struct OneClassModel {
     trained: Trained,
 }
 
-checked_serde!(OneClassModel);
+mercer_data::checked_serde!(OneClassModel);
 
 impl OneClassModel {
     fn is_consistent(&self) -> bool {

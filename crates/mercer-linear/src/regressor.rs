@@ -8,7 +8,7 @@ use crate::input::{check_count, kept_rows};
 use crate::problem::{Objective, Problem};
 use crate::settings::{Settings, objective_setters, require, setters};
 use crate::term::{Curve, Term};
-use crate::trained::{Trained, checked_serde};
+use crate::trained::Trained;
 use crate::{Certificate, Error, Fit, Functions, Method, RegressionLoss, solver};
 
 /// The loss and its tube.
@@ -137,7 +137,7 @@ pub struct RegressorModel {
     trained: Trained,
 }
 
-checked_serde!(RegressorModel);
+mercer_data::checked_serde!(RegressorModel);
 
 impl RegressorModel {
     fn is_consistent(&self) -> bool {

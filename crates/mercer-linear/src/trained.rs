@@ -111,22 +111,3 @@ impl Trained {
         })
     }
 }
-
-/// Serde for a type with `#[serde(remote = "Self")]`, which refuses it unless `is_consistent`.
-macro_rules! checked_serde {
-    ($model:ident $(<$label:ident>)?) => {
-        impl$(<$label: serde::Serialize>)? serde::Serialize for $model$(<$label>)? {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                Self::serialize(self, serializer)
-            }
-        }
-
-        impl<'de $(, $label: serde::Deserialize<'de>)?> serde::Deserialize<'de> for $model$(<$label>)? {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let model = Some(Self::deserialize(deserializer)?).filter(Self::is_consistent);
-                model.ok_or_else(|| serde::de::Error::custom($crate::Error::Inconsistent))
-            }
-        }
-    };
-}
-pub(crate) use checked_serde;

@@ -23,7 +23,7 @@
 #![forbid(unsafe_code)]
 
 mod certificate;
-mod checked;
+
 mod decide;
 mod dual;
 mod error;

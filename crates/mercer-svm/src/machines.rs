@@ -179,23 +179,3 @@ fn check_finite(scores: &[f64]) -> Result<(), Error> {
     let is_finite = scores.iter().all(|score| score.is_finite());
     if is_finite { Ok(()) } else { Err(mercer_kernel::Error::Overflow.into()) }
 }
-
-/// Implements serde for a model that derives it with `remote = "Self"`, refusing one that is not
-/// whole, so that nothing later has to check.
-macro_rules! checked_serde {
-    ($model:ident<$($parameter:ident),*>) => {
-        impl<$($parameter: serde::Serialize),*> serde::Serialize for $model<$($parameter),*> {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                Self::serialize(self, serializer)
-            }
-        }
-
-        impl<'de, $($parameter: serde::Deserialize<'de>),*> serde::Deserialize<'de> for $model<$($parameter),*> {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let model = Some(Self::deserialize(deserializer)?).filter(Self::is_consistent);
-                model.ok_or_else(|| serde::de::Error::custom("the parts of the model do not fit together"))
-            }
-        }
-    };
-}
-pub(crate) use checked_serde;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dual::{Dual, Example};
 use crate::input::{check_features, weighted_rows};
-use crate::machines::{Machines, checked_serde};
+use crate::machines::Machines;
 use crate::settings::{Settings, require_share, setters};
 use crate::solver::Solver;
 use crate::svc::vote;
@@ -90,7 +90,7 @@ pub struct OneClassModel<K> {
     nu: f64,
 }
 
-checked_serde!(OneClassModel<K>);
+mercer_data::checked_serde!(OneClassModel<K>);
 
 impl<K> OneClassModel<K> {
     fn is_consistent(&self) -> bool {

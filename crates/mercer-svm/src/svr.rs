@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dual::{Dual, Example};
 use crate::input::{check_count, check_features, weighted_rows};
-use crate::machines::{Machines, checked_serde};
+use crate::machines::Machines;
 use crate::nu::regress;
 use crate::settings::{Settings, require, require_positive, require_share, setters};
 use crate::shortcut::Shortcut;
@@ -139,7 +139,7 @@ pub struct SvrModel<K> {
     shortcut: Shortcut,
 }
 
-checked_serde!(SvrModel<K>);
+mercer_data::checked_serde!(SvrModel<K>);
 
 impl<K> SvrModel<K> {
     fn is_consistent(&self) -> bool {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::task::{Members, Task};
 use crate::design::Design;
 use crate::input::{check_count, kept_rows};
-use crate::trained::{Trained, checked_serde};
+use crate::trained::Trained;
 use crate::{Certificate, Error, Functions, Loss, Method};
 
 /// A trained linear classifier.
@@ -17,7 +17,7 @@ pub struct ClassifierModel<L> {
     pub(super) trained: Trained,
 }
 
-checked_serde!(ClassifierModel<L>);
+mercer_data::checked_serde!(ClassifierModel<L>);
 
 impl<L> ClassifierModel<L> {
     fn is_consistent(&self) -> bool {

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::certificate::Geometry;
-use crate::checked::checked_serde;
 use crate::decide::{self, BATCH, Scorer};
 use crate::examples::{Examples, check_finite, check_width, positive_classes};
 use crate::{Certificate, Error, Kernel, StandardKernel};
@@ -26,7 +25,7 @@ pub struct DualModel<K, L> {
     pub(super) dense_width: Option<usize>,
 }
 
-checked_serde!(DualModel<K, L>);
+mercer_data::checked_serde!(DualModel<K, L>);
 
 /// One machine of a [`DualModel`].
 #[derive(Clone, Debug, PartialEq)]

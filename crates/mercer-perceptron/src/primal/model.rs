@@ -12,7 +12,6 @@ use super::packed::Packed;
 use super::planes::Planes;
 use super::slots::Slots;
 use crate::certificate::Geometry;
-use crate::checked::checked_serde;
 use crate::decide::{self, BATCH, Scorer};
 use crate::examples::{Examples, check_finite, check_width, positive_classes};
 use crate::{Certificate, Error};
@@ -27,7 +26,7 @@ pub struct PrimalModel<L> {
     pub(super) banks: Vec<Planes>,
 }
 
-checked_serde!(PrimalModel<L>);
+mercer_data::checked_serde!(PrimalModel<L>);
 
 /// One machine of a [`PrimalModel`].
 #[derive(Clone, Debug, PartialEq)]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::groups::{Groups, class_pairs, pair_number};
 use super::{Calibration, Pair, couple, vote};
 use crate::input::{check_count, weighted_rows};
-use crate::machines::{Machines, checked_serde};
+use crate::machines::Machines;
 use crate::{Certificate, Error, Kernel};
 
 /// How near 0 or 1 a pair's probability may come. Coupling needs every class to have a chance.
@@ -26,7 +26,7 @@ pub struct SvcModel<K, L> {
     pub(super) machines: Machines<K>,
 }
 
-checked_serde!(SvcModel<K, L>);
+mercer_data::checked_serde!(SvcModel<K, L>);
 
 impl<K, L> SvcModel<K, L> {
     fn is_consistent(&self) -> bool {
