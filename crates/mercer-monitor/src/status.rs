@@ -22,6 +22,12 @@ pub enum Status {
     /// The problem has no solution: for a hard margin, the classes are not separable, and for a
     /// ν they leave no margin.
     Infeasible,
+    /// The objective falls without end.
+    Unbounded,
+    /// A function that had to be convex was seen to curve downwards.
+    NotConvex,
+    /// A function or its gradient gave NaN or infinity.
+    NotFinite,
 }
 
 impl Status {
@@ -41,6 +47,9 @@ impl fmt::Display for Status {
             Self::TimeLimit => "time limit",
             Self::Cancelled => "cancelled",
             Self::Infeasible => "infeasible",
+            Self::Unbounded => "unbounded",
+            Self::NotConvex => "not convex",
+            Self::NotFinite => "not finite",
         })
     }
 }

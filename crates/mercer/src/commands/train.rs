@@ -143,6 +143,9 @@ fn shortfall(status: Status, Settings { model, options, .. }: &Settings) -> Opti
             "the classes overlap too much to leave a margin at this ν; raise --nu"
         }
         (Status::Infeasible, _) => "the data is not separable with this kernel; give a finite -c",
+        (Status::Unbounded | Status::NotConvex | Status::NotFinite, _) => {
+            "the problem has no optimum that the solver can reach"
+        }
     })
 }
 
