@@ -14,6 +14,7 @@
 //! ```
 #![forbid(unsafe_code)]
 
+pub mod descent;
 pub mod smo;
 
-pub use mercer_monitor::{Limits, Monitor, Status};
+pub use mercer_monitor::{Limits, Monitor, Observer, Progress, Status};

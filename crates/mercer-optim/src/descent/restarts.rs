@@ -1,0 +1,51 @@
+//! Many descents from random starts, for a function with many valleys.
+
+use mercer_monitor::Monitor;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
+
+use super::error::require;
+use super::set::require_bounds;
+use super::vectors::largest;
+use super::{Descent, Error, Solution};
+
+/// Starts drawn evenly from a box. The descents are free to leave it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Restarts<'a> {
+    /// How many. A larger count keeps the starts of a smaller one.
+    pub count: usize,
+    /// Decides them all.
+    pub seed: u64,
+    /// The box's lowest corner.
+    pub lower: &'a [f64],
+    /// Its highest.
+    pub upper: &'a [f64],
+}
+
+impl Descent {
+    /// Descends from each start, on the current rayon pool, and returns every end, the lowest first.
+    /// The number of threads changes no bit, unless the monitor cuts the work short.
+    pub fn restart(
+        &self,
+        function: impl Fn(&[f64], &mut [f64]) -> f64 + Sync,
+        Restarts { count, seed, lower, upper }: Restarts<'_>,
+        monitor: &Monitor<'_>,
+    ) -> Result<Vec<Solution>, Error> {
+        require_bounds(lower, upper, lower.len())?;
+        require(largest(lower).max(largest(upper)).is_finite(), "a finite box to start in")?;
+        require(count > 0, "at least one start")?;
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut draw = |(lower, upper): (&f64, &f64)| {
+            let share: f64 = random.random();
+            (1.0 - share) * lower + share * upper
+        };
+        let starts: Vec<Vec<f64>> =
+            (0..count).map(|_| lower.iter().zip(upper).map(&mut draw).collect()).collect();
+        let ends = starts.par_iter().map(|start| self.minimise(&function, start, monitor));
+        let mut ends = ends.collect::<Result<Vec<_>, _>>()?;
+        // `min` turns NaN into ∞, which sorts last.
+        ends.sort_by(|a, b| a.value.min(f64::INFINITY).total_cmp(&b.value.min(f64::INFINITY)));
+        Ok(ends)
+    }
+}

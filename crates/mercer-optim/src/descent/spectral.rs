@@ -1,0 +1,63 @@
+//! Gradient descent with a line search: x⁺ = P(x − t∇f), where t starts at sᵀs/sᵀy for the last step
+//! s and the gradient's change y along it, and shrinks until f falls below its recent highest.
+//!
+//! Birgin, Martínez and Raydan, "Nonmonotone spectral projected gradient methods on convex sets"
+//! (2000).
+
+use mercer_monitor::{Monitor, Status};
+
+use super::driver::Step;
+use super::objective::{Objective, Point};
+use super::vectors::{dot, largest, update};
+use super::wolfe::{DECREASE, GROWTH, TRIALS, failure};
+
+pub(super) struct Spectral {
+    length: Option<f64>,
+    recent_values: [f64; 10],
+    step: Vec<f64>,
+}
+
+impl Spectral {
+    pub(super) fn new(len: usize) -> Self {
+        Self { length: None, recent_values: [f64::NEG_INFINITY; 10], step: vec![0.0; len] }
+    }
+}
+
+impl Step for Spectral {
+    fn step(
+        &mut self,
+        objective: &mut Objective<'_>,
+        from: &Point,
+        to: &mut Point,
+        _: &Monitor<'_>,
+    ) -> Result<(), Status> {
+        self.recent_values.rotate_left(1);
+        self.recent_values[0] = from.value;
+        let ceiling = self.recent_values.into_iter().fold(from.value, f64::max);
+        let mut length = self.length.unwrap_or_else(|| 1.0 / largest(&from.gradient));
+        let mut refusal = None;
+        for _ in 0..TRIALS {
+            objective.go(from, -length, &from.gradient, to);
+            self.step.copy_from_slice(&to.x);
+            update(&mut self.step, &from.x, |to, from| to - from);
+            // The projection makes this at most −∇fᵀs, and unlike that it does not cancel.
+            let promise = dot(&self.step, &self.step) / length;
+            if promise == 0.0 {
+                refusal.map_or(Ok(()), Err)?;
+                length *= GROWTH;
+                continue;
+            }
+            let bend = dot(&to.gradient, &self.step) - dot(&from.gradient, &self.step);
+            // Where values differ by rounding alone, the slopes still tell.
+            let falls = to.value <= ceiling - DECREASE * promise
+                || (to.value <= from.value + from.noise() && bend <= promise);
+            if to.is_bottomless() || (to.is_finite() && falls) {
+                self.length = Some(length * if bend > 0.0 { promise / bend } else { GROWTH });
+                return Ok(());
+            }
+            length *= if bend > 0.0 { (promise / bend).clamp(0.1, 0.5) } else { 0.5 };
+            refusal = Some(failure(to));
+        }
+        Err(failure(to))
+    }
+}

@@ -1,0 +1,33 @@
+//! Arithmetic on whole vectors, with the current instruction set.
+
+use mercer_linalg::simd::{self, vectorized};
+
+pub(crate) fn dot(x: &[f64], z: &[f64]) -> f64 {
+    vectorized(
+        #[inline(always)]
+        || simd::dot(x, z),
+    )
+}
+
+/// xᵢ ← `formula`(xᵢ, zᵢ).
+#[inline(always)]
+pub(crate) fn update(x: &mut [f64], z: &[f64], formula: impl Fn(f64, f64) -> f64) {
+    vectorized(
+        #[inline(always)]
+        move || x.iter_mut().zip(z).for_each(|(x, &z)| *x = formula(*x, z)),
+    );
+}
+
+/// x ← x + `factor`·z.
+pub(crate) fn add_scaled(x: &mut [f64], factor: f64, z: &[f64]) {
+    update(x, z, move |x, z| x + factor * z);
+}
+
+/// ‖x‖∞, or NaN if an entry is.
+pub(crate) fn largest(x: &[f64]) -> f64 {
+    // Magnitudes order as their bits do, with NaN above them all.
+    vectorized(
+        #[inline(always)]
+        || f64::from_bits(x.iter().fold(0, |most, x| most.max(x.abs().to_bits()))),
+    )
+}
