@@ -51,8 +51,9 @@ impl Ldlt {
         if split.entries() > 4 * entries.len() {
             let ordering = Ordering::new(size, entries)?;
             // A dense multiplication costs a fraction of a sparse one.
-            let is_dense_quicker = split.multiplications() < 3.0 * ordering.multiplications
-                && (split.entries() as f64) < 4.0 * ordering.entries;
+            let speed_up = if ordering.is_supernodal() { 3.0 } else { 15.0 };
+            let is_dense_quicker = split.multiplications() < speed_up * ordering.multiplications
+                && (split.entries() as f64) < 7.0 * ordering.entries;
             if !is_dense_quicker {
                 let solves_per_factor = ordering.multiplications / (2.0 * ordering.entries + 1.0);
                 let factors = Sparse::new(ordering, positive, entries, memory)?;

@@ -11,7 +11,10 @@ use crate::triangular::Block;
 use crate::{BadPivot, Path, TooLarge, check_signs, threads};
 
 /// Multiplications for each entry of L, above which dense blocks repay their set-up.
-const SUPERNODAL: f64 = 20.0;
+const SUPERNODAL: f64 = 28.0;
+/// Blocks of up to so many columns merge at up to this share of zeros. That is freer than faer's
+/// default, since every block has a set-up cost.
+const MERGING: &[(usize, f64)] = &[(8, 1.0), (16, 0.8), (48, 0.4), (usize::MAX, 0.15)];
 
 /// One triangle of a pattern with its diagonal, by columns.
 struct Triangle {
@@ -121,7 +124,7 @@ impl Sparse {
         let tree =
             simplicial::prefactorize_symbolic_cholesky(&mut parents, &mut counts, pattern, stack);
         let (stored, symbolic, matrix) = if ordering.is_supernodal() {
-            let merging = SymbolicSupernodalParams::default();
+            let merging = SymbolicSupernodalParams { relax: Some(MERGING) };
             let symbolic = supernodal::factorize_supernodal_symbolic_cholesky(
                 pattern, tree, &counts, stack, merging,
             )

@@ -1,6 +1,6 @@
 use std::{fmt, io};
 
-use crate::{MAX_INDEX, MAX_LABEL_BYTES, MAX_LINE_BYTES};
+use crate::{MAX_INDEX, MAX_LABEL_BYTES, MAX_LINE_BYTES, MpsCause};
 
 /// Why a file could not be read, and where.
 #[derive(Debug, thiserror::Error)]
@@ -94,6 +94,9 @@ pub enum Cause {
     HugeLabel,
     #[error("it must hold one value a row, and nothing else")]
     NotAVector,
+
+    #[error(transparent)]
+    Mps(MpsCause),
 }
 
 /// An [`Error`] that does not know its file yet.
@@ -101,6 +104,15 @@ pub enum Cause {
 pub(crate) struct Fault(Option<Place>, Cause);
 
 impl Fault {
+    /// Whether the reader got further before this fault than before `other`.
+    pub(crate) fn is_past(&self, other: &Self) -> bool {
+        let reach = |fault: &Self| match fault.0 {
+            Some(Place::Line(number) | Place::Row(number)) => number,
+            None => usize::MAX,
+        };
+        reach(self) > reach(other)
+    }
+
     pub(crate) fn in_file(self, file: &str) -> Error {
         Error { file: file.into(), place: self.0, cause: self.1 }
     }

@@ -1,4 +1,4 @@
-//! Reads LIBSVM text, IDX and `.npy` files, plain or compressed with gzip, bzip2, xz or zstd.
+//! Reads LIBSVM text, IDX, `.npy`, MPS and QPS, plain or compressed with gzip, bzip2, xz or zstd.
 //! The content decides the format, never the file's name.
 //!
 //! ```
@@ -20,6 +20,7 @@ mod dataset;
 mod error;
 mod format;
 mod libsvm;
+mod mps;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -29,6 +30,7 @@ pub use dataset::{Dataset, Format, Places};
 pub use error::{Cause, Error, Place};
 pub use libsvm::{MAX_INDEX, MAX_LABEL_BYTES, MAX_LINE_BYTES};
 pub use mercer_data::Labels;
+pub use mps::{Bounded, MAX_MPS_BYTES, MpsCause, Program};
 
 use crate::error::Fault;
 use crate::libsvm::Zeros;
@@ -60,6 +62,18 @@ pub fn read_labels(path: impl AsRef<Path>) -> Result<Labels, Error> {
 /// Reads as [`read_labels`] does, from any source. Errors call it `name`.
 pub fn read_labels_from(source: impl Read + Send, name: &str) -> Result<Labels, Error> {
     format::read_labels(Box::new(source)).map_err(|fault| fault.in_file(name))
+}
+
+/// Reads a linear or quadratic program: MPS or QPS, in fixed or free form.
+pub fn read_program(path: impl AsRef<Path>) -> Result<Program, Error> {
+    let path = path.as_ref();
+    read_program_from(open(path)?, &name_of(path))
+}
+
+/// Reads as [`read_program`] does, from any source. Errors call it `name`.
+pub fn read_program_from(source: impl Read + Send, name: &str) -> Result<Program, Error> {
+    let read = || mps::read(compression::decompress(Box::new(source))?);
+    read().map_err(|fault| fault.in_file(name))
 }
 
 /// What messages call `path`.

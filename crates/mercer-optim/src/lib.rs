@@ -15,6 +15,8 @@
 #![forbid(unsafe_code)]
 
 pub mod descent;
+#[cfg(feature = "interior-point")]
+pub mod qp;
 pub mod smo;
 
 pub use mercer_monitor::{Limits, Monitor, Observer, Progress, Status};

@@ -56,7 +56,7 @@ impl<R: Read> Blocks<R> {
     }
 }
 
-pub(super) fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(crate) fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || {
         if text.is_empty() {
             return None;

@@ -14,6 +14,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use rayon::prelude::*;
 
 use self::blocks::Blocks;
+pub(crate) use self::blocks::lines;
 use self::rows::{Block, Rows};
 use crate::error::Fault;
 use crate::{Dataset, Source};
@@ -35,7 +36,7 @@ pub(crate) enum Zeros {
     Keep,
 }
 
-fn decoded(source: Source<'_>) -> impl Read + Send {
+pub(crate) fn decoded(source: Source<'_>) -> impl Read + Send {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }
 

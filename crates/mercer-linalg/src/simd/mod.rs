@@ -14,8 +14,7 @@ mod vector;
 pub use instruction_set::{InstructionSet, vectorized};
 pub use pulp::{Simd, WithSimd as Task};
 pub use real::Real;
-pub use sums::dot;
-pub(crate) use sums::sum_of_terms;
+pub use sums::{dot, sum_of_terms};
 pub use vector::Vector;
 
 /// The most lanes that any register has. Lengths padded to it suit every instruction set.

@@ -10,7 +10,7 @@ pub fn dot(x: &[f64], z: &[f64]) -> f64 {
 
 /// Σ `term`(xᵢ, zᵢ), for slices of one length.
 #[inline(always)]
-pub(crate) fn sum_of_terms<X: Element, Z: Element>(
+pub fn sum_of_terms<X: Element, Z: Element>(
     x: &[X],
     z: &[Z],
     term: impl Fn(f64, f64) -> f64,

@@ -1,0 +1,59 @@
+use super::MAX_MPS_BYTES;
+use crate::error::{Cause, Fault, Place};
+
+/// What was wrong with an MPS or QPS file.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum MpsCause {
+    #[error("it is longer than the limit of {} GiB", MAX_MPS_BYTES >> 30)]
+    TooLong,
+    #[error("this is not MPS or QPS: it has no ROWS section")]
+    NotMps,
+    #[error("it ends with no ENDATA; is it cut short?")]
+    NoEnd,
+    #[error("it has no columns")]
+    NoColumns,
+    #[error("{0:?} is not the name of a section")]
+    UnknownSection(String),
+    #[error("expected {0}")]
+    Shape(&'static str),
+    #[error(
+        "{0} are not supported: this is a solver for continuous, linearly constrained problems"
+    )]
+    Unsupported(&'static str),
+    #[error("the name {0:?} is not UTF-8 text")]
+    NameNotText(String),
+    #[error("the row {0:?} is not in ROWS")]
+    UnknownRow(String),
+    #[error("the column {0:?} is not in COLUMNS")]
+    UnknownColumn(String),
+    #[error("{0} is given twice")]
+    Repeated(String),
+    #[error("{second:?} is a second set after {first:?}; keep the one that is meant")]
+    SecondSet { first: String, second: String },
+    #[error("{0:?} is not a number")]
+    BadNumber(String),
+    #[error("{0:?} has a comma; write decimals with a point")]
+    CommaInNumber(String),
+    #[error("{0:?} is not a finite number")]
+    NotFinite(String),
+    #[error("{0} differs from its mirror image; the matrix must be symmetric")]
+    NotSymmetric(String),
+    #[error(
+        "{0} has no mirror image; give the whole matrix under QMATRIX, or one triangle under QUADOBJ"
+    )]
+    NoMirror(String),
+}
+
+impl MpsCause {
+    pub(super) fn at(self, place: Place) -> Fault {
+        Cause::Mps(self).at(place)
+    }
+}
+
+impl From<MpsCause> for Fault {
+    fn from(cause: MpsCause) -> Self {
+        Cause::Mps(cause).into()
+    }
+}

@@ -1,0 +1,89 @@
+//! MPS, and QPS, which adds a quadratic objective. `docs/qp.md` gives the dialect.
+
+mod draft;
+mod error;
+mod fields;
+mod sections;
+
+use std::io::Read;
+
+use mercer_linalg::Matrix;
+
+use self::draft::Draft;
+pub use self::error::MpsCause;
+use self::fields::Form;
+use self::sections::Section;
+use crate::Source;
+use crate::error::{Fault, Place};
+use crate::libsvm::{decoded, lines};
+
+/// The longest MPS file, once decompressed.
+pub const MAX_MPS_BYTES: usize = 2 << 30;
+
+/// Minimise ½xᵀPx + qᵀx + c, with bounds on each row of Ax and on each x.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Program {
+    /// Whether the file maximises. P, q and c are then the negatives of the file's.
+    pub is_maximised: bool,
+    /// P's lower triangle.
+    pub quadratic: Matrix,
+    /// q.
+    pub linear: Vec<f64>,
+    /// c.
+    pub constant: f64,
+    /// A.
+    pub matrix: Matrix,
+    /// The rows of A.
+    pub rows: Bounded,
+    /// The variables.
+    pub columns: Bounded,
+}
+
+/// Named quantities with their bounds, which may be infinite.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[allow(missing_docs)]
+pub struct Bounded {
+    pub names: Vec<String>,
+    pub lower: Vec<f64>,
+    pub upper: Vec<f64>,
+}
+
+pub(crate) fn read(source: Source<'_>) -> Result<Program, Fault> {
+    let mut text = Vec::new();
+    decoded(source).take(MAX_MPS_BYTES as u64 + 1).read_to_end(&mut text)?;
+    if text.len() > MAX_MPS_BYTES {
+        return Err(MpsCause::TooLong.into());
+    }
+    // Nothing in a file says which form it has, but a name with a space in it fails as free form.
+    parse(&text, Form::Free).or_else(|free| {
+        parse(&text, Form::Fixed).map_err(|fixed| if fixed.is_past(&free) { fixed } else { free })
+    })
+}
+
+fn parse(text: &[u8], form: Form) -> Result<Program, Fault> {
+    let (mut draft, mut section, mut words) = (Draft::default(), Section::Title, Vec::new());
+    for (line, number) in lines(text).zip(1..) {
+        if line.trim_ascii_start().first().is_none_or(|&first| first == b'*') {
+            continue;
+        }
+        let mut read_line = || {
+            draft.line = number;
+            Form::Free.split(line, &mut words)?;
+            if let Some(next) = Section::headed(line, &words, &mut draft)? {
+                section = next;
+            } else if section != Section::Title {
+                if form == Form::Fixed && section.has_fields() {
+                    form.split(line, &mut words)?;
+                }
+                section.read(&words, &mut draft)?;
+            }
+            Ok(())
+        };
+        read_line().map_err(|cause: MpsCause| cause.at(Place::Line(number)))?;
+    }
+    match section {
+        Section::End => draft.finish(),
+        _ if !draft.has_rows() => Err(MpsCause::NotMps.into()),
+        _ => Err(MpsCause::NoEnd.at(Place::Line(draft.line))),
+    }
+}

@@ -1,0 +1,142 @@
+//! The linear system of every step, in which only the diagonal changes:
+//!
+//! ```text
+//! ┌ P + D₁   Aᵀ  ┐
+//! └   A     −D₂  ┘      with D₁, D₂ > 0
+//! ```
+
+use mercer_factor::{BadPivot, Ldlt, Path, TooLarge};
+
+use super::problem::Problem;
+use super::vector::largest;
+
+const REFINEMENTS: usize = 5;
+
+pub(super) struct Kkt {
+    variables: usize,
+    pattern: Vec<[u32; 2]>,
+    factors: Ldlt,
+    pub(super) is_reused: bool,
+    /// D₁, and then −D₂.
+    pub(super) added: Vec<f64>,
+    residual: Vec<f64>,
+    scratch: Vec<f64>,
+}
+
+impl Kkt {
+    /// Takes over the analysis of `earlier` where the pattern is the same.
+    pub(super) fn new(
+        problem: &Problem,
+        earlier: Option<Self>,
+        memory: usize,
+    ) -> Result<Self, TooLarge> {
+        let (variables, size) = (problem.variables(), problem.size());
+        let mut pattern = Vec::new();
+        for (rows, first) in [(&problem.triangle, 0), (&problem.matrix, variables)] {
+            rows.entries()
+                .for_each(|(row, column, _)| pattern.push([(first + row) as u32, column as u32]));
+        }
+        let earlier = earlier.filter(|kkt| {
+            (kkt.variables, kkt.added.len(), &kkt.pattern) == (variables, size, &pattern)
+        });
+        let is_reused = earlier.is_some();
+        let mut factors = match earlier {
+            Some(earlier) => earlier.factors,
+            None => Ldlt::analyse(size, variables, &pattern, memory)?,
+        };
+        factors.set_off_diagonal(&[problem.triangle.values(), problem.matrix.values()].concat());
+        let zeros = || vec![0.0; size];
+        Ok(Self {
+            variables,
+            pattern,
+            factors,
+            is_reused,
+            added: zeros(),
+            residual: zeros(),
+            scratch: zeros(),
+        })
+    }
+
+    pub(super) fn path(&self) -> Path {
+        self.factors.path()
+    }
+
+    pub(super) fn solves_per_factor(&self) -> f64 {
+        self.factors.solves_per_factor()
+    }
+
+    /// Whether P, scaled to a diagonal of ones, has no eigenvalue below −10⁻⁴. That forgives a
+    /// matrix that was written down with too few digits.
+    pub(super) fn is_convex(&mut self, problem: &Problem) -> bool {
+        let mut excess = problem.diagonal.clone();
+        problem.triangle.entries().for_each(|(row, column, value)| {
+            excess[row] -= value.abs();
+            excess[column] -= value.abs();
+        });
+        if excess.iter().all(|&excess| excess >= 0.0) {
+            return true;
+        }
+        let rounding = 1e-13 * largest(problem.diagonal.iter().copied()) + 1e-100;
+        // A huge D₂ cuts the rows off.
+        self.added.fill(-1e200);
+        self.added
+            .iter_mut()
+            .zip(&problem.diagonal)
+            .for_each(|(to, p)| *to = 1e-4 * p.abs() + rounding);
+        self.factor(problem).is_ok()
+    }
+
+    pub(super) fn factor(&mut self, problem: &Problem) -> Result<(), BadPivot> {
+        self.scratch.copy_from_slice(&self.added);
+        self.scratch.iter_mut().zip(&problem.diagonal).for_each(|(entry, p)| *entry += p);
+        self.factors.factor(&self.scratch)
+    }
+
+    pub(super) fn solve(&mut self, right_side: &[f64], solution: &mut [f64]) {
+        solution.copy_from_slice(right_side);
+        self.factors.solve(solution);
+    }
+
+    /// Iterative refinement, until the `error` of the two blocks' residuals is at most 1 or falls
+    /// too slowly. Returns that error.
+    pub(super) fn refine(
+        &mut self,
+        problem: &Problem,
+        right_side: &[f64],
+        solution: &mut [f64],
+        error: impl Fn(&[f64], &[f64]) -> f64,
+    ) -> f64 {
+        let measure = |kkt: &mut Self, solution: &[f64]| {
+            kkt.set_residual(problem, right_side, solution);
+            let (top, bottom) = kkt.residual.split_at(kkt.variables);
+            error(top, bottom)
+        };
+        let mut least = measure(self, solution);
+        for _ in 0..REFINEMENTS {
+            if least <= 1.0 {
+                break;
+            }
+            self.factors.solve(&mut self.residual);
+            let refined: Vec<_> =
+                solution.iter().zip(&self.residual).map(|(x, over)| x - over).collect();
+            let (before, after) = (least, measure(self, &refined));
+            if after < before {
+                solution.copy_from_slice(&refined);
+                least = after;
+            }
+            if least > 0.3 * before {
+                break;
+            }
+        }
+        least
+    }
+
+    fn set_residual(&mut self, problem: &Problem, right_side: &[f64], solution: &[f64]) {
+        let lines = self.added.iter().zip(solution).zip(right_side);
+        self.residual.iter_mut().zip(lines).for_each(|(to, ((added, x), b))| *to = added * x - b);
+        let (x, y) = solution.split_at(self.variables);
+        let (top, bottom) = self.residual.split_at_mut(self.variables);
+        problem.matrix.multiply(x, bottom, y, top);
+        problem.add_quadratic(x, top, &mut self.scratch[..self.variables]);
+    }
+}
