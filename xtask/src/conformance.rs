@@ -55,6 +55,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     svm::conformance::run(&mut checks, &data, &python);
     crate::libsvm::conformance(&mut checks, &data, &python);
     crate::linear::conformance::run(&mut checks, &data, &python);
+    crate::qp::conformance::run(&mut checks, &data)?;
 
     println!("{} passed, {} failed", checks.passed, checks.failed);
     ensure!(checks.failed == 0, "conformance failed");

@@ -43,6 +43,10 @@ impl Data {
         Ok(Split { train, test })
     }
 
+    pub(crate) fn qp_folder(&self) -> PathBuf {
+        self.0.join("qp")
+    }
+
     pub(crate) fn fashion_mnist(&self) -> Result<FashionMnist> {
         let folders = [self.0.join("fashion-mnist"), DEBIAN_FASHION_MNIST.into()];
         let folder = folders.into_iter().find(|folder| folder.is_dir()).context(

@@ -10,6 +10,7 @@ mod linear;
 mod perceptron;
 mod props;
 mod python;
+mod qp;
 mod rows;
 mod stopwatch;
 mod svm;

@@ -58,7 +58,7 @@ pub(crate) fn print_json(value: &impl Serialize) -> Result<(), Error> {
     })
 }
 
-fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let mut sink = BufWriter::new(io::stdout().lock());
     match write(&mut sink).and_then(|()| sink.flush()) {
         // The exit code still says how the work went.

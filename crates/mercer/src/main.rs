@@ -9,6 +9,7 @@ mod input;
 mod interrupt;
 mod output;
 mod text;
+mod watcher;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -45,5 +46,6 @@ fn run(args: &Args, console: &Console) -> Result<Exit, Error> {
         Command::Predict(args) => commands::predict::run(args, console),
         Command::Evaluate(args) => commands::evaluate::run(args, console),
         Command::Inspect(args) => commands::inspect::run(args, console),
+        Command::Qp(args) => commands::qp::run(args, console),
     }
 }

@@ -30,7 +30,7 @@ fn write_indented(
             }
             (
                 "fit_seconds" | "predict_seconds" | "duality_gap" | "relative_gap"
-                | "kkt_violation",
+                | "kkt_violation" | "solve_seconds" | "primal_residual" | "dual_residual",
                 _,
             ) => value.as_f64().map(|value| number(value, 3)),
             ("objective" | "primal_objective", _) => value.as_f64().map(|value| number(value, 9)),

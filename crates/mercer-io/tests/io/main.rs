@@ -2,6 +2,7 @@
 
 mod arrays;
 mod compression;
+mod mps;
 mod properties;
 mod text;
 

@@ -84,13 +84,15 @@ impl<'a> Gauge<'a> {
         terms.multipliers.iter_mut().zip(&point.multipliers).for_each(|(to, w)| *to = w.abs());
         terms.update(&self.absolute);
 
-        let cost = point.cost(problem);
+        let (cost, cost_terms) = (point.cost(problem), terms.cost(&self.absolute));
         let objective = smaller(cost.abs(), (cost + problem.constant).abs())
             .max(self.units.objective.recip().min(1.0))
-            .max(LEAST_OBJECTIVE * terms.cost(&self.absolute));
+            .max((LEAST_OBJECTIVE * cost_terms).min(1.0));
         // The gap's terms may not cancel: a violated bound with a large multiplier is how a nearly
-        // feasible point gets a far too low objective.
-        let gap = dot(point.x(), &point.dual_residual).abs()
+        // feasible point gets a far too low objective. Nor is a gap believed below the rounding of the
+        // objective, which is how an x that has run off along a ray gets one.
+        let gap = f64::EPSILON * cost_terms
+            + dot(point.x(), &point.dual_residual).abs()
             + point.complementarity(problem).map(f64::abs).sum::<f64>();
         vectorized(
             #[inline(always)]

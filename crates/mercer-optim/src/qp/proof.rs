@@ -46,6 +46,9 @@ impl Proof {
 
 /// A proof in the user's units, and the scaled point that is nearest to feasible.
 pub(super) fn find(scaled: &Problem, units: &Units, budget: &Budget<'_>) -> Option<(Proof, Point)> {
+    if !units.is_balanced() {
+        return None;
+    }
     let variables = scaled.variables();
     let elastic = least_violation(scaled);
     let found = solve(&elastic, budget)?;

@@ -9,6 +9,9 @@ const MOST_PASSES: usize = 12;
 /// An entry this far below the largest of its row or column is taken for noise.
 const NOISE: f64 = 1e-8;
 
+/// Units stay between this and its inverse, so that their products cannot overflow.
+const LARGEST_UNIT: f64 = 1e100;
+
 /// What 1 in the scaled problem is in the user's.
 pub(super) struct Units {
     /// For each variable, and then each row. A multiplier's unit is `objective` over this.
@@ -28,6 +31,12 @@ impl Units {
         let costs = problem.linear.iter().zip(&problem.diagonal).zip(&values);
         let cost = typical(costs.map(|((q, p), unit)| larger(q.abs(), p * unit) * unit));
         Self { objective: cost.map_or(1.0, power_of_two), values }
+    }
+
+    /// Whether no unit was cut short, so that a small number in the scaled problem is truly small.
+    pub(super) fn is_balanced(&self) -> bool {
+        let is_free = |unit: &f64| unit.max(unit.recip()) < LARGEST_UNIT / 2.0;
+        self.values.iter().chain([&self.objective]).all(is_free)
     }
 
     pub(super) fn scale(&self, problem: &Problem) -> Problem {
@@ -101,9 +110,11 @@ fn typical(values: impl Iterator<Item = f64>) -> Option<f64> {
     (count > 0.0).then(|| f64::exp2(sum / count))
 }
 
-/// The nearest one, within a range whose products cannot overflow.
+/// The nearest one that may be a unit.
+
 fn power_of_two(value: f64) -> f64 {
     const EXPONENT: u64 = 0x7ff << 52;
-    let value = smaller(larger(1e-100, value), 1e100) * std::f64::consts::SQRT_2;
+    let value =
+        smaller(larger(LARGEST_UNIT.recip(), value), LARGEST_UNIT) * std::f64::consts::SQRT_2;
     f64::from_bits(value.to_bits() & EXPONENT)
 }

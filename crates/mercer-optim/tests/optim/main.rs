@@ -2,6 +2,8 @@
 
 mod descent;
 mod descent_properties;
+#[cfg(feature = "interior-point")]
+mod qp;
 mod random;
 mod smo;
 mod steps;

@@ -8,4 +8,5 @@ mod limits;
 mod nu_properties;
 mod probability_properties;
 mod properties;
+mod qp_properties;
 mod refusals;

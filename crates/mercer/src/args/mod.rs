@@ -1,5 +1,6 @@
 //! The command line. Doc comments here are the text of `--help`.
 
+mod limits;
 mod options;
 mod train;
 mod values;
@@ -8,6 +9,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, value_parser};
 
+use self::limits::LimitArgs;
 pub(crate) use self::train::TrainArgs;
 
 /// Fast, exact support vector machines.
@@ -37,7 +39,8 @@ Examples:
   mercer train digits.train -o digits.mercer
   mercer evaluate digits.mercer digits.test
   mercer train images.npy --labels labels.npy -c 10 --validation 0.2
-  mercer train news.txt --model linear --probability";
+  mercer train news.txt --model linear --probability
+  mercer qp plan.qps -o plan.csv";
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -49,6 +52,8 @@ pub(crate) enum Command {
     Evaluate(EvaluateArgs),
     /// Show what a model holds, and check its certificate
     Inspect(InspectArgs),
+    /// Solve a convex quadratic or linear program
+    Qp(QpArgs),
 }
 
 #[derive(clap::Args, Clone, Copy)]
@@ -117,4 +122,21 @@ pub(crate) struct InspectArgs {
 
     #[command(flatten)]
     pub(crate) numbering: Numbering,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct QpArgs {
+    /// QPS or MPS, in fixed or free form
+    pub(crate) file: PathBuf,
+
+    /// Write the solution and multipliers here as CSV, in place of the table on standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub(crate) output: Option<PathBuf>,
+
+    /// The largest relative residual and duality gap to accept
+    #[arg(long, default_value = "1e-8", value_parser = values::fraction)]
+    pub(crate) tolerance: f64,
+
+    #[command(flatten)]
+    pub(crate) limits: LimitArgs,
 }

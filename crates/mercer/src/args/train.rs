@@ -1,13 +1,13 @@
 //! The flags of `train`, and the settings that they come to.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use mercer_monitor::Limits;
+
 use mercer_pipeline::{Holdout, Kind, Scaling, Settings, Task};
 
+use super::limits::LimitArgs;
 use super::options::OptionArgs;
 use super::{Numbering, values};
 
@@ -64,23 +64,7 @@ pub(crate) struct TrainArgs {
     options: OptionArgs,
 
     #[command(flatten)]
-    limits: LimitArgs,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Limits")]
-struct LimitArgs {
-    /// Memory for the kernel caches, such as 2GiB [default: a quarter of the machine's, at most 4GiB]
-    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
-    memory: Option<usize>,
-
-    /// Stop fitting after this long, such as 90s or 5m
-    #[arg(long, value_name = "TIME", value_parser = values::duration)]
-    time_limit: Option<Duration>,
-
-    /// Stop after this many solver steps on any one problem, such as a pair of classes
-    #[arg(long, value_name = "N")]
-    iteration_limit: Option<u64>,
+    pub(crate) limits: LimitArgs,
 }
 
 fn kinds() -> impl TypedValueParser<Value = Kind> {
@@ -131,11 +115,5 @@ impl TrainArgs {
             model: self.model,
             options: self.options.options(),
         }
-    }
-
-    pub(crate) fn limits(&self) -> Limits {
-        let LimitArgs { memory, time_limit, iteration_limit } = self.limits;
-        let memory = memory.unwrap_or_else(|| Limits::default().memory);
-        Limits { time: time_limit, iterations: iteration_limit, memory }
     }
 }

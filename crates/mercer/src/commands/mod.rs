@@ -3,4 +3,5 @@
 pub(crate) mod evaluate;
 pub(crate) mod inspect;
 pub(crate) mod predict;
+pub(crate) mod qp;
 pub(crate) mod train;

@@ -1,10 +1,8 @@
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indicatif::ProgressBar;
 use mercer_data::Affine;
-use mercer_monitor::{Observer, Progress, Status};
+use mercer_monitor::Status;
 use mercer_pipeline::{Pipeline, Plan, Settings, StandardKernel, Task};
 
 use super::evaluate::score;
@@ -13,6 +11,7 @@ use crate::console::Console;
 use crate::error::{Error, Exit};
 use crate::input::{DataFiles, check_one_stdin};
 use crate::text::number;
+use crate::watcher::Watcher;
 use crate::{interrupt, output};
 
 pub(crate) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
@@ -47,7 +46,7 @@ pub(crate) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let (pipeline, status, path) = interrupt::deferred(|| {
         let watcher = Arc::new(Watcher(console.progress("fitting")));
         let pipeline =
-            plan.fit(args.limits(), Some(watcher)).map_err(|error| files.explain(error))?;
+            plan.fit(args.limits.into(), Some(watcher)).map_err(|error| files.explain(error))?;
         let status = pipeline.training().expect("it was trained here").status;
         if let Some(shortfall) = shortfall(status, &settings) {
             console.warn(shortfall);
@@ -147,23 +146,4 @@ fn shortfall(status: Status, Settings { model, options, .. }: &Settings) -> Opti
             "the problem has no optimum that the solver can reach"
         }
     })
-}
-
-/// Shows the solver's progress, and passes Ctrl-C on to it.
-struct Watcher(ProgressBar);
-
-impl Observer for Watcher {
-    fn observe(&self, progress: &Progress) -> ControlFlow<()> {
-        // The bar's position is the tick last shown, so that most calls format nothing.
-        let tick = progress.elapsed.as_millis() as u64 / 100;
-        if tick > self.0.position() {
-            let Progress { iterations, violation, solved, problems, .. } = *progress;
-            self.0.set_position(tick);
-            self.0.set_message(match problems {
-                1 => format!(": {iterations} steps, violation {}", number(violation, 2)),
-                _ => format!(": {solved} of {problems} problems, {iterations} steps"),
-            });
-        }
-        if interrupt::is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
 }

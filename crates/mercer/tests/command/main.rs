@@ -11,6 +11,7 @@ mod one_class;
 mod perceptron;
 mod predict;
 mod probability;
+mod qp;
 mod sandbox;
 mod stopping;
 mod train;

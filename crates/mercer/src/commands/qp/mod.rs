@@ -1,0 +1,117 @@
+mod listing;
+
+use std::time::Instant;
+
+use mercer_io::Program;
+use mercer_monitor::{Monitor, Status};
+use mercer_optim::qp::{self, Constraint, Problem, Proof, Solution, Solver};
+use mercer_pipeline::Facts;
+
+use self::listing::Listing;
+use crate::args::QpArgs;
+use crate::console::{Console, print};
+use crate::error::{Error, Exit};
+use crate::watcher::Watcher;
+use crate::{interrupt, output};
+
+pub(crate) fn run(args: &QpArgs, console: &Console) -> Result<Exit, Error> {
+    let path = args.output.as_deref().filter(|path| !output::is_stdout(path));
+    if let Some(path) = path {
+        output::check(path, &[&args.file])?;
+    } else if args.output.is_some() && console.json {
+        return Err(Error::Usage("standard output cannot take both CSV and JSON".into()));
+    }
+    let program = mercer_io::read_program(&args.file)?;
+
+    let (start, watcher) = (Instant::now(), Watcher(console.progress("solving")));
+    let monitor = Monitor::new(args.limits.into(), Some(&watcher), 1);
+    let mut solver = Solver::default().tolerance(args.tolerance);
+    let solution = interrupt::deferred(|| solver.solve(&pose(&program)?, &monitor))
+        .map_err(|error| Error::in_file(&args.file, explain(&error, &program)))?;
+    let facts = summary(&program, &solution).with("solve_seconds", start.elapsed().as_secs_f64());
+    drop(watcher);
+    if let Some(shortfall) = shortfall(&program, &solution) {
+        console.warn(shortfall);
+    }
+
+    let listing = Listing { program: &program, solution: &solution };
+    match path {
+        // An interrupted solve replaces no earlier answer.
+        Some(path) if solution.status == Status::Cancelled && path.is_file() => {
+            console.warn(format_args!("{} is left as it was", path.display()));
+        }
+        Some(path) => interrupt::deferred(|| {
+            mercer_store::write_atomically(path, |sink| listing.write_csv(sink))
+        })
+        .map_err(|error| output::cannot_write(path, error))?,
+        None if args.output.is_some() => print(|sink| listing.write_csv(sink))?,
+        None if !console.json => print(|sink| listing.write_table(sink))?,
+        None => {}
+    }
+    if console.json {
+        console.print(&facts.and(listing.facts()))?;
+    } else if path.is_some() || args.output.is_none() {
+        console.print(&facts)?;
+    }
+    Ok(if solution.status.is_success() { Exit::Success } else { Exit::StoppedShort })
+}
+
+fn pose(program: &Program) -> Result<Problem, qp::Error> {
+    Problem::new(program.linear.len())
+        .quadratic(&program.quadratic)?
+        .linear(&program.linear)?
+        .constant(program.constant)?
+        .rows(&program.matrix, &program.rows.lower, &program.rows.upper)?
+        .bounds(&program.columns.lower, &program.columns.upper)
+}
+
+fn explain(error: &qp::Error, program: &Program) -> String {
+    match error {
+        qp::Error::NotConvex if program.is_maximised => {
+            "the objective is maximised but is not concave, so the problem is not convex".into()
+        }
+        qp::Error::TooLarge(_) => format!("{error}; raise --memory"),
+        _ => error.to_string(),
+    }
+}
+
+/// In the file's own sense. A problem with no optimum has no objective.
+fn objective(program: &Program, solution: &Solution) -> Option<f64> {
+    let minimised = solution.certificate.objective;
+    solution.proof.is_none().then_some(if program.is_maximised {
+        0.0 - minimised
+    } else {
+        minimised
+    })
+}
+
+fn summary(program: &Program, solution: &Solution) -> Facts {
+    let (certificate, has_dual) = (solution.certificate, solution.proof.is_none());
+    Facts::of("status", solution.status)
+        .with("objective", objective(program, solution))
+        .with("primal_residual", certificate.primal_residual)
+        .with("dual_residual", has_dual.then_some(certificate.dual_residual))
+        .with("duality_gap", has_dual.then_some(certificate.duality_gap))
+        .with("iterations", solution.iterations)
+}
+
+fn shortfall(program: &Program, solution: &Solution) -> Option<String> {
+    Some(match &solution.proof {
+        Some(Proof::Crossed(constraint)) => {
+            let (kind, items, index) = match *constraint {
+                Constraint::Variable(index) => ("variable", &program.columns, index),
+                Constraint::Row(index) => ("row", &program.rows, index),
+            };
+            let (name, lower, upper) = (&items.names[index], items.lower[index], items.upper[index]);
+            format!("the {kind} {name:?} cannot be at least {lower} and at most {upper}")
+        }
+        Some(Proof::Infeasible { .. }) => {
+            "no point is feasible; the constraints with a weight under `proof` contradict each other".into()
+        }
+        Some(Proof::Unbounded { .. }) => {
+            "the objective improves without end, along the direction under `proof`".into()
+        }
+        None if solution.status.is_success() => return None,
+        None => format!("the solver stopped short of its tolerance: {}", solution.status),
+    })
+}

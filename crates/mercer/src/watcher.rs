@@ -1,0 +1,26 @@
+use std::ops::ControlFlow;
+
+use indicatif::ProgressBar;
+use mercer_monitor::{Observer, Progress};
+
+use crate::interrupt;
+use crate::text::number;
+
+/// Shows the solver's progress, and passes Ctrl-C on to it.
+pub(crate) struct Watcher(pub(crate) ProgressBar);
+
+impl Observer for Watcher {
+    fn observe(&self, progress: &Progress) -> ControlFlow<()> {
+        // The bar's position is the tick last shown, so that most calls format nothing.
+        let tick = progress.elapsed.as_millis() as u64 / 100;
+        if tick > self.0.position() {
+            let Progress { iterations, violation, solved, problems, .. } = *progress;
+            self.0.set_position(tick);
+            self.0.set_message(match problems {
+                1 => format!(": {iterations} steps, violation {}", number(violation, 2)),
+                _ => format!(": {solved} of {problems} problems, {iterations} steps"),
+            });
+        }
+        if interrupt::is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
