@@ -14,6 +14,8 @@
 //! ```
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "interior-point")]
+pub mod convex;
 pub mod descent;
 #[cfg(feature = "interior-point")]
 pub mod qp;

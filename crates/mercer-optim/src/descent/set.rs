@@ -3,7 +3,7 @@
 use super::Error;
 use super::error::{is_size, require, require_length, require_start};
 use super::objective::Point;
-use super::vectors::{add_scaled, dot, largest, update};
+use super::vectors::{add_scaled, dot, first_crossed, largest, update};
 
 /// A closed convex set.
 #[derive(Clone, Debug, PartialEq)]
@@ -160,9 +160,7 @@ impl Set {
 pub(super) fn require_bounds(lower: &[f64], upper: &[f64], len: usize) -> Result<(), Error> {
     require_length("the lower bound", lower.len(), len)?;
     require_length("the upper bound", upper.len(), len)?;
-    let is_sound =
-        |i: usize| lower[i].max(f64::MIN) <= upper[i].min(f64::MAX) && lower[i] <= upper[i];
-    (0..len).find(|&i| !is_sound(i)).map_or(Ok(()), |i| Err(Error::Bounds(i)))
+    first_crossed(lower, upper).map_or(Ok(()), |index| Err(Error::Bounds(index)))
 }
 
 /// ‖·‖₂, with no square that overflows.

@@ -31,3 +31,10 @@ pub(crate) fn largest(x: &[f64]) -> f64 {
         || f64::from_bits(x.iter().fold(0, |most, x| most.max(x.abs().to_bits()))),
     )
 }
+
+/// The first place whose bounds have no finite number between them.
+pub(crate) fn first_crossed(lower: &[f64], upper: &[f64]) -> Option<usize> {
+    let is_sound =
+        |(&lower, &upper)| lower <= upper && lower < f64::INFINITY && upper > f64::NEG_INFINITY;
+    lower.iter().zip(upper).position(|bounds| !is_sound(bounds))
+}

@@ -1,0 +1,80 @@
+//! Bounds on the variables: constraints like any other, but also a fence around the functions.
+
+use super::Function;
+
+#[derive(Clone)]
+pub(super) struct Bounds {
+    pub(super) lower: Vec<f64>,
+    pub(super) upper: Vec<f64>,
+}
+
+impl Bounds {
+    /// Each finite bound, of the variables that are fixed or else of those that are not.
+    pub(super) fn sides(&self, fixed: bool) -> impl Iterator<Item = Side> {
+        let both = move |index: usize| {
+            [(-1.0, self.lower[index]), (1.0, self.upper[index])]
+                .map(|(sign, level)| Side { index, sign, level })
+                .into_iter()
+                .skip(usize::from(fixed))
+        };
+        (0..self.lower.len())
+            .filter(move |&index| (self.lower[index] == self.upper[index]) == fixed)
+            .flat_map(both)
+            // `f64::MAX` means no bound, and its square would overflow.
+            .filter(move |side| fixed || side.sign * side.level < 1e100)
+    }
+
+    /// `x`, with each entry that is on or past a bound moved well inside.
+    pub(super) fn enter(&self, x: &[f64]) -> Vec<f64> {
+        let entry = |((&x, &lower), &upper): ((&f64, &f64), &f64)| {
+            let depth = |bound: f64| (0.5 * (upper - lower)).min((0.01 * bound.abs()).max(1.0));
+            match x {
+                _ if x <= lower => lower + depth(lower),
+                _ if x >= upper => upper - depth(upper),
+                _ => x,
+            }
+        };
+        x.iter().zip(&self.lower).zip(&self.upper).map(entry).collect()
+    }
+
+    /// A fixed variable is an equality, which holds only to rounding.
+    fn contain(&self, x: &[f64]) -> bool {
+        let mut entries = x.iter().zip(&self.lower).zip(&self.upper);
+        entries.all(|((x, lower), upper)| (lower..=upper).contains(&x) || lower == upper)
+    }
+}
+
+/// sign·(x[index] − level).
+pub(super) struct Side {
+    pub(super) index: usize,
+    pub(super) sign: f64,
+    level: f64,
+}
+
+impl Function for Side {
+    fn evaluate(&self, x: &[f64], gradient: &mut [f64]) -> f64 {
+        gradient[self.index] = self.sign;
+        self.sign * (x[self.index] - self.level)
+    }
+
+    fn is_affine(&self) -> bool {
+        true
+    }
+}
+
+/// A function whose domain ends at the bounds.
+pub(super) struct Fenced<'a>(pub(super) &'a dyn Function, pub(super) &'a Bounds);
+
+impl Function for Fenced<'_> {
+    fn evaluate(&self, x: &[f64], gradient: &mut [f64]) -> f64 {
+        if self.1.contain(x) { self.0.evaluate(x, gradient) } else { f64::NAN }
+    }
+
+    fn hessian(&self, x: &[f64], hessian: &mut [f64]) -> bool {
+        self.0.hessian(x, hessian)
+    }
+
+    fn is_affine(&self) -> bool {
+        self.0.is_affine()
+    }
+}

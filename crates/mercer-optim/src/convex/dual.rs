@@ -1,0 +1,128 @@
+//! The Lagrangian, and the dual function as its least value.
+
+use mercer_monitor::{Monitor, Status};
+
+use super::bounds::{Bounds, Fenced};
+use super::certificate::ROUNDING;
+use super::hessian::hessian;
+use super::program::require_length;
+use super::{Error, Function, Multipliers, Program, Role};
+use crate::descent::vectors::{add_scaled, dot, update};
+
+/// A slope that cancels to this share of its terms counts as 0. Otherwise the rounding of a linear
+/// program's multipliers would always make its dual −∞.
+const CANCELLED: f64 = 1e-9;
+
+/// The dual function at one point.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Dual {
+    /// `Optimal` or `Unbounded` if `value` is q(λ, ν), and otherwise why q was not found.
+    pub status: Status,
+    /// A lower bound on the program's optimum: −∞ unless the status is `Optimal`.
+    pub value: f64,
+    /// Where the Lagrangian is least.
+    pub x: Vec<f64>,
+}
+
+impl Program<'_> {
+    /// L(x, λ, ν), which is NaN outside the bounds.
+    pub fn lagrangian(&self, x: &[f64], multipliers: &Multipliers) -> Result<f64, Error> {
+        self.check(x)?;
+        Ok(Lagrangian::new(self, multipliers)?.sum(x, &mut vec![0.0; x.len()]).0)
+    }
+
+    /// q(λ, ν), found by minimising the Lagrangian within the bounds, from `start`.
+    pub fn dual(
+        &self,
+        multipliers: &Multipliers,
+        start: &[f64],
+        monitor: &Monitor<'_>,
+    ) -> Result<Dual, Error> {
+        self.check(start)?;
+        let lagrangian = Lagrangian::new(self, multipliers)?.levelled_at(self.bounds.enter(start));
+        let mut inner = Program::minimise(self.variables, lagrangian);
+        (inner.bounds, inner.tolerance) = (self.bounds.clone(), self.tolerance);
+        let least = inner.solve(start, monitor)?;
+        Ok(Dual { status: least.status, value: least.dual_objective, x: least.x })
+    }
+}
+
+struct Lagrangian<'a> {
+    terms: Vec<(f64, &'a dyn Function)>,
+    bounds: &'a Bounds,
+    /// tiltᵀ(x − pivot) is taken off.
+    tilt: Vec<f64>,
+    pivot: Vec<f64>,
+}
+
+impl<'a> Lagrangian<'a> {
+    fn new(
+        program: &'a Program<'_>,
+        Multipliers { inequalities, equalities }: &Multipliers,
+    ) -> Result<Self, Error> {
+        require_length("λ", inequalities, program.inequalities.len())?;
+        require_length("ν", equalities, program.equalities.len())?;
+        let weights = [1.0].iter().chain(inequalities).chain(equalities);
+        let term = |((role, function), &weight): (_, &f64)| {
+            let is_sound =
+                weight.is_finite() && (weight >= 0.0 || matches!(role, Role::Equality(_)));
+            if is_sound { Ok((weight, function)) } else { Err(Error::Multiplier(role)) }
+        };
+        let terms = program.functions().zip(weights).map(term).collect::<Result<_, _>>()?;
+        let [tilt, pivot] = [(); 2].map(|()| vec![0.0; program.variables]);
+        Ok(Self { terms, bounds: &program.bounds, tilt, pivot })
+    }
+
+    /// Tilts away the slopes that all but cancel at `pivot`.
+    fn levelled_at(self, pivot: Vec<f64>) -> Self {
+        let mut tilt = vec![0.0; pivot.len()];
+        let (_, sizes) = self.sum(&pivot, &mut tilt);
+        update(
+            &mut tilt,
+            &sizes,
+            |slope, size| if slope.abs() < CANCELLED * size { slope } else { 0.0 },
+        );
+        Self { tilt, pivot, ..self }
+    }
+
+    /// Writes ∇L. Returns L, and how large the terms of each slope are.
+    fn sum(&self, x: &[f64], gradient: &mut [f64]) -> (f64, Vec<f64>) {
+        let (mut value, mut own, mut sizes) = (0.0, vec![0.0; x.len()], vec![0.0; x.len()]);
+        for &(weight, function) in &self.terms {
+            own.fill(0.0);
+            value += weight * Fenced(function, self.bounds).evaluate(x, &mut own);
+            add_scaled(gradient, weight, &own);
+            update(&mut sizes, &own, |size, slope| size + (weight * slope).abs());
+        }
+        (value, sizes)
+    }
+}
+
+impl Function for Lagrangian<'_> {
+    fn evaluate(&self, x: &[f64], gradient: &mut [f64]) -> f64 {
+        let (value, sizes) = self.sum(x, gradient);
+        add_scaled(gradient, -1.0, &self.tilt);
+        // The solver cannot see these terms, so it would chase their rounding.
+        update(
+            gradient,
+            &sizes,
+            |slope, size| if slope.abs() < ROUNDING * size { 0.0 } else { slope },
+        );
+        value - (dot(&self.tilt, x) - dot(&self.tilt, &self.pivot))
+    }
+
+    fn hessian(&self, x: &[f64], sum: &mut [f64]) -> bool {
+        for &(weight, function) in self.terms.iter().filter(|(_, function)| !function.is_affine()) {
+            match hessian(&Fenced(function, self.bounds), x) {
+                Some(own) => add_scaled(sum, weight, &own),
+                None => sum.fill(f64::NAN),
+            }
+        }
+        true
+    }
+
+    fn is_affine(&self) -> bool {
+        self.terms.iter().all(|(_, function)| function.is_affine())
+    }
+}

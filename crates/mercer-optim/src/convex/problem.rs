@@ -1,0 +1,103 @@
+//! A program as the solver sees it: a list of functions fₖ. Given a *weight* for each, which is 1
+//! for the objective and then the multipliers, the Lagrangian is Σ wₖfₖ.
+
+use std::ops::Range;
+
+use super::Function;
+use crate::descent::vectors::{add_scaled, largest};
+
+/// The objective, then the inequalities, then the equalities.
+pub(super) struct Problem<'a> {
+    pub(super) functions: Vec<Box<dyn Function + 'a>>,
+    pub(super) inequalities: Range<usize>,
+}
+
+/// x, with each function's value and gradient there.
+#[derive(Clone)]
+pub(super) struct Point {
+    pub(super) x: Vec<f64>,
+    pub(super) values: Vec<f64>,
+    gradients: Vec<f64>,
+}
+
+/// The size by which a change in a variable is judged.
+pub(super) fn unit(x: f64) -> f64 {
+    x.abs().max(1.0)
+}
+
+/// A bolder guess at a variable's scale, for where a wrong one cannot make a wrong answer.
+pub(super) fn guess(x: f64) -> f64 {
+    if x == 0.0 { 1.0 } else { x.abs().max(1e-4) }
+}
+
+impl Problem<'_> {
+    pub(super) fn constraints(&self) -> Range<usize> {
+        1..self.functions.len()
+    }
+
+    pub(super) fn equalities(&self) -> Range<usize> {
+        self.inequalities.end..self.functions.len()
+    }
+
+    pub(super) fn at(&self, x: Vec<f64>) -> Point {
+        let mut gradients = vec![0.0; self.functions.len() * x.len()];
+        let rows = self.functions.iter().zip(gradients.chunks_exact_mut(x.len()));
+        let values = rows.map(|(function, gradient)| function.evaluate(&x, gradient)).collect();
+        Point { x, values, gradients }
+    }
+
+    /// How far constraint `k` is from holding.
+    pub(super) fn violation(&self, point: &Point, k: usize) -> f64 {
+        let value = point.values[k];
+        if self.inequalities.contains(&k) && value <= 0.0 { 0.0 } else { value.abs() }
+    }
+
+    /// Whether `k` is an inequality that holds clearly, or a bound that holds strictly.
+    pub(super) fn has_room(&self, point: &Point, k: usize) -> bool {
+        let is_bound = point.gradient(k).iter().filter(|&&slope| slope != 0.0).count() == 1;
+        let margin = if is_bound && self.functions[k].is_affine() { 0.0 } else { 1e-6 };
+        self.inequalities.contains(&k) && point.values[k] < -margin * point.terms(k, f64::abs)
+    }
+}
+
+impl Point {
+    pub(super) fn gradient(&self, k: usize) -> &[f64] {
+        &self.gradients[k * self.x.len()..][..self.x.len()]
+    }
+
+    /// The first function whose value or gradient is not finite.
+    pub(super) fn culprit(&self) -> Option<usize> {
+        (0..self.values.len()).find(|&k| !(self.values[k] + largest(self.gradient(k))).is_finite())
+    }
+
+    /// ∇L.
+    pub(super) fn slope(&self, weights: &[f64]) -> Vec<f64> {
+        let mut slope = vec![0.0; self.x.len()];
+        weights.iter().enumerate().for_each(|(k, &w)| add_scaled(&mut slope, w, self.gradient(k)));
+        slope
+    }
+
+    /// Σⱼ |∂ⱼfₖ|·`size`(xⱼ): how large the terms of function `k` are.
+    pub(super) fn terms(&self, k: usize, size: impl Fn(f64) -> f64) -> f64 {
+        self.gradient(k).iter().zip(&self.x).map(|(slope, &x)| slope.abs() * size(x)).sum()
+    }
+
+    /// How much the objective may change, by its slopes over `reach` and its `hessian` over `bent_reach`.
+    pub(super) fn variation(
+        &self,
+        hessian: &[f64],
+        reach: fn(f64) -> f64,
+        bent_reach: fn(f64) -> f64,
+    ) -> f64 {
+        let bends = hessian.iter().step_by(self.x.len() + 1).zip(&self.x);
+        let bent: f64 = bends.map(|(bend, &x)| bend.abs() * bent_reach(x).powi(2)).sum();
+        let sum = self.terms(0, reach) + bent;
+        if sum > 0.0 { sum } else { 1.0 }
+    }
+
+    /// A size for function `k` that is never 0.
+    pub(super) fn scale(&self, k: usize) -> f64 {
+        let scale = self.values[k].abs().max(self.terms(k, guess));
+        if scale > 0.0 { scale } else { 1.0 }
+    }
+}

@@ -1,0 +1,79 @@
+//! From a start to a verdict.
+
+use mercer_monitor::{Monitor, Status};
+
+use super::curvature::{Witness, witness};
+use super::feasibility;
+use super::problem::{Point, Problem};
+use super::run::{End, follow};
+
+pub(super) fn solve(
+    problem: &Problem<'_>,
+    start: &[f64],
+    tolerance: f64,
+    monitor: &Monitor<'_>,
+) -> (End, Option<Witness>) {
+    let start = problem.at(start.to_vec());
+    if start.culprit().is_some() {
+        return (End::at(start, Status::NotFinite, 0), None);
+    } else if let Some(found) = witness(problem, &start.x) {
+        return (End::at(start, Status::NotConvex, 0), Some(found));
+    }
+    let mut end = settle(problem, &start, tolerance, monitor);
+    if end.status == Status::Unbounded {
+        end = confirm_unbounded(problem, &start, end, monitor);
+    }
+    let found = if end.is_interrupted(monitor) { None } else { witness(problem, &end.point.x) };
+    match found {
+        Some(_) => (End::at(end.point, Status::NotConvex, end.iterations), found),
+        None => (end, None),
+    }
+}
+
+/// Follows the path. If that fails from an infeasible start, asks whether any point is feasible.
+fn settle(problem: &Problem<'_>, start: &Point, tolerance: f64, monitor: &Monitor<'_>) -> End {
+    let is_in_doubt = problem.constraints().any(|k| problem.violation(start, k) > 0.0);
+    let first = follow(problem, start.clone(), tolerance, is_in_doubt, 0, monitor);
+    if first.status == Status::Optimal || !is_in_doubt || first.is_interrupted(monitor) {
+        return first;
+    }
+    let found = feasibility::find(problem, start, &first, None, monitor);
+    let (is_feasible, iterations) = (found.status == Status::Optimal, found.iterations);
+    let end = if found.status == Status::Infeasible {
+        found
+    } else if found.is_interrupted(monitor) {
+        End { status: found.status, iterations, ..first }
+    } else if first.status == Status::Unbounded {
+        End { iterations, ..first }
+    } else if is_feasible && found.point.culprit().is_none() {
+        follow(problem, found.point, tolerance, false, iterations, monitor)
+    } else {
+        follow(problem, start.clone(), tolerance, false, iterations, monitor)
+    };
+    match end.status {
+        Status::Unbounded if !is_feasible => End { status: Status::PrecisionLimit, ..end },
+        _ => end,
+    }
+}
+
+/// A run may flee outside a curved constraint. The program is then unbounded only if a feasible point
+/// has fallen half as far.
+fn confirm_unbounded(problem: &Problem<'_>, start: &Point, far: End, monitor: &Monitor<'_>) -> End {
+    let holds = |k| {
+        problem.violation(&far.point, k)
+            <= 2.0 * start.scale(k) + 1e-9 * far.point.terms(k, f64::abs)
+    };
+    let fall = start.values[0] - far.point.values[0];
+    let bought = |k: usize| far.weights[k].abs() * problem.violation(&far.point, k);
+    if problem.constraints().all(|k| holds(k) && bought(k) <= 1e-3 * fall) {
+        return far;
+    }
+    let halfway = start.values[0] - 0.5 * fall;
+    let found = feasibility::find(problem, &far.point, &far, Some(halfway), monitor);
+    let status = match found.status {
+        Status::Optimal => Status::Unbounded,
+        status if found.is_interrupted(monitor) => status,
+        _ => Status::PrecisionLimit,
+    };
+    End::at(found.point, status, found.iterations)
+}
