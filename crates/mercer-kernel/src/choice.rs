@@ -96,8 +96,10 @@ impl Choice {
     pub(crate) fn on_grid(&self, x: MatrixView<'_>) -> Option<Self> {
         let StandardKernel::Rbf { gamma } = self.embedding.kernel else { return None };
         let as_indicators = || {
-            self.as_indicators(x)
-                .filter(|choice| gamma * choice.largest.squared_norm <= INDICATOR_REACH)
+            self.as_indicators(x).filter(|choice| {
+                let entries = choice.largest.squared_norm;
+                gamma * entries <= INDICATOR_REACH && entries <= Product::LARGEST_OVERLAP.into()
+            })
         };
         (x.rows() > 1).then(|| as_indicators().or_else(|| self.as_integers(x)))?
     }

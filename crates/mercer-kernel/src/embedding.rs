@@ -97,7 +97,7 @@ impl Embedding {
         let product = match self.layout {
             // An entry costs more once the panel has outgrown the first-level cache.
             Layout::Sparse(entries) => entries * if self.width <= 128 { 2.0 } else { 5.0 },
-            Layout::Indicators(entries) => 2.0 * entries - 8.0,
+            Layout::Indicators(entries) => entries / 4.0,
             Layout::Dense(_) => self.width as f64,
             Layout::Grid(_) => 1.2 * self.packed_width::<T>() as f64,
         };

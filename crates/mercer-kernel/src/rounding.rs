@@ -51,7 +51,7 @@ pub(crate) fn error_in_sum<T: Real>(embedding: &Embedding, size: Size, summing: 
             / T::ROUNDOFF;
     // `exp2` adds 6 roundings and `tanh` 8, half for each point.
     let roundings = match (embedding.kernel, embedding.takes_differences()) {
-        // A shared column costs two roundings, and each factor's exponent a few in `f64`.
+        // The factors and their products take fewer than r roundings, and each exponent a few in `f64`.
         _ if matches!(embedding.layout, Layout::Indicators(_)) => {
             r + 8.0 * reach * f64::ROUNDOFF / T::ROUNDOFF + summing / 2.0
         }

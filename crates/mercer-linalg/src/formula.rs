@@ -14,13 +14,16 @@ pub enum Product {
     /// x·z, for dense points whose bits are 16-bit integers up to ±[`LARGEST_INTEGER`](Self::LARGEST_INTEGER).
     IntegerDot,
     /// x·z for [indicators](crate::Points::indicators), under [`Curve::Exp2`] alone. The offsets
-    /// and the products must all be far inside the range of exponents.
+    /// and the products must all be far inside the range of exponents, and no product may pass
+    /// [`LARGEST_OVERLAP`](Self::LARGEST_OVERLAP).
     Overlap,
 }
 
 impl Product {
     /// Larger integers could overflow a sum.
     pub const LARGEST_INTEGER: i16 = 2047;
+    /// An overlap is counted in a byte.
+    pub const LARGEST_OVERLAP: u8 = u8::MAX;
 }
 
 /// The function applied last.

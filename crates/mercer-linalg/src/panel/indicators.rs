@@ -1,30 +1,39 @@
 //! An exponential of sparse points whose entries are all 1, with no exponential left to compute:
 //!
 //! ```text
-//! 2^(slope·x·z + offset(x) + offset(z)) = 2^offset(x) · 2^offset(z) · Π 2^(slope·zₖ), over x's columns k
+//! 2^(slope·x·z + offset(x) + offset(z)) = 2^offset(x) · 2^offset(z) · 2^(slope·n)
 //! ```
+//!
+//! n, the number of columns that the two share, is counted in a byte, and its power is in a table.
 
 use super::finish::Sink;
-use crate::simd::{Simd, Vector};
-use crate::{Aligned, Points, Real};
+use crate::simd::{COUNTS, Powers, Simd, Vector};
+use crate::{Panel, Points, Real};
 
-/// 2^(slope·zₖ) across the lanes, for each column k.
+const LANES: usize = Panel::<f32>::CAPACITY;
+
+/// A byte for each lane.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct Strip([u8; LANES]);
+
 #[derive(Clone, Debug)]
 pub(super) struct IndicatorPanel<T> {
-    strips: Aligned<T>,
+    /// For each column, 1 in the lanes that have it.
+    strips: Vec<Strip>,
+    powers: Box<Powers<T>>,
 }
 
+/// Hides some latency, and divides `COUNTS` on every instruction set.
+type Two<S, T> = Vector<S, T, 2>;
+
 impl<T: Real> IndicatorPanel<T> {
-    pub(super) fn pack(points: &Points<T>, indices: &[u32], lanes: usize, slope: f64) -> Self {
-        let (mut strips, factor) =
-            (Aligned::filled(points.width() * lanes, T::from_f64(1.0)), T::from_f64(slope.exp2()));
+    pub(super) fn pack(points: &Points<T>, indices: &[u32], slope: f64) -> Self {
+        let mut strips = vec![Strip([0; LANES]); points.width()];
         for (lane, &index) in indices.iter().enumerate() {
-            points
-                .columns(index)
-                .iter()
-                .for_each(|&column| strips[column as usize * lanes + lane] = factor);
+            points.columns(index).iter().for_each(|&column| strips[column as usize].0[lane] = 1);
         }
-        Self { strips }
+        Self { strips, powers: Box::new(Powers::new(slope)) }
     }
 
     /// `scales` is each lane's 2^offset. The points must be as wide as the panel's.
@@ -37,63 +46,68 @@ impl<T: Real> IndicatorPanel<T> {
         rows: &[u32],
         sink: Sink<'_, T>,
     ) {
-        let mut lanes = Aligned::zeros(scales.len());
+        let mut factors = [T::default(); LANES];
+        factors[..scales.len()].copy_from_slice(scales);
+        let groups = scales.len().div_ceil(COUNTS);
         match sink {
             Sink::Values { values, stride, count } => {
+                let mut ragged = [T::default(); LANES];
                 for (&row, values) in rows.iter().zip(values.chunks_mut(stride)) {
-                    let is_whole = count == scales.len();
-                    let out = if is_whole { &mut values[..count] } else { &mut lanes[..] };
-                    self.row::<S, false>(simd, scales, points, row, out);
+                    let is_whole = count == groups * COUNTS;
+                    let out = if is_whole { &mut values[..count] } else { &mut ragged[..] };
+                    self.row::<S, false>(simd, &factors, groups, points, row, out);
                     if !is_whole {
-                        values[..count].copy_from_slice(&lanes[..count]);
+                        values[..count].copy_from_slice(&ragged[..count]);
                     }
                 }
             }
             Sink::Sums { weights, sums } => {
-                lanes
+                factors
                     .iter_mut()
-                    .zip(scales.iter().zip(weights))
-                    .for_each(|(lane, (&scale, &weight))| *lane = scale * weight);
+                    .zip(weights)
+                    .for_each(|(factor, &weight)| *factor = *factor * weight);
                 for (&row, sum) in rows.iter().zip(sums) {
-                    *sum += (self.row::<S, true>(simd, &lanes, points, row, &mut []).sum()
-                        * points.offset(row))
-                    .into();
+                    let total = self.row::<S, true>(simd, &factors, groups, points, row, &mut []);
+                    *sum += (total.sum() * points.offset(row)).into();
                 }
             }
         }
     }
 
-    /// Multiplies `start` by the strips of one point, and either sums that or scales and stores it.
+    /// Multiplies `factors` by one point's powers, and either sums that or scales and stores it.
     #[inline(always)]
     fn row<S: Simd, const SUM: bool>(
         &self,
         simd: S,
-        start: &[T],
+        factors: &[T; LANES],
+        groups: usize,
         points: &Points<T>,
         row: u32,
         out: &mut [T],
-    ) -> Vector<S, T> {
-        let (columns, scale) = (points.columns(row), points.offset(row));
-        let (mut lane, mut total) = (0, Vector::splat(simd, T::default()));
-        macro_rules! while_there_are {
-            ($($registers:literal),*) => {$(
-                while lane + Vector::<S, T, $registers>::LANES <= start.len() {
-                    let mut product = Vector::<S, T, $registers>::load(simd, &start[lane..]);
-                    for &column in columns {
-                        // SAFETY: `Points` keeps columns below its width, there is a strip for each,
-                        // and the loop's condition keeps the read inside it.
-                        product = product * unsafe { Vector::read(simd, self.strips.as_ptr().add(column as usize * start.len() + lane)) };
-                    }
-                    if SUM {
-                        total = total + product.fold();
-                    } else {
-                        (product * Vector::splat(simd, scale)).store(&mut out[lane..]);
-                    }
-                    lane += Vector::<S, T, $registers>::LANES;
-                }
-            )*};
+    ) -> Two<S, T> {
+        let mut shared = [0u8; LANES];
+        for &column in points.columns(row) {
+            for (count, one) in shared.iter_mut().zip(&self.strips[column as usize].0) {
+                *count = count.wrapping_add(*one);
+            }
         }
-        while_there_are!(16, 12, 8, 4, 2, 1);
+        let (scale, mut total) =
+            (Two::splat(simd, points.offset(row)), Two::splat(simd, T::default()));
+        for (group, &counts) in shared.as_chunks::<COUNTS>().0.iter().enumerate().take(groups) {
+            let powers = self.powers.of(simd, counts);
+            for part in 0..COUNTS / Two::<S, T>::LANES {
+                let (within, first) = (part * Two::<S, T>::LANES, group * COUNTS);
+                let (power, factor) = (
+                    Two::load(simd, &powers[within..]),
+                    Two::load(simd, &factors[first + within..]),
+                );
+                if SUM {
+                    total = power.mul_add(factor, total);
+                } else {
+                    (power * factor * scale).store(&mut out[first + within..]);
+                }
+            }
+        }
         total
     }
 }

@@ -74,7 +74,7 @@ impl<T: Real> Panel<T> {
         offsets[indices.len()..].fill(points.offset(indices[0]));
         let layout = if formula.product == Product::Overlap {
             assert_eq!(formula.curve, Curve::Exp2);
-            Layout::Indicators(IndicatorPanel::pack(points, indices, lanes, formula.slope))
+            Layout::Indicators(IndicatorPanel::pack(points, indices, formula.slope))
         } else if points.is_sparse() {
             assert_eq!(formula.product, Product::Dot);
             Layout::Sparse(SparsePanel::pack(points, indices, lanes))

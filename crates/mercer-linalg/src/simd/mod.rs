@@ -7,11 +7,13 @@
 mod functions;
 mod instruction_set;
 mod integers;
+mod powers;
 mod real;
 mod sums;
 mod vector;
 
 pub use instruction_set::{InstructionSet, vectorized};
+pub(crate) use powers::{COUNTS, Powers};
 pub use pulp::{Simd, WithSimd as Task};
 pub use real::Real;
 pub use sums::{dot, sum_of_terms};
