@@ -33,10 +33,11 @@ pub struct Expansions<K> {
     expansions: Vec<Expansion>,
     #[serde(skip)]
     exact: OnceLock<Option<Plan<f64>>>,
+    /// With small errors, and with tight bounds on them.
     #[serde(skip)]
-    single: OnceLock<Option<Plan<f32>>>,
+    single: [OnceLock<Option<Plan<f32>>>; 2],
     #[serde(skip)]
-    integers: OnceLock<Option<Plan<f32>>>,
+    integers: [OnceLock<Option<Plan<f32>>>; 2],
 }
 
 impl<K> Expansions<K> {
@@ -92,8 +93,8 @@ impl<K: Kernel> Expansions<K> {
                 centres,
                 expansions,
                 exact: OnceLock::new(),
-                single: OnceLock::new(),
-                integers: OnceLock::new(),
+                single: Default::default(),
+                integers: Default::default(),
             },
             rows,
         )
@@ -132,16 +133,16 @@ impl<K: Kernel> Expansions<K> {
     /// Evaluates every expansion at rows of `x`: in single precision where that is quicker and is
     /// off by less than `useful_error` at the centres themselves, and else in double.
     pub fn quick(&self, x: MatrixView<'_>, useful_error: f64) -> Evaluator<'_, K> {
+        let wants_tight_bounds = useful_error.is_finite();
+        let [integers, single] =
+            [&self.integers, &self.single].map(|both| &both[usize::from(wants_tight_bounds)]);
         let plan = |choice: Option<Choice>| {
-            choice
-                .filter(Choice::suits_f32)
-                .map(|choice| self.plan(choice, useful_error.is_finite()))
+            choice.filter(Choice::suits_f32).map(|choice| self.plan(choice, wants_tight_bounds))
         };
         let integers =
-            once(&self.integers, || plan(self.choose(self.centres())?.on_grid(self.centres())));
+            once(integers, || plan(self.choose(self.centres())?.on_grid(self.centres())));
         let integers = integers.as_ref().filter(|plan| is_on_grid(&plan.embedding, x));
-        match integers.or_else(|| once(&self.single, || plan(self.choose(self.centres()))).as_ref())
-        {
+        match integers.or_else(|| once(single, || plan(self.choose(self.centres()))).as_ref()) {
             Some(plan) if plan.typical_error() < useful_error => {
                 Evaluator { all: self, method: Method::Fast(Cow::Borrowed(plan)) }
             }

@@ -122,3 +122,33 @@ fn every_value_and_sum_lies_within_its_error_bound() {
     }
     assert!(single_precision >= 30, "only {single_precision} cases had a single-precision matrix");
 }
+
+#[test]
+fn an_earlier_caller_does_not_choose_the_bounds_of_a_later_one() {
+    let x: Vec<[f64; 2]> =
+        (0..50).map(|step| [f64::from(step).sin(), f64::from(step).cos()]).collect();
+    let (x, kernel) = (MatrixView::from(&x), StandardKernel::Rbf { gamma: 1.0 });
+    let large = Expansion { centres: (0..50).collect(), coefficients: vec![1e6; 50] };
+    let (fresh, _) = Expansions::over_rows(kernel, x, vec![large]);
+    let used = fresh.clone();
+    let bound =
+        |of: &Expansions<_>, useful_error| of.quick(x, useful_error).evaluate(x, &[0]).error(0, 0);
+    let loose = bound(&used, f64::INFINITY);
+    assert_eq!(bound(&used, f64::MAX), bound(&fresh, f64::MAX));
+    assert!(bound(&used, f64::MAX) < loose);
+}
+
+#[test]
+fn indicators_may_share_more_columns_than_a_byte_counts() {
+    let kernel = StandardKernel::Rbf { gamma: 0.01 };
+    for most in [255, 256] {
+        let is_one = |row: usize, column: usize| {
+            if row < 4 { column < most } else { (row + column) % 17 < 1 + row % 2 }
+        };
+        let values = (0..COUNT as usize * 400).map(|at| f64::from(is_one(at / 400, at % 400)));
+        let x = Matrix::dense(values.collect(), COUNT as usize, 400).unwrap();
+        let matrix = KernelMatrix::new(&kernel, x.view()).unwrap();
+        assert_within_bounds(matrix.exact(), kernel, x.view());
+        assert_within_bounds(matrix.fast().unwrap(), kernel, x.view());
+    }
+}
