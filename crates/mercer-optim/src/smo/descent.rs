@@ -115,10 +115,10 @@ impl<'a, T: Real> Descent<'a, T> {
             } else if watch.has_stalled(violation, self.variables.noise()) {
                 return Err(Stop::Precision);
             }
-            let band = Strategy::live_band(extremes);
-            if self.strategy.should_shrink(len, last_steps, || self.variables.count_live(len, band))
+            if let Some((band, target)) =
+                self.strategy.shrink(self.variables, len, extremes, tolerance, last_steps)
             {
-                self.solve_live(len, band, Strategy::shrunk_target(violation, tolerance))?;
+                self.solve_live(len, band, target)?;
                 (members, last_steps) = (Vec::new(), None);
             } else {
                 members = survey.working_set(self.variables, &members, &mut self.is_member);

@@ -1,15 +1,16 @@
 //! Each variable's slope in a solution that it had no part in: what cross-validation asks for.
 //!
-//! Every fold starts from the full solution and its gradient, and pins its own variables to 0. They
-//! stay in the problem, so their slopes are kept up to date with the rest, and all the folds share
-//! one row cache.
+//! Every fold starts from the full solution and its gradient, and takes its own variables' boxes
+//! away. They stay in the problem, so their slopes are kept up to date with the rest.
 
 use mercer_linalg::Real;
 use mercer_monitor::{Monitor, Status};
+use rayon::prelude::*;
 
 use super::descent::{Descent, Stop};
+use super::twins::Twins;
 use super::variables::Variables;
-use super::{Error, Gram, Problem, Smo, Workspace};
+use super::{Error, Gram, Problem, Smo, Variable, Workspace};
 
 /// The slopes of variables that were held out.
 #[derive(Clone, Debug)]
@@ -30,105 +31,157 @@ impl Smo {
     pub fn hold_out(
         &self,
         workspace: &mut Workspace,
-        problem: Problem<'_>,
+        mut problem: Problem<'_>,
         gradient: &[f64],
         folds: &[Vec<usize>],
         monitor: &Monitor<'_>,
     ) -> Result<HeldOut, Error> {
         problem.check(self.tolerance)?;
-        let len = problem.variables.len();
-        let is_valid = gradient.len() == len
+        let given = problem.variables.clone();
+        let is_valid = gradient.len() == given.len()
             && !problem.keeps_l1_norm
-            && folds.iter().flatten().all(|&index| index < len)
-            && problem
-                .variables
-                .iter()
-                .all(|variable| variable.lower <= 0.0 && variable.upper >= 0.0);
+            && folds.iter().flatten().all(|&index| index < given.len())
+            && given.iter().all(|variable| variable.lower <= 0.0 && variable.upper >= 0.0);
         if !is_valid {
             return Err(Error::Folds);
         }
-        let held_out = HeldOut { slopes: vec![None; len], shortfall: None, iterations: 0 };
-        let mut run = Run { settings: self, problem: &problem, gradient, folds, monitor, held_out };
-        let stop = rayon::scope(|_| match problem.fast.map(|fast| run.solve(fast, workspace)) {
-            Some(outcome @ (Ok(()) | Err(Stop::Interrupted(_)))) => outcome.err(),
-            _ => run.solve(problem.exact, workspace).err(),
-        });
-        run.held_out.shortfall = stop.map(Stop::status).transpose()?;
-        Ok(run.held_out)
+        let merged_into = Twins::merge(&mut problem)
+            .map_or_else(|| (0..given.len() as u32).collect(), |twins| twins.merged_into);
+        let mut slopes = vec![0.0; problem.variables.len()];
+        merged_into.iter().zip(gradient).for_each(|(&to, &slope)| slopes[to as usize] = slope);
+        let full = Full { problem, given, merged_into, gradient: slopes, monitor };
+        let runs = full.share_out(folds, self, workspace);
+
+        let mut held_out =
+            HeldOut { slopes: vec![None; gradient.len()], shortfall: None, iterations: 0 };
+        for Run { slopes, iterations, stop } in runs {
+            slopes.into_iter().for_each(|(index, slope)| held_out.slopes[index] = Some(slope));
+            held_out.shortfall = held_out.shortfall.max(stop.map(Stop::status).transpose()?);
+            held_out.iterations += iterations;
+        }
+        Ok(held_out)
     }
 }
 
-struct Run<'a> {
-    settings: &'a Smo,
-    problem: &'a Problem<'a>,
-    gradient: &'a [f64],
-    /// Those not yet solved.
-    folds: &'a [Vec<usize>],
+/// The solution that every fold starts from.
+struct Full<'a> {
+    /// With its twins merged.
+    problem: Problem<'a>,
+    given: Vec<Variable>,
+    /// Where each of those is in `problem`.
+    merged_into: Vec<u32>,
+    /// In the order of `problem`.
+    gradient: Vec<f64>,
     monitor: &'a Monitor<'a>,
-    held_out: HeldOut,
 }
 
-impl Run<'_> {
-    fn solve<T: Real>(
-        &mut self,
-        gram: &dyn Gram<T>,
+/// What came of one thread's folds.
+#[derive(Default)]
+struct Run {
+    slopes: Vec<(usize, f64)>,
+    iterations: u64,
+    stop: Option<Stop>,
+}
+
+impl Full<'_> {
+    /// Costly values are best kept in one cache for all the folds. Cheap ones leave threads little
+    /// to share within a fold, so each then takes folds of its own.
+    fn share_out(
+        &self,
+        folds: &[Vec<usize>],
+        settings: &Smo,
         workspace: &mut Workspace,
+    ) -> Vec<Run> {
+        let cost = self.problem.fast.map_or(self.problem.exact.cost(), Gram::cost);
+        let threads =
+            if settings.has_company || cost.is_high() { 1 } else { rayon::current_num_threads() };
+        let workers = folds.len().clamp(1, threads);
+        let settings = Smo {
+            memory_share: settings.memory_share / workers as f64,
+            has_company: settings.has_company || workers > 1,
+            ..*settings
+        };
+        let mut spare: Vec<Workspace> = (1..workers).map(|_| Workspace::default()).collect();
+        let workspaces: Vec<_> = std::iter::once(workspace).chain(&mut spare).collect();
+        let work = |(worker, workspace)| {
+            self.solve(folds.iter().skip(worker).step_by(workers).collect(), &settings, workspace)
+        };
+        rayon::scope(|_| workspaces.into_par_iter().enumerate().map(work).collect())
+    }
+
+    fn solve(&self, mut folds: Vec<&Vec<usize>>, settings: &Smo, workspace: &mut Workspace) -> Run {
+        let (mut run, Problem { exact, fast, .. }) = (Run::default(), &self.problem);
+        run.stop =
+            match fast.map(|fast| self.drain(fast, &mut folds, settings, workspace, &mut run)) {
+                Some(outcome @ (Ok(()) | Err(Stop::Interrupted(_)))) => outcome.err(),
+                _ => self.drain(*exact, &mut folds, settings, workspace, &mut run).err(),
+            };
+        run
+    }
+
+    /// Solves `folds` in precision `T`, and leaves those that it could not.
+    fn drain<T: Real>(
+        &self,
+        gram: &dyn Gram<T>,
+        folds: &mut Vec<&Vec<usize>>,
+        settings: &Smo,
+        workspace: &mut Workspace,
+        run: &mut Run,
     ) -> Result<(), Stop> {
         let mut variables = Variables::new(&self.problem.variables, self.problem.l1_weight, false);
-        let mut descent =
-            Descent::new(gram, &mut variables, self.settings, self.monitor, workspace);
-        while let [fold, rest @ ..] = self.folds {
-            let mut is_held = vec![false; self.gradient.len()];
-            fold.iter().for_each(|&index| is_held[index] = true);
-            self.start_from_solution(descent.variables);
-            let (moved, changes) = pin(descent.variables, &is_held);
-            descent.update_gradient(0..is_held.len(), &moved, &changes)?;
+        let mut descent = Descent::new(gram, &mut variables, settings, self.monitor, workspace);
+        while let Some(&fold) = folds.last() {
+            let (moved, changes) = self.start_fold(descent.variables, fold);
+            descent.update_gradient(0..self.gradient.len(), &moved, &changes)?;
             let outcome = descent.run();
-            self.held_out.iterations += descent.variables.iterations;
+            run.iterations += descent.variables.iterations;
             outcome?;
             descent.variables.drop_residues();
             let multiplier = descent.variables.multiplier();
-            for (&index, slope) in
-                descent.variables.original.iter().zip(&descent.variables.gradient)
-            {
-                if is_held[index as usize] {
-                    self.held_out.slopes[index as usize] = Some(slope + multiplier);
-                }
-            }
-            self.folds = rest;
+            let gradient = descent.variables.in_given_order(&descent.variables.gradient);
+            let slope = |index: usize| gradient[self.merged_into[index] as usize] + multiplier;
+            run.slopes.extend(fold.iter().map(|&index| (index, slope(index))));
+            folds.pop();
         }
         Ok(())
     }
 
-    /// Keeps the order that shrinking has left, since the cache follows it.
-    fn start_from_solution(&self, variables: &mut Variables) {
-        for index in 0..variables.len() {
+    /// A merged variable keeps the boxes of those twins that `fold` does not hold.
+    fn bounds_without(&self, fold: &[usize]) -> Vec<(f64, f64)> {
+        let mut is_held = vec![false; self.given.len()];
+        fold.iter().for_each(|&index| is_held[index] = true);
+        let mut bounds = vec![(0.0, 0.0); self.gradient.len()];
+        for (index, variable) in self.given.iter().enumerate().filter(|&(index, _)| !is_held[index])
+        {
+            let (lower, upper) = &mut bounds[self.merged_into[index] as usize];
+            (*lower, *upper) = (*lower + variable.lower, *upper + variable.upper);
+        }
+        bounds
+    }
+
+    /// Returns to the full solution, cuts it to the boxes that `fold` leaves, and draws some of it
+    /// towards 0 until Σβ is 0 again. Returns the variables that this moved, and by how much.
+    fn start_fold(&self, variables: &mut Variables, fold: &[usize]) -> (Vec<usize>, Vec<f64>) {
+        let (bounds, all): (_, Vec<usize>) =
+            (self.bounds_without(fold), (0..variables.len()).collect());
+        // The order that shrinking has left stays, since the cache follows it.
+        for &index in &all {
             let original = variables.original[index] as usize;
-            let given = self.problem.variables[original];
-            variables.bounds[index] = (given.lower, given.upper);
+            variables.bounds[index] = bounds[original];
             variables.gradient[index] = self.gradient[original];
-            variables.set(index, given.start);
+            variables.set(index, self.problem.variables[original].start);
         }
         variables.error.fill(0.0);
         variables.iterations = 0;
-    }
-}
 
-/// Pins the held variables to 0, and draws others towards 0 until Σβ is 0 again. Returns those that
-/// moved, and by how much.
-fn pin(variables: &mut Variables, is_held: &[bool]) -> (Vec<usize>, Vec<f64>) {
-    let (held, kept): (Vec<usize>, Vec<usize>) =
-        (0..variables.len()).partition(|&index| is_held[variables.original[index] as usize]);
-    held.iter().for_each(|&index| variables.bounds[index] = (0.0, 0.0));
-    let mut excess: f64 = kept.iter().map(|&index| variables.beta[index]).sum();
-    let drawn = kept.iter().map(|&index| {
-        let beta = variables.beta[index];
-        let taken = excess.clamp(beta.min(0.0), beta.max(0.0));
-        excess -= taken;
-        beta - taken
-    });
-    let beta: Vec<f64> = held.iter().map(|_| 0.0).chain(drawn).collect();
-    let moves = variables.move_to(&[&held[..], &kept].concat(), &beta);
-    held.iter().for_each(|&index| variables.set(index, 0.0));
-    moves
+        let cut = |(beta, &(lower, upper)): (&f64, _)| beta.clamp(lower, upper);
+        let mut start: Vec<f64> = variables.beta.iter().zip(&variables.bounds).map(cut).collect();
+        let mut excess: f64 = start.iter().sum();
+        for beta in &mut start {
+            let taken = excess.clamp(beta.min(0.0), beta.max(0.0));
+            excess -= taken;
+            *beta -= taken;
+        }
+        variables.move_to(&all, &start)
+    }
 }

@@ -21,7 +21,7 @@ pub(super) struct Lanes<'a, T> {
     fall_bar: &'a mut [T],
     /// The side that those two are for. Every other variable is barred.
     side: u8,
-    /// The two for the other side.
+    /// The two for the other side, if there is one.
     waiting_bars: [&'a mut [T]; 2],
     /// 0, or −`BARRED` where its row is in the block.
     fetched_bar: &'a mut [T],
@@ -47,8 +47,10 @@ impl<'a, T: Real> Lanes<'a, T> {
         let (diagonal, tags) = rest.split_at_mut(problem.block.stride);
         rise_bar.fill(T::from_f64(BARRED));
         fall_bar.fill(T::from_f64(-BARRED));
-        other_rise_bar.copy_from_slice(rise_bar);
-        other_fall_bar.copy_from_slice(fall_bar);
+        if problem.has_two_sides {
+            other_rise_bar.copy_from_slice(rise_bar);
+            other_fall_bar.copy_from_slice(fall_bar);
+        }
         let waiting_bars = [other_rise_bar, other_fall_bar];
         (0..).zip(&mut *tags).for_each(|(place, tag)| *tag = T::with_bits(place));
         for place in 0..problem.len() {

@@ -80,17 +80,36 @@ impl Smo {
     pub fn solve_in(
         &self,
         workspace: &mut Workspace,
+        problem: Problem<'_>,
+        monitor: &Monitor<'_>,
+    ) -> Result<Solution, Error> {
+        self.solve_in_passes(workspace, problem, monitor, &mut |_, _| None)
+    }
+
+    /// The same, where the right tolerance depends on the answer. Each time that the solver stops,
+    /// `revise` gets the status and ε, and may name a tolerance to go on with.
+    pub fn solve_in_passes(
+        &self,
+        workspace: &mut Workspace,
         mut problem: Problem<'_>,
         monitor: &Monitor<'_>,
+        revise: &mut dyn FnMut(Status, f64) -> Option<f64>,
     ) -> Result<Solution, Error> {
         problem.check(self.tolerance)?;
         let twins = Twins::merge(&mut problem);
         let given = std::mem::take(&mut problem.variables);
         let mut variables = Variables::new(&given, problem.l1_weight, problem.keeps_l1_norm);
         drop(given);
-        // From inside the pool, sharing out a step's work costs no switch of threads.
-        let (status, is_verified) =
-            rayon::scope(|_| self.minimise(&problem, &mut variables, workspace, monitor))?;
+        let mut pass = *self;
+        let (status, is_verified) = loop {
+            // From inside the pool, sharing out a step's work costs no switch of threads.
+            let (status, is_verified) =
+                rayon::scope(|_| pass.minimise(&problem, &mut variables, workspace, monitor))?;
+            match revise(status, variables.finite_l1_weight()) {
+                Some(tolerance) => pass.tolerance = problem.check(tolerance).map(|()| tolerance)?,
+                None => break (status, is_verified),
+            }
+        };
         if let Some(twins) = twins {
             variables = twins.part(variables);
         }

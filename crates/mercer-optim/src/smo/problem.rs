@@ -103,7 +103,6 @@ pub enum Error {
     Variable(usize),
     #[error("folds need a gradient for each variable, boxes that hold 0, and a free ‖β‖₁")]
     Folds,
-
     #[error("the matrix or the gradient holds NaN or has overflowed")]
     NotFinite,
 }

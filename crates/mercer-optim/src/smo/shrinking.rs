@@ -23,6 +23,14 @@ impl Variables {
         )
     }
 
+    /// The narrowest band about `middle` that leaves about `count` of the first `len` live.
+    pub(super) fn band_holding(&self, len: usize, middle: f64, count: usize) -> Extremes {
+        let distance = |(above, below): (f64, f64)| (above - middle).min(middle - below);
+        let mut distances: Vec<f64> = self.slopes(len).map(distance).collect();
+        let reach = *distances.select_nth_unstable_by(count, f64::total_cmp).1;
+        Extremes { lowest: middle - reach, highest: middle + reach }
+    }
+
     /// Moves the live ones among the first `len` to the front. Returns their number, and the swaps.
     pub(super) fn bring_live_forward(
         &mut self,

@@ -4,7 +4,7 @@
 use mercer_linalg::Real;
 
 use super::active_set::LARGEST_BASIS;
-use super::variables::Extremes;
+use super::variables::{Extremes, Variables};
 use super::{Cost, Smo};
 
 /// Up to this many variables, a block is computed whole and nothing is gained by shrinking.
@@ -23,6 +23,10 @@ const LAZY_WHOLE_SHARED: usize = 2048;
 const LIVE_SHARE: f64 = 0.7;
 /// How far from the middle a live slope may lie on its harmless side, as a share of the violation.
 const LIVE_REACH: f64 = 0.3;
+/// Where less than the first share is live, the second share makes a tier between them and the rest.
+const TIER_SHARES: (f64, f64) = (0.25, 0.4);
+/// Up to this many variables, a tier costs more than it saves.
+const UNTIERED: usize = 2048;
 
 pub(super) struct Strategy {
     /// Whether values are cheap enough to compute a few rows at a time.
@@ -96,31 +100,43 @@ impl Strategy {
         }
     }
 
-    /// A variable at a bound is set aside if its slope is clear of this band.
-    pub(super) fn live_band(extremes: Extremes) -> Extremes {
-        let (middle, reach) = (extremes.middle(), LIVE_REACH * extremes.violation());
-        Extremes { lowest: middle - reach, highest: middle + reach }
-    }
-
-    /// The violation that a shrunk problem aims for, before the variables left out are looked at.
-    pub(super) fn shrunk_target(violation: f64, tolerance: f64) -> f64 {
-        tolerance.max(violation / 50.0)
-    }
-
-    /// `last_steps` is what the last round on these `len` variables took.
-    pub(super) fn should_shrink(
+    /// If it is time to shrink the first `len` variables: the band that a slope must be clear of to
+    /// be set aside, and the violation to reach before those are looked at again. `last_steps` is
+    /// what the last round on these variables took.
+    pub(super) fn shrink(
         &self,
+        variables: &Variables,
         len: usize,
+        extremes: Extremes,
+        tolerance: f64,
         last_steps: Option<u64>,
-        count_live: impl FnOnce() -> usize,
-    ) -> bool {
-        self.shrinking && len > SMALL && {
-            let live = count_live();
-            // Rows already in a whole block would be computed again, which only many steps repay.
-            let repays = self.working_set_size(len) < len
-                || last_steps.is_none_or(|steps| steps > 2 * live as u64);
-            repays && (live as f64) < LIVE_SHARE * len as f64
+    ) -> Option<(Extremes, f64)> {
+        if !self.shrinking || len <= SMALL {
+            return None;
         }
+        let (middle, violation) = (extremes.middle(), extremes.violation());
+        let band = Extremes {
+            lowest: middle - LIVE_REACH * violation,
+            highest: middle + LIVE_REACH * violation,
+        };
+        let (live, share) =
+            (variables.count_live(len, band), |count: usize| count as f64 / len as f64);
+        // Rows already in a whole block would be computed again, which only many steps repay.
+        let repays = self.working_set_size(len) < len
+            || last_steps.is_none_or(|steps| steps > 2 * live as u64);
+        if !repays || share(live) >= LIVE_SHARE {
+            return None;
+        }
+        // The few live ones shrink and widen several times more, and each widening costs a value
+        // for every variable outside. A tier spares the far ones all but the last of those.
+        if len > UNTIERED && share(live) < TIER_SHARES.0 {
+            let tier = variables.band_holding(len, middle, (TIER_SHARES.1 * len as f64) as usize);
+            if (live..(LIVE_SHARE * len as f64) as usize).contains(&variables.count_live(len, tier))
+            {
+                return Some((tier, tolerance));
+            }
+        }
+        Some((band, tolerance.max(violation / 50.0)))
     }
 
     /// Choosing and packing a member costs time that threads share badly, so a working set is kept

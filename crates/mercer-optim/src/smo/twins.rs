@@ -10,7 +10,7 @@ use super::{Problem, Variable};
 pub(super) struct Twins {
     given: Vec<Variable>,
     /// Where each of those went.
-    merged_into: Vec<u32>,
+    pub(super) merged_into: Vec<u32>,
 }
 
 impl Twins {

@@ -252,22 +252,26 @@ impl Variables {
         0.0 - if count > 0.0 { sum / count } else { self.extremes(self.len()).middle() }
     }
 
+    /// ε, or 0 where any would do.
+    pub(super) fn finite_l1_weight(&self) -> f64 {
+        if self.l1_weight.is_finite() { self.l1_weight } else { 0.0 }
+    }
+
+    /// One of the columns, in the problem's order.
+    pub(super) fn in_given_order(&self, values: &[f64]) -> Vec<f64> {
+        let mut ordered = vec![0.0; values.len()];
+        self.original.iter().zip(values).for_each(|(&at, &value)| ordered[at as usize] = value);
+        ordered
+    }
+
     pub(super) fn into_solution(self, status: Status, is_verified: bool) -> Solution {
-        let in_given_order = |values: &[f64]| {
-            let mut ordered = vec![0.0; values.len()];
-            self.original
-                .iter()
-                .zip(values)
-                .for_each(|(&index, &value)| ordered[index as usize] = value);
-            ordered
-        };
         Solution {
             status,
             iterations: self.iterations,
-            beta: in_given_order(&self.beta),
+            beta: self.in_given_order(&self.beta),
             multiplier: Some(self.multiplier()).filter(|b| b.is_finite()).unwrap_or(0.0),
-            l1_weight: Some(self.l1_weight).filter(|epsilon| epsilon.is_finite()).unwrap_or(0.0),
-            gradient: is_verified.then(|| in_given_order(&self.gradient)),
+            l1_weight: self.finite_l1_weight(),
+            gradient: is_verified.then(|| self.in_given_order(&self.gradient)),
         }
     }
 }

@@ -10,8 +10,10 @@ proptest! {
 
     /// At Platt's optimum the errors sum to 0, alone and weighted by the scores.
     #[test]
-    fn the_curve_is_fitted_to_the_scores_of_five_separate_fits((seed, rows, shape, _) in recipe(), kernel in convex_kernel(), c in cost()) {
-        let data = make((seed, rows, shape, 2));
+    fn the_curve_is_fitted_to_the_scores_of_five_separate_fits((seed, rows, shape, _) in recipe(), kernel in convex_kernel(), c in cost(), copies in 1..4usize) {
+        // Equal rows share a variable in the solver, though they fall into different folds.
+        let (data, distinct) = (make((seed, rows, shape, 2)), 2 * rows.div_ceil(2 * copies));
+        let data = data.select(&(0..data.rows.len()).map(|row| row % distinct).collect::<Vec<_>>());
         let (x, count, svc) = (data.dense(), data.rows.len(), Svc::new(kernel).c(c).tolerance(1e-6));
         let model = svc.clone().probability(true).seed(seed).fit(&x, &data.labels).unwrap().model;
         let curve = model.pairs().next().unwrap().calibration().unwrap();
