@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
+use crate::input::InputError;
+
 /// A label that has no place in an order, such as NaN.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the label of row {row} cannot be compared with the others: is it NaN?")]
@@ -32,6 +34,21 @@ impl<L: PartialOrd + Clone> Classes<L> {
         Ok(Self(sorted.into_iter().cloned().collect()))
     }
 
+    /// The same for a classifier, which needs at least two.
+    pub fn to_learn<'a>(
+        labels: impl IntoIterator<Item = (usize, &'a L)>,
+    ) -> Result<Self, InputError>
+    where
+        L: 'a,
+    {
+        let classes = Self::of(labels)?;
+        match classes.0.len() {
+            0 => Err(InputError::NoRows),
+            1 => Err(InputError::OneClass),
+            _ => Ok(classes),
+        }
+    }
+
     /// The number of the class that `label` belongs to.
     pub fn index_of(&self, label: &L) -> Option<usize> {
         self.0.binary_search_by(|class| class.partial_cmp(label).unwrap_or(Ordering::Less)).ok()
@@ -45,9 +62,25 @@ impl<L> Classes<L> {
     }
 }
 
+/// (0, 1), (0, 2), …, (1, 2), …: the order of the machines that take classes two at a time.
+pub fn class_pairs(classes: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
+    (0..classes).flat_map(move |earlier| (earlier + 1..classes).map(move |later| (earlier, later)))
+}
+
+/// The place of (`earlier`, `later`) among the [`class_pairs`].
+#[inline]
+pub fn pair_number(classes: usize, earlier: usize, later: usize) -> usize {
+    earlier * (2 * classes - earlier - 1) / 2 + later - earlier - 1
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_pair_has_the_number_of_its_place() {
+        assert!(class_pairs(6).map(|(earlier, later)| pair_number(6, earlier, later)).eq(0..15));
+    }
 
     #[test]
     fn classes_are_sorted_and_nan_is_refused() {

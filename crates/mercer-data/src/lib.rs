@@ -1,4 +1,4 @@
-//! Data in memory: labels and classes, scaling, held-out rows and metrics.
+//! Data in memory: labels and classes, checks on input, scaling, held-out rows and metrics.
 //!
 //! ```
 //! use mercer_data::{FeatureSummary, Scaling};
@@ -18,13 +18,16 @@ mod class_names;
 mod classes;
 mod folds;
 mod holdout;
+pub mod input;
 mod labels;
 pub mod metrics;
 mod scaling;
+mod weighting;
 
 pub use class_names::ClassNames;
-pub use classes::{Classes, UnorderedLabel};
+pub use classes::{Classes, UnorderedLabel, class_pairs, pair_number};
 pub use folds::Folds;
 pub use holdout::Holdout;
 pub use labels::{Labels, NotANumber, parse_number};
 pub use scaling::{Affine, FeatureSummary, Method, Scaler, Scaling};
+pub use weighting::Weighting;

@@ -123,8 +123,6 @@ fn round_exactly(magnitude: f64, digits: usize) -> (u64, i32) {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
 
     #[test]
@@ -150,6 +148,13 @@ mod tests {
             assert_eq!([g(value).to_string(), g17(value).to_string()], [short, long]);
         }
     }
+}
+
+#[cfg(test)]
+mod properties {
+    use proptest::prelude::*;
+
+    use super::*;
 
     proptest! {
         #[test]

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use mercer_store::Standard;
 use rayon::prelude::*;
 
 use crate::{Console, Error};
@@ -28,11 +29,12 @@ pub(crate) fn write_file(
     console: &mut Console<'_>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Error> {
-    // The shell may have sent these to a file, which must not be replaced under it.
-    let mut stream = BufWriter::new(match path {
-        _ if is_stream(path, "stdout", 1) => &mut console.out,
-        _ if is_stream(path, "stderr", 2) => &mut console.err,
-        _ => return mercer_store::write_atomically(path, write).map_err(|e| cannot_write(path, e)),
+    let mut stream = BufWriter::new(match Standard::behind(path) {
+        Some(Standard::Output) => &mut console.out,
+        Some(Standard::Error) => &mut console.err,
+        None => {
+            return mercer_store::write_atomically(path, write).map_err(|e| cannot_write(path, e));
+        }
     });
     write(&mut stream)?;
     Ok(stream.flush()?)
@@ -60,12 +62,6 @@ pub(crate) fn write_lines(
         lines = (lines * PIECE_BYTES / longest).clamp(1, 16 * lines);
     }
     Ok(())
-}
-
-fn is_stream(path: &Path, name: &str, descriptor: u8) -> bool {
-    [format!("/dev/{name}"), format!("/dev/fd/{descriptor}"), format!("/proc/self/fd/{descriptor}")]
-        .iter()
-        .any(|alias| path == Path::new(alias))
 }
 
 fn cannot_write(path: &Path, error: io::Error) -> Error {

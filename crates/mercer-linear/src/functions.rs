@@ -1,12 +1,12 @@
 //! What every model holds: linear functions f(x) = w·x + b that share their columns.
 
+use mercer_data::input::check_features;
 use mercer_linalg::MatrixView;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::design::{Places, add};
-use crate::input::check_features;
 
 /// One or more linear functions. A column that is not listed has weight 0 in all of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

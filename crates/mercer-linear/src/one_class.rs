@@ -1,11 +1,11 @@
 //! One class: the hyperplane that parts all but a share ν of the rows from the origin.
 
+use mercer_data::input::{kept_rows, require_share};
 use mercer_linalg::MatrixView;
 use serde::{Deserialize, Serialize};
 
 use crate::design::Design;
-use crate::input::kept_rows;
-use crate::settings::{Settings, require, setters};
+use crate::settings::{Settings, setters};
 use crate::solver::{Run, Separation};
 use crate::trained::Trained;
 use crate::{Certificate, Error, Fit, Functions, Intercept};
@@ -43,8 +43,8 @@ impl OneClass {
 
     fn train(&self, x: MatrixView<'_>, weights: &[f64]) -> Result<Fit<OneClassModel>, Error> {
         self.settings.check()?;
-        check_nu(self.nu)?;
-        let monitor = self.settings.monitor(1);
+        require_share("ν", self.nu)?;
+        let monitor = self.settings.oversight.monitor(1);
         let (design, costs) = pose(x, weights)?;
         let (problem, run) =
             (Separation::new(&design, costs, self.nu), Run::new(&self.settings, &monitor));
@@ -52,10 +52,6 @@ impl OneClass {
         let trained = Trained::new(&design, vec![solved], -rho)?;
         Ok(Fit::new(OneClassModel { nu: self.nu, trained }, vec![part], &monitor))
     }
-}
-
-fn check_nu(nu: f64) -> Result<(), Error> {
-    require(nu > 0.0 && nu <= 1.0, "ν", "above 0 and at most 1", nu)
 }
 
 fn pose(x: MatrixView<'_>, weights: &[f64]) -> Result<(Design, Vec<f64>), Error> {
@@ -75,7 +71,7 @@ mercer_data::checked_serde!(OneClassModel);
 
 impl OneClassModel {
     fn is_consistent(&self) -> bool {
-        check_nu(self.nu).is_ok() && self.trained.is_consistent(1)
+        require_share("ν", self.nu).is_ok() && self.trained.is_consistent(1)
     }
 
     /// Whether each row is like the training rows: whether its score is above 0.

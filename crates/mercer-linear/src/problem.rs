@@ -1,9 +1,9 @@
 //! One problem: minimise penalty(w) + Σ cᵢ·ℓᵢ(w·xᵢ). An intercept is the weight of the last column.
 
+use mercer_data::input::require_positive;
 use serde::{Deserialize, Serialize};
 
 use crate::design::{Design, Lines};
-use crate::settings::require_positive;
 use crate::team::Team;
 use crate::term::{Curve, Term};
 use crate::{Error, Intercept, Method, Penalty};

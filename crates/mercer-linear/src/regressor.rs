@@ -1,12 +1,12 @@
 //! Regression: errors within ±ε are free, and the rest cost their size or its square.
 
+use mercer_data::input::{require_size, rows_with_targets};
 use mercer_linalg::MatrixView;
 use serde::{Deserialize, Serialize};
 
 use crate::design::Design;
-use crate::input::{check_count, kept_rows};
 use crate::problem::{Objective, Problem};
-use crate::settings::{Settings, objective_setters, require, setters};
+use crate::settings::{Settings, objective_setters, setters};
 use crate::term::{Curve, Term};
 use crate::trained::Trained;
 use crate::{Certificate, Error, Fit, Functions, Method, RegressionLoss, solver};
@@ -27,8 +27,7 @@ impl Tube {
     }
 
     fn check(self, objective: Objective, method: Method) -> Result<(), Error> {
-        let is_valid = (0.0..f64::INFINITY).contains(&self.epsilon);
-        require(is_valid, "ε", "a finite number of at least 0", self.epsilon)?;
+        require_size("ε", self.epsilon)?;
         objective.check(self.curve(), method)
     }
 
@@ -39,11 +38,7 @@ impl Tube {
         targets: &[f64],
         weights: &[f64],
     ) -> Result<(Design, Vec<Term>), Error> {
-        check_count(x, "targets", targets.len())?;
-        let kept = kept_rows(x, weights)?;
-        if let Some(row) = targets.iter().position(|target| !target.is_finite()) {
-            return Err(Error::Target { row });
-        }
+        let kept = rows_with_targets(x, targets, weights)?;
         let term = |&row: &usize| Term {
             curve: self.curve(),
             low: targets[row] - self.epsilon,
@@ -115,7 +110,7 @@ impl Regressor {
         let Self { tube, objective, ref settings, .. } = *self;
         settings.check()?;
         tube.check(objective, settings.method)?;
-        let monitor = settings.monitor(1);
+        let monitor = settings.oversight.monitor(1);
         let (mut design, terms) = tube.pose(objective, x, targets, weights)?;
         solver::prepare(&mut design, objective);
         let design = &design;

@@ -1,72 +1,37 @@
 //! The settings that the models share.
 
-use std::fmt;
-use std::sync::Arc;
+use mercer_data::input::{InputError, require_positive};
+use mercer_monitor::Oversight;
 
-use mercer_monitor::{Limits, Monitor, Observer};
-
-use crate::{Error, Method};
+use crate::Method;
 
 /// How to solve, whatever the problem.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Settings {
     pub(crate) method: Method,
     pub(crate) tolerance: f64,
     pub(crate) gradient_tolerance: Option<f64>,
     pub(crate) seed: u64,
-    pub(crate) limits: Limits,
-    pub(crate) observer: Option<Arc<dyn Observer>>,
+    pub(crate) oversight: Oversight,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        let limits = Limits::default();
         Self {
             method: Method::Auto,
             tolerance: 1e-4,
             gradient_tolerance: None,
             seed: 0,
-            limits,
-            observer: None,
+            oversight: Oversight::default(),
         }
     }
 }
 
-impl fmt::Debug for Settings {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = formatter.debug_struct("Settings");
-        fields
-            .field("method", &self.method)
-            .field("tolerance", &self.tolerance)
-            .field("gradient_tolerance", &self.gradient_tolerance)
-            .field("seed", &self.seed)
-            .field("limits", &self.limits)
-            .finish_non_exhaustive()
-    }
-}
-
 impl Settings {
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), InputError> {
         require_positive("the gradient's tolerance", self.gradient_tolerance.unwrap_or(1.0))?;
         require_positive("the tolerance", self.tolerance)
     }
-
-    pub(crate) fn monitor(&self, problems: usize) -> Monitor<'_> {
-        Monitor::new(self.limits, self.observer.as_deref(), problems)
-    }
-}
-
-pub(crate) fn require(
-    holds: bool,
-    name: &'static str,
-    wanted: &'static str,
-    value: f64,
-) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::Setting { name, wanted, value }) }
-}
-
-pub(crate) fn require_positive(name: &'static str, value: f64) -> Result<(), Error> {
-    require(value > 0.0 && value.is_finite(), name, "a finite number above 0", value)
 }
 
 /// The builder methods for a field `settings`.
@@ -81,13 +46,13 @@ macro_rules! setters {
         /// Limits on time, iterations and memory. An iteration is a Newton step, or a pass of
         /// coordinate descent.
         pub fn limits(mut self, limits: $crate::Limits) -> Self {
-            self.settings.limits = limits;
+            self.settings.oversight.limits = limits;
             self
         }
 
         /// Watches the fit, and can cancel it.
         pub fn observer(mut self, observer: std::sync::Arc<dyn $crate::Observer>) -> Self {
-            self.settings.observer = Some(observer);
+            self.settings.oversight.observer = Some(observer);
             self
         }
     };

@@ -1,5 +1,6 @@
 //! Between a solver's packed vectors and a model's functions, in both directions.
 
+use mercer_data::input::check_width;
 use mercer_linalg::MatrixView;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -77,12 +78,8 @@ impl Trained {
     }
 
     pub(crate) fn scores(&self, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {
-        match self.dense_width {
-            Some(expected) if !x.is_sparse() && x.cols() != expected => {
-                Err(Error::Width { expected, found: x.cols() })
-            }
-            _ => self.functions.scores(x),
-        }
+        check_width(self.dense_width, x)?;
+        self.functions.scores(x)
     }
 
     /// Fails if the design has other rows, or lacks a column whose weight the penalty must count.

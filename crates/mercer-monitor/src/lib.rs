@@ -15,8 +15,10 @@
 
 mod limits;
 mod monitor;
+mod oversight;
 mod status;
 
 pub use limits::Limits;
 pub use monitor::{Monitor, Observer, Progress};
+pub use oversight::Oversight;
 pub use status::Status;

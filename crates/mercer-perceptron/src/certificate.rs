@@ -12,9 +12,9 @@ use mercer_monitor::Monitor;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
 use crate::decide::{BATCH, Scorer, finite};
 use crate::examples::Examples;
+use crate::{Error, InputError};
 
 /// How well a model separates some rows. Lengths are in the kernel's space of features, so a
 /// kernel that is not known to be positive semi-definite has none.
@@ -64,7 +64,7 @@ impl Certificate {
         monitor: &Monitor<'_>,
     ) -> Result<Self, Error> {
         if examples.rows.is_empty() {
-            return Err(Error::NoRows);
+            return Err(InputError::NoRows.into());
         }
         let batch = |rows: &[u32]| match monitor.may_measure() {
             Ok(()) => Ok(Some(Margins::of(examples, rows, &positive, &finite(scorer(rows))?))),

@@ -6,12 +6,10 @@
 use std::ops::Range;
 
 use mercer_data::Classes;
+use mercer_data::input::{check_class_count, check_count};
 use mercer_linalg::MatrixView;
 
 use crate::Error;
-
-/// Up to this many rows, each may be a class of its own.
-const TOY_ROWS: usize = 20;
 
 /// The classes that have a machine, out of `classes`.
 pub(crate) fn positive_classes(classes: usize) -> Range<usize> {
@@ -33,15 +31,10 @@ impl Examples {
         rows: Option<&[usize]>,
     ) -> Result<(Self, Classes<L>), Error> {
         let rows = checked_rows(x, labels.len(), rows)?;
-        let classes = Classes::of(rows.iter().map(|&row| (row as usize, &labels[row as usize])))?;
-        match classes.labels().len() {
-            0 => Err(Error::NoRows),
-            1 => Err(Error::OneClass),
-            count if rows.len() > TOY_ROWS && 2 * count > rows.len() => {
-                Err(Error::TooManyClasses { classes: count, rows: rows.len() })
-            }
-            _ => Ok((Self::numbered(&classes, labels, rows)?, classes)),
-        }
+        let classes =
+            Classes::to_learn(rows.iter().map(|&row| (row as usize, &labels[row as usize])))?;
+        check_class_count(classes.labels().len(), rows.len())?;
+        Ok((Self::numbered(&classes, labels, rows)?, classes))
     }
 
     /// For classes that are known already.
@@ -81,9 +74,7 @@ fn checked_rows(
     labels: usize,
     rows: Option<&[usize]>,
 ) -> Result<Vec<u32>, Error> {
-    if labels != x.rows() {
-        return Err(Error::Count { rows: x.rows(), labels });
-    }
+    check_count(x, "labels", labels)?;
     let all = all_rows(x)?;
     let number = |&row: &usize| all.get(row).copied().ok_or(Error::NoSuchRow(row));
     match rows {
@@ -95,20 +86,4 @@ fn checked_rows(
 pub(crate) fn all_rows(x: MatrixView<'_>) -> Result<Vec<u32>, Error> {
     let count = u32::try_from(x.rows()).map_err(|_| mercer_kernel::Error::TooManyRows(x.rows()))?;
     Ok((0..count).collect())
-}
-
-pub(crate) fn check_finite(x: MatrixView<'_>) -> Result<(), Error> {
-    x.find_non_finite().map_or(Ok(()), |(row, column)| Err(Error::Feature { row, column }))
-}
-
-/// The width of dense rows. Sparse rows may have any.
-pub(crate) fn dense_width(x: MatrixView<'_>) -> Option<usize> {
-    (!x.is_sparse() && x.rows() > 0).then_some(x.cols())
-}
-
-pub(crate) fn check_width(trained_on: Option<usize>, x: MatrixView<'_>) -> Result<(), Error> {
-    match (trained_on, dense_width(x)) {
-        (Some(expected), Some(found)) if found != expected => Err(Error::Width { expected, found }),
-        _ => Ok(()),
-    }
 }

@@ -36,6 +36,7 @@ mod settings;
 pub use certificate::Certificate;
 pub use dual::{Dual, DualModel, Machine};
 pub use error::Error;
+pub use mercer_data::input::InputError;
 pub use mercer_kernel::{
     Kernel, Linear, Polynomial, PositiveSemidefinite, Precomputed, Rbf, Sigmoid, StandardKernel,
 };

@@ -1,32 +1,29 @@
 //! The settings that both forms have.
 
-use std::fmt;
 use std::sync::Arc;
 
-use mercer_monitor::{Limits, Monitor, Observer};
+use mercer_data::input::{InputError, require_share};
+use mercer_monitor::{Limits, Observer, Oversight};
 
-use crate::Error;
 use crate::schedule::Schedule;
 
 /// The most passes over the rows, unless [`Perceptron::passes`] says otherwise.
 pub const DEFAULT_PASSES: u64 = 100;
 
 /// Settings for a perceptron. Start from [`primal`](Self::primal) or [`dual`](Self::dual).
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Perceptron<Form> {
     pub(crate) form: Form,
     pub(crate) rate: f64,
     pub(crate) is_averaged: bool,
     schedule: Schedule,
-    limits: Limits,
-    observer: Option<Arc<dyn Observer>>,
+    pub(crate) oversight: Oversight,
 }
 
 impl<Form> Perceptron<Form> {
     pub(crate) fn new(form: Form) -> Self {
-        let (schedule, limits) =
-            (Schedule { passes: DEFAULT_PASSES, seed: None }, Limits::default());
-        Self { form, rate: 1.0, is_averaged: false, schedule, limits, observer: None }
+        let schedule = Schedule { passes: DEFAULT_PASSES, seed: None };
+        Self { form, rate: 1.0, is_averaged: false, schedule, oversight: Oversight::default() }
     }
 
     /// The size of an update, above 0 and at most 1. The default is 1. Since w and b start at 0,
@@ -60,39 +57,23 @@ impl<Form> Perceptron<Form> {
 
     /// Limits on time and on iterations, which here are passes. There is no cache to limit.
     pub fn limits(mut self, limits: Limits) -> Self {
-        self.limits = limits;
+        self.oversight.limits = limits;
         self
     }
 
     /// Watches the fit, and can cancel it. Its `iterations` are passes, and its `violation` is the
     /// number of mistakes in the last one.
     pub fn observer(mut self, observer: Arc<dyn Observer>) -> Self {
-        self.observer = Some(observer);
+        self.oversight.observer = Some(observer);
         self
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        if self.rate > 0.0 && self.rate <= 1.0 { Ok(()) } else { Err(Error::Rate(self.rate)) }
+    pub(crate) fn check(&self) -> Result<(), InputError> {
+        require_share("the rate", self.rate)
     }
 
     pub(crate) fn schedule(&self) -> Schedule {
-        let passes = self.schedule.passes.min(self.limits.iterations.unwrap_or(u64::MAX));
+        let passes = self.schedule.passes.min(self.oversight.limits.iterations.unwrap_or(u64::MAX));
         Schedule { passes, ..self.schedule }
-    }
-
-    pub(crate) fn monitor(&self, problems: usize) -> Monitor<'_> {
-        Monitor::new(self.limits, self.observer.as_deref(), problems)
-    }
-}
-
-impl<Form: fmt::Debug> fmt::Debug for Perceptron<Form> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (formatter.debug_struct("Perceptron"))
-            .field("form", &self.form)
-            .field("rate", &self.rate)
-            .field("is_averaged", &self.is_averaged)
-            .field("schedule", &self.schedule)
-            .field("limits", &self.limits)
-            .finish_non_exhaustive()
     }
 }

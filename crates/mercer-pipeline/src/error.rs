@@ -1,4 +1,5 @@
 use mercer_data::NotANumber;
+use mercer_data::input::InputError;
 
 use crate::Task;
 
@@ -76,7 +77,8 @@ pub enum Error {
 impl Error {
     /// Whether the fault is in what was asked for, and not in the data.
     pub fn is_misuse(&self) -> bool {
-        use mercer_linear::Error::{Combination, Setting};
+        use InputError::Setting;
+        use mercer_linear::Error::{Combination, Input};
         matches!(
             self,
             Self::Inapplicable { .. }
@@ -85,8 +87,9 @@ impl Error {
                 | Self::NoScores
                 | Self::NoProbabilities
                 | Self::Foreign
-                | Self::Linear(Combination { .. } | Setting { .. })
-                | Self::Svm(mercer_svm::Error::Setting { .. })
+                | Self::Linear(Combination { .. } | Input(Setting { .. }))
+                | Self::Svm(mercer_svm::Error::Input(Setting { .. }))
+                | Self::Perceptron(mercer_perceptron::Error::Input(Setting { .. }))
         )
     }
 

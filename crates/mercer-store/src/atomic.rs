@@ -6,6 +6,8 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
+use crate::Standard;
+
 /// Runs `write` on a new file, which takes the place of `path` only if all goes well.
 ///
 /// A symbolic link is followed, and an existing file's permissions are kept. A device, a pipe,
@@ -40,8 +42,8 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
 }
 
 fn is_stream(path: &Path) -> bool {
-    let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
-    descriptors.iter().any(|name| path.starts_with(name))
+    Standard::behind(path).is_some()
+        || ["/dev/fd", "/proc/self/fd"].iter().any(|descriptors| path.starts_with(descriptors))
         || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }
 

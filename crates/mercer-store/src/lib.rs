@@ -23,12 +23,14 @@ mod error;
 mod header;
 mod reader;
 mod section;
+mod standard;
 mod writer;
 
 pub use atomic::{check_writable, write_atomically};
 pub use error::Error;
 pub use reader::Reader;
 pub use section::Section;
+pub use standard::Standard;
 pub use writer::Writer;
 
 /// The version of the envelope that this crate writes, and the latest that it reads.

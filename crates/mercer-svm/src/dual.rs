@@ -46,7 +46,7 @@ impl Dual {
         for example in &mut self.examples {
             (example.lower, example.upper) = (example.lower * scale, example.upper * scale);
         }
-        self
+        Self { sum: self.sum * scale, l1_norm: self.l1_norm.map(|norm| norm * scale), ..self }
     }
 
     /// Whether coefficients within their bounds meet the other constraints.

@@ -22,18 +22,19 @@
 mod certificate;
 mod dual;
 mod error;
-mod input;
 mod machines;
 mod nu;
 mod one_class;
 mod settings;
 mod shortcut;
 mod solver;
+mod start;
 mod svc;
 mod svr;
 
 pub use certificate::{Certificate, Fit, Report};
 pub use error::Error;
+pub use mercer_data::input::InputError;
 pub use mercer_kernel::{
     Kernel, Linear, Polynomial, PositiveSemidefinite, Precomputed, Rbf, Sigmoid, StandardKernel,
 };

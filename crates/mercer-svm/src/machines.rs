@@ -1,12 +1,12 @@
 //! What every model holds: functions f(x) = Σ βⱼK(x, xⱼ) + b that share their support vectors.
 
+use mercer_data::input::{check_features, check_width, dense_width};
 use mercer_kernel::{Evaluator, Expansions};
 use mercer_linalg::{MatrixView, Row};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::dual::Dual;
-use crate::input::check_features;
 use crate::solver::Solved;
 use crate::{Certificate, Error, Kernel, StandardKernel};
 
@@ -54,7 +54,7 @@ impl<K: Kernel> Machines<K> {
             solved.iter().map(|part| (part.bias, part.squared_norm)).unzip();
         let expansions = solved.into_iter().map(|part| part.expansion).collect();
         let (functions, support) = Expansions::over_rows(kernel, x, expansions);
-        let dense_width = (!x.is_sparse()).then_some(x.cols());
+        let dense_width = dense_width(x);
         Self { functions, biases, squared_norms, support, training_rows: x.rows(), dense_width }
     }
 
@@ -71,12 +71,9 @@ impl<K: Kernel> Machines<K> {
             }
             .into());
         }
-        match self.dense_width {
-            Some(expected) if found != expected && !x.is_sparse() && x.rows() > 0 => {
-                Err(Error::Width { expected, found })
-            }
-            _ => check_features(x),
-        }
+        u32::try_from(x.rows()).map_err(|_| mercer_kernel::Error::TooManyRows(x.rows()))?;
+        check_width(self.dense_width, x)?;
+        Ok(check_features(x)?)
     }
 
     /// Every function at every row, one row after another, in double precision.

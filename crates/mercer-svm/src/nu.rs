@@ -15,6 +15,7 @@ use mercer_monitor::Status;
 use crate::Error;
 use crate::dual::{Dual, Example, l1_norm};
 use crate::solver::{Iterate, Solver};
+use crate::start::start;
 
 /// A ρ under this share of one row's own term, βᵢK(xᵢ, xᵢ), counts as no margin at all.
 const NO_MARGIN: f64 = 1e-8;
@@ -35,43 +36,16 @@ impl Dual {
         let rows: f64 = self.examples.iter().map(|example| example.upper).sum();
         Self { l1_norm: Some(nu * rows), ..self }
     }
-
-    /// A β whose positive and negative parts sum to these, and whether there was room for that.
-    pub(crate) fn fill(&self, mut positive: f64, mut negative: f64) -> (Vec<f64>, bool) {
-        let rounding = 1e-12 * (positive + negative);
-        // Multiples of the golden ratio draw evenly from every stretch of a sorted file.
-        let mut order: Vec<u32> = (0..self.examples.len() as u32).collect();
-        order.sort_unstable_by_key(|place| place.wrapping_mul(0x9E37_79B9));
-        let mut beta = vec![0.0; order.len()];
-        for place in order {
-            let Example { lower, upper, .. } = self.examples[place as usize];
-            let beta = &mut beta[place as usize];
-            if positive > rounding && upper > 0.0 {
-                *beta = upper.min(positive);
-                positive -= *beta;
-            } else if negative > rounding && lower < 0.0 {
-                *beta = lower.max(-negative);
-                negative += *beta;
-            }
-        }
-        (beta, positive.max(negative) <= rounding)
-    }
-
-    /// Half of the norm on each side of 0, if there is room for that.
-    fn even_start(&self) -> (Vec<f64>, bool) {
-        let half = self.l1_norm.unwrap_or_default() / 2.0;
-        self.fill(half, half)
-    }
 }
 
-/// Solves `classes` with a free margin ρ, and divides the solution by ρ. It then also solves `classes`
-/// with C multiplied by 1/ρ, which is returned too.
-pub(crate) fn classify(
-    solver: &mut Solver<'_>,
-    classes: &Dual,
-    nu: f64,
-) -> Result<(Iterate, f64), Error> {
-    let (dual, wanted) = (classes.clone().with_free_margin(nu), solver.smo.tolerance);
+/// Half of the norm on each side of 0, and whether there is room for that.
+fn even_start(solver: &mut Solver<'_>, dual: &Dual) -> Result<(Vec<f64>, bool), Error> {
+    start(solver, dual, [dual.l1_norm.unwrap_or_default() / 2.0; 2])
+}
+
+/// Solves a problem with a free margin ρ, and divides the solution by ρ. That then solves the same
+/// classes with C multiplied by 1/ρ, which is returned too.
+pub(crate) fn classify(solver: &mut Solver<'_>, dual: &Dual) -> Result<(Iterate, f64), Error> {
     let own_term = |example: &Example| {
         (example.upper - example.lower) * solver.matrix.exact().diagonal(example.row as u32).abs()
     };
@@ -79,21 +53,22 @@ pub(crate) fn classify(
         NO_MARGIN * dual.examples.iter().map(own_term).sum::<f64>() / dual.examples.len() as f64;
 
     // The tolerance has to hold after the division too, and ρ is only known once it does.
-    let (mut tolerance, mut passes) = (wanted, 1..PASSES);
-    let mut iterate = solver.solve_from(&dual, &dual.even_start().0, tolerance)?;
-    loop {
-        let (rho, is_solved) = (-iterate.epsilon, iterate.status.is_success());
-        let is_too_fine =
-            iterate.status == Status::PrecisionLimit && 2.0 * tolerance < wanted * rho;
-        let has_more_to_do = is_solved && tolerance > wanted * rho && rho + tolerance > thinnest;
-        if !(has_more_to_do || is_too_fine) {
-            break;
-        } else if passes.next().is_none() {
-            iterate.status = Status::PrecisionLimit;
-            break;
-        }
+    let wanted = solver.smo.tolerance;
+    let (mut tolerance, mut passes) = (wanted, 0);
+    let mut revise = |status: Status, epsilon: f64| {
+        let rho = -epsilon;
+        let is_too_fine = status == Status::PrecisionLimit && 2.0 * tolerance < wanted * rho;
+        let has_more_to_do =
+            status.is_success() && tolerance > wanted * rho && rho + tolerance > thinnest;
+        (has_more_to_do || is_too_fine).then_some(())?;
+        passes += 1;
         tolerance = (0.8 * wanted * rho).max(tolerance / TIGHTENING);
-        iterate = solver.solve_from(&dual, &iterate.beta, tolerance)?;
+        (passes < PASSES).then_some(tolerance)
+    };
+    let (beta, _) = even_start(solver, dual)?;
+    let mut iterate = solver.solve_in_passes(dual, &beta, wanted, &mut revise)?;
+    if passes == PASSES {
+        iterate.status = Status::PrecisionLimit;
     }
 
     let rho = -iterate.epsilon;
@@ -111,8 +86,8 @@ pub(crate) fn classify(
 /// Solves a regression with a free tube.
 pub(crate) fn regress(solver: &mut Solver<'_>, dual: &Dual) -> Result<Iterate, Error> {
     // Mostly the bound on Σ|βᵢ| is reached, which an ε of at least 0 then proves.
-    if let (start, true) = dual.even_start() {
-        let iterate = solver.solve_from(dual, &start, solver.smo.tolerance)?;
+    if let (beta, true) = even_start(solver, dual)? {
+        let iterate = solver.solve_from(dual, &beta, solver.smo.tolerance)?;
         if iterate.epsilon >= 0.0 || iterate.status > Status::PrecisionLimit {
             return Ok(Iterate { epsilon: iterate.epsilon.max(0.0), ..iterate });
         }
@@ -128,7 +103,8 @@ pub(crate) fn regress(solver: &mut Solver<'_>, dual: &Dual) -> Result<Iterate, E
     let parts =
         |&whole: &Example| [Example { lower: 0.0, ..whole }, Example { upper: 0.0, ..whole }];
     let split = Dual { examples: dual.examples.iter().flat_map(parts).collect(), ..*dual };
-    let parts = solver.solve_from(&split, &split.even_start().0, solver.smo.tolerance / 4.0)?;
+    let (beta, _) = even_start(solver, &split)?;
+    let parts = solver.solve_from(&split, &beta, solver.smo.tolerance / 4.0)?;
     let beta: Vec<f64> = parts.beta.chunks(2).map(|parts| parts[0] + parts[1]).collect();
     let epsilon = parts.epsilon.max(0.0);
     if !parts.status.is_success() {

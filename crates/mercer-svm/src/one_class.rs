@@ -1,15 +1,16 @@
 //! The region where the data lies, after Schölkopf, Platt, Shawe-Taylor, Smola and Williamson (2001):
 //! the plane that parts all but a share ν of the rows from the origin by the widest margin.
 
+use mercer_data::input::{check_features, kept_rows, require_share};
 use mercer_kernel::KernelMatrix;
 use mercer_linalg::MatrixView;
 use serde::{Deserialize, Serialize};
 
 use crate::dual::{Dual, Example};
-use crate::input::{check_features, weighted_rows};
 use crate::machines::Machines;
-use crate::settings::{Settings, require_share, setters};
+use crate::settings::{Settings, setters};
 use crate::solver::Solver;
+use crate::start::start;
 use crate::svc::vote;
 use crate::{Certificate, Error, Fit, Kernel};
 
@@ -59,14 +60,15 @@ impl<K: Kernel + Clone> OneClass<K> {
     ) -> Result<Fit<OneClassModel<K>>, Error> {
         let (x, Settings { solver: smo, .. }) = (x.into(), &self.settings);
         self.settings.check()?;
-        require_share(self.nu)?;
-        let monitor = self.settings.monitor(1);
+        require_share("ν", self.nu)?;
+        let monitor = self.settings.oversight.monitor(1);
         let dual = dual(x, weights, self.nu)?;
         check_features(x)?;
         let solved = {
             let matrix = KernelMatrix::new(&self.kernel, x)?;
             let mut solver = Solver::new(&matrix, *smo, &monitor);
-            let iterate = solver.solve_from(&dual, &dual.fill(dual.sum, 0.0).0, smo.tolerance)?;
+            let (beta, _) = start(&mut solver, &dual, [dual.sum, 0.0])?;
+            let iterate = solver.solve_from(&dual, &beta, smo.tolerance)?;
             vec![solver.finish(&dual, iterate)]
         };
         Ok(Fit::new(solved, &monitor, |solved| OneClassModel {
@@ -77,8 +79,8 @@ impl<K: Kernel + Clone> OneClass<K> {
 }
 
 fn dual(x: MatrixView<'_>, weights: &[f64], nu: f64) -> Result<Dual, Error> {
-    let example = |(row, upper)| Example { row, target: 0.0, lower: 0.0, upper };
-    let examples = weighted_rows(x, weights)?.into_iter().map(example).collect();
+    let example = |row| Example { row, target: 0.0, lower: 0.0, upper: weights[row] };
+    let examples = kept_rows(x, weights)?.into_iter().map(example).collect();
     Ok(Dual { examples, sum: nu * weights.iter().sum::<f64>(), ..Dual::default() })
 }
 

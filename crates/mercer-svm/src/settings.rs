@@ -1,52 +1,19 @@
 //! The settings that every formulation has.
 
-use std::fmt;
-use std::sync::Arc;
-
-use mercer_monitor::{Limits, Monitor, Observer};
+use mercer_data::input::{InputError, require_positive};
+use mercer_monitor::Oversight;
 use mercer_optim::smo::Smo;
 
-use crate::Error;
-
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
     pub(crate) solver: Smo,
-    pub(crate) limits: Limits,
-    pub(crate) observer: Option<Arc<dyn Observer>>,
-}
-
-impl fmt::Debug for Settings {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = formatter.debug_struct("Settings");
-        fields.field("solver", &self.solver).field("limits", &self.limits).finish_non_exhaustive()
-    }
+    pub(crate) oversight: Oversight,
 }
 
 impl Settings {
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), InputError> {
         require_positive("the tolerance", self.solver.tolerance)
     }
-
-    pub(crate) fn monitor(&self, problems: usize) -> Monitor<'_> {
-        Monitor::new(self.limits, self.observer.as_deref(), problems)
-    }
-}
-
-pub(crate) fn require(
-    holds: bool,
-    name: &'static str,
-    wanted: &'static str,
-    value: f64,
-) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::Setting { name, wanted, value }) }
-}
-
-pub(crate) fn require_positive(name: &'static str, value: f64) -> Result<(), Error> {
-    require(value > 0.0 && value.is_finite(), name, "a finite number above 0", value)
-}
-
-pub(crate) fn require_share(nu: f64) -> Result<(), Error> {
-    require(nu > 0.0 && nu <= 1.0, "ν", "above 0 and at most 1", nu)
 }
 
 /// The builder methods for a field `settings`.
@@ -66,13 +33,13 @@ macro_rules! setters {
 
         /// Limits on time, iterations and cache memory.
         pub fn limits(mut self, limits: $crate::Limits) -> Self {
-            self.settings.limits = limits;
+            self.settings.oversight.limits = limits;
             self
         }
 
         /// Watches the fit, and can cancel it.
         pub fn observer(mut self, observer: std::sync::Arc<dyn $crate::Observer>) -> Self {
-            self.settings.observer = Some(observer);
+            self.settings.oversight.observer = Some(observer);
             self
         }
     };

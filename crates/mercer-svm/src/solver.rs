@@ -9,6 +9,9 @@ use mercer_optim::smo::{HeldOut, Problem, Smo, Variable, Workspace};
 use crate::dual::{Dual, Example};
 use crate::{Certificate, Error, Report};
 
+/// Columns of K between two looks at the monitor.
+const COLUMNS_AT_ONCE: usize = 128;
+
 /// Solves problems on one matrix, one after another.
 pub(crate) struct Solver<'a> {
     pub(crate) matrix: &'a KernelMatrix<'a>,
@@ -57,8 +60,20 @@ impl<'a> Solver<'a> {
         start: &[f64],
         tolerance: f64,
     ) -> Result<Iterate, Error> {
+        self.solve_in_passes(dual, start, tolerance, &mut |_, _| None)
+    }
+
+    /// Goes on for as long as `revise`, given the status and ε, names another tolerance.
+    pub(crate) fn solve_in_passes(
+        &mut self,
+        dual: &Dual,
+        start: &[f64],
+        tolerance: f64,
+        revise: &mut dyn FnMut(Status, f64) -> Option<f64>,
+    ) -> Result<Iterate, Error> {
         let (smo, problem) = (Smo { tolerance, ..self.smo }, self.problem(dual, start));
-        let mut solution = smo.solve_in(&mut self.workspace, problem, self.monitor)?;
+        let mut solution =
+            smo.solve_in_passes(&mut self.workspace, problem, self.monitor, revise)?;
         self.iterations += solution.iterations;
         for (slope, example) in solution.gradient.iter_mut().flatten().zip(&dual.examples) {
             *slope += example.target;
@@ -87,6 +102,20 @@ impl<'a> Solver<'a> {
             self.smo.hold_out(&mut self.workspace, problem, &gradient, folds, self.monitor)?;
         self.iterations += held_out.iterations;
         Ok(held_out)
+    }
+
+    /// Kβ − y at each example, near enough to rank them by, for a β on `rows`. `None` if told to stop.
+    pub(crate) fn rough_slopes(&self, dual: &Dual, rows: &[u32], beta: &[f64]) -> Option<Vec<f64>> {
+        let (all, mut slopes): (Vec<u32>, Vec<f64>) =
+            dual.examples.iter().map(|example| (example.row as u32, -example.target)).unzip();
+        for (rows, beta) in rows.chunks(COLUMNS_AT_ONCE).zip(beta.chunks(COLUMNS_AT_ONCE)) {
+            self.monitor.advance(0, f64::INFINITY).ok()?;
+            match self.matrix.fast() {
+                Some(fast) => fast.columns(rows).add_sums(&all, beta, &mut slopes),
+                None => self.matrix.exact().columns(rows).add_sums(&all, beta, &mut slopes),
+            }
+        }
+        Some(slopes)
     }
 
     fn problem(&self, dual: &Dual, start: &[f64]) -> Problem<'a> {

@@ -1,14 +1,16 @@
 //! Regression: a score within ε of its target costs nothing, and each unit beyond costs C.
 
+use mercer_data::input::{
+    check_count, check_features, require_positive, require_share, require_size, rows_with_targets,
+};
 use mercer_kernel::KernelMatrix;
 use mercer_linalg::MatrixView;
 use serde::{Deserialize, Serialize};
 
 use crate::dual::{Dual, Example};
-use crate::input::{check_count, check_features, weighted_rows};
 use crate::machines::Machines;
 use crate::nu::regress;
-use crate::settings::{Settings, require, require_positive, require_share, setters};
+use crate::settings::{Settings, setters};
 use crate::shortcut::Shortcut;
 use crate::solver::Solver;
 use crate::{Certificate, Error, Fit, Kernel};
@@ -80,14 +82,9 @@ impl<K: Kernel + Clone> Svr<K> {
         let (x, &Self { c, epsilon, nu, .. }) = (x.into(), self);
         self.settings.check()?;
         require_positive("C for regression", c)?;
-        require(
-            (0.0..f64::INFINITY).contains(&epsilon),
-            "ε",
-            "a finite number of at least 0",
-            epsilon,
-        )?;
-        nu.map_or(Ok(()), require_share)?;
-        let monitor = self.settings.monitor(1);
+        require_size("ε", epsilon)?;
+        nu.map_or(Ok(()), |nu| require_share("ν", nu))?;
+        let monitor = self.settings.oversight.monitor(1);
         let mut dual = dual(x, targets, weights, c, epsilon, nu)?;
         check_features(x)?;
         let solved = {
@@ -116,14 +113,11 @@ fn dual(
     epsilon: f64,
     nu: Option<f64>,
 ) -> Result<Dual, Error> {
-    check_count(x, "targets", targets.len())?;
-    let example = |(row, weight): (usize, f64)| match targets[row] {
-        target if target.is_finite() => {
-            Ok(Example { row, target, lower: -c * weight, upper: c * weight })
-        }
-        _ => Err(Error::Target { row }),
+    let example = |row: usize| {
+        let cost = c * weights[row];
+        Example { row, target: targets[row], lower: -cost, upper: cost }
     };
-    let examples = weighted_rows(x, weights)?.into_iter().map(example).collect::<Result<_, _>>()?;
+    let examples = rows_with_targets(x, targets, weights)?.into_iter().map(example).collect();
     let dual = Dual { examples, epsilon, ..Dual::default() };
     Ok(nu.into_iter().fold(dual, Dual::with_free_tube))
 }

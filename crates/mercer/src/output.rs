@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use mercer_store::Standard;
 use same_file::Handle;
 
 use crate::error::Error;
@@ -17,11 +18,9 @@ pub(crate) fn cannot_write(output: &Path, cause: impl std::fmt::Display) -> Erro
     Error::in_file(output, format_args!("cannot write it: {cause}"))
 }
 
-/// Whether `path` is `-`, or the file that the shell sent standard output to, which must not be
-/// replaced under it.
+/// Whether `path` is `-`, or leads to standard output in any other way.
 pub(crate) fn is_stdout(path: &Path) -> bool {
-    path == Path::new("-")
-        || open(path).is_some_and(|file| Handle::stdout().is_ok_and(|out| out == file))
+    path == Path::new("-") || Standard::behind(path) == Some(Standard::Output)
 }
 
 /// Opens only regular files, since opening a named pipe would block.

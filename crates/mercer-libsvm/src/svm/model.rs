@@ -1,3 +1,4 @@
+use mercer_data::input::check_features;
 use mercer_kernel::{Batch, Evaluator, Expansions, StandardKernel};
 use mercer_linalg::MatrixView;
 use rayon::prelude::*;
@@ -146,9 +147,7 @@ impl Model {
     fn checked_rows(&self, x: MatrixView<'_>) -> Result<Vec<u32>, Error> {
         let rows = u32::try_from(x.rows());
         let rows = rows.map_err(|_| Error::failed(mercer_kernel::Error::TooManyRows(x.rows())))?;
-        if let Some((row, column)) = x.find_non_finite() {
-            return Err(mercer_svm::Error::Feature { row, column }.into());
-        }
+        check_features(x).map_err(Error::failed)?;
         let (vectors, last) = (self.support_vectors(), x.cols().saturating_sub(1));
         if self.kernel() == StandardKernel::Precomputed
             && rows > 0

@@ -21,7 +21,7 @@ pub(super) fn of_classes(classes: usize, scores: &[f64], a: &[f64], b: &[f64]) -
         [] => vec![1.0],
         [first] => vec![first, 1.0 - first],
         _ => {
-            let beats = |i: usize, j: usize| pairs[i * classes - i * (i + 1) / 2 + (j - i - 1)];
+            let beats = |i, j| pairs[mercer_data::pair_number(classes, i, j)];
             mercer_svm::couple(classes, beats, COUPLING / classes as f64)
         }
     }

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use mercer_data::class_pairs;
 use mercer_kernel::Batch;
 use mercer_linalg::MatrixView;
 
-use super::{Model, class_pairs};
+use super::Model;
 
 /// With error bounds past this, single precision would leave most rows unsettled.
 const USEFUL_ERROR: f64 = 1.0;

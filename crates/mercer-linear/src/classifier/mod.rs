@@ -3,28 +3,25 @@
 mod model;
 mod task;
 
-use mercer_data::Classes;
+use mercer_data::input::{check_class_count, check_count, kept_rows};
+use mercer_data::{Classes, Weighting};
 use mercer_linalg::MatrixView;
 
 pub use self::model::{ClassifierModel, probabilities_from_scores};
 use self::task::{Members, Task};
 use crate::design::Design;
-use crate::input::{check_count, kept_rows};
 use crate::problem::Objective;
-use crate::settings::{Settings, objective_setters, require_positive, setters};
+use crate::settings::{Settings, objective_setters, setters};
 use crate::{Error, Fit, Loss};
-
-/// Up to this many rows, each may be a class of its own.
-const TOY_ROWS: usize = 20;
 
 /// Settings for linear classification, with labels of type `L`.
 #[derive(Clone, Debug)]
 pub struct Classifier<L> {
     loss: Loss,
     objective: Objective,
-    class_weights: Vec<(L, f64)>,
-    is_balanced: bool,
+    weighting: Weighting<L>,
     weighs_the_rest: bool,
+    allows_any_class_count: bool,
     start: Option<ClassifierModel<L>>,
     settings: Settings,
 }
@@ -35,9 +32,9 @@ impl<L: PartialOrd + Clone> Classifier<L> {
         Self {
             loss,
             objective: Objective::default(),
-            class_weights: Vec::new(),
-            is_balanced: false,
+            weighting: Weighting::default(),
             weighs_the_rest: true,
+            allows_any_class_count: false,
             start: None,
             settings: Settings::default(),
         }
@@ -48,14 +45,13 @@ impl<L: PartialOrd + Clone> Classifier<L> {
 
     /// Multiplies C for the rows of one class.
     pub fn class_weight(mut self, label: L, weight: f64) -> Self {
-        self.class_weights.retain(|(earlier, _)| *earlier != label);
-        self.class_weights.push((label, weight));
+        self.weighting.set(label, weight);
         self
     }
 
     /// Multiplies each class's C so that all classes weigh the same in total.
     pub fn balanced(mut self) -> Self {
-        self.is_balanced = true;
+        self.weighting.is_balanced = true;
         self
     }
 
@@ -63,6 +59,12 @@ impl<L: PartialOrd + Clone> Classifier<L> {
     /// and not where it is among them. LIBLINEAR does so.
     pub fn unweighted_rest(mut self) -> Self {
         self.weighs_the_rest = false;
+        self
+    }
+
+    /// Accepts more classes than half the rows, which is otherwise taken for a mistaken regression.
+    pub fn any_class_count(mut self) -> Self {
+        self.allows_any_class_count = true;
         self
     }
 
@@ -94,52 +96,27 @@ impl<L: PartialOrd + Clone> Classifier<L> {
         self.settings.check()?;
         check_count(x, "labels", labels.len())?;
         let kept = kept_rows(x, weights)?;
-        let classes = Classes::of(kept.iter().map(|&row| (row, &labels[row])))?;
+        let classes = Classes::to_learn(kept.iter().map(|&row| (row, &labels[row])))?;
         let count = classes.labels().len();
-        if count == 1 {
-            return Err(Error::OneClass);
-        } else if kept.len() > TOY_ROWS && 2 * count > kept.len() {
-            return Err(Error::TooManyClasses { classes: count, rows: kept.len() });
-        } else if self.start.as_ref().is_some_and(|model| model.classes != classes) {
+        if !self.allows_any_class_count {
+            check_class_count(count, kept.len())?;
+        }
+        if self.start.as_ref().is_some_and(|model| model.classes != classes) {
             return Err(Error::OtherClasses);
         }
         let members = Members::new(&classes, labels, &kept, weights)?;
         let task = Task {
             loss: self.loss,
             objective: self.objective,
-            class_weights: self.class_weights(&classes, labels, &members)?,
+            class_weights: self.weighting.of(&classes, labels, &members.totals(count))?,
             weighs_the_rest: self.weighs_the_rest,
         };
         task.check(self.settings.method)?;
 
-        let monitor = self.settings.monitor(task.problems());
+        let monitor = self.settings.oversight.monitor(task.problems());
         let design = Design::new(x, &kept, self.objective.intercept)?;
         let start = self.start.as_ref().map(|model| &model.trained);
         let (trained, parts) = task.solve(design, &members, start, &self.settings, &monitor)?;
         Ok(Fit::new(ClassifierModel { classes, task, trained }, parts, &monitor))
-    }
-
-    fn class_weights(
-        &self,
-        classes: &Classes<L>,
-        labels: &[L],
-        members: &Members,
-    ) -> Result<Vec<f64>, Error> {
-        let mut weights = vec![1.0; classes.labels().len()];
-        if self.is_balanced {
-            let mut totals = vec![0.0; weights.len()];
-            members.iter().for_each(|(class, weight)| totals[class] += weight);
-            let mean = totals.iter().sum::<f64>() / totals.len() as f64;
-            weights = totals.iter().map(|total| mean / total).collect();
-        }
-        for (label, weight) in &self.class_weights {
-            require_positive("a class weight", *weight)?;
-            match classes.index_of(label) {
-                Some(class) => weights[class] *= weight,
-                None if labels.contains(label) => {}
-                None => return Err(Error::UnknownClass),
-            }
-        }
-        Ok(weights)
     }
 }

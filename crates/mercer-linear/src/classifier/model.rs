@@ -1,10 +1,10 @@
 use mercer_data::Classes;
+use mercer_data::input::{check_count, kept_rows};
 use mercer_linalg::MatrixView;
 use serde::{Deserialize, Serialize};
 
 use super::task::{Members, Task};
 use crate::design::Design;
-use crate::input::{check_count, kept_rows};
 use crate::trained::Trained;
 use crate::{Certificate, Error, Functions, Loss, Method};
 

@@ -27,7 +27,14 @@ impl Members {
         kept.iter().map(member).collect::<Option<_>>().map(Self).ok_or(Error::NotTrainingData)
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (usize, f64)> {
+    /// What the rows of each class weigh together.
+    pub(super) fn totals(&self, classes: usize) -> Vec<f64> {
+        let mut totals = vec![0.0; classes];
+        self.iter().for_each(|(class, weight)| totals[class] += weight);
+        totals
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (usize, f64)> {
         self.0.iter().copied()
     }
 }

@@ -11,13 +11,13 @@ mod places;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use mercer_data::input::{check_features, dense_width};
 use mercer_linalg::MatrixView;
 
 pub(crate) use self::line::{Line, add, dot, start_of};
 pub(crate) use self::lines::Lines;
 use self::lines::Precision;
 pub(crate) use self::places::Places;
-use crate::input::check_features;
 use crate::team::Team;
 use crate::{Error, Intercept};
 
@@ -36,6 +36,7 @@ pub(crate) struct Design {
 
 impl Design {
     pub(crate) fn new(x: MatrixView<'_>, kept: &[usize], b: Intercept) -> Result<Self, Error> {
+        u32::try_from(x.rows().max(x.cols())).map_err(|_| Error::TooLarge)?;
         let (team, constant) = (Team::new(x.stored(), 0, 1), b.constant());
         let Survey { features, counts, squared_norms, precision } =
             Survey::of(x, kept, constant, team);
@@ -73,7 +74,7 @@ impl Design {
                 }
             }
         });
-        let dense_width = (!x.is_sparse()).then_some(x.cols());
+        let dense_width = dense_width(x);
         Ok(Self { rows, columns: None, features, constant, squared_norms, dense_width })
     }
 

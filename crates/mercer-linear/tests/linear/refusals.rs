@@ -19,7 +19,7 @@ fn settings_that_make_no_sense_are_errors() {
             hinge().intercept(b),
             hinge().class_weight(1, bad),
         ] {
-            assert!(matches!(refuses(settings), Error::Setting { .. }));
+            assert!(matches!(refuses(settings), Error::Input(InputError::Setting { .. })));
         }
         assert!(OneClass::new(bad).fit(&X).is_err());
     }
@@ -32,7 +32,7 @@ fn settings_that_make_no_sense_are_errors() {
     ] {
         assert!(matches!(refuses(settings), Error::Combination { .. }));
     }
-    assert_eq!(refuses(hinge().class_weight(7, 2.0)), Error::UnknownClass);
+    assert_eq!(refuses(hinge().class_weight(7, 2.0)), InputError::UnknownClass.into());
     let other = hinge().fit(&X, &[1, 2, 3]).unwrap().model;
     assert_eq!(refuses(hinge().start_from(other)), Error::OtherClasses);
 }
@@ -43,26 +43,38 @@ fn bad_data_is_an_error_that_says_where() {
         hinge().fit_weighted(x, labels, weights).unwrap_err()
     };
     let (x, ones) = ([[1.0], [2.0]], [1.0; 2]);
-    assert_eq!(error(&[], &[], &[]), Error::NoRows);
-    assert_eq!(error(&x, &[0, 1], &[0.0; 2]), Error::NoWeight);
-    assert_eq!(error(&x, &[0, 1], &[0.0, 1.0]), Error::OneClass);
-    assert_eq!(error(&x, &[0, 1], &[1.0, -1.0]), Error::Weight { row: 1, value: -1.0 });
-    assert_eq!(error(&x, &[0], &ones), Error::Count { what: "labels", rows: 2, found: 1 });
-    assert_eq!(error(&[[1.0], [f64::NAN]], &[0, 1], &ones), Error::Feature { row: 1, column: 0 });
+    assert_eq!(error(&[], &[], &[]), InputError::NoRows.into());
+    assert_eq!(error(&x, &[0, 1], &[0.0; 2]), InputError::NoWeight.into());
+    assert_eq!(error(&x, &[0, 1], &[0.0, 1.0]), InputError::OneClass.into());
+    assert_eq!(error(&x, &[0, 1], &[1.0, -1.0]), InputError::Weight { row: 1, value: -1.0 }.into());
+    assert_eq!(
+        error(&x, &[0], &ones),
+        InputError::Count { what: "labels", rows: 2, found: 1 }.into()
+    );
+    assert_eq!(
+        error(&[[1.0], [f64::NAN]], &[0, 1], &ones),
+        InputError::Feature { row: 1, column: 0 }.into()
+    );
     assert_eq!(error(&[[1.0], [1e200]], &[0, 1], &ones), Error::Overflow);
     let each_its_own: Vec<_> = (0..30).collect();
-    assert!(matches!(error(&[[1.0]; 30], &each_its_own, &[1.0; 30]), Error::TooManyClasses { .. }));
+    assert!(matches!(
+        error(&[[1.0]; 30], &each_its_own, &[1.0; 30]),
+        Error::Input(InputError::TooManyClasses { .. })
+    ));
 
     let regress = |y: [f64; 2]| Regressor::new(RegressionLoss::Squared).fit(&x, &y).unwrap_err();
-    assert_eq!(regress([0.0, f64::NAN]), Error::Target { row: 1 });
+    assert_eq!(regress([0.0, f64::NAN]), InputError::Target { row: 1 }.into());
     assert_eq!(regress([0.0, 1e300]), Error::Overflow);
 }
 
 #[test]
 fn a_model_refuses_data_that_is_not_its_own() {
     let model = hinge().fit(&X, &LABELS).unwrap().model;
-    assert_eq!(model.predict(&[[1.0]]), Err(Error::Width { expected: 2, found: 1 }));
-    assert_eq!(model.predict(&[[1.0, f64::NAN]]), Err(Error::Feature { row: 0, column: 1 }));
+    assert_eq!(model.predict(&[[1.0]]), Err(InputError::Width { expected: 2, found: 1 }.into()));
+    assert_eq!(
+        model.predict(&[[1.0, f64::NAN]]),
+        Err(InputError::Feature { row: 0, column: 1 }.into())
+    );
     assert!(model.probabilities(&X).is_err());
     assert_eq!(model.certify(&X[1..], &LABELS[1..]), Err(Error::NotTrainingData));
     assert!(model.certify(&X, &[-1, -1, 1]).unwrap().relative_gap() > 0.1);
@@ -85,4 +97,17 @@ fn a_damaged_model_is_refused_or_fails_its_certificate() {
     assert!(gap(with("/classes", json!([-1, 1])).unwrap()) <= 1e-4);
     assert!(gap(with("/trained/functions/weights/0", json!(2.0)).unwrap()) > 0.1);
     assert!(gap(with("/trained/multipliers", json!([[[0, 5.0]]])).unwrap()) > 0.1);
+}
+
+#[test]
+fn a_row_of_weight_zero_needs_no_target() {
+    let squared = Regressor::new(RegressionLoss::Squared);
+    let weighted = squared.fit_weighted(&X, &[1.0, 2.0, f64::NAN], &[1.0, 1.0, 0.0]).unwrap();
+    assert_eq!(weighted.model, squared.fit(&X[..2], &[1.0, 2.0]).unwrap().model);
+}
+
+#[test]
+fn an_empty_batch_of_any_width_has_no_predictions() {
+    let none: [[f64; 1]; 0] = [];
+    assert_eq!(hinge().fit(&X, &LABELS).unwrap().model.predict(&none), Ok(Vec::new()));
 }

@@ -6,13 +6,14 @@
 mod model;
 mod tally;
 
+use mercer_data::input::{check_features, dense_width};
 use mercer_kernel::{Expansions, KernelMatrix};
 use mercer_linalg::MatrixView;
 use rayon::prelude::*;
 
 pub use self::model::{DualModel, Machine};
 use self::tally::{BLOCK, Tally};
-use crate::examples::{Examples, check_finite, dense_width, positive_classes};
+use crate::examples::{Examples, positive_classes};
 use crate::{Error, Fit, Kernel, Perceptron, Report};
 
 /// The form of a [`Perceptron`] that keeps α, with its kernel.
@@ -54,8 +55,8 @@ impl<K: Kernel + Clone> Perceptron<Dual<K>> {
         self.check()?;
         let (examples, classes) = Examples::with_classes(x, labels, rows)?;
         let positive = positive_classes(classes.labels().len());
-        let (monitor, schedule) = (self.monitor(positive.len()), self.schedule());
-        check_finite(x)?;
+        let (monitor, schedule) = (self.oversight.monitor(positive.len()), self.schedule());
+        check_features(x)?;
         let Dual(kernel) = &self.form;
         let matrix = KernelMatrix::new(kernel, x)?;
 

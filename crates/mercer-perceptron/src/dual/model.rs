@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use mercer_data::Classes;
+use mercer_data::input::{check_features, check_width};
 use mercer_kernel::{Evaluator, Expansion, Expansions};
 use mercer_linalg::MatrixView;
 use mercer_monitor::Monitor;
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::certificate::Geometry;
 use crate::decide::{self, BATCH, Scorer};
-use crate::examples::{Examples, check_finite, check_width, positive_classes};
+use crate::examples::{Examples, positive_classes};
 use crate::{Certificate, Error, Kernel, StandardKernel};
 
 /// A trained dual perceptron: f(x) = Σⱼ αⱼyⱼK(x, xⱼ) + b for each machine.
@@ -153,7 +154,8 @@ impl<K: Kernel, L: PartialOrd + Clone> DualModel<K, L> {
         }
         self.kernel().validate()?;
         check_width(self.dense_width, x)?;
-        check_finite(x).map(|()| x)
+        check_features(x)?;
+        Ok(x)
     }
 
     pub(super) fn scorer<'a>(&'a self, x: MatrixView<'a>) -> impl Scorer + 'a {

@@ -66,7 +66,7 @@ impl Perceptron<Primal> {
         let mut learner = Online::new(self, classes, !is_wide(x))?;
         let banks = learner.banks.len();
         let share = if is_wide(x) { banks.div_ceil(rayon::current_num_threads()) } else { 1 };
-        let (monitor, schedule) = (self.monitor(banks.div_ceil(share)), self.schedule());
+        let (monitor, schedule) = (self.oversight.monitor(banks.div_ceil(share)), self.schedule());
         let all = all_rows(x)?;
         let (packed, squared_reach) = learner.admit(x, &all, &examples.rows)?;
 

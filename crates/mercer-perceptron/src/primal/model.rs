@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use mercer_data::Classes;
+use mercer_data::input::{check_features, check_width};
 use mercer_linalg::MatrixView;
 use mercer_monitor::Monitor;
 use rayon::prelude::*;
@@ -13,7 +14,7 @@ use super::planes::Planes;
 use super::slots::Slots;
 use crate::certificate::Geometry;
 use crate::decide::{self, BATCH, Scorer};
-use crate::examples::{Examples, check_finite, check_width, positive_classes};
+use crate::examples::{Examples, positive_classes};
 use crate::{Certificate, Error};
 
 /// A trained primal perceptron: f(x) = w·x + b for each machine.
@@ -75,7 +76,7 @@ impl<L> PrimalModel<L> {
     /// Checks `x`. Its rows are packed a batch at a time.
     fn scorer<'a>(&'a self, x: MatrixView<'a>) -> Result<impl Scorer + 'a, Error> {
         check_width(self.dense_width, x)?;
-        check_finite(x)?;
+        check_features(x)?;
         let (banks, slots, machines) = (&self.banks, &self.slots, self.positive().len());
         Ok(move |rows: &[u32]| {
             let places: Vec<u32> = (0..rows.len() as u32).collect();
@@ -152,7 +153,7 @@ impl<L: PartialOrd + Clone> PrimalModel<L> {
         let x = x.into();
         check_width(self.dense_width, x)?;
         let examples = Examples::of(&self.classes, x, labels, Some(rows))?;
-        check_finite(x)?;
+        check_features(x)?;
         let squared_reach = rows.iter().map(|&row| x.row(row).dot(x.row(row))).fold(0.0, f64::max);
         let planes: Vec<_> = self.planes().map(|plane| (plane.weights, plane.bias)).collect();
         let score = |row: u32, (w, b): &(Vec<(usize, f64)>, f64)| {

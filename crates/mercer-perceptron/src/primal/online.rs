@@ -1,6 +1,7 @@
 //! Learning from a stream, a batch at a time.
 
 use mercer_data::Classes;
+use mercer_data::input::{check_features, check_width, dense_width};
 use mercer_linalg::MatrixView;
 use rayon::prelude::*;
 
@@ -9,7 +10,7 @@ use super::bank::Bank;
 use super::packed::Packed;
 use super::slots::Slots;
 use super::{Primal, PrimalModel};
-use crate::examples::{Examples, check_finite, check_width, dense_width, positive_classes};
+use crate::examples::{Examples, positive_classes};
 use crate::{Error, Perceptron};
 
 /// Below this ‖x‖², no number of updates can make a score or ‖w‖² overflow.
@@ -39,7 +40,7 @@ pub struct Online<L> {
 impl Perceptron<Primal> {
     /// Starts to learn these classes online, with the rate and the averaging of these settings.
     pub fn online<L: PartialOrd + Clone>(&self, classes: &[L]) -> Result<Online<L>, Error> {
-        Online::new(self, Classes::of(classes.iter().enumerate())?, true)
+        Online::new(self, Classes::to_learn(classes.iter().enumerate())?, true)
     }
 }
 
@@ -50,9 +51,6 @@ impl<L: PartialOrd + Clone> Online<L> {
         side_by_side: bool,
     ) -> Result<Self, Error> {
         settings.check()?;
-        if classes.labels().len() < 2 {
-            return Err(Error::OneClass);
-        }
         let positive = positive_classes(classes.labels().len());
         let lanes = if side_by_side && positive.len() > 1 { GROUP } else { 1 };
         let bank =
@@ -100,7 +98,8 @@ impl<L: PartialOrd + Clone> Online<L> {
         // A NaN or an infinity shows in the reach, which saves a pass to look for one.
         let squared_reach = packed.squared_reach(rows);
         if squared_reach >= LARGEST_SQUARED_NORM {
-            return check_finite(x).and(Err(Error::Overflow));
+            check_features(x)?;
+            return Err(Error::Overflow);
         }
         self.dense_width = self.dense_width.or(dense_width(x));
         Ok((packed, squared_reach))

@@ -1,5 +1,5 @@
 use mercer_perceptron::{
-    DualModel, Error, Linear, MatrixView, Perceptron, Polynomial, PrimalModel, Rbf,
+    DualModel, Error, InputError, Linear, MatrixView, Perceptron, Polynomial, PrimalModel, Rbf,
 };
 use serde_json::{Value, json};
 
@@ -15,15 +15,24 @@ fn bad_settings_and_data_are_errors_in_both_forms() {
     };
     let (x, labels) = ([[1.0], [2.0]], [0.0, 1.0]);
     for rate in [0.0, -1.0, 1.5, f64::NAN] {
-        assert!(matches!(both(rate, &x, &labels), Error::Rate(_)));
+        assert!(matches!(both(rate, &x, &labels), Error::Input(InputError::Setting { .. })));
     }
-    assert_eq!(both(1.0, &[], &[]), Error::NoRows);
-    assert_eq!(both(1.0, &x, &[0.0]), Error::Count { rows: 2, labels: 1 });
-    assert_eq!(both(1.0, &x, &[0.0, 0.0]), Error::OneClass);
-    assert!(matches!(both(1.0, &x, &[0.0, f64::NAN]), Error::Label(_)));
-    assert_eq!(both(1.0, &[[1.0], [f64::NAN]], &labels), Error::Feature { row: 1, column: 0 });
+    assert_eq!(both(1.0, &[], &[]), InputError::NoRows.into());
+    assert_eq!(
+        both(1.0, &x, &[0.0]),
+        InputError::Count { what: "labels", rows: 2, found: 1 }.into()
+    );
+    assert_eq!(both(1.0, &x, &[0.0, 0.0]), InputError::OneClass.into());
+    assert!(matches!(both(1.0, &x, &[0.0, f64::NAN]), Error::Input(InputError::Label(_))));
+    assert_eq!(
+        both(1.0, &[[1.0], [f64::NAN]], &labels),
+        InputError::Feature { row: 1, column: 0 }.into()
+    );
     let own: Vec<f64> = (0..30).map(f64::from).collect();
-    assert!(matches!(both(1.0, &[[0.0]; 30], &own), Error::TooManyClasses { .. }));
+    assert!(matches!(
+        both(1.0, &[[0.0]; 30], &own),
+        Error::Input(InputError::TooManyClasses { .. })
+    ));
     assert_eq!(
         Perceptron::primal().fit_rows(&x, &labels, &[0, 2]).err(),
         Some(Error::NoSuchRow(2))
@@ -49,7 +58,10 @@ fn a_refused_batch_teaches_nothing() {
     learner.learn(&x, &labels).unwrap();
     let before = learner.model().scores(&x);
     assert_eq!(learner.learn(&x, &[-1, 1, 7]), Err(Error::UnknownLabel { row: 2 }));
-    assert_eq!(learner.learn(&[[1.0]], &[-1]), Err(Error::Width { expected: 2, found: 1 }));
+    assert_eq!(
+        learner.learn(&[[1.0]], &[-1]),
+        Err(InputError::Width { expected: 2, found: 1 }.into())
+    );
     assert!(learner.learn(&[[3.0, 3.0], [f64::INFINITY, 0.0]], &[-1, 1]).is_err());
     assert_eq!(learner.model().scores(&x), before);
 }

@@ -7,7 +7,7 @@ mod libsvm;
 use std::error::Error;
 use std::sync::Arc;
 
-use mercer_data::{Affine, ClassNames, Scaler};
+use mercer_data::{Affine, ClassNames, Scaler, pair_number};
 
 use crate::encoder::{Inputs, Target, Truth};
 use crate::model::Model;
@@ -89,7 +89,7 @@ impl Order {
         for (number, &earlier) in self.places.iter().enumerate() {
             for &later in &self.places[number + 1..] {
                 let (first, second) = (earlier.min(later), earlier.max(later));
-                let pair = first * (2 * count - first - 1) / 2 + (second - first - 1);
+                let pair = pair_number(count, first, second);
                 sources.push((pair, if first == later { 1.0 } else { -1.0 }));
             }
         }

@@ -4,11 +4,11 @@
 //! small share of the support vectors. So each row gets a guess; if that is beaten, the class that
 //! beat it the most is tried next. Rows that no guess settles are left to the vote.
 
+use mercer_data::{class_pairs, pair_number};
 use mercer_kernel::{Batch, Evaluator, Expansion};
 use mercer_linalg::MatrixView;
 use rayon::prelude::*;
 
-use super::groups::{class_pairs, pair_number};
 use crate::Kernel;
 use crate::machines::Machines;
 

@@ -17,7 +17,7 @@ pub fn couple(classes: usize, beats: impl Fn(usize, usize) -> f64, tolerance: f6
         return vec![1.0; classes];
     }
     let mut q = vec![0.0; classes * classes];
-    for (i, j) in super::groups::class_pairs(classes) {
+    for (i, j) in mercer_data::class_pairs(classes) {
         let wins = beats(i, j);
         let loses = 1.0 - wins;
         q[i * classes + i] += loses * loses;

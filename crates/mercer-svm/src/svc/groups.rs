@@ -5,16 +5,6 @@ use mercer_data::Classes;
 use crate::Error;
 use crate::dual::{Dual, Example};
 
-/// (0, 1), (0, 2), …, (1, 2), …: the order of the machines.
-pub(super) fn class_pairs(classes: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..classes).flat_map(move |earlier| (earlier + 1..classes).map(move |later| (earlier, later)))
-}
-
-/// The place of (`earlier`, `later`) in that order.
-pub(super) fn pair_number(classes: usize, earlier: usize, later: usize) -> usize {
-    earlier * (2 * classes - earlier - 1) / 2 + later - earlier - 1
-}
-
 /// Each class's rows, with their weights.
 pub(super) struct Groups(Vec<Vec<(usize, f64)>>);
 
@@ -22,12 +12,13 @@ impl Groups {
     pub(super) fn new<L: PartialOrd + Clone>(
         classes: &Classes<L>,
         labels: &[L],
-        rows: Vec<(usize, f64)>,
+        kept: &[usize],
+        weights: &[f64],
     ) -> Result<Self, Error> {
         let mut groups = vec![Vec::new(); classes.labels().len()];
-        for (row, weight) in rows {
+        for &row in kept {
             groups[classes.index_of(&labels[row]).ok_or(Error::NotTrainingData)?]
-                .push((row, weight));
+                .push((row, weights[row]));
         }
         Ok(Self(groups))
     }

@@ -9,7 +9,10 @@ mod pair;
 mod training;
 pub(crate) mod vote;
 
-use mercer_data::Classes;
+use mercer_data::input::{
+    check_class_count, check_count, check_features, kept_rows, require, require_share,
+};
+use mercer_data::{Classes, Weighting};
 use mercer_kernel::KernelMatrix;
 use mercer_linalg::MatrixView;
 
@@ -19,15 +22,12 @@ use self::groups::Groups;
 pub use self::model::SvcModel;
 pub use self::pair::{Pair, RowMargin};
 use self::training::Training;
-use crate::input::{check_count, check_features, weighted_rows};
 use crate::machines::Machines;
-use crate::settings::{Settings, require, require_positive, require_share, setters};
+use crate::settings::{Settings, setters};
 use crate::{Error, Fit, Kernel};
 
 /// The most classes that are trained in pairs.
 pub const MAX_CLASSES: usize = 2000;
-/// Up to this many rows, each may be a class of its own.
-const TOY_ROWS: usize = 20;
 
 /// Settings for support vector classification, with labels of type `L`.
 #[derive(Clone, Debug)]
@@ -35,8 +35,7 @@ pub struct Svc<K, L> {
     kernel: K,
     c: f64,
     nu: Option<f64>,
-    class_weights: Vec<(L, f64)>,
-    is_balanced: bool,
+    weighting: Weighting<L>,
     wants_probabilities: bool,
     seed: u64,
     allows_any_class_count: bool,
@@ -50,8 +49,7 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
             kernel,
             c: 1.0,
             nu: None,
-            class_weights: Vec::new(),
-            is_balanced: false,
+            weighting: Weighting::default(),
             wants_probabilities: false,
             seed: 0,
             allows_any_class_count: false,
@@ -102,14 +100,13 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
 
     /// Multiplies C for one class.
     pub fn class_weight(mut self, label: L, weight: f64) -> Self {
-        self.class_weights.retain(|(earlier, _)| *earlier != label);
-        self.class_weights.push((label, weight));
+        self.weighting.set(label, weight);
         self
     }
 
     /// Multiplies each class's C so that all classes weigh the same in total.
     pub fn balanced(mut self) -> Self {
-        self.is_balanced = true;
+        self.weighting.is_balanced = true;
         self
     }
 
@@ -133,21 +130,19 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
         let x = x.into();
         self.settings.check()?;
         require(self.c > 0.0, "C", "above 0", self.c)?;
-        self.nu.map_or(Ok(()), require_share)?;
+        self.nu.map_or(Ok(()), |nu| require_share("ν", nu))?;
         check_count(x, "labels", labels.len())?;
-        let rows = weighted_rows(x, weights)?;
-        let classes = Classes::of(rows.iter().map(|&(row, _)| (row, &labels[row])))?;
+        let kept = kept_rows(x, weights)?;
+        let classes = Classes::to_learn(kept.iter().map(|&row| (row, &labels[row])))?;
         let count = classes.labels().len();
-        let is_like_regression =
-            !self.allows_any_class_count && rows.len() > TOY_ROWS && 2 * count > rows.len();
-        if count == 1 {
-            return Err(Error::OneClass);
-        } else if count > MAX_CLASSES || is_like_regression {
-            return Err(Error::TooManyClasses { classes: count, rows: rows.len() });
+        if count > MAX_CLASSES {
+            return Err(Error::TooManyPairs(count));
+        } else if !self.allows_any_class_count {
+            check_class_count(count, kept.len())?;
         }
-        let groups = Groups::new(&classes, labels, rows)?;
+        let groups = Groups::new(&classes, labels, &kept, weights)?;
         let costs = self.costs(&classes, labels, &groups)?;
-        let monitor = self.settings.monitor(count * (count - 1) / 2);
+        let monitor = self.settings.oversight.monitor(count * (count - 1) / 2);
         check_features(x)?;
 
         let seed = self.wants_probabilities.then_some(self.seed);
@@ -172,18 +167,9 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
         groups: &Groups,
     ) -> Result<Vec<f64>, Error> {
         let totals = groups.total_weights();
-        let mean = totals.iter().sum::<f64>() / totals.len() as f64;
-        let balance = |total| if self.is_balanced { mean / total } else { 1.0 };
         let c = if self.nu.is_some() { 1.0 } else { self.c };
-        let mut costs: Vec<f64> = totals.iter().map(|&total| c * balance(total)).collect();
-        for (label, weight) in &self.class_weights {
-            require_positive("a class weight", *weight)?;
-            match classes.index_of(label) {
-                Some(class) => costs[class] *= weight,
-                None if labels.contains(label) => {}
-                None => return Err(Error::UnknownClass),
-            }
-        }
+        let mut costs = self.weighting.of(classes, labels, &totals)?;
+        costs.iter_mut().for_each(|cost| *cost *= c);
         if let Some(nu) = self.nu {
             check_feasible(nu, totals.iter().zip(&costs).map(|(total, cost)| total * cost))?;
         }

@@ -1,10 +1,10 @@
-use mercer_data::Classes;
+use mercer_data::input::{check_count, kept_rows};
+use mercer_data::{Classes, class_pairs, pair_number};
 use mercer_linalg::MatrixView;
 use serde::{Deserialize, Serialize};
 
-use super::groups::{Groups, class_pairs, pair_number};
+use super::groups::Groups;
 use super::{Calibration, Pair, couple, vote};
-use crate::input::{check_count, weighted_rows};
 use crate::machines::Machines;
 use crate::{Certificate, Error, Kernel};
 
@@ -133,13 +133,13 @@ impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
         let x = x.into();
         check_count(x, "labels", labels.len())?;
         self.machines.check_training_data(x)?;
-        let groups = Groups::new(&self.classes, labels, weighted_rows(x, weights)?)?;
+        let groups = Groups::new(&self.classes, labels, &kept_rows(x, weights)?, weights)?;
         class_pairs(self.costs.len()).enumerate().try_fold(
             Certificate::EMPTY,
             |all, (number, pair)| {
                 let mut dual = groups.dual(pair, &self.costs);
                 if let Some((nu, scales)) = &self.nu {
-                    dual = dual.scaled(scales[number]).with_free_margin(*nu);
+                    dual = dual.with_free_margin(*nu).scaled(scales[number]);
                 }
                 Ok(all.join(self.machines.certify(number, &dual, x)?))
             },

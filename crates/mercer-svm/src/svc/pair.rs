@@ -1,7 +1,7 @@
+use mercer_data::input::check_count;
 use mercer_linalg::MatrixView;
 
 use super::{Calibration, SvcModel};
-use crate::input::check_count;
 use crate::{Error, Kernel};
 
 /// The machine that separates two classes: f(x) = Σ αⱼyⱼK(x, xⱼ) + b, with y = +1 for the later.

@@ -2,14 +2,14 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use mercer_data::class_pairs;
 use mercer_kernel::KernelMatrix;
 use mercer_monitor::Monitor;
 use mercer_optim::smo::Smo;
 use rayon::prelude::*;
 
 use super::calibration::{Calibration, calibrate};
-use super::groups::{Groups, class_pairs};
-use crate::dual::Dual;
+use super::groups::Groups;
 use crate::solver::{Solved, Solver};
 use crate::{Error, nu};
 
@@ -69,16 +69,17 @@ impl Training<'_> {
     }
 
     fn pair(&self, solver: &mut Solver<'_>, pair: (usize, usize)) -> Result<TrainedPair, Error> {
-        let dual = self.groups.dual(pair, self.costs);
-        let (mut iterate, cost_scale) = match self.nu {
-            Some(nu) => nu::classify(solver, &dual, nu)?,
-            None => (solver.solve(&dual)?, 1.0),
+        let classes = self.groups.dual(pair, self.costs);
+        let with_nu = self.nu.map(|nu| classes.clone().with_free_margin(nu));
+        let (mut iterate, cost_scale) = match &with_nu {
+            Some(dual) => nu::classify(solver, dual)?,
+            None => (solver.solve(&classes)?, 1.0),
         };
         // The folds of a ν problem keep its C.
-        let dual = dual.scaled(cost_scale);
-        let calibrate = |seed| calibrate(solver, &dual, &mut iterate, self.row_weights, seed);
+        let classes = classes.scaled(cost_scale);
+        let calibrate = |seed| calibrate(solver, &classes, &mut iterate, self.row_weights, seed);
         let calibration = self.seed.map(calibrate).transpose()?;
-        let dual = self.nu.into_iter().fold(dual, Dual::with_free_margin);
+        let dual = with_nu.map_or(classes, |dual| dual.scaled(cost_scale));
         Ok(TrainedPair { solved: solver.finish(&dual, iterate), cost_scale, calibration })
     }
 }

@@ -6,13 +6,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use mercer_data::class_pairs;
 use mercer_kernel::{Batch, Evaluator};
 use mercer_linalg::MatrixView;
 use mercer_linalg::simd::vectorized;
 use rayon::prelude::*;
 
 use super::challenge::unsettled_rows;
-use super::groups::class_pairs;
 use crate::machines::Machines;
 use crate::{Error, Kernel};
 

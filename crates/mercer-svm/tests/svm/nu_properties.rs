@@ -139,6 +139,32 @@ fn a_large_nu_problem_is_the_c_problem_that_it_names() {
     assert_close(&by_nu.scores(&x).unwrap(), &by_epsilon.scores(&x).unwrap(), 1e-4);
 }
 
+/// So many rows start from a sample's solution, which must leave the sums as ν has them.
+#[test]
+fn a_start_from_a_sample_ends_at_the_optimum() {
+    let (data, kernel) = (Data::new(5, 4500, 3, 2, 1.0), StandardKernel::Rbf { gamma: 1.0 });
+    let (x, weights): (_, Vec<f64>) =
+        (data.dense(), (0..4500).map(|row| f64::from(1 + row % 3)).collect());
+    let (nu, mass) = (0.6, 9000.0);
+    let assert_solved = |beta: &[f64], sum: f64, certificate: Certificate| {
+        let sums = [beta.iter().sum(), beta.iter().map(|beta| beta.abs()).sum()];
+        assert_close(&sums, &[sum, nu * mass], 1e-7);
+        assert!(certificate.kkt_violation <= 1e-3, "{certificate:?}");
+    };
+    let model = Svr::new(kernel).nu(nu).fit_weighted(&x, &data.targets, &weights).unwrap().model;
+    assert_solved(
+        model.coefficients(),
+        0.0,
+        model.certify_weighted(&x, &data.targets, &weights).unwrap(),
+    );
+    let model = OneClass::new(kernel).nu(nu).fit_weighted(&x, &weights).unwrap().model;
+    assert_solved(model.coefficients(), nu * mass, model.certify_weighted(&x, &weights).unwrap());
+    let model = Svc::new(kernel).nu(nu).fit_weighted(&x, &data.labels, &weights).unwrap().model;
+    let pair = model.pairs().next().unwrap();
+    let beta: Vec<f64> = pair.coefficients().iter().map(|beta| beta / pair.cost_scale()).collect();
+    assert_solved(&beta, 0.0, model.certify_weighted(&x, &data.labels, &weights).unwrap());
+}
+
 #[test]
 fn mirrored_classes_whose_slopes_all_tie_do_not_stall() {
     let x: Vec<[f64; 2]> =

@@ -75,7 +75,9 @@ fn classify(
         .c(options.c.unwrap_or(1.0))
         .intercept(options.intercept())
         .tolerance(options.solver.tolerance(options.epsilon))
-        .unweighted_rest();
+        .unweighted_rest()
+        // The whole file has passed this check, and a fold has fewer rows to a class.
+        .any_class_count();
     for &(label, number) in &numbers {
         settings = settings.class_weight(number, options.class_weight(label).max(LEAST_WEIGHT));
     }

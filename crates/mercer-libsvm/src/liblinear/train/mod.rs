@@ -9,11 +9,13 @@ mod validate;
 use std::ffi::OsString;
 use std::io;
 
+use mercer_data::input::check_class_count;
+
 use self::fit::Rows;
 use self::options::Options;
 use self::validate::Validation;
 use super::{Task, refuse_index_zero};
-use crate::examples::Examples;
+use crate::examples::{Examples, classes_in_order};
 use crate::{Console, Error, Program, flags, output, report};
 
 /// `liblinear-train`.
@@ -73,8 +75,10 @@ fn check_labels(
         let class = *label as i32;
         writeln!(console.err, "WARNING: {label} counts as class {class}; -s 11 is regression")?;
     }
+    let classes = classes_in_order(&data.y.iter().map(|&label| label as i32).collect::<Vec<_>>());
+    check_class_count(classes.len(), data.y.len()).map_err(Error::failed)?;
     for &(class, _) in &options.class_weights {
-        if !data.y.iter().any(|&label| label as i32 == class) {
+        if !classes.contains(&class) {
             writeln!(console.err, "WARNING: no row has the label of -w{class}")?;
         }
     }

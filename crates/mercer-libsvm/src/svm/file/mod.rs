@@ -7,10 +7,11 @@ mod header;
 mod vectors;
 mod write;
 
+use mercer_data::class_pairs;
 use mercer_kernel::{Expansion, StandardKernel};
 use mercer_linalg::Matrix;
 
-use super::{Kind, class_pairs};
+use super::Kind;
 use crate::Malformed;
 use crate::words::Words;
 

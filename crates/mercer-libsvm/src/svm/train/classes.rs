@@ -5,14 +5,15 @@
 use std::collections::HashMap;
 use std::io::{BufWriter, Write};
 
+use mercer_data::class_pairs;
 use mercer_linalg::MatrixView;
 use mercer_svm::Svc;
 
 use super::machine::Machine;
 use super::options::{Settings, configured};
 use crate::examples::classes_in_order;
+use crate::svm::Kind;
 use crate::svm::file::{Header, ModelFile, Probability, column_of};
-use crate::svm::{Kind, class_pairs};
 use crate::{Console, Error};
 
 /// Turns a score of ±1 into a probability as near to certainty as LIBSVM allows.

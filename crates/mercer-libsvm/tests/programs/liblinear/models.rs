@@ -1,5 +1,4 @@
 use mercer_libsvm::liblinear::Model;
-use proptest::prelude::*;
 
 use crate::sandbox::Sandbox;
 
@@ -47,27 +46,33 @@ fn a_malformed_file_is_an_error_with_its_line() {
     sandbox.run("liblinear-predict data model out").exits(1, "model, line 3");
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: prop::test_runner::RngSeed::Fixed(0),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+mod properties {
+    use proptest::prelude::*;
 
-    #[test]
-    fn a_damaged_file_is_refused_or_predicts(at in 0..LOGISTIC.len(), byte in "[0-9a-z .\n-]?") {
-        let text = format!("{}{byte}{}", &LOGISTIC[..at], &LOGISTIC[at + 1..]);
-        if let Ok(model) = Model::read(text.as_bytes()) {
-            prop_assert_eq!(model.predict(&[[0.0, 1.0, 2.0]]).unwrap().len(), 1);
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: prop::test_runner::RngSeed::Fixed(0),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn a_damaged_file_is_refused_or_predicts(at in 0..LOGISTIC.len(), byte in "[0-9a-z .\n-]?") {
+            let text = format!("{}{byte}{}", &LOGISTIC[..at], &LOGISTIC[at + 1..]);
+            if let Ok(model) = Model::read(text.as_bytes()) {
+                prop_assert_eq!(model.predict(&[[0.0, 1.0, 2.0]]).unwrap().len(), 1);
+            }
         }
-    }
 
-    #[test]
-    fn weights_are_written_so_that_they_read_back_the_same(weight in prop::num::f64::NORMAL) {
-        let text = LOGISTIC.replace("\n0 \n", &format!("\n{weight:e}\n"));
-        let (model, mut written) = (Model::read(text.as_bytes()).unwrap(), Vec::new());
-        model.write(&mut written).unwrap();
-        prop_assert!(Model::recognises(&written[..16]));
-        prop_assert_eq!(Model::read(&written).unwrap(), model);
+        #[test]
+        fn weights_are_written_so_that_they_read_back_the_same(weight in prop::num::f64::NORMAL) {
+            let text = LOGISTIC.replace("\n0 \n", &format!("\n{weight:e}\n"));
+            let (model, mut written) = (Model::read(text.as_bytes()).unwrap(), Vec::new());
+            model.write(&mut written).unwrap();
+            prop_assert!(Model::recognises(&written[..16]));
+            prop_assert_eq!(Model::read(&written).unwrap(), model);
+        }
     }
 }

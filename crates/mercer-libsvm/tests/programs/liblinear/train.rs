@@ -98,3 +98,12 @@ fn mistakes_are_refused_before_any_model_is_written() {
         assert!(!sandbox.path("m").exists());
     }
 }
+
+#[test]
+fn too_many_classes_are_judged_on_the_whole_file_and_not_on_a_fold() {
+    let rows =
+        |count| -> String { (0..count).map(|row| format!("{0} {0}:1\n", 1 + row % 20)).collect() };
+    let sandbox = Sandbox::new(rows(40)).with("fewer", rows(39));
+    assert!(sandbox.ok("liblinear-train -q -v 5 data").starts_with("Cross Validation Accuracy"));
+    sandbox.run("liblinear-train fewer").exits(1, "20 classes in 39 rows are too many");
+}

@@ -1,7 +1,6 @@
 //! Model files that are odd, damaged or hostile.
 
 use mercer_libsvm::svm::Model;
-use proptest::prelude::*;
 
 use super::TEXTBOOK_MODEL;
 
@@ -55,26 +54,32 @@ fn a_huge_index_costs_no_memory() {
     assert_eq!(Model::read(text.as_bytes()).unwrap().scores(&ROWS).unwrap(), [-1.0, 1.5]);
 }
 
-proptest! {
-    #[test]
-    fn no_change_of_words_makes_a_panic(
-        changes in prop::collection::vec((0..200usize, 0..100usize), 1..4),
-    ) {
-        let text = "svm_type c_svc \n kernel_type polynomial \n degree 2 \n gamma 1 \n coef0 1 \n \
-                    nr_class 2 \n total_sv 2 \n rho 2 \n label 1 -1 \n probA -1 \n probB 0 \n \
-                    nr_sv 1 1 \n SV \n 0.25 0:1 2:3 \n -0.25 0:2 2:1 \n";
-        let others = [
-            "", "\n", "0", "1", "3", "-1", "1e308", "-1e-320", "inf", "4294967295", "2:1e300",
-            "4294967294:1", "0:1e30", "one_class", "nu_svr", "rbf", "sigmoid", "precomputed", "SV",
-        ];
-        let mut words: Vec<&str> = text.split(' ').collect();
-        for (place, other) in changes {
-            let place = place % words.len();
-            words[place] = others[other % others.len()];
-        }
-        if let Ok(model) = Model::read(words.join(" ").as_bytes()) {
-            let labels = [model.predict(&ROWS), model.probabilities(&ROWS).map(|both| both.0)];
-            prop_assert!(labels.iter().flatten().all(|labels| labels.len() == ROWS.len()));
+mod properties {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn no_change_of_words_makes_a_panic(
+            changes in prop::collection::vec((0..200usize, 0..100usize), 1..4),
+        ) {
+            let text = "svm_type c_svc \n kernel_type polynomial \n degree 2 \n gamma 1 \n coef0 1 \n \
+                        nr_class 2 \n total_sv 2 \n rho 2 \n label 1 -1 \n probA -1 \n probB 0 \n \
+                        nr_sv 1 1 \n SV \n 0.25 0:1 2:3 \n -0.25 0:2 2:1 \n";
+            let others = [
+                "", "\n", "0", "1", "3", "-1", "1e308", "-1e-320", "inf", "4294967295", "2:1e300",
+                "4294967294:1", "0:1e30", "one_class", "nu_svr", "rbf", "sigmoid", "precomputed", "SV",
+            ];
+            let mut words: Vec<&str> = text.split(' ').collect();
+            for (place, other) in changes {
+                let place = place % words.len();
+                words[place] = others[other % others.len()];
+            }
+            if let Ok(model) = Model::read(words.join(" ").as_bytes()) {
+                let labels = [model.predict(&ROWS), model.probabilities(&ROWS).map(|both| both.0)];
+                prop_assert!(labels.iter().flatten().all(|labels| labels.len() == ROWS.len()));
+            }
         }
     }
 }

@@ -45,18 +45,14 @@ fn a_long_output_keeps_the_order_of_the_rows() {
 }
 
 #[test]
-fn standard_output_may_be_a_file() {
-    let sandbox = Sandbox::new(TEXTBOOK).with("model", TEXTBOOK_MODEL);
-    let log = File::create(sandbox.path("log")).unwrap();
-    assert!(
-        sandbox
-            .command("svm-predict data model /dev/stdout")
-            .stdout(log)
-            .status()
-            .unwrap()
-            .success()
-    );
-    assert_eq!(sandbox.read("log"), "-1\n1\n1\nAccuracy = 100% (3/3) (classification)\n");
+fn standard_output_may_be_a_file_under_either_name() {
+    for name in ["/dev/stdout", "log"] {
+        let sandbox = Sandbox::new(TEXTBOOK).with("model", TEXTBOOK_MODEL);
+        let log = File::create(sandbox.path("log")).unwrap();
+        let mut command = sandbox.command(&format!("svm-predict data model {name}"));
+        assert!(command.stdout(log).status().unwrap().success());
+        assert_eq!(sandbox.read("log"), "-1\n1\n1\nAccuracy = 100% (3/3) (classification)\n");
+    }
 }
 
 #[test]

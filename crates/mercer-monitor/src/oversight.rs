@@ -1,0 +1,26 @@
+use std::fmt;
+use std::sync::Arc;
+
+use crate::{Limits, Monitor, Observer};
+
+/// The limits and the observer, as a model's settings keep them until a computation starts.
+#[derive(Clone, Default)]
+pub struct Oversight {
+    /// What the computation may spend.
+    pub limits: Limits,
+    /// Who watches it.
+    pub observer: Option<Arc<dyn Observer>>,
+}
+
+impl Oversight {
+    /// Starts the clock on a computation made of `problems` problems.
+    pub fn monitor(&self, problems: usize) -> Monitor<'_> {
+        Monitor::new(self.limits, self.observer.as_deref(), problems)
+    }
+}
+
+impl fmt::Debug for Oversight {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Oversight").field("limits", &self.limits).finish_non_exhaustive()
+    }
+}

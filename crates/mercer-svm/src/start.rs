@@ -1,0 +1,91 @@
+//! Where to start when a sum keeps β from starting at 0.
+//!
+//! A row that starts on the wrong bound costs a whole column of K to put there, and another to take
+//! back. So a large problem first solves a sample of itself, and starts with the rows to which that
+//! solution gives the most slack.
+
+use crate::Error;
+use crate::dual::{Dual, Example};
+use crate::solver::Solver;
+
+/// With fewer rows, a poor start costs less than a sample does.
+const LARGE: usize = 4096;
+/// One row in so many is in the sample, with that many times its cost.
+const THINNING: usize = 6;
+/// The sample's tolerance over the problem's.
+const ROUGHNESS: f64 = 100.0;
+
+/// A β, and whether the boxes had room for the sums that were asked for.
+type Start = (Vec<f64>, bool);
+
+/// A start for `dual` whose positive and negative parts have these `sizes`.
+pub(crate) fn start(solver: &mut Solver<'_>, dual: &Dual, sizes: [f64; 2]) -> Result<Start, Error> {
+    let order = scattered(dual);
+    let slopes = if order.len() >= LARGE {
+        forecast(solver, dual, &order[..order.len() / THINNING], sizes)?
+    } else {
+        None
+    };
+    let ranked = slopes.map(|slopes| {
+        let mut order = order.clone();
+        order.sort_by(|&a, &b| slopes[a].total_cmp(&slopes[b]));
+        fill(dual, &order, sizes)
+    });
+    Ok(ranked.filter(|&(_, has_room)| has_room).unwrap_or_else(|| fill(dual, &order, sizes)))
+}
+
+/// Kβ − y at every row, with the β that solves the problem on the rows at `places`, if that
+/// is any guide.
+fn forecast(
+    solver: &mut Solver<'_>,
+    dual: &Dual,
+    places: &[usize],
+    sizes: [f64; 2],
+) -> Result<Option<Vec<f64>>, Error> {
+    let thinned = |&place: &usize| {
+        let (example, scale) = (dual.examples[place], THINNING as f64);
+        Example { lower: scale * example.lower, upper: scale * example.upper, ..example }
+    };
+    let mut sample = Dual { examples: places.iter().map(thinned).collect(), ..*dual };
+    sample.examples.sort_by_key(|example| example.row);
+    let (beta, true) = start(solver, &sample, sizes)? else { return Ok(None) };
+    let tolerance = (ROUGHNESS * solver.smo.tolerance).min(f64::MAX);
+    let beta = solver.solve_from(&sample, &beta, tolerance)?.beta;
+
+    let support = sample.examples.iter().zip(beta).filter(|&(_, beta)| beta != 0.0);
+    let is_free =
+        |(example, beta): &(&Example, f64)| example.lower < *beta && *beta < example.upper;
+    // Where nearly all are free, neighbours on their bounds would add up to a worse start than any.
+    let (free, all) = (support.clone().filter(is_free).count(), support.clone().count());
+    if 4 * free > 3 * all {
+        return Ok(None);
+    }
+    let (rows, beta): (Vec<u32>, Vec<f64>) =
+        support.map(|(example, beta)| (example.row as u32, beta)).unzip();
+    Ok(solver.rough_slopes(dual, &rows, &beta))
+}
+
+/// Multiples of the golden ratio draw evenly from every stretch of a sorted file.
+fn scattered(dual: &Dual) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..dual.examples.len()).collect();
+    order.sort_unstable_by_key(|&place| (place as u32).wrapping_mul(0x9E37_79B9));
+    order
+}
+
+/// Fills upper bounds from the front of `order`, and lower bounds from its back.
+fn fill(dual: &Dual, order: &[usize], [mut positive, mut negative]: [f64; 2]) -> Start {
+    let (mut beta, rounding) = (vec![0.0; order.len()], 1e-12 * (positive + negative));
+    for &place in order {
+        if positive > rounding {
+            beta[place] = dual.examples[place].upper.min(positive);
+            positive -= beta[place];
+        }
+    }
+    for &place in order.iter().rev() {
+        if negative > rounding && beta[place] == 0.0 {
+            beta[place] = dual.examples[place].lower.max(-negative);
+            negative += beta[place];
+        }
+    }
+    (beta, positive.max(negative) <= rounding)
+}
