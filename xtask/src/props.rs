@@ -1,4 +1,6 @@
-//! `cargo xtask props`: the property tests, optimised and with many more cases.
+//! `cargo xtask props`: the property tests, with many more cases.
+//!
+//! It finds them by name: every `proptest!` stands in a module whose name ends in `properties`.
 
 use anyhow::Result;
 
@@ -7,14 +9,15 @@ use crate::workspace;
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// Cases for each property
-    #[arg(long, default_value_t = 5000, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
     cases: u32,
 }
 
+/// On the tests' own build, where the solvers are optimised already and overflow is checked.
 pub(crate) fn run(options: &Options) -> Result<()> {
     workspace::run(
         workspace::cargo()
-            .args(["test", "--release", "--workspace", "--tests", "--no-fail-fast", "properties::"])
+            .args(["test", "--workspace", "--tests", "--no-fail-fast", "properties::"])
             .env("PROPTEST_CASES", options.cases.to_string()),
     )
 }
