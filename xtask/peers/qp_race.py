@@ -17,10 +17,9 @@ from stopwatch import Rule, in_child
 
 def matrix(rows: list[list[tuple[int, float]]], columns: int) -> Any:
     starts = np.cumsum([0, *map(len, rows)])
-    entries = np.array([entry for row in rows for entry in row]).reshape(-1, 2)
-    return sparse.csr_matrix(
-        (entries[:, 1], entries[:, 0].astype(int), starts), shape=(len(rows), columns)
-    )
+    indices = [column for row in rows for column, _ in row]
+    values = np.array([value for row in rows for _, value in row], dtype=float)
+    return sparse.csr_matrix((values, indices, starts), shape=(len(rows), columns))
 
 
 def bounds(sides: list[list[float | None]]) -> tuple[Any, Any]:

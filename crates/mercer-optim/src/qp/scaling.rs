@@ -111,7 +111,6 @@ fn typical(values: impl Iterator<Item = f64>) -> Option<f64> {
 }
 
 /// The nearest one that may be a unit.
-
 fn power_of_two(value: f64) -> f64 {
     const EXPONENT: u64 = 0x7ff << 52;
     let value =
