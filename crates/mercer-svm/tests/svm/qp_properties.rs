@@ -23,14 +23,19 @@ proptest! {
         let (optimum, plane) = svm.by_smo().unwrap();
         for (other_optimum, other) in [svm.by_dual().unwrap(), svm.by_primal().unwrap()] {
             assert_close(&[other_optimum / optimum], &[1.0], 1e-6);
-            assert_close(&other[..width], &plane[..width], 1e-6);
             // b may have an interval of optimal values, so it is judged by the objective.
             let hinge = data.rows.iter().zip(&y).map(|(x, y)| {
                 let score: f64 = x.iter().chain([&1.0]).zip(&other).map(|(x, w)| x * w).sum();
                 (1.0 - y * score).max(0.0)
             });
             let norm: f64 = other[..width].iter().map(|w| w * w).sum();
-            assert_close(&[(0.5 * norm + c * hinge.sum::<f64>()) / optimum], &[1.0], 1e-6);
+            let primal = 0.5 * norm + c * hinge.sum::<f64>();
+            assert_close(&[primal / optimum], &[1.0], 1e-6);
+            // A w whose objective is g over the optimum lies within √(2g) of the optimal w.
+            // SMO's own g is at most its tolerance times C for each row.
+            let distance: f64 = (0..width).map(|at| (other[at] - plane[at]).powi(2)).sum();
+            let excess = primal - optimum + 2e-10 * c * count as f64;
+            prop_assert!(distance <= 4.0 * excess, "{distance}");
         }
     }
 }
