@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use mercer_linalg::InstructionSet;
 
 use crate::python::{HOW_TO_GET_PEERS, Python};
-use crate::{linear, perceptron, qp, svm, workspace};
+use crate::{linear, network, perceptron, qp, svm, workspace};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -85,6 +85,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         perceptron::bench::run(options, python)?;
         linear::bench::run(options, python)?;
         qp::bench::run(options, python)?;
+        network::bench::run(options, !options.no_peers)?;
     }
     ensure!(options.has_matched.get(), "no set matches; docs/benchmarks.md names them");
     if is_against_peers && !options.no_criterion {

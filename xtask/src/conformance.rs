@@ -56,6 +56,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     crate::libsvm::conformance(&mut checks, &data, &python);
     crate::linear::conformance::run(&mut checks, &data, &python);
     crate::qp::conformance::run(&mut checks, &data)?;
+    crate::network::conformance::run(&mut checks);
 
     println!("{} passed, {} failed", checks.passed, checks.failed);
     ensure!(checks.failed == 0, "conformance failed");

@@ -7,6 +7,7 @@ mod conformance;
 mod data;
 mod libsvm;
 mod linear;
+mod network;
 mod perceptron;
 mod props;
 mod python;
@@ -34,6 +35,9 @@ enum Task {
     /// One fit of `bench --growth`, in a process of its own so that its peak memory is its own
     #[command(hide = true)]
     GrowthStep(svm::bench::growth::Step),
+    /// One network of `bench`, likewise
+    #[command(hide = true)]
+    NetworkStep(network::bench::Step),
 }
 
 fn main() -> ExitCode {
@@ -42,6 +46,7 @@ fn main() -> ExitCode {
         Task::Props(options) => props::run(&options),
         Task::Conformance(options) => conformance::run(&options),
         Task::GrowthStep(step) => step.run(),
+        Task::NetworkStep(step) => step.run(),
     };
     if let Err(error) = outcome {
         eprintln!("error: {error:#}");

@@ -11,6 +11,9 @@ use crate::workspace;
 pub(crate) const HOW_TO_GET_PEERS: &str =
     "pass --setup, or set MERCER_PYTHON to an interpreter with xtask/peers/requirements.txt";
 
+pub(crate) const HOW_TO_GET_TORCH: &str =
+    "set MERCER_TORCH to an interpreter with torch, torchvision and safetensors";
+
 pub(crate) struct Python(PathBuf);
 
 impl Python {
@@ -25,6 +28,11 @@ impl Python {
         }
         let named = env::var_os("MERCER_PYTHON").map(PathBuf::from);
         Ok(named.or(own.exists().then_some(own)).map(Self))
+    }
+
+    /// PyTorch has an interpreter of its own, since its CPU build does not come from PyPI.
+    pub(crate) fn with_torch() -> Option<Self> {
+        env::var_os("MERCER_TORCH").map(PathBuf::from).map(Self)
     }
 
     pub(crate) fn script(&self, name: &str, threads: usize) -> Command {

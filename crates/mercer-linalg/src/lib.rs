@@ -19,10 +19,12 @@ mod aligned;
 mod faer_view;
 mod formula;
 mod matrix;
+pub mod network;
 mod panel;
 mod points;
 mod row;
 pub mod simd;
+pub mod threads;
 mod view;
 
 pub use aligned::Aligned;

@@ -11,6 +11,8 @@ pub enum Status {
     /// The tolerance is met, but that bounds no gap: the problem is not known to be convex, or only
     /// a rule on the gradient was asked for.
     Stationary,
+    /// A network ran all its epochs, or stopped improving. Nothing bounds its distance from an optimum.
+    Trained,
     /// `f64` cannot resolve the tolerance on this problem.
     PrecisionLimit,
     /// The iterations ran out.
@@ -31,9 +33,9 @@ pub enum Status {
 }
 
 impl Status {
-    /// Whether the tolerance is met.
+    /// Whether the tolerance is met, or a network has been trained to its end.
     pub fn is_success(self) -> bool {
-        self <= Self::Stationary
+        self <= Self::Trained
     }
 }
 
@@ -42,6 +44,7 @@ impl fmt::Display for Status {
         formatter.pad(match self {
             Self::Optimal => "optimal",
             Self::Stationary => "stationary",
+            Self::Trained => "trained",
             Self::PrecisionLimit => "precision limit",
             Self::IterationLimit => "iteration limit",
             Self::TimeLimit => "time limit",

@@ -120,14 +120,14 @@ impl<T: Real> Panel<T> {
 
 /// The registers of an instruction set.
 #[derive(Clone, Copy)]
-struct Shape {
-    register_lanes: usize,
+pub(crate) struct Shape {
+    pub(crate) register_lanes: usize,
     /// How many registers wide a dense tile is.
-    tile_registers: usize,
+    pub(crate) tile_registers: usize,
 }
 
 impl Shape {
-    fn of<T: Real>(set: InstructionSet) -> Self {
+    pub(crate) fn of<T: Real>(set: InstructionSet) -> Self {
         struct Ask<T>(T);
         impl<T: Real> Task for Ask<T> {
             type Output = Shape;
@@ -139,7 +139,7 @@ impl Shape {
     }
 
     #[inline(always)]
-    fn on<S: Simd, T: Real>() -> Self {
+    pub(crate) fn on<S: Simd, T: Real>() -> Self {
         let has_32_registers = S::REGISTER_COUNT >= 32 || S::F32_LANES == 16;
         Self {
             register_lanes: Vector::<S, T>::LANES,

@@ -126,7 +126,7 @@ fn save(
 
 fn shortfall(status: Status, Settings { model, options, .. }: &Settings) -> Option<&'static str> {
     Some(match (status, model.name == "perceptron") {
-        (Status::Optimal | Status::Stationary, _) => return None,
+        (Status::Optimal | Status::Stationary | Status::Trained, _) => return None,
         (Status::IterationLimit, true) if !(options.average && options.shuffle) => {
             "the passes ran out before the rows were separated; on such data, --average with \
              --shuffle usually predicts far better"

@@ -1,0 +1,97 @@
+//! The computational graph, and backpropagation through it (Rumelhart, Hinton and Williams 1986).
+//!
+//! A tensor owns its node, and a node those of its inputs, so a graph lives as long as its result.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::operation::Slot;
+use crate::{Backward, Error, Float, Gradient, Gradients, Operation, Tensor};
+
+pub(crate) struct Node<T: Float> {
+    /// Rises with time, so a node's is above those of its inputs.
+    pub(crate) number: u64,
+    /// None for a variable.
+    step: Option<Step<T>>,
+    /// Each input's node, if it is tracked.
+    sources: Vec<Option<Arc<Self>>>,
+}
+
+struct Step<T: Float> {
+    operation: Box<dyn Operation<T>>,
+    inputs: Vec<Tensor<T>>,
+    output: Tensor<T>,
+}
+
+impl<T: Float> Node<T> {
+    fn new(step: Option<Step<T>>, sources: Vec<Option<Arc<Self>>>) -> Arc<Self> {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        Arc::new(Self { number: COUNT.fetch_add(1, Relaxed), step, sources })
+    }
+
+    pub(crate) fn variable() -> Arc<Self> {
+        Self::new(None, Vec::new())
+    }
+}
+
+impl<T: Float> Drop for Node<T> {
+    /// In a loop, since a long chain would overflow the stack.
+    fn drop(&mut self) {
+        while let Some(source) = self.sources.pop() {
+            if let Some(mut node) = source.and_then(Arc::into_inner) {
+                self.sources.append(&mut node.sources);
+            }
+        }
+    }
+}
+
+impl<T: Float> Tensor<T> {
+    /// Runs `operation`, and records it if any input is tracked.
+    pub fn apply(operation: impl Operation<T>, inputs: &[&Self]) -> Result<Self, Error> {
+        Self::record(Box::new(operation), inputs)
+    }
+
+    fn record(mut operation: Box<dyn Operation<T>>, tracked: &[&Self]) -> Result<Self, Error> {
+        let inputs: Vec<_> = tracked.iter().map(|input| input.detached()).collect();
+        let mut output = operation.forward(&inputs)?.detached();
+        if tracked.iter().any(|input| input.is_tracked()) {
+            let sources = tracked.iter().map(|input| input.node.clone()).collect();
+            output.node =
+                Some(Node::new(Some(Step { operation, inputs, output: output.clone() }), sources));
+        }
+        Ok(output)
+    }
+
+    /// The gradient of this one number at every variable that it was computed from. Each part of
+    /// the graph is freed once it has been passed, unless another tensor still holds it.
+    pub fn backward(mut self) -> Result<Gradients<T>, Error> {
+        self.item()?;
+        let root = self.node.take().ok_or(Error::NotTracked)?;
+        let one = Gradient::from(self.build_like(|one| one.fill(T::ONE)));
+        let (mut waiting, mut found) =
+            (BTreeMap::from([(root.number, (root, one))]), Gradients::default());
+        // The latest node has heard from all that use it.
+        while let Some((number, (node, gradient))) = waiting.pop_last() {
+            let Some(Step { operation, inputs, output }) = &node.step else {
+                found.0.insert(number, gradient);
+                continue;
+            };
+            let slot =
+                |source: &Option<_>| if source.is_some() { Slot::Wanted } else { Slot::Unwanted };
+            let mut pass =
+                Backward { inputs, output, slots: node.sources.iter().map(slot).collect() };
+            operation.backward(gradient.into_dense(output), &mut pass)?;
+            for (input, (source, slot)) in node.sources.iter().zip(pass.slots).enumerate() {
+                let Some(source) = source else { continue };
+                let Slot::Given(part) = slot else { return Err(Error::NoGradient(input)) };
+                match waiting.entry(source.number) {
+                    Entry::Vacant(entry) => drop(entry.insert((source.clone(), part))),
+                    Entry::Occupied(mut entry) => entry.get_mut().1.add(part)?,
+                }
+            }
+        }
+        Ok(found)
+    }
+}

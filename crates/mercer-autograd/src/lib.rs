@@ -1,0 +1,36 @@
+//! Tensors, and gradients by backpropagation.
+//!
+//! A tensor that is [`tracked`](Tensor::tracked) remembers what is computed from it. Everything
+//! else is plain arithmetic, which keeps no graph.
+//!
+//! ```
+//! use mercer_autograd::Tensor;
+//!
+//! let x = Tensor::new(&[3], &[1.0, 2.0, 3.0])?.tracked();
+//! let gradients = x.mul(&x)?.sum_all()?.backward()?;
+//! assert_eq!(gradients.dense(&x).values(), [2.0, 4.0, 6.0]);
+//! # Ok::<(), mercer_autograd::Error>(())
+//! ```
+//!
+//! Each file in `operations/` has an [`Operation`]'s `forward` beside its `backward`. Yours is
+//! added in the same way, through [`Tensor::apply`].
+#![forbid(unsafe_code)]
+
+mod check;
+mod error;
+mod gradient;
+mod graph;
+mod loops;
+mod operation;
+mod operations;
+mod strides;
+mod tensor;
+
+pub use check::gradient_error;
+pub use error::Error;
+pub use gradient::{Gradient, Gradients};
+pub use mercer_linalg::network::{Activation, Float, Window, release_buffers};
+pub use mercer_linalg::threads::on_threads;
+pub use operation::{Backward, Operation};
+pub use operations::{Cell, Moments, Norm, Recurrence};
+pub use tensor::{MAX_VALUES, Tensor};

@@ -1,0 +1,172 @@
+//! Matrix products, with a bias and an activation fused in.
+
+mod block;
+mod pack;
+#[cfg(test)]
+mod tests;
+
+pub(super) use self::block::Block;
+use self::block::{TILE, WIDTH, pieces};
+pub use self::pack::Packed;
+use super::{Activation, Axis, Buffer, Float, Grid};
+use crate::InstructionSet;
+use crate::panel::Shape;
+use crate::threads::share;
+
+/// Multiplications that are done before another thread could join in.
+const WORTH_SHARING: usize = 1 << 17;
+
+/// The right factor of a product.
+#[derive(Clone, Copy, Debug)]
+pub enum Right<'a, T> {
+    /// Packed as it is needed.
+    Plain(Grid<'a, T>),
+    /// Packed already. So many of its first rows are skipped.
+    Packed(&'a Packed<T>, usize),
+}
+
+impl<'a, T> From<Grid<'a, T>> for Right<'a, T> {
+    fn from(matrix: Grid<'a, T>) -> Self {
+        Self::Plain(matrix)
+    }
+}
+
+impl<'a, T> From<&'a Packed<T>> for Right<'a, T> {
+    fn from(packed: &'a Packed<T>) -> Self {
+        Self::Packed(packed, 0)
+    }
+}
+
+/// What a product is added to.
+#[derive(Clone, Copy, Debug)]
+pub enum Start<'a, T> {
+    /// Nothing.
+    Zero,
+    /// One number for each column.
+    Bias(&'a [T]),
+    /// What the output holds.
+    Keep,
+}
+
+/// activation(start + left · right).
+#[derive(Clone, Copy, Debug)]
+pub struct Product<'a, T> {
+    left: Grid<'a, T>,
+    right: Right<'a, T>,
+    width: usize,
+    start: Start<'a, T>,
+    activation: Activation,
+    set: InstructionSet,
+}
+
+impl<'a, T: Float> Product<'a, T> {
+    /// The plain product.
+    pub fn new(left: Grid<'a, T>, right: impl Into<Right<'a, T>>) -> Self {
+        let (right, depth) = (right.into(), left.columns.len());
+        let (fits, width, set) = match right {
+            Right::Plain(it) => {
+                (it.rows.len() == depth, it.columns.len(), InstructionSet::current())
+            }
+            Right::Packed(it, skipped) => (skipped + depth <= it.depth, it.width, it.set),
+        };
+        assert!(fits, "the factors' depths differ");
+        Self { left, right, width, start: Start::Zero, activation: Activation::Identity, set }
+    }
+
+    /// Adds it to something.
+    pub fn start(self, start: Start<'a, T>) -> Self {
+        Self { start, ..self }
+    }
+
+    /// Passes each entry through `activation`.
+    pub fn then(self, activation: Activation) -> Self {
+        Self { activation, ..self }
+    }
+
+    /// A packed factor keeps the instruction set that it was packed for.
+    pub(super) fn on(self, set: InstructionSet) -> Self {
+        if matches!(self.right, Right::Plain(_)) { Self { set, ..self } } else { self }
+    }
+
+    /// Writes row i at offset i of `rows`, on this thread. With [`Start::Keep`], rows may overlap.
+    pub fn write(self, out: &mut [T], rows: Axis) {
+        T::multiply(self.whole(out, rows));
+    }
+
+    /// Writes the rows `stride` apart, on the current rayon pool.
+    pub fn share(self, out: &mut [T], stride: usize) {
+        let (height, width, depth) = (self.left.rows.len(), self.width, self.left.columns.len());
+        assert!(stride >= width, "the rows overlap");
+        let threads =
+            (height * width * depth / WORTH_SHARING).clamp(1, rayon::current_num_threads());
+        if threads > 1 && depth > 8 * height.max(width) && height * width <= 1 << 14 {
+            return self.share_depth(out, stride, threads);
+        }
+        let whole = self.whole(out, Axis::even(height, stride));
+        // Every job packs its own columns of a plain factor, so those jobs are tall.
+        let is_plain = matches!(self.right, Right::Plain(_));
+        let (strip, mut down) =
+            (Shape::of::<T>(self.set).strip(), height.div_ceil(if is_plain { 768 } else { 192 }));
+        let mut across = width.div_ceil(WIDTH);
+        if down * across % threads != 0 {
+            if width >= threads * strip && (is_plain || width > height) {
+                across = across.next_multiple_of(threads);
+            } else {
+                down = down.next_multiple_of(threads);
+            }
+        }
+        let size = |len: usize, parts: usize, unit| {
+            len.div_ceil(parts.max(1)).max(1).next_multiple_of(unit)
+        };
+        let jobs = pieces(&whole.rows, size(height, down, TILE)).flat_map(|rows| {
+            let whole = &whole;
+            pieces(&whole.columns, size(width, across, strip)).map(move |columns| Block {
+                rows: rows.clone(),
+                columns,
+                depths: 0..depth,
+                ..*whole
+            })
+        });
+        if threads == 1 { jobs.for_each(T::multiply) } else { share(jobs, T::multiply) }
+    }
+
+    /// For a small result of a long sum: each thread sums a part, into a result of its own.
+    fn share_depth(self, out: &mut [T], stride: usize, threads: usize) {
+        let (height, width, depth) = (self.left.rows.len(), self.width, self.left.columns.len());
+        let mut parts = pieces(&(0..depth), depth.div_ceil(threads));
+        let mut others = Buffer::zeros((threads - 1) * height * width);
+        let linear = self.then(Activation::Identity);
+        let own = parts
+            .next()
+            .map(|depths| Block { depths, ..linear.whole(out, Axis::even(height, stride)) });
+        let rest = parts.zip(others.chunks_mut(height * width)).map(|(depths, other)| Block {
+            depths,
+            ..linear.start(Start::Zero).whole(other, Axis::even(height, width))
+        });
+        share(own.into_iter().chain(rest), T::multiply);
+        for (row, out) in out.chunks_mut(stride).take(height).enumerate() {
+            for other in others.chunks(height * width) {
+                out.iter_mut()
+                    .zip(&other[row * width..][..width])
+                    .for_each(|(sum, &part)| *sum += part);
+            }
+            self.activation.apply(&mut out[..width]);
+        }
+    }
+
+    /// The block is to be run before `out` is touched again.
+    fn whole(self, out: &mut [T], out_rows: Axis) -> Block<'a, T> {
+        let (height, width) = (self.left.rows.len(), self.width);
+        let fits = height == 0 || width == 0 || out_rows.reach().saturating_add(width) <= out.len();
+        assert!(fits && out_rows.len() == height, "the output has another shape");
+        let depths = 0..self.left.columns.len();
+        Block {
+            product: self,
+            rows: 0..height,
+            columns: 0..width,
+            depths,
+            out: out.as_mut_ptr(),
+            out_rows,
+        }
+    }
+}

@@ -1,0 +1,73 @@
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+
+fn check<T: Float>(
+    set: InstructionSet,
+    random: &mut Xoshiro256PlusPlus,
+    [height, width, depth]: [usize; 3],
+) {
+    let mut numbers =
+        |len| -> Vec<T> { (0..len).map(|_| T::from_f64(random.random_range(-1.0..1.0))).collect() };
+    let stride = width + 3;
+    let [a, b, bias, earlier] =
+        [height * depth, depth * width, width, height * stride].map(&mut numbers);
+    let turned = |values, rows, columns, is_turned| match is_turned {
+        true => Grid::matrix(values, columns, rows).transposed(),
+        false => Grid::matrix(values, rows, columns),
+    };
+    let (is_a_turned, is_b_turned) = (random.random(), random.random());
+    let (left, right) =
+        (turned(&a, height, depth, is_a_turned), turned(&b, depth, width, is_b_turned));
+    let start = [Start::Zero, Start::Bias(&bias), Start::Keep][random.random_range(0..3)];
+    let activation = [Activation::Identity, Activation::Relu][random.random_range(0..2)];
+    let packed = Packed::on(set, right);
+    for right in [Right::from(right), Right::from(&packed)] {
+        let mut out = earlier.clone();
+        Product::new(left, right).on(set).start(start).then(activation).share(&mut out, stride);
+        for (place, &found) in out.iter().enumerate() {
+            let (i, j) = (place / stride, place % stride);
+            if j >= width {
+                assert_eq!(found, earlier[place], "{set}: wrote between the rows");
+                continue;
+            }
+            let a = |k: usize| a[if is_a_turned { k * height + i } else { i * depth + k }].into();
+            let b = |k: usize| b[if is_b_turned { j * depth + k } else { k * width + j }].into();
+            let first = match start {
+                Start::Zero => 0.0,
+                Start::Bias(bias) => bias[j].into(),
+                Start::Keep => earlier[place].into(),
+            };
+            let sum = first + (0..depth).map(|k| a(k) * b(k)).sum::<f64>();
+            let exact = if activation == Activation::Relu { sum.max(0.0) } else { sum };
+            let allowed = 8.0 * T::ROUNDOFF * (depth + 1) as f64;
+            assert!(
+                (found.into() - exact).abs() <= allowed,
+                "{set}: {height}×{depth}×{width} at {i}, {j}"
+            );
+        }
+    }
+}
+
+#[test]
+fn products_match_a_naive_one_on_every_instruction_set() {
+    let random = &mut Xoshiro256PlusPlus::seed_from_u64(0);
+    let large = [
+        [800, 20, 30],
+        [9, 300, 40],
+        [100, 140, 300],
+        [25, 6, 5000],
+        [0, 4, 4],
+        [4, 0, 4],
+        [4, 4, 0],
+    ];
+    for set in InstructionSet::available() {
+        let small: Vec<_> =
+            (0..60).map(|_| [14, 70, 20].map(|most| random.random_range(1..most))).collect();
+        for sizes in small.into_iter().chain(large) {
+            check::<f32>(set, random, sizes);
+            check::<f64>(set, random, sizes);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Sharing out work that lasts only microseconds.
+//!
+//! An idle rayon thread falls asleep at once, and waking it can take as long as the work that it is
+//! woken for.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// How long a thread stands by with nothing to do.
+const PATIENCE: Duration = Duration::from_millis(20);
+const MOST_STANDING_BY: usize = 8;
+
+/// Runs `work`, while other threads of the pool stand by to take whatever it shares out.
+pub fn with_threads_standing_by<R>(work: impl FnOnce() -> R) -> R {
+    let (is_done, owner) = (AtomicBool::new(false), rayon::current_thread_index());
+    let stand_by = || {
+        let mut last_busy = Instant::now();
+        while !is_done.load(Relaxed)
+            && rayon::current_thread_index() != owner
+            && last_busy.elapsed() < PATIENCE
+        {
+            match rayon::yield_now() {
+                Some(rayon::Yield::Executed) => last_busy = Instant::now(),
+                _ => std::thread::yield_now(),
+            }
+        }
+    };
+    rayon::in_place_scope(|scope| {
+        (1..rayon::current_num_threads().min(MOST_STANDING_BY))
+            .for_each(|_| scope.spawn(|_| stand_by()));
+        let result = work();
+        is_done.store(true, Relaxed);
+        result
+    })
+}
+
+/// Runs `work` inside the current rayon pool, with its other threads standing by. Small jobs are
+/// then shared at almost no cost.
+pub fn on_threads<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    rayon::scope(|_| with_threads_standing_by(work))
+}
+
+/// Runs `work` on each job, on the current rayon pool. The caller takes jobs from the front and the
+/// others from the back, so that from one call to the next a thread tends to get the same memory.
+pub fn share<J: Send>(jobs: impl Iterator<Item = J>, work: impl Fn(J) + Sync) {
+    let jobs: Vec<_> = jobs.collect();
+    let (count, jobs) = (jobs.len(), Mutex::new(jobs.into_iter()));
+    run_all(count, &|is_caller| {
+        let next =
+            jobs.lock().ok().and_then(|mut it| if is_caller { it.next() } else { it.next_back() });
+        next.map(&work).is_some()
+    });
+}
+
+/// `run_one` says whether it found a job.
+fn run_all(count: usize, run_one: &(dyn Fn(bool) -> bool + Sync)) {
+    let helpers = count.min(rayon::current_num_threads()).saturating_sub(1);
+    if helpers == 0 {
+        while run_one(true) {}
+        return;
+    }
+    let busy = AtomicUsize::new(0);
+    rayon::in_place_scope(|scope| {
+        for _ in 0..helpers {
+            scope.spawn(|_| {
+                busy.fetch_add(1, Relaxed);
+                while run_one(false) {}
+                busy.fetch_sub(1, Relaxed);
+            });
+        }
+        while run_one(true) {}
+        // The scope would wait too, but asleep.
+        let start = Instant::now();
+        while busy.load(Relaxed) > 0 && start.elapsed() < PATIENCE / 20 {
+            std::hint::spin_loop();
+        }
+    });
+}
+
+/// How many of `count` items go in a job, if each costs about `cost` simple operations on a number.
+pub fn job_size(count: usize, cost: usize) -> usize {
+    // A job outweighs the cost of handing it over, and its numbers fit the second-level cache.
+    const LEAST: usize = 8 << 10;
+    const MOST: usize = 64 << 10;
+    let (work, threads) = (count.saturating_mul(cost), rayon::current_num_threads());
+    let jobs = work.div_ceil(MOST).next_multiple_of(threads).min(work / LEAST);
+    count.div_ceil(jobs.max(1)).max(1)
+}

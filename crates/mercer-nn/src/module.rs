@@ -1,0 +1,96 @@
+//! A network as a tree of named parts.
+
+use crate::parameter::Role;
+use crate::{Error, Float, Parameter, Tensor};
+
+/// The parts of a module, each with its name.
+pub type Parts<'a, T> = Vec<(String, &'a dyn Module<T>)>;
+
+/// The [`Parts`] that are these fields, under their own names: `parts![self: conv1, bn1]`.
+#[macro_export]
+macro_rules! parts {
+    ($owner:ident: $($field:ident),*) => {
+        vec![$((String::from(stringify!($field)), &$owner.$field as &dyn $crate::Module<_>)),*]
+    };
+}
+
+/// Anything that has parameters.
+pub trait Module<T: Float = f32>: Send + Sync {
+    /// What it is made of. A part that is used twice is listed once.
+    fn parts(&self) -> Parts<'_, T>;
+
+    /// Every parameter, under the names on the way to it joined by dots, as PyTorch has them.
+    fn parameters(&self) -> Vec<(String, &Parameter<T>)> {
+        let mut all = Vec::new();
+        for (outer, part) in self.parts() {
+            all.extend(part.parameters().into_iter().map(|(inner, parameter)| {
+                let dot = if outer.is_empty() || inner.is_empty() { "" } else { "." };
+                ([&outer, dot, &inner].concat(), parameter)
+            }));
+        }
+        all
+    }
+
+    /// How many numbers it learns, frozen ones too.
+    fn weight_count(&self) -> usize {
+        let weights = self.parameters().into_iter().filter(|(_, it)| it.role == Role::Weight);
+        weights.map(|(_, parameter)| parameter.value().values().len()).sum()
+    }
+
+    /// Stops or resumes training of the part with this dotted name, or of all for "". A frozen
+    /// batch normalisation also keeps its statistics, and uses them.
+    fn freeze(&self, name: &str, is_frozen: bool) -> Result<(), Error> {
+        let is_inside = |own: &str| {
+            own.strip_prefix(name)
+                .is_some_and(|rest| name.is_empty() || rest.is_empty() || rest.starts_with('.'))
+        };
+        let mut found = self.parameters();
+        found.retain(|(own, _)| is_inside(own));
+        found.iter().for_each(|(_, parameter)| parameter.freeze(is_frozen));
+        if found.is_empty() {
+            Err(Error::Setting("it has no parameters to freeze").within(name))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Every parameter's tensor. They are shared, so this copies nothing until one changes.
+    fn snapshot(&self) -> Vec<Tensor<T>> {
+        self.parameters().iter().map(|(_, parameter)| parameter.value()).collect()
+    }
+
+    /// Goes back to a snapshot, or changes nothing if that does not fit.
+    fn restore(&self, snapshot: &[Tensor<T>]) -> Result<(), Error> {
+        let parameters = self.parameters();
+        let pairs = || parameters.iter().zip(snapshot);
+        let mut faults: Vec<_> = pairs()
+            .filter_map(|((name, own), new)| misshapen(name, new.shape(), own.value().shape()))
+            .collect();
+        if snapshot.len() != parameters.len() {
+            faults.insert(
+                0,
+                format!("there are {} tensors, not {}", snapshot.len(), parameters.len()),
+            );
+        }
+        if !faults.is_empty() {
+            return Err(Error::Misfit(faults));
+        }
+        pairs().try_for_each(|((_, parameter), new)| parameter.set(new))
+    }
+}
+
+pub(crate) fn misshapen(name: &str, found: &[usize], wanted: &[usize]) -> Option<String> {
+    (found != wanted).then(|| format!("{name} has the shape {found:?}, not {wanted:?}"))
+}
+
+impl<T: Float, M: Module<T>> Module<T> for Option<M> {
+    fn parts(&self) -> Parts<'_, T> {
+        self.iter().map(|part| (String::new(), part as _)).collect()
+    }
+}
+
+impl<T: Float, M: Module<T>> Module<T> for Vec<M> {
+    fn parts(&self) -> Parts<'_, T> {
+        self.iter().enumerate().map(|(number, part)| (number.to_string(), part as _)).collect()
+    }
+}

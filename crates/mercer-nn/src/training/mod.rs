@@ -1,0 +1,202 @@
+//! The training loop, and its settings.
+
+mod checkpoint;
+mod optimiser;
+mod report;
+mod run;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use mercer_monitor::Monitor;
+use serde::{Deserialize, Serialize};
+
+pub use self::optimiser::Optimiser;
+pub use self::report::{Epoch, Report};
+use self::run::Run;
+use crate::error::require;
+use crate::{
+    Error, Float, Limits, Module, Observer, Pass, Rule, Schedule, Status, Tensor, release_buffers,
+};
+
+/// How to train a network.
+#[derive(Clone)]
+pub struct Trainer {
+    recipe: Recipe,
+    epochs: usize,
+    checkpoint: Option<PathBuf>,
+    limits: Limits,
+    observer: Option<Arc<dyn Observer>>,
+}
+
+/// The settings that decide each step, and so must be the same when a run is resumed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Recipe {
+    rule: Rule,
+    schedule: Schedule,
+    is_annealed: bool,
+    batch_size: usize,
+    validation: Validation,
+    patience: Option<usize>,
+    clip: Option<f64>,
+    seed: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Validation {
+    Share(f64),
+    Rows(Vec<usize>),
+}
+
+impl Trainer {
+    /// Ten epochs in batches of 64, with nothing held out. The rule holds the momentum and the
+    /// weight decay, and a number is a fixed rate.
+    pub fn new(rule: impl Into<Rule>, rate: impl Into<Schedule>) -> Self {
+        let recipe = Recipe {
+            rule: rule.into(),
+            schedule: rate.into(),
+            is_annealed: false,
+            batch_size: 64,
+            validation: Validation::Share(0.0),
+            patience: None,
+            clip: None,
+            seed: 0,
+        };
+        Self { recipe, epochs: 10, checkpoint: None, limits: Limits::default(), observer: None }
+    }
+
+    /// The most passes over the rows.
+    pub fn epochs(self, epochs: usize) -> Self {
+        Self { epochs, ..self }
+    }
+
+    /// The rows in each step. They are shuffled for every epoch, whose last batch may be smaller.
+    pub fn batch_size(mut self, rows: usize) -> Self {
+        self.recipe.batch_size = rows;
+        self
+    }
+
+    /// Lowers the rate after its warm-up along half a cosine wave, to 0 at the end of the last epoch.
+    pub fn annealed(mut self) -> Self {
+        self.recipe.is_annealed = true;
+        self
+    }
+
+    /// Holds out a random share of the rows. The network ends with the weights that did best on them.
+    pub fn validation(mut self, share: f64) -> Self {
+        self.recipe.validation = Validation::Share(share);
+        self
+    }
+
+    /// Holds out these rows instead.
+    pub fn validation_rows(mut self, rows: Vec<usize>) -> Self {
+        self.recipe.validation = Validation::Rows(rows);
+        self
+    }
+
+    /// Stops after so many epochs with no better loss: on the held-out rows, if there are any.
+    pub fn patience(mut self, epochs: usize) -> Self {
+        self.recipe.patience = Some(epochs);
+        self
+    }
+
+    /// Shortens a gradient whose norm over all parameters is above `norm`.
+    pub fn clip(mut self, norm: f64) -> Self {
+        self.recipe.clip = Some(norm);
+        self
+    }
+
+    /// Decides the held-out rows, the batches and dropout.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.recipe.seed = seed;
+        self
+    }
+
+    /// Saves the run here after each epoch and when it is stopped, and resumes from it if it exists.
+    /// On the same machine and number of threads, a resumed run ends with the same bits.
+    pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
+        Self { checkpoint: Some(path.into()), ..self }
+    }
+
+    /// Limits on the time, and on the steps of a run.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Watches each step, and can cancel. Its `violation` is the last batch's loss, and its
+    /// `solved` counts epochs.
+    pub fn observer(self, observer: Arc<dyn Observer>) -> Self {
+        Self { observer: Some(observer), ..self }
+    }
+
+    /// Trains `network` on so many `rows`, on the current rayon pool. `loss(batch, pass)` gives the
+    /// mean loss of the rows that `batch` lists.
+    pub fn fit<T: Float>(
+        &self,
+        network: &dyn Module<T>,
+        rows: usize,
+        mut loss: impl FnMut(&[usize], &mut Pass) -> Result<Tensor<T>, Error> + Send,
+    ) -> Result<Report, Error> {
+        let monitor = Monitor::new(self.limits, self.observer.as_deref(), self.epochs);
+        self.run(network, rows, &mut loss, &monitor, 0)
+    }
+
+    /// Trains so many networks, each made by `build` from a seed of its own, and returns the one
+    /// with the least loss. All hold out the same rows. Each has its own checkpoint, which after
+    /// the first has its number added to the name.
+    pub fn fit_best<T: Float, M: Module<T>>(
+        &self,
+        restarts: usize,
+        mut build: impl FnMut(u64) -> Result<M, Error>,
+        rows: usize,
+        mut loss: impl FnMut(&M, &[usize], &mut Pass) -> Result<Tensor<T>, Error> + Send,
+    ) -> Result<(M, Report), Error> {
+        require(restarts > 0, "there must be at least one start")?;
+        let monitor = Monitor::new(
+            self.limits,
+            self.observer.as_deref(),
+            self.epochs.saturating_mul(restarts),
+        );
+        let mut attempt = |restart: usize| {
+            let network = build(run::mix(self.recipe.seed, restart as u64))?;
+            let report = self.run(
+                &network,
+                rows,
+                &mut |batch, pass| loss(&network, batch, pass),
+                &monitor,
+                restart,
+            )?;
+            Ok::<_, Error>((network, report))
+        };
+        let mut best = attempt(0)?;
+        let mut status = best.1.status;
+        for restart in 1..restarts {
+            if matches!(status, Status::Cancelled | Status::TimeLimit) {
+                break;
+            }
+            let next = attempt(restart)?;
+            status = next.1.status;
+            best =
+                std::cmp::min_by(best, next, |one, other| one.1.loss().total_cmp(&other.1.loss()));
+        }
+        if matches!(status, Status::Cancelled | Status::TimeLimit) {
+            best.1.status = status;
+        }
+        best.1.elapsed = monitor.progress().elapsed;
+        Ok(best)
+    }
+
+    fn run<T: Float>(
+        &self,
+        network: &dyn Module<T>,
+        rows: usize,
+        loss: &mut run::Loss<'_, T>,
+        monitor: &Monitor<'_>,
+        restart: usize,
+    ) -> Result<Report, Error> {
+        let report =
+            rayon::scope(|_| Run::new(self, network, rows, loss, monitor, restart)?.finish());
+        release_buffers();
+        report
+    }
+}

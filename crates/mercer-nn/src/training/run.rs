@@ -1,0 +1,227 @@
+//! One run of training.
+
+use std::path::PathBuf;
+
+use mercer_monitor::Monitor;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+
+use super::checkpoint::State;
+use super::{Epoch, Optimiser, Recipe, Report, Trainer, Validation};
+use crate::error::require;
+use crate::{Decay, Error, Float, Module, Pass, Status, Tensor, on_threads};
+
+pub(super) type Loss<'a, T> =
+    dyn FnMut(&[usize], &mut Pass) -> Result<Tensor<T>, Error> + Send + 'a;
+
+/// A seed for the `number`th use of `seed`.
+pub(super) fn mix(seed: u64, number: u64) -> u64 {
+    rand::Rng::next_u64(&mut Xoshiro256PlusPlus::seed_from_u64(seed)) ^ number
+}
+
+fn shuffled(mut rows: Vec<usize>, seed: u64) -> Vec<usize> {
+    rows.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+    rows
+}
+
+/// The rows to train on, and those held out.
+fn split(recipe: &Recipe, rows: usize) -> Result<(Vec<usize>, Vec<usize>), Error> {
+    let mut held_out = match &recipe.validation {
+        Validation::Rows(rows) => rows.clone(),
+        Validation::Share(share) => {
+            require(
+                (0.0..1.0).contains(share),
+                "the share to hold out must be at least 0 and below 1",
+            )?;
+            shuffled((0..rows).collect(), recipe.seed)[..(share * rows as f64).ceil() as usize]
+                .into()
+        }
+    };
+    held_out.sort_unstable();
+    require(held_out.last() < Some(&rows), "a held-out row is past the last row")?;
+    let training: Vec<_> = (0..rows).filter(|row| held_out.binary_search(row).is_err()).collect();
+    require(!training.is_empty(), "no rows are left to train on")?;
+    Ok((training, held_out))
+}
+
+pub(super) struct Run<'a, 'b, T: Float> {
+    network: &'a dyn Module<T>,
+    loss: &'a mut Loss<'b, T>,
+    monitor: &'a Monitor<'a>,
+    recipe: Recipe,
+    most_epochs: usize,
+    restart: usize,
+    checkpoint: Option<PathBuf>,
+    training: Vec<usize>,
+    held_out: Vec<usize>,
+    state: State<T>,
+}
+
+impl<'a, 'b, T: Float> Run<'a, 'b, T> {
+    pub(super) fn new(
+        trainer: &Trainer,
+        network: &'a dyn Module<T>,
+        rows: usize,
+        loss: &'a mut Loss<'b, T>,
+        monitor: &'a Monitor<'a>,
+        restart: usize,
+    ) -> Result<Self, Error> {
+        let (mut recipe, most_epochs) = (trainer.recipe.clone(), trainer.epochs);
+        require(
+            recipe.batch_size > 0 && most_epochs > 0,
+            "the batch size and the epochs must be at least 1",
+        )?;
+        require(recipe.patience != Some(0), "the patience must be at least 1")?;
+        let (training, held_out) = split(&recipe, rows)?;
+        if recipe.is_annealed {
+            let all = (training.len().div_ceil(recipe.batch_size) as u64)
+                .saturating_mul(most_epochs as u64);
+            recipe.schedule.decay = Decay::Cosine {
+                steps: all.saturating_sub(recipe.schedule.warm_up).max(1),
+                floor: 0.0,
+            };
+        }
+        recipe.schedule.check()?;
+        recipe.seed = mix(recipe.seed, !(restart as u64));
+        let mut state = State {
+            settings: (recipe.clone(), rows),
+            optimiser: recipe.clip.into_iter().fold(Optimiser::new(recipe.rule), Optimiser::clip),
+            steps: 0,
+            loss_sum: 0.0,
+            epochs: Vec::new(),
+            best: 0,
+            kept: (network.snapshot(), None),
+        };
+        let mut checkpoint = trainer.checkpoint.clone();
+        if let Some(path) = &mut checkpoint {
+            if restart > 0 {
+                path.as_mut_os_string().push(format!(".{restart}"));
+            }
+            mercer_store::check_writable(path).map_err(|error| Error::in_file(&*path, error))?;
+            if path.exists() {
+                let (saved, weights) = state.resumed(path)?;
+                network.restore(&weights).map_err(|error| Error::in_file(&*path, error))?;
+                state = saved;
+            }
+        }
+        Ok(Self {
+            network,
+            loss,
+            monitor,
+            recipe,
+            most_epochs,
+            restart,
+            checkpoint,
+            training,
+            held_out,
+            state,
+        })
+    }
+
+    /// Trains until it must stop, and leaves the network with the weights to keep.
+    pub(super) fn finish(mut self) -> Result<Report, Error> {
+        let mut status = Status::Trained;
+        while status == Status::Trained
+            && self.state.epochs.len() < self.most_epochs
+            && !self.is_out_of_patience()
+        {
+            status = self.epoch()?;
+            if let Some(path) = self.checkpoint.as_ref().filter(|_| status != Status::NotFinite) {
+                self.state.save(&self.network.snapshot(), path)?;
+            }
+        }
+        let is_validated = !self.held_out.is_empty() && self.state.kept.1.is_some();
+        let is_mid_epoch =
+            status != Status::Trained && status != Status::NotFinite && !is_validated;
+        // A run that is cut short with nothing to compare keeps what it has, if that is sound.
+        let is_current_kept = is_mid_epoch && self.is_sound()?;
+        if !is_current_kept {
+            self.network.restore(&self.state.kept.0)?;
+        }
+        Ok(Report {
+            status,
+            has_stopped_early: self.state.epochs.len() < self.most_epochs
+                && status == Status::Trained,
+            kept_epoch: self.state.kept.1.filter(|_| !is_current_kept),
+            epochs: self.state.epochs,
+            steps: self.state.steps,
+            restart: self.restart,
+            elapsed: self.monitor.progress().elapsed,
+        })
+    }
+
+    /// Takes what steps remain of this epoch. `Trained` means that it got to the end.
+    fn epoch(&mut self) -> Result<Status, Error> {
+        let (number, size) = (self.state.epochs.len(), self.recipe.batch_size);
+        let order = shuffled(self.training.clone(), mix(!self.recipe.seed, number as u64));
+        let done = self.state.steps % order.len().div_ceil(size) as u64;
+        let mut loss = self.state.epochs.last().map_or(f64::NAN, |epoch| epoch.training_loss);
+
+        for batch in order.chunks(size).skip(done as usize) {
+            if self.monitor.limits().iterations.is_some_and(|limit| self.state.steps >= limit) {
+                return Ok(Status::IterationLimit);
+            } else if let Err(status) = self.monitor.advance(1, loss) {
+                return Ok(status);
+            }
+            loss = match on_threads(|| self.step(batch)) {
+                Err(Error::NotFinite) => return Ok(Status::NotFinite),
+                loss => loss?,
+            };
+        }
+        let validation_loss = (!self.held_out.is_empty())
+            .then(|| self.mean_loss(&self.held_out.clone()))
+            .transpose()?;
+        if !self.is_sound()? || validation_loss.is_some_and(|loss| !loss.is_finite()) {
+            return Ok(Status::NotFinite);
+        }
+        let training_loss = std::mem::take(&mut self.state.loss_sum) / order.len() as f64;
+        let epoch = Epoch { training_loss, validation_loss };
+        if self.state.epochs.get(self.state.best).is_none_or(|best| epoch.loss() < best.loss()) {
+            self.state.best = number;
+        }
+        self.state.epochs.push(epoch);
+        if validation_loss.is_none() || self.state.best == number {
+            self.state.kept = (self.network.snapshot(), Some(number));
+        }
+        self.monitor.finish_problem();
+        Ok(Status::Trained)
+    }
+
+    fn step(&mut self, batch: &[usize]) -> Result<f64, Error> {
+        let State { steps, optimiser, loss_sum, .. } = &mut self.state;
+        let loss = (self.loss)(batch, &mut Pass::training(mix(self.recipe.seed, *steps)))?;
+        let value: f64 = loss.item()?.into();
+        if !value.is_finite() {
+            return Err(Error::NotFinite);
+        }
+        optimiser.step(self.network, loss.backward()?, self.recipe.schedule.at(*steps))?;
+        *steps += 1;
+        *loss_sum += value * batch.len() as f64;
+        Ok(value)
+    }
+
+    /// In inference.
+    fn mean_loss(&mut self, rows: &[usize]) -> Result<f64, Error> {
+        let mut sum = 0.0;
+        for batch in rows.chunks(self.recipe.batch_size) {
+            let loss = on_threads(|| (self.loss)(batch, &mut Pass::inference()))?;
+            sum += loss.item()?.into() * batch.len() as f64;
+        }
+        Ok(sum / rows.len() as f64)
+    }
+
+    /// Whether the weights are finite, and give one batch a finite loss.
+    fn is_sound(&mut self) -> Result<bool, Error> {
+        let is_finite =
+            |tensor: &Tensor<T>| tensor.values().iter().all(|&value| value.into().is_finite());
+        let batch = self.training[..self.recipe.batch_size.min(self.training.len())].to_vec();
+        Ok(self.network.snapshot().iter().all(is_finite) && self.mean_loss(&batch)?.is_finite())
+    }
+
+    fn is_out_of_patience(&self) -> bool {
+        self.recipe.patience.is_some_and(|patience| {
+            self.state.epochs.len() > self.state.best.saturating_add(patience)
+        })
+    }
+}

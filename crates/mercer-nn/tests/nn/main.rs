@@ -1,0 +1,6 @@
+//! Layers, training and files.
+
+mod files;
+mod layers;
+mod toy;
+mod training;

@@ -1,0 +1,102 @@
+//! Steps a second and peak memory, each side in a process of its own.
+
+use std::env;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::work::{MOMENTUM, RATE, ROWS, Work};
+use crate::bench::Options;
+use crate::python::{HOW_TO_GET_TORCH, Python};
+use crate::{table, workspace};
+
+/// After one to warm up, the rate is that of the best of so many spells.
+const SPELLS: usize = 3;
+const SPELL_SECONDS: f64 = 0.7;
+
+#[derive(Deserialize, Serialize)]
+struct Measured {
+    steps_per_second: f64,
+    /// After the spell to warm up, and at the end.
+    peak_bytes: [u64; 2],
+    #[serde(default)]
+    settings: String,
+}
+
+/// One row, in this process.
+#[derive(clap::Args)]
+pub(crate) struct Step {
+    name: String,
+}
+
+impl Step {
+    pub(crate) fn run(&self) -> Result<()> {
+        let mut work = Work::<f32>::new(
+            *ROWS.iter().find(|row| row.name == self.name).context("no such row")?,
+        )?;
+        let mut spell = || {
+            let (start, mut steps) = (Instant::now(), 0.0);
+            while steps < 2.0 || start.elapsed().as_secs_f64() < SPELL_SECONDS {
+                work.step()?;
+                steps += 1.0;
+            }
+            anyhow::Ok(steps / start.elapsed().as_secs_f64())
+        };
+        let measured = rayon::scope(|_| {
+            spell()?;
+            let warm = workspace::peak_bytes()?;
+            let steps_per_second =
+                (0..SPELLS).try_fold(0.0, |best, _| spell().map(|rate| rate.max(best)))?;
+            anyhow::Ok(Measured {
+                steps_per_second,
+                peak_bytes: [warm, workspace::peak_bytes()?],
+                settings: String::new(),
+            })
+        })?;
+        println!("{}", json!(measured));
+        Ok(())
+    }
+}
+
+pub(crate) fn run(options: &Options, with_peers: bool) -> Result<()> {
+    let (rows, torch) =
+        (options.select(ROWS.into(), |row| row.name), Python::with_torch().filter(|_| with_peers));
+    if rows.is_empty() {
+        return Ok(());
+    } else if with_peers && torch.is_none() {
+        println!("No PyTorch, so no ratios for the networks: {HOW_TO_GET_TORCH}.");
+    }
+    table::start(
+        "Networks",
+        &["work", "rows a second", "peak MB, early and late", "PyTorch", "peak MB", "ratio"],
+    );
+    let threads = rayon::current_num_threads();
+    for row in rows {
+        let mut own = Command::new(env::current_exe()?);
+        let own: Measured = workspace::json_from(
+            own.args(["network-step", row.name]).env("RAYON_NUM_THREADS", threads.to_string()),
+        )?;
+        let rate = |measured: &Measured| {
+            let rate = measured.steps_per_second * row.shape[0] as f64;
+            format!("{rate:.0$}", usize::from(rate < 100.0))
+        };
+        let [early, late] = own.peak_bytes.map(|bytes| bytes / 1_000_000);
+        let mut cells = vec![row.name.into(), rate(&own), format!("{early}, {late}")];
+        if let Some(torch) = &torch {
+            let race = json!({ "row": row, "rate": RATE, "momentum": MOMENTUM, "spells": SPELLS, "seconds": SPELL_SECONDS });
+            let peer: Measured = workspace::json_from(
+                torch.script("network_race.py", threads).arg(race.to_string()),
+            )?;
+            cells.extend([
+                format!("{} ({})", rate(&peer), peer.settings),
+                (peer.peak_bytes[1] / 1_000_000).to_string(),
+                format!("{:.2}×", own.steps_per_second / peer.steps_per_second),
+            ]);
+        }
+        table::row(&cells);
+    }
+    Ok(())
+}
