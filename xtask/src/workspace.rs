@@ -53,3 +53,10 @@ pub(crate) fn json_from<T: DeserializeOwned>(command: &mut Command) -> Result<T>
     ensure!(output.status.success(), "{command:?} ended with {}", output.status);
     serde_json::from_slice(&output.stdout).with_context(|| format!("output of {command:?}"))
 }
+
+/// Known on Linux only.
+pub(crate) fn peak_resident_bytes() -> Option<usize> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(line.split_whitespace().next()?.parse::<usize>().ok()? * 1024)
+}

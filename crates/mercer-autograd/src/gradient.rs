@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use mercer_linalg::threads::{job_size, share};
+
 use crate::error::{require_below, require_same};
 use crate::loops::{add_to, update};
 use crate::{Error, Float, Tensor};
@@ -73,8 +75,18 @@ impl<T: Float> Gradient<T> {
         match self {
             Self::Dense(values) => values,
             Self::Rows { rows, values } => like.build_like(|out| {
-                out.fill(T::ZERO);
-                add_rows(out, &rows, &values);
+                let width = like.shape()[1..].iter().product::<usize>().max(1);
+                let group = job_size(out.len() / width, width);
+                share((0..).step_by(group).zip(out.chunks_mut(group * width)), |(first, out)| {
+                    for (row, out) in (first..).zip(out.chunks_mut(width)) {
+                        match rows.binary_search(&row) {
+                            Ok(place) => {
+                                out.copy_from_slice(&values.values()[place * width..][..width])
+                            }
+                            Err(_) => out.fill(T::ZERO),
+                        }
+                    }
+                });
             }),
         }
     }

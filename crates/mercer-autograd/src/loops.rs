@@ -28,6 +28,15 @@ pub(crate) fn update<T: Float>(out: &mut [T], source: &[T], work: impl Fn(&mut [
     );
 }
 
+/// The first `len` of each. A loop to `len` then needs no checks, which lets it be vectorised.
+#[inline(always)]
+pub(crate) fn cut<T, const N: usize>(mut slices: [&[T]; N], len: usize) -> [&[T]; N] {
+    for slice in &mut slices {
+        *slice = &slice[..len];
+    }
+    slices
+}
+
 #[inline(always)]
 pub(crate) fn add_to<T: Float>(sums: &mut [T], terms: &[T]) {
     for (sum, &term) in sums.iter_mut().zip(terms) {
@@ -40,7 +49,8 @@ pub(crate) fn add_to<T: Float>(sums: &mut [T], terms: &[T]) {
 pub(crate) fn add_columns<T: Float>(sums: &mut [T], rows: &[T]) {
     // Narrow rows are taken many at a time, to fill the vectors.
     let (width, mut wide) = (sums.len(), [T::ZERO; 256]);
-    let span = if width < 32 && rows.len() >= 1024 { 8 * width } else { 0 };
+    let span =
+        if width < 32 && rows.len() >= 1024 { wide.len() / (8 * width) * 8 * width } else { 0 };
     let (many, rest) = rows.split_at(rows.len().checked_div(span).unwrap_or(0) * span);
     for rows in many.chunks_exact(span.max(1)) {
         add_to(&mut wide, rows);

@@ -2,7 +2,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Why a solver stopped. Ordered from best to worst, so the `max` of several speaks for them all.
+/// Why a solver stopped. Up to `Infeasible` they are ordered from best to worst, so the `max` of
+/// several speaks for them all. Model files hold their places, so a new one goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
@@ -11,8 +12,6 @@ pub enum Status {
     /// The tolerance is met, but that bounds no gap: the problem is not known to be convex, or only
     /// a rule on the gradient was asked for.
     Stationary,
-    /// A network ran all its epochs, or stopped improving. Nothing bounds its distance from an optimum.
-    Trained,
     /// `f64` cannot resolve the tolerance on this problem.
     PrecisionLimit,
     /// The iterations ran out.
@@ -30,12 +29,14 @@ pub enum Status {
     NotConvex,
     /// A function or its gradient gave NaN or infinity.
     NotFinite,
+    /// A network ran all its epochs, or stopped improving. Nothing bounds its distance from an optimum.
+    Trained,
 }
 
 impl Status {
     /// Whether the tolerance is met, or a network has been trained to its end.
     pub fn is_success(self) -> bool {
-        self <= Self::Trained
+        matches!(self, Self::Optimal | Self::Stationary | Self::Trained)
     }
 }
 

@@ -34,6 +34,10 @@ pub enum Error {
     NoRows,
     #[error("column {column} is not a finite number")]
     NotFinite { row: usize, column: usize },
+    #[error("its values are too large for the network, which computes in f32")]
+    Overflow { row: usize },
+    #[error("training this network needs {} MiB, which is past the memory limit", bytes >> 20)]
+    LargeNetwork { bytes: usize },
 
     #[error("the labels are {distinct} different whole numbers, which could be classes or amounts")]
     UnclearTask { distinct: usize },
@@ -65,6 +69,10 @@ pub enum Error {
     #[error("this is not the data that the model was trained on: {0}")]
     OtherData(&'static str),
     #[error(transparent)]
+    Input(#[from] InputError),
+    #[error(transparent)]
+    Network(#[from] mercer_nn::Error),
+    #[error(transparent)]
     Svm(#[from] mercer_svm::Error),
     #[error(transparent)]
     Linear(#[from] mercer_linear::Error),
@@ -87,6 +95,8 @@ impl Error {
                 | Self::NoScores
                 | Self::NoProbabilities
                 | Self::Foreign
+                | Self::Input(Setting { .. })
+                | Self::Network(mercer_nn::Error::Setting(_) | mercer_nn::Error::Rule(_))
                 | Self::Linear(Combination { .. } | Input(Setting { .. }))
                 | Self::Svm(mercer_svm::Error::Input(Setting { .. }))
                 | Self::Perceptron(mercer_perceptron::Error::Input(Setting { .. }))
@@ -99,6 +109,7 @@ impl Error {
             Self::Weight { row, .. }
             | Self::Repeats { row, .. }
             | Self::NotFinite { row, .. }
+            | Self::Overflow { row }
             | Self::StrayText { row, .. }
             | Self::Target(NotANumber { row, .. })
             | Self::Serial { row, .. } => Some(row),

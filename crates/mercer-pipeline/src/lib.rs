@@ -50,7 +50,7 @@ pub use mercer_data::{Holdout, Labels, Scaling};
 pub use mercer_linear::{Intercept, Penalty};
 pub use mercer_svm::StandardKernel;
 pub use model::Check;
-pub use options::{ClassWeights, Loss, Options};
+pub use options::{ClassWeights, Loss, Optimizer, Options};
 pub use pipeline::{Pipeline, Predictions, Training};
 pub use plan::Plan;
 pub use settings::Settings;

@@ -49,6 +49,19 @@ pub struct Options {
     pub average: bool,
     /// Whether a perceptron visits the rows in a random order.
     pub shuffle: bool,
+
+    /// The widths of a network's hidden layers. 256 and 128 by default.
+    pub hidden: Option<Vec<usize>>,
+    /// The most passes that a network makes. By default, enough for about 10,000 steps.
+    pub epochs: Option<usize>,
+    /// The rows in each of its steps.
+    pub batch_size: Option<usize>,
+    /// Its kind of step. Adam by default.
+    pub optimizer: Option<Optimizer>,
+    /// The rate that it starts at.
+    pub learning_rate: Option<f64>,
+    /// How many networks to train, of which the best is kept.
+    pub restarts: Option<usize>,
 }
 
 impl Options {
@@ -72,6 +85,12 @@ impl Options {
             ("passes", self.passes.is_some()),
             ("average", self.average),
             ("shuffle", self.shuffle),
+            ("hidden", self.hidden.is_some()),
+            ("epochs", self.epochs.is_some()),
+            ("batch-size", self.batch_size.is_some()),
+            ("optimizer", self.optimizer.is_some()),
+            ("learning-rate", self.learning_rate.is_some()),
+            ("restarts", self.restarts.is_some()),
         ];
         all.into_iter().filter_map(|(name, is_set)| is_set.then_some(name))
     }
@@ -108,4 +127,16 @@ pub enum Loss {
     Absolute,
     /// Its square: the default for regression.
     Squared,
+}
+
+/// How a network's gradient becomes a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Optimizer {
+    /// Plain stochastic descent.
+    Sgd,
+    /// The same with a momentum of 0.9.
+    Momentum,
+    /// AdamW.
+    Adam,
 }

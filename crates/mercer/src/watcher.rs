@@ -7,16 +7,22 @@ use crate::interrupt;
 use crate::text::number;
 
 /// Shows the solver's progress, and passes Ctrl-C on to it.
-pub(crate) struct Watcher(pub(crate) ProgressBar);
+pub(crate) struct Watcher {
+    pub(crate) bar: ProgressBar,
+    pub(crate) is_network: bool,
+}
 
 impl Observer for Watcher {
     fn observe(&self, progress: &Progress) -> ControlFlow<()> {
         // The bar's position is the tick last shown, so that most calls format nothing.
         let tick = progress.elapsed.as_millis() as u64 / 100;
-        if tick > self.0.position() {
+        if tick > self.bar.position() {
             let Progress { iterations, violation, solved, problems, .. } = *progress;
-            self.0.set_position(tick);
-            self.0.set_message(match problems {
+            self.bar.set_position(tick);
+            self.bar.set_message(match problems {
+                _ if self.is_network => {
+                    format!(": {solved} of {problems} epochs, loss {}", number(violation, 3))
+                }
                 1 => format!(": {iterations} steps, violation {}", number(violation, 2)),
                 _ => format!(": {solved} of {problems} problems, {iterations} steps"),
             });

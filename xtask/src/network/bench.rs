@@ -21,7 +21,7 @@ const SPELL_SECONDS: f64 = 0.7;
 struct Measured {
     steps_per_second: f64,
     /// After the spell to warm up, and at the end.
-    peak_bytes: [u64; 2],
+    peak_bytes: [usize; 2],
     #[serde(default)]
     settings: String,
 }
@@ -47,12 +47,12 @@ impl Step {
         };
         let measured = rayon::scope(|_| {
             spell()?;
-            let warm = workspace::peak_bytes()?;
+            let warm = workspace::peak_resident_bytes().unwrap_or(0);
             let steps_per_second =
                 (0..SPELLS).try_fold(0.0, |best, _| spell().map(|rate| rate.max(best)))?;
             anyhow::Ok(Measured {
                 steps_per_second,
-                peak_bytes: [warm, workspace::peak_bytes()?],
+                peak_bytes: [warm, workspace::peak_resident_bytes().unwrap_or(0)],
                 settings: String::new(),
             })
         })?;

@@ -10,7 +10,7 @@
 use mercer_linalg::threads::job_size;
 
 use crate::error::require_same;
-use crate::loops::{add_columns, each, tally};
+use crate::loops::{add_columns, add_to, cut, each, tally};
 use crate::{Activation, Backward, Error, Float, Operation, Tensor};
 
 /// The mean and the variance of each channel.
@@ -94,20 +94,20 @@ impl<T: Float> Operation<T> for BatchNorm<T> {
             .get(3)
             .map_or(Ok(()), |shortcut| require_same("shortcut", x.shape(), shortcut.shape()))?;
         let (slopes, size) = (inputs[1].mul(&self.precision)?, job_size(rows, 2 * width) * width);
-        let [mean, slopes, shifts] =
-            [&self.mean, &slopes, &inputs[2]].map(|it| &it.values()[..width]);
+        let [mean, slopes, shifts] = [&self.mean, &slopes, &inputs[2]].map(Tensor::values);
         Ok(x.build_like(|y| {
             each(
                 (0..).step_by(size).zip(y.chunks_mut(size)),
                 #[inline(always)]
                 |(first, y)| {
                     for (first, y) in (first..).step_by(width).zip(y.chunks_exact_mut(width)) {
-                        let x = &x.values()[first..][..width];
-                        for c in 0..width {
+                        let [x, mean, slopes, shifts] =
+                            cut([&x.values()[first..], mean, slopes, shifts], y.len());
+                        for c in 0..y.len() {
                             y[c] = (x[c] - mean[c]) * slopes[c] + shifts[c];
                         }
                         if let Some(shortcut) = inputs.get(3) {
-                            crate::loops::add_to(y, &shortcut.values()[first..]);
+                            add_to(y, &shortcut.values()[first..]);
                         }
                         self.activation.apply(y);
                     }
@@ -130,9 +130,10 @@ impl<T: Float> Operation<T> for BatchNorm<T> {
             |((delta, x), y), part: &mut [T]| {
                 self.activation.pull_back(y, delta);
                 let (plain, weighted) = part.split_at_mut(width);
+                add_columns(plain, delta);
                 for (delta, x) in delta.chunks_exact(width).zip(x.chunks_exact(width)) {
-                    for c in 0..width {
-                        plain[c] += delta[c];
+                    let [delta, x, mean] = cut([delta, x, mean], weighted.len());
+                    for c in 0..weighted.len() {
                         weighted[c] += delta[c] * (x[c] - mean[c]);
                     }
                 }
@@ -146,7 +147,7 @@ impl<T: Float> Operation<T> for BatchNorm<T> {
         let slopes = pass.inputs[1].mul(&self.precision)?;
         let share = if self.are_moments_own { 1.0 / rows as f64 } else { 0.0 };
         let (level, tilt) = (at_shift.scale(share)?, at_scale.mul(&self.precision)?.scale(share)?);
-        let [slopes, level, tilt] = [&slopes, &level, &tilt].map(|it| &it.values()[..width]);
+        let [slopes, level, tilt] = [&slopes, &level, &tilt].map(Tensor::values);
         pass.give(0, || {
             Ok(x.build_like(|at_x| {
                 each(
@@ -156,7 +157,9 @@ impl<T: Float> Operation<T> for BatchNorm<T> {
                     |(at_x, (delta, x))| {
                         let rows = delta.chunks_exact(width).zip(x.chunks_exact(width));
                         for (at_x, (delta, x)) in at_x.chunks_exact_mut(width).zip(rows) {
-                            for c in 0..width {
+                            let [delta, x, mean, slopes, level, tilt] =
+                                cut([delta, x, mean, slopes, level, tilt], at_x.len());
+                            for c in 0..at_x.len() {
                                 at_x[c] =
                                     slopes[c] * (delta[c] - level[c] - (x[c] - mean[c]) * tilt[c]);
                             }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::error::{require_below, require_same};
-use crate::loops::add_to;
+use crate::loops::{add_to, update};
 use crate::{Backward, Error, Float, Gradient, Operation, Tensor};
 
 struct Select {
@@ -46,6 +46,22 @@ impl<T: Float> Operation<T> for Select {
                 .for_each(|(to, from)| add_to(&mut at_x[to], &gradient.values()[from..]));
         });
         pass.give(0, || Ok(at_x))
+    }
+}
+
+/// A range of the first axis, which is one piece of memory.
+struct Rows(Range<usize>);
+
+impl<T: Float> Operation<T> for Rows {
+    fn forward(&mut self, inputs: &[Tensor<T>]) -> Result<Tensor<T>, Error> {
+        let (x, [_, _, width]) = (&inputs[0], inputs[0].around("slice", 0)?);
+        Tensor::build(&x.shape_with(0, self.0.len()), |y| {
+            update(y, &x.values()[self.0.start * width..], <[T]>::copy_from_slice)
+        })
+    }
+
+    fn backward(&self, values: Tensor<T>, pass: &mut Backward<'_, T>) -> Result<(), Error> {
+        pass.give(0, || Ok(Gradient::Rows { rows: self.0.clone().collect(), values }))
     }
 }
 
@@ -97,7 +113,11 @@ impl<T: Float> Tensor<T> {
             range.clone().next_back().as_slice(),
             self.around("slice", axis)?[1],
         )?;
-        Self::apply(Select { axis, indices: range.collect() }, &[self])
+        if axis == 0 && !range.is_empty() {
+            Self::apply(Rows(range), &[self])
+        } else {
+            self.select(axis, &range.collect::<Vec<_>>())
+        }
     }
 
     /// Joins tensors that agree on every axis but `axis`.

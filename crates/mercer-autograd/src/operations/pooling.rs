@@ -12,8 +12,10 @@ use crate::{Backward, Error, Float, Operation, Tensor, Window};
 struct Windows {
     /// The shape of the result.
     shape: [usize; 4],
-    /// The size of one image of the input.
+    /// The size of one image of the input, and of one row.
     image: usize,
+    row: usize,
+    window: Window,
     /// For each position down, and each across, the offsets that it reads inside the image.
     reads: [Vec<Vec<usize>>; 2],
 }
@@ -45,6 +47,8 @@ impl Windows {
         Ok(Self {
             shape: [images, positions[0], positions[1], channels],
             image: rows * columns * channels,
+            row: columns * channels,
+            window,
             reads,
         })
     }
@@ -54,17 +58,13 @@ impl Windows {
         self.shape[2] * self.shape[3]
     }
 
-    /// Calls `visit` with each pixel's offset in row `line` of the result, each offset that it
-    /// reads from the start of that row's image, and whether that is its first.
+    /// Calls `visit` with each pixel's offset in row `line` of the result, and each offset that it
+    /// reads from the start of that row's image.
     #[inline(always)]
-    fn visit(&self, line: usize, mut visit: impl FnMut(usize, usize, bool)) {
-        for (pixel, across) in self.reads[1].iter().enumerate() {
-            let mut is_first = true;
-            for down in &self.reads[0][line % self.shape[1]] {
-                for across in across {
-                    visit(pixel * self.shape[3], down + across, is_first);
-                    is_first = false;
-                }
+    fn visit(&self, line: usize, mut visit: impl FnMut(usize, usize)) {
+        for down in &self.reads[0][line % self.shape[1]] {
+            for (pixel, across) in self.reads[1].iter().enumerate() {
+                across.iter().for_each(|across| visit(pixel * self.shape[3], down + across));
             }
         }
     }
@@ -90,25 +90,47 @@ impl Windows {
 /// The window, and where in its image each maximum was first found.
 struct MaxPool(Window, Buffer<u32>);
 
-/// Takes `N` channels of a pixel into the running maxima. A fixed length needs no loop.
-#[inline(always)]
-fn compete<T: Float, const N: usize>(
-    x: &[T],
-    offset: usize,
-    best: &mut [T],
-    places: &mut [u32],
-    is_first: bool,
-) {
-    if let (Some(x), Some(best), Some(places)) =
-        (x[offset..].first_chunk::<N>(), best.first_chunk_mut::<N>(), places.first_chunk_mut::<N>())
-    {
-        let (x, mut values, mut found) = (*x, *best, *places);
-        for lane in 0..N {
-            let wins = is_first | beats(x[lane], values[lane]);
-            values[lane] = if wins { x[lane] } else { values[lane] };
-            found[lane] = if wins { offset as u32 + lane as u32 } else { found[lane] };
+impl Windows {
+    /// The maxima of row `line` of the result and their places, as if the stride across were 1.
+    /// That makes each tap one long loop, however few the channels.
+    #[inline(always)]
+    fn maxima<T: Float>(&self, line: usize, x: &[T], best: &mut [T], places: &mut [u32]) {
+        let (Window { size, padding, dilation, .. }, channels) = (self.window, self.shape[3]);
+        best.fill(T::from_f64(f64::NEG_INFINITY));
+        places.fill(u32::MAX);
+        for &row in &self.reads[0][line % self.shape[1]] {
+            for tap in 0..size[1] {
+                let (ahead, behind) = (tap * dilation[1] * channels, padding[1] * channels);
+                let (from, to) = (
+                    ahead.saturating_sub(behind).min(self.row),
+                    behind.saturating_sub(ahead).min(best.len()),
+                );
+                let len = (self.row - from).min(best.len() - to);
+                let (x, best, places) =
+                    (&x[row + from..][..len], &mut best[to..][..len], &mut places[to..][..len]);
+                for at in 0..len {
+                    // Sums and masks, since an `if` would become a masked store.
+                    let wins = beats(x[at], best[at]) | (places[at] == u32::MAX);
+                    let mask = u32::from(wins).wrapping_neg();
+                    best[at] = T::ZERO + if wins { x[at] } else { best[at] };
+                    places[at] = places[at].wrapping_add(
+                        ((row + from) as u32 + at as u32).wrapping_sub(places[at]) & mask,
+                    );
+                }
+            }
         }
-        (*best, *places) = (values, found);
+    }
+}
+
+/// Packs the pieces of `all` that start `step` apart.
+#[inline(always)]
+fn thin<T: Copy>(all: &[T], step: usize, out: &mut [T], piece: usize) {
+    for (from, to) in (0..).step_by(step).zip((0..out.len()).step_by(piece)) {
+        // A fixed length is one move, and the next piece overwrites its excess.
+        match (all[from..].first_chunk::<8>(), out[to..].first_chunk_mut()) {
+            (Some(from), Some(to)) if piece <= 8 => *to = *from,
+            _ => out[to..][..piece].copy_from_slice(&all[from..][..piece]),
+        }
     }
 }
 
@@ -125,40 +147,20 @@ impl<T: Float> Operation<T> for MaxPool {
                     .zip(y.chunks_mut(group * line).zip(self.1.chunks_mut(group * line))),
                 #[inline(always)]
                 |(first, (y, places))| {
+                    let step = if it.shape[2] > 1 { it.window.stride[1] } else { 1 } * channels;
+                    let span = (it.shape[2] - 1) * step + channels;
+                    let (mut best, mut found) = (Buffer::stale(span), Buffer::stale(span));
                     for (number, (y, places)) in
                         (first..).zip(y.chunks_mut(line).zip(places.chunks_mut(line)))
                     {
-                        let x = &inputs[0].values()[number / down * it.image..];
-                        // The last few channels go with some that have been seen, which does no harm.
-                        macro_rules! by {
-                            ($lanes:literal) => {
-                                it.visit(
-                                    number,
-                                    #[inline(always)]
-                                    |pixel, read, is_first| {
-                                        for part in 0..channels.div_ceil($lanes) {
-                                            let channel = (part * $lanes).min(channels - $lanes);
-                                            let (y, places) = (
-                                                &mut y[pixel + channel..],
-                                                &mut places[pixel + channel..],
-                                            );
-                                            compete::<T, $lanes>(
-                                                x,
-                                                read + channel,
-                                                y,
-                                                places,
-                                                is_first,
-                                            );
-                                        }
-                                    },
-                                )
-                            };
-                        }
-                        match channels {
-                            16.. => by!(16),
-                            4.. => by!(4),
-                            _ => by!(1),
-                        }
+                        it.maxima(
+                            number,
+                            &inputs[0].values()[number / down * it.image..],
+                            &mut best,
+                            &mut found,
+                        );
+                        thin(&best, step, y, channels);
+                        thin(&found, step, places, channels);
                     }
                 },
             );
@@ -194,7 +196,7 @@ impl<T: Float> Operation<T> for SumPool {
                     y.fill(T::ZERO);
                     for (number, y) in (first..).zip(y.chunks_mut(line)) {
                         let x = &inputs[0].values()[number / down * it.image..];
-                        it.visit(number, |pixel, read, _| {
+                        it.visit(number, |pixel, read| {
                             add_to(&mut y[pixel..][..channels], &x[read..])
                         });
                     }
@@ -209,7 +211,7 @@ impl<T: Float> Operation<T> for SumPool {
         let at_x = it.spread(&pass.inputs[0], |at_x, image| {
             for number in image * down..(image + 1) * down {
                 let at_y = &gradient.values()[number * it.line()..];
-                it.visit(number, |pixel, read, _| {
+                it.visit(number, |pixel, read| {
                     add_to(&mut at_x[read..], &at_y[pixel..][..channels])
                 });
             }

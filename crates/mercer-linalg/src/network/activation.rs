@@ -25,7 +25,8 @@ impl Activation {
             Self::Identity => {}
             Self::Relu => {
                 for x in values {
-                    *x = if *x < T::ZERO { T::ZERO } else { *x };
+                    // Without the sum this becomes a masked store, which is slow on AMD's processors.
+                    *x = T::ZERO + if *x < T::ZERO { T::ZERO } else { *x };
                 }
             }
             Self::Sigmoid => {
@@ -49,7 +50,7 @@ impl Activation {
             Self::Identity => {}
             Self::Relu => {
                 for (gradient, &y) in pairs {
-                    *gradient = if y > T::ZERO { *gradient } else { T::ZERO };
+                    *gradient = T::ZERO + if y > T::ZERO { *gradient } else { T::ZERO };
                 }
             }
             Self::Sigmoid => {

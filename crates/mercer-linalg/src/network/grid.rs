@@ -15,6 +15,11 @@ impl Axis {
         Self(loops)
     }
 
+    /// The same offsets, with the two inner loops in the other order.
+    pub(super) fn inner_swapped(self) -> Self {
+        Self([self.0[0], self.0[2], self.0[1]])
+    }
+
     pub(super) fn len(self) -> usize {
         self.0.iter().fold(1, |len, &(count, _)| len.saturating_mul(count))
     }

@@ -1,7 +1,7 @@
 //! Products of dense points, a register tile at a time.
 
 use super::Shape;
-use crate::simd::{Simd, Vector};
+use crate::simd::{Simd, Vector, prefetch};
 use crate::{Aligned, Points, Product, Real};
 
 /// Streamed points in a register tile.
@@ -101,18 +101,6 @@ impl<T: Real> DensePanel<T> {
                 }
                 start += span;
             }
-        }
-    }
-}
-
-#[inline(always)]
-fn prefetch<T>(values: &[T]) {
-    for _line in values.iter().step_by(64 / size_of::<T>()) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-            _mm_prefetch(std::ptr::from_ref(_line).cast(), _MM_HINT_T1);
         }
     }
 }

@@ -8,12 +8,14 @@ mod functions;
 mod instruction_set;
 mod integers;
 mod powers;
+mod prefetch;
 mod real;
 mod sums;
 mod vector;
 
 pub use instruction_set::{InstructionSet, vectorized};
 pub(crate) use powers::{COUNTS, Powers};
+pub(crate) use prefetch::prefetch;
 pub use pulp::{Simd, WithSimd as Task};
 pub use real::Real;
 pub use sums::{dot, sum_of_terms};

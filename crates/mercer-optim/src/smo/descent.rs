@@ -6,13 +6,14 @@
 use std::ops::Range;
 
 use mercer_linalg::Real;
+use mercer_linalg::threads::with_threads_standing_by;
 use mercer_monitor::{Monitor, Status};
 
 use super::block::{Block, Workspace};
 use super::cache::RowCache;
 use super::gram::{COLUMNS_AT_ONCE, pieces};
 use super::selection::Survey;
-use super::standby::with_threads_standing_by;
+
 use super::strategy::Strategy;
 use super::subproblem::{Outcome, Subproblem};
 use super::variables::{Extremes, Variables};

@@ -28,7 +28,7 @@ mod problem;
 mod selection;
 mod shrinking;
 mod sides;
-mod standby;
+
 mod strategy;
 mod subproblem;
 mod twins;

@@ -2,6 +2,7 @@
 //! an entry in [`Kind::ALL`].
 
 mod linear;
+mod mlp;
 mod perceptron;
 mod svm;
 
@@ -39,7 +40,7 @@ pub struct Kind {
 
 impl Kind {
     /// Every kind. The first is the default.
-    pub const ALL: &'static [Self] = &[svm::KIND, linear::KIND, perceptron::KIND];
+    pub const ALL: &'static [Self] = &[svm::KIND, linear::KIND, perceptron::KIND, mlp::KIND];
 
     /// The kind with this name.
     pub fn named(name: &str) -> Option<Self> {

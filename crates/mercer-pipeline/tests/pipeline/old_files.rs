@@ -23,6 +23,7 @@ fn classifiers_of_version_1_still_predict() {
         ("linear-one-class-1", ["-1", "1", "1"], false),
         ("perceptron-primal-1", ["cat", "dog", "dog"], false),
         ("perceptron-dual-1", ["cat", "dog", "pony"], false),
+        ("mlp-1", ["cat", "dog", "pony"], true),
     ] {
         predicting(name, |pipeline, found| {
             found == Predictions::Classes(expected.into())

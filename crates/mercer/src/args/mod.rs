@@ -40,6 +40,7 @@ Examples:
   mercer evaluate digits.mercer digits.test
   mercer train images.npy --labels labels.npy -c 10 --validation 0.2
   mercer train news.txt --model linear --probability
+  mercer train digits.train --model mlp --hidden 128,64
   mercer qp plan.qps -o plan.csv";
 
 #[derive(Subcommand)]

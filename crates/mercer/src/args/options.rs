@@ -1,7 +1,7 @@
 //! The flags that set up a model. The pipeline knows which model takes which.
 
 use clap::{ValueEnum, value_parser};
-use mercer_pipeline::{ClassWeights, Intercept, KernelKind, Loss, Options, Penalty};
+use mercer_pipeline::{ClassWeights, Intercept, KernelKind, Loss, Optimizer, Options, Penalty};
 
 use super::values::{self, ClassWeight};
 
@@ -9,6 +9,7 @@ const KERNEL: &str = "Kernel (svm, perceptron)";
 const COST: &str = "Objective (svm, linear)";
 const LINEAR: &str = "Linear model";
 const PERCEPTRON: &str = "Perceptron";
+const NETWORK: &str = "Network (mlp)";
 
 #[derive(clap::Args)]
 pub(super) struct OptionArgs {
@@ -80,6 +81,30 @@ pub(super) struct OptionArgs {
     /// Visit the rows in a new random order on each pass
     #[arg(long, help_heading = PERCEPTRON)]
     shuffle: bool,
+
+    /// The widths of the hidden layers [default: 256,128]
+    #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = values::count, help_heading = NETWORK)]
+    hidden: Option<Vec<usize>>,
+
+    /// The most passes over the rows [default: enough for 10,000 steps, from 20 to 500]
+    #[arg(long, value_name = "N", value_parser = values::count, help_heading = NETWORK)]
+    epochs: Option<usize>,
+
+    /// The rows in each step [default: a fiftieth of them, from 16 to 128]
+    #[arg(long, value_name = "N", value_parser = values::count, help_heading = NETWORK)]
+    batch_size: Option<usize>,
+
+    /// The kind of step [default: adam]
+    #[arg(long, alias = "optimiser", help_heading = NETWORK)]
+    optimizer: Option<OptimizerFlag>,
+
+    /// The first rate, which falls to 0 by the last epoch [default: sgd 0.2, momentum 0.03, adam 0.002]
+    #[arg(long, value_name = "RATE", value_parser = values::positive, help_heading = NETWORK)]
+    learning_rate: Option<f64>,
+
+    /// Train this many networks and keep the best [default: 1]
+    #[arg(long, value_name = "N", value_parser = values::count, help_heading = NETWORK)]
+    restarts: Option<usize>,
 }
 
 /// Declares the values of a flag, and the pipeline's value that each stands for.
@@ -102,6 +127,7 @@ flag!(LossFlag for Loss:
     Hinge => Hinge, SquaredHinge => SquaredHinge, Logistic => Logistic,
     CrammerSinger => CrammerSinger, Absolute => Absolute, Squared => Squared);
 flag!(PenaltyFlag for Penalty: L2 => L2, L1 => L1);
+flag!(OptimizerFlag for Optimizer: Sgd => Sgd, Momentum => Momentum, Adam => Adam);
 
 impl OptionArgs {
     pub(super) fn options(&self) -> Options {
@@ -130,6 +156,12 @@ impl OptionArgs {
             passes: self.passes,
             average: self.average,
             shuffle: self.shuffle,
+            hidden: self.hidden.clone(),
+            epochs: self.epochs,
+            batch_size: self.batch_size,
+            optimizer: self.optimizer.map(Into::into),
+            learning_rate: self.learning_rate,
+            restarts: self.restarts,
         }
     }
 }

@@ -32,6 +32,14 @@ pub(super) fn share(text: &str) -> Result<f64, String> {
     number(text, |value| value > 0.0 && value <= 1.0, "a number above 0 and at most 1")
 }
 
+pub(super) fn count(text: &str) -> Result<usize, String> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|&count| count > 0)
+        .ok_or_else(|| "give a whole number above 0".into())
+}
+
 pub(super) fn intercept(text: &str) -> Result<Intercept, String> {
     match text {
         "none" => Ok(Intercept::None),

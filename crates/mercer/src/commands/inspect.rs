@@ -25,6 +25,7 @@ pub(crate) fn run(args: &InspectArgs, console: &Console) -> Result<Exit, Error> 
     if holds == Some(false) {
         console.warn(match pipeline.kind() {
             "perceptron" => "the model does not separate this data",
+            "mlp" => "on this data the network does not have the loss that it was saved with",
             _ => "on this data the model does not meet its tolerance",
         });
         return Ok(Exit::StoppedShort);
@@ -76,7 +77,7 @@ fn describe(decision: Decision<'_>) -> Facts {
 }
 
 fn first_decisions(pipeline: &Pipeline) -> Facts {
-    let count = pipeline.training().map_or(0, |_| pipeline.decision_count());
+    let count = pipeline.decisions().next().map_or(0, |_| pipeline.decision_count());
     let numbered = (1..).zip(pipeline.decisions().take(SHOWN / 4));
     let facts = numbered.fold(Facts::default(), |facts, (number, decision)| {
         facts.with(&format!("decision {number} of {count}"), describe(decision))

@@ -44,7 +44,10 @@ pub(crate) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     }
 
     let (pipeline, status, path) = interrupt::deferred(|| {
-        let watcher = Arc::new(Watcher(console.progress("fitting")));
+        let watcher = Arc::new(Watcher {
+            bar: console.progress("fitting"),
+            is_network: settings.model.name == "mlp",
+        });
         let pipeline =
             plan.fit(args.limits.into(), Some(watcher)).map_err(|error| files.explain(error))?;
         let status = pipeline.training().expect("it was trained here").status;
@@ -102,7 +105,7 @@ fn announce(plan: &Plan, settings: &Settings, console: &Console) {
     }
 }
 
-/// Saves the model, and returns where. A fit that was cancelled or infeasible replaces nothing.
+/// Saves the model, and returns where. A fit that was cancelled or failed replaces nothing.
 fn save(
     pipeline: &Pipeline,
     status: Status,
@@ -110,7 +113,9 @@ fn save(
     inputs: &[&Path],
     console: &Console,
 ) -> Result<PathBuf, Error> {
-    if matches!(status, Status::Cancelled | Status::Infeasible) && path.is_file() {
+    if matches!(status, Status::Cancelled | Status::Infeasible | Status::NotFinite)
+        && path.is_file()
+    {
         let kept = path.clone();
         path.as_mut_os_string().push(".partial");
         output::check(&path, inputs)?;
@@ -132,6 +137,10 @@ fn shortfall(status: Status, Settings { model, options, .. }: &Settings) -> Opti
              --shuffle usually predicts far better"
         }
         (_, true) => "the perceptron stopped before the rows were separated",
+        (Status::NotFinite, _) => {
+            "the loss turned NaN or infinite, so the last good weights were kept; lower --learning-rate"
+        }
+        _ if model.name == "mlp" => "training was stopped before its last epoch",
         (Status::PrecisionLimit, _) => {
             "precision ran out before the tolerance was met; scale the features, or lower -c"
         }
@@ -142,7 +151,7 @@ fn shortfall(status: Status, Settings { model, options, .. }: &Settings) -> Opti
             "the classes overlap too much to leave a margin at this ν; raise --nu"
         }
         (Status::Infeasible, _) => "the data is not separable with this kernel; give a finite -c",
-        (Status::Unbounded | Status::NotConvex | Status::NotFinite, _) => {
+        (Status::Unbounded | Status::NotConvex, _) => {
             "the problem has no optimum that the solver can reach"
         }
     })

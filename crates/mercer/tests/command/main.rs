@@ -7,6 +7,7 @@ mod inspect;
 #[cfg(unix)]
 mod interrupt;
 mod linear;
+mod mlp;
 mod one_class;
 mod perceptron;
 mod predict;

@@ -1,8 +1,8 @@
 //! How time and peak memory grow with the number of rows, under a memory limit.
 
+use std::env;
 use std::process::Command;
 use std::time::Instant;
-use std::{env, fs};
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -86,7 +86,7 @@ impl Step {
             seconds,
             support_vectors: model.support_vectors(),
             accuracy: settings.score(&model.predict(&split.test)?, &split.test.y),
-            peak_bytes: peak_resident_bytes(),
+            peak_bytes: workspace::peak_resident_bytes(),
         };
         println!("{}", serde_json::to_string(&outcome)?);
         Ok(())
@@ -98,13 +98,6 @@ impl Step {
         let model = support_vectors * (row + 2 * number);
         self.rows * (2 * row + 8 * number) + model + MEMORY_LIMIT + 64_000_000
     }
-}
-
-/// Known on Linux only.
-fn peak_resident_bytes() -> Option<usize> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(line.split_whitespace().next()?.parse::<usize>().ok()? * 1024)
 }
 
 fn megabytes(bytes: usize) -> String {

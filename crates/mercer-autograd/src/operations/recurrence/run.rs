@@ -27,7 +27,7 @@ impl<'a> Run<'a> {
         let (steps, sequences, width) = (shape[0], shape[1], shape[2]);
         let units = width / cell.gates();
         let first = width - if cell.has_candidate() { units } else { 0 };
-        let group = sequences.div_ceil(rayon::current_num_threads()).next_multiple_of(2);
+        let group = sequences.div_ceil(rayon::current_num_threads()).max(2);
         Self { cell, lengths, steps, sequences, units, width, first, group }
     }
 
@@ -61,6 +61,16 @@ impl<'a> Run<'a> {
         group.clone().enumerate().filter(move |&(_, sequence)| step < self.lengths[sequence])
     }
 
+    /// The places of the others, which keep their state and get no gradient.
+    #[inline(always)]
+    fn ended(&self, group: &Range<usize>, step: usize) -> impl Iterator<Item = usize> {
+        self.lengths[group.clone()]
+            .iter()
+            .enumerate()
+            .filter(move |&(_, &length)| length <= step)
+            .map(|(row, _)| row)
+    }
+
     /// Fills `trace`, which starts with the first state, and `outputs`.
     pub(super) fn forward<T: Float>(
         &self,
@@ -87,10 +97,11 @@ impl<'a> Run<'a> {
                     else {
                         break;
                     };
-                    // A sequence that has ended keeps its state.
-                    new_h.copy_from_slice(h);
-                    new_c.copy_from_slice(c);
-                    output.fill(T::ZERO);
+                    for row in self.ended(&group, step) {
+                        row_mut(new_h, row, units).copy_from_slice(row_mut(h, row, units));
+                        row_mut(new_c, row, units).copy_from_slice(row_mut(c, row, units));
+                        row_mut(output, row, units).fill(T::ZERO);
+                    }
                     if self.running(&group, step).next().is_none() {
                         continue;
                     }
@@ -156,8 +167,12 @@ impl<'a> Run<'a> {
                     (Axis::even(group.len(), units), Buffer::stale(at_h.len()));
                 for (step, at_gates) in at_gates.into_iter().enumerate().rev() {
                     let mut at_candidate = at_candidate.pop();
-                    at_gates.fill(T::ZERO);
-                    at_candidate.iter_mut().for_each(|values| values.fill(T::ZERO));
+                    for row in self.ended(&group, step) {
+                        row_mut(at_gates, row, width).fill(T::ZERO);
+                        at_candidate
+                            .iter_mut()
+                            .for_each(|all| row_mut(all, row, units).fill(T::ZERO));
+                    }
                     if self.running(&group, step).next().is_none() {
                         continue;
                     }

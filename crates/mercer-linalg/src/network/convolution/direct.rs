@@ -3,6 +3,7 @@
 
 use super::Convolution;
 use crate::network::{Activation, Axis, Buffer, Float, Grid, Packed, Product, Start};
+use crate::simd::MAX_LANES;
 use crate::threads::{job_size, share};
 
 /// The distances in a padded image from one image, row and pixel to the next.
@@ -113,13 +114,21 @@ pub(super) fn input_gradient<T: Float>(
         at_x.chunks_mut(group * it.input[0] * line).zip(at_y.chunks(group * pixels * outputs));
     share(groups, |(at_x, at_y)| {
         let images = at_y.len() / (pixels * outputs);
-        let at_y = Grid::matrix(at_y, images * pixels, outputs);
+        let mut rows = Axis::nested([
+            (images, pixels * outputs),
+            (it.output[0], it.output[1] * outputs),
+            (it.output[1], outputs),
+        ]);
+        let mut corners = corners(it, images);
+        // Neighbouring patches overlap, and a load that straddles two recent stores has to wait.
+        if pixel % MAX_LANES != 0 {
+            (rows, corners) = (rows.inner_swapped(), corners.inner_swapped());
+        }
+        let at_y = Grid::new(at_y, rows, Axis::even(outputs, 1));
         let scatter = |sums: &mut [T]| {
             sums.fill(T::ZERO);
             for (offset, filters) in &runs {
-                Product::new(at_y, filters)
-                    .start(Start::Keep)
-                    .write(&mut sums[*offset..], corners(it, images));
+                Product::new(at_y, filters).start(Start::Keep).write(&mut sums[*offset..], corners);
             }
         };
         if it.window.padding == [0; 2] {

@@ -31,7 +31,7 @@ impl Convolution {
     pub(super) fn repays_winograd(&self) -> bool {
         let is_mostly_inside =
             2 * self.images * self.output[0] * self.output[1] > 16 * self.tiles();
-        is_mostly_inside && self.tiles() * knob("WINO", 4) >= self.input[2].max(self.output[2])
+        is_mostly_inside && 16 * self.tiles() >= self.input[2].max(self.output[2])
     }
 
     /// Tiles down and across one image.
@@ -49,9 +49,6 @@ impl Convolution {
         [tile / across / down, tile / across % down * 4, tile % across * 4]
     }
 }
-fn knob(n: &str, d: usize) -> usize {
-    std::env::var(n).map_or(d, |v| v.parse().unwrap())
-} // LAB
 
 /// The distance between transformed tiles. The gap keeps them out of each other's cache sets.
 fn pitch(channels: usize) -> usize {
@@ -130,7 +127,7 @@ pub(super) fn forward<T: Float>(
     let ([down, across], [rows, columns, outputs], inputs) = (it.tiling(), it.output, it.input[2]);
     // A job is some bands of tiles: few enough to stay in the cache, yet enough to repay reading
     // the filters.
-    let wanted = (inputs.max(outputs) / knob("WDIV", 2)).clamp(knob("WMIN", 24), knob("WMAX", 96));
+    let wanted = (inputs.max(outputs) / 2).clamp(48, 96);
     let jobs = (it.tiles() / wanted).max(1).next_multiple_of(rayon::current_num_threads());
     let (bands, band_start) =
         (it.images * down, |band: usize| band / down * rows + band % down * 4);
@@ -211,7 +208,7 @@ pub(super) fn weight_gradient<T: Float>(
     at_weights: &mut [T],
 ) {
     let (inputs, outputs) = (it.input[2], it.output[2]);
-    let size = it.tiles().div_ceil(it.tiles().div_ceil(knob("WG", 256)).max(1)).max(1);
+    let size = it.tiles().div_ceil(it.tiles().div_ceil(256).max(1)).max(1);
     let [mut left, mut right] =
         [inputs, outputs].map(|channels| Buffer::stale(size * pitch(channels)));
     let mut sums = Buffer::stale(POINTS * inputs * outputs);

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::pack::{DEPTH, pack_strip};
+use super::pack::{DEPTH, WIDTH, pack};
 use super::{Product, Right, Start};
 use crate::InstructionSet;
 use crate::network::{Activation, Axis, Buffer, Float};
@@ -12,9 +12,8 @@ use crate::simd::{Simd, Task, Vector};
 
 /// Rows in a register tile.
 pub(super) const TILE: usize = 6;
-/// Rows and columns that, with [`DEPTH`], keep both factors in the second-level cache.
+/// Rows that, beside a block of the right factor, stay in the second-level cache.
 const HEIGHT: usize = 96;
-pub(super) const WIDTH: usize = 128;
 
 /// Whoever makes one vouches that `out`, at each of these rows' offsets, has these columns to write
 /// to, and that no other thread touches them; and that the ranges lie within the factors.
@@ -45,7 +44,7 @@ impl<T: Float> Task for Block<'_, T> {
         let (shape, Product { left, right, .. }) = (Shape::on::<S, T>(), self.product);
         let strip = shape.strip();
         // Equal stages, none deeper than lets a strip fit the first-level cache.
-        let deepest = ((24 << 10) / (strip * size_of::<T>() / 4 * 3).max(1)).min(DEPTH);
+        let deepest = ((32 << 10) / (strip * size_of::<T>())).min(DEPTH);
         let stages = self.depths.len().div_ceil(deepest).max(1);
         let stage_depth = self.depths.len().div_ceil(stages);
         let mut scratch = matches!(right, Right::Plain(_)).then(|| Buffer::stale(DEPTH * WIDTH));
@@ -57,17 +56,7 @@ impl<T: Float> Task for Block<'_, T> {
                 let steps = &mut steps[..depths.len()];
                 left.columns.offsets(first, steps);
                 if let (Right::Plain(matrix), Some(scratch)) = (right, &mut scratch) {
-                    for (part, out) in
-                        pieces(&columns, strip).zip(scratch.chunks_mut(DEPTH * strip))
-                    {
-                        pack_strip(
-                            matrix,
-                            depths.clone(),
-                            part.clone(),
-                            shape.span(part.len()),
-                            out,
-                        );
-                    }
+                    pack(matrix, depths.clone(), columns.clone(), shape, scratch);
                 }
                 for rows in pieces(&self.rows, HEIGHT) {
                     let (starts, out_starts) =
@@ -164,13 +153,20 @@ impl<T: Float> Strip<'_, T> {
         if let Start::Bias(given) = self.start {
             bias[..given.len()].copy_from_slice(given);
         }
-        for (starts, out_starts) in starts.chunks(TILE).zip(out_starts.chunks(TILE)) {
+        let mut done = 0;
+        // Tiles as even as can be, since a low one has too few sums to hide their latency.
+        for left in (1..=starts.len().div_ceil(TILE)).rev() {
+            let height = if starts.len() - done <= (TILE - 1) * left { TILE - 1 } else { TILE };
+            let rows = done..starts.len().min(done + height);
+            done = rows.end;
+            let (starts, out_starts) = (&starts[rows.clone()], &out_starts[rows]);
             let first = Vector::<S, T, N>::load(simd, &bias);
             // SAFETY: the caller vouches for these.
             unsafe {
                 match starts.len() {
                     ..=2 => self.tile::<S, N, 2>(simd, first, starts, out_starts),
                     ..=4 => self.tile::<S, N, 4>(simd, first, starts, out_starts),
+                    5 => self.tile::<S, N, 5>(simd, first, starts, out_starts),
                     _ => self.tile::<S, N, TILE>(simd, first, starts, out_starts),
                 }
             }
@@ -191,11 +187,16 @@ impl<T: Float> Strip<'_, T> {
             *row = self.left.wrapping_add(starts[index.min(starts.len() - 1)]);
         }
         let mut sums = [first; ROWS];
-        for (&step, right) in self.steps.iter().zip(self.values.chunks_exact(lanes)) {
-            let right = Vector::load(simd, right);
-            for (sum, row) in sums.iter_mut().zip(rows) {
-                // SAFETY: the row reaches this step.
-                *sum = Vector::splat(simd, unsafe { row.add(step).read() }).mul_add(right, *sum);
+        // Hidden, since the compiler would otherwise work the length out again in every round.
+        let (steps, mut values) = std::hint::black_box((self.steps, self.values.as_ptr()));
+        for &step in steps {
+            // SAFETY: the strip has a vector for each step, and each row reaches every step.
+            unsafe {
+                let right = Vector::read(simd, values);
+                for (sum, row) in sums.iter_mut().zip(rows) {
+                    *sum = Vector::splat(simd, row.add(step).read()).mul_add(right, *sum);
+                }
+                values = values.add(lanes);
             }
         }
         let is_kept = matches!(self.start, Start::Keep);

@@ -6,8 +6,9 @@ mod pack;
 mod tests;
 
 pub(super) use self::block::Block;
-use self::block::{TILE, WIDTH, pieces};
+use self::block::{TILE, pieces};
 pub use self::pack::Packed;
+use self::pack::WIDTH;
 use super::{Activation, Axis, Buffer, Float, Grid};
 use crate::InstructionSet;
 use crate::panel::Shape;

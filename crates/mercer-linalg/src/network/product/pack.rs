@@ -5,16 +5,17 @@ use std::ops::Range;
 use crate::InstructionSet;
 use crate::network::{Buffer, Float, Grid};
 use crate::panel::Shape;
+use crate::simd::prefetch;
 use crate::threads::share;
 
-/// The most rows that are packed, or multiplied, at a time.
+/// The most rows, and columns, that are packed or multiplied at a time.
 pub(super) const DEPTH: usize = 256;
-const WIDEST_STRIP: usize = 64;
+pub(super) const WIDTH: usize = 128;
 
 /// A right factor laid out for the micro-kernel, to be used many times.
 #[derive(Debug)]
 pub struct Packed<T> {
-    /// Strip after strip, each with all its rows. Spare columns are 0.
+    /// Strip after strip, each with all its rows.  Spare columns are computed with, but never stored.
     pub(super) values: Buffer<T>,
     pub(super) depth: usize,
     pub(super) width: usize,
@@ -41,13 +42,13 @@ impl<T: Float> Packed<T> {
     }
 
     pub(in crate::network) fn on(set: InstructionSet, matrix: Grid<'_, T>) -> Self {
-        let depth = matrix.rows.len();
+        let (depth, shape) = (matrix.rows.len(), Shape::of::<T>(set));
         Self::build(set, depth, matrix.columns.len(), |columns, span, strip| {
             for (first, out) in (0..).step_by(DEPTH).zip(strip.chunks_mut(DEPTH * span)) {
                 let rows = first..depth.min(first + DEPTH);
                 set.run(
                     #[inline(always)]
-                    || pack_strip(matrix, rows, columns.clone(), span, out),
+                    || pack(matrix, rows, columns.clone(), shape, out),
                 );
             }
         })
@@ -77,48 +78,66 @@ impl<T: Float> Packed<T> {
     }
 }
 
-/// Copies at most [`DEPTH`] rows of one strip to `out`.
+/// Copies a block to `out`, whose strips start [`DEPTH`] rows apart.
 #[inline(always)]
-pub(super) fn pack_strip<T: Float>(
+pub(super) fn pack<T: Float>(
     matrix: Grid<'_, T>,
     rows: Range<usize>,
     columns: Range<usize>,
-    span: usize,
+    shape: Shape,
     out: &mut [T],
 ) {
-    let (mut down, mut across) = ([0; DEPTH], [0; WIDEST_STRIP]);
-    let (down, across) = (&mut down[..rows.len()], &mut across[..columns.len()]);
+    let (mut down, mut across, strip) = ([0; DEPTH], [0; WIDTH], shape.strip());
+    let (down, across, width) =
+        (&mut down[..rows.len()], &mut across[..columns.len()], columns.len());
     matrix.rows.offsets(rows.start, down);
     matrix.columns.offsets(columns.start, across);
-    let out = &mut out[..down.len() * span];
-    if across.len() < span {
-        out.fill(T::ZERO);
+    // Where a column starts in `out`, and the length of its strip's rows. A strip is a power of two.
+    let place = |column: usize| {
+        let first = column & !(strip - 1);
+        (first * DEPTH + column - first, shape.span(width - first))
+    };
+    if width % strip != 0 {
+        let (start, span) = place(width / strip * strip);
+        out[start..][..down.len() * span].fill(T::ZERO);
     }
     let is_run = |offsets: &[usize]| offsets.windows(2).all(|pair| pair[1] == pair[0] + 1);
     // Fixed lengths let the compiler move whole registers.
     let mut done = 0;
-    if is_run(across) {
-        done = across.len() / 8 * 8;
-        for (out, &row) in out.chunks_exact_mut(span).zip(&*down) {
-            let source = &matrix.values[row + across[0]..][..done];
-            for (out, source) in out.as_chunks_mut::<8>().0.iter_mut().zip(source.as_chunks().0) {
-                *out = *std::hint::black_box(source);
+    if strip >= 8 && (width % 8 == 0 || shape.register_lanes >= 8) && is_run(across) {
+        // The last eight may take in what follows the row, which lands in spare columns.
+        done = width.next_multiple_of(8);
+        let places: [_; WIDTH / 8] = std::array::from_fn(|eight| place((8 * eight).min(width - 1)));
+        for (number, &row) in down.iter().enumerate() {
+            if let Some(ahead) = down.get(number + 8).filter(|_| width > 16) {
+                prefetch(&matrix.values[ahead + across[0]..][..width]);
+            }
+            let source = &matrix.values[row + across[0]..];
+            let (eights, rest) = source[..done.min(source.len())].as_chunks::<8>();
+            for (eight, (start, span)) in eights.iter().zip(&places) {
+                out[start + number * span..][..8].copy_from_slice(eight);
+            }
+            if !rest.is_empty() {
+                let (start, span) = places[eights.len()];
+                out[start + number * span..][..rest.len()].copy_from_slice(rest);
             }
         }
-    } else if is_run(down) {
+    } else if strip >= 4 && !down.is_empty() && is_run(down) {
         for four in across.as_chunks::<4>().0 {
             let [a, b, c, d] = four.map(|column| &matrix.values[down[0] + column..][..down.len()]);
+            let (start, span) = place(done);
             for ((((out, &a), &b), &c), &d) in
-                out.chunks_exact_mut(span).zip(a).zip(b).zip(c).zip(d)
+                out[start..].chunks_mut(span).zip(a).zip(b).zip(c).zip(d)
             {
-                out[done..done + 4].copy_from_slice(&[a, b, c, d]);
+                out[..4].copy_from_slice(&[a, b, c, d]);
             }
             done += 4;
         }
     }
-    for (place, &column) in across.iter().enumerate().skip(done) {
-        for (out, &row) in out.chunks_exact_mut(span).zip(&*down) {
-            out[place] = matrix.values[row + column];
+    for (column, &offset) in across.iter().enumerate().skip(done) {
+        let (start, span) = place(column);
+        for (number, &row) in down.iter().enumerate() {
+            out[start + number * span] = matrix.values[row + offset];
         }
     }
 }

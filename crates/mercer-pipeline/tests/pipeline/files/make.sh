@@ -23,3 +23,4 @@ model linear-numbers-1 "$line" --model linear -c 1000 --epsilon 0 --loss absolut
 model linear-one-class-1 "$cloud" --model linear --task one-class --nu 0.3
 model perceptron-primal-1 "$pair" --model perceptron
 model perceptron-dual-1 "$pets" --model perceptron --kernel rbf -g 20
+model mlp-1 "$pets" --model mlp --hidden 8 --learning-rate 0.05
