@@ -85,7 +85,7 @@ fn main() -> Outcome<()> {
     let ((images, classes), mut right) = (read(folder, "t10k")?, 0);
     for (first, truth) in (0..).step_by(100).zip(classes.chunks(100)) {
         let scores = network.predict(&images.slice(0, first..first + truth.len())?)?;
-        let is_right = |(scores, &class): &(&[f32], &usize)| {
+        let is_right = |&(scores, &class): &(&[f32], &usize)| {
             scores.iter().all(|&score| score <= scores[class])
         };
         right += scores.values().chunks(10).zip(truth).filter(is_right).count();

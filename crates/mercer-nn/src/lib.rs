@@ -42,3 +42,7 @@ pub use mercer_optim::descent::{Adam, Decay, Rule, Schedule, Sgd};
 pub use module::{Module, Parts};
 pub use parameter::Parameter;
 pub use training::{Epoch, Optimiser, Report, Trainer};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/networks.md")]
+struct Guide;

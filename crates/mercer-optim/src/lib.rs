@@ -1,5 +1,14 @@
 //! Convex optimisation. It knows nothing of labels or models.
 //!
+//! | module | problem |
+//! | --- | --- |
+//! | [`descent`] | A smooth function, freely or within a simple set |
+//! | `qp` | Sparse or dense quadratic and linear programs |
+//! | `convex` | Smooth convex programs, with their Lagrangian duals |
+//! | [`smo`] | A quadratic with a box and a fixed sum, as in an SVM |
+//!
+//! `qp` and `convex` need the feature `interior-point`, which is on by default.
+//!
 //! ```
 //! use mercer_optim::smo::{Entries, Problem, Smo, Variable};
 //!

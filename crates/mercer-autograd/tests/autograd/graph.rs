@@ -64,3 +64,18 @@ fn changed_or_reshaped_weights_are_packed_again() -> Result<(), Error> {
     assert_eq!(dense(&x.slice(0, 1..2)?, &weights.reshape(&[1, 2])?)?.values(), [30.0, 20.0]);
     Ok(())
 }
+
+#[test]
+fn a_later_step_allocates_no_memory_for_its_tensors() -> Result<(), Error> {
+    let (x, weights) = (Tensor::<f32>::zeros(&[500, 300])?, Tensor::zeros(&[300, 400])?.tracked());
+    let step = || {
+        x.dense(&weights, None, Activation::Tanh)?.cross_entropy(&[0; 500])?.sum_all()?.backward()
+    };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    // The least of several, since other tests draw on the same buffers.
+    let bytes = (0..10).map(|_| {
+        pool.install(|| allocation_counter::measure(|| drop(step().unwrap())).bytes_total)
+    });
+    assert!(bytes.min() < Some(size_of_val(weights.values()) as u64 / 10));
+    Ok(())
+}

@@ -166,3 +166,7 @@ impl Solver {
         answer(status, point, None)
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/qp.md")]
+struct Guide;

@@ -14,6 +14,8 @@ use super::vector::larger;
 const GIVE: f64 = 1e-12;
 /// The error that a solve may have, as a share of the residuals that the step is to remove.
 const ACCURACY: f64 = 0.01;
+/// Keeps the slacks from underflowing, where rounding holds the gap open.
+const LEAST_MU: f64 = 1e-100;
 const MOST_FAILURES: usize = 12;
 
 pub(super) struct Stepper {
@@ -54,7 +56,7 @@ impl Stepper {
         let (sigma, inaccuracy) = (1..=MOST_FAILURES).find_map(|attempt| {
             if springs.factor(self.regularisation).is_ok() {
                 let sigma = self.predict(springs, at);
-                self.direction.aim_at_centre(sigma * mu);
+                self.direction.aim_at_centre((sigma * mu).max(LEAST_MU));
                 self.direction.pull(springs, at, &self.residuals);
                 let inaccuracy = springs.refine(error);
                 if inaccuracy * ACCURACY <= 1.0 || (attempt > 2 && inaccuracy.is_finite()) {

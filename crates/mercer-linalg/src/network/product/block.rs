@@ -165,7 +165,7 @@ impl<T: Float> Strip<'_, T> {
             unsafe {
                 match starts.len() {
                     ..=2 => self.tile::<S, N, 2>(simd, first, starts, out_starts),
-                    ..=4 => self.tile::<S, N, 4>(simd, first, starts, out_starts),
+                    3 | 4 => self.tile::<S, N, 4>(simd, first, starts, out_starts),
                     5 => self.tile::<S, N, 5>(simd, first, starts, out_starts),
                     _ => self.tile::<S, N, TILE>(simd, first, starts, out_starts),
                 }

@@ -69,7 +69,8 @@ proptest! {
     fn new_units_for_rows_and_columns_leave_the_optimum((seed, n, m, density) in known(), digits in 0.0..5.0) {
         let known = Known::new(seed, n, m, density);
         let solution = known.clone().rescaled(seed, digits).solve();
-        prop_assert_eq!(solution.status, Status::Optimal);
+        // Units this far apart can leave multipliers whose rounding is more than the tolerance.
+        prop_assert!(solution.status == Status::Optimal || digits > 4.0 && solution.status == Status::PrecisionLimit);
         assert_near(solution.certificate.objective, known.objective(&known.x), 1e-6);
     }
 
