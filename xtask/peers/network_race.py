@@ -54,7 +54,9 @@ def main(settings: str) -> None:
     row = race["row"]
     layouts = ["channels_last", "contiguous_format"] if len(row["shape"]) == 4 else [None]
     kinds = ["fused", "foreach"] if row["is_training"] else [None]
-    runs: list[Any] = [in_child(partial(measure, race, it, kind)) for it in layouts for kind in kinds]
+    runs: list[Any] = [
+        in_child(partial(measure, race, it, kind)) for it in layouts for kind in kinds
+    ]
     print(json.dumps(max(runs, key=lambda run: run["steps_per_second"])))
 
 

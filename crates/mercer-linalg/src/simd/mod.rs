@@ -15,7 +15,7 @@ mod vector;
 
 pub use instruction_set::{InstructionSet, vectorized};
 pub(crate) use powers::{COUNTS, Powers};
-pub(crate) use prefetch::prefetch;
+pub(crate) use prefetch::{prefetch, prefetch_at};
 pub use pulp::{Simd, WithSimd as Task};
 pub use real::Real;
 pub use sums::{dot, sum_of_terms};

@@ -10,7 +10,7 @@ use super::rule::{Pace, Part};
 use super::{Error, Rule};
 
 /// Fewer parameters than this are stepped sooner than another thread can join in.
-const WORTH_SHARING: usize = 1 << 16;
+const WORTH_SHARING: usize = 1 << 15;
 
 /// Takes a [`Rule`]'s steps on one slice of `f32` or `f64`, and allocates nothing as it does.
 ///

@@ -8,7 +8,7 @@ use super::{Product, Right, Start};
 use crate::InstructionSet;
 use crate::network::{Activation, Axis, Buffer, Float};
 use crate::panel::Shape;
-use crate::simd::{Simd, Task, Vector};
+use crate::simd::{Simd, Task, Vector, prefetch_at};
 
 /// Rows in a register tile.
 pub(super) const TILE: usize = 6;
@@ -185,6 +185,9 @@ impl<T: Float> Strip<'_, T> {
         let (lanes, mut rows) = (Vector::<S, T, N>::LANES, [self.left; ROWS]);
         for (index, row) in rows.iter_mut().enumerate() {
             *row = self.left.wrapping_add(starts[index.min(starts.len() - 1)]);
+        }
+        for &start in out_starts {
+            prefetch_at(self.out.wrapping_add(start), lanes);
         }
         let mut sums = [first; ROWS];
         // Hidden, since the compiler would otherwise work the length out again in every round.
