@@ -14,8 +14,8 @@ use crate::python::{HOW_TO_GET_TORCH, Python};
 use crate::{table, workspace};
 
 /// After one to warm up, the rate is that of the best of so many spells.
-const SPELLS: usize = 3;
-const SPELL_SECONDS: f64 = 0.7;
+const SPELLS: usize = 5;
+const SPELL_SECONDS: f64 = 0.5;
 
 #[derive(Deserialize, Serialize)]
 struct Measured {

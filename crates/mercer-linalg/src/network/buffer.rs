@@ -13,13 +13,15 @@ use crate::Aligned;
 struct Pool {
     /// The longest idle first.
     idle: Vec<Aligned<f64>>,
-    idle_size: usize,
-    used_size: usize,
-    most_used: usize,
+    /// Of all storage, idle or not.
+    held: usize,
+    /// What the live buffers asked for, and the most that this has been.
+    wanted: usize,
+    most_wanted: usize,
 }
 
 static POOL: Mutex<Pool> =
-    Mutex::new(Pool { idle: Vec::new(), idle_size: 0, used_size: 0, most_used: 0 });
+    Mutex::new(Pool { idle: Vec::new(), held: 0, wanted: 0, most_wanted: 0 });
 
 /// The most idle buffers, so that a search of them stays short.
 const MOST_IDLE: usize = 1024;
@@ -29,25 +31,34 @@ fn pool() -> MutexGuard<'static, Pool> {
 }
 
 impl Pool {
+    /// None means that the caller is to allocate. Once the pool holds more than was ever wanted at
+    /// once, a much larger buffer will do. Past twice that, idle ones make way.
     fn take(&mut self, size: usize) -> Option<Aligned<f64>> {
-        let fits = |idle: &Aligned<f64>| (size..=size + size / 4).contains(&idle.len());
-        let exact = self.idle.iter().rposition(|idle| idle.len() == size);
-        let found =
-            exact.or_else(|| self.idle.iter().rposition(fits)).map(|at| self.idle.remove(at));
-        self.idle_size -= found.as_ref().map_or(0, |found| found.len());
-        self.used_size += found.as_ref().map_or(size, |found| found.len());
-        self.most_used = self.most_used.max(self.used_size);
-        // Sizes that keep changing must not pile up.
-        let allowed = self.most_used + self.most_used / 2 + (1 << 20);
-        while found.is_none() && self.used_size + self.idle_size > allowed {
+        self.wanted += size;
+        self.most_wanted = self.most_wanted.max(self.wanted);
+        let allowed = self.most_wanted.saturating_mul(2) + (1 << 20);
+        let largest = if self.held + size > self.most_wanted {
+            size.saturating_mul(4)
+        } else {
+            size + size / 4
+        };
+        let sizes = || self.idle.iter().map(|idle| idle.len()).enumerate().rev();
+        let exact = sizes().find(|&(_, len)| len == size);
+        let found = exact.or_else(|| {
+            sizes().filter(|(_, len)| (size..=largest).contains(len)).min_by_key(|&(_, len)| len)
+        });
+        if let Some((place, _)) = found {
+            return Some(self.idle.remove(place));
+        }
+        self.held += size;
+        while self.held > allowed && !self.idle.is_empty() {
             self.free_oldest();
         }
-        found
+        None
     }
 
-    fn give_back(&mut self, storage: Aligned<f64>) {
-        self.used_size -= storage.len();
-        self.idle_size += storage.len();
+    fn give_back(&mut self, storage: Aligned<f64>, size: usize) {
+        self.wanted -= size;
         self.idle.push(storage);
         if self.idle.len() > MOST_IDLE {
             self.free_oldest();
@@ -55,14 +66,21 @@ impl Pool {
     }
 
     fn free_oldest(&mut self) {
-        self.idle_size -= self.idle.remove(0).len();
+        self.held -= self.idle.remove(0).len();
     }
 }
 
 /// Gives the memory that is kept for later buffers back to the system.
 pub fn release_buffers() {
     let mut pool = pool();
-    *pool = Pool { idle: Vec::new(), idle_size: 0, most_used: pool.used_size, ..*pool };
+    while !pool.idle.is_empty() {
+        pool.free_oldest();
+    }
+    pool.most_wanted = pool.wanted;
+}
+
+fn words<T>(len: usize) -> usize {
+    len.saturating_mul(size_of::<T>()).div_ceil(8)
 }
 
 /// An aligned slice whose memory, once dropped, serves a later buffer.
@@ -76,7 +94,7 @@ pub struct Buffer<T> {
 impl<T: Pod> Buffer<T> {
     /// `len` values left over from some earlier use, for the caller to overwrite.
     pub fn stale(len: usize) -> Self {
-        let size = len.saturating_mul(size_of::<T>()).div_ceil(8);
+        let size = words::<T>(len);
         let found = pool().take(size);
         Self { storage: found.unwrap_or_else(|| Aligned::zeros(size)), len, element: PhantomData }
     }
@@ -99,7 +117,7 @@ impl<T: Pod> From<&[T]> for Buffer<T> {
 
 impl<T> Drop for Buffer<T> {
     fn drop(&mut self) {
-        pool().give_back(std::mem::take(&mut self.storage));
+        pool().give_back(std::mem::take(&mut self.storage), words::<T>(self.len));
     }
 }
 

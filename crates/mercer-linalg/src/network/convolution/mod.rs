@@ -16,6 +16,9 @@ use std::sync::OnceLock;
 use super::{Activation, Float, Packed, Start};
 use crate::InstructionSet;
 
+/// The most weights whose form for Winograd's method, at four times the size, is worth keeping.
+const MOST_KEPT_FOURFOLD: usize = 1 << 20;
+
 /// How a filter or a pool moves over an image. Each pair is down, and then across.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Window {
@@ -143,7 +146,10 @@ impl Convolution {
         y: &mut [T],
     ) {
         if self.is_winograd {
-            let filters = kept(&filters.winograd, || winograd::filters(self, weights));
+            let fresh = OnceLock::new();
+            let place =
+                if weights.len() <= MOST_KEPT_FOURFOLD { &filters.winograd } else { &fresh };
+            let filters = kept(place, || winograd::filters(self, weights));
             winograd::forward(self, x, filters, (bias, activation), y);
         } else {
             let filters = filters.packed(|| direct::filters(self, weights));
