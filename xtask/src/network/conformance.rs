@@ -13,9 +13,12 @@ const STEPS: usize = 10;
 
 pub(crate) fn run(checks: &mut Checks<'_>) {
     for row in ROWS.into_iter().filter(|_| checks.is_full()).collect::<Vec<_>>() {
-        // In `f32`, rounding flips a few ReLUs, and each step carries the difference further.
-        checks.check(&format!("{} in f32", row.name), || compare::<f32>(row, [1e-4, 1e-2, 1e-1]));
-        let shape = if row.model == Model::Resnet18 { &[4, 96, 96, 3] } else { row.shape };
+        // Rounding flips a few of a deep network's ReLUs, which leaves PyTorch's own gradient in
+        // `f32` 6e-3 from its gradient in `f64`. Each step carries the difference further.
+        let is_deep = row.model == Model::Resnet18;
+        let allowed = if is_deep { [1e-4, 3e-2, 3e-1] } else { [1e-4, 1e-3, 1e-3] };
+        checks.check(&format!("{} in f32", row.name), || compare::<f32>(row, allowed));
+        let shape = if is_deep { &[4, 96, 96, 3] } else { row.shape };
         checks.check(&format!("{} in f64", row.name), || {
             compare::<f64>(Row { shape, ..row }, [1e-9; 3])
         });
