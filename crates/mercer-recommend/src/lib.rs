@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod error;
+pub mod factorisation;
 mod ids;
 mod interactions;
 mod log;
