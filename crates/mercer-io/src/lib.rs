@@ -1,18 +1,4 @@
-//! Reads tables, LIBSVM text, IDX, `.npy`, MPS and QPS, plain or compressed with gzip, bzip2, xz or
-//! zstd. The content decides the format, never the file's name. [`open`] takes tables too, and the
-//! feature `parquet` adds that format.
-//!
-//! ```
-//! let text = "+1 1:0.5 3:2\n-1 2:1 # a comment\n";
-//! let data = mercer_io::read_from(text.as_bytes(), "example")?; // or mercer_io::read(path)
-//!
-//! assert_eq!(data.features.view().row(0).get(3), 2.0);
-//! assert_eq!(data.labels.unwrap().numbers()?, [1.0, -1.0]);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
-//!
-//! In LIBSVM text, index *i* is always column *i*. A file that counts from 1 leaves column 0 empty,
-//! which costs nothing in a sparse matrix, and two files can never disagree about a feature.
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
 mod array;
@@ -31,6 +17,7 @@ use std::path::Path;
 
 use mercer_linalg::Matrix;
 
+pub use array::npy::write_npy;
 pub use blocks::MAX_LINE_BYTES;
 pub use dataset::{Dataset, Format};
 pub use error::{Cause, Error};

@@ -13,6 +13,10 @@ pub struct Limits {
     pub memory: usize,
 }
 
+/// The share of a search's time that is kept for fitting its winner. A fit to all the rows takes
+/// about a third as long as five folds do.
+const REFIT_SHARE: f64 = 0.25;
+
 static DEFAULT_MEMORY: LazyLock<usize> = LazyLock::new(|| {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
@@ -30,5 +34,15 @@ impl Limits {
     /// What is left once `elapsed` has been spent.
     pub fn after(self, elapsed: Duration) -> Self {
         Self { time: self.time.map(|time| time.saturating_sub(elapsed)), ..self }
+    }
+
+    /// What a search may spend, if its winner is to be fitted within these limits too.
+    pub fn for_search(self) -> Self {
+        self.after(self.time.unwrap_or_default().mul_f64(REFIT_SHARE))
+    }
+
+    /// What is left for that fit. It keeps its share even if the search has overrun.
+    pub fn after_search(self, elapsed: Duration) -> Self {
+        self.after(elapsed.min(self.for_search().time.unwrap_or_default()))
     }
 }

@@ -52,18 +52,28 @@ impl Console {
 }
 
 pub(crate) fn print_json(value: &impl Serialize) -> Result<(), Error> {
-    print(|sink| {
-        serde_json::to_writer(&mut *sink, value)?;
-        writeln!(sink)
-    })
+    print(|sink| write_json(sink, value))
+}
+
+pub(crate) fn write_json(sink: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *sink, value)?;
+    writeln!(sink)
 }
 
 pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+    print_any(write)
+}
+
+/// [`print`], for work that can fail in other ways than by writing.
+pub(crate) fn print_any<E: Into<Error>>(
+    write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+) -> Result<(), Error> {
     let mut sink = BufWriter::new(io::stdout().lock());
-    match write(&mut sink).and_then(|()| sink.flush()) {
+    match write(&mut sink).map_err(Into::into).and_then(|()| Ok(sink.flush()?)) {
         // The exit code still says how the work went.
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        result => result.map_err(Error::Stdout),
+        Err(Error::Write(error)) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        Err(Error::Write(error)) => Err(Error::Stdout(error)),
+        result => result,
     }
 }
 

@@ -4,6 +4,7 @@
 mod args;
 mod commands;
 mod console;
+mod destination;
 mod error;
 mod hub;
 mod input;
@@ -14,7 +15,6 @@ mod spreadsheet;
 mod text;
 mod watcher;
 
-use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -28,7 +28,6 @@ fn main() -> ExitCode {
     let console = Console::new(args.quiet, args.json);
     let exit = match run(&args, &console) {
         Ok(exit) => exit,
-        Err(Error::Stdout(error)) if error.kind() == ErrorKind::BrokenPipe => Exit::Success,
         Err(Error::Interrupted) => Exit::Interrupted,
         Err(error) => {
             console.error(&error);

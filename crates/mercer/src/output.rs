@@ -1,13 +1,13 @@
-//! Checks on a file that the command will write, made before the work and not after.
+//! A file that the command writes. It is checked before the work, and written whole or not at all.
 
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::Path;
 
-use mercer_monitor::Status;
 use mercer_store::Standard;
 use same_file::Handle;
 
-use crate::console::Console;
 use crate::error::Error;
+use crate::interrupt;
 
 pub(crate) fn check(output: &Path, inputs: &[&Path]) -> Result<(), Error> {
     if inputs.iter().any(|input| is_same_file(input, output)) {
@@ -16,36 +16,17 @@ pub(crate) fn check(output: &Path, inputs: &[&Path]) -> Result<(), Error> {
     mercer_store::check_writable(output).map_err(|error| cannot_write(output, error))
 }
 
-/// Where a model goes. One whose fit was cancelled or failed replaces nothing.
-pub(crate) fn model_path(
-    mut path: PathBuf,
-    status: Status,
-    inputs: &[&Path],
-    console: &Console,
-) -> Result<PathBuf, Error> {
-    if matches!(status, Status::Cancelled | Status::Infeasible | Status::NotFinite)
-        && path.is_file()
+/// Ctrl-C waits for it.
+pub(crate) fn write<E: Into<Error>>(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+) -> Result<(), Error> {
+    let write = |sink: &mut dyn Write| write(sink).map_err(Into::into);
+    interrupt::deferred(|| mercer_store::write_atomically(path, write)).map_err(|error| match error
     {
-        let kept = path.clone();
-        path.as_mut_os_string().push(".partial");
-        check(&path, inputs)?;
-        console.warn(format_args!(
-            "{} is left as it was; this result goes to {}",
-            kept.display(),
-            path.display()
-        ));
-    }
-    Ok(path)
-}
-
-/// Fails if a model is to go to standard output.
-pub(crate) fn refuse_stdout(model: &Path) -> Result<(), Error> {
-    match is_stdout(model) {
-        true => {
-            Err(Error::Usage("the model needs a file: standard output is for the report".into()))
-        }
-        false => Ok(()),
-    }
+        Error::Write(cause) => cannot_write(path, cause),
+        other => other,
+    })
 }
 
 pub(crate) fn cannot_write(output: &Path, cause: impl std::fmt::Display) -> Error {

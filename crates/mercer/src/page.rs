@@ -6,7 +6,7 @@ use mercer_report::Report;
 
 use crate::console::Console;
 use crate::error::Error;
-use crate::{interrupt, output};
+use crate::output;
 
 #[derive(clap::Args)]
 pub(crate) struct PageArgs {
@@ -42,10 +42,7 @@ impl PageArgs {
         let Some(path) = &self.path else { return Ok(()) };
         let progress = console.progress("making the report");
         let page = report.html().map_err(|error| output::cannot_write(path, error))?;
-        interrupt::deferred(|| {
-            mercer_store::write_atomically(path, |sink| sink.write_all(page.as_bytes()))
-        })
-        .map_err(|error| output::cannot_write(path, error))?;
+        output::write(path, |sink| sink.write_all(page.as_bytes()))?;
         drop(progress);
         console.note(format_args!("report: {}", path.display()));
         Ok(())

@@ -1,6 +1,7 @@
-//! Keeps a user's text from running as a formula when a written table is opened.
+//! Writes tables, in which a user's text never runs as a formula.
 
 use std::borrow::Cow;
+use std::io::{self, Write};
 
 use mercer_table::cell::is_number;
 
@@ -9,4 +10,25 @@ use mercer_table::cell::is_number;
 pub(crate) fn as_text(cell: &str) -> Cow<'_, str> {
     let is_formula = cell.len() > 1 && cell.trim_start().starts_with(['=', '+', '-', '@']);
     if is_formula && !is_number(cell) { format!("'{cell}").into() } else { cell.into() }
+}
+
+pub(crate) struct Writer<'a>(csv::Writer<&'a mut dyn Write>);
+
+impl<'a> Writer<'a> {
+    pub(crate) fn new(sink: &'a mut dyn Write, separator: u8) -> Self {
+        Self(csv::WriterBuilder::new().delimiter(separator).from_writer(sink))
+    }
+
+    pub(crate) fn write(&mut self, row: impl IntoIterator<Item: AsRef<str>>) -> io::Result<()> {
+        let cells = row.into_iter().map(|cell| as_text(cell.as_ref()).into_owned());
+        // The crate's own conversion would hide a closed pipe.
+        self.0.write_record(cells).map_err(|error| match error.into_kind() {
+            csv::ErrorKind::Io(error) => error,
+            other => io::Error::other(format!("{other:?}")),
+        })
+    }
+
+    pub(crate) fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }

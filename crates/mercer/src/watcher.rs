@@ -2,7 +2,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use indicatif::ProgressBar;
-use mercer_monitor::{Observer, Progress};
+use mercer_monitor::{Limits, Observer, Oversight, Progress};
 use mercer_report::Trace;
 
 use crate::interrupt;
@@ -19,6 +19,15 @@ pub(crate) struct Watcher {
 impl Watcher {
     pub(crate) fn new(bar: ProgressBar) -> Self {
         Self { bar, is_network: false, trace: None }
+    }
+
+    /// One that counts epochs, and shows the loss.
+    pub(crate) fn of_network(bar: ProgressBar) -> Self {
+        Self { is_network: true, ..Self::new(bar) }
+    }
+
+    pub(crate) fn within(self, limits: Limits) -> Oversight {
+        Oversight { limits, observer: Some(Arc::new(self)) }
     }
 }
 

@@ -2,6 +2,8 @@
 //!
 //! The npy crates parse it as general Python with pest, whose build needs a C compiler.
 
+use std::io::{self, Write};
+
 use super::element::{ElementType, Kind};
 use super::{Array, read_header_bytes};
 use crate::error::{Fault, excerpt};
@@ -26,6 +28,17 @@ pub(crate) fn open(mut source: Source<'_>) -> Result<Array<'_>, Fault> {
     };
     let shape = shape(field("shape")?).ok_or(Cause::Header("its shape is not a tuple of sizes"))?;
     Ok(Array { source, element, shape, fortran_order })
+}
+
+/// Writes `values` as an npy array with `cols` of them in each row.
+pub fn write_npy(sink: &mut dyn Write, values: &[f32], cols: usize) -> io::Result<()> {
+    let rows = values.len().checked_div(cols).filter(|rows| rows * cols == values.len());
+    let rows = rows.ok_or_else(|| io::Error::other("the values do not make whole rows"))?;
+    let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({rows}, {cols})}}");
+    // Version 1.0, with the header padded so that the numbers start at byte 128.
+    sink.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
+    writeln!(sink, "{header:117}")?;
+    values.iter().try_for_each(|value| sink.write_all(&value.to_le_bytes()))
 }
 
 fn read_header(source: &mut Source<'_>) -> Result<String, Fault> {

@@ -71,3 +71,13 @@ fn a_nan_is_located() {
         "data, row 2: column 2 is NaN, not a finite number"
     );
 }
+
+#[test]
+fn a_written_array_reads_back() {
+    let mut bytes = Vec::new();
+    mercer_io::write_npy(&mut bytes, &[1.0, -2.5, 3.0, 4.0, 5.0, 6.0], 3).unwrap();
+    let data = read(bytes);
+    assert_eq!(data.features.view().rows(), 2);
+    assert_eq!(values(&data), [1.0, -2.5, 3.0, 4.0, 5.0, 6.0]);
+    assert!(mercer_io::write_npy(&mut Vec::new(), &[1.0; 4], 3).is_err());
+}

@@ -13,9 +13,6 @@ use mercer_monitor::{Limits, Oversight, Status};
 
 use crate::{Error, Facts, Metric, Options, Settings, Study, Task};
 
-/// The share of a time limit that is kept for fitting the winner.
-const REFIT_SHARE: f64 = 0.25;
-
 /// How to search.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuner {
@@ -103,9 +100,7 @@ impl Tuning {
 
     /// What the search has left of `limits`, for fitting the winner.
     pub fn limits_after(&self, limits: Limits) -> Limits {
-        let left =
-            |time: Duration| time.saturating_sub(self.elapsed).max(time.mul_f64(REFIT_SHARE));
-        Limits { time: limits.time.map(left), ..limits }
+        limits.after_search(self.elapsed)
     }
 }
 
@@ -159,7 +154,7 @@ impl Study {
         let (start, metric) = (Instant::now(), tuner.metric_for(self)?);
         self.settings.options.probability |= metric == Metric::LogLoss;
         let (splits, mut oversight) = (self.splits(tuner.folds)?, oversight.clone());
-        oversight.limits.time = oversight.limits.time.map(|time| time.mul_f64(1.0 - REFIT_SHARE));
+        oversight.limits = oversight.limits.for_search();
 
         let contest =
             Contest { study: self, splits: &splits, metric, is_grid: tuner.is_grid, oversight };

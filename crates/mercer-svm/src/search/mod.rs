@@ -30,10 +30,6 @@ pub use self::validation::{Features, MakeMatrix, Predictions, Score, Split, Vali
 use crate::settings::Settings;
 use crate::{Error, Fit, Limits, StandardKernel};
 
-/// The share of a time limit that is kept for fitting the winner. A fit to all the rows takes
-/// about a third as long as five folds do.
-const REFIT_SHARE: f64 = 0.25;
-
 /// Which settings to try, and on which folds.
 ///
 /// ```
@@ -148,10 +144,7 @@ pub(crate) fn tune<M>(
     search: impl FnOnce(Limits) -> Result<Trials, Error>,
     fit: impl FnOnce(Option<Setting>, Limits) -> Result<Fit<M>, Error>,
 ) -> Result<Tuned<M>, Error> {
-    let kept = limits.time.map(|time| time.mul_f64(REFIT_SHARE));
-    let trials =
-        search(Limits { time: limits.time.zip(kept).map(|(all, kept)| all - kept), ..limits })?;
-    let left = limits.time.map(|time| time.saturating_sub(trials.elapsed));
-    let fit = fit(trials.best.map(|best| best.setting), Limits { time: left.max(kept), ..limits })?;
+    let trials = search(limits.for_search())?;
+    let fit = fit(trials.best.map(|best| best.setting), limits.after_search(trials.elapsed))?;
     Ok(Tuned { trials, fit })
 }

@@ -1,6 +1,6 @@
 //! The flags of `train`, and the settings that they come to.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -20,7 +20,7 @@ pub(crate) struct TrainArgs {
 
     /// Where to save the model [default: DATA's file name with .mercer added, in the working folder]
     #[arg(short, long, value_name = "MODEL")]
-    output: Option<PathBuf>,
+    pub(crate) output: Option<PathBuf>,
 
     #[command(flatten)]
     pub(crate) page: PageArgs,
@@ -99,15 +99,6 @@ enum ScaleFlag {
 }
 
 impl TrainArgs {
-    pub(crate) fn output(&self) -> PathBuf {
-        self.output.clone().unwrap_or_else(|| {
-            let name = self.data.file_name().filter(|_| self.data != Path::new("-"));
-            let mut name = name.unwrap_or("model".as_ref()).to_owned();
-            name.push(".mercer");
-            name.into()
-        })
-    }
-
     pub(crate) fn settings(&self) -> Settings {
         Settings {
             task: self.task.map(|task| match task {

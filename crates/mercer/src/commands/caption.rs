@@ -10,11 +10,8 @@ use mercer_vision::Picture;
 use mercer_vision::caption::{Album, Captioner, Encoded, Encoder, Example, Examples};
 
 use super::drawings::{self, Drawings};
-use super::fitting::Fitting;
-use super::image::{
-    Destination, counter, load_pretrained, named_for, read_files, tell_of_skipped,
-    warn_if_unfinished,
-};
+use super::fitting::{Fitting, if_any, warn_if_unfinished};
+use super::image::{counter, listing, load_pretrained, read_files, tell_of_skipped};
 use crate::args::caption::{Beam, CaptionCommand, Captions, HeldOut, PredictArgs, TrainArgs};
 use crate::args::image::NetworkArgs;
 use crate::console::Console;
@@ -102,8 +99,7 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
         .chain(list)
         .chain([file]);
     let inputs = named.chain(pictures).map(PathBuf::as_path).collect();
-    let fitting =
-        Fitting::new(args.output.clone().unwrap_or_else(|| named_for(file)), inputs, console)?;
+    let fitting = Fitting::new(args.output.as_deref(), file, inputs, console)?;
 
     let weights = args.weights.clone().or(args.architecture.is_none().then(|| ENCODER.into()));
     let network = NetworkArgs { weights, architecture: args.architecture };
@@ -115,7 +111,7 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     drop(progress);
 
     let fit = |oversight: &_| encoded.fit(&settings, oversight);
-    let fitted = fitting.run(args.limits.into(), fit, |model, path| model.save(path))?;
+    let fitted = fitting.run_network(args.limits.into(), fit, |model, path| model.save(path))?;
     let facts = Facts::of("encoder", fitted.model.encoder().architecture())
         .with("decoder_weights", fitted.model.weight_count())
         .with("vocabulary", fitted.model.words().len())
@@ -125,14 +121,14 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
             training.iter().map(|example| example.captions.len()).sum::<usize>(),
         )
         .with("encode_seconds", seconds);
-    fitted.report(facts, [&test, &held_out], console, |model, examples| {
+    fitted.report(facts, [if_any(&test), if_any(&held_out)], console, |model, examples| {
         score(model, examples, args.beam, console)
     })
 }
 
 fn predict(args: &PredictArgs, console: &Console) -> Result<(), Error> {
     let (model, pictures) = (load(&args.model, console)?, read_files(&args.pictures, console)?);
-    let destination = Destination::new(args.output.as_deref(), &pictures, &[&args.model])?;
+    let destination = listing::destination(args.output.as_deref(), &pictures, &[&args.model])?;
     let files: Vec<_> = pictures.files().collect();
     let drawings =
         args.attention.as_deref().map(|folder| Drawings::new(folder, &files)).transpose()?;
@@ -148,11 +144,7 @@ fn predict(args: &PredictArgs, console: &Console) -> Result<(), Error> {
             &Facts::of("pictures", pictures.names().collect::<Vec<_>>()).with("captions", captions),
         )
     } else {
-        destination.write_lines(
-            &pictures,
-            &captions.iter().map(String::as_str).collect::<Vec<_>>(),
-            &[],
-        )
+        destination.write_rows(listing::rows(&pictures, &captions, &[]))
     }
 }
 

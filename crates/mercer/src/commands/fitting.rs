@@ -1,8 +1,8 @@
-//! What `scene train` and `caption train` do alike, once their data is read.
+//! What every subcommand that trains does alike, once its data is read.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
+use indicatif::ProgressBar;
 use mercer_monitor::{Limits, Oversight, Status};
 use mercer_nn::Report;
 use mercer_pipeline::Facts;
@@ -14,52 +14,82 @@ use crate::{interrupt, output};
 
 /// Where a model is to go, which has been found fit for it.
 pub(super) struct Fitting<'a> {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     inputs: Vec<&'a Path>,
     console: &'a Console,
 }
 
-/// A model that has been saved.
+/// A model, and how its fit went.
 pub(super) struct Fitted<M> {
     pub(super) model: M,
-    status: Status,
-    facts: Facts,
+    pub(super) status: Status,
+    pub(super) facts: Facts,
 }
 
 impl<'a> Fitting<'a> {
+    /// The model goes to `output`, or else to the working folder under the name of its `data`.
     pub(super) fn new(
-        path: PathBuf,
+        output: Option<&Path>,
+        data: &Path,
         inputs: Vec<&'a Path>,
         console: &'a Console,
     ) -> Result<Self, Error> {
-        output::refuse_stdout(&path)?;
+        let path = output.map_or_else(|| named_for(data), Path::to_path_buf);
+        if output::is_stdout(&path) {
+            return Err(Error::Usage(
+                "the model needs a file: standard output is for the report".into(),
+            ));
+        }
         output::check(&path, &inputs)?;
         Ok(Self { path, inputs, console })
     }
 
     /// Fits and saves, even if Ctrl-C cuts the fit short.
-    pub(super) fn run<M>(
-        self,
-        limits: Limits,
-        fit: impl FnOnce(&Oversight) -> Result<(M, Report), mercer_vision::Error>,
-        save: impl FnOnce(&M, &Path) -> Result<(), mercer_vision::Error>,
+    pub(super) fn run<M, E: Into<Error>>(
+        &self,
+        fit: impl FnOnce(ProgressBar) -> Result<Fitted<M>, Error>,
+        save: impl FnOnce(&M, &Path) -> Result<(), E>,
     ) -> Result<Fitted<M>, Error> {
-        let Self { path, inputs, console } = self;
         interrupt::deferred(|| {
-            let watcher =
-                Watcher { bar: console.progress("fitting"), is_network: true, trace: None };
-            let (model, report) = fit(&Oversight { limits, observer: Some(Arc::new(watcher)) })?;
-            warn_of_status(report.status, console);
-            let path = output::model_path(path, report.status, &inputs, console)?;
-            save(&model, &path)?;
-            let facts = Facts::of("status", report.status)
-                .with("epochs", report.epochs.len())
-                .with("training_loss", report.epochs.last().map(|epoch| epoch.training_loss))
-                .with_some("validation_loss", report.validation_loss())
-                .with("fit_seconds", report.elapsed.as_secs_f64())
-                .with("model_file", path.to_string_lossy());
-            Ok(Fitted { model, status: report.status, facts })
+            let Fitted { model, status, facts } = fit(self.console.progress("fitting"))?;
+            let path = self.path_after(status)?;
+            save(&model, &path).map_err(Into::into)?;
+            Ok(Fitted { model, status, facts: facts.with("model_file", path.to_string_lossy()) })
         })
+    }
+
+    /// [`run`](Self::run), for a model that `mercer-nn`'s loop trains.
+    pub(super) fn run_network<M, E: Into<Error>>(
+        &self,
+        limits: Limits,
+        fit: impl FnOnce(&Oversight) -> Result<(M, Report), E>,
+        save: impl FnOnce(&M, &Path) -> Result<(), E>,
+    ) -> Result<Fitted<M>, Error> {
+        let fit = |bar| {
+            let (model, report) =
+                fit(&Watcher::of_network(bar).within(limits)).map_err(Into::into)?;
+            warn_of_status(report.status, self.console);
+            let facts = network_facts(&report).with("fit_seconds", report.elapsed.as_secs_f64());
+            Ok(Fitted { model, status: report.status, facts })
+        };
+        self.run(fit, save)
+    }
+
+    /// A model whose fit was cancelled or failed replaces nothing.
+    fn path_after(&self, status: Status) -> Result<PathBuf, Error> {
+        let mut path = self.path.clone();
+        if matches!(status, Status::Cancelled | Status::Infeasible | Status::NotFinite)
+            && path.is_file()
+        {
+            path.as_mut_os_string().push(".partial");
+            output::check(&path, &self.inputs)?;
+            self.console.warn(format_args!(
+                "{} is left as it was; this result goes to {}",
+                self.path.display(),
+                path.display()
+            ));
+        }
+        Ok(path)
     }
 }
 
@@ -68,14 +98,13 @@ impl<M> Fitted<M> {
     pub(super) fn report<E>(
         self,
         facts: Facts,
-        [test, held_out]: [&[E]; 2],
+        [test, held_out]: [Option<E>; 2],
         console: &Console,
-        score: impl Fn(&M, &[E]) -> Result<Facts, Error>,
+        score: impl Fn(&M, E) -> Result<Facts, Error>,
     ) -> Result<Exit, Error> {
-        let score = |examples: &[E]| {
-            (!examples.is_empty() && !interrupt::is_requested())
-                .then(|| score(&self.model, examples))
-                .transpose()
+        let score = |examples: Option<E>| {
+            let examples = examples.filter(|_| !interrupt::is_requested());
+            examples.map(|examples| score(&self.model, examples)).transpose()
         };
         let scores = match (score(test)?, score(held_out)?) {
             (Some(test), Some(held_out)) => test.with("validation", held_out),
@@ -86,10 +115,37 @@ impl<M> Fitted<M> {
     }
 }
 
+/// The examples, unless there are none.
+pub(super) fn if_any<E>(examples: &[E]) -> Option<&[E]> {
+    Some(examples).filter(|examples| !examples.is_empty())
+}
+
+pub(super) fn network_facts(report: &Report) -> Facts {
+    Facts::of("status", report.status)
+        .with("epochs", report.epochs.len())
+        .with("training_loss", report.epochs.last().map(|epoch| epoch.training_loss))
+        .with_some("validation_loss", report.validation_loss())
+}
+
 pub(super) fn warn_of_status(status: Status, console: &Console) {
     if status == Status::NotFinite {
         console.warn("the loss turned NaN or infinite; lower --learning-rate");
     } else if !status.is_success() {
         console.warn(format_args!("training did not finish ({status})"));
     }
+}
+
+pub(super) fn warn_if_unfinished(model: &Path, status: Status, console: &Console) {
+    if !status.is_success() {
+        console.warn(format_args!("{}: its training did not finish ({status})", model.display()));
+    }
+}
+
+fn named_for(data: &Path) -> PathBuf {
+    // Only the whole path names a folder given as `.` or `..`.
+    let whole = data.canonicalize().unwrap_or_default();
+    let name = data.file_name().or(whole.file_name()).filter(|_| data != Path::new("-"));
+    let mut name = name.unwrap_or("model".as_ref()).to_owned();
+    name.push(".mercer");
+    name.into()
 }

@@ -8,8 +8,8 @@ use mercer_vision::Picture;
 use mercer_vision::scene::{Classes, Design, Examples, Labeller, Pair, Plan};
 
 use super::drawings::{self, Drawings};
-use super::fitting::Fitting;
-use super::image::{named_for, read_files, tell_of_skipped, warn_if_unfinished};
+use super::fitting::{Fitting, if_any, warn_if_unfinished};
+use super::image::{read_files, tell_of_skipped};
 use crate::args::scene::{PredictArgs, SceneCommand, TrainArgs};
 use crate::console::Console;
 use crate::error::{Error, Exit};
@@ -42,8 +42,7 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
         .try_for_each(Picture::check_header)?;
     let inputs =
         pairs.iter().chain(&test).flat_map(|pair| [&*pair.picture, &pair.labels]).collect();
-    let fitting =
-        Fitting::new(args.output.clone().unwrap_or_else(|| named_for(folder)), inputs, console)?;
+    let fitting = Fitting::new(args.output.as_deref(), folder, inputs, console)?;
 
     let (progress, design) = (console.progress("reading the pictures"), settings.design);
     let plan = Plan::new(settings, &pairs)?;
@@ -53,7 +52,7 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let left_out = if void.is_empty() { "none".into() } else { void.join(", ") };
     console.note(format_args!("classes: {}; void: {left_out} (--void overrides)", names.len()));
 
-    let fitted = fitting.run(
+    let fitted = fitting.run_network(
         args.limits.into(),
         |oversight| plan.fit(oversight),
         |model, path| model.save(path),
@@ -71,7 +70,9 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
         .with("classes", names)
         .with_some("void", Some(void).filter(|void| !void.is_empty()))
         .with("training_pictures", pairs.len() - held_out.len());
-    fitted.report(facts, [&test, &held_out], console, |model, pairs| score(model, pairs, console))
+    fitted.report(facts, [if_any(&test), if_any(&held_out)], console, |model, pairs| {
+        score(model, pairs, console)
+    })
 }
 
 fn predict(args: &PredictArgs, console: &Console) -> Result<Facts, Error> {

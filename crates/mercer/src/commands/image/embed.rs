@@ -1,12 +1,11 @@
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::listing::Destination;
-use super::{counter, load_model, load_pretrained, read_pictures};
+use super::{counter, listing, load_model, load_pretrained, read_pictures};
 use crate::args::image::EmbedArgs;
 use crate::console::Console;
+use crate::destination::Destination;
 use crate::error::Error;
 
 #[derive(Serialize)]
@@ -20,7 +19,7 @@ pub(super) fn run(args: &EmbedArgs, console: &Console) -> Result<(), Error> {
     let pictures = read_pictures(&args.pictures, console)?;
     let inputs = args.pictures.iter().chain(&args.model).chain(&args.network.weights);
     let inputs: Vec<_> = inputs.map(PathBuf::as_path).collect();
-    let mut destination = Destination::new(args.output.as_deref(), &pictures, &inputs)?;
+    let mut destination = listing::destination(args.output.as_deref(), &pictures, &inputs)?;
 
     let embed: Box<dyn Fn(&_) -> _> = match &args.model {
         Some(path) => {
@@ -39,21 +38,12 @@ pub(super) fn run(args: &EmbedArgs, console: &Console) -> Result<(), Error> {
 
     let width = features.len() / pictures.len();
     if destination.is_named("npy") {
-        destination.write(|sink| write_npy(sink, &features, width))?;
-        (destination, features) = (Destination::new(None, &pictures, &[])?, Vec::new());
+        destination.write(|sink| mercer_io::write_npy(sink, &features, width))?;
+        (destination, features) = (Destination::STDOUT, Vec::new());
     }
     if console.json {
         let (pictures, features) = (pictures.names().collect(), features.chunks(width).collect());
         return destination.write_json(&Embedded { pictures, features });
     }
-    destination.write_lines(&pictures, &[], &features)
-}
-
-/// NumPy's format 1.0, with the header padded so that the numbers start at byte 128.
-fn write_npy(sink: &mut dyn Write, values: &[f32], width: usize) -> io::Result<()> {
-    let rows = values.len() / width;
-    let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({rows}, {width})}}");
-    sink.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
-    writeln!(sink, "{header:117}")?;
-    values.iter().try_for_each(|value| sink.write_all(&value.to_le_bytes()))
+    destination.write_rows(listing::rows(&pictures, &[""; 0], &features))
 }

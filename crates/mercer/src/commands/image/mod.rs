@@ -2,7 +2,7 @@
 
 mod classify;
 mod embed;
-mod listing;
+pub(super) mod listing;
 mod predict;
 mod train;
 
@@ -11,12 +11,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indicatif::ProgressBar;
-use mercer_monitor::{Observer, Progress, Status};
+use mercer_monitor::{Observer, Progress};
 use mercer_vision::classifier::{Classifier, Examples};
 use mercer_vision::{Pictures, Pretrained, Source};
 
-pub(super) use self::listing::Destination;
-pub(super) use self::train::named_for;
+use super::fitting::warn_if_unfinished;
 use crate::args::image::{ImageCommand, NetworkArgs};
 use crate::console::Console;
 use crate::error::{Error, Exit};
@@ -49,12 +48,6 @@ pub(super) fn load_pretrained(args: &NetworkArgs, console: &Console) -> Result<P
 
 fn load_model(path: &Path, console: &Console) -> Result<Classifier, Error> {
     Ok(Classifier::load(path).inspect(|model| warn_if_unfinished(path, model.status(), console))?)
-}
-
-pub(super) fn warn_if_unfinished(model: &Path, status: Status, console: &Console) {
-    if !status.is_success() {
-        console.warn(format_args!("{}: its training did not finish ({status})", model.display()));
-    }
 }
 
 /// Pictures that are files of their own, and not rows of an array.

@@ -4,8 +4,7 @@ use std::time::Instant;
 use mercer_pipeline::Facts;
 use mercer_vision::classifier::{Classifier, Examples};
 
-use super::listing::Destination;
-use super::{counter, load_model, read_examples, read_pictures};
+use super::{counter, listing, load_model, read_examples, read_pictures};
 use crate::args::image::{EvaluateArgs, PredictArgs};
 use crate::console::Console;
 use crate::error::Error;
@@ -17,7 +16,7 @@ pub(super) fn run(args: &PredictArgs, console: &Console) -> Result<(), Error> {
     }
     let pictures = read_pictures(&args.pictures, console)?;
     let inputs: Vec<_> = args.pictures.iter().chain([&args.model]).map(PathBuf::as_path).collect();
-    let destination = Destination::new(args.output.as_deref(), &pictures, &inputs)?;
+    let destination = listing::destination(args.output.as_deref(), &pictures, &inputs)?;
 
     let progress = console.progress("predicting");
     let pictures = pictures.observer(counter(&progress));
@@ -38,7 +37,7 @@ pub(super) fn run(args: &PredictArgs, console: &Console) -> Result<(), Error> {
     } else if args.probability {
         console.note(format_args!("probabilities of: {}", model.classes().join(" ")));
     }
-    destination.write_lines(&pictures, &classes, &probabilities.unwrap_or_default())
+    destination.write_rows(listing::rows(&pictures, &classes, &probabilities.unwrap_or_default()))
 }
 
 pub(super) fn evaluate(args: &EvaluateArgs, console: &Console) -> Result<(), Error> {

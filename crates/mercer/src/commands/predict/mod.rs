@@ -1,7 +1,7 @@
 mod answers;
 mod sheet;
 
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 
 use mercer_pipeline::{Pipeline, Task};
 
@@ -9,15 +9,12 @@ use self::answers::{Answers, Extra};
 use self::sheet::{Csv, Json, Lines, Sheet};
 use crate::args::PredictArgs;
 use crate::console::Console;
+use crate::destination::Destination;
 use crate::error::{Error, Exit};
 use crate::input::{DataFiles, load_model};
-use crate::{interrupt, output};
 
 pub(crate) fn run(args: &PredictArgs, console: &Console) -> Result<Exit, Error> {
-    let path = args.output.as_deref().filter(|&path| !output::is_stdout(path));
-    if let Some(path) = path {
-        output::check(path, &[&args.model, &args.data])?;
-    }
+    let destination = Destination::new(args.output.as_deref(), &[&args.model, &args.data])?;
     if console.json && (args.csv || !args.keep.is_empty()) {
         return Err(Error::Usage(
             "--keep and --csv write CSV, so they cannot go with --json".into(),
@@ -29,16 +26,8 @@ pub(crate) fn run(args: &PredictArgs, console: &Console) -> Result<Exit, Error> 
     } else if args.probability && !pipeline.has_probabilities() {
         return Err(mercer_pipeline::Error::NoProbabilities.into());
     }
-    let write = |sink: &mut dyn Write| predict(&pipeline, args, sink, console);
-    let written = match path {
-        Some(path) => interrupt::deferred(|| mercer_store::write_atomically(path, write)),
-        None => write(&mut BufWriter::new(io::stdout().lock())),
-    };
-    match (written, path) {
-        (Err(Error::Write(error)), Some(path)) => Err(output::cannot_write(path, error)),
-        (Err(Error::Write(error)), None) => Err(Error::Stdout(error)),
-        (written, _) => written.map(|()| Exit::Success),
-    }
+    destination.write(|sink| predict(&pipeline, args, sink, console))?;
+    Ok(Exit::Success)
 }
 
 fn predict(

@@ -8,7 +8,7 @@ use tempfile::SpooledTempFile;
 
 use super::answers::{Answer, Answers, Extra};
 use crate::error::Error;
-use crate::spreadsheet::as_text;
+use crate::spreadsheet::{self, as_text};
 use crate::text::exact;
 
 pub(super) trait Sheet {
@@ -40,7 +40,7 @@ impl Sheet for Lines<'_> {
 }
 
 pub(super) struct Csv<'a> {
-    writer: csv::Writer<&'a mut dyn Write>,
+    writer: spreadsheet::Writer<'a>,
     keep: &'a [String],
     /// Those of the extra numbers, until the header is written.
     headings: Option<Vec<String>>,
@@ -48,17 +48,7 @@ pub(super) struct Csv<'a> {
 
 impl<'a> Csv<'a> {
     pub(super) fn new(sink: &'a mut dyn Write, keep: &'a [String], headings: Vec<String>) -> Self {
-        Self { writer: csv::Writer::from_writer(sink), keep, headings: Some(headings) }
-    }
-
-    fn write(&mut self, cells: impl Iterator<Item: AsRef<str>>) -> io::Result<()> {
-        let written =
-            self.writer.write_record(cells.map(|cell| as_text(cell.as_ref()).into_owned()));
-        // The crate's own conversion would hide a closed pipe.
-        written.map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        })
+        Self { writer: spreadsheet::Writer::new(sink, b','), keep, headings: Some(headings) }
     }
 }
 
@@ -74,7 +64,7 @@ impl Sheet for Csv<'_> {
         let kept = table.find_all(self.keep).map_err(mercer_pipeline::Error::from)?;
         if let Some(headings) = self.headings.take() {
             let names = kept.iter().map(|&at| table.names()[at].clone());
-            self.write(names.chain(["prediction".into()]).chain(headings))?;
+            self.writer.write(names.chain(["prediction".into()]).chain(headings))?;
         }
         answers.for_each_row(|row, answer, extras| {
             let answer = match answer {
@@ -82,7 +72,7 @@ impl Sheet for Csv<'_> {
                 Answer::Number(number) => exact(number),
             };
             let cells = kept.iter().map(|&at| table.columns()[at].get(row).into());
-            self.write(cells.chain([answer]).chain(extras.iter().copied().map(exact)))
+            self.writer.write(cells.chain([answer]).chain(extras.iter().copied().map(exact)))
         })
     }
 

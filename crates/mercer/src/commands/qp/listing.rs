@@ -7,7 +7,7 @@ use mercer_optim::qp::{Proof, Solution};
 use mercer_pipeline::Facts;
 use serde_json::{Map, json};
 
-use crate::spreadsheet::as_text;
+use crate::spreadsheet;
 use crate::text::{exact, number};
 
 pub(super) struct Listing<'a> {
@@ -76,15 +76,15 @@ impl Listing<'_> {
     }
 
     pub(super) fn write_csv(&self, sink: &mut dyn Write) -> io::Result<()> {
-        let (mut table, [first, second]) = (csv::Writer::from_writer(sink), self.headings());
+        let (mut table, [first, second]) = (spreadsheet::Writer::new(sink, b','), self.headings());
         let objective =
             super::objective(self.program, self.solution).map_or_else(String::new, exact);
-        table.write_record(["kind", "name", first, second])?;
-        table.write_record(["objective", &self.solution.status.to_string(), &objective, ""])?;
+        table.write(["kind", "name", first, second])?;
+        table.write(["objective", &self.solution.status.to_string(), &objective, ""])?;
         for part in self.parts() {
             for (index, name) in part.names.iter().enumerate() {
                 let [first, second] = part.cells(index, exact);
-                table.write_record([part.kind, &as_text(name), &first, &second])?;
+                table.write([part.kind, name, &first, &second])?;
             }
         }
         table.flush()

@@ -10,23 +10,20 @@ use mercer_pipeline::Facts;
 use self::listing::Listing;
 use crate::args::QpArgs;
 use crate::console::{Console, print};
+use crate::destination::Destination;
 use crate::error::{Error, Exit};
+use crate::interrupt;
 use crate::watcher::Watcher;
-use crate::{interrupt, output};
 
 pub(crate) fn run(args: &QpArgs, console: &Console) -> Result<Exit, Error> {
-    let path = args.output.as_deref().filter(|path| !output::is_stdout(path));
-    if let Some(path) = path {
-        output::check(path, &[&args.file])?;
-    } else if args.output.is_some() && console.json {
+    let destination = Destination::new(args.output.as_deref(), &[&args.file])?;
+    let path = destination.file();
+    if path.is_none() && args.output.is_some() && console.json {
         return Err(Error::Usage("standard output cannot take both CSV and JSON".into()));
     }
     let program = mercer_io::read_program(&args.file)?;
 
-    let (start, watcher) = (
-        Instant::now(),
-        Watcher { bar: console.progress("solving"), is_network: false, trace: None },
-    );
+    let (start, watcher) = (Instant::now(), Watcher::new(console.progress("solving")));
     let monitor = Monitor::new(args.limits.into(), Some(&watcher), 1);
     let mut solver = Solver::default().tolerance(args.tolerance);
     let solution = interrupt::deferred(|| solver.solve(&pose(&program)?, &monitor))
@@ -43,13 +40,9 @@ pub(crate) fn run(args: &QpArgs, console: &Console) -> Result<Exit, Error> {
         Some(path) if solution.status == Status::Cancelled && path.is_file() => {
             console.warn(format_args!("{} is left as it was", path.display()));
         }
-        Some(path) => interrupt::deferred(|| {
-            mercer_store::write_atomically(path, |sink| listing.write_csv(sink))
-        })
-        .map_err(|error| output::cannot_write(path, error))?,
-        None if args.output.is_some() => print(|sink| listing.write_csv(sink))?,
-        None if !console.json => print(|sink| listing.write_table(sink))?,
-        None => {}
+        _ if args.output.is_some() => destination.write(|sink| listing.write_csv(sink))?,
+        _ if !console.json => print(|sink| listing.write_table(sink))?,
+        _ => {}
     }
     if console.json {
         console.print(&facts.and(listing.facts()))?;

@@ -1,11 +1,10 @@
 //! `train`, and `tune`, which is the same with a search before the fit.
 
 mod announce;
-mod outcome;
 mod scores;
 mod search;
+mod shortfall;
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -15,8 +14,9 @@ use mercer_report::{Report, Rows, Trace};
 
 use self::announce::announce;
 pub(super) use self::announce::column_facts;
-use self::outcome::{save, shortfall};
 use self::scores::Scores;
+use self::shortfall::shortfall;
+use super::fitting::{Fitted, Fitting};
 use crate::args::TrainArgs;
 use crate::console::Console;
 use crate::error::{Error, Exit};
@@ -39,7 +39,9 @@ pub(crate) fn run(
         [files.paths(), test_files.as_ref().map(DataFiles::paths).unwrap_or_default()].concat();
     let (settings, mut limits) = (args.settings(), Limits::from(args.limits));
     tuner.map_or_else(|| settings.check(), |tuner| tuner.check(&settings))?;
-    check_files(args, &inputs)?;
+    check_one_stdin(&inputs)?;
+    let fitting = Fitting::new(args.output.as_deref(), &args.data, inputs.clone(), console)?;
+    args.page.check(&fitting.path, &inputs)?;
 
     // All that can be wrong with the data comes to light before the first fit.
     let data = files.read_training(&args.columns, settings.task, console)?;
@@ -59,22 +61,23 @@ pub(crate) fn run(
     }
 
     let (trace, start) = (Arc::new(Trace::default()), Instant::now());
-    let (pipeline, status, path) = interrupt::deferred(|| {
+    let fit = |bar| {
         let watcher = Watcher {
             is_network: settings.model.name == "mlp",
             trace: args.page.is_wanted().then(|| trace.clone()),
-            ..Watcher::new(console.progress("fitting"))
+            ..Watcher::new(bar)
         };
         let pipeline = plan.fit(limits, Some(Arc::new(watcher))).map_err(explain)?;
         let status = pipeline.training().expect("it was trained here").status;
         if let Some(shortfall) = shortfall(status, &settings) {
             console.warn(shortfall);
         }
-        let path = save(&pipeline, status, args.output(), &inputs, console)?;
-        Ok::<_, Error>((pipeline, status, path))
+        Ok(Fitted { facts: pipeline.facts(), model: pipeline, status })
+    };
+    let Fitted { model: pipeline, status, mut facts } = fitting.run(fit, |pipeline, path| {
+        pipeline.save(path).map_err(|error| output::cannot_write(path, error))
     })?;
 
-    let mut facts = pipeline.facts().with("model_file", path.to_string_lossy());
     if console.json {
         facts = facts.and(column_facts(plan.encoder())).with_some("skipped_rows", files.skipped());
     }
@@ -111,12 +114,4 @@ pub(crate) fn run(
         args.page.write(&report.trace(&trace).seed(settings.seed), console)?;
     }
     Ok(Exit::after_fit(is_whole))
-}
-
-fn check_files(args: &TrainArgs, inputs: &[&Path]) -> Result<(), Error> {
-    let path = args.output();
-    output::refuse_stdout(&path)?;
-    check_one_stdin(inputs)?;
-    output::check(&path, inputs)?;
-    args.page.check(&path, inputs)
 }

@@ -1,8 +1,6 @@
 //! A new model's scores on test rows, held-out rows and folds.
 
-use std::sync::Arc;
-
-use mercer_monitor::{Limits, Oversight};
+use mercer_monitor::Limits;
 use mercer_pipeline::{EncodedExamples, Error, Evaluation, Facts, Pipeline, Study};
 use mercer_report::{Report, Rows};
 
@@ -38,8 +36,8 @@ impl Scores {
         limits: Limits,
         console: &Console,
     ) -> Result<bool, Error> {
-        let observer = Arc::new(Watcher::new(console.progress("cross-validating")));
-        let done = study.cross_validate(folds, &Oversight { limits, observer: Some(observer) })?;
+        let watcher = Watcher::new(console.progress("cross-validating"));
+        let done = study.cross_validate(folds, &watcher.within(limits))?;
         if done.was_stopped() {
             console.warn(format_args!("the time ran out after {} of {folds} folds", done.folds));
         } else if !done.status.is_success() {

@@ -1,8 +1,6 @@
 //! Runs `tune`'s search, and tells what it found.
 
-use std::sync::Arc;
-
-use mercer_monitor::{Limits, Oversight};
+use mercer_monitor::Limits;
 use mercer_pipeline::{Candidate, Error, Facts, Study, Trial, Tuner, Tuning};
 use mercer_report::{Scale, Search, SearchAxis};
 
@@ -17,8 +15,7 @@ pub(super) fn run(
     limits: Limits,
     console: &Console,
 ) -> Result<Tuning, Error> {
-    let observer = Arc::new(Watcher::new(console.progress("searching")));
-    let oversight = Oversight { limits, observer: Some(observer) };
+    let oversight = Watcher::new(console.progress("searching")).within(limits);
     let tuning = interrupt::deferred(|| study.tune(tuner, &oversight))?;
     drop(oversight);
     interrupt::forget();

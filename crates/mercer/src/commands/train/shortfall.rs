@@ -1,26 +1,7 @@
-//! What becomes of a fit: where it is saved, and what to say if it fell short.
-
-use std::path::{Path, PathBuf};
+//! What to say of a fit that fell short.
 
 use mercer_monitor::Status;
-use mercer_pipeline::{Pipeline, Settings};
-
-use crate::console::Console;
-use crate::error::Error;
-use crate::output;
-
-/// Saves the model, and returns where.
-pub(super) fn save(
-    pipeline: &Pipeline,
-    status: Status,
-    path: PathBuf,
-    inputs: &[&Path],
-    console: &Console,
-) -> Result<PathBuf, Error> {
-    let path = output::model_path(path, status, inputs, console)?;
-    pipeline.save(&path).map_err(|error| output::cannot_write(&path, error))?;
-    Ok(path)
-}
+use mercer_pipeline::Settings;
 
 pub(super) fn shortfall(
     status: Status,
