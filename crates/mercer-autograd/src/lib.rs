@@ -1,16 +1,4 @@
-//! Tensors, and gradients by backpropagation.
-//!
-//! A tensor that is [`tracked`](Tensor::tracked) remembers what is computed from it. Everything
-//! else is plain arithmetic, which keeps no graph.
-//!
-//! ```
-//! use mercer_autograd::Tensor;
-//!
-//! let x = Tensor::new(&[3], &[1.0, 2.0, 3.0])?.tracked();
-//! let gradients = x.mul(&x)?.sum_all()?.backward()?;
-//! assert_eq!(gradients.dense(&x).values(), [2.0, 4.0, 6.0]);
-//! # Ok::<(), mercer_autograd::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 //!
 //! Each file in `operations/` has an [`Operation`]'s `forward` beside its `backward`. Yours is
 //! added in the same way, through [`Tensor::apply`].

@@ -1,16 +1,4 @@
-//! Data in memory: labels and classes, checks on input, scaling, held-out rows and metrics.
-//!
-//! ```
-//! use mercer_data::{FeatureSummary, Scaling};
-//! use mercer_linalg::Matrix;
-//!
-//! let features = Matrix::dense(vec![10.0, 1000.0, 20.0, 5000.0, 30.0, 2000.0], 3, 2)?;
-//! let scaler = FeatureSummary::of(features.view(), None).scaler(Scaling::MinMax);
-//!
-//! let scaled = scaler.apply(features);
-//! assert_eq!(scaled.view().row(2).get(1), 0.25);
-//! # Ok::<(), mercer_linalg::ShapeError>(())
-//! ```
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
 mod checked;

@@ -1,24 +1,4 @@
-//! K = LDLᵀ for the matrices of interior-point methods, on faer.
-//!
-//! Those are *quasi-definite*: a positive definite block, then a negative definite one. Such a
-//! matrix factors in any order with no pivoting (Vanderbei 1995), so one order, chosen for
-//! sparsity, serves every matrix of a pattern.
-//!
-//! ```
-//! use mercer_factor::Ldlt;
-//!
-//! // K = [2 1; 1 −1], whose first pivot is positive.
-//! let mut factors = Ldlt::analyse(2, 1, &[[1, 0]], usize::MAX)?;
-//! factors.set_off_diagonal(&[1.0]);
-//! factors.factor(&[2.0, -1.0])?;
-//! let mut x = [4.0, -1.0];
-//! factors.solve(&mut x);
-//! assert!((x[0] - 1.0).abs() + (x[1] - 2.0).abs() < 1e-15);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
-//!
-//! Nothing here is generic, so faer is compiled once, whatever changes in the crates above.
-//! A slice of the wrong length or an index out of range panics, as it does in a slice.
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
 mod dense;

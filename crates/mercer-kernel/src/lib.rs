@@ -1,22 +1,4 @@
-//! Kernel functions, and the two things that models need of them at speed: the solver's matrix
-//! ([`KernelMatrix`]) and weighted sums at new points ([`Expansions`]).
-//!
-//! A kernel of your own is one method:
-//!
-//! ```
-//! use mercer_kernel::{Kernel, Rbf, Row};
-//!
-//! struct Laplacian(f64);
-//!
-//! impl Kernel for Laplacian {
-//!     fn value(&self, x: Row<'_>, z: Row<'_>) -> f64 {
-//!         (-self.0 * x.sum_with(z, |x, z| (x - z).abs())).exp()
-//!     }
-//! }
-//!
-//! let (x, z) = (Row::from(&[0.0, 2.0][..]), Row::from(&[1.0, 2.0][..]));
-//! assert_eq!(Laplacian(0.5).value(x, z), Rbf::new(0.5).value(x, z));
-//! ```
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
 mod choice;

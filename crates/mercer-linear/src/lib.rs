@@ -1,22 +1,4 @@
-//! Linear models trained on w itself, for millions of sparse rows, with a certificate for every fit.
-//!
-//! Each minimises penalty(w) + C·Σ loss(w·xᵢ + b), and stops when the duality gap proves that the
-//! objective is within a given share of the optimum.
-//!
-//! ```
-//! use mercer_linear::{Classifier, Loss, Status};
-//!
-//! let x = [[3.0, 3.0], [4.0, 3.0], [1.0, 1.0]];
-//! let labels = ["yes", "yes", "no"];
-//! let fit = Classifier::new(Loss::Logistic).c(100.0).fit(&x, &labels)?;
-//! assert_eq!(fit.report.status, Status::Optimal);
-//! assert_eq!(fit.model.predict(&[[0.0, 1.0], [5.0, 5.0]])?, ["no", "yes"]);
-//! assert!(fit.model.probabilities(&[[5.0, 5.0]])?[1] > 0.99);
-//!
-//! // Trust nothing: recompute the certificate from the model and the data.
-//! assert!(fit.model.certify(&x, &labels)?.relative_gap() <= 1e-4);
-//! # Ok::<(), mercer_linear::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
 mod certificate;

@@ -1,16 +1,4 @@
-//! What every long computation shares: limits, an observer, and the reasons for stopping.
-//!
-//! ```
-//! use mercer_monitor::{Limits, Monitor, Progress, Status};
-//! use std::ops::ControlFlow;
-//!
-//! let close_enough = |progress: &Progress| {
-//!     if progress.violation < 0.1 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-//! };
-//! let monitor = Monitor::new(Limits::default(), Some(&close_enough), 1);
-//! assert_eq!(monitor.advance(10, 0.5), Ok(()));
-//! assert_eq!(monitor.advance(10, 0.05), Err(Status::Cancelled));
-//! ```
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
 mod limits;

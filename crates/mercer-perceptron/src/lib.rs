@@ -1,25 +1,4 @@
-//! Rosenblatt's perceptron: visit the rows, and wherever y(w·x + b) ≤ 0, add rate·y·x to w and
-//! rate·y to b. In primal form it keeps w. In dual form it keeps α, the rate times each row's
-//! mistakes, and needs only dot products, so any kernel will do.
-//!
-//! ```
-//! use mercer_perceptron::{Linear, Perceptron, Status};
-//!
-//! let x = [[3.0, 3.0], [4.0, 3.0], [1.0, 1.0]];
-//! let labels = [1, 1, -1];
-//!
-//! let fit = Perceptron::primal().fit(&x, &labels)?;
-//! assert_eq!(fit.report.status, Status::Optimal);
-//! let plane = fit.model.planes().next().unwrap();
-//! assert_eq!((plane.weights, plane.bias), (vec![(0, 1.0), (1, 1.0)], -3.0));
-//! assert_eq!((fit.report.mistakes, fit.report.certificate.mistake_bound), (7, Some(286.0)));
-//!
-//! let fit = Perceptron::dual(Linear).fit(&x, &labels)?;
-//! let machine = fit.model.machines().next().unwrap();
-//! assert_eq!((machine.alpha(), machine.bias), (vec![(0, 2.0), (2, 5.0)], -3.0));
-//! assert_eq!(fit.model.predict(&[[0.0, 1.0], [5.0, 5.0]])?, [-1, 1]);
-//! # Ok::<(), mercer_perceptron::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
 mod certificate;

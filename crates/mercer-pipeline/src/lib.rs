@@ -1,21 +1,4 @@
-//! Everything between a user's data and the answer, as one thing that can be saved: the task, the
-//! scaling, the label names, the model and its certificate.
-//!
-//! ```
-//! use mercer_linalg::Matrix;
-//! use mercer_pipeline::{Examples, Features, Plan, Predictions, Settings};
-//!
-//! let grams = Matrix::dense(vec![3_200.0, 4_100.0, 21_000.0, 30_500.0], 4, 1)?;
-//! let labels = ["cat", "cat", "dog", "dog"].into_iter().collect();
-//!
-//! let plan = Plan::new(&Settings::default(), Examples::new(Features::array(grams), labels))?;
-//! let pipeline = plan.fit(Default::default(), None)?; // or Pipeline::load(path)
-//!
-//! let newcomer = Features::array(Matrix::dense(vec![26_000.0], 1, 1)?);
-//! let predictions = pipeline.predict(&pipeline.encoder().encode(newcomer)?)?;
-//! assert_eq!(predictions, Predictions::Classes(vec!["dog"]));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
 mod cross_validation;

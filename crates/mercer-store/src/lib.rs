@@ -1,21 +1,4 @@
-//! The envelope of a model file: named, versioned sections behind a magic number and a checksum.
-//!
-//! ```
-//! use mercer_store::{Reader, Section, Writer};
-//!
-//! const WEIGHTS: Section = Section::required("weights", 1);
-//!
-//! let (weights, mut bytes) = (vec![0.5, -2.0], Vec::new());
-//! Writer::new().add(WEIGHTS, &weights).write_to(&mut bytes)?; // or .save(path)
-//!
-//! let mut file = Reader::read_from(&bytes[..])?; // or Reader::open(path)
-//! assert_eq!(file.take::<Vec<f64>>(WEIGHTS)?, Some(weights));
-//! file.finish()?;
-//! # Ok::<(), mercer_store::Error>(())
-//! ```
-//!
-//! A section's bytes do not describe themselves, so its type must never change within a version.
-//! New data goes in a new section, or in a new version of one.
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
 mod atomic;

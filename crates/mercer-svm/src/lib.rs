@@ -1,22 +1,4 @@
-//! Exact kernel support vector machines, with a certificate for every fit.
-//!
-//! ```
-//! use mercer_svm::{Linear, Status, Svc};
-//!
-//! let x = [[3.0, 3.0], [4.0, 3.0], [1.0, 1.0]];
-//! let labels = ["yes", "yes", "no"];
-//! let fit = Svc::new(Linear).hard_margin().fit(&x, &labels)?;
-//! assert_eq!(fit.report.status, Status::Optimal);
-//! assert_eq!(fit.model.predict(&[[0.0, 1.0], [5.0, 5.0]])?, ["no", "yes"]);
-//!
-//! let boundary = fit.model.pairs().next().unwrap();
-//! assert_eq!(boundary.weights(), Some(vec![(0, 0.5), (1, 0.5)]));
-//! assert_eq!(boundary.bias(), -2.0);
-//!
-//! // Trust nothing: recompute the certificate from the model and the data.
-//! assert_eq!(fit.model.certify(&x, &labels)?.duality_gap, Some(0.0));
-//! # Ok::<(), mercer_svm::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
 mod certificate;

@@ -1,19 +1,4 @@
-//! From a table as a person saved it to a matrix: cells are read as numbers, dates or categories,
-//! gaps are filled and flagged, and identifiers are left out.
-//!
-//! ```
-//! use mercer_table::{Choices, Encoding, Table, Typed};
-//!
-//! let table = Table::from_rows(["height", "city"], [["1,5", "Oslo"], ["NA", "Rome"], ["2,5", "oslo"]])?;
-//! let typed = Typed::infer(&table, &Choices::default())?;
-//! let encoding = Encoding::fit(&typed, None);
-//!
-//! // The height, its flag for a gap, Oslo and Rome.
-//! let matrix = encoding.matrix(&typed)?;
-//! let second: Vec<f64> = (0..4).map(|feature| matrix.view().row(1).get(feature)).collect();
-//! assert_eq!(second, [2.0, 1.0, 0.0, 1.0]);
-//! # Ok::<(), mercer_table::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 //!
 //! [`Typed::infer`] decides what each column is, once. An [`Encoding`] is fitted to the training
 //! rows alone, so each fold can have its own. An [`Intake`] reads later tables by column name.

@@ -2,7 +2,7 @@
 
 use mercer_io::Program;
 
-const SAMPLE: &str = include_str!("../../../../samples/workshop.qps");
+const SAMPLE: &str = include_str!("files/workshop.qps");
 const INFINITY: f64 = f64::INFINITY;
 
 fn read(text: impl AsRef<[u8]>) -> Program {

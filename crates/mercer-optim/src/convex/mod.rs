@@ -46,7 +46,3 @@ pub use self::dual::Dual;
 pub use self::function::{Affine, Function, WithHessian};
 pub use self::program::{Error, Program};
 pub use self::solution::{Fault, Multipliers, Residuals, Role, Solution};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/convex.md")]
-struct Guide;

@@ -141,7 +141,3 @@ impl Descent {
         Ok(drive(&mut *method, &mut objective, start, self.tolerance, monitor))
     }
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/descent.md")]
-struct Guide;

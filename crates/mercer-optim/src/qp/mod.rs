@@ -166,7 +166,3 @@ impl Solver {
         answer(status, point, None)
     }
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/qp.md")]
-struct Guide;
