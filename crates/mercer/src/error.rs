@@ -39,6 +39,8 @@ pub(crate) enum Error {
     Pipeline(mercer_pipeline::Error),
     #[error(transparent)]
     Vision(mercer_vision::Error),
+    #[error(transparent)]
+    Recommend(mercer_recommend::Error),
     #[error("standard output: {0}")]
     Stdout(io::Error),
     /// Whoever knows where it was writing puts that in its place.
@@ -72,6 +74,15 @@ impl From<mercer_vision::Error> for Error {
             mercer_vision::Error::Setting(message) => Self::Usage(message),
             mercer_vision::Error::Cancelled => Self::Interrupted,
             _ => Self::Vision(error),
+        }
+    }
+}
+
+impl From<mercer_recommend::Error> for Error {
+    fn from(error: mercer_recommend::Error) -> Self {
+        match error {
+            mercer_recommend::Error::Setting(message) => Self::Usage(message),
+            _ => Self::Recommend(error),
         }
     }
 }

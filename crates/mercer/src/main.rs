@@ -54,6 +54,7 @@ fn run(args: &Args, console: &Console) -> Result<Exit, Error> {
         Command::Image(command) => commands::image::run(command, console),
         Command::Scene(command) => commands::scene::run(command, console),
         Command::Caption(command) => commands::caption::run(command, console),
+        Command::Recommend(command) => commands::recommend::run(command, console),
         Command::Completions { shell } => commands::completions::run(*shell),
     }
 }

@@ -7,6 +7,7 @@ mod format;
 pub(crate) mod image;
 mod limits;
 mod options;
+pub(crate) mod recommend;
 pub(crate) mod scene;
 mod train;
 mod tune;
@@ -75,6 +76,9 @@ pub(crate) enum Command {
     /// Describe pictures in words
     #[command(subcommand)]
     Caption(caption::CaptionCommand),
+    /// Recommend items to users, from a table of who took what
+    #[command(subcommand)]
+    Recommend(recommend::RecommendCommand),
     /// Print the script that completes these commands in a shell
     #[command(after_help = examples::COMPLETIONS)]
     Completions { shell: clap_complete::Shell },

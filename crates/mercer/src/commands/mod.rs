@@ -9,5 +9,6 @@ pub(crate) mod image;
 pub(crate) mod inspect;
 pub(crate) mod predict;
 pub(crate) mod qp;
+pub(crate) mod recommend;
 pub(crate) mod scene;
 pub(crate) mod train;

@@ -15,6 +15,7 @@ use mercer_vision::model_file;
 
 pub(crate) use self::advice::reading_advice;
 pub(crate) use self::files::DataFiles;
+pub(crate) use self::table::tell_skipped;
 use crate::console::Console;
 use crate::error::Error;
 

@@ -59,7 +59,7 @@ pub(super) fn intake<'a>(
     Ok(intake)
 }
 
-pub(super) fn tell_skipped(reader: &TableReader<'_>, file: &str, console: &Console) {
+pub(crate) fn tell_skipped(reader: &TableReader<'_>, file: &str, console: &Console) {
     for skipped in reader.skipped() {
         match skipped {
             Skipped::Above(_) => console.note(format_args!("{file}: {skipped} (--skip overrides)")),
