@@ -89,6 +89,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         qp::bench::run(options, python)?;
         network::bench::run(options, !options.no_peers)?;
         crate::vision::transfer::bench(options)?;
+        crate::recommend::top::bench(options)?;
     }
     ensure!(options.has_matched.get(), "no set matches; docs/benchmarks.md names them");
     if is_against_peers && !options.no_criterion {

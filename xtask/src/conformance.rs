@@ -62,6 +62,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     crate::vision::conformance::run(&mut checks, &data);
     crate::vision::scenes::run(&mut checks, &data);
     crate::vision::captions::run(&mut checks, &data, &python);
+    crate::recommend::quality::run(&mut checks, &data, &python);
 
     println!("{} passed, {} failed", checks.passed, checks.failed);
     ensure!(checks.failed == 0, "conformance failed");

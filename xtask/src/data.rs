@@ -54,6 +54,10 @@ impl Data {
         self.0.join("captions")
     }
 
+    pub(crate) fn ratings_file(&self, name: &str) -> PathBuf {
+        self.0.join("ratings").join(name)
+    }
+
     pub(crate) fn qp_folder(&self) -> PathBuf {
         self.0.join("qp")
     }

@@ -12,6 +12,7 @@ mod perceptron;
 mod props;
 mod python;
 mod qp;
+mod recommend;
 mod report;
 mod rows;
 mod search;

@@ -10,4 +10,12 @@ pub enum Error {
     Data(String),
     #[error(transparent)]
     Store(#[from] mercer_store::Error),
+    #[error(transparent)]
+    Network(#[from] mercer_nn::Error),
+}
+
+impl From<mercer_autograd::Error> for Error {
+    fn from(error: mercer_autograd::Error) -> Self {
+        Self::Network(error.into())
+    }
 }

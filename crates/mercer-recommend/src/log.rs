@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use crate::interactions::{Pair, Rows};
 use crate::{Error, Ids, Interactions};
 
 /// The largest amount in a row.
@@ -61,7 +62,8 @@ impl Log {
         Err(Error::Data(fault))
     }
 
-    /// Merges the rows of each user and item into one, which has the time of the first.
+    /// Merges the rows of each user and item into one, which has the time of the first that is
+    /// above 0.
     pub fn finish(mut self, repeats: Repeats) -> Result<Interactions, Error> {
         if self.rows.is_empty() {
             return Err(Error::Data("there are no rows".into()));
@@ -75,9 +77,9 @@ impl Log {
             by_pair.then(a.time.total_cmp(&b.time)).then(a.amount.total_cmp(&b.amount))
         });
         let pairs = self.rows.chunk_by(|a, b| (a.user, a.item) == (b.user, b.item));
-        let merged =
-            pairs.map(|rows| (rows[0].user, rows[0].item, merge(rows, repeats), rows[0].time));
-        Ok(Interactions::from_sorted(users, items, merged, self.has_times))
+        let pairs = pairs.map(|rows| (rows[0].user, merge(rows, repeats)));
+        let rows = Rows::new(users.len(), pairs, self.has_times);
+        Ok(Interactions::new(users, items, rows))
     }
 }
 
@@ -98,8 +100,14 @@ fn sorted(codes: HashMap<String, u32>) -> (Ids, Vec<u32>) {
     (coded.into_iter().map(|(id, _)| id).collect::<Vec<_>>().into(), index_of)
 }
 
-/// The one amount of rows that are in order of time.
-fn merge(rows: &[Row], repeats: Repeats) -> f32 {
+/// Of one user's rows of one item, in order of time.
+fn merge(rows: &[Row], repeats: Repeats) -> Pair {
+    let Row { item, time, .. } = *rows.iter().find(|row| row.amount > 0.0).unwrap_or(&rows[0]);
+    let first = &rows[..rows.partition_point(|row| row.time <= time)];
+    Pair { item, amount: amount(rows, repeats), time, first_amount: amount(first, repeats) }
+}
+
+fn amount(rows: &[Row], repeats: Repeats) -> f32 {
     let total = |rows: &[Row]| rows.iter().map(|row| row.amount).sum::<f64>();
     let latest = &rows[rows.partition_point(|row| row.time < rows[rows.len() - 1].time)..];
     match repeats {

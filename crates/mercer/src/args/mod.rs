@@ -77,7 +77,7 @@ pub(crate) enum Command {
     #[command(subcommand)]
     Caption(caption::CaptionCommand),
     /// Recommend items to users, from a table of who took what
-    #[command(subcommand)]
+    #[command(subcommand, after_help = recommend::EXAMPLES)]
     Recommend(recommend::RecommendCommand),
     /// Print the script that completes these commands in a shell
     #[command(after_help = examples::COMPLETIONS)]

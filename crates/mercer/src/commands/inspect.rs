@@ -12,7 +12,14 @@ use crate::input::{DataFiles, load_model};
 use crate::text::SHOWN;
 
 pub(crate) fn run(args: &InspectArgs, console: &Console) -> Result<Exit, Error> {
-    let pipeline = load_model(&args.model, console)?;
+    let pipeline = match load_model(&args.model, console) {
+        Ok(pipeline) => pipeline,
+        Err(error) => {
+            let facts =
+                args.check.is_none().then(|| super::recommend::inspect(&args.model)).flatten();
+            return console.print(&facts.ok_or(error)?).map(|()| Exit::Success);
+        }
+    };
     let recomputed =
         args.check.as_deref().map(|data| recompute(&pipeline, data, args, console)).transpose()?;
     let (holds, check) = recomputed.map(|check| (check.holds, check.facts)).unzip();

@@ -20,16 +20,7 @@ use crate::console::Console;
 use crate::error::Error;
 
 pub(crate) fn load_model(path: &Path, console: &Console) -> Result<Pipeline, Error> {
-    let pipeline = Pipeline::load(path).map_err(|error| {
-        let advice = match &error {
-            mercer_store::Error::LaterSection { name, .. } => model_file::advice(name),
-            _ => None,
-        };
-        Error::in_file(
-            path,
-            advice.map_or(error.to_string(), |it| format!("it is a model of pictures; {it}")),
-        )
-    })?;
+    let pipeline = Pipeline::load(path).map_err(|error| model_error(path, error))?;
     // On most data, running out of passes is how a perceptron ends.
     if let Some(status) = pipeline.training().map(|training| training.status)
         && !status.is_success()
@@ -38,6 +29,20 @@ pub(crate) fn load_model(path: &Path, console: &Console) -> Result<Pipeline, Err
         console.warn(format_args!("{}: its training did not finish ({status})", path.display()));
     }
     Ok(pipeline)
+}
+
+/// A section that this version knows, but that was not taken, is for another subcommand.
+pub(crate) fn model_error(path: &Path, error: mercer_store::Error) -> Error {
+    let advice = match &error {
+        mercer_store::Error::LaterSection { name, version: 1 } => match name.as_str() {
+            "inputs" => Some("open it with `mercer predict`".into()),
+            "recommend" => Some("open it with `mercer recommend for`".into()),
+            name => model_file::advice(name),
+        },
+        _ => None,
+    };
+    let other_kind = advice.map(|advice| format!("it is another kind of model; {advice}"));
+    Error::in_file(path, other_kind.unwrap_or(error.to_string()))
 }
 
 /// Fails if more than one of `paths` is standard input.

@@ -16,6 +16,7 @@ mod perceptron;
 mod predict;
 mod probability;
 mod qp;
+mod recommend;
 mod report;
 mod sandbox;
 mod scene;

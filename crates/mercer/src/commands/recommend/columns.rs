@@ -17,6 +17,11 @@ const COUNTS: &str = "amount weight plays playcount listens listencount count qu
 const TIMES: &str = "timestamp time date datetime ts createdat playedat watchedat ratedat \
     eventtime orderdate invoicedate";
 
+pub(super) const ROLES: [&str; 4] = ["user", "item", "amount", "time"];
+
+/// The name of the column in each of the [`ROLES`], where there is one.
+pub(super) type Names = [Option<String>; 4];
+
 /// The positions of the columns.
 #[derive(Clone, Copy)]
 pub(super) struct Columns {
@@ -44,41 +49,58 @@ fn usual_names() -> [Vec<Vec<String>>; 4] {
 }
 
 /// What tells the header from a title above it.
-pub(super) fn expected(args: &TableArgs) -> Expected {
-    let given = [&args.user, &args.item, &args.amount, &args.time].into_iter().flatten().cloned();
+pub(super) fn expected(args: &TableArgs, like: Option<&Names>) -> Expected {
+    let given = [&args.user, &args.item, &args.amount, &args.time];
+    let given = given.into_iter().chain(like.into_iter().flatten()).flatten().cloned();
     let given = given.filter(|name| name != "none" && name.parse::<isize>().is_err());
     Expected::Names(given.chain(usual_names().concat().concat()).collect())
 }
 
 impl Columns {
-    pub(super) fn find(table: &Table, args: &TableArgs) -> Result<Self, String> {
-        let roles = ["user", "item", "amount", "time"];
+    pub(super) fn find(
+        table: &Table,
+        args: &TableArgs,
+        like: Option<&Names>,
+    ) -> Result<Self, String> {
         let flags = [&args.user, &args.item, &args.amount, &args.time];
-        let mut found = [None; 4];
+        // For each role that is settled, its column or that it has none.
+        let mut found: [Option<Option<usize>>; 4] = [None; 4];
         for (role, flag) in flags.iter().enumerate() {
-            if let Some(name) = flag.as_deref().filter(|&name| role < 2 || name != "none") {
-                let at = table.find(name).map_err(|error| error.to_string())?;
-                if found.contains(&Some(at)) {
-                    return Err(format!("column {:?} is given two uses", table.names()[at]));
-                }
-                found[role] = Some(at);
-            }
+            found[role] = match flag.as_deref() {
+                None => continue,
+                Some("none") if role >= 2 => Some(None),
+                Some(name) => match table.find(name).map_err(|error| error.to_string())? {
+                    at if found.contains(&Some(Some(at))) => {
+                        return Err(format!("column {:?} is given two uses", table.names()[at]));
+                    }
+                    at => Some(Some(at)),
+                },
+            };
         }
-        for (role, usual) in usual_names().iter().enumerate().filter(|it| flags[it.0].is_none()) {
-            let mut free = (0..table.names().len()).filter(|&at| !found.contains(&Some(at)));
-            found[role] = match table.has_header() {
-                true => by_name(table, &free.collect::<Vec<_>>(), usual, roles[role])?,
-                false if role < 2 => free.next(),
-                false if free.next().is_some() && flags[2..].iter().all(|it| it.is_none()) => {
+        for (role, name) in like.into_iter().flatten().enumerate() {
+            let same = name.as_deref().map(|name| table.names().iter().position(|it| it == name));
+            let free = same.flatten().filter(|&at| !found.contains(&Some(Some(at))));
+            found[role] = found[role].or(if name.is_some() { free.map(Some) } else { Some(None) });
+        }
+        let is_told = found[2..].iter().any(Option::is_some);
+        for (role, usual) in usual_names().iter().enumerate() {
+            let free = (0..table.names().len()).filter(|&at| !found.contains(&Some(Some(at))));
+            let free: Vec<_> = free.collect();
+            found[role] = Some(match found[role] {
+                Some(settled) => settled,
+                None if table.has_header() => by_name(table, &free, usual, ROLES[role])?,
+                None if role < 2 => free.first().copied(),
+                None if is_told || free.is_empty() => None,
+                None => {
                     return Err("it has no header, so say what its further columns are, as in \
                         --amount 3 --time 4, or --amount none"
                         .into());
                 }
-                false => None,
-            };
+            });
         }
+        let found = found.map(Option::flatten);
         let needed = |role: usize| {
-            let (name, known) = (roles[role], table.listing());
+            let (name, known) = (ROLES[role], table.listing());
             found[role]
                 .ok_or_else(|| format!("name the {name}s' column with --{name}; it has {known}"))
         };

@@ -7,7 +7,7 @@ use mercer_io::{Labels, Opened, Places, name_of};
 use mercer_recommend::{Interactions, Log};
 use mercer_table::{Choices, Conventions, Fault, Table, Typed, cell};
 
-use super::columns::{self, Columns};
+use super::columns::{self, Columns, Names, ROLES};
 use crate::args::recommend::TableArgs;
 use crate::console::Console;
 use crate::error::Error;
@@ -20,17 +20,19 @@ pub(super) fn open(path: &Path, dialect: &Dialect) -> Result<TableReader<'static
     }
 }
 
-/// Reads the file, and says which columns it took.
+/// Reads the file, and says which columns it took. Where no flag names one, it is `like` that of an
+/// earlier table if it can be.
 pub(super) fn read(
     path: &Path,
     args: &TableArgs,
+    like: Option<&Names>,
     console: &Console,
-) -> Result<Interactions, Error> {
+) -> Result<(Interactions, Names), Error> {
     let (file, progress) = (name_of(path), console.progress(format!("reading {}", name_of(path))));
-    let mut reader = open(path, &args.format.dialect(columns::expected(args)))?;
+    let mut reader = open(path, &args.format.dialect(columns::expected(args, like)))?;
     let heading = reader.read_batch(0)?;
-    let found =
-        Columns::find(&heading, args).map_err(|why| Error::Usage(format!("{file}: {why}")))?;
+    let found = Columns::find(&heading, args, like)
+        .map_err(|why| Error::Usage(format!("{file}: {why}")))?;
     let wanted = [Some(found.user), Some(found.item), found.amount, found.time];
     let ([users, items, amounts, times], places) = gather(&mut reader, wanted)?;
 
@@ -64,20 +66,20 @@ pub(super) fn read(
     drop(progress);
 
     tell_skipped(&reader, &file, console);
-    let uses = ["user", "item", "amount", "time"].into_iter().zip(wanted).map(|(role, at)| {
+    let uses = ROLES.into_iter().zip(wanted).map(|(role, at)| {
         at.map_or_else(|| format!("no {role}"), |at| format!("{role} {:?}", name(at)))
     });
     console.note(format_args!("{file}: {}", uses.collect::<Vec<_>>().join(", ")));
-    Ok(interactions)
+    Ok((interactions, wanted.map(|at| at.map(|at| name(at).clone()))))
 }
 
 /// The cells of the wanted columns, in the rows that are not blank. The rest, which may be whole
 /// reviews, is never all in memory.
-fn gather(
+pub(super) fn gather<const N: usize>(
     reader: &mut TableReader<'_>,
-    wanted: [Option<usize>; 4],
-) -> Result<([Labels; 4], Places), Error> {
-    let (mut cells, mut places) = (<[Labels; 4]>::default(), Places::default());
+    wanted: [Option<usize>; N],
+) -> Result<([Labels; N], Places), Error> {
+    let (mut cells, mut places) = (wanted.map(|_| Labels::default()), Places::default());
     loop {
         let batch = reader.read_batch((1 << 18) / reader.width() + 1)?;
         if batch.rows() == 0 {

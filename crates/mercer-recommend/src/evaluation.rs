@@ -1,0 +1,141 @@
+//! Recall and NDCG over all items. For a user with the relevant items R, at k:
+//!
+//! ```text
+//! recall = hits/|R|       NDCG = Σ over hits of 1/log₂(1 + rank), over the most that it could be
+//! ```
+
+use rayon::prelude::*;
+
+use crate::{Error, Interactions, Recommender, Request, Stage};
+
+/// Means over the users.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+pub struct Quality {
+    /// The share of the held-out items that are in the list.
+    pub recall: f64,
+    /// Normalised discounted cumulative gain, where every held-out item has the gain 1.
+    pub ndcg: f64,
+}
+
+/// How a model does on held-out rows.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// Those who took an item that they did not have in training.
+    pub users: usize,
+    /// Those of them that the model does not know.
+    pub unknown_users: usize,
+    /// Those of them with a training row that is no earlier than their first new item.
+    pub overlapping_users: usize,
+    /// The whole model.
+    pub model: Quality,
+    /// Its first stage alone.
+    pub candidates: Quality,
+    /// The most popular items that the user does not have.
+    pub popularity: Quality,
+}
+
+impl Quality {
+    /// Of a list with room for `count`, from whether each of its items is one of the `relevant`.
+    fn of(hits: impl Iterator<Item = bool>, relevant: usize, count: usize) -> Self {
+        let gain = |place: usize| 1.0 / (place as f64 + 2.0).log2();
+        let gains: Vec<_> = hits.enumerate().filter(|hit| hit.1).map(|hit| gain(hit.0)).collect();
+        let ideal: f64 = (0..relevant.min(count)).map(gain).sum();
+        Self {
+            recall: gains.len() as f64 / relevant as f64,
+            ndcg: gains.iter().sum::<f64>() / ideal,
+        }
+    }
+}
+
+/// What one user adds to an [`Evaluation`].
+struct Outcome {
+    is_unknown: bool,
+    overlaps: bool,
+    qualities: [Quality; 3],
+}
+
+impl Recommender {
+    /// Scores lists of `count` items. Each is made at the moment of the user's first new item, from
+    /// what they had taken before it. A held-out item that the model does not know is a miss, and
+    /// one that the user had in training is left out, as it is never recommended.
+    pub fn evaluate(&self, held_out: &Interactions, count: usize) -> Result<Evaluation, Error> {
+        if count == 0 {
+            return Err(Error::Setting("a list must have at least one item".into()));
+        }
+        let users = (0..held_out.users().len() as u32).into_par_iter();
+        let outcomes = users.filter_map(|user| self.outcome(held_out, user, count).transpose());
+        let outcomes: Vec<_> = outcomes.collect::<Result<_, _>>()?;
+        if outcomes.is_empty() {
+            return Err(Error::Data(
+                "no user takes an item that they did not have in training".into(),
+            ));
+        }
+        let mean = |of: &dyn Fn(&Outcome) -> f64| {
+            outcomes.iter().fold(0.0, |sum, it| sum + of(it)) / outcomes.len() as f64
+        };
+        let [model, candidates, popularity] = [0, 1, 2].map(|list| Quality {
+            recall: mean(&|it| it.qualities[list].recall),
+            ndcg: mean(&|it| it.qualities[list].ndcg),
+        });
+        Ok(Evaluation {
+            users: outcomes.len(),
+            unknown_users: outcomes.iter().filter(|it| it.is_unknown).count(),
+            overlapping_users: outcomes.iter().filter(|it| it.overlaps).count(),
+            model,
+            candidates,
+            popularity,
+        })
+    }
+
+    fn outcome(
+        &self,
+        held_out: &Interactions,
+        user: u32,
+        count: usize,
+    ) -> Result<Option<Outcome>, Error> {
+        let (id, training) = (held_out.users().get(user), &self.interactions);
+        let known = training.users().find(id).map(|user| training.of(user));
+        let (mut relevant, mut start) = (Vec::new(), f64::INFINITY);
+        for pair in held_out.pairs_of(user).filter(|pair| pair.amount > 0.0) {
+            let item = training.items().find(held_out.items().get(pair.item));
+            if item.zip(known).is_none_or(|(item, known)| known.items.binary_search(&item).is_err())
+            {
+                relevant.push(item);
+                start = start.min(pair.time);
+            }
+        }
+        if relevant.is_empty() {
+            return Ok(None);
+        }
+        relevant.sort_unstable();
+        let (time, overlaps) = match known.filter(|_| training.has_times() && held_out.has_times())
+        {
+            Some(known) => (known.moment_of(start), known.moment_of(start) <= known.end()),
+            None => (f64::INFINITY, false),
+        };
+        let quality = |stage| {
+            let list = self.recommend(id, Request { count, time, stage, includes_known: false })?;
+            let hits = list.items.iter().map(|it| relevant.binary_search(&Some(it.item)).is_ok());
+            Ok::<_, Error>(Quality::of(hits, relevant.len(), count))
+        };
+        let qualities =
+            [quality(Stage::Ranker)?, quality(Stage::Candidates)?, quality(Stage::Popularity)?];
+        Ok(Some(Outcome { is_unknown: known.is_none(), overlaps, qualities }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hits_in_the_first_and_third_places_have_the_textbook_scores() {
+        let found = Quality::of([true, false, true].into_iter(), 4, 3);
+        assert_eq!(found, Quality { recall: 0.5, ndcg: 1.5 / (1.0 + 1.0 / 3f64.log2() + 0.5) });
+        assert_eq!(
+            Quality::of([true, false].into_iter(), 1, 2),
+            Quality { recall: 1.0, ndcg: 1.0 }
+        );
+    }
+}

@@ -1,0 +1,101 @@
+//! Weighted logistic regression. Every row is a negative with the weight 1, and one that was taken
+//! is also a positive with its amount a as its weight:
+//!
+//! ```text
+//! loss = −a ln σ(z) − ln(1 − σ(z))
+//! ```
+//!
+//! Its mean is least where the odds eᶻ equal the mean of a. Counting only the rows that were not
+//! taken as negatives would give that mean over the chance of not taking, which is close only if
+//! taking is rare.
+
+use mercer_monitor::Oversight;
+use mercer_nn::{Adam, Error, Init, Layer, Pass, Report, Sequential, Tensor, Trainer, loss};
+
+use crate::tower::tower;
+
+const HIDDEN: [usize; 2] = [32, 16];
+const BATCH: usize = 1024;
+/// The rows that training goes through, counting each epoch's anew, if that takes 2 to 30 epochs.
+const EFFORT: usize = 5_000_000;
+
+pub(crate) struct Ranker {
+    /// Each feature's mean, and one over its deviation.
+    pub(crate) scaling: [Tensor; 2],
+    /// ln of the mean amount, which the tower's output is added to.
+    pub(crate) base: f32,
+    pub(crate) tower: Sequential,
+}
+
+pub(crate) fn new_tower(features: usize, init: &mut Init) -> Result<Sequential, Error> {
+    tower(features, &HIDDEN, 1, init)
+}
+
+impl Ranker {
+    /// `features` has a row for each of the `amounts`, some of which are above 0.
+    pub(crate) fn fit(
+        features: &Tensor,
+        amounts: &[f32],
+        seed: u64,
+        oversight: Oversight,
+    ) -> Result<(Self, Report), Error> {
+        let means = features.mean(0)?;
+        let variances = features.sub(&means)?.square()?.mean(0)?;
+        // A feature that was constant has taught nothing, whatever it is later.
+        let factors =
+            variances.values().iter().map(|&it| if it > 1e-6 { it.powf(-0.5) } else { 0.0 });
+        let scaling = [means, Tensor::new(variances.shape(), &factors.collect::<Vec<_>>())?];
+        let mean = amounts.iter().map(|&it| f64::from(it)).sum::<f64>() / amounts.len() as f64;
+        let tower = new_tower(features.shape()[1], &mut Init::he(seed))?;
+        let ranker = Self { scaling, base: mean.ln() as f32, tower };
+
+        let epochs = (EFFORT / amounts.len()).clamp(2, 30);
+        let trainer = Trainer::new(Adam::decoupled(0.1), 0.003).annealed().epochs(epochs);
+        let trainer = trainer.batch_size(BATCH).seed(seed).oversight(oversight);
+        let report = trainer.fit(&ranker.tower, amounts.len(), |rows, pass| {
+            // The two terms as one, with the weight 1 + a and the target a/(1 + a).
+            let weights: Vec<_> = rows.iter().map(|&row| 1.0 + amounts[row]).collect();
+            let targets: Vec<_> =
+                rows.iter().map(|&row| amounts[row] / (1.0 + amounts[row])).collect();
+            let scores = ranker.log_odds(&features.select(0, rows)?, pass)?;
+            loss::logistic(&scores, &Tensor::new(scores.shape(), &targets)?, Some(&weights))
+        })?;
+        Ok((ranker, report))
+    }
+
+    fn log_odds(&self, features: &Tensor, pass: &mut Pass) -> Result<Tensor, Error> {
+        let scaled = features.sub(&self.scaling[0])?.mul(&self.scaling[1])?;
+        Ok(self.tower.forward(&scaled, pass)?.add(&Tensor::scalar(self.base))?)
+    }
+
+    /// The expected amount of each row.
+    pub(crate) fn odds(&self, features: &Tensor) -> Result<Vec<f32>, Error> {
+        let log_odds = self.log_odds(features, &mut Pass::inference())?;
+        Ok(log_odds.values().iter().map(|z| z.exp()).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn the_odds_are_the_expected_amount_even_where_taking_is_common() {
+        // One feature sets the chance of taking, and the other the mean amount that is then taken.
+        let cases = [[0.1, 1.0], [0.1, 6.0], [0.8, 1.0], [0.8, 6.0], [0.4, 3.0]];
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+        let rows: Vec<[f32; 2]> = cases.into_iter().cycle().take(40_000).collect();
+        let draw = |&[chance, mean]: &[f32; 2]| {
+            f32::from(random.random::<f32>() < chance) * mean * random.random_range(0.5..1.5)
+        };
+        let amounts: Vec<_> = rows.iter().map(draw).collect();
+        let features = Tensor::new(&[rows.len(), 2], rows.as_flattened()).unwrap();
+        let (ranker, _) = Ranker::fit(&features, &amounts, 0, Oversight::default()).unwrap();
+        for (odds, [chance, mean]) in ranker.odds(&features).unwrap().into_iter().zip(cases) {
+            assert!((odds / (chance * mean) - 1.0).abs() < 0.1, "{odds} for {chance} × {mean}");
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! The two-stage recommender, from rows to lists.
+
+mod files;
+mod lists;
+mod rows;
+mod toy;
