@@ -164,7 +164,7 @@ impl<'a> Runner<'a> {
             self.monitor.finish_problem();
             Trial {
                 setting,
-                score: self.task.score(&rows, &records.concat()),
+                score: self.task.score(setting, &rows, &records.concat()),
                 is_full: share == 1.0 && splits.len() == self.splits.len(),
                 share,
                 splits: splits.len(),

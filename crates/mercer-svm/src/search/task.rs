@@ -1,7 +1,7 @@
 //! What a search needs to know of classification or regression.
 
-use crate::Error;
 use crate::dual::Dual;
+use crate::{Error, Setting};
 
 /// The problem of each function, by its number, with C = 1.
 pub(crate) type Problems<'a> = Box<dyn Fn(usize) -> Dual + Sync + 'a>;
@@ -26,5 +26,5 @@ pub(crate) trait Task: Sync {
     fn record(&self, count: usize, functions: &[(&[f64], f64)], records: &mut Vec<f64>);
 
     /// Judges the records of `rows`.
-    fn score(&self, rows: &[usize], records: &[f64]) -> f64;
+    fn score(&self, setting: Setting, rows: &[usize], records: &[f64]) -> f64;
 }

@@ -4,7 +4,7 @@ pub use mercer_data::Split;
 use mercer_data::input::kept_rows;
 use mercer_linalg::{Matrix, MatrixView};
 
-use crate::Error;
+use crate::{Error, Setting};
 
 /// In the largest of `splits`.
 pub(super) fn training_rows(splits: &[Split]) -> usize {
@@ -80,6 +80,8 @@ impl Validation<'_> {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Predictions<'a, Y> {
+    /// What was tried.
+    pub setting: Setting,
     /// The rows. In a trial that is not full, those of some splits only.
     pub rows: &'a [usize],
     /// The class or number predicted for each.

@@ -48,13 +48,18 @@ impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
     /// The class of each row: the most probable one if the model has probabilities, and else the one
     /// that wins the most pairs by [`scores`](Self::scores). Of those that tie, the earliest.
     pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<L>, Error> {
-        let classes = self.costs.len();
+        if !self.has_probabilities() {
+            return self.vote(x);
+        }
+        let (classes, probabilities) = (self.costs.len(), self.probabilities(x)?);
         let likeliest = |row: &[f64]| (0..classes).rev().max_by(|&a, &b| row[a].total_cmp(&row[b]));
-        let winners = if self.has_probabilities() {
-            self.probabilities(x)?.chunks(classes).filter_map(likeliest).collect()
-        } else {
-            vote::winners(&self.machines, classes, x.into())?
-        };
+        let winners = probabilities.chunks(classes).filter_map(likeliest);
+        Ok(winners.map(|class| self.classes()[class].clone()).collect())
+    }
+
+    /// The class that wins the most pairs at each row, even if the model has probabilities.
+    pub fn vote<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<L>, Error> {
+        let winners = vote::winners(&self.machines, self.costs.len(), x.into())?;
         Ok(winners.into_iter().map(|class| self.classes()[class].clone()).collect())
     }
 

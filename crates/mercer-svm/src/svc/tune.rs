@@ -180,7 +180,7 @@ impl<L: PartialOrd + Clone + Sync> Task for Classification<'_, L> {
         }
     }
 
-    fn score(&self, rows: &[usize], scores: &[f64]) -> f64 {
+    fn score(&self, setting: Setting, rows: &[usize], scores: &[f64]) -> f64 {
         let (classes, mut votes) = (self.classes.labels(), Vec::new());
         let winner = |scores: &[f64]| {
             votes.clear();
@@ -190,6 +190,6 @@ impl<L: PartialOrd + Clone + Sync> Task for Classification<'_, L> {
             classes[class].clone()
         };
         let predicted: Vec<L> = scores.chunks(self.width()).map(winner).collect();
-        (self.score)(&Predictions { rows, predicted: &predicted, classes, scores })
+        (self.score)(&Predictions { setting, rows, predicted: &predicted, classes, scores })
     }
 }

@@ -118,7 +118,7 @@ impl Task for Regression<'_> {
         records.extend(sums.iter().map(|sum| sum + bias));
     }
 
-    fn score(&self, rows: &[usize], predicted: &[f64]) -> f64 {
-        (self.score)(&Predictions { rows, predicted, classes: &[], scores: &[] })
+    fn score(&self, setting: Setting, rows: &[usize], predicted: &[f64]) -> f64 {
+        (self.score)(&Predictions { setting, rows, predicted, classes: &[], scores: &[] })
     }
 }
