@@ -21,6 +21,6 @@ pub use mercer_kernel::{
 };
 pub use mercer_linalg::{Matrix, MatrixView, Row};
 pub use mercer_monitor::{Limits, Observer, Progress, Status};
-pub use primal::{Online, Plane, Primal, PrimalModel};
+pub use primal::{Online, Patience, Plane, Primal, PrimalModel, Weighted};
 pub use report::{Fit, Report};
 pub use settings::{DEFAULT_PASSES, Perceptron};

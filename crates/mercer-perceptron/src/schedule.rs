@@ -25,6 +25,11 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    /// No pass over `rows` yet.
+    pub(crate) fn before(rows: &[u32]) -> Self {
+        Self { status: Status::IterationLimit, passes: 0, mistakes: 0, rows: rows.len() as u64 }
+    }
+
     /// Whether a machine whose last mistake was on this visit, from 1, has had a clean pass since.
     pub(crate) fn has_settled(&self, last_mistake: u64) -> bool {
         self.passes > last_mistake.div_ceil(self.rows)
@@ -40,8 +45,7 @@ impl Schedule {
         monitor: &Monitor<'_>,
         mut visit: impl FnMut(&[u32]) -> u64,
     ) -> Run {
-        let mut run =
-            Run { status: Status::Optimal, passes: 0, mistakes: 0, rows: rows.len() as u64 };
+        let mut run = Run::before(rows);
         let mut shuffled =
             self.seed.map(|seed| (rows.to_vec(), Xoshiro256PlusPlus::seed_from_u64(seed)));
         let mut last_pass = f64::INFINITY;

@@ -8,6 +8,7 @@ mod online;
 mod packed;
 mod planes;
 mod slots;
+mod weighted;
 
 use mercer_linalg::MatrixView;
 use rayon::prelude::*;
@@ -16,6 +17,7 @@ use self::bank::Bank;
 pub use self::model::{Plane, PrimalModel};
 pub use self::online::Online;
 use self::packed::is_wide;
+pub use self::weighted::{Patience, Weighted};
 use crate::examples::{Examples, all_rows};
 use crate::{Error, Fit, Perceptron, Report};
 

@@ -32,7 +32,7 @@ const LARGEST_SQUARED_NORM: f64 = 1e200;
 pub struct Online<L> {
     classes: Classes<L>,
     rate: f64,
-    slots: Slots,
+    pub(super) slots: Slots,
     dense_width: Option<usize>,
     pub(super) banks: Vec<Bank>,
 }

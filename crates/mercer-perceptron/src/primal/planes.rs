@@ -80,8 +80,20 @@ impl<const LANES: usize> Lanes<'_, LANES> {
     /// Adds `steps` times (x, 1) to (w, b), lane by lane.
     #[inline(always)]
     pub(super) fn add<S: Simd>(&mut self, simd: S, x: Point<'_>, steps: [f64; LANES]) {
+        self.add_apart(simd, x, steps, steps);
+    }
+
+    /// The same, with other steps for b.
+    #[inline(always)]
+    pub(super) fn add_apart<S: Simd>(
+        &mut self,
+        simd: S,
+        x: Point<'_>,
+        steps: [f64; LANES],
+        bias_steps: [f64; LANES],
+    ) {
         arithmetic::add(simd, self.strips, x, steps);
-        self.biases.iter_mut().zip(steps).for_each(|(bias, step)| *bias += step);
+        self.biases.iter_mut().zip(bias_steps).for_each(|(bias, step)| *bias += step);
     }
 }
 

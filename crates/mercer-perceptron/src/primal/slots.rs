@@ -18,6 +18,11 @@ pub(super) struct Slots {
 }
 
 impl Slots {
+    /// Each of so many columns in its own place.
+    pub(super) fn all(columns: usize) -> Self {
+        Self { near: columns, far: BTreeMap::new() }
+    }
+
     pub(super) fn len(&self) -> usize {
         self.near + self.far.len()
     }
