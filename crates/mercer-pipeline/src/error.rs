@@ -49,6 +49,10 @@ pub enum Error {
     StrayText { row: usize, label: String },
     #[error("regression needs numbers, and the label {0}")]
     Target(#[from] NotANumber),
+    #[error("the classes need distinct names in sorted order, and each row one of them")]
+    ClassNames,
+    #[error("a model file holds one prediction for each row, and this network makes several")]
+    ManyOutputs,
     #[error("there is no class {0:?}")]
     UnknownClass(String),
     #[error("the share of rows held out comes to none of the {0} rows, or leaves none")]

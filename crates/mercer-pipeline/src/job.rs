@@ -6,6 +6,7 @@ use mercer_data::Ties;
 use mercer_linalg::MatrixView;
 use mercer_monitor::{Limits, Observer};
 
+use crate::bare::Details;
 use crate::encoder::Truth;
 use crate::{Encoder, Error, Options, StandardKernel};
 
@@ -14,6 +15,7 @@ const EPSILON: f64 = 0.1;
 
 pub(crate) struct Job<'a> {
     pub(crate) options: &'a Options,
+    pub(crate) details: Details,
     pub(crate) kernel: Option<StandardKernel>,
     pub(crate) seed: u64,
     pub(crate) encoder: &'a Encoder,

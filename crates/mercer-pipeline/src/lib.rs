@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+pub mod bare;
 mod cross_validation;
 mod data;
 mod decision;

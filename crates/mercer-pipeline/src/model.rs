@@ -22,6 +22,11 @@ pub(crate) trait Model: Send + Sync {
 
     fn predict(&self, x: MatrixView<'_>) -> Result<Truth, Error>;
 
+    /// The same, but by the vote even if it is an SVM with probabilities.
+    fn vote(&self, x: MatrixView<'_>) -> Result<Truth, Error> {
+        self.predict(x)
+    }
+
     /// How many scores a row has.
     fn function_count(&self) -> usize;
 
@@ -44,6 +49,16 @@ pub(crate) trait Model: Send + Sync {
     /// Its settings, and how its training went.
     fn facts(&self) -> Facts;
 
+    /// The steps that each of its problems took. A file does not keep them.
+    fn iterations(&self) -> &[u64] {
+        &[]
+    }
+
+    /// An SVM's support vectors: their training rows, rising, and their values.
+    fn support(&self) -> Option<(&[usize], MatrixView<'_>)> {
+        None
+    }
+
     /// The losses as it learnt, if it is a network.
     fn epochs(&self) -> &[Epoch] {
         &[]
@@ -62,6 +77,14 @@ pub(crate) trait Model: Send + Sync {
 
     /// Adds its section to a model file.
     fn add_to<'a>(&'a self, _: &mut Writer<'a>) {}
+}
+
+/// The most probable class of each row, and the earliest of those that tie.
+pub(crate) fn likeliest(classes: &[u32], probabilities: &[f64]) -> Vec<u32> {
+    let best = |row: &[f64]| {
+        classes[(1..row.len()).fold(0, |best, k| if row[k] > row[best] { k } else { best })]
+    };
+    probabilities.chunks(classes.len()).map(best).collect()
 }
 
 /// One function of the scaled features.

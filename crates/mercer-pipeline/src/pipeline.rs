@@ -24,6 +24,13 @@ pub struct Training {
     pub held_out: Vec<usize>,
 }
 
+impl Training {
+    /// With no row held out.
+    pub fn new(status: Status, rows: usize, is_weighted: bool) -> Self {
+        Self { status, rows, is_weighted, held_out: Vec::new() }
+    }
+}
+
 /// One prediction a row, in the user's own terms.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Predictions<'a> {

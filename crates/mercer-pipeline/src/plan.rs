@@ -122,6 +122,7 @@ impl Plan {
     pub(crate) fn job(&self, limits: Limits, observer: Option<Arc<dyn Observer>>) -> Job<'_> {
         Job {
             options: &self.settings.options,
+            details: Default::default(),
             kernel: self.kernel,
             seed: self.settings.seed,
             encoder: &self.encoder,

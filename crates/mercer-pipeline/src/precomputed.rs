@@ -14,13 +14,22 @@ use crate::{Error, Features, Origin};
 pub(crate) struct Serials(Vec<u32>);
 
 impl Serials {
+    /// Those of a square array.
+    pub(crate) fn in_order(rows: usize) -> Self {
+        Self((0..rows as u32).collect())
+    }
+
+    /// Whether an array of this width is as the solver takes it.
+    pub(crate) fn are_columns(&self, cols: usize) -> bool {
+        self.0.iter().copied().eq(0..cols as u32)
+    }
+
     pub(crate) fn of(features: &Features) -> Result<Self, Error> {
         let view = features.matrix.view();
         let (rows, cols) = (view.rows(), view.cols());
         if features.origin == Origin::Array {
-            let serials = (0..rows as u32).collect();
             return if rows == cols {
-                Ok(Self(serials))
+                Ok(Self::in_order(rows))
             } else {
                 Err(Error::NotSquare { rows, cols })
             };
@@ -39,7 +48,7 @@ impl Serials {
         let first = usize::from(features.origin != Origin::Array);
         let found = view.cols().saturating_sub(first);
         let expected = self.0.iter().max().map_or(0, |&last| last as usize + 1);
-        let in_order = self.0.iter().copied().eq(0..self.0.len() as u32);
+        let in_order = self.are_columns(self.0.len());
         if found < expected || (first == 0 && in_order && found > expected) {
             return Err(Error::KernelWidth { found, expected });
         } else if first == 0 && in_order {

@@ -49,6 +49,8 @@ struct Linear {
     /// Summed over the classes.
     support_vectors: usize,
     machine: Machine,
+    #[serde(skip)]
+    iterations: Vec<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -131,11 +133,18 @@ fn fit(job: &Job<'_>) -> Fitted {
             if options.class_weights.balanced {
                 model = model.balanced();
             }
+            if job.details.allows_any_class_count {
+                model = model.any_class_count();
+            }
+            if !job.details.weighs_the_rest {
+                model = model.unweighted_rest();
+            }
             for (class, weight) in job.class_weights()? {
                 model = model.class_weight(class, weight);
             }
             let model = model.c(c).penalty(penalty).intercept(intercept).tolerance(tolerance);
-            let fit = watched!(job, model.seed(seed)).fit_weighted(x, classes, weights)?;
+            let fit = watched!(job, model.method(job.details.method).seed(seed))
+                .fit_weighted(x, classes, weights)?;
             let class_weights = options.class_weights.clone();
             (Machine::Classes(fit.model, objective, class_weights), fit.report, fit.parts)
         }
@@ -146,13 +155,17 @@ fn fit(job: &Job<'_>) -> Fitted {
                 _ => RegressionLoss::Squared,
             });
             let model = model.c(c).penalty(penalty).intercept(intercept).tolerance(tolerance);
-            let fit = watched!(job, model.seed(seed).epsilon(scaled))
+            let fit = watched!(job, model.method(job.details.method).seed(seed).epsilon(scaled))
                 .fit_weighted(x, targets, weights)?;
             (Machine::Numbers(fit.model, objective, own), fit.report, fit.parts)
         }
     };
     let support_vectors = parts.iter().map(|part| part.support_vectors).sum();
-    Ok((Arc::new(Linear { tolerance, report, support_vectors, machine }), report.status))
+    let iterations = parts.iter().map(|part| part.iterations).collect();
+    Ok((
+        Arc::new(Linear { tolerance, report, support_vectors, machine, iterations }),
+        report.status,
+    ))
 }
 
 impl Linear {
@@ -226,6 +239,10 @@ impl Model for Linear {
             .with("nonzero_weights", self.planes().weights().iter().filter(|&&w| w != 0.0).count())
             .with("iterations", self.report.iterations)
             .with("fit_seconds", self.report.elapsed.as_secs_f64())
+    }
+
+    fn iterations(&self) -> &[u64] {
+        &self.iterations
     }
 
     fn functions(&self) -> Functions<'_> {

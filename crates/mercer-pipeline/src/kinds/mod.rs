@@ -2,8 +2,8 @@
 //! an entry in [`Kind::ALL`].
 
 mod linear;
-mod mlp;
-mod perceptron;
+pub(crate) mod mlp;
+pub(crate) mod perceptron;
 pub(crate) mod svm;
 
 use std::sync::Arc;

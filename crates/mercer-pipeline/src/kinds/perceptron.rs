@@ -4,7 +4,9 @@ use std::iter::repeat_n;
 use std::sync::Arc;
 
 use mercer_linalg::MatrixView;
-use mercer_perceptron::{Certificate, DEFAULT_PASSES, DualModel, Perceptron, PrimalModel, Report};
+use mercer_perceptron::{
+    Certificate, DEFAULT_PASSES, DualModel, Fit, Perceptron, PrimalModel, Report,
+};
 use mercer_store::{Section, Writer};
 use serde::{Deserialize, Serialize};
 
@@ -85,6 +87,12 @@ fn fit(job: &Job<'_>) -> Fitted {
         }
     };
     Ok((Arc::new(Trained { recipe, report, form }), report.status))
+}
+
+/// A primal perceptron that was trained at this rate, and shuffled by this seed if any.
+pub(crate) fn primal(fit: Fit<PrimalModel<u32>>, rate: f64, seed: Option<u64>) -> Arc<dyn Model> {
+    let recipe = Recipe { rate, is_averaged: false, seed };
+    Arc::new(Trained { recipe, report: fit.report, form: Form::Primal(fit.model) })
 }
 
 /// Each row as many times as its weight.

@@ -13,7 +13,7 @@ use serde_json::json;
 use super::{Fitted, Kind, load};
 use crate::encoder::Truth;
 use crate::job::{Job, watched};
-use crate::model::{Function, Functions, Model, OUTSIDE_AND_INSIDE};
+use crate::model::{Function, Functions, Model, OUTSIDE_AND_INSIDE, likeliest};
 use crate::{Check, ClassWeights, Error, Facts, KernelKind, Options, Sides, StandardKernel, Task};
 
 const SECTION: Section = Section::required(KIND.name, 1);
@@ -51,6 +51,8 @@ struct Svm {
     tolerance: f64,
     report: Report,
     machine: Machine,
+    #[serde(skip)]
+    iterations: Vec<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,7 +92,10 @@ fn basics(job: &Job<'_>) -> (StandardKernel, f64, f64) {
 pub(crate) fn svc(job: &Job<'_>) -> Result<Svc<StandardKernel, u32>, Error> {
     let ((kernel, c, tolerance), options) = (basics(job), job.options);
     let svc = Svc::new(kernel).c(c).tolerance(tolerance).seed(job.seed);
-    let mut svc = options.nu.into_iter().fold(svc, Svc::nu);
+    let mut svc = options.nu.into_iter().fold(svc.shrinking(job.details.shrinking), Svc::nu);
+    if job.details.allows_any_class_count {
+        svc = svc.any_class_count();
+    }
     if options.class_weights.balanced {
         svc = svc.balanced();
     }
@@ -108,32 +113,35 @@ pub(crate) fn svc(job: &Job<'_>) -> Result<Svc<StandardKernel, u32>, Error> {
 pub(crate) fn svr(job: &Job<'_>) -> Svr<StandardKernel> {
     let (kernel, c, tolerance) = basics(job);
     let svr = Svr::new(kernel).c(c).epsilon(job.epsilon().0).tolerance(tolerance);
-    watched!(job, job.options.nu.into_iter().fold(svr, Svr::nu))
+    watched!(job, job.options.nu.into_iter().fold(svr.shrinking(job.details.shrinking), Svr::nu))
 }
 
 fn fit(job: &Job<'_>) -> Fitted {
     let (&Job { options, x, weights, .. }, (kernel, c, tolerance)) = (job, basics(job));
     let (mut nu, mut epsilon) = (options.nu, None);
-    let (machine, report) = match job.truth {
+    let (machine, report, parts) = match job.truth {
         _ if job.encoder.task() == Task::OneClass => {
             let svm = OneClass::new(kernel).nu(*nu.get_or_insert(0.5)).tolerance(tolerance);
-            let fit = watched!(job, svm).fit_weighted(x, weights)?;
-            (Machine::OneClass(fit.model), fit.report)
+            let fit =
+                watched!(job, svm.shrinking(job.details.shrinking)).fit_weighted(x, weights)?;
+            (Machine::OneClass(fit.model), fit.report, fit.parts)
         }
         Truth::Classes(classes) => {
             let fit = svc(job)?.fit_weighted(x, classes, weights)?;
-            (Machine::Classes(fit.model), fit.report)
+            (Machine::Classes(fit.model), fit.report, fit.parts)
         }
         Truth::Numbers(targets) => {
             let fit = svr(job).fit_weighted(x, targets, weights)?;
             let chosen = fit.model.epsilon() * job.encoder.target_scaling().divisor;
             epsilon = Some(if nu.is_some() { chosen } else { job.epsilon().1 });
-            (Machine::Numbers(fit.model), fit.report)
+            (Machine::Numbers(fit.model), fit.report, fit.parts)
         }
     };
     let c = (nu.is_none() || epsilon.is_some()).then_some(c);
     let class_weights = options.class_weights.clone();
-    Ok((Arc::new(Svm { c, nu, epsilon, class_weights, tolerance, report, machine }), report.status))
+    let iterations = parts.iter().map(|part| part.iterations).collect();
+    let svm = Svm { c, nu, epsilon, class_weights, tolerance, report, machine, iterations };
+    Ok((Arc::new(svm), report.status))
 }
 
 impl Model for Svm {
@@ -161,6 +169,13 @@ impl Model for Svm {
         Ok(any!(&self.machine, model => model.predict(x)?.into()))
     }
 
+    fn vote(&self, x: MatrixView<'_>) -> Result<Truth, Error> {
+        match &self.machine {
+            Machine::Classes(model) => Ok(model.vote(x)?.into()),
+            _ => self.predict(x),
+        }
+    }
+
     fn function_count(&self) -> usize {
         let classes = self.classes().len().max(2);
         classes * (classes - 1) / 2
@@ -181,11 +196,8 @@ impl Model for Svm {
     fn probabilities(&self, x: MatrixView<'_>) -> Result<(Vec<u32>, Vec<f64>), Error> {
         let Machine::Classes(model) = &self.machine else { return Err(Error::NoProbabilities) };
         // As `predict` chooses, without computing every kernel value a second time.
-        let (all, classes) = (model.probabilities(x)?, model.classes());
-        let likeliest = |row: &[f64]| {
-            classes[(1..row.len()).fold(0, |best, k| if row[k] > row[best] { k } else { best })]
-        };
-        Ok((all.chunks(classes.len()).map(likeliest).collect(), all))
+        let all = model.probabilities(x)?;
+        Ok((likeliest(model.classes(), &all), all))
     }
 
     fn facts(&self) -> Facts {
@@ -202,6 +214,14 @@ impl Model for Svm {
             .with("support_vectors", any!(&self.machine, model => model.support().len()))
             .with("iterations", self.report.iterations)
             .with("fit_seconds", self.report.elapsed.as_secs_f64())
+    }
+
+    fn iterations(&self) -> &[u64] {
+        &self.iterations
+    }
+
+    fn support(&self) -> Option<(&[usize], MatrixView<'_>)> {
+        Some(any!(&self.machine, model => (model.support(), model.support_vectors())))
     }
 
     fn functions(&self) -> Functions<'_> {

@@ -1,5 +1,6 @@
 //! The pipeline, as a caller sees it.
 
+mod bare;
 mod evaluation;
 mod foreign;
 mod old_files;

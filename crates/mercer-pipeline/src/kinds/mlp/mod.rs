@@ -1,5 +1,6 @@
 //! Multi-layer perceptrons, from `mercer-nn`.
 
+pub(crate) mod given;
 mod lesson;
 mod network;
 
@@ -48,7 +49,10 @@ pub(super) const KIND: Kind = Kind {
     },
     fit,
     tune: Some(tune),
-    load: |file| load::<Mlp>(file, SECTION),
+    load: |file| match load::<Mlp>(file, SECTION)? {
+        None => load::<given::Given>(file, given::SECTION),
+        found => Ok(found),
+    },
 };
 
 #[derive(Serialize, Deserialize)]
