@@ -7,5 +7,6 @@ pub mod descent;
 #[cfg(feature = "interior-point")]
 pub mod qp;
 pub mod smo;
+mod vectors;
 
 pub use mercer_monitor::{Limits, Monitor, Observer, Progress, Status};

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use mercer_io::Program;
-use mercer_optim::qp::{Problem, Solver};
+use mercer_optim::qp::Solver;
 use mercer_optim::{Limits, Monitor};
 
 use super::judge::Answer;
@@ -55,13 +55,7 @@ pub(super) fn all(data: &Data) -> Result<Vec<Case>> {
 /// From the matrices in memory, with the default settings.
 pub(super) fn solve(program: &Program) -> Result<Answer> {
     let monitor = Monitor::new(Limits { time: Some(TIME_LIMIT), ..Limits::default() }, None, 1);
-    let problem = Problem::new(program.linear.len())
-        .quadratic(&program.quadratic)?
-        .linear(&program.linear)?
-        .constant(program.constant)?
-        .rows(&program.matrix, &program.rows.lower, &program.rows.upper)?
-        .bounds(&program.columns.lower, &program.columns.upper)?;
-    let solution = Solver::default().solve(&problem, &monitor)?;
+    let solution = Solver::default().solve(&program.problem()?, &monitor)?;
     let (status, iterations) = (solution.status.to_string(), solution.iterations);
     Ok(Answer { status, iterations, x: solution.x, y: solution.y, z: solution.z })
 }

@@ -41,6 +41,19 @@ pub struct Program {
     pub columns: Bounded,
 }
 
+#[cfg(feature = "qp")]
+impl Program {
+    /// The same, checked and ready for the solver.
+    pub fn problem(&self) -> Result<mercer_optim::qp::Problem, mercer_optim::qp::Error> {
+        mercer_optim::qp::Problem::new(self.linear.len())
+            .quadratic(&self.quadratic)?
+            .linear(&self.linear)?
+            .constant(self.constant)?
+            .rows(&self.matrix, &self.rows.lower, &self.rows.upper)?
+            .bounds(&self.columns.lower, &self.columns.upper)
+    }
+}
+
 /// Named quantities with their bounds, which may be infinite.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[allow(missing_docs)]

@@ -5,7 +5,7 @@
 
 use super::path::Direction;
 use super::problem::{Point, Problem, guess, unit};
-use crate::descent::vectors::{add_scaled, dot, largest, update};
+use crate::vectors::{add_scaled, dot, largest, update};
 
 /// What rounding may do to a sum, as a share of its terms.
 pub(super) const ROUNDING: f64 = 1e-14;

@@ -12,7 +12,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::hessian::hessian;
 use super::problem::{Problem, unit};
-use crate::descent::vectors::{add_scaled, dot};
+use crate::vectors::{add_scaled, dot};
 
 /// The share of its terms by which a function must rise above a chord.
 const MARGIN: f64 = 1e-9;

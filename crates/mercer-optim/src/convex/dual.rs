@@ -7,7 +7,7 @@ use super::certificate::ROUNDING;
 use super::hessian::hessian;
 use super::program::require_length;
 use super::{Error, Function, Multipliers, Program, Role};
-use crate::descent::vectors::{add_scaled, dot, update};
+use crate::vectors::{add_scaled, dot, update};
 
 /// A slope that cancels to this share of its terms counts as 0. Otherwise the rounding of a linear
 /// program's multipliers would always make its dual −∞.

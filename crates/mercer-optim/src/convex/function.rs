@@ -1,6 +1,6 @@
 //! What a program is made of.
 
-use crate::descent::vectors::dot;
+use crate::vectors::dot;
 
 /// A smooth function. A closure `|x: &[f64], gradient: &mut [f64]| -> f64` is one.
 pub trait Function {

@@ -2,7 +2,7 @@
 
 use super::Function;
 use super::problem::{Problem, unit};
-use crate::descent::vectors::{add_scaled, largest};
+use crate::vectors::{add_scaled, largest};
 
 impl Problem<'_> {
     /// ∇²L, or the function whose Hessian is not finite.

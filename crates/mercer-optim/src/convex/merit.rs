@@ -9,7 +9,7 @@
 
 use super::path::{Direction, Path};
 use super::problem::{Point, unit};
-use crate::descent::vectors::{add_scaled, largest};
+use crate::vectors::{add_scaled, largest};
 
 /// The share of a slack that one step may use up.
 const TO_BOUNDARY: f64 = 0.995;

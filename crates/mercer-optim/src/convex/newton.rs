@@ -11,7 +11,7 @@
 use mercer_factor::DenseLdlt;
 
 use super::problem::{Point, Problem, unit};
-use crate::descent::vectors::{add_scaled, dot, largest, update};
+use crate::vectors::{add_scaled, dot, largest, update};
 
 const REFINEMENTS: usize = 4;
 

@@ -11,7 +11,7 @@
 use super::merit;
 use super::newton::Newton;
 use super::problem::{Point, Problem, guess, unit};
-use crate::descent::vectors::dot;
+use crate::vectors::dot;
 
 /// Newton's step. The vectors after the first have an entry for each function.
 pub(super) struct Direction {

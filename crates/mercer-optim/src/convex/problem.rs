@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::Function;
-use crate::descent::vectors::{add_scaled, largest};
+use crate::vectors::{add_scaled, largest};
 
 /// The objective, then the inequalities, then the equalities.
 pub(super) struct Problem<'a> {

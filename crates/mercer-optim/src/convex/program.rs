@@ -7,7 +7,7 @@ use super::bounds::{Bounds, Fenced};
 use super::problem::Problem;
 use super::solve::solve;
 use super::{Function, Role, Solution};
-use crate::descent::vectors::first_crossed;
+use crate::vectors::first_crossed;
 
 /// Why a program cannot be worked on.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -6,7 +6,7 @@ use super::certificate::{Certificate, FAR, Standard};
 use super::merit::{self, Step};
 use super::path::Path;
 use super::problem::{Point, Problem, unit};
-use crate::descent::vectors::{dot, largest};
+use crate::vectors::{dot, largest};
 
 /// Fruitless iterations, one after another, before a run is given up.
 const PATIENCE: u64 = 20;

@@ -8,7 +8,7 @@ use super::Program;
 use super::curvature::Witness;
 use super::problem::Problem;
 use super::run::End;
-use crate::descent::vectors::largest;
+use crate::vectors::largest;
 
 /// One of a program's functions. Constraints of a kind count from 0, as they were added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,8 +14,8 @@ use mercer_monitor::{Monitor, Status};
 use super::driver::Step;
 use super::error::require;
 use super::objective::{Objective, Point};
-use super::vectors::{add_scaled, dot, largest, update};
 use super::{Error, Set, wolfe};
+use crate::vectors::{add_scaled, dot, largest, update};
 
 #[derive(Clone)]
 struct Pair {

@@ -37,7 +37,6 @@ mod set;
 mod sgd;
 mod spectral;
 mod stepper;
-pub(crate) mod vectors;
 mod wolfe;
 
 use mercer_monitor::Monitor;

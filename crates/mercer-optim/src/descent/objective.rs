@@ -1,7 +1,7 @@
 //! The user's function as the methods see it.
 
 use super::Set;
-use super::vectors::{add_scaled, dot, largest};
+use crate::vectors::{add_scaled, dot, largest};
 
 /// Values that differ by less than this share may differ by rounding alone.
 const NOISE: f64 = 1e-10;

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::error::require;
 use super::set::require_bounds;
-use super::vectors::largest;
 use super::{Descent, Error, Solution};
+use crate::vectors::largest;
 
 /// Starts drawn evenly from a box. The descents are free to leave it.
 #[derive(Clone, Copy, Debug, PartialEq)]

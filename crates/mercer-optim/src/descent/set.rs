@@ -3,7 +3,7 @@
 use super::Error;
 use super::error::{is_size, require, require_length, require_start};
 use super::objective::Point;
-use super::vectors::{add_scaled, dot, first_crossed, largest, update};
+use crate::vectors::{add_scaled, dot, first_crossed, largest, update};
 
 /// A closed convex set.
 #[derive(Clone, Debug, PartialEq)]

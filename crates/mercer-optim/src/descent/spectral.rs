@@ -8,8 +8,8 @@ use mercer_monitor::{Monitor, Status};
 
 use super::driver::Step;
 use super::objective::{Objective, Point};
-use super::vectors::{dot, largest, update};
 use super::wolfe::{DECREASE, GROWTH, TRIALS, failure};
+use crate::vectors::{dot, largest, update};
 
 pub(super) struct Spectral {
     length: Option<f64>,

@@ -10,7 +10,7 @@
 use mercer_monitor::Status;
 
 use super::objective::{Objective, Point};
-use super::vectors::{dot, update};
+use crate::vectors::{dot, update};
 
 /// c₁.
 pub(super) const DECREASE: f64 = 1e-4;

@@ -12,8 +12,9 @@
 use mercer_linalg::simd::dot;
 
 use super::error::{Error, check_finite, check_size};
+use super::extremes::{larger, smaller};
 use super::problem::Problem;
-use super::vector::{larger, largest, smaller};
+use crate::vectors::largest_of;
 
 /// A point's residuals and objectives, in the problem's own units.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -133,8 +134,8 @@ impl Point {
             objective,
             dual_objective: objective - duality_gap,
             duality_gap,
-            primal_residual: largest(self.violations(problem)),
-            dual_residual: largest(self.dual_residual.iter().copied()),
+            primal_residual: largest_of(self.violations(problem)),
+            dual_residual: largest_of(self.dual_residual.iter().copied()),
         }
     }
 }

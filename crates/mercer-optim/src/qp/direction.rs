@@ -8,9 +8,10 @@
 
 use mercer_linalg::simd::{dot, vectorized};
 
+use super::extremes::{larger, smaller};
 use super::sides::Iterate;
 use super::springs::Springs;
-use super::vector::{add_scaled, larger, largest, smaller};
+use crate::vectors::{add_scaled, largest_of};
 
 #[derive(Clone)]
 pub(super) struct Direction {
@@ -124,5 +125,6 @@ impl Direction {
 /// The longest step that leaves every value at 0 or above.
 #[inline(always)]
 fn limit(values: &[f64], changes: &[f64]) -> f64 {
-    largest(values.iter().zip(changes).map(|(value, &change)| smaller(0.0, change) / value)).recip()
+    largest_of(values.iter().zip(changes).map(|(value, &change)| smaller(0.0, change) / value))
+        .recip()
 }

@@ -7,9 +7,10 @@
 use mercer_linalg::simd::{dot, sum_of_terms, vectorized};
 
 use super::certificate::Point;
+use super::extremes::{larger, smaller};
 use super::problem::Problem;
 use super::scaling::Units;
-use super::vector::{larger, largest, smaller};
+use crate::vectors::largest_of;
 
 /// The least that a residual's own terms count for, in our units: all may tend to 0 with it.
 const LEAST_TERMS: f64 = 1e-3;
@@ -27,7 +28,7 @@ pub(super) struct Errors {
 impl Errors {
     /// Infinite for a point with NaN in it.
     pub(super) fn worst(self) -> f64 {
-        largest([self.primal, self.dual, self.gap].into_iter()).min(f64::INFINITY)
+        largest_of([self.primal, self.dual, self.gap].into_iter()).min(f64::INFINITY)
     }
 }
 
@@ -47,9 +48,9 @@ impl Norm {
         vectorized(
             #[inline(always)]
             || {
-                let own = largest(residuals.iter().zip(weights).map(|(r, weight)| r * weight));
+                let own = largest_of(residuals.iter().zip(weights).map(|(r, weight)| r * weight));
                 let gap = sum_of_terms(residuals, in_gap, |r, weight| r.abs() * weight);
-                largest([own, gap].into_iter()).min(f64::INFINITY)
+                largest_of([own, gap].into_iter()).min(f64::INFINITY)
             },
         )
     }
@@ -102,8 +103,8 @@ impl<'a> Gauge<'a> {
                 let violations = point.violations(problem).zip(&self.primal.weights);
                 let residuals = point.dual_residual.iter().zip(&self.dual.weights);
                 Errors {
-                    primal: largest(violations.map(|(violation, weight)| violation * weight)),
-                    dual: largest(residuals.map(|(residual, weight)| residual * weight)),
+                    primal: largest_of(violations.map(|(violation, weight)| violation * weight)),
+                    dual: largest_of(residuals.map(|(residual, weight)| residual * weight)),
                     gap: gap / objective,
                 }
             },
@@ -113,7 +114,7 @@ impl<'a> Gauge<'a> {
     #[inline(always)]
     fn weigh_primal(&mut self, point: &Point, per_objective: f64) {
         let (units, Norm { weights, in_gap }) = (&self.units.values, &mut self.primal);
-        let norm = largest(point.values.iter().zip(units).map(|(value, unit)| value * unit));
+        let norm = largest_of(point.values.iter().zip(units).map(|(value, unit)| value * unit));
         for ((weight, &terms), unit) in weights.iter_mut().zip(&self.terms.values).zip(units) {
             *weight = 1.0 / size(terms, norm, unit.recip());
         }
@@ -126,7 +127,7 @@ impl<'a> Gauge<'a> {
         let z = &point.multipliers[..weights.len()];
         let mut norm = 0.0;
         for part in [&point.curvature[..], &self.problem.linear, &point.reaction, z] {
-            norm = larger(norm, largest(part.iter().zip(units).map(|(term, unit)| term / unit)));
+            norm = larger(norm, largest_of(part.iter().zip(units).map(|(term, unit)| term / unit)));
         }
         let (norm, per_unit) = (norm * self.units.objective, self.units.objective.recip());
         for ((weight, &terms), unit) in weights.iter_mut().zip(&self.terms.dual_residual).zip(units)

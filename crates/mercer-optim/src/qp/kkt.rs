@@ -8,7 +8,7 @@
 use mercer_factor::{BadPivot, Ldlt, Path, TooLarge};
 
 use super::problem::Problem;
-use super::vector::largest;
+use crate::vectors::largest_of;
 
 const REFINEMENTS: usize = 5;
 
@@ -76,7 +76,7 @@ impl Kkt {
         if excess.iter().all(|&excess| excess >= 0.0) {
             return true;
         }
-        let rounding = 1e-13 * largest(problem.diagonal.iter().copied()) + 1e-100;
+        let rounding = 1e-13 * largest_of(problem.diagonal.iter().copied()) + 1e-100;
         // A huge D₂ cuts the rows off.
         self.added.fill(-1e200);
         self.added

@@ -23,6 +23,7 @@
 mod certificate;
 mod direction;
 mod error;
+mod extremes;
 mod gauge;
 mod kkt;
 mod polish;
@@ -36,7 +37,6 @@ mod sides;
 mod springs;
 mod start;
 mod step;
-mod vector;
 
 pub use mercer_factor::Path;
 use mercer_monitor::{Monitor, Status};

@@ -5,7 +5,7 @@ use super::certificate::Point;
 use super::regularisation::Regularisation;
 use super::sides::Iterate;
 use super::springs::Springs;
-use super::vector::add_scaled;
+use crate::vectors::add_scaled;
 
 const STIFF: f64 = 1e10;
 /// Each step removes most of what the regularisation left in the last.

@@ -11,7 +11,7 @@ use super::problem::Problem;
 use super::rows::Rows;
 use super::scaling::Units;
 use super::search::{Budget, Search};
-use super::vector::largest;
+use crate::vectors::largest_of;
 
 /// What a proof's equations may miss by, as a share of their largest terms.
 const ROUNDING: f64 = 1e-8;
@@ -58,7 +58,7 @@ pub(super) fn find(scaled: &Problem, units: &Units, budget: &Budget<'_>) -> Opti
     {
         let mut z: Vec<_> = weights.iter().zip(&units.values).map(|(w, unit)| w / unit).collect();
         Proof::Infeasible { y: z.split_off(variables), z }
-    } else if largest(nearest.violations(scaled)) <= ROUNDING {
+    } else if largest_of(nearest.violations(scaled)) <= ROUNDING {
         let cone = steepest_ray(scaled);
         let ray = checked_ray(&cone, &solve(&cone, budget)?)?;
         let direction = ray.iter().zip(&units.values).map(|(d, unit)| d * unit / units.objective);
@@ -103,7 +103,7 @@ fn least_violation(problem: &Problem) -> Problem {
 
 /// The weights (z, y) that `y` leads to, if they prove that no point is feasible.
 fn farkas(problem: &Problem, nearest: &Point, y: &[f64]) -> Option<Vec<f64>> {
-    let (variables, allowed) = (problem.variables(), ROUNDING * largest(y.iter().copied()));
+    let (variables, allowed) = (problem.variables(), ROUNDING * largest_of(y.iter().copied()));
     let term = |index: usize, weight: f64| match weight {
         0.0 => 0.0,
         ..0.0 => weight * problem.lower[index],
@@ -150,7 +150,7 @@ fn steepest_ray(problem: &Problem) -> Problem {
     let above = problem.triangle.transposed(variables);
     for (index, &diagonal) in problem.diagonal.iter().enumerate().filter(|(_, p)| **p > 0.0) {
         let row = problem.triangle.row(index).chain([(index, diagonal)]).chain(above.row(index));
-        let size = largest(row.clone().map(|(_, value)| value));
+        let size = largest_of(row.clone().map(|(_, value)| value));
         cone.matrix.push(row.map(|(column, value)| (column, value / size)));
         cone.lower.push(0.0);
         cone.upper.push(0.0);
@@ -164,8 +164,8 @@ fn checked_ray(cone: &Problem, found: &Point) -> Option<Vec<f64>> {
     let fall = -dot(ray.x(), &cone.linear);
     let bought: f64 = ray.violations(cone).zip(&ray.multipliers).map(|(v, w)| v * w.abs()).sum();
     let terms: f64 = ray.x().iter().zip(&cone.linear).map(|(d, q)| (d * q).abs()).sum();
-    let is_proof = largest(ray.x().iter().copied()) > 0.5
-        && largest(ray.violations(cone)) <= ROUNDING
+    let is_proof = largest_of(ray.x().iter().copied()) > 0.5
+        && largest_of(ray.violations(cone)) <= ROUNDING
         && fall > MARGIN * bought + ROUNDING * terms;
     is_proof.then(|| ray.x().iter().map(|d| d / fall).collect())
 }

@@ -2,8 +2,8 @@
 //! numbers are near 1. They are powers of two, so changing units rounds nothing.
 
 use super::certificate::Point;
+use super::extremes::{larger, smaller};
 use super::problem::Problem;
-use super::vector::{larger, smaller};
 
 const MOST_PASSES: usize = 12;
 /// An entry this far below the largest of its row or column is taken for noise.

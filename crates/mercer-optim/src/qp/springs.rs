@@ -12,12 +12,12 @@
 use mercer_factor::BadPivot;
 use mercer_linalg::simd::vectorized;
 
+use super::extremes::larger;
 use super::gauge::Gauge;
 use super::kkt::Kkt;
 use super::problem::Problem;
 use super::regularisation::Regularisation;
 use super::sides::Sides;
-use super::vector::larger;
 
 /// Stands for no spring at all, whose inverse would be infinite.
 const SLACKEST: f64 = 1e-150;

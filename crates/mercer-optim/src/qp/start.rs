@@ -2,10 +2,11 @@
 //! that balance the objective there, and both pushed inside their bounds.
 
 use super::certificate::Point;
+use super::extremes::{larger, smaller};
 use super::regularisation::Regularisation;
 use super::sides::Iterate;
 use super::springs::Springs;
-use super::vector::{larger, largest, smaller};
+use crate::vectors::largest_of;
 
 /// A bound this many times further off than x is large stands for infinity, and must not set the
 /// scale of the start.
@@ -31,7 +32,7 @@ pub(super) fn start(springs: &mut Springs<'_>) -> Iterate {
     }
     let sides = &springs.sides.all[..inequalities];
     let mut slacks: Vec<_> = sides.iter().map(|side| side.room(&point.values)).collect();
-    let reach = FAR * largest(point.values.iter().copied()).max(1.0);
+    let reach = FAR * largest_of(point.values.iter().copied()).max(1.0);
     push_inside(&mut slacks, &mut multipliers, reach);
     let mut iterate = Iterate { point, slacks, multipliers };
     iterate.update(problem, &springs.sides);

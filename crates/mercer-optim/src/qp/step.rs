@@ -3,11 +3,11 @@
 use mercer_linalg::simd::dot;
 
 use super::direction::Direction;
+use super::extremes::larger;
 use super::gauge::{Errors, Gauge};
 use super::regularisation::Regularisation;
 use super::sides::Iterate;
 use super::springs::Springs;
-use super::vector::larger;
 
 /// Each side gives by this share of its size as its multiplier doubles. Otherwise rounding in a
 /// constraint that others imply would send the multipliers to infinity.

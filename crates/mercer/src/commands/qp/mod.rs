@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use mercer_io::Program;
 use mercer_monitor::{Monitor, Status};
-use mercer_optim::qp::{self, Constraint, Problem, Proof, Solution, Solver};
+use mercer_optim::qp::{self, Constraint, Proof, Solution, Solver};
 use mercer_pipeline::Facts;
 
 use self::listing::Listing;
@@ -26,7 +26,7 @@ pub(crate) fn run(args: &QpArgs, console: &Console) -> Result<Exit, Error> {
     let (start, watcher) = (Instant::now(), Watcher::new(console.progress("solving")));
     let monitor = Monitor::new(args.limits.into(), Some(&watcher), 1);
     let mut solver = Solver::default().tolerance(args.tolerance);
-    let solution = interrupt::deferred(|| solver.solve(&pose(&program)?, &monitor))
+    let solution = interrupt::deferred(|| solver.solve(&program.problem()?, &monitor))
         .map_err(|error| Error::in_file(&args.file, explain(&error, &program)))?;
     let facts = summary(&program, &solution).with("solve_seconds", start.elapsed().as_secs_f64());
     drop(watcher);
@@ -50,15 +50,6 @@ pub(crate) fn run(args: &QpArgs, console: &Console) -> Result<Exit, Error> {
         console.print(&facts)?;
     }
     Ok(if solution.status.is_success() { Exit::Success } else { Exit::StoppedShort })
-}
-
-fn pose(program: &Program) -> Result<Problem, qp::Error> {
-    Problem::new(program.linear.len())
-        .quadratic(&program.quadratic)?
-        .linear(&program.linear)?
-        .constant(program.constant)?
-        .rows(&program.matrix, &program.rows.lower, &program.rows.upper)?
-        .bounds(&program.columns.lower, &program.columns.upper)
 }
 
 fn explain(error: &qp::Error, program: &Program) -> String {

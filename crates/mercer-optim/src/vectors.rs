@@ -25,11 +25,17 @@ pub(crate) fn add_scaled(x: &mut [f64], factor: f64, z: &[f64]) {
 
 /// ‖x‖∞, or NaN if an entry is.
 pub(crate) fn largest(x: &[f64]) -> f64 {
-    // Magnitudes order as their bits do, with NaN above them all.
     vectorized(
         #[inline(always)]
-        || f64::from_bits(x.iter().fold(0, |most, x| most.max(x.abs().to_bits()))),
+        || largest_of(x.iter().copied()),
     )
+}
+
+/// The same for values that are made as they are needed.
+#[inline(always)]
+pub(crate) fn largest_of(values: impl Iterator<Item = f64>) -> f64 {
+    // Magnitudes order as their bits do, with NaN above them all, and signed integers vectorise.
+    f64::from_bits(values.fold(0, |most: i64, value| most.max(value.abs().to_bits() as i64)) as u64)
 }
 
 /// The first place whose bounds have no finite number between them.
