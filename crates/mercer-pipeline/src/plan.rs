@@ -119,6 +119,12 @@ impl Plan {
         Ok(Pipeline { encoder: self.encoder.clone(), model, training })
     }
 
+    /// Takes options that a search has changed. Those change nothing about the data.
+    pub(crate) fn adopt(&mut self, options: &crate::Options) {
+        self.settings.options = options.clone();
+        self.kernel = self.kernel.map(|own| options.gamma.map_or(own, |new| own.with_gamma(new)));
+    }
+
     pub(crate) fn job(&self, limits: Limits, observer: Option<Arc<dyn Observer>>) -> Job<'_> {
         Job {
             options: &self.settings.options,

@@ -5,13 +5,14 @@
 
 mod race;
 pub(crate) mod svm;
+mod threshold;
 
 use std::time::{Duration, Instant};
 
 use mercer_data::Split;
 use mercer_monitor::{Limits, Oversight, Status};
 
-use crate::{Error, Facts, Metric, Options, Settings, Study, Task};
+use crate::{Error, Facts, Metric, Options, Plan, Settings, Study, Task};
 
 /// How to search.
 #[derive(Clone, Copy, Debug)]
@@ -70,6 +71,10 @@ pub struct Trial {
     pub score: f64,
     /// Whether it was fitted to all the training rows of every fold. If not, the score is an estimate.
     pub is_full: bool,
+    /// The share of each fold's training rows that it was fitted to.
+    pub share: f64,
+    /// How many of the folds it ran. Scores compare only at the same share and number of folds.
+    pub folds: usize,
     /// A success if all its fits met their tolerance.
     pub status: Status,
 }
@@ -105,13 +110,34 @@ impl Tuning {
 }
 
 /// All that a kind of model is given to search with.
-#[derive(Clone)]
 pub(crate) struct Contest<'a> {
     pub(crate) study: &'a Study,
+    /// The study's plan, with all its training rows.
+    whole: &'a Plan,
     splits: &'a [Split],
     metric: Metric,
     is_grid: bool,
-    oversight: Oversight,
+    oversight: &'a Oversight,
+    start: Instant,
+}
+
+impl Contest<'_> {
+    /// The same contest, judged by `metric`, as its kind of model runs it.
+    fn by(&self, metric: Metric) -> Result<Standings, Error> {
+        self.study.settings.model.tune.expect("checked")(&Self { metric, ..*self })
+    }
+
+    /// With the time that is left.
+    fn oversight(&self) -> Oversight {
+        let limits = self.oversight.limits.for_search().after(self.start.elapsed());
+        Oversight { limits, ..self.oversight.clone() }
+    }
+
+    /// The first few of `trials`, which an earlier search has ranked, judged anew.
+    fn race_best<'a>(&self, trials: impl Iterator<Item = &'a Trial>) -> Result<Standings, Error> {
+        let best = trials.take(if self.is_grid { 12 } else { 6 });
+        self.race(best.map(|trial| trial.candidate.clone()).collect())
+    }
 }
 
 /// What a kind of model's search found.
@@ -120,6 +146,24 @@ pub(crate) struct Standings {
     trials: Vec<Trial>,
     best: Option<usize>,
     stopped: Option<Status>,
+}
+
+impl Standings {
+    /// Places among the trials: the most thorough first, and those alike from the best down.
+    fn ranked(&self, metric: Metric) -> Vec<usize> {
+        let merit = |trial: &Trial| metric.merit(trial.score).max(f64::NEG_INFINITY);
+        let mut places: Vec<_> = (0..self.trials.len()).collect();
+        places.sort_by(|&a, &b| {
+            let (a, b) = (&self.trials[a], &self.trials[b]);
+            let by_effort = b.share.total_cmp(&a.share).then(b.folds.cmp(&a.folds));
+            by_effort.then(merit(b).total_cmp(&merit(a)))
+        });
+        places
+    }
+
+    fn best_first(&self, metric: Metric) -> impl Iterator<Item = &Trial> {
+        self.ranked(metric).into_iter().map(|place| &self.trials[place])
+    }
 }
 
 impl Tuner {
@@ -135,14 +179,18 @@ impl Tuner {
     }
 
     fn metric_for(&self, study: &Study) -> Result<Metric, Error> {
-        let is_classes = study.task == Task::Classify;
-        match self.metric {
-            Some(metric) if metric.is_for_classes() == is_classes => Ok(metric),
-            Some(metric) => Err(Error::OtherMetric { metric, task: study.task }),
-            None if !is_classes => Ok(Metric::R2),
-            None if study.settings.options.class_weights.balanced => Ok(Metric::BalancedAccuracy),
-            None => Ok(Metric::Accuracy),
+        match self.metric.unwrap_or(usual_metric(study)) {
+            metric if metric.is_for_classes() == (study.task == Task::Classify) => Ok(metric),
+            metric => Err(Error::OtherMetric { metric, task: study.task }),
         }
+    }
+}
+
+fn usual_metric(study: &Study) -> Metric {
+    match study.task {
+        Task::Classify if study.settings.options.class_weights.balanced => Metric::BalancedAccuracy,
+        Task::Classify => Metric::Accuracy,
+        _ => Metric::R2,
     }
 }
 
@@ -150,21 +198,33 @@ impl Study {
     /// Searches, and takes the winner's settings as its own, so that [`into_plan`](Self::into_plan)
     /// fits it. The search leaves a quarter of a time limit for that.
     pub fn tune(&mut self, tuner: &Tuner, oversight: &Oversight) -> Result<Tuning, Error> {
+        self.tune_plan(&mut self.clone().into_plan()?, tuner, oversight)
+    }
+
+    /// The same for a caller that has this study's `plan` already, which takes the winner too.
+    pub fn tune_plan(
+        &mut self,
+        plan: &mut Plan,
+        tuner: &Tuner,
+        oversight: &Oversight,
+    ) -> Result<Tuning, Error> {
         tuner.check(&self.settings)?;
         let (start, metric) = (Instant::now(), tuner.metric_for(self)?);
         self.settings.options.probability |= metric == Metric::LogLoss;
-        let (splits, mut oversight) = (self.splits(tuner.folds)?, oversight.clone());
-        oversight.limits = oversight.limits.for_search();
+        let (splits, is_grid) = (&self.splits(tuner.folds)?, tuner.is_grid);
 
         let contest =
-            Contest { study: self, splits: &splits, metric, is_grid: tuner.is_grid, oversight };
-        let Standings { trials, best, stopped } =
-            self.settings.model.tune.expect("checked")(&contest)?;
+            Contest { study: self, whole: plan, splits, metric, is_grid, oversight, start };
+        let Standings { trials, best, stopped } = match contest.by(metric)? {
+            found if metric == Metric::Auc => contest.with_useful_threshold(found)?,
+            found => found,
+        };
         match best.map(|best| &trials[best]) {
             Some(best) if best.score.is_nan() => return Err(Error::NoScore(metric)),
             Some(best) => self.settings.options = best.candidate.applied_to(&self.settings.options),
             None => {}
         }
+        plan.adopt(&self.settings.options);
         Ok(Tuning { metric, folds: splits.len(), trials, best, stopped, elapsed: start.elapsed() })
     }
 }

@@ -1,16 +1,14 @@
 //! Hands the folds and the metric to `mercer-svm`'s search over C, γ and ε.
 
-use std::time::Instant;
-
 use mercer_data::metrics::{ClassOutcomes, Outcomes};
-use mercer_monitor::Status;
+use mercer_monitor::{Oversight, Status};
 use mercer_svm::{Features, Predictions, Search, Setting, Trials, Validation};
 
 use super::{Candidate, Contest, Standings, Trial};
 use crate::encoder::Truth;
 use crate::job::Job;
 use crate::kinds::svm::{svc, svr};
-use crate::{Error, Metric, Plan};
+use crate::{Error, Metric};
 
 pub(crate) fn tune(contest: &Contest<'_>) -> Result<Standings, Error> {
     if contest.metric != Metric::LogLoss {
@@ -18,26 +16,18 @@ pub(crate) fn tune(contest: &Contest<'_>) -> Result<Standings, Error> {
     }
     // The search has scores and no probabilities. It finds where the scores rank the rows best,
     // and the settings around there are then calibrated and judged in full.
-    let start = Instant::now();
-    let found = search(&Contest { metric: Metric::Auc, ..contest.clone() })?;
-    let mut trials = found.trials;
-    trials.sort_by(|a, b| b.is_full.cmp(&a.is_full).then(b.score.total_cmp(&a.score)));
-    trials.truncate(if contest.is_grid { 12 } else { 6 });
-    let mut contest = contest.clone();
-    contest.oversight.limits = contest.oversight.limits.after(start.elapsed());
-    contest.race(trials.into_iter().map(|trial| trial.candidate).collect())
+    contest.race_best(contest.by(Metric::Auc)?.best_first(Metric::Auc))
 }
 
 fn search(contest: &Contest<'_>) -> Result<Standings, Error> {
-    let &Contest { study, splits, metric, .. } = contest;
-    let (start, whole) = (Instant::now(), study.clone().into_plan()?);
+    let &Contest { study, whole, splits, metric, .. } = contest;
     let of_fold = |number: usize| Ok(study.fold(&splits[number])?.into_matrix());
-    let features = match is_the_same_in_every_fold(contest, &whole)? {
+    let features = match is_the_same_in_every_fold(contest)? {
         true => Features::Shared(whole.matrix().view()),
         false => Features::PerSplit(&of_fold),
     };
-    let job = whole
-        .job(contest.oversight.limits.after(start.elapsed()), contest.oversight.observer.clone());
+    let Oversight { limits, observer } = contest.oversight();
+    let job = whole.job(limits, observer);
     let validation = Validation { features, splits, weights: job.weights };
     let (search, unit) = (space(contest, &job), job.encoder.target_scaling());
 
@@ -63,9 +53,9 @@ fn search(contest: &Contest<'_>) -> Result<Standings, Error> {
 }
 
 /// Whether fitting the scaling and filling inside each fold changes nothing.
-fn is_the_same_in_every_fold(contest: &Contest<'_>, whole: &Plan) -> Result<bool, Error> {
+fn is_the_same_in_every_fold(contest: &Contest<'_>) -> Result<bool, Error> {
     for split in contest.splits {
-        if contest.study.fold(split)?.matrix() != whole.matrix() {
+        if contest.study.fold(split)?.matrix() != contest.whole.matrix() {
             return Ok(false);
         }
     }
@@ -120,6 +110,8 @@ fn standings(found: &Trials, metric: Metric, job: &Job<'_>) -> Standings {
             candidate,
             score: metric.merit(trial.score),
             is_full: trial.is_full,
+            share: trial.share,
+            folds: trial.splits,
             status: trial.status,
         }
     };

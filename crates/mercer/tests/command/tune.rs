@@ -90,3 +90,24 @@ fn a_fold_with_one_class_to_learn_from_is_left_out() {
     let sandbox = Sandbox::new("t,x,y\n1,.1,a\n2,.2,a\n3,.9,b\n4,.3,a\n5,.8,b\n6,.1,a\n");
     assert_eq!(sandbox.json("train data --time t --folds 5")["folds"], 3);
 }
+
+#[test]
+fn the_best_auc_is_not_that_of_a_model_with_one_answer() {
+    // Every C ranks these rows perfectly, and the least leaves them all in the larger class.
+    let row = |row: usize| format!("{} 1:0.{:02}", row < 12, row + 9 * usize::from(row >= 12));
+    let sandbox = Sandbox::new(lines(60, row));
+    for model in ["--grid libsvm", "--kernel linear", "--model linear"] {
+        let tuned = sandbox.json(&format!("tune data --metric auc --test data {model}"));
+        let share = |name: &str| tuned[name].as_f64().unwrap();
+        assert!(share("cv_score") > 0.99 && share("accuracy") >= 0.9, "{model}: {tuned}");
+    }
+}
+
+#[test]
+fn scores_say_which_rows_they_are_from() {
+    let sandbox = Sandbox::new(PENGUINS);
+    let printed = sandbox.ok("train data -t species --folds 2 --validation 0.25");
+    assert!(printed.contains("rows in folds") && printed.contains("held-out rows"), "{printed}");
+    assert!(!printed.contains("test rows"), "{printed}");
+    assert_eq!(sandbox.json("train data -t species --folds 2")["test_rows"], 344);
+}

@@ -55,8 +55,8 @@ pub(crate) fn run(
 
     let mut tuning = None;
     if let (Some(tuner), Some(study)) = (&tuner, &mut for_folds) {
-        let found = search::run(study, tuner, limits, console).map_err(explain)?;
-        (plan, limits) = (study.clone().into_plan().map_err(explain)?, found.limits_after(limits));
+        let found = search::run(study, &mut plan, tuner, limits, console).map_err(explain)?;
+        limits = found.limits_after(limits);
         tuning = Some(found);
     }
 
@@ -105,7 +105,7 @@ pub(crate) fn run(
                 .cross_validate(study, folds, limits.after(start.elapsed()), console)
                 .map_err(explain)?;
         }
-        console.print(&scores.added_to(facts))?;
+        console.print(&scores.added_to(facts, console))?;
 
         let (title, search) =
             (page::name_of(&args.data), tuning.as_ref().and_then(search::for_page));

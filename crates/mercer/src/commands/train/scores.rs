@@ -50,13 +50,21 @@ impl Scores {
     }
 
     /// The first scores stand among `facts`, and each of the others under its own name.
-    pub(super) fn added_to(&self, facts: Facts) -> Facts {
+    pub(super) fn added_to(&self, facts: Facts, console: &Console) -> Facts {
         self.0.iter().enumerate().fold(facts, |facts, (place, (rows, evaluation, _))| {
             let (name, own) = match rows {
                 Rows::CrossValidated { folds } => ("cross_validation", Facts::of("folds", folds)),
                 _ => ("validation", Facts::default()),
             };
-            let own = own.and(evaluation.facts());
+            let mut scores = evaluation.facts();
+            // A program finds the count under one name, and a person is told which rows they are.
+            let heading = match rows {
+                Rows::CrossValidated { .. } => "rows_in_folds",
+                Rows::HeldOut => "held-out_rows",
+                _ => "test_rows",
+            };
+            let count = (!console.json).then(|| scores.0.shift_remove("test_rows")).flatten();
+            let own = own.with_some(heading, count).and(scores);
             if place == 0 { facts.and(own) } else { facts.with(name, own) }
         })
     }

@@ -1,7 +1,7 @@
 //! Runs `tune`'s search, and tells what it found.
 
 use mercer_monitor::Limits;
-use mercer_pipeline::{Candidate, Error, Facts, Study, Trial, Tuner, Tuning};
+use mercer_pipeline::{Candidate, Error, Facts, Plan, Study, Trial, Tuner, Tuning};
 use mercer_report::{Scale, Search, SearchAxis};
 
 use crate::console::Console;
@@ -11,12 +11,13 @@ use crate::watcher::Watcher;
 /// Ctrl-C ends the search alone, so that its best setting is still fitted.
 pub(super) fn run(
     study: &mut Study,
+    plan: &mut Plan,
     tuner: &Tuner,
     limits: Limits,
     console: &Console,
 ) -> Result<Tuning, Error> {
     let oversight = Watcher::new(console.progress("searching")).within(limits);
-    let tuning = interrupt::deferred(|| study.tune(tuner, &oversight))?;
+    let tuning = interrupt::deferred(|| study.tune_plan(plan, tuner, &oversight))?;
     drop(oversight);
     interrupt::forget();
     match (tuning.stopped, tuning.winner()) {
