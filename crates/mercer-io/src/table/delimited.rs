@@ -1,4 +1,5 @@
-//! The rows of delimited text. Memory holds one block of the file, or one record if that is longer.
+//! The rows of delimited text, a record at a time, with its comments, gaps and totals. Blocks that
+//! have none of those go the quick way, through [`regular`](super::regular).
 
 use mercer_data::{Labels, Places};
 use mercer_table::Gathering;
@@ -7,6 +8,7 @@ use rayon::prelude::*;
 use super::header::Top;
 use super::records::{Mark, NO_SEPARATOR, Splitter};
 use super::regular::Shape;
+use super::totals::{may_be_totals, sums_up};
 use super::window::Window;
 use super::{Dialect, Rows, Skipped, TableReader, layout};
 use crate::blocks::{BLOCK_BYTES, lines};
@@ -16,17 +18,13 @@ use crate::{Cause, Place, Source};
 /// How many blocks the threads share at a time.
 const MOST_BLOCKS: usize = 32;
 
-pub(super) fn may_be_totals(first_cell: &str) -> bool {
-    let is = |word: &&str| word.eq_ignore_ascii_case(first_cell.trim_end_matches(':'));
-    ["total", "totals", "grand total"].iter().any(is)
-}
-
 struct Delimited<'a> {
     window: Window<'a>,
-    separator: u8,
     width: usize,
     splitter: Splitter,
     header: Option<Labels>,
+    /// To judge a last row by.
+    first_rows: Vec<Labels>,
     skipped: Vec<Skipped>,
     /// The lines of empty cells since the last row. They are rows too if another follows.
     empty_lines: Vec<usize>,
@@ -51,7 +49,7 @@ impl<'a> TableReader<'a> {
             |text: &str| text.len() < 8 << 20 && lines(text.as_bytes()).nth(20).is_none();
         while window.extend(BLOCK_BYTES)? && is_short(&window.text) {}
 
-        let (separator, Top { header, width, body, skipped }) =
+        let (Top { header, width, body, skipped }, sample) =
             layout::find(&window.text, window.next, dialect)?;
         window.next = body;
         let names = header.as_ref().map(|header| {
@@ -63,13 +61,14 @@ impl<'a> TableReader<'a> {
             }
             names
         });
-        let splitter = Splitter::new(separator);
+        let (separator, below) = (sample.separator, sample.rows.into_iter());
+        let below = below.filter(|row| row.start.offset >= body.offset);
         let rows = Delimited {
             window,
-            separator,
             width,
-            splitter,
+            splitter: Splitter::new(separator),
             header,
+            first_rows: below.map(|row| row.cells).collect(),
             skipped,
             empty_lines: Vec::new(),
             blank_lines: 0,
@@ -105,8 +104,8 @@ impl Delimited<'_> {
     }
 
     /// Whether the record that started at `start` is one of the table's rows.
-    fn is_row(&mut self, start: Mark, width: usize) -> Result<bool, Fault> {
-        let found = self.cells().len();
+    fn is_row(&mut self, start: Mark) -> Result<bool, Fault> {
+        let (found, width) = (self.cells().len(), self.width);
         let Some(first) = self.cells().find(|cell| !cell.is_empty()) else {
             // In a table of one column, "" is how a missing cell is written.
             let is_quoted = width == 1 && self.window.text[start.offset..].starts_with('"');
@@ -128,15 +127,18 @@ impl Delimited<'_> {
         Ok(true)
     }
 
-    /// Whether a record that starts with `Total` is the first to do so, and the last of the file.
+    /// Whether a record that starts with `Total` is the first to do so, is the last of the file,
+    /// and sums up the others.
     fn is_totals(&mut self, start: Mark) -> Result<bool, Fault> {
         if std::mem::replace(&mut self.has_total, true) {
             return Ok(false);
         }
         self.window.extend(BLOCK_BYTES)?;
         let is_last = self.window.rest().bytes().all(|byte| b" \t\r\n,;|`\"".contains(&byte));
-        self.skipped.extend(is_last.then_some(Skipped::Totals(start.line)));
-        Ok(is_last)
+        let cells = Vec::from_iter(self.cells().take(self.width));
+        let is_totals = is_last && (cells.len() < self.width || sums_up(&cells, &self.first_rows));
+        self.skipped.extend(is_totals.then_some(Skipped::Totals(start.line)));
+        Ok(is_totals)
     }
 }
 
@@ -150,7 +152,7 @@ impl Rows for Delimited<'_> {
         while columns[0].len() < count
             && let Some(start) = self.next_record()?
         {
-            if self.is_row(start, columns.len())? {
+            if self.is_row(start)? {
                 if self.width == 1 {
                     self.blank_lines += self.empty_lines.drain(..).count();
                 }
@@ -168,7 +170,7 @@ impl Rows for Delimited<'_> {
     fn gather(&mut self, whole: &mut Gathering) -> Result<usize, Fault> {
         let first_name =
             self.header.as_ref().and_then(|header| header.iter().find(|name| !name.is_empty()));
-        let shape = Shape { separator: self.separator, width: self.width, first_name };
+        let shape = Shape { separator: self.splitter.separator, width: self.width, first_name };
         let (window, mut total) = (&mut self.window, 0);
         // One block first, so that a file that is seldom regular wastes little.
         let mut blocks = window.take_blocks(1)?;

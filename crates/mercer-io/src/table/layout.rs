@@ -70,8 +70,8 @@ impl Sample {
     }
 }
 
-/// The separator, and what stands above the rows.
-pub(super) fn find(text: &str, start: Mark, dialect: &Dialect) -> Result<(u8, Top), Fault> {
+/// The first rows under their separator, and what stands above the table.
+pub(super) fn find(text: &str, start: Mark, dialect: &Dialect) -> Result<(Top, Sample), Fault> {
     let sample = |separator| Sample::of(text, start, separator);
     let sample = match dialect.separator {
         Some(separator) => sample(separator),
@@ -101,6 +101,6 @@ pub(super) fn find(text: &str, start: Mark, dialect: &Dialect) -> Result<(u8, To
     };
     match sample.rows.is_empty() {
         true => Err(sample.fault.unwrap_or(Cause::Empty.into())),
-        false => Ok((sample.separator, top(&sample, dialect))),
+        false => Ok((top(&sample, dialect), sample)),
     }
 }

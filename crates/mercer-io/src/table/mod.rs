@@ -18,6 +18,7 @@ mod layout;
 mod parquet;
 mod records;
 mod regular;
+mod totals;
 mod window;
 
 use std::fmt;

@@ -35,7 +35,7 @@ enum Span {
 
 /// Holds the last record that it split, as spans of the text.
 pub(super) struct Splitter {
-    separator: u8,
+    pub(super) separator: u8,
     quotes: csv_core::Reader,
     scratch: Vec<u8>,
     unquoted: String,

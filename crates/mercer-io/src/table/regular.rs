@@ -5,8 +5,8 @@
 use memchr::{memchr, memchr2};
 use mercer_table::{Gathering, Piece};
 
-use super::delimited::may_be_totals;
 use super::records::{next_of, trimmed};
+use super::totals::may_be_totals;
 
 pub(super) struct Shape<'a> {
     pub(super) separator: u8,

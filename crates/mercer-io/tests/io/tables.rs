@@ -73,6 +73,14 @@ fn a_table_is_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_last_row_called_total_is_data_unless_it_sums_up() {
+    let rows = |last: &str| read(format!("{CLEAN}{last}\n")).len() - 1;
+    assert_eq!(["Total,2,45", "total,9,45"].map(rows), [4, 3]);
+    assert_eq!(["Total,,45", "Total,2", "Total,2.5,40", "Total:,2,120"].map(rows), [3; 4]);
+    assert_eq!(read("year,size\n2020,3\n2021,5\nTotal,4.5\n").len(), 3);
+}
+
+#[test]
 fn a_header_is_told_from_a_first_row() {
     for (text, names) in [
         ("1.5,2,a\n2.5,3,b\n3.5,4,a\n", "column 1|column 2|column 3"),
