@@ -36,8 +36,6 @@ pub enum Scale {
     Linear,
     /// By their ratios. They are above 0.
     Log,
-    /// The values 0, 1, 2, … stand for these choices, such as kernels or layer sizes.
-    Choices(Vec<String>),
 }
 
 /// One combination of settings.
@@ -51,17 +49,9 @@ pub struct Trial {
     pub is_partial: bool,
 }
 
-impl SearchAxis {
-    pub(crate) fn spell(&self, value: Option<f64>) -> String {
-        match (&self.scale, value) {
-            (_, None) => "–".into(),
-            (Scale::Choices(names), Some(place)) => {
-                names.get(place as usize).cloned().unwrap_or_default()
-            }
-            (_, Some(value)) if value.fract() == 0.0 => number(value, 6),
-            (_, Some(value)) => number(value, 3),
-        }
-    }
+/// A setting's value, if it has one.
+pub(crate) fn spell_setting(value: Option<f64>) -> String {
+    value.map_or("–".into(), |value| number(value, if value.fract() == 0.0 { 6 } else { 3 }))
 }
 
 impl Trial {
@@ -86,7 +76,7 @@ impl Search {
     /// Such as `C = 8, γ = 0.5`.
     pub(crate) fn settings_of(&self, trial: &Trial) -> String {
         let setting = |(number, axis): (usize, &SearchAxis)| {
-            Some(format!("{} = {}", axis.name, axis.spell(Some(trial.on(number)?))))
+            Some(format!("{} = {}", axis.name, spell_setting(Some(trial.on(number)?))))
         };
         self.axes.iter().enumerate().filter_map(setting).collect::<Vec<_>>().join(", ")
     }

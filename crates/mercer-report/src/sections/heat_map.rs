@@ -9,7 +9,8 @@ use super::swatch;
 use crate::draw::{
     Axis, Colour, INK, LETTER, Plot, Point, RED, Shape, WHITE, heat, ink_on, legend, path,
 };
-use crate::words::{score, short};
+use crate::search::spell_setting;
+use crate::words::score;
 use crate::{Scale, Search, SearchAxis, Trial};
 
 const MOST_PATCHES: usize = 1000;
@@ -81,8 +82,6 @@ fn lay_out<'a>(
 ) -> Option<(Plot, Vec<&'a Trial>, Vec<Point>)> {
     let sides = match search.axes.as_slice() {
         [] => return None,
-        // Names have more room one above another.
-        [SearchAxis { scale: Scale::Choices(_), .. }] => [None, Some(0)],
         [_] => [Some(0), None],
         _ => [Some(0), Some(1)],
     };
@@ -97,7 +96,6 @@ fn lay_out<'a>(
     });
     let size = match sides {
         [_, None] => (760.0, 150.0),
-        [None, _] => (480.0, 100.0 + 30.0 * trials.len().min(30) as f64),
         _ => (760.0, 480.0),
     };
     let plot = Plot::new(size, x, y);
@@ -110,15 +108,14 @@ fn axis(axis: &SearchAxis, values: impl Iterator<Item = f64>) -> Axis {
     let mut values: Vec<_> = values.collect();
     values.sort_by(f64::total_cmp);
     values.dedup();
-    let (plain, is_choice) = match axis.scale {
-        Scale::Log => (Axis::log(&axis.name, values.iter().copied()), false),
-        Scale::Linear => (Axis::linear(&axis.name, values.iter().copied()), false),
-        Scale::Choices(_) => (Axis::linear(&axis.name, values.iter().copied()), true),
+    let plain = match axis.scale {
+        Scale::Log => Axis::log(&axis.name, values.iter().copied()),
+        Scale::Linear => Axis::linear(&axis.name, values.iter().copied()),
     };
     let plain = plain.in_steps(values.len().min(12));
     let is_spread = values.windows(2).all(|two| plain.share(two[1]) - plain.share(two[0]) > 0.06);
-    let tick = |&value: &f64| (value, short(&axis.spell(Some(value)), 20));
-    if is_choice || is_spread { plain.with_ticks(values.iter().map(tick).collect()) } else { plain }
+    let tick = |&value: &f64| (value, spell_setting(Some(value)));
+    if is_spread { plain.with_ticks(values.iter().map(tick).collect()) } else { plain }
 }
 
 /// The part of the frame that is nearer to `own` than to any other of `all`.

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::heat_map::heat_map;
 use crate::Search;
+use crate::search::spell_setting;
 use crate::words::{capital, counted, score};
 
 const LISTED: usize = 10;
@@ -38,8 +39,8 @@ pub(crate) fn search(search: &Search) -> Markup {
                     tbody {
                         @for (place, trial) in listed.enumerate() {
                             tr.strong[place == 0] {
-                                @for (number, axis) in search.axes.iter().enumerate() {
-                                    td { (axis.spell(trial.on(number))) }
+                                @for number in 0..search.axes.len() {
+                                    td { (spell_setting(trial.on(number))) }
                                 }
                                 td { (score(metric, trial.score)) }
                             }
