@@ -1,14 +1,23 @@
 //! Models that earlier versions wrote must keep opening. `files/make.sh` says how each was made.
 //! Add files there; never rewrite one.
 
-use mercer_pipeline::{Pipeline, Predictions};
+use mercer_linalg::Matrix;
+use mercer_pipeline::{Features, Origin, Pipeline, Predictions};
 use mercer_table::{Intake, Table};
 
 use crate::features;
 
+pub(crate) fn file(name: &str) -> Vec<u8> {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pipeline/files");
+    std::fs::read(format!("{folder}/{name}.mercer")).unwrap()
+}
+
+fn load(name: &str) -> Pipeline {
+    Pipeline::read_from(&file(name)[..]).unwrap()
+}
+
 fn predicting(name: &str, check: impl FnOnce(&Pipeline, Predictions<'_>) -> bool) {
-    let path = format!("{}/tests/pipeline/files/{name}.mercer", env!("CARGO_MANIFEST_DIR"));
-    let pipeline = Pipeline::load(path).unwrap();
+    let pipeline = load(name);
     let rows = pipeline.encoder().encode(features(&[[2.0], [28.0], [220.0]])).unwrap();
     let predictions = pipeline.predict(&rows).unwrap();
     assert!(check(&pipeline, predictions.clone()), "{name}: {predictions:?}");
@@ -19,10 +28,18 @@ fn classifiers_of_version_1_still_predict() {
     for (name, expected, has_probabilities) in [
         ("svc-1", ["cat", "dog", "pony"], false),
         ("svc-nu-probability-1", ["cat", "dog", "pony"], true),
+        ("svc-linear-hard-1", ["cat", "dog", "pony"], false),
+        ("svc-poly-weighted-1", ["cat", "dog", "pony"], false),
+        ("svc-sigmoid-1", ["cat", "dog", "dog"], false),
+        ("svc-held-out-1", ["cat", "dog", "pony"], false),
+        ("svc-array-1", ["cat", "dog", "pony"], false),
         ("one-class-1", ["-1", "1", "-1"], false),
         ("linear-classes-1", ["cat", "dog", "dog"], true),
+        ("linear-l1-1", ["cat", "dog", "dog"], false),
+        ("linear-crammer-singer-1", ["cat", "dog", "pony"], false),
         ("linear-one-class-1", ["-1", "1", "1"], false),
         ("perceptron-primal-1", ["cat", "dog", "dog"], false),
+        ("perceptron-averaged-1", ["cat", "dog", "dog"], false),
         ("perceptron-dual-1", ["cat", "dog", "pony"], false),
         ("mlp-1", ["cat", "dog", "pony"], true),
     ] {
@@ -36,7 +53,7 @@ fn classifiers_of_version_1_still_predict() {
 /// They learnt y = 10x + 0.5.
 #[test]
 fn regressions_of_version_1_still_predict() {
-    for name in ["svr-1", "linear-numbers-1"] {
+    for name in ["svr-1", "svr-nu-1", "linear-numbers-1"] {
         predicting(
             name,
             |_, found| matches!(found, Predictions::Numbers(y) if (y[1] - 280.5).abs() < 0.5),
@@ -44,10 +61,31 @@ fn regressions_of_version_1_still_predict() {
     }
 }
 
+/// A network does not reach beyond the rows that it learnt from.
+#[test]
+fn a_networks_regression_of_version_1_still_predicts() {
+    predicting(
+        "mlp-numbers-1",
+        |_, found| matches!(found, Predictions::Numbers(y) if (y[0] - 20.5).abs() < 3.0),
+    );
+}
+
+#[test]
+fn sparse_and_precomputed_models_of_version_1_still_predict() {
+    for (name, columns, values) in
+        [("svc-sparse-1", [1, 1], [3.0, 28.0]), ("svc-precomputed-1", [1, 2], [0.9, 0.9])]
+    {
+        let matrix = Matrix::sparse(vec![0, 1, 2], columns.into(), values.into(), 3).unwrap();
+        let (pipeline, origin) = (load(name), Origin::Indexed { has_index_zero: false });
+        let rows = pipeline.encoder().encode(Features { matrix, origin, zero_based: None });
+        let found = pipeline.predict(&rows.unwrap()).unwrap();
+        assert_eq!(found, Predictions::Classes(vec!["cat", "dog"]), "{name}");
+    }
+}
+
 #[test]
 fn a_tables_model_of_version_1_still_reads_its_columns() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pipeline/files/table-1.mercer");
-    let pipeline = Pipeline::load(path).unwrap();
+    let pipeline = load("table-1");
     let rows = [["Short", "01/02/2020", "4 kg"], ["?", "01/02/2016", "25.5 kg"]];
     let (table, encoder) =
         (Table::from_rows(["coat", "born", "mass"], rows).unwrap(), pipeline.encoder());

@@ -7,6 +7,8 @@ pets='cat 1:3\ncat 1:4\ndog 1:20\ndog 1:30\npony 1:200\npony 1:250\n'
 line='10.5 1:1\n20.5 1:2\n50.5 1:5\n90.5 1:9\n'
 cloud='1:20\n1:24\n1:28\n1:32\n1:36\n'
 pair='cat 1:3\ncat 1:4\ndog 1:20\ndog 1:30\n'
+wide='cat 1:3 90000:1\ncat 1:4\ndog 1:20\ndog 1:30 70000:1\npony 1:200\npony 1:250\n'
+gram='cat 0:1 1:1 2:0\ndog 0:2 1:0 2:1\n'
 
 model() {
     file="$1.mercer" rows="$2"
@@ -25,3 +27,22 @@ model perceptron-primal-1 "$pair" --model perceptron
 model perceptron-dual-1 "$pets" --model perceptron --kernel rbf -g 20
 model mlp-1 "$pets" --model mlp --hidden 8 --learning-rate 0.05
 model table-1 'kind;mass;born;coat\ncat;3,5 kg;31/01/2020;short\ncat;;28/02/2020;long\ndog;20 kg;15/06/2015;long\ndog;30,5 kg;20/07/2016;NA\n' --target kind -c 100
+model svc-linear-hard-1 "$pets" --kernel linear -c inf --scale standard
+model svc-poly-weighted-1 "$pets" --kernel poly --degree 2 --coef0 1 -c 1000 --class-weight cat=2 --scale minmax
+model svc-sigmoid-1 "$pair" --kernel sigmoid -g 0.5 -c 100 --class-weight balanced
+model svc-sparse-1 "$wide" --scale none -g 0.01 -c 100
+model svc-held-out-1 "$pets$pets" -c 100 -g 20 --validation 0.25
+model svc-precomputed-1 "$gram" --kernel precomputed
+model svr-nu-1 "$line" --kernel linear -c 100 --nu 0.5
+model linear-l1-1 "$pair" --model linear -c 100 --penalty l1 --intercept free
+model linear-crammer-singer-1 "$pets" --model linear -c 1000 --loss crammer-singer
+model perceptron-averaged-1 "$pair" --model perceptron --average --shuffle
+model mlp-numbers-1 "$line" --model mlp --hidden 8 --optimizer momentum --epochs 60
+
+if [ ! -e svc-array-1.mercer ]; then
+    labels=$(mktemp)
+    printf 'cat\ncat\ndog\ndog\npony\npony\n' > "$labels"
+    # Six rows of one byte, in IDX.
+    model svc-array-1 '\0\0\010\02\0\0\0\06\0\0\0\01\03\04\024\036\0310\0372' --labels "$labels" -c 100 -g 20
+    rm "$labels"
+fi
