@@ -36,7 +36,8 @@ enum Span {
 /// Holds the last record that it split, as spans of the text.
 pub(super) struct Splitter {
     pub(super) separator: u8,
-    quotes: csv_core::Reader,
+    /// Made at the first quote, since its tables take longer than a small file does.
+    quotes: Option<csv_core::Reader>,
     scratch: Vec<u8>,
     unquoted: String,
     spans: Vec<Span>,
@@ -44,8 +45,13 @@ pub(super) struct Splitter {
 
 impl Splitter {
     pub(super) fn new(separator: u8) -> Self {
-        let quotes = ReaderBuilder::new().delimiter(separator).build();
-        Self { separator, quotes, scratch: Vec::new(), unquoted: String::new(), spans: Vec::new() }
+        Self {
+            separator,
+            quotes: None,
+            scratch: Vec::new(),
+            unquoted: String::new(),
+            spans: Vec::new(),
+        }
     }
 
     /// The cells of the record that was last split from `text`.
@@ -106,9 +112,11 @@ impl Splitter {
 
     /// Takes the quoted cell that `text` starts with, and returns its length there.
     fn unquote(&mut self, text: &[u8]) -> Result<Option<usize>, Cause> {
-        self.quotes.reset();
+        let build = || ReaderBuilder::new().delimiter(self.separator).build();
+        let quotes = self.quotes.get_or_insert_with(build);
+        quotes.reset();
         self.scratch.resize(self.scratch.len().max(text.len() + 1), 0);
-        let (result, read, written) = self.quotes.read_field(text, &mut self.scratch);
+        let (result, read, written) = quotes.read_field(text, &mut self.scratch);
         let length = read - usize::from(matches!(result, ReadFieldResult::Field { .. }));
         let cell = text[..length].trim_ascii_end();
         let is_even = cell.iter().filter(|&&byte| byte == b'"').count() % 2 == 0;
