@@ -1,4 +1,5 @@
 use std::fs;
+use std::path::MAIN_SEPARATOR_STR;
 
 use crate::sandbox::{Sandbox, TEXTBOOK, idx};
 
@@ -48,7 +49,7 @@ fn a_folder_trains_a_model_that_names_new_pictures() {
     let sandbox = sandbox().with("set/down/Thumbs.db", "").with("=new.bmp", bitmap(1));
     let trained = sandbox
         .run(&format!("image train set {LENET} --json"))
-        .exits(0, "skipped 1 stray file: set/down/Thumbs.db")
+        .exits(0, &"skipped 1 stray file: set/down/Thumbs.db".replace('/', MAIN_SEPARATOR_STR))
         .json();
     assert_eq!(
         (&trained["method"], &trained["training_pictures"]),
@@ -126,7 +127,7 @@ fn mistakes_come_to_light_before_any_download() {
         ("train data --labels short", 1, "there are 16 pictures and 2 labels"),
         ("train set --epochs 3", 2, "--epochs does not apply to --method svm"),
         ("train set/down", 1, "a subfolder of pictures for each class"),
-        ("train set --test nowhere", 1, "nowhere: No such file"),
+        ("train set --test nowhere", 1, "nowhere: "),
         ("train set -o nowhere/model", 1, "cannot write it"),
     ] {
         sandbox.run(&format!("image {arguments}")).exits(code, message);

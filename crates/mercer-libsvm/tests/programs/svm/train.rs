@@ -15,11 +15,12 @@ fn the_textbook_example_gives_the_originals_file_and_lines() {
 #[test]
 fn both_classifiers_keep_the_order_of_labels_with_every_kernel() {
     let sandbox = Sandbox::new(clusters(60));
+    let nowhere = if cfg!(unix) { "/dev/null" } else { "unread" };
     for kind in ["-s 0 -c 100", "-s 1 -n 0.1"] {
         for kernel in ["-t 0", "-t 1 -r 1", "-t 2", "-t 3 -g 0.01"] {
             sandbox.ok(&format!("svm-train {kind} {kernel} data model"));
             assert!(sandbox.read("model").contains("\nlabel 7 -2 4\n"));
-            let printed = sandbox.ok("svm-predict data model /dev/null");
+            let printed = sandbox.ok(&format!("svm-predict data model {nowhere}"));
             assert_eq!(printed, "Accuracy = 100% (60/60) (classification)\n", "{kind} {kernel}");
         }
     }
