@@ -1,12 +1,14 @@
-//! Trains on the sample of handwritten digits, and scores the model on the test file.
+//! Trains on one LIBSVM file and scores on another, such as the samples of handwritten digits.
+//!
+//! `cargo run --release -p mercer-pipeline --example digits samples/digits.train samples/digits.test`
 
 use std::error::Error;
 
 use mercer_io::Format;
 use mercer_pipeline::{Examples, Features, Metric, Origin, Plan, Settings};
 
-fn read(name: &str) -> Result<Examples, Box<dyn Error>> {
-    let data = mercer_io::read(format!("{}/../../samples/{name}", env!("CARGO_MANIFEST_DIR")))?;
+fn read(argument: usize) -> Result<Examples, Box<dyn Error>> {
+    let data = mercer_io::read(std::env::args_os().nth(argument).ok_or("give TRAIN and TEST")?)?;
     let origin = match data.format {
         Format::Libsvm { has_index_zero } => Origin::Indexed { has_index_zero },
         _ => Origin::Array,
@@ -16,11 +18,11 @@ fn read(name: &str) -> Result<Examples, Box<dyn Error>> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let plan = Plan::new(&Settings::default(), read("digits.train")?)?;
+    let plan = Plan::new(&Settings::default(), read(1)?)?;
     println!("scaling: {}; kernel: {:?}", plan.encoder().scaling(), plan.kernel());
 
     let pipeline = plan.fit(Default::default(), None)?;
-    let test = pipeline.encoder().encode_examples(read("digits.test")?)?;
+    let test = pipeline.encoder().encode_examples(read(2)?)?;
     let accuracy = pipeline.evaluate(&test)?.score(Metric::Accuracy);
     println!("{}: accuracy {accuracy:?}", pipeline.facts().0["status"]);
     Ok(())

@@ -1,11 +1,13 @@
 //! From a CSV file to a tuned model, and its predictions for rows that a program has in hand.
+//!
+//! `cargo run --release -p mercer-pipeline --example penguins samples/penguins.csv`
 
 use mercer_io::Opened;
 use mercer_pipeline::{Settings, Study, Tuner};
 use mercer_table::{Choices, Intake, Table, Typed};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../samples/penguins.csv");
+    let path = std::env::args_os().nth(1).ok_or("give the path of penguins.csv")?;
     let Opened::Table(mut reader) = mercer_io::open(path, &Default::default())? else {
         return Err("it is no table".into());
     };
