@@ -1,0 +1,7 @@
+//! NumPy's arrays.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|file: &[u8]| mercer_fuzz::read_data(&mercer_fuzz::starting(
+    b"\x93NUMPY",
+    file
+)));
