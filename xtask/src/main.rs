@@ -4,6 +4,7 @@
 mod bench;
 mod command;
 mod conformance;
+mod crates;
 mod data;
 mod libsvm;
 mod linear;
@@ -37,6 +38,8 @@ enum Task {
     Props(props::Options),
     /// Check the answers against real data and LIBSVM
     Conformance(conformance::Options),
+    /// List each crate's dependencies and compile time
+    Crates(crates::Options),
     /// One fit of `bench --growth`, in a process of its own so that its peak memory is its own
     #[command(hide = true)]
     GrowthStep(svm::bench::growth::Step),
@@ -53,6 +56,7 @@ fn main() -> ExitCode {
         Task::Bench(options) => bench::run(&options),
         Task::Props(options) => props::run(&options),
         Task::Conformance(options) => conformance::run(&options),
+        Task::Crates(options) => crates::run(&options),
         Task::GrowthStep(step) => step.run(),
         Task::NetworkStep(step) => step.run(),
         Task::TableStep(step) => step.run(),
