@@ -4,6 +4,7 @@
 //! recall = hits/|R|       NDCG = Σ over hits of 1/log₂(1 + rank), over the most that it could be
 //! ```
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use crate::{Error, Interactions, Recommender, Request, Stage};
@@ -15,6 +16,8 @@ pub struct Quality {
     pub recall: f64,
     /// Normalised discounted cumulative gain, where every held-out item has the gain 1.
     pub ndcg: f64,
+    /// The share of the held-out amount that is in the list, which is what the ranker aims at.
+    pub amount_share: f64,
 }
 
 /// How a model does on held-out rows.
@@ -36,14 +39,17 @@ pub struct Evaluation {
 }
 
 impl Quality {
-    /// Of a list with room for `count`, from whether each of its items is one of the `relevant`.
-    fn of(hits: impl Iterator<Item = bool>, relevant: usize, count: usize) -> Self {
+    /// Of a list with room for `count`, from the held-out amount of each of its items, and of each
+    /// of the `relevant` ones.
+    fn of(listed: &[f32], relevant: &[f32], count: usize) -> Self {
         let gain = |place: usize| 1.0 / (place as f64 + 2.0).log2();
-        let gains: Vec<_> = hits.enumerate().filter(|hit| hit.1).map(|hit| gain(hit.0)).collect();
-        let ideal: f64 = (0..relevant.min(count)).map(gain).sum();
+        let total = |amounts: &[f32]| amounts.iter().map(|&it| f64::from(it)).sum::<f64>();
+        let gains: Vec<_> = (0..listed.len()).filter(|&at| listed[at] > 0.0).map(gain).collect();
+        let ideal: f64 = (0..relevant.len().min(count)).map(gain).sum();
         Self {
-            recall: gains.len() as f64 / relevant as f64,
+            recall: gains.len() as f64 / relevant.len() as f64,
             ndcg: gains.iter().sum::<f64>() / ideal,
+            amount_share: total(listed) / total(relevant),
         }
     }
 }
@@ -77,6 +83,7 @@ impl Recommender {
         let [model, candidates, popularity] = [0, 1, 2].map(|list| Quality {
             recall: mean(&|it| it.qualities[list].recall),
             ndcg: mean(&|it| it.qualities[list].ndcg),
+            amount_share: mean(&|it| it.qualities[list].amount_share),
         });
         Ok(Evaluation {
             users: outcomes.len(),
@@ -96,19 +103,20 @@ impl Recommender {
     ) -> Result<Option<Outcome>, Error> {
         let (id, training) = (held_out.users().get(user), &self.interactions);
         let known = training.users().find(id).map(|user| training.of(user));
-        let (mut relevant, mut start) = (Vec::new(), f64::INFINITY);
+        let (mut items, mut amounts, mut start) = (Vec::new(), Vec::new(), f64::INFINITY);
         for pair in held_out.pairs_of(user).filter(|pair| pair.amount > 0.0) {
             let item = training.items().find(held_out.items().get(pair.item));
             if item.zip(known).is_none_or(|(item, known)| known.items.binary_search(&item).is_err())
             {
-                relevant.push(item);
+                items.push(item);
+                amounts.push(pair.amount);
                 start = start.min(pair.time);
             }
         }
-        if relevant.is_empty() {
+        if items.is_empty() {
             return Ok(None);
         }
-        relevant.sort_unstable();
+        let amount_of: HashMap<_, _> = items.into_iter().zip(amounts.iter().copied()).collect();
         let (time, overlaps) = match known.filter(|_| training.has_times() && held_out.has_times())
         {
             Some(known) => (known.moment_of(start), known.moment_of(start) <= known.end()),
@@ -116,8 +124,8 @@ impl Recommender {
         };
         let quality = |stage| {
             let list = self.recommend(id, Request { count, time, stage, includes_known: false })?;
-            let hits = list.items.iter().map(|it| relevant.binary_search(&Some(it.item)).is_ok());
-            Ok::<_, Error>(Quality::of(hits, relevant.len(), count))
+            let listed = list.items.iter().map(|it| *amount_of.get(&Some(it.item)).unwrap_or(&0.0));
+            Ok::<_, Error>(Quality::of(&listed.collect::<Vec<_>>(), &amounts, count))
         };
         let qualities =
             [quality(Stage::Ranker)?, quality(Stage::Candidates)?, quality(Stage::Popularity)?];
@@ -131,11 +139,9 @@ mod tests {
 
     #[test]
     fn hits_in_the_first_and_third_places_have_the_textbook_scores() {
-        let found = Quality::of([true, false, true].into_iter(), 4, 3);
-        assert_eq!(found, Quality { recall: 0.5, ndcg: 1.5 / (1.0 + 1.0 / 3f64.log2() + 0.5) });
-        assert_eq!(
-            Quality::of([true, false].into_iter(), 1, 2),
-            Quality { recall: 1.0, ndcg: 1.0 }
-        );
+        let ndcg = 1.5 / (1.0 + 1.0 / 3f64.log2() + 0.5);
+        let found = Quality::of(&[5.0, 0.0, 1.0], &[1.0, 1.0, 1.0, 5.0], 3);
+        assert_eq!(found, Quality { recall: 0.5, ndcg, amount_share: 0.75 });
+        assert_eq!(Quality::of(&[2.0, 0.0], &[2.0], 2).ndcg, 1.0);
     }
 }

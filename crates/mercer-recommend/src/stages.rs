@@ -43,6 +43,6 @@ impl FirstStage {
         situation: Situation<'_>,
         candidates: &[Scored],
     ) -> Result<Tensor, Error> {
-        Ok(self.evidence.features(&self.timelines, situation, candidates)?)
+        Ok(self.evidence.features(&self.generator, &self.timelines, situation, candidates)?)
     }
 }

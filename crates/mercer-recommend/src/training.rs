@@ -124,6 +124,9 @@ impl Settings {
             return Ok((None, Status::Trained));
         }
         let (generator, report) = Generator::fit(&timelines, self, epochs, left())?;
+        if report.status != Status::Trained {
+            return Ok((None, report.status));
+        }
         let stand_in = FirstStage::new(generator, timelines);
 
         let mut users: Vec<_> = (0..latest.users().len() as u32).collect();
@@ -133,8 +136,7 @@ impl Settings {
         let (mut features, mut amounts, oversight) = (Vec::new(), Vec::new(), left());
         let monitor = oversight.monitor(epochs);
         for users in users.chunks(256) {
-            let going = if report.status == Status::Trained { Ok(()) } else { Err(report.status) };
-            if let Err(status) = going.and_then(|()| monitor.advance(0, f64::NAN)) {
+            if let Err(status) = monitor.advance(0, f64::NAN) {
                 return Ok((None, status));
             }
             let examples =
@@ -147,8 +149,9 @@ impl Settings {
         if amounts.iter().filter(|&&amount| amount > 0.0).count() < LEAST_POSITIVES {
             return Ok((None, Status::Trained));
         }
-        let features = Tensor::new(&[amounts.len(), FEATURES], &features)?;
-        let (ranker, report) = Ranker::fit(&features, &amounts, self.seed, left())?;
+        let table = Tensor::new(&[amounts.len(), FEATURES], &features)?;
+        drop((features, stand_in));
+        let (ranker, report) = Ranker::fit(&table, &amounts, self.seed, left())?;
         Ok((Some(ranker).filter(|_| report.status == Status::Trained), report.status))
     }
 }
@@ -168,6 +171,9 @@ fn examples(
     let time = known.moment_of(next.start());
     let Some(situation) = stand_in.situation(user, time) else { return Ok(Default::default()) };
     let candidates = stand_in.candidates(situation, 0, known.items)?;
+    if candidates.is_empty() {
+        return Ok(Default::default());
+    }
     let unit = stand_in.evidence.unit(situation.history);
     let amounts = candidates.iter().map(|it| next.amount(it.item) / unit).collect();
     Ok((stand_in.features(situation, &candidates)?.values().into(), amounts))

@@ -18,6 +18,8 @@ use crate::workspace;
 struct Quality {
     recall: f64,
     ndcg: f64,
+    /// The peer's script leaves it out.
+    amount_share: Option<f64>,
 }
 
 #[derive(Deserialize)]
@@ -44,7 +46,10 @@ impl Quality {
 
 impl fmt::Display for Quality {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{:.4} / {:.4}", self.recall, self.ndcg)
+        write!(formatter, "{:.4} / {:.4}", self.recall, self.ndcg)?;
+        self.amount_share
+            .iter()
+            .try_for_each(|share| write!(formatter, " ({share:.4} of the amount)"))
     }
 }
 

@@ -39,7 +39,7 @@ const SHARPNESS: f32 = 7.5;
 /// Slows the tower down, beside the items' vectors.
 const TOWER_SCALE: f64 = 0.1;
 /// An item's share of a history is halved once so many later ones have been taken.
-const MEMORY: f32 = 5.0;
+pub(crate) const MEMORY: f32 = 5.0;
 
 pub(crate) struct Generator {
     /// A row for each item: its vector, and then its prior score.
@@ -143,7 +143,7 @@ impl Generator {
         top_items(&query, self.vectors.values(), count, &[item])
     }
 
-    fn vector(&self, item: u32) -> &[f32] {
+    pub(crate) fn vector(&self, item: u32) -> &[f32] {
         &self.vectors.values()[item as usize * (self.dimensions() + 1)..][..self.dimensions()]
     }
 

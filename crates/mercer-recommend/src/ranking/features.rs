@@ -5,10 +5,12 @@ use foldhash::HashMap;
 use mercer_nn::{Error, Tensor};
 
 use super::audiences::Audiences;
+use super::nearness::nearness;
 use crate::Scored;
+use crate::candidates::{Generator, MEMORY};
 use crate::timelines::{Event, Timelines, shares};
 
-pub(crate) const FEATURES: usize = 15;
+pub(crate) const FEATURES: usize = 19;
 
 /// What the training rows say of the items.
 pub(crate) struct Evidence {
@@ -61,17 +63,19 @@ impl Evidence {
         (total + self.mean_log.exp()) / (history.len() + 1) as f32
     }
 
-    /// A row for each of the `candidates`, which come best first.
+    /// A row for each of the `candidates`, which come best first. There is at least one.
     pub(crate) fn features(
         &self,
+        generator: &Generator,
         timelines: &Timelines,
         Situation { user, history, age }: Situation<'_>,
         candidates: &[Scored],
     ) -> Result<Tensor, Error> {
         let [lasting, recent] = [100.0, 3.0]
             .map(|memory| self.votes(timelines, user, &shares(history, memory), candidates));
+        let near = nearness(generator, &shares(history, MEMORY), candidates)?;
         // Only differences of scores mean the same from one generator to the next.
-        let top = candidates.first().map_or(0.0, |best| best.score);
+        let (top, middle) = (candidates[0].score, candidates[candidates.len() / 2].score);
         let total = top + candidates.iter().map(|it| (it.score - top).exp()).sum::<f32>().ln();
         let of_user = [
             (history.len() as f32).ln(),
@@ -85,14 +89,15 @@ impl Evidence {
                     |span| ((self.audiences.lately(it.item, age, span) as f32 + 0.5) / takers).ln();
                 let of_item = [
                     it.score - total,
+                    total - middle,
                     (rank as f32 + 1.0).ln(),
                     (takers / self.events).ln(),
                     self.appeal[it.item as usize],
                     trend(0.05),
                     trend(0.25),
                 ];
-                let all =
-                    of_item.into_iter().chain(of_user).chain(lasting[rank]).chain(recent[rank]);
+                let others = [of_user, lasting[rank], recent[rank], near[rank]];
+                let all = of_item.into_iter().chain(others.into_iter().flatten());
                 row.iter_mut().zip(all).for_each(|(feature, value)| *feature = value);
             }
         })?)
@@ -123,9 +128,11 @@ impl Evidence {
                 }
             }
         }
+        // Longer histories have more of everything, and the stand-in's are a fifth shorter.
+        let length = self.events / timelines.iter().len() as f32;
         votes
             .iter()
-            .map(|vote| [0, 1, 2].map(|way| (vote[way] / totals[way] + 0.003).ln()))
+            .map(|vote| [0, 1, 2].map(|way| (vote[way] / totals[way] / length + 1e-4).ln()))
             .collect()
     }
 }

@@ -2,6 +2,7 @@
 
 mod audiences;
 mod features;
+mod nearness;
 mod network;
 
 pub(crate) use self::features::{Evidence, FEATURES, Situation};

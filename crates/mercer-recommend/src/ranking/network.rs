@@ -8,6 +8,9 @@
 //! Its mean is least where the odds eᶻ equal the mean of a. Counting only the rows that were not
 //! taken as negatives would give that mean over the chance of not taking, which is close only if
 //! taking is rare.
+//!
+//! A few huge amounts make that loss noisy. So z is the sum of two outputs, and the first is also
+//! trained on whether the row was taken at all. The second is free, so the optimum stays.
 
 use mercer_monitor::Oversight;
 use mercer_nn::{Adam, Error, Init, Layer, Pass, Report, Sequential, Tensor, Trainer, loss};
@@ -15,20 +18,25 @@ use mercer_nn::{Adam, Error, Init, Layer, Pass, Report, Sequential, Tensor, Trai
 use crate::tower::tower;
 
 const HIDDEN: [usize; 2] = [32, 16];
+/// The weight of the loss on taking alone.
+const STEADYING: f64 = 10.0;
+/// Added to each variance. A feature that hardly varies would otherwise be magnified, along with its
+/// drift from the stand-in's rows to the whole table.
+const FLOOR: f32 = 0.1;
 const BATCH: usize = 1024;
 /// The rows that training goes through, counting each epoch's anew, if that takes 2 to 30 epochs.
 const EFFORT: usize = 5_000_000;
 
 pub(crate) struct Ranker {
-    /// Each feature's mean, and one over its deviation.
+    /// Each feature's mean, and about one over its deviation.
     pub(crate) scaling: [Tensor; 2],
-    /// ln of the mean amount, which the tower's output is added to.
+    /// ln of the mean amount, which is added to the tower's first output.
     pub(crate) base: f32,
     pub(crate) tower: Sequential,
 }
 
 pub(crate) fn new_tower(features: usize, init: &mut Init) -> Result<Sequential, Error> {
-    tower(features, &HIDDEN, 1, init)
+    tower(features, &HIDDEN, 2, init)
 }
 
 impl Ranker {
@@ -42,8 +50,10 @@ impl Ranker {
         let means = features.mean(0)?;
         let variances = features.sub(&means)?.square()?.mean(0)?;
         // A feature that was constant has taught nothing, whatever it is later.
-        let factors =
-            variances.values().iter().map(|&it| if it > 1e-6 { it.powf(-0.5) } else { 0.0 });
+        let factors = variances
+            .values()
+            .iter()
+            .map(|&it| if it > 1e-6 { (it + FLOOR).powf(-0.5) } else { 0.0 });
         let scaling = [means, Tensor::new(variances.shape(), &factors.collect::<Vec<_>>())?];
         let mean = amounts.iter().map(|&it| f64::from(it)).sum::<f64>() / amounts.len() as f64;
         let tower = new_tower(features.shape()[1], &mut Init::he(seed))?;
@@ -57,20 +67,24 @@ impl Ranker {
             let weights: Vec<_> = rows.iter().map(|&row| 1.0 + amounts[row]).collect();
             let targets: Vec<_> =
                 rows.iter().map(|&row| amounts[row] / (1.0 + amounts[row])).collect();
-            let scores = ranker.log_odds(&features.select(0, rows)?, pass)?;
-            loss::logistic(&scores, &Tensor::new(scores.shape(), &targets)?, Some(&weights))
+            let taken: Vec<_> = rows.iter().map(|&row| f32::from(amounts[row] > 0.0)).collect();
+            let column = |values: &[f32]| Tensor::new(&[rows.len(), 1], values);
+            let outputs = ranker.outputs(&features.select(0, rows)?, pass)?;
+            let weighted = loss::logistic(&outputs.sum(1)?, &column(&targets)?, Some(&weights))?;
+            let plain = loss::logistic(&outputs.slice(1, 0..1)?, &column(&taken)?, None)?;
+            Ok(weighted.add(&plain.scale(STEADYING)?)?)
         })?;
         Ok((ranker, report))
     }
 
-    fn log_odds(&self, features: &Tensor, pass: &mut Pass) -> Result<Tensor, Error> {
+    fn outputs(&self, features: &Tensor, pass: &mut Pass) -> Result<Tensor, Error> {
         let scaled = features.sub(&self.scaling[0])?.mul(&self.scaling[1])?;
-        Ok(self.tower.forward(&scaled, pass)?.add(&Tensor::scalar(self.base))?)
+        Ok(self.tower.forward(&scaled, pass)?.add(&Tensor::new(&[2], &[self.base, 0.0])?)?)
     }
 
     /// The expected amount of each row.
     pub(crate) fn odds(&self, features: &Tensor) -> Result<Vec<f32>, Error> {
-        let log_odds = self.log_odds(features, &mut Pass::inference())?;
+        let log_odds = self.outputs(features, &mut Pass::inference())?.sum(1)?;
         Ok(log_odds.values().iter().map(|z| z.exp()).collect())
     }
 }

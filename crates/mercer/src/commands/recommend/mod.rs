@@ -85,6 +85,7 @@ fn score(
         .with("top", top)
         .with("recall", found.model.recall)
         .with("ndcg", found.model.ndcg)
+        .with("amount_share", found.model.amount_share)
         .with_some("first_stage", model.is_ranked().then_some(found.candidates))
         .with("most_popular", found.popularity)
         .with("predict_seconds", start.elapsed().as_secs_f64()))
