@@ -1,7 +1,7 @@
 use std::io;
 
 use crate::table::MAX_COLUMNS;
-use crate::{MAX_INDEX, MAX_LABEL_BYTES, MAX_LINE_BYTES, MpsCause, Place};
+use crate::{MAX_INDEX, MAX_LABEL_BYTES, MAX_LINE_BYTES, MAX_TEXT_BYTES, MpsCause, Place};
 
 /// Why a file could not be read, and where.
 #[derive(Debug, thiserror::Error)]
@@ -95,6 +95,11 @@ pub enum Cause {
     HugeLabel,
     #[error("it must hold one value a row, and nothing else")]
     NotAVector,
+
+    #[error("the text is longer than the limit of {} GiB", MAX_TEXT_BYTES >> 30)]
+    LongText,
+    #[error("the text is not UTF-8, at the byte {0:#04X}; save it as UTF-8")]
+    StrayByte(u8),
 
     #[error(transparent)]
     Mps(MpsCause),

@@ -13,7 +13,7 @@ use crate::blocks::{BLOCK_BYTES, lines};
 use crate::compression::{decompress, peek};
 use crate::error::Fault;
 use crate::table::{Dialect, Expected, TableReader};
-use crate::{Cause, Dataset, Format, Opened, Places, Source, Zeros, libsvm};
+use crate::{Cause, Dataset, Format, MAX_TEXT_BYTES, Opened, Places, Source, Zeros, libsvm, prose};
 
 const PARQUET: Cause = Cause::OtherFormat("a Parquet file");
 
@@ -129,6 +129,14 @@ pub(crate) fn read_labels(source: Source<'_>) -> Result<Labels, Fault> {
     match identify(source, None)? {
         Content::Text(text) => libsvm::column::read(text),
         Content::Array(_, array) => array.into_labels(),
+        Content::Parquet(_) => Err(PARQUET.into()),
+    }
+}
+
+pub(crate) fn read_text(source: Source<'_>) -> Result<String, Fault> {
+    match identify(source, None)? {
+        Content::Text(text) => prose::read(text, MAX_TEXT_BYTES),
+        Content::Array(..) => Err(Cause::OtherFormat("an array of numbers").into()),
         Content::Parquet(_) => Err(PARQUET.into()),
     }
 }

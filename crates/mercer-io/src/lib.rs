@@ -9,6 +9,7 @@ mod error;
 mod format;
 mod libsvm;
 mod mps;
+mod prose;
 pub mod table;
 
 use std::fs::File;
@@ -24,6 +25,7 @@ pub use error::{Cause, Error};
 pub use libsvm::{MAX_INDEX, MAX_LABEL_BYTES};
 pub use mercer_data::{Labels, Place, Places};
 pub use mps::{Bounded, MAX_MPS_BYTES, MpsCause, Program};
+pub use prose::MAX_TEXT_BYTES;
 
 use crate::error::Fault;
 use crate::libsvm::Zeros;
@@ -98,6 +100,13 @@ pub fn read_program(path: impl AsRef<Path>) -> Result<Program, Error> {
 pub fn read_program_from(source: impl Read + Send, name: &str) -> Result<Program, Error> {
     let read = || mps::read(compression::decompress(Box::new(source))?);
     read().map_err(|fault| fault.in_file(name))
+}
+
+/// Reads UTF-8 text, or UTF-16 that has a byte-order mark. The mark is dropped, and CRLF and CR
+/// become LF. The path `-` is standard input.
+pub fn read_text(path: impl AsRef<Path>) -> Result<String, Error> {
+    let path = path.as_ref();
+    format::read_text(source(path)?).map_err(|fault| fault.in_file(&name_of(path)))
 }
 
 /// What messages call `path`.
