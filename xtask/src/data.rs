@@ -58,6 +58,10 @@ impl Data {
         self.0.join("ratings").join(name)
     }
 
+    pub(crate) fn shakespeare_file(&self) -> PathBuf {
+        self.0.join("text/tinyshakespeare.txt.xz")
+    }
+
     pub(crate) fn qp_folder(&self) -> PathBuf {
         self.0.join("qp")
     }

@@ -21,6 +21,7 @@ mod stopwatch;
 mod svm;
 mod table;
 mod tables;
+mod text;
 mod vision;
 mod workspace;
 

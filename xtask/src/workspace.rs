@@ -60,3 +60,11 @@ pub(crate) fn peak_resident_bytes() -> Option<usize> {
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
     Some(line.split_whitespace().next()?.parse::<usize>().ok()? * 1024)
 }
+
+/// The processor time of the programs that have been run and waited for. Known on Linux only.
+pub(crate) fn children_seconds() -> Option<u64> {
+    let stat = std::fs::read_to_string("/proc/self/stat").ok()?;
+    // Fields 16 and 17, in hundredths of a second. The second is the name, which may hold spaces.
+    let fields = stat.rsplit_once(')')?.1.split_whitespace().skip(13).take(2);
+    Some(fields.map(|ticks| ticks.parse::<u64>().ok()).sum::<Option<u64>>()? / 100)
+}

@@ -72,7 +72,12 @@ pub fn load<T: DeserializeOwned, M>(
     }
 }
 
-/// Says which command opens a file that has this section, if it is a vision model's.
+/// Says which command opens a file that has this section, if it is a model of pictures or text.
 pub fn advice(section: &str) -> Option<String> {
-    KINDS.contains(&section).then(|| format!("open it with `mercer {section} predict`"))
+    let verb = match section {
+        "text" => "sample",
+        _ if KINDS.contains(&section) => "predict",
+        _ => return None,
+    };
+    Some(format!("open it with `mercer {section} {verb}`"))
 }

@@ -41,6 +41,8 @@ pub(crate) enum Error {
     Vision(mercer_vision::Error),
     #[error(transparent)]
     Recommend(mercer_recommend::Error),
+    #[error(transparent)]
+    Text(mercer_text::Error),
     #[error("standard output: {0}")]
     Stdout(io::Error),
     /// Whoever knows where it was writing puts that in its place.
@@ -83,6 +85,16 @@ impl From<mercer_recommend::Error> for Error {
         match error {
             mercer_recommend::Error::Setting(message) => Self::Usage(message),
             _ => Self::Recommend(error),
+        }
+    }
+}
+
+impl From<mercer_text::Error> for Error {
+    fn from(error: mercer_text::Error) -> Self {
+        match error {
+            mercer_text::Error::Setting(message) => Self::Usage(message),
+            mercer_text::Error::Read { path, cause } => crate::input::model_error(&path, cause),
+            _ => Self::Text(error),
         }
     }
 }

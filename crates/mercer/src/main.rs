@@ -55,6 +55,7 @@ fn run(args: &Args, console: &Console) -> Result<Exit, Error> {
         Command::Scene(command) => commands::scene::run(command, console),
         Command::Caption(command) => commands::caption::run(command, console),
         Command::Recommend(command) => commands::recommend::run(command, console),
+        Command::Text(command) => commands::text::run(command, console),
         Command::Completions { shell } => commands::completions::run(*shell),
     }
 }

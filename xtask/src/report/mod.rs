@@ -3,6 +3,7 @@
 mod pages;
 mod scores;
 
+pub(crate) use self::pages::inspect;
 use crate::conformance::Checks;
 use crate::python::Python;
 

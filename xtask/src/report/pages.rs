@@ -51,7 +51,7 @@ pub(super) fn check() -> Result<String> {
         }));
     }
     let count = pages.len();
-    let verdict = inspect(folder, pages.into())?;
+    let verdict = inspect(folder, pages.into(), include_str!("inspect.js"))?;
     ensure!(verdict == "sound", "{verdict}");
     Ok(format!("{count} pages are drawn soundly, wide and narrow"))
 }
@@ -100,9 +100,10 @@ fn page(folder: &Path, command: &str) -> Result<String> {
     Ok(fs::read_to_string(folder.join("page.html"))?)
 }
 
-fn inspect(folder: &Path, pages: Value) -> Result<String> {
+/// Runs `script`, which finds `pages` in PAGES and puts its verdict in the title.
+pub(crate) fn inspect(folder: &Path, pages: Value, script: &str) -> Result<String> {
     fs::write(folder.join("pages.js"), format!("const PAGES = {pages};"))?;
-    fs::write(folder.join("inspect.js"), include_str!("inspect.js"))?;
+    fs::write(folder.join("inspect.js"), script)?;
     let harness = folder.join("harness.html");
     fs::write(
         &harness,

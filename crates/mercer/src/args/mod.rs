@@ -9,6 +9,7 @@ mod limits;
 mod options;
 pub(crate) mod recommend;
 pub(crate) mod scene;
+pub(crate) mod text;
 mod train;
 mod tune;
 mod values;
@@ -79,6 +80,9 @@ pub(crate) enum Command {
     /// Recommend items to users, from a table of who took what
     #[command(subcommand, after_help = recommend::EXAMPLES)]
     Recommend(recommend::RecommendCommand),
+    /// Learn a text character by character, write more of it, and see what the cells track
+    #[command(subcommand, after_help = text::EXAMPLES)]
+    Text(text::TextCommand),
     /// Print the script that completes these commands in a shell
     #[command(after_help = examples::COMPLETIONS)]
     Completions { shell: clap_complete::Shell },

@@ -15,8 +15,9 @@ pub(crate) fn run(args: &InspectArgs, console: &Console) -> Result<Exit, Error> 
     let pipeline = match load_model(&args.model, console) {
         Ok(pipeline) => pipeline,
         Err(error) => {
+            let others = [super::recommend::inspect, super::text::inspect];
             let facts =
-                args.check.is_none().then(|| super::recommend::inspect(&args.model)).flatten();
+                others.iter().filter(|_| args.check.is_none()).find_map(|it| it(&args.model));
             return console.print(&facts.ok_or(error)?).map(|()| Exit::Success);
         }
     };

@@ -11,4 +11,5 @@ pub(crate) mod predict;
 pub(crate) mod qp;
 pub(crate) mod recommend;
 pub(crate) mod scene;
+pub(crate) mod text;
 pub(crate) mod train;

@@ -22,6 +22,7 @@ mod sandbox;
 mod scene;
 mod stopping;
 mod tables;
+mod text;
 mod train;
 mod tune;
 mod usage;

@@ -1,0 +1,102 @@
+//! A trained model, and its file.
+
+use std::path::Path;
+
+use mercer_nn::{Module, Status, Tensor, on_threads};
+use mercer_store::{Reader, Section, Writer};
+use serde::{Deserialize, Serialize};
+
+use crate::error::require_characters;
+use crate::network::Network;
+use crate::{Alphabet, Design, Error, reading};
+
+const SECTION: Section = Section::required("text", 1);
+
+/// Gives a probability to each character that could follow a text.
+pub struct LanguageModel {
+    pub(crate) alphabet: Alphabet,
+    pub(crate) design: Design,
+    pub(crate) network: Network,
+    pub(crate) status: Status,
+    pub(crate) validation_loss: Option<f64>,
+}
+
+/// Version 1 of the model file's section.
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    alphabet: Alphabet,
+    design: Design,
+    weights: Vec<Tensor>,
+    status: Status,
+    validation_loss: Option<f64>,
+}
+
+impl LanguageModel {
+    /// The characters that it can write.
+    pub fn alphabet(&self) -> &Alphabet {
+        &self.alphabet
+    }
+
+    /// Its shape.
+    pub fn design(&self) -> Design {
+        self.design
+    }
+
+    /// Its weights: `embedding`, `recurrent` and `output`, which `mercer_nn::weights::save` writes
+    /// for PyTorch. The last token stands for all unknown characters.
+    pub fn network(&self) -> &dyn Module {
+        &self.network
+    }
+
+    /// Why its training stopped.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// Its loss on the text that training held out, if there was any and an epoch was finished.
+    pub fn validation_loss(&self) -> Option<f64> {
+        self.validation_loss
+    }
+
+    /// The mean of −ln p over a text's characters, in nats. The probabilities of all of Unicode sum
+    /// to 1, so the loss is finite, and can be compared between alphabets.
+    pub fn loss(&self, text: &str) -> Result<f64, Error> {
+        require_characters(text.len(), 1)?;
+        let tokens = self.alphabet.encode(text.chars());
+        Ok(on_threads(|| reading::loss(&self.network, &self.alphabet, &tokens))?)
+    }
+
+    /// Writes a model file, whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let Self { design, status, validation_loss, .. } = *self;
+        let (alphabet, weights) = (self.alphabet.clone(), self.network.snapshot());
+        let saved = Saved { alphabet, design, weights, status, validation_loss };
+        let written = Writer::new().add(SECTION, &saved).save(&path);
+        written.map_err(|cause| Error::Write { path: path.as_ref().into(), cause })
+    }
+
+    /// Reads one.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        use mercer_store::Error::Malformed;
+        let read = || {
+            let mut file = Reader::open(&path)?;
+            let saved = file.take(SECTION)?;
+            file.finish()?;
+            Self::restored(saved.ok_or(Malformed("a section is missing".into()))?)
+                .map_err(|error| Malformed(error.to_string()))
+        };
+        read().map_err(|cause| Error::Read { path: path.as_ref().into(), cause })
+    }
+
+    fn restored(saved: Saved) -> Result<Self, Error> {
+        let Saved { alphabet, design, weights, status, validation_loss } = saved;
+        if !alphabet.is_sound() {
+            return Err(Error::Setting("the alphabet is empty, too long or out of order".into()));
+        } else if !weights.iter().flat_map(Tensor::values).all(|value| value.is_finite()) {
+            return Err(Error::Setting("a weight is NaN or infinite".into()));
+        }
+        let network = Network::new(design, alphabet.token_count(), 0.0, 0)?;
+        network.restore(&weights)?;
+        Ok(Self { alphabet, design, network, status, validation_loss })
+    }
+}

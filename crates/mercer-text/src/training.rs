@@ -1,0 +1,94 @@
+//! Truncated backpropagation through time (Williams and Peng 1990).
+//!
+//! The text is a ring, with lanes spaced evenly round it. In each step every lane reads its next
+//! window. Its state is carried on to the following one, but the gradient is not carried back.
+
+use mercer_monitor::Oversight;
+use mercer_nn::{Adam, Pass, Report, Schedule, Tensor, Trainer, loss};
+
+use crate::alphabet::Token;
+use crate::network::Network;
+use crate::settings::Plan;
+use crate::{Corpus, Error, LanguageModel, Settings, reading};
+
+/// A lane's state goes back to 0 after so many windows, since that is where every use starts.
+const WINDOWS_REMEMBERED: usize = 64;
+
+impl Settings {
+    /// Trains a model on the current rayon pool, and keeps the epoch that does best on the held-out
+    /// text. Losses are in nats a character.
+    pub fn fit(
+        &self,
+        corpus: &Corpus,
+        oversight: &Oversight,
+    ) -> Result<(LanguageModel, Report), Error> {
+        let plan = self.plan(corpus, oversight.limits.memory)?;
+        let Corpus { alphabet, training, held_out } = corpus;
+        let network = Network::new(plan.design, alphabet.token_count(), plan.dropout, self.seed)?;
+        network.expect(training)?;
+
+        // To the trainer, each step of an epoch is a row, and the held-out text is one more.
+        let rows = plan.steps + usize::from(corpus.held_out_characters() > 0);
+        let warm_up = (plan.steps.saturating_mul(plan.epochs) as u64 / 50).min(200);
+        let rule = Adam { betas: [0.9, 0.99], ..Adam::decoupled(plan.weight_decay) };
+        let trainer = Trainer::new(rule, Schedule { warm_up, ..plan.rate.into() })
+            .annealed()
+            .clip(1.0)
+            .epochs(plan.epochs)
+            .batch_size(1)
+            .validation_rows((plan.steps..rows).collect())
+            .seed(self.seed)
+            .oversight(oversight.clone());
+        let mut ring = Ring { text: training, plan, windows_read: 0, state: None };
+        let report = trainer.fit(&network, rows, |row, pass| match pass.is_training {
+            true => ring.next_loss(&network, pass),
+            false if row == [plan.steps] => {
+                Ok(Tensor::scalar(reading::loss(&network, alphabet, held_out)? as f32))
+            }
+            // The trainer's check that the weights are sound must not move the lanes.
+            false => ring.clone().next_loss(&network, pass),
+        })?;
+
+        let (alphabet, design) = (alphabet.clone(), plan.design);
+        let (status, validation_loss) = (report.status, report.validation_loss());
+        Ok((LanguageModel { alphabet, design, network, status, validation_loss }, report))
+    }
+}
+
+#[derive(Clone)]
+struct Ring<'a> {
+    text: &'a [Token],
+    plan: Plan,
+    windows_read: usize,
+    state: Option<Tensor>,
+}
+
+impl Ring<'_> {
+    /// Moves every lane on by a window, and returns the mean loss there.
+    fn next_loss(
+        &mut self,
+        network: &Network,
+        pass: &mut Pass,
+    ) -> Result<Tensor, mercer_nn::Error> {
+        let Plan { lanes, window, .. } = self.plan;
+        let (length, first) = (self.text.len(), self.windows_read * window);
+        let at = |step, lane| usize::from(self.text[(lane * length / lanes + step) % length]);
+        let tokens: Vec<_> = (first..=first + window)
+            .flat_map(|step| (0..lanes).map(move |lane| at(step, lane)))
+            .collect();
+        self.forget_in_turn();
+        self.windows_read += 1;
+        let hidden = network.read(&tokens[..window * lanes], lanes, &mut self.state, pass)?;
+        loss::cross_entropy(&network.scores(&hidden, pass)?, &tokens[lanes..], None)
+    }
+
+    fn forget_in_turn(&mut self) {
+        let Some(state) = &mut self.state else { return };
+        let lanes = (0..self.plan.lanes).cycle();
+        for (lane, cells) in lanes.zip(state.values_mut().chunks_mut(self.plan.design.units)) {
+            if (self.windows_read + lane).is_multiple_of(WINDOWS_REMEMBERED) {
+                cells.fill(0.0);
+            }
+        }
+    }
+}

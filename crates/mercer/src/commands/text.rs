@@ -1,0 +1,161 @@
+//! `mercer text`.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use mercer_pipeline::Facts;
+use mercer_text::cells::{MAX_CHARACTERS, Ranking, Study, Tracking};
+use mercer_text::{Corpus, Design, LanguageModel, Sampling};
+
+use super::fitting::{Fitting, warn_if_unfinished};
+use crate::args::text::{CellsArgs, SampleArgs, TextCommand, TrainArgs};
+use crate::console::{Console, print_any, print_json};
+use crate::error::{Error, Exit};
+use crate::input::check_one_stdin;
+use crate::text::printable;
+use crate::{output, page};
+
+/// Cells that `--json` lists for each property.
+const RANKED: usize = 20;
+
+pub(crate) fn run(command: &TextCommand, console: &Console) -> Result<Exit, Error> {
+    match command {
+        TextCommand::Train(args) => return train(args, console),
+        TextCommand::Sample(args) => sample(args, console)?,
+        TextCommand::Cells(args) => cells(args, console)?,
+    }
+    Ok(Exit::Success)
+}
+
+fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
+    let files = paths(&args.files);
+    let fitting = Fitting::new(args.output.as_deref(), files[0], files.clone(), console)?;
+    let corpus = read(&files, |texts| Corpus::new(texts, args.validation))?;
+    let fit = |oversight: &_| args.settings().fit(&corpus, oversight);
+    let fitted = fitting.run_network(args.limits.into(), fit, |model, path| model.save(path))?;
+    let facts = describe(&fitted.model)
+        .with("training_characters", corpus.training_characters())
+        .with("validation_characters", corpus.held_out_characters())
+        .with_some("unknown_characters", Some(corpus.unknown_characters()).filter(|&n| n > 0));
+    console.print(&facts.and(fitted.facts))?;
+    Ok(Exit::after_fit(fitted.status.is_success()))
+}
+
+fn sample(args: &SampleArgs, console: &Console) -> Result<(), Error> {
+    let (model, prompt) = (load(&args.model, console)?, args.prompt.as_deref().unwrap_or(""));
+    if let Some(unknown) = prompt.chars().find(|&it| !model.alphabet().contains(it)) {
+        console.warn(format_args!(
+            "the prompt has characters that the model does not know, such as {unknown:?}"
+        ));
+    }
+    let sampler = model.sample(prompt, Sampling { temperature: args.temperature, seed: args.seed });
+    let text = prompt.chars().map(Ok).chain(sampler?.take(args.length as usize));
+    if console.json {
+        return print_json(&Facts::of("text", text.collect::<Result<String, _>>()?));
+    }
+    let is_terminal = io::stdout().is_terminal();
+    print_any(|sink| {
+        for character in text {
+            match character? {
+                // What a model has learned must not command the terminal.
+                character if is_terminal && !matches!(character, '\n' | '\t') => {
+                    write!(sink, "{}", printable(&character.to_string()))?
+                }
+                character => write!(sink, "{character}")?,
+            }
+        }
+        Ok::<_, Error>(writeln!(sink)?)
+    })
+}
+
+fn cells(args: &CellsArgs, console: &Console) -> Result<(), Error> {
+    let (model, files) = (load(&args.model, console)?, paths(&args.files));
+    if let Some(path) = &args.output {
+        if output::is_stdout(path) {
+            return Err(Error::Usage(
+                "the page needs a file: standard output is for the scores".into(),
+            ));
+        }
+        output::check(path, &[&files[..], &[&args.model]].concat())?;
+    }
+    let progress = console.progress("reading the text");
+    let study = read(&files, |texts| Study::new(&model, texts))?;
+    if let Some(path) = &args.output {
+        let page =
+            study.page(&format!("Cells on {}", and_the_rest(page::name_of(files[0]), &files)))?;
+        output::write(path, |sink| sink.write_all(page.as_bytes()))?;
+    }
+    drop(progress);
+    if study.characters() == MAX_CHARACTERS {
+        console.note(format_args!("only the first {MAX_CHARACTERS} characters are studied"));
+    }
+    let properties = study.rankings().iter().fold(Facts::default(), |facts, ranking| {
+        facts.with(&ranking.property.to_string(), best_cell(ranking, console.json))
+    });
+    let facts = Facts::of("characters", study.characters()).with("properties", properties);
+    console.print(&facts.with_some("page_file", args.output.as_deref().map(Path::to_string_lossy)))
+}
+
+fn best_cell(ranking: &Ranking, is_ranked: bool) -> Facts {
+    let describe = |cell: &Tracking| {
+        Facts::of("layer", cell.layer).with("unit", cell.unit).with("correlation", cell.second_half)
+    };
+    let ranked = ranking.cells.iter().take(RANKED);
+    let ranked = ranked.map(|cell| describe(cell).with("first_half", cell.first_half));
+    let best =
+        ranking.cells.first().map(|cell| describe(cell).with("untrained", ranking.untrained));
+    best.unwrap_or_else(|| Facts::of("correlation", ()))
+        .with_some("ranking", is_ranked.then(|| ranked.collect::<Vec<_>>()))
+}
+
+/// What `mercer inspect` says of a file, if it is a model of text.
+pub(super) fn inspect(path: &Path) -> Option<Facts> {
+    // A pipe cannot be read a second time.
+    let model = path.is_file().then(|| LanguageModel::load(path))?.ok()?;
+    let facts = describe(&model)
+        .with("known_characters", String::from_iter(model.alphabet().characters()))
+        .with("status", model.status());
+    Some(facts.with_some("validation_loss", model.validation_loss()))
+}
+
+fn describe(model: &LanguageModel) -> Facts {
+    let Design { kind, layers, units, embedding } = model.design();
+    Facts::of("model", "text")
+        .with("cell", kind)
+        .with("layers", layers)
+        .with("units", units)
+        .with("embedding", embedding)
+        .with("weights", model.network().weight_count())
+        .with("alphabet", model.alphabet().characters().len())
+}
+
+fn load(path: &Path, console: &Console) -> Result<LanguageModel, Error> {
+    let model = LanguageModel::load(path)?;
+    warn_if_unfinished(path, model.status(), console);
+    Ok(model)
+}
+
+fn paths(files: &[PathBuf]) -> Vec<&Path> {
+    files.iter().map(PathBuf::as_path).collect()
+}
+
+/// Hands the files' texts to `take`, and names the files if it finds too little in them.
+fn read<T>(
+    files: &[&Path],
+    take: impl FnOnce(&[String]) -> Result<T, mercer_text::Error>,
+) -> Result<T, Error> {
+    use mercer_text::Error::{Empty, Short};
+    check_one_stdin(files)?;
+    let texts = files.iter().map(mercer_io::read_text).collect::<Result<Vec<_>, _>>()?;
+    take(&texts).map_err(|error| match error {
+        Empty | Short { .. } => Error::At {
+            place: and_the_rest(mercer_io::name_of(files[0]), files),
+            cause: error.to_string(),
+        },
+        _ => error.into(),
+    })
+}
+
+fn and_the_rest(first: String, files: &[&Path]) -> String {
+    if files.len() == 1 { first } else { format!("{first} and {} more", files.len() - 1) }
+}
