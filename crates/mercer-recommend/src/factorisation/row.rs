@@ -103,7 +103,7 @@ impl<S: Simd> Pairs<'_, S> {
 
     /// Several pairs at once share the loads of x and of the sum, and wait for memory together.
     #[inline(always)]
-    #[expect(clippy::needless_range_loop, reason = "the compiler leaves `zip` out of line")]
+    // It counts by index, since the compiler leaves `zip` out of line.
     fn add_group<const N: usize>(
         &self,
         columns: [u32; N],
