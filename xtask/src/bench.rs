@@ -90,6 +90,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         network::bench::run(options, !options.no_peers)?;
         crate::vision::transfer::bench(options)?;
         crate::recommend::top::bench(options)?;
+        crate::recommend::factorisation::bench(options, python)?;
     }
     ensure!(options.has_matched.get(), "no set matches; docs/benchmarks.md names them");
     if is_against_peers && !options.no_criterion {

@@ -63,6 +63,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     crate::vision::scenes::run(&mut checks, &data);
     crate::vision::captions::run(&mut checks, &data, &python);
     crate::recommend::quality::run(&mut checks, &data, &python);
+    crate::sound::conformance(&mut checks, &data, &python);
     crate::text::conformance(&mut checks, &data);
 
     println!("{} passed, {} failed", checks.passed, checks.failed);

@@ -17,6 +17,7 @@ mod recommend;
 mod report;
 mod rows;
 mod search;
+mod sound;
 mod stopwatch;
 mod svm;
 mod table;

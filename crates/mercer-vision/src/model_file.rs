@@ -72,10 +72,12 @@ pub fn load<T: DeserializeOwned, M>(
     }
 }
 
-/// Says which command opens a file that has this section, if it is a model of pictures or text.
+/// Says which command opens a file that has this section, if it is the one section of its model.
 pub fn advice(section: &str) -> Option<String> {
     let verb = match section {
         "text" => "sample",
+        "recommend" => "for",
+        "sound" => return Some("open it with `mercer recommend sound for`".into()),
         _ if KINDS.contains(&section) => "predict",
         _ => return None,
     };

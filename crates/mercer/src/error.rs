@@ -42,6 +42,8 @@ pub(crate) enum Error {
     #[error(transparent)]
     Recommend(mercer_recommend::Error),
     #[error(transparent)]
+    Sound(mercer_sound::Error),
+    #[error(transparent)]
     Text(mercer_text::Error),
     #[error("standard output: {0}")]
     Stdout(io::Error),
@@ -85,6 +87,15 @@ impl From<mercer_recommend::Error> for Error {
         match error {
             mercer_recommend::Error::Setting(message) => Self::Usage(message),
             _ => Self::Recommend(error),
+        }
+    }
+}
+
+impl From<mercer_sound::Error> for Error {
+    fn from(error: mercer_sound::Error) -> Self {
+        match error {
+            mercer_sound::Error::Setting(message) => Self::Usage(message),
+            _ => Self::Sound(error),
         }
     }
 }

@@ -36,7 +36,6 @@ pub(crate) fn model_error(path: &Path, error: mercer_store::Error) -> Error {
     let advice = match &error {
         mercer_store::Error::LaterSection { name, version: 1 } => match name.as_str() {
             "inputs" => Some("open it with `mercer predict`".into()),
-            "recommend" => Some("open it with `mercer recommend for`".into()),
             name => model_file::advice(name),
         },
         _ => None,

@@ -1,5 +1,6 @@
 //! The flags of `mercer recommend`.
 
+pub(crate) mod sound;
 mod table;
 
 use std::path::PathBuf;
@@ -29,6 +30,9 @@ pub(crate) enum RecommendCommand {
     Similar(SimilarArgs),
     /// Print a model's recall and NDCG on held-out rows, beside those of the most popular items
     Evaluate(EvaluateArgs),
+    /// Recommend tracks that nobody has played, from their sound
+    #[command(subcommand, after_help = sound::EXAMPLES)]
+    Sound(sound::SoundCommand),
 }
 
 #[derive(clap::Args)]

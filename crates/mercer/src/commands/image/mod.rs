@@ -114,10 +114,14 @@ pub(super) fn tell_of_skipped(kind: &str, paths: &[impl AsRef<Path>], console: &
 
 /// Counts the pictures that a network has been through, and passes Ctrl-C on.
 pub(super) fn counter(bar: &ProgressBar) -> Arc<dyn Observer> {
+    counter_of("pictures", bar)
+}
+
+pub(super) fn counter_of(things: &'static str, bar: &ProgressBar) -> Arc<dyn Observer> {
     let bar = bar.downgrade();
     Arc::new(move |progress: &Progress| {
         if let Some(bar) = bar.upgrade() {
-            bar.set_message(format!(": {} of {} pictures", progress.iterations, progress.problems));
+            bar.set_message(format!(": {} of {} {things}", progress.iterations, progress.problems));
         }
         if interrupt::is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })

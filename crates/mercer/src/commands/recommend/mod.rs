@@ -3,6 +3,7 @@
 mod columns;
 mod lists;
 mod names;
+mod sound;
 mod table;
 mod train;
 
@@ -21,6 +22,7 @@ use crate::input::model_error;
 pub(crate) fn run(command: &RecommendCommand, console: &Console) -> Result<Exit, Error> {
     match command {
         RecommendCommand::Train(args) => return train::run(args, console),
+        RecommendCommand::Sound(command) => return sound::run(command, console),
         RecommendCommand::For(args) => lists::for_users(args, console)?,
         RecommendCommand::Similar(args) => lists::similar(args, console)?,
         RecommendCommand::Evaluate(args) => {
@@ -35,7 +37,7 @@ pub(crate) fn run(command: &RecommendCommand, console: &Console) -> Result<Exit,
 
 /// What `mercer inspect` prints, if the file is a recommender.
 pub(super) fn inspect(path: &Path) -> Option<Facts> {
-    let model = Recommender::load(path).ok()?;
+    let Ok(model) = Recommender::load(path) else { return sound::inspect(path) };
     Some(Facts::of("model", "recommend").and(describe(&model)).with("status", model.status()))
 }
 

@@ -1,0 +1,145 @@
+//! From a file to one channel of samples at one rate.
+
+mod decoder;
+mod resample;
+
+use std::fs::File;
+use std::io::ErrorKind::UnexpectedEof;
+use std::ops::RangeInclusive;
+use std::panic::catch_unwind;
+use std::path::Path;
+
+use symphonia::core::errors::Error as Fault;
+use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
+
+use self::decoder::Decoder;
+use self::resample::Resampler;
+use crate::Error;
+
+/// Samples a second, in everything that is read.
+pub const RATE: usize = 16_000;
+/// The rates that a file may have.
+pub const RATES: RangeInclusive<usize> = 1_000..=768_000;
+/// How much of a longer file is read.
+pub const MAX_SECONDS: usize = 20 * 60;
+
+/// Far louder than any recording, in which 1 is full scale. Some programs write 32-bit integers'
+/// values as floats.
+const MAX_SAMPLE: f32 = 1e12;
+const CUT_SHORT: &str = "it is cut short";
+
+/// The mean of the channels of a WAV, FLAC, MP3 or Ogg Vorbis file, at [`RATE`]. The content decides
+/// the format, never the name.
+///
+/// A player passes over a bad frame, and so does this. It is an error if that, or an early end,
+/// loses more than a hundredth of the sound and more than a tenth of a second.
+pub fn read_samples(path: impl AsRef<Path>) -> Result<Vec<f32>, Error> {
+    let in_file = |cause| Error::in_file(path.as_ref(), cause);
+    let file = File::open(&path).map_err(|error| in_file(error.to_string()))?;
+    // On some damaged headers, the decoders' arithmetic overflows.
+    catch_unwind(|| decode(file)).unwrap_or_else(|_| Err("it is damaged".into())).map_err(in_file)
+}
+
+fn decode(file: File) -> Result<Vec<f32>, String> {
+    // If it could seek, the reader would guess an MP3's length from its first frames, and stop there.
+    let source = MediaSourceStream::new(Box::new(ReadOnlySource::new(file)), Default::default());
+    let probe = symphonia::default::get_probe();
+    let mut format = probe
+        .probe(&Default::default(), source, Default::default(), Default::default())
+        .map_err(|fault| match fault {
+            Fault::Unsupported(_) => "it is not WAV, FLAC, MP3 or Ogg Vorbis, or is damaged".into(),
+            fault => describe(fault),
+        })?;
+    let mut samples = Vec::new();
+    while Stream::open(&*format)?.append(&mut *format, &mut samples)? {}
+    samples.truncate(MAX_SECONDS * RATE);
+    Ok(samples)
+}
+
+fn describe(fault: Fault) -> String {
+    match fault {
+        Fault::IoError(error) if error.kind() == UnexpectedEof => CUT_SHORT.into(),
+        Fault::IoError(error) => error.to_string(),
+        fault => format!("it is damaged ({fault})"),
+    }
+}
+
+/// A file has one, but for an Ogg file, which may have several end to end.
+struct Stream {
+    track: u32,
+    decoder: Decoder,
+    rate: usize,
+    /// The frames that its header promises.
+    promised: Option<u64>,
+}
+
+impl Stream {
+    fn open(format: &dyn FormatReader) -> Result<Self, String> {
+        let track = format.default_track(TrackType::Audio).ok_or("it holds no sound")?;
+        let codec = track.codec_params.as_ref().and_then(|codec| codec.audio());
+        let codec = codec.ok_or("it holds no sound")?;
+        let rate = codec.sample_rate.unwrap_or(0) as usize;
+        if !RATES.contains(&rate) {
+            let (least, most) = RATES.into_inner();
+            return Err(format!("its sample rate is {rate} Hz, and must be {least} to {most}"));
+        }
+        Ok(Self {
+            track: track.id,
+            decoder: Decoder::new(codec)?,
+            rate,
+            promised: track.num_frames,
+        })
+    }
+
+    /// Returns whether another stream follows.
+    fn append(mut self, format: &mut dyn FormatReader, out: &mut Vec<f32>) -> Result<bool, String> {
+        let mut resampler = Resampler::new(self.rate)?;
+        // Readers skip what fails its checksum, and only the timestamps show it.
+        let (mut start, mut spanned, mut decoded) = (None, 0, 0);
+        let has_next = loop {
+            if out.len() >= MAX_SECONDS * RATE {
+                self.promised = None;
+                break false;
+            }
+            let packet = match format.next_packet() {
+                Ok(Some(packet)) if packet.track_id == self.track => packet,
+                Ok(Some(_)) => continue,
+                Ok(None) => break false,
+                Err(Fault::ResetRequired) => break true,
+                // An Ogg stream marks its last page. What is piped to a WAV file just stops.
+                Err(Fault::IoError(error))
+                    if error.kind() == UnexpectedEof
+                        && format.format_info().short_name != "ogg" =>
+                {
+                    break false;
+                }
+                Err(fault) => return Err(describe(fault)),
+            };
+            // What is before 0 is the encoder's delay.
+            let moment = packet.pts.get().max(0) as u64;
+            spanned = moment.saturating_sub(*start.get_or_insert(moment));
+            let Some(channels) = self.decoder.channels(&packet) else { continue };
+            if !channels.iter().flatten().all(|sample| sample.abs() <= MAX_SAMPLE) {
+                return Err("it is damaged (a sample is NaN, infinite or enormous)".into());
+            }
+            let sum = |frame: usize| channels.iter().map(|channel| channel[frame]).sum::<f32>();
+            let frames = 0..channels.first().map_or(0, Vec::len);
+            decoded += frames.len() as u64;
+            resampler
+                .push(frames.map(|frame| f64::from(sum(frame)) / channels.len() as f64), out)?;
+        };
+        self.check_whole(decoded, spanned)?;
+        resampler.finish(out)?;
+        Ok(has_next)
+    }
+
+    fn check_whole(&self, decoded: u64, spanned: u64) -> Result<(), String> {
+        let due = self.promised.unwrap_or(0).max(spanned);
+        if due.saturating_sub(decoded) <= (due / 100).max(self.rate as u64 / 10) {
+            return Ok(());
+        }
+        let [decoded, due] = [decoded, due].map(|frames| frames as f64 / self.rate as f64);
+        Err(format!("{CUT_SHORT} or damaged: {decoded:.1} of its {due:.1} seconds can be read"))
+    }
+}

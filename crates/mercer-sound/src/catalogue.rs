@@ -1,0 +1,135 @@
+//! Sound files, grouped into tracks.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use mercer_monitor::Oversight;
+use mercer_recommend::Ids;
+use rayon::prelude::*;
+
+use crate::naming::{Items, without_ending};
+use crate::{Clip, Error, Naming, Track};
+
+/// The files of each track, not yet decoded.
+#[derive(Clone, Debug)]
+pub struct Catalogue {
+    /// By the tracks' IDs.
+    pub files: BTreeMap<String, Vec<PathBuf>>,
+    /// What made those IDs.
+    pub naming: Naming,
+    /// Other files, and hidden files and folders.
+    pub strays: Vec<PathBuf>,
+}
+
+/// What could be heard of a [`Catalogue`].
+#[derive(Debug)]
+pub struct Heard {
+    /// In the order of their IDs. There is at least one.
+    pub tracks: Vec<Track>,
+    /// Why each file that was left out could not be used: it is silent, too short or damaged.
+    pub faults: Vec<Error>,
+}
+
+struct Found {
+    path: PathBuf,
+    /// Its path below the folder that was given.
+    below: PathBuf,
+}
+
+impl Catalogue {
+    /// Lists these files and folders. With no `naming`, it takes the one that finds most of the
+    /// `items`. Tracks that are not among them are kept too.
+    pub fn open(
+        paths: &[impl AsRef<Path>],
+        items: &Ids,
+        naming: Option<Naming>,
+    ) -> Result<Self, Error> {
+        let (mut found, mut strays) = (Vec::new(), Vec::new());
+        for root in paths.iter().map(AsRef::as_ref) {
+            let (sounds, others) = mercer_io::list_folder(root, is_sound)
+                .map_err(|error| Error::in_file(error.file.as_ref(), error.cause))?;
+            if sounds.is_empty() {
+                return Err(Error::in_file(root, "it holds no WAV, FLAC, MP3 or Ogg file"));
+            }
+            strays.extend(others);
+            found.extend(sounds.into_iter().map(|path| {
+                let folder = if path == root { root.parent().unwrap_or(root) } else { root };
+                Found { below: path.strip_prefix(folder).unwrap_or(&path).into(), path }
+            }));
+        }
+
+        let spellings = Items::new(items);
+        let ids = |naming: Naming| naming.ids(found.iter().map(|it| &*it.below), &spellings);
+        let known = |&naming: &Naming| {
+            ids(naming).iter().filter_map(|id| items.find(id)).collect::<HashSet<_>>().len()
+        };
+        let naming = naming.or_else(|| Naming::ALL.into_iter().rev().max_by_key(known));
+        let naming = naming.unwrap_or(Naming::Name);
+        if matches!(naming, Naming::Name | Naming::Prefix) {
+            check_names_differ(&found)?;
+        }
+        let mut files = BTreeMap::<_, Vec<_>>::new();
+        for (id, Found { path, .. }) in ids(naming).into_iter().zip(found) {
+            files.entry(id).or_default().push(path);
+        }
+        Ok(Self { files, naming, strays })
+    }
+
+    /// Decodes every file, on the current rayon pool. The observer's `iterations` count the files that
+    /// are done, and its `problems` all of them. If none can be used, the first one's fault is the error.
+    pub fn hear(&self, oversight: &Oversight) -> Result<Heard, Error> {
+        let paths: Vec<_> = self.files.values().flatten().collect();
+        let untimed = Oversight { limits: Default::default(), ..oversight.clone() };
+        let monitor = untimed.monitor(paths.len());
+        let clips = paths.par_iter().with_max_len(1).map(|path| {
+            let clip = Clip::read(path);
+            monitor.advance(1, f64::NAN).map(|()| clip).map_err(|_| Error::Cancelled)
+        });
+        let mut clips = clips.collect::<Result<Vec<_>, _>>()?.into_iter();
+
+        let (mut tracks, mut faults) = (Vec::new(), Vec::new());
+        for (id, files) in &self.files {
+            let own = clips.by_ref().take(files.len());
+            let clips: Vec<_> =
+                own.filter_map(|it| it.map_err(|it| faults.push(it)).ok()).collect();
+            tracks.extend((!clips.is_empty()).then(|| Track { id: id.clone(), clips }));
+        }
+        if tracks.is_empty() {
+            return Err(faults
+                .into_iter()
+                .next()
+                .unwrap_or(Error::Data("there are no tracks".into())));
+        }
+        Ok(Heard { tracks, faults })
+    }
+}
+
+/// Two albums' `01.mp3` are not one track.
+fn check_names_differ(found: &[Found]) -> Result<(), Error> {
+    let mut first_of = HashMap::new();
+    for Found { path, below } in found {
+        let first: &Path = first_of.entry(Naming::Name.id(below)).or_insert(path.as_path());
+        if first.parent() != path.parent() {
+            return Err(Error::Setting(format!(
+                "{} and {} have one name; rename one, or name tracks by their paths (--naming path)",
+                first.display(),
+                path.display()
+            )));
+        }
+    }
+    Ok(())
+}
+
+fn is_sound(path: &Path) -> bool {
+    let (name, mut head) = (path.file_name().unwrap_or_default().to_string_lossy(), [0; 12]);
+    if without_ending(&name) != name {
+        return true;
+    }
+    File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
+        && (head.starts_with(b"RIFF") && head.ends_with(b"WAVE")
+            || matches!(head, [b'I', b'D', b'3', 2..=4, ..] | [0xFF, 0xFB, ..])
+            || head.starts_with(b"fLaC")
+            || head.starts_with(b"OggS"))
+}

@@ -1,0 +1,34 @@
+use std::path::{Path, PathBuf};
+
+/// Why sound, settings or a model cannot be used. Its text is fit to show to a user.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: String },
+    /// The fault is in what was asked for, and not in the data.
+    #[error("{0}")]
+    Setting(String),
+    #[error("{0}")]
+    Data(String),
+    #[error("cancelled")]
+    Cancelled,
+    #[error(transparent)]
+    Network(#[from] mercer_nn::Error),
+}
+
+impl Error {
+    pub(crate) fn in_file(path: &Path, cause: impl ToString) -> Self {
+        Self::File { path: path.into(), cause: cause.to_string() }
+    }
+}
+
+impl From<mercer_recommend::Error> for Error {
+    fn from(error: mercer_recommend::Error) -> Self {
+        match error {
+            mercer_recommend::Error::Setting(fault) => Self::Setting(fault),
+            other => Self::Data(other.to_string()),
+        }
+    }
+}

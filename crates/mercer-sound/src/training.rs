@@ -1,0 +1,173 @@
+//! From a table and its tracks to a model: factorise, and then regress the tracks' vectors on their sound.
+
+use std::collections::HashSet;
+use std::time::Instant;
+
+use mercer_monitor::Oversight;
+use mercer_nn::{Adam, Layer, Report, Schedule, Tensor, Trainer, loss};
+use mercer_recommend::Interactions;
+use mercer_recommend::factorisation::{self, Confidence, Factorisation};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use crate::excerpt::{BANDS, FRAMES};
+use crate::model::{Description, Units};
+use crate::network::Network;
+use crate::{Error, Excerpt, Listeners, Model, Naming, Track};
+
+const BATCH: usize = 32;
+const WEIGHT_DECAY: f64 = 0.05;
+/// A step sees a random stretch of so many frames of each excerpt.
+const CROP: usize = 96;
+/// By default there are so many epochs, or more if it takes more to reach so many steps.
+const EPOCHS: usize = 10;
+const STEPS: usize = 600;
+
+/// The settings of the factorisation and of the network.
+#[derive(Clone, Debug)]
+pub struct Training {
+    /// The length of a taste vector. 32 by default.
+    pub factors: usize,
+    /// The factorisation's λ. 10 by default.
+    pub regularisation: f64,
+    /// How its amounts become weights.
+    pub confidence: Confidence,
+    /// In each layer of the network. 64 by default.
+    pub filters: usize,
+    /// Passes over the excerpts. By default 10, or more for few tracks.
+    pub epochs: Option<usize>,
+    /// AdamW's rate at its peak. It rises for a tenth of the steps, and falls along a cosine.
+    pub rate: f64,
+    /// What the model will say of how its tracks are named.
+    pub naming: Naming,
+    /// Decides the first vectors and weights, the batches, the stretches and dropout.
+    pub seed: u64,
+    /// The factorisation may take half of the time. A limit on iterations is the network's.
+    pub oversight: Oversight,
+}
+
+impl Default for Training {
+    fn default() -> Self {
+        Self {
+            factors: 32,
+            regularisation: 10.0,
+            confidence: Confidence::default(),
+            filters: 64,
+            epochs: None,
+            rate: 3e-3,
+            naming: Naming::Name,
+            seed: 0,
+            oversight: Oversight::default(),
+        }
+    }
+}
+
+/// A model, and how each stage of its training went.
+#[allow(missing_docs)]
+pub struct Fit {
+    pub model: Model,
+    pub factorisation: factorisation::Report,
+    pub network: Report,
+}
+
+impl Training {
+    /// Fails if a setting is out of its range, as `fit` would.
+    pub fn check(&self) -> Result<(), Error> {
+        Network::check(self.filters)?;
+        if self.epochs == Some(0) || !(self.rate > 0.0 && self.rate <= 1.0) {
+            let fault = "there must be at least one epoch, and a rate above 0 and at most 1";
+            return Err(Error::Setting(fault.into()));
+        }
+        Ok(self.factorisation().check()?)
+    }
+
+    /// Learns from those of the `tracks` that someone played, on the current rayon pool. Neither the
+    /// factorisation nor the network sees anything of those that are `held_out`, so that
+    /// [`Model::auc`] can score them as new tracks.
+    pub fn fit(
+        &self,
+        plays: &Interactions,
+        tracks: &[Track],
+        held_out: &[Track],
+    ) -> Result<Fit, Error> {
+        self.check()?;
+        let (start, item_of) = (Instant::now(), |track: &Track| plays.items().find(&track.id));
+        let hidden: HashSet<_> = held_out.iter().filter_map(item_of).collect();
+        let taste = self.factorisation().fit(&plays.filter(|_, item| !hidden.contains(&item)))?;
+
+        let vector_of = |track| Some((track, taste.model.item(item_of(track)?)));
+        let mut taught: Vec<_> = tracks.iter().filter_map(vector_of).collect();
+        taught.retain(|(_, vector)| vector.iter().any(|&value| value != 0.0));
+        let units = Units::of(&taught.iter().map(|&(_, vector)| vector).collect::<Vec<_>>())?;
+        let targets: Vec<_> = taught.iter().map(|(_, vector)| units.to_target(vector)).collect();
+        let examples: Vec<_> = (taught.iter().zip(&targets))
+            .flat_map(|((track, _), target)| track.excerpts().map(|excerpt| (excerpt, &target[..])))
+            .collect();
+
+        let network = Network::new(self.filters, self.factors, self.seed)?;
+        let limits = self.oversight.limits.after(start.elapsed());
+        let report = self.trainer(examples.len()).limits(limits).fit_prepared(
+            &network,
+            examples.len(),
+            |rows, seed| self.batch(rows.iter().map(|&row| examples[row]), seed.unwrap_or(0)),
+            |(x, targets), pass| loss::quadratic(&network.forward(&x, pass)?, &targets, None),
+        )?;
+
+        let stages = [report.status, taste.report.status];
+        let description = Description {
+            naming: self.naming,
+            filters: self.filters,
+            tracks: taught.len(),
+            status: stages.into_iter().find(|it| !it.is_success()).unwrap_or(report.status),
+            units,
+            listeners: Listeners::new(plays, &taste.model),
+        };
+        Ok(Fit {
+            model: Model { description, network },
+            factorisation: taste.report,
+            network: report,
+        })
+    }
+
+    fn factorisation(&self) -> Factorisation {
+        let mut oversight = self.oversight.clone();
+        oversight.limits.time = oversight.limits.time.map(|time| time / 2);
+        oversight.limits.iterations = None;
+        Factorisation::new(self.factors)
+            .regularisation(self.regularisation)
+            .confidence(self.confidence)
+            .seed(self.seed)
+            .oversight(oversight)
+    }
+
+    fn trainer(&self, examples: usize) -> Trainer {
+        // A last batch of two or three would spoil batch normalisation's moments.
+        let size = (BATCH..examples).find(|size| !(1..BATCH / 2).contains(&(examples % size)));
+        let size = size.unwrap_or(examples);
+        let steps = examples.div_ceil(size);
+        let epochs = self.epochs.unwrap_or(EPOCHS.max(STEPS.div_ceil(steps)));
+        let warm_up = (steps.saturating_mul(epochs) / 10) as u64;
+        Trainer::new(Adam::decoupled(WEIGHT_DECAY), Schedule { warm_up, ..self.rate.into() })
+            .annealed()
+            .epochs(epochs)
+            .batch_size(size)
+            .seed(self.seed)
+            .oversight(self.oversight.clone())
+    }
+
+    fn batch<'a>(
+        &self,
+        examples: impl ExactSizeIterator<Item = (&'a Excerpt, &'a [f32])>,
+        seed: u64,
+    ) -> Result<(Tensor, Tensor), mercer_nn::Error> {
+        let (mut random, count) = (Xoshiro256PlusPlus::seed_from_u64(seed), examples.len());
+        let mut targets = Vec::with_capacity(count * self.factors);
+        let x = Tensor::build(&[count, 1, CROP, BANDS], |x| {
+            for (x, (excerpt, target)) in x.chunks_mut(CROP * BANDS).zip(examples) {
+                excerpt.write(random.random_range(0..=FRAMES - CROP), x);
+                targets.extend(target);
+            }
+        })?;
+        Ok((x, Tensor::new(&[count, self.factors], &targets)?))
+    }
+}

@@ -1,0 +1,97 @@
+use std::fs;
+
+use mercer_sound::{MAX_SECONDS, RATE, read_samples};
+
+use crate::signals::{chord, fixture, note, sampled, wav};
+
+/// The file has no ending, so its content decides.
+fn read(bytes: &[u8]) -> Result<Vec<f32>, String> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, bytes).unwrap();
+    read_samples(&file).map_err(|error| error.to_string())
+}
+
+fn bytes(name: &str) -> Vec<u8> {
+    fs::read(fixture(name)).unwrap()
+}
+
+#[track_caller]
+fn assert_is_chord(found: &[f32], tolerance: f32) {
+    assert_eq!(found.len(), RATE);
+    let errors = sampled(RATE, 1.0, chord).into_iter().zip(found).map(|(a, b)| (a - b).abs());
+    let worst = errors.fold(0.0, f32::max);
+    assert!(worst < tolerance, "{worst}");
+}
+
+#[test]
+fn every_format_rate_and_number_of_channels_gives_the_same_samples() {
+    for (rate, channels) in [(16_000, 1), (8_000, 2), (22_050, 6), (44_101, 1), (192_000, 2)] {
+        assert_is_chord(&read(&wav(rate, channels, &sampled(rate, 1.0, chord))).unwrap(), 2e-4);
+    }
+    for (name, tolerance) in [("chord.flac", 2e-4), ("chord.mp3", 0.02), ("chord.ogg", 0.02)] {
+        assert_is_chord(&read(&bytes(name)).unwrap(), tolerance);
+    }
+}
+
+#[test]
+fn a_note_above_half_the_new_rate_leaves_no_alias() {
+    let found = read(&wav(48_000, 1, &sampled(48_000, 1.0, note(8_200.0)))).unwrap();
+    assert!(found[2000..14_000].iter().all(|sample| sample.abs() < 1e-5));
+}
+
+#[test]
+fn a_file_that_is_cut_short_says_so() {
+    let whole = wav(8_000, 2, &sampled(8_000, 1.0, chord));
+    for whole in [whole, bytes("chord.flac"), bytes("chord.mp3"), bytes("chord.ogg")] {
+        let error = read(&whole[..whole.len() * 3 / 4]).unwrap_err();
+        assert!(error.contains("cut short"), "{error}");
+        for length in [0, 3, 20, 43] {
+            read(&whole[..length]).unwrap_err();
+        }
+    }
+}
+
+#[test]
+fn tags_and_a_lack_of_a_length_change_nothing() {
+    let tag = [&b"ID3\x03\0\0\0\0\x10\0"[..], &[0; 2048]].concat();
+    let tagged = [tag, bytes("chord.mp3"), [&b"TAG"[..], &[0; 125]].concat()].concat();
+    assert_is_chord(&read(&tagged).unwrap(), 0.02);
+
+    let mut piped = wav(8_000, 1, &sampled(8_000, 1.0, chord));
+    [4, 40].into_iter().for_each(|at| piped[at..at + 4].fill(0xFF));
+    assert_is_chord(&read(&piped).unwrap(), 2e-4);
+}
+
+#[test]
+fn ogg_streams_end_to_end_are_all_read() {
+    let found = read(&bytes("chord.ogg").repeat(2)).unwrap();
+    assert_eq!(found.len(), 2 * RATE);
+    assert_is_chord(&found[RATE..], 0.02);
+}
+
+#[test]
+fn what_is_not_sound_is_refused_with_its_cause() {
+    let mut flac = bytes("chord.flac");
+    let middle = flac.len() / 2;
+    flac[middle] ^= 0x55;
+    for (bytes, cause) in [
+        (b"user,track\n".repeat(99), "not WAV, FLAC, MP3 or Ogg"),
+        (wav(8_000, 1, &[0.1, f32::NAN]), "NaN"),
+        (wav(999, 1, &[0.1]), "999 Hz"),
+        (flac, "damaged"),
+    ] {
+        let error = read(&bytes).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_very_long_file_is_read_up_to_the_limit() {
+    // The header promises hours, which are never reached.
+    let mut long = wav(RATE, 1, &[]);
+    [4, 40].into_iter().for_each(|at| long[at + 3] = 0x7F);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, long).unwrap();
+    file.as_file().set_len(((MAX_SECONDS + 1) * RATE * 4) as u64).unwrap();
+    assert_eq!(read_samples(&file).unwrap().len(), MAX_SECONDS * RATE);
+}

@@ -1,0 +1,82 @@
+use std::sync::Arc;
+use std::time::Instant;
+
+use indicatif::ProgressBar;
+use mercer_data::Holdout;
+use mercer_monitor::{Observer, Oversight, Progress};
+use mercer_pipeline::Facts;
+use mercer_sound::{Fit, Track, Training};
+
+use super::{facts, files, hear, keep_played, list, score, table};
+use crate::args::recommend::sound::TrainArgs;
+use crate::commands::fitting::{Fitted, Fitting, if_any, network_facts, warn_of_status};
+use crate::console::Console;
+use crate::error::{Error, Exit};
+use crate::output;
+use crate::watcher::Watcher;
+
+pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
+    let settings = Training {
+        factors: args.factors,
+        regularisation: args.regularisation,
+        filters: args.filters,
+        epochs: args.epochs,
+        rate: args.learning_rate,
+        seed: args.seed,
+        ..Training::default()
+    };
+    settings.check()?;
+    let (plays, _) = table::read(&args.table, &args.columns, None, console)?;
+    let all = list(&args.tracks, plays.items(), args.tracks.naming(), console)?;
+    let inputs = files(&all).chain([args.table.as_path()]).collect();
+    let fitting = Fitting::new(args.output.as_deref(), &args.tracks.sounds[0], inputs, console)?;
+    let mut played = all.clone();
+    keep_played(&mut played, &plays, &args.table, console)?;
+    let tracks = hear(&played, console)?;
+    let held_out = hold_out(&tracks, args)?;
+
+    let fit = |bar| {
+        let oversight = Oversight { limits: args.limits.into(), observer: Some(watcher(bar)) };
+        let (start, settings) =
+            (Instant::now(), Training { naming: all.naming, oversight, ..settings });
+        let Fit { model, factorisation, network } = settings.fit(&plays, &tracks, &held_out)?;
+        warn_of_status(model.status(), console);
+        let first_stage = Facts::of("status", factorisation.status)
+            .with("sweeps", factorisation.sweeps)
+            .with("loss", factorisation.loss)
+            .with("violation", factorisation.violation);
+        let facts = Facts::of("factorisation", first_stage)
+            .and(network_facts(&network))
+            .with("status", model.status())
+            .with("fit_seconds", start.elapsed().as_secs_f64());
+        Ok(Fitted { status: model.status(), model, facts })
+    };
+    let fitted = fitting.run(fit, |model, path| {
+        model.save(path).map_err(|error| output::cannot_write(path, error))
+    })?;
+    let facts = facts(&fitted.model);
+    fitted.report(facts, [None, if_any(&held_out)], console, |model, tracks| {
+        score(model, &plays, tracks, console)
+    })
+}
+
+fn hold_out(tracks: &[Track], args: &TrainArgs) -> Result<Vec<Track>, Error> {
+    let count = tracks.len();
+    let fraction = args.validation.unwrap_or(if count >= 20 { 0.1 } else { 0.0 });
+    let picked = Holdout { fraction, seed: args.seed }.pick((0..count).collect(), |_| 0);
+    if fraction > 0.0 && picked.len() < 2 {
+        return Err(Error::Usage(format!(
+            "--validation comes to {} of the {count} tracks, and a ranking needs two",
+            picked.len()
+        )));
+    }
+    Ok(picked.into_iter().map(|place| tracks[place].clone()).collect())
+}
+
+/// The factorisation is one problem, and the network one for each epoch.
+fn watcher(bar: ProgressBar) -> Arc<dyn Observer> {
+    let stages = [Watcher::new(bar.clone()), Watcher::of_network(bar)];
+    Arc::new(move |progress: &Progress| {
+        stages[usize::from(progress.problems > 1)].observe(progress)
+    })
+}
