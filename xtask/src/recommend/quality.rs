@@ -57,7 +57,7 @@ pub(crate) fn run(checks: &mut Checks<'_>, data: &Data, python: &Python) {
     for set @ Set { name, .. } in &SETS {
         checks.check(&format!("recommend-published-{name}"), || as_published(set, data));
         checks.check(&format!("recommend-small-{name}"), || {
-            let flags = "--dimensions 16 --epochs 2 --no-ranking";
+            let flags = "--dimensions 32 --epochs 5 --no-ranking";
             let Scores { model, most_popular, .. } = validate(set.split(data)?.path(), flags)?;
             Ok(format!("recall / NDCG {model}, most popular {most_popular}"))
         });
