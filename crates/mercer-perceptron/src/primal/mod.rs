@@ -6,6 +6,7 @@ mod bank;
 mod model;
 mod online;
 mod packed;
+mod passes;
 mod planes;
 mod slots;
 mod weighted;
