@@ -42,6 +42,7 @@ fn classifiers_of_version_1_still_predict() {
         ("perceptron-averaged-1", ["cat", "dog", "dog"], false),
         ("perceptron-dual-1", ["cat", "dog", "pony"], false),
         ("mlp-1", ["cat", "dog", "pony"], true),
+        ("layers-1", ["cat", "dog", "pony"], true),
     ] {
         predicting(name, |pipeline, found| {
             found == Predictions::Classes(expected.into())

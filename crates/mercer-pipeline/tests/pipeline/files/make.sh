@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the models of this folder that are missing, with the `mercer` on the PATH.
+# Makes the models of this folder that are missing, with the `mercer` on the PATH, and in Python.
 set -eu
 cd "$(dirname "$0")"
 
@@ -46,3 +46,8 @@ if [ ! -e svc-array-1.mercer ]; then
     model svc-array-1 '\0\0\010\02\0\0\0\06\0\0\0\01\03\04\024\036\0310\0372' --labels "$labels" -c 100 -g 20
     rm "$labels"
 fi
+
+[ -e layers-1.mercer ] || python3 -c 'import mercer
+network = mercer.MLPClassifier(8, "tanh", solver="lbfgs", max_iter=1000, random_state=0)
+pets = ["cat", "cat", "dog", "dog", "pony", "pony"]
+network.fit([[3], [4], [20], [30], [200], [250]], pets).save("layers-1.mercer")'

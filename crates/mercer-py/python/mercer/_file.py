@@ -1,0 +1,133 @@
+"""Opening a model file."""
+
+import re
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.metrics import accuracy_score, r2_score
+from sklearn.utils import check_array
+
+from . import _mercer
+from ._arrays import FORM, Answer, Data, Floats, Matrix, flat
+from ._estimator import available_if, warn
+from ._threads import pool
+from ._trained import Certificate, Trained
+
+Column: TypeAlias = Floats | list[float | str]
+
+# A leading zero, or digits past those that a number holds, would be lost.
+_WHOLE = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})")
+_FRACTION = re.compile(r"[+-]?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
+
+
+def load(path: str | PathLike[str]) -> "Model":
+    """Opens a model that Python, Rust, the `mercer` command, LIBSVM or LIBLINEAR saved."""
+    file = Path(path).read_bytes()
+    try:
+        native = _mercer.Model.from_bytes(pool(), file)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+    return Model(Trained(native, _labels(native.class_names()), file))
+
+
+class Model:
+    """A model from a file, with any scaling and encoding of columns that it was trained with.
+
+    One that was trained on a table takes a data frame, and finds its columns by name.
+    """
+
+    def __init__(self, model: Trained) -> None:
+        self._model = model
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """Its kind, task and settings, and how training went, as `mercer inspect` tells them."""
+        return dict(self._model.facts)
+
+    @property
+    def classes_(self) -> NDArray[Any]:
+        """Sorted. They are numbers or booleans if the file spells them all so."""
+        return self._model.classes
+
+    @property
+    def certificate_(self) -> Certificate | None:
+        """LIBSVM's and LIBLINEAR's files have none."""
+        return self._model.certificate if "status" in self.facts else None
+
+    def predict(self, X: Data) -> NDArray[Any]:
+        """Classes, or numbers in the target's own units. With probabilities, the likeliest."""
+        answers = self._answer("prediction", X)
+        return answers if self.facts["task"] == "regress" else self._model.winners(answers)
+
+    @available_if(lambda model: model.facts["task"] != "regress")
+    def decision_function(self, X: Data) -> Floats:
+        """With two classes, positive for the later. With more, a column for each."""
+        return self._model.decisions(self._answer("scores", X))
+
+    @available_if(lambda model: model._model.native.has_probabilities())
+    def predict_proba(self, X: Data) -> Floats:
+        """A column for each of `classes_`."""
+        return self._model.probabilities(self._answer("probabilities", X))
+
+    def score(self, X: Data, y: Data, sample_weight: Data = None) -> float:
+        """Accuracy, or a regression's R²."""
+        metric = r2_score if self.facts["task"] == "regress" else accuracy_score
+        return float(metric(y, self.predict(X), sample_weight=sample_weight))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes the file again."""
+        self._model.native.save(path)
+
+    def __repr__(self) -> str:
+        return f"<mercer.Model: {self.facts['model']}, {self.facts['task']}>"
+
+    def _answer(self, answer: Answer, X: Data) -> Floats:
+        native = self._model.native
+        if not native.reads_tables():
+            x = check_array(X, **FORM | {"ensure_all_finite": True})
+            return native.answer(pool(), answer, Matrix.of(x))
+        answers, (unseen, gaps) = native.answer_table(pool(), answer, *_table(X))
+        for name, (count, example) in unseen.items():
+            message = f"column {name!r}: {count} with an unseen category, such as {example!r}"
+            warn(f"{message}, taken as none of the known ones")
+        for name, count in gaps.items():
+            message = f"column {name!r}: {count} missing, filled from the training data"
+            warn(f"{message}, which had no gaps")
+        return answers
+
+
+def _labels(names: list[str]) -> NDArray[Any]:
+    if all(map(_WHOLE.fullmatch, names)):
+        return np.array([int(name) for name in names], np.int64)
+    if all(map(_FRACTION.fullmatch, names)):
+        return np.array([float(name) for name in names])
+    if [name.lower() for name in names] == ["false", "true"]:
+        return np.array([False, True])
+    return np.array(names, object)
+
+
+def _table(X: Data) -> tuple[list[str] | None, list[Column]]:
+    """Its header, if it has one, and its columns."""
+    names = list(getattr(X, "columns", []))
+    header = list(map(str, names)) if any(isinstance(name, str) for name in names) else None
+    if hasattr(X, "iloc") and X.ndim == 2:
+        return header, [_column(cells.to_numpy(), cells.isna()) for _, cells in X.items()]
+    rows = X.toarray() if sparse.issparse(X) else np.asarray(X, None if header is None else object)
+    if rows.ndim != 2:
+        raise ValueError(f"X must have rows and columns, and has the shape {rows.shape}")
+    return header, [_column(cells, (cell is None for cell in cells)) for cells in rows.T]
+
+
+def _column(cells: NDArray[Any], gaps: Data) -> Column:
+    if cells.dtype.kind == "f":
+        return flat(cells)
+    if cells.dtype.kind == "M":
+        cells = cells.astype("M8[us]").astype(object)
+    return [
+        "" if is_gap else cell if isinstance(cell, float) else str(cell)
+        for cell, is_gap in zip(cells.tolist(), gaps, strict=True)
+    ]

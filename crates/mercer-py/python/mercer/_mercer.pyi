@@ -1,0 +1,113 @@
+"""The native module. Whatever takes a `Pool` runs on its threads, with the GIL released."""
+
+from collections.abc import Callable, Sequence
+from os import PathLike
+from typing import Any, Self, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import Answer, Examples, Floats, Matrix, Rows
+from ._file import Column
+from ._network import Lesson
+from ._perceptron import Steps
+from ._piece import Piece
+from ._qp import Program
+
+__all__ = [
+    "VERSION",
+    "Model",
+    "Moments",
+    "Network",
+    "Pool",
+    "class_numbers",
+    "fit",
+    "fit_perceptron",
+    "search",
+    "solve_qp",
+]
+
+VERSION: str
+
+@final
+class Pool:
+    def __new__(cls, threads: int) -> Self: ...
+
+@final
+class Model:
+    @staticmethod
+    def from_bytes(pool: Pool, bytes: bytes) -> Model: ...
+    def to_bytes(self) -> bytes: ...
+    def save(self, path: str | PathLike[str]) -> None: ...
+    def with_columns(
+        self, pool: Pool, columns: Sequence[tuple[str, float]], target: str | None
+    ) -> Model: ...
+    def answer(self, pool: Pool, answer: Answer, x: Matrix) -> Floats: ...
+    def answer_table(
+        self, pool: Pool, answer: Answer, header: list[str] | None, columns: list[Column]
+    ) -> tuple[Floats, tuple[dict[str, tuple[int, str]], dict[str, int]]]: ...
+    def facts(self) -> str: ...
+    def class_names(self) -> list[str]: ...
+    def classes(self) -> list[str]: ...
+    def reads_tables(self) -> bool: ...
+    def scores_pairs(self) -> bool: ...
+    def has_probabilities(self) -> bool: ...
+    def iterations(self) -> list[int]: ...
+    def support(self) -> Rows: ...
+    def support_vectors(self) -> tuple[Floats, Rows, Rows]:
+        """Compressed rows: values, columns and starts."""
+    def functions(self, pool: Pool) -> tuple[tuple[Floats, Rows, Rows], list[float]]:
+        """Each function's coefficients by training row, or with no kernel its w; and its b."""
+
+@final
+class Moments:
+    def __new__(cls, bytes: bytes) -> Self: ...
+    def __getnewargs__(self) -> tuple[bytes]: ...
+    @staticmethod
+    def sgd(momentum: float, is_nesterov: bool) -> Moments: ...
+    @staticmethod
+    def adam(betas: Sequence[float], epsilon: float) -> Moments: ...
+
+@final
+class Network:
+    def __new__(
+        cls, widths: Sequence[int], activation: str, link: str, weights: NDArray[Any]
+    ) -> Self: ...
+    def weights(self) -> NDArray[Any]: ...
+    def outputs(self, pool: Pool, x: Matrix) -> Floats: ...
+    def take_pass(
+        self,
+        pool: Pool,
+        lesson: Lesson,
+        order: Rows,
+        batch_size: int,
+        moments: Moments,
+        rate: float,
+    ) -> float: ...
+    def minimise(
+        self, pool: Pool, lesson: Lesson, tolerance: float, most_steps: int, most_calls: int
+    ) -> tuple[str, float, int]:
+        """Returns the status, the objective and the number of steps."""
+    def to_model(
+        self, classes: list[str], status: str, rows: int, is_weighted: bool, losses: list[float]
+    ) -> Model: ...
+
+def class_numbers(names: list[str]) -> list[int]:
+    """Each name's place in Mercer's order, which takes a name that spells a number as that."""
+
+def fit(pool: Pool, examples: Examples, settings: dict[str, Any]) -> Model: ...
+def fit_perceptron(
+    pool: Pool, examples: Examples, settings: dict[str, Any], steps: Steps
+) -> Model: ...
+def search(
+    pool: Pool,
+    examples: Examples,
+    settings: dict[str, Any],
+    piece: Piece,
+    judge: Callable[[float, float | None, NDArray[np.uint32], Floats], float],
+) -> str:
+    """`judge` scores the classes and scores that a C and γ gave. Returns the trials as JSON."""
+
+def solve_qp(
+    pool: Pool, program: Program, tolerance: float, iterations: int | None, seconds: float | None
+) -> dict[str, Any]: ...

@@ -1,0 +1,88 @@
+"""The kernel machines with one function: regression, and the edge of one class."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn import svm
+from sklearn.utils.validation import _num_samples
+
+from ._arrays import Data, Examples, Floats, Matrix, flat
+from ._estimator import NO_LABELS, Detector, Regressor, row_weights
+from ._kernel import KernelMachine
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class KernelRegressor(Regressor, KernelMachine):
+    C: float = 1.0
+    gamma: float | str = "scale"
+
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        """A row of weight 0 is as if absent, and one of weight 2 as if repeated."""
+        x, y = self._training_data(X, y)
+        examples = Examples(Matrix.of(x), numbers=flat(y), weights=row_weights(sample_weight, x))
+        (self.n_iter_,) = self._solve(examples, NO_LABELS, self.gamma, c=self.C, **self._tube())
+        return self
+
+    def predict(self, X: Data) -> Floats:
+        """A number for each row."""
+        return self._answer("prediction", X)
+
+    def _tube(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class SVR(KernelRegressor):
+    """Support vector regression, with the parameters and attributes of `sklearn.svm.SVR`."""
+
+    _parameter_constraints = svm.SVR._parameter_constraints
+    epsilon: float = 0.1
+
+    def _tube(self) -> dict[str, Any]:
+        return {"epsilon": self.epsilon}
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class NuSVR(KernelRegressor):
+    """The same with `nu`, the share of rows outside the tube, as `sklearn.svm.NuSVR`."""
+
+    _parameter_constraints = svm.NuSVR._parameter_constraints
+    nu: float = 0.5
+
+    def _tube(self) -> dict[str, Any]:
+        return {"nu": self.nu}
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class OneClassSVM(Detector, KernelMachine):
+    """Finds outliers, with the parameters and attributes of `sklearn.svm.OneClassSVM`."""
+
+    _parameter_constraints = svm.OneClassSVM._parameter_constraints
+    nu: float = 0.5
+    gamma: float | str = "scale"
+
+    def fit(self, X: Data, y: Data = None, sample_weight: Data = None) -> Self:
+        """`y` plays no part."""
+        x, _ = self._training_data(X, np.ones(_num_samples(X)))
+        examples = Examples(Matrix.of(x), weights=row_weights(sample_weight, x))
+        (self.n_iter_,) = self._solve(examples, np.array([-1, 1]), self.gamma, nu=self.nu)
+        return self
+
+    @property
+    def offset_(self) -> Floats:
+        """What `score_samples` has over `decision_function`."""
+        return -self.intercept_
+
+    def decision_function(self, X: Data) -> Floats:
+        """Positive inside, and negative for an outlier."""
+        return self._answer("scores", X)
+
+    def score_samples(self, X: Data) -> Floats:
+        """The same without b."""
+        return self.decision_function(X) + self.offset_
+
+    def predict(self, X: Data) -> NDArray[Any]:
+        """1 inside, and -1 for an outlier."""
+        return self._model.winners(self._answer("prediction", X))

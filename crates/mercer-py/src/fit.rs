@@ -1,0 +1,135 @@
+//! Training, and the search.
+
+use mercer_data::ClassNames;
+use mercer_perceptron::{Patience, Weighted};
+use mercer_pipeline::bare::{Rows, Targets};
+use mercer_svm::{Predictions, Search, Split};
+use numpy::{PyArray1, PyReadonlyArray1};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::arrays::Matrix;
+use crate::error::{invalid, of_pipeline};
+use crate::model::Model;
+use crate::pool::Pool;
+use crate::settings;
+
+type Read<'py, T> = PyReadonlyArray1<'py, T>;
+
+/// `_arrays.Examples`.
+#[derive(FromPyObject)]
+pub(crate) struct Examples<'py> {
+    x: Matrix<'py>,
+    classes: Option<(Vec<String>, Read<'py, u32>)>,
+    numbers: Option<Read<'py, f64>>,
+    weights: Option<Read<'py, f64>>,
+}
+
+impl Examples<'_> {
+    fn rows(&self) -> PyResult<Rows<'_>> {
+        let targets = match (&self.classes, &self.numbers) {
+            (Some((names, of_rows)), _) => Targets::Classes { names, of_rows: of_rows.as_slice()? },
+            (None, Some(numbers)) => Targets::Numbers(numbers.as_slice()?),
+            (None, None) => Targets::OneClass,
+        };
+        let weights = self.weights.as_ref().map(Read::as_slice).transpose()?;
+        Ok(Rows { x: self.x.view()?, targets, weights })
+    }
+}
+
+#[pyfunction]
+pub(crate) fn class_numbers(names: Vec<String>) -> Vec<u32> {
+    ClassNames::of(&names.iter().collect()).1
+}
+
+#[pyfunction]
+pub(crate) fn fit(
+    py: Python<'_>,
+    pool: &Pool,
+    examples: Examples<'_>,
+    settings: &Bound<'_, PyDict>,
+) -> PyResult<Model> {
+    let (rows, (settings, details, limits)) = (examples.rows()?, settings::read(settings)?);
+    pool.run(py, |alarm| rows.fit(&settings, details, alarm.oversight(limits)).map_err(of_pipeline))
+        .map(Model)
+}
+
+/// `_perceptron.Steps`.
+#[derive(FromPyObject)]
+pub(crate) struct Steps<'py> {
+    class_weights: Vec<f64>,
+    bias_rate: f64,
+    start: Option<Read<'py, f64>>,
+    patience: Option<(u64, f64)>,
+    held_out: Read<'py, usize>,
+}
+
+#[pyfunction]
+pub(crate) fn fit_perceptron(
+    py: Python<'_>,
+    pool: &Pool,
+    examples: Examples<'_>,
+    settings: &Bound<'_, PyDict>,
+    steps: Steps<'_>,
+) -> PyResult<Model> {
+    let (rows, (settings, _, limits)) = (examples.rows()?, settings::read(settings)?);
+    let (ones, held_out) = (vec![1.0; rows.x.rows()], steps.held_out.as_slice()?);
+    let weighted = Weighted {
+        row_weights: rows.weights.unwrap_or(&ones),
+        class_weights: &steps.class_weights,
+        bias_rate: steps.bias_rate,
+        start: steps.start.as_ref().map(Read::as_slice).transpose()?,
+        patience: steps.patience.map(|(passes, tolerance)| Patience {
+            passes,
+            tolerance,
+            held_out,
+        }),
+    };
+    pool.run(py, |alarm| {
+        rows.fit_perceptron(&settings, weighted, alarm.oversight(limits)).map_err(of_pipeline)
+    })
+    .map(Model)
+}
+
+/// `_piece.Piece`.
+#[derive(FromPyObject)]
+pub(crate) struct Piece<'py> {
+    is_grid: bool,
+    costs: Option<Vec<f64>>,
+    gammas: Option<Vec<f64>>,
+    splits: Vec<(Read<'py, usize>, Read<'py, usize>)>,
+}
+
+/// Returns the trials as JSON.
+#[pyfunction]
+pub(crate) fn search(
+    py: Python<'_>,
+    pool: &Pool,
+    examples: Examples<'_>,
+    settings: &Bound<'_, PyDict>,
+    piece: Piece<'_>,
+    judge: Py<PyAny>,
+) -> PyResult<String> {
+    let (rows, (settings, details, limits)) = (examples.rows()?, settings::read(settings)?);
+    let search = if piece.is_grid { Search::grid() } else { Search::adaptive() };
+    let search = piece.costs.into_iter().fold(search.seed(settings.seed), Search::c);
+    let search = piece.gammas.into_iter().fold(search, Search::gamma);
+    let split = |(train, test): &(Read<'_, usize>, Read<'_, usize>)| {
+        Ok(Split { train: train.as_slice()?.into(), test: test.as_slice()?.into() })
+    };
+    let splits = piece.splits.iter().map(split).collect::<PyResult<Vec<_>>>()?;
+    let trials = pool.run(py, |alarm| {
+        let score = |found: &Predictions<'_, u32>| {
+            let score = Python::attach(|py| {
+                let predicted = PyArray1::from_slice(py, found.predicted);
+                let (c, gamma) = (found.setting.c, found.setting.gamma);
+                let arguments = (c, gamma, predicted, PyArray1::from_slice(py, found.scores));
+                judge.call1(py, arguments)?.extract(py)
+            });
+            score.map_err(|cause| alarm.ring(cause)).unwrap_or(f64::NAN)
+        };
+        rows.search((&settings, details), (&search, &splits), &score, alarm.oversight(limits))
+            .map_err(of_pipeline)
+    })?;
+    serde_json::to_string(&trials).map_err(invalid)
+}

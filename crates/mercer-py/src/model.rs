@@ -1,0 +1,144 @@
+//! A trained pipeline.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::PathBuf;
+
+use mercer_pipeline::Pipeline;
+use numpy::{IntoPyArray, PyArray1};
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use crate::arrays::{Array, Compressed, Matrix, SparseRows};
+use crate::error::{invalid, of_file, of_pipeline};
+use crate::pool::Pool;
+use crate::settings::named;
+use crate::table::{self, Column};
+
+/// By column: the cells of an unseen category, with one such; and the gaps that training never had.
+type Surprises = (BTreeMap<String, (usize, String)>, BTreeMap<String, usize>);
+
+#[pyclass(frozen, module = "mercer._mercer")]
+pub(crate) struct Model(pub(crate) Pipeline);
+
+#[pymethods]
+impl Model {
+    #[staticmethod]
+    fn from_bytes(py: Python<'_>, pool: &Pool, bytes: &[u8]) -> PyResult<Self> {
+        pool.run(py, |_| Pipeline::read_from(bytes).map(Self).map_err(of_file))
+    }
+
+    fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        let mut bytes = Vec::new();
+        py.detach(|| self.0.write_to(&mut bytes)).map_err(of_file)?;
+        Ok(PyBytes::new(py, &bytes))
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        py.detach(|| self.0.save(&path)).map_err(|error| match error {
+            mercer_store::Error::Io(error) => {
+                io::Error::new(error.kind(), format!("{}: {error}", path.display())).into()
+            }
+            other => of_file(other),
+        })
+    }
+
+    fn with_columns(
+        &self,
+        py: Python<'_>,
+        pool: &Pool,
+        columns: Vec<(String, f64)>,
+        target: Option<&str>,
+    ) -> PyResult<Self> {
+        pool.run(py, |_| self.0.clone().with_columns(&columns, target).map_err(of_pipeline))
+            .map(Self)
+    }
+
+    fn answer<'py>(
+        &self,
+        py: Python<'py>,
+        pool: &Pool,
+        answer: &str,
+        x: Matrix<'_>,
+    ) -> PyResult<Array<'py, f64>> {
+        let (answer, x) = (named(answer)?, x.view()?);
+        Ok(pool.run(py, |_| self.0.answer(answer, x).map_err(of_pipeline))?.into_pyarray(py))
+    }
+
+    fn answer_table<'py>(
+        &self,
+        py: Python<'py>,
+        pool: &Pool,
+        answer: &str,
+        header: Option<Vec<String>>,
+        columns: Vec<Column<'_>>,
+    ) -> PyResult<(Array<'py, f64>, Surprises)> {
+        let columns = columns.iter().map(Column::cells).collect::<PyResult<Vec<_>>>()?;
+        let (answer, header) = (named(answer)?, header.as_deref());
+        let (answers, surprises) = pool
+            .run(py, |_| table::answer(&self.0, answer, header, &columns).map_err(of_pipeline))?;
+        Ok((answers.into_pyarray(py), (surprises.unseen, surprises.gaps)))
+    }
+
+    fn facts(&self) -> PyResult<String> {
+        serde_json::to_string(&self.0.facts()).map_err(invalid)
+    }
+
+    fn class_names(&self) -> &[String] {
+        self.0.encoder().class_names()
+    }
+
+    fn classes(&self) -> Vec<&str> {
+        self.0.classes()
+    }
+
+    fn reads_tables(&self) -> bool {
+        self.0.encoder().columns().is_some()
+    }
+
+    fn scores_pairs(&self) -> bool {
+        self.0.scores_pairs()
+    }
+
+    fn has_probabilities(&self) -> bool {
+        self.0.has_probabilities()
+    }
+
+    fn iterations(&self) -> &[u64] {
+        self.0.iterations()
+    }
+
+    fn support<'py>(&self, py: Python<'py>) -> Array<'py, usize> {
+        PyArray1::from_slice(py, self.0.support().map_or(&[], |(rows, _)| rows))
+    }
+
+    fn support_vectors<'py>(&self, py: Python<'py>) -> Compressed<'py> {
+        let mut all = SparseRows::new();
+        if let Some((_, vectors)) = self.0.support() {
+            let entries = |row| vectors.row(row).entries().filter(|entry| entry.1 != 0.0);
+            py.detach(|| (0..vectors.rows()).for_each(|row| all.push(entries(row))));
+        }
+        all.into_arrays(py)
+    }
+
+    fn functions<'py>(
+        &self,
+        py: Python<'py>,
+        pool: &Pool,
+    ) -> PyResult<(Compressed<'py>, Vec<f64>)> {
+        let (mut terms, mut biases) = (SparseRows::new(), Vec::new());
+        pool.run(py, |_| {
+            for decision in self.0.decisions() {
+                match (decision.expansion, decision.hyperplane) {
+                    (Some((rows, coefficients)), _) => {
+                        terms.push(rows.into_iter().zip(coefficients))
+                    }
+                    (None, plane) => terms.push(plane.into_iter().flat_map(|plane| plane.weights)),
+                }
+                biases.push(decision.bias);
+            }
+            Ok(())
+        })?;
+        Ok((terms.into_arrays(py), biases))
+    }
+}

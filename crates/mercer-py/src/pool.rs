@@ -1,0 +1,101 @@
+//! Runs work on Mercer's own threads, with the GIL released and an ear for Ctrl-C.
+//!
+//! Nothing may use rayon's global pool, which could be neither limited nor replaced after a fork.
+
+use std::ops::ControlFlow;
+use std::process;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use mercer_monitor::{Limits, Oversight, Progress};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// How often the calling thread runs Python's signal handlers.
+const PULSE: Duration = Duration::from_millis(50);
+
+#[pyclass(frozen, module = "mercer._mercer")]
+pub(crate) struct Pool {
+    threads: Option<ThreadPool>,
+    process: u32,
+}
+
+/// The first exception that was raised beside some work, which cancels it.
+#[derive(Default)]
+pub(crate) struct Alarm {
+    has_rung: AtomicBool,
+    cause: Mutex<Option<PyErr>>,
+}
+
+impl Alarm {
+    pub(crate) fn ring(&self, cause: PyErr) {
+        if !self.has_rung.swap(true, Relaxed) {
+            *self.cause.lock().expect("nothing panics under this lock") = Some(cause);
+        }
+    }
+
+    pub(crate) fn oversight(self: &Arc<Self>, limits: Limits) -> Oversight {
+        let alarm = self.clone();
+        let observer = move |_: &Progress| match alarm.has_rung.load(Relaxed) {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        };
+        Oversight { limits, observer: Some(Arc::new(observer)) }
+    }
+}
+
+#[pymethods]
+impl Pool {
+    #[new]
+    fn new(threads: usize) -> PyResult<Self> {
+        let builder = ThreadPoolBuilder::new().thread_name(|number| format!("mercer-{number}"));
+        let threads = builder.num_threads(threads).build();
+        let threads = threads.map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
+        Ok(Self { threads: Some(threads), process: process::id() })
+    }
+}
+
+impl Pool {
+    /// The calling thread only waits, since signal handlers run on no thread but Python's main one.
+    pub(crate) fn run<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Arc<Alarm>) -> PyResult<T> + Send,
+    ) -> PyResult<T> {
+        let (alarm, mut outcome) = (&Arc::<Alarm>::default(), None);
+        let (threads, slot) = (self.threads.as_ref().expect("only drop takes them"), &mut outcome);
+        py.detach(|| {
+            // A scorer that calls Mercer is on one of these threads, and could wait for ever.
+            if threads.current_thread_index().is_some() {
+                *slot = Some(work(alarm));
+                return;
+            }
+            let (is_working, until_done) = channel::<()>();
+            threads.in_place_scope(|scope| {
+                scope.spawn(move |_| {
+                    *slot = Some(work(alarm));
+                    drop(is_working);
+                });
+                while until_done.recv_timeout(PULSE) == Err(RecvTimeoutError::Timeout) {
+                    if let Some(Err(cause)) = Python::try_attach(|py| py.check_signals()) {
+                        alarm.ring(cause);
+                    }
+                }
+            });
+        });
+        let cause = alarm.cause.lock().expect("nothing panics under this lock").take();
+        cause.map_or_else(|| outcome.expect("the scope waited for it"), Err)
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        // A forked child has none of the threads, and they may have held the pool's locks.
+        if self.process != process::id() {
+            std::mem::forget(self.threads.take());
+        }
+    }
+}

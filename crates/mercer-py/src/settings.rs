@@ -1,0 +1,91 @@
+//! A dictionary of settings, as the pipeline takes them. Any but `model` may be absent.
+
+use mercer_monitor::{Limits, Status};
+use mercer_pipeline::bare::Details;
+use mercer_pipeline::{ClassWeights, Intercept, KernelKind, Kind, Options, Settings};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use serde::de::DeserializeOwned;
+
+use crate::error::invalid;
+
+/// The variant that `name` spells.
+pub(crate) fn named<T: DeserializeOwned>(name: &str) -> PyResult<T> {
+    serde_json::from_value(name.into()).map_err(invalid)
+}
+
+/// As `--json` prints it.
+pub(crate) fn spelled(status: Status) -> String {
+    status.to_string().replace(' ', "_")
+}
+
+fn kernel(name: &str) -> PyResult<KernelKind> {
+    Ok(match name {
+        "linear" => KernelKind::Linear,
+        "poly" => KernelKind::Polynomial,
+        "rbf" => KernelKind::Rbf,
+        "sigmoid" => KernelKind::Sigmoid,
+        "precomputed" => KernelKind::Precomputed,
+        _ => return Err(invalid(format_args!("there is no kernel {name:?}"))),
+    })
+}
+
+/// Gives up one setting at a time, so that any that is left over is noticed.
+struct Given<'py>(Bound<'py, PyDict>);
+
+impl<'py> Given<'py> {
+    fn take<T: FromPyObjectOwned<'py>>(&self, key: &str) -> PyResult<Option<T>> {
+        let value = self.0.call_method1("pop", (key, self.0.py().None()))?;
+        value.extract::<Option<T>>().map_err(Into::into)
+    }
+
+    fn variant<T>(&self, key: &str, of: fn(&str) -> PyResult<T>) -> PyResult<Option<T>> {
+        self.take::<String>(key)?.as_deref().map(of).transpose()
+    }
+}
+
+pub(crate) fn read(settings: &Bound<'_, PyDict>) -> PyResult<(Settings, Details, Limits)> {
+    let given = Given(settings.copy()?);
+    let intercept = |constant| match constant {
+        0.0 => Intercept::None,
+        constant => Intercept::Penalised(constant),
+    };
+    let options = Options {
+        kernel: given.variant("kernel", kernel)?,
+        gamma: given.take("gamma")?,
+        degree: given.take("degree")?,
+        coef0: given.take("coef0")?,
+        c: given.take("c")?,
+        nu: given.take("nu")?,
+        epsilon: given.take("epsilon")?,
+        tolerance: given.take("tolerance")?,
+        class_weights: ClassWeights {
+            balanced: given.take("balanced")?.unwrap_or(false),
+            by_label: given.take("class_weights")?.unwrap_or_default(),
+        },
+        probability: given.take("probability")?.unwrap_or(false),
+        loss: given.variant("loss", named)?,
+        penalty: given.variant("penalty", named)?,
+        intercept: given.take("intercept")?.map(intercept),
+        rate: given.take("rate")?,
+        passes: given.take("passes")?,
+        shuffle: given.take("shuffle")?.unwrap_or(false),
+        ..Options::default()
+    };
+    let model = given.take::<String>("model")?.as_deref().and_then(Kind::named);
+    let model = model.ok_or_else(|| invalid("the settings name no kind of model"))?;
+    let seed = given.take("seed")?.unwrap_or(0);
+    // The last two are scikit-learn's ways.
+    let details = Details {
+        shrinking: given.take("shrinking")?.unwrap_or(true),
+        method: given.variant("method", named)?.unwrap_or(mercer_linear::Method::Auto),
+        allows_any_class_count: true,
+        weighs_the_rest: false,
+    };
+    let mut limits = Limits { iterations: given.take("iterations")?, ..Limits::default() };
+    limits.memory = given.take("memory")?.unwrap_or(limits.memory);
+    if !given.0.is_empty() {
+        return Err(invalid(format_args!("these settings are unknown: {}", given.0)));
+    }
+    Ok((Settings { model, options, seed, ..Settings::default() }, details, limits))
+}
