@@ -82,6 +82,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         let python = python.as_ref().filter(|_| !options.no_peers);
         svm::bench::side_by_side::run(options, python)?;
         svm::bench::family::run(options, python)?;
+        svm::bench::from_python::run(options, python)?;
         search::run(options, python)?;
         perceptron::bench::run(options, python)?;
         linear::bench::run(options, python)?;

@@ -21,17 +21,19 @@ pub(crate) fn target() -> Result<PathBuf> {
 /// The folder of the workspace's executables, freshly built in xtask's own profile.
 pub(crate) fn executables() -> Result<&'static Path> {
     static BUILT: LazyLock<Result<PathBuf>> = LazyLock::new(|| {
-        // These selections get the features that the tests, or xtask, were built with, so that
-        // cargo compiles no solver again.
-        let selection = if cfg!(debug_assertions) {
-            "--workspace --tests"
-        } else {
-            "--release --package xtask --package mercer --package mercer-libsvm"
-        };
-        run(cargo().args(["build", "--quiet", "--bins"]).args(selection.split(' ')))?;
+        build(&["--bins", "--package", "mercer", "--package", "mercer-libsvm"])?;
         Ok(env::current_exe()?.parent().context("xtask has no folder")?.to_owned())
     });
     BUILT.as_deref().map_err(|error| anyhow!("{error:#}"))
+}
+
+/// Builds some targets in xtask's own profile.
+pub(crate) fn build(targets: &[&str]) -> Result<()> {
+    // These selections get the features that the tests, or xtask, were built with, so that cargo
+    // compiles no solver again.
+    let selection =
+        if cfg!(debug_assertions) { "--workspace --tests" } else { "--release --package xtask" };
+    run(cargo().args(["build", "--quiet"]).args(selection.split(' ')).args(targets))
 }
 
 pub(crate) fn cargo() -> Command {

@@ -1,6 +1,7 @@
 //! How fast kernel SVMs fit and predict. `docs/benchmarks.md` gives the method.
 
 pub(crate) mod family;
+pub(crate) mod from_python;
 mod generated;
 pub(crate) mod growth;
 mod measure;

@@ -1,0 +1,81 @@
+//! The same fit from Python and from Rust, on the larger sets.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde_json::json;
+use tempfile::TempDir;
+
+use super::sets::{self, Set};
+use crate::bench::Options;
+use crate::python::Python;
+use crate::stopwatch::{RULE, Time};
+use crate::svm::handover;
+use crate::{table, workspace};
+
+/// The two take turns, so that a slow spell of the machine does not fall on one alone.
+const ROUNDS: usize = 3;
+
+#[derive(Deserialize)]
+struct FromPython {
+    seconds: f64,
+    /// The least time that one of its fits spent outside the solver's own clock.
+    outside: f64,
+    objective: f64,
+}
+
+pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
+    let large = sets::available()?.into_iter().filter(|set| set.is_large);
+    let named = large.map(|set| (format!("python-{}", set.name), set)).collect();
+    let sets = options.select(named, |(name, _): &(String, Set)| name);
+    let Some(python) = python.filter(|_| !sets.is_empty()) else { return Ok(()) };
+    let package = package()?;
+    table::start(
+        "From Python",
+        &["set", "Rust", "Python", "longer by", "of which outside the solver"],
+    );
+    for (_, set) in sets {
+        let train = (set.load)()?.train;
+        let (folder, view) =
+            (handover::write(&set.settings, &train, &train.sample(1))?, train.x.view());
+        let form = json!({ "is_sparse": view.is_sparse(), "is_f32": view.is_f32(), "rule": RULE });
+        let mut script = python.script("svm_from_python.py", rayon::current_num_threads());
+        script.arg(folder.path()).arg(form.to_string()).env("PYTHONPATH", package.path());
+        script.env_remove("RAYON_NUM_THREADS");
+
+        set.settings.fit(&train.sample(RULE.warm_up_rows))?;
+        let [mut rust, mut ours, mut outside] = [f64::INFINITY; 3];
+        for _ in 0..ROUNDS {
+            let (time, (_, report)) = RULE.best(|| set.settings.fit(&train))?;
+            let found: FromPython = workspace::json_from(&mut script)?;
+            let gap = found.objective / report.certificate.dual_objective - 1.0;
+            ensure!(gap.abs() < 1e-6, "{}: the objectives differ by {gap:e}", set.name);
+            rust = rust.min(time.seconds);
+            (ours, outside) = (ours.min(found.seconds), outside.min(found.outside));
+        }
+        let share = |seconds: f64| format!("{:.1}%", 100.0 * seconds / rust);
+        let [one, other] = [rust, ours].map(|seconds| Time::exact(seconds).to_string());
+        table::row(&[set.name.to_owned(), one, other, share(ours - rust), share(outside)]);
+    }
+    Ok(())
+}
+
+/// A folder that holds the Python package, with its module freshly built in xtask's own profile.
+fn package() -> Result<TempDir> {
+    workspace::build(&["--lib", "--package", "mercer-py"])?;
+    let (folder, source) = (tempfile::tempdir()?, "crates/mercer-py/python/mercer");
+    let package = folder.path().join("mercer");
+    fs::create_dir(&package)?;
+    for file in fs::read_dir(workspace::root().join(source))? {
+        let file = file?;
+        if file.path().extension().is_some_and(|extension| extension == "py") {
+            fs::copy(file.path(), package.join(file.file_name()))?;
+        }
+    }
+    let module = env::current_exe()?.with_file_name(format!("{DLL_PREFIX}mercer_py{DLL_SUFFIX}"));
+    let name = if cfg!(windows) { "_mercer.pyd" } else { "_mercer.abi3.so" };
+    fs::copy(&module, package.join(name)).with_context(|| module.display().to_string())?;
+    Ok(folder)
+}
