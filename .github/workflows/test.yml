@@ -52,6 +52,8 @@ jobs:
         run: |
           wheels=(target/wheels/*.whl)
           pip install "${wheels[0]}[test]"
+      - name: Build the command, with which the tests swap models
+        run: cargo build --locked --package mercer
       - run: pytest
 
   release:
