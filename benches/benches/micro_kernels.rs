@@ -39,9 +39,13 @@ fn points<T: Real>(product: Product, width: usize, entries: Option<usize>) -> Po
     let offsets = vec![T::default(); STREAMED];
     let Some(entries) = entries else {
         // Zero bits are a valid integer too, and time does not depend on the values.
-        let is_integer = product == Product::IntegerDot;
-        let width = if is_integer { width * 2 / size_of::<T>() } else { width };
-        let value = |_| T::from_f64(if is_integer { 0.0 } else { random.random() });
+        let bytes = match product {
+            Product::ByteDot => Some(width),
+            Product::IntegerDot => Some(2 * width),
+            _ => None,
+        };
+        let width = bytes.map_or(width, |bytes| bytes / size_of::<T>());
+        let value = |_| T::from_f64(if bytes.is_some() { 0.0 } else { random.random() });
         return Points::dense(width, (0..STREAMED * width).map(value).collect(), offsets);
     };
     // One column from each of `entries` groups, and early ones more often, as categories are.
@@ -72,9 +76,13 @@ fn rbf_sums<T: Real>(criterion: &mut Criterion) {
         ("dense 784", Product::Dot, 784, None),
         ("differences 16", Product::SquaredDistance, 16, None),
         ("integers 784", Product::IntegerDot, 784, None),
+        ("bytes 784", Product::ByteDot, 784, None),
         ("sparse 14 of 126", Product::Dot, 126, Some(14)),
         ("indicators 14 of 126", Product::Overlap, 126, Some(14)),
     ] {
+        if product == Product::ByteDot && !InstructionSet::current().is_quick_with_bytes() {
+            continue;
+        }
         let points = points::<T>(product, width, entries);
         let rows: Vec<u32> = (0..STREAMED as u32).collect();
         let panel = Panel::pack(

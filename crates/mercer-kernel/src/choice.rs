@@ -113,28 +113,39 @@ impl Choice {
 
     fn as_integers(&self, x: MatrixView<'_>) -> Option<Self> {
         let width = self.embedding.width;
-        let trial =
-            Embedding { layout: Layout::Grid(Grid { step: 1.0 }), ..self.embedding.clone() };
+        let (set, grid) = (InstructionSet::current(), Grid { step: 1.0, is_bytes: false });
+        let trial = Embedding { layout: Layout::Grid(grid), ..self.embedding.clone() };
         let is_quicker = width >= 48 && trial.cost::<f32>() < 0.9 * self.embedding.cost::<f32>();
-        if !(is_quicker && InstructionSet::current().is_quick_with_integers()) {
+        if !(is_quicker && set.is_quick_with_integers()) {
             return None;
         }
-        let mut embedding = dense(&trial, x);
         let mut first = vec![0.0; width];
-        embedding.write_dense(x.row(0), &vec![0.0; width], &mut first);
+        trial.write_dense(x.row(0), &vec![0.0; width], &mut first);
         let rows = sample(x, GRID_SAMPLE);
         let mut differences = vec![0.0; rows.len() * width];
         for (out, row) in differences.chunks_exact_mut(width).zip(rows) {
-            embedding.write_dense(x.row(row as usize), &first, out);
+            trial.write_dense(x.row(row as usize), &first, out);
         }
-        let grid = Grid::suggested_by(&differences)?;
-        embedding
-            .centre
-            .iter_mut()
-            .zip(first)
-            .for_each(|(centre, first)| *centre = first + grid.snap(*centre - first));
-        embedding.layout = Layout::Grid(grid);
-        is_on_grid(&embedding, x).then(|| Self::measured(embedding, x))
+        let (grid, means) = (Grid::suggested_by(&differences)?, dense(&trial, x).centre);
+        let centred_within = |layout: Grid, (least, greatest): (f64, f64)| {
+            let on_grid = |(mean, first): (&f64, &f64)| {
+                first + grid.snap(mean.max(least).min(greatest) - first)
+            };
+            let centre = means.iter().zip(&first).map(on_grid).collect();
+            let embedding = Embedding { layout: Layout::Grid(layout), centre, ..trial.clone() };
+            is_on_grid(&embedding, x).then(|| Self::measured(embedding, x))
+        };
+        // A byte must reach both ends of the values from its centre, which the sample only suggests.
+        let as_bytes = || {
+            let values = differences.iter().zip(first.iter().cycle()).map(|(by, first)| first + by);
+            let (low, high) = values.fold((f64::MAX, f64::MIN), |(a, b), v| (a.min(v), b.max(v)));
+            let bytes = Grid { is_bytes: true, ..grid };
+            let (down, up) = bytes.range();
+            centred_within(bytes, (high - up * grid.step, low - down * grid.step))
+                .filter(|choice| choice.largest.is_on_grid() && choice.suits_f32())
+        };
+        let bytes = set.is_quick_with_bytes().then(as_bytes).flatten();
+        bytes.or_else(|| centred_within(grid, (f64::MIN, f64::MAX)))
     }
 
     fn largest_error<T: Real>(&self) -> f64 {
@@ -159,10 +170,10 @@ impl Choice {
     }
 }
 
-/// Whether a sample of `x` loses no more on the embedding's grid than single precision would.
+/// Whether a sample of `x` is on the embedding's grid.
 pub(crate) fn is_on_grid(embedding: &Embedding, x: MatrixView<'_>) -> bool {
     let rows = sample(x, GRID_SAMPLE);
-    embedding.measure(x, &rows).iter().all(|size| size.off_grid <= 1e-5 * size.squared_norm.sqrt())
+    embedding.measure(x, &rows).into_iter().all(Size::is_on_grid)
 }
 
 /// `embedding` made dense, and for RBF centred.

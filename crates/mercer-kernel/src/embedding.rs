@@ -40,7 +40,7 @@ impl Embedding {
             Layout::Sparse(_) => (Product::Dot, 1.0),
             Layout::Indicators(_) => (Product::Overlap, 1.0),
             Layout::Dense(product) => (product, 1.0),
-            Layout::Grid(grid) => (Product::IntegerDot, grid.step * grid.step),
+            Layout::Grid(grid) => (grid.product(), grid.step * grid.step),
         };
         let (degree, gamma, _) = self.kernel.parameters();
         let (slope, curve) = match (self.kernel, product) {
@@ -76,10 +76,9 @@ impl Embedding {
 
     /// The `T`s that a point takes, unless it is sparse.
     pub(crate) fn packed_width<T: Real>(&self) -> usize {
-        if matches!(self.layout, Layout::Grid(_)) {
-            self.width.div_ceil(size_of::<T>() / 2)
-        } else {
-            self.width
+        match self.layout {
+            Layout::Grid(grid) => self.width.div_ceil(grid.values_in::<T>()),
+            _ => self.width,
         }
     }
 

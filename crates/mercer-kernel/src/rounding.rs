@@ -28,6 +28,13 @@ pub(crate) struct Size {
     pub(crate) entries: u32,
 }
 
+impl Size {
+    /// Whether it lost no more on its grid than it would in single precision.
+    pub(crate) fn is_on_grid(self) -> bool {
+        self.off_grid <= 1e-5 * self.squared_norm.sqrt()
+    }
+}
+
 /// eᵢ for a value that is a term of a panel's weighted sum.
 pub(crate) fn error<T: Real>(embedding: &Embedding, size: Size) -> f64 {
     error_in_sum::<T>(embedding, size, Panel::<T>::sum_roundings())

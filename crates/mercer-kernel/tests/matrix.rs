@@ -108,6 +108,9 @@ fn every_value_and_sum_lies_within_its_error_bound() {
         (points(80, 0.1, |u| if u < 0.001 { 2.0 } else { 1.0 }), true),
         (points(301, 0.5, |u| (u * 256.0).floor() / 2550.0), false),
         (points(301, 0.5, |u| as_f32((u * 256.0).floor() / 2550.0)), false),
+        // Too many steps for a byte, and then too many for it only in rare entries.
+        (points(301, 0.5, |u| (u * 900.0).floor() / 9000.0), false),
+        (points(301, 0.5, |u| if u < 2e-4 { 0.3 } else { (u * 256.0).floor() / 2550.0 }), false),
         (points(301, 1.0, |u| if u < 5e-5 { 0.123 } else { (u * 9.0).floor() / 100.0 }), false),
     ] {
         for kernel in kernels

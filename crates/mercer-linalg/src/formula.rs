@@ -13,6 +13,9 @@ pub enum Product {
     SquaredDistance,
     /// x·z, for dense points whose bits are 16-bit integers up to ±[`LARGEST_INTEGER`](Self::LARGEST_INTEGER).
     IntegerDot,
+    /// x·z, for dense points whose bytes are integers from −128 to 127, each plus
+    /// [`ZERO_BYTE`](Self::ZERO_BYTE).
+    ByteDot,
     /// x·z for [indicators](crate::Points::indicators), under [`Curve::Exp2`] alone. The offsets
     /// and the products must all be far inside the range of exponents, and no product may pass
     /// [`LARGEST_OVERLAP`](Self::LARGEST_OVERLAP).
@@ -22,6 +25,8 @@ pub enum Product {
 impl Product {
     /// Larger integers could overflow a sum.
     pub const LARGEST_INTEGER: i16 = 2047;
+    /// The byte that stands for 0.
+    pub const ZERO_BYTE: u8 = 128;
     /// An overlap is counted in a byte.
     pub const LARGEST_OVERLAP: u8 = u8::MAX;
 }

@@ -1,7 +1,9 @@
 //! Products of dense points, a register tile at a time.
 
+use bytemuck::{cast_slice, cast_slice_mut};
+
 use super::Shape;
-use crate::simd::{Simd, Vector, prefetch};
+use crate::simd::{Simd, Vector, prefetch, vectorized};
 use crate::{Aligned, Points, Product, Real};
 
 /// Streamed points in a register tile.
@@ -11,12 +13,16 @@ pub(super) const LARGEST_GROUP: usize = 48;
 /// Columns summed in registers before the sums are put by. That much of a strip fits the
 /// first-level cache, and summing in stages also keeps the rounding error small.
 pub(super) const DEPTH: usize = 128;
+/// Up to this width, the curve takes about as long as the product, and gains from running beside it.
+pub(super) const NARROW: usize = 32;
 
 /// Points in strips a tile wide. Within a strip, one column of all its points is contiguous.
 #[derive(Clone, Debug)]
 pub(super) struct DensePanel<T> {
     values: Aligned<T>,
     lanes: usize,
+    /// For bytes: by stage and lane, what the streamed points' `ZERO_BYTE` adds to a sum.
+    excess: Aligned<T>,
 }
 
 /// How many registers wide the next strip is.
@@ -51,12 +57,67 @@ impl<T: Real> DensePanel<T> {
             }
             start += span;
         }
-        Self { values, lanes }
+        Self { values, lanes, excess: Aligned::default() }
+    }
+
+    /// The processor multiplies unsigned bytes by signed ones, so the panel's become signed.
+    pub(super) fn with_signed_bytes(mut self, points: &Points<T>, indices: &[u32]) -> Self {
+        let zero = u32::from(Product::ZERO_BYTE);
+        self.excess = Aligned::zeros(points.width().div_ceil(DEPTH) * self.lanes);
+        vectorized(
+            #[inline(always)]
+            || {
+                for byte in cast_slice_mut::<T, u8>(&mut self.values) {
+                    *byte ^= Product::ZERO_BYTE;
+                }
+                for lane in 0..self.lanes {
+                    let point = points.dense_row(*indices.get(lane).unwrap_or(&indices[0]));
+                    for (stage, part) in point.chunks(DEPTH).enumerate() {
+                        let bytes = cast_slice::<T, u8>(part);
+                        let total = bytes.iter().map(|&byte| u32::from(byte)).sum::<u32>();
+                        let signed = f64::from(total) - f64::from(zero) * bytes.len() as f64;
+                        self.excess[stage * self.lanes + lane] =
+                            T::from_f64(f64::from(zero) * signed);
+                    }
+                }
+            },
+        );
+        self
+    }
+
+    /// The products of six points with the two registers from `lane` on, as they stand in the
+    /// processor. The panel must have been packed in strips that wide.
+    #[inline(always)]
+    pub(super) fn six_by_two<S: Simd>(
+        &self,
+        simd: S,
+        six: &[&[T]; TILE_ROWS],
+        lane: usize,
+    ) -> [Vector<S, T, TILE_ROWS>; 2] {
+        let (width, span) = (six[0].len(), Vector::<S, T, 2>::LANES);
+        let strip = &self.values[lane * width..][..span * width];
+        let mut sums = [Vector::<S, T, TILE_ROWS>::splat(simd, T::default()); 2];
+        assert!(six.iter().all(|point| point.len() == width));
+        for (column, packed) in strip.chunks_exact(span).enumerate() {
+            let z = Vector::<S, T, 2>::load(simd, packed);
+            for (row, point) in six.iter().enumerate() {
+                // SAFETY: the strip has `width` columns, and so has each point.
+                let x = Vector::splat(simd, unsafe { *point.get_unchecked(column) });
+                for (register, sums) in sums.iter_mut().enumerate() {
+                    sums.set_part(row, x.mul_add(z.part(register), sums.part(row)));
+                }
+            }
+        }
+        sums
     }
 
     /// Writes the products of `rows` with every lane to `tile`, whose rows are a multiple of six.
+    ///
+    /// # Safety
+    ///
+    /// For bytes on AVX-512, the processor must have VNNI.
     #[inline(always)]
-    pub(super) fn products<S: Simd>(
+    pub(super) unsafe fn products<S: Simd>(
         &self,
         simd: S,
         product: Product,
@@ -79,10 +140,11 @@ impl<T: Real> DensePanel<T> {
                 let registers = strip_registers(shape, lanes - start);
                 let span = registers * shape.register_lanes;
                 let strip = &self.values[start * width + from * span..][..depth * span];
-                let step = Step { strip, streamed: &streamed[..tiles], from, lanes };
+                let excess = self.excess.get(from / DEPTH * lanes + start..).unwrap_or_default();
+                let step = Step { strip, excess, streamed: &streamed[..tiles], from, lanes };
                 let out = tile[start..].as_mut_ptr();
                 // SAFETY: each streamed point is `width` long and the strip ends within that. The
-                // tile has a row for each, and the strip's lanes end within a row.
+                // tile has a row for each, and the strip's lanes end within a row. The caller vouches for the processor.
                 unsafe {
                     match registers {
                         4 if shape.tile_registers == 4 => step.run::<S, 4>(simd, product, out),
@@ -108,6 +170,7 @@ impl<T: Real> DensePanel<T> {
 /// Streamed points, six at a time, against one strip, over at most `DEPTH` columns.
 struct Step<'a, T> {
     strip: &'a [T],
+    excess: &'a [T],
     streamed: &'a [[*const T; TILE_ROWS]],
     /// The strip's first column.
     from: usize,
@@ -118,16 +181,17 @@ impl<T: Real> Step<'_, T> {
     /// # Safety
     ///
     /// The streamed points must reach the strip's last column, and `out` must have `N` registers
-    /// for each of them, `lanes` apart.
+    /// for each of them, `lanes` apart. For bytes on AVX-512, the processor must have VNNI.
     #[inline(always)]
     unsafe fn run<S: Simd, const N: usize>(&self, simd: S, product: Product, out: *mut T) {
-        // SAFETY: the caller vouches for both.
+        // SAFETY: the caller vouches for all that.
         unsafe {
             match product {
                 // Naming the product in each arm compiles a loop for each, with no test inside.
                 Product::Dot | Product::Overlap => self.tiles::<S, N>(simd, Product::Dot, out),
                 Product::SquaredDistance => self.tiles::<S, N>(simd, Product::SquaredDistance, out),
                 Product::IntegerDot => self.tiles::<S, N>(simd, Product::IntegerDot, out),
+                Product::ByteDot => self.tiles::<S, N>(simd, Product::ByteDot, out),
             }
         }
     }
@@ -147,11 +211,18 @@ impl<T: Real> Step<'_, T> {
                         Product::Dot | Product::Overlap => x.mul_add(z, *sum),
                         Product::SquaredDistance => (x - z).mul_add(x - z, *sum),
                         Product::IntegerDot => x.mul_add_integers(z, *sum),
+                        // SAFETY: the caller vouches for the processor.
+                        Product::ByteDot => unsafe { x.mul_add_bytes(z, *sum) },
                     };
                 }
             }
             for sum in sums {
-                let sum = if product == Product::IntegerDot { sum.integers_to_real() } else { sum };
+                let sum = match product {
+                    Product::IntegerDot => sum.integers_to_real(),
+                    // In `f32` both are under 2²⁴, and so exact.
+                    Product::ByteDot => sum.integers_to_real() - Vector::load(simd, self.excess),
+                    _ => sum,
+                };
                 // SAFETY: `out` has this row.
                 unsafe {
                     if self.from == 0 { sum } else { sum + Vector::read(simd, out) }.write(out)

@@ -1,6 +1,7 @@
-//! From a tile of products to kernel values, stored or summed.
+//! From products to kernel values, stored or summed.
 
-use crate::simd::{Simd, Vector};
+use super::dense::DensePanel;
+use crate::simd::{MAX_LANES, Simd, Vector};
 use crate::{Curve, Formula, Points, Real};
 
 /// Rows finished together. A curve is one long chain of operations, and six chains fill the pipes.
@@ -26,14 +27,16 @@ impl<T: Real> Finish<'_, T> {
     pub(super) fn group<S: Simd>(
         &self,
         simd: S,
-        tile: &mut [T],
+        tile: &[T],
         rows: &[u32],
         first: usize,
         sink: &mut Sink<'_, T>,
     ) {
-        let tiles = tile.chunks_exact_mut(ROWS * self.offsets.len());
-        for (number, (six, tile)) in rows.chunks(ROWS).zip(tiles).enumerate() {
-            let first = first + number * ROWS;
+        let lanes = self.offsets.len();
+        for (number, (six, tile)) in
+            rows.chunks(ROWS).zip(tile.chunks_exact(ROWS * lanes)).enumerate()
+        {
+            let (first, tile) = (first + number * ROWS, Tile { values: tile, lanes });
             // Naming the curve in each arm compiles a loop for each, with no test inside.
             match self.formula.curve {
                 Curve::Exp2 => self.six(simd, Curve::Exp2, tile, six, first, sink),
@@ -43,12 +46,30 @@ impl<T: Real> Finish<'_, T> {
         }
     }
 
+    /// A whole sweep under [`Curve::Exp2`], with no tile.
     #[inline(always)]
-    fn six<S: Simd>(
+    pub(super) fn narrow<S: Simd>(
+        &self,
+        simd: S,
+        panel: &DensePanel<T>,
+        rows: &[u32],
+        sink: &mut Sink<'_, T>,
+    ) {
+        for (number, rows) in rows.chunks(ROWS).enumerate() {
+            let mut six = [&[][..]; ROWS];
+            for (row, point) in six.iter_mut().enumerate() {
+                *point = self.points.dense_row(rows[row.min(rows.len() - 1)]);
+            }
+            self.six(simd, Curve::Exp2, Direct { panel, six }, rows, number * ROWS, sink);
+        }
+    }
+
+    #[inline(always)]
+    fn six<S: Simd, const N: usize>(
         &self,
         simd: S,
         curve: Curve,
-        tile: &mut [T],
+        products: impl Products<T, N>,
         rows: &[u32],
         first: usize,
         sink: &mut Sink<'_, T>,
@@ -59,39 +80,43 @@ impl<T: Real> Finish<'_, T> {
             let offset = self.points.offset(rows[row.min(rows.len() - 1)]);
             row_offsets.set_part(row, Vector::splat(simd, offset));
         }
+        let starts = (0..lanes / (N * step)).map(|number| number * N * step);
         match sink {
-            Sink::Values { values, stride, count } if *count == lanes && rows.len() == ROWS => {
-                let values = &mut values[first * *stride..];
-                assert!(values.len() >= (ROWS - 1) * *stride + lanes && *stride >= lanes);
-                for register in 0..lanes / step {
-                    let lane = register * step;
-                    let value = self.values(simd, curve, tile, lane, row_offsets);
-                    for row in 0..ROWS {
-                        // SAFETY: every row has just been checked to have all its lanes.
-                        unsafe {
-                            value.part(row).write(values.as_mut_ptr().add(row * *stride + lane))
-                        };
-                    }
-                }
-            }
-            // A ragged edge goes through the tile.
             Sink::Values { values, stride, count } => {
-                for register in 0..lanes / step {
-                    let lane = register * step;
-                    let value = self.values(simd, curve, tile, lane, row_offsets);
-                    for row in 0..ROWS {
-                        value.part(row).store(&mut tile[row * lanes + lane..]);
+                let values = &mut values[first * *stride..];
+                assert!(values.len() >= (rows.len() - 1) * *stride + *count);
+                for start in starts {
+                    let products = products.at(simd, start);
+                    for (register, products) in products.into_iter().enumerate() {
+                        let lane = start + register * step;
+                        let value = self.values(simd, curve, products, lane, row_offsets);
+                        if rows.len() == ROWS && lane + step <= *count {
+                            for row in 0..ROWS {
+                                let place = values.as_mut_ptr().wrapping_add(row * *stride + lane);
+                                // SAFETY: every row has been checked to have `count` lanes.
+                                unsafe { value.part(row).write(place) };
+                            }
+                        } else if lane < *count {
+                            let mut ragged = [T::default(); ROWS * MAX_LANES];
+                            value.store(&mut ragged);
+                            let kept = step.min(*count - lane);
+                            for (row, ragged) in ragged.chunks(step).take(rows.len()).enumerate() {
+                                values[row * *stride + lane..][..kept]
+                                    .copy_from_slice(&ragged[..kept]);
+                            }
+                        }
                     }
-                }
-                for (row, tile) in tile.chunks_exact(lanes).take(rows.len()).enumerate() {
-                    values[(first + row) * *stride..][..*count].copy_from_slice(&tile[..*count]);
                 }
             }
             Sink::Sums { weights, sums } => {
                 let mut total = row_offsets.constant(0.0);
-                for (register, weights) in weights.chunks_exact(step).enumerate() {
-                    let value = self.values(simd, curve, tile, register * step, row_offsets);
-                    total = value.mul_add(Vector::load(simd, weights).repeat(), total);
+                for start in starts {
+                    let products = products.at(simd, start);
+                    for (register, products) in products.into_iter().enumerate() {
+                        let lane = start + register * step;
+                        let value = self.values(simd, curve, products, lane, row_offsets);
+                        total = value.mul_add(Vector::load(simd, &weights[lane..]).repeat(), total);
+                    }
                 }
                 for row in 0..ROWS {
                     if row < rows.len() {
@@ -108,26 +133,56 @@ impl<T: Real> Finish<'_, T> {
         &self,
         simd: S,
         curve: Curve,
-        tile: &[T],
+        products: Vector<S, T, ROWS>,
         lane: usize,
         row_offsets: Vector<S, T, ROWS>,
     ) -> Vector<S, T, ROWS> {
-        let lanes = self.offsets.len();
         let offsets = row_offsets + Vector::load(simd, &self.offsets[lane..]).repeat();
-        assert!(tile.len() >= ROWS * lanes);
-        let mut products = offsets;
-        for row in 0..ROWS {
-            // SAFETY: the tile has `ROWS` rows, and loading the offsets showed that a register
-            // from `lane` ends within a row.
-            products.set_part(row, unsafe {
-                Vector::read(simd, tile.as_ptr().add(row * lanes + lane))
-            });
-        }
         let argument = products.mul_add(products.constant(self.formula.slope), offsets);
         match curve {
             Curve::Exp2 => argument.exp2(),
             Curve::Tanh => argument.tanh(),
             Curve::Power(exponent) => argument.powi(exponent),
         }
+    }
+}
+
+/// The products of six streamed points with the panel, `N` registers at a time.
+trait Products<T: Real, const N: usize> {
+    fn at<S: Simd>(&self, simd: S, lane: usize) -> [Vector<S, T, ROWS>; N];
+}
+
+/// Computed beforehand: six rows of `lanes`.
+struct Tile<'a, T> {
+    values: &'a [T],
+    lanes: usize,
+}
+
+impl<T: Real> Products<T, 1> for Tile<'_, T> {
+    #[inline(always)]
+    fn at<S: Simd>(&self, simd: S, lane: usize) -> [Vector<S, T, ROWS>; 1] {
+        assert!(
+            self.values.len() >= ROWS * self.lanes && lane + Vector::<S, T>::LANES <= self.lanes
+        );
+        let mut products = Vector::splat(simd, T::default());
+        for row in 0..ROWS {
+            let place = self.values.as_ptr().wrapping_add(row * self.lanes + lane);
+            // SAFETY: the tile has this row, and a register from `lane` ends within it.
+            products.set_part(row, unsafe { Vector::read(simd, place) });
+        }
+        [products]
+    }
+}
+
+/// Computed when asked for.
+struct Direct<'a, T> {
+    panel: &'a DensePanel<T>,
+    six: [&'a [T]; ROWS],
+}
+
+impl<T: Real> Products<T, 2> for Direct<'_, T> {
+    #[inline(always)]
+    fn at<S: Simd>(&self, simd: S, lane: usize) -> [Vector<S, T, ROWS>; 2] {
+        self.panel.six_by_two(simd, &self.six, lane)
     }
 }

@@ -24,6 +24,8 @@ use crate::{Aligned, Curve, Formula, Points, Product, Real};
 #[derive(Clone, Debug)]
 enum Layout<T> {
     Dense(DensePanel<T>),
+    /// Products so short that they go on to the curve without leaving the registers.
+    Narrow(DensePanel<T>),
     Sparse(SparsePanel<T>),
     Indicators(IndicatorPanel<T>),
 }
@@ -59,9 +61,17 @@ impl<T: Real> Panel<T> {
         indices: &[u32],
     ) -> Self {
         assert!((1..=Self::CAPACITY).contains(&indices.len()));
+        let lacks_bytes = formula.product == Product::ByteDot && !set.is_quick_with_bytes();
+        let set = if lacks_bytes { InstructionSet::PORTABLE } else { set };
         let shape = Shape::of::<T>(set);
+        let is_narrow = (formula.product, formula.curve) == (Product::Dot, Curve::Exp2)
+            && !points.is_sparse()
+            && points.width() <= dense::NARROW
+            && shape.is_512_bits::<T>();
         let mut registers = indices.len().div_ceil(shape.register_lanes);
-        if points.is_sparse() && registers > 2 {
+        if is_narrow {
+            registers = registers.next_multiple_of(2);
+        } else if points.is_sparse() && registers > 2 {
             // A narrow pass over a point's entries takes as long as a wider one.
             registers = registers.next_multiple_of(4);
         }
@@ -78,6 +88,12 @@ impl<T: Real> Panel<T> {
         } else if points.is_sparse() {
             assert_eq!(formula.product, Product::Dot);
             Layout::Sparse(SparsePanel::pack(points, indices, lanes))
+        } else if is_narrow {
+            let shape = Shape { tile_registers: 2, ..shape };
+            Layout::Narrow(DensePanel::pack(points, indices, lanes, shape))
+        } else if formula.product == Product::ByteDot {
+            let panel = DensePanel::pack(points, indices, lanes, shape);
+            Layout::Dense(panel.with_signed_bytes(points, indices))
         } else {
             Layout::Dense(DensePanel::pack(points, indices, lanes, shape))
         };
@@ -101,8 +117,8 @@ impl<T: Real> Panel<T> {
 
     /// The most roundings that a term goes through in a product of dense points this wide.
     pub fn dense_roundings(product: Product, width: usize) -> usize {
-        width / dense::DEPTH
-            + if product == Product::IntegerDot { 1 } else { width.min(dense::DEPTH) }
+        let is_whole = matches!(product, Product::IntegerDot | Product::ByteDot);
+        width / dense::DEPTH + if is_whole { 1 } else { width.min(dense::DEPTH) }
     }
 
     /// The most roundings that a term goes through in [`add_sums`](Self::add_sums).
@@ -112,7 +128,7 @@ impl<T: Real> Panel<T> {
     }
 
     fn sweep(&self, points: &Points<T>, rows: &[u32], sink: Sink<'_, T>) {
-        let is_sparse = !matches!(self.layout, Layout::Dense(_));
+        let is_sparse = !matches!(self.layout, Layout::Dense(_) | Layout::Narrow(_));
         assert!(points.width() == self.width && points.is_sparse() == is_sparse);
         T::sweep(Sweep { panel: self, points, rows, sink });
     }
@@ -136,6 +152,11 @@ impl Shape {
             }
         }
         set.run(Ask(T::default()))
+    }
+
+    #[inline(always)]
+    fn is_512_bits<T>(self) -> bool {
+        self.register_lanes * size_of::<T>() == 64
     }
 
     #[inline(always)]
@@ -192,16 +213,16 @@ impl<T: Real> Task for Sweep<'_, '_, T> {
             Layout::Dense(dense) => {
                 let mut tile = tile();
                 for (first, group) in groups {
-                    dense.products(
-                        simd,
-                        panel.formula.product,
-                        points,
-                        group,
-                        &rows[first + group.len()..],
-                        &mut tile,
-                    );
-                    finish.group(simd, &mut tile, group, first, &mut sink);
+                    let (product, next) = (panel.formula.product, &rows[first + group.len()..]);
+                    // SAFETY: a panel of bytes is only packed for AVX-512 where that has VNNI.
+                    unsafe { dense.products(simd, product, points, group, next, &mut tile) };
+                    finish.group(simd, &tile, group, first, &mut sink);
                 }
+            }
+            Layout::Narrow(dense) => {
+                // This spares the compiler the loop for the other instruction sets.
+                assert!(Shape::on::<S, T>().is_512_bits::<T>());
+                finish.narrow(simd, dense, rows, &mut sink)
             }
             Layout::Sparse(sparse) => {
                 let (mut tile, mut scratch) = (tile(), sparse::Scratch::default());
@@ -209,7 +230,7 @@ impl<T: Real> Task for Sweep<'_, '_, T> {
                     for (&row, products) in group.iter().zip(tile.chunks_exact_mut(lanes)) {
                         sparse.products(simd, points.sparse_row(row), &mut scratch, products);
                     }
-                    finish.group(simd, &mut tile, group, first, &mut sink);
+                    finish.group(simd, &tile, group, first, &mut sink);
                 }
             }
             Layout::Indicators(indicators) => {

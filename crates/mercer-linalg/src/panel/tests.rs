@@ -50,7 +50,7 @@ fn naive(
     (z, z_offset): &(Vec<f64>, f64),
 ) -> f64 {
     let terms = x.iter().zip(z).map(|(x, z)| match formula.product {
-        Product::Dot | Product::IntegerDot | Product::Overlap => x * z,
+        Product::Dot | Product::IntegerDot | Product::ByteDot | Product::Overlap => x * z,
         Product::SquaredDistance => (x - z) * (x - z),
     });
     let argument = formula.slope * terms.sum::<f64>() + x_offset + z_offset;
@@ -170,4 +170,36 @@ fn check_integers<T: Real>() {
 fn integer_products_match_the_naive_formula_and_do_not_overflow() {
     check_integers::<f32>();
     check_integers::<f64>();
+}
+
+fn check_bytes<T: Real>() {
+    let (count, width) = (75, 1104);
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+    let mut values = vec![T::default(); count * width / size_of::<T>()];
+    let bytes = bytemuck::cast_slice_mut::<T, u8>(&mut values);
+    bytes.fill_with(|| random.random());
+    // The extremes, and zeros, whose products must be exactly 0.
+    for (row, byte) in bytes.chunks_mut(width).zip([0, 255, Product::ZERO_BYTE]) {
+        row.fill(byte);
+    }
+    let signed = |&byte: &u8| f64::from(byte) - f64::from(Product::ZERO_BYTE);
+    let plain: Vec<_> =
+        bytes.chunks(width).map(|row| (row.iter().map(signed).collect(), 0.0)).collect();
+    let points = Points::dense(values.len() / count, values, vec![T::default(); count]);
+    let formula = Formula { product: Product::ByteDot, slope: 1.0, curve: Curve::Power(1) };
+    let all: Vec<u32> = (0..count as u32).collect();
+    for set in InstructionSet::available() {
+        let mut values = vec![T::default(); count * count];
+        Panel::pack_for(set, formula, &points, &all).fill(&points, &all, &mut values, count);
+        for (place, value) in values.into_iter().enumerate() {
+            let expected = naive(formula, &plain[place / count], &plain[place % count]);
+            assert!((value.into() - expected).abs() <= 2.0 * T::ROUNDOFF * expected.abs(), "{set}");
+        }
+    }
+}
+
+#[test]
+fn products_of_bytes_match_the_naive_formula() {
+    check_bytes::<f32>();
+    check_bytes::<f64>();
 }

@@ -10,15 +10,26 @@ impl<S: Simd, T: Real, const N: usize> Vector<S, T, N> {
     /// 2ˣ, within six roundings, for x up to [`Real::EXP2_RANGE`]. Below its negative, x counts as that.
     #[inline(always)]
     pub fn exp2(self) -> Self {
-        // 2ˣ = 2ⁿ·2ᶠ with n whole and |f| ≤ ½. Adding 1.5·2^bits rounds x, and leaves n in the low bits.
         let x = self.max(self.constant(-T::EXP2_RANGE));
+        #[cfg(target_arch = "x86_64")]
+        if std::any::TypeId::of::<(S, T)>() == std::any::TypeId::of::<(pulp::x86::V4, f64)>() {
+            use bytemuck::cast;
+            let mut powers = x;
+            for register in &mut powers.registers {
+                // SAFETY: a vector of this token exists, which proves AVX-512F.
+                *register = cast(unsafe { super::sixteenths::exp2(cast(*register)) });
+            }
+            return powers;
+        }
+        // 2ˣ = 2ⁿ·2ᶠ with n whole and |f| ≤ ½. Adding 1.5·2^bits rounds x, and leaves n in the low bits.
         let rounder = self.constant(1.5 * (1u64 << T::FRACTION_BITS) as f64);
         let rounded = x + rounder;
         let fraction = x - (rounded - rounder);
         let mut sum = self.filled(T::EXP2_POLYNOMIAL[0]);
-        // Unrolled, the compiler would finish one register before starting the next, and the
-        // processor would wait on each long chain in turn. Hiding the length keeps them abreast.
-        for &coefficient in std::hint::black_box(&T::EXP2_POLYNOMIAL[1..]) {
+        // Unrolled, the compiler finishes one register before starting the next. A processor
+        // without AVX-512 would wait on each long chain in turn: hiding the length keeps them abreast.
+        let rest = &T::EXP2_POLYNOMIAL[1..];
+        for &coefficient in if S::F32_LANES == 16 { rest } else { std::hint::black_box(rest) } {
             sum = sum.mul_add(fraction, self.filled(coefficient));
         }
         sum.mul_add(fraction, self.constant(1.0)).add_to_exponent(rounded)

@@ -29,6 +29,8 @@ static CURRENT: LazyLock<InstructionSet> = LazyLock::new(|| {
 });
 
 impl InstructionSet {
+    pub(crate) const PORTABLE: Self = Self(Token::Portable);
+
     /// Those that this processor has, the widest first.
     pub fn available() -> Vec<Self> {
         let tokens = [
@@ -54,6 +56,15 @@ impl InstructionSet {
     /// Whether [`Product::IntegerDot`](crate::Product::IntegerDot) is quicker than `Dot`.
     pub fn is_quick_with_integers(self) -> bool {
         cfg!(target_arch = "x86_64") && !matches!(self.0, Token::Portable)
+    }
+
+    /// Whether [`Product::ByteDot`](crate::Product::ByteDot) is quicker still: AVX-512 with VNNI.
+    pub fn is_quick_with_bytes(self) -> bool {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Token::Avx512(_) => std::arch::is_x86_feature_detected!("avx512vnni"),
+            _ => false,
+        }
     }
 
     /// Runs `task`, compiled for this instruction set.

@@ -1,6 +1,7 @@
-//! Dot products of 16-bit integers, which x86-64 does at twice the rate of `f32` and without rounding.
+//! Dot products of small integers, which need no rounding. x86-64 does those of 16 bits at twice
+//! the rate of `f32`, and with VNNI those of 8 bits at four times.
 //!
-//! The integers travel in the bits of a [`Real`]: two to an `f32` and four to an `f64`.
+//! The integers travel in the bits of a [`Real`], and so do their 32-bit sums.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use pulp::Simd;
@@ -38,6 +39,57 @@ pub(super) fn multiply_add<S: Simd, R: bytemuck::Pod>(a: R, b: R, mut sum: R) ->
         *sum += i32::from(a[0]) * i32::from(b[0]) + i32::from(a[1]) * i32::from(b[1]);
     }
     sum
+}
+
+/// Adds the products of four neighbouring bytes, unsigned in `a` and signed in `b`, to each 32-bit
+/// integer of `sum`.
+///
+/// # Safety
+///
+/// If `S` is AVX-512, the processor must have VNNI.
+#[inline(always)]
+pub(super) unsafe fn multiply_add_bytes<S: Simd, R: bytemuck::Pod>(a: R, b: R, mut sum: R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if std::any::TypeId::of::<S>() == std::any::TypeId::of::<pulp::x86::V4>() {
+        use bytemuck::cast;
+        // SAFETY: a vector of this token exists, which proves AVX-512F. The caller vouches for VNNI.
+        return cast(unsafe { vnni::multiply_add(cast(a), cast(b), cast(sum)) });
+    }
+    let (a, b) = ([a], [b]);
+    let fours = cast_slice::<_, [u8; 4]>(&a).iter().zip(cast_slice::<_, [i8; 4]>(&b));
+    for (sum, (a, b)) in
+        cast_slice_mut::<_, i32>(std::slice::from_mut(&mut sum)).iter_mut().zip(fours)
+    {
+        *sum += a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum::<i32>();
+    }
+    sum
+}
+
+#[cfg(target_arch = "x86_64")]
+mod vnni {
+    use std::arch::asm;
+    use std::arch::x86_64::__m512i;
+
+    /// The intrinsic would stay out of line, in code compiled for AVX-512 without VNNI.
+    ///
+    /// # Safety
+    ///
+    /// The processor must have VNNI.
+    #[inline]
+    #[target_feature(enable = "avx512f")]
+    pub(super) unsafe fn multiply_add(a: __m512i, b: __m512i, mut sum: __m512i) -> __m512i {
+        // SAFETY: the instruction exists, and touches only these registers.
+        unsafe {
+            asm!(
+                "vpdpbusd {sum}, {a}, {b}",
+                sum = inout(zmm_reg) sum,
+                a = in(zmm_reg) a,
+                b = in(zmm_reg) b,
+                options(pure, nomem, nostack, preserves_flags),
+            );
+        }
+        sum
+    }
 }
 
 /// Each lane's 32-bit integers, summed, as a `T`.

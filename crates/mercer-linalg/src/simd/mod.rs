@@ -10,6 +10,8 @@ mod integers;
 mod powers;
 mod prefetch;
 mod real;
+#[cfg(target_arch = "x86_64")]
+mod sixteenths;
 mod sums;
 mod vector;
 

@@ -10,7 +10,7 @@ use super::{Real, integers};
 #[derive(Clone, Copy)]
 pub struct Vector<S: Simd, T: Real, const N: usize = 1> {
     simd: S,
-    registers: [T::Register<S>; N],
+    pub(super) registers: [T::Register<S>; N],
 }
 
 macro_rules! lane_by_lane {
@@ -140,6 +140,22 @@ impl<S: Simd, T: Real, const N: usize> Vector<S, T, N> {
                 factor.registers[index],
                 sums.registers[index],
             );
+        }
+        self
+    }
+
+    /// The same on bytes, unsigned in `self` and signed in `factor`.
+    ///
+    /// # Safety
+    ///
+    /// If `S` is AVX-512, the processor must have VNNI.
+    #[inline(always)]
+    pub(crate) unsafe fn mul_add_bytes(mut self, factor: Self, sums: Self) -> Self {
+        for index in 0..N {
+            let [a, b, sum] =
+                [self.registers[index], factor.registers[index], sums.registers[index]];
+            // SAFETY: the caller vouches for the processor.
+            self.registers[index] = unsafe { integers::multiply_add_bytes::<S, _>(a, b, sum) };
         }
         self
     }
