@@ -1,7 +1,6 @@
 //! Finding rows that are equal, which the solver can then treat as one.
 
-use std::collections::HashMap;
-
+use foldhash::{HashMap, HashMapExt};
 use mercer_linalg::{MatrixView, Row};
 use rayon::prelude::*;
 

@@ -1,5 +1,6 @@
 //! How far a model is from the optimum, by weak duality and the KKT conditions.
 
+use std::hint::select_unpredictable;
 use std::time::Duration;
 
 use mercer_monitor::{Monitor, Status};
@@ -101,10 +102,9 @@ impl Certificate {
             let (below, above) = (residual - dual.epsilon, -residual - dual.epsilon);
             let mut cost = 0.0;
             for (slack, price) in [(below, upper), (above, -lower)] {
-                if slack > 0.0 && price > 0.0 {
-                    cost += price * slack;
-                    largest_slack = largest_slack.max(slack);
-                }
+                let is_charged = (slack > 0.0) & (price > 0.0);
+                cost += select_unpredictable(is_charged, price * slack, 0.0);
+                largest_slack = largest_slack.max(select_unpredictable(is_charged, slack, 0.0));
             }
             squared_norm += beta * sum;
             gain += beta * target - dual.epsilon * beta.abs();
@@ -112,12 +112,12 @@ impl Certificate {
             // This row's failure of complementary slackness. No term is negative, so none cancels.
             gap += cost - beta.abs() * if beta > 0.0 { below } else { above };
 
-            if beta < upper {
-                too_low = too_low.max(if beta >= 0.0 { below } else { -above });
-            }
-            if beta > lower {
-                too_high = too_high.max(if beta <= 0.0 { above } else { -below });
-            }
+            let (rising, falling) = (
+                if beta >= 0.0 { below } else { -above },
+                if beta <= 0.0 { above } else { -below },
+            );
+            too_low = too_low.max(select_unpredictable(beta < upper, rising, 0.0));
+            too_high = too_high.max(select_unpredictable(beta > lower, falling, 0.0));
         }
         let mut dual_objective = gain - squared_norm / 2.0;
         let mut primal_objective = squared_norm / 2.0 + slack_cost + bias * dual.sum;

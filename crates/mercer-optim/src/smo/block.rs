@@ -3,16 +3,13 @@
 //! Where values are cheap, its rows are computed only when a step needs them. Most variables never
 //! move, so the working set can then be large, and a small problem is one working set.
 
+use mercer_linalg::Real;
 use mercer_linalg::simd::MAX_LANES;
-use mercer_linalg::{Aligned, Real};
 
+use super::workspace::Pages;
 use super::{Columns, Gram};
 
 const ABSENT: usize = usize::MAX;
-
-/// Memory that one problem after another can use, which spares the system mapping it anew.
-#[derive(Debug, Default)]
-pub struct Workspace(Aligned<f64>);
 
 pub(super) struct Block<'a, T> {
     pub(super) points: Vec<u32>,
@@ -34,12 +31,9 @@ fn stride(size: usize) -> usize {
 
 impl<'a, T: Real> Block<'a, T> {
     /// An empty block that can hold `capacity` variables.
-    pub(super) fn new(workspace: &'a mut Workspace, capacity: usize) -> Self {
-        let len = capacity * stride(capacity) * size_of::<T>() / size_of::<f64>();
-        if workspace.0.len() < len {
-            workspace.0 = Aligned::zeros(len);
-        }
-        let values = bytemuck::cast_slice_mut(&mut workspace.0);
+    pub(super) fn new(pages: &'a mut Pages, capacity: usize) -> Self {
+        pages.reserve(capacity * stride(capacity) * size_of::<T>());
+        let values = pages.values_mut();
         Self {
             points: Vec::new(),
             stride: 0,

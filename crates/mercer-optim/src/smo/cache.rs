@@ -5,44 +5,59 @@
 
 use std::ops::Range;
 
-use mercer_linalg::Real;
 use mercer_linalg::simd::vectorized;
+use mercer_linalg::{Aligned, Real};
 use rayon::prelude::*;
 
 use super::Gram;
+use super::shelves::Shelves;
+use super::workspace::Pages;
 
 /// Values computed at a time when filling rows.
 const FILL_VALUES: usize = 1 << 18;
+/// Rows that are filled together.
+const BAND: usize = 16;
 /// Values that make a task worth handing to another thread.
 const TASK_VALUES: usize = 1 << 17;
 
-#[derive(Clone, Default)]
-struct Row<T> {
-    values: Vec<T>,
+/// What one slot holds.
+#[derive(Clone, Copy)]
+struct Row {
+    variable: usize,
+    len: usize,
     last_used: u64,
 }
 
 pub(super) struct RowCache<'a, T: Real> {
     gram: &'a dyn Gram<T>,
-    /// By variable. Empty until a row is stored.
-    rows: Vec<Row<T>>,
-    /// Rows that still fit.
-    room: usize,
+    shelves: Shelves<'a, T>,
+    /// By slot.
+    rows: Vec<Row>,
+    /// By variable. Empty where nothing is cached.
+    slots: Vec<Option<usize>>,
     clock: u64,
+    /// New values arrive here, with a row of the cache in each column.
+    block: Aligned<T>,
 }
 
 impl<'a, T: Real> RowCache<'a, T> {
-    pub(super) fn new(gram: &'a dyn Gram<T>, variables: usize, bytes: usize) -> Self {
-        let cost = gram.cost();
-        let is_worthwhile = cost.is_high() && !cost.is_factored;
-        // An eighth is left for scratch space and the allocator.
-        let room =
-            if is_worthwhile { (bytes - bytes / 8) / size_of::<T>() / variables.max(1) } else { 0 };
-        Self { gram, rows: Vec::new(), room, clock: 0 }
+    pub(super) fn new(
+        gram: &'a dyn Gram<T>,
+        memory: &'a mut Vec<Pages>,
+        variables: usize,
+        bytes: usize,
+    ) -> Self {
+        let is_worthwhile = gram.cost().is_high() && !gram.cost().is_factored;
+        // An eighth is left for scratch space.
+        let bytes = if is_worthwhile { bytes - bytes / 8 } else { 0 };
+        let shelves = Shelves::new(memory, variables, bytes);
+        let slots = vec![None; if shelves.capacity > 0 { variables } else { 0 }];
+        Self { gram, shelves, rows: Vec::new(), slots, clock: 0, block: Aligned::default() }
     }
 
     fn stored(&self, index: usize) -> &[T] {
-        self.rows.get(index).map_or(&[], |row| &row.values)
+        let slot = self.slots.get(index).copied().flatten();
+        slot.map_or(&[], |slot| &self.shelves.slot(slot)[..self.rows[slot].len])
     }
 
     /// Writes the square block of K for the variables `members`, whose points are `points`.
@@ -107,31 +122,20 @@ impl<'a, T: Real> RowCache<'a, T> {
 
     /// Extends to the end of `range` the rows that reach its start, as far as there is room.
     fn extend(&mut self, points: &[u32], range: Range<usize>, wanted: &[usize]) {
-        // Every row takes the same space, however short, and hands it on when evicted. Freed rows
-        // leave holes that the allocator does not reuse, and memory would pass the limit.
-        let len = points.len();
-        if self.rows.is_empty() {
-            if self.room == 0 {
-                return;
-            }
-            self.rows.resize(points.len(), Row::default());
+        if self.slots.is_empty() {
+            return;
         }
         self.clock += 1;
-        wanted.iter().for_each(|&index| self.rows[index].last_used = self.clock);
-        let mut short: Vec<usize> = wanted
-            .iter()
-            .copied()
-            .filter(|&index| range.contains(&self.stored(index).len()))
-            .collect();
-        let homeless =
-            short.iter().filter(|&&index| self.rows[index].values.capacity() == 0).count();
-        let mut buffers = self.buffers(homeless, len);
-        short.retain(|&index| {
-            let values = &mut self.rows[index].values;
-            values.capacity() > 0 || buffers.pop().map(|buffer| *values = buffer).is_some()
-        });
-        short.sort_by_key(|&index| self.stored(index).len());
-        let lengths: Vec<usize> = short.iter().map(|&index| self.stored(index).len()).collect();
+        for slot in wanted.iter().filter_map(|&index| self.slots[index]) {
+            self.rows[slot].last_used = self.clock;
+        }
+        let reaching = wanted.iter().filter(|&&index| range.contains(&self.stored(index).len()));
+        let reaching: Vec<usize> = reaching.copied().collect();
+        self.house(reaching.iter().copied().filter(|&index| self.slots[index].is_none()).collect());
+        let mut short: Vec<usize> =
+            reaching.iter().filter_map(|&index| self.slots[index]).collect();
+        short.sort_by_key(|&slot| self.rows[slot].len);
+        let lengths: Vec<usize> = short.iter().map(|&slot| self.rows[slot].len).collect();
         // A few rows cost as much as a register of them, so rows of unequal length go together.
         let ends = lengths.iter().skip(1).copied().chain([range.end]);
         for (count, (&start, end)) in lengths.iter().zip(ends).enumerate() {
@@ -141,48 +145,62 @@ impl<'a, T: Real> RowCache<'a, T> {
         }
     }
 
-    /// Appends the values for `range` to rows that end at its start.
-    fn append(&mut self, points: &[u32], indices: &[usize], range: Range<usize>) {
-        let columns: Vec<u32> = indices.iter().map(|&index| points[index]).collect();
-        let mut rows: Vec<Vec<T>> =
-            indices.iter().map(|&index| std::mem::take(&mut self.rows[index].values)).collect();
-        // An odd stride keeps a column from falling into one set of the processor's cache.
-        let stride = columns.len() | 1;
+    /// Appends the values for `range` to the rows in `slots`, which end at its start.
+    fn append(&mut self, points: &[u32], slots: &[usize], range: Range<usize>) {
+        let (mut columns, mut rows) = (Vec::new(), Vec::new());
+        let mut slots = slots.to_vec();
+        slots.sort_unstable();
+        let mut slots = slots.into_iter().peekable();
+        for (slot, (values, row)) in self.shelves.slots_mut().zip(&mut self.rows).enumerate() {
+            if slots.next_if_eq(&slot).is_some() {
+                row.len = range.end;
+                columns.push(points[row.variable]);
+                rows.push(values);
+            }
+        }
+        // Whole cache lines, and an odd number, which keeps a column from falling into one set.
+        let stride = (columns.len().div_ceil(BAND) | 1) * BAND;
         let (columns, step) =
             (self.gram.columns(&columns), (FILL_VALUES / stride).min(range.len()));
-        let mut buffer = vec![T::default(); step * stride];
-        for points in points[range].chunks(step) {
-            let block = &mut buffer[..points.len() * stride];
+        if self.block.len() < step * stride {
+            self.block = Aligned::zeros(step * stride);
+        }
+        for (start, points) in range.clone().step_by(step).zip(points[range].chunks(step)) {
+            let block = &mut self.block[..points.len() * stride];
             columns.block(points, block, stride);
             let block = &*block;
-            rows.par_chunks_mut(16).enumerate().for_each(|(number, rows)| {
-                for tile in block.chunks(256 * stride) {
-                    for (column, row) in (number * 16..).zip(&mut *rows) {
-                        row.extend(tile.chunks_exact(stride).map(|values| values[column]));
+            rows.par_chunks_mut(BAND).enumerate().for_each(|(number, rows)| {
+                for (start, tile) in (start..).step_by(128).zip(block.chunks(128 * stride)) {
+                    for (column, row) in (number * BAND..).zip(&mut *rows) {
+                        for (value, values) in
+                            row[start..].iter_mut().zip(tile.chunks_exact(stride))
+                        {
+                            *value = values[column];
+                        }
                     }
                 }
             });
         }
-        indices.iter().zip(rows).for_each(|(&index, values)| self.rows[index].values = values);
     }
 
-    /// Up to `count` empty buffers for `len` values: new ones while there is room, and then those
-    /// of the least recently used rows.
-    fn buffers(&mut self, count: usize, len: usize) -> Vec<Vec<T>> {
-        let new = count.min(self.room);
-        self.room -= new;
-        let mut buffers: Vec<Vec<T>> = (0..new).map(|_| Vec::with_capacity(len)).collect();
-        if new < count {
-            let is_spare =
-                |row: &&mut Row<T>| row.values.capacity() > 0 && row.last_used < self.clock;
-            let mut spare: Vec<&mut Row<T>> = self.rows.iter_mut().filter(is_spare).collect();
-            spare.sort_by_key(|row| row.last_used);
-            for row in spare.into_iter().take(count - new) {
-                row.values.clear();
-                buffers.push(std::mem::take(&mut row.values));
-            }
+    /// Gives `variables` empty slots: new ones while there is room, and then those of the least
+    /// recently used rows. Some may go without.
+    fn house(&mut self, variables: Vec<usize>) {
+        let (used, mut spare) = (self.rows.len(), Vec::new());
+        let new = used..self.shelves.capacity.min(used + variables.len());
+        if new.len() < variables.len() {
+            spare.extend((0..used).filter(|&slot| self.rows[slot].last_used < self.clock));
+            spare.sort_by_key(|&slot| self.rows[slot].last_used);
         }
-        buffers
+        self.shelves.reserve(new.end);
+        for (variable, slot) in variables.into_iter().zip(new.chain(spare)) {
+            let row = Row { variable, len: 0, last_used: self.clock };
+            match self.rows.get_mut(slot) {
+                Some(old) => self.slots[std::mem::replace(old, row).variable] = None,
+                None => self.rows.push(row),
+            }
+            self.slots[variable] = Some(slot);
+        }
     }
 
     /// Follows swaps of variables: disjoint pairs (a, b) with a < b, both rising.
@@ -190,16 +208,23 @@ impl<'a, T: Real> RowCache<'a, T> {
         if self.rows.is_empty() {
             return;
         }
-        swaps.iter().for_each(|&(a, b)| self.rows.swap(a, b));
-        let stored: Vec<&mut Vec<T>> =
-            self.rows.iter_mut().map(|row| &mut row.values).filter(|row| !row.is_empty()).collect();
+        for &(a, b) in swaps {
+            self.slots.swap(a, b);
+            for variable in [a, b] {
+                if let Some(slot) = self.slots[variable] {
+                    self.rows[slot].variable = variable;
+                }
+            }
+        }
+        let stored: Vec<_> = self.shelves.slots_mut().zip(&mut self.rows).collect();
         stored.into_par_iter().with_min_len(TASK_VALUES / 8 / swaps.len().max(1) + 1).for_each(
-            |row| {
+            |(values, row)| {
                 for &(a, b) in swaps {
-                    if b >= row.len() {
-                        return row.truncate(a);
+                    if b >= row.len {
+                        row.len = row.len.min(a);
+                        return;
                     }
-                    row.swap(a, b);
+                    values.swap(a, b);
                 }
             },
         );
@@ -244,7 +269,8 @@ mod tests {
         let entry = |i: usize, j: usize| (i * j % 17) as f64;
         let (gram, points) =
             (Entries::new(200, entry).costing(1000.0), (0..200).collect::<Vec<u32>>());
-        let mut cache = RowCache::new(&gram, points.len(), 40_000);
+        let mut memory = Vec::new();
+        let mut cache = RowCache::new(&gram, &mut memory, points.len(), 40_000);
         for round in 0..60 {
             let columns: Vec<usize> = (0..9).map(|step| (round * 5 + step * 3) % 200).collect();
             let mut sums = vec![0.0; 200 - round % 3 * 50];
@@ -252,7 +278,7 @@ mod tests {
             let naive = |row| columns.iter().map(|&column| entry(row, column)).sum::<f64>();
             assert!(sums.iter().enumerate().all(|(row, &sum)| sum == naive(row)));
         }
-        let bytes: usize = cache.rows.iter().map(|row| 8 * row.values.capacity()).sum();
+        let bytes: usize = memory.iter().map(Pages::bytes).sum();
         assert!((30_000..=40_000).contains(&bytes), "{bytes}");
     }
 }

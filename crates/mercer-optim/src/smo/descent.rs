@@ -1,7 +1,8 @@
 //! The outer loop: pick a working set, solve it, and bring the gradient up to date.
 //!
 //! Shrinking is recursion. The variables still in play are moved to the front and solved as a
-//! smaller problem; the rest then learn the net effect of all that happened there.
+//! smaller problem; the rest then learn the net effect of all that happened there. A large problem
+//! begins in the same way, with a sample.
 
 use std::ops::Range;
 
@@ -9,15 +10,14 @@ use mercer_linalg::Real;
 use mercer_linalg::threads::with_threads_standing_by;
 use mercer_monitor::{Monitor, Status};
 
-use super::block::{Block, Workspace};
+use super::block::Block;
 use super::cache::RowCache;
 use super::gram::{COLUMNS_AT_ONCE, pieces};
 use super::selection::Survey;
-
 use super::strategy::Strategy;
 use super::subproblem::{Outcome, Subproblem};
 use super::variables::{Extremes, Variables};
-use super::{Error, Gram, Smo};
+use super::{Error, Gram, Smo, Workspace};
 
 /// Descent aims this far inside the tolerance, so that a corrected gradient seldom falls outside.
 const HEADROOM: f64 = 0.9;
@@ -84,8 +84,8 @@ impl<'a, T: Real> Descent<'a, T> {
             tolerance: HEADROOM * settings.tolerance,
             monitor,
             variables,
-            cache: RowCache::new(gram, len, strategy.cache_bytes),
-            block: Block::new(workspace, strategy.largest.min(len)),
+            cache: RowCache::new(gram, &mut workspace.rows, len, strategy.cache_bytes),
+            block: Block::new(&mut workspace.block, strategy.largest.min(len)),
             strategy,
             is_member: vec![false; len],
         }
@@ -104,6 +104,9 @@ impl<'a, T: Real> Descent<'a, T> {
     /// Solves for the first `len` variables.
     fn solve(&mut self, len: usize, tolerance: f64) -> Result<(), Stop> {
         let (mut members, mut last_steps, mut watch) = (Vec::new(), None, StallWatch::default());
+        if let Some((sample, target)) = self.strategy.sample(self.variables, len, tolerance) {
+            self.solve_part(&sample, target)?;
+        }
         loop {
             self.variables.stretch(len);
             self.variables.balance_sides(len);
@@ -119,7 +122,7 @@ impl<'a, T: Real> Descent<'a, T> {
             if let Some((band, target)) =
                 self.strategy.shrink(self.variables, len, extremes, tolerance, last_steps)
             {
-                self.solve_live(len, band, target)?;
+                self.solve_part(&self.variables.live(len, band), target)?;
                 (members, last_steps) = (Vec::new(), None);
             } else {
                 members = survey.working_set(self.variables, &members, &mut self.is_member);
@@ -189,9 +192,9 @@ impl<'a, T: Real> Descent<'a, T> {
         }
     }
 
-    /// Solves for the live ones among the first `len` variables, then updates the others' slopes.
-    fn solve_live(&mut self, len: usize, band: Extremes, tolerance: f64) -> Result<(), Stop> {
-        let (live, swaps) = self.variables.bring_live_forward(len, band);
+    /// Solves for the flagged ones among the first variables, then updates the others' slopes.
+    fn solve_part(&mut self, flags: &[bool], tolerance: f64) -> Result<(), Stop> {
+        let (len, (live, swaps)) = (flags.len(), self.variables.bring_forward(flags));
         self.cache.swap(&swaps);
         let before = self.variables.snapshot(live);
         if let Err(stop) = self.solve(live, tolerance) {

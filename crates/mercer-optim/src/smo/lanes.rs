@@ -1,6 +1,10 @@
 //! The vectorised passes of SMO, over a subproblem padded to whole registers.
 //!
 //! To find *where* a least or greatest value is, its low bits are replaced by its place: its tag.
+//! The passes are bound by their loads, so a variable's tag and the ways in which it may not move
+//! share the bits of one number: its mark.
+
+use std::hint::select_unpredictable;
 
 use mercer_linalg::Real;
 use mercer_linalg::simd::{MAX_LANES, Simd, Vector};
@@ -10,97 +14,122 @@ use super::subproblem::Subproblem;
 
 /// Added to a slope, takes a variable out of the running. Infinity would not survive a tag.
 const BARRED: f64 = 1e30;
+/// A mark has the bits of this number if its variable cannot rise.
+const CANNOT_RISE: f64 = 1.0;
+/// And of this one, which has none in common with it, if it cannot fall.
+const CANNOT_FALL: f64 = 2.0;
 /// The micro-kernels work on this many rows together.
 const ROWS_AT_ONCE: usize = 6;
 
 pub(super) struct Lanes<'a, T> {
     pub(super) slope: &'a mut [T],
-    /// 0, or `BARRED` where the variable cannot rise.
-    rise_bar: &'a mut [T],
-    /// 0, or −`BARRED` where it cannot fall.
-    fall_bar: &'a mut [T],
-    /// The side that those two are for. Every other variable is barred.
+    marks: &'a mut [T],
+    /// The side that the marks are for. Every other variable is barred.
     side: u8,
-    /// The two for the other side, if there is one.
-    waiting_bars: [&'a mut [T]; 2],
+    /// The marks for the other side, if there is one.
+    waiting_marks: &'a mut [T],
     /// 0, or −`BARRED` where its row is in the block.
     fetched_bar: &'a mut [T],
     pub(super) diagonal: &'a [T],
-    tags: &'a [T],
     tag_mask: u64,
 }
 
 type Two<S, T> = Vector<S, T, 2>;
 
-impl<'a, T: Real> Lanes<'a, T> {
-    /// How many rows' worth of storage it takes.
-    pub(super) const VECTORS: usize = 8;
+#[inline(always)]
+fn mark<T: Real>(place: usize, beta: f64, (lower, upper): (f64, f64)) -> T {
+    let unless = |is_able, flag| select_unpredictable(is_able, 0, T::from_f64(flag).bits());
+    T::with_bits(
+        place as u64 | unless(beta < upper, CANNOT_RISE) | unless(beta > lower, CANNOT_FALL),
+    )
+}
 
+/// The marks of two registers of variables.
+#[derive(Clone, Copy)]
+struct Marks<S: Simd, T: Real>(Two<S, T>);
+
+impl<S: Simd, T: Real> Marks<S, T> {
+    /// The slopes of those that can rise, and `BARRED` for the rest.
     #[inline(always)]
-    pub(super) fn new(problem: &Subproblem<'_, '_, T>, unit: f64, storage: &'a mut [T]) -> Self {
-        let (slope, rest) = storage.split_at_mut(problem.block.stride);
-        let (rise_bar, rest) = rest.split_at_mut(problem.block.stride);
-        let (fall_bar, rest) = rest.split_at_mut(problem.block.stride);
-        let (other_rise_bar, rest) = rest.split_at_mut(problem.block.stride);
-        let (other_fall_bar, rest) = rest.split_at_mut(problem.block.stride);
-        let (fetched_bar, rest) = rest.split_at_mut(problem.block.stride);
-        let (diagonal, tags) = rest.split_at_mut(problem.block.stride);
-        rise_bar.fill(T::from_f64(BARRED));
-        fall_bar.fill(T::from_f64(-BARRED));
-        if problem.has_two_sides {
-            other_rise_bar.copy_from_slice(rise_bar);
-            other_fall_bar.copy_from_slice(fall_bar);
-        }
-        let waiting_bars = [other_rise_bar, other_fall_bar];
-        (0..).zip(&mut *tags).for_each(|(place, tag)| *tag = T::with_bits(place));
-        for place in 0..problem.len() {
-            slope[place] = T::from_f64(problem.slope[place] * (1.0 / unit));
-            diagonal[place] = problem.block.diagonal[place];
-            fetched_bar[place] = T::from_f64(if problem.block.has(place) { -BARRED } else { 0.0 });
-        }
-        let tag_mask = problem.block.stride.next_power_of_two() as u64 - 1;
-        let mut lanes = Self {
-            slope,
-            rise_bar,
-            fall_bar,
-            side: 0,
-            waiting_bars,
-            fetched_bar,
-            diagonal,
-            tags,
-            tag_mask,
-        };
-        (0..problem.len()).for_each(|place| lanes.bar(problem, place));
-        lanes
+    fn rising(self, slope: Two<S, T>) -> Two<S, T> {
+        (self.0 & slope.constant(CANNOT_RISE)).mul_add(slope.constant(BARRED / CANNOT_RISE), slope)
+    }
+
+    /// The slopes of those that can fall, and −`BARRED` for the rest.
+    #[inline(always)]
+    fn falling(self, slope: Two<S, T>) -> Two<S, T> {
+        (self.0 & slope.constant(CANNOT_FALL)).mul_add(slope.constant(-BARRED / CANNOT_FALL), slope)
     }
 
     #[inline(always)]
-    pub(super) fn bar(&mut self, problem: &Subproblem<'_, '_, T>, place: usize) {
-        let [rise_bar, fall_bar] = if problem.side[place] == self.side {
-            [&mut self.rise_bar, &mut self.fall_bar]
+    fn tagged(self, simd: S, values: Two<S, T>, tag_mask: u64) -> Two<S, T> {
+        (values & Two::splat(simd, T::with_bits(!tag_mask)))
+            | (self.0 & Two::splat(simd, T::with_bits(tag_mask)))
+    }
+}
+
+impl<'a, T: Real> Lanes<'a, T> {
+    /// How many rows' worth of storage it takes.
+    pub(super) const VECTORS: usize = 5;
+
+    #[inline(always)]
+    pub(super) fn new(problem: &Subproblem<'_, '_, T>, unit: f64, storage: &'a mut [T]) -> Self {
+        let (len, stride) = (problem.len(), problem.block.stride);
+        let (slope, rest) = storage.split_at_mut(stride);
+        let (marks, rest) = rest.split_at_mut(stride);
+        let (waiting_marks, rest) = rest.split_at_mut(stride);
+        let (fetched_bar, diagonal) = rest.split_at_mut(stride);
+        diagonal[..len].copy_from_slice(&problem.block.diagonal[..len]);
+        for (scaled, &given) in slope.iter_mut().zip(&problem.slope) {
+            *scaled = T::from_f64(given * (1.0 / unit));
+        }
+        for (place, bar) in fetched_bar[..len].iter_mut().enumerate() {
+            *bar = T::from_f64(if problem.block.has(place) { -BARRED } else { 0.0 });
+        }
+        for (place, own) in marks.iter_mut().enumerate() {
+            *own = mark(place, 0.0, (0.0, 0.0));
+        }
+        let tag_mask = stride.next_power_of_two() as u64 - 1;
+        let mut lanes =
+            Self { slope, marks, side: 0, waiting_marks, fetched_bar, diagonal, tag_mask };
+        if problem.has_two_sides {
+            lanes.waiting_marks.copy_from_slice(lanes.marks);
+            (0..len).for_each(|place| lanes.bar(problem, place));
         } else {
-            self.waiting_bars.each_mut()
+            let variables = problem.beta.iter().zip(&problem.bounds).enumerate();
+            for (own, (place, (&beta, &bounds))) in lanes.marks.iter_mut().zip(variables) {
+                *own = mark(place, beta, bounds);
+            }
+        }
+        lanes
+    }
+
+    /// Notes which ways a variable can now move.
+    #[inline(always)]
+    pub(super) fn bar(&mut self, problem: &Subproblem<'_, '_, T>, place: usize) {
+        let marks = if problem.side[place] == self.side {
+            &mut self.marks
+        } else {
+            &mut self.waiting_marks
         };
-        rise_bar[place] = T::from_f64(if problem.room(place, 1.0) > 0.0 { 0.0 } else { BARRED });
-        fall_bar[place] = T::from_f64(if problem.room(place, -1.0) > 0.0 { 0.0 } else { -BARRED });
+        marks[place] = mark(place, problem.beta[place], problem.bounds[place]);
     }
 
     /// Lets the other side's variables move, and bars this one's.
     #[inline(always)]
     pub(super) fn switch_sides(&mut self) {
-        std::mem::swap(&mut self.rise_bar, &mut self.waiting_bars[0]);
-        std::mem::swap(&mut self.fall_bar, &mut self.waiting_bars[1]);
+        std::mem::swap(&mut self.marks, &mut self.waiting_marks);
         self.side ^= 1;
     }
 
     #[inline(always)]
     pub(super) fn can_rise(&self, place: usize) -> bool {
-        self.rise_bar[place].into() == 0.0
+        self.marks[place].bits() & T::from_f64(CANNOT_RISE).bits() == 0
     }
 
     #[inline(always)]
     pub(super) fn can_fall(&self, place: usize) -> bool {
-        self.fall_bar[place].into() == 0.0
+        self.marks[place].bits() & T::from_f64(CANNOT_FALL).bits() == 0
     }
 
     /// Makes sure of the row of `place`. A few rows cost little more than one, so with it come those
@@ -116,34 +145,30 @@ impl<'a, T: Real> Lanes<'a, T> {
         if block.has(place) {
             return;
         }
-        self.fetched_bar[place] = T::from_f64(-BARRED);
-        let width = Two::<S, T>::LANES;
-        let untagged = Two::splat(simd, T::with_bits(!self.tag_mask));
-        let (middle, mut best) = (untagged.constant(middle), untagged.constant(-BARRED));
-        let bars = self.rise_bar.chunks_exact(width).zip(self.fall_bar.chunks_exact(width));
-        let own = self.slope.chunks_exact(width).zip(self.tags.chunks_exact(width));
-        for (((slopes, tags), (rise_bar, fall_bar)), fetched_bar) in
-            own.zip(bars).zip(self.fetched_bar.chunks_exact(width))
-        {
-            let slope = Two::load(simd, slopes);
-            let rise = middle - slope - Two::load(simd, rise_bar);
-            let urgency =
-                rise.max(slope - middle + Two::load(simd, fall_bar)) + Two::load(simd, fetched_bar);
-            best = best.max((urgency & untagged) | Two::load(simd, tags));
+        let (width, barred) = (Two::<S, T>::LANES, T::from_f64(-BARRED));
+        self.fetched_bar[place] = barred;
+        let mut best = Two::splat(simd, barred);
+        let middle = best.constant(middle);
+        let own = self.slope.chunks_exact(width).zip(self.marks.chunks_exact(width));
+        for ((slopes, marks), fetched_bar) in own.zip(self.fetched_bar.chunks_exact(width)) {
+            let (slope, marks) = (Two::load(simd, slopes), Marks(Two::load(simd, marks)));
+            let urgency = (middle - marks.rising(slope)).max(marks.falling(slope) - middle);
+            let urgency = urgency + Two::load(simd, fetched_bar);
+            best = best.max(marks.tagged(simd, urgency, self.tag_mask));
         }
         // Each lane has its own best, and the best few of those will do.
         let mut candidates = [T::default(); 2 * MAX_LANES];
         best.store(&mut candidates);
-        candidates[..width].sort_unstable_by(|a, b| (*b).into().total_cmp(&(*a).into()));
-        let urgent = candidates[..width]
-            .iter()
-            .take(ROWS_AT_ONCE - 1)
-            .filter(|&&urgency| urgency.into() > 0.0);
-        let mut places: Vec<usize> = urgent
-            .map(|&urgency| self.place(urgency))
-            .filter(|&other| other != place && other < block.points.len())
-            .collect();
-        places.iter().for_each(|&other| self.fetched_bar[other] = T::from_f64(-BARRED));
+        let mut places = Vec::with_capacity(ROWS_AT_ONCE);
+        for _ in 1..ROWS_AT_ONCE {
+            let urgency = Two::load(simd, &candidates).greatest();
+            let other = self.place(urgency);
+            if urgency.into() > 0.0 && other != place && other < block.points.len() {
+                self.fetched_bar[other] = barred;
+                places.push(other);
+            }
+            candidates[other % width] = barred;
+        }
         places.push(place);
         block.fetch(&places);
     }
@@ -163,20 +188,17 @@ impl<'a, T: Real> Lanes<'a, T> {
         row_j: &[T],
         step: f64,
     ) -> (usize, f64) {
-        let width = Two::<S, T>::LANES;
-        let untagged = Two::splat(simd, T::with_bits(!self.tag_mask));
-        let step = untagged.constant(step);
+        let (width, step) = (Two::<S, T>::LANES, Two::splat(simd, T::from_f64(step)));
         let (mut lowest, mut highest) = (step.constant(2.0 * BARRED), step.constant(-2.0 * BARRED));
         let rows = row_i.chunks_exact(width).zip(row_j.chunks_exact(width));
-        let bars = self.rise_bar.chunks_exact(width).zip(self.fall_bar.chunks_exact(width));
-        let own = self.slope.chunks_exact_mut(width).zip(self.tags.chunks_exact(width));
-        for (((slopes, tags), (k_i, k_j)), (rise_bar, fall_bar)) in own.zip(rows).zip(bars) {
+        let own = self.slope.chunks_exact_mut(width).zip(self.marks.chunks_exact(width));
+        for ((slopes, marks), (k_i, k_j)) in own.zip(rows) {
             let slope =
                 step.mul_add(Two::load(simd, k_i) - Two::load(simd, k_j), Two::load(simd, slopes));
             slope.store(slopes);
-            lowest = lowest
-                .min(((slope + Two::load(simd, rise_bar)) & untagged) | Two::load(simd, tags));
-            highest = highest.max(slope + Two::load(simd, fall_bar));
+            let marks = Marks(Two::load(simd, marks));
+            lowest = lowest.min(marks.tagged(simd, marks.rising(slope), self.tag_mask));
+            highest = highest.max(marks.falling(slope));
         }
         (self.place(lowest.least()), highest.greatest().into())
     }
@@ -185,21 +207,19 @@ impl<'a, T: Real> Lanes<'a, T> {
     #[inline(always)]
     pub(super) fn best_partner<S: Simd>(&self, simd: S, i: usize, row_i: &[T]) -> usize {
         let width = Two::<S, T>::LANES;
-        let untagged = Two::splat(simd, T::with_bits(!self.tag_mask));
         let (slope_i, k_ii) = (Two::splat(simd, self.slope[i]), Two::splat(simd, self.diagonal[i]));
         let flattest =
             k_ii.constant(T::ROUNDOFF * self.diagonal[i].into().abs() + (-T::EXP2_RANGE).exp2());
         let (zero, minus_two) = (k_ii.constant(0.0), k_ii.constant(-2.0));
         let mut best = zero;
         let matrix = row_i.chunks_exact(width).zip(self.diagonal.chunks_exact(width));
-        let own = self.slope.chunks_exact(width).zip(self.fall_bar.chunks_exact(width));
-        for (((slopes, fall_bar), (k_ij, k_jj)), tags) in
-            own.zip(matrix).zip(self.tags.chunks_exact(width))
-        {
-            let drop = (Two::load(simd, slopes) + Two::load(simd, fall_bar) - slope_i).max(zero);
+        let own = self.slope.chunks_exact(width).zip(self.marks.chunks_exact(width));
+        for ((slopes, marks), (k_ij, k_jj)) in own.zip(matrix) {
+            let marks = Marks(Two::load(simd, marks));
+            let drop = (marks.falling(Two::load(simd, slopes)) - slope_i).max(zero);
             let curvature = minus_two.mul_add(Two::load(simd, k_ij), Two::load(simd, k_jj) + k_ii);
             let gain = drop * drop / curvature.max(flattest);
-            best = best.max((gain & untagged) | Two::load(simd, tags));
+            best = best.max(marks.tagged(simd, gain, self.tag_mask));
         }
         self.place(best.greatest())
     }

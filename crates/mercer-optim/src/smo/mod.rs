@@ -28,18 +28,17 @@ mod pairs;
 mod path;
 mod problem;
 mod selection;
+mod shelves;
 mod shrinking;
 mod sides;
-
 mod strategy;
 mod subproblem;
 mod twins;
 mod variables;
 mod verify;
+mod workspace;
 
 use mercer_monitor::{Monitor, Status};
-
-pub use self::block::Workspace;
 
 use self::descent::{Stop, descend};
 pub use self::entries::Entries;
@@ -50,6 +49,7 @@ pub use self::problem::{Error, Problem, Solution, Variable};
 use self::twins::Twins;
 use self::variables::Variables;
 use self::verify::{Need, verify};
+pub use self::workspace::Workspace;
 
 /// Times that a corrected gradient may send the solver back before precision is blamed.
 const ATTEMPTS: usize = 12;

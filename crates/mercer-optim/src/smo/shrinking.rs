@@ -31,16 +31,17 @@ impl Variables {
         Extremes { lowest: middle - reach, highest: middle + reach }
     }
 
-    /// Moves the live ones among the first `len` to the front. Returns their number, and the swaps.
-    pub(super) fn bring_live_forward(
-        &mut self,
-        len: usize,
-        band: Extremes,
-    ) -> (usize, Vec<(usize, usize)>) {
-        let flags: Vec<bool> = self.slopes(len).map(|slopes| is_live(slopes, band)).collect();
+    /// Which of the first `len` are live.
+    pub(super) fn live(&self, len: usize, band: Extremes) -> Vec<bool> {
+        self.slopes(len).map(|slopes| is_live(slopes, band)).collect()
+    }
+
+    /// Moves those that are flagged to the front. Returns their number, and the swaps.
+    pub(super) fn bring_forward(&mut self, flags: &[bool]) -> (usize, Vec<(usize, usize)>) {
         let live = flags.iter().filter(|&&is_live| is_live).count();
         let dead_in_front = (0..live).filter(|&index| !flags[index]);
-        let swaps: Vec<_> = dead_in_front.zip((live..len).filter(|&index| flags[index])).collect();
+        let swaps: Vec<_> =
+            dead_in_front.zip((live..flags.len()).filter(|&index| flags[index])).collect();
         swaps.iter().for_each(|&(a, b)| self.swap(a, b));
         (live, swaps)
     }

@@ -25,6 +25,8 @@ const LIVE_SHARE: f64 = 0.7;
 const LIVE_REACH: f64 = 0.3;
 /// Where less than the first share is live, the second share makes a tier between them and the rest.
 const TIER_SHARES: (f64, f64) = (0.25, 0.4);
+/// The share of the first violation that a sample is solved to.
+const SAMPLE_SHARE: f64 = 0.3;
 /// Up to this many variables, a tier costs more than it saves.
 const UNTIERED: usize = 2048;
 
@@ -125,6 +127,22 @@ impl Strategy {
             _ if len <= 3 * LAZY_SIZES.1 / 2 => tolerance.max(violation / 100.0),
             _ => tolerance.max(violation / 10.0),
         }
+    }
+
+    /// If the first `len` variables should begin with half of themselves: which, and the violation
+    /// to reach. Many of the first moves from 0 are later undone, and there they cost less.
+    pub(super) fn sample(
+        &self,
+        variables: &Variables,
+        len: usize,
+        tolerance: f64,
+    ) -> Option<(Vec<bool>, f64)> {
+        let is_cold = || variables.beta.iter().all(|&beta| beta == 0.0);
+        (self.shrinking && self.is_lazy && len > LAZY_WHOLE && is_cold()).then(|| {
+            // Multiples of the golden ratio draw evenly from every stretch of a sorted file.
+            let flags = (0..len as u32).map(|index| index.wrapping_mul(0x9E37_79B9) >> 31 == 0);
+            (flags.collect(), tolerance.max(SAMPLE_SHARE * variables.extremes(len).violation()))
+        })
     }
 
     /// If it is time to shrink the first `len` variables: the band that a slope must be clear of to

@@ -45,32 +45,24 @@ impl<'a, 'b, T: Real> Subproblem<'a, 'b, T> {
         live: usize,
         level: f64,
     ) -> Self {
-        let size = members.len();
-        let mut problem = Self {
-            block,
-            beta: Vec::with_capacity(size),
-            bounds: Vec::with_capacity(size),
-            slope: Vec::with_capacity(size),
-            side: Vec::with_capacity(size),
-            has_two_sides: variables.keeps_l1_norm,
-            is_whole: size == live,
-        };
-        for &index in members {
-            let (beta, gradient, (lower, upper)) =
-                (variables.beta[index], variables.gradient[index], variables.bounds[index]);
-            let leans_up = lower >= 0.0 || (upper > 0.0 && gradient < level);
-            let is_positive = beta > 0.0 || (beta == 0.0 && leans_up);
-            let (bounds, kink) = match variables.l1_weight {
-                0.0 if !problem.has_two_sides => ((lower, upper), 0.0),
-                epsilon if is_positive => ((lower.max(0.0), upper), epsilon),
-                epsilon => ((lower, upper.min(0.0)), -epsilon),
-            };
-            problem.side.push(u8::from(problem.has_two_sides && is_positive));
-            problem.beta.push(beta);
-            problem.bounds.push(bounds);
-            problem.slope.push(gradient - level + kink);
+        let (size, has_two_sides) = (members.len(), variables.keeps_l1_norm);
+        let of = |column: &[f64]| members.iter().map(|&index| column[index]).collect::<Vec<_>>();
+        let (beta, mut slope) = (of(&variables.beta), of(&variables.gradient));
+        let mut bounds: Vec<_> = members.iter().map(|&index| variables.bounds[index]).collect();
+        let mut side = vec![0; size];
+        slope.iter_mut().for_each(|slope| *slope -= level);
+        if variables.l1_weight != 0.0 || has_two_sides {
+            for place in 0..size {
+                let (beta, (lower, upper)) = (beta[place], bounds[place]);
+                let leans_up = (lower >= 0.0) | ((upper > 0.0) & (slope[place] < 0.0));
+                let is_positive = (beta > 0.0) | ((beta == 0.0) & leans_up);
+                let halves = [(lower, upper.min(0.0)), (lower.max(0.0), upper)];
+                bounds[place] = halves[usize::from(is_positive)];
+                slope[place] += [-1.0, 1.0][usize::from(is_positive)] * variables.l1_weight;
+                side[place] = u8::from(has_two_sides & is_positive);
+            }
         }
-        problem
+        Self { block, beta, bounds, slope, side, has_two_sides, is_whole: size == live }
     }
 
     /// Brings the violation down to `target` in at most `allowed` steps, and counts those taken.

@@ -1,5 +1,6 @@
 //! The solver's state: a few numbers for each variable, in an order that shrinking rearranges.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use mercer_linalg::Real;
@@ -109,17 +110,17 @@ impl Variables {
     }
 
     /// Moves one variable, leaving the gradient to the caller.
+    #[inline]
     pub(super) fn set(&mut self, index: usize, beta: f64) {
         let ((lower, upper), epsilon) = (self.bounds[index], self.l1_weight);
         let weigh = |beta: f64| (beta * self.unit_error[index]).powi(2);
         self.noise_squared += weigh(beta) - weigh(self.beta[index]);
         self.beta[index] = beta;
-        let (above, below) = (
-            if beta >= 0.0 { epsilon } else { -epsilon },
-            if beta > 0.0 { epsilon } else { -epsilon },
-        );
-        self.above[index] = if beta < upper { above } else { f64::INFINITY };
-        self.below[index] = if beta > lower { below } else { f64::NEG_INFINITY };
+        // A class's side of 0 is too random to branch on.
+        let above = select_unpredictable(beta >= 0.0, epsilon, -epsilon);
+        let below = select_unpredictable(beta > 0.0, epsilon, -epsilon);
+        self.above[index] = select_unpredictable(beta < upper, above, f64::INFINITY);
+        self.below[index] = select_unpredictable(beta > lower, below, f64::NEG_INFINITY);
     }
 
     /// Multiplies β by the best t, if that is well above 1, Σβ = 0, and the first `len` hold all of it.

@@ -207,6 +207,20 @@ fn a_large_regression_predicts_within_its_tolerance_of_the_definition() {
 }
 
 #[test]
+fn a_problem_that_begins_with_a_sample_ends_at_the_optimum_of_all_its_rows() {
+    let mixed = Data::new(16, 9500, 2, 2, 1.0).map(|value| 2.0 * value);
+    // Any sample is likely to miss a class of one row.
+    let lone = |row: usize| (0..9500).map(|other| u32::from(other == row)).collect();
+    for labels in [mixed.labels.clone(), lone(1), lone(2)] {
+        let data = Data { labels, ..mixed.clone() };
+        let fit = svc(Rbf::new(1.0).into()).fit(&data.dense(), &data.labels).unwrap();
+        let verdict = judge::classifier(&fit.model, &data, |_| 1.0);
+        assert!(fit.report.status == Status::Optimal && verdict.violation <= 1e-3);
+        verdict.assert_matches(fit.report.certificate, 1e-9);
+    }
+}
+
+#[test]
 fn a_model_of_whole_numbers_predicts_rows_that_are_not() {
     let pixels = Data::new(13, 400, 90, 3, 1.0).map(|value| (value * 200.0).round() / 255.0);
     let flags = Data::new(13, 400, 90, 3, 0.1).map(|value| f64::from(value > 0.0));
@@ -218,7 +232,10 @@ fn a_model_of_whole_numbers_predicts_rows_that_are_not() {
         few_off.rows[1..8]
             .iter_mut()
             .for_each(|row| *row = data.rows[9].iter().map(|value| 0.4 * value).collect());
-        for test in [data.clone(), few_off, data.clone().map(|value| 0.37 * value)] {
+        // Still whole numbers, but too large for the bytes that the model's own rows fit.
+        let mut few_large = data.clone();
+        few_large.rows[1..8].iter_mut().flatten().for_each(|value| *value *= -7.0);
+        for test in [data.clone(), few_off, few_large, data.clone().map(|value| 0.37 * value)] {
             let winner = |scores: &[f64]| match (scores[0] > 0.0, scores[1] > 0.0, scores[2] > 0.0)
             {
                 (true, _, false) => 1,
