@@ -9,6 +9,9 @@ use std::path::{Path, PathBuf};
 pub enum Error {
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
+    /// For a model of another kind, the cause is a `LaterSection` with the name of its first section.
+    #[error("{}: {cause}", path.display())]
+    Model { path: PathBuf, cause: mercer_store::Error },
     /// The fault is in what was asked for, and not in the data.
     #[error("{0}")]
     Setting(String),

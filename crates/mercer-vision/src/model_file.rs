@@ -11,9 +11,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-/// The names of the sections, each of which is also the subcommand that opens it.
-pub const KINDS: [&str; 3] = ["image", "scene", "caption"];
-
 /// Every parameter of a network, by name. It shares the network's memory.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Weights {
@@ -43,7 +40,7 @@ impl Weights {
     }
 }
 
-/// Writes a file whose one section, at version 1, is named for one of the [`KINDS`].
+/// Writes a file whose one section, at version 1, is named `kind`.
 pub fn save(path: &Path, kind: &str, content: &impl Serialize) -> Result<(), Error> {
     let saved = Writer::new().add(Section::required(kind, 1), content).save(path);
     saved.map_err(|error| Error::in_file(path, format!("cannot write it: {error}")))
@@ -55,31 +52,13 @@ pub fn load<T: DeserializeOwned, M>(
     kind: &str,
     build: impl FnOnce(T) -> Result<M, Error>,
 ) -> Result<M, Error> {
-    use mercer_store::Error::{LaterSection, Malformed};
-    let in_file = |error| Error::in_file(path, error);
-    let mut file = Reader::open(path).map_err(in_file)?;
-    let content = file.take(Section::required(kind, 1)).map_err(in_file)?;
-    match (content, file.finish()) {
-        (Some(content), Ok(())) => {
-            build(content).map_err(|why| in_file(Malformed(why.to_string())))
-        }
-        (None, Err(LaterSection { name, .. })) if name != kind => {
-            let other = advice(&name).map(|advice| format!("; {advice}")).unwrap_or_default();
-            Err(Error::in_file(path, format!("it is not a model of `mercer {kind}`{other}")))
-        }
-        (_, Err(error)) => Err(in_file(error)),
-        (None, Ok(())) => Err(in_file(Malformed("a section is missing".into()))),
-    }
-}
-
-/// Says which command opens a file that has this section, if it is the one section of its model.
-pub fn advice(section: &str) -> Option<String> {
-    let verb = match section {
-        "text" => "sample",
-        "recommend" => "for",
-        "sound" => return Some("open it with `mercer recommend sound for`".into()),
-        _ if KINDS.contains(&section) => "predict",
-        _ => return None,
+    use mercer_store::Error::Malformed;
+    let read = || {
+        let mut file = Reader::open(path)?;
+        let content = file.take(Section::required(kind, 1))?;
+        file.finish()?;
+        build(content.ok_or(Malformed("a section is missing".into()))?)
+            .map_err(|why| Malformed(why.to_string()))
     };
-    Some(format!("open it with `mercer {section} {verb}`"))
+    read().map_err(|cause| Error::Model { path: path.into(), cause })
 }

@@ -76,6 +76,7 @@ impl From<mercer_vision::Error> for Error {
     fn from(error: mercer_vision::Error) -> Self {
         match error {
             mercer_vision::Error::Setting(message) => Self::Usage(message),
+            mercer_vision::Error::Model { path, cause } => crate::input::model_error(&path, cause),
             mercer_vision::Error::Cancelled => Self::Interrupted,
             _ => Self::Vision(error),
         }

@@ -10,12 +10,13 @@ use mercer_vision::Picture;
 use mercer_vision::caption::{Album, Captioner, Encoded, Encoder, Example, Examples};
 
 use super::drawings::{self, Drawings};
-use super::fitting::{Fitting, if_any, warn_if_unfinished};
+use super::fitting::{Fitting, if_any};
 use super::image::{counter, listing, load_pretrained, read_files, tell_of_skipped};
 use crate::args::caption::{Beam, CaptionCommand, Captions, HeldOut, PredictArgs, TrainArgs};
 use crate::args::image::NetworkArgs;
 use crate::console::Console;
 use crate::error::{Error, Exit};
+use crate::input::warn_if_unfinished;
 
 const ENCODER: &str = "timm/resnet18.a1_in1k";
 

@@ -135,12 +135,6 @@ pub(super) fn warn_of_status(status: Status, console: &Console) {
     }
 }
 
-pub(super) fn warn_if_unfinished(model: &Path, status: Status, console: &Console) {
-    if !status.is_success() {
-        console.warn(format_args!("{}: its training did not finish ({status})", model.display()));
-    }
-}
-
 fn named_for(data: &Path) -> PathBuf {
     // Only the whole path names a folder given as `.` or `..`.
     let whole = data.canonicalize().unwrap_or_default();

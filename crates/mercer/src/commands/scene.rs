@@ -8,11 +8,12 @@ use mercer_vision::Picture;
 use mercer_vision::scene::{Classes, Design, Examples, Labeller, Pair, Plan};
 
 use super::drawings::{self, Drawings};
-use super::fitting::{Fitting, if_any, warn_if_unfinished};
+use super::fitting::{Fitting, if_any};
 use super::image::{read_files, tell_of_skipped};
 use crate::args::scene::{PredictArgs, SceneCommand, TrainArgs};
 use crate::console::Console;
 use crate::error::{Error, Exit};
+use crate::input::warn_if_unfinished;
 
 const ENDINGS: [&str; 2] = [".labels.png", ".overlay.png"];
 

@@ -7,11 +7,11 @@ use mercer_pipeline::Facts;
 use mercer_text::cells::{MAX_CHARACTERS, Ranking, Study, Tracking};
 use mercer_text::{Corpus, Design, LanguageModel, Sampling};
 
-use super::fitting::{Fitting, warn_if_unfinished};
+use super::fitting::Fitting;
 use crate::args::text::{CellsArgs, SampleArgs, TextCommand, TrainArgs};
 use crate::console::{Console, print_any, print_json};
 use crate::error::{Error, Exit};
-use crate::input::check_one_stdin;
+use crate::input::{check_one_stdin, warn_if_unfinished};
 use crate::text::printable;
 use crate::{output, page};
 

@@ -113,7 +113,7 @@ fn a_model_given_to_the_wrong_command_says_so() {
     for command in ["inspect model", "predict model rows"] {
         sandbox.run(command).exits(1, "open it with `mercer image predict`");
     }
-    sandbox.run("image predict svm set").exits(1, "svm: it is not a model of `mercer image`");
+    sandbox.run("image predict svm set").exits(1, "svm: it is another kind of model");
 }
 
 #[test]

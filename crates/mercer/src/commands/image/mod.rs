@@ -15,10 +15,10 @@ use mercer_monitor::{Observer, Progress};
 use mercer_vision::classifier::{Classifier, Examples};
 use mercer_vision::{Pictures, Pretrained, Source};
 
-use super::fitting::warn_if_unfinished;
 use crate::args::image::{ImageCommand, NetworkArgs};
 use crate::console::Console;
 use crate::error::{Error, Exit};
+use crate::input::warn_if_unfinished;
 use crate::{hub, interrupt};
 
 const DEFAULT_WEIGHTS: &str = "timm/resnet50.a1_in1k";

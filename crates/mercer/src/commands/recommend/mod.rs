@@ -13,11 +13,10 @@ use std::time::Instant;
 use mercer_pipeline::Facts;
 use mercer_recommend::{Interactions, Recommender};
 
-use super::fitting::warn_if_unfinished;
 use crate::args::recommend::RecommendCommand;
 use crate::console::Console;
 use crate::error::{Error, Exit};
-use crate::input::model_error;
+use crate::input::{model_error, warn_if_unfinished};
 
 pub(crate) fn run(command: &RecommendCommand, console: &Console) -> Result<Exit, Error> {
     match command {

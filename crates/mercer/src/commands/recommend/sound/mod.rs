@@ -12,11 +12,10 @@ use mercer_sound::{Catalogue, Model, Naming, SECTION, Track};
 
 use super::table;
 use crate::args::recommend::sound::{EvaluateArgs, SoundCommand, TracksArgs};
-use crate::commands::fitting::warn_if_unfinished;
 use crate::commands::image::{counter_of, tell_of_skipped};
 use crate::console::Console;
 use crate::error::{Error, Exit};
-use crate::input::model_error;
+use crate::input::{model_error, warn_if_unfinished};
 
 pub(super) fn run(command: &SoundCommand, console: &Console) -> Result<Exit, Error> {
     match command {

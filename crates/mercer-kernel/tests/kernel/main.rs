@@ -1,0 +1,4 @@
+//! The kernels, through the public interface.
+
+mod matrix;
+mod tools;
