@@ -2,7 +2,7 @@
 
 use mercer_linalg::Panel;
 use mercer_optim::Monitor;
-use mercer_optim::smo::Gram;
+use mercer_optim::smo::{Gram, Pages};
 use rayon::prelude::*;
 
 const STRIP: usize = Panel::<f64>::CAPACITY;
@@ -11,7 +11,9 @@ pub(crate) struct Table {
     /// Each row's place in the table's own order.
     places: Vec<u32>,
     /// Each holds its columns against the rows from its first on.
-    strips: Vec<Vec<f64>>,
+    strips: Pages,
+    /// Where each strip starts.
+    starts: Vec<usize>,
 }
 
 impl Table {
@@ -23,22 +25,28 @@ impl Table {
     pub(crate) fn new(gram: &dyn Gram<f64>, rows: &[u32], monitor: &Monitor<'_>) -> Option<Self> {
         let mut places = vec![0; gram.order()];
         (0..).zip(rows).for_each(|(place, &row)| places[row as usize] = place);
-        let strip = |(number, columns): (usize, &[u32])| {
-            monitor.advance(0, f64::INFINITY).ok()?;
+        let (mut strips, mut starts, mut parts) = (Pages::default(), vec![0], Vec::new());
+        let heights = (1..=rows.len()).rev().step_by(STRIP);
+        strips.reserve(heights.sum::<usize>() * STRIP * size_of::<f64>());
+        let mut rest = strips.values_mut();
+        for (number, columns) in rows.chunks(STRIP).enumerate() {
             let rows = &rows[number * STRIP..];
-            let mut values = vec![0.0; rows.len() * STRIP];
-            gram.columns(columns).block(rows, &mut values, STRIP);
-            Some(values)
-        };
-        let strips =
-            rows.par_chunks(STRIP).enumerate().with_max_len(1).map(strip).collect::<Option<_>>()?;
-        Some(Self { places, strips })
+            starts.push(starts[number] + rows.len() * STRIP);
+            parts.push((columns, rows, rest.split_off_mut(..rows.len() * STRIP)?));
+        }
+        parts.into_par_iter().with_max_len(1).try_for_each(|(columns, rows, values)| {
+            monitor.advance(0, f64::INFINITY).ok()?;
+            gram.columns(columns).block(rows, values, STRIP);
+            Some(())
+        })?;
+        Some(Self { places, strips, starts })
     }
 
     #[inline]
     pub(crate) fn entry(&self, i: usize, j: usize) -> f64 {
         let (i, j) = (self.places[i] as usize, self.places[j] as usize);
         let (row, column) = (i.max(j), i.min(j));
-        self.strips[column / STRIP][(row - column / STRIP * STRIP) * STRIP + column % STRIP]
+        let (strip, lane) = (column / STRIP, column % STRIP);
+        self.strips.values()[self.starts[strip] + (row - strip * STRIP) * STRIP + lane]
     }
 }

@@ -49,7 +49,7 @@ pub use self::problem::{Error, Problem, Solution, Variable};
 use self::twins::Twins;
 use self::variables::Variables;
 use self::verify::{Need, verify};
-pub use self::workspace::Workspace;
+pub use self::workspace::{Pages, Workspace};
 
 /// Times that a corrected gradient may send the solver back before precision is blamed.
 const ATTEMPTS: usize = 12;

@@ -14,11 +14,11 @@ pub struct Workspace {
 
 /// Memory straight from the system, which only backs what is written.
 #[derive(Debug, Default)]
-pub(super) struct Pages(Option<MmapMut>);
+pub struct Pages(Option<MmapMut>);
 
 impl Pages {
     /// Makes sure of `bytes`. Growing loses the content.
-    pub(super) fn reserve(&mut self, bytes: usize) {
+    pub fn reserve(&mut self, bytes: usize) {
         if self.bytes() < bytes {
             self.0 = None;
             let len = bytes.div_ceil(size_of::<f64>());
@@ -36,11 +36,14 @@ impl Pages {
         self.0.as_deref().map_or(0, <[u8]>::len)
     }
 
-    pub(super) fn values<T: Real>(&self) -> &[T] {
+    /// All of it, as numbers.
+    #[inline]
+    pub fn values<T: Real>(&self) -> &[T] {
         self.0.as_deref().map(bytemuck::cast_slice).unwrap_or_default()
     }
 
-    pub(super) fn values_mut<T: Real>(&mut self) -> &mut [T] {
+    /// The same, to write to.
+    pub fn values_mut<T: Real>(&mut self) -> &mut [T] {
         self.0.as_deref_mut().map(bytemuck::cast_slice_mut).unwrap_or_default()
     }
 }
