@@ -127,25 +127,9 @@ impl Choice {
             trial.write_dense(x.row(row as usize), &first, out);
         }
         let (grid, means) = (Grid::suggested_by(&differences)?, dense(&trial, x).centre);
-        let centred_within = |layout: Grid, (least, greatest): (f64, f64)| {
-            let on_grid = |(mean, first): (&f64, &f64)| {
-                first + grid.snap(mean.max(least).min(greatest) - first)
-            };
-            let centre = means.iter().zip(&first).map(on_grid).collect();
-            let embedding = Embedding { layout: Layout::Grid(layout), centre, ..trial.clone() };
-            is_on_grid(&embedding, x).then(|| Self::measured(embedding, x))
-        };
-        // A byte must reach both ends of the values from its centre, which the sample only suggests.
-        let as_bytes = || {
-            let values = differences.iter().zip(first.iter().cycle()).map(|(by, first)| first + by);
-            let (low, high) = values.fold((f64::MAX, f64::MIN), |(a, b), v| (a.min(v), b.max(v)));
-            let bytes = Grid { is_bytes: true, ..grid };
-            let (down, up) = bytes.range();
-            centred_within(bytes, (high - up * grid.step, low - down * grid.step))
-                .filter(|choice| choice.largest.is_on_grid() && choice.suits_f32())
-        };
-        let bytes = set.is_quick_with_bytes().then(as_bytes).flatten();
-        bytes.or_else(|| centred_within(grid, (f64::MIN, f64::MAX)))
+        let lattice = Lattice { embedding: trial, x, first, grid, means };
+        let bytes = set.is_quick_with_bytes().then(|| lattice.as_bytes(&differences));
+        bytes.flatten().or_else(|| lattice.centred_within(grid, (f64::MIN, f64::MAX)))
     }
 
     fn largest_error<T: Real>(&self) -> f64 {
@@ -167,6 +151,40 @@ impl Choice {
         gains
             && scales.iter().all(|scale| (1e-12..1e12).contains(scale))
             && self.largest_error::<f32>() <= USEFUL_ERROR * magnitude
+    }
+}
+
+/// Rows that lie whole steps from the first, and are yet to be given a centre.
+struct Lattice<'a> {
+    embedding: Embedding,
+    x: MatrixView<'a>,
+    first: Vec<f64>,
+    grid: Grid,
+    means: Vec<f64>,
+}
+
+impl Lattice<'_> {
+    /// Centred on the grid's nearest point to the means, within these bounds.
+    fn centred_within(&self, layout: Grid, (least, greatest): (f64, f64)) -> Option<Choice> {
+        let on_grid = |(mean, first): (&f64, &f64)| {
+            first + self.grid.snap(mean.max(least).min(greatest) - first)
+        };
+        let centre = self.means.iter().zip(&self.first).map(on_grid).collect();
+        let embedding =
+            Embedding { layout: Layout::Grid(layout), centre, ..self.embedding.clone() };
+        is_on_grid(&embedding, self.x).then(|| Choice::measured(embedding, self.x))
+    }
+
+    /// A byte must reach both ends of the values from its centre, which a sample of their
+    /// `differences` from the first row only suggests.
+    fn as_bytes(&self, differences: &[f64]) -> Option<Choice> {
+        let values =
+            differences.iter().zip(self.first.iter().cycle()).map(|(by, first)| first + by);
+        let (low, high) = values.fold((f64::MAX, f64::MIN), |(a, b), v| (a.min(v), b.max(v)));
+        let bytes = Grid { is_bytes: true, ..self.grid };
+        let (down, up) = bytes.range();
+        self.centred_within(bytes, (high - up * bytes.step, low - down * bytes.step))
+            .filter(|choice| choice.largest.is_on_grid() && choice.suits_f32())
     }
 }
 
@@ -202,4 +220,22 @@ fn columns_in_use(x: MatrixView<'_>) -> Vec<u32> {
     columns.dedup();
     columns.shrink_to_fit();
     columns
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pixels_take_the_narrowest_whole_numbers_that_are_quick() {
+        // The first picture is black, and so as far from the bytes' centre as any can be.
+        let level = |at: usize| if at < 400 { 0 } else { at % 256 };
+        let pixels: Vec<_> = (0..30 * 400).map(|at| level(at) as f64 / 255.0).collect();
+        let (x, set) = (MatrixView::dense(&pixels, 30, 400).unwrap(), InstructionSet::current());
+        let choice = Choice::new(StandardKernel::Rbf { gamma: 0.01 }, x).unwrap().unwrap();
+        let is_bytes =
+            |it: Choice| matches!(it.embedding.layout, Layout::Grid(Grid { is_bytes: true, .. }));
+        let expected = set.is_quick_with_integers().then(|| set.is_quick_with_bytes());
+        assert_eq!(choice.on_grid(x).map(is_bytes), expected);
+    }
 }

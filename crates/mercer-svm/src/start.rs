@@ -4,6 +4,8 @@
 //! back. So a large problem first solves a sample of itself, and starts with the rows to which that
 //! solution gives the most slack.
 
+use mercer_optim::smo::lot;
+
 use crate::Error;
 use crate::dual::{Dual, Example};
 use crate::solver::Solver;
@@ -20,7 +22,8 @@ type Start = (Vec<f64>, bool);
 
 /// A start for `dual` whose positive and negative parts have these `sizes`.
 pub(crate) fn start(solver: &mut Solver<'_>, dual: &Dual, sizes: [f64; 2]) -> Result<Start, Error> {
-    let order = scattered(dual);
+    let mut order: Vec<usize> = (0..dual.examples.len()).collect();
+    order.sort_unstable_by_key(|&place| lot(place));
     let slopes = if order.len() >= LARGE {
         forecast(solver, dual, &order[..order.len() / THINNING], sizes)?
     } else {
@@ -63,13 +66,6 @@ fn forecast(
     let (rows, beta): (Vec<u32>, Vec<f64>) =
         support.map(|(example, beta)| (example.row as u32, beta)).unzip();
     Ok(solver.rough_slopes(dual, &rows, &beta))
-}
-
-/// Multiples of the golden ratio draw evenly from every stretch of a sorted file.
-fn scattered(dual: &Dual) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..dual.examples.len()).collect();
-    order.sort_unstable_by_key(|&place| (place as u32).wrapping_mul(0x9E37_79B9));
-    order
 }
 
 /// Fills upper bounds from the front of `order`, and lower bounds from its back.

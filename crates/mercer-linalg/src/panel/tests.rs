@@ -141,6 +141,29 @@ fn projecting_on_a_weighted_sum_gives_the_weighted_dot_products() {
     }
 }
 
+/// `packed` holds the whole numbers of the `plain` rows. `scale` gives the roundings that a product may lose.
+fn check_whole_numbers<T: Real>(
+    product: Product,
+    packed: Vec<T>,
+    plain: &[(Vec<f64>, f64)],
+    scale: fn(f64) -> f64,
+) {
+    let (count, formula) = (plain.len(), Formula { product, slope: 1.0, curve: Curve::Power(1) });
+    let points = Points::dense(packed.len() / count, packed, vec![T::default(); count]);
+    let all: Vec<u32> = (0..count as u32).collect();
+    for set in InstructionSet::available() {
+        let mut values = vec![T::default(); count * count];
+        Panel::pack_for(set, formula, &points, &all).fill(&points, &all, &mut values, count);
+        for (place, value) in values.into_iter().enumerate() {
+            let expected = naive(formula, &plain[place / count], &plain[place % count]);
+            assert!(
+                (value.into() - expected).abs() <= T::ROUNDOFF * scale(expected.abs()),
+                "{set}"
+            );
+        }
+    }
+}
+
 fn check_integers<T: Real>() {
     let (count, width, largest) = (75, 1100, Product::LARGEST_INTEGER);
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
@@ -150,20 +173,7 @@ fn check_integers<T: Real>() {
     integers[..width].fill(-largest);
     let plain: Vec<_> =
         integers.chunks(width).map(|row| (row.iter().map(|&k| k.into()).collect(), 0.0)).collect();
-    let points = Points::dense(values.len() / count, values, vec![T::default(); count]);
-    let formula = Formula { product: Product::IntegerDot, slope: 1.0, curve: Curve::Power(1) };
-    let all: Vec<u32> = (0..count as u32).collect();
-    for set in InstructionSet::available() {
-        let mut values = vec![T::default(); count * count];
-        Panel::pack_for(set, formula, &points, &all).fill(&points, &all, &mut values, count);
-        for (place, value) in values.into_iter().enumerate() {
-            let expected = naive(formula, &plain[place / count], &plain[place % count]);
-            assert!(
-                (value.into() - expected).abs() <= 5.0 * T::ROUNDOFF * expected.abs().max(2e8),
-                "{set}"
-            );
-        }
-    }
+    check_whole_numbers(Product::IntegerDot, values, &plain, |size| 5.0 * size.max(2e8));
 }
 
 #[test]
@@ -185,17 +195,7 @@ fn check_bytes<T: Real>() {
     let signed = |&byte: &u8| f64::from(byte) - f64::from(Product::ZERO_BYTE);
     let plain: Vec<_> =
         bytes.chunks(width).map(|row| (row.iter().map(signed).collect(), 0.0)).collect();
-    let points = Points::dense(values.len() / count, values, vec![T::default(); count]);
-    let formula = Formula { product: Product::ByteDot, slope: 1.0, curve: Curve::Power(1) };
-    let all: Vec<u32> = (0..count as u32).collect();
-    for set in InstructionSet::available() {
-        let mut values = vec![T::default(); count * count];
-        Panel::pack_for(set, formula, &points, &all).fill(&points, &all, &mut values, count);
-        for (place, value) in values.into_iter().enumerate() {
-            let expected = naive(formula, &plain[place / count], &plain[place % count]);
-            assert!((value.into() - expected).abs() <= 2.0 * T::ROUNDOFF * expected.abs(), "{set}");
-        }
-    }
+    check_whole_numbers(Product::ByteDot, values, &plain, |size| 2.0 * size);
 }
 
 #[test]

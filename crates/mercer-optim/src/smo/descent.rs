@@ -201,7 +201,7 @@ impl<'a, T: Real> Descent<'a, T> {
             self.variables.error[live..len].fill(f64::INFINITY);
             return Err(stop);
         }
-        let (moved, changes) = self.variables.changes_since(before);
+        let (moved, changes) = self.variables.changes_since(&before, live);
         self.update_gradient(live..len, &moved, &changes)
     }
 

@@ -46,6 +46,7 @@ pub use self::folds::HeldOut;
 pub use self::gram::{Columns, Cost, Gram};
 pub use self::path::Waypoint;
 pub use self::problem::{Error, Problem, Solution, Variable};
+pub use self::strategy::lot;
 use self::twins::Twins;
 use self::variables::Variables;
 use self::verify::{Need, verify};

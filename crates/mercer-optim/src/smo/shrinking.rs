@@ -56,20 +56,20 @@ impl Variables {
         }
     }
 
-    /// The first `len` values of β, in a form that survives reordering among them.
-    pub(super) fn snapshot(&self, len: usize) -> Vec<(u32, f64)> {
-        let mut snapshot: Vec<_> =
-            self.original[..len].iter().copied().zip(self.beta.iter().copied()).collect();
-        snapshot.sort_unstable_by_key(|&(original, _)| original);
+    /// β by each variable's place in the problem, which reordering leaves alone. Only the first `len`
+    /// are filled in.
+    pub(super) fn snapshot(&self, len: usize) -> Vec<f64> {
+        let mut snapshot = vec![0.0; self.len()];
+        for (&original, &beta) in self.original[..len].iter().zip(&self.beta) {
+            snapshot[original as usize] = beta;
+        }
         snapshot
     }
 
-    /// The indices that have moved since `snapshot`, and by how much.
-    pub(super) fn changes_since(&self, snapshot: Vec<(u32, f64)>) -> (Vec<usize>, Vec<f64>) {
-        let change = |index: usize| {
-            let place = snapshot.partition_point(|&(original, _)| original < self.original[index]);
-            (index, self.beta[index] - snapshot[place].1)
-        };
-        (0..snapshot.len()).map(change).filter(|&(_, change)| change != 0.0).unzip()
+    /// Those of the first `len` that have moved since `snapshot`, and by how much.
+    pub(super) fn changes_since(&self, snapshot: &[f64], len: usize) -> (Vec<usize>, Vec<f64>) {
+        let change =
+            |index: usize| (index, self.beta[index] - snapshot[self.original[index] as usize]);
+        (0..len).map(change).filter(|&(_, change)| change != 0.0).unzip()
     }
 }

@@ -30,6 +30,12 @@ const SAMPLE_SHARE: f64 = 0.3;
 /// Up to this many variables, a tier costs more than it saves.
 const UNTIERED: usize = 2048;
 
+/// What a variable draws, for a sample of those with the lowest. These multiples of the golden ratio
+/// take evenly from every stretch of a sorted file.
+pub fn lot(index: usize) -> u32 {
+    (index as u32).wrapping_mul(0x9E37_79B9)
+}
+
 /// The steps in pairs to take before a method with a factor takes over.
 #[derive(Clone, Copy)]
 pub(super) struct Patience {
@@ -139,8 +145,7 @@ impl Strategy {
     ) -> Option<(Vec<bool>, f64)> {
         let is_cold = || variables.beta.iter().all(|&beta| beta == 0.0);
         (self.shrinking && self.is_lazy && len > LAZY_WHOLE && is_cold()).then(|| {
-            // Multiples of the golden ratio draw evenly from every stretch of a sorted file.
-            let flags = (0..len as u32).map(|index| index.wrapping_mul(0x9E37_79B9) >> 31 == 0);
+            let flags = (0..len).map(|index| lot(index) <= u32::MAX / 2);
             (flags.collect(), tolerance.max(SAMPLE_SHARE * variables.extremes(len).violation()))
         })
     }
