@@ -1,27 +1,18 @@
-//! What each published crate costs its user: its dependencies, and the time to compile them.
+//! What each published crate costs its user: its dependencies, and the time to build it from nothing.
 
-use std::collections::{BTreeSet, HashMap};
-use std::fs;
-use std::path::PathBuf;
+use std::collections::BTreeSet;
 use std::process::Stdio;
+use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use crate::{table, workspace};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// The page from a cold `cargo build --release --timings`
-    timings: PathBuf,
-}
-
-/// One run of the compiler, or of a build script.
-#[derive(Deserialize)]
-struct Unit {
-    name: String,
-    version: String,
-    duration: f64,
+    /// Only these crates
+    names: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -36,39 +27,34 @@ struct Member {
     publish: Option<Vec<String>>,
 }
 
-pub(crate) fn run(options: &Options) -> Result<()> {
-    let page = fs::read_to_string(&options.timings);
-    let seconds =
-        seconds_by_package(&page.with_context(|| options.timings.display().to_string())?)?;
+pub(crate) fn run(Options { names }: &Options) -> Result<()> {
     let arguments = ["metadata", "--no-deps", "--format-version", "1"];
     let Metadata { mut packages } = workspace::json_from(workspace::cargo().args(arguments))?;
-    packages.retain(|member| member.publish.is_none());
+    packages.retain(|it| it.publish.is_none() && (names.is_empty() || names.contains(&it.name)));
+    ensure!(!packages.is_empty(), "no published crate has such a name");
     packages.sort_by(|a, b| a.name.cmp(&b.name));
+    // So that no download is timed.
+    workspace::run(workspace::cargo().args(["fetch", "--quiet"]))?;
 
-    table::start("Crates", &["crate", "Mercer's crates", "other crates", "compile time"]);
+    table::start("Crates", &["crate", "Mercer's crates", "other crates", "cold build"]);
     for Member { name, .. } in packages {
         let needed = needed_by(&name)?;
         let own = needed.iter().filter(|package| package.starts_with("mercer")).count();
-        let time: Option<f64> = needed.iter().map(|package| seconds.get(package)).sum();
         table::row(&[
             format!("`{name}`"),
             (own - 1).to_string(),
             (needed.len() - own).to_string(),
-            time.map_or("not all built".into(), |time| format!("{time:.0} s")),
+            format!("{:.0} s", cold_build_seconds(&name)?),
         ]);
     }
     Ok(())
 }
 
-/// By `NAME vVERSION`. A stable cargo gives these figures only as data within its page.
-fn seconds_by_package(page: &str) -> Result<HashMap<String, f64>> {
-    let (_, data) = page.split_once("const UNIT_DATA = ").context("it is not cargo's page")?;
-    let units = Vec::<Unit>::deserialize(&mut serde_json::Deserializer::from_str(data))?;
-    let mut seconds = HashMap::new();
-    for Unit { name, version, duration } in units.into_iter().filter(|unit| unit.duration > 0.0) {
-        *seconds.entry(format!("{name} v{version}")).or_default() += duration;
-    }
-    Ok(seconds)
+fn cold_build_seconds(package: &str) -> Result<f64> {
+    let (empty, start) = (tempfile::tempdir_in(workspace::target()?)?, Instant::now());
+    let arguments = ["build", "--quiet", "--release", "--package", package, "--target-dir"];
+    workspace::run(workspace::cargo().args(arguments).arg(empty.path()))?;
+    Ok(start.elapsed().as_secs_f64())
 }
 
 /// The package itself, and all that is compiled for it with its default features.
