@@ -17,6 +17,14 @@ pub fn starting(magic: &[u8], file: &[u8]) -> Vec<u8> {
     [magic, file.get(magic.len()..).unwrap_or_default()].concat()
 }
 
+/// A model file with its length and checksums put right, so that its sections are read.
+pub fn sealed(file: &[u8]) -> Vec<u8> {
+    let body = file.get(24..file.len().saturating_sub(4)).unwrap_or_default();
+    let header = [&b"\x89MERCER\n\x01\0\0\0"[..], &(body.len() as u64).to_le_bytes()].concat();
+    let summed = |bytes: &[u8]| [bytes, &crc32fast::hash(bytes).to_le_bytes()].concat();
+    [summed(&header), summed(body)].concat()
+}
+
 /// Reads features and labels, which must be as `Dataset` promises.
 pub fn read_data(file: &[u8]) {
     stay_on_this_thread();

@@ -7,6 +7,9 @@ cd corpus
 crates=../../crates samples=../../samples
 
 cp $crates/mercer-pipeline/tests/pipeline/files/*.mercer model
+for system in recommend sound text vision; do
+    cp $crates/mercer-$system/tests/$system/files/*.mercer system_model
+done
 cp $crates/mercer-io/tests/io/files/*.npy npy
 printf '\0\0\10\2\0\0\0\2\0\0\0\2abcd' > idx/bytes
 printf '\0\0\15\1\0\0\0\2abcdefgh' > idx/floats

@@ -29,7 +29,7 @@ impl OneClass {
     /// Trains on the rows of `x`.
     pub fn fit<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Fit<OneClassModel>, Error> {
         let x = x.into();
-        self.train(x, &vec![1.0; x.rows()])
+        self.fit_weighted(x, &vec![1.0; x.rows()])
     }
 
     /// Trains with a weight for each row: 0 is as if absent, and 2 as if repeated.
@@ -38,14 +38,10 @@ impl OneClass {
         x: impl Into<MatrixView<'a>>,
         weights: &[f64],
     ) -> Result<Fit<OneClassModel>, Error> {
-        self.train(x.into(), weights)
-    }
-
-    fn train(&self, x: MatrixView<'_>, weights: &[f64]) -> Result<Fit<OneClassModel>, Error> {
         self.settings.check()?;
         require_share("ν", self.nu)?;
         let monitor = self.settings.oversight.monitor(1);
-        let (design, costs) = pose(x, weights)?;
+        let (design, costs) = pose(x.into(), weights)?;
         let (problem, run) =
             (Separation::new(&design, costs, self.nu), Run::new(&self.settings, &monitor));
         let (solved, rho, part) = rayon::scope(|_| problem.solve(run))?;

@@ -43,18 +43,7 @@ macro_rules! setters {
             self
         }
 
-        /// Limits on time, iterations and memory. An iteration is a Newton step, or a pass of
-        /// coordinate descent.
-        pub fn limits(mut self, limits: $crate::Limits) -> Self {
-            self.settings.oversight.limits = limits;
-            self
-        }
-
-        /// Watches the fit, and can cancel it.
-        pub fn observer(mut self, observer: std::sync::Arc<dyn $crate::Observer>) -> Self {
-            self.settings.oversight.observer = Some(observer);
-            self
-        }
+        mercer_monitor::oversight_setters!(settings.oversight);
     };
 }
 pub(crate) use setters;

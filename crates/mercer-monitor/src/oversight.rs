@@ -24,3 +24,28 @@ impl fmt::Debug for Oversight {
         formatter.debug_struct("Oversight").field("limits", &self.limits).finish_non_exhaustive()
     }
 }
+
+/// The builder methods `limits`, `observer` and `oversight`, for settings that keep an [`Oversight`]
+/// in this field: `oversight_setters!(settings.oversight)`.
+#[macro_export]
+macro_rules! oversight_setters {
+    ($($field:ident).+) => {
+        /// Limits on time, iterations and memory.
+        pub fn limits(mut self, limits: $crate::Limits) -> Self {
+            self.$($field).+.limits = limits;
+            self
+        }
+
+        /// Watches the fit, and can cancel it.
+        pub fn observer(mut self, observer: std::sync::Arc<dyn $crate::Observer>) -> Self {
+            self.$($field).+.observer = Some(observer);
+            self
+        }
+
+        /// The limits and the observer together.
+        pub fn oversight(mut self, oversight: $crate::Oversight) -> Self {
+            self.$($field).+ = oversight;
+            self
+        }
+    };
+}

@@ -8,6 +8,8 @@ use crate::{Error, Float, Tensor};
 pub struct Init {
     variance: fn(f64, f64) -> f64,
     random: Xoshiro256PlusPlus,
+    /// How many more placeholders it may give, if it gives those and draws nothing.
+    room: Option<usize>,
 }
 
 impl Init {
@@ -23,7 +25,12 @@ impl Init {
 
     /// Any variance, from how many inputs a unit has and how many outputs it reaches.
     pub fn with_variance(seed: u64, variance: fn(f64, f64) -> f64) -> Self {
-        Self { variance, random: Xoshiro256PlusPlus::seed_from_u64(seed) }
+        Self { variance, random: Xoshiro256PlusPlus::seed_from_u64(seed), room: None }
+    }
+
+    /// Gives zeros, and fails once more than so many have been asked for.
+    pub(crate) fn placeholders(room: usize) -> Self {
+        Self { room: Some(room), ..Self::he(0) }
     }
 
     /// Weights for units with so many inputs and outputs.
@@ -42,6 +49,12 @@ impl Init {
         shape: &[usize],
         variance: f64,
     ) -> Result<Tensor<T>, Error> {
+        if let Some(room) = &mut self.room {
+            let count = shape.iter().fold(1, |count: usize, &len| count.saturating_mul(len));
+            let too_few = || Error::Misfit(vec!["there are too few".into()]);
+            *room = room.checked_sub(count).ok_or_else(too_few)?;
+            return Ok(Tensor::zeros(shape)?);
+        }
         let reach = (3.0 * variance).sqrt();
         let draw = || T::from_f64(reach * self.random.random_range(-1.0..1.0));
         Ok(Tensor::build(shape, |values| values.fill_with(draw))?)

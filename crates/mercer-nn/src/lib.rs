@@ -8,6 +8,7 @@ mod layers;
 pub mod loss;
 mod module;
 mod parameter;
+mod range;
 mod training;
 pub mod weights;
 
@@ -19,8 +20,9 @@ pub use layers::{
     Embedding, Flatten, GlobalAveragePool, GlobalMaxPool, MaxPool, Recurrent, Sequential,
 };
 pub use mercer_autograd::{Activation, Cell, Float, Tensor, Window, on_threads, release_buffers};
-pub use mercer_monitor::{Limits, Observer, Progress, Status};
+pub use mercer_monitor::{Limits, Observer, Oversight, Progress, Status};
 pub use mercer_optim::descent::{Adam, Decay, Rule, Schedule, Sgd};
-pub use module::{Module, Parts};
+pub use module::{Module, Parts, rebuild};
 pub use parameter::Parameter;
-pub use training::{Epoch, Optimiser, Report, Trainer};
+pub use range::{OutOfRange, require_within};
+pub use training::{Epoch, Fit, Optimiser, Report, Trainer};

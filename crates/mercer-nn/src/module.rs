@@ -1,7 +1,7 @@
 //! A network as a tree of named parts.
 
 use crate::parameter::Role;
-use crate::{Error, Float, Parameter, Tensor};
+use crate::{Error, Float, Init, Parameter, Tensor};
 
 /// The parts of a module, each with its name.
 pub type Parts<'a, T> = Vec<(String, &'a dyn Module<T>)>;
@@ -79,8 +79,33 @@ pub trait Module<T: Float = f32>: Send + Sync {
     }
 }
 
+/// The network that `build` makes, with the weights of a `snapshot` that came from a file. Whatever
+/// sizes that file gave to `build`, it gets no more memory than the snapshot has.
+pub fn rebuild<M: Module, E: From<Error>>(
+    snapshot: &[Tensor],
+    build: impl FnOnce(&mut Init) -> Result<M, E>,
+) -> Result<M, E> {
+    if !snapshot.iter().flat_map(Tensor::values).all(|value| value.is_finite()) {
+        return Err(Error::Misfit(vec!["one is NaN or infinite".into()]).into());
+    }
+    let count = snapshot.iter().map(|tensor| tensor.values().len()).sum();
+    let network = build(&mut Init::placeholders(count))?;
+    network.restore(snapshot)?;
+    Ok(network)
+}
+
 pub(crate) fn misshapen(name: &str, found: &[usize], wanted: &[usize]) -> Option<String> {
     (found != wanted).then(|| format!("{name} has the shape {found:?}, not {wanted:?}"))
+}
+
+impl<T: Float, M: Module<T> + ?Sized> Module<T> for Box<M> {
+    fn parts(&self) -> Parts<'_, T> {
+        M::parts(self)
+    }
+
+    fn parameters(&self) -> Vec<(String, &Parameter<T>)> {
+        M::parameters(self)
+    }
 }
 
 impl<T: Float, M: Module<T>> Module<T> for Option<M> {

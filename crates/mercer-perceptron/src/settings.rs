@@ -1,9 +1,7 @@
 //! The settings that both forms have.
 
-use std::sync::Arc;
-
 use mercer_data::input::{InputError, require_share};
-use mercer_monitor::{Limits, Observer, Oversight};
+use mercer_monitor::Oversight;
 
 use crate::schedule::Schedule;
 
@@ -11,6 +9,9 @@ use crate::schedule::Schedule;
 pub const DEFAULT_PASSES: u64 = 100;
 
 /// Settings for a perceptron. Start from [`primal`](Self::primal) or [`dual`](Self::dual).
+///
+/// To its limits and its observer, an iteration is a pass, and the violation is the number of
+/// mistakes in the last one. There is no cache to limit.
 #[derive(Clone, Debug)]
 pub struct Perceptron<Form> {
     pub(crate) form: Form,
@@ -55,18 +56,7 @@ impl<Form> Perceptron<Form> {
         self
     }
 
-    /// Limits on time and on iterations, which here are passes. There is no cache to limit.
-    pub fn limits(mut self, limits: Limits) -> Self {
-        self.oversight.limits = limits;
-        self
-    }
-
-    /// Watches the fit, and can cancel it. Its `iterations` are passes, and its `violation` is the
-    /// number of mistakes in the last one.
-    pub fn observer(mut self, observer: Arc<dyn Observer>) -> Self {
-        self.oversight.observer = Some(observer);
-        self
-    }
+    mercer_monitor::oversight_setters!(oversight);
 
     pub(crate) fn check(&self) -> Result<(), InputError> {
         require_share("the rate", self.rate)

@@ -56,6 +56,7 @@ impl Pipeline {
     }
 
     fn from_sections(mut file: Reader) -> Result<Self, Error> {
+        file.require_kind(INPUTS)?;
         let columns: Option<Encoding> = file.take(COLUMNS)?;
         let (inputs, target, training) =
             (file.take(INPUTS)?, file.take(TARGET)?, file.take(TRAINING)?);
@@ -65,7 +66,7 @@ impl Pipeline {
         file.finish()?;
         let (Some(inputs), Some(target), Some(model), Some(_)) = (inputs, target, model, &training)
         else {
-            return Err(Error::Malformed("a section is missing".into()));
+            return Err(Error::missing_section());
         };
         if columns.as_ref().is_some_and(|columns| !columns.is_consistent()) {
             return Err(Error::Malformed("its columns disagree".into()));

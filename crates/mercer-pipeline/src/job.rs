@@ -1,10 +1,8 @@
 //! All that a kind of model is given to fit.
 
-use std::sync::Arc;
-
 use mercer_data::Ties;
 use mercer_linalg::MatrixView;
-use mercer_monitor::{Limits, Observer};
+use mercer_monitor::Oversight;
 
 use crate::bare::Details;
 use crate::encoder::Truth;
@@ -24,8 +22,7 @@ pub(crate) struct Job<'a> {
     /// A row that is held out has weight 0.
     pub(crate) weights: &'a [f64],
     pub(crate) ties: &'a Ties,
-    pub(crate) limits: Limits,
-    pub(crate) observer: Option<Arc<dyn Observer>>,
+    pub(crate) oversight: Oversight,
 }
 
 impl Job<'_> {
@@ -45,15 +42,3 @@ impl Job<'_> {
         self.options.class_weights.by_label.iter().map(number).collect()
     }
 }
-
-/// Gives any model's settings the job's limits and observer. They share the methods, but no trait.
-macro_rules! watched {
-    ($job:expr, $settings:expr) => {{
-        let settings = $settings.limits($job.limits);
-        match $job.observer.clone() {
-            Some(observer) => settings.observer(observer),
-            None => settings,
-        }
-    }};
-}
-pub(crate) use watched;

@@ -15,7 +15,9 @@ pub(crate) type Functions<'a> = Box<dyn Iterator<Item = Function> + 'a>;
 pub(crate) trait Model: Send + Sync {
     fn name(&self) -> &'static str;
 
-    fn task(&self) -> Task;
+    fn task(&self) -> Task {
+        if self.classes().is_empty() { Task::Regress } else { Task::Classify }
+    }
 
     /// Those that it can predict, rising. A regression has none.
     fn classes(&self) -> &[u32];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mercer_data::{Affine, ClassNames, FeatureSummary, Scaler, Scaling, Ties};
 use mercer_linalg::Matrix;
-use mercer_monitor::{Limits, Observer};
+use mercer_monitor::{Limits, Observer, Oversight};
 use mercer_table::Encoding;
 
 use crate::data::{Raw, leave_out};
@@ -112,7 +112,7 @@ impl Plan {
         limits: Limits,
         observer: Option<Arc<dyn Observer>>,
     ) -> Result<Pipeline, Error> {
-        let (model, status) = (self.settings.model.fit)(&self.job(limits, observer))?;
+        let (model, status) = (self.settings.model.fit)(&self.job(Oversight { limits, observer }))?;
         let (rows, is_weighted, held_out) =
             (self.weights.len(), self.is_weighted, self.absent.clone());
         let training = Some(Training { status, rows, is_weighted, held_out });
@@ -125,7 +125,7 @@ impl Plan {
         self.kernel = self.kernel.map(|own| options.gamma.map_or(own, |new| own.with_gamma(new)));
     }
 
-    pub(crate) fn job(&self, limits: Limits, observer: Option<Arc<dyn Observer>>) -> Job<'_> {
+    pub(crate) fn job(&self, oversight: Oversight) -> Job<'_> {
         Job {
             options: &self.settings.options,
             details: Default::default(),
@@ -136,8 +136,7 @@ impl Plan {
             truth: &self.examples.truth,
             weights: &self.weights,
             ties: &self.ties,
-            limits,
-            observer,
+            oversight,
         }
     }
 

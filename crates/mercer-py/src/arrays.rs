@@ -1,10 +1,16 @@
 //! NumPy's arrays as Mercer's views, and back.
 
+use std::ops::{self, RangeBounds};
+
 use mercer_linalg::{MatrixView, Values};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::error::invalid;
+use crate::error::{in_rows_from, invalid};
+use crate::pool::Pool;
+
+/// Enough to keep every thread busy.
+const PIECE_ROWS: usize = 1 << 14;
 
 pub(crate) type Array<'py, T> = Bound<'py, PyArray1<T>>;
 
@@ -40,25 +46,62 @@ pub(crate) struct Matrix<'py> {
 
 impl Matrix<'_> {
     pub(crate) fn view(&self) -> PyResult<MatrixView<'_>> {
-        match &self.values {
-            Floats::F64(values) => self.view_of(values.as_slice()?),
-            Floats::F32(values) => self.view_of(values.as_slice()?),
-        }
+        let starts = self.pattern.as_ref().map(|(starts, _)| starts.as_slice()).transpose()?;
+        self.window(self.shape.0, .., starts.unwrap_or_default())
     }
 
-    fn view_of<'a, T: mercer_linalg::Element>(
-        &'a self,
-        values: &'a [T],
-    ) -> PyResult<MatrixView<'a>> {
-        let (rows, cols) = self.shape;
-        let view = match &self.pattern {
-            Some((starts, at)) => {
-                MatrixView::sparse(starts.as_slice()?, at.as_slice()?, values, cols)
+    /// The answers for every row, a piece at a time, so that Ctrl-C waits only for one piece.
+    pub(crate) fn answers(
+        &self,
+        py: Python<'_>,
+        pool: &Pool,
+        answer: impl Fn(MatrixView<'_>) -> Result<Vec<f64>, mercer_pipeline::Error> + Sync,
+    ) -> PyResult<Vec<f64>> {
+        let ((rows, cols), mut answers) = (self.shape, Vec::new());
+        for first in (0..rows.max(1)).step_by(PIECE_ROWS) {
+            py.check_signals()?;
+            let (end, mut starts) = (rows.min(first + PIECE_ROWS), Vec::new());
+            let mut span = first.saturating_mul(cols)..end.saturating_mul(cols);
+            if let Some((all, _)) = &self.pattern {
+                let own = all.as_slice()?.get(first..=end).ok_or_else(misshapen)?;
+                span = own[0]..own[end - first];
+                starts.extend(own.iter().map(|start| start.wrapping_sub(span.start)));
             }
-            None => MatrixView::dense(values, rows, cols),
+            let x = self.window(end - first, span, &starts)?;
+            answers
+                .extend(pool.run(py, |_| answer(x).map_err(|error| in_rows_from(first, error)))?);
+        }
+        Ok(answers)
+    }
+
+    /// So many `rows`, whose values are those in `span`. Sparse ones have these `starts` within it.
+    fn window<'a>(
+        &'a self,
+        rows: usize,
+        span: impl RangeBounds<usize>,
+        starts: &'a [usize],
+    ) -> PyResult<MatrixView<'a>> {
+        let (span, cols) = ((span.start_bound().cloned(), span.end_bound().cloned()), self.shape.1);
+        let columns = self.pattern.as_ref().map(|(_, columns)| part(columns, span)).transpose()?;
+        let view = match (&self.values, columns) {
+            (Floats::F64(all), None) => MatrixView::dense(part(all, span)?, rows, cols),
+            (Floats::F32(all), None) => MatrixView::dense(part(all, span)?, rows, cols),
+            (Floats::F64(all), Some(at)) => MatrixView::sparse(starts, at, part(all, span)?, cols),
+            (Floats::F32(all), Some(at)) => MatrixView::sparse(starts, at, part(all, span)?, cols),
         };
         view.map_err(invalid)
     }
+}
+
+fn part<'a, T: numpy::Element>(
+    array: &'a PyReadonlyArray1<'_, T>,
+    span: (ops::Bound<usize>, ops::Bound<usize>),
+) -> PyResult<&'a [T]> {
+    array.as_slice()?.get(span).ok_or_else(misshapen)
+}
+
+fn misshapen() -> PyErr {
+    invalid("the matrix's arrays do not fit its shape")
 }
 
 /// Compressed rows, as SciPy takes them: values, columns and starts.

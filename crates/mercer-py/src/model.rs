@@ -61,8 +61,8 @@ impl Model {
         answer: &str,
         x: Matrix<'_>,
     ) -> PyResult<Array<'py, f64>> {
-        let (answer, x) = (named(answer)?, x.view()?);
-        Ok(pool.run(py, |_| self.0.answer(answer, x).map_err(of_pipeline))?.into_pyarray(py))
+        let answer = named(answer)?;
+        Ok(x.answers(py, pool, |x| self.0.answer(answer, x))?.into_pyarray(py))
     }
 
     fn answer_table<'py>(
@@ -75,8 +75,9 @@ impl Model {
     ) -> PyResult<(Array<'py, f64>, Surprises)> {
         let columns = columns.iter().map(Column::cells).collect::<PyResult<Vec<_>>>()?;
         let (answer, header) = (named(answer)?, header.as_deref());
-        let (answers, surprises) = pool
-            .run(py, |_| table::answer(&self.0, answer, header, &columns).map_err(of_pipeline))?;
+        let (answers, surprises) = pool.run(py, |alarm| {
+            table::answer(&self.0, answer, header, &columns, alarm).map_err(of_pipeline)
+        })?;
         Ok((answers.into_pyarray(py), (surprises.unseen, surprises.gaps)))
     }
 

@@ -87,8 +87,7 @@ impl Network {
         pool: &Pool,
         x: Matrix<'_>,
     ) -> PyResult<Array<'py, f64>> {
-        let x = x.view()?;
-        Ok(pool.run(py, |_| self.0.outputs(x).map_err(of_pipeline))?.into_pyarray(py))
+        Ok(x.answers(py, pool, |x| self.0.outputs(x))?.into_pyarray(py))
     }
 
     fn take_pass(

@@ -37,9 +37,13 @@ impl Alarm {
         }
     }
 
+    pub(crate) fn has_rung(&self) -> bool {
+        self.has_rung.load(Relaxed)
+    }
+
     pub(crate) fn oversight(self: &Arc<Self>, limits: Limits) -> Oversight {
         let alarm = self.clone();
-        let observer = move |_: &Progress| match alarm.has_rung.load(Relaxed) {
+        let observer = move |_: &Progress| match alarm.has_rung() {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         };

@@ -10,6 +10,8 @@ use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
+use crate::pool::Alarm;
+
 /// The most cells that are text at once.
 const BATCH_CELLS: usize = 1 << 17;
 
@@ -78,6 +80,7 @@ pub(crate) fn answer(
     answer: Answer,
     header: Option<&[String]>,
     columns: &[Cells<'_>],
+    alarm: &Alarm,
 ) -> Result<(Vec<f64>, Surprises), Error> {
     let (encoder, rows) = (pipeline.encoder(), columns.first().map_or(0, Cells::len));
     let batch = |rows: Range<usize>| {
@@ -87,7 +90,7 @@ pub(crate) fn answer(
     let encoding = encoder.columns().ok_or(Error::NeedsMatrix)?;
     let mut intake = Intake::new(encoding, &batch(0..rows.min(step))?, &Default::default())?;
     let mut answers = Vec::new();
-    for first in (0..rows).step_by(step) {
+    for first in (0..rows).step_by(step).take_while(|_| !alarm.has_rung()) {
         let mut table = batch(first..rows.min(first + step))?;
         // From 0, as Python counts.
         table.places.record(0, Place::Row(first));

@@ -89,3 +89,15 @@ def test_a_fit_that_fails_names_the_cell_and_leaves_no_model() -> None:
 def test_labels_that_a_file_could_not_tell_apart_are_refused() -> None:
     with pytest.raises(ValueError, match=r"\['01', '1'\]"):
         mercer.SVC().fit([[0], [1], [2]], ["01", "1", "2"])
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_many_rows_get_the_answers_of_few_and_a_fault_keeps_its_place(form: Any) -> None:
+    x, y = samples.classes()
+    model, copies = mercer.SVC().fit(x, y), 40_000 // len(x)
+    many = np.tile(x, (copies, 1))
+    expected = np.concatenate([model.decision_function(x)] * copies)
+    np.testing.assert_allclose(model.decision_function(form(many)), expected, atol=1e-9)
+    many[35_000, 1] = np.nan
+    with pytest.raises(ValueError, match="row 35000"):
+        model.predict(form(many))

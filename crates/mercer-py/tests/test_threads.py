@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pytest
 from joblib import Parallel, cpu_count, delayed
+from scipy import sparse
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import mercer
@@ -38,6 +39,16 @@ def test_another_thread_runs_during_a_fit_and_its_ctrl_c_stops_it(name: str) -> 
     start = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
         ENDLESS[name]()
+    assert time.monotonic() - start < 20
+
+
+def test_ctrl_c_stops_a_prediction_that_would_take_minutes() -> None:
+    model = mercer.OneClassSVM(nu=1.0, gamma=0.05).fit(noise(10_000)[0])
+    rows = sparse.csr_array((20_000_000, 20))
+    threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
+    start = time.monotonic()
+    with pytest.raises(KeyboardInterrupt):
+        model.decision_function(rows)
     assert time.monotonic() - start < 20
 
 

@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         log.add(user, item, amount.parse()?, cells.get(3).map(|time| time.parse()).transpose()?)?;
     }
     let (earlier, latest) = log.finish(Repeats::Replace)?.hold_out(0.2, 0)?;
-    let fit = Settings::default().fit(earlier, &Default::default())?;
+    let fit = Settings::default().fit(earlier)?;
     println!("{} in {:.1?}", fit.report.status, fit.report.elapsed);
 
     let found = fit.model.evaluate(&latest, 20)?;

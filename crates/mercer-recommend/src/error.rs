@@ -19,3 +19,9 @@ impl From<mercer_autograd::Error> for Error {
         Self::Network(error.into())
     }
 }
+
+impl From<mercer_nn::OutOfRange> for Error {
+    fn from(error: mercer_nn::OutOfRange) -> Self {
+        Self::Setting(error.0)
+    }
+}

@@ -4,9 +4,8 @@
 use std::path::Path;
 
 use mercer_monitor::Status;
-use mercer_nn::{Init, Module, Sequential, Tensor};
-use mercer_store::Error::Malformed;
-use mercer_store::{Reader, Section, Writer};
+use mercer_nn::{Module, Tensor, rebuild};
+use mercer_store::Section;
 use serde::{Deserialize, Serialize};
 
 use crate::candidates::{self, Generator};
@@ -16,7 +15,7 @@ use crate::stages::FirstStage;
 use crate::timelines::Timelines;
 use crate::{Error, Ids, Interactions, Notes, Recommender, Settings};
 
-const VERSION_1: Section = Section::required("recommend", 1);
+const SECTION: Section = Section::required("recommend", 1);
 
 /// Written from references and read into owned values.
 #[derive(Serialize, Deserialize)]
@@ -33,7 +32,7 @@ struct Saved<Interactions, Notes> {
 
 impl Recommender {
     /// Writes the file whole or not at all. It holds every user's history.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), mercer_store::Error> {
         let (interactions, generator) = (&self.interactions, &self.first.generator);
         let saved = Saved {
             interactions: (interactions.users(), interactions.items(), &interactions.rows),
@@ -46,17 +45,12 @@ impl Recommender {
                 .map(|it| (it.scaling.clone(), it.base, it.tower.snapshot())),
             status: self.status,
         };
-        Ok(Writer::new().add(VERSION_1, &saved).save(path)?)
+        SECTION.save(path, &saved)
     }
 
-    /// Reads a file that [`save`](Self::save) wrote. For a model of another kind, the error is a
-    /// [`LaterSection`](mercer_store::Error::LaterSection) that has the name of its first section.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let mut file = Reader::open(path)?;
-        let saved = file.take(VERSION_1)?;
-        file.finish()?;
-        let saved = saved.ok_or_else(|| Malformed("a section is missing".into()))?;
-        Ok(build(saved).map_err(|why| Malformed(why.to_string()))?)
+    /// Reads one.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, mercer_store::Error> {
+        SECTION.load(path, build)
     }
 }
 
@@ -68,12 +62,11 @@ fn build(saved: Saved<(Ids, Ids, Rows), Notes>) -> Result<Recommender, Error> {
     Settings { dimensions, depth, ..Settings::default() }.check()?;
     check(&vectors, &[items.len(), dimensions + 1])?;
 
-    let init = &mut Init::he(0);
-    let tower = restored(candidates::new_tower(dimensions, depth, init)?, &tower)?;
+    let tower = rebuild(&tower, |init| candidates::new_tower(dimensions, depth, init))?;
     let ranker = ranker.map(|(scaling, base, tower)| {
         scaling.iter().try_for_each(|it| check(it, &[1, FEATURES]))?;
         check(&Tensor::scalar(base), &[])?;
-        let tower = restored(ranking::new_tower(FEATURES, init)?, &tower)?;
+        let tower = rebuild(&tower, |init| ranking::new_tower(FEATURES, init))?;
         Ok::<_, Error>(Ranker { scaling, base, tower })
     });
     let interactions = Interactions::new(users, items, rows);
@@ -86,10 +79,4 @@ fn build(saved: Saved<(Ids, Ids, Rows), Notes>) -> Result<Recommender, Error> {
 fn check(tensor: &Tensor, shape: &[usize]) -> Result<(), Error> {
     let is_sound = tensor.shape() == shape && tensor.values().iter().all(|it| it.is_finite());
     is_sound.then_some(()).ok_or_else(|| Error::Data("the weights are impossible".into()))
-}
-
-fn restored(tower: Sequential, weights: &[Tensor]) -> Result<Sequential, Error> {
-    weights.iter().try_for_each(|tensor| check(tensor, tensor.shape()))?;
-    tower.restore(weights)?;
-    Ok(tower)
 }

@@ -7,7 +7,7 @@
 use std::time::{Duration, Instant};
 
 use mercer_monitor::{Oversight, Status};
-use mercer_nn::Tensor;
+use mercer_nn::{Tensor, require_within};
 use rayon::prelude::*;
 
 use crate::candidates::Generator;
@@ -36,11 +36,14 @@ pub struct Settings {
     pub is_ranked: bool,
     /// Decides the first weights and every draw.
     pub seed: u64,
+    /// The time limit holds for all the networks together. The observer sees each one's epochs in turn.
+    pub oversight: Oversight,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { dimensions: 128, depth: 1, epochs: None, is_ranked: true, seed: 0 }
+        let oversight = Oversight::default();
+        Self { dimensions: 128, depth: 1, epochs: None, is_ranked: true, seed: 0, oversight }
     }
 }
 
@@ -59,33 +62,20 @@ pub struct Report {
 }
 
 /// A model, and how its training went.
-pub struct Fit {
-    /// The model.
-    pub model: Recommender,
-    /// How it went.
-    pub report: Report,
-}
+pub type Fit = mercer_nn::Fit<Recommender, Report>;
 
 impl Settings {
     /// Fails if one is out of its range.
     pub fn check(&self) -> Result<(), Error> {
-        let ranges = [
-            ("dimensions", self.dimensions, 2..=1024),
-            ("depth", self.depth, 0..=8),
-            ("epochs", self.epochs.unwrap_or(1), 1..=100_000),
-        ];
-        let stray = ranges.into_iter().find(|(_, value, range)| !range.contains(value));
-        stray.map_or(Ok(()), |(name, value, range)| {
-            let (least, most) = range.into_inner();
-            Err(Error::Setting(format!("the {name} must be from {least} to {most}, not {value}")))
-        })
+        require_within("the dimensions", self.dimensions, 2..=1024)?;
+        require_within("the depth", self.depth, 0..=8)?;
+        Ok(require_within("the epochs", self.epochs.unwrap_or(1), 1..=100_000)?)
     }
 
-    /// Trains on the current rayon pool. The time limit holds for all the networks together. The
-    /// observer sees each one's epochs in turn.
-    pub fn fit(&self, interactions: Interactions, oversight: &Oversight) -> Result<Fit, Error> {
+    /// Trains on the current rayon pool.
+    pub fn fit(&self, interactions: Interactions) -> Result<Fit, Error> {
         self.check()?;
-        let start = Instant::now();
+        let (start, oversight) = (Instant::now(), &self.oversight);
         let left =
             || Oversight { limits: oversight.limits.after(start.elapsed()), ..oversight.clone() };
         let timelines = Timelines::new(&interactions);

@@ -15,6 +15,8 @@ pub enum Error {
     #[error("cancelled")]
     Cancelled,
     #[error(transparent)]
+    Store(#[from] mercer_store::Error),
+    #[error(transparent)]
     Network(#[from] mercer_nn::Error),
 }
 
@@ -30,5 +32,11 @@ impl From<mercer_recommend::Error> for Error {
             mercer_recommend::Error::Setting(fault) => Self::Setting(fault),
             other => Self::Data(other.to_string()),
         }
+    }
+}
+
+impl From<mercer_nn::OutOfRange> for Error {
+    fn from(error: mercer_nn::OutOfRange) -> Self {
+        Self::Setting(error.0)
     }
 }

@@ -3,17 +3,15 @@
 use std::path::Path;
 
 use mercer_monitor::Status;
-use mercer_nn::{Module, Tensor};
+use mercer_nn::{Module, Tensor, rebuild};
 use mercer_recommend::factorisation::MAX_FACTORS;
-use mercer_store::Error::Malformed;
-use mercer_store::{Reader, Section, Writer};
+use mercer_store::Section;
 use serde::{Deserialize, Serialize};
 
 use crate::network::Network;
 use crate::{Error, Listeners, Naming, Track};
 
-/// The name of its file's one section.
-pub const SECTION: &str = "sound";
+const SECTION: Section = Section::required("sound", 1);
 
 /// Everything between a sound and the listeners who would like it.
 pub struct Model {
@@ -122,32 +120,24 @@ impl Model {
 
     /// Writes it, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), mercer_store::Error> {
-        let content = (&self.description, self.network.snapshot());
-        Writer::new().add(Section::required(SECTION, 1), &content).save(path)
+        SECTION.save(path, &(&self.description, self.network.snapshot()))
     }
 
-    /// Reads what [`save`](Self::save) wrote. For another kind of model, the error is the
-    /// `LaterSection` that names it.
+    /// Reads one.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, mercer_store::Error> {
-        let mut file = Reader::open(path)?;
-        let content = file.take(Section::required(SECTION, 1))?;
-        file.finish()?;
-        let (description, weights) = content.ok_or(Malformed("a section is missing".into()))?;
-        Self::assemble(description, weights).map_err(|fault| Malformed(fault.to_string()))
+        SECTION.load(path, Self::restored)
     }
 
-    fn assemble(description: Description, weights: Vec<Tensor>) -> Result<Self, Error> {
+    fn restored((description, weights): (Description, Vec<Tensor>)) -> Result<Self, Error> {
         let Description { filters, units: Units { mean, spread }, listeners, .. } = &description;
-        let numbers = || weights.iter().flat_map(Tensor::values).chain(mean).chain([spread]);
         if !(1..=MAX_FACTORS).contains(&mean.len())
             || !listeners.is_sound(mean.len())
-            || !numbers().all(|number| number.is_finite())
+            || !mean.iter().chain([spread]).all(|number| number.is_finite())
         {
             return Err(Error::Data("its vectors disagree, or are not finite".into()));
         }
         Network::check(*filters)?;
-        let network = Network::new(*filters, mean.len(), 0)?;
-        network.restore(&weights)?;
+        let network = rebuild(&weights, |init| Network::new(*filters, mean.len(), init))?;
         Ok(Self { description, network })
     }
 }

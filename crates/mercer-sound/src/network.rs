@@ -3,7 +3,8 @@
 
 use mercer_nn::{
     Activation, BatchNorm, Conv2d, Dense, Dropout, Error, GlobalAveragePool, GlobalMaxPool, Init,
-    Layer, MaxPool, Module, Parts, Pass, Sequential, Tensor, Window, on_threads, parts,
+    Layer, MaxPool, Module, OutOfRange, Parts, Pass, Sequential, Tensor, Window, on_threads, parts,
+    require_within,
 };
 
 use crate::excerpt::{BANDS, Excerpt, FRAMES};
@@ -26,17 +27,12 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub(crate) fn check(filters: usize) -> Result<(), crate::Error> {
-        let fault = || format!("there must be from 1 to {MAX_FILTERS} filters, not {filters}");
-        (1..=MAX_FILTERS)
-            .contains(&filters)
-            .then_some(())
-            .ok_or_else(|| crate::Error::Setting(fault()))
+    pub(crate) fn check(filters: usize) -> Result<(), OutOfRange> {
+        require_within("the filters", filters, 1..=MAX_FILTERS)
     }
 
     /// With so many filters in each layer.
-    pub(crate) fn new(filters: usize, factors: usize, seed: u64) -> Result<Self, Error> {
-        let init = &mut Init::he(seed);
+    pub(crate) fn new(filters: usize, factors: usize, init: &mut Init) -> Result<Self, Error> {
         let mut layers = Vec::new();
         for (number, pool) in POOLS.into_iter().enumerate() {
             let inputs = if number == 0 { BANDS } else { filters };

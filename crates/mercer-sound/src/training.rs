@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use mercer_monitor::Oversight;
-use mercer_nn::{Adam, Layer, Report, Schedule, Tensor, Trainer, loss};
+use mercer_nn::{Adam, Init, Layer, Schedule, Tensor, Trainer, loss};
 use mercer_recommend::Interactions;
 use mercer_recommend::factorisation::{self, Confidence, Factorisation};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -62,13 +62,16 @@ impl Default for Training {
     }
 }
 
-/// A model, and how each stage of its training went.
+/// How each stage of training went.
+#[derive(Clone, Debug)]
 #[allow(missing_docs)]
-pub struct Fit {
-    pub model: Model,
+pub struct Report {
     pub factorisation: factorisation::Report,
-    pub network: Report,
+    pub network: mercer_nn::Report,
 }
+
+/// A model, and how its training went.
+pub type Fit = mercer_nn::Fit<Model, Report>;
 
 impl Training {
     /// Fails if a setting is out of its range, as `fit` would.
@@ -104,7 +107,7 @@ impl Training {
             .flat_map(|((track, _), target)| track.excerpts().map(|excerpt| (excerpt, &target[..])))
             .collect();
 
-        let network = Network::new(self.filters, self.factors, self.seed)?;
+        let network = Network::new(self.filters, self.factors, &mut Init::he(self.seed))?;
         let limits = self.oversight.limits.after(start.elapsed());
         let report = self.trainer(examples.len()).limits(limits).fit_prepared(
             &network,
@@ -122,11 +125,8 @@ impl Training {
             units,
             listeners: Listeners::new(plays, &taste.model),
         };
-        Ok(Fit {
-            model: Model { description, network },
-            factorisation: taste.report,
-            network: report,
-        })
+        let report = Report { factorisation: taste.report, network: report };
+        Ok(Fit { model: Model { description, network }, report })
     }
 
     fn factorisation(&self) -> Factorisation {

@@ -27,6 +27,9 @@ pub enum Error {
          upgrade to open it"
     )]
     LaterSection { name: String, version: u32 },
+    /// With the name of its first section.
+    #[error("this is another kind of model, whose first section is {0:?}")]
+    OtherKind(String),
     #[error("the model is larger than the limit of {} GiB", MAX_BYTES >> 30)]
     TooLarge,
     #[error("the model is malformed: {0}")]
@@ -34,6 +37,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// For a file that lacks a section which it must have.
+    pub fn missing_section() -> Self {
+        Self::malformed("a section is missing")
+    }
+
     pub(crate) fn malformed(cause: impl ToString) -> Self {
         Self::Malformed(cause.to_string())
     }

@@ -50,6 +50,15 @@ impl Reader {
         Ok(Self { entries: entries(&body)?, body })
     }
 
+    /// Fails unless the file has some version of `section`, which every model of one kind has.
+    pub fn require_kind(&self, section: Section<'_>) -> Result<(), Error> {
+        if self.entries.iter().any(|entry| entry.name == section.name) {
+            return Ok(());
+        }
+        let first = self.entries.first().ok_or_else(Error::missing_section)?;
+        Err(Error::OtherKind(first.name.clone()))
+    }
+
     /// Decodes the section of that name and version, if the file has it.
     pub fn take<T: DeserializeOwned>(&mut self, section: Section<'_>) -> Result<Option<T>, Error> {
         let matches =

@@ -81,6 +81,20 @@ fn an_unknown_section_is_skipped_only_if_optional() {
 }
 
 #[test]
+fn a_lone_section_tells_another_kind_from_a_later_version() {
+    let folder = tempfile::tempdir().unwrap();
+    let load = |saved: Section<'_>| {
+        saved.save(folder.path().join("model"), &"12").unwrap();
+        NAME.load(folder.path().join("model"), |text: String| text.parse::<u8>())
+    };
+    assert_eq!(load(NAME).unwrap(), 12);
+    assert!(matches!(load(Section::required("name", 2)), Err(Error::LaterSection { .. })));
+    assert!(
+        matches!(load(Section::required("other", 1)), Err(Error::OtherKind(it)) if it == "other")
+    );
+}
+
+#[test]
 fn a_failed_write_leaves_the_old_file_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("model");

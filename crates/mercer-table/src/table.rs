@@ -4,9 +4,11 @@ use std::collections::HashSet;
 
 use mercer_data::{Labels, Places};
 
-use crate::Error;
 use crate::cell::{name_key, tidy};
+use crate::cells::Cells;
 use crate::error::{cut, list};
+use crate::reader::Reader;
+use crate::{Conventions, Error};
 
 /// Named columns of text, all of one length.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -61,6 +63,14 @@ impl Table {
     /// The names of the columns.
     pub fn names(&self) -> &[String] {
         &self.names
+    }
+
+    /// A column that is all numbers or all dates, read in the style that the whole of it shows. A
+    /// missing cell is an error.
+    pub fn amounts(&self, column: usize, conventions: &Conventions) -> Result<Vec<f64>, Error> {
+        let (name, cells) =
+            self.names.get(column).zip(self.columns.get(column)).ok_or(Error::Shape)?;
+        Reader::new(&self.places, self.separator, conventions, &[]).complete(name, Cells::of(cells))
     }
 
     /// The first few names, quoted, for a message.

@@ -167,3 +167,11 @@ fn a_later_table_is_read_by_name_and_its_surprises_are_counted() {
         "it lacks the column \"x-\", which the model needs"
     );
 }
+
+#[test]
+fn one_column_is_read_in_the_style_that_all_of_it_shows_even_if_it_is_constant() {
+    let table = table(&["a: 1.500|2,5", "b: 1.000,5|1.000,5", "c: 4|"]);
+    let amounts = |column| table.amounts(column, &Conventions::default());
+    assert_eq!((amounts(0).unwrap(), amounts(1).unwrap()), (vec![1500.0, 2.5], vec![1000.5; 2]));
+    assert!(matches!(amounts(2), Err(Error::Cell { fault: Fault::Missing, .. })));
+}

@@ -6,15 +6,14 @@
 //! ```
 
 use mercer_text::cells::{Ranking, Study};
-use mercer_text::{Corpus, Sampling, Settings};
+use mercer_text::{Corpus, Fit, Sampling, Settings};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let texts =
         std::env::args().skip(1).map(mercer_io::read_text).collect::<Result<Vec<_>, _>>()?;
     let [seen @ .., unseen] = &texts[..] else { return Err("name some files of text".into()) };
 
-    let (model, report) =
-        Settings::default().fit(&Corpus::new(seen, None)?, &Default::default())?;
+    let Fit { model, report } = Settings::default().fit(&Corpus::new(seen, None)?)?;
     println!("{:?}, {} in {:.0?}", model.design(), report.status, report.elapsed);
     println!("{:.3} nats a character on the last file\n", model.loss(unseen)?);
     println!(

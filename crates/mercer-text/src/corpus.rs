@@ -1,7 +1,9 @@
 //! Texts as tokens, with a part held out.
 
+use mercer_nn::require_within;
+
 use crate::alphabet::Token;
-use crate::error::{require_characters, require_within};
+use crate::error::require_characters;
 use crate::{Alphabet, Error};
 
 /// The fewest characters to train on.

@@ -1,7 +1,3 @@
-use std::fmt::Display;
-use std::ops::RangeInclusive;
-use std::path::PathBuf;
-
 /// Why a text or a model cannot be used. Its words are fit to show to a user.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -14,10 +10,8 @@ pub enum Error {
     Empty,
     #[error("the text is too short: it has {found} of the {needed} characters that are needed")]
     Short { found: usize, needed: usize },
-    #[error("{}: {cause}", path.display())]
-    Read { path: PathBuf, cause: mercer_store::Error },
-    #[error("{}: cannot write it: {cause}", path.display())]
-    Write { path: PathBuf, cause: mercer_store::Error },
+    #[error(transparent)]
+    Store(#[from] mercer_store::Error),
     #[error(transparent)]
     Network(#[from] mercer_nn::Error),
 }
@@ -28,17 +22,10 @@ impl From<mercer_autograd::Error> for Error {
     }
 }
 
-/// Fails unless a setting is in its range, which NaN never is.
-pub(crate) fn require_within<T: PartialOrd + Display>(
-    name: &str,
-    value: T,
-    range: RangeInclusive<T>,
-) -> Result<(), Error> {
-    if range.contains(&value) {
-        return Ok(());
+impl From<mercer_nn::OutOfRange> for Error {
+    fn from(error: mercer_nn::OutOfRange) -> Self {
+        Self::Setting(error.0)
     }
-    let (least, most) = range.into_inner();
-    Err(Error::Setting(format!("{name} must be from {least} to {most}, not {value}")))
 }
 
 pub(crate) fn require_characters(found: usize, needed: usize) -> Result<(), Error> {

@@ -15,6 +15,7 @@ mod training;
 pub use alphabet::{Alphabet, MAX_ALPHABET};
 pub use corpus::{Corpus, MIN_CHARACTERS};
 pub use error::Error;
+pub use mercer_nn::Fit;
 pub use model::LanguageModel;
 pub use network::{Design, Kind};
 pub use sampling::{Sampler, Sampling};

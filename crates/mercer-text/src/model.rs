@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use mercer_nn::{Module, Status, Tensor, on_threads};
-use mercer_store::{Reader, Section, Writer};
+use mercer_nn::{Module, Status, Tensor, on_threads, rebuild};
+use mercer_store::Section;
 use serde::{Deserialize, Serialize};
 
 use crate::error::require_characters;
@@ -67,36 +67,24 @@ impl LanguageModel {
     }
 
     /// Writes a model file, whole or not at all.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), mercer_store::Error> {
         let Self { design, status, validation_loss, .. } = *self;
         let (alphabet, weights) = (self.alphabet.clone(), self.network.snapshot());
-        let saved = Saved { alphabet, design, weights, status, validation_loss };
-        let written = Writer::new().add(SECTION, &saved).save(&path);
-        written.map_err(|cause| Error::Write { path: path.as_ref().into(), cause })
+        SECTION.save(path, &Saved { alphabet, design, weights, status, validation_loss })
     }
 
     /// Reads one.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        use mercer_store::Error::Malformed;
-        let read = || {
-            let mut file = Reader::open(&path)?;
-            let saved = file.take(SECTION)?;
-            file.finish()?;
-            Self::restored(saved.ok_or(Malformed("a section is missing".into()))?)
-                .map_err(|error| Malformed(error.to_string()))
-        };
-        read().map_err(|cause| Error::Read { path: path.as_ref().into(), cause })
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, mercer_store::Error> {
+        SECTION.load(path, Self::restored)
     }
 
     fn restored(saved: Saved) -> Result<Self, Error> {
         let Saved { alphabet, design, weights, status, validation_loss } = saved;
         if !alphabet.is_sound() {
             return Err(Error::Setting("the alphabet is empty, too long or out of order".into()));
-        } else if !weights.iter().flat_map(Tensor::values).all(|value| value.is_finite()) {
-            return Err(Error::Setting("a weight is NaN or infinite".into()));
         }
-        let network = Network::new(design, alphabet.token_count(), 0.0, 0)?;
-        network.restore(&weights)?;
+        let network =
+            rebuild(&weights, |init| Network::new(design, alphabet.token_count(), 0.0, init))?;
         Ok(Self { alphabet, design, network, status, validation_loss })
     }
 }

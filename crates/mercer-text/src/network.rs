@@ -8,13 +8,12 @@ use std::fmt;
 
 use mercer_nn::{
     Activation, Cell, Dense, Dropout, Embedding, Init, Layer, Module, Parts, Pass, Recurrent,
-    Tensor, parts,
+    Tensor, parts, require_within,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::alphabet::Token;
-use crate::error::require_within;
 
 /// The kind of the recurrent layers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,7 +61,7 @@ impl Design {
     pub(crate) fn check(&self) -> Result<(), Error> {
         require_within("the layers", self.layers, 1..=8)?;
         require_within("the units", self.units, 1..=2048)?;
-        require_within("the embedding", self.embedding, 1..=2048)
+        Ok(require_within("the embedding", self.embedding, 1..=2048)?)
     }
 }
 
@@ -79,11 +78,10 @@ impl Network {
         design: Design,
         tokens: usize,
         dropout: f64,
-        seed: u64,
+        init: &mut Init,
     ) -> Result<Self, Error> {
         design.check()?;
         let Design { kind, layers, units, embedding: width } = design;
-        let init = &mut Init::xavier(seed);
         let embedding = Embedding::new(tokens, width, init)?;
         // Training may never meet an unknown character, which then says nothing, not something random.
         let mut table: Tensor = embedding.weight.value();

@@ -1,11 +1,12 @@
 //! What a user may choose, and the defaults that suit a text. They were set on a million characters,
 //! and each follows a power of m, the millions that there are to train on.
 
-use crate::error::require_within;
+use mercer_nn::{Oversight, require_within};
+
 use crate::{Corpus, Design, Error, Kind};
 
 /// How to train a model. What is `None` is chosen to suit the text.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// An LSTM by default.
     pub kind: Kind,
@@ -27,6 +28,8 @@ pub struct Settings {
     pub weight_decay: Option<f64>,
     /// Decides the first weights and dropout.
     pub seed: u64,
+    /// The network and a batch must fit in its limit on memory.
+    pub oversight: Oversight,
 }
 
 /// Settings that are all chosen and checked.
@@ -44,7 +47,7 @@ pub(crate) struct Plan {
 }
 
 impl Settings {
-    pub(crate) fn plan(&self, corpus: &Corpus, memory: usize) -> Result<Plan, Error> {
+    pub(crate) fn plan(&self, corpus: &Corpus) -> Result<Plan, Error> {
         let (characters, tokens) = (corpus.training_characters(), corpus.alphabet.token_count());
         let millions = characters as f64 / 1e6;
         let design = self.design(millions, tokens)?;
@@ -67,7 +70,7 @@ impl Settings {
         require_within("the weight decay", weight_decay, 0.0..=10.0)?;
 
         let plan = Plan { design, lanes, window, steps, epochs, rate, dropout, weight_decay };
-        plan.require_memory(tokens, memory).map(|()| plan)
+        plan.require_memory(tokens, self.oversight.limits.memory).map(|()| plan)
     }
 
     fn design(&self, millions: f64, tokens: usize) -> Result<Design, Error> {

@@ -3,13 +3,12 @@
 //! The text is a ring, with lanes spaced evenly round it. In each step every lane reads its next
 //! window. Its state is carried on to the following one, but the gradient is not carried back.
 
-use mercer_monitor::Oversight;
-use mercer_nn::{Adam, Pass, Report, Schedule, Tensor, Trainer, loss};
+use mercer_nn::{Adam, Init, Pass, Schedule, Tensor, Trainer, loss};
 
 use crate::alphabet::Token;
 use crate::network::Network;
 use crate::settings::Plan;
-use crate::{Corpus, Error, LanguageModel, Settings, reading};
+use crate::{Corpus, Error, Fit, LanguageModel, Settings, reading};
 
 /// A lane's state goes back to 0 after so many windows, since that is where every use starts.
 const WINDOWS_REMEMBERED: usize = 64;
@@ -17,14 +16,10 @@ const WINDOWS_REMEMBERED: usize = 64;
 impl Settings {
     /// Trains a model on the current rayon pool, and keeps the epoch that does best on the held-out
     /// text. Losses are in nats a character.
-    pub fn fit(
-        &self,
-        corpus: &Corpus,
-        oversight: &Oversight,
-    ) -> Result<(LanguageModel, Report), Error> {
-        let plan = self.plan(corpus, oversight.limits.memory)?;
+    pub fn fit(&self, corpus: &Corpus) -> Result<Fit<LanguageModel>, Error> {
+        let (plan, init) = (self.plan(corpus)?, &mut Init::xavier(self.seed));
         let Corpus { alphabet, training, held_out } = corpus;
-        let network = Network::new(plan.design, alphabet.token_count(), plan.dropout, self.seed)?;
+        let network = Network::new(plan.design, alphabet.token_count(), plan.dropout, init)?;
         network.expect(training)?;
 
         // To the trainer, each step of an epoch is a row, and the held-out text is one more.
@@ -38,7 +33,7 @@ impl Settings {
             .batch_size(1)
             .validation_rows((plan.steps..rows).collect())
             .seed(self.seed)
-            .oversight(oversight.clone());
+            .oversight(self.oversight.clone());
         let mut ring = Ring { text: training, plan, windows_read: 0, state: None };
         let report = trainer.fit(&network, rows, |row, pass| match pass.is_training {
             true => ring.next_loss(&network, pass),
@@ -51,7 +46,8 @@ impl Settings {
 
         let (alphabet, design) = (alphabet.clone(), plan.design);
         let (status, validation_loss) = (report.status, report.validation_loss());
-        Ok((LanguageModel { alphabet, design, network, status, validation_loss }, report))
+        let model = LanguageModel { alphabet, design, network, status, validation_loss };
+        Ok(Fit { model, report })
     }
 }
 

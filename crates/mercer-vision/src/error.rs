@@ -1,5 +1,3 @@
-use std::fmt::Display;
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 /// Why pictures, weights or a model cannot be used. Its text is fit to show to a user.
@@ -9,9 +7,6 @@ use std::path::{Path, PathBuf};
 pub enum Error {
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
-    /// For a model of another kind, the cause is a `LaterSection` with the name of its first section.
-    #[error("{}: {cause}", path.display())]
-    Model { path: PathBuf, cause: mercer_store::Error },
     /// The fault is in what was asked for, and not in the data.
     #[error("{0}")]
     Setting(String),
@@ -21,6 +16,8 @@ pub enum Error {
     Download { repository: String, file: String, cause: String },
     #[error("cancelled")]
     Cancelled,
+    #[error(transparent)]
+    Store(#[from] mercer_store::Error),
     #[error(transparent)]
     Network(#[from] mercer_nn::Error),
     #[error(transparent)]
@@ -34,22 +31,16 @@ impl Error {
     pub fn in_file(path: impl AsRef<Path>, cause: impl ToString) -> Self {
         Self::File { path: path.as_ref().into(), cause: cause.to_string() }
     }
-
-    /// Fails unless a setting is in its range, which NaN never is.
-    pub(crate) fn require_within<T: PartialOrd + Display>(
-        name: &str,
-        value: T,
-        range: RangeInclusive<T>,
-    ) -> Result<(), Self> {
-        let (least, most) = (range.start(), range.end());
-        let outside =
-            || Self::Setting(format!("{name} must be from {least} to {most}, not {value}"));
-        range.contains(&value).then_some(()).ok_or_else(outside)
-    }
 }
 
 impl From<mercer_autograd::Error> for Error {
     fn from(error: mercer_autograd::Error) -> Self {
         Self::Network(error.into())
+    }
+}
+
+impl From<mercer_nn::OutOfRange> for Error {
+    fn from(error: mercer_nn::OutOfRange) -> Self {
+        Self::Setting(error.0)
     }
 }

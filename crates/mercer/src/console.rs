@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::Path;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -29,6 +30,19 @@ impl Console {
 
     pub(crate) fn warn(&self, message: impl Display) {
         tell(format_args!("warning: {message}"));
+    }
+
+    /// `kind` is in the singular.
+    pub(crate) fn warn_of_skipped(&self, kind: &str, paths: &[impl AsRef<Path>]) {
+        const SHOWN: usize = 3;
+        let count = paths.len();
+        let shown: Vec<_> =
+            paths.iter().take(SHOWN).map(|path| path.as_ref().to_string_lossy()).collect();
+        let (plural, more) =
+            (if count == 1 { "" } else { "s" }, if count > SHOWN { ", …" } else { "" });
+        if count > 0 {
+            self.warn(format_args!("skipped {count} {kind}{plural}: {}{more}", shown.join(", ")));
+        }
     }
 
     pub(crate) fn error(&self, error: &Error) {

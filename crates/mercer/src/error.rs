@@ -76,7 +76,6 @@ impl From<mercer_vision::Error> for Error {
     fn from(error: mercer_vision::Error) -> Self {
         match error {
             mercer_vision::Error::Setting(message) => Self::Usage(message),
-            mercer_vision::Error::Model { path, cause } => crate::input::model_error(&path, cause),
             mercer_vision::Error::Cancelled => Self::Interrupted,
             _ => Self::Vision(error),
         }
@@ -105,7 +104,6 @@ impl From<mercer_text::Error> for Error {
     fn from(error: mercer_text::Error) -> Self {
         match error {
             mercer_text::Error::Setting(message) => Self::Usage(message),
-            mercer_text::Error::Read { path, cause } => crate::input::model_error(&path, cause),
             _ => Self::Text(error),
         }
     }

@@ -47,6 +47,21 @@ impl Observer for Watcher {
                 _ => format!(": {solved} of {problems} problems, {iterations} steps"),
             });
         }
-        if interrupt::is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        unless_interrupted()
     }
+}
+
+/// Shows how many `things` are done, and passes Ctrl-C on.
+pub(crate) fn counter(things: &'static str, bar: &ProgressBar) -> Arc<dyn Observer> {
+    let bar = bar.downgrade();
+    Arc::new(move |progress: &Progress| {
+        if let Some(bar) = bar.upgrade() {
+            bar.set_message(format!(": {} of {} {things}", progress.iterations, progress.problems));
+        }
+        unless_interrupted()
+    })
+}
+
+fn unless_interrupted() -> ControlFlow<()> {
+    if interrupt::is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }

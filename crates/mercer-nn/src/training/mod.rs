@@ -7,20 +7,20 @@ mod report;
 mod run;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use mercer_monitor::{Monitor, Oversight};
 use serde::{Deserialize, Serialize};
 
 pub use self::optimiser::Optimiser;
-pub use self::report::{Epoch, Report};
+pub use self::report::{Epoch, Fit, Report};
 use self::run::{Batch, Run};
 use crate::error::require;
-use crate::{
-    Error, Float, Limits, Module, Observer, Pass, Rule, Schedule, Status, Tensor, release_buffers,
-};
+use crate::{Error, Float, Module, Pass, Rule, Schedule, Status, Tensor, release_buffers};
 
 /// How to train a network.
+///
+/// To its limits and its observer, an iteration is a step, the violation is the last batch's loss,
+/// and a problem is an epoch.
 #[derive(Clone)]
 pub struct Trainer {
     recipe: Recipe,
@@ -118,23 +118,7 @@ impl Trainer {
         Self { checkpoint: Some(path.into()), ..self }
     }
 
-    /// Limits on the time, and on the steps of a run.
-    pub fn limits(mut self, limits: Limits) -> Self {
-        self.oversight.limits = limits;
-        self
-    }
-
-    /// Watches each step, and can cancel. Its `violation` is the last batch's loss, and its
-    /// `solved` counts epochs.
-    pub fn observer(mut self, observer: Arc<dyn Observer>) -> Self {
-        self.oversight.observer = Some(observer);
-        self
-    }
-
-    /// The limits and the observer together.
-    pub fn oversight(self, oversight: Oversight) -> Self {
-        Self { oversight, ..self }
-    }
+    mercer_monitor::oversight_setters!(oversight);
 
     /// Trains `network` on so many `rows`, on the current rayon pool. `loss(batch, pass)` gives the
     /// mean loss of the rows that `batch` lists.

@@ -58,3 +58,14 @@ fn every_tensor_that_does_not_fit_is_named_and_nothing_changes() -> Result<(), E
     assert_eq!(other.snapshot()[0], saved.snapshot()[0]);
     Ok(())
 }
+
+#[test]
+fn a_rebuilt_network_takes_no_more_memory_than_its_weights_and_none_that_are_not_finite() {
+    let mut saved = Dense::new(2, 3, &mut Init::he(5)).unwrap().snapshot();
+    assert_eq!(rebuild(&saved, |init| Dense::new(2, 3, init)).unwrap().snapshot(), saved);
+    let error = rebuild(&saved, |init| Dense::new(60_000, 60_000, init)).unwrap_err();
+    assert!(error.to_string().ends_with("there are too few"), "{error}");
+    saved[1].values_mut()[0] = f32::NAN;
+    let error = rebuild(&saved, |init| Dense::new(2, 3, init)).unwrap_err();
+    assert!(error.to_string().ends_with("NaN or infinite"), "{error}");
+}

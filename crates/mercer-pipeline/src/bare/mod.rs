@@ -35,7 +35,7 @@ pub use self::network::{Link, Network};
 pub use self::objective::Lesson;
 pub use self::training::Moments;
 use crate::encoder::{Inputs, Target, Truth};
-use crate::job::{Job, watched};
+use crate::job::Job;
 use crate::kinds::{perceptron, svm};
 use crate::model::Model;
 use crate::numbering::Numbering;
@@ -135,7 +135,11 @@ impl Rows<'_> {
             }
             let learner = options.passes.into_iter().fold(Perceptron::primal(), Perceptron::passes);
             let learner = seed.into_iter().fold(learner.rate(rate), Perceptron::shuffled);
-            let fit = watched!(job, learner).fit_weighted(job.x, job.truth.classes()?, weighted)?;
+            let fit = learner.oversight(job.oversight.clone()).fit_weighted(
+                job.x,
+                job.truth.classes()?,
+                weighted,
+            )?;
             let status = fit.report.status;
             let mut pipeline =
                 self.pipeline(job.encoder.clone(), perceptron::primal(fit, rate, seed), status);
@@ -150,7 +154,7 @@ impl Rows<'_> {
         &self,
         settings: &Settings,
         details: Details,
-        Oversight { limits, observer }: Oversight,
+        oversight: Oversight,
         work: impl FnOnce(&Job<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let (x, options, family) = (self.x, &settings.options, settings.kernel());
@@ -181,8 +185,7 @@ impl Rows<'_> {
             truth: &truth,
             weights: &self.weights.map_or_else(|| vec![1.0; x.rows()].into(), Cow::from),
             ties: &Ties::default(),
-            limits,
-            observer,
+            oversight,
         })
     }
 

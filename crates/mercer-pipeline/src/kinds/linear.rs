@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::{Fitted, Kind, load};
 use crate::encoder::Truth;
-use crate::job::{Job, watched};
+use crate::job::Job;
 use crate::model::{Function, Functions, Model, OUTSIDE_AND_INSIDE};
 use crate::tuning::{Candidate, Contest, Standings};
 use crate::{Check, ClassWeights, Error, Facts, Intercept, Loss, Options, Penalty, Sides, Task};
@@ -119,8 +119,10 @@ fn fit(job: &Job<'_>) -> Fitted {
     let (machine, report, parts) = match job.truth {
         _ if task == Task::OneClass => {
             let nu = options.nu.unwrap_or(0.5);
-            let fit =
-                watched!(job, OneClass::new(nu).tolerance(tolerance)).fit_weighted(x, weights)?;
+            let fit = OneClass::new(nu)
+                .tolerance(tolerance)
+                .oversight(job.oversight.clone())
+                .fit_weighted(x, weights)?;
             (Machine::OneClass(fit.model, nu), fit.report, fit.parts)
         }
         Truth::Classes(classes) => {
@@ -143,7 +145,10 @@ fn fit(job: &Job<'_>) -> Fitted {
                 model = model.class_weight(class, weight);
             }
             let model = model.c(c).penalty(penalty).intercept(intercept).tolerance(tolerance);
-            let fit = watched!(job, model.method(job.details.method).seed(seed))
+            let fit = model
+                .method(job.details.method)
+                .seed(seed)
+                .oversight(job.oversight.clone())
                 .fit_weighted(x, classes, weights)?;
             let class_weights = options.class_weights.clone();
             (Machine::Classes(fit.model, objective, class_weights), fit.report, fit.parts)
@@ -155,7 +160,11 @@ fn fit(job: &Job<'_>) -> Fitted {
                 _ => RegressionLoss::Squared,
             });
             let model = model.c(c).penalty(penalty).intercept(intercept).tolerance(tolerance);
-            let fit = watched!(job, model.method(job.details.method).seed(seed).epsilon(scaled))
+            let fit = model
+                .method(job.details.method)
+                .seed(seed)
+                .epsilon(scaled)
+                .oversight(job.oversight.clone())
                 .fit_weighted(x, targets, weights)?;
             (Machine::Numbers(fit.model, objective, own), fit.report, fit.parts)
         }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Fitted, Kind, load};
 use crate::encoder::Truth;
-use crate::job::{Job, watched};
+use crate::job::Job;
 use crate::model::{Function, Functions, Model};
 use crate::{Check, Error, Facts, Sides, StandardKernel, Task};
 
@@ -67,7 +67,10 @@ impl Recipe {
     fn apply<F>(self, perceptron: Perceptron<F>, job: &Job<'_>) -> Perceptron<F> {
         let passes = job.options.passes.unwrap_or(DEFAULT_PASSES);
         let perceptron = perceptron.rate(self.rate).passes(passes).averaged(self.is_averaged);
-        watched!(job, self.seed.into_iter().fold(perceptron, Perceptron::shuffled))
+        self.seed
+            .into_iter()
+            .fold(perceptron, Perceptron::shuffled)
+            .oversight(job.oversight.clone())
     }
 }
 

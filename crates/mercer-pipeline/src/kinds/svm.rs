@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::{Fitted, Kind, load};
 use crate::encoder::Truth;
-use crate::job::{Job, watched};
+use crate::job::Job;
 use crate::model::{Function, Functions, Model, OUTSIDE_AND_INSIDE, likeliest};
 use crate::{Check, ClassWeights, Error, Facts, KernelKind, Options, Sides, StandardKernel, Task};
 
@@ -107,13 +107,17 @@ pub(crate) fn svc(job: &Job<'_>) -> Result<Svc<StandardKernel, u32>, Error> {
             job.ties.fold_of_each_row(Folds { count: 5, seed: job.seed }, job.truth.classes()?);
         svc = folds.into_iter().fold(svc, Svc::calibration_folds);
     }
-    Ok(watched!(job, svc.probability(options.probability)))
+    Ok(svc.probability(options.probability).oversight(job.oversight.clone()))
 }
 
 pub(crate) fn svr(job: &Job<'_>) -> Svr<StandardKernel> {
     let (kernel, c, tolerance) = basics(job);
     let svr = Svr::new(kernel).c(c).epsilon(job.epsilon().0).tolerance(tolerance);
-    watched!(job, job.options.nu.into_iter().fold(svr.shrinking(job.details.shrinking), Svr::nu))
+    job.options
+        .nu
+        .into_iter()
+        .fold(svr.shrinking(job.details.shrinking), Svr::nu)
+        .oversight(job.oversight.clone())
 }
 
 fn fit(job: &Job<'_>) -> Fitted {
@@ -122,8 +126,10 @@ fn fit(job: &Job<'_>) -> Fitted {
     let (machine, report, parts) = match job.truth {
         _ if job.encoder.task() == Task::OneClass => {
             let svm = OneClass::new(kernel).nu(*nu.get_or_insert(0.5)).tolerance(tolerance);
-            let fit =
-                watched!(job, svm.shrinking(job.details.shrinking)).fit_weighted(x, weights)?;
+            let fit = svm
+                .shrinking(job.details.shrinking)
+                .oversight(job.oversight.clone())
+                .fit_weighted(x, weights)?;
             (Machine::OneClass(fit.model), fit.report, fit.parts)
         }
         Truth::Classes(classes) => {

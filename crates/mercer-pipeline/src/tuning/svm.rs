@@ -1,7 +1,7 @@
 //! Hands the folds and the metric to `mercer-svm`'s search over C, γ and ε.
 
 use mercer_data::metrics::{ClassOutcomes, Outcomes};
-use mercer_monitor::{Oversight, Status};
+use mercer_monitor::Status;
 use mercer_svm::{Features, Predictions, Search, Setting, Trials, Validation};
 
 use super::{Candidate, Contest, Standings, Trial};
@@ -26,8 +26,7 @@ fn search(contest: &Contest<'_>) -> Result<Standings, Error> {
         true => Features::Shared(whole.matrix().view()),
         false => Features::PerSplit(&of_fold),
     };
-    let Oversight { limits, observer } = contest.oversight();
-    let job = whole.job(limits, observer);
+    let job = whole.job(contest.oversight());
     let validation = Validation { features, splits, weights: job.weights };
     let (search, unit) = (space(contest, &job), job.encoder.target_scaling());
 

@@ -84,13 +84,7 @@ impl Factors {
 }
 
 /// The vectors, and how the search for them went.
-#[derive(Clone, Debug)]
-pub struct Fit {
-    /// The point reached, whatever the status.
-    pub model: Factors,
-    /// Measured at that point.
-    pub report: Report,
-}
+pub type Fit = mercer_nn::Fit<Factors, Report>;
 
 /// Why the factorisation stopped, and how near to stationary it is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,5 @@
-use std::sync::Arc;
-
-use mercer_monitor::{Limits, Observer, Oversight};
+use mercer_monitor::Oversight;
+use mercer_nn::require_within;
 
 use super::Confidence;
 use crate::Error;
@@ -9,6 +8,9 @@ use crate::Error;
 pub const MAX_FACTORS: usize = 1024;
 
 /// Settings for a weighted matrix factorisation.
+///
+/// Its limits and its observer are consulted between sweeps, which are its iterations: at most 500
+/// by default.
 #[derive(Clone, Debug)]
 pub struct Factorisation {
     pub(super) factors: usize,
@@ -52,36 +54,14 @@ impl Factorisation {
         Self { seed, ..self }
     }
 
-    /// Limits on time and on iterations, which here are sweeps: 500 by default. They are looked at
-    /// between sweeps.
-    pub fn limits(mut self, limits: Limits) -> Self {
-        self.oversight.limits = limits;
-        self
-    }
-
-    /// Watches each sweep, and can cancel.
-    pub fn observer(mut self, observer: Arc<dyn Observer>) -> Self {
-        self.oversight.observer = Some(observer);
-        self
-    }
-
-    /// The limits and the observer together.
-    pub fn oversight(self, oversight: Oversight) -> Self {
-        Self { oversight, ..self }
-    }
+    mercer_monitor::oversight_setters!(oversight);
 
     /// Fails if a setting is out of its range, as `fit` would.
     pub fn check(&self) -> Result<(), Error> {
-        let Self { factors, regularisation, tolerance, .. } = self;
-        let fault = if !(1..=MAX_FACTORS).contains(factors) {
-            format!("there must be from 1 to {MAX_FACTORS} factors, not {factors}")
-        } else if !(1e-6..=1e9).contains(regularisation) {
-            format!("the regularisation must be from 1e-6 to 1e9, not {regularisation}")
-        } else if !(0.0..1.0).contains(tolerance) {
-            format!("the tolerance must be at least 0 and below 1, not {tolerance}")
-        } else {
-            return self.confidence.check();
-        };
-        Err(Error::Setting(fault))
+        let Self { factors, regularisation, tolerance, .. } = *self;
+        require_within("the factors", factors, 1..=MAX_FACTORS)?;
+        require_within("the regularisation", regularisation, 1e-6..=1e9)?;
+        require_within("the tolerance", tolerance, 0.0..=1.0)?;
+        self.confidence.check()
     }
 }

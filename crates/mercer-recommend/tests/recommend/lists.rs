@@ -92,7 +92,7 @@ fn a_cancelled_fit_keeps_its_first_stage() {
     };
     let oversight = Oversight { observer: Some(Arc::new(stop_the_second)), ..Oversight::default() };
     let rows = ring().finish(Repeats::Add).unwrap();
-    let cut = Settings { is_ranked: true, ..small() }.fit(rows, &oversight).unwrap();
+    let cut = Settings { is_ranked: true, oversight, ..small() }.fit(rows).unwrap();
     assert_eq!(cut.report.status, Status::Cancelled);
     let whole = fit(&small(), ring());
     assert_eq!(list(&cut.model, "3", Request::default()), list(&whole, "3", Request::default()));

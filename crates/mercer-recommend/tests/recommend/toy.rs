@@ -18,7 +18,7 @@ pub(crate) fn small() -> Settings {
 }
 
 pub(crate) fn fit(settings: &Settings, log: Log) -> Recommender {
-    settings.fit(log.finish(Repeats::Add).unwrap(), &Default::default()).unwrap().model
+    settings.fit(log.finish(Repeats::Add).unwrap()).unwrap().model
 }
 
 /// The items of a list, whose IDs are numbers, with their scores.

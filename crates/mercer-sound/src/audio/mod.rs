@@ -61,6 +61,9 @@ fn describe(fault: Fault) -> String {
     match fault {
         Fault::IoError(error) if error.kind() == UnexpectedEof => CUT_SHORT.into(),
         Fault::IoError(error) => error.to_string(),
+        Fault::DecodeError("riff: invalid channel count") => {
+            "a WAV file must have from 1 to 26 channels; mix it down".into()
+        }
         fault => format!("it is damaged ({fault})"),
     }
 }

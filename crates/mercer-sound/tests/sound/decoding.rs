@@ -34,6 +34,13 @@ fn every_format_rate_and_number_of_channels_gives_the_same_samples() {
 }
 
 #[test]
+fn too_many_channels_are_not_called_damage() {
+    let with = |channels| read(&wav(RATE, channels, &sampled(RATE, 1.0, chord)));
+    assert_is_chord(&with(26).unwrap(), 2e-4);
+    assert!(with(27).unwrap_err().contains("from 1 to 26 channels"));
+}
+
+#[test]
 fn a_note_above_half_the_new_rate_leaves_no_alias() {
     let found = read(&wav(48_000, 1, &sampled(48_000, 1.0, note(8_200.0)))).unwrap();
     assert!(found[2000..14_000].iter().all(|sample| sample.abs() < 1e-5));

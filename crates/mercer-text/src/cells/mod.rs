@@ -9,7 +9,7 @@ mod moments;
 mod page;
 mod properties;
 
-use mercer_nn::{Pass, Tensor, on_threads};
+use mercer_nn::{Init, Pass, Tensor, on_threads};
 
 use self::moments::Moments;
 pub use self::properties::Property;
@@ -71,7 +71,8 @@ impl<'a> Study<'a> {
             Ok::<_, Error>(halves)
         };
         let [first, second] = measure(network)?;
-        let [_, untrained] = measure(&Network::new(*design, alphabet.token_count(), 0.0, 0)?)?;
+        let untrained = Network::new(*design, alphabet.token_count(), 0.0, &mut Init::xavier(0))?;
+        let [_, untrained] = measure(&untrained)?;
 
         let rankings = Property::ALL.map(|property| {
             let all = 0..design.layers * design.units;

@@ -73,8 +73,7 @@ fn training_makes_a_cell_for_quotes_where_only_memory_can_tell() {
         (0..1000).map(|number| side(number) + "\"").collect()
     };
     let settings = Settings { units: Some(16), epochs: Some(20), ..Settings::default() };
-    let (model, _) =
-        settings.fit(&Corpus::new(&[text(0)], None).unwrap(), &Default::default()).unwrap();
+    let model = settings.fit(&Corpus::new(&[text(0)], None).unwrap()).unwrap().model;
     let study = Study::new(&model, &[text(1000)]).unwrap();
     let [quotes, comments, ..] = study.rankings();
     let found = quotes.cells[0].second_half.unwrap().abs();
@@ -112,7 +111,7 @@ fn the_page_is_bounded_however_many_cells_there_are() {
     let settings =
         Settings { kind: Kind::Rnn, layers, units, epochs: Some(1), ..Settings::default() };
     let corpus = Corpus::new(&[code(50, 0)], None).unwrap();
-    let (model, _) = settings.fit(&corpus, &Default::default()).unwrap();
+    let model = settings.fit(&corpus).unwrap().model;
     let page = Study::new(&model, &["\"".repeat(6000)]).unwrap().page("").unwrap();
     assert!((4_000_000..5_000_000).contains(&page.len()), "{}", page.len());
 }

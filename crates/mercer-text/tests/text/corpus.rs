@@ -38,7 +38,7 @@ fn too_little_text_or_a_bad_share_is_refused() {
 #[test]
 fn the_least_text_trains_and_writes() {
     let corpus = Corpus::new(&["語".repeat(100)], Some(0.5)).unwrap();
-    let (model, _) = Settings::default().fit(&corpus, &Default::default()).unwrap();
+    let model = Settings::default().fit(&corpus).unwrap().model;
     let sampler = model.sample("", Sampling { temperature: 1e9, seed: 0 }).unwrap();
     assert_eq!(sampler.take(50).collect::<Result<String, _>>().unwrap(), "語".repeat(50));
 }
@@ -52,10 +52,10 @@ fn of_a_huge_alphabet_the_commonest_are_kept() {
     assert!(corpus.alphabet().contains('🦀') && corpus.alphabet().contains(char::MAX));
     assert_eq!(corpus.unknown_characters(), 70_000 - MAX_ALPHABET + 1);
 
-    let limits = mercer_monitor::Limits { iterations: Some(2), ..Default::default() };
+    let limits = mercer_nn::Limits { iterations: Some(2), ..Default::default() };
     let settings = Settings { units: Some(4), ..Settings::default() };
-    let oversight = mercer_monitor::Oversight { limits, observer: None };
-    let (model, _) = settings.fit(&corpus, &oversight).unwrap();
+    let oversight = mercer_nn::Oversight { limits, observer: None };
+    let model = Settings { oversight, ..settings }.fit(&corpus).unwrap().model;
     // Most of its probability is on the unknown token, which it must never write.
     let mut written = model.sample("", Sampling::default()).unwrap().take(50);
     assert!(written.all(|character| model.alphabet().contains(character.unwrap())));

@@ -1,4 +1,4 @@
-use mercer_text::{Error, LanguageModel, Sampling};
+use mercer_text::{LanguageModel, Sampling};
 
 use crate::{KINDS, assert_near, code, small_model};
 
@@ -54,7 +54,8 @@ fn a_file_with_right_checksums_and_impossible_content_is_refused() {
         load(&known, mercer_text::Design { units: usize::MAX, ..design }, &weights),
         load(&known, design, &spoilt),
     ] {
-        let is_malformed = |error: Error| error.to_string().contains("the model is malformed");
+        let is_malformed =
+            |error: mercer_store::Error| error.to_string().contains("the model is malformed");
         assert!(refusal.is_some_and(is_malformed));
     }
 }

@@ -28,7 +28,7 @@ fn code(pieces: usize, seed: u64) -> String {
 fn small_model(kind: Kind) -> LanguageModel {
     let settings =
         Settings { kind, layers: Some(2), units: Some(7), epochs: Some(3), ..Settings::default() };
-    settings.fit(&Corpus::new(&[code(600, 0)], None).unwrap(), &Default::default()).unwrap().0
+    settings.fit(&Corpus::new(&[code(600, 0)], None).unwrap()).unwrap().model
 }
 
 #[track_caller]

@@ -1,6 +1,6 @@
 use std::f64::consts::LN_2;
 
-use mercer_monitor::{Limits, Oversight, Status};
+use mercer_nn::{Limits, Oversight, Status};
 use mercer_text::{Corpus, Error, Kind, Settings};
 
 use crate::naive::Naive;
@@ -31,7 +31,7 @@ fn every_kind_reaches_the_entropy_of_its_source_and_goes_no_lower() {
     for kind in KINDS {
         let (units, window, epochs) = (Some(16), Some(12), Some(4));
         let settings = Settings { kind, units, window, epochs, ..Settings::default() };
-        let (_, report) = settings.fit(&corpus, &Oversight::default()).unwrap();
+        let report = settings.fit(&corpus).unwrap().report;
         assert_near(report.validation_loss().unwrap(), entropy + 0.008, 0.01);
         // With no state from the window before, not knowing its place would cost 0.1 more.
         assert_near(report.epochs[3].training_loss, entropy + 0.008, 0.012);
@@ -44,7 +44,7 @@ fn a_model_that_learns_noise_by_heart_goes_back_to_its_best_epoch() {
     let (units, dropout) = (Some(48), Some(0.0));
     let settings = Settings { units, dropout, epochs: Some(100), ..Settings::default() };
     let corpus = Corpus::new(&[&text], Some(0.25)).unwrap();
-    let (model, report) = settings.fit(&corpus, &Oversight::default()).unwrap();
+    let mercer_text::Fit { model, report } = settings.fit(&corpus).unwrap();
     let losses: Vec<_> = report.epochs.iter().map(|it| it.validation_loss.unwrap()).collect();
     let best = losses.iter().copied().fold(f64::INFINITY, f64::min);
     assert!(losses[99] > best + 0.1, "{losses:?}");
@@ -57,7 +57,7 @@ fn the_seed_decides_every_bit() {
     let corpus = Corpus::new(&[code(100, 0)], Some(0.0)).unwrap();
     let weights = |seed| {
         let settings = Settings { epochs: Some(2), seed, ..Settings::default() };
-        let (model, _) = settings.fit(&corpus, &Oversight::default()).unwrap();
+        let model = settings.fit(&corpus).unwrap().model;
         assert_eq!((model.status(), model.validation_loss()), (Status::Trained, None));
         model.network().snapshot()
     };
@@ -70,7 +70,10 @@ fn a_run_that_is_cut_short_says_so_and_keeps_what_it_has_learned() {
     let after = |steps| {
         let limits = Limits { iterations: Some(steps), ..Limits::default() };
         let settings = Settings { units: Some(16), epochs: Some(2), ..Settings::default() };
-        let (model, _) = settings.fit(&corpus, &Oversight { limits, observer: None }).unwrap();
+        let model = Settings { oversight: Oversight { limits, observer: None }, ..settings }
+            .fit(&corpus)
+            .unwrap()
+            .model;
         assert_eq!((model.status(), model.validation_loss()), (Status::IterationLimit, None));
         model.loss(&code(100, 1)).unwrap()
     };
@@ -79,20 +82,22 @@ fn a_run_that_is_cut_short_says_so_and_keeps_what_it_has_learned() {
 
 #[test]
 fn settings_out_of_range_are_named() {
-    let (corpus, usual) = (Corpus::new(&[code(100, 0)], None).unwrap(), Settings::default());
+    let (corpus, usual) = (Corpus::new(&[code(100, 0)], None).unwrap(), Settings::default);
     for (settings, name) in [
-        (Settings { units: Some(0), ..usual }, "units"),
-        (Settings { layers: Some(usize::MAX), ..usual }, "layers"),
-        (Settings { window: Some(0), ..usual }, "window"),
-        (Settings { batch_size: Some(usize::MAX), ..usual }, "batch size"),
-        (Settings { epochs: Some(0), ..usual }, "epochs"),
-        (Settings { dropout: Some(f64::NAN), ..usual }, "dropout"),
-        (Settings { rate: Some(0.0), ..usual }, "rate"),
-        (Settings { weight_decay: Some(-1.0), ..usual }, "weight decay"),
-        (Settings { units: Some(2048), layers: Some(8), ..usual }, "memory"),
+        (Settings { units: Some(0), ..usual() }, "units"),
+        (Settings { layers: Some(usize::MAX), ..usual() }, "layers"),
+        (Settings { window: Some(0), ..usual() }, "window"),
+        (Settings { batch_size: Some(usize::MAX), ..usual() }, "batch size"),
+        (Settings { epochs: Some(0), ..usual() }, "epochs"),
+        (Settings { dropout: Some(f64::NAN), ..usual() }, "dropout"),
+        (Settings { rate: Some(0.0), ..usual() }, "rate"),
+        (Settings { weight_decay: Some(-1.0), ..usual() }, "weight decay"),
+        (Settings { units: Some(2048), layers: Some(8), ..usual() }, "memory"),
     ] {
         let limits = Limits { memory: 1 << 30, ..Limits::default() };
-        let error = settings.fit(&corpus, &Oversight { limits, observer: None }).err();
+        let error = Settings { oversight: Oversight { limits, observer: None }, ..settings }
+            .fit(&corpus)
+            .err();
         assert!(matches!(&error, Some(Error::Setting(why)) if why.contains(name)), "{error:?}");
     }
 }

@@ -4,18 +4,19 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use mercer_nn::{Init, Module, Status};
+use mercer_nn::{Module, Status, require_within};
+use mercer_store::Section;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::decoder::Decoder;
-use super::training::MAX_WORDS;
+use super::encoded::MAX_WORDS;
 use super::vocabulary::Vocabulary;
 use super::{Encoder, Example, bleu, encoder};
-use crate::model_file::{self, Weights};
+use crate::weights::Weights;
 use crate::{Error, Picture};
 
-const KIND: &str = "caption";
+const SECTION: Section = Section::required("caption", 1);
 
 /// Says what a picture shows.
 pub struct Captioner {
@@ -85,7 +86,7 @@ impl Captioner {
 
     /// The best caption that a beam of this width finds, from 1 to 100.
     pub fn predict(&self, picture: &Picture, beam: usize) -> Result<Caption, Error> {
-        Error::require_within("the beam", beam, 1..=100)?;
+        require_within("the beam", beam, 1..=100)?;
         let (best, attention) =
             self.decoder.write(&self.encoder.features(picture)?, beam, self.longest)?;
         let words = best.tokens.iter().filter_map(|&token| self.vocabulary.word(token)).cloned();
@@ -107,29 +108,27 @@ impl Captioner {
     }
 
     /// Writes a model file, with the encoder's weights in it, whole or not at all.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), mercer_store::Error> {
         let Self { width, longest, status, .. } = *self;
         let (encoder, decoder) = (self.encoder.saved(), Weights::of(&self.decoder));
         let vocabulary = self.vocabulary.clone();
-        model_file::save(
-            path.as_ref(),
-            KIND,
-            &Saved { encoder, vocabulary, width, longest, decoder, status },
-        )
+        SECTION.save(path, &Saved { encoder, vocabulary, width, longest, decoder, status })
     }
 
     /// Reads one.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        model_file::load(path.as_ref(), KIND, |saved: Saved| {
-            let Saved { encoder, vocabulary, width, longest, decoder: weights, status } = saved;
-            Error::require_within("the width", width, Decoder::WIDTHS)?;
-            Error::require_within("the longest caption", longest, 1..=MAX_WORDS)?;
-            let encoder = Encoder::restored(encoder)?;
-            let decoder =
-                Decoder::new(encoder.channels, width, vocabulary.tokens(), &mut Init::he(0))?;
-            weights.put_into(&decoder)?;
-            Ok(Self { encoder: encoder.into(), vocabulary, width, longest, decoder, status })
-        })
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, mercer_store::Error> {
+        SECTION.load(path, Self::restored)
+    }
+
+    fn restored(saved: Saved) -> Result<Self, Error> {
+        let Saved { encoder, vocabulary, width, longest, decoder, status } = saved;
+        require_within("the width", width, Decoder::WIDTHS)?;
+        require_within("the longest caption", longest, 1..=MAX_WORDS)?;
+        let encoder = Encoder::restored(encoder)?;
+        let decoder = decoder.rebuild(|init| {
+            Ok(Decoder::new(encoder.channels, width, vocabulary.tokens(), init)?)
+        })?;
+        Ok(Self { encoder: encoder.into(), vocabulary, width, longest, decoder, status })
     }
 }
 

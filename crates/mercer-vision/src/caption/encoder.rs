@@ -1,9 +1,9 @@
 //! A classifier's last feature map, as the places that a decoder attends to.
 
-use mercer_nn::{Init, Layer, Pass, Sequential, Tensor};
+use mercer_nn::{Layer, Pass, Sequential, Tensor};
 use serde::{Deserialize, Serialize};
 
-use crate::model_file::Weights;
+use crate::weights::Weights;
 use crate::{Architecture, Error, Picture, Preprocessing, Pretrained};
 
 /// The convolutions of a pretrained network. Training leaves them as they are.
@@ -27,12 +27,18 @@ impl Encoder {
     /// Keeps all of a network that comes before its pooling and its classifier.
     pub fn new(pretrained: Pretrained) -> Result<Self, Error> {
         let Pretrained { architecture, network, preprocessing, .. } = pretrained;
-        let blank = Picture::new([1, 1], 1, vec![0])?;
-        let map = network
-            .convolutions
-            .forward(&preprocessing.batch(&[blank])?, &mut Pass::inference())?;
+        Self::of(architecture, preprocessing, network.convolutions)
+    }
+
+    fn of(
+        architecture: Architecture,
+        preprocessing: Preprocessing,
+        convolutions: Sequential,
+    ) -> Result<Self, Error> {
+        let blank = preprocessing.batch(&[Picture::new([1, 1], 1, vec![0])?])?;
+        let map = convolutions.forward(&blank, &mut Pass::inference())?;
         let (side, channels) = (map.shape()[1], map.shape()[3]);
-        Ok(Self { architecture, preprocessing, convolutions: network.convolutions, side, channels })
+        Ok(Self { architecture, preprocessing, convolutions, side, channels })
     }
 
     /// Its network's.
@@ -60,8 +66,8 @@ impl Encoder {
     pub(super) fn restored(
         Saved { architecture, preprocessing, weights }: Saved,
     ) -> Result<Self, Error> {
-        let network = architecture.build(preprocessing.input(), 1, &mut Init::he(0))?;
-        weights.put_into(&network.convolutions)?;
-        Self::new(Pretrained { architecture, network, preprocessing, class_names: None })
+        let convolutions =
+            weights.rebuild(|init| architecture.convolutions(preprocessing.input(), init))?;
+        Self::of(architecture, preprocessing, convolutions)
     }
 }

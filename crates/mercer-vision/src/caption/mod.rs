@@ -8,11 +8,10 @@
 //! let examples = Examples::read("captions.tsv", &Album::of("photos")?)?.captioned;
 //! let (held_out, training) = examples.split_at(100);
 //!
-//! let oversight = Default::default();
-//! let encoded = Encoded::new(Encoder::new(resnet)?, training, held_out, &oversight)?;
-//! let (captioner, report) = encoded.fit(&Settings::default(), &oversight)?;
-//! println!("{:?} {:?}", report.validation_loss(), captioner.evaluate(held_out, 3)?.bleu);
-//! captioner.save("photos.mercer")?;
+//! let encoded = Encoded::new(Encoder::new(resnet)?, training, held_out, &Default::default())?;
+//! let fit = Settings::default().fit(&encoded)?;
+//! println!("{:?} {:?}", fit.report.validation_loss(), fit.model.evaluate(held_out, 3)?.bleu);
+//! fit.model.save("photos.mercer")?;
 //!
 //! let picture = Picture::read("dog.jpg")?;
 //! let caption = Captioner::load("photos.mercer")?.predict(&picture, 3)?;
@@ -28,6 +27,7 @@ mod bleu;
 mod captioner;
 mod decoder;
 mod drawing;
+mod encoded;
 mod encoder;
 mod examples;
 mod training;
@@ -36,7 +36,8 @@ mod vocabulary;
 pub use album::Album;
 pub use bleu::bleu;
 pub use captioner::{Caption, Captioner, Evaluation};
+pub use encoded::Encoded;
 pub use encoder::Encoder;
 pub use examples::{Example, Examples};
-pub use training::{Encoded, Settings};
+pub use training::Settings;
 pub use vocabulary::words;

@@ -8,7 +8,8 @@ mod transfer;
 use std::path::Path;
 
 use mercer_data::ClassNames;
-use mercer_nn::{Init, Layer, Status};
+use mercer_nn::{Layer, Status};
+use mercer_store::Section;
 use mercer_svm::{StandardKernel, SvcModel};
 use serde::{Deserialize, Serialize};
 
@@ -16,17 +17,13 @@ pub use self::augmentation::Augmentation;
 pub use self::examples::Examples;
 pub use self::training::Training;
 pub use self::transfer::Transfer;
-use crate::model_file::{self, Weights};
+use crate::weights::Weights;
 use crate::{Architecture, Error, Network, Pictures, Preprocessing};
 
-const KIND: &str = "image";
+const SECTION: Section = Section::required("image", 1);
 
 /// A model, and how its training went.
-#[allow(missing_docs)]
-pub struct Fit<R> {
-    pub model: Classifier,
-    pub report: R,
-}
+pub type Fit<Report> = mercer_nn::Fit<Classifier, Report>;
 
 /// Everything between a picture and its class.
 pub struct Classifier {
@@ -126,21 +123,23 @@ impl Classifier {
     }
 
     /// Writes it with all its weights, whole or not at all.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        model_file::save(path.as_ref(), KIND, &(&self.description, Weights::of(&self.network)))
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), mercer_store::Error> {
+        SECTION.save(path, &(&self.description, Weights::of(&self.network)))
     }
 
-    /// Reads what [`save`](Self::save) wrote.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        model_file::load(path.as_ref(), KIND, |(description, weights): (Description, Weights)| {
-            let Description { architecture, preprocessing, classes, svm, .. } = &description;
-            let count = classes.names().len();
-            if svm.as_ref().is_some_and(|svm| !svm.classes().iter().copied().eq(0..count as u32)) {
-                return Err(Error::Data("the SVM and its labels disagree".into()));
-            }
-            let network = architecture.build(preprocessing.input(), count, &mut Init::he(0))?;
-            weights.put_into(&network)?;
-            Ok(Self { description, network })
-        })
+    /// Reads one.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, mercer_store::Error> {
+        SECTION.load(path, Self::restored)
+    }
+
+    fn restored((description, weights): (Description, Weights)) -> Result<Self, Error> {
+        let Description { architecture, preprocessing, classes, svm, .. } = &description;
+        let count = classes.names().len();
+        if svm.as_ref().is_some_and(|svm| !svm.classes().iter().copied().eq(0..count as u32)) {
+            return Err(Error::Data("the SVM and its labels disagree".into()));
+        }
+        let network =
+            weights.rebuild(|init| architecture.build(preprocessing.input(), count, init))?;
+        Ok(Self { description, network })
     }
 }

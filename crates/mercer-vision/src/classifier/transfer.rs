@@ -38,9 +38,7 @@ impl Transfer {
         let kernel = StandardKernel::Rbf { gamma: variance.max(1e-6).recip() };
 
         let svc = Svc::new(kernel).c(self.c).probability(self.probability).seed(self.seed);
-        let svc = svc.any_class_count().limits(self.oversight.limits);
-        let fit =
-            self.oversight.observer.iter().cloned().fold(svc, Svc::observer).fit(&x, &classes)?;
+        let fit = svc.any_class_count().oversight(self.oversight.clone()).fit(&x, &classes)?;
 
         let Pretrained { architecture, preprocessing, network, .. } = pretrained;
         let network = network.with_classes(names.names().len())?;

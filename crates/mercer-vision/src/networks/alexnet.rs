@@ -43,16 +43,19 @@ impl Design {
             .then(Relu)
             .then(pool);
         let side = (0..3).fold((input.side + 4 - size) / stride + 1, |side, _| (side - 1) / 2);
-        let classifier = Sequential::new()
-            .then(Dropout(dropout))
-            .then(Dense::new(side * side * c5, hidden, init)?)
-            .then(Relu)
-            .then(Dropout(dropout))
-            .then(Dense::new(hidden, hidden, init)?)
-            .then(Relu);
+        let summary = Box::new(move |init: &mut Init| {
+            let classifier = Sequential::new()
+                .then(Dropout(dropout))
+                .then(Dense::new(side * side * c5, hidden, init)?)
+                .then(Relu)
+                .then(Dropout(dropout))
+                .then(Dense::new(hidden, hidden, init)?)
+                .then(Relu);
+            Ok(Sequential::new().then(Flatten).then_named("classifier", classifier))
+        });
         Ok(Body {
             convolutions: Sequential::new().then_named("features", features),
-            summary: Sequential::new().then(Flatten).then_named("classifier", classifier),
+            summary,
             features: hidden,
         })
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use mercer_nn::{Dense, Float, Init};
+use mercer_nn::{Dense, Float, Init, Sequential};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Body, Network, alexnet, densenet, googlenet, lenet, preactivation, resnet, vgg};
@@ -121,11 +121,25 @@ impl Architecture {
         classes: usize,
         init: &mut Init,
     ) -> Result<Network<T>, Error> {
-        self.check_side(input.side)?;
-        if !matches!(input.channels, 1 | 3) || classes == 0 {
-            return Err(Error::Setting("a network needs 1 or 3 channels, and a class".into()));
+        if classes == 0 {
+            return Err(Error::Setting("a network needs a class".into()));
         }
-        let Body { convolutions, summary, features } = match self.family {
+        let Body { convolutions, summary, features } = self.body(input, init)?;
+        let (summary, classifier) = (summary(init)?, Dense::new(features, classes, init)?);
+        Ok(Network { convolutions, summary, classifier, classifier_name: self.classifier_name() })
+    }
+
+    /// That network's first stage alone.
+    pub(crate) fn convolutions(self, input: Input, init: &mut Init) -> Result<Sequential, Error> {
+        Ok(self.body(input, init)?.convolutions)
+    }
+
+    fn body<T: Float>(self, input: Input, init: &mut Init) -> Result<Body<T>, Error> {
+        self.check_side(input.side)?;
+        if !matches!(input.channels, 1 | 3) {
+            return Err(Error::Setting("a network needs 1 or 3 channels".into()));
+        }
+        Ok(match self.family {
             LeNet => lenet::body(input, init),
             AlexNet(design) => design.body(input, init),
             Vgg(design) => design.body(input, init),
@@ -133,9 +147,7 @@ impl Architecture {
             ResNet(design) => design.body(input, init),
             PreActivation(design) => preactivation::body(design, input, init),
             DenseNet(design) => design.body(input, init),
-        }?;
-        let classifier = Dense::new(features, classes, init)?;
-        Ok(Network { convolutions, summary, classifier, classifier_name: self.classifier_name() })
+        }?)
     }
 
     pub(crate) fn classifier_name(self) -> &'static str {

@@ -67,7 +67,8 @@ pub(super) fn body<T: Float>(
         };
     }
     let body = Body::averaged(all, channels);
-    Ok(Body { summary: body.summary.then(Dropout(0.2)), ..body })
+    let averaged = body.summary;
+    Ok(Body { summary: Box::new(|init| Ok(averaged(init)?.then(Dropout(0.2)))), ..body })
 }
 
 fn unit<T: Float>(

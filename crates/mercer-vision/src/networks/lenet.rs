@@ -15,11 +15,13 @@ pub(super) fn body<T: Float>(input: Input, init: &mut Init) -> Result<Body<T>, E
         .then(Relu)
         .then(halve());
     let side = (input.side / 2 - 4) / 2;
-    let summary = Sequential::new()
-        .then(Flatten)
-        .then_named("c5", Dense::new(side * side * 16, 120, init)?)
-        .then(Relu)
-        .then_named("f6", Dense::new(120, 84, init)?)
-        .then(Relu);
+    let summary = Box::new(move |init: &mut Init| {
+        Ok(Sequential::new()
+            .then(Flatten)
+            .then_named("c5", Dense::new(side * side * 16, 120, init)?)
+            .then(Relu)
+            .then_named("f6", Dense::new(120, 84, init)?)
+            .then(Relu))
+    });
     Ok(Body { convolutions, summary, features: 84 })
 }

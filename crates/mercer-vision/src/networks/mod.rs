@@ -69,10 +69,14 @@ impl<T: Float> Layer<T> for Network<T> {
     }
 }
 
+/// Builds a [`Network::summary`] when it is wanted. VGG's has most of the weights, and a captioner
+/// has no use for it.
+type Summary<T> = Box<dyn FnOnce(&mut Init) -> Result<Sequential<T>, Error>>;
+
 /// All of a network but its classifier.
 struct Body<T: Float> {
     convolutions: Sequential<T>,
-    summary: Sequential<T>,
+    summary: Summary<T>,
     features: usize,
 }
 
@@ -81,7 +85,7 @@ impl<T: Float> Body<T> {
     fn averaged(convolutions: Sequential<T>, channels: usize) -> Self {
         Self {
             convolutions,
-            summary: Sequential::new().then(GlobalAveragePool),
+            summary: Box::new(|_| Ok(Sequential::new().then(GlobalAveragePool))),
             features: channels,
         }
     }

@@ -45,17 +45,21 @@ impl Design {
             }
             (features, side) = (features.then(halve()), side / 2);
         }
-        let classifier = Sequential::new()
-            .then(Dense::new(side * side * channels, self.hidden, init)?)
-            .then(Relu)
-            .then(Dropout(self.dropout))
-            .then(Dense::new(self.hidden, self.hidden, init)?)
-            .then(Relu)
-            .then(Dropout(self.dropout));
+        let Self { hidden, dropout, .. } = *self;
+        let summary = Box::new(move |init: &mut Init| {
+            let classifier = Sequential::new()
+                .then(Dense::new(side * side * channels, hidden, init)?)
+                .then(Relu)
+                .then(Dropout(dropout))
+                .then(Dense::new(hidden, hidden, init)?)
+                .then(Relu)
+                .then(Dropout(dropout));
+            Ok(Sequential::new().then(Flatten).then_named("classifier", classifier))
+        });
         Ok(Body {
             convolutions: Sequential::new().then_named("features", features),
-            summary: Sequential::new().then(Flatten).then_named("classifier", classifier),
-            features: self.hidden,
+            summary,
+            features: hidden,
         })
     }
 }

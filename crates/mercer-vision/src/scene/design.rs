@@ -1,6 +1,6 @@
 //! The three designs. Model files name them, so what one builds must never change.
 
-use mercer_nn::{Init, Module, Pass, Tensor};
+use mercer_nn::{Init, Module, Pass, Tensor, require_within};
 use serde::{Deserialize, Serialize};
 
 use super::convolutional::Convolutional;
@@ -44,19 +44,18 @@ impl Design {
 
     pub(super) fn check(self, width: usize) -> Result<(), Error> {
         if let Self::Multiscale { scales: count } | Self::Recurrent { steps: count } = self {
-            Error::require_within("the number of scales or steps", count, 1..=8)?;
+            require_within("the number of scales or steps", count, 1..=8)?;
         }
-        Error::require_within("the width", width, 1..=256)
+        Ok(require_within("the width", width, 1..=256)?)
     }
 
     pub(super) fn build(
         self,
         width: usize,
         classes: usize,
-        seed: u64,
+        init: &mut Init,
     ) -> Result<Box<dyn Network>, Error> {
         self.check(width)?;
-        let init = &mut Init::xavier(seed);
         Ok(match self {
             Self::Convolutional => Box::new(Convolutional::new(width, classes, init)?),
             Self::Multiscale { scales } => Box::new(Multiscale::new(scales, width, classes, init)?),

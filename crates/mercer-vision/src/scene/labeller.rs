@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use mercer_nn::{Pass, Status};
+use mercer_nn::{Pass, Status, require_within};
+use mercer_store::Section;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -11,10 +12,10 @@ use super::label_map::LabelMap;
 use super::settings::SIZES;
 use super::view::{NORMALISATION, working_size};
 use super::{Classes, Design, Labelling, Pair, Tally, labelling};
-use crate::model_file::{self, Weights};
+use crate::weights::Weights;
 use crate::{Error, Filter, Picture};
 
-const KIND: &str = "scene";
+const SECTION: Section = Section::required("scene", 1);
 
 /// Gives each pixel of a picture a class.
 pub struct Labeller {
@@ -53,6 +54,11 @@ impl Labeller {
     /// Its network's design.
     pub fn design(&self) -> Design {
         self.design
+    }
+
+    /// The longer side that it resizes a picture to.
+    pub fn size(&self) -> usize {
+        self.size
     }
 
     /// What it tells apart.
@@ -108,31 +114,25 @@ impl Labeller {
     }
 
     /// Writes a model file, whole or not at all.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), mercer_store::Error> {
         let Self { design, width, size, status, .. } = *self;
         let (classes, commonest) = (self.classes.clone(), self.commonest.saved());
         let weights = Weights::of(&*self.network);
-        model_file::save(
-            path.as_ref(),
-            KIND,
-            &Saved { design, width, size, classes, commonest, weights, status },
-        )
+        SECTION.save(path, &Saved { design, width, size, classes, commonest, weights, status })
     }
 
     /// Reads one.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        model_file::load(
-            path.as_ref(),
-            KIND,
-            |Saved { design, width, size, classes, commonest, weights, status }| {
-                Error::require_within("the size", size, SIZES)?;
-                let classes = classes.checked()?;
-                let commonest = Labelling::restored(commonest)
-                    .ok_or(Error::Data("the baseline is empty".into()))?;
-                let network = design.build(width, classes.all().len(), 0)?;
-                weights.put_into(&*network)?;
-                Ok(Self { design, width, size, classes, commonest, network, status })
-            },
-        )
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, mercer_store::Error> {
+        SECTION.load(path, Self::restored)
+    }
+
+    fn restored(saved: Saved) -> Result<Self, Error> {
+        let Saved { design, width, size, classes, commonest, weights, status } = saved;
+        require_within("the size", size, SIZES)?;
+        let classes = classes.checked()?;
+        let commonest =
+            Labelling::restored(commonest).ok_or(Error::Data("the baseline is empty".into()))?;
+        let network = weights.rebuild(|init| design.build(width, classes.all().len(), init))?;
+        Ok(Self { design, width, size, classes, commonest, network, status })
     }
 }

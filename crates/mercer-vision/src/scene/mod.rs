@@ -10,9 +10,9 @@
 //!     ..Settings::default()
 //! };
 //! let examples = Examples::find("camvid/train", None)?;
-//! let (labeller, report) = Plan::new(settings, &examples.pairs)?.fit(&Default::default())?;
-//! println!("{} after {} epochs", report.status, report.epochs.len());
-//! labeller.save("streets.mercer")?;
+//! let fit = Plan::new(settings, &examples.pairs)?.fit()?;
+//! println!("{} after {} epochs", fit.report.status, fit.report.epochs.len());
+//! fit.model.save("streets.mercer")?;
 //!
 //! let labeller = Labeller::load("streets.mercer")?;
 //! let evaluation = labeller.evaluate(&Examples::find("camvid/test", None)?.pairs)?;

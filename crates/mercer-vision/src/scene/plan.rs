@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use mercer_data::Holdout;
 use mercer_monitor::Oversight;
-use mercer_nn::{Adam, Report, Schedule, Tensor, Trainer, loss};
+use mercer_nn::{Adam, Fit, Init, Schedule, Tensor, Trainer, loss};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
@@ -27,6 +27,7 @@ pub struct Plan {
     size: usize,
     scenes: Vec<(Picture, Labelling)>,
     held_out: Vec<usize>,
+    oversight: Oversight,
 }
 
 impl Plan {
@@ -62,8 +63,11 @@ impl Plan {
         });
         let holdout = Holdout { fraction: settings.validation, seed: settings.seed };
         let held_out = holdout.pick((0..pairs.len()).collect(), |_| 0);
-        Ok(Self { scenes: scenes.collect(), settings, classes, size, held_out })
+        let (scenes, oversight) = (scenes.collect(), Oversight::default());
+        Ok(Self { settings, classes, size, scenes, held_out, oversight })
     }
+
+    mercer_monitor::oversight_setters!(oversight);
 
     /// Those that the maps have.
     pub fn classes(&self) -> &Classes {
@@ -81,10 +85,10 @@ impl Plan {
     }
 
     /// Trains a network, on the current rayon pool.
-    pub fn fit(&self, oversight: &Oversight) -> Result<(Labeller, Report), Error> {
+    pub fn fit(&self) -> Result<Fit<Labeller>, Error> {
         let Settings { design, width, epochs, batch_size, rate, is_mirrored, seed, .. } =
             self.settings;
-        let network = design.build(width, self.classes.all().len(), seed)?;
+        let network = design.build(width, self.classes.all().len(), &mut Init::xavier(seed))?;
         // Pictures of other shapes are cropped or padded to the usual one.
         let window =
             [0, 1].map(|axis| median(self.scenes.iter().map(|(picture, _)| picture.size()[axis])));
@@ -98,7 +102,7 @@ impl Plan {
             .batch_size(batch_size)
             .validation_rows(self.held_out.clone())
             .seed(seed)
-            .oversight(oversight.clone());
+            .oversight(self.oversight.clone());
 
         let prepare = |batch: &[usize], seed: Option<u64>| {
             let mut random = seed.map(Xoshiro256PlusPlus::seed_from_u64);
@@ -128,11 +132,9 @@ impl Plan {
             window.map(|side| side.min(LARGEST_DEFAULT_SIZE)),
             self.classes.all().len(),
         );
-        let (size, classes) = (self.size, self.classes.clone());
-        Ok((
-            Labeller { design, width, size, classes, commonest, network, status: report.status },
-            report,
-        ))
+        let (size, classes, status) = (self.size, self.classes.clone(), report.status);
+        let model = Labeller { design, width, size, classes, commonest, network, status };
+        Ok(Fit { model, report })
     }
 }
 

@@ -1,5 +1,7 @@
 use std::ops::RangeInclusive;
 
+use mercer_nn::require_within;
+
 use super::{Design, Label};
 use crate::Error;
 
@@ -56,8 +58,8 @@ impl Default for Settings {
 impl Settings {
     pub(super) fn check(&self) -> Result<(), Error> {
         self.design.check(self.width)?;
-        self.size.map_or(Ok(()), |size| Error::require_within("the size", size, SIZES))?;
-        Error::require_within("the batch size", self.batch_size, 1..=1024)?;
-        Error::require_within("the share to hold out", self.validation, 0.0..=0.9)
+        self.size.map_or(Ok(()), |size| require_within("the size", size, SIZES))?;
+        require_within("the batch size", self.batch_size, 1..=1024)?;
+        Ok(require_within("the share to hold out", self.validation, 0.0..=0.9)?)
     }
 }

@@ -50,10 +50,8 @@ fn a_decoder_learns_what_to_say_and_says_the_same_once_saved() {
         dropout: 0.1,
         ..Settings::default()
     };
-    let (model, report) = Encoded::new(encoder(), training, held_out, &oversight)
-        .unwrap()
-        .fit(&settings, &oversight)
-        .unwrap();
+    let encoded = Encoded::new(encoder(), training, held_out, &oversight).unwrap();
+    let mercer_vision::Fit { model, report } = settings.fit(&encoded).unwrap();
     assert!(report.validation_loss().unwrap() < 0.1, "{report:?}");
     let found = model.evaluate(held_out, 3).unwrap();
     assert!(

@@ -85,7 +85,7 @@ fn plan(
 }
 
 fn fit(folder: &TempDir, design: Design, void: Option<&str>) -> Labeller {
-    plan(folder, design, void).unwrap().fit(&Default::default()).unwrap().0
+    plan(folder, design, void).unwrap().fit().unwrap().model
 }
 
 fn tally(model: &Labeller, folder: &TempDir) -> Tally {

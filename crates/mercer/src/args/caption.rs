@@ -121,7 +121,8 @@ impl TrainArgs {
     pub(crate) fn settings(&self) -> Settings {
         let Self { width, epochs, batch_size, dropout, penalty, seed, .. } = *self;
         let (least_count, rate) = (self.min_count, self.learning_rate);
-        Settings { width, least_count, epochs, batch_size, rate, dropout, penalty, seed }
+        let oversight = Default::default();
+        Settings { width, least_count, epochs, batch_size, rate, dropout, penalty, seed, oversight }
     }
 }
 

@@ -141,7 +141,7 @@ pub(crate) struct EvaluateArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct InspectArgs {
-    /// A file that `train`, LIBSVM or LIBLINEAR wrote
+    /// A model of any kind: Mercer's, LIBSVM's or LIBLINEAR's
     pub(crate) model: PathBuf,
 
     /// Recompute the certificate from the training data, independently of the solver

@@ -109,6 +109,7 @@ impl TrainArgs {
             dropout,
             weight_decay,
             seed,
+            ..Settings::default()
         }
     }
 }

@@ -7,16 +7,17 @@ use mercer_data::Holdout;
 use mercer_monitor::Oversight;
 use mercer_pipeline::Facts;
 use mercer_vision::Picture;
-use mercer_vision::caption::{Album, Captioner, Encoded, Encoder, Example, Examples};
+use mercer_vision::caption::{Album, Captioner, Encoded, Encoder, Example, Examples, Settings};
 
 use super::drawings::{self, Drawings};
 use super::fitting::{Fitting, if_any};
-use super::image::{counter, listing, load_pretrained, read_files, tell_of_skipped};
+use super::image::{listing, load_pretrained, read_files};
 use crate::args::caption::{Beam, CaptionCommand, Captions, HeldOut, PredictArgs, TrainArgs};
 use crate::args::image::NetworkArgs;
 use crate::console::Console;
 use crate::error::{Error, Exit};
-use crate::input::warn_if_unfinished;
+use crate::input::accept_model;
+use crate::watcher::counter;
 
 const ENCODER: &str = "timm/resnet18.a1_in1k";
 
@@ -70,8 +71,8 @@ impl<'a> Pool<'a> {
 }
 
 fn usable(examples: Examples, file: &Path, console: &Console) -> Result<Vec<Example>, Error> {
-    tell_of_skipped("missing picture", &examples.missing, console);
-    tell_of_skipped("held-out or uncaptioned picture", &examples.uncaptioned, console);
+    console.warn_of_skipped("missing picture", &examples.missing);
+    console.warn_of_skipped("held-out or uncaptioned picture", &examples.uncaptioned);
     Some(examples.captioned)
         .filter(|all| !all.is_empty())
         .ok_or_else(|| Error::in_file(file, "it leaves no picture with a caption"))
@@ -106,16 +107,15 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let network = NetworkArgs { weights, architecture: args.architecture };
     let encoder = Encoder::new(load_pretrained(&network, console)?)?;
     let (progress, start) = (console.progress("encoding"), Instant::now());
-    let oversight = Oversight { limits: args.limits.into(), observer: Some(counter(&progress)) };
+    let oversight =
+        Oversight { limits: args.limits.into(), observer: Some(counter("pictures", &progress)) };
     let encoded = Encoded::new(encoder, &training, &held_out, &oversight)?;
     let seconds = start.elapsed().as_secs_f64();
     drop(progress);
 
-    let fit = |oversight: &_| encoded.fit(&settings, oversight);
+    let fit = |oversight| Settings { oversight, ..settings }.fit(&encoded);
     let fitted = fitting.run_network(args.limits.into(), fit, |model, path| model.save(path))?;
-    let facts = Facts::of("encoder", fitted.model.encoder().architecture())
-        .with("decoder_weights", fitted.model.weight_count())
-        .with("vocabulary", fitted.model.words().len())
+    let facts = describe(&fitted.model)
         .with("training_pictures", training.len())
         .with(
             "training_captions",
@@ -149,8 +149,18 @@ fn predict(args: &PredictArgs, console: &Console) -> Result<(), Error> {
     }
 }
 
+pub(super) fn inspect(path: &Path, console: &Console) -> Result<Facts, Error> {
+    load(path, console).map(|model| describe(&model).with("status", model.status()))
+}
+
+fn describe(model: &Captioner) -> Facts {
+    Facts::of("encoder", model.encoder().architecture())
+        .with("decoder_weights", model.weight_count())
+        .with("vocabulary", model.words().len())
+}
+
 fn load(path: &Path, console: &Console) -> Result<Captioner, Error> {
-    Ok(Captioner::load(path).inspect(|model| warn_if_unfinished(path, model.status(), console))?)
+    accept_model(path, Captioner::load(path), Captioner::status, console)
 }
 
 fn score(

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 use mercer_monitor::{Limits, Oversight, Status};
-use mercer_nn::Report;
+use mercer_nn::{Fit, Report};
 use mercer_pipeline::Facts;
 
 use crate::console::Console;
@@ -45,15 +45,15 @@ impl<'a> Fitting<'a> {
     }
 
     /// Fits and saves, even if Ctrl-C cuts the fit short.
-    pub(super) fn run<M, E: Into<Error>>(
+    pub(super) fn run<M>(
         &self,
         fit: impl FnOnce(ProgressBar) -> Result<Fitted<M>, Error>,
-        save: impl FnOnce(&M, &Path) -> Result<(), E>,
+        save: impl FnOnce(&M, &Path) -> Result<(), mercer_store::Error>,
     ) -> Result<Fitted<M>, Error> {
         interrupt::deferred(|| {
             let Fitted { model, status, facts } = fit(self.console.progress("fitting"))?;
             let path = self.path_after(status)?;
-            save(&model, &path).map_err(Into::into)?;
+            save(&model, &path).map_err(|error| output::cannot_write(&path, error))?;
             Ok(Fitted { model, status, facts: facts.with("model_file", path.to_string_lossy()) })
         })
     }
@@ -62,12 +62,12 @@ impl<'a> Fitting<'a> {
     pub(super) fn run_network<M, E: Into<Error>>(
         &self,
         limits: Limits,
-        fit: impl FnOnce(&Oversight) -> Result<(M, Report), E>,
-        save: impl FnOnce(&M, &Path) -> Result<(), E>,
+        fit: impl FnOnce(Oversight) -> Result<Fit<M>, E>,
+        save: impl FnOnce(&M, &Path) -> Result<(), mercer_store::Error>,
     ) -> Result<Fitted<M>, Error> {
         let fit = |bar| {
-            let (model, report) =
-                fit(&Watcher::of_network(bar).within(limits)).map_err(Into::into)?;
+            let Fit { model, report } =
+                fit(Watcher::of_network(bar).within(limits)).map_err(Into::into)?;
             warn_of_status(report.status, self.console);
             let facts = network_facts(&report).with("fit_seconds", report.elapsed.as_secs_f64());
             Ok(Fitted { model, status: report.status, facts })

@@ -2,25 +2,28 @@ use std::path::Path;
 
 use mercer_data::Method;
 use mercer_pipeline::{Check, Decision, Facts, Pipeline, Sides};
+use mercer_store::Error::OtherKind;
 use serde::{Serialize, Serializer};
 
 use super::train::column_facts;
+use super::{caption, image, recommend, scene, text};
 use crate::args::InspectArgs;
 use crate::console::{Console, print_json};
 use crate::error::{Error, Exit};
-use crate::input::{DataFiles, load_model};
+use crate::input::{DataFiles, accept_model, pipeline_status};
 use crate::text::SHOWN;
 
 pub(crate) fn run(args: &InspectArgs, console: &Console) -> Result<Exit, Error> {
-    let pipeline = match load_model(&args.model, console) {
-        Ok(pipeline) => pipeline,
-        Err(error) => {
-            let others = [super::recommend::inspect, super::text::inspect];
-            let facts =
-                others.iter().filter(|_| args.check.is_none()).find_map(|it| it(&args.model));
-            return console.print(&facts.ok_or(error)?).map(|()| Exit::Success);
-        }
-    };
+    let loaded = Pipeline::load(&args.model);
+    // A pipe cannot be read a second time.
+    if let Err(OtherKind(kind)) = &loaded
+        && args.check.is_none()
+        && args.model.is_file()
+        && let Some(facts) = system(kind, &args.model, console)?
+    {
+        return console.print(&Facts::of("model", kind).and(facts)).map(|()| Exit::Success);
+    }
+    let pipeline = accept_model(&args.model, loaded, pipeline_status, console)?;
     let recomputed =
         args.check.as_deref().map(|data| recompute(&pipeline, data, args, console)).transpose()?;
     let (holds, check) = recomputed.map(|check| (check.holds, check.facts)).unzip();
@@ -43,6 +46,20 @@ pub(crate) fn run(args: &InspectArgs, console: &Console) -> Result<Exit, Error> 
         return Ok(Exit::StoppedShort);
     }
     Ok(Exit::Success)
+}
+
+/// What a system's model holds, unless that kind is unknown.
+fn system(kind: &str, path: &Path, console: &Console) -> Result<Option<Facts>, Error> {
+    let inspect = match kind {
+        "image" => image::inspect,
+        "scene" => scene::inspect,
+        "caption" => caption::inspect,
+        "text" => text::inspect,
+        "recommend" => recommend::inspect,
+        "sound" => recommend::sound::inspect,
+        _ => return Ok(None),
+    };
+    inspect(path, console).map(Some)
 }
 
 fn recompute(

@@ -9,11 +9,11 @@ use mercer_vision::scene::{Classes, Design, Examples, Labeller, Pair, Plan};
 
 use super::drawings::{self, Drawings};
 use super::fitting::{Fitting, if_any};
-use super::image::{read_files, tell_of_skipped};
+use super::image::read_files;
 use crate::args::scene::{PredictArgs, SceneCommand, TrainArgs};
 use crate::console::Console;
 use crate::error::{Error, Exit};
-use crate::input::warn_if_unfinished;
+use crate::input::accept_model;
 
 const ENDINGS: [&str; 2] = [".labels.png", ".overlay.png"];
 
@@ -45,32 +45,17 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
         pairs.iter().chain(&test).flat_map(|pair| [&*pair.picture, &pair.labels]).collect();
     let fitting = Fitting::new(args.output.as_deref(), folder, inputs, console)?;
 
-    let (progress, design) = (console.progress("reading the pictures"), settings.design);
+    let progress = console.progress("reading the pictures");
     let plan = Plan::new(settings, &pairs)?;
     drop(progress);
-    let names: Vec<_> = plan.classes().all().iter().map(|class| &class.name).collect();
-    let void: Vec<_> = plan.classes().void().map(|label| label.to_string()).collect();
+    let (count, void) = (plan.classes().all().len(), void(plan.classes()));
     let left_out = if void.is_empty() { "none".into() } else { void.join(", ") };
-    console.note(format_args!("classes: {}; void: {left_out} (--void overrides)", names.len()));
+    console.note(format_args!("classes: {count}; void: {left_out} (--void overrides)"));
 
-    let fitted = fitting.run_network(
-        args.limits.into(),
-        |oversight| plan.fit(oversight),
-        |model, path| model.save(path),
-    )?;
     let held_out: Vec<_> = plan.held_out().iter().map(|&place| pairs[place].clone()).collect();
-    let facts = match design {
-        Design::Convolutional => Facts::default(),
-        Design::Multiscale { scales } => Facts::of("scales", scales),
-        Design::Recurrent { steps } => Facts::of("steps", steps),
-    };
-    let facts = Facts::of("design", design.name())
-        .and(facts)
-        .with("weights", fitted.model.weight_count())
-        .with("size", plan.size())
-        .with("classes", names)
-        .with_some("void", Some(void).filter(|void| !void.is_empty()))
-        .with("training_pictures", pairs.len() - held_out.len());
+    let fit = |oversight| plan.oversight(oversight).fit();
+    let fitted = fitting.run_network(args.limits.into(), fit, |model, path| model.save(path))?;
+    let facts = describe(&fitted.model).with("training_pictures", pairs.len() - held_out.len());
     fitted.report(facts, [if_any(&test), if_any(&held_out)], console, |model, pairs| {
         score(model, pairs, console)
     })
@@ -101,14 +86,37 @@ fn predict(args: &PredictArgs, console: &Console) -> Result<Facts, Error> {
         .with("colours", by_class(classes, colour)))
 }
 
+pub(super) fn inspect(path: &Path, console: &Console) -> Result<Facts, Error> {
+    load(path, console).map(|model| describe(&model).with("status", model.status()))
+}
+
+fn describe(model: &Labeller) -> Facts {
+    let (design, classes) = (model.design(), model.classes());
+    let repeats = match design {
+        Design::Convolutional => Facts::default(),
+        Design::Multiscale { scales } => Facts::of("scales", scales),
+        Design::Recurrent { steps } => Facts::of("steps", steps),
+    };
+    Facts::of("design", design.name())
+        .and(repeats)
+        .with("weights", model.weight_count())
+        .with("size", model.size())
+        .with("classes", Vec::from_iter(classes.all().iter().map(|class| &class.name)))
+        .with_some("void", Some(void(classes)).filter(|void| !void.is_empty()))
+}
+
+fn void(classes: &Classes) -> Vec<String> {
+    classes.void().map(|label| label.to_string()).collect()
+}
+
 fn load(path: &Path, console: &Console) -> Result<Labeller, Error> {
-    Ok(Labeller::load(path).inspect(|model| warn_if_unfinished(path, model.status(), console))?)
+    accept_model(path, Labeller::load(path), Labeller::status, console)
 }
 
 fn find(folder: &Path, labels: Option<&Path>, console: &Console) -> Result<Vec<Pair>, Error> {
     let Examples { pairs, unpaired, strays, .. } = Examples::find(folder, labels)?;
-    tell_of_skipped("stray file", &strays, console);
-    tell_of_skipped("unpaired file", &unpaired, console);
+    console.warn_of_skipped("stray file", &strays);
+    console.warn_of_skipped("unpaired file", &unpaired);
     Ok(pairs)
 }
 

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use mercer_pipeline::Facts;
 use mercer_text::cells::{MAX_CHARACTERS, Ranking, Study, Tracking};
-use mercer_text::{Corpus, Design, LanguageModel, Sampling};
+use mercer_text::{Corpus, Design, LanguageModel, Sampling, Settings};
 
 use super::fitting::Fitting;
 use crate::args::text::{CellsArgs, SampleArgs, TextCommand, TrainArgs};
 use crate::console::{Console, print_any, print_json};
 use crate::error::{Error, Exit};
-use crate::input::{check_one_stdin, warn_if_unfinished};
+use crate::input::{accept_model, check_one_stdin};
 use crate::text::printable;
 use crate::{output, page};
 
@@ -31,7 +31,7 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let files = paths(&args.files);
     let fitting = Fitting::new(args.output.as_deref(), files[0], files.clone(), console)?;
     let corpus = read(&files, |texts| Corpus::new(texts, args.validation))?;
-    let fit = |oversight: &_| args.settings().fit(&corpus, oversight);
+    let fit = |oversight| Settings { oversight, ..args.settings() }.fit(&corpus);
     let fitted = fitting.run_network(args.limits.into(), fit, |model, path| model.save(path))?;
     let facts = describe(&fitted.model)
         .with("training_characters", corpus.training_characters())
@@ -108,14 +108,12 @@ fn best_cell(ranking: &Ranking, is_ranked: bool) -> Facts {
         .with_some("ranking", is_ranked.then(|| ranked.collect::<Vec<_>>()))
 }
 
-/// What `mercer inspect` says of a file, if it is a model of text.
-pub(super) fn inspect(path: &Path) -> Option<Facts> {
-    // A pipe cannot be read a second time.
-    let model = path.is_file().then(|| LanguageModel::load(path))?.ok()?;
+pub(super) fn inspect(path: &Path, console: &Console) -> Result<Facts, Error> {
+    let model = load(path, console)?;
     let facts = describe(&model)
         .with("known_characters", String::from_iter(model.alphabet().characters()))
         .with("status", model.status());
-    Some(facts.with_some("validation_loss", model.validation_loss()))
+    Ok(facts.with_some("validation_loss", model.validation_loss()))
 }
 
 fn describe(model: &LanguageModel) -> Facts {
@@ -130,9 +128,7 @@ fn describe(model: &LanguageModel) -> Facts {
 }
 
 fn load(path: &Path, console: &Console) -> Result<LanguageModel, Error> {
-    let model = LanguageModel::load(path)?;
-    warn_if_unfinished(path, model.status(), console);
-    Ok(model)
+    accept_model(path, LanguageModel::load(path), LanguageModel::status, console)
 }
 
 fn paths(files: &[PathBuf]) -> Vec<&Path> {

@@ -12,7 +12,7 @@ use std::path::Path;
 
 pub(crate) use self::advice::reading_advice;
 pub(crate) use self::files::DataFiles;
-pub(crate) use self::model::{load_model, model_error, warn_if_unfinished};
+pub(crate) use self::model::{accept_model, load_model, pipeline_status};
 pub(crate) use self::table::tell_skipped;
 use crate::error::Error;
 

@@ -110,9 +110,8 @@ fn a_model_given_to_the_wrong_command_says_so() {
     sandbox
         .run(&format!("image train set -o model {LENET} --iteration-limit 1"))
         .exits(3, "did not finish");
-    for command in ["inspect model", "predict model rows"] {
-        sandbox.run(command).exits(1, "open it with `mercer image predict`");
-    }
+    sandbox.run("inspect model").exits(0, "did not finish");
+    sandbox.run("inspect model --check rows").exits(1, "open it with `mercer image predict`");
     sandbox.run("image predict svm set").exits(1, "svm: it is another kind of model");
 }
 

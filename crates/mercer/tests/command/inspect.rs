@@ -53,3 +53,27 @@ fn other_data_fails_the_check() {
     let sandbox = sandbox.with("moved", TEXTBOOK.replace("1:4 2:3", "1:1 2:1"));
     sandbox.run("inspect model --check moved").exits(3, "does not meet its tolerance");
 }
+
+#[test]
+fn every_kind_of_model_is_shown_and_no_other_subcommand_takes_it() {
+    let crates = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    for (system, file, kind, opener) in [
+        ("pipeline", "svc-1", "svm", "predict"),
+        ("pipeline", "table-1", "svm", "predict"),
+        ("vision", "image-1-svm", "image", "image predict"),
+        ("vision", "scene-recurrent-1", "scene", "scene predict"),
+        ("vision", "caption-1", "caption", "caption predict"),
+        ("text", "text-1-gru", "text", "text sample"),
+        ("recommend", "version-1", "recommend", "recommend for"),
+        ("sound", "sound-1", "sound", "recommend sound for"),
+    ] {
+        let path = crates.join(format!("mercer-{system}/tests/{system}/files/{file}.mercer"));
+        let sandbox = Sandbox::new(TEXTBOOK).with("model", std::fs::read(path).unwrap());
+        let shown = sandbox.json("inspect model");
+        assert!(shown["model"] == kind && shown["status"].is_string(), "{shown}");
+        let other = if kind == "text" { "predict model data" } else { "text sample model" };
+        sandbox
+            .run(other)
+            .exits(1, &format!("another kind of model; open it with `mercer {opener}`"));
+    }
+}

@@ -46,6 +46,19 @@ fn a_cancelled_fit_goes_beside_the_old_model() {
 }
 
 #[test]
+fn a_cancelled_training_on_sound_is_kept() {
+    let sandbox = crate::sound::library();
+    let mut child =
+        sandbox.spawn("recommend sound train data music -o model --epochs 9999999 --json");
+    // The second note comes when the files have been listed.
+    let mut notes = BufReader::new(child.stderr.take().unwrap()).lines();
+    notes.nth(1).unwrap().unwrap();
+    std::thread::sleep(Duration::from_secs(2));
+    assert_eq!(interrupt(child).exits(3, "").json()["status"], "cancelled");
+    sandbox.run("recommend sound for model low0 new").exits(0, "cancelled");
+}
+
+#[test]
 fn predicting_ends_though_nobody_reads_the_output() {
     let sandbox = Sandbox::new(XOR).with("many", XOR.repeat(20_000)).trained("");
     let mut child = sandbox.spawn("predict model many --scores");

@@ -16,7 +16,7 @@ fn wav(hertz: usize) -> Vec<u8> {
 }
 
 /// Twelve tracks of two clips each, and two new ones.
-fn library() -> Sandbox {
+pub(crate) fn library() -> Sandbox {
     let kinds = ["low", "high"];
     let plays = lines(96, |row| format!("{0}{1},{0}{2}", kinds[row % 2], row / 12, row / 2 % 6));
     let mut sandbox = Sandbox::new(format!("user,track\n{plays}"));

@@ -50,10 +50,6 @@ impl Model for Given {
         KIND.name
     }
 
-    fn task(&self) -> Task {
-        if self.classes.is_empty() { Task::Regress } else { Task::Classify }
-    }
-
     fn classes(&self) -> &[u32] {
         &self.classes
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use mercer_data::Holdout;
 use mercer_data::input::require;
 use mercer_linalg::MatrixView;
-use mercer_nn::{Adam, Epoch, Report, Rule, Sgd, Trainer};
+use mercer_nn::{Adam, Epoch, Init, Report, Rule, Sgd, Trainer};
 use mercer_store::{Section, Writer};
 use serde::{Deserialize, Serialize};
 
@@ -17,8 +17,8 @@ use self::lesson::{Lesson, outputs};
 use self::network::{Network, layers, used_columns, weight_count};
 use super::{Fitted, Kind, load};
 use crate::encoder::Truth;
-use crate::job::{Job, watched};
-use crate::model::Model;
+use crate::job::Job;
+use crate::model::{Model, likeliest};
 use crate::tuning::{Candidate, Contest, Standings};
 use crate::{Check, ClassWeights, Error, Facts, Optimizer, Options, Task};
 
@@ -132,12 +132,12 @@ fn fit(job: &Job<'_>) -> Fitted {
     let widths =
         [options.hidden.as_deref().unwrap_or(&[256, 128]), &[outputs(&lesson.classes)]].concat();
     let bytes = weight_count(columns.len(), &widths).saturating_mul(BYTES_A_WEIGHT);
-    if bytes > job.limits.memory {
+    if bytes > job.oversight.limits.memory {
         return Err(Error::LargeNetwork { bytes });
     }
 
     let recipe = Recipe::new(options, rows);
-    let mut trainer = watched!(job, recipe.trainer().seed(seed));
+    let mut trainer = recipe.trainer().seed(seed).oversight(job.oversight.clone());
     if rows >= FEWEST_TO_HOLD_OUT {
         let class_of = |row: usize| job.truth.classes().map_or(0, |classes| classes[row]);
         let split = job.ties.hold_out(Holdout { fraction: 0.1, seed }, &lesson.rows, class_of);
@@ -149,7 +149,7 @@ fn fit(job: &Job<'_>) -> Fitted {
     }
     let (layers, report) = trainer.fit_best(
         recipe.restarts,
-        |seed| layers(columns.len(), &widths, seed),
+        |seed| layers(columns.len(), &widths, &mut Init::he(seed)),
         rows,
         |layers, batch, pass| lesson.loss(layers, &columns, batch, pass),
     )?;
@@ -166,26 +166,20 @@ impl Mlp {
     fn is_consistent(&self) -> bool {
         self.classes.len() != 1 && self.network.outputs() == outputs(&self.classes)
     }
+}
 
-    /// The class with the highest score, and the softmax of the scores. Of two, the first's is 0.
-    fn decide(&self, scores: &[f64], probabilities: &mut Vec<f64>) -> u32 {
-        let scores = if let [later] = *scores { &[0.0, later] } else { scores };
-        let best = (1..scores.len())
-            .fold(0, |best, place| if scores[place] > scores[best] { place } else { best });
-        let shares = scores.iter().map(|score| (score - scores[best]).exp());
-        let sum: f64 = shares.clone().sum();
-        probabilities.extend(shares.map(|share| share / sum));
-        self.classes[best]
-    }
+/// The softmax of a row's scores. Of two classes, the first has the score 0.
+fn softmax(scores: &[f64]) -> Vec<f64> {
+    let scores = if let [later] = *scores { &[0.0, later] } else { scores };
+    let most = scores.iter().copied().fold(f64::MIN, f64::max);
+    let shares = scores.iter().map(|score| (score - most).exp());
+    let sum: f64 = shares.clone().sum();
+    shares.map(|share| share / sum).collect()
 }
 
 impl Model for Mlp {
     fn name(&self) -> &'static str {
         KIND.name
-    }
-
-    fn task(&self) -> Task {
-        if self.classes.is_empty() { Task::Regress } else { Task::Classify }
     }
 
     fn classes(&self) -> &[u32] {
@@ -213,12 +207,8 @@ impl Model for Mlp {
     }
 
     fn probabilities(&self, x: MatrixView<'_>) -> Result<(Vec<u32>, Vec<f64>), Error> {
-        let (scores, mut probabilities) = (self.scores(x)?, Vec::new());
-        let classes = scores
-            .chunks(self.function_count())
-            .map(|row| self.decide(row, &mut probabilities))
-            .collect();
-        Ok((classes, probabilities))
+        let all: Vec<_> = self.scores(x)?.chunks(self.function_count()).flat_map(softmax).collect();
+        Ok((likeliest(&self.classes, &all), all))
     }
 
     fn facts(&self) -> Facts {

@@ -1,7 +1,7 @@
 //! Dense layers with ReLU between them, on the columns that training used.
 
 use mercer_linalg::MatrixView;
-use mercer_nn::{Activation, Dense, Init, Layer, Module, Sequential, Tensor};
+use mercer_nn::{Activation, Dense, Init, Layer, Module, Sequential, Tensor, rebuild};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Error;
@@ -40,9 +40,9 @@ pub(super) fn weight_count(inputs: usize, widths: &[usize]) -> usize {
 pub(super) fn layers(
     mut inputs: usize,
     widths: &[usize],
-    seed: u64,
+    init: &mut Init,
 ) -> Result<Sequential, mercer_nn::Error> {
-    let (mut layers, init) = (Sequential::new(), &mut Init::he(seed));
+    let mut layers = Sequential::new();
     for (number, &width) in widths.iter().enumerate() {
         if number > 0 {
             layers = layers.then(Activation::Relu);
@@ -109,13 +109,10 @@ impl<'de> Deserialize<'de> for Network {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (columns, widths, weights): (Vec<usize>, Vec<usize>, Vec<Tensor>) =
             Deserialize::deserialize(deserializer)?;
-        // Counted first, so that no memory is sized by an unchecked number.
-        let fits = weights.iter().map(|tensor| tensor.values().len()).sum::<usize>()
-            == weight_count(columns.len(), &widths)
-            && columns.is_sorted_by(|a, b| a < b)
+        let is_sound = columns.is_sorted_by(|a, b| a < b)
             && !(columns.is_empty() || widths.is_empty() || widths.contains(&0));
-        let layers = fits.then(|| layers(columns.len(), &widths, 0).ok()).flatten();
-        let layers = layers.filter(|layers| layers.restore(&weights).is_ok());
+        let rebuilt = || rebuild(&weights, |init| layers(columns.len(), &widths, init)).ok();
+        let layers = is_sound.then(rebuilt).flatten();
         let layers =
             layers.ok_or_else(|| serde::de::Error::custom("the weights do not fit the layers"))?;
         Ok(Self { columns, widths, layers })

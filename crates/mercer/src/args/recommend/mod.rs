@@ -94,7 +94,14 @@ pub(crate) struct TrainArgs {
 impl TrainArgs {
     pub(crate) fn settings(&self) -> Settings {
         let Self { dimensions, depth, epochs, seed, .. } = *self;
-        Settings { dimensions, depth, epochs, is_ranked: !self.no_ranking, seed }
+        Settings {
+            dimensions,
+            depth,
+            epochs,
+            is_ranked: !self.no_ranking,
+            seed,
+            ..Settings::default()
+        }
     }
 }
 

@@ -1,11 +1,12 @@
 use mercer_vision::{Pretrained, class_names};
 use serde_json::json;
 
-use super::{counter, load_pretrained, read_pictures};
+use super::{load_pretrained, read_pictures};
 use crate::args::image::ClassifyArgs;
 use crate::console::{Console, print, print_json};
 use crate::error::Error;
 use crate::hub;
+use crate::watcher::counter;
 
 pub(super) fn run(args: &ClassifyArgs, console: &Console) -> Result<(), Error> {
     let pictures = read_pictures(&args.pictures, console)?;
@@ -13,7 +14,7 @@ pub(super) fn run(args: &ClassifyArgs, console: &Console) -> Result<(), Error> {
     let names = names(args, &pretrained, console)?;
 
     let progress = console.progress("classifying");
-    let pictures = pictures.observer(counter(&progress));
+    let pictures = pictures.observer(counter("pictures", &progress));
     let probabilities = pretrained.probabilities(&pictures)?;
     drop(progress);
 

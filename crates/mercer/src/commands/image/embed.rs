@@ -2,11 +2,12 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{counter, listing, load_model, load_pretrained, read_pictures};
+use super::{listing, load_model, load_pretrained, read_pictures};
 use crate::args::image::EmbedArgs;
 use crate::console::Console;
 use crate::destination::Destination;
 use crate::error::Error;
+use crate::watcher::counter;
 
 #[derive(Serialize)]
 struct Embedded<'a> {
@@ -32,7 +33,7 @@ pub(super) fn run(args: &EmbedArgs, console: &Console) -> Result<(), Error> {
         }
     };
     let progress = console.progress("embedding");
-    let pictures = pictures.observer(counter(&progress));
+    let pictures = pictures.observer(counter("pictures", &progress));
     let mut features = embed(&pictures)?;
     drop(progress);
 

@@ -6,20 +6,17 @@ pub(super) mod listing;
 mod predict;
 mod train;
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use indicatif::ProgressBar;
-use mercer_monitor::{Observer, Progress};
+use mercer_pipeline::Facts;
 use mercer_vision::classifier::{Classifier, Examples};
 use mercer_vision::{Pictures, Pretrained, Source};
 
 use crate::args::image::{ImageCommand, NetworkArgs};
 use crate::console::Console;
 use crate::error::{Error, Exit};
-use crate::input::warn_if_unfinished;
-use crate::{hub, interrupt};
+use crate::hub;
+use crate::input::accept_model;
 
 const DEFAULT_WEIGHTS: &str = "timm/resnet50.a1_in1k";
 
@@ -47,7 +44,21 @@ pub(super) fn load_pretrained(args: &NetworkArgs, console: &Console) -> Result<P
 }
 
 fn load_model(path: &Path, console: &Console) -> Result<Classifier, Error> {
-    Ok(Classifier::load(path).inspect(|model| warn_if_unfinished(path, model.status(), console))?)
+    accept_model(path, Classifier::load(path), Classifier::status, console)
+}
+
+pub(super) fn inspect(path: &Path, console: &Console) -> Result<Facts, Error> {
+    let model = load_model(path, console)?;
+    let support_vectors = model.svm().map(|svm| svm.support().len());
+    Ok(describe(&model)
+        .with_some("support_vectors", support_vectors)
+        .with("status", model.status()))
+}
+
+fn describe(model: &Classifier) -> Facts {
+    Facts::of("architecture", model.architecture())
+        .with("size", model.preprocessing().side)
+        .with("classes", model.classes())
 }
 
 /// Pictures that are files of their own, and not rows of an array.
@@ -63,7 +74,7 @@ fn read_pictures(paths: &[PathBuf], console: &Console) -> Result<Pictures, Error
     let progress = console.progress("reading the pictures");
     let pictures = Pictures::open(paths)?;
     drop(progress);
-    tell_of_skipped("stray file", pictures.strays(), console);
+    console.warn_of_skipped("stray file", pictures.strays());
     Ok(pictures)
 }
 
@@ -95,34 +106,6 @@ fn read_examples(
         None => Examples::from_folder(data)?,
     };
     drop(progress);
-    tell_of_skipped("stray file", examples.pictures().strays(), console);
+    console.warn_of_skipped("stray file", examples.pictures().strays());
     Ok(examples)
-}
-
-/// `kind` is in the singular.
-pub(super) fn tell_of_skipped(kind: &str, paths: &[impl AsRef<Path>], console: &Console) {
-    const SHOWN: usize = 3;
-    let count = paths.len();
-    let shown: Vec<_> =
-        paths.iter().take(SHOWN).map(|path| path.as_ref().to_string_lossy()).collect();
-    let (plural, more) =
-        (if count == 1 { "" } else { "s" }, if count > SHOWN { ", …" } else { "" });
-    if count > 0 {
-        console.warn(format_args!("skipped {count} {kind}{plural}: {}{more}", shown.join(", ")));
-    }
-}
-
-/// Counts the pictures that a network has been through, and passes Ctrl-C on.
-pub(super) fn counter(bar: &ProgressBar) -> Arc<dyn Observer> {
-    counter_of("pictures", bar)
-}
-
-pub(super) fn counter_of(things: &'static str, bar: &ProgressBar) -> Arc<dyn Observer> {
-    let bar = bar.downgrade();
-    Arc::new(move |progress: &Progress| {
-        if let Some(bar) = bar.upgrade() {
-            bar.set_message(format!(": {} of {} {things}", progress.iterations, progress.problems));
-        }
-        if interrupt::is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    })
 }

@@ -4,10 +4,11 @@ use std::time::Instant;
 use mercer_pipeline::Facts;
 use mercer_vision::classifier::{Classifier, Examples};
 
-use super::{counter, listing, load_model, read_examples, read_pictures};
+use super::{listing, load_model, read_examples, read_pictures};
 use crate::args::image::{EvaluateArgs, PredictArgs};
 use crate::console::Console;
 use crate::error::Error;
+use crate::watcher::counter;
 
 pub(super) fn run(args: &PredictArgs, console: &Console) -> Result<(), Error> {
     let model = load_model(&args.model, console)?;
@@ -19,7 +20,7 @@ pub(super) fn run(args: &PredictArgs, console: &Console) -> Result<(), Error> {
     let destination = listing::destination(args.output.as_deref(), &pictures, &inputs)?;
 
     let progress = console.progress("predicting");
-    let pictures = pictures.observer(counter(&progress));
+    let pictures = pictures.observer(counter("pictures", &progress));
     let probabilities = args.probability.then(|| model.probabilities(&pictures)).transpose()?;
     let rows = probabilities.as_ref().map(|all| all.chunks(model.classes().len()));
     let classes = match rows.clone() {
@@ -60,7 +61,7 @@ pub(super) fn score(
     }
     let (progress, start, count) =
         (console.progress("predicting"), Instant::now(), examples.pictures().len());
-    let accuracy = model.accuracy(&examples.observer(counter(&progress)))?;
+    let accuracy = model.accuracy(&examples.observer(counter("pictures", &progress)))?;
     Ok(Facts::of("test_pictures", count)
         .with("accuracy", accuracy)
         .with("predict_seconds", start.elapsed().as_secs_f64()))

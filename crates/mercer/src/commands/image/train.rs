@@ -7,12 +7,12 @@ use mercer_vision::Pretrained;
 use mercer_vision::classifier::{Classifier, Examples, Fit, Training, Transfer};
 
 use super::predict::score;
-use super::{counter, load_pretrained, read_examples};
+use super::{describe, load_pretrained, read_examples};
 use crate::args::image::{Method, TrainArgs};
 use crate::commands::fitting::{Fitted, Fitting, network_facts, warn_of_status};
 use crate::console::Console;
 use crate::error::{Error, Exit};
-use crate::watcher::Watcher;
+use crate::watcher::{Watcher, counter};
 
 pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let method = method(args)?;
@@ -41,9 +41,7 @@ pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
         Ok(Fitted { status: model.status(), model, facts })
     };
     let fitted = fitting.run(fit, |model, path| model.save(path))?;
-    let facts = Facts::of("architecture", fitted.model.architecture())
-        .with("size", fitted.model.preprocessing().side)
-        .with("classes", fitted.model.classes())
+    let facts = describe(&fitted.model)
         .with("training_pictures", examples.for_training().pictures().len())
         .with("skipped_files", examples.pictures().strays().len());
     fitted.report(facts, [test, examples.held_out()], console, |model, examples| {
@@ -90,7 +88,7 @@ fn fit(
     let architecture = pretrained.as_ref().map(|it| it.architecture).or(args.network.architecture);
     let architecture = architecture.map_or_else(|| "resnet-small".parse(), Ok)?;
     bar.suspend(|| console.note(format_args!("method: {method}, with {architecture}")));
-    let examples = &examples.clone().observer(counter(&bar));
+    let examples = &examples.clone().observer(counter("pictures", &bar));
     let watcher = Watcher { is_network: method != Method::Svm, ..Watcher::new(bar) };
     let (seed, oversight) = (args.seed, watcher.within(args.limits.into()));
     let training = Training {

@@ -3,7 +3,7 @@
 mod columns;
 mod lists;
 mod names;
-mod sound;
+pub(super) mod sound;
 mod table;
 mod train;
 
@@ -16,7 +16,7 @@ use mercer_recommend::{Interactions, Recommender};
 use crate::args::recommend::RecommendCommand;
 use crate::console::Console;
 use crate::error::{Error, Exit};
-use crate::input::{model_error, warn_if_unfinished};
+use crate::input::accept_model;
 
 pub(crate) fn run(command: &RecommendCommand, console: &Console) -> Result<Exit, Error> {
     match command {
@@ -34,19 +34,12 @@ pub(crate) fn run(command: &RecommendCommand, console: &Console) -> Result<Exit,
     Ok(Exit::Success)
 }
 
-/// What `mercer inspect` prints, if the file is a recommender.
-pub(super) fn inspect(path: &Path) -> Option<Facts> {
-    let Ok(model) = Recommender::load(path) else { return sound::inspect(path) };
-    Some(Facts::of("model", "recommend").and(describe(&model)).with("status", model.status()))
+pub(super) fn inspect(path: &Path, console: &Console) -> Result<Facts, Error> {
+    load(path, console).map(|model| describe(&model).with("status", model.status()))
 }
 
 fn load(path: &Path, console: &Console) -> Result<Recommender, Error> {
-    let model = Recommender::load(path).map_err(|error| match error {
-        mercer_recommend::Error::Store(error) => model_error(path, error),
-        other => Error::in_file(path, other),
-    })?;
-    warn_if_unfinished(path, model.status(), console);
-    Ok(model)
+    accept_model(path, Recommender::load(path), Recommender::status, console)
 }
 
 fn describe(model: &Recommender) -> Facts {

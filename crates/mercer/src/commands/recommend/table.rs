@@ -5,7 +5,7 @@ use std::path::Path;
 use mercer_io::table::{Dialect, TableReader};
 use mercer_io::{Labels, Opened, Places, name_of};
 use mercer_recommend::{Interactions, Log};
-use mercer_table::{Choices, Conventions, Fault, Table, Typed, cell};
+use mercer_table::{Fault, Table};
 
 use super::columns::{self, Columns, Names, ROLES};
 use crate::args::recommend::TableArgs;
@@ -45,7 +45,7 @@ pub(super) fn read(
         let Some(at) = at else { return Ok(None) };
         let mut column = Table::new(Some(&[name(at).clone()]), vec![cells]).expect("one column");
         (column.separator, column.places) = (heading.separator, places.clone());
-        let read = numbers(&column, args.format.conventions());
+        let read = column.amounts(0, &args.format.conventions());
         read.map(Some).map_err(|error| explain(error, path, flag))
     };
     let (amounts, times) =
@@ -92,19 +92,6 @@ pub(super) fn gather<const N: usize>(
                 at.into_iter().for_each(|at| cells.push(batch.columns()[at].get(row)));
             }
         }
-    }
-}
-
-/// A table's one column as numbers or dates, in the style that the whole of it shows.
-fn numbers(column: &Table, conventions: Conventions) -> Result<Vec<f64>, mercer_table::Error> {
-    let (time, numeric) = (Some(column.names()[0].clone()), column.names().to_vec());
-    match Typed::infer(column, &Choices { time, numeric, conventions, ..Choices::default() }) {
-        Ok(typed) => Ok(typed.ties.times.unwrap_or_default()),
-        // The cells are valid, and all the same.
-        Err(mercer_table::Error::NoFeatures(_)) => {
-            Ok(column.columns()[0].iter().map(|it| cell::amount(it).unwrap_or(f64::NAN)).collect())
-        }
-        Err(error) => Err(error),
     }
 }
 

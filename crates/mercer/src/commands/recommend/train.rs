@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use mercer_pipeline::Facts;
-use mercer_recommend::{Fit, Notes, Recommender};
+use mercer_recommend::{Fit, Notes, Settings};
 
 use super::{describe, names, score, table};
 use crate::args::recommend::TrainArgs;
@@ -11,7 +11,6 @@ use crate::commands::fitting::{Fitted, Fitting, warn_of_status};
 use crate::console::Console;
 use crate::error::{Error, Exit};
 use crate::input::check_one_stdin;
-use crate::output::cannot_write;
 use crate::watcher::Watcher;
 
 pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
@@ -36,7 +35,8 @@ pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let notes = Notes { names: names.transpose()?.unwrap_or_default(), columns };
 
     let fit = |bar| {
-        let fit = settings.fit(rows, &Watcher::of_network(bar).within(args.limits.into()));
+        let oversight = Watcher::of_network(bar).within(args.limits.into());
+        let fit = Settings { oversight, ..settings }.fit(rows);
         let Fit { mut model, report } = fit.map_err(|error| Error::in_file(file, error))?;
         model.notes = notes;
         warn_of_status(report.status, console);
@@ -49,9 +49,7 @@ pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
             .with("fit_seconds", report.elapsed.as_secs_f64());
         Ok(Fitted { model, status: report.status, facts })
     };
-    let save =
-        |model: &Recommender, path: &_| model.save(path).map_err(|why| cannot_write(path, why));
-    let fitted = fitting.run(fit, save)?;
+    let fitted = fitting.run(fit, |model, path| model.save(path))?;
     let facts = describe(&fitted.model);
     fitted.report(facts, [held_out, None], console, |model, (rows, file)| {
         score(model, &rows, file, args.top, console)

@@ -22,7 +22,7 @@ use crate::console::Console;
 use crate::error::{Error, Exit};
 use crate::input::{DataFiles, check_one_stdin};
 use crate::watcher::Watcher;
-use crate::{interrupt, output, page};
+use crate::{interrupt, page};
 
 pub(crate) fn run(
     args: &TrainArgs,
@@ -74,9 +74,8 @@ pub(crate) fn run(
         }
         Ok(Fitted { facts: pipeline.facts(), model: pipeline, status })
     };
-    let Fitted { model: pipeline, status, mut facts } = fitting.run(fit, |pipeline, path| {
-        pipeline.save(path).map_err(|error| output::cannot_write(path, error))
-    })?;
+    let Fitted { model: pipeline, status, mut facts } =
+        fitting.run(fit, |pipeline, path| pipeline.save(path))?;
 
     if console.json {
         facts = facts.and(column_facts(plan.encoder())).with_some("skipped_rows", files.skipped());

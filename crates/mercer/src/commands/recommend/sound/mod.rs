@@ -8,14 +8,14 @@ use std::path::Path;
 use mercer_monitor::Oversight;
 use mercer_pipeline::Facts;
 use mercer_recommend::{Ids, Interactions};
-use mercer_sound::{Catalogue, Model, Naming, SECTION, Track};
+use mercer_sound::{Catalogue, Model, Naming, Track};
 
 use super::table;
 use crate::args::recommend::sound::{EvaluateArgs, SoundCommand, TracksArgs};
-use crate::commands::image::{counter_of, tell_of_skipped};
 use crate::console::Console;
 use crate::error::{Error, Exit};
-use crate::input::{model_error, warn_if_unfinished};
+use crate::input::accept_model;
+use crate::watcher::counter;
 
 pub(super) fn run(command: &SoundCommand, console: &Console) -> Result<Exit, Error> {
     match command {
@@ -28,12 +28,11 @@ pub(super) fn run(command: &SoundCommand, console: &Console) -> Result<Exit, Err
     Ok(Exit::Success)
 }
 
-pub(super) fn inspect(path: &Path) -> Option<Facts> {
-    let model = Model::load(path).ok()?;
-    Some(Facts::of("model", SECTION).and(facts(&model)).with("status", model.status()))
+pub(crate) fn inspect(path: &Path, console: &Console) -> Result<Facts, Error> {
+    load(path, console).map(|model| describe(&model).with("status", model.status()))
 }
 
-fn facts(model: &Model) -> Facts {
+fn describe(model: &Model) -> Facts {
     Facts::of("users", model.listeners().users().len())
         .with("items", model.listeners().items().len())
         .with("training_tracks", model.tracks())
@@ -76,9 +75,7 @@ fn score(
 }
 
 fn load(path: &Path, console: &Console) -> Result<Model, Error> {
-    let model = Model::load(path).map_err(|error| model_error(path, error))?;
-    warn_if_unfinished(path, model.status(), console);
-    Ok(model)
+    accept_model(path, Model::load(path), Model::status, console)
 }
 
 fn list(
@@ -88,7 +85,7 @@ fn list(
     console: &Console,
 ) -> Result<Catalogue, Error> {
     let catalogue = Catalogue::open(&args.sounds, items, naming)?;
-    tell_of_skipped("stray file", &catalogue.strays, console);
+    console.warn_of_skipped("stray file", &catalogue.strays);
     Ok(catalogue)
 }
 
@@ -122,10 +119,8 @@ fn keep_played(
 
 fn hear(catalogue: &Catalogue, console: &Console) -> Result<Vec<Track>, Error> {
     let progress = console.progress("listening");
-    let heard = catalogue.hear(&Oversight {
-        observer: Some(counter_of("files", &progress)),
-        ..Oversight::default()
-    })?;
+    let heard = catalogue
+        .hear(&Oversight { observer: Some(counter("files", &progress)), ..Oversight::default() })?;
     drop(progress);
     heard.faults.iter().for_each(|fault| console.warn(format_args!("left out {fault}")));
     Ok(heard.tracks)

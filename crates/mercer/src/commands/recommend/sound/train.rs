@@ -5,14 +5,13 @@ use indicatif::ProgressBar;
 use mercer_data::Holdout;
 use mercer_monitor::{Observer, Oversight, Progress};
 use mercer_pipeline::Facts;
-use mercer_sound::{Fit, Track, Training};
+use mercer_sound::{Fit, Report, Track, Training};
 
-use super::{facts, files, hear, keep_played, list, score, table};
+use super::{describe, files, hear, keep_played, list, score, table};
 use crate::args::recommend::sound::TrainArgs;
 use crate::commands::fitting::{Fitted, Fitting, if_any, network_facts, warn_of_status};
 use crate::console::Console;
 use crate::error::{Error, Exit};
-use crate::output;
 use crate::watcher::Watcher;
 
 pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
@@ -39,7 +38,8 @@ pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
         let oversight = Oversight { limits: args.limits.into(), observer: Some(watcher(bar)) };
         let (start, settings) =
             (Instant::now(), Training { naming: all.naming, oversight, ..settings });
-        let Fit { model, factorisation, network } = settings.fit(&plays, &tracks, &held_out)?;
+        let Fit { model, report } = settings.fit(&plays, &tracks, &held_out)?;
+        let Report { factorisation, network } = report;
         warn_of_status(model.status(), console);
         let first_stage = Facts::of("status", factorisation.status)
             .with("sweeps", factorisation.sweeps)
@@ -51,10 +51,8 @@ pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
             .with("fit_seconds", start.elapsed().as_secs_f64());
         Ok(Fitted { status: model.status(), model, facts })
     };
-    let fitted = fitting.run(fit, |model, path| {
-        model.save(path).map_err(|error| output::cannot_write(path, error))
-    })?;
-    let facts = facts(&fitted.model);
+    let fitted = fitting.run(fit, |model, path| model.save(path))?;
+    let facts = describe(&fitted.model);
     fitted.report(facts, [None, if_any(&held_out)], console, |model, tracks| {
         score(model, &plays, tracks, console)
     })
