@@ -30,7 +30,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Mercer's chores. MERCER_DATA names the data folder; see docs/benchmarks.md.
+/// Mercer's chores. MERCER_DATA names the data folder; see docs/checks.md.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
@@ -40,7 +40,7 @@ enum Task {
     Props(props::Options),
     /// Check the answers against real data and LIBSVM
     Conformance(conformance::Options),
-    /// List each crate's dependencies and compile time
+    /// Count each crate's dependencies, and time a cold build of it
     Crates(crates::Options),
     /// One fit of `bench --growth`, in a process of its own so that its peak memory is its own
     #[command(hide = true)]
