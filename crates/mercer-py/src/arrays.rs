@@ -6,7 +6,7 @@ use mercer_linalg::{MatrixView, Values};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::error::{in_rows_from, invalid};
+use crate::error::{invalid, of_pipeline};
 use crate::pool::Pool;
 
 /// Enough to keep every thread busy.
@@ -68,8 +68,15 @@ impl Matrix<'_> {
                 starts.extend(own.iter().map(|start| start.wrapping_sub(span.start)));
             }
             let x = self.window(end - first, span, &starts)?;
-            answers
-                .extend(pool.run(py, |_| answer(x).map_err(|error| in_rows_from(first, error)))?);
+            match pool.run(py, |_| Ok(answer(x)))? {
+                Ok(more) => answers.extend(more),
+                // Asked of all the rows, the error names the user's row, and not the piece's.
+                Err(_) if first > 0 => {
+                    let whole = self.view()?;
+                    return pool.run(py, |_| answer(whole).map_err(of_pipeline));
+                }
+                Err(error) => return Err(of_pipeline(error)),
+            }
         }
         Ok(answers)
     }

@@ -11,13 +11,8 @@ pub(crate) fn invalid(error: impl Display) -> PyErr {
 }
 
 pub(crate) fn of_pipeline(error: mercer_pipeline::Error) -> PyErr {
-    in_rows_from(0, error)
-}
-
-/// Of work on the rows that start with this one.
-pub(crate) fn in_rows_from(first: usize, error: mercer_pipeline::Error) -> PyErr {
     match error.row() {
-        Some(row) => invalid(format_args!("row {}: {error}", first + row)),
+        Some(row) => invalid(format_args!("row {row}: {error}")),
         None => invalid(error),
     }
 }
