@@ -1,11 +1,13 @@
 //! Undoes the compression that a file's first bytes announce.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-use crate::Source;
+use crate::{Source, unpacked};
 
 /// The first bytes of `source`, and a source that still yields them.
 pub(crate) fn peek(mut source: Source<'_>) -> io::Result<(Vec<u8>, Source<'_>)> {
@@ -19,7 +21,8 @@ pub(crate) fn decompress(source: Source<'_>) -> io::Result<Source<'_>> {
     const XZ_MEMORY_KIB: u32 = 256 << 10;
 
     let (head, source) = peek(source)?;
-    let source = BufReader::with_capacity(1 << 16, source);
+    let packed = Arc::new(AtomicU64::new(0));
+    let source = BufReader::with_capacity(1 << 16, Counted { source, bytes: packed.clone() });
     let (name, decoder): (_, Source) = match head[..] {
         [0x1f, 0x8b, ..] => ("gzip", Box::new(flate2::bufread::MultiGzDecoder::new(source))),
         [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, 0x41 | 0x72, ..] => {
@@ -33,21 +36,41 @@ pub(crate) fn decompress(source: Source<'_>) -> io::Result<Source<'_>> {
         }
         _ => return Ok(Box::new(source)),
     };
-    Ok(Box::new(Named { name, decoder }))
+    Ok(Box::new(Unpacking { name, decoder, packed, unpacked: 0 }))
 }
 
-/// Says which decoder failed: their own messages assume that the reader knows.
-struct Named<'a> {
+/// Counts what a decoder takes from the source that it owns.
+struct Counted<'a> {
+    source: Source<'a>,
+    bytes: Arc<AtomicU64>,
+}
+
+impl Read for Counted<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.source.read(buffer)?;
+        self.bytes.fetch_add(read as u64, Relaxed);
+        Ok(read)
+    }
+}
+
+/// Keeps a decoder within the limit on unpacked size, and says which one failed: their own messages
+/// assume that the reader knows.
+struct Unpacking<'a> {
     name: &'static str,
     decoder: Source<'a>,
+    packed: Arc<AtomicU64>,
+    unpacked: u64,
 }
 
-impl Read for Named<'_> {
+impl Read for Unpacking<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.decoder.read(buffer).map_err(|error| {
+        let read = self.decoder.read(buffer).map_err(|error| {
             let message = format!("its {} data is damaged or cut short ({error})", self.name);
             io::Error::new(error.kind(), message)
-        })
+        })?;
+        self.unpacked += read as u64;
+        unpacked::check(self.packed.load(Relaxed), self.unpacked).map_err(io::Error::other)?;
+        Ok(read)
     }
 }
 

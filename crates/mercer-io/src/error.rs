@@ -1,7 +1,9 @@
 use std::io;
 
 use crate::table::MAX_COLUMNS;
-use crate::{MAX_INDEX, MAX_LABEL_BYTES, MAX_LINE_BYTES, MAX_TEXT_BYTES, MpsCause, Place};
+use crate::{
+    MAX_INDEX, MAX_LABEL_BYTES, MAX_LINE_BYTES, MAX_TEXT_BYTES, MAX_UNPACKED_RATIO, MpsCause, Place,
+};
 
 /// Why a file could not be read, and where.
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +28,11 @@ pub enum Cause {
     Empty,
     #[error("this is {0}, which cannot be read here")]
     OtherFormat(&'static str),
+    #[error(
+        "it unpacks to more than the limit of {} MiB, for a file that grows over {MAX_UNPACKED_RATIO} times",
+        limit >> 20
+    )]
+    Unpacked { limit: u64 },
     #[error(
         "this looks like a table (CSV or the like), and `label 1:value 2:value` is needed here"
     )]
@@ -70,6 +77,14 @@ pub enum Cause {
     ManyColumns,
     #[error("a quote opens here and is not properly closed")]
     OpenQuote,
+    #[error("a quote opens here, and the next, on line {last_line}, does not properly close it")]
+    StrayQuote { last_line: usize },
+    #[error(
+        "a quote opens here and closes on line {last_line}, but these lines look like whole rows"
+    )]
+    QuotedRows { last_line: usize },
+    #[error("quotes join this row's {expected} cells into {found}")]
+    QuotedSeparator { found: usize, expected: usize },
     #[error("this row has {found} {}, and the table has {expected} columns; {}",
         if *found == 1 { "cell" } else { "cells" },
         if found < expected { "is it cut short, or a note?" } else { "does a cell lack its quotes?" })]
@@ -78,6 +93,18 @@ pub enum Cause {
     NoRows,
     #[error("its Parquet data is damaged or unsupported: {0}")]
     Parquet(String),
+    #[error("as an xlsx workbook, it is damaged or cut short: {0}")]
+    Workbook(String),
+    #[error("this is {0}, which cannot be read here; save it as xlsx or CSV")]
+    OtherWorkbook(&'static str),
+    #[error("{part} unpacks to more than the limit of {} MiB; save the table as CSV", limit >> 20)]
+    LargeWorkbook { part: &'static str, limit: u64 },
+    #[error("it has no sheet {name:?}; its sheets are {known:?}")]
+    NoSheet { name: String, known: Vec<String> },
+    #[error(
+        "the formula in column {0} was saved with no result; have a spreadsheet program compute and save the workbook"
+    )]
+    Uncomputed(String),
     #[error(transparent)]
     Gathering(mercer_table::Error),
 
@@ -144,7 +171,8 @@ impl From<mercer_table::Error> for Fault {
 
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
-        Cause::Io(error).into()
+        // A decompressor can pass its cause only inside an `io::Error`.
+        error.downcast().unwrap_or_else(Cause::Io).into()
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use memchr::memmem;
 use mercer_data::Labels;
 use mercer_linalg::Matrix;
 
@@ -97,7 +98,7 @@ fn is_table(head: &[u8], expected: &Expected) -> bool {
         .partition(|line| libsvm::resembles_row(line, !matches!(expected, Expected::Anything)));
     let has_cells = |line: &&[u8]| {
         let line = line.split(|&byte| byte == b'#').next().unwrap_or(line).trim_ascii();
-        line.iter().any(|byte| b",;|\t ".contains(byte))
+        line.iter().any(|byte| b",;|\t ".contains(byte)) || memmem::find(line, b"::").is_some()
     };
     match expected {
         Expected::Anything => others.into_iter().filter(has_cells).count() > rows.len(),

@@ -12,6 +12,7 @@ mod libsvm;
 mod mps;
 mod prose;
 pub mod table;
+mod unpacked;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -28,6 +29,7 @@ pub use libsvm::{MAX_INDEX, MAX_LABEL_BYTES};
 pub use mercer_data::{Labels, Place, Places};
 pub use mps::{Bounded, MAX_MPS_BYTES, MpsCause, Program};
 pub use prose::MAX_TEXT_BYTES;
+pub use unpacked::MAX_UNPACKED_RATIO;
 
 use crate::error::Fault;
 use crate::libsvm::Zeros;

@@ -1,16 +1,16 @@
-//! The rows of delimited text, a record at a time, with its comments, gaps and totals. Blocks that
+//! The rows of delimited text, a record at a time, with its comments, gaps and footer. Blocks that
 //! have none of those go the quick way, through [`regular`](super::regular).
 
 use mercer_data::{Labels, Places};
 use mercer_table::Gathering;
 use rayon::prelude::*;
 
-use super::header::Top;
-use super::records::{Mark, NO_SEPARATOR, Splitter};
+use super::body::{Body, FOOTER_ROWS, Kind, Record};
+use super::quotes::RowPattern;
+use super::records::{Mark, NO_SEPARATOR, Quoting, Splitter, Syntax};
 use super::regular::Shape;
-use super::totals::{may_be_totals, sums_up};
 use super::window::Window;
-use super::{Dialect, Rows, Skipped, TableReader, layout};
+use super::{Dialect, Rows, Skipped, TableReader, header, layout};
 use crate::blocks::{BLOCK_BYTES, lines};
 use crate::error::Fault;
 use crate::{Cause, Place, Source};
@@ -19,18 +19,19 @@ use crate::{Cause, Place, Source};
 const MOST_BLOCKS: usize = 32;
 
 struct Delimited<'a> {
-    window: Window<'a>,
-    width: usize,
-    splitter: Splitter,
-    header: Option<Labels>,
-    /// To judge a last row by.
-    first_rows: Vec<Labels>,
-    skipped: Vec<Skipped>,
+    text: Text<'a>,
+    body: Body,
+    /// To find stray quotes by, unless the caller has said what quotes are.
+    pattern: Option<RowPattern>,
     /// The lines of empty cells since the last row. They are rows too if another follows.
     empty_lines: Vec<usize>,
     blank_lines: usize,
-    /// Whether `Total` has been seen to be data.
-    has_total: bool,
+}
+
+/// The text, and the record that was last split from it.
+struct Text<'a> {
+    window: Window<'a>,
+    splitter: Splitter,
 }
 
 impl<'a> TableReader<'a> {
@@ -49,10 +50,10 @@ impl<'a> TableReader<'a> {
             |text: &str| text.len() < 8 << 20 && lines(text.as_bytes()).nth(20).is_none();
         while window.extend(BLOCK_BYTES)? && is_short(&window.text) {}
 
-        let (Top { header, width, body, skipped }, sample) =
-            layout::find(&window.text, window.next, dialect)?;
-        window.next = body;
-        let names = header.as_ref().map(|header| {
+        let (syntax, sample) = layout::find(&window.text, window.next, dialect)?;
+        let top = header::top(&sample, dialect, syntax.separator == b',');
+        window.next = top.body;
+        let names = top.header.as_ref().map(|header| {
             let mut names: Vec<String> = header.iter().map(Into::into).collect();
             // NumPy writes its header as a comment.
             if let Some(name) = names[0].strip_prefix("# ").filter(|name| !name.starts_with("of "))
@@ -61,29 +62,42 @@ impl<'a> TableReader<'a> {
             }
             names
         });
-        let (separator, below) = (sample.separator, sample.rows.into_iter());
-        let below = below.filter(|row| row.start.offset >= body.offset);
+        let pattern =
+            dialect.quote.is_none().then(|| RowPattern::of(&sample, &window.text, syntax));
+        let width = top.width;
         let rows = Delimited {
-            window,
-            width,
-            splitter: Splitter::new(separator),
-            header,
-            first_rows: below.map(|row| row.cells).collect(),
-            skipped,
+            text: Text { window, splitter: Splitter::new(syntax) },
+            body: Body::new(top, sample),
+            pattern,
             empty_lines: Vec::new(),
             blank_lines: 0,
-            has_total: false,
         };
-        let separator = (separator != NO_SEPARATOR).then_some(separator.into());
+        let separator = (syntax.separator != NO_SEPARATOR).then_some(syntax.separator.into());
         Ok(Self { name: name.into(), header: names, width, separator, rows: Box::new(rows) })
     }
 }
 
-impl Delimited<'_> {
+impl Record for Text<'_> {
+    #[inline]
     fn cells(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.splitter.cells(&self.window.text)
     }
 
+    fn is_followed_only_by(&mut self, test: impl Fn(&[&str]) -> bool) -> Result<bool, Fault> {
+        self.window.extend(BLOCK_BYTES.saturating_sub(self.window.rest().len()))?;
+        let syntax = Syntax { quoting: Quoting::WithinLine, ..self.splitter.syntax };
+        let (mut splitter, mut filled) = (Splitter::new(syntax), 0);
+        Ok(self.window.rest().split(['\n', '\r']).all(|line| {
+            splitter.split_line(line).map(Vec::from_iter).is_some_and(|cells| {
+                let is_empty = cells.iter().all(|cell| cell.is_empty());
+                filled += usize::from(!is_empty);
+                is_empty || (filled <= FOOTER_ROWS && test(&cells))
+            })
+        }))
+    }
+}
+
+impl Text<'_> {
     /// Splits the next record, and returns where it started.
     fn next_record(&mut self) -> Result<Option<Mark>, Fault> {
         let window = &mut self.window;
@@ -103,42 +117,56 @@ impl Delimited<'_> {
         Ok(None)
     }
 
-    /// Whether the record that started at `start` is one of the table's rows.
-    fn is_row(&mut self, start: Mark) -> Result<bool, Fault> {
-        let (found, width) = (self.cells().len(), self.width);
-        let Some(first) = self.cells().find(|cell| !cell.is_empty()) else {
-            // In a table of one column, "" is how a missing cell is written.
-            let is_quoted = width == 1 && self.window.text[start.offset..].starts_with('"');
-            self.empty_lines
-                .extend((found > 1 || (width == 1 && !is_quoted)).then_some(start.line));
-            return Ok(is_quoted);
-        };
-        let is_comment = first.starts_with('#') && (first.len() == 1 || first.contains([' ', '=']));
-        let is_remark = found != width && (is_comment || first.starts_with("```"));
-        let is_header =
-            self.header.as_ref().is_some_and(|header| self.cells().take(width).eq(header.iter()));
-        if is_remark || is_header || (may_be_totals(first) && self.is_totals(start)?) {
-            return Ok(false);
-        } else if found < width
-            || (found > width && self.cells().skip(width).any(|cell| !cell.is_empty()))
-        {
-            return Err(Cause::Ragged { found, expected: width }.at(Place::Line(start.line)));
-        }
-        Ok(true)
+    /// The record that started at `start`, as it was written.
+    fn since(&self, start: Mark) -> &str {
+        &self.window.text[start.offset..self.window.next.offset]
     }
 
-    /// Whether a record that starts with `Total` is the first to do so, is the last of the file,
-    /// and sums up the others.
-    fn is_totals(&mut self, start: Mark) -> Result<bool, Fault> {
-        if std::mem::replace(&mut self.has_total, true) {
+    /// Whether the record is a comment or a code fence, if it is no row.
+    fn is_remark(&self) -> bool {
+        let first = self.cells().find(|cell| !cell.is_empty()).unwrap_or_default();
+        let is_comment = first.starts_with('#') && (first.len() == 1 || first.contains([' ', '=']));
+        is_comment || first.starts_with("```")
+    }
+}
+
+impl Delimited<'_> {
+    /// Whether the record that started at `start` is one of the table's rows.
+    fn is_row(&mut self, start: Mark) -> Result<bool, Fault> {
+        let (text, width, place) = (&mut self.text, self.body.width, Place::Line(start.line));
+        let (found, last_line) = (text.cells().len(), text.window.next.line - 1);
+        let has_rows = |pattern: &RowPattern| pattern.matches_lines(text.since(start));
+        if last_line > start.line && self.pattern.as_ref().is_some_and(has_rows) {
+            return Err(Cause::QuotedRows { last_line }.at(place));
+        } else if found != width && text.is_remark() {
             return Ok(false);
         }
-        self.window.extend(BLOCK_BYTES)?;
-        let is_last = self.window.rest().bytes().all(|byte| b" \t\r\n,;|`\"".contains(&byte));
-        let cells = Vec::from_iter(self.cells().take(self.width));
-        let is_totals = is_last && (cells.len() < self.width || sums_up(&cells, &self.first_rows));
-        self.skipped.extend(is_totals.then_some(Skipped::Totals(start.line)));
-        Ok(is_totals)
+        match self.body.kind(text, start.line)? {
+            Kind::Other => Ok(false),
+            Kind::Empty => {
+                // In a table of one column, "" is how a missing cell is written.
+                let is_quoted = width == 1 && text.since(start).starts_with('"');
+                self.empty_lines
+                    .extend((found > 1 || (width == 1 && !is_quoted)).then_some(start.line));
+                Ok(is_quoted)
+            }
+            Kind::Row if found == width => Ok(true),
+            Kind::Row if found > width && text.cells().skip(width).all(str::is_empty) => Ok(true),
+            Kind::Row => Err(self.ragged(start).at(place)),
+        }
+    }
+
+    /// Why the record that started at `start` has the wrong number of cells.
+    fn ragged(&self, start: Mark) -> Cause {
+        let (found, expected) = (self.text.cells().len(), self.body.width);
+        let mut splitter =
+            Splitter::new(Syntax { quoting: Quoting::None, ..self.text.splitter.syntax });
+        let unquoted = splitter.split_line(self.text.since(start)).map(|cells| cells.len());
+        match self.text.window.next.line - 1 {
+            _ if unquoted != Some(expected) => Cause::Ragged { found, expected },
+            last_line if last_line > start.line => Cause::StrayQuote { last_line },
+            _ => Cause::QuotedSeparator { found, expected },
+        }
     }
 }
 
@@ -150,10 +178,10 @@ impl Rows for Delimited<'_> {
         places: &mut Places,
     ) -> Result<(), Fault> {
         while columns[0].len() < count
-            && let Some(start) = self.next_record()?
+            && let Some(start) = self.text.next_record()?
         {
             if self.is_row(start)? {
-                if self.width == 1 {
+                if self.body.width == 1 {
                     self.blank_lines += self.empty_lines.drain(..).count();
                 }
                 for line in self.empty_lines.drain(..) {
@@ -161,17 +189,23 @@ impl Rows for Delimited<'_> {
                     columns.iter_mut().for_each(|column| column.push(""));
                 }
                 places.record(columns[0].len(), Place::Line(start.line));
-                columns.iter_mut().zip(self.cells()).for_each(|(column, cell)| column.push(cell));
+                columns
+                    .iter_mut()
+                    .zip(self.text.cells())
+                    .for_each(|(column, cell)| column.push(cell));
             }
         }
         Ok(())
     }
 
     fn gather(&mut self, whole: &mut Gathering) -> Result<usize, Fault> {
-        let first_name =
-            self.header.as_ref().and_then(|header| header.iter().find(|name| !name.is_empty()));
-        let shape = Shape { separator: self.splitter.separator, width: self.width, first_name };
-        let (window, mut total) = (&mut self.window, 0);
+        let first_name = self
+            .body
+            .header
+            .as_ref()
+            .and_then(|header| header.iter().find(|name| !name.is_empty()));
+        let shape = Shape { syntax: self.text.splitter.syntax, width: self.body.width, first_name };
+        let (window, mut total) = (&mut self.text.window, 0);
         // One block first, so that a file that is seldom regular wastes little.
         let mut blocks = window.take_blocks(1)?;
         loop {
@@ -187,6 +221,7 @@ impl Rows for Delimited<'_> {
             (total, window.next.line) = (total + rows, window.next.line + rows);
             if rows == 0 || pieces.len() < blocks.len() {
                 window.give_back(blocks.drain(pieces.len()..).chain(next?));
+                self.body.is_single_spaced |= total > 0;
                 return Ok(total);
             }
             blocks = next?;
@@ -195,7 +230,7 @@ impl Rows for Delimited<'_> {
 
     fn skipped(&self) -> Vec<Skipped> {
         let blank = (self.blank_lines > 0).then_some(Skipped::BlankLines(self.blank_lines));
-        let end = Some(self.empty_lines.len()).filter(|&count| count > 0 && self.width > 1);
-        self.skipped.iter().copied().chain(blank).chain(end.map(Skipped::EmptyEnd)).collect()
+        let end = Some(self.empty_lines.len()).filter(|&count| count > 0 && self.body.width > 1);
+        self.body.skipped.iter().copied().chain(blank).chain(end.map(Skipped::EmptyEnd)).collect()
     }
 }

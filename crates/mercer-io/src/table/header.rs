@@ -9,8 +9,8 @@ use std::collections::HashSet;
 use mercer_data::Labels;
 use mercer_table::cell::{Missing, amount, name_key};
 
-use super::layout::{Row, Sample};
 use super::records::Mark;
+use super::sample::{Row, Sample};
 use super::{Dialect, Expected, Skipped, USUAL_TARGETS};
 
 /// How far down the header is looked for.
@@ -25,7 +25,8 @@ pub(super) struct Top {
     pub(super) skipped: Vec<Skipped>,
 }
 
-pub(super) fn top(sample: &Sample, dialect: &Dialect) -> Top {
+/// `has_commas` is whether they part the cells.
+pub(super) fn top(sample: &Sample, dialect: &Dialect, has_commas: bool) -> Top {
     let (rows, columns) = (&sample.rows, Columns::of(sample));
     let last = if dialect.skip.is_some() { 0 } else { DEPTH.min(rows.len() - 1) };
     let first_row = (0..=last).find(|&at| columns.is_substantial(at)).unwrap_or(0);
@@ -58,9 +59,8 @@ pub(super) fn top(sample: &Sample, dialect: &Dialect) -> Top {
         _ => {}
     }
     // R names no column of row names. With commas, the extra cell may be half of a number.
-    let lacks_first = cells.len() + 1 == sample.width
-        && sample.separator != b','
-        && columns.is_numeric[cells.len()].is_some();
+    let lacks_first =
+        cells.len() + 1 == sample.width && !has_commas && columns.is_numeric[cells.len()].is_some();
     // A separator may end the header alone.
     let unused = (sample.width..cells.len()).rev().take_while(|&at| cells.get(at).is_empty());
     let names = cells.iter().take(cells.len() - unused.count());
@@ -85,17 +85,8 @@ struct Fit {
 }
 
 impl<'a> Columns<'a> {
-    fn of(Sample { rows, width, .. }: &'a Sample) -> Self {
-        let regular: Vec<_> = rows.iter().filter(|row| row.cells.len() == *width).collect();
-        let later = &regular[regular.len() / 2..];
-        let is_numeric = |column| {
-            let cells = later.iter().map(|row| row.cells.get(column));
-            let cells: Vec<_> =
-                cells.filter(|cell| !Missing::default().amount(cell)).take(15).collect();
-            let numbers = cells.iter().filter(|cell| amount(cell).is_some()).count();
-            (!cells.is_empty()).then_some(2 * numbers > cells.len())
-        };
-        Self { rows, is_numeric: (0..*width).map(is_numeric).collect() }
+    fn of(sample: &'a Sample) -> Self {
+        Self { rows: &sample.rows, is_numeric: sample.numeric_columns() }
     }
 
     fn fit(&self, row: usize) -> Fit {

@@ -1,42 +1,53 @@
-//! Finds the separator from a file's first lines: the one that gives the most rows one width.
+//! Finds the separator from a file's first lines: the one that gives the most lines to rows of one
+//! width.
 
 use std::collections::{BTreeMap, HashSet};
 
 use mercer_data::Labels;
 use mercer_table::cell::name_key;
 
-use super::header::{Top, top};
-use super::records::{Mark, NO_SEPARATOR, Splitter};
-use super::{Dialect, Expected};
+use super::quotes::RowPattern;
+use super::records::{Mark, NO_SEPARATOR, Quoting, Splitter, Syntax};
+use super::sample::{Row, SAMPLE_ROWS, Sample};
+use super::{Dialect, Expected, Quote};
+use crate::blocks::lines;
 use crate::error::Fault;
 use crate::{Cause, Place};
 
-/// Of two that do equally well the earlier wins, since commas are also found in numbers and text.
-const SEPARATORS: [u8; 4] = [b'\t', b';', b'|', b','];
+/// Each separator, and whether it is doubled. Of two that do equally well the earlier wins, since
+/// commas and colons are also found in numbers and text.
+const SEPARATORS: [(u8, bool); 5] =
+    [(b'\t', false), (b';', false), (b'|', false), (b',', false), (b':', true)];
 
-/// The first records that are not empty, under one separator.
-pub(super) struct Sample {
-    pub(super) separator: u8,
-    pub(super) rows: Vec<Row>,
-    /// The commonest number of cells, and how many rows have it.
-    pub(super) width: usize,
-    regular: usize,
-    /// What ended it early.
+/// The first lines, split in one way.
+struct Candidate {
+    syntax: Syntax,
+    sample: Sample,
+    /// How many of them belong to rows of the commonest width.
+    regular_lines: usize,
+    /// What ended the sample early.
     fault: Option<Fault>,
 }
 
-#[derive(Clone)]
-pub(super) struct Row {
-    pub(super) cells: Labels,
-    pub(super) start: Mark,
-    pub(super) end: Mark,
-}
+impl Candidate {
+    /// Stray quotes count as text here, so that they hide neither the separator nor the header.
+    /// The reader reports them when it comes to them.
+    fn of(text: &str, start: Mark, syntax: Syntax, quote: Option<Quote>) -> Self {
+        let quoted = Self::split(text, start, syntax);
+        let mut long = quoted.sample.rows.iter().filter(|row| row.end.line > row.start.line + 1);
+        if quote.is_some() || (quoted.fault.is_none() && long.clone().next().is_none()) {
+            return quoted;
+        }
+        let by_line = Self::split(text, start, Syntax { quoting: Quoting::WithinLine, ..syntax });
+        let pattern = RowPattern::of(&quoted.sample, text, syntax);
+        let has_strays = (by_line.is_table() && by_line.regular_lines > quoted.regular_lines)
+            || long.any(|row| pattern.matches_lines(&text[row.start.offset..row.end.offset]));
+        if has_strays { Self { syntax, ..by_line } } else { quoted }
+    }
 
-impl Sample {
-    fn of(text: &str, mut start: Mark, separator: u8) -> Self {
-        const ROWS: usize = 300;
-        let (mut splitter, mut rows, mut fault) = (Splitter::new(separator), Vec::new(), None);
-        while start.offset < text.len() && rows.len() < ROWS {
+    fn split(text: &str, mut start: Mark, syntax: Syntax) -> Self {
+        let (mut splitter, mut rows, mut fault) = (Splitter::new(syntax), Vec::new(), None);
+        while start.offset < text.len() && rows.len() < SAMPLE_ROWS {
             match splitter.split(text, start).and_then(|end| end.ok_or(Cause::OpenQuote)) {
                 Ok(end) => {
                     let cells: Labels = splitter.cells(text).collect();
@@ -57,50 +68,75 @@ impl Sample {
             let votes = widths.entry(row.cells.len()).or_default();
             *votes = (votes.0 + 1, number);
         }
-        let commonest = widths.into_iter().max_by_key(|&(_, votes)| votes);
-        let (width, (regular, _)) = commonest.unwrap_or((1, (0, 0)));
-        Self { separator, rows, width, regular, fault }
+        let width = widths.into_iter().max_by_key(|&(_, votes)| votes).map_or(1, |most| most.0);
+        // Every candidate is judged on the same lines, however many rows it makes of them.
+        let last = rows.first().map_or(0, |first| first.start.line + SAMPLE_ROWS);
+        let judged = |row: &Row| {
+            let own = lines(&text.as_bytes()[row.start.offset..row.end.offset]);
+            own.take(last.saturating_sub(row.start.line)).filter(|line| !line.is_empty()).count()
+        };
+        let regular_lines = rows.iter().filter(|row| row.cells.len() == width).map(judged).sum();
+        Self { syntax, sample: Sample { rows, width }, regular_lines, fault }
     }
 
     /// Whether the last half of the rows, which no title reaches, is mostly of one width.
     fn is_table(&self) -> bool {
-        let last = &self.rows[self.rows.len() / 2..];
-        let regular = last.iter().filter(|row| row.cells.len() == self.width).count();
-        self.width > 1 && 2 * regular >= last.len()
+        let Sample { rows, width } = &self.sample;
+        let last = &rows[rows.len() / 2..];
+        let regular = last.iter().filter(|row| row.cells.len() == *width).count();
+        *width > 1 && 2 * regular >= last.len()
     }
 }
 
-/// The first rows under their separator, and what stands above the table.
-pub(super) fn find(text: &str, start: Mark, dialect: &Dialect) -> Result<(Top, Sample), Fault> {
-    let sample = |separator| Sample::of(text, start, separator);
-    let sample = match dialect.separator {
-        Some(separator) => sample(separator),
-        None => {
-            let whole = sample(NO_SEPARATOR);
-            let mut usual = Vec::from(SEPARATORS.map(sample));
-            let keys: HashSet<_> = match &dialect.expected {
-                Expected::Names(names) => names.iter().map(|name| name_key(name)).collect(),
-                _ => HashSet::new(),
-            };
-            let is_named = |Row { cells, .. }: &Row| {
-                cells.get(0).len() < 200 && keys.contains(&name_key(cells.get(0)))
-            };
-            let best = (0..usual.len()).rev().filter(|&at| usual[at].is_table());
-            let best = best.max_by_key(|&at| usual[at].regular);
-            let refused =
-                usual.iter().position(|sample| sample.rows.is_empty() && sample.fault.is_some());
-            match best.or(refused) {
-                // One column of decimal commas has a header that no comma splits.
-                Some(at) if !whole.rows.first().is_some_and(is_named) || usual[at].width > 2 => {
-                    usual.swap_remove(at)
-                }
-                _ if whole.rows.iter().any(is_named) => whole,
-                _ => Some(sample(b' ')).filter(Sample::is_table).unwrap_or(whole),
-            }
-        }
+/// How the text parts its cells, and its first rows, of which there is at least one.
+pub(super) fn find(text: &str, start: Mark, dialect: &Dialect) -> Result<(Syntax, Sample), Fault> {
+    let quoting = match dialect.quote {
+        Some(Quote::None) => Quoting::None,
+        _ => Quoting::AcrossLines,
     };
+    let candidate = |(separator, is_doubled)| {
+        Candidate::of(text, start, Syntax { separator, is_doubled, quoting }, dialect.quote)
+    };
+    let Candidate { syntax, sample, fault, .. } =
+        match dialect.separator.or_else(|| declared(&text[start.offset..])) {
+            Some(separator) => candidate((separator, dialect.is_doubled)),
+            None => likeliest(candidate, &dialect.expected),
+        };
     match sample.rows.is_empty() {
-        true => Err(sample.fault.unwrap_or(Cause::Empty.into())),
-        false => Ok((top(&sample, dialect), sample)),
+        true => Err(fault.unwrap_or(Cause::Empty.into())),
+        false => Ok((syntax, sample)),
+    }
+}
+
+/// The separator that a first line such as `sep=;` names, as it does for Excel.
+fn declared(text: &str) -> Option<u8> {
+    match *lines(text.as_bytes()).next()? {
+        [b's', b'e', b'p', b'=', separator] if separator != b'"' => Some(separator),
+        _ => None,
+    }
+}
+
+fn likeliest(candidate: impl Fn((u8, bool)) -> Candidate, expected: &Expected) -> Candidate {
+    let whole = candidate((NO_SEPARATOR, false));
+    let mut usual = Vec::from(SEPARATORS.map(&candidate));
+    let keys: HashSet<_> = match expected {
+        Expected::Names(names) => names.iter().map(|name| name_key(name)).collect(),
+        _ => HashSet::new(),
+    };
+    let is_named = |Row { cells, .. }: &Row| {
+        cells.get(0).len() < 200 && keys.contains(&name_key(cells.get(0)))
+    };
+    let best = (0..usual.len()).rev().filter(|&at| usual[at].is_table());
+    let best = best.max_by_key(|&at| usual[at].regular_lines);
+    let refused = usual.iter().position(|it| it.sample.rows.is_empty() && it.fault.is_some());
+    match best.or(refused) {
+        // One column of decimal commas has a header that no comma splits.
+        Some(at)
+            if !whole.sample.rows.first().is_some_and(is_named) || usual[at].sample.width > 2 =>
+        {
+            usual.swap_remove(at)
+        }
+        _ if whole.sample.rows.iter().any(is_named) => whole,
+        _ => Some(candidate((b' ', false))).filter(Candidate::is_table).unwrap_or(whole),
     }
 }

@@ -11,46 +11,69 @@
 //! # Ok::<(), mercer_io::Error>(())
 //! ```
 
+mod body;
 mod delimited;
 mod header;
 mod layout;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod quotes;
 mod records;
 mod regular;
+mod sample;
+mod skipped;
 mod totals;
 mod window;
 
-use std::fmt;
 use std::io::Read;
 
 use mercer_data::{Labels, Places};
 use mercer_table::Gathering;
 pub use mercer_table::Table;
 
+pub use self::skipped::Skipped;
 use crate::error::Fault;
 use crate::{Cause, Error, Source, format};
 
 /// The most columns in a table.
 pub const MAX_COLUMNS: usize = 100_000;
+/// The most that a workbook may unpack to.
+pub const MAX_WORKBOOK_BYTES: u64 = 4 << 30;
 /// The names that a column to predict commonly has.
 pub const USUAL_TARGETS: [&str; 3] = ["target", "label", "class"];
 /// How many cells are read with care, before the quick way is tried again.
 const CAREFUL_CELLS: usize = 1 << 16;
 
-/// How a file of text lays out its table. Whatever is unset is found from its first lines.
+/// How a file lays out its table. Whatever is unset is found from its first lines.
 #[derive(Clone, Debug, Default)]
 pub struct Dialect {
     /// The ASCII character between cells. A space stands for any run of spaces and tabs.
     pub separator: Option<u8>,
+    /// Whether that `separator` is written twice, as in MovieLens's `1::1193::5`.
+    pub is_doubled: bool,
+    /// What a `"` at the start of a cell is. By default it opens a quoted cell, but one that holds
+    /// what look like whole rows is an error.
+    pub quote: Option<Quote>,
     /// Whether the first row names the columns.
     pub header: Option<bool>,
     /// How many lines stand above the table.
     pub skip: Option<usize>,
     /// A name such as `windows-1252`, for text with no byte-order mark. UTF-8 by default.
     pub encoding: Option<String>,
+    /// A workbook's sheet, by its name or its number from 1. By default the first that is visible
+    /// and not empty. Other files pass over this.
+    pub sheet: Option<String>,
     /// What the caller knows already, which settles unclear cases.
     pub expected: Expected,
+}
+
+/// What quotes a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quote {
+    /// Nothing: a quote is text like any other.
+    None,
+    /// Double quotes, as in RFC 4180, whatever lies between them.
+    Double,
 }
 
 /// What a caller expects of a file.
@@ -63,38 +86,6 @@ pub enum Expected {
     Names(Vec<String>),
     /// A table that is likely to have no header.
     NoHeader,
-}
-
-/// Lines that were passed over, which a user may want to hear of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Skipped {
-    /// A title or the like, above the table that starts on this line.
-    Above(usize),
-    /// Units, on this line under the header.
-    Units(usize),
-    /// Totals, on this last line.
-    Totals(usize),
-    /// So many blank lines in a table of one column, where they could be missing cells.
-    BlankLines(usize),
-    /// So many rows of nothing but separators, at the end. Elsewhere they are rows of missing cells.
-    EmptyEnd(usize),
-}
-
-impl fmt::Display for Skipped {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Above(line) => write!(formatter, "skipped the text above line {line}"),
-            Self::Units(line) => write!(formatter, "skipped line {line}, as it holds units"),
-            Self::Totals(line) => write!(formatter, "skipped line {line}, as it holds totals"),
-            Self::BlankLines(count) => {
-                write!(formatter, "skipped blank lines ({count}); write a missing cell as NA")
-            }
-            Self::EmptyEnd(count) => {
-                write!(formatter, "skipped rows of empty cells at the end ({count})")
-            }
-        }
-    }
 }
 
 /// One format's rows.
@@ -115,6 +106,10 @@ trait Rows: Send {
 
     fn skipped(&self) -> Vec<Skipped> {
         Vec::new()
+    }
+
+    fn sheets(&self) -> &[String] {
+        &[]
     }
 }
 
@@ -179,6 +174,11 @@ impl<'a> TableReader<'a> {
         } else {
             Ok(table)
         }
+    }
+
+    /// Of a workbook, the name of the sheet that is read, and then those of its other visible ones.
+    pub fn sheets(&self) -> &[String] {
+        self.rows.sheets()
     }
 
     /// What has been passed over so far.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
-use memchr::{memchr, memchr2};
+use memchr::{memchr, memchr2, memmem};
 
 use super::MAX_COLUMNS;
 use crate::blocks::lines;
@@ -11,6 +11,25 @@ use crate::{Cause, MAX_LINE_BYTES};
 
 /// The separator of a table with one column: a byte that UTF-8 never has.
 pub(super) const NO_SEPARATOR: u8 = 0xff;
+
+/// How a line is parted into cells.
+#[derive(Clone, Copy)]
+pub(super) struct Syntax {
+    pub(super) separator: u8,
+    /// As in `::`. Quotes then protect nothing.
+    pub(super) is_doubled: bool,
+    pub(super) quoting: Quoting,
+}
+
+/// How far the quote that starts a cell may reach.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Quoting {
+    /// It is text.
+    None,
+    /// It is text unless the same line closes it.
+    WithinLine,
+    AcrossLines,
+}
 
 /// A position in the text, with the number of its line.
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +54,7 @@ enum Span {
 
 /// Holds the last record that it split, as spans of the text.
 pub(super) struct Splitter {
-    pub(super) separator: u8,
+    pub(super) syntax: Syntax,
     /// Made at the first quote, since its tables take longer than a small file does.
     quotes: Option<csv_core::Reader>,
     scratch: Vec<u8>,
@@ -44,9 +63,9 @@ pub(super) struct Splitter {
 }
 
 impl Splitter {
-    pub(super) fn new(separator: u8) -> Self {
+    pub(super) fn new(syntax: Syntax) -> Self {
         Self {
-            separator,
+            syntax,
             quotes: None,
             scratch: Vec::new(),
             unquoted: String::new(),
@@ -67,12 +86,22 @@ impl Splitter {
         })
     }
 
+    /// The cells of one line.
+    pub(super) fn split_line<'a>(
+        &'a mut self,
+        line: &'a str,
+    ) -> Option<impl ExactSizeIterator<Item = &'a str> + Clone> {
+        self.split(line, Mark { offset: 0, line: 1 }).ok()??;
+        Some(self.cells(line))
+    }
+
     /// Splits the record at `start`, and returns where the next one starts. `None` means that the
     /// text ends within quotes.
     pub(super) fn split(&mut self, text: &str, mut start: Mark) -> Result<Option<Mark>, Cause> {
         self.spans.clear();
         self.unquoted.clear();
-        let (bytes, mut at, separator) = (text.as_bytes(), start.offset, self.separator);
+        let (bytes, mut at) = (text.as_bytes(), start.offset);
+        let Syntax { separator, is_doubled, quoting } = self.syntax;
         let is_padding = |&byte: &u8| byte == b' ' || (byte == b'\t' && separator != b'\t');
         let line_end = |at: usize| {
             memchr2(b'\n', b'\r', &bytes[at..]).map_or(bytes.len(), |length| at + length)
@@ -83,15 +112,26 @@ impl Splitter {
             while bytes.get(at).is_some_and(is_padding) {
                 at += 1;
             }
-            if bytes.get(at) == Some(&b'"') {
-                let Some(length) = self.unquote(&bytes[at..])? else {
-                    return check_length(bytes.len() - start.offset).map(|()| None);
-                };
+            let has_quote = bytes.get(at) == Some(&b'"') && quoting != Quoting::None;
+            let reach = if quoting == Quoting::WithinLine { end } else { bytes.len() };
+            if is_doubled {
+                let length = memmem::find(&bytes[at..end], &[separator; 2]).unwrap_or(end - at);
+                let cell = trimmed(text, at..at + length);
+                let is_quoted = has_quote
+                    && text[cell.clone()][1..].find('"') == Some(cell.len().wrapping_sub(2));
+                let cell =
+                    if is_quoted { trimmed(text, cell.start + 1..cell.end - 1) } else { cell };
+                self.spans.push(Span::Plain(cell));
+                at = end.min(at + length + 1);
+            } else if has_quote && let Some(length) = self.unquote(&bytes[at..reach], start.line)? {
                 if at + length > end {
                     start.line += lines(&bytes[at..at + length]).count() - 1;
                     end = line_end(at + length);
                 }
                 at += length;
+            } else if has_quote && quoting == Quoting::AcrossLines {
+                let is_long = bytes.len() - start.offset > MAX_LINE_BYTES;
+                return if is_long { Err(Cause::OpenQuote) } else { Ok(None) };
             } else if separator != b' ' {
                 let stop = next_of(separator, bytes, at, end);
                 self.spans.push(Span::Plain(trimmed(text, at..stop)));
@@ -110,9 +150,9 @@ impl Splitter {
         }
     }
 
-    /// Takes the quoted cell that `text` starts with, and returns its length there.
-    fn unquote(&mut self, text: &[u8]) -> Result<Option<usize>, Cause> {
-        let build = || ReaderBuilder::new().delimiter(self.separator).build();
+    /// Takes the quoted cell that `text` starts with, on this `line`, and returns its length there.
+    fn unquote(&mut self, text: &[u8], line: usize) -> Result<Option<usize>, Cause> {
+        let build = || ReaderBuilder::new().delimiter(self.syntax.separator).build();
         let quotes = self.quotes.get_or_insert_with(build);
         quotes.reset();
         self.scratch.resize(self.scratch.len().max(text.len() + 1), 0);
@@ -124,7 +164,7 @@ impl Splitter {
             return Ok(None);
         } else if !(is_even && cell.ends_with(b"\"")) && lines(cell).count() > 1 {
             // A stray quote has run on into the quotes of a later row.
-            return Err(Cause::OpenQuote);
+            return Err(Cause::StrayQuote { last_line: line + lines(cell).count() - 1 });
         }
         let start = self.unquoted.len();
         self.unquoted.push_str(&String::from_utf8_lossy(&self.scratch[..written]));

@@ -5,11 +5,11 @@
 use memchr::{memchr, memchr2};
 use mercer_table::{Gathering, Piece};
 
-use super::records::{next_of, trimmed};
+use super::records::{Quoting, Syntax, next_of, trimmed};
 use super::totals::may_be_totals;
 
 pub(super) struct Shape<'a> {
-    pub(super) separator: u8,
+    pub(super) syntax: Syntax,
     pub(super) width: usize,
     /// The header's first name, with which a header that comes again would start.
     pub(super) first_name: Option<&'a str>,
@@ -18,7 +18,8 @@ pub(super) struct Shape<'a> {
 impl Shape<'_> {
     /// The block's rows, and how many they are.
     pub(super) fn read(&self, block: &[u8], whole: &Gathering) -> Option<(Piece, usize)> {
-        let text = str::from_utf8(block).ok().filter(|_| self.separator != b' ')?;
+        let is_one_byte = self.syntax.separator != b' ' && !self.syntax.is_doubled;
+        let text = str::from_utf8(block).ok().filter(|_| is_one_byte)?;
         let (mut piece, mut rows, mut at) = (whole.piece(), 0, 0);
         while at < block.len() {
             let end = at + memchr2(b'\n', b'\r', &block[at..])?;
@@ -37,7 +38,7 @@ impl Shape<'_> {
         whole: &Gathering,
         piece: &mut Piece,
     ) -> Option<()> {
-        let (bytes, separator, mut is_empty) = (text.as_bytes(), self.separator, true);
+        let (bytes, separator, mut is_empty) = (text.as_bytes(), self.syntax.separator, true);
         for column in 0..self.width {
             if at > end {
                 return None;
@@ -54,7 +55,7 @@ impl Shape<'_> {
                 continue;
             }
             let (cell, stop) = match bytes[at] {
-                b'"' => {
+                b'"' if self.syntax.quoting != Quoting::None => {
                     let close = at + 1 + memchr(b'"', &bytes[at + 1..end])?;
                     is_end(bytes[close + 1]).then_some((at + 1..close, close + 1))?
                 }

@@ -3,16 +3,47 @@
 use mercer_data::Labels;
 use mercer_table::cell::amount;
 
+/// What Excel calls a row of totals, in the commonest languages.
+const TOTALS: [&str; 14] = [
+    "total",
+    "totals",
+    "grand total",
+    "sum",
+    "summe",
+    "gesamt",
+    "ergebnis",
+    "gesamtergebnis",
+    "totale",
+    "totaal",
+    "Итого",
+    "合计",
+    "总计",
+    "合計",
+];
+const STATISTICS: [&str; 8] =
+    ["grand total", "average", "mean", "median", "min", "max", "std", "count"];
+
+fn is_among(words: &[&str], cell: &str) -> bool {
+    let cell = cell.trim_end_matches(':');
+    words.iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
 pub(super) fn may_be_totals(first_cell: &str) -> bool {
-    let is = |word: &&str| word.eq_ignore_ascii_case(first_cell.trim_end_matches(':'));
-    ["total", "totals", "grand total"].iter().any(is)
+    is_among(&TOTALS, first_cell)
+}
+
+/// Whether `cells` are a row such as follows one of totals.
+pub(super) fn is_statistic(cells: &[&str]) -> bool {
+    cells.iter().find(|cell| !cell.is_empty()).is_some_and(|first| is_among(&STATISTICS, first))
 }
 
 /// Whether `cells` are unlike the table's `first_rows`: they leave a gap, start with a word below
 /// numbers, reach some column's sum, or are the columns' means.
 pub(super) fn sums_up(cells: &[&str], first_rows: &[Labels]) -> bool {
+    let is_data = |row: &&Labels| !row.iter().find(|it| !it.is_empty()).is_some_and(may_be_totals);
+    let rows = Vec::from_iter(first_rows.iter().take_while(is_data));
     let numbers = |column: usize| -> Vec<f64> {
-        let rows = first_rows.iter().filter(|row| row.len() > column && !may_be_totals(row.get(0)));
+        let rows = rows.iter().filter(|row| row.len() > column);
         rows.filter_map(|row| amount(row.get(column))).collect()
     };
     let is_near = |own: f64, other: f64| (own - other).abs() <= 0.005 * other.abs();
@@ -27,5 +58,5 @@ pub(super) fn sums_up(cells: &[&str], first_rows: &[Labels]) -> bool {
         *are_means.get_or_insert(true) &= is_near(own, sum / above.len() as f64);
     }
     let has_gap = cells.iter().any(|cell| matches!(*cell, "" | "-"));
-    has_gap || has_sum || are_means == Some(true) || 2 * numbers(0).len() > first_rows.len()
+    has_gap || has_sum || are_means == Some(true) || 2 * numbers(0).len() > rows.len()
 }

@@ -1,4 +1,4 @@
-use mercer_io::table::{Dialect, Expected, Skipped, Table, TableReader};
+use mercer_io::table::{Dialect, Expected, Quote, Skipped, Table, TableReader};
 use mercer_io::{Opened, Place};
 use mercer_table::{Choices, Encoding, Gathering};
 use proptest::collection::vec;
@@ -51,6 +51,8 @@ fn a_table_is_the_same_however_it_was_saved() {
         with("\t"),
         with("|"),
         with("   "),
+        with("::"),
+        format!("sep=^\n{}", with("^")),
         with(" , ").replace('\n', "\n "),
         CLEAN.replace('\n', "\r\n"),
         CLEAN.replace('\n', "\r"),
@@ -67,9 +69,104 @@ fn a_table_is_the_same_however_it_was_saved() {
         format!("{head}\n{}", body.replace('\n', ",\n")),
         format!("{head}\n,m,years\n{body}"),
         format!("{CLEAN}{head}\nTotal,7.5,120\n"),
+        format!("{CLEAN}Summe,7.5,120\nAverage,2.5,40\n,,\nSource: the park,,\n"),
+        format!("{CLEAN}\nNotes,,\n* measured in May\n"),
+        format!("\"Trees\n{}", CLEAN.replace("\"Oak, red\",1.5,30", "Oak,1.5,30"))
+            .replace(",", "\t")
+            .replace("Oak", "Oak, red"),
     ] {
         assert_eq!(read(&text), read(CLEAN), "{text:?}");
     }
+}
+
+#[test]
+fn a_row_with_one_cell_is_a_note_only_below_a_gap_at_the_end() {
+    let rows = |text: String| read(text).len() - 1;
+    assert_eq!(rows(format!("{CLEAN}\nFir,,\n")), 3);
+    assert_eq!(rows(format!("{CLEAN}Fir,,\n")), 4);
+    assert_eq!(rows(format!("{CLEAN}\nFir,,\nYew,5,60\n")), 5);
+    assert_eq!(rows(format!("{CLEAN}Fir,,\n").replace('\n', "\r\r\n")), 4);
+    let (_, skipped) = open(format!("{CLEAN}\nFir,,\n").as_bytes(), &Dialect::default()).unwrap();
+    assert_eq!(skipped, [Skipped::Below(6)]);
+}
+
+#[test]
+fn two_colons_part_cells_that_have_colons_bars_and_quotes() {
+    let films = "1::Up: Part 2 (1995)::Drama|War\n2::\"Live\" at Home, The::Music\n3::::Drama\n";
+    let rows = ["1|Up: Part 2 (1995)|Drama|War", "2|\"Live\" at Home, The|Music", "3||Drama"];
+    assert_eq!(read(films)[1..], rows);
+    assert_eq!(read("1::1193::5::978300760\n1::661::3::978302109\n")[2], "1|661|3|978302109");
+    assert_eq!(read("fe80::1,5\nfe80::2,6\nfe80::3,2\n")[1], "fe80::1|5");
+    let bars = Dialect { separator: Some(b'|'), is_doubled: true, ..Dialect::default() };
+    assert_eq!(open(b"a||b\nx|y||2\n", &bars).unwrap().0.columns()[0].get(0), "x|y");
+}
+
+/// A header and `count` rows, with these cells in the given lines and columns.
+fn with_cells(separator: &str, count: usize, odd: &[(usize, usize, &str)]) -> String {
+    let line = |line: usize| {
+        let size = format!("{}.5", line % 7);
+        let mut cells = match line {
+            1 => ["part", "size", "finish"],
+            _ => [["bolt m 4", "nut m 6"][line % 2], &size, "raw"],
+        };
+        odd.iter().filter(|it| it.0 == line).for_each(|it| cells[it.1] = it.2);
+        cells.join(separator) + "\n"
+    };
+    (1..=count + 1).map(line).collect()
+}
+
+#[test]
+fn stray_quotes_around_rows_are_an_error_with_both_lines() {
+    let unquoted = Dialect { quote: Some(Quote::None), ..Dialect::default() };
+    for separator in ["\t", ",", ", ", ";", "|"] {
+        for (first, last) in [(20, 120), (2, 501), (20, 21), (400, 402)] {
+            for (opening, closing, cell) in [
+                (0, 0, "pipe 3\""),
+                (2, 2, "3\""),
+                (0, 2, "3\""),
+                (2, 0, "3\""),
+                (2, 2, "3\" pipe"),
+            ] {
+                let odd = [(first, opening, "\"odd"), (last, closing, cell)];
+                let text = with_cells(separator, 500, &odd);
+                let message = error(&text);
+                let has = |line: &str| message.contains(line);
+                assert!(
+                    has(&format!("line {first}:")) && has(&format!("line {last},")),
+                    "{message}"
+                );
+                let table = open(text.as_bytes(), &unquoted).unwrap().0;
+                assert_eq!((table.rows(), table.columns()[opening].get(first - 2)), (500, "\"odd"));
+            }
+        }
+    }
+    let joined = error(with_cells("\t", 9, &[(5, 0, "\"odd"), (5, 2, "3\"")]));
+    assert!(joined.contains("line 5: quotes join this row's 3 cells into 1"), "{joined}");
+}
+
+#[test]
+fn a_stray_quote_hides_neither_the_header_nor_the_separator() {
+    assert_eq!(read(with_cells("\t", 50, &[(1, 2, "\"finish"), (30, 2, "3\"")])).len(), 51);
+    let titled = format!("\"Parts\n{}", with_cells("\t", 50, &[(30, 0, "3\"")]));
+    assert_eq!((read(&titled).len(), &*read(&titled)[0]), (51, "part|size|finish"));
+    // Without the quote's cell, every row has two commas and the header none.
+    let commas = with_cells("\t", 50, &[(3, 2, "\"odd")]).replace(" m ", ",m,");
+    assert!(error(commas).contains("line 3: a quote opens here"));
+}
+
+#[test]
+fn cells_of_several_lines_are_no_stray_quotes() {
+    let addresses =
+        "town;y\n".to_owned() + &"\"1 High St,Flat 2\nLeeds,UK\nNorth,GB\";5\n".repeat(9);
+    assert_eq!((read(&addresses).len(), &*read(&addresses)[0]), (10, "town|y"));
+    // Each of these lines has as many commas as a row.
+    assert_eq!(read("id,text,y\n1,a,0\n2,\"b,c\nd,e\",1\n3,f,0\n")[2], "2|b,c\nd,e|1");
+    assert_eq!(read("kind,text\nham,a\nspam,\"hi\nwell, bye\"\nham,b\n").len(), 4);
+
+    let unclear = b"id,text\n1,a\n2,\"b\n3,c\"\n4,d\n";
+    assert!(error(unclear).contains("look like whole rows"));
+    let quoted = Dialect { quote: Some(Quote::Double), ..Dialect::default() };
+    assert_eq!(shown(&open(unclear, &quoted).unwrap().0)[2], "2|b\n3,c");
 }
 
 #[test]

@@ -1,15 +1,23 @@
 //! The flags that say how a data file is written, where its content does not.
 
 use clap::{ValueEnum, value_parser};
-use mercer_io::table::{Dialect, Expected};
+use mercer_io::table::{Dialect, Expected, Quote};
 use mercer_table::{Conventions, DateOrder, Decimal};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "File format, found from the content by default")]
 pub(crate) struct FormatArgs {
-    /// The character between a table's cells, or `tab` or `space`
+    /// The character between a table's cells, or `tab`, `space` or a doubled one such as `::`
     #[arg(long, visible_alias = "delimiter", value_name = "CHAR", value_parser = separator)]
-    separator: Option<u8>,
+    separator: Option<Separator>,
+
+    /// What quotes a cell [default: double, but quotes around whole rows are an error]
+    #[arg(long, value_name = "QUOTE")]
+    quote: Option<QuoteFlag>,
+
+    /// A workbook's sheet, by name or by number from 1 [default: the first]
+    #[arg(long, value_name = "SHEET")]
+    sheet: Option<String>,
 
     /// The first row names the columns
     #[arg(long)]
@@ -44,6 +52,21 @@ pub(crate) struct FormatArgs {
     pub(crate) first_index: Option<u8>,
 }
 
+#[derive(Clone, Copy)]
+struct Separator {
+    byte: u8,
+    is_doubled: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum QuoteFlag {
+    /// Quotes are plain text
+    None,
+    /// Double quotes, whatever lies between them
+    #[value(alias = "\"")]
+    Double,
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 enum DecimalFlag {
     #[value(alias = ".")]
@@ -58,20 +81,34 @@ enum OrderFlag {
     Mdy,
 }
 
-fn separator(text: &str) -> Result<u8, &'static str> {
-    match text.as_bytes() {
-        b"tab" | b"\\t" => Ok(b'\t'),
-        b"space" => Ok(b' '),
-        &[byte] if !b"\"\r\n".contains(&byte) => Ok(byte),
-        _ => Err("give one ASCII character, `tab` or `space`"),
-    }
+fn separator(text: &str) -> Result<Separator, &'static str> {
+    let (byte, is_doubled) = match *text.as_bytes() {
+        [b't', b'a', b'b'] | [b'\\', b't'] => (b'\t', false),
+        [b's', b'p', b'a', b'c', b'e'] => (b' ', false),
+        [byte] if !b"\"\r\n".contains(&byte) => (byte, false),
+        [byte, again] if byte == again && byte.is_ascii_punctuation() && byte != b'"' => {
+            (byte, true)
+        }
+        _ => return Err("give one ASCII character, `tab`, `space` or a doubled one such as `::`"),
+    };
+    Ok(Separator { byte, is_doubled })
 }
 
 impl FormatArgs {
     pub(crate) fn dialect(&self, expected: Expected) -> Dialect {
-        let header = (self.header || self.no_header).then_some(self.header);
-        let (separator, skip, encoding) = (self.separator, self.skip, self.encoding.clone());
-        Dialect { separator, header, skip, encoding, expected }
+        Dialect {
+            separator: self.separator.map(|separator| separator.byte),
+            is_doubled: self.separator.is_some_and(|separator| separator.is_doubled),
+            quote: self.quote.map(|quote| match quote {
+                QuoteFlag::None => Quote::None,
+                QuoteFlag::Double => Quote::Double,
+            }),
+            header: (self.header || self.no_header).then_some(self.header),
+            skip: self.skip,
+            encoding: self.encoding.clone(),
+            sheet: self.sheet.clone(),
+            expected,
+        }
     }
 
     pub(crate) fn conventions(&self) -> Conventions {

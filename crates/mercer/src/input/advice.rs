@@ -1,15 +1,7 @@
 //! The flag that would help, for each fault in a user's data.
 
-use mercer_io::Cause;
 use mercer_pipeline::Error::*;
 use mercer_table::{Error as TableError, Fault};
-
-pub(crate) fn reading_advice(cause: &Cause) -> &'static str {
-    match cause {
-        Cause::NotUtf8 => "; save it as UTF-8, or name its encoding, as in --encoding windows-1252",
-        _ => "",
-    }
-}
 
 pub(super) fn advice(error: &mercer_pipeline::Error, is_training: bool) -> &'static str {
     match error {

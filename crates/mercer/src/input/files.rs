@@ -7,7 +7,7 @@ use mercer_io::{Dataset, Format, Labels, Opened, Place, Places, name_of};
 use mercer_pipeline::{self as pipeline, Encoder, Features, Origin};
 
 use super::advice::advice;
-use super::check_one_stdin;
+use super::{check_one_stdin, open};
 use crate::args::FormatArgs;
 use crate::console::Console;
 use crate::error::Error;
@@ -102,8 +102,7 @@ impl<'a> DataFiles<'a> {
         expected: Expected,
         console: &Console,
     ) -> Result<Opened<'static>, Error> {
-        let _progress = console.progress(format!("reading {}", name_of(self.data)));
-        Ok(mercer_io::open(self.data, &self.format.dialect(expected))?)
+        open(self.data, &self.format.dialect(expected), console)
     }
 
     pub(super) fn features(&mut self, dataset: Dataset) -> (Features, Option<Labels>) {

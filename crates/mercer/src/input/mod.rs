@@ -5,14 +5,15 @@ mod batches;
 mod files;
 mod labelled;
 mod model;
+mod reading;
 mod table;
 
 use std::panic::{self, Location};
 use std::path::Path;
 
-pub(crate) use self::advice::reading_advice;
 pub(crate) use self::files::DataFiles;
 pub(crate) use self::model::{accept_model, load_model, pipeline_status};
+pub(crate) use self::reading::{open, reading_advice};
 pub(crate) use self::table::tell_skipped;
 use crate::error::Error;
 

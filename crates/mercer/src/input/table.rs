@@ -60,11 +60,13 @@ pub(super) fn intake<'a>(
 }
 
 pub(crate) fn tell_skipped(reader: &TableReader<'_>, file: &str, console: &Console) {
+    let line = if reader.sheets().is_empty() { "line" } else { "row" };
     for skipped in reader.skipped() {
+        let message = format!("{file}: {}", skipped.describe(line));
         match skipped {
-            Skipped::Above(_) => console.note(format_args!("{file}: {skipped} (--skip overrides)")),
-            Skipped::EmptyEnd(_) => console.note(format_args!("{file}: {skipped}")),
-            _ => console.warn(format_args!("{file}: {skipped}")),
+            Skipped::Above(_) => console.note(format_args!("{message} (--skip overrides)")),
+            Skipped::EmptyEnd(_) | Skipped::Among(_) => console.note(message),
+            _ => console.warn(message),
         }
     }
 }

@@ -24,6 +24,22 @@ fn a_spreadsheet_and_a_missing_file_are_named() {
 }
 
 #[test]
+fn stray_quotes_name_the_flag_that_reads_every_row() {
+    let part = |row: usize| match row {
+        18 => "\"odd",
+        118 => "pipe 3\"",
+        _ => ["bolt", "nut"][row % 2],
+    };
+    let rows = lines(200, |row| format!("{}\t{}.5\t{}", part(row), row % 7, ["a", "b"][row % 2]));
+    let sandbox = Sandbox::new(format!("part\tsize\tlabel\n{rows}"));
+    sandbox.run("train data").exits(1, "line 20: a quote opens here and closes on line 120");
+    let sandbox = sandbox.trained("--quote none");
+    sandbox.run("predict model data").exits(1, "give --quote none");
+    let predicted = sandbox.run("predict model data --quote none").exits(0, "");
+    assert_eq!((predicted.stdout.lines().count(), &*predicted.stderr), (200, ""));
+}
+
+#[test]
 fn a_test_file_without_index_zero_is_not_renumbered() {
     let sandbox = Sandbox::new("a 0:1\nb 1:1\nc 2:1\n").with("new", "1:1\n2:1\n").trained("");
     assert_eq!(sandbox.ok("predict model new"), "b\nc\n");

@@ -52,6 +52,10 @@ pub(crate) struct TrainArgs {
     #[arg(long, num_args = 2, value_names = ["ID", "NAME"], requires = "names")]
     pub(crate) names_columns: Vec<String>,
 
+    /// Its sheet, if it is a workbook [default: the first]
+    #[arg(long, value_name = "SHEET", requires = "names")]
+    pub(crate) names_sheet: Option<String>,
+
     /// Decides every random choice
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) seed: u64,

@@ -28,8 +28,10 @@ pub(super) fn read(
     let usual = [item, "id", "title", "name"].map(String::from);
     let expected = Expected::Names([&usual, &args.names_columns[..]].concat());
     // The other flags describe the layout of the main table.
-    let Dialect { encoding, expected, .. } = args.columns.format.dialect(expected);
-    let mut reader = open(path, &Dialect { encoding, expected, ..Dialect::default() })?;
+    let Dialect { encoding, quote, expected, .. } = args.columns.format.dialect(expected);
+    let sheet = args.names_sheet.clone();
+    let dialect = Dialect { encoding, quote, sheet, expected, ..Dialect::default() };
+    let mut reader = open(path, &dialect, console)?;
     let heading = reader.read_batch(0)?;
     let [id, name] = match &args.names_columns[..] {
         [id, name] => {

@@ -11,10 +11,14 @@ use super::columns::{self, Columns, Names, ROLES};
 use crate::args::recommend::TableArgs;
 use crate::console::Console;
 use crate::error::Error;
-use crate::input::tell_skipped;
+use crate::input::{self, tell_skipped};
 
-pub(super) fn open(path: &Path, dialect: &Dialect) -> Result<TableReader<'static>, Error> {
-    match mercer_io::open(path, dialect)? {
+pub(super) fn open(
+    path: &Path,
+    dialect: &Dialect,
+    console: &Console,
+) -> Result<TableReader<'static>, Error> {
+    match input::open(path, dialect, console)? {
         Opened::Table(reader) => Ok(reader),
         Opened::Matrix(_) => Err(Error::in_file(path, "it is not a table")),
     }
@@ -28,8 +32,8 @@ pub(super) fn read(
     like: Option<&Names>,
     console: &Console,
 ) -> Result<(Interactions, Names), Error> {
+    let mut reader = open(path, &args.format.dialect(columns::expected(args, like)), console)?;
     let (file, progress) = (name_of(path), console.progress(format!("reading {}", name_of(path))));
-    let mut reader = open(path, &args.format.dialect(columns::expected(args, like)))?;
     let heading = reader.read_batch(0)?;
     let found = Columns::find(&heading, args, like)
         .map_err(|why| Error::Usage(format!("{file}: {why}")))?;

@@ -1,0 +1,129 @@
+//! Tells the rows of a table from what else stands below its header: empty rows, the header again,
+//! and a footer of totals and notes. Text and worksheets share this.
+
+use mercer_data::Labels;
+use mercer_table::cell::amount;
+
+use super::Skipped;
+use super::header::Top;
+use super::sample::Sample;
+use super::totals::{is_statistic, may_be_totals, sums_up};
+use crate::error::Fault;
+
+/// How many rows may follow the first of a footer.
+pub(super) const FOOTER_ROWS: usize = 50;
+
+/// The record that a reader has come to.
+pub(super) trait Record {
+    fn cells(&self) -> impl ExactSizeIterator<Item = &str> + Clone;
+
+    /// Whether no more than [`FOOTER_ROWS`] records that are not empty follow, and all pass `test`.
+    fn is_followed_only_by(&mut self, test: impl Fn(&[&str]) -> bool) -> Result<bool, Fault>;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Row,
+    Empty,
+    Other,
+}
+
+pub(super) struct Body {
+    pub(super) width: usize,
+    pub(super) header: Option<Labels>,
+    pub(super) skipped: Vec<Skipped>,
+    /// To judge a last row by.
+    first_rows: Vec<Labels>,
+    /// Whether `Total` has been seen to be data.
+    has_total: bool,
+    /// Whether an empty record has come since the last row.
+    is_after_gap: bool,
+    /// Whether none came before that row. In a file with blank lines throughout, a gap says nothing.
+    pub(super) is_single_spaced: bool,
+    is_in_footer: bool,
+}
+
+impl Body {
+    pub(super) fn new(Top { header, width, body, skipped }: Top, sample: Sample) -> Self {
+        let below = sample.rows.into_iter().filter(|row| row.start.offset >= body.offset);
+        Self {
+            width,
+            header,
+            skipped,
+            first_rows: below.map(|row| row.cells).collect(),
+            has_total: false,
+            is_after_gap: false,
+            is_single_spaced: false,
+            is_in_footer: false,
+        }
+    }
+
+    /// What the `record` on this `line` is.
+    pub(super) fn kind(&mut self, record: &mut impl Record, line: usize) -> Result<Kind, Fault> {
+        let Some(first) = record.cells().find(|cell| !cell.is_empty()) else {
+            self.is_after_gap = true;
+            return Ok(Kind::Empty);
+        };
+        let is_header = |header: &Labels| record.cells().take(self.width).eq(header.iter());
+        if self.header.as_ref().is_some_and(is_header) {
+            return Ok(Kind::Other);
+        }
+        let is_total = may_be_totals(first) && !std::mem::replace(&mut self.has_total, true);
+        let is_apart = self.is_after_gap && self.is_single_spaced;
+        if (is_total || is_apart || self.is_in_footer) && self.is_footer(record, is_total, line)? {
+            return Ok(Kind::Other);
+        }
+        (self.is_single_spaced, self.is_after_gap) = (!self.is_after_gap, false);
+        self.is_in_footer = false;
+        Ok(Kind::Row)
+    }
+
+    /// A footer starts with totals, or with a note after a gap, and no row comes after it.
+    fn is_footer(
+        &mut self,
+        record: &mut impl Record,
+        is_total: bool,
+        line: usize,
+    ) -> Result<bool, Fault> {
+        let (cells, width) = (Vec::from_iter(record.cells().take(self.width)), self.width);
+        let may_follow = |cells: &[&str]| is_note(cells, width) || is_statistic(cells);
+        if self.is_in_footer && may_follow(&cells) {
+            let is_told = |it: &Skipped| matches!(it, Skipped::Below(_));
+            if !self.skipped.iter().any(is_told) && !cells[0].starts_with("```") {
+                self.skipped.push(Skipped::Below(line));
+            }
+            return Ok(true);
+        }
+        let skipped = match is_total {
+            true if cells.len() < width || sums_up(&cells, &self.first_rows) => {
+                Skipped::Totals(line)
+            }
+            _ if self.is_after_gap && is_note(&cells, width) => Skipped::Below(line),
+            _ => return Ok(false),
+        };
+        self.is_in_footer = record.is_followed_only_by(may_follow)?;
+        self.skipped.extend(self.is_in_footer.then_some(skipped));
+        Ok(self.is_in_footer)
+    }
+
+    /// Takes note of empty records that the reader does not pass on.
+    #[cfg(feature = "xlsx")]
+    pub(super) fn note_gap(&mut self) {
+        self.is_after_gap = true;
+    }
+
+    /// Takes the record on this `line` for totals, which the reader knows it to be.
+    #[cfg(feature = "xlsx")]
+    pub(super) fn skip_totals(&mut self, line: usize) {
+        if !self.skipped.iter().any(|skipped| matches!(skipped, Skipped::Totals(_))) {
+            self.skipped.push(Skipped::Totals(line));
+        }
+        self.note_gap();
+    }
+}
+
+/// Whether the record is one cell of text, in a table of several columns.
+fn is_note(cells: &[&str], width: usize) -> bool {
+    let mut filled = cells.iter().filter(|cell| !cell.is_empty());
+    width > 1 && filled.next().is_some_and(|cell| amount(cell).is_none()) && filled.next().is_none()
+}
