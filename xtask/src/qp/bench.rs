@@ -33,9 +33,9 @@ pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
     table::start("Quadratic programs", &["problem", "Mercer", "steps", "PIQP", "steps"]);
     for (case, program) in cases.iter().zip(&programs) {
         let mut cells = vec![case.name.clone()];
-        cells.extend(mercer.add(program, case.optimum, Some(RULE.best(|| set::solve(program))?)));
+        cells.extend(mercer.add(program, case, Some(RULE.best(|| set::solve(program))?)));
         let run = theirs.as_mut().and_then(Iterator::next);
-        cells.extend(run.into_iter().flat_map(|run| peer.add(program, case.optimum, run)));
+        cells.extend(run.into_iter().flat_map(|run| peer.add(program, case, run)));
         table::row(&cells);
     }
     table::start(
@@ -77,13 +77,18 @@ struct Tally {
 
 impl Tally {
     /// Records a run, which is None if it was cut off, and gives its cells.
-    fn add(&mut self, program: &Program, optimum: f64, run: Option<(Time, Answer)>) -> [String; 2] {
+    fn add(
+        &mut self,
+        program: &Program,
+        case: &set::Case,
+        run: Option<(Time, Answer)>,
+    ) -> [String; 2] {
         let Some((time, answer)) = run.filter(|(time, _)| time.seconds <= TIME_LIMIT.as_secs_f64())
         else {
             self.times.push(None);
             return ["time limit".into(), String::new()];
         };
-        let verdict = judge(program, optimum, &answer);
+        let verdict = judge(program, case, &answer);
         self.times.push(verdict.is_ok().then_some(time.seconds));
         self.wrong += usize::from(verdict.is_err() && answer.status == OPTIMAL);
         [

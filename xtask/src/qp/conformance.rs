@@ -18,7 +18,7 @@ pub(crate) fn run(checks: &mut Checks<'_>, data: &Data) -> Result<()> {
         checks.check(&case.name, || {
             let program = case.read()?;
             let answer = set::solve(&program)?;
-            let error = judge(&program, case.optimum, &answer)?;
+            let error = judge(&program, &case, &answer)?;
             Ok(format!("within {error:.0e} after {} steps", answer.iterations))
         });
     }

@@ -4,6 +4,8 @@ use anyhow::{Result, ensure};
 use mercer_io::Program;
 use serde::Deserialize;
 
+use super::set::Case;
+
 pub(super) const OPTIMAL: &str = "optimal";
 const TOLERANCE: f64 = 1e-6;
 
@@ -17,9 +19,10 @@ pub(super) struct Answer {
 }
 
 /// The worst relative error of a solved problem, or why it is not solved.
-pub(super) fn judge(program: &Program, optimum: f64, answer: &Answer) -> Result<f64> {
+pub(super) fn judge(program: &Program, case: &Case, answer: &Answer) -> Result<f64> {
+    let Case { optimum, may_be_stationary, .. } = *case;
     let Answer { status, x, y, z, .. } = answer;
-    ensure!(status == OPTIMAL, "{status}");
+    ensure!(status == OPTIMAL || (status == "stationary" && may_be_stationary), "{status}");
     let (mut px, mut aty, mut ax) = (vec![0.0; x.len()], vec![0.0; x.len()], vec![0.0; y.len()]);
     for i in 0..x.len() {
         for (j, value) in program.quadratic.view().row(i).entries() {

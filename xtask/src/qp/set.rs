@@ -22,6 +22,8 @@ pub(super) struct Case {
     /// `qp-` and the problem's own name.
     pub(super) name: String,
     pub(super) optimum: f64,
+    /// Whether P is a little short of semi-definite, so that no optimum can be proved.
+    pub(super) may_be_stationary: bool,
     /// Entries of A, and of P below its diagonal.
     pub(super) entries: usize,
     file: PathBuf,
@@ -44,6 +46,7 @@ pub(super) fn all(data: &Data) -> Result<Vec<Case>> {
         Ok(Case {
             name: format!("qp-{name}"),
             optimum: corrected.map_or(optimum.parse(), |&(_, optimum)| Ok(optimum))?,
+            may_be_stationary: name == "VALUES",
             entries: linear.parse::<usize>()? + quadratic.parse::<usize>()?,
             file: data.qp_folder().join(format!("{name}.QPS.xz")),
         })

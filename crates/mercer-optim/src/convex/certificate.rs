@@ -11,6 +11,8 @@ use crate::vectors::{add_scaled, dot, largest, update};
 pub(super) const ROUNDING: f64 = 1e-14;
 /// Rounding excuses no gap wider than this share of the objective.
 const MOST_FORGIVEN: f64 = 1e-6;
+/// Multipliers excuse rounding only up to this many times the objective's slope.
+const MOST_REACTION: f64 = 1e4;
 /// This many times as far out as the start, x may have run away.
 pub(super) const FAR: f64 = 1e10;
 
@@ -64,7 +66,8 @@ impl Standard {
 
         let fall = 0.5 * dot(&slope, &direction.x).abs();
         let products = problem.constraints().map(|k| (weights[k] * point.values[k]).abs());
-        let gap = fall + products.sum::<f64>() + 0.5 * f64::EPSILON * point.terms(0, f64::abs);
+        let runoff = terms.runoff(problem, point, &weights, &slope, hessian, &direction.x);
+        let gap = fall + products.sum::<f64>() + 0.5 * f64::EPSILON * terms.straight;
         let wanted = self.tolerance * own_size.max(1e-4 * self.least_size);
         let forgiven = (ROUNDING * terms.straight).min(MOST_FORGIVEN * size);
         let primal = match gap / (wanted + forgiven) {
@@ -81,11 +84,13 @@ impl Standard {
             };
             // Capped, so that multipliers which have blown up excuse nothing.
             let scale = own + negligible.max(terms.slopes[j].min(size / guess(point.x[j])));
-            slope[j].abs() / (self.tolerance * scale + ROUNDING * terms.slopes[j])
+            slope[j].abs() / (self.tolerance * scale + ROUNDING * terms.resolved[j])
         };
         Certificate {
             dual: dot(&weights, &point.values) - fall,
-            excess: (0..slope.len()).map(unstationary).fold(primal, f64::max),
+            excess: (0..slope.len())
+                .map(unstationary)
+                .fold(primal.max(runoff / (wanted + forgiven)), f64::max),
             is_near: primal <= 1.0,
             least_gap: 1e-4 * wanted + 0.1 * forgiven,
             noise: ROUNDING * (point.values[0].abs() + terms.straight)
@@ -110,6 +115,8 @@ impl Standard {
 struct Terms {
     /// Of each entry of ∇L: Σₖ|wₖ∇fₖ| + |H||x|.
     slopes: Vec<f64>,
+    /// The same, but multipliers that have blown up count for no more than `MOST_REACTION`.
+    resolved: Vec<f64>,
     /// Σₖ|wₖ∇fₖ|ᵀ|x|.
     straight: f64,
     /// |x|ᵀ|H||x|.
@@ -127,7 +134,38 @@ impl Terms {
             update(&mut slopes, point.gradient(k), |terms, slope| terms + (weight * slope).abs());
         }
         let (straight, curved) = (weigh(&slopes), weigh(&bends));
+        let most = MOST_REACTION * largest(point.gradient(0)).max(largest(&bends)).max(1.0);
+        let resolved =
+            slopes.iter().zip(&bends).map(|(slope, bend)| slope.min(most) + bend).collect();
         add_scaled(&mut slopes, 1.0, &bends);
-        Self { slopes, straight, curved }
+        Self { slopes, resolved, straight, curved }
+    }
+
+    /// What f could lose on the way to the furthest affine inequality, by the `slope` of L that
+    /// Newton's `step` leaves. No curvature flattens that, so however slight it is, it adds up.
+    fn runoff(
+        &self,
+        problem: &Problem<'_>,
+        point: &Point,
+        weights: &[f64],
+        slope: &[f64],
+        hessian: &[f64],
+        step: &[f64],
+    ) -> f64 {
+        let left = hessian.chunks_exact(step.len()).enumerate().map(|(j, row)| {
+            let rounding = ROUNDING * self.resolved[j] - f64::EPSILON * self.slopes[j];
+            ((slope[j] + dot(row, step)).abs() - rounding).max(0.0) * step[j].abs()
+        });
+        // The barrier of a constraint with room is no slope of f.
+        let push = |k: usize| match point.terms(k, unit) {
+            terms if -point.values[k] > 1e-3 * terms => {
+                1.1 * weights[k] * dot(point.gradient(k), step).abs()
+            }
+            _ => 0.0,
+        };
+        let pushes: f64 = problem.inequalities.clone().map(push).sum();
+        let distances = problem.inequalities.clone().filter_map(|k| problem.distance(point, k));
+        let rate = (left.sum::<f64>() - pushes) / largest(step);
+        rate.max(0.0) * distances.fold(0.0, f64::max)
     }
 }

@@ -81,7 +81,15 @@ pub(super) fn find(
     }
     let relaxed = Problem { inequalities: 1..functions.len(), functions };
     let first = relaxed.at([&start.x[..], &[t]].concat());
-    let found = follow(&relaxed, first, TOLERANCE, false, failed.iterations, monitor);
+    let found = follow(
+        &relaxed,
+        first,
+        TOLERANCE,
+        false,
+        failed.iterations,
+        &mut Default::default(),
+        monitor,
+    );
 
     let mut end =
         End::at(problem.at(found.point.x[..len].to_vec()), found.status, found.iterations);

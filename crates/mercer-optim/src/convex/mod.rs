@@ -33,6 +33,7 @@ mod dual;
 mod feasibility;
 mod function;
 mod hessian;
+mod incumbent;
 mod merit;
 mod newton;
 mod path;

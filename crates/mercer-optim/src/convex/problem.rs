@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::Function;
+use crate::qp::NO_BOUND;
 use crate::vectors::{add_scaled, largest};
 
 /// The objective, then the inequalities, then the equalities.
@@ -50,6 +51,12 @@ impl Problem<'_> {
     pub(super) fn violation(&self, point: &Point, k: usize) -> f64 {
         let value = point.values[k];
         if self.inequalities.contains(&k) && value <= 0.0 { 0.0 } else { value.abs() }
+    }
+
+    /// How far x is from inequality `k`, if that is affine and near enough to be meant as a limit.
+    pub(super) fn distance(&self, point: &Point, k: usize) -> Option<f64> {
+        let distance = || -point.values[k] / largest(point.gradient(k));
+        self.functions[k].is_affine().then(distance).filter(|&distance| distance < NO_BOUND)
     }
 
     /// Whether `k` is an inequality that holds clearly, or a bound that holds strictly.

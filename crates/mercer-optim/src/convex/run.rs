@@ -3,6 +3,7 @@
 use mercer_monitor::{Monitor, Status};
 
 use super::certificate::{Certificate, FAR, Standard};
+use super::incumbent::Incumbent;
 use super::merit::{self, Step};
 use super::path::Path;
 use super::problem::{Point, Problem, unit};
@@ -55,17 +56,21 @@ pub(super) fn follow(
     tolerance: f64,
     is_wary: bool,
     iterations: u64,
+    best: &mut Incumbent,
     monitor: &Monitor<'_>,
 ) -> End {
     let mut end = End::at(start, Status::NotFinite, iterations);
     let Ok(hessian) = problem.hessian(&end.point.x, &end.weights) else { return end };
     let standard = Standard::new(tolerance, &end.point, &hessian);
     let mut path = Path::new(problem, end.point.clone(), &hessian);
-    end.status = iterate(&mut path, standard, Watch::new(is_wary), &mut end, monitor)
+    end.status = iterate(&mut path, standard, Watch::new(is_wary), &mut end, best, monitor)
         .err()
         .unwrap_or(Status::Optimal);
     let has_stalled = end.status != Status::Optimal && !end.is_interrupted(monitor);
-    if has_stalled && has_run_away(&path.point, &end, FAR) {
+    if has_stalled
+        && has_run_away(&path.point, &end, FAR)
+        && is_clear(problem, &path.point, &end.point)
+    {
         end.status = Status::Unbounded;
     }
     End { point: path.point, ..end }
@@ -77,6 +82,7 @@ fn iterate(
     standard: Standard,
     mut watch: Watch,
     end: &mut End,
+    best: &mut Incumbent,
     monitor: &Monitor<'_>,
 ) -> Result<(), Status> {
     let limit = monitor.limits().iterations.unwrap_or(end.iterations + ITERATIONS);
@@ -90,6 +96,7 @@ fn iterate(
         let mut direction = path.direction();
         let certificate = standard.certify(path.problem, &path.point, &hessian, &direction);
         (end.dual, end.weights) = (certificate.dual, certificate.weights.clone());
+        best.offer(path.problem, &path.point, &end.weights);
         if certificate.excess <= 1.0 {
             return Ok(());
         } else if has_run_away(&path.point, end, HORIZON) {
@@ -122,6 +129,15 @@ fn has_run_away(point: &Point, End { point: start, dual, .. }: &End, horizon: f6
     let fall = start.values[0] - point.values[0];
     let to_come = (point.values[0] - dual).min(-dot(point.gradient(0), &point.x));
     largest(&point.x) > horizon * unit(largest(&start.x)) && fall > 0.0 && to_come > 1e-3 * fall
+}
+
+/// Whether no affine inequality lies ahead on the way from `start` to `point`.
+fn is_clear(problem: &Problem<'_>, point: &Point, start: &Point) -> bool {
+    let approaches = |k| match [start, point].map(|at| problem.distance(at, k)) {
+        [Some(before), Some(now)] => before - now > 1e-6 * largest(&point.x),
+        _ => false,
+    };
+    !problem.inequalities.clone().any(approaches)
 }
 
 /// Counts fruitless iterations.

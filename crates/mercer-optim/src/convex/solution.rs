@@ -59,7 +59,8 @@ pub struct Residuals {
 pub struct Solution {
     /// Why it stopped.
     pub status: Status,
-    /// The last point. For `Infeasible`, the one that comes nearest to feasible.
+    /// After a limit, the feasible point with the lowest objective. If none was feasible, and for
+    /// `Infeasible`, the one that comes nearest.
     pub x: Vec<f64>,
     /// For `Infeasible` they are the proof: Σ λᵢgᵢ + Σ νⱼhⱼ > 0 everywhere within the bounds.
     pub multipliers: Multipliers,

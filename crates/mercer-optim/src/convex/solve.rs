@@ -4,6 +4,7 @@ use mercer_monitor::{Monitor, Status};
 
 use super::curvature::{Witness, witness};
 use super::feasibility;
+use super::incumbent::Incumbent;
 use super::problem::{Point, Problem};
 use super::run::{End, follow};
 
@@ -19,9 +20,15 @@ pub(super) fn solve(
     } else if let Some(found) = witness(problem, &start.x) {
         return (End::at(start, Status::NotConvex, 0), Some(found));
     }
-    let mut end = settle(problem, &start, tolerance, monitor);
+    let mut best = Incumbent::default();
+    let mut end = settle(problem, &start, tolerance, &mut best, monitor);
     if end.status == Status::Unbounded {
         end = confirm_unbounded(problem, &start, end, monitor);
+    }
+    if matches!(end.status, Status::IterationLimit | Status::TimeLimit | Status::Cancelled)
+        && let Some(point) = best.point
+    {
+        (end.point, end.weights) = point;
     }
     let found = if end.is_interrupted(monitor) { None } else { witness(problem, &end.point.x) };
     match found {
@@ -31,9 +38,15 @@ pub(super) fn solve(
 }
 
 /// Follows the path. If that fails from an infeasible start, asks whether any point is feasible.
-fn settle(problem: &Problem<'_>, start: &Point, tolerance: f64, monitor: &Monitor<'_>) -> End {
+fn settle(
+    problem: &Problem<'_>,
+    start: &Point,
+    tolerance: f64,
+    best: &mut Incumbent,
+    monitor: &Monitor<'_>,
+) -> End {
     let is_in_doubt = problem.constraints().any(|k| problem.violation(start, k) > 0.0);
-    let first = follow(problem, start.clone(), tolerance, is_in_doubt, 0, monitor);
+    let first = follow(problem, start.clone(), tolerance, is_in_doubt, 0, best, monitor);
     if first.status == Status::Optimal || !is_in_doubt || first.is_interrupted(monitor) {
         return first;
     }
@@ -46,9 +59,9 @@ fn settle(problem: &Problem<'_>, start: &Point, tolerance: f64, monitor: &Monito
     } else if first.status == Status::Unbounded {
         End { iterations, ..first }
     } else if is_feasible && found.point.culprit().is_none() {
-        follow(problem, found.point, tolerance, false, iterations, monitor)
+        follow(problem, found.point, tolerance, false, iterations, best, monitor)
     } else {
-        follow(problem, start.clone(), tolerance, false, iterations, monitor)
+        follow(problem, start.clone(), tolerance, false, iterations, best, monitor)
     };
     match end.status {
         Status::Unbounded if !is_feasible => End { status: Status::PrecisionLimit, ..end },

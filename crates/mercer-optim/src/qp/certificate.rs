@@ -7,12 +7,14 @@
 //! wᵢ(boundᵢ − vᵢ) = 0              where boundᵢ is the one that wᵢ's sign points to
 //! ```
 //!
-//! The dual objective is c − ½xᵀPx − Σwᵢboundᵢ, so the gap is xᵀr + Σwᵢ(boundᵢ − vᵢ).
+//! The dual objective is c − ½xᵀPx − Σwᵢboundᵢ, so the gap is xᵀr + Σwᵢ(boundᵢ − vᵢ). All is
+//! summed in twice the precision, so it is right however much its terms cancel.
 
-use mercer_linalg::simd::dot;
+use mercer_linalg::simd::vectorized;
 
+use super::compensated::Sum;
 use super::error::{Error, check_finite, check_size};
-use super::extremes::{larger, smaller};
+use super::extremes::larger;
 use super::problem::Problem;
 use crate::vectors::largest_of;
 
@@ -32,6 +34,13 @@ pub struct Certificate {
     pub dual_residual: f64,
 }
 
+impl Certificate {
+    pub(super) fn widen(&mut self, gap: f64) {
+        self.duality_gap += gap;
+        self.dual_objective -= gap;
+    }
+}
+
 impl Problem {
     /// Measures any `x`, with multipliers `y` for the rows and `z` for the bounds of x.
     pub fn certify(&self, x: &[f64], y: &[f64], z: &[f64]) -> Result<Certificate, Error> {
@@ -41,101 +50,103 @@ impl Problem {
         check_finite("x's entry", x)?;
         check_finite("the multiplier of row", y)?;
         check_finite("the multiplier of variable", z)?;
-        Ok(Point::at(self, x, [z, y].concat()).certificate(self))
+        Ok(Evaluation::new(self, x.into(), [z, y].concat()).certificate())
     }
 }
 
-/// x and its multipliers, with the products that every measure needs.
-#[derive(Clone)]
-pub(super) struct Point {
-    /// v: x, and then Ax.
-    pub(super) values: Vec<f64>,
+/// How far v lies outside its bounds.
+pub(super) fn violation(v: Sum, lower: f64, upper: f64) -> f64 {
+    larger(larger(0.0, -v.less(lower)), v.less(upper))
+}
+
+/// w(bound − v).
+pub(super) fn complementarity(v: Sum, w: f64, lower: f64, upper: f64) -> f64 {
+    if w == 0.0 { 0.0 } else { -w * v.less(if w > 0.0 { upper } else { lower }) }
+}
+
+/// A point, with every sum that is reported of it.
+pub(super) struct Evaluation<'a> {
+    pub(super) problem: &'a Problem,
+    pub(super) x: Vec<f64>,
+    /// w.
     pub(super) multipliers: Vec<f64>,
-    /// Px.
-    pub(super) curvature: Vec<f64>,
-    /// Aᵀy.
-    pub(super) reaction: Vec<f64>,
-    pub(super) dual_residual: Vec<f64>,
+    /// v.
+    pub(super) values: Vec<Sum>,
+    /// Px + q.
+    pub(super) gradient: Vec<Sum>,
+    /// r.
+    pub(super) dual_residual: Vec<Sum>,
+    /// ½xᵀPx.
+    pub(super) quadratic: Sum,
+    pub(super) objective: Sum,
 }
 
-impl Point {
-    pub(super) fn origin(problem: &Problem) -> Self {
-        let (short, long) = (vec![0.0; problem.variables()], vec![0.0; problem.size()]);
-        Self {
-            values: long.clone(),
-            multipliers: long,
-            curvature: short.clone(),
-            reaction: short,
-            dual_residual: problem.linear.clone(),
-        }
+impl<'a> Evaluation<'a> {
+    pub(super) fn new(problem: &'a Problem, x: Vec<f64>, multipliers: Vec<f64>) -> Self {
+        let mut values = vec![Sum::default(); problem.size()];
+        let (mut gradient, mut r) = (vec![Sum::default(); x.len()], vec![Sum::default(); x.len()]);
+        let [mut quadratic, mut objective] = [Sum::default(); 2];
+        let (z, y) = multipliers.split_at(x.len());
+        vectorized(
+            #[inline(always)]
+            || {
+                problem.triangle.visit(
+                    #[inline(always)]
+                    |row, column, p| {
+                        gradient[row].add(p, x[column]);
+                        gradient[column].add(p, x[row]);
+                    },
+                );
+                for (j, &x) in x.iter().enumerate() {
+                    gradient[j].add(problem.diagonal[j], x);
+                    quadratic.add_multiple(0.5 * x, gradient[j]);
+                    objective.add(problem.linear[j], x);
+                    gradient[j].add(problem.linear[j], 1.0);
+                    r[j] = gradient[j];
+                    r[j].add(z[j], 1.0);
+                    values[j].add(x, 1.0);
+                }
+                objective.add_multiple(1.0, quadratic);
+                objective.add(problem.constant, 1.0);
+                problem.matrix.visit(
+                    #[inline(always)]
+                    |row, column, a| {
+                        values[x.len() + row].add(a, x[column]);
+                        r[column].add(a, y[row]);
+                    },
+                );
+            },
+        );
+        Self { problem, x, multipliers, values, gradient, dual_residual: r, quadratic, objective }
     }
 
-    pub(super) fn at(problem: &Problem, x: &[f64], multipliers: Vec<f64>) -> Self {
-        let mut point = Self { multipliers, ..Self::origin(problem) };
-        point.values[..x.len()].copy_from_slice(x);
-        point.update(problem);
-        point
+    pub(super) fn origin(problem: &'a Problem) -> Self {
+        Self::new(problem, vec![0.0; problem.variables()], vec![0.0; problem.size()])
     }
 
-    pub(super) fn x(&self) -> &[f64] {
-        &self.values[..self.curvature.len()]
+    /// Each entry of v, with its multiplier and its bounds.
+    pub(super) fn constraints(&self) -> impl Iterator<Item = (Sum, f64, f64, f64)> {
+        let bounds = self.problem.lower.iter().zip(&self.problem.upper);
+        let each = self.values.iter().zip(&self.multipliers).zip(bounds);
+        each.map(|((&v, &w), (&lower, &upper))| (v, w, lower, upper))
     }
 
-    /// Recomputes all that follows from x and the multipliers.
-    pub(super) fn update(&mut self, problem: &Problem) {
-        let (x, rows) = self.values.split_at_mut(problem.variables());
-        let (z, y) = self.multipliers.split_at(problem.variables());
-        [&mut *rows, &mut self.curvature, &mut self.reaction]
-            .into_iter()
-            .for_each(|sum| sum.fill(0.0));
-        problem.matrix.multiply(x, rows, y, &mut self.reaction);
-        problem.add_quadratic(x, &mut self.curvature, &mut self.dual_residual);
-        for (j, residual) in self.dual_residual.iter_mut().enumerate() {
-            *residual = self.curvature[j] + problem.linear[j] + self.reaction[j] + z[j];
-        }
+    /// xᵀr.
+    pub(super) fn residual_gap(&self) -> f64 {
+        self.x.iter().zip(&self.dual_residual).map(|(x, r)| x * r.value()).sum()
     }
 
-    /// How far each entry of v lies outside its bounds.
-    #[inline(always)]
-    pub(super) fn violations(&self, problem: &Problem) -> impl Iterator<Item = f64> {
-        let bounds = problem.lower.iter().zip(&problem.upper);
-        self.values
-            .iter()
-            .zip(bounds)
-            .map(|(v, (lower, upper))| larger(larger(0.0, lower - v), v - upper))
-    }
-
-    /// Each wᵢ(boundᵢ − vᵢ).
-    pub(super) fn complementarity(&self, problem: &Problem) -> impl Iterator<Item = f64> {
-        let bounds = problem.lower.iter().zip(&problem.upper);
-        self.values.iter().zip(&self.multipliers).zip(bounds).map(|((v, &w), (lower, upper))| {
-            if w == 0.0 { 0.0 } else { w * (if w > 0.0 { upper } else { lower } - v) }
-        })
-    }
-
-    /// The nearest point whose x is within its bounds, unless this one's is.
-    pub(super) fn within_bounds(&self, problem: &Problem) -> Option<Self> {
-        let bounds = problem.lower.iter().zip(&problem.upper);
-        let x: Vec<_> =
-            self.x().iter().zip(bounds).map(|(&x, (&l, &u))| smaller(larger(x, l), u)).collect();
-        (x != self.x()).then(|| Self::at(problem, &x, self.multipliers.clone()))
-    }
-
-    /// The objective without its constant.
-    pub(super) fn cost(&self, problem: &Problem) -> f64 {
-        0.5 * dot(self.x(), &self.curvature) + dot(self.x(), &problem.linear)
-    }
-
-    pub(super) fn certificate(&self, problem: &Problem) -> Certificate {
-        let objective = self.cost(problem) + problem.constant;
-        let duality_gap =
-            dot(self.x(), &self.dual_residual) + self.complementarity(problem).sum::<f64>();
+    pub(super) fn certificate(&self) -> Certificate {
+        let products = self.constraints().map(|(v, w, l, u)| complementarity(v, w, l, u));
+        let violations = self.constraints().map(|(v, _, l, u)| violation(v, l, u));
+        let objective = self.objective.value();
+        let duality_gap = self.residual_gap() + products.sum::<f64>();
         Certificate {
             objective,
             dual_objective: objective - duality_gap,
             duality_gap,
-            primal_residual: largest_of(self.violations(problem)),
-            dual_residual: largest_of(self.dual_residual.iter().copied()),
+            primal_residual: largest_of(violations),
+            dual_residual: largest_of(self.dual_residual.iter().map(|r| r.value())),
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::vectors::{add_scaled, largest_of};
 pub(super) struct Direction {
     /// The change that it aims at in each sλ.
     aims: Vec<f64>,
-    x: Vec<f64>,
+    pub(super) x: Vec<f64>,
     slacks: Vec<f64>,
     multipliers: Vec<f64>,
     /// The primal and the dual step at which a slack or a multiplier reaches 0.

@@ -1,4 +1,4 @@
-//! What the tolerance is a share of.
+//! The relative errors that steer the search. [`optimality`](super::optimality) has the last word.
 //!
 //! Each residual is held to the largest term of its kind, and also to the sum of its own terms, so
 //! that a row of small numbers counts as much as one of large. The gap is held to the objective.
@@ -6,8 +6,8 @@
 
 use mercer_linalg::simd::{dot, sum_of_terms, vectorized};
 
-use super::certificate::Point;
 use super::extremes::{larger, smaller};
+use super::point::Point;
 use super::problem::Problem;
 use super::scaling::Units;
 use crate::vectors::largest_of;

@@ -8,7 +8,6 @@
 use mercer_factor::{BadPivot, Ldlt, Path, TooLarge};
 
 use super::problem::Problem;
-use crate::vectors::largest_of;
 
 const REFINEMENTS: usize = 5;
 
@@ -65,24 +64,11 @@ impl Kkt {
         self.factors.solves_per_factor()
     }
 
-    /// Whether P, scaled to a diagonal of ones, has no eigenvalue below −10⁻⁴. That forgives a
-    /// matrix that was written down with too few digits.
-    pub(super) fn is_convex(&mut self, problem: &Problem) -> bool {
-        let mut excess = problem.diagonal.clone();
-        problem.triangle.entries().for_each(|(row, column, value)| {
-            excess[row] -= value.abs();
-            excess[column] -= value.abs();
-        });
-        if excess.iter().all(|&excess| excess >= 0.0) {
-            return true;
-        }
-        let rounding = 1e-13 * largest_of(problem.diagonal.iter().copied()) + 1e-100;
+    /// Whether P, less this `diagonal`, is positive semi-definite.
+    pub(super) fn exceeds(&mut self, problem: &Problem, diagonal: &[f64]) -> bool {
         // A huge D₂ cuts the rows off.
         self.added.fill(-1e200);
-        self.added
-            .iter_mut()
-            .zip(&problem.diagonal)
-            .for_each(|(to, p)| *to = 1e-4 * p.abs() + rounding);
+        self.added.iter_mut().zip(diagonal).for_each(|(to, entry)| *to = 1e-100 - entry);
         self.factor(problem).is_ok()
     }
 

@@ -20,12 +20,17 @@
 //! # Ok::<(), mercer_optim::qp::Error>(())
 //! ```
 
+mod budget;
 mod certificate;
+mod compensated;
+mod convexity;
 mod direction;
 mod error;
 mod extremes;
 mod gauge;
 mod kkt;
+mod optimality;
+mod point;
 mod polish;
 mod problem;
 mod proof;
@@ -34,6 +39,7 @@ mod rows;
 mod scaling;
 mod search;
 mod sides;
+mod solve;
 mod springs;
 mod start;
 mod step;
@@ -41,18 +47,17 @@ mod step;
 pub use mercer_factor::Path;
 use mercer_monitor::{Monitor, Status};
 
+use self::budget::Budget;
 pub use self::certificate::Certificate;
-use self::certificate::Point;
+use self::certificate::Evaluation;
+use self::convexity::least_curvature;
 pub use self::error::{Constraint, Error};
 use self::kkt::Kkt;
+use self::optimality::Criterion;
 pub use self::problem::{NO_BOUND, Problem};
 pub use self::proof::Proof;
 use self::scaling::Units;
-use self::search::{Budget, Search};
-
-/// Steps that may fail to halve the error before a proof is sought that there is no optimum, and
-/// then, if there is none, before the search is given up.
-const PATIENCE: [usize; 2] = [15, 100];
+use self::solve::{Attempts, Outcome};
 
 /// What a solve found, in the problem's own units.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,26 +82,11 @@ pub struct Solution {
 }
 
 impl Solution {
-    fn new(
-        problem: &Problem,
-        mut point: Point,
-        status: Status,
-        proof: Option<Proof>,
-        iterations: u64,
-    ) -> Self {
-        let certificate = point.certificate(problem);
-        let row_values = point.values.split_off(problem.variables());
-        let y = point.multipliers.split_off(problem.variables());
-        Self {
-            status,
-            x: point.values,
-            row_values,
-            y,
-            z: point.multipliers,
-            certificate,
-            proof,
-            iterations,
-        }
+    fn new(Outcome { status, point, proof }: Outcome<'_>, iterations: u64) -> Self {
+        let certificate = point.certificate();
+        let Evaluation { x, multipliers: mut z, values, .. } = point;
+        let row_values = values[x.len()..].iter().map(|value| value.value()).collect();
+        Self { status, y: z.split_off(x.len()), x, row_values, z, certificate, proof, iterations }
     }
 }
 
@@ -134,35 +124,22 @@ impl Solver {
             return Err(Error::Tolerance(self.tolerance));
         }
         if let Some(proof) = problem.crossed().map(Proof::Crossed) {
+            let point = Evaluation::origin(problem);
             return Ok(Solution::new(
-                problem,
-                Point::origin(problem),
-                proof.status(),
-                Some(proof),
+                Outcome { status: proof.status(), point, proof: Some(proof) },
                 0,
             ));
         }
-        let units = Units::new(problem);
+        let units = &Units::new(problem);
         let scaled = units.scale(problem);
         let kkt = Kkt::new(&scaled, self.kkt.take(), monitor.limits().memory)?;
         let kkt = self.kkt.insert(kkt);
-        if !kkt.is_convex(&scaled) {
-            return Err(Error::NotConvex);
-        }
-        let budget = Budget { monitor, iterations: 0.into() };
-        let mut search = Search::new(&scaled, &units, kkt, self.tolerance);
-        let answer = |status, point, proof| {
-            let point = units.unscale(&point, problem);
-            Ok(Solution::new(problem, point, status, proof, budget.iterations.get()))
-        };
-        let mut status = search.run(&budget, PATIENCE[0]);
-        if status == Status::PrecisionLimit {
-            if let Some((proof, nearest)) = proof::find(&scaled, &units, &budget) {
-                return answer(proof.status(), nearest, Some(proof));
-            }
-            status = search.run(&budget, PATIENCE[1]);
-        }
-        let (status, point) = search.finish(status);
-        answer(status, point, None)
+        let budget = Budget::new(monitor);
+        let curvature = &units.unscale_curvature(least_curvature(&scaled, kkt)?);
+        let criterion = Criterion { problem, units, curvature, tolerance: self.tolerance };
+        let outcome = Attempts::new(&criterion, &scaled, &budget).solve(kkt);
+        let mut solution = Solution::new(outcome, budget.iterations());
+        solution.certificate.widen(criterion.concave_gap(&solution.x));
+        Ok(solution)
     }
 }

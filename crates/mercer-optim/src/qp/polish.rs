@@ -1,7 +1,7 @@
 //! The polish. Near the optimum it shows which bounds hold with equality. Making those equations
 //! and dropping the rest leaves a linear system, whose solution is exact if the guess is right.
 
-use super::certificate::Point;
+use super::point::Point;
 use super::regularisation::Regularisation;
 use super::sides::Iterate;
 use super::springs::Springs;

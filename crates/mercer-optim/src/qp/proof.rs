@@ -4,13 +4,14 @@
 use mercer_linalg::simd::dot;
 use mercer_monitor::Status;
 
-use super::certificate::Point;
+use super::budget::Budget;
 use super::error::Constraint;
 use super::kkt::Kkt;
+use super::point::Point;
 use super::problem::Problem;
 use super::rows::Rows;
 use super::scaling::Units;
-use super::search::{Budget, Search};
+use super::search::Search;
 use crate::vectors::largest_of;
 
 /// What a proof's equations may miss by, as a share of their largest terms.
@@ -70,12 +71,15 @@ pub(super) fn find(scaled: &Problem, units: &Units, budget: &Budget<'_>) -> Opti
 }
 
 fn solve(problem: &Problem, budget: &Budget<'_>) -> Option<Point> {
+    budget.factor(0, f64::INFINITY).ok()?;
     let units = Units::new(problem);
     let scaled = units.scale(problem);
     let mut kkt = Kkt::new(&scaled, None, budget.monitor.limits().memory).ok()?;
-    let mut search = Search::new(&scaled, &units, &mut kkt, 0.01 * ROUNDING);
-    let status = search.run(budget, 30);
-    Some(units.unscale(&search.finish(status).1, problem))
+    let (mut search, tolerance) =
+        (Search::new(&scaled, &units, &mut kkt, budget).ok()?, 0.01 * ROUNDING);
+    search.run(tolerance, 30).ok()?;
+    let (x, multipliers) = units.unscale(&search.polished(tolerance).0);
+    Some(Point::at(problem, &x, multipliers))
 }
 
 /// Minimises the sum of the rows' violations, with a new variable for each way to violate one.

@@ -57,6 +57,16 @@ impl Rows {
         })
     }
 
+    /// [`entries`](Self::entries) as plain loops, which inline into vectorised code.
+    #[inline(always)]
+    pub(super) fn visit(&self, mut visit: impl FnMut(usize, usize, f64)) {
+        for (row, (columns, values)) in self.rows().enumerate() {
+            for (&column, &value) in columns.iter().zip(values) {
+                visit(row, column as usize, value);
+            }
+        }
+    }
+
     pub(super) fn transposed(&self, columns: usize) -> Self {
         let mut starts = vec![0; columns + 1];
         self.columns.iter().for_each(|&column| starts[column as usize + 1] += 1);

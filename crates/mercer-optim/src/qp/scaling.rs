@@ -1,13 +1,15 @@
 //! Equilibration: new units for each variable, each row and the objective, in which the problem's
 //! numbers are near 1. They are powers of two, so changing units rounds nothing.
 
-use super::certificate::Point;
 use super::extremes::{larger, smaller};
+use super::point::Point;
 use super::problem::Problem;
 
 const MOST_PASSES: usize = 12;
 /// An entry this far below the largest of its row or column is taken for noise.
 const NOISE: f64 = 1e-8;
+/// People write a bound this large where they mean none, so it says nothing of the size of x.
+const NO_LIMIT: f64 = 1e6;
 
 /// Units stay between this and its inverse, so that their products cannot overflow.
 const LARGEST_UNIT: f64 = 1e100;
@@ -24,8 +26,14 @@ impl Units {
         let mut values = balance(problem);
         let bounds = || problem.lower.iter().zip(&problem.upper).zip(&values);
         // A bound that keeps a value from 0 says most about the size of x.
+        let nearer_than = |far: f64| {
+            let sides = bounds().flat_map(|((l, u), unit)| [(l, unit), (u, unit)]);
+            typical(sides.filter(|(bound, _)| bound.abs() < far).map(|(bound, unit)| bound / unit))
+        };
+        let minimisers = problem.linear.iter().zip(&problem.diagonal).zip(&values);
         let length = typical(bounds().map(|((l, u), unit)| larger(*l, smaller(*u, 0.0)) / unit))
-            .or_else(|| typical(bounds().flat_map(|((l, u), unit)| [l / unit, u / unit])))
+            .or_else(|| nearer_than(NO_LIMIT))
+            .or_else(|| typical(minimisers.map(|((q, p), unit)| q / p / unit)))
             .unwrap_or(1.0);
         values.iter_mut().for_each(|unit| *unit = power_of_two(*unit * length));
         let costs = problem.linear.iter().zip(&problem.diagonal).zip(&values);
@@ -57,11 +65,20 @@ impl Units {
         scaled
     }
 
-    /// A point of the scaled problem, as one of the user's `problem`.
-    pub(super) fn unscale(&self, point: &Point, problem: &Problem) -> Point {
-        let x: Vec<_> = point.x().iter().zip(&self.values).map(|(x, unit)| x * unit).collect();
+    /// A diagonal like the scaled P's, in the user's units.
+    pub(super) fn unscale_curvature(&self, mut diagonal: Vec<f64>) -> Vec<f64> {
+        diagonal
+            .iter_mut()
+            .zip(&self.values)
+            .for_each(|(p, unit)| *p *= self.objective / unit / unit);
+        diagonal
+    }
+
+    /// x and the multipliers of a scaled point, in the user's units.
+    pub(super) fn unscale(&self, point: &Point) -> (Vec<f64>, Vec<f64>) {
+        let x = point.x().iter().zip(&self.values).map(|(x, unit)| x * unit).collect();
         let multipliers = point.multipliers.iter().zip(&self.values);
-        Point::at(problem, &x, multipliers.map(|(w, unit)| w * self.objective / unit).collect())
+        (x, multipliers.map(|(w, unit)| w * self.objective / unit).collect())
     }
 }
 

@@ -1,12 +1,11 @@
 //! The interior-point method's loop, and the best point that it has seen.
 
-use std::cell::Cell;
+use mercer_monitor::Status;
 
-use mercer_monitor::{Monitor, Status};
-
-use super::certificate::Point;
-use super::gauge::Gauge;
+use super::budget::Budget;
+use super::gauge::{Errors, Gauge};
 use super::kkt::Kkt;
+use super::point::Point;
 use super::polish::polish;
 use super::problem::Problem;
 use super::scaling::Units;
@@ -14,60 +13,55 @@ use super::sides::Iterate;
 use super::springs::Springs;
 use super::start::start;
 use super::step::Stepper;
+use crate::vectors::largest;
 
 /// An error that no polish would improve.
-const EXACT: f64 = 1e-12;
-
-/// The limits that all the searches of one solve share.
-pub(super) struct Budget<'a> {
-    pub(super) monitor: &'a Monitor<'a>,
-    pub(super) iterations: Cell<u64>,
-}
-
-impl Budget<'_> {
-    fn spend(&self, error: f64) -> Result<(), Status> {
-        if self.monitor.limits().iterations.is_some_and(|limit| self.iterations.get() >= limit) {
-            return Err(Status::IterationLimit);
-        }
-        self.monitor.advance(1, error)?;
-        self.iterations.set(self.iterations.get() + 1);
-        Ok(())
-    }
-}
+const EXACT: f64 = 1e-14;
+/// Points that are this near to feasible are ranked by their objective.
+pub(super) const FEASIBLE: f64 = 1e-8;
+/// An entry this far below the largest of a direction is no part of it.
+const NOISE: f64 = 1e-3;
+/// A bound that is more steps away than this will not be reached by stepping.
+const OUT_OF_REACH: f64 = 10.0;
 
 pub(super) struct Search<'a> {
+    budget: &'a Budget<'a>,
     springs: Springs<'a>,
     gauge: Gauge<'a>,
     stepper: Stepper,
-    tolerance: f64,
     at: Iterate,
     best: Iterate,
-    least_error: f64,
+    pub(super) least_error: f64,
+    /// The feasible point with the lowest objective.
+    lowest: Option<(f64, Point)>,
 }
 
 impl<'a> Search<'a> {
+    /// Fails if the budget has no room for a start.
     pub(super) fn new(
         scaled: &'a Problem,
         units: &'a Units,
         kkt: &'a mut Kkt,
-        tolerance: f64,
-    ) -> Self {
+        budget: &'a Budget<'a>,
+    ) -> Result<Self, Status> {
+        budget.factor(0, f64::INFINITY)?;
         let mut springs = Springs::new(scaled, kkt);
         let at = start(&mut springs);
-        Self {
+        Ok(Self {
+            budget,
             springs,
             gauge: Gauge::new(scaled, units),
             stepper: Stepper::new(&at),
-            tolerance,
             best: Iterate { point: Point::origin(scaled), ..at.clone() },
             at,
             least_error: f64::INFINITY,
-        }
+            lowest: None,
+        })
     }
 
-    /// Steps until the tolerance is met. It gives up, as `PrecisionLimit`, where `patience` steps
-    /// do not halve the error, and can then be run again.
-    pub(super) fn run(&mut self, budget: &Budget<'_>, patience: usize) -> Status {
+    /// Steps until the error is below `aim`, or until `patience` steps do not halve it, and says
+    /// whether it got there. It can then be run again. Fails if the budget runs out.
+    pub(super) fn run(&mut self, aim: f64, patience: usize) -> Result<bool, Status> {
         let (mut milestone, mut waited) = (f64::INFINITY, 0);
         loop {
             let errors = self.gauge.measure(&self.at.point);
@@ -76,42 +70,68 @@ impl<'a> Search<'a> {
                 self.best.clone_from(&self.at);
                 self.least_error = error;
             }
+            if errors.primal <= FEASIBLE
+                && let cost = self.at.point.cost(self.springs.problem)
+                && cost < self.lowest.as_ref().map_or(f64::INFINITY, |(lowest, _)| *lowest)
+            {
+                self.lowest = Some((cost, self.at.point.clone()));
+            }
             (milestone, waited) =
                 if error < milestone / 2.0 { (error, 0) } else { (milestone, waited + 1) };
-            if error <= self.tolerance {
-                return Status::Optimal;
+            if error < aim {
+                return Ok(true);
             } else if waited > patience || error.is_infinite() {
-                return Status::PrecisionLimit;
-            } else if let Err(status) = budget.spend(error) {
-                return status;
+                return Ok(false);
             }
-            let Self { stepper, springs, at, gauge, tolerance, .. } = self;
-            if stepper.step(springs, at, gauge, errors, *tolerance).is_none() {
-                return Status::PrecisionLimit;
+            self.budget.factor(1, error)?;
+            let Self { stepper, springs, at, gauge, .. } = self;
+            if stepper.step(springs, at, gauge, errors, aim).is_none() {
+                return Ok(false);
             }
         }
     }
 
-    /// The best point, polished if the search ran its course, and the status that it earns.
-    pub(super) fn finish(mut self, status: Status) -> (Status, Point) {
+    /// What a search that is cut short has to show.
+    pub(super) fn incumbent(&self) -> &Point {
+        self.lowest.as_ref().map_or(&self.best.point, |(_, point)| point)
+    }
+
+    /// Where the last step, carried on, would meet a bound, if that is far off.
+    pub(super) fn destination(&self) -> Option<Vec<f64>> {
+        let (problem, from) = (self.springs.problem, &self.at.point);
+        let noise = NOISE * largest(self.stepper.heading());
+        let clean = |d: &f64| if d.abs() > noise { *d } else { 0.0 };
+        let heading: Vec<_> = self.stepper.heading().iter().map(clean).collect();
+        let rates = Point::at(problem, &heading, vec![0.0; problem.size()]).values;
+        let steps = self.springs.sides.all.iter().filter_map(|side| {
+            let rate = side.sign * rates[side.index];
+            (rate > noise).then(|| side.room(&from.values) / rate)
+        });
+        let steps = steps.fold(f64::INFINITY, f64::min);
+        (steps > OUT_OF_REACH && steps.is_finite())
+            .then(|| from.x().iter().zip(&heading).map(|(x, d)| x + steps * d).collect())
+    }
+
+    /// The best point, polished if that makes it better.
+    pub(super) fn polished(&mut self, tolerance: f64) -> (Point, Errors) {
         let (problem, mut point) = (self.springs.problem, self.best.point.clone());
-        if !matches!(status, Status::Optimal | Status::PrecisionLimit) {
-            return (status, point);
-        }
-        if self.least_error > EXACT.min(self.tolerance)
+        let mut errors = self.gauge.measure(&point);
+        if self.least_error > EXACT.min(tolerance)
+            && self.budget.factor(0, self.least_error).is_ok()
             && let Some(polished) =
-                polish(&mut self.springs, self.best, self.stepper.regularisation)
-            && let error = self.gauge.measure(&polished).worst()
-            && error < self.least_error
+                polish(&mut self.springs, self.best.clone(), self.stepper.regularisation)
+            && let after = self.gauge.measure(&polished)
+            && after.worst() < errors.worst()
         {
-            (point, self.least_error) = (polished, error);
+            (point, errors) = (polished, after);
         }
         // A user who asked for x ≥ 0 does not expect −10⁻¹⁵.
         if let Some(inside) = point.within_bounds(problem)
-            && self.gauge.measure(&inside).worst() <= self.least_error.max(self.tolerance)
+            && let after = self.gauge.measure(&inside)
+            && after.worst() <= errors.worst().max(tolerance)
         {
-            point = inside;
+            (point, errors) = (inside, after);
         }
-        (if self.least_error <= self.tolerance { Status::Optimal } else { status }, point)
+        (point, errors)
     }
 }

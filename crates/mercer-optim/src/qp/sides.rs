@@ -1,7 +1,7 @@
 //! Each finite bound as a constraint of its own: sign · (v − bound) + slack = 0. An inequality has
 //! a positive slack and a positive multiplier; an equation has no slack and a free multiplier.
 
-use super::certificate::Point;
+use super::point::Point;
 use super::problem::Problem;
 
 #[derive(Clone, Copy)]

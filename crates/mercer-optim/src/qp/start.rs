@@ -1,16 +1,16 @@
 //! Mehrotra's (1992) starting point: the least x that meets the equations, the least multipliers
 //! that balance the objective there, and both pushed inside their bounds.
 
-use super::certificate::Point;
 use super::extremes::{larger, smaller};
+use super::point::Point;
 use super::regularisation::Regularisation;
 use super::sides::Iterate;
 use super::springs::Springs;
 use crate::vectors::largest_of;
 
-/// A bound this many times further off than x is large stands for infinity, and must not set the
-/// scale of the start.
-const FAR: f64 = 1e6;
+/// A bound this many times further off than x is large may stand for infinity. If it set the scale
+/// of the start, x would drift that far along any flat direction, and lose its digits.
+const FAR: f64 = 100.0;
 
 pub(super) fn start(springs: &mut Springs<'_>) -> Iterate {
     let (problem, inequalities) = (springs.problem, springs.sides.inequalities);

@@ -77,6 +77,11 @@ impl Stepper {
         Some(())
     }
 
+    /// The last step's Δx.
+    pub(super) fn heading(&self) -> &[f64] {
+        &self.direction.x
+    }
+
     /// Sets each side's residual and stiffness.
     fn linearise(&mut self, springs: &mut Springs<'_>, at: &Iterate, gauge: &Gauge<'_>) {
         for (k, side) in springs.sides.all.iter().enumerate() {

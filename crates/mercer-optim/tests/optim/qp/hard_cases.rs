@@ -11,7 +11,7 @@ use crate::random::distance;
 
 const INFINITY: f64 = f64::INFINITY;
 
-fn solve(problem: Result<Problem, Error>) -> Result<Solution, Error> {
+pub(super) fn solve(problem: Result<Problem, Error>) -> Result<Solution, Error> {
     Solver::default().solve(&problem?, &Monitor::default())
 }
 
@@ -108,7 +108,7 @@ fn negative_curvature_is_an_error_unless_it_is_rounding() {
     for p in [[[1.0, 2.0], [2.0, 1.0]], [[0.0, 1.0], [1.0, 0.0]], [[1e6, 0.0], [0.0, -1e-3]]] {
         assert_eq!(with(p), Err(Error::NotConvex));
     }
-    assert_eq!(with([[1.0, 1.00001], [1.00001, 1.0]]).unwrap().status, Status::Optimal);
+    assert_eq!(with([[1.0, 1.00001], [1.00001, 1.0]]).unwrap().status, Status::Stationary);
 }
 
 #[test]

@@ -1,0 +1,44 @@
+//! The limits that all the searches of one solve share.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use mercer_monitor::{Monitor, Status};
+
+/// How far past the time limit a step may be expected to end.
+const GRACE: Duration = Duration::from_millis(250);
+
+pub(super) struct Budget<'a> {
+    pub(super) monitor: &'a Monitor<'a>,
+    iterations: Cell<u64>,
+    /// When the clock was last read.
+    last: Cell<Duration>,
+}
+
+impl<'a> Budget<'a> {
+    pub(super) fn new(monitor: &'a Monitor<'a>) -> Self {
+        Self { monitor, iterations: 0.into(), last: monitor.progress().elapsed.into() }
+    }
+
+    pub(super) fn iterations(&self) -> u64 {
+        self.iterations.get()
+    }
+
+    /// Asks for a factorisation. One cannot be interrupted, so it is refused if, taking as long as
+    /// the last, it would end well past the time limit.
+    pub(super) fn factor(&self, steps: u64, error: f64) -> Result<(), Status> {
+        let limits = self.monitor.limits();
+        if limits.iterations.is_some_and(|limit| self.iterations() + steps > limit) {
+            return Err(Status::IterationLimit);
+        }
+        self.monitor.advance(steps, error)?;
+        if let Some(limit) = limits.time {
+            let now = self.monitor.progress().elapsed;
+            if now + (now - self.last.replace(now)) > limit.saturating_add(GRACE) {
+                return Err(Status::TimeLimit);
+            }
+        }
+        self.iterations.set(self.iterations() + steps);
+        Ok(())
+    }
+}

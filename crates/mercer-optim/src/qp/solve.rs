@@ -1,0 +1,140 @@
+//! From a scaled problem to a verdict. The search aims at ever smaller errors until its point is
+//! proved optimal. Where it stalls, there may be no optimum, or one so far off that steps would
+//! never get there. It then starts again with the origin moved to where it was heading.
+
+use std::borrow::Cow;
+
+use mercer_monitor::Status;
+
+use super::budget::Budget;
+use super::certificate::Evaluation;
+use super::kkt::Kkt;
+use super::optimality::Criterion;
+use super::point::Point;
+use super::problem::Problem;
+use super::proof::{self, Proof};
+use super::search::Search;
+use crate::vectors::add_scaled;
+
+/// Steps that may fail to halve the error before the search has stalled, and then, if nothing else
+/// helps, before it is given up.
+const PATIENCE: [usize; 2] = [15, 100];
+const MOST_RESTARTS: usize = 10;
+
+pub(super) struct Outcome<'a> {
+    pub(super) status: Status,
+    pub(super) point: Evaluation<'a>,
+    pub(super) proof: Option<Proof>,
+}
+
+/// How one search ended.
+enum End<'a> {
+    Settled(Outcome<'a>),
+    Short(Status, Evaluation<'a>),
+    /// With where it was heading, from its own origin.
+    Stalled(Evaluation<'a>, Vec<f64>),
+}
+
+pub(super) struct Attempts<'a, 'b> {
+    criterion: &'b Criterion<'a>,
+    scaled: &'b Problem,
+    budget: &'b Budget<'b>,
+    origin: Vec<f64>,
+    restarts: usize,
+}
+
+impl<'a, 'b> Attempts<'a, 'b> {
+    pub(super) fn new(
+        criterion: &'b Criterion<'a>,
+        scaled: &'b Problem,
+        budget: &'b Budget<'b>,
+    ) -> Self {
+        Self { criterion, scaled, budget, origin: vec![0.0; scaled.variables()], restarts: 0 }
+    }
+
+    pub(super) fn solve(mut self, kkt: &mut Kkt) -> Outcome<'a> {
+        let (mut shifted, mut earlier) = (Cow::Borrowed(self.scaled), None);
+        let better = |earlier: Option<Evaluation<'a>>, point: Evaluation<'a>| {
+            earlier.filter(|earlier| earlier.is_better_than(&point)).unwrap_or(point)
+        };
+        loop {
+            let end = match Search::new(&shifted, self.criterion.units, kkt, self.budget) {
+                Ok(search) => self.follow(search),
+                Err(status) => End::Short(status, Evaluation::origin(self.criterion.problem)),
+            };
+            match end {
+                End::Settled(outcome) => return outcome,
+                End::Short(status, point) => {
+                    return Outcome { status, point: better(earlier, point), proof: None };
+                }
+                End::Stalled(point, destination) => {
+                    earlier = Some(better(earlier, point));
+                    add_scaled(&mut self.origin, 1.0, &destination);
+                    shifted = Cow::Owned(with_origin(self.scaled, &self.origin));
+                    self.restarts += 1;
+                }
+            }
+        }
+    }
+
+    fn follow(&self, mut search: Search<'_>) -> End<'a> {
+        let Criterion { units, tolerance, .. } = *self.criterion;
+        let (mut aim, mut patience) = (tolerance, PATIENCE[0]);
+        loop {
+            let has_arrived = match search.run(aim, patience) {
+                Ok(has_arrived) => has_arrived,
+                Err(status) => return End::Short(status, self.evaluate(search.incumbent())),
+            };
+            let (point, errors) = search.polished(tolerance);
+            let mut point = self.evaluate(&point);
+            point.absorb_slopes();
+            if errors.primal.max(errors.dual) <= tolerance
+                && let Some(status) = self.criterion.judge(&point)
+            {
+                return End::Settled(Outcome { status, point, proof: None });
+            } else if has_arrived {
+                aim = 0.1 * search.least_error;
+            } else if patience == PATIENCE[1] {
+                return End::Short(Status::PrecisionLimit, point);
+            } else if self.restarts == 0
+                && let Some((proof, nearest)) = proof::find(self.scaled, units, self.budget)
+            {
+                let (status, point) = (proof.status(), self.evaluate(&nearest));
+                return End::Settled(Outcome { status, point, proof: Some(proof) });
+            } else if self.restarts < MOST_RESTARTS
+                && point.has_slope()
+                && let Some(destination) = search.destination()
+            {
+                return End::Stalled(point, destination);
+            } else {
+                patience = PATIENCE[1];
+            }
+        }
+    }
+
+    /// A point of the search, as one of the user's problem.
+    fn evaluate(&self, point: &Point) -> Evaluation<'a> {
+        let Criterion { problem, units, .. } = *self.criterion;
+        let (mut x, multipliers) = units.unscale(point);
+        x.iter_mut()
+            .zip(&self.origin)
+            .zip(&units.values)
+            .for_each(|((x, at), unit)| *x += at * unit);
+        Evaluation::new(problem, x, multipliers)
+    }
+}
+
+/// The same problem in x − `origin`.
+fn with_origin(problem: &Problem, origin: &[f64]) -> Problem {
+    let there = Evaluation::new(problem, origin.into(), vec![0.0; problem.size()]);
+    let moved = |bounds: &[f64]| {
+        bounds.iter().zip(&there.values).map(|(&bound, value)| -value.less(bound)).collect()
+    };
+    Problem {
+        linear: there.gradient.iter().map(|slope| slope.value()).collect(),
+        constant: there.objective.value(),
+        lower: moved(&problem.lower),
+        upper: moved(&problem.upper),
+        ..problem.clone()
+    }
+}
