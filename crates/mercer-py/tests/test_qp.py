@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pytest
 from scipy import sparse
-from scipy.optimize import linprog
+from scipy.optimize import Bounds, linprog
 from sklearn import svm
 from sklearn.exceptions import ConvergenceWarning
 
@@ -36,6 +36,20 @@ def test_a_linear_program() -> None:
     A, q, bounds = [[1, 2], [3, 1]], [-1, -1], ([0, None], [1, 5])
     found = solve_qp(None, q, A=A, upper=[4, 6], bounds=bounds)
     np.testing.assert_allclose(found.x, linprog(q, A, [4, 6], bounds=[(0, 1), (None, 5)]).x)
+
+
+@pytest.mark.parametrize("size", [1, 2, 3])
+def test_bounds_come_as_two_sides_or_as_scipys_pairs(size: int) -> None:
+    pairs = [(low, None) for low in range(size)]
+    lows = np.arange(size)
+    for bounds in [pairs, (list(lows), [None] * size), [lows, lows + 9], Bounds(lows, np.inf)]:
+        np.testing.assert_allclose(solve_qp(np.eye(size), [10] * size, bounds=bounds).x, lows)
+
+
+@pytest.mark.parametrize("form", [np.array, list, lambda rows: tuple(map(tuple, rows))])
+def test_two_by_two_bounds_that_could_be_either_are_refused(form: Any) -> None:
+    with pytest.raises(ValueError, match="ambiguous"):
+        solve_qp(np.eye(2), [10, 10], bounds=form([[0, 5], [1, 9]]))
 
 
 def test_no_optimum_comes_with_a_warning_and_a_proof() -> None:

@@ -27,7 +27,7 @@ class Solution:
     """What `solve_qp` found. At the optimum, Px + q + Aᵀy + z = 0."""
 
     status: str
-    """"optimal", "infeasible", "unbounded", or the limit that stopped it."""
+    """"optimal", "stationary", "infeasible", "unbounded", or the limit that stopped it."""
     x: Floats
     y: Floats
     """The rows' multipliers: positive at an upper bound, and negative at a lower one."""
@@ -49,7 +49,7 @@ def solve_qp(
     A: Data = None,
     lower: Data = -np.inf,
     upper: Data = np.inf,
-    bounds: tuple[Data, Data] = (-np.inf, np.inf),
+    bounds: Data = (-np.inf, np.inf),
     tol: float = 1e-8,
     max_iter: int | None = None,
     time_limit: float | None = None,
@@ -58,7 +58,8 @@ def solve_qp(
 
     P is positive semi-definite, and given whole, as one triangle, or as None for a linear program.
     Matrices are dense or sparse. A bound is one number for all, or one for each, and None is no
-    bound. `time_limit` is in seconds. Any status but "optimal" comes with a `ConvergenceWarning`.
+    bound. `bounds` may also be SciPy's list of (low, high) pairs, or its `Bounds`. `time_limit` is
+    in seconds. Any status but "optimal" comes with a `ConvergenceWarning`.
     """
     q = check_array(q, ensure_2d=False, input_name="q")
     if q.size != max(q.shape):
@@ -67,7 +68,7 @@ def solve_qp(
     if A is None and (np.isfinite(_sides((lower, upper), 1)).any()):
         raise ValueError("lower and upper bound Ax, so they need A; `bounds` are for x itself")
     quadratic, rows = _matrix(P, (size, size)), _matrix(A, (0, size))
-    sides = _sides((lower, upper), rows.shape[0]) + _sides(bounds, size)
+    sides = _sides((lower, upper), rows.shape[0]) + _sides(_as_sides(bounds, size), size)
     program = Program(quadratic, flat(q), rows, sides)
     solution = Solution(**_mercer.solve_qp(pool(), program, tol, max_iter, time_limit))
     if solution.status != "optimal":
@@ -79,6 +80,30 @@ def solve_qp(
 def _matrix(given: Data, if_none: tuple[int, int]) -> Matrix:
     given = sparse.csr_array(if_none) if given is None else given
     return Matrix.of(check_array(given, ensure_min_samples=0, **FORM))
+
+
+def _as_sides(bounds: Data, size: int) -> tuple[Data, Data]:
+    """The lower and the upper bounds, from those two or from a pair for each variable."""
+    if hasattr(bounds, "lb"):
+        return np.squeeze(bounds.lb), np.squeeze(bounds.ub)
+    parts = list(bounds) if np.iterable(bounds) else []
+    are_pairs = len(parts) == size and all(np.shape(part) == (2,) for part in parts)
+    are_sides = len(parts) == 2
+    if are_pairs and are_sides:
+        # With two variables the shapes agree, and only the types tell the forms apart.
+        kinds = {type(part) for part in parts}
+        are_pairs = isinstance(bounds, list) and kinds == {tuple}
+        are_sides = (isinstance(bounds, tuple) and tuple not in kinds) or (
+            isinstance(bounds, list) and kinds == {np.ndarray}
+        )
+    if are_pairs:
+        return [low for low, _ in parts], [high for _, high in parts]
+    if are_sides:
+        return parts[0], parts[1]
+    raise ValueError(
+        "bounds is ambiguous or of the wrong shape: give a tuple of two lists, ([lows], [highs]),"
+        " or a list with a tuple for each variable, [(low, high), …]"
+    )
 
 
 def _sides(given: tuple[Data, Data], count: int) -> list[Floats]:
