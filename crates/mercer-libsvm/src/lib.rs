@@ -15,4 +15,4 @@ pub mod svm;
 mod words;
 
 pub use error::{Error, Malformed};
-pub use program::{Console, Program, run};
+pub use program::{Console, Program, main, run};

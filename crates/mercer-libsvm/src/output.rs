@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use mercer_store::Standard;
+use mercer_store::{Output, Refusal, Standard};
 use rayon::prelude::*;
 
 use crate::{Console, Error};
@@ -19,21 +19,22 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
     fs::read(path).map_err(|error| Error::in_file(path, error))
 }
 
-/// Fails now, and not after the work, if [`write_file`] would.
-pub(crate) fn check_writable(path: &Path) -> Result<(), Error> {
-    mercer_store::check_writable(path).map_err(|error| cannot_write(path, error))
+/// Fails now, and not after the work, if [`write_file`] would, or if it would replace an input.
+pub(crate) fn check(path: &Path, inputs: &[&Path]) -> Result<Output, Error> {
+    Output::new(path, inputs).map_err(|refusal| Error::in_file(path, refusal))
 }
 
 pub(crate) fn write_file(
-    path: &Path,
+    output: &Output,
     console: &mut Console<'_>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Error> {
-    let mut stream = BufWriter::new(match Standard::behind(path) {
+    let mut stream = BufWriter::new(match Standard::behind(output.path()) {
         Some(Standard::Output) => &mut console.out,
         Some(Standard::Error) => &mut console.err,
         None => {
-            return mercer_store::write_atomically(path, write).map_err(|e| cannot_write(path, e));
+            let fault = |error| Error::in_file(output.path(), Refusal::Unwritable(error));
+            return output.write(write).map_err(fault);
         }
     });
     write(&mut stream)?;
@@ -62,8 +63,4 @@ pub(crate) fn write_lines(
         lines = (lines * PIECE_BYTES / longest).clamp(1, 16 * lines);
     }
     Ok(())
-}
-
-fn cannot_write(path: &Path, error: io::Error) -> Error {
-    Error::in_file(path, format_args!("cannot write it: {error}"))
 }

@@ -1,8 +1,10 @@
 //! What every executable does around its work.
 
 use std::ffi::OsString;
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
+
+use mercer_store::{CtrlC, Escaping, discard_drafts_on_signals};
 
 use crate::Error;
 
@@ -21,6 +23,16 @@ pub struct Program {
     pub help: &'static str,
     /// Its work, given the arguments that follow its name.
     pub work: fn(&[OsString], &mut Console<'_>) -> Result<(), Error>,
+}
+
+/// The whole of an executable: [`run`], with the process's own arguments, streams and signals.
+pub fn main(program: Program) -> ExitCode {
+    let (out, mut err) = (Escaping::if_terminal(io::stdout()), Escaping::if_terminal(io::stderr()));
+    if let Err(error) = discard_drafts_on_signals(CtrlC::Ends) {
+        let _ = writeln!(err, "ERROR: cannot listen for signals: {error}");
+        return ExitCode::FAILURE;
+    }
+    run(program, std::env::args_os(), out, err)
 }
 
 /// Runs a program on a whole command line, its own name first, and reports any failure.

@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use mercer_store::Output;
+
 use crate::examples::Examples;
 use crate::{Console, Error, flags, output};
 
@@ -12,7 +14,7 @@ pub(crate) struct Request<M> {
     pub(crate) data: Examples,
     pub(crate) model: M,
     pub(crate) data_path: PathBuf,
-    pub(crate) output_path: PathBuf,
+    pub(crate) output: Output,
 }
 
 impl<M: Send> Request<M> {
@@ -35,9 +37,9 @@ impl<M: Send> Request<M> {
             return Err(Error::Usage(String::new()));
         };
         flags::warn_of_extra(extra, console)?;
-        output::check_writable(output_path)?;
+        let output = output::check(output_path, &[data_path, model_path])?;
         let (data, model) = rayon::join(|| Examples::read(data_path), || read_model(model_path));
-        let (data_path, output_path) = (data_path.clone(), output_path.clone());
-        Ok(Self { wants_probability, is_quiet, data: data?, model: model?, data_path, output_path })
+        let data_path = data_path.clone();
+        Ok(Self { wants_probability, is_quiet, data: data?, model: model?, data_path, output })
     }
 }

@@ -55,6 +55,14 @@ impl<'a> Words<'a> {
         number(word).ok_or_else(|| self.unexpected(what, "a finite number", word))
     }
 
+    /// The next word as a number that may be infinite. The originals write `inf` where the optimal
+    /// rho is unbounded, as with a class weight of 0, or one class and ν = 1.
+    pub(crate) fn offset(&mut self, what: &str) -> Result<f64, Malformed> {
+        let word = self.word(what)?;
+        let value = fast_float2::parse(word).ok().filter(|value: &f64| !value.is_nan());
+        value.ok_or_else(|| self.unexpected(what, "a number", word))
+    }
+
     /// The next `count` words as finite numbers.
     pub(crate) fn numbers(&mut self, count: usize, what: &str) -> Result<Vec<f64>, Malformed> {
         (0..count).map(|_| self.number(what)).collect()

@@ -1,19 +1,31 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
-mod atomic;
+#[cfg_attr(not(unix), path = "access/other.rs")]
+mod access;
+mod draft;
 mod error;
 mod header;
+mod output;
+mod paths;
 mod reader;
 mod section;
+#[cfg(feature = "signals")]
+mod signals;
 mod standard;
+mod terminal;
 mod writer;
 
-pub use atomic::{check_writable, write_atomically};
+pub use draft::discard_drafts;
 pub use error::Error;
+pub use output::{Output, Refusal, check_writable, write_atomically};
+pub use paths::{is_among, resolve};
 pub use reader::Reader;
 pub use section::Section;
+#[cfg(feature = "signals")]
+pub use signals::{CtrlC, discard_drafts_on_signals};
 pub use standard::Standard;
+pub use terminal::{Escaping, printable};
 pub use writer::Writer;
 
 /// The version of the envelope that this crate writes, and the latest that it reads.

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use same_file::Handle;
 
+use crate::paths::{has, open};
+
 /// A stream that the shell opened. A file behind one must not be replaced under it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standard {
@@ -23,9 +25,18 @@ impl Standard {
         } else if is_among(["/dev/stderr", "/dev/fd/2", "/proc/self/fd/2"]) {
             return Some(Self::Error);
         }
-        // Opening a named pipe would block.
-        let file = path.is_file().then(|| Handle::from_path(path))?.ok()?;
-        let streams = [(Self::Output, Handle::stdout()), (Self::Error, Handle::stderr())];
-        streams.into_iter().find_map(|(stream, handle)| (handle.ok()? == file).then_some(stream))
+        let file = open(path)?;
+        [Self::Output, Self::Error].into_iter().find(|stream| stream.file().as_ref() == Some(&file))
+    }
+
+    /// Whether it has been sent to one of the files `inputs`, as by `>>`.
+    pub fn is_among(self, inputs: &[&Path]) -> bool {
+        self.file().is_some_and(|file| has(inputs, &file))
+    }
+
+    /// The regular file that it has been sent to.
+    fn file(self) -> Option<Handle> {
+        let handle = if self == Self::Output { Handle::stdout() } else { Handle::stderr() };
+        handle.ok().filter(|it| it.as_file().metadata().is_ok_and(|it| it.is_file()))
     }
 }

@@ -3,13 +3,15 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
+use std::process::ExitCode;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use mercer_pipeline::Facts;
+use mercer_store::{Escaping, printable};
 use serde::Serialize;
 
-use crate::error::Error;
+use crate::error::{Error, Exit};
 use crate::text;
 
 pub(crate) struct Console {
@@ -53,7 +55,9 @@ impl Console {
     pub(crate) fn progress(&self, activity: impl Into<String>) -> ProgressBar {
         let bar = if self.quiet { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
         let style = ProgressStyle::with_template("{spinner} {elapsed} {prefix}{wide_msg}");
-        let bar = bar.with_style(style.expect("a valid template")).with_prefix(activity.into());
+        let bar = bar
+            .with_style(style.expect("a valid template"))
+            .with_prefix(printable(&activity.into()));
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(100));
         }
@@ -82,7 +86,7 @@ pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Res
 pub(crate) fn print_any<E: Into<Error>>(
     write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
 ) -> Result<(), Error> {
-    let mut sink = BufWriter::new(io::stdout().lock());
+    let mut sink = BufWriter::new(Escaping::if_terminal(io::stdout().lock()));
     match write(&mut sink).map_err(Into::into).and_then(|()| Ok(sink.flush()?)) {
         // The exit code still says how the work went.
         Err(Error::Write(error)) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
@@ -91,8 +95,19 @@ pub(crate) fn print_any<E: Into<Error>>(
     }
 }
 
+/// Shows help, or a mistake in the arguments.
+pub(crate) fn explain_usage(error: &clap::Error) -> ExitCode {
+    // clap quotes an argument as it stands, among the escape codes of its own colours.
+    let is_printable = |text: &str| printable(text) == text;
+    if !error.use_stderr() || std::env::args_os().all(|it| is_printable(&it.to_string_lossy())) {
+        error.exit();
+    }
+    tell(error.render().to_string().trim_end());
+    ExitCode::from(Exit::Usage as u8)
+}
+
 /// `eprintln!` would panic on a closed pipe.
 fn tell(message: impl Display) {
-    let lines: Vec<_> = message.to_string().split('\n').map(text::printable).collect();
+    let lines: Vec<_> = message.to_string().split('\n').map(printable).collect();
     let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
 }

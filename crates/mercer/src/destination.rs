@@ -3,28 +3,48 @@
 use std::io::Write;
 use std::path::Path;
 
-use crate::console::{print_any, write_json};
+use mercer_store::Standard;
+
+use crate::console::{Console, print_any, write_json};
 use crate::error::Error;
-use crate::{output, spreadsheet};
+use crate::file_format::FileFormat;
+use crate::output::{self, Output};
+use crate::spreadsheet;
 
-pub(crate) struct Destination<'a>(Option<&'a Path>);
+pub(crate) struct Destination {
+    file: Option<Output>,
+    pub(crate) format: FileFormat,
+}
 
-impl<'a> Destination<'a> {
-    pub(crate) const STDOUT: Self = Self(None);
+impl Destination {
+    pub(crate) const STDOUT: Self = Self { file: None, format: FileFormat::Tsv };
 
-    /// Fails if it cannot be written, or is one of the `inputs`.
-    pub(crate) fn new(path: Option<&'a Path>, inputs: &[&Path]) -> Result<Self, Error> {
-        let path = path.filter(|path| !output::is_stdout(path));
-        path.iter().try_for_each(|path| output::check(path, inputs))?;
-        Ok(Self(path))
+    pub(crate) fn new(path: Option<&Path>, inputs: &[&Path]) -> Result<Self, Error> {
+        Self::of(path, inputs, &[FileFormat::Csv])
     }
 
-    pub(crate) fn file(&self) -> Option<&'a Path> {
-        self.0
+    /// Fails as [`Output::new`] does.
+    pub(crate) fn of(
+        path: Option<&Path>,
+        inputs: &[&Path],
+        formats: &[FileFormat],
+    ) -> Result<Self, Error> {
+        if let Some(path) = path.filter(|path| !output::is_stdout(path)) {
+            let file = Output::new(path, inputs, formats)?;
+            Ok(Self { format: file.format, file: Some(file) })
+        } else if Standard::Output.is_among(inputs) {
+            Err(Error::Stdout(std::io::Error::other(mercer_store::Refusal::IsInput)))
+        } else {
+            Ok(Self { file: None, format: formats[0] })
+        }
     }
 
-    pub(crate) fn is_named(&self, extension: &str) -> bool {
-        self.0.and_then(Path::extension).is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.file.as_ref().map(Output::path)
+    }
+
+    pub(crate) fn separator(&self) -> u8 {
+        if self.format == FileFormat::Csv { b',' } else { b'\t' }
     }
 
     /// A file is written whole or not at all.
@@ -32,20 +52,18 @@ impl<'a> Destination<'a> {
         &self,
         write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
     ) -> Result<(), Error> {
-        match self.0 {
-            Some(path) => output::write(path, write),
+        match &self.file {
+            Some(file) => file.write(write),
             None => print_any(write),
         }
     }
 
-    /// Commas part the cells in a file named .csv, and tabs elsewhere.
     pub(crate) fn write_rows(
         &self,
         rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<str>>>,
     ) -> Result<(), Error> {
-        let separator = if self.is_named("csv") { b',' } else { b'\t' };
         self.write(|sink| {
-            let mut table = spreadsheet::Writer::new(sink, separator);
+            let mut table = spreadsheet::Writer::new(sink, self.separator());
             rows.into_iter().try_for_each(|row| table.write(row))?;
             table.flush()
         })
@@ -54,4 +72,9 @@ impl<'a> Destination<'a> {
     pub(crate) fn write_json(&self, value: &impl serde::Serialize) -> Result<(), Error> {
         self.write(|sink| write_json(sink, value))
     }
+}
+
+/// Those that rows can have.
+pub(crate) fn row_formats(console: &Console) -> &'static [FileFormat] {
+    if console.json { &[FileFormat::Json] } else { &[FileFormat::Tsv, FileFormat::Csv] }
 }

@@ -52,7 +52,7 @@ pub(crate) enum Error {
     Write(#[from] io::Error),
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
-    #[error("cannot listen for Ctrl-C: {0}")]
+    #[error("cannot listen for signals: {0}")]
     Signal(#[from] ctrlc::Error),
     #[error("interrupted")]
     Interrupted,

@@ -1,17 +1,21 @@
-//! Ctrl-C ends the process at once, except while there is work to save or a draft file to remove.
-//! Then it only makes a request, and a second Ctrl-C ends the process.
+//! Ctrl-C ends the process at once, except while there is work to save. Then it only makes a
+//! request, and a second Ctrl-C ends the process. No signal leaves a half-written file.
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+use mercer_store::{CtrlC, discard_drafts, discard_drafts_on_signals};
 
 use crate::error::Exit;
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 static DEFERRED: AtomicBool = AtomicBool::new(false);
 
+/// To be called before any thread is started.
 pub(crate) fn listen() -> Result<(), ctrlc::Error> {
+    discard_drafts_on_signals(CtrlC::IsHandled).map_err(ctrlc::Error::System)?;
     ctrlc::set_handler(|| {
         if REQUESTED.swap(true, SeqCst) || !DEFERRED.load(SeqCst) {
-            std::process::exit(Exit::Interrupted as i32);
+            discard_drafts(|| std::process::exit(Exit::Interrupted as i32));
         }
     })
 }

@@ -6,6 +6,7 @@ mod commands;
 mod console;
 mod destination;
 mod error;
+mod file_format;
 mod hub;
 mod input;
 mod interrupt;
@@ -24,7 +25,10 @@ use crate::console::Console;
 use crate::error::{Error, Exit};
 
 fn main() -> ExitCode {
-    let args = Args::parse();
+    let args = match Args::try_parse() {
+        Ok(args) => args,
+        Err(error) => return console::explain_usage(&error),
+    };
     let console = Console::new(args.quiet, args.json);
     let exit = match run(&args, &console) {
         Ok(exit) => exit,

@@ -1,9 +1,6 @@
 //! LIBSVM's `svm-predict`.
 #![forbid(unsafe_code)]
 
-use std::process::ExitCode;
-use std::{env, io};
-
-fn main() -> ExitCode {
-    mercer_libsvm::run(mercer_libsvm::svm::PREDICT, env::args_os(), io::stdout(), io::stderr())
+fn main() -> std::process::ExitCode {
+    mercer_libsvm::main(mercer_libsvm::svm::PREDICT)
 }

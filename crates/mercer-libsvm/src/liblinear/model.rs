@@ -23,6 +23,8 @@ pub struct Model {
     /// The value of the constant feature. Below 0, there is none.
     pub(super) bias: f64,
     pub(super) functions: Functions,
+    /// A one-class model's rho, where `functions`, which are finite, cannot hold it.
+    pub(super) infinite_rho: Option<f64>,
 }
 
 impl Model {
@@ -41,7 +43,7 @@ impl Model {
         self.features
     }
 
-    /// Its weights and intercepts, in the order of the file.
+    /// Its weights and intercepts, in the order of the file. An infinite rho is left out.
     pub fn functions(&self) -> &Functions {
         &self.functions
     }
@@ -54,7 +56,11 @@ impl Model {
     /// LIBLINEAR's decision values, one row after another: one for each of the
     /// [`functions`](Self::functions). With two labels, a positive first value means the first.
     pub fn scores<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
-        Ok(self.functions.scores(x)?)
+        let mut scores = self.functions.scores(x)?;
+        if let Some(rho) = self.infinite_rho {
+            scores.fill(-rho);
+        }
+        Ok(scores)
     }
 
     /// Each row's value, or the label with the highest score: the first of those that tie.

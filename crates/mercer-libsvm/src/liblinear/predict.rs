@@ -19,7 +19,7 @@ Predicts with a LIBLINEAR model. This is Mercer's version of the program.
 };
 
 fn work(args: &[OsString], console: &mut Console<'_>) -> Result<(), Error> {
-    let Request { wants_probability, is_quiet, data, model, output_path, data_path } =
+    let Request { wants_probability, is_quiet, data, model, output, data_path } =
         Request::read(args, console, |path| {
             Model::read(&output::read_file(path)?).map_err(|error| error.in_file(path))
         })?;
@@ -31,7 +31,7 @@ fn work(args: &[OsString], console: &mut Console<'_>) -> Result<(), Error> {
         (model.predict(&data.x)?, Vec::new())
     };
     let width = if wants_probability { model.labels().len() } else { 0 };
-    output::write_file(&output_path, console, |sink| {
+    output::write_file(&output, console, |sink| {
         if wants_probability {
             let labels: Vec<_> = model.labels().iter().map(i32::to_string).collect();
             writeln!(sink, "labels {}", labels.join(" "))?;

@@ -30,7 +30,7 @@ impl Fields {
                 b"nr_class" => fields.classes.replace(words.integer("nr_class")?).is_some(),
                 b"nr_feature" => fields.features.replace(words.integer("nr_feature")?).is_some(),
                 b"bias" => fields.bias.replace(words.number("bias")?).is_some(),
-                b"rho" => fields.rho.replace(words.number("rho")?).is_some(),
+                b"rho" => fields.rho.replace(words.offset("rho")?).is_some(),
                 b"label" => {
                     let count =
                         fields.classes.ok_or_else(|| words.error("label needs nr_class"))?;
@@ -85,12 +85,13 @@ impl Model {
         }
         let mut biases =
             if bias < 0.0 { vec![0.0; count] } else { words.numbers(count, "a weight")? };
+        let (rho, infinite_rho) = if rho.is_finite() { (rho, None) } else { (0.0, Some(rho)) };
         biases.iter_mut().for_each(|weight| *weight = *weight * bias - rho);
         if words.next().is_some() {
             return Err(words.error("there are more weights than nr_feature and nr_class call for"));
         }
         let functions = Functions::new(columns, weights, biases)
             .map_err(|_| words.error("bias times its weight is too large a number"))?;
-        Ok(Self { solver, labels, features: features as usize, bias, functions })
+        Ok(Self { solver, labels, features: features as usize, bias, functions, infinite_rho })
     }
 }

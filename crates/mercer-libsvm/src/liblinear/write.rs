@@ -19,7 +19,7 @@ impl Model {
         writeln!(sink, "nr_feature {}\nbias {}", self.features, g17(self.bias))?;
         let is_one_class = self.solver.task == Task::OneClass;
         if is_one_class {
-            writeln!(sink, "rho {}", g17(-functions.biases()[0]))?;
+            writeln!(sink, "rho {}", g17(self.infinite_rho.unwrap_or(-functions.biases()[0])))?;
         }
         writeln!(sink, "w")?;
 

@@ -25,7 +25,7 @@ Prob. model for test data: target value = predicted value + z,
 z: Laplace distribution e^(-|z|/sigma)/(2sigma),sigma=";
 
 fn work(args: &[OsString], console: &mut Console<'_>) -> Result<(), Error> {
-    let Request { wants_probability, is_quiet, data, model, output_path, .. } =
+    let Request { wants_probability, is_quiet, data, model, output, .. } =
         Request::read(args, console, |path| {
             Model::read(&output::read_file(path)?).map_err(|error| error.in_file(path))
         })?;
@@ -41,7 +41,7 @@ fn work(args: &[OsString], console: &mut Console<'_>) -> Result<(), Error> {
     } else if model.header.probability.is_some() && !wants_probability && !is_quiet {
         writeln!(console.out, "Model supports probability estimates, but disabled in prediction.")?;
     }
-    output::write_file(&output_path, console, |sink| match &probabilities {
+    output::write_file(&output, console, |sink| match &probabilities {
         Some(probabilities) => write_probabilities(sink, &model, &predicted, probabilities),
         None => output::write_lines(sink, predicted.len(), |row, text| {
             g17(predicted[row]).push_to(text);

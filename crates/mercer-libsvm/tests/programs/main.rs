@@ -1,5 +1,6 @@
 //! The executables, run as a user runs them.
 
+mod files;
 mod liblinear;
 mod sandbox;
 mod svm;

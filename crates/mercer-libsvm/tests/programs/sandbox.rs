@@ -43,11 +43,17 @@ impl Sandbox {
         command
     }
 
+    /// A script, with those programs on its path.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, script: &str) -> Command {
+        let built = Path::new(env!("CARGO_BIN_EXE_svm-train")).parent().unwrap();
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("PATH=$0:$PATH; {script}")]).arg(built).current_dir(&self.0);
+        shell
+    }
+
     pub(crate) fn run(&self, line: &str) -> Outcome {
-        let output = self.command(line).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        let code = output.status.code();
-        Outcome { code, stdout: text(output.stdout), stderr: text(output.stderr) }
+        Outcome::of(self.command(line))
     }
 
     /// Runs a command that must succeed, and returns its standard output.
@@ -58,6 +64,13 @@ impl Sandbox {
 }
 
 impl Outcome {
+    pub(crate) fn of(mut command: Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let code = output.status.code();
+        Self { code, stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
     /// Checks the exit code, and that standard error has `message` in it.
     #[track_caller]
     pub(crate) fn exits(self, code: i32, message: &str) -> Self {

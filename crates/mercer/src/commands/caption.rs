@@ -15,6 +15,7 @@ use super::image::{listing, load_pretrained, read_files};
 use crate::args::caption::{Beam, CaptionCommand, Captions, HeldOut, PredictArgs, TrainArgs};
 use crate::args::image::NetworkArgs;
 use crate::console::Console;
+use crate::destination::row_formats;
 use crate::error::{Error, Exit};
 use crate::input::accept_model;
 use crate::watcher::counter;
@@ -129,7 +130,12 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
 
 fn predict(args: &PredictArgs, console: &Console) -> Result<(), Error> {
     let (model, pictures) = (load(&args.model, console)?, read_files(&args.pictures, console)?);
-    let destination = listing::destination(args.output.as_deref(), &pictures, &[&args.model])?;
+    let destination = listing::destination(
+        args.output.as_deref(),
+        &pictures,
+        &[&args.model],
+        row_formats(console),
+    )?;
     let files: Vec<_> = pictures.files().collect();
     let drawings =
         args.attention.as_deref().map(|folder| Drawings::new(folder, &files)).transpose()?;

@@ -9,7 +9,7 @@ use mercer_vision::Picture;
 use rayon::prelude::*;
 
 use crate::error::Error;
-use crate::{interrupt, output};
+use crate::output;
 
 /// A file is named as its picture is, with the picture's extension and then an ending. So no two
 /// share a name, and none has that of a user's own label map.
@@ -46,7 +46,7 @@ impl<'a> Drawings<'a> {
         fs::create_dir_all(&folder).map_err(|cause| output::cannot_write(&folder, cause))?;
         let mut path = folder.join(name);
         path.as_mut_os_string().push(ending);
-        write(&path, content).map(|()| path)
+        write(&path, &[picture], content).map(|()| path)
     }
 }
 
@@ -59,23 +59,21 @@ fn locate(picture: &Path) -> Result<(PathBuf, &OsStr), Error> {
     Ok((home, picture.file_name().unwrap_or_default()))
 }
 
-pub(super) fn write(path: &Path, content: &[u8]) -> Result<(), Error> {
-    mercer_store::write_atomically(path, |sink| sink.write_all(content))
+pub(super) fn write(path: &Path, inputs: &[&Path], content: &[u8]) -> Result<(), Error> {
+    output::open(path, inputs)?
+        .write(|sink| sink.write_all(content))
         .map_err(|cause| output::cannot_write(path, cause))
 }
 
-/// Reads each picture and runs `work` on it, side by side. Ctrl-C waits for the files being written.
+/// Reads each picture and runs `work` on it, side by side.
 pub(super) fn for_each<T: Send>(
     pictures: &[&Path],
     bar: ProgressBar,
     work: impl Fn(&Path, &Picture) -> Result<T, Error> + Sync,
 ) -> Result<Vec<T>, Error> {
     let one = |path: &&Path| {
-        if interrupt::is_requested() {
-            return Err(Error::Interrupted);
-        }
         bar.set_message(format!(": {} of {} pictures", bar.position(), pictures.len()));
         work(path, &Picture::read(path)?).inspect(|_| bar.inc(1))
     };
-    interrupt::deferred(|| pictures.par_iter().map(one).collect())
+    pictures.par_iter().map(one).collect()
 }

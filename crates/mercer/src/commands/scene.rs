@@ -73,7 +73,8 @@ fn predict(args: &PredictArgs, console: &Console) -> Result<Facts, Error> {
         drawings.write(path, ENDINGS[0], &classes.label_map(&labelling)?)?;
         drawings.write(path, ENDINGS[1], &classes.overlay(picture, &labelling)?)
     })?;
-    drawings::write(&args.output.join("overlay.legend.svg"), classes.legend().as_bytes())?;
+    let legend = args.output.join("overlay.legend.svg");
+    drawings::write(&legend, &[&args.model], classes.legend().as_bytes())?;
 
     let colour = |class| {
         classes

@@ -1,6 +1,5 @@
 //! `mercer text`.
 
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use mercer_pipeline::Facts;
@@ -11,9 +10,10 @@ use super::fitting::Fitting;
 use crate::args::text::{CellsArgs, SampleArgs, TextCommand, TrainArgs};
 use crate::console::{Console, print_any, print_json};
 use crate::error::{Error, Exit};
+use crate::file_format::FileFormat;
 use crate::input::{accept_model, check_one_stdin};
-use crate::text::printable;
-use crate::{output, page};
+use crate::output::{self, Output};
+use crate::page;
 
 /// Cells that `--json` lists for each property.
 const RANKED: usize = 20;
@@ -53,16 +53,9 @@ fn sample(args: &SampleArgs, console: &Console) -> Result<(), Error> {
     if console.json {
         return print_json(&Facts::of("text", text.collect::<Result<String, _>>()?));
     }
-    let is_terminal = io::stdout().is_terminal();
     print_any(|sink| {
         for character in text {
-            match character? {
-                // What a model has learned must not command the terminal.
-                character if is_terminal && !matches!(character, '\n' | '\t') => {
-                    write!(sink, "{}", printable(&character.to_string()))?
-                }
-                character => write!(sink, "{character}")?,
-            }
+            write!(sink, "{}", character?)?;
         }
         Ok::<_, Error>(writeln!(sink)?)
     })
@@ -70,20 +63,20 @@ fn sample(args: &SampleArgs, console: &Console) -> Result<(), Error> {
 
 fn cells(args: &CellsArgs, console: &Console) -> Result<(), Error> {
     let (model, files) = (load(&args.model, console)?, paths(&args.files));
-    if let Some(path) = &args.output {
-        if output::is_stdout(path) {
-            return Err(Error::Usage(
-                "the page needs a file: standard output is for the scores".into(),
-            ));
-        }
-        output::check(path, &[&files[..], &[&args.model]].concat())?;
+    if args.output.as_deref().is_some_and(output::is_stdout) {
+        return Err(Error::Usage(
+            "the page needs a file: standard output is for the scores".into(),
+        ));
     }
+    let inputs = [&files[..], &[&args.model]].concat();
+    let output = args.output.as_deref().map(|path| Output::new(path, &inputs, &[FileFormat::Html]));
+    let output = output.transpose()?;
     let progress = console.progress("reading the text");
     let study = read(&files, |texts| Study::new(&model, texts))?;
-    if let Some(path) = &args.output {
+    if let Some(output) = output {
         let page =
             study.page(&format!("Cells on {}", and_the_rest(page::name_of(files[0]), &files)))?;
-        output::write(path, |sink| sink.write_all(page.as_bytes()))?;
+        output.write(|sink| sink.write_all(page.as_bytes()))?;
     }
     drop(progress);
     if study.characters() == MAX_CHARACTERS {

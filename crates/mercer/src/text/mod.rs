@@ -5,7 +5,8 @@ mod confusion;
 use std::io::{self, Write};
 
 use mercer_pipeline::{Facts, Metric};
-pub(crate) use mercer_report::words::{exact, number, printable};
+pub(crate) use mercer_report::words::{exact, number};
+pub(crate) use mercer_store::printable;
 use serde_json::{Map, Value};
 
 /// How many items of a list are shown.

@@ -1,4 +1,4 @@
-//! Ctrl-C.
+//! Ctrl-C, and other signals.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command};
@@ -6,9 +6,13 @@ use std::time::{Duration, Instant};
 
 use crate::sandbox::{Outcome, Sandbox, XOR, lines};
 
-fn interrupt(mut child: Child) -> Outcome {
-    let kill = format!("kill -INT {}", child.id());
+fn send(signal: &str, child: &Child) {
+    let kill = format!("kill -{signal} {}", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+fn interrupt(mut child: Child) -> Outcome {
+    send("INT", &child);
     let start = Instant::now();
     while child.try_wait().unwrap().is_none() {
         if start.elapsed() > Duration::from_secs(10) {
@@ -65,4 +69,53 @@ fn predicting_ends_though_nobody_reads_the_output() {
     let mut output = BufReader::new(child.stdout.take().unwrap());
     output.read_line(&mut String::new()).unwrap();
     interrupt(child).exits(130, "");
+}
+
+#[cfg(target_os = "linux")]
+mod while_writing {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::Stdio;
+
+    use super::*;
+
+    /// Its input stays open, so its output stays half-written. `handling` is a flag of `env`.
+    fn predicting(handling: &str) -> (Sandbox, Child) {
+        let sandbox = Sandbox::new(XOR).with("out", "old").trained("");
+        let mut child = Command::new("env")
+            .args([handling, env!("CARGO_BIN_EXE_mercer"), "predict", "model", "-", "-o", "out"])
+            .current_dir(sandbox.path("."))
+            .stdin(Stdio::piped())
+            .spawn()
+            .unwrap();
+        // More than a pipe holds, so the command is reading when this returns.
+        child.stdin.as_mut().unwrap().write_all(XOR.repeat(10_000).as_bytes()).unwrap();
+        assert_eq!(files(&sandbox), 4, "there is a draft");
+        (sandbox, child)
+    }
+
+    fn files(sandbox: &Sandbox) -> usize {
+        sandbox.path(".").read_dir().unwrap().count()
+    }
+
+    #[test]
+    fn a_signal_leaves_the_old_file_and_no_draft() {
+        for (signal, ending) in
+            [("TERM", (Some(15), None)), ("HUP", (Some(1), None)), ("INT", (None, Some(130)))]
+        {
+            let (sandbox, mut child) = predicting("--default-signal");
+            let _open = child.stdin.take();
+            send(signal, &child);
+            let status = child.wait().unwrap();
+            assert_eq!((status.signal(), status.code()), ending);
+            assert_eq!((files(&sandbox), sandbox.read("out")), (3, b"old".into()), "{signal}");
+        }
+    }
+
+    #[test]
+    fn an_ignored_hangup_stays_ignored() {
+        let (sandbox, mut child) = predicting("--ignore-signal=HUP");
+        send("HUP", &child);
+        assert!(child.wait().unwrap().success());
+        assert_eq!(sandbox.read("out"), b"a\na\nb\nb\n".repeat(10_000));
+    }
 }

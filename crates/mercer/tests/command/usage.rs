@@ -74,3 +74,33 @@ fn a_regression_has_no_scores() {
         .run("predict model data --scores")
         .exits(2, "regression");
 }
+
+#[test]
+fn a_name_that_promises_another_format_is_refused_before_the_data_is_read() {
+    let sandbox = Sandbox::new("");
+    for (arguments, message) in [
+        (
+            "train absent -o m.onnx",
+            "m.onnx: this output cannot be written as .onnx; name it .mercer",
+        ),
+        ("tune absent -o m.PKL", "as .pkl"),
+        ("train absent -o m.json", "as .json"),
+        ("train absent --report r.pdf", "name it .html"),
+        ("evaluate absent absent --report r.csv", "name it .html"),
+        ("predict absent absent -o p.parquet", "name it .tsv or .csv"),
+        ("predict absent absent --csv -o p.xlsx", "as .xlsx"),
+        ("predict absent absent -o p.csv.gz", "as .gz"),
+        ("predict absent absent -o p.npy", "as .npy"),
+        ("predict absent absent -o other.mercer", "as .mercer"),
+        ("predict absent absent -o p.json", "without --json"),
+        ("predict absent absent -o p.csv --json", "under --json"),
+        ("qp absent -o s.sol", "name it .csv"),
+        ("text train absent -o m.safetensors", "name it .mercer"),
+        ("recommend train absent -o m.pt", "name it .mercer"),
+        ("recommend for absent 7 -o l.xlsx", "as .xlsx"),
+        ("recommend similar absent 7 -o l.parquet", "as .parquet"),
+    ] {
+        sandbox.run(arguments).exits(2, message);
+    }
+    assert_eq!(sandbox.path(".").read_dir().unwrap().count(), 1);
+}

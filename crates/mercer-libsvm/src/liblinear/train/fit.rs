@@ -48,7 +48,10 @@ pub(super) fn fit(
         }
     };
     let features = rows.x.cols().saturating_sub(1);
-    Ok((Model { solver, labels, features, bias: options.bias, functions }, parts))
+    Ok((
+        Model { solver, labels, features, bias: options.bias, functions, infinite_rho: None },
+        parts,
+    ))
 }
 
 fn classify(

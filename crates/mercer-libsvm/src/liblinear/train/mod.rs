@@ -32,9 +32,8 @@ fn work(args: &[OsString], console: &mut Console<'_>) -> Result<(), Error> {
             (data, model.clone())
         }
     };
-    if options.folds.is_none() && !options.searches {
-        output::check_writable(&model_path)?;
-    }
+    let writes_model = options.folds.is_none() && !options.searches;
+    let output = writes_model.then(|| output::check(&model_path, &[data_path])).transpose()?;
     let data = Examples::read(data_path)?;
     if data.y.is_empty() {
         return Err(Error::in_file(data_path, "it holds no data"));
@@ -54,12 +53,13 @@ fn work(args: &[OsString], console: &mut Console<'_>) -> Result<(), Error> {
     if let Some(folds) = options.folds {
         let predicted = Validation::new(rows, folds, log)?.held_out(&options, log)?;
         let is_regression = matches!(options.solver.task, Task::Regress(_));
-        Ok(report::cross_validation(console.out, is_regression, &predicted, &data.y)?)
-    } else {
+        report::cross_validation(console.out, is_regression, &predicted, &data.y)?;
+    } else if let Some(output) = output {
         let (model, parts) = fit::fit(&options, rows, &mut None)?;
         log::print(&model, &parts, log)?;
-        output::write_file(&model_path, console, |sink| model.write(sink))
+        output::write_file(&output, console, |sink| model.write(sink))?;
     }
+    Ok(())
 }
 
 fn check_labels(

@@ -53,11 +53,11 @@ impl Fields {
             "coef0" => set(&mut self.coef0, words.number(name)),
             "nr_class" => set(&mut self.classes, words.integer(name)),
             "total_sv" => set(&mut self.total, words.integer(name)),
-            "rho" => set(&mut self.rho, list(words, name, pairs?, offset)),
+            "rho" => set(&mut self.rho, list(words, name, pairs?, Words::offset)),
             "label" => set(&mut self.labels, list(words, name, classes?, Words::integer)),
             "probA" => set(&mut self.prob_a, words.numbers(pairs?, name)),
             "probB" => set(&mut self.prob_b, words.numbers(pairs?, name)),
-            "prob_density_marks" => set(&mut self.marks, list(words, name, MARKS, offset)),
+            "prob_density_marks" => set(&mut self.marks, list(words, name, MARKS, Words::offset)),
             "nr_sv" => set(&mut self.class_sizes, list(words, name, classes?, Words::integer)),
             _ => Err(words.error(format!("{} is no field of a LIBSVM model", quoted(field)))),
         }
@@ -108,11 +108,4 @@ fn list<'a, T>(
 ) -> Result<Vec<T>, Malformed> {
     let what = format!("each of the {count} values of {name}");
     (0..count).map(|_| item(words, &what)).collect()
-}
-
-/// LIBSVM writes `inf` where the optimal rho is unbounded, as with a class weight of 0.
-fn offset(words: &mut Words<'_>, what: &str) -> Result<f64, Malformed> {
-    let word = words.word(what)?;
-    let value = fast_float2::parse(word).ok().filter(|value: &f64| !value.is_nan());
-    value.ok_or_else(|| words.unexpected(what, "a number", word))
 }

@@ -7,6 +7,8 @@ mod rows;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use mercer_store::{Refusal, Standard};
+
 use self::range_file::RangeFile;
 use self::ranges::{Ranges, Span};
 use crate::examples::Examples;
@@ -62,6 +64,12 @@ impl Options {
 
 fn work(args: &[OsString], console: &mut Console<'_>) -> Result<(), Error> {
     let options = Options::of(args)?;
+    let inputs: Vec<&Path> =
+        options.restore.iter().chain([&options.data]).map(|it| &**it).collect();
+    if Standard::Output.is_among(&inputs) {
+        return Err(Error::failed(format_args!("standard output: {}", Refusal::IsInput)));
+    }
+    let output = options.save.as_deref().map(|path| output::check(path, &inputs)).transpose()?;
     let read =
         |path: &Path| RangeFile::read(&output::read_file(path)?).map_err(|e| e.in_file(path));
     let saved = options.restore.as_deref().map(read).transpose()?;
@@ -85,13 +93,13 @@ fn work(args: &[OsString], console: &mut Console<'_>) -> Result<(), Error> {
             )?;
         }
     }
-    if let Some(path) = options.save {
-        output::write_file(&path, console, |sink| range_file::write(&ranges, sink))?;
+    if let Some(output) = output {
+        output::write_file(&output, console, |sink| range_file::write(&ranges, sink))?;
         if data.has_index_zero {
             writeln!(
                 console.err,
                 "WARNING: scaling factors with indices smaller than 1 are not stored to the file {}.",
-                path.display()
+                output.path().display()
             )?;
         }
     }

@@ -31,9 +31,8 @@ fn work(args: &[OsString], console: &mut Console<'_>) -> Result<(), Error> {
             (data, model.clone())
         }
     };
-    if options.folds.is_none() {
-        output::check_writable(&model_path)?;
-    }
+    let output = options.folds.is_none().then(|| output::check(&model_path, &[data_path]));
+    let output = output.transpose()?;
     let data = Examples::read(data_path)?;
     if data.y.is_empty() {
         return Err(Error::in_file(data_path, "it holds no data"));
@@ -46,11 +45,12 @@ fn work(args: &[OsString], console: &mut Console<'_>) -> Result<(), Error> {
     let log = &mut Console { out, err: console.err };
     if let Some(folds) = options.folds {
         let predicted = validate::held_out(&settings, x, y, folds, log)?;
-        Ok(report::cross_validation(console.out, settings.kind.is_regression(), &predicted, y)?)
-    } else {
+        report::cross_validation(console.out, settings.kind.is_regression(), &predicted, y)?;
+    } else if let Some(output) = output {
         let model = fit(&settings, x, y, log)?;
-        output::write_file(&model_path, console, |sink| model.write(sink))
+        output::write_file(&output, console, |sink| model.write(sink))?;
     }
+    Ok(())
 }
 
 fn fit(

@@ -25,6 +25,21 @@ fn one_class_subtracts_rho_and_has_no_probabilities() {
 }
 
 #[test]
+fn an_infinite_rho_puts_every_row_on_one_side() {
+    for (rho, predictions) in [("inf", "-1\n-1\n"), ("-inf", "1\n1\n")] {
+        let text = format!(
+            "solver_type ONECLASS_SVM\nnr_class 2\nnr_feature 1\nbias -1\nrho {rho}\nw\n0.5 \n"
+        );
+        let sandbox = Sandbox::new("1 1:3e300\n1 1:-3e300\n").with("model", &text);
+        sandbox.ok("liblinear-predict data model out");
+        assert_eq!(sandbox.read("out"), predictions);
+        let mut written = Vec::new();
+        Model::read(text.as_bytes()).unwrap().write(&mut written).unwrap();
+        assert_eq!(written, text.as_bytes());
+    }
+}
+
+#[test]
 fn a_malformed_file_is_an_error_with_its_line() {
     for (from, to, line, problem) in [
         ("L2R_LR", "L3R", 1, "solver_type must be one of"),

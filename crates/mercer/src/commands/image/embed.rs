@@ -5,8 +5,9 @@ use serde::Serialize;
 use super::{listing, load_model, load_pretrained, read_pictures};
 use crate::args::image::EmbedArgs;
 use crate::console::Console;
-use crate::destination::Destination;
+use crate::destination::{Destination, row_formats};
 use crate::error::Error;
+use crate::file_format::FileFormat;
 use crate::watcher::counter;
 
 #[derive(Serialize)]
@@ -20,7 +21,9 @@ pub(super) fn run(args: &EmbedArgs, console: &Console) -> Result<(), Error> {
     let pictures = read_pictures(&args.pictures, console)?;
     let inputs = args.pictures.iter().chain(&args.model).chain(&args.network.weights);
     let inputs: Vec<_> = inputs.map(PathBuf::as_path).collect();
-    let mut destination = listing::destination(args.output.as_deref(), &pictures, &inputs)?;
+    let formats = [row_formats(console), &[FileFormat::Npy]].concat();
+    let mut destination =
+        listing::destination(args.output.as_deref(), &pictures, &inputs, &formats)?;
 
     let embed: Box<dyn Fn(&_) -> _> = match &args.model {
         Some(path) => {
@@ -38,7 +41,7 @@ pub(super) fn run(args: &EmbedArgs, console: &Console) -> Result<(), Error> {
     drop(progress);
 
     let width = features.len() / pictures.len();
-    if destination.is_named("npy") {
+    if destination.format == FileFormat::Npy {
         destination.write(|sink| mercer_io::write_npy(sink, &features, width))?;
         (destination, features) = (Destination::STDOUT, Vec::new());
     }

@@ -6,15 +6,17 @@ use mercer_vision::Pictures;
 
 use crate::destination::Destination;
 use crate::error::Error;
+use crate::file_format::FileFormat;
 use crate::spreadsheet::as_text;
 
-/// Fails if `path` cannot be written, or is one of the `pictures` or other `inputs`.
-pub(crate) fn destination<'a>(
-    path: Option<&'a Path>,
+/// A [`Destination`] whose inputs include the `pictures`.
+pub(crate) fn destination(
+    path: Option<&Path>,
     pictures: &Pictures,
     inputs: &[&Path],
-) -> Result<Destination<'a>, Error> {
-    Destination::new(path, &Vec::from_iter(pictures.files().chain(inputs.iter().copied())))
+    formats: &[FileFormat],
+) -> Result<Destination, Error> {
+    Destination::of(path, &Vec::from_iter(pictures.files().chain(inputs.iter().copied())), formats)
 }
 
 /// Each picture's name, its text if there are any, and its share of `numbers`.

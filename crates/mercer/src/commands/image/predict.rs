@@ -7,6 +7,7 @@ use mercer_vision::classifier::{Classifier, Examples};
 use super::{listing, load_model, read_examples, read_pictures};
 use crate::args::image::{EvaluateArgs, PredictArgs};
 use crate::console::Console;
+use crate::destination::row_formats;
 use crate::error::Error;
 use crate::watcher::counter;
 
@@ -17,7 +18,8 @@ pub(super) fn run(args: &PredictArgs, console: &Console) -> Result<(), Error> {
     }
     let pictures = read_pictures(&args.pictures, console)?;
     let inputs: Vec<_> = args.pictures.iter().chain([&args.model]).map(PathBuf::as_path).collect();
-    let destination = listing::destination(args.output.as_deref(), &pictures, &inputs)?;
+    let destination =
+        listing::destination(args.output.as_deref(), &pictures, &inputs, row_formats(console))?;
 
     let progress = console.progress("predicting");
     let pictures = pictures.observer(counter("pictures", &progress));

@@ -5,7 +5,6 @@ use std::io;
 use mercer_pipeline::{Encoded, Pipeline, Predictions, Sides};
 
 use crate::error::Error;
-use crate::interrupt;
 
 /// The numbers that follow each prediction.
 #[derive(Clone, Copy, PartialEq)]
@@ -81,9 +80,6 @@ impl<'a> Answers<'a> {
         let (rows, step) =
             (self.features.rows(), (BATCH_SCORES / width.max(1)).clamp(1, BATCH_ROWS));
         for start in (0..rows).step_by(step) {
-            if interrupt::is_requested() {
-                return Err(Error::Interrupted);
-            }
             let batch: Vec<_> = (start..rows.min(start + step)).collect();
             let extras: &[f64] = match self.extra {
                 Extra::Scores => &self.pipeline.scores(&self.features.select(&batch))?,

@@ -1,56 +1,60 @@
 mod answers;
 mod sheet;
 
-use std::io::Write;
-
 use mercer_pipeline::{Pipeline, Task};
 
 use self::answers::{Answers, Extra};
 use self::sheet::{Csv, Json, Lines, Sheet};
 use crate::args::PredictArgs;
 use crate::console::Console;
-use crate::destination::Destination;
+use crate::destination::{Destination, row_formats};
 use crate::error::{Error, Exit};
+use crate::file_format::FileFormat;
 use crate::input::{DataFiles, load_model};
 
 pub(crate) fn run(args: &PredictArgs, console: &Console) -> Result<Exit, Error> {
-    let destination = Destination::new(args.output.as_deref(), &[&args.model, &args.data])?;
-    if console.json && (args.csv || !args.keep.is_empty()) {
+    let has_header = args.csv || !args.keep.is_empty();
+    if console.json && has_header {
         return Err(Error::Usage(
             "--keep and --csv write CSV, so they cannot go with --json".into(),
         ));
     }
+    let formats =
+        if has_header { &[FileFormat::Csv, FileFormat::Tsv] } else { row_formats(console) };
+    let destination = Destination::of(args.output.as_deref(), &[&args.model, &args.data], formats)?;
     let pipeline = load_model(&args.model, console)?;
     if args.scores && pipeline.encoder().task() == Task::Regress {
         return Err(mercer_pipeline::Error::NoScores.into());
     } else if args.probability && !pipeline.has_probabilities() {
         return Err(mercer_pipeline::Error::NoProbabilities.into());
     }
-    destination.write(|sink| predict(&pipeline, args, sink, console))?;
+    let extra = match (args.scores, args.probability) {
+        (true, _) => Extra::Scores,
+        (_, true) => Extra::Probabilities,
+        _ => Extra::None,
+    };
+    if args.probability && !console.json && !has_header {
+        console.note(format_args!("probabilities of: {}", pipeline.classes().join(" ")));
+    }
+    let headings = has_header.then(|| extra.headings(&pipeline));
+    destination.write(|sink| {
+        let mut sheet: Box<dyn Sheet> = match destination.format {
+            FileFormat::Json => Box::new(Json::new(sink, &pipeline, extra)),
+            FileFormat::Tsv if !has_header => Box::new(Lines(sink)),
+            _ => Box::new(Csv::new(sink, destination.separator(), &args.keep, headings)),
+        };
+        predict(&pipeline, args, extra, &mut *sheet, console)
+    })?;
     Ok(Exit::Success)
 }
 
 fn predict(
     pipeline: &Pipeline,
     args: &PredictArgs,
-    sink: &mut dyn Write,
+    extra: Extra,
+    sheet: &mut dyn Sheet,
     console: &Console,
 ) -> Result<(), Error> {
-    let extra = match (args.scores, args.probability) {
-        (true, _) => Extra::Scores,
-        (_, true) => Extra::Probabilities,
-        _ => Extra::None,
-    };
-    let mut sheet: Box<dyn Sheet> = if console.json {
-        Box::new(Json::new(sink, pipeline, extra))
-    } else if args.csv || !args.keep.is_empty() {
-        Box::new(Csv::new(sink, &args.keep, extra.headings(pipeline)))
-    } else {
-        if args.probability {
-            console.note(format_args!("probabilities of: {}", pipeline.classes().join(" ")));
-        }
-        Box::new(Lines(sink))
-    };
     DataFiles::new(&args.data, &args.format).for_each_batch(
         pipeline.encoder(),
         console,

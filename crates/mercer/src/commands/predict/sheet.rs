@@ -42,13 +42,18 @@ impl Sheet for Lines<'_> {
 pub(super) struct Csv<'a> {
     writer: spreadsheet::Writer<'a>,
     keep: &'a [String],
-    /// Those of the extra numbers, until the header is written.
+    /// Those of the extra numbers, while a header is yet to be written.
     headings: Option<Vec<String>>,
 }
 
 impl<'a> Csv<'a> {
-    pub(super) fn new(sink: &'a mut dyn Write, keep: &'a [String], headings: Vec<String>) -> Self {
-        Self { writer: spreadsheet::Writer::new(sink, b','), keep, headings: Some(headings) }
+    pub(super) fn new(
+        sink: &'a mut dyn Write,
+        separator: u8,
+        keep: &'a [String],
+        headings: Option<Vec<String>>,
+    ) -> Self {
+        Self { writer: spreadsheet::Writer::new(sink, separator), keep, headings }
     }
 }
 

@@ -64,11 +64,7 @@ impl Listing<'_> {
             writeln!(sink, "{:19} {first:17} {second}", part.kind)?;
             for (index, name) in part.names.iter().enumerate() {
                 let [first, second] = part.cells(index, |value| number(value, 9));
-                writeln!(
-                    sink,
-                    "{:19} {first:17} {second}",
-                    name.replace(char::is_control, "\u{fffd}")
-                )?;
+                writeln!(sink, "{name:19} {first:17} {second}")?;
             }
             writeln!(sink)?;
         }

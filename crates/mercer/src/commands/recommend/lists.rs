@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::load;
 use crate::args::recommend::{ForArgs, SimilarArgs};
 use crate::console::Console;
-use crate::destination::Destination;
+use crate::destination::{Destination, row_formats};
 use crate::error::Error;
 
 #[derive(Serialize)]
@@ -35,7 +35,8 @@ fn entries<'a>(model: &'a Recommender, items: &[Scored]) -> Vec<Entry<'a>> {
 }
 
 pub(super) fn for_users(args: &ForArgs, console: &Console) -> Result<(), Error> {
-    let destination = Destination::new(args.list.output.as_deref(), &[&args.list.model])?;
+    let destination =
+        Destination::of(args.list.output.as_deref(), &[&args.list.model], row_formats(console))?;
     let model = load(&args.list.model, console)?;
     let known = model.interactions().users();
     for user in args.users.iter().filter(|user| known.find(user).is_none()) {
@@ -65,7 +66,8 @@ pub(super) fn for_users(args: &ForArgs, console: &Console) -> Result<(), Error> 
 }
 
 pub(super) fn similar(args: &SimilarArgs, console: &Console) -> Result<(), Error> {
-    let destination = Destination::new(args.list.output.as_deref(), &[&args.list.model])?;
+    let destination =
+        Destination::of(args.list.output.as_deref(), &[&args.list.model], row_formats(console))?;
     let model = load(&args.list.model, console)?;
     let fault = |cause| Error::in_file(&args.list.model, cause);
     let item = identify(&model, &args.item).map_err(fault)?;
@@ -95,7 +97,7 @@ fn identify<'a>(model: &'a Recommender, text: &'a str) -> Result<&'a str, String
 
 /// A row for each entry, under a header if they go to a file.
 fn write<'a>(
-    destination: &Destination<'_>,
+    destination: &Destination,
     model: &Recommender,
     has_users: bool,
     entries: impl Iterator<Item = (&'a str, &'a Entry<'a>)>,

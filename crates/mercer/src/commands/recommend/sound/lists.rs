@@ -5,27 +5,27 @@ use std::path::Path;
 use mercer_pipeline::Facts;
 use mercer_recommend::Scored;
 use mercer_sound::{Clip, Model, Peak, Track};
+use mercer_store::is_among;
 
 use super::{files, hear, list, load};
 use crate::args::recommend::sound::{FiltersArgs, ForArgs, ListArgs, SimilarArgs};
 use crate::console::Console;
-use crate::destination::Destination;
+use crate::destination::{Destination, row_formats};
 use crate::error::Error;
-use crate::output::is_same_file;
 
 const TOP: usize = 10;
 
 /// The first of the `inputs` is the model.
-fn open<'a>(
+fn open(
     inputs: &[&Path],
-    args: &'a ListArgs,
+    args: &ListArgs,
     console: &Console,
-) -> Result<(Model, Vec<Track>, Destination<'a>), Error> {
+) -> Result<(Model, Vec<Track>, Destination), Error> {
     let model = load(inputs[0], console)?;
     let naming = args.tracks.naming().unwrap_or(model.naming());
     let catalogue = list(&args.tracks, model.listeners().items(), Some(naming), console)?;
     let inputs: Vec<_> = files(&catalogue).chain(inputs.iter().copied()).collect();
-    let destination = Destination::new(args.output.as_deref(), &inputs)?;
+    let destination = Destination::of(args.output.as_deref(), &inputs, row_formats(console))?;
     Ok((model, hear(&catalogue, console)?, destination))
 }
 
@@ -46,7 +46,7 @@ pub(super) fn recommend(args: &ForArgs, console: &Console) -> Result<(), Error> 
 pub(super) fn similar(args: &SimilarArgs, console: &Console) -> Result<(), Error> {
     let (model, tracks, destination) = open(&[&args.model, &args.track], &args.list, console)?;
     let has_file =
-        |track: &&Track| track.clips.iter().any(|clip| is_same_file(clip.path(), &args.track));
+        |track: &&Track| track.clips.iter().any(|clip| is_among(&args.track, &[clip.path()]));
     let query = match tracks.iter().find(|track| args.track.as_os_str() == &*track.id) {
         Some(track) => track.clone(),
         None if args.track.is_file() => {
@@ -70,7 +70,7 @@ pub(super) fn similar(args: &SimilarArgs, console: &Console) -> Result<(), Error
 fn write(
     best: &[Scored],
     tracks: &[Track],
-    destination: &Destination<'_>,
+    destination: &Destination,
     console: &Console,
 ) -> Result<(), Error> {
     let id = |it: &Scored| tracks[it.item as usize].id.clone();

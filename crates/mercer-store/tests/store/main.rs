@@ -1,5 +1,8 @@
 //! The envelope, as a caller sees it.
 
+#[cfg(unix)]
+mod outputs;
+
 use std::{fs, io};
 
 use mercer_store::{Error, Reader, Section, Writer, check_writable, write_atomically};
@@ -111,7 +114,7 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() {
 #[test]
 fn a_path_that_cannot_be_a_file_is_not_writable() {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["", "missing/model", "missing/"] {
+    for name in ["", "missing/model", "missing/", "missing/."] {
         assert!(check_writable(&folder.path().join(name)).is_err(), "{name}");
     }
 }
