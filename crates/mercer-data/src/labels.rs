@@ -15,6 +15,7 @@ pub struct NotANumber {
 pub struct Labels {
     text: String,
     ends: Vec<usize>,
+    are_names: bool,
 }
 
 impl Labels {
@@ -55,7 +56,17 @@ impl Labels {
 
     /// The labels of the given rows, in that order.
     pub fn select(&self, rows: &[usize]) -> Self {
-        rows.iter().map(|&row| self.get(row)).collect()
+        Self { are_names: self.are_names, ..rows.iter().map(|&row| self.get(row)).collect() }
+    }
+
+    /// Marks them as known to be text, as a column of strings is, though they may look like numbers.
+    pub fn into_names(self) -> Self {
+        Self { are_names: true, ..self }
+    }
+
+    /// Whether they are [known to be text](Self::into_names).
+    pub fn are_names(&self) -> bool {
+        self.are_names
     }
 
     /// Every label as a number.

@@ -105,6 +105,9 @@ pub enum Cause {
         "the formula in column {0} was saved with no result; have a spreadsheet program compute and save the workbook"
     )]
     Uncomputed(String),
+    /// What is wrong with a folder of Parquet parts.
+    #[error("{0}")]
+    Parts(String),
     #[error(transparent)]
     Gathering(mercer_table::Error),
 

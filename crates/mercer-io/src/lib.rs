@@ -43,9 +43,14 @@ pub enum Opened<'a> {
     Table(TableReader<'a>),
 }
 
-/// Opens a table, or reads any other data file. The path `-` is standard input.
+/// Opens a table, or reads any other data file. The path `-` is standard input, and a folder is
+/// the parts of a Parquet table.
 pub fn open(path: impl AsRef<Path>, dialect: &Dialect) -> Result<Opened<'static>, Error> {
     let (path, name) = (path.as_ref(), name_of(path.as_ref()));
+    #[cfg(feature = "parquet")]
+    if path != Path::new("-") && path.is_dir() {
+        return TableReader::parquet_folder(path, &name).map(Opened::Table);
+    }
     let on_disk = Some(path).filter(|&path| path != Path::new("-") && path.is_file());
     format::open(source(path)?, on_disk, &name, dialect).map_err(|fault| fault.in_file(&name))
 }

@@ -1,6 +1,6 @@
 //! From the user's features and labels to the numbers that a model takes.
 
-use mercer_data::{Affine, ClassNames, Labels, Method, Scaler};
+use mercer_data::{Affine, ClassNames, Labels, Merges, Method, Scaler};
 use mercer_linalg::Matrix;
 use mercer_table::{Encoding, Source, Typed, Vocabulary};
 use serde::{Deserialize, Serialize};
@@ -198,6 +198,12 @@ impl Encoder {
             Target::Classes(_) | Target::OneClass(_) => Affine::IDENTITY,
             Target::Number(map) => map,
         }
+    }
+
+    /// The spellings of numbers that this training took for one class. A loaded model has none.
+    pub fn merged_classes(&self) -> Option<&Merges> {
+        let Target::Classes(names) = &self.target else { return None };
+        Some(names.merges()).filter(|merges| !merges.is_empty())
     }
 
     /// The labels of the training data in sorted order. A regression has none.

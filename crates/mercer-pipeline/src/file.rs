@@ -8,11 +8,12 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use mercer_store::{Error, Reader, Section, Writer};
-use mercer_table::Encoding;
+use mercer_table::{Encoding, EncodingV1};
 
 use crate::{Encoder, Kind, Pipeline, foreign};
 
-const COLUMNS: Section = Section::required("columns", 1);
+const COLUMNS: Section = Section::required("columns", 2);
+const COLUMNS_1: Section = Section::required("columns", 1);
 const INPUTS: Section = Section::required("inputs", 1);
 const TARGET: Section = Section::required("target", 1);
 const TRAINING: Section = Section::required("training", 1);
@@ -57,7 +58,8 @@ impl Pipeline {
 
     fn from_sections(mut file: Reader) -> Result<Self, Error> {
         file.require_kind(INPUTS)?;
-        let columns: Option<Encoding> = file.take(COLUMNS)?;
+        let columns =
+            file.take(COLUMNS)?.or(file.take::<EncodingV1>(COLUMNS_1)?.map(Encoding::from));
         let (inputs, target, training) =
             (file.take(INPUTS)?, file.take(TARGET)?, file.take(TRAINING)?);
         let model = Kind::ALL.iter().find_map(|kind| (kind.load)(&mut file).transpose());

@@ -1,8 +1,9 @@
 //! Classes or regression? The labels usually say; where they do not, the user must.
 
+use std::collections::HashSet;
 use std::fmt;
 
-use mercer_data::{Labels, parse_number};
+use mercer_data::{ClassNames, Labels, parse_number};
 use serde::Serialize;
 
 use crate::Error;
@@ -43,18 +44,23 @@ pub enum Evidence {
     Codes,
     /// They are many scattered whole numbers: regression.
     ScatteredValues,
+    /// They are a few fractions, of which two differ only by a final zero: classes.
+    Versions,
 }
 
 impl Evidence {
     /// The task that it points to.
     pub fn task(self) -> Task {
         match self {
-            Self::Text | Self::FewValues | Self::Codes => Task::Classify,
+            Self::Text | Self::FewValues | Self::Codes | Self::Versions => Task::Classify,
             Self::Fractions | Self::ScatteredValues => Task::Regress,
         }
     }
 
     pub(crate) fn of(labels: &Labels, rows: impl Iterator<Item = usize>) -> Result<Self, Error> {
+        if labels.are_names() {
+            return Ok(Self::Text);
+        }
         let (mut numbers, mut text_rows) = (Vec::new(), Vec::new());
         for row in rows {
             match parse_number(labels.get(row)) {
@@ -71,6 +77,7 @@ impl Evidence {
                 Err(Error::StrayText { row, label: labels.get(row).into() })
             }
             [_, ..] => Ok(Self::Text),
+            [] if has_fractions && are_versions(labels) => Ok(Self::Versions),
             [] if has_fractions => Ok(Self::Fractions),
             [] => Self::of_whole_numbers(numbers),
         }
@@ -100,6 +107,17 @@ impl Evidence {
     }
 }
 
+/// Whether the labels are few, and tell 1.1 from 1.10.
+fn are_versions(labels: &Labels) -> bool {
+    let mut distinct = HashSet::new();
+    let are_few = labels.iter().all(|label| !distinct.insert(label) || distinct.len() <= 20);
+    let are_equal = |pair: &[String]| {
+        pair.iter().all(|name| name.contains('.'))
+            && parse_number(&pair[0]) == parse_number(&pair[1])
+    };
+    are_few && ClassNames::of(labels).0.names().windows(2).any(are_equal)
+}
+
 impl fmt::Display for Evidence {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
@@ -107,6 +125,7 @@ impl fmt::Display for Evidence {
             Self::Fractions => "the labels have fractions",
             Self::FewValues => "the labels are a few whole numbers",
             Self::Codes => "the labels count up, and none is rare",
+            Self::Versions => "the labels tell final zeros apart, as versions do",
             Self::ScatteredValues => "the labels are many scattered numbers",
         })
     }
@@ -125,6 +144,7 @@ mod tests {
     fn text_and_codes_are_classes() {
         assert_eq!(task(["a", "7", "b"]).unwrap(), Task::Classify);
         assert_eq!(task(["-1.0", "+1"]).unwrap(), Task::Classify);
+        assert_eq!(task(["1.1", "1.10", "1.2"]).unwrap(), Task::Classify);
         assert_eq!(task([-1, 0, 1]).unwrap(), Task::Classify);
         assert_eq!(task((0..2000).map(|row| 1 + row % 105)).unwrap(), Task::Classify);
     }

@@ -16,7 +16,8 @@ use crate::settings::named;
 use crate::table::{self, Column};
 
 /// By column: the cells of an unseen category, with one such; and the gaps that training never had.
-type Surprises = (BTreeMap<String, (usize, String)>, BTreeMap<String, usize>);
+type Surprises =
+    (BTreeMap<String, (usize, String)>, BTreeMap<String, usize>, BTreeMap<String, String>);
 
 #[pyclass(frozen, module = "mercer._mercer")]
 pub(crate) struct Model(pub(crate) Pipeline);
@@ -78,7 +79,7 @@ impl Model {
         let (answers, surprises) = pool.run(py, |alarm| {
             table::answer(&self.0, answer, header, &columns, alarm).map_err(of_pipeline)
         })?;
-        Ok((answers.into_pyarray(py), (surprises.unseen, surprises.gaps)))
+        Ok((answers.into_pyarray(py), (surprises.unseen, surprises.gaps, surprises.conflated)))
     }
 
     fn facts(&self) -> PyResult<String> {

@@ -1,77 +1,151 @@
-//! A data frame's columns, read by a model as the cells of a file would be.
+//! A data frame's columns, as typed values for a model that was trained on a table.
 
 use std::ops::Range;
 
-use mercer_data::{Labels, Place};
+use mercer_data::Place;
 use mercer_pipeline::bare::Answer;
 use mercer_pipeline::{Error, Pipeline};
-use mercer_table::{Intake, Surprises, Table};
+use mercer_table::{Intake, Origin, Surprises, Table, TimeUnit, Value};
 use numpy::PyReadonlyArray1;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyFloat, PyString, PyTuple};
 use rayon::prelude::*;
 
 use crate::pool::Alarm;
 
-/// The most cells that are text at once.
+/// The most cells that are copied at once.
 const BATCH_CELLS: usize = 1 << 17;
 
-/// `_file.Column`.
+/// `_frame.Column`.
 #[derive(FromPyObject)]
-pub(crate) enum Column<'py> {
-    Numbers(PyReadonlyArray1<'py, f64>),
-    Mixed(Vec<Cell>),
+pub(crate) struct Column<'py> {
+    origin: String,
+    values: Values<'py>,
 }
 
 #[derive(FromPyObject)]
+enum Values<'py> {
+    Numbers(PyReadonlyArray1<'py, f64>),
+    Times(Clock, PyReadonlyArray1<'py, i64>),
+    Mixed(Vec<Option<Cell>>),
+}
+
+/// What a count stands for, from a NumPy type such as `datetime64[ns]`, or `time64[ns]`.
+#[derive(Clone, Copy)]
+pub(crate) struct Clock(fn(i64, TimeUnit) -> Value<'static>, TimeUnit);
+
+impl FromPyObject<'_, '_> for Clock {
+    type Error = PyErr;
+
+    fn extract(name: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let name: String = name.extract()?;
+        let unknown = || PyValueError::new_err(format!("cannot read times of the type {name}"));
+        let (kind, unit) = name.split_once("64").ok_or_else(unknown)?;
+        let kind = match kind {
+            "datetime" => Value::Instant,
+            "timedelta" => Value::Duration,
+            _ => Value::Time,
+        };
+        let unit = match unit {
+            "[D]" => TimeUnit::Day,
+            "[s]" => TimeUnit::Second,
+            "[ms]" => TimeUnit::Millisecond,
+            "[us]" => TimeUnit::Microsecond,
+            "[ns]" => TimeUnit::Nanosecond,
+            _ => return Err(unknown()),
+        };
+        Ok(Self(kind, unit))
+    }
+}
+
+impl Clock {
+    /// The least count is NumPy's NaT.
+    fn value(self, count: i64) -> Value<'static> {
+        if count == i64::MIN { Value::Null } else { self.0(count, self.1) }
+    }
+}
+
 pub(crate) enum Cell {
     Text(String),
-    Number(f64),
+    Other(Value<'static>),
+}
+
+impl FromPyObject<'_, '_> for Cell {
+    type Error = PyErr;
+
+    fn extract(cell: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        Ok(Self::Other(if cell.is_instance_of::<PyString>() {
+            return cell.extract().map(Self::Text);
+        } else if cell.is_instance_of::<PyBool>() {
+            Value::Boolean(cell.extract()?)
+        } else if cell.is_instance_of::<PyFloat>() {
+            Value::Number(cell.extract()?)
+        } else if cell.is_instance_of::<PyTuple>() {
+            cell.extract().map(|(clock, count)| Clock::value(clock, count))?
+        } else {
+            let unsigned = |_| cell.extract().map(Value::Unsigned);
+            let rounded = |_| cell.extract().map(Value::Number);
+            cell.extract().map(Value::Integer).or_else(unsigned).or_else(rounded)?
+        }))
+    }
 }
 
 /// A [`Column`] that needs no GIL.
-pub(crate) enum Cells<'a> {
+pub(crate) struct Cells<'a> {
+    origin: Origin,
+    values: Slice<'a>,
+}
+
+enum Slice<'a> {
     Numbers(&'a [f64]),
-    Mixed(&'a [Cell]),
+    Times(Clock, &'a [i64]),
+    Mixed(&'a [Option<Cell>]),
 }
 
 impl Column<'_> {
     pub(crate) fn cells(&self) -> PyResult<Cells<'_>> {
-        Ok(match self {
-            Self::Numbers(numbers) => Cells::Numbers(numbers.as_slice()?),
-            Self::Mixed(cells) => Cells::Mixed(cells),
-        })
+        let origin = match &*self.origin {
+            "index" => Origin::Index,
+            "element" => Origin::Element,
+            "nested" => Origin::Nested,
+            _ => Origin::Plain,
+        };
+        let values = match &self.values {
+            Values::Numbers(numbers) => Slice::Numbers(numbers.as_slice()?),
+            Values::Times(clock, counts) => Slice::Times(*clock, counts.as_slice()?),
+            Values::Mixed(cells) => Slice::Mixed(cells),
+        };
+        Ok(Cells { origin, values })
     }
 }
 
 impl Cells<'_> {
     fn len(&self) -> usize {
-        match self {
-            Self::Numbers(numbers) => numbers.len(),
-            Self::Mixed(cells) => cells.len(),
+        match self.values {
+            Slice::Numbers(numbers) => numbers.len(),
+            Slice::Times(_, counts) => counts.len(),
+            Slice::Mixed(cells) => cells.len(),
         }
     }
 
-    fn text(&self, rows: Range<usize>) -> Labels {
-        let text = |cell: &Cell| match cell {
-            Cell::Text(text) => text.trim().to_owned(),
-            &Cell::Number(number) => spelled(number),
-        };
-        match self {
-            Self::Numbers(all) => {
-                all.get(rows).into_iter().flatten().copied().map(spelled).collect()
-            }
-            Self::Mixed(all) => all.get(rows).into_iter().flatten().map(text).collect(),
+    fn value(&self, row: usize) -> Value<'_> {
+        match self.values {
+            Slice::Numbers(numbers) => Value::Number(numbers[row]),
+            Slice::Times(clock, counts) => clock.value(counts[row]),
+            Slice::Mixed(cells) => match &cells[row] {
+                Some(Cell::Text(text)) => Value::Text(text.trim()),
+                Some(Cell::Other(value)) => *value,
+                None => Value::Null,
+            },
         }
     }
-}
 
-fn spelled(number: f64) -> String {
-    let text = if number.is_nan() { String::new() } else { number.to_string() };
-    // In a file, 1.234 could mean over a thousand.
-    if text.split_once('.').is_some_and(|(_, places)| places.len() == 3) {
-        text + "0"
-    } else {
-        text
+    fn column(&self, rows: Range<usize>) -> mercer_table::Column {
+        let rows = rows.start..rows.end.min(self.len());
+        let mut column = mercer_table::Column::from_iter(rows.map(|row| self.value(row)));
+        column.origin = self.origin;
+        column
     }
 }
 
@@ -84,7 +158,10 @@ pub(crate) fn answer(
 ) -> Result<(Vec<f64>, Surprises), Error> {
     let (encoder, rows) = (pipeline.encoder(), columns.first().map_or(0, Cells::len));
     let batch = |rows: Range<usize>| {
-        Table::new(header, columns.par_iter().map(|cells| cells.text(rows.clone())).collect())
+        Table::from_columns(
+            header,
+            columns.par_iter().map(|cells| cells.column(rows.clone())).collect(),
+        )
     };
     let step = (BATCH_CELLS / columns.len().max(1)).max(1024);
     let encoding = encoder.columns().ok_or(Error::NeedsMatrix)?;

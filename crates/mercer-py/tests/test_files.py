@@ -124,6 +124,30 @@ def test_a_frames_numbers_are_not_read_by_the_training_files_habits(tmp_path: Pa
         mercer.load(file).predict(frame.drop(columns="mass"))
 
 
+def test_a_frames_types_give_the_features_of_its_parquet_file(tmp_path: Path) -> None:
+    table = ROOT / "crates/mercer/tests/command/files/typed.parquet"
+    command("train", table, "-o", file := tmp_path / "model.mercer")
+    printed = np.array(command("predict", file, table), float)[:2]
+    frame = pd.DataFrame({"mass": [1.125, 2.125], "price": ["0,5", "1,5"], "share": ["0%", "1%"]})
+    frame = frame.assign(size=[0, 0.1], region=["NA", "EU"], pair=[[0, 0], np.array([1, 0.5])])
+    waits = pd.Series(pd.to_timedelta([0, 7], "h"))
+    for wait in [waits.dt.as_unit("s"), waits.dt.as_unit("ns"), waits.astype(object)]:
+        found = mercer.load(file).predict(frame.assign(wait=wait).set_index("region"))
+        np.testing.assert_allclose(found, printed, rtol=1e-6)
+    with pytest.raises(ValueError, match="not a duration"):
+        mercer.load(file).predict(frame.assign(wait=[0, 7]))
+    with pytest.raises(ValueError, match="longer"):
+        mercer.load(file).predict(frame.assign(wait=waits, pair=[[0, 0, 0]] * 2))
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_what_pandas_makes_of_a_csv_file_predicts_as_the_file_does(tmp_path: Path) -> None:
+    rows = ["None,02134,1.10", "Brick,02134,1.1", "Brick,10001,1.10", "Stone,10001,1.1"] * 5
+    (table := tmp_path / "rows.csv").write_text("\n".join(["wall,zip,label", *rows]))
+    command("train", table, "-c", 100, "-o", file := tmp_path / "model.mercer")
+    assert mercer.load(file).predict(pd.read_csv(table)).tolist() == ["1.10", "1.1"] * 10
+
+
 def test_the_commands_model_of_libsvm_text_takes_its_rows(tmp_path: Path) -> None:
     data, file = ROOT / "samples/digits.test", tmp_path / "model.mercer"
     command("train", data, "--probability", "-o", file)

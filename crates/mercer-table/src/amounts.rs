@@ -1,9 +1,9 @@
-//! A column read as numbers or dates. One cell may be valid in two styles, as 1,234 and 01/02/2024
+//! A column read as numbers, dates or durations. One cell may be valid in two styles, as 1,234 and 01/02/2024
 //! are, so the whole column is surveyed before any is settled.
 
 use serde::{Deserialize, Serialize};
 
-use crate::cell::{Dates, Missing, Reading, Style, number};
+use crate::cell::{Dates, Form, Missing, Reading, Style, duration, number};
 use crate::cells::{Cell, Cells};
 use crate::{Conventions, DateOrder, Decimal, Fault};
 
@@ -11,6 +11,7 @@ use crate::{Conventions, DateOrder, Decimal, Fault};
 pub(crate) enum Unit {
     Number,
     Date,
+    Duration,
 }
 
 impl Unit {
@@ -18,19 +19,53 @@ impl Unit {
     pub(crate) fn likely(cells: &Cells, missing: Missing<'_>) -> Option<Self> {
         const SAMPLE: usize = 500;
         let spread = (0..cells.rows()).step_by(cells.rows() / SAMPLE + 1).chain(0..cells.rows());
-        let present = spread.map(|row| cells.text(row)).filter(|cell| !missing.amount(cell));
-        let sample: Vec<_> = present.take(SAMPLE).collect();
-        [Self::Number, Self::Date].into_iter().find(|unit| {
+        let present = spread.filter(|&row| !missing.amount(&cells.text(row)));
+        let sample: Vec<_> = present.take(SAMPLE).map(|row| cells.get(row)).collect();
+        let count = |unit: Self| {
             let mut read = unit.reader();
-            3 * sample.iter().filter(|cell| read(cell).is_some()).count() > sample.len()
-        })
+            let is_in_unit = |cell: &&Cell| match **cell {
+                Cell::Scalar(scalar) => Self::of(scalar.form) == Some(unit),
+                // With no clock, `1 day` is as likely to stand beside `1 week`.
+                Cell::Word(word) => Some(cells.words.get(word))
+                    .filter(|word| unit != Self::Duration || word.contains(':'))
+                    .is_some_and(|word| read(word).is_some()),
+            };
+            Some(sample.iter().filter(is_in_unit).count()).filter(|count| 3 * count > sample.len())
+        };
+        if count(Self::Number).is_some() {
+            return Some(Self::Number);
+        }
+        // 11:00:00 is a time of day, but not beside 37:00:00.
+        let (dates, durations) = (count(Self::Date), count(Self::Duration));
+        if durations > dates { Some(Self::Duration) } else { dates.map(|_| Self::Date) }
+    }
+
+    #[inline]
+    fn of(form: Form) -> Option<Self> {
+        match form {
+            Form::BOOLEAN => None,
+            Form::DATE | Form::INSTANT | Form::TIME => Some(Self::Date),
+            Form::DURATION => Some(Self::Duration),
+            _ => Some(Self::Number),
+        }
+    }
+
+    #[inline]
+    fn takes(self, form: Form) -> bool {
+        Self::of(form).unwrap_or(Self::Number) == self
+            || (self, form) == (Self::Duration, Form::TIME)
     }
 
     fn reader(self) -> impl FnMut(&str) -> Option<Reading> {
         let mut dates = Dates::default();
-        move |cell| if self == Self::Number { number(cell) } else { dates.read(cell) }
+        move |cell| match self {
+            Self::Number => number(cell),
+            Self::Date => dates.read(cell),
+            Self::Duration => duration(cell).map(Reading::Sure),
+        }
     }
 
+    /// Durations have one style, so nothing is picked for them.
     fn pick<T>(self, number: T, date: T) -> T {
         if self == Self::Number { number } else { date }
     }
@@ -83,10 +118,15 @@ impl Glossary {
     fn meaning(&self, cell: Cell) -> Meaning {
         match cell {
             Cell::Word(word) => self.words[word],
-            Cell::Number(reading) if self.gaps.contains(&reading.value(Style::First)) => {
+            Cell::Scalar(scalar)
+                if self.gaps.contains(&scalar.value) && Unit::Number.takes(scalar.form) =>
+            {
                 Meaning::Missing
             }
-            Cell::Number(reading) => self.unit.pick(Meaning::Valid(reading), Meaning::Stray),
+            Cell::Scalar(scalar) if self.unit.takes(scalar.form) => {
+                Meaning::Valid(scalar.reading())
+            }
+            Cell::Scalar(_) => Meaning::Stray,
         }
     }
 }
@@ -105,7 +145,9 @@ pub(crate) struct Survey {
 impl Survey {
     pub(crate) fn of(cells: Cells, unit: Unit, missing: Missing<'_>) -> Self {
         let mut read = unit.reader();
-        let meaning = |word| match missing.amount(word) {
+        // So databases write a period's end that is not yet known.
+        let is_open = |word| unit == Unit::Date && matches!(word, "infinity" | "-infinity");
+        let meaning = |word| match missing.amount(word) || is_open(word) {
             true => Meaning::Missing,
             false => read(word).map_or(Meaning::Stray, Meaning::Valid),
         };
@@ -147,6 +189,24 @@ impl Survey {
         self.glossary.unit
     }
 
+    /// The cells that hold a value, with their rows.
+    pub(crate) fn valid_cells(&self) -> impl Iterator<Item = (usize, Cell, Reading)> {
+        (0..self.cells.rows()).filter_map(|row| {
+            let cell = self.cells.get(row);
+            let Meaning::Valid(reading) = self.glossary.meaning(cell) else { return None };
+            Some((row, cell, reading))
+        })
+    }
+
+    /// Whether two of its words are one number, as the codes 250.1 and 250.10 are.
+    pub(crate) fn has_codes(&self) -> bool {
+        let mut seen = foldhash::HashMap::default();
+        self.glossary.words.iter().zip(self.cells.words.iter()).any(|(meaning, word)| {
+            let Meaning::Valid(reading) = meaning else { return false };
+            *seen.entry(reading.value(Style::First).to_bits()).or_insert(word) != word
+        })
+    }
+
     /// The style that most of the telling cells have.
     pub(crate) fn vote(&self) -> Option<Style> {
         match self.only.map(|tally| tally.count) {
@@ -168,9 +228,13 @@ impl Survey {
         self.either.count > 0
     }
 
-    /// The first row that holds no number or date.
+    /// The first row that holds no value in its unit.
     pub(crate) fn stray(&self) -> Option<(usize, Fault)> {
-        self.strays.blamed_for(self.unit().pick(Fault::NotANumber, Fault::NotADate))
+        self.strays.blamed_for(match self.unit() {
+            Unit::Number => Fault::NotANumber,
+            Unit::Date => Fault::NotADate,
+            Unit::Duration => Fault::NotADuration,
+        })
     }
 
     /// The first row that does not fit `style`, or needs one.

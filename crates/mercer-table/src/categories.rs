@@ -2,11 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
-use std::sync::OnceLock;
 
-use serde::{Deserialize, Serialize};
+use mercer_data::{ClassNames, Labels, Merges, parse_number};
 
-use crate::cell::{Missing, Style, category_key, tidy};
+use crate::cell::{Missing, category_key, exact_key, tidy};
 use crate::cells::{Cell, Cells};
 
 /// The most categories in one column.
@@ -19,34 +18,40 @@ pub(crate) const MISSING: u32 = u32::MAX;
 pub(crate) struct Categories {
     pub(crate) names: Vec<String>,
     pub(crate) codes: Vec<u32>,
+    pub(crate) merges: Merges,
 }
 
 impl Categories {
     /// Each spelling by itself. Past `limit` of them, it stops and gives the cells seen by then.
     pub(crate) fn spelled(cells: Cells, missing: Missing<'_>, limit: usize) -> Result<Self, usize> {
-        let (mut names, mut by_text, mut present) = (Vec::new(), HashMap::new(), 0);
-        let (mut of_words, mut of_numbers) =
+        Self::named(cells, limit, |cell, words| name_of(cell, words, missing))
+    }
+
+    /// The same, with the `name` of each cell that is not missing.
+    pub(crate) fn named(
+        cells: Cells,
+        limit: usize,
+        mut name: impl FnMut(Cell, &Labels) -> Option<String>,
+    ) -> Result<Self, usize> {
+        let (mut names, mut by_name, mut present) = (Vec::new(), HashMap::new(), 0);
+        let (mut of_words, mut of_scalars) =
             (vec![None; cells.words.len()], foldhash::HashMap::default());
         let codes = cells.into_codes(|cell, words| {
             let known = match cell {
                 Cell::Word(word) => &mut of_words[word],
-                Cell::Number(reading) => {
-                    of_numbers.entry(reading.value(Style::First).to_bits()).or_default()
-                }
+                Cell::Scalar(it) => of_scalars.entry((it.value.to_bits(), it.form)).or_default(),
             };
             let code = *known.get_or_insert_with(|| {
-                *by_text.entry(cell.text(words).into_owned()).or_insert_with_key(|text| {
-                    if missing.category(text) {
-                        return MISSING;
-                    }
-                    names.push(text.clone());
+                let Some(name) = name(cell, words) else { return MISSING };
+                *by_name.entry(name).or_insert_with_key(|name| {
+                    names.push(name.clone());
                     names.len() as u32 - 1
                 })
             });
             present += usize::from(code != MISSING);
             if names.len() > limit { Err(present) } else { Ok(code) }
         })?;
-        Ok(Self { names, codes })
+        Ok(Self { names, codes, merges: Merges::default() })
     }
 
     pub(crate) fn all(cells: Cells, missing: Missing<'_>) -> Self {
@@ -61,29 +66,33 @@ impl Categories {
             let spelling = (Reverse(counts[code] as usize), tidy(name), code);
             alike.entry(category_key(name)).or_default().push(spelling);
         }
-        // Where a, b and c stand beside A, B and C, the letter case is no slip; nor in the genotype Aa.
-        let is_letter = |key: &str| key.len() == 1 && key.starts_with(char::is_alphabetic);
         let has_alphabets =
             alike.iter().filter(|(key, all)| is_letter(key) && all.len() > 1).count() > 2;
-        let is_cased = |key: &str| match key.as_bytes() {
-            [first, second] => first == second && first.is_ascii_alphabetic(),
-            _ => has_alphabets && is_letter(key),
-        };
+        // Numbers are one category where they would be one class.
+        let numbers = ClassNames::of(&self.names.iter().collect()).1;
 
         let (mut names, mut new_codes) = (Vec::new(), vec![0; self.names.len()]);
+        let mut merges = Merges::default();
         for (key, mut spellings) in alike {
             spellings.sort_unstable();
-            for (rank, (_, name, code)) in spellings.into_iter().enumerate() {
-                if rank == 0 || (is_cased(&key) && names.last() != Some(&name)) {
-                    names.push(name);
+            let has_case = (has_alphabets && is_letter(&key))
+                || is_symbol(&key, spellings.iter().map(|spelling| spelling.1.as_str()));
+            let mut kept = HashMap::new();
+            for (_, name, code) in spellings {
+                let number = parse_number(&self.names[code]).map(|_| numbers[code]);
+                let distinction = (number, has_case.then(|| exact_key(&name)));
+                let is_new = !kept.contains_key(&distinction);
+                new_codes[code] = *kept.entry(distinction).or_insert(names.len() as u32);
+                match is_new {
+                    true => names.push(name),
+                    false => merges.add(&self.names[code], &names[new_codes[code] as usize]),
                 }
-                new_codes[code] = names.len() as u32 - 1;
             }
         }
         self.codes
             .iter_mut()
             .for_each(|code| *code = *new_codes.get(*code as usize).unwrap_or(code));
-        Self { names, codes: self.codes }
+        Self { names, codes: self.codes, merges }
     }
 
     /// The weight of each category's rows.
@@ -100,37 +109,35 @@ impl Categories {
     }
 }
 
+/// None if it is missing. With -999 as a word for that, -999.0 is too.
+pub(crate) fn name_of(cell: Cell, words: &Labels, missing: Missing<'_>) -> Option<String> {
+    let text = cell.text(words);
+    let is_listed = matches!(cell, Cell::Scalar(_)) && missing.amount(&text);
+    (!is_listed && !missing.category(&text)).then(|| text.into_owned())
+}
+
+/// Where a, b and c stand beside A, B and C, the letter case is no slip.
+fn is_letter(key: &str) -> bool {
+    key.len() == 1 && key.starts_with(char::is_alphabetic)
+}
+
+/// Whether letter case tells these `spellings` of one `key` apart, as it does the units `Mb` and
+/// `MB`, the formulas `Co` and `CO`, and the genotypes `AA` and `aa`.
+fn is_symbol<'a>(key: &str, mut spellings: impl Iterator<Item = &'a str>) -> bool {
+    const WORDS: [&str; 12] =
+        ["no", "ok", "on", "in", "up", "hi", "lo", "go", "ja", "mr", "ms", "dr"];
+    const UNITS: [&str; 9] = ["bps", "b/s", "ib", "pa", "wh", "ah", "va", "hz", "ev"];
+    let is_mixed = |it: &str| it.contains(char::is_lowercase) && it.contains(char::is_uppercase);
+    let letters =
+        key.trim_start_matches(|char: char| char.is_ascii_digit() || " .,".contains(char));
+    match letters.as_bytes() {
+        [first, second] if first == second && letters == key => first.is_ascii_alphabetic(),
+        [_, _] => !WORDS.contains(&letters) && spellings.any(is_mixed),
+        [b'k' | b'm' | b'g' | b't', ..] => UNITS.contains(&&letters[1..]),
+        _ => false,
+    }
+}
+
 pub(crate) fn weight_of(row: usize, weights: Option<&[f64]>) -> f64 {
     weights.map_or(1.0, |weights| weights.get(row).copied().unwrap_or(0.0))
-}
-
-/// Known categories, found again in any letter case, and with or without a full stop.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Vocabulary {
-    names: Vec<String>,
-    /// Positions by name, and by key.
-    #[serde(skip)]
-    index: OnceLock<[HashMap<String, usize>; 2]>,
-}
-
-impl Vocabulary {
-    /// These categories, in this order.
-    pub fn new(names: Vec<String>) -> Self {
-        Self { names, index: OnceLock::new() }
-    }
-
-    /// The categories.
-    pub fn names(&self) -> &[String] {
-        &self.names
-    }
-
-    /// The position of the category that `cell` spells.
-    pub fn find(&self, cell: &str) -> Option<usize> {
-        let [by_name, by_key] = self.index.get_or_init(|| {
-            let index =
-                |key: fn(&str) -> String| self.names.iter().map(|n| key(n)).zip(0..).collect();
-            [index(str::to_owned), index(category_key)]
-        });
-        by_name.get(cell).or_else(|| by_key.get(&category_key(cell))).copied()
-    }
 }

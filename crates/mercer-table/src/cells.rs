@@ -1,43 +1,54 @@
-//! A column before its type is known, kept small: a plain number as its value, and any other cell
-//! as a word. The slower questions are then asked once for each word, and not for each cell.
+//! A column before its type is known, kept small: a number as its value, and any other cell as a
+//! word. The slower questions are then asked once for each word, and not for each cell.
 
 use std::borrow::Cow;
 
 use mercer_data::Labels;
 
-use crate::cell::{Reading, Style, plain_number};
+use crate::cell::{Form, Missing, Scalar, plain_number};
+use crate::identifier::is_scattered;
 use crate::lexicon::Lexicon;
+use crate::{Column, Value};
 
-/// The codes of cells that are no words.
-const NUMBER: u32 = u32::MAX;
-const UNCLEAR: u32 = u32::MAX - 1;
+/// The code of a cell that is no word.
+const SCALAR: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Cell {
-    Number(Reading),
+    Scalar(Scalar),
     /// Its place among the words.
     Word(usize),
 }
 
 impl Cell {
-    /// As it was written, or a number in its shortest spelling.
+    /// As it was written, or as a CSV file would have it.
     pub(crate) fn text(self, words: &Labels) -> Cow<'_, str> {
         match self {
             Self::Word(word) => words.get(word).into(),
-            Self::Number(Reading::Either([value, _])) => format!("{value:.3}").into(),
-            Self::Number(reading) => reading.value(Style::First).to_string().into(),
+            Self::Scalar(scalar) => scalar.to_string().into(),
         }
     }
 }
 
+/// The sorts of [`Value`] that a column has had, apart from nulls.
+#[derive(Clone, Copy, Debug, Default)]
+struct Seen {
+    text: bool,
+    /// Untyped words such as `NA`.
+    gap_words: bool,
+    other: bool,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cells {
-    /// Both go by row, and end at the last row that needs them.
+    /// All three go by row, and end at the last row that needs them.
     numbers: Vec<f64>,
+    forms: Vec<Form>,
     codes: Vec<u32>,
     rows: usize,
     pub(crate) words: Labels,
     lexicon: Lexicon,
+    seen: Seen,
 }
 
 /// More rows for a column, which a thread can collect while it only reads the column itself.
@@ -50,30 +61,61 @@ pub(crate) struct Extension {
 
 impl Extension {
     #[inline]
-    pub(crate) fn push_number(&mut self, reading: Reading) {
+    pub(crate) fn push_scalar(&mut self, Scalar { value, form }: Scalar) {
         let cells = &mut self.cells;
-        put(&mut cells.numbers, cells.rows, reading.value(Style::First), f64::NAN);
-        if matches!(reading, Reading::Either(_)) {
-            put(&mut cells.codes, cells.rows, UNCLEAR, NUMBER);
+        if cells.numbers.len() < cells.rows {
+            cells.pad_scalars();
         }
+        cells.numbers.push(value);
+        cells.forms.push(form);
         cells.rows += 1;
     }
 
-    /// Adds any cell, for `column`.
+    /// Adds any untyped cell, for `column`.
     #[inline]
     pub(crate) fn push(&mut self, column: &Cells, cell: &str) {
-        let code = match column.lexicon.get(cell) {
-            Some(code) => code,
-            None => {
-                if let Some(reading) = plain_number(cell) {
-                    return self.push_number(reading);
-                }
-                self.cells.words.push(cell);
-                (self.first_new + self.cells.words.len() - 1) as u32
+        let code = column.lexicon.get(cell);
+        match code.is_none().then(|| plain_number(cell)).flatten() {
+            Some(number) => self.push_scalar(number),
+            None => self.push_word(code, cell),
+        }
+    }
+
+    #[inline]
+    fn push_word(&mut self, code: Option<u32>, word: &str) {
+        let cells = &mut self.cells;
+        let code = code.unwrap_or_else(|| {
+            cells.words.push(word);
+            (self.first_new + cells.words.len() - 1) as u32
+        });
+        if cells.codes.len() < cells.rows {
+            cells.codes.resize(cells.rows, SCALAR);
+        }
+        cells.codes.push(code);
+        cells.rows += 1;
+    }
+
+    /// Adds all of `more`, for `column`.
+    pub(crate) fn push_all(&mut self, column: &Cells, more: &Column) {
+        if let Some(text) = more.as_untyped() {
+            self.cells.seen.other |= !text.iter().all(str::is_empty);
+            return text.iter().for_each(|cell| self.push(column, cell));
+        }
+        for value in more.values() {
+            let seen = &mut self.cells.seen;
+            match value {
+                Value::Null => {}
+                Value::Text(_) => seen.text = true,
+                Value::Untyped(cell) if Missing::default().category(cell) => seen.gap_words = true,
+                _ => seen.other = true,
             }
-        };
-        put(&mut self.cells.codes, self.cells.rows, code, NUMBER);
-        self.cells.rows += 1;
+            match (value, Scalar::of(value)) {
+                (_, Some(scalar)) => self.push_scalar(scalar),
+                (Value::Untyped(cell), _) => self.push(column, cell),
+                (Value::Text(cell), _) => self.push_word(column.lexicon.get(cell), cell),
+                _ => self.push(column, &value.to_string()),
+            }
+        }
     }
 
     pub(crate) fn rows(&self) -> usize {
@@ -82,10 +124,10 @@ impl Extension {
 }
 
 impl Cells {
-    pub(crate) fn of(text: &Labels) -> Self {
+    pub(crate) fn of(column: &Column) -> Self {
         let mut cells = Self::default();
         let mut more = cells.extension();
-        text.iter().for_each(|cell| more.push(&cells, cell));
+        more.push_all(&cells, column);
         cells.append(&more);
         cells
     }
@@ -98,16 +140,25 @@ impl Cells {
         let learn = |word| self.lexicon.learn(word, &mut self.words);
         let new: Vec<u32> = more.words.iter().map(learn).collect();
         if !more.numbers.is_empty() {
-            self.numbers.resize(self.rows, f64::NAN);
+            self.pad_scalars();
             self.numbers.extend(&more.numbers);
+            self.forms.extend(&more.forms);
         }
         if !more.codes.is_empty() {
             let recode =
                 |&code: &u32| *new.get((code as usize).wrapping_sub(*first_new)).unwrap_or(&code);
-            self.codes.resize(self.rows, NUMBER);
+            self.codes.resize(self.rows, SCALAR);
             self.codes.extend(more.codes.iter().map(recode));
         }
+        self.seen.text |= more.seen.text;
+        self.seen.gap_words |= more.seen.gap_words;
+        self.seen.other |= more.seen.other;
         self.rows += more.rows;
+    }
+
+    fn pad_scalars(&mut self) {
+        self.numbers.resize(self.rows, f64::NAN);
+        self.forms.resize(self.rows, Form::SHORTEST);
     }
 
     pub(crate) fn rows(&self) -> usize {
@@ -116,9 +167,8 @@ impl Cells {
 
     #[inline]
     pub(crate) fn get(&self, row: usize) -> Cell {
-        match self.codes.get(row).copied().unwrap_or(NUMBER) {
-            NUMBER => Cell::Number(Reading::plain(self.numbers[row])),
-            UNCLEAR => Cell::Number(Reading::or_thousands(self.numbers[row])),
+        match self.codes.get(row).copied().unwrap_or(SCALAR) {
+            SCALAR => Cell::Scalar(Scalar { value: self.numbers[row], form: self.forms[row] }),
             word => Cell::Word(word as usize),
         }
     }
@@ -127,16 +177,37 @@ impl Cells {
         self.get(row).text(&self.words)
     }
 
-    /// The values, if every cell is a number that is clear.
+    /// Whether its source knew every cell to be text.
+    pub(crate) fn is_text(&self) -> bool {
+        self.seen.text && !self.seen.other
+    }
+
+    /// Whether it is text whose values come often enough to be categories, though they be digits.
+    pub(crate) fn is_codes(&self) -> bool {
+        let null = self.words.iter().position(str::is_empty);
+        let present = || self.codes.iter().filter(|&&code| Some(code as usize) != null).count();
+        self.is_text() && !is_scattered(self.words.len() - usize::from(null.is_some()), present())
+    }
+
+    /// What is missing among its categories. Text that has nulls for its gaps needs no words for them.
+    pub(crate) fn missing<'a>(&self, missing: Missing<'a>) -> Missing<'a> {
+        let has_nulls = self.is_text() && !self.seen.gap_words;
+        Missing(missing.0.or(has_nulls.then_some(&[])))
+    }
+
+    /// The values, if every cell is a number that was written, and is clear.
     pub(crate) fn as_numbers(&self) -> Option<&[f64]> {
-        self.codes.is_empty().then_some(&self.numbers)
+        let is_clear = || self.forms.iter().copied().max().is_none_or(Form::is_clear);
+        (self.codes.is_empty() && is_clear()).then_some(&self.numbers)
     }
 
     /// Keeps only the given rows, which rise.
     pub(crate) fn keep(&mut self, rows: &[usize]) {
-        self.numbers = rows.iter().map_while(|&row| self.numbers.get(row).copied()).collect();
-        self.codes = rows.iter().map_while(|&row| self.codes.get(row).copied()).collect();
-        self.rows = rows.len();
+        fn kept<T: Copy>(all: &[T], rows: &[usize]) -> Vec<T> {
+            rows.iter().map_while(|&row| all.get(row).copied()).collect()
+        }
+        (self.numbers, self.forms) = (kept(&self.numbers, rows), kept(&self.forms, rows));
+        (self.codes, self.rows) = (kept(&self.codes, rows), rows.len());
     }
 
     /// A new `code` for each cell, in the codes' own memory.
@@ -144,7 +215,7 @@ impl Cells {
         mut self,
         mut code: impl FnMut(Cell, &Labels) -> Result<u32, E>,
     ) -> Result<Vec<u32>, E> {
-        self.codes.resize(self.rows, NUMBER);
+        self.codes.resize(self.rows, SCALAR);
         for row in 0..self.rows {
             self.codes[row] = code(self.get(row), &self.words)?;
         }
@@ -154,20 +225,15 @@ impl Cells {
     /// The `value` of each cell, in the numbers' own memory. Unless `all` are asked about, a number
     /// that is clear stands for itself.
     pub(crate) fn into_values(mut self, all: bool, value: impl Fn(Cell) -> f64) -> Vec<f64> {
-        self.numbers.resize(self.rows, f64::NAN);
-        for row in 0..if all { self.rows } else { self.codes.len() } {
-            if all || self.codes[row] != NUMBER {
-                self.numbers[row] = value(self.get(row));
+        if all || self.as_numbers().is_none() {
+            self.numbers.resize(self.rows, f64::NAN);
+            for row in 0..self.rows {
+                match self.get(row) {
+                    Cell::Scalar(scalar) if !all && scalar.form.is_clear() => {}
+                    cell => self.numbers[row] = value(cell),
+                }
             }
         }
         self.numbers
     }
-}
-
-#[inline]
-fn put<T: Copy>(column: &mut Vec<T>, row: usize, value: T, filler: T) {
-    if column.len() < row {
-        column.resize(row, filler);
-    }
-    column.push(value);
 }

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::amounts::Unit;
 use crate::categories::{MISSING, weight_of};
-use crate::cell::Style;
-use crate::typed::{Column, Layout};
+use crate::cell::{Style, is_missing_to_pandas};
+use crate::sign::Sign;
+use crate::typed::{Amounts, Layout, Parsed};
 use crate::{Role, Typed, Vocabulary};
 
 /// How one column becomes features. Where training had gaps, one more feature flags them.
@@ -21,20 +22,20 @@ pub(crate) enum Rule {
         mean: f64,
         gaps: usize,
     },
-    /// A 1 for the category. A gap with no flag counts as the commonest.
+    /// A 1 for the category. A gap with no flag counts as the category `fill`.
     Dummies {
         known: Vocabulary,
-        commonest: usize,
+        fill: usize,
         gaps: usize,
     },
     LeftOut(Role),
 }
 
 impl Rule {
-    fn fit(column: &Column, weights: Option<&[f64]>) -> Self {
+    fn fit(column: &Parsed, weights: Option<&[f64]>) -> Self {
         let counts = |row: &usize| weight_of(*row, weights) > 0.0;
         match column {
-            &Column::Amounts(unit, style, ref values) => {
+            &Parsed::Amounts(Amounts { unit, style, ref values, .. }) => {
                 let rows = (0..values.len()).filter(counts);
                 let present = rows.clone().filter(|&row| !values[row].is_nan());
                 let total: f64 = present.clone().map(|row| weight_of(row, weights)).sum();
@@ -42,19 +43,24 @@ impl Rule {
                 let gaps = rows.filter(|&row| values[row].is_nan()).count();
                 Self::Amount { unit, style, mean, gaps }
             }
-            Column::Categories(categories) => {
+            Parsed::Categories(categories) => {
                 let seen = categories.names.iter().cloned().zip(categories.totals(weights));
-                let (names, totals): (_, Vec<f64>) = seen.filter(|seen| seen.1 > 0.0).unzip();
-                let commonest = (0..totals.len()).max_by(|&a, &b| totals[a].total_cmp(&totals[b]));
+                let (names, totals): (Vec<String>, Vec<f64>) =
+                    seen.filter(|seen| seen.1 > 0.0).unzip();
+                // pandas reads a category spelled `None` as a gap, so that is what a gap is then.
+                let rank = |at: usize| (is_missing_to_pandas(&names[at]), totals[at]);
+                let fill = (0..totals.len())
+                    .map(|at| (rank(at), at))
+                    .reduce(|a, b| if a > b { a } else { b });
                 let rows = (0..categories.codes.len()).filter(counts);
                 let gaps = rows.filter(|&row| categories.codes[row] == MISSING).count();
                 Self::Dummies {
                     known: Vocabulary::new(names),
-                    commonest: commonest.unwrap_or(0),
+                    fill: fill.map_or(0, |fill| fill.1),
                     gaps,
                 }
             }
-            &Column::LeftOut(role) => Self::LeftOut(role),
+            &Parsed::LeftOut(role) => Self::LeftOut(role),
         }
     }
 
@@ -68,7 +74,7 @@ impl Rule {
 
     fn contents(&self) -> Contents {
         match self {
-            Self::Amount { unit: Unit::Number, .. } => Contents::Numbers,
+            Self::Amount { unit: Unit::Number | Unit::Duration, .. } => Contents::Numbers,
             Self::Amount { unit: Unit::Date, .. } => Contents::Dates,
             Self::Dummies { .. } => Contents::Categories,
             Self::LeftOut(_) => Contents::Nothing,
@@ -81,6 +87,7 @@ impl Rule {
                 let what = match (unit, style) {
                     (Unit::Number, Some(Style::Second)) => "numbers, with a decimal comma",
                     (Unit::Number, _) => "numbers",
+                    (Unit::Duration, _) => "durations, as days",
                     (Unit::Date, None) => "dates, as days",
                     (Unit::Date, Some(Style::First)) => "dates, day first, as days",
                     (Unit::Date, Some(Style::Second)) => "dates, month first, as days",
@@ -101,6 +108,34 @@ impl Rule {
     }
 }
 
+/// What else is remembered of a column's spelling.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Note {
+    pub(crate) sign: Sign,
+    /// That of a target whose cells were read as amounts.
+    pub(crate) target_unit: Option<Unit>,
+    /// The spellings that were taken for others, in words.
+    pub(crate) merges: String,
+}
+
+impl Note {
+    fn of(column: &Parsed) -> Self {
+        match column {
+            Parsed::Amounts(found) => Self { sign: found.sign.clone(), ..Self::default() },
+            Parsed::Categories(found) => {
+                Self { merges: found.merges.to_string(), ..Self::default() }
+            }
+            Parsed::LeftOut(_) => Self::default(),
+        }
+    }
+
+    fn describe(&self) -> String {
+        let unit =
+            if self.target_unit == Some(Unit::Duration) { ": durations, as days" } else { "" };
+        format!("{unit}{}{}", if self.merges.is_empty() { "" } else { "; " }, self.merges)
+    }
+}
+
 /// One of the user's columns, and what became of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
@@ -110,7 +145,7 @@ pub struct Source {
     pub features: Range<usize>,
     /// What it was taken for.
     pub contents: Contents,
-    /// The same in words, with what was done about its gaps.
+    /// The same in words, with what was done about its gaps and its spellings.
     pub description: String,
 }
 
@@ -132,13 +167,25 @@ pub enum Contents {
 pub struct Encoding {
     pub(crate) layout: Layout,
     pub(crate) rules: Vec<Rule>,
+    pub(crate) notes: Vec<Note>,
+    /// Whether it was fitted as an [`EncodingV1`](crate::EncodingV1).
+    pub(crate) is_version_1: bool,
 }
 
 impl Encoding {
     /// Learns from the rows of `table`. One of weight 2 counts twice, and one of weight 0 not at all.
     pub fn fit(table: &Typed, weights: Option<&[f64]>) -> Self {
         let rules = table.columns.par_iter().map(|column| Rule::fit(column, weights)).collect();
-        Self { layout: table.layout.clone(), rules }
+        let mut notes: Vec<_> = table.columns.iter().map(Note::of).collect();
+        if let Some(target) = table.layout.target {
+            notes[target] = table.target_note.clone();
+        }
+        Self { layout: table.layout.clone(), rules, notes, is_version_1: false }
+    }
+
+    /// The position of the category that `cell` spells.
+    pub(crate) fn find(&self, known: &Vocabulary, cell: &str) -> Option<usize> {
+        if self.is_version_1 { known.find_any(cell) } else { known.find(cell) }
     }
 
     /// The number of features.
@@ -164,17 +211,17 @@ impl Encoding {
     /// Every column of the training table, in order.
     pub fn sources(&self) -> Vec<Source> {
         let mut end = 0;
-        let source = |(name, rule): (&String, &Rule)| {
+        let source = |((name, rule), note): ((&String, &Rule), &Note)| {
             end += rule.width();
             let features = end - rule.width()..end;
             Source {
                 name: name.clone(),
                 features,
                 contents: rule.contents(),
-                description: rule.describe(),
+                description: rule.describe() + &note.describe(),
             }
         };
-        self.layout.names.iter().zip(&self.rules).map(source).collect()
+        self.layout.names.iter().zip(&self.rules).zip(&self.notes).map(source).collect()
     }
 
     /// A name for each feature: `age`, `age is missing`, `city=Oslo`.
@@ -199,10 +246,11 @@ impl Encoding {
         let (Layout { names, target, weight, .. }, rules) = (&self.layout, &self.rules);
         let is_sound = |rule: &Rule| match rule {
             Rule::Amount { mean, .. } => mean.is_finite(),
-            Rule::Dummies { commonest, .. } => *commonest < rule.width(),
+            Rule::Dummies { fill, .. } => *fill < rule.width(),
             Rule::LeftOut(_) => true,
         };
         names.len() == rules.len()
+            && names.len() == self.notes.len()
             && target.iter().chain(weight).all(|&at| at < names.len())
             && rules.iter().all(is_sound)
     }

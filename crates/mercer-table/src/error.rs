@@ -14,6 +14,8 @@ pub enum Error {
     NoColumn { name: String, known: String },
     #[error("it lacks {0}, which the model needs")]
     MissingColumns(String),
+    #[error("its lists in column {0:?} are longer than those of the training data")]
+    LongerLists(String),
     #[error("it has no header, and {found} columns where the training data had {expected}")]
     Width { found: usize, expected: usize },
     #[error("its commas could part its cells, or be decimal marks as they were in training")]
@@ -41,6 +43,16 @@ pub enum Fault {
     NotANumber,
     #[error("is not a date")]
     NotADate,
+    #[error("is not a duration")]
+    NotADuration,
+    #[error("has no percent sign, in a column of percentages")]
+    NoPercent,
+    #[error("has a percent sign, in a column that is not of percentages")]
+    Percent,
+    #[error("is in another currency than its column")]
+    OtherCurrency,
+    #[error("is a number, and could be any of several codes that differ in their zeros")]
+    UnclearCode,
     #[error("has another decimal mark than the rest")]
     OtherDecimal,
     #[error("has its day and month in another order than the rest")]

@@ -6,10 +6,11 @@ use rayon::prelude::*;
 use crate::categories::Categories;
 use crate::cell::Missing;
 use crate::cells::Cells;
+use crate::encoding::Note;
 use crate::inference::{Draft, Wish, draft, unless_useless};
-use crate::reader::{Precedent, Reader, labelled_rows};
+use crate::reader::{Precedent, Reader, labelled_rows, numeric_target};
 use crate::typed::Layout;
-use crate::{Choices, Conventions, Error, Role, Table, Typed, suffix};
+use crate::{Choices, Column, Conventions, Error, Origin, Role, Table, Typed, suffix};
 
 /// The rows so far of a table that is to be trained on.
 #[derive(Debug)]
@@ -21,10 +22,11 @@ pub struct Gathering {
     /// For each column, what the user wants of it as a feature, or why it is none.
     pub(crate) uses: Vec<Result<Wish, Role>>,
     pub(crate) columns: Vec<Cells>,
-    /// Kept as text, since a class is printed as it was spelled.
-    pub(crate) target: Labels,
+    /// Kept as it came, since a class is printed as it was spelled.
+    pub(crate) target: Column,
     pub(crate) places: Places,
     pub(crate) rows: usize,
+    keeps_unlabelled: bool,
 }
 
 impl Gathering {
@@ -55,10 +57,16 @@ impl Gathering {
             time,
             uses: uses(table, choices, &roles)?,
             columns: vec![Cells::default(); table.names.len()],
-            target: Labels::default(),
+            target: Column::default(),
             places: Places::default(),
             rows: 0,
+            keeps_unlabelled: false,
         })
+    }
+
+    /// Whether rows with no target stay, for a model that learns from no labels. By default not.
+    pub fn keep_unlabelled(&mut self, keep: bool) {
+        self.keeps_unlabelled = keep;
     }
 
     /// Decides what each column is, where the choices did not, and reads its cells.
@@ -66,17 +74,29 @@ impl Gathering {
         let target_suffix =
             suffix::of_target(&self.target, Missing(self.conventions.missing.as_deref()));
         if let Some(suffix) = &target_suffix {
-            self.target = suffix::stripped(&self.target, suffix);
+            self.target = self.target.with_text(|text| suffix::stripped(text, suffix));
         }
         let skipped = self.drop_unlabelled()?;
-        let Self { mut layout, conventions, group, time, uses, mut columns, target, places, rows } =
-            self;
+        let Self {
+            mut layout,
+            conventions,
+            group,
+            time,
+            uses,
+            mut columns,
+            target,
+            places,
+            rows,
+            ..
+        } = self;
         let missing = Missing(conventions.missing.as_deref());
         let named = |at: usize| (layout.names[at].as_str(), columns[at].clone());
         let (weight, group, time) = (layout.weight.map(named), group.map(named), time.map(named));
 
         let strip = |(cells, wish): (&mut Cells, &Result<Wish, Role>)| {
-            wish.ok().filter(|&wish| wish != Wish::Categories)?;
+            wish.ok().filter(|&wish| {
+                wish == Wish::Amounts || (wish == Wish::None && !cells.is_codes())
+            })?;
             suffix::common(cells, missing)
                 .inspect(|suffix| cells.words = suffix::stripped(&cells.words, suffix))
         };
@@ -92,15 +112,26 @@ impl Gathering {
         let reader = Reader::new(&places, layout.separator, &conventions, &drafts);
         let is_alone = uses.iter().flatten().count() == 1;
         let columns = (&layout.names, drafts, &uses).into_par_iter().map(|(name, draft, wish)| {
-            let column = reader.column(name, draft, Precedent::default())?;
+            let column = reader.column(name, draft, &Precedent::default())?;
             Ok(unless_useless(column, is_alone || *wish != Ok(Wish::None)))
         });
         let mut typed = Typed { columns: in_order(columns)?, rows, skipped, ..Typed::default() };
         if let Some(at) = layout.target {
             layout.suffixes[at] = target_suffix;
-            let (style, labels) =
-                reader.labels(&layout.names[at], &target, Precedent::default())?;
-            (layout.target_style, typed.labels) = (style, Some(one_spelling_each(labels)));
+            let (cells, note) = (Cells::of(&target), &mut typed.target_note);
+            let are_names = cells.is_codes();
+            let labels = match numeric_target(cells, missing) {
+                Some(survey) => {
+                    let (amounts, labels) =
+                        reader.labels(&layout.names[at], &target, survey, &Precedent::default())?;
+                    (note.sign, note.target_unit) = (amounts.sign, Some(amounts.unit));
+                    layout.target_style = amounts.style;
+                    labels
+                }
+                None => target.shown().clone(),
+            };
+            let labels = one_spelling_each(labels, note);
+            typed.labels = Some(if are_names { labels.into_names() } else { labels });
         }
         typed.weights = weight.map(|(name, cells)| reader.complete(name, cells)).transpose()?;
         typed.ties = Ties {
@@ -112,7 +143,7 @@ impl Gathering {
 
     /// Returns how many rows had no target.
     fn drop_unlabelled(&mut self) -> Result<usize, Error> {
-        let Some(at) = self.layout.target else { return Ok(0) };
+        let Some(at) = self.layout.target.filter(|_| !self.keeps_unlabelled) else { return Ok(0) };
         let missing = Missing(self.conventions.missing.as_deref());
         let kept = labelled_rows(&self.layout.names[at], &self.target, missing)?;
         if kept.len() < self.rows {
@@ -130,13 +161,15 @@ pub(crate) fn in_order<T: Send>(
     results.collect::<Vec<_>>().into_iter().collect()
 }
 
-fn one_spelling_each(labels: Labels) -> Labels {
+/// Numbers are left as they are, since they may be no classes.
+fn one_spelling_each(labels: Labels, note: &mut Note) -> Labels {
     if labels.iter().all(|label| parse_number(label).is_some()) {
         return labels;
     }
-    let Categories { names, codes } =
-        Categories::all(Cells::of(&labels), Missing(Some(&[]))).merged();
-    codes.iter().map(|&code| &names[code as usize]).collect()
+    let Categories { names, codes, merges } =
+        Categories::all(Cells::of(&labels.into()), Missing(Some(&[]))).merged();
+    note.merges = merges.to_string();
+    codes.iter().map(|&code| names.get(code as usize).map_or("", String::as_str)).collect()
 }
 
 fn uses(
@@ -162,6 +195,13 @@ fn uses(
             }
             (earlier, _) if earlier == wish => {}
             _ => return Err(Error::TwoUses(table.names[at].clone())),
+        }
+    }
+    for (wish, column) in uses.iter_mut().zip(&table.columns) {
+        match (*wish, column.origin) {
+            (Ok(Wish::None), Origin::Index) => *wish = Err(Role::Index),
+            (Ok(_), Origin::Nested) => *wish = Err(Role::Nested),
+            _ => {}
         }
     }
     Ok(uses)

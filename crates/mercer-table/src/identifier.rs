@@ -20,6 +20,11 @@ pub(crate) fn is_named_so(name: &str) -> bool {
     )
 }
 
+/// Whether it is a name that pandas gives an index with none, as it writes a table or reads it again.
+pub(crate) fn is_index(name: &str) -> bool {
+    name == "(index)" || name.starts_with("Unnamed: 0") || name.starts_with("__index_level_")
+}
+
 /// Whether there are too few cells to each of `distinct` values for a model to learn from them.
 pub(crate) fn is_scattered(distinct: usize, present: usize) -> bool {
     (present >= 20 && 2 * distinct > present) || (present >= 8 && distinct == present)

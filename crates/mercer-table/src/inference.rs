@@ -1,11 +1,11 @@
-//! What one column is: numbers, dates, categories, or of no use.
+//! What one column is: numbers, dates, durations, categories, or of no use.
 
 use crate::amounts::{Survey, Unit};
 use crate::categories::Categories;
 use crate::cell::Missing;
 use crate::cells::Cells;
-use crate::identifier::{counts_rows, is_named_so, is_padded, is_scattered};
-use crate::typed::Column;
+use crate::identifier::{counts_rows, is_index, is_named_so, is_padded, is_scattered};
+use crate::typed::Parsed;
 use crate::{Error, MAX_CATEGORIES, Role};
 
 /// What the user wants of a column.
@@ -43,23 +43,39 @@ pub(crate) fn draft(
     let Some(unit) = unit else { return categories(name, cells, wish, missing) };
     let survey = Survey::of(cells, unit, missing);
     let is_whole = unit == Unit::Number && !survey.has_fractions;
-    let is_code = || is_whole && (is_named_so(name) || survey.cells.words.iter().any(is_padded));
+    if is_whole && wish == Wish::None && is_index(name) {
+        return Ok(Draft::LeftOut(Role::Index));
+    }
+    let is_code = || {
+        (is_whole && (is_named_so(name) || survey.cells.words.iter().any(is_padded)))
+            || (unit == Unit::Number && survey.cells.is_text() && !is_measurements(&survey))
+    };
     match wish == Wish::Amounts || (is_amounts(&survey) && !is_code()) {
         true => Ok(Draft::Amounts(survey.into())),
         false => categories(name, survey.cells, wish, missing),
     }
 }
 
+/// Whether known text holds fractions too varied to be categories, which would else be left out.
+fn is_measurements(survey: &Survey) -> bool {
+    survey.has_fractions
+        && survey.strays.count == 0
+        && !survey.cells.is_codes()
+        && !survey.has_codes()
+}
+
 /// Leaves out a column that is constant, or that counts the rows and is not wanted all the same.
-pub(crate) fn unless_useless(column: Column, is_wanted: bool) -> Column {
+pub(crate) fn unless_useless(column: Parsed, is_wanted: bool) -> Parsed {
     fn is_constant<T: PartialEq>(values: &[T]) -> bool {
         values.iter().all(|value| *value == values[0])
     }
     match &column {
-        Column::Amounts(_, _, values) if is_constant(values) => Column::LeftOut(Role::Constant),
-        Column::Categories(found) if is_constant(&found.codes) => Column::LeftOut(Role::Constant),
-        Column::Amounts(Unit::Number, _, values) if !is_wanted && counts_rows(values) => {
-            Column::LeftOut(Role::Identifier)
+        Parsed::Amounts(found) if is_constant(&found.values) => Parsed::LeftOut(Role::Constant),
+        Parsed::Categories(found) if is_constant(&found.codes) => Parsed::LeftOut(Role::Constant),
+        Parsed::Amounts(found)
+            if found.unit == Unit::Number && !is_wanted && counts_rows(&found.values) =>
+        {
+            Parsed::LeftOut(Role::Identifier)
         }
         _ => column,
     }
@@ -68,7 +84,7 @@ pub(crate) fn unless_useless(column: Column, is_wanted: bool) -> Column {
 /// Whether the other cells are more likely typos than categories.
 pub(crate) fn is_amounts(survey: &Survey) -> bool {
     let (valid, strays) = (survey.valid, survey.strays.count);
-    let is_measured = || survey.unit() == Unit::Date || survey.has_fractions;
+    let is_measured = || survey.unit() != Unit::Number || survey.has_fractions;
     valid > 0
         && (valid >= 19 * strays
             || (strays == 1 && valid >= 9)
@@ -77,6 +93,7 @@ pub(crate) fn is_amounts(survey: &Survey) -> bool {
 
 fn categories(name: &str, cells: Cells, wish: Wish, missing: Missing<'_>) -> Result<Draft, Error> {
     let is_identifier = |distinct, present| wish == Wish::None && is_scattered(distinct, present);
+    let missing = cells.missing(missing);
     match Categories::spelled(cells, missing, MAX_CATEGORIES).map(Categories::merged) {
         Ok(found) if found.names.is_empty() => Ok(Draft::LeftOut(Role::Empty)),
         Ok(found) if is_identifier(found.names.len(), found.present()) => {

@@ -1,20 +1,25 @@
 //! Reads a later table as the training table was read, finding each column by its name.
 
-use std::collections::{HashMap, HashSet};
+use std::borrow::Cow;
 
+use mercer_data::Labels;
 use rayon::prelude::*;
 
 use crate::amounts::{Survey, Unit};
-use crate::categories::Categories;
-use crate::cell::{Missing, Style, name_key};
-use crate::cells::Cells;
-use crate::encoding::Rule;
-use crate::error::list;
+use crate::categories::{Categories, name_of};
+use crate::cell::Missing;
+use crate::cells::{Cell, Cells};
+use crate::encoding::{Note, Rule};
+use crate::error::cut;
 use crate::gathering::in_order;
 use crate::inference::Draft;
-use crate::reader::{Precedent, Reader, labelled_rows};
-use crate::typed::{Column, Layout};
-use crate::{Conventions, Encoding, Error, Role, Surprises, Table, Typed, suffix};
+use crate::positions::{is_alike, missing_columns, positions};
+use crate::reader::{Precedent, Reader, labelled_rows, numeric_target};
+use crate::typed::{Layout, Parsed};
+use crate::version_1::as_in_training;
+use crate::{
+    Column, Conventions, Encoding, Error, Fault, Role, Surprises, Table, Typed, Vocabulary, suffix,
+};
 
 /// Types the rows of one file for an [`Encoding`], whole or a batch at a time.
 #[derive(Debug)]
@@ -35,28 +40,19 @@ impl<'a> Intake<'a> {
         table: &Table,
         conventions: &Conventions,
     ) -> Result<Self, Error> {
-        let layout = &encoding.layout;
-        let positions = match layout.has_header && table.has_header {
-            true => by_name(&layout.names, &table.names),
-            false => by_position(encoding, table)?,
-        };
-        let lacking: Vec<_> = (0..positions.len())
-            .filter(|&at| positions[at].is_none() && encoding.rules[at].width() > 0)
-            .map(|at| &layout.names[at])
-            .collect();
-        if !lacking.is_empty() {
-            return Err(missing_columns(&lacking));
-        }
+        let (layout, positions) = (&encoding.layout, positions(encoding, table)?);
         let is_alike = is_alike(layout, table);
-        let precedent = |rule: &Rule| match *rule {
-            Rule::Amount { unit, style, .. } if is_alike || unit == Unit::Date => {
-                Precedent { binding: None, likely: style }
-            }
-            _ => Precedent::default(),
+        let precedent = |(rule, note): (&Rule, &Note)| {
+            let likely = match *rule {
+                Rule::Amount { unit, style, .. } if is_alike || unit == Unit::Date => style,
+                Rule::LeftOut(Role::Target) if is_alike => layout.target_style,
+                _ => None,
+            };
+            Precedent { binding: None, likely, sign: Some(note.sign.clone()) }
         };
         let mut conventions = conventions.clone();
         conventions.missing = conventions.missing.or_else(|| layout.missing.clone());
-        let precedents = encoding.rules.iter().map(precedent).collect();
+        let precedents = encoding.rules.iter().zip(&encoding.notes).map(precedent).collect();
         Ok(Self { encoding, conventions, positions, precedents, surprises: Surprises::default() })
     }
 
@@ -78,52 +74,49 @@ impl<'a> Intake<'a> {
     /// Types the features and the target of the rows that have one, and their weights if asked.
     pub fn examples(&mut self, mut table: Table, with_weights: bool) -> Result<Typed, Error> {
         let Layout { names, suffixes, target, weight, .. } = &self.encoding.layout;
-        let find = |at: usize| self.positions[at].ok_or_else(|| missing_columns(&[&names[at]]));
-        let target_suffix = target.and_then(|own| suffixes.get(own));
-        let target = target.map(find).transpose()?;
-        let weight = weight.filter(|_| with_weights).map(find).transpose()?;
-        let (rows, missing) = (table.rows(), Missing(self.conventions.missing.as_deref()));
-        if let Some(at) = target.filter(|&at| at < table.columns.len()) {
-            if let Some(Some(suffix)) = target_suffix {
-                table.columns[at] = suffix::stripped(&table.columns[at], suffix);
+        let (rows, weight) = (table.rows(), weight.filter(|_| with_weights));
+        let find = |own: usize| self.positions[own].ok_or_else(|| missing_columns(&[&names[own]]));
+        weight.map(find).transpose()?;
+        if let Some(own) = *target {
+            let at = find(own)?;
+            let mut column = self.column(own, &table)?.into_owned();
+            if let Some(Some(suffix)) = suffixes.get(own) {
+                column = column.with_text(|text| suffix::stripped(text, suffix));
             }
-            let kept = labelled_rows(&table.names[at], &table.columns[at], missing)?;
-            table.columns.par_iter_mut().for_each(|cells| *cells = cells.select(&kept));
-            table.places = table.places.select(&kept);
+            let kept = labelled_rows(&table.names[at], &column, self.missing())?;
+            table.columns[at] = column;
+            if kept.len() < rows {
+                table.columns.par_iter_mut().for_each(|cells| *cells = cells.select(&kept));
+                table.places = table.places.select(&kept);
+            }
         }
-        Ok(Typed { skipped: rows - table.rows(), ..self.read(&table, target, weight)? })
+        Ok(Typed { skipped: rows - table.rows(), ..self.read(&table, *target, weight)? })
     }
 
+    /// `target` and `weight` are training's numbers for those columns.
     fn read(
         &mut self,
         table: &Table,
         target: Option<usize>,
         weight: Option<usize>,
     ) -> Result<Typed, Error> {
-        if self.positions.iter().flatten().any(|&at| at >= table.columns.len()) {
-            return Err(Error::OtherTable);
-        }
-        let (layout, rules) = (&self.encoding.layout, &self.encoding.rules);
-        let drafts: Vec<_> =
-            (0..rules.len()).into_par_iter().map(|own| self.draft(own, table)).collect();
+        let names = &self.encoding.layout.names;
+        let drafts = in_order((0..names.len()).into_par_iter().map(|own| self.draft(own, table)))?;
         let reader = Reader::new(&table.places, table.separator, &self.conventions, &drafts);
-        let columns = (&layout.names, drafts, &self.precedents).into_par_iter();
+        let columns = (names, drafts, &self.precedents).into_par_iter();
         let columns = in_order(
-            columns.map(|(name, draft, &precedent)| reader.column(name, draft, precedent)),
+            columns.map(|(name, draft, precedent)| reader.column(name, draft, precedent)),
         )?;
         for (own, column) in columns.iter().enumerate() {
-            if let Column::Amounts(_, style, _) = column {
-                self.precedents[own].binding = *style;
+            if let Parsed::Amounts(amounts) = column {
+                self.precedents[own].binding = amounts.style;
             }
-            self.surprises.count(&layout.names[own], &rules[own], column);
+            self.surprises.count(self.encoding, own, column);
         }
-        let likely = layout.target_style.filter(|_| is_alike(layout, table));
-        let labels = |at: usize| {
-            reader.labels(&table.names[at], &table.columns[at], Precedent { binding: None, likely })
-        };
-        let weights = |at: usize| reader.complete(&table.names[at], Cells::of(&table.columns[at]));
+        let weights =
+            |own: usize| reader.complete(&names[own], Cells::of(&*self.column(own, table)?));
         Ok(Typed {
-            labels: target.map(labels).transpose()?.map(|(_, labels)| labels),
+            labels: target.map(|own| self.labels(own, table, &reader)).transpose()?,
             weights: weight.map(weights).transpose()?,
             columns,
             rows: table.rows(),
@@ -132,80 +125,90 @@ impl<'a> Intake<'a> {
         })
     }
 
+    fn missing(&self) -> Missing<'_> {
+        Missing(self.conventions.missing.as_deref())
+    }
+
     /// Training's column number `own`, as `table` has it.
-    fn draft(&self, own: usize, table: &Table) -> Draft {
-        let (rule, missing) =
-            (&self.encoding.rules[own], Missing(self.conventions.missing.as_deref()));
-        let Some(at) = self.positions[own].filter(|_| rule.width() > 0) else {
-            return Draft::LeftOut(Role::Ignored);
+    fn column<'t>(&self, own: usize, table: &'t Table) -> Result<Cow<'t, Column>, Error> {
+        let column = self.positions[own].and_then(|at| table.columns.get(at));
+        let column = column.ok_or(Error::OtherTable)?;
+        Ok(match self.encoding.is_version_1 && column.as_untyped().is_none() {
+            true => Cow::Owned(as_in_training(self.encoding, own, column)),
+            false => Cow::Borrowed(column),
+        })
+    }
+
+    fn labels(&self, own: usize, table: &Table, reader: &Reader<'_>) -> Result<Labels, Error> {
+        let (name, target) = (&self.encoding.layout.names[own], self.column(own, table)?);
+        let survey = match self.encoding.notes[own].target_unit {
+            Some(unit) => Some(Survey::of(Cells::of(&target), unit, self.missing())),
+            None if self.encoding.is_version_1 => {
+                numeric_target(Cells::of(&target), self.missing())
+            }
+            None => None,
         };
-        let mut cells = Cells::of(&table.columns[at]);
-        if let Some(Some(suffix)) = self.encoding.layout.suffixes.get(own) {
+        let Some(survey) = survey else { return Ok(target.shown().clone()) };
+        Ok(reader.labels(name, &target, survey, &self.precedents[own])?.1)
+    }
+
+    fn draft(&self, own: usize, table: &Table) -> Result<Draft, Error> {
+        let (layout, rule) = (&self.encoding.layout, &self.encoding.rules[own]);
+        if rule.width() == 0 {
+            return Ok(Draft::LeftOut(Role::Ignored));
+        }
+        let mut cells = Cells::of(&*self.column(own, table)?);
+        let suffix = layout.suffixes.get(own).and_then(Option::as_deref);
+        if let Some(suffix) = suffix {
             cells.words = suffix::stripped(&cells.words, suffix);
         }
         match *rule {
-            Rule::Amount { unit, .. } => Draft::Amounts(Survey::of(cells, unit, missing).into()),
-            _ => Draft::Categories(Categories::all(cells, missing)),
+            Rule::Amount { unit, mean, .. } => {
+                // As text, durations that are all under a day, or all whole days, look like these.
+                let is_days = suffix == Some("days") || (unit == Unit::Date && mean.abs() < 1.0);
+                let found = is_days.then(|| Unit::likely(&cells, self.missing())).flatten();
+                let unit = found.filter(|&found| found == Unit::Duration).unwrap_or(unit);
+                Ok(Draft::Amounts(Survey::of(cells, unit, self.missing()).into()))
+            }
+            Rule::Dummies { ref known, .. } => {
+                self.categories(cells, known).map(Draft::Categories).map_err(|(row, cell)| {
+                    let (place, column) = (table.places.of(row), cut(&layout.names[own]));
+                    Error::Cell { place, column, cell, fault: Fault::UnclearCode }
+                })
+            }
+            Rule::LeftOut(role) => Ok(Draft::LeftOut(role)),
         }
     }
-}
 
-/// Another separator is a sign of another program, with other habits.
-fn is_alike(layout: &Layout, table: &Table) -> bool {
-    table.separator.is_none() || table.separator == layout.separator
-}
-
-fn missing_columns(names: &[&String]) -> Error {
-    let noun = if names.len() == 1 { "column" } else { "columns" };
-    Error::MissingColumns(format!("the {noun} {}", list(names.iter().copied())))
-}
-
-/// A name spelled otherwise counts only where no other column, on either side, could be meant.
-fn by_name(wanted: &[String], found: &[String]) -> Vec<Option<usize>> {
-    let exact: HashMap<_, _> = found.iter().zip(0..).collect();
-    let claimed: HashSet<_> = wanted.iter().collect();
-    let mut loose = HashMap::<String, (Vec<usize>, usize)>::new();
-    for (at, name) in found.iter().enumerate().filter(|(_, name)| !claimed.contains(name)) {
-        loose.entry(name_key(name)).or_default().0.push(at);
-    }
-    for name in wanted.iter().filter(|name| !exact.contains_key(name)) {
-        loose.entry(name_key(name)).or_default().1 += 1;
-    }
-    let find = |name: &String| {
-        exact.get(name).copied().or_else(|| match &loose[&name_key(name)] {
-            (offers, 1) if offers.len() == 1 => Some(offers[0]),
+    /// A typed value is the category that spells it. Fails at a row whose value several spell.
+    fn categories(&self, cells: Cells, known: &Vocabulary) -> Result<Categories, (usize, String)> {
+        let matched = |cell| match cell {
+            Cell::Scalar(scalar) if scalar.form.is_typed() && !self.encoding.is_version_1 => {
+                known.find_value(scalar.value)
+            }
             _ => None,
-        })
-    };
-    wanted.iter().map(find).collect()
-}
-
-fn by_position(encoding: &Encoding, table: &Table) -> Result<Vec<Option<usize>>, Error> {
-    // A separator at the end of each line makes an empty last column, in either file.
-    let is_empty = |rule: &&Rule| matches!(rule, Rule::LeftOut(Role::Empty));
-    let all = encoding.rules.len();
-    let expected = all - encoding.rules.iter().rev().take_while(is_empty).count();
-    let has_commas = |rule: &Rule| {
-        matches!(rule, Rule::Amount { unit: Unit::Number, style: Some(Style::Second), .. })
-    };
-    if expected == 2
-        && !table.has_header
-        && table.separator == Some(',')
-        && !is_alike(&encoding.layout, table)
-        && encoding.rules.iter().any(has_commas)
-    {
-        return Err(Error::UnclearSeparator);
-    }
-    let is_blank = |at: &usize| table.columns[*at].iter().all(str::is_empty);
-    let found = table.columns.len();
-    let found = found - (expected..found).rev().take_while(is_blank).count();
-    let position = |at: usize| match encoding.layout.target {
-        _ if at >= expected => None,
-        Some(target) if found < expected => (at != target).then(|| at - usize::from(at > target)),
-        _ => Some(at),
-    };
-    match found + usize::from(found < expected && encoding.layout.target.is_some()) == expected {
-        true => Ok((0..all).map(position).collect()),
-        false => Err(Error::Width { found, expected }),
+        };
+        // A column that kept any of its codes as text has lost no zeros.
+        let has_text = !cells.words.iter().all(|word| self.missing().category(word));
+        let mut unclear = None;
+        let name = |cell: Cell, words: &Labels| {
+            let text = cell.text(words);
+            let Some(name) = name_of(cell, words, self.missing()) else {
+                // In typed training data, `NA` can have been a category.
+                let is_known = self.conventions.missing.is_none() && known.contains(&text);
+                return is_known.then(|| text.into_owned());
+            };
+            match matched(cell) {
+                Some(found) if found.is_unique => return Some(known.names()[found.last].clone()),
+                Some(_) if !has_text && unclear.is_none() => unclear = Some(name.clone()),
+                _ => {}
+            }
+            Some(name)
+        };
+        let found = Categories::named(cells, usize::MAX, name).expect("there is no limit");
+        let Some(name) = unclear else { return Ok(found) };
+        let row =
+            found.codes.iter().position(|&code| found.names.get(code as usize) == Some(&name));
+        Err((row.unwrap_or(0), name))
     }
 }

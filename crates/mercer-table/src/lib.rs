@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 //!
+//! A [`Table`]'s cells are text, or [`Value`]s whose types are known.
 //! [`Typed::infer`] decides what each column is, once. An [`Encoding`] is fitted to the training
 //! rows alone, so each fold can have its own. An [`Intake`] reads later tables by column name.
 #![forbid(unsafe_code)]
@@ -9,6 +10,7 @@ mod categories;
 pub mod cell;
 mod cells;
 mod choices;
+mod column;
 mod encoding;
 mod error;
 mod gathering;
@@ -18,14 +20,20 @@ mod intake;
 mod lexicon;
 mod matrix;
 mod piece;
+mod positions;
 mod reader;
+mod sign;
 mod suffix;
 mod surprises;
 mod table;
 mod typed;
+mod value;
+mod version_1;
+mod vocabulary;
 
-pub use categories::{MAX_CATEGORIES, Vocabulary};
+pub use categories::MAX_CATEGORIES;
 pub use choices::{Choices, Conventions, DateOrder, Decimal};
+pub use column::{Column, Origin};
 pub use encoding::{Contents, Encoding, Source};
 pub use error::{Error, Fault};
 pub use gathering::Gathering;
@@ -34,3 +42,6 @@ pub use piece::Piece;
 pub use surprises::Surprises;
 pub use table::Table;
 pub use typed::{Role, Typed};
+pub use value::{TimeUnit, Value};
+pub use version_1::EncodingV1;
+pub use vocabulary::Vocabulary;

@@ -4,7 +4,7 @@ use mercer_linalg::Matrix;
 use rayon::prelude::*;
 
 use crate::encoding::Rule;
-use crate::typed::Column;
+use crate::typed::{Amounts, Parsed};
 use crate::{Encoding, Error, Typed};
 
 /// One column, and the features that it is written to.
@@ -57,13 +57,13 @@ impl Encoding {
         let (mut writers, mut feature) = (Vec::new(), 0);
         for (rule, column) in self.rules.iter().zip(&table.columns) {
             match (rule, column) {
-                (&Rule::Amount { mean, gaps, .. }, Column::Amounts(_, _, values)) => {
+                (&Rule::Amount { mean, gaps, .. }, Parsed::Amounts(Amounts { values, .. })) => {
                     writers.push(Writer::Amount { values, feature, mean, is_flagged: gaps > 0 });
                 }
-                (&Rule::Dummies { ref known, commonest, gaps }, Column::Categories(found)) => {
-                    let find = |name: &String| known.find(name).map(|at| feature + at);
+                (&Rule::Dummies { ref known, fill, gaps }, Parsed::Categories(found)) => {
+                    let find = |name: &String| self.find(known, name).map(|at| feature + at);
                     let features = found.names.iter().map(find).collect();
-                    let gap = feature + if gaps > 0 { known.names().len() } else { commonest };
+                    let gap = feature + if gaps > 0 { known.names().len() } else { fill };
                     writers.push(Writer::Dummies { codes: &found.codes, features, gap });
                 }
                 _ if rule.width() == 0 => {}

@@ -8,24 +8,27 @@ use crate::cell::{Missing, Style};
 use crate::cells::Cells;
 use crate::error::cut;
 use crate::inference::{Draft, is_amounts};
-use crate::typed::Column;
-use crate::{Conventions, Error, Fault};
+use crate::sign::Sign;
+use crate::typed::{Amounts, Parsed};
+use crate::{Column, Conventions, Error, Fault, Value};
 
 pub(crate) struct Reader<'a> {
     places: &'a Places,
     separator: Option<char>,
     conventions: &'a Conventions,
-    /// The styles that the table's columns of numbers, and of dates, show.
-    shown: [Vec<Style>; 2],
+    /// The styles that the table's columns in each unit show.
+    shown: [Vec<Style>; 3],
 }
 
-/// What is known of a column's style from elsewhere.
-#[derive(Clone, Copy, Debug, Default)]
+/// What is known of a column's style and sign from elsewhere.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Precedent {
     /// Earlier rows of the same file were read so.
     pub(crate) binding: Option<Style>,
     /// The training data was written so.
     pub(crate) likely: Option<Style>,
+    /// The training data had this.
+    pub(crate) sign: Option<Sign>,
 }
 
 impl<'a> Reader<'a> {
@@ -42,75 +45,73 @@ impl<'a> Reader<'a> {
             styles.dedup();
             styles
         };
-        Self { places, separator, conventions, shown: [Unit::Number, Unit::Date].map(vote) }
+        Self {
+            places,
+            separator,
+            conventions,
+            shown: [Unit::Number, Unit::Date, Unit::Duration].map(vote),
+        }
     }
 
     pub(crate) fn column(
         &self,
         name: &str,
         draft: Draft,
-        precedent: Precedent,
-    ) -> Result<Column, Error> {
+        precedent: &Precedent,
+    ) -> Result<Parsed, Error> {
         Ok(match draft {
             Draft::Amounts(survey) => {
                 self.refuse(name, &survey.cells, survey.stray())?;
-                let (unit, (style, values)) =
-                    (survey.unit(), self.settle(name, *survey, precedent)?);
-                Column::Amounts(unit, style, values)
+                Parsed::Amounts(self.settle(name, *survey, precedent)?)
             }
-            Draft::Categories(categories) => Column::Categories(categories),
-            Draft::LeftOut(role) => Column::LeftOut(role),
+            Draft::Categories(categories) => Parsed::Categories(categories),
+            Draft::LeftOut(role) => Parsed::LeftOut(role),
         })
     }
 
-    /// Numbers or dates, with no missing cell.
+    /// Amounts, with no missing cell.
     pub(crate) fn complete(&self, name: &str, cells: Cells) -> Result<Vec<f64>, Error> {
         let unit = Unit::likely(&cells, self.missing()).unwrap_or(Unit::Number);
         let survey = Survey::of(cells.clone(), unit, self.missing());
         self.refuse(name, &cells, survey.stray())?;
-        let (_, values) = self.settle(name, survey, Precedent::default())?;
+        let values = self.settle(name, survey, &Precedent::default())?.values;
         let gap = values.iter().position(|value| value.is_nan());
         self.refuse(name, &cells, gap.zip(Some(Fault::Missing))).map(|()| values)
     }
 
     pub(crate) fn groups(&self, name: &str, cells: &Cells) -> Result<Vec<u32>, Error> {
-        let codes = Categories::all(cells.clone(), self.missing()).merged().codes;
+        let codes = Categories::all(cells.clone(), cells.missing(self.missing())).merged().codes;
         let gap = codes.iter().position(|&code| code == MISSING);
         self.refuse(name, cells, gap.zip(Some(Fault::Missing))).map(|()| codes)
     }
 
-    /// A target with no missing cell, its numbers spelled plainly. A stray word among them stays,
+    /// A target of amounts with no missing cell, spelled plainly. A stray word among them stays,
     /// for the task to judge.
     pub(crate) fn labels(
         &self,
         name: &str,
-        text: &Labels,
-        precedent: Precedent,
-    ) -> Result<(Option<Style>, Labels), Error> {
-        let Some(survey) = numeric_target(Cells::of(text), self.missing()) else {
-            return Ok((None, text.clone()));
-        };
-        let (style, values) = self.settle(name, survey, precedent)?;
+        target: &Column,
+        survey: Survey,
+        precedent: &Precedent,
+    ) -> Result<(Amounts, Labels), Error> {
+        let amounts = self.settle(name, survey, precedent)?;
         let mut labels = Labels::default();
-        for (cell, value) in text.iter().zip(values) {
-            match value.is_nan() || parse_number(cell) == Some(value) {
+        for ((cell, given), &value) in target.iter().zip(target.values()).zip(&amounts.values) {
+            let is_plain =
+                || matches!(given, Value::Float32(_)) || parse_number(cell) == Some(value);
+            match value.is_nan() || is_plain() {
                 true => labels.push(cell),
                 false => labels.push(&value.to_string()),
             }
         }
-        Ok((style, labels))
+        Ok((amounts, labels))
     }
 
     fn missing(&self) -> Missing<'a> {
         Missing(self.conventions.missing.as_deref())
     }
 
-    fn settle(
-        &self,
-        name: &str,
-        survey: Survey,
-        precedent: Precedent,
-    ) -> Result<(Option<Style>, Vec<f64>), Error> {
+    fn settle(&self, name: &str, survey: Survey, precedent: &Precedent) -> Result<Amounts, Error> {
         let from_elsewhere = || match self.shown[survey.unit() as usize][..] {
             [] => precedent.likely.or_else(|| survey.presumed(self.separator)),
             [only] => Some(only),
@@ -122,7 +123,10 @@ impl<'a> Reader<'a> {
             false => own,
         };
         self.refuse(name, &survey.cells, survey.misfit(style))?;
-        Ok((style, survey.into_values(style.unwrap_or(Style::First))))
+        let sign = precedent.sign.clone().unwrap_or_else(|| Sign::of(&survey));
+        self.refuse(name, &survey.cells, sign.misfit(&survey))?;
+        let (unit, values) = (survey.unit(), survey.into_values(style.unwrap_or(Style::First)));
+        Ok(Amounts { unit, style, sign, values })
     }
 
     fn refuse(
@@ -141,22 +145,24 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn numeric_target(cells: Cells, missing: Missing<'_>) -> Option<Survey> {
-    let unit = Unit::likely(&cells, missing).filter(|&unit| unit == Unit::Number)?;
-    Some(Survey::of(cells, unit, missing)).filter(is_amounts)
+/// A target's cells, if they are numbers or durations.
+pub(crate) fn numeric_target(cells: Cells, missing: Missing<'_>) -> Option<Survey> {
+    let unit = Unit::likely(&cells, missing).filter(|&unit| unit != Unit::Date)?;
+    Some(Survey::of(cells, unit, missing)).filter(|it| is_amounts(it) && !it.cells.is_codes())
 }
 
 /// The rows that have a target, of which there must be one.
 pub(crate) fn labelled_rows(
     name: &str,
-    target: &Labels,
+    target: &Column,
     missing: Missing<'_>,
 ) -> Result<Vec<usize>, Error> {
     // Beside a few numbers, `none` or `-` is a class.
     let cells = Cells::of(target);
+    let classes = cells.missing(missing);
     let is_amount = Categories::spelled(cells.clone(), missing, 10).is_err()
         && numeric_target(cells, missing).is_some();
-    let is_missing = |cell| if is_amount { missing.amount(cell) } else { missing.category(cell) };
+    let is_missing = |cell| if is_amount { missing.amount(cell) } else { classes.category(cell) };
     let rows: Vec<_> = (0..target.len()).filter(|&row| !is_missing(target.get(row))).collect();
     if rows.is_empty() { Err(Error::NoTarget(cut(name))) } else { Ok(rows) }
 }

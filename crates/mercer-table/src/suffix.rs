@@ -2,6 +2,7 @@
 
 use mercer_data::Labels;
 
+use crate::Column;
 use crate::cell::{Missing, is_number, number};
 use crate::cells::Cells;
 
@@ -23,14 +24,15 @@ pub(crate) fn common(cells: &Cells, missing: Missing<'_>) -> Option<String> {
 }
 
 /// The unit of a target that is an amount. `1 star` to `5 star` are classes, and keep their names.
-pub(crate) fn of_target(target: &Labels, missing: Missing<'_>) -> Option<String> {
+pub(crate) fn of_target(target: &Column, missing: Missing<'_>) -> Option<String> {
     let cells = Cells::of(target);
     let has_fraction = |suffix: &str| {
         let mut numbers =
             cells.words.iter().filter_map(|word| number(number_before(word, suffix)?));
         numbers.any(|reading| reading.has_fraction())
     };
-    common(&cells, missing).filter(|suffix| cells.words.len() > 10 || has_fraction(suffix))
+    let suffix = common(&cells, missing).filter(|_| !cells.is_codes());
+    suffix.filter(|suffix| cells.words.len() > 10 || has_fraction(suffix))
 }
 
 pub(crate) fn stripped(words: &Labels, suffix: &str) -> Labels {

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use crate::Encoding;
 use crate::categories::MISSING;
+use crate::cell::is_missing_to_pandas;
 use crate::encoding::Rule;
 use crate::error::cut;
-use crate::typed::Column;
+use crate::typed::Parsed;
 
 /// Cells that training had no example of, counted by column.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,21 +16,39 @@ pub struct Surprises {
     pub unseen: BTreeMap<String, (usize, String)>,
     /// Missing cells in a column that had none. They take the mean, or the commonest category.
     pub gaps: BTreeMap<String, usize>,
+    /// A category that pandas reads as missing, where training had gaps as well, and these rows
+    /// have gaps but not the category. If pandas read them, some of the gaps were that category.
+    pub conflated: BTreeMap<String, String>,
 }
 
 impl Surprises {
-    pub(crate) fn count(&mut self, name: &str, rule: &Rule, column: &Column) {
-        let gaps = match (rule, column) {
-            (Rule::Amount { gaps: 0, .. }, Column::Amounts(_, _, values)) => {
-                values.iter().filter(|value| value.is_nan()).count()
+    /// Counts `column`, which stands for training's column number `own`.
+    pub(crate) fn count(&mut self, encoding: &Encoding, own: usize, column: &Parsed) {
+        let name = &encoding.layout.names[own];
+        let gaps = match (&encoding.rules[own], column) {
+            (Rule::Amount { gaps: 0, .. }, Parsed::Amounts(found)) => {
+                found.values.iter().filter(|value| value.is_nan()).count()
             }
-            (Rule::Dummies { known, gaps, .. }, Column::Categories(found)) => {
+            (Rule::Dummies { known, gaps, fill }, Parsed::Categories(found)) => {
                 let spellings = found.names.iter().zip(found.totals(None));
-                for (spelling, cells) in spellings.filter(|seen| known.find(seen.0).is_none()) {
+                let unseen = spellings.filter(|seen| encoding.find(known, seen.0).is_none());
+                for (spelling, cells) in unseen {
                     self.unseen.entry(name.into()).or_insert((0, cut(spelling))).0 +=
                         cells as usize;
                 }
-                found.codes.iter().filter(|&&code| *gaps == 0 && code == MISSING).count()
+                let count = found.codes.iter().filter(|&&code| code == MISSING).count();
+                let names = known.names().iter().filter(|_| count > 0);
+                let words: Vec<_> = names.filter(|name| is_missing_to_pandas(name)).collect();
+                match words[..] {
+                    [word, ..] if *gaps > 0 && !found.names.contains(word) => {
+                        self.conflated.insert(name.into(), word.clone());
+                        0
+                    }
+                    // The gaps are that category.
+                    [only] if known.names().get(*fill) == Some(only) => 0,
+                    _ if *gaps > 0 => 0,
+                    _ => count,
+                }
             }
             _ => 0,
         };

@@ -1,4 +1,4 @@
-//! Cells as text, by column, before anyone has decided what they mean.
+//! Cells by column, before anyone has decided what they mean.
 
 use std::collections::HashSet;
 
@@ -8,13 +8,13 @@ use crate::cell::{name_key, tidy};
 use crate::cells::Cells;
 use crate::error::{cut, list};
 use crate::reader::Reader;
-use crate::{Conventions, Error};
+use crate::{Column, Conventions, Error, Origin};
 
-/// Named columns of text, all of one length.
+/// Named columns, all of one length.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
     pub(crate) names: Vec<String>,
-    pub(crate) columns: Vec<Labels>,
+    pub(crate) columns: Vec<Column>,
     pub(crate) has_header: bool,
     /// What parted the cells in its file, which is a hint of how it writes numbers.
     pub separator: Option<char>,
@@ -23,9 +23,14 @@ pub struct Table {
 }
 
 impl Table {
+    /// A table of untyped text, with the names of [`from_columns`](Self::from_columns).
+    pub fn new(header: Option<&[String]>, columns: Vec<Labels>) -> Result<Self, Error> {
+        Self::from_columns(header, columns.into_iter().map(Column::from).collect())
+    }
+
     /// A column with no name is called `column 3`, or `name (3)` if its name is taken. A header
     /// that starts with a blank, as those of pandas and R do, starts with `(index)`.
-    pub fn new(header: Option<&[String]>, columns: Vec<Labels>) -> Result<Self, Error> {
+    pub fn from_columns(header: Option<&[String]>, columns: Vec<Column>) -> Result<Self, Error> {
         if header.is_some_and(|header| header.len() != columns.len())
             || columns.iter().any(|column| column.len() != columns[0].len())
         {
@@ -65,7 +70,7 @@ impl Table {
         &self.names
     }
 
-    /// A column that is all numbers or all dates, read in the style that the whole of it shows. A
+    /// A column that is all numbers, all dates or all durations, read in the style that the whole of it shows. A
     /// missing cell is an error.
     pub fn amounts(&self, column: usize, conventions: &Conventions) -> Result<Vec<f64>, Error> {
         let (name, cells) =
@@ -79,7 +84,7 @@ impl Table {
     }
 
     /// The cells, by column.
-    pub fn columns(&self) -> &[Labels] {
+    pub fn columns(&self) -> &[Column] {
         &self.columns
     }
 
@@ -90,7 +95,7 @@ impl Table {
 
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.columns.first().map_or(0, Labels::len)
+        self.columns.first().map_or(0, Column::len)
     }
 
     /// The position of the column that `name` means: its name, in any letter case and with any
@@ -98,10 +103,13 @@ impl Table {
     pub fn find(&self, name: &str) -> Result<usize, Error> {
         let (count, key) = (self.names.len(), name_key(name));
         let alike: Vec<_> = (0..count).filter(|&at| name_key(&self.names[at]) == key).collect();
+        // A data frame's index is stored after its columns.
+        let end =
+            self.columns.iter().rposition(|it| it.origin != Origin::Index).map_or(0, |at| at + 1);
         let by_number = match name.parse::<isize>() {
             Ok(number @ 1..) => Some(number as usize - 1),
-            Ok(number) => count.checked_add_signed(number),
-            Err(_) => count.checked_sub(1).filter(|_| key == "last"),
+            Ok(number) => end.checked_add_signed(number).filter(|&at| at < end),
+            Err(_) => end.checked_sub(1).filter(|_| key == "last"),
         };
         (self.names.iter().position(|known| known == name))
             .or(alike.first().copied().filter(|_| alike.len() == 1 && !name.starts_with('-')))
@@ -110,11 +118,26 @@ impl Table {
     }
 
     /// The columns that `names` mean. One that is no column's name may be several, with commas.
+    /// The name of a column of lists means all their elements.
     pub fn find_all(&self, names: &[String]) -> Result<Vec<usize>, Error> {
-        let find = |name: &String| match self.find(name) {
-            Ok(position) => vec![Ok(position)],
-            Err(_) => name.split(',').map(|name| self.find(name.trim())).collect(),
+        let with_elements = |name: &str| {
+            self.find(name).map(|at| vec![at]).or_else(|error| {
+                let is_element =
+                    |at: &usize| self.list_of(*at).map(name_key) == Some(name_key(name));
+                let elements: Vec<_> = (0..self.names.len()).filter(is_element).collect();
+                if elements.is_empty() { Err(error) } else { Ok(elements) }
+            })
         };
-        names.iter().flat_map(find).collect()
+        let find = |name: &String| match with_elements(name) {
+            Ok(positions) => vec![Ok(positions)],
+            Err(_) => name.split(',').map(|name| with_elements(name.trim())).collect(),
+        };
+        Ok(names.iter().flat_map(find).collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    /// The name of the lists that the column `at` is an element of.
+    pub(crate) fn list_of(&self, at: usize) -> Option<&str> {
+        let list = self.names[at].rsplit_once('[').map(|(list, _)| list);
+        list.filter(|_| self.columns[at].origin == Origin::Element)
     }
 }

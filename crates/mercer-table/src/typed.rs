@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::amounts::Unit;
 use crate::categories::Categories;
 use crate::cell::Style;
+use crate::encoding::Note;
+use crate::sign::Sign;
 use crate::{Choices, Error, Gathering, Table};
 
 /// Why a column is no feature.
@@ -22,6 +24,8 @@ pub enum Role {
     Identifier,
     Constant,
     Empty,
+    Index,
+    Nested,
 }
 
 impl fmt::Display for Role {
@@ -35,14 +39,25 @@ impl fmt::Display for Role {
             Self::Identifier => "left out: like an ID, it mostly differs from row to row",
             Self::Constant => "left out: the same in every row",
             Self::Empty => "left out: empty",
+            Self::Index => "left out: a data frame's index",
+            Self::Nested => "left out: maps, or lists that differ in length",
         })
     }
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Column {
+pub(crate) struct Amounts {
+    pub(crate) unit: Unit,
+    pub(crate) style: Option<Style>,
+    pub(crate) sign: Sign,
     /// NaN is a missing cell.
-    Amounts(Unit, Option<Style>, Vec<f64>),
+    pub(crate) values: Vec<f64>,
+}
+
+/// A column whose cells have been read.
+#[derive(Clone, Debug)]
+pub(crate) enum Parsed {
+    Amounts(Amounts),
     Categories(Categories),
     LeftOut(Role),
 }
@@ -66,7 +81,8 @@ pub(crate) struct Layout {
 #[non_exhaustive]
 pub struct Typed {
     pub(crate) layout: Layout,
-    pub(crate) columns: Vec<Column>,
+    pub(crate) columns: Vec<Parsed>,
+    pub(crate) target_note: Note,
     pub(crate) rows: usize,
     /// The target. Numbers are spelled as Rust parses them, and in training each class in one way.
     pub labels: Option<Labels>,
@@ -97,7 +113,7 @@ impl Typed {
     pub(crate) fn checked(self) -> Result<Self, Error> {
         let reasons =
             self.layout.names.iter().zip(&self.columns).map(|(name, column)| match column {
-                Column::LeftOut(role) => Some(format!("{name:?} is {role}")),
+                Parsed::LeftOut(role) => Some(format!("{name:?} is {role}")),
                 _ => None,
             });
         match reasons.collect::<Option<Vec<_>>>() {

@@ -1,8 +1,10 @@
 //! From cells to features, as a caller sees it.
 
 use mercer_data::Place;
+use mercer_table::Value::*;
 use mercer_table::{
-    Choices, Conventions, DateOrder, Decimal, Encoding, Error, Fault, Intake, Table, Typed,
+    Choices, Column, Conventions, DateOrder, Decimal, Encoding, Error, Fault, Intake, Origin,
+    Table, TimeUnit, Typed, Value,
 };
 
 /// Columns as `name: cell|cell|…`.
@@ -174,4 +176,153 @@ fn one_column_is_read_in_the_style_that_all_of_it_shows_even_if_it_is_constant()
     let amounts = |column| table.amounts(column, &Conventions::default());
     assert_eq!((amounts(0).unwrap(), amounts(1).unwrap()), (vec![1500.0, 2.5], vec![1000.5; 2]));
     assert!(matches!(amounts(2), Err(Error::Cell { fault: Fault::Missing, .. })));
+}
+
+fn typed(columns: &[(&str, &[Value<'_>])]) -> Table {
+    let names: Vec<String> = columns.iter().map(|column| column.0.into()).collect();
+    let columns = columns.iter().map(|column| column.1.iter().copied().collect());
+    Table::from_columns(Some(&names), columns.collect()).unwrap()
+}
+
+fn encoding(table: &Table, categorical: &[&str]) -> Encoding {
+    let categorical = categorical.iter().map(|&name| name.into()).collect();
+    let choices = Choices { categorical, ..Choices::default() };
+    Encoding::fit(&Typed::infer(table, &choices).unwrap(), None)
+}
+
+fn asked(encoding: &Encoding, later: &Table) -> Result<Vec<Vec<f64>>, Fault> {
+    match Intake::new(encoding, later, &Conventions::default()).unwrap().features(later) {
+        Ok(typed) => Ok(rows(encoding, &typed)),
+        Err(Error::Cell { fault, .. }) => Err(fault),
+        Err(other) => panic!("{other}"),
+    }
+}
+
+#[test]
+fn a_typed_number_neither_follows_a_decimal_mark_nor_shows_one() {
+    let mixed = typed(&[
+        ("w", &[Number(1.125), Number(2.375)]),
+        ("x", &[Number(0.5), Number(1.0)]),
+        ("price", &[Untyped("0,5"), Untyped("1.250")]),
+    ]);
+    let expected = vec![vec![1.125, 0.5, 0.5], vec![2.375, 1.0, 1250.0]];
+    assert_eq!(asked(&encoding(&mixed, &[]), &mixed), Ok(expected.clone()));
+    let commas = encoding(&table(&["w: 0,5|1", "x: 1|2", "price: 2,5|3"]), &[]);
+    assert_eq!(asked(&commas, &mixed), Ok(expected));
+}
+
+#[test]
+fn known_text_is_categories_unless_it_is_dates_or_varied_fractions() {
+    let described = |cell: fn(usize) -> String| {
+        let cells: Vec<_> = (0..30).map(cell).collect();
+        let cells: Vec<_> = cells.iter().map(|cell| Text(cell)).collect();
+        let other: Vec<_> = (0..30).map(|row| Boolean(row % 2 == 0)).collect();
+        encoding(&typed(&[("x", &cells), ("z", &other)]), &[]).sources().remove(0).description
+    };
+    assert_eq!(described(|row| ["1", "01", "001"][row % 3].into()), "3 categories");
+    assert_eq!(described(|row| ["1.1", "1.10", "1.2"][row % 3].into()), "3 categories");
+    assert_eq!(
+        described(|row| ["NA", "EU", ""][row % 3].into()),
+        "2 categories; 10 missing, flagged"
+    );
+    assert_eq!(described(|row| format!("2024-01-0{}", 1 + row % 3)), "dates, as days");
+    assert_eq!(described(|row| format!("{row},5")), "numbers, with a decimal comma");
+    assert!(described(|row| format!("1.{row}")).contains("ID"));
+
+    let choices = Choices { target: Some("y".into()), ..Choices::default() };
+    let table = typed(&[("x", &[Integer(1), Integer(2)]), ("y", &[Text("1.5"), Text("NA")])]);
+    let labels = Typed::infer(&table, &choices).unwrap().labels.unwrap();
+    assert!(labels.are_names() && labels.iter().eq(["1.5", "NA"]));
+}
+
+#[test]
+fn codes_keep_their_zeros_and_symbols_their_case_and_merged_spellings_are_told() {
+    let codes =
+        table(&["x: 250.1|250.10|250.0|250.00|250", "u: Mb|MB|mW|MW|Mb", "a: No|NO|No|1|1.0"]);
+    let encoding = encoding(&codes, &["x"]);
+    let described: Vec<_> = encoding.sources().into_iter().map(|it| it.description).collect();
+    let merged = r#"2 categories; "1.0" is read as "1", "NO" as "No""#;
+    assert_eq!(described, ["5 categories", "4 categories", merged]);
+
+    let names = encoding.feature_names();
+    let set = |later: &Table| {
+        let row = asked(&encoding, later)?.remove(0);
+        Ok(Vec::from_iter(names.iter().zip(row).filter(|it| it.1 == 1.0).map(|it| it.0.as_str())))
+    };
+    assert_eq!(set(&table(&["x: 250.10", "u: MB", "a: no"])), Ok(vec!["x=250.10", "u=MB", "a=No"]));
+    assert_eq!(set(&table(&["x: 250.1000", "u: mb", "a: 1.0"])), Ok(vec!["a=1"]));
+    let parsed = typed(&[("x", &[Number(250.1)]), ("u", &[Null]), ("a", &[Null])]);
+    assert_eq!(set(&parsed), Err(Fault::UnclearCode));
+}
+
+#[test]
+fn a_typed_value_finds_the_category_that_spells_it() {
+    let text = table(&["zip: 02134|10001", "day: 2 Jan 1970|3 Jan 1970", "paid: 1|0"]);
+    let later = typed(&[
+        ("zip", &[Integer(2134), Number(10001.0)]),
+        ("day", &[Instant(86_400, TimeUnit::Second), Instant(2, TimeUnit::Day)]),
+        ("paid", &[Boolean(true), Boolean(false)]),
+    ]);
+    let encoding = encoding(&text, &["day"]);
+    assert_eq!(asked(&encoding, &later), asked(&encoding, &text));
+}
+
+#[test]
+fn a_percent_or_currency_sign_must_be_that_of_training() {
+    let ask = |training: &str, later: Value<'_>| {
+        let encoding = encoding(&table(&[training]), &[]);
+        asked(&encoding, &typed(&[("x", &[later])])).map(|rows| rows[0][0])
+    };
+    assert_eq!(ask("x: 0|50%|99%", Untyped("10 %")), Ok(0.1));
+    assert_eq!(ask("x: 0|50%|99%", Number(0.1)), Ok(0.1));
+    assert_eq!(ask("x: 0|50%|99%", Untyped("10")), Err(Fault::NoPercent));
+    assert_eq!(ask("x: 0|50%|99%", Number(10.5)), Err(Fault::NoPercent));
+    assert_eq!(ask("x: 0|50|99", Untyped("10%")), Err(Fault::Percent));
+    assert_eq!(ask("x: $5|7", Untyped("US$900")), Ok(900.0));
+    assert_eq!(ask("x: $5|7", Untyped("900")), Ok(900.0));
+    assert_eq!(ask("x: $5|7", Untyped("¥900")), Err(Fault::OtherCurrency));
+    assert_eq!(ask("x: $5|7", Untyped("R$ 900")), Err(Fault::OtherCurrency));
+    assert_eq!(fault(&["x: $5|7|9 €"]), (Place::Row(3), Fault::OtherCurrency));
+    assert_eq!(fault(&["x: 5|7%"]), (Place::Row(1), Fault::NoPercent));
+}
+
+#[test]
+fn a_duration_is_no_bare_number_but_matches_its_text() {
+    let hours =
+        typed(&[("x", &[Duration(36 * 3600, TimeUnit::Second), Duration(0, TimeUnit::Day)])]);
+    for text in ["x: 37:00:00|01:00:00", "x: 02:00:00|01:00:00", "x: 3 days|4 days"] {
+        assert_eq!(asked(&encoding(&table(&[text]), &[]), &hours), Ok(vec![vec![1.5], vec![0.0]]));
+    }
+    assert_eq!(asked(&encoding(&table(&["x: 3|4"]), &[]), &hours), Err(Fault::NotANumber));
+    assert_eq!(asked(&encoding(&hours, &[]), &table(&["x: 3"])), Err(Fault::NotADuration));
+    let ancient = table(&["x: 0001-01-01|infinity|1970-01-03"]);
+    assert_eq!(asked(&encoding(&ancient, &[]), &ancient).unwrap()[0], [-719_162.0, 0.0]);
+}
+
+#[test]
+fn a_gap_is_the_category_that_pandas_reads_as_missing_if_training_had_no_gaps() {
+    let gap = typed(&[("x", &[Null])]);
+    let encoding = encoding(&table(&["x: Brick|Brick|None"]), &[]);
+    let mut intake = Intake::new(&encoding, &gap, &Conventions::default()).unwrap();
+    assert_eq!(rows(&encoding, &intake.features(&gap).unwrap()), [[0.0, 1.0]]);
+    assert_eq!(intake.surprises(), &Default::default());
+
+    let both = self::encoding(&table(&["x: Brick||None"]), &[]);
+    let mut intake = Intake::new(&both, &gap, &Conventions::default()).unwrap();
+    assert_eq!(rows(&both, &intake.features(&gap).unwrap()), [[0.0, 0.0, 1.0]]);
+    assert_eq!(intake.surprises().conflated["x"], "None");
+}
+
+#[test]
+fn longer_lists_than_those_of_training_are_refused() {
+    let lists = |length: usize| {
+        let names: Vec<_> = (0..length).map(|at| format!("e[{at}]")).collect();
+        let mut column = Column::from_iter([Number(0.5), Number(1.5)]);
+        column.origin = Origin::Element;
+        Table::from_columns(Some(&names), vec![column; length]).unwrap()
+    };
+    assert_eq!(lists(3).find_all(&["e".into()]).unwrap(), [0, 1, 2]);
+    let encoding = encoding(&lists(2), &[]);
+    let refusal = Intake::new(&encoding, &lists(3), &Conventions::default()).unwrap_err();
+    assert_eq!(refusal, Error::LongerLists("e".into()));
 }

@@ -1,8 +1,8 @@
 //! The rows of delimited text, a record at a time, with its comments, gaps and footer. Blocks that
 //! have none of those go the quick way, through [`regular`](super::regular).
 
-use mercer_data::{Labels, Places};
-use mercer_table::Gathering;
+use mercer_data::Places;
+use mercer_table::{Column, Gathering};
 use rayon::prelude::*;
 
 use super::body::{Body, FOOTER_ROWS, Kind, Record};
@@ -174,7 +174,7 @@ impl Rows for Delimited<'_> {
     fn read(
         &mut self,
         count: usize,
-        columns: &mut [Labels],
+        columns: &mut [Column],
         places: &mut Places,
     ) -> Result<(), Fault> {
         while columns[0].len() < count

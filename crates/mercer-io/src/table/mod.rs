@@ -1,5 +1,5 @@
-//! Tables as people save them: delimited text, or Parquet. Both give cells as text, which
-//! `mercer-table` then types, so the same table is the same data in either.
+//! Tables as people save them: delimited text, or Parquet. Text gives untyped cells, which
+//! `mercer-table` then types. Parquet gives each value with its type.
 //!
 //! ```
 //! use mercer_io::table::{Dialect, TableReader};
@@ -27,9 +27,9 @@ mod window;
 
 use std::io::Read;
 
-use mercer_data::{Labels, Places};
-use mercer_table::Gathering;
+use mercer_data::Places;
 pub use mercer_table::Table;
+use mercer_table::{Column, Gathering};
 
 pub use self::skipped::Skipped;
 use crate::error::Fault;
@@ -94,7 +94,7 @@ trait Rows: Send {
     fn read(
         &mut self,
         count: usize,
-        columns: &mut [Labels],
+        columns: &mut [Column],
         places: &mut Places,
     ) -> Result<(), Fault>;
 
@@ -141,11 +141,12 @@ impl<'a> TableReader<'a> {
 
     /// About `count` more rows. Fewer mean the end, and a count of 0 gives the names alone.
     pub fn read_batch(&mut self, count: usize) -> Result<Table, Error> {
-        let (mut columns, mut places) = (vec![Labels::default(); self.width], Places::default());
+        let (mut columns, mut places) = (vec![Column::default(); self.width], Places::default());
         self.rows
             .read(count, &mut columns, &mut places)
             .map_err(|fault| fault.in_file(&self.name))?;
-        let mut table = Table::new(self.header.as_deref(), columns).expect("rows are added whole");
+        let mut table =
+            Table::from_columns(self.header.as_deref(), columns).expect("rows are added whole");
         (table.separator, table.places) = (self.separator, places);
         Ok(table)
     }

@@ -3,21 +3,19 @@
 import re
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils import check_array
 
 from . import _mercer
-from ._arrays import FORM, Answer, Data, Floats, Matrix, flat
+from ._arrays import FORM, Answer, Data, Floats, Matrix
 from ._estimator import available_if, warn
+from ._frame import table
 from ._threads import pool
 from ._trained import Certificate, Trained
-
-Column: TypeAlias = Floats | list[float | str]
 
 # A leading zero, or digits past those that a number holds, would be lost.
 _WHOLE = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})")
@@ -59,7 +57,7 @@ class Model:
         return self._model.certificate if "status" in self.facts else None
 
     def predict(self, X: Data) -> NDArray[Any]:
-        """Classes, or numbers in the target's own units. With probabilities, the likeliest."""
+        """Classes, by the rule that it was trained with, or numbers in the target's own units."""
         answers = self._answer("prediction", X)
         return answers if self.facts["task"] == "regress" else self._model.winners(answers)
 
@@ -90,44 +88,25 @@ class Model:
         if not native.reads_tables():
             x = check_array(X, **FORM | {"ensure_all_finite": True})
             return native.answer(pool(), answer, Matrix.of(x))
-        answers, (unseen, gaps) = native.answer_table(pool(), answer, *_table(X))
+        answers, (unseen, gaps, conflated) = native.answer_table(pool(), answer, *table(X))
         for name, (count, example) in unseen.items():
             message = f"column {name!r}: {count} with an unseen category, such as {example!r}"
             warn(f"{message}, taken as none of the known ones")
         for name, count in gaps.items():
             message = f"column {name!r}: {count} missing, filled from the training data"
             warn(f"{message}, which had no gaps")
+        for name, word in conflated.items():
+            message = f"column {name!r}: pandas reads its category {word!r} as missing"
+            warn(f"{message}, and training had both; give read_csv keep_default_na=False")
         return answers
 
 
 def _labels(names: list[str]) -> NDArray[Any]:
     if all(map(_WHOLE.fullmatch, names)):
         return np.array([int(name) for name in names], np.int64)
-    if all(map(_FRACTION.fullmatch, names)):
+    # 1.1 and 1.10 are two classes.
+    if all(map(_FRACTION.fullmatch, names)) and len(set(map(float, names))) == len(names):
         return np.array([float(name) for name in names])
     if [name.lower() for name in names] == ["false", "true"]:
         return np.array([False, True])
     return np.array(names, object)
-
-
-def _table(X: Data) -> tuple[list[str] | None, list[Column]]:
-    """Its header, if it has one, and its columns."""
-    names = list(getattr(X, "columns", []))
-    header = list(map(str, names)) if any(isinstance(name, str) for name in names) else None
-    if hasattr(X, "iloc") and X.ndim == 2:
-        return header, [_column(cells.to_numpy(), cells.isna()) for _, cells in X.items()]
-    rows = X.toarray() if sparse.issparse(X) else np.asarray(X, None if header is None else object)
-    if rows.ndim != 2:
-        raise ValueError(f"X must have rows and columns, and has the shape {rows.shape}")
-    return header, [_column(cells, (cell is None for cell in cells)) for cells in rows.T]
-
-
-def _column(cells: NDArray[Any], gaps: Data) -> Column:
-    if cells.dtype.kind == "f":
-        return flat(cells)
-    if cells.dtype.kind == "M":
-        cells = cells.astype("M8[us]").astype(object)
-    return [
-        "" if is_gap else cell if isinstance(cell, float) else str(cell)
-        for cell, is_gap in zip(cells.tolist(), gaps, strict=True)
-    ]

@@ -1,10 +1,11 @@
 //! Dates and times, as days since the start of 1970. A time with an offset is brought to UTC.
 
 use chrono::format::{Item, Parsed, StrftimeItems, parse_and_remainder};
-use chrono::{Datelike, Timelike};
+use chrono::{Datelike, NaiveDate, Timelike};
 use std::sync::LazyLock;
 
 use super::Reading;
+use crate::value::day_fraction;
 
 /// Years of two digits run from 1940 to 2039, to take in both births and plans.
 const PIVOT: i32 = 40;
@@ -86,7 +87,11 @@ fn days(cell: &str, layout: &Format) -> Option<f64> {
         parsed.set_year_div_100(if year < PIVOT { 20 } else { 19 }).ok()?;
     }
     parsed.set_day(parsed.day().unwrap_or(1).into()).ok()?;
-    let date = parsed.to_naive_date().ok().filter(|date| (1000..=9999).contains(&date.year()))?;
+    // Databases write 0001-01-01 for the start of time, but 1/2/3 is no date.
+    let first_year =
+        if matches!(cell.as_bytes(), [b'0', _, _, _, b'-', _, _, b'-', ..]) { 1 } else { 1000 };
+    let is_likely = |date: &NaiveDate| (first_year..=9999).contains(&date.year());
+    let date = parsed.to_naive_date().ok().filter(is_likely)?;
     let time = match rest.strip_prefix(['T', ' ', ',']) {
         Some(time) => time_of_day(time.trim_start())?,
         None => rest.is_empty().then_some(0.0)?,
@@ -104,7 +109,7 @@ fn time_of_day(text: &str) -> Option<f64> {
         }
         let time = parsed.to_naive_time().ok()?;
         let seconds = time.num_seconds_from_midnight() as i32 - parsed.offset().unwrap_or(0);
-        Some((f64::from(seconds) + f64::from(time.nanosecond()) * 1e-9) / 86_400.0)
+        Some(day_fraction(seconds.into(), time.nanosecond()))
     })
 }
 

@@ -9,6 +9,15 @@ const ANYWHERE: &[&str] = &[
 const AMONG_AMOUNTS: &[&str] =
     &["-", "--", "---", "–", "—", ".", "..", "??", "none", "nil", "missing", "unknown", "n.d."];
 
+/// Whether `pandas.read_csv` makes a gap of `word`, by default.
+pub(crate) fn is_missing_to_pandas(word: &str) -> bool {
+    const WORDS: [&str; 18] = [
+        "#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN",
+        "<NA>", "N/A", "NA", "NULL", "NaN", "None", "n/a", "nan", "null",
+    ];
+    WORDS.contains(&word)
+}
+
 /// Tells missing cells, in any letter case. The default knows the usual words.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Missing<'a>(pub(crate) Option<&'a [String]>);

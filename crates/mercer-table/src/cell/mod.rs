@@ -1,15 +1,20 @@
-//! What one cell can mean: a number, a date, a gap or a word.
+//! What one cell can mean: a number, a date, a duration, a gap or a word.
 
 mod date;
+mod duration;
 mod missing;
 mod number;
+mod scalar;
 mod spelling;
 
 pub(crate) use self::date::Dates;
+pub(crate) use self::duration::duration;
 pub use self::missing::Missing;
-pub(crate) use self::number::{leading_decimal, number, plain_number};
+pub(crate) use self::missing::is_missing_to_pandas;
+pub(crate) use self::number::{leading_decimal, number, plain_number, sign};
+pub(crate) use self::scalar::{Form, Scalar};
 pub use self::spelling::name_key;
-pub(crate) use self::spelling::{category_key, tidy};
+pub(crate) use self::spelling::{category_key, exact_key, tidy};
 
 /// Numbers and dates are each written in two styles, and some cells are valid in both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -42,11 +47,6 @@ impl Reading {
     #[inline]
     pub(crate) fn plain(value: f64) -> Self {
         if is_whole(value) { Self::Sure(value) } else { Self::Only(Style::First, value) }
-    }
-
-    /// Of a number such as 1.234.
-    pub(crate) fn or_thousands(value: f64) -> Self {
-        Self::Either([value, (value * 1e3).round()])
     }
 
     pub(crate) fn has_fraction(self) -> bool {

@@ -2,29 +2,47 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Reading;
+use super::{Form, Reading, Scalar};
 
-const CURRENCIES: [char; 8] = ['$', '€', '£', '¥', '₹', '₩', '₽', '₺'];
+const SIGNS: [&str; 9] = ["%", "$", "€", "£", "¥", "₹", "₩", "₽", "₺"];
+
+fn is_currency(char: char) -> bool {
+    SIGNS[1..].iter().any(|sign| sign.starts_with(char))
+}
 
 pub(crate) fn number(cell: &str) -> Option<Reading> {
     let unsigned = cell.strip_prefix('+').filter(|rest| !rest.starts_with('-')).unwrap_or(cell);
-    plain_number(unsigned).or_else(|| parsed(cell)).or_else(|| formatted(cell))
+    plain_number(unsigned).or_else(|| parsed(cell)).map(Scalar::reading).or_else(|| formatted(cell))
 }
 
-/// A number whose spelling tells no more than its value. `007`, `+1`, `1E5` and twenty digits may
+/// The percent or currency sign of a number, with any letters that say whose dollar it is.
+pub(crate) fn sign(cell: &str) -> Option<&str> {
+    if let Some(length @ 1..) = country(cell).filter(|_| !cell.starts_with("US$")) {
+        return Some(&cell[..=length]);
+    }
+    let find = |char| SIGNS.into_iter().find(|sign| sign.starts_with(char));
+    cell.chars().filter(|char| !char.is_ascii_digit()).nfkc().find_map(find)
+}
+
+/// How many letters stand before a dollar sign, as in `R$`.
+fn country(cell: &str) -> Option<usize> {
+    cell.find('$').filter(|&at| at <= 2 && cell[..at].bytes().all(|byte| byte.is_ascii_uppercase()))
+}
+
+/// A number whose spelling tells no more than its value and its places. `007`, `+1`, `1E5` and twenty digits may
 /// be names.
-pub(crate) fn plain_number(cell: &str) -> Option<Reading> {
+pub(crate) fn plain_number(cell: &str) -> Option<Scalar> {
     match (leading_decimal(cell.as_bytes()), cell.strip_prefix('-').unwrap_or(cell).as_bytes()) {
-        (Some((reading, length)), _) if length == cell.len() => Some(reading),
+        (Some((number, length)), _) if length == cell.len() => Some(number),
         (_, [] | [b'0', b'0'..=b'9', ..] | [b'+' | b':'.., ..]) => None,
-        _ => parsed(cell).filter(|reading| reading.has_fraction() || cell.contains('.')),
+        _ => parsed(cell).filter(|number| number.reading().has_fraction() || cell.contains('.')),
     }
 }
 
 /// The plain number of up to fifteen digits that `text` starts with, and its length. The digits and
 /// the power of ten are exact as floats, so their quotient is correctly rounded.
 #[inline(always)]
-pub(crate) fn leading_decimal(text: &[u8]) -> Option<(Reading, usize)> {
+pub(crate) fn leading_decimal(text: &[u8]) -> Option<(Scalar, usize)> {
     const POWERS: [f64; 16] =
         [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
     let mut digits = 0i64;
@@ -46,19 +64,18 @@ pub(crate) fn leading_decimal(text: &[u8]) -> Option<(Reading, usize)> {
     }
     let value = digits as f64 / POWERS[places] * [1.0, -1.0][start];
     let may_be_thousands = places == 3 && (1000..1_000_000).contains(&digits);
-    Some((if may_be_thousands { Reading::or_thousands(value) } else { Reading::plain(value) }, end))
+    let form = if may_be_thousands { Form::UNCLEAR } else { Form::places(places) };
+    Some((Scalar { value, form }, end))
 }
 
-fn parsed(cell: &str) -> Option<Reading> {
-    fast_float2::parse(cell).ok().filter(|value: &f64| value.is_finite()).map(Reading::plain)
+fn parsed(cell: &str) -> Option<Scalar> {
+    let value = fast_float2::parse(cell).ok().filter(|value: &f64| value.is_finite())?;
+    Some(Scalar { value, form: Form::SHORTEST })
 }
 
 fn formatted(cell: &str) -> Option<Reading> {
     const LONGEST: usize = 120;
-    let country = cell
-        .find('$')
-        .filter(|&at| at <= 2 && cell[..at].bytes().all(|byte| byte.is_ascii_uppercase()));
-    let cell = &cell[country.unwrap_or(0)..];
+    let cell = &cell[country(cell).unwrap_or(0)..];
     let is_letter = |byte: u8| byte.is_ascii_alphabetic() && !matches!(byte, b'e' | b'E');
     if cell.len() > LONGEST || cell.bytes().any(is_letter) {
         return None;
@@ -69,10 +86,10 @@ fn formatted(cell: &str) -> Option<Reading> {
         other => other,
     };
     let cell: String = cell.nfkc().map(plain).collect();
-    let bare = |text| str::trim_matches(text, |char| char == ' ' || CURRENCIES.contains(&char));
+    let bare = |text| str::trim_matches(text, |char| char == ' ' || is_currency(char));
     let text = bare(&cell);
     // Accountants write nothing as a dash.
-    if text == "-" && cell.contains(CURRENCIES) {
+    if text == "-" && cell.contains(is_currency) {
         return Some(Reading::Sure(0.0));
     }
     let negative = (text.strip_prefix('(').and_then(|text| text.strip_suffix(')')))
@@ -149,11 +166,7 @@ mod tests {
             let digits = (seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (seed % 50)).to_string();
             let (whole, fraction) = digits.split_at(1 + seed as usize % digits.len());
             let cell = format!("-{whole}.{fraction}");
-            assert_eq!(
-                plain_number(&cell).map(|read| read.value(First)),
-                cell.parse().ok(),
-                "{cell}"
-            );
+            assert_eq!(plain_number(&cell).map(|number| number.value), cell.parse().ok(), "{cell}");
         }
     }
 

@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Style, plain_number};
+use super::plain_number;
 
 /// `text` on one line: accents composed, and each run of spaces or control characters one space.
 pub(crate) fn tidy(text: &str) -> String {
@@ -20,10 +20,14 @@ pub fn name_key(name: &str) -> String {
     folded(name).replace([' ', '_', '-', '.'], "")
 }
 
+/// Equal for `Yes` and `Yes.`, though not for `YES`.
+pub(crate) fn exact_key(cell: &str) -> String {
+    let text: String = tidy(cell).nfkc().collect();
+    Some(text.trim_end_matches('.')).filter(|word| !word.is_empty()).unwrap_or(&text).into()
+}
+
 /// Equal for `Yes`, `YES` and `yes.`; and for `1` and `1.0`, though not for `01`.
 pub(crate) fn category_key(cell: &str) -> String {
-    let text = folded(cell);
-    let word = Some(text.trim_end_matches('.')).filter(|word| !word.is_empty()).unwrap_or(&text);
-    let reading = plain_number(word);
-    reading.map_or_else(|| word.into(), |reading| (reading.value(Style::First) + 0.0).to_string())
+    let word: String = exact_key(cell).chars().flat_map(char::to_lowercase).collect();
+    plain_number(&word).map_or(word, |number| (number.value + 0.0).to_string())
 }

@@ -9,10 +9,19 @@ pub(super) fn advice(error: &mercer_pipeline::Error, is_training: bool) -> &'sta
         StrayText { .. } => "; correct it, or make it a class with --task classify",
         IndexZero => "; if the file counts from 0, give --first-index 0",
         Table(TableError::Cell { fault, .. }) => match fault {
-            Fault::NotANumber | Fault::NotADate if is_training => {
+            Fault::NotANumber | Fault::NotADate | Fault::NotADuration if is_training => {
                 "; correct it, list it in --missing, or make the column --categorical"
             }
-            Fault::NotANumber | Fault::NotADate => "; correct it, or list it in --missing",
+            Fault::NotANumber | Fault::NotADate | Fault::NotADuration => {
+                "; correct it, or list it in --missing"
+            }
+            Fault::NoPercent | Fault::Percent | Fault::OtherCurrency if is_training => {
+                "; write the column in one unit, or leave it out with --ignore"
+            }
+            Fault::NoPercent | Fault::Percent | Fault::OtherCurrency => {
+                "; write the column in the unit of the training data"
+            }
+            Fault::UnclearCode => "; store the column as text",
             Fault::UnclearDecimal => {
                 "; say which mark is the decimal with --decimal comma or point"
             }

@@ -36,13 +36,13 @@ impl DataFiles<'_> {
                     )));
                 }
             };
-        let needs_target = apart.0.is_none() && task != Some(Task::OneClass);
         let (progress, heading) =
             (console.progress(format!("reading {name}")), reader.read_batch(0)?);
-        let target = table::target(&heading, columns, needs_target, &name)?;
+        let target = table::target(&heading, columns, task, apart.0.is_some(), &name)?;
         let choices = columns.choices(target, self.format.conventions());
         let mut gathering =
             Gathering::new(&heading, &choices).map_err(|error| self.explain(error))?;
+        gathering.keep_unlabelled(task == Some(Task::OneClass));
         reader.gather(&mut gathering)?;
         let typed = gathering.finish();
         drop(progress);

@@ -1,20 +1,24 @@
 //! The steps of reading a table that need a word with the user.
 
 use mercer_io::table::{Expected, Skipped, TableReader, USUAL_TARGETS};
-use mercer_pipeline::{Encoder, Error};
-use mercer_table::{Conventions, Intake, Table};
+use mercer_pipeline::{Encoder, Error, Task};
+use mercer_table::{Conventions, Intake, Origin, Table};
 
 use crate::args::ColumnArgs;
 use crate::console::Console;
 
-/// The target that a flag names or, if one is needed, that the table suggests.
+/// The target that a flag names or, unless the labels are in a file apart, that the table suggests.
+/// One class needs none, but a column of labels is still no feature.
 pub(super) fn target(
     table: &Table,
     columns: &ColumnArgs,
-    is_needed: bool,
+    task: Option<Task>,
+    has_labels: bool,
     file: &str,
 ) -> Result<Option<String>, crate::error::Error> {
-    match columns.target.clone().or_else(|| usual_target(table).filter(|_| is_needed)) {
+    let is_needed = !has_labels && task != Some(Task::OneClass);
+    match columns.target.clone().or_else(|| usual_target(table, is_needed).filter(|_| !has_labels))
+    {
         None if is_needed => Err(crate::error::Error::Usage(format!(
             "{file}: name the column to predict with --target; it has {}",
             table.listing()
@@ -23,14 +27,25 @@ pub(super) fn target(
     }
 }
 
-fn usual_target(table: &Table) -> Option<String> {
+fn usual_target(table: &Table, is_needed: bool) -> Option<String> {
     let is =
         |name: &String, usual: &[&str]| usual.iter().any(|usual| usual.eq_ignore_ascii_case(name));
     let named = table.names().iter().filter(|name| is(name, &USUAL_TARGETS));
     match named.collect::<Vec<_>>()[..] {
         [only] => Some(only.clone()),
         // Before the end, y is as likely a coordinate.
-        _ => table.names().last().cloned().filter(|last| !table.has_header() || is(last, &["y"])),
+        _ => {
+            let mut columns = table.names().iter().zip(table.columns());
+            let (last, _) = columns.rfind(|(_, column)| column.origin != Origin::Index)?;
+            let is_likely = match table.has_header() {
+                true => {
+                    is(last, &["y"])
+                        && (is_needed || !table.names().iter().any(|it| is(it, &["x"])))
+                }
+                false => is_needed,
+            };
+            is_likely.then(|| last.clone())
+        }
     }
 }
 

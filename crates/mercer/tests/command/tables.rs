@@ -126,3 +126,74 @@ fn a_german_sheet_is_read_rightly_or_asked_about() {
     crate::sandbox::assert_near(&sandbox.json("evaluate model data")["r2"], 1.0, 1e-3);
     sandbox.run("predict model bare").exits(1, "give --separator");
 }
+
+fn typed() -> Sandbox {
+    Sandbox::new(include_bytes!("files/typed.parquet"))
+}
+
+#[test]
+fn parquets_columns_keep_their_types_and_each_is_accounted_for() {
+    let expected = serde_json::json!({
+        "wait": "durations, as days",
+        "mass": "numbers",
+        "price": "4 categories",
+        "share": "5 categories",
+        "size": "numbers",
+        "region": "3 categories; 3 missing, flagged",
+        "pair[0]": "numbers",
+        "pair[1]": "numbers",
+        "tags": "left out: maps, or lists that differ in length",
+        "y": "the target",
+        "__index_level_0__": "left out: a data frame's index",
+    });
+    let sandbox = typed();
+    assert_eq!(sandbox.json("train data -o model")["columns"], expected);
+    let header = "wait;mass;price;share;size;region;pair[0];pair[1]";
+    let sandbox = sandbox.with("text", format!("{header}\n00:00:00;1,1250;0,5;0%;0;NA;0;0\n"));
+    let first = |file| sandbox.json(&format!("predict model {file}"))["predictions"][0].clone();
+    crate::sandbox::assert_near(&first("text"), first("data").as_f64().unwrap(), 1e-6);
+}
+
+#[test]
+fn a_model_with_columns_of_version_1_reads_parquet_as_its_training_did() {
+    let sandbox = typed().with("model", include_bytes!("files/typed-1.mercer"));
+    let found = sandbox.ok("predict model data");
+    let expected = include_str!("files/typed-1.txt").lines();
+    assert_eq!(found.lines().count(), expected.clone().count());
+    for (found, expected) in found.lines().zip(expected) {
+        let found = found.parse::<f64>().unwrap().into();
+        crate::sandbox::assert_near(&found, expected.parse().unwrap(), 1e-12);
+    }
+}
+
+#[test]
+fn classes_that_differ_in_zeros_or_as_symbols_stay_apart_and_merged_ones_are_told() {
+    for classes in [["1.1", "1.10"], ["01", "001"], ["Mb", "MB"]] {
+        let rows = lines(12, |row| format!("{}.5,{}", row % 2, classes[row % 2]));
+        let sandbox = Sandbox::new(format!("x,y\n{rows}")).trained("");
+        assert_eq!(sandbox.ok("predict model data"), lines(12, |row| classes[row % 2].into()));
+        assert_eq!(sandbox.json("evaluate model data")["accuracy"], 1.0);
+    }
+    Sandbox::new("+1 1:1\n1 1:2\n+1 1:3\n-1 1:0\n")
+        .run("train data")
+        .exits(0, "classes: \"1\" is read as \"+1\"");
+    Sandbox::new("x,y\n1,Yes\n2,yes\n3,Yes\n0,No\n")
+        .run("train data")
+        .exits(0, "the target; \"yes\" is read as \"Yes\"");
+}
+
+#[test]
+fn a_saved_model_knows_the_signs_of_its_features_and_of_its_target() {
+    let rows = lines(12, |row| format!("{row}%,${row}.50"));
+    let sandbox = Sandbox::new(format!("x,y\n{rows}")).trained("");
+    let sandbox = sandbox.with("bare", "x\n10\n").with("yen", "x,y\n10%,¥900\n");
+    sandbox.run("predict model bare").exits(1, "line 2, column \"x\": \"10\" has no percent sign");
+    sandbox.run("evaluate model yen").exits(1, "\"¥900\" is in another currency");
+}
+
+#[test]
+fn the_index_that_pandas_writes_is_no_feature_though_it_repeats() {
+    let rows = lines(40, |row| format!("{},{row}.5,{}", row % 10, row % 3));
+    let sandbox = Sandbox::new(format!(",x,y\n{rows}")).trained("").with("new", "x\n1.5\n");
+    assert_eq!(sandbox.ok("predict model new").lines().count(), 1);
+}

@@ -1,50 +1,39 @@
-//! The rows of a Parquet file, a page at a time. Lists and maps are no cells, and are left out.
+//! The rows of a Parquet file, or of a folder of them, a page at a time. Each value keeps its type.
 
-mod cells;
+mod annotations;
+mod chunk;
+mod folder;
+mod layout;
+mod meaning;
+mod part;
+mod schema;
 mod zstd;
 
 use std::fs::File;
 use std::io::Read;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::Arc;
 
-use bytes::Bytes;
-use mercer_data::{Labels, Place, Places};
-use parquet::basic::Compression;
-use parquet::column::page::PageReader;
-use parquet::column::reader::get_column_reader;
+use mercer_data::{Place, Places};
+use mercer_table::{Column, Gathering, Origin};
 use parquet::errors::ParquetError;
-use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::reader::ChunkReader;
-use parquet::file::serialized_reader::SerializedPageReader;
 
-use self::cells::Cells;
-use self::zstd::ZstdPages;
+use self::chunk::{Chunk, Sink, push_nulls};
+use self::layout::Layout;
+use self::part::{Location, Part, Storage, guarded};
 use super::{MAX_COLUMNS, Rows, TableReader};
 use crate::error::Fault;
-use crate::{Cause, Source};
+use crate::{Cause, Error, Source, unpacked};
 
-impl From<ParquetError> for Fault {
-    fn from(error: ParquetError) -> Self {
-        Cause::Parquet(error.to_string()).into()
-    }
-}
-
-/// The parquet crate panics on some damaged files, where it should return an error.
-fn guarded<T>(work: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, Fault> {
-    let broken = |_| Err(ParquetError::General("it cannot be decoded".into()));
-    Ok(catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(broken)?)
-}
-
-struct Parquet<R> {
-    file: Arc<R>,
-    metadata: ParquetMetaData,
-    /// The columns that hold one value a row.
-    flat: Vec<usize>,
+struct Parquet {
+    locations: Vec<Location>,
+    layout: Layout,
+    /// The part that is being read, its place among the locations, and its next group of rows.
+    part: Option<Part>,
+    at: usize,
     next_group: usize,
-    /// The readers of the current group of rows, and how many it has left.
-    readers: Vec<Cells>,
+    /// The current group's reader for each span that has values, and how many rows it has left.
+    chunks: Vec<Option<Chunk>>,
     left: usize,
     done: usize,
 }
@@ -56,77 +45,113 @@ impl<'a> TableReader<'a> {
         name: &str,
     ) -> Result<Self, Fault> {
         // Its index is at the end, so a stream, or a file compressed as a whole, is read into memory.
-        match on_disk.map(File::open).transpose()? {
-            Some(file) if file.get_bytes(0, 4)? == "PAR1" => Self::seeking(file, name),
+        let storage = match on_disk {
+            Some(path) if File::open(path)?.get_bytes(0, 4)? == "PAR1" => {
+                Storage::Disk(path.into())
+            }
             _ => {
                 let mut bytes = Vec::new();
                 source.read_to_end(&mut bytes)?;
-                Self::seeking(Bytes::from(bytes), name)
+                Storage::Memory(bytes.into())
             }
-        }
+        };
+        Self::parts(vec![Location { storage, name: None, partition: Vec::new() }], name)
     }
 
-    fn seeking(file: impl ChunkReader + 'static, name: &str) -> Result<Self, Fault> {
-        let metadata = guarded(|| ParquetMetaDataReader::new().parse_and_finish(&file))?;
-        let all = metadata.file_metadata().schema_descr().columns();
-        let flat: Vec<_> = (0..all.len()).filter(|&at| all[at].max_rep_level() == 0).collect();
-        let (header, width) =
-            (flat.iter().map(|&at| all[at].path().string()).collect(), flat.len());
+    pub(crate) fn parquet_folder(path: &Path, name: &str) -> Result<Self, Error> {
+        Self::parts(folder::parts(path, name)?, name).map_err(|fault| fault.in_file(name))
+    }
+
+    fn parts(locations: Vec<Location>, name: &str) -> Result<Self, Fault> {
+        let layout = Layout::of(&locations)?;
+        let width = layout.width();
         if width == 0 || width > MAX_COLUMNS {
             return Err(if width == 0 { Cause::Empty } else { Cause::ManyColumns }.into());
         }
-        let (file, readers) = (Arc::new(file), Vec::new());
-        let rows =
-            Box::new(Parquet { file, metadata, flat, next_group: 0, readers, left: 0, done: 0 });
-        Ok(Self { name: name.into(), header: Some(header), width, separator: None, rows })
+        let (header, chunks) = (Some(layout.names()), Vec::new());
+        let rows = Parquet {
+            locations,
+            layout,
+            part: None,
+            at: 0,
+            next_group: 0,
+            chunks,
+            left: 0,
+            done: 0,
+        };
+        Ok(Self { name: name.into(), header, width, separator: None, rows: Box::new(rows) })
     }
 }
 
-impl<R: ChunkReader + 'static> Parquet<R> {
-    fn open_group(&mut self) -> Result<(), ParquetError> {
-        let group = self.metadata.row_group(self.next_group);
-        self.left = group.num_rows().try_into()?;
-        let cells = |&at: &usize| {
-            let (chunk, kind) = (group.column(at), group.column(at).column_descr_ptr());
-            Ok(Cells::new(get_column_reader(kind.clone(), self.pages(chunk)?), &kind))
-        };
-        self.readers = self.flat.iter().map(cells).collect::<Result<_, ParquetError>>()?;
-        self.next_group += 1;
+impl Parquet {
+    /// Opens the current part's next group of rows, or else moves on to the next part.
+    fn advance(&mut self) -> Result<(), Fault> {
+        let part = self.part.take().map_or_else(|| self.locations[self.at].open(), Ok)?;
+        let (group, spans) = (self.next_group, &self.layout.spans);
+        if group == part.groups() {
+            (self.at, self.next_group) = (self.at + 1, 0);
+            return Ok(());
+        }
+        let fields = part.find(spans.iter().map(|span| &*span.field)).into_iter().zip(spans);
+        let fields = fields.map(|(field, span)| field.filter(|_| span.origin != Origin::Nested));
+        let chunks = fields.map(|field| field.map(|field| part.chunk(group, field)).transpose());
+        (self.chunks, self.left) =
+            guarded(|| Ok((chunks.collect::<Result<_, _>>()?, part.rows(group)?)))?;
+        (self.part, self.next_group) = (Some(part), group + 1);
         Ok(())
     }
 
-    fn pages(&self, chunk: &ColumnChunkMetaData) -> Result<Box<dyn PageReader>, ParquetError> {
-        let pages = |chunk| SerializedPageReader::new(self.file.clone(), chunk, self.left, None);
-        if !matches!(chunk.compression(), Compression::ZSTD(_)) {
-            return Ok(Box::new(pages(chunk)?));
+    /// Refuses to hold so many rows, if they come of a far smaller file.
+    fn check_size(&self, rows: usize) -> Result<(), Cause> {
+        let cells = rows.saturating_mul(self.layout.width()) as u64;
+        unpacked::check(self.layout.bytes, cells.saturating_mul(8))
+    }
+
+    /// Adds `count` rows of the current group.
+    fn take(&mut self, count: usize, mut columns: &mut [Column]) -> Result<(), ParquetError> {
+        for (span, chunk) in self.layout.spans.iter().zip(&mut self.chunks) {
+            let own;
+            (own, columns) = columns.split_at_mut(span.width());
+            match chunk {
+                Some(chunk) => chunk.read(count, Sink::Columns(own))?,
+                None => push_nulls(own, count),
+            }
         }
-        let raw =
-            chunk.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build()?;
-        Ok(Box::new(ZstdPages(pages(&raw)?)))
+        let partition = &self.locations[self.at].partition;
+        for (column, key) in columns.iter_mut().zip(&self.layout.keys) {
+            let cell = partition.iter().find(|(name, _)| name == key).map_or("", |(_, cell)| cell);
+            (0..count).for_each(|_| column.push(cell));
+        }
+        (self.left, self.done) = (self.left - count, self.done + count);
+        Ok(())
     }
 }
 
-impl<R: ChunkReader + 'static> Rows for Parquet<R> {
+impl Rows for Parquet {
     fn read(
         &mut self,
         count: usize,
-        columns: &mut [Labels],
+        columns: &mut [Column],
         places: &mut Places,
     ) -> Result<(), Fault> {
-        const STEP: usize = 1 << 14;
+        const STEP_CELLS: usize = 1 << 20;
+        let most = STEP_CELLS / columns.len();
         places.record(0, Place::Row(self.done + 1));
-        while columns[0].len() < count {
-            if self.left > 0 {
-                let step = STEP.min(self.left).min(count - columns[0].len());
-                let mut readers = self.readers.iter_mut().zip(&mut *columns);
-                guarded(|| readers.try_for_each(|(reader, column)| reader.read(step, column)))?;
-                (self.left, self.done) = (self.left - step, self.done + step);
-            } else if self.next_group < self.metadata.num_row_groups() {
-                guarded(|| self.open_group())?;
-            } else {
-                break;
-            }
+        columns.iter_mut().zip(self.layout.origins()).for_each(|(it, origin)| it.origin = origin);
+        while columns[0].len() < count && self.at < self.locations.len() {
+            let step = match most.min(self.left).min(count - columns[0].len()) {
+                0 => self.advance(),
+                rows => guarded(|| self.take(rows, columns)),
+            };
+            step.map_err(|fault| self.locations[self.at].blame(fault))?;
+            self.check_size(columns[0].len())?;
         }
         Ok(())
+    }
+
+    /// There is no quicker way, but a gathering holds all the rows so far.
+    fn gather(&mut self, _: &mut Gathering) -> Result<usize, Fault> {
+        self.check_size(self.done)?;
+        Ok(0)
     }
 }

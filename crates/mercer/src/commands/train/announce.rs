@@ -10,6 +10,9 @@ use crate::text::number;
 pub(super) fn announce(plan: &Plan, settings: &Settings, is_tuned: bool, console: &Console) {
     let encoder = plan.encoder();
     list_columns(&encoder.sources(), console);
+    if let Some(merges) = encoder.merged_classes() {
+        console.note(format_args!("classes: {merges}"));
+    }
     if let Some(evidence) = plan.evidence() {
         let task = match encoder.task() {
             Task::Classify => {

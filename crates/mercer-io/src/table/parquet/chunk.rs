@@ -1,0 +1,116 @@
+//! One column's values in one group of rows.
+
+use mercer_table::{Column, TimeUnit, Value};
+use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
+use parquet::data_type::DataType;
+use parquet::errors::{ParquetError, Result};
+use parquet::schema::types::ColumnDescriptor;
+
+use super::meaning::Meaning;
+
+/// The repetition level of each element of a row's list, or lists of lists. Rows with the same
+/// levels have the same lengths. A single value has `[0]`.
+pub(super) type Shape = Vec<i16>;
+
+/// What is done with the rows as they are read.
+pub(super) enum Sink<'a> {
+    /// Each element goes to the column for its position. A null or empty list is null in all.
+    Columns(&'a mut [Column]),
+    /// The distinct shapes are collected, apart from those of null and empty lists, up to two.
+    Shapes(&'a mut Vec<Shape>),
+}
+
+pub(super) struct Chunk {
+    reader: ColumnReader,
+    meaning: Meaning,
+    /// The definition levels of a value that is not null, and of a list that has any element.
+    present: i16,
+    filled: i16,
+}
+
+impl Chunk {
+    pub(super) fn new(reader: ColumnReader, column: &ColumnDescriptor, meaning: Meaning) -> Self {
+        let present = column.max_def_level();
+        let is_list = column.max_rep_level() > 0;
+        let filled = if is_list { column.repeated_ancestor_def_level() } else { present };
+        Self { reader, meaning, present, filled }
+    }
+
+    /// Reads exactly `count` rows.
+    pub(super) fn read(&mut self, count: usize, sink: Sink<'_>) -> Result<()> {
+        use ColumnReader::*;
+        let (meaning, rows) =
+            (self.meaning, Batch { count, present: self.present, filled: self.filled, sink });
+        match &mut self.reader {
+            BoolColumnReader(reader) => rows.read(reader, |&value, _| Value::Boolean(value)),
+            FloatColumnReader(reader) => rows.read(reader, |&value, _| Value::Float32(value)),
+            DoubleColumnReader(reader) => rows.read(reader, |&value, _| Value::Number(value)),
+            Int32ColumnReader(reader) => rows.read(reader, |&value, _| {
+                meaning.integer(value.into(), value.cast_unsigned().into(), i32::MAX.into())
+            }),
+            Int64ColumnReader(reader) => rows
+                .read(reader, |&value, _| meaning.integer(value, value.cast_unsigned(), i64::MAX)),
+            Int96ColumnReader(reader) => rows
+                .read(reader, |value, _| Value::Instant(value.to_micros(), TimeUnit::Microsecond)),
+            ByteArrayColumnReader(reader) => {
+                rows.read(reader, |value, digits| meaning.bytes(value.data(), digits))
+            }
+            FixedLenByteArrayColumnReader(reader) => {
+                rows.read(reader, |value, digits| meaning.bytes(value.data(), digits))
+            }
+        }
+    }
+}
+
+struct Batch<'a> {
+    count: usize,
+    present: i16,
+    filled: i16,
+    sink: Sink<'a>,
+}
+
+impl Batch<'_> {
+    fn read<T: DataType>(
+        mut self,
+        reader: &mut ColumnReaderImpl<T>,
+        value_of: impl for<'a> Fn(&'a T::T, &'a mut String) -> Value<'a>,
+    ) -> Result<()> {
+        let uneven = || ParquetError::General("a column is shorter than the others".into());
+        let (mut definitions, mut repetitions, mut values) = (Vec::new(), Vec::new(), Vec::new());
+        let levels = (Some(&mut definitions), Some(&mut repetitions));
+        let (rows, _, length) = reader.read_records(self.count, levels.0, levels.1, &mut values)?;
+        // Levels that can only have one value are not stored.
+        definitions.resize(length, self.present);
+        repetitions.resize(length, 0);
+        let shapes = repetitions.chunk_by(|_, &next| next > 0);
+        if rows != self.count || shapes.clone().count() != rows {
+            return Err(uneven());
+        }
+
+        let (mut values, mut digits, mut start) = (values.iter(), String::new(), 0);
+        for shape in shapes {
+            let levels = &definitions[start..start + shape.len()];
+            start += shape.len();
+            let is_null = matches!(levels, &[level] if level < self.filled);
+            match &mut self.sink {
+                Sink::Shapes(seen) if is_null || seen.len() > 1 => {}
+                Sink::Shapes(seen) if seen.iter().any(|seen| seen == shape) => {}
+                Sink::Shapes(seen) => seen.push(shape.into()),
+                Sink::Columns(columns) if is_null => push_nulls(columns, 1),
+                Sink::Columns(columns) if columns.len() != levels.len() => return Err(uneven()),
+                Sink::Columns(columns) => {
+                    for (column, &level) in columns.iter_mut().zip(levels) {
+                        let value = (level == self.present).then(|| values.next()).flatten();
+                        column
+                            .push_value(value.map_or(Value::Null, |it| value_of(it, &mut digits)));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn push_nulls(columns: &mut [Column], count: usize) {
+    columns.iter_mut().for_each(|column| column.extend(std::iter::repeat_n(Value::Null, count)));
+}

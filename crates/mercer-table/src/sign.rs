@@ -1,0 +1,95 @@
+//! A column's percent or currency sign. Numbers under different signs are in different units.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Fault;
+use crate::amounts::{Survey, Unit};
+use crate::cell::{Style, sign};
+use crate::cells::Cell;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Sign {
+    /// The model does not say, so any goes.
+    #[default]
+    Unknown,
+    None,
+    /// Typed numbers small enough to be percentages, which a workbook stores as 0.12 for 12%.
+    Fraction,
+    /// With the greatest magnitude, as a fraction.
+    Percent(f64),
+    Currency(String),
+}
+
+impl Sign {
+    /// That of the first cell that has one.
+    pub(crate) fn of(survey: &Survey) -> Self {
+        let is_typed = |cell| matches!(cell, Cell::Scalar(scalar) if scalar.form.is_typed());
+        let sizes = || survey.valid_cells().map(|valid| valid.2.value(Style::First).abs());
+        match Signs::of(survey).first(survey) {
+            Some("%") => Self::Percent(sizes().fold(0.0, f64::max)),
+            Some(currency) => Self::Currency(currency.into()),
+            None if survey.valid_cells().all(|valid| is_typed(valid.1))
+                && sizes().all(|size| size <= 2.0) =>
+            {
+                Self::Fraction
+            }
+            None => Self::None,
+        }
+    }
+
+    /// The first row that is in another unit. A bare number is in any currency, and 0 in any unit.
+    pub(crate) fn misfit(&self, survey: &Survey) -> Option<(usize, Fault)> {
+        let signs = Signs::of(survey);
+        let expected = match self {
+            Self::Unknown => return None,
+            Self::None => signs.first(survey).filter(|&sign| sign != "%").unwrap_or(""),
+            Self::Fraction => signs.first(survey).unwrap_or(""),
+            Self::Percent(_) => "%",
+            Self::Currency(currency) => currency,
+        };
+        if expected != "%" && signs.are_absent() {
+            return None;
+        }
+        // A workbook's 0.12 is 12%, but a data frame's 12 may be too.
+        let is_fraction = |cell| match (self, cell) {
+            (&Self::Percent(greatest), Cell::Scalar(scalar)) if scalar.form.is_typed() => {
+                survey.has_fractions && scalar.value.abs() <= 2.0 * greatest
+            }
+            _ => false,
+        };
+        survey.valid_cells().find_map(|(row, cell, reading)| {
+            let fault = match (expected, signs.of_cell(cell)) {
+                (expected, Some(sign)) if sign == expected => return None,
+                _ if reading.value(Style::First) == 0.0 => return None,
+                ("%", _) if !is_fraction(cell) => Fault::NoPercent,
+                (_, None) => return None,
+                (_, Some("%")) => Fault::Percent,
+                (_, Some(_)) => Fault::OtherCurrency,
+            };
+            Some((row, fault))
+        })
+    }
+}
+
+/// The sign of each of a column's words.
+struct Signs<'a>(Vec<Option<&'a str>>);
+
+impl<'a> Signs<'a> {
+    fn of(survey: &'a Survey) -> Self {
+        let words = survey.cells.words.iter().filter(|_| survey.unit() == Unit::Number);
+        Self(words.map(sign).collect())
+    }
+
+    fn are_absent(&self) -> bool {
+        self.0.iter().all(Option::is_none)
+    }
+
+    fn of_cell(&self, cell: Cell) -> Option<&'a str> {
+        if let Cell::Word(word) = cell { *self.0.get(word)? } else { None }
+    }
+
+    fn first(&self, survey: &Survey) -> Option<&'a str> {
+        let first = || survey.valid_cells().find_map(|valid| self.of_cell(valid.1));
+        if self.are_absent() { None } else { first() }
+    }
+}
