@@ -157,7 +157,7 @@ fn parquets_columns_keep_their_types_and_each_is_accounted_for() {
 #[test]
 fn a_model_with_columns_of_version_1_reads_parquet_as_its_training_did() {
     let sandbox = typed().with("model", include_bytes!("files/typed-1.mercer"));
-    let found = sandbox.ok("predict model data");
+    let found = sandbox.ok("predict model data --decimal comma");
     let expected = include_str!("files/typed-1.txt").lines();
     assert_eq!(found.lines().count(), expected.clone().count());
     for (found, expected) in found.lines().zip(expected) {

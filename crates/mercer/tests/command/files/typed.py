@@ -28,4 +28,4 @@ for mercer in sys.argv[1:]:
     model = here / "typed-1.mercer"
     flags = ["--model", "linear", "--decimal", "comma"]
     subprocess.check_call([mercer, "train", table, "-t", "y", *flags, "-o", model])
-    subprocess.check_call([mercer, "predict", model, table, "-o", here / "typed-1.txt"])
+    subprocess.check_call([mercer, "predict", model, table, *flags[2:], "-o", here / "typed-1.txt"])
