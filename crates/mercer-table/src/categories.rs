@@ -1,5 +1,6 @@
 //! A column read as categories. Spellings that differ only by a slip are one category.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
@@ -69,11 +70,16 @@ impl Categories {
         let has_alphabets =
             alike.iter().filter(|(key, all)| is_letter(key) && all.len() > 1).count() > 2;
         // Numbers are one category where they would be one class.
-        let numbers = ClassNames::of(&self.names.iter().collect()).1;
+        let numbers = LazyCell::new(|| ClassNames::of(&self.names.iter().collect()).1);
 
         let (mut names, mut new_codes) = (Vec::new(), vec![0; self.names.len()]);
         let mut merges = Merges::default();
         for (key, mut spellings) in alike {
+            if let [(_, name, code)] = &mut spellings[..] {
+                new_codes[*code] = names.len() as u32;
+                names.push(std::mem::take(name));
+                continue;
+            }
             spellings.sort_unstable();
             let has_case = (has_alphabets && is_letter(&key))
                 || is_symbol(&key, spellings.iter().map(|spelling| spelling.1.as_str()));

@@ -184,9 +184,12 @@ impl Cells {
 
     /// Whether it is text whose values come often enough to be categories, though they be digits.
     pub(crate) fn is_codes(&self) -> bool {
+        if !self.is_text() {
+            return false;
+        }
         let null = self.words.iter().position(str::is_empty);
-        let present = || self.codes.iter().filter(|&&code| Some(code as usize) != null).count();
-        self.is_text() && !is_scattered(self.words.len() - usize::from(null.is_some()), present())
+        let present = self.codes.iter().filter(|&&code| Some(code as usize) != null).count();
+        !is_scattered(self.words.len() - usize::from(null.is_some()), present)
     }
 
     /// What is missing among its categories. Text that has nulls for its gaps needs no words for them.

@@ -46,8 +46,13 @@ pub(crate) fn draft(
     if is_whole && wish == Wish::None && is_index(name) {
         return Ok(Draft::LeftOut(Role::Index));
     }
+    // 01 may be a month, but not beside 001.
+    let has_zeros = || {
+        let mut words = survey.cells.words.iter();
+        words.clone().any(is_padded) || (words.any(|it| it.starts_with("00")) && survey.has_codes())
+    };
     let is_code = || {
-        (is_whole && (is_named_so(name) || survey.cells.words.iter().any(is_padded)))
+        (is_whole && (is_named_so(name) || has_zeros()))
             || (unit == Unit::Number && survey.cells.is_text() && !is_measurements(&survey))
     };
     match wish == Wish::Amounts || (is_amounts(&survey) && !is_code()) {

@@ -145,6 +145,7 @@ impl<'a> Intake<'a> {
             Some(unit) => Some(Survey::of(Cells::of(&target), unit, self.missing())),
             None if self.encoding.is_version_1 => {
                 numeric_target(Cells::of(&target), self.missing())
+                    .filter(|it| it.unit() == Unit::Number)
             }
             None => None,
         };

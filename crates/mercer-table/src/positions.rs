@@ -66,9 +66,9 @@ fn by_name(wanted: &[String], found: &[String]) -> Vec<Option<usize>> {
 }
 
 fn by_position(encoding: &Encoding, table: &Table) -> Result<Vec<Option<usize>>, Error> {
-    // Maps are not counted, nor is an index, unless it stood first as it does in a CSV file.
+    // Maps are not counted, nor is an index, unless it was an ordinary column of its file.
     let is_counted = |own: &usize| match encoding.rules[*own] {
-        Rule::LeftOut(Role::Index) => *own == 0,
+        Rule::LeftOut(Role::Index) => *own == 0 || encoding.layout.separator.is_some(),
         Rule::LeftOut(Role::Nested) => false,
         _ => true,
     };

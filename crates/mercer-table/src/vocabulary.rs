@@ -16,13 +16,15 @@ pub(crate) struct Match {
     pub(crate) is_unique: bool,
 }
 
-#[derive(Clone, Debug)]
+/// Ways to find a category. Each is built when it is first needed.
+#[derive(Clone, Debug, Default)]
 struct Index {
-    by_name: HashMap<String, Match>,
-    by_exact_key: HashMap<String, Match>,
-    by_key: HashMap<String, Match>,
+    by_name: OnceLock<HashMap<String, Match>>,
+    by_exact_key: OnceLock<HashMap<String, Match>>,
+    by_key: OnceLock<HashMap<String, Match>>,
+    by_value: OnceLock<HashMap<u64, Match>>,
     /// Whether two categories are one number, as 250.1 and 250.10 are.
-    has_codes: bool,
+    has_codes: OnceLock<bool>,
 }
 
 /// Known categories, found again in any letter case, and with or without a full stop.
@@ -30,15 +32,13 @@ struct Index {
 pub struct Vocabulary {
     names: Vec<String>,
     #[serde(skip)]
-    index: OnceLock<Box<Index>>,
-    #[serde(skip)]
-    by_value: OnceLock<HashMap<u64, Match>>,
+    index: Box<Index>,
 }
 
 impl Vocabulary {
     /// These categories, in this order.
     pub fn new(names: Vec<String>) -> Self {
-        Self { names, index: OnceLock::new(), by_value: OnceLock::new() }
+        Self { names, index: Box::default() }
     }
 
     /// The categories.
@@ -49,43 +49,45 @@ impl Vocabulary {
     /// The position of the category that `cell` spells. Where the categories themselves differ only
     /// in letter case or in zeros, the cell must match in those.
     pub fn find(&self, cell: &str) -> Option<usize> {
-        let Index { by_name, by_exact_key, by_key, has_codes } = self.index();
-        let loose = || {
-            let is_code = *has_codes && parse_number(cell).is_some();
-            by_key.get(&category_key(cell)).filter(|found| found.is_unique && !is_code)
+        let exact = || {
+            let by = || self.by(|name| Some(exact_key(name)));
+            self.index.by_exact_key.get_or_init(by).get(&exact_key(cell))
         };
-        let found = by_name.get(cell).or_else(|| by_exact_key.get(&exact_key(cell)));
-        Some(found.or_else(loose)?.last)
+        let loose = || {
+            let is_code = self.has_codes() && parse_number(cell).is_some();
+            self.by_key().get(&category_key(cell)).filter(|found| found.is_unique && !is_code)
+        };
+        Some(self.by_name().get(cell).or_else(exact).or_else(loose)?.last)
     }
 
     /// As [`find`](Self::find), but of several categories that `cell` could spell, takes the last.
     pub(crate) fn find_any(&self, cell: &str) -> Option<usize> {
-        let Index { by_name, by_key, .. } = self.index();
-        Some(by_name.get(cell).or_else(|| by_key.get(&category_key(cell)))?.last)
+        Some(self.by_name().get(cell).or_else(|| self.by_key().get(&category_key(cell)))?.last)
     }
 
     pub(crate) fn contains(&self, name: &str) -> bool {
-        self.index().by_name.contains_key(name)
+        self.by_name().contains_key(name)
     }
 
     /// The categories that spell a typed value, as `02134` does the number 2134.
     pub(crate) fn find_value(&self, value: f64) -> Option<Match> {
         let bits = |value: f64| (value + 0.0).to_bits();
-        let by_value = self.by_value.get_or_init(|| self.by(|name| value_of(name).map(bits)));
+        let by_value = self.index.by_value.get_or_init(|| self.by(|name| value_of(name).map(bits)));
         by_value.get(&bits(value)).copied()
     }
 
-    fn index(&self) -> &Index {
-        self.index.get_or_init(|| {
-            let by_key = self.by(|name| Some(category_key(name)));
-            Box::new(Index {
-                by_name: self.by(|name| Some(name.into())),
-                by_exact_key: self.by(|name| Some(exact_key(name))),
-                has_codes: (by_key.iter())
-                    .any(|(key, found)| !found.is_unique && parse_number(key).is_some()),
-                by_key,
-            })
-        })
+    fn by_name(&self) -> &HashMap<String, Match> {
+        self.index.by_name.get_or_init(|| self.by(|name| Some(name.into())))
+    }
+
+    fn by_key(&self) -> &HashMap<String, Match> {
+        self.index.by_key.get_or_init(|| self.by(|name| Some(category_key(name))))
+    }
+
+    fn has_codes(&self) -> bool {
+        let is_shared =
+            |(key, found): (&String, &Match)| !found.is_unique && parse_number(key).is_some();
+        *self.index.has_codes.get_or_init(|| self.by_key().iter().any(is_shared))
     }
 
     fn by<K: Eq + Hash>(&self, key: impl Fn(&str) -> Option<K>) -> HashMap<K, Match> {

@@ -121,6 +121,8 @@ fn only_what_tells_rows_apart_is_an_identifier() {
     assert_eq!(described("shop_id", |row| (row % 4).to_string()), "4 categories");
     assert_eq!(described("gene", |row| ["AA", "Aa", "aa"][row % 3].into()), "3 categories");
     assert_eq!(described("zip", |row| format!("0213{}", row % 3)), "3 categories");
+    assert_eq!(described("code", |row| ["1", "01", "001"][row % 3].into()), "3 categories");
+    assert_eq!(described("month", |row| ["1", "01", "10"][row % 3].into()), "numbers");
     assert_eq!(described("children", |row| ["0", "1", "2", "3+"][row % 4].into()), "4 categories");
     assert_eq!(
         described("letter", |row| ["a", "b", "c", "A", "B", "C"][row % 6].into()),

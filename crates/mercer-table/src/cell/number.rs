@@ -21,7 +21,12 @@ pub(crate) fn sign(cell: &str) -> Option<&str> {
         return Some(&cell[..=length]);
     }
     let find = |char| SIGNS.into_iter().find(|sign| sign.starts_with(char));
-    cell.chars().filter(|char| !char.is_ascii_digit()).nfkc().find_map(find)
+    match cell.is_ascii() {
+        true => {
+            cell.bytes().find(|byte| matches!(byte, b'%' | b'$')).map(char::from).and_then(find)
+        }
+        false => cell.nfkc().find_map(find),
+    }
 }
 
 /// How many letters stand before a dollar sign, as in `R$`.
