@@ -153,6 +153,12 @@ impl Column {
         Self { text: change(&self.text), shown: OnceLock::new(), ..self }
     }
 
+    /// Makes its known text untyped, for where numbers are needed.
+    pub(crate) fn forget_text(&mut self) {
+        let text = self.tags.iter_mut().filter(|tag| matches!(tag, Tag::Text));
+        text.for_each(|tag| *tag = Tag::Untyped);
+    }
+
     /// The cells, if none has a type.
     pub(crate) fn as_untyped(&self) -> Option<&Labels> {
         self.tags.is_empty().then_some(&self.text)

@@ -27,6 +27,7 @@ pub struct Gathering {
     pub(crate) places: Places,
     pub(crate) rows: usize,
     keeps_unlabelled: bool,
+    is_regression: bool,
 }
 
 impl Gathering {
@@ -61,6 +62,7 @@ impl Gathering {
             places: Places::default(),
             rows: 0,
             keeps_unlabelled: false,
+            is_regression: false,
         })
     }
 
@@ -69,8 +71,16 @@ impl Gathering {
         self.keeps_unlabelled = keep;
     }
 
+    /// Whether the target must be amounts, even if it is stored as text. By default not.
+    pub fn expect_amounts(&mut self, expect: bool) {
+        self.is_regression = expect;
+    }
+
     /// Decides what each column is, where the choices did not, and reads its cells.
     pub fn finish(mut self) -> Result<Typed, Error> {
+        if self.is_regression {
+            self.target.forget_text();
+        }
         let target_suffix =
             suffix::of_target(&self.target, Missing(self.conventions.missing.as_deref()));
         if let Some(suffix) = &target_suffix {

@@ -80,6 +80,9 @@ impl<'a> Intake<'a> {
         if let Some(own) = *target {
             let at = find(own)?;
             let mut column = self.column(own, &table)?.into_owned();
+            if self.encoding.notes[own].target_unit.is_some() {
+                column.forget_text();
+            }
             if let Some(Some(suffix)) = suffixes.get(own) {
                 column = column.with_text(|text| suffix::stripped(text, suffix));
             }

@@ -43,6 +43,7 @@ impl DataFiles<'_> {
         let mut gathering =
             Gathering::new(&heading, &choices).map_err(|error| self.explain(error))?;
         gathering.keep_unlabelled(task == Some(Task::OneClass));
+        gathering.expect_amounts(task == Some(Task::Regress));
         reader.gather(&mut gathering)?;
         let typed = gathering.finish();
         drop(progress);

@@ -155,6 +155,13 @@ fn parquets_columns_keep_their_types_and_each_is_accounted_for() {
 }
 
 #[test]
+fn a_target_of_strings_is_classes_unless_regression_is_asked_for() {
+    typed().run("train data -t price").exits(0, "4 classes, as the labels are text");
+    let sandbox = typed().trained("-t price --task regress -c 100");
+    assert!(sandbox.json("evaluate model data")["r2"].as_f64().unwrap() > 0.9);
+}
+
+#[test]
 fn a_model_with_columns_of_version_1_reads_parquet_as_its_training_did() {
     let sandbox = typed().with("model", include_bytes!("files/typed-1.mercer"));
     let found = sandbox.ok("predict model data --decimal comma");
