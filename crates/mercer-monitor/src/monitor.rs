@@ -5,8 +5,10 @@ use std::time::{Duration, Instant};
 
 use crate::{Limits, Status};
 
-/// How long a cancelled computation may go on measuring the point that it returns.
-const GRACE: Duration = Duration::from_millis(250);
+/// How long a stopped computation may go on measuring the point that it returns, besides a tenth of
+/// its time limit. The promise is half a second, of which the rest is for the piece of work that is
+/// then under way, and for putting the model together.
+const GRACE: Duration = Duration::from_millis(200);
 
 /// Where a computation stands.
 #[derive(Clone, Copy, Debug)]
@@ -91,6 +93,12 @@ impl<'a> Monitor<'a> {
     pub fn advance(&self, iterations: u64, violation: f64) -> Result<(), Status> {
         self.iterations.fetch_add(iterations, Relaxed);
         self.violation_bits.store(violation.to_bits(), Relaxed);
+        self.poll()
+    }
+
+    /// Fails with the reason if the observer or the clock says to stop. Work that takes no steps,
+    /// and can take long, asks this between its pieces.
+    pub fn poll(&self) -> Result<(), Status> {
         if self.cancelled().is_some() {
             Err(Status::Cancelled)
         } else if self.limits.time.is_some_and(|limit| self.start.elapsed() >= limit) {
@@ -100,11 +108,22 @@ impl<'a> Monitor<'a> {
         }
     }
 
-    /// Fails once a cancellation is a quarter of a second old. Work that measures a solution asks
-    /// this, not [`advance`](Self::advance): a stopped solver still owes its certificate.
+    /// Fails a fifth of a second after a cancellation, or after the time limit and a tenth more. Work
+    /// that measures a solution asks this, not [`poll`](Self::poll): a stopped solver still owes its
+    /// certificate, if that is soon done.
     pub fn may_measure(&self) -> Result<(), Status> {
+        self.may_spend(Duration::ZERO)
+    }
+
+    /// The same for work that cannot be cut short: it fails already if so much `time` would end past
+    /// what the time limit allows.
+    pub fn may_spend(&self, time: Duration) -> Result<(), Status> {
+        let overruns = |limit: Duration| {
+            (self.start.elapsed() + time).saturating_sub(limit) > limit / 10 + GRACE
+        };
         match self.cancelled() {
             Some(moment) if moment.elapsed() > GRACE => Err(Status::Cancelled),
+            _ if self.limits.time.is_some_and(overruns) => Err(Status::TimeLimit),
             _ => Ok(()),
         }
     }

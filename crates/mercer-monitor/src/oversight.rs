@@ -1,5 +1,6 @@
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::{Limits, Monitor, Observer};
 
@@ -16,6 +17,11 @@ impl Oversight {
     /// Starts the clock on a computation made of `problems` problems.
     pub fn monitor(&self, problems: usize) -> Monitor<'_> {
         Monitor::new(self.limits, self.observer.as_deref(), problems)
+    }
+
+    /// The same, with the time that is left once `elapsed` has been spent.
+    pub fn after(&self, elapsed: Duration) -> Self {
+        Self { limits: self.limits.after(elapsed), ..self.clone() }
     }
 }
 

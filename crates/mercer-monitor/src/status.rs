@@ -38,6 +38,11 @@ impl Status {
     pub fn is_success(self) -> bool {
         matches!(self, Self::Optimal | Self::Stationary | Self::Trained)
     }
+
+    /// Whether a limit or the observer ended the work.
+    pub fn is_stopped(self) -> bool {
+        matches!(self, Self::IterationLimit | Self::TimeLimit | Self::Cancelled)
+    }
 }
 
 impl fmt::Display for Status {

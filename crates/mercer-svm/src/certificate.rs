@@ -56,7 +56,7 @@ impl<M> Fit<M> {
 
 /// Bounds on the optimum. Over many pairs of classes, sums, and the largest violation.
 ///
-/// A fit that was cancelled with much left to measure, or whose ν left no margin, has infinite bounds.
+/// A fit that was stopped with no time left to measure, or whose ν left no margin, has infinite bounds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Certificate {
     /// ½‖w‖² plus the cost of the slack. On a convex problem the optimum is at most this.
@@ -128,7 +128,9 @@ impl Certificate {
             dual_objective += dropped;
             gap += (paid - dropped).max(0.0);
         }
-        if dual.is_hard() {
+        if dual.is_hard()
+            && dual.examples.iter().all(|example| example.lower == 0.0 || example.upper == 0.0)
+        {
             // Stretch w and b until every functional margin is at least 1.
             let margin = 1.0 - largest_slack;
             primal_objective =

@@ -1,22 +1,22 @@
 //! Handing a [`Dual`] to SMO, and judging what comes back.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use mercer_kernel::{Expansion, KernelMatrix};
 use mercer_monitor::{Monitor, Status};
-use mercer_optim::smo::{HeldOut, Problem, Smo, Variable, Workspace};
+use mercer_optim::smo::{HeldOut, Problem, Smo, Variable, Workspace, product};
 
 use crate::dual::{Dual, Example};
 use crate::{Certificate, Error, Report};
 
-/// Columns of K between two looks at the monitor.
-const COLUMNS_AT_ONCE: usize = 128;
+/// The most steps for each row of a problem that only gives another its start.
+const ROUGH_STEPS: u64 = 50;
 
 /// Solves problems on one matrix, one after another.
 pub(crate) struct Solver<'a> {
     pub(crate) matrix: &'a KernelMatrix<'a>,
     pub(crate) smo: Smo,
-    monitor: &'a Monitor<'a>,
+    pub(crate) monitor: &'a Monitor<'a>,
     workspace: Workspace,
     /// Since the last problem was finished.
     iterations: u64,
@@ -41,6 +41,15 @@ pub(crate) struct Solved {
     /// ‖w‖² = βᵀKβ.
     pub(crate) squared_norm: f64,
     pub(crate) report: Report,
+}
+
+impl Solved {
+    /// The function 0, for a problem that there was no time to pose.
+    pub(crate) fn not_begun(status: Status) -> Self {
+        let (certificate, elapsed) = (Certificate::UNKNOWN, Duration::ZERO);
+        let report = Report { status, certificate, iterations: 0, elapsed };
+        Self { expansion: Expansion::default(), bias: 0.0, squared_norm: 0.0, report }
+    }
 }
 
 impl<'a> Solver<'a> {
@@ -104,18 +113,37 @@ impl<'a> Solver<'a> {
         Ok(held_out)
     }
 
+    /// A β near enough to guide a start. The iteration limit is not for this, so that a start does not
+    /// depend on it.
+    pub(crate) fn solve_roughly(
+        &mut self,
+        dual: &Dual,
+        start: &[f64],
+        tolerance: f64,
+    ) -> Result<Vec<f64>, Error> {
+        let (smo, problem) = (Smo { tolerance, ..self.smo }, problem(self.matrix, dual, start));
+        Ok(smo.solve_roughly(
+            &mut self.workspace,
+            problem,
+            ROUGH_STEPS * start.len() as u64,
+            self.monitor,
+        )?)
+    }
+
     /// Kβ − y at each example, near enough to rank them by, for a β on `rows`. `None` if told to stop.
     pub(crate) fn rough_slopes(&self, dual: &Dual, rows: &[u32], beta: &[f64]) -> Option<Vec<f64>> {
-        let (all, mut slopes): (Vec<u32>, Vec<f64>) =
-            dual.examples.iter().map(|example| (example.row as u32, -example.target)).unzip();
-        for (rows, beta) in rows.chunks(COLUMNS_AT_ONCE).zip(beta.chunks(COLUMNS_AT_ONCE)) {
-            self.monitor.advance(0, f64::INFINITY).ok()?;
-            match self.matrix.fast() {
-                Some(fast) => fast.columns(rows).add_sums(&all, beta, &mut slopes),
-                None => self.matrix.exact().columns(rows).add_sums(&all, beta, &mut slopes),
-            }
-        }
-        Some(slopes)
+        let all: Vec<u32> = dual.examples.iter().map(|example| example.row as u32).collect();
+        let sums = match self.matrix.fast() {
+            Some(fast) => product(fast, &all, rows, beta, || self.monitor.poll()),
+            None => product(self.matrix.exact(), &all, rows, beta, || self.monitor.poll()),
+        };
+        Some(
+            sums.ok()?
+                .iter()
+                .zip(&dual.examples)
+                .map(|(sum, example)| sum - example.target)
+                .collect(),
+        )
     }
 
     /// Certifies `iterate` as the answer to `dual`.

@@ -24,7 +24,7 @@ type Start = (Vec<f64>, bool);
 pub(crate) fn start(solver: &mut Solver<'_>, dual: &Dual, sizes: [f64; 2]) -> Result<Start, Error> {
     let mut order: Vec<usize> = (0..dual.examples.len()).collect();
     order.sort_unstable_by_key(|&place| lot(place));
-    let slopes = if order.len() >= LARGE {
+    let slopes = if order.len() >= LARGE && solver.monitor.poll().is_ok() {
         forecast(solver, dual, &order[..order.len() / THINNING], sizes)?
     } else {
         None
@@ -53,7 +53,7 @@ fn forecast(
     sample.examples.sort_by_key(|example| example.row);
     let (beta, true) = start(solver, &sample, sizes)? else { return Ok(None) };
     let tolerance = (ROUGHNESS * solver.smo.tolerance).min(f64::MAX);
-    let beta = solver.solve_from(&sample, &beta, tolerance)?.beta;
+    let beta = solver.solve_roughly(&sample, &beta, tolerance)?;
 
     let support = sample.examples.iter().zip(beta).filter(|&(_, beta)| beta != 0.0);
     let is_free =

@@ -52,6 +52,7 @@ pub(super) fn solve<T: Real>(
                     Step::Stuck => break,
                     Step::Unbounded => return (Outcome::Unbounded, steps),
                 };
+                method.problem.note_steps(steps);
             }
             (Outcome::IllConditioned { basis: method.basis.len() }, steps)
         },

@@ -52,15 +52,14 @@ pub(super) fn descend<T: Real>(
     monitor: &Monitor<'_>,
     workspace: &mut Workspace,
 ) -> Result<(), Stop> {
-    let mut descent = Descent::new(gram, variables, settings, monitor, workspace);
-    descent.find_gradient_of_warm_start()?;
-    descent.run()
+    Descent::new(gram, variables, settings, monitor, workspace).run_from_start()
 }
 
 pub(super) struct Descent<'a, T: Real> {
     gram: &'a dyn Gram<T>,
     tolerance: f64,
     monitor: &'a Monitor<'a>,
+    pub(super) most_steps: u64,
     pub(super) variables: &'a mut Variables,
     cache: RowCache<'a, T>,
     block: Block<'a, T>,
@@ -83,12 +82,19 @@ impl<'a, T: Real> Descent<'a, T> {
             gram,
             tolerance: HEADROOM * settings.tolerance,
             monitor,
+            most_steps: monitor.limits().iterations.unwrap_or(u64::MAX),
             variables,
             cache: RowCache::new(gram, &mut workspace.rows, len, strategy.cache_bytes),
             block: Block::new(&mut workspace.block, strategy.largest.min(len)),
             strategy,
             is_member: vec![false; len],
         }
+    }
+
+    /// Solves for all the variables.
+    pub(super) fn run_from_start(&mut self) -> Result<(), Stop> {
+        self.find_gradient_of_warm_start()?;
+        self.run()
     }
 
     /// Solves for all the variables, whose gradient must be known.
@@ -142,8 +148,7 @@ impl<'a, T: Real> Descent<'a, T> {
     ) -> Result<u64, Stop> {
         let violation = extremes.violation();
         self.monitor.advance(0, violation).map_err(Stop::Interrupted)?;
-        let allowed =
-            self.monitor.limits().iterations.unwrap_or(u64::MAX) - self.variables.iterations;
+        let allowed = self.most_steps - self.variables.iterations;
         if allowed == 0 {
             return Err(Stop::Interrupted(Status::IterationLimit));
         }
@@ -156,6 +161,9 @@ impl<'a, T: Real> Descent<'a, T> {
             return Err(Stop::NotFinite);
         }
         self.variables.iterations += steps;
+        let heard = self.monitor.advance(steps, violation);
+        self.variables.checkpoints.schedule = subproblem.schedule;
+        subproblem.checkpoints.iter().for_each(|beta| self.variables.checkpoint(members, beta));
         let (moved, changes) = self.variables.move_to(members, &subproblem.beta);
         if members.len() == len {
             subproblem.add_sums(&moved, &changes, &mut self.variables.gradient[..len]);
@@ -164,7 +172,7 @@ impl<'a, T: Real> Descent<'a, T> {
             self.update_gradient(0..len, &moved, &changes)?;
             self.strategy.note_moved(moved.len());
         }
-        self.monitor.advance(steps, violation).map_err(Stop::Interrupted)?;
+        heard.map_err(Stop::Interrupted)?;
         match outcome {
             Outcome::Unbounded => return Err(Stop::Unbounded),
             _ if moved.is_empty() && steps < allowed => return Err(Stop::Precision),
@@ -205,7 +213,7 @@ impl<'a, T: Real> Descent<'a, T> {
         self.update_gradient(live..len, &moved, &changes)
     }
 
-    pub(super) fn find_gradient_of_warm_start(&mut self) -> Result<(), Stop> {
+    fn find_gradient_of_warm_start(&mut self) -> Result<(), Stop> {
         if self.variables.error.iter().all(|error| error.is_finite()) {
             return Ok(());
         }
@@ -227,7 +235,7 @@ impl<'a, T: Real> Descent<'a, T> {
         let Variables { point, gradient, error, .. } = &mut *self.variables;
         for (moved, changes) in moved.chunks(COLUMNS_AT_ONCE).zip(changes.chunks(COLUMNS_AT_ONCE)) {
             for piece in pieces(range.clone(), self.gram.cost()) {
-                if let Err(status) = self.monitor.may_measure() {
+                if let Err(status) = self.monitor.poll() {
                     error[range].fill(f64::INFINITY);
                     return Err(Stop::Interrupted(status));
                 }

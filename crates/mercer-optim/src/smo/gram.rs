@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use mercer_linalg::Real;
+use mercer_monitor::Status;
 
 /// Columns in one call for a weighted sum.
 pub(super) const COLUMNS_AT_ONCE: usize = 256;
-/// Multiply-adds between two looks at the monitor: about a tenth of a second.
-const WORK_BETWEEN_LOOKS: f64 = 8e9;
+/// Multiply-adds between two looks at the monitor: a few hundredths of a second.
+const WORK_BETWEEN_LOOKS: f64 = 2e9;
 
 /// What a matrix's values cost, which decides whether they are worth caching.
 #[derive(Clone, Copy, Debug)]
@@ -53,9 +54,34 @@ pub trait Columns<T: Real>: Send + Sync {
     fn add_sums(&self, rows: &[u32], weights: &[f64], sums: &mut [f64]);
 }
 
+/// K(rows, columns)·weights, in pieces. It asks `may_go_on` before each.
+pub fn product<T: Real>(
+    gram: &dyn Gram<T>,
+    rows: &[u32],
+    columns: &[u32],
+    weights: &[f64],
+    may_go_on: impl Fn() -> Result<(), Status>,
+) -> Result<Vec<f64>, Status> {
+    let mut sums = vec![0.0; rows.len()];
+    if gram.cost().is_factored && !columns.is_empty() {
+        may_go_on()?;
+        gram.columns(columns).add_sums(rows, weights, &mut sums);
+        return Ok(sums);
+    }
+    for (columns, weights) in columns.chunks(COLUMNS_AT_ONCE).zip(weights.chunks(COLUMNS_AT_ONCE)) {
+        let columns = gram.columns(columns);
+        for piece in pieces(0..rows.len(), gram.cost()) {
+            may_go_on()?;
+            columns.add_sums(&rows[piece.clone()], weights, &mut sums[piece]);
+        }
+    }
+    Ok(sums)
+}
+
 /// Cuts `rows` so that a weighted sum over one piece is soon done.
 pub(super) fn pieces(rows: Range<usize>, cost: Cost) -> impl Iterator<Item = Range<usize>> {
-    let step =
-        (WORK_BETWEEN_LOOKS / (cost.per_value * COLUMNS_AT_ONCE as f64)).clamp(1.0, 1e9) as usize;
+    // Through a factor, a row costs what one value does, but memory bounds its speed.
+    let values = if cost.is_factored { 32 } else { COLUMNS_AT_ONCE };
+    let step = (WORK_BETWEEN_LOOKS / (cost.per_value * values as f64)).clamp(1.0, 1e9) as usize;
     rows.clone().step_by(step).map(move |start| start..rows.end.min(start + step))
 }

@@ -12,11 +12,13 @@
 //!
 //! The solver descends in `f32` where it may, bounding the error that this leaves in each entry of
 //! the gradient. It then recomputes in `f64` every entry that could matter, and goes on in `f64` if
-//! the violation turns out too large.
+//! the violation turns out too large. If it is stopped, it returns the best point that it has seen.
 
 mod active_set;
+mod best;
 mod block;
 mod cache;
+mod checkpoints;
 mod cholesky;
 mod descent;
 mod entries;
@@ -26,6 +28,7 @@ mod lanes;
 mod newton;
 mod pairs;
 mod path;
+mod primal;
 mod problem;
 mod selection;
 mod shelves;
@@ -38,12 +41,15 @@ mod variables;
 mod verify;
 mod workspace;
 
+use mercer_linalg::Real;
 use mercer_monitor::{Monitor, Status};
 
-use self::descent::{Stop, descend};
+use self::best::move_to_best;
+use self::checkpoints::Schedule;
+use self::descent::{Descent, Stop, descend};
 pub use self::entries::Entries;
 pub use self::folds::HeldOut;
-pub use self::gram::{Columns, Cost, Gram};
+pub use self::gram::{Columns, Cost, Gram, product};
 pub use self::path::Waypoint;
 pub use self::problem::{Error, Problem, Solution, Variable};
 pub use self::strategy::lot;
@@ -104,8 +110,10 @@ impl Smo {
         let given = std::mem::take(&mut problem.variables);
         let mut variables = Variables::new(&given, problem.l1_weight, problem.keeps_l1_norm);
         drop(given);
+        let is_limited = monitor.limits().iterations.is_some();
+        variables.keep_checkpoints(if is_limited { Schedule::DENSE } else { Schedule::SPARSE });
         let mut pass = *self;
-        let (status, is_verified) = loop {
+        let (mut status, mut is_verified) = loop {
             // From inside the pool, sharing out a step's work costs no switch of threads.
             let (status, is_verified) =
                 rayon::scope(|_| pass.minimise(&problem, &mut variables, workspace, monitor))?;
@@ -114,10 +122,56 @@ impl Smo {
                 None => break (status, is_verified),
             }
         };
+        let mut best = None;
+        if status.is_stopped() {
+            let stop = Some(Stop::Interrupted(status));
+            let verdict = rayon::scope(|_| {
+                best = move_to_best(problem.exact, &mut variables, status, monitor);
+                pass.verdict(&problem, &mut variables, stop, Need::Objective, monitor)
+            });
+            (status, is_verified) = verdict?.unwrap_or((status, false));
+        }
         if let Some(twins) = twins {
             variables = twins.part(variables);
         }
-        Ok(variables.into_solution(status, is_verified))
+        let mut solution = variables.into_solution(status, is_verified);
+        if let Some(best) = best.filter(|_| status.is_stopped()) {
+            (solution.multiplier, solution.l1_weight) = (best.multiplier, best.l1_weight);
+        }
+        Ok(solution)
+    }
+
+    /// A β to start a like problem from: where descent ends, in at most `most_steps` whatever the
+    /// monitor's iteration limit. Nothing is verified.
+    pub fn solve_roughly(
+        &self,
+        workspace: &mut Workspace,
+        mut problem: Problem<'_>,
+        most_steps: u64,
+        monitor: &Monitor<'_>,
+    ) -> Result<Vec<f64>, Error> {
+        fn run<T: Real>(mut descent: Descent<'_, T>, most_steps: u64) {
+            descent.most_steps = most_steps;
+            // Wherever it ends, β is feasible.
+            let _ = descent.run_from_start();
+        }
+        problem.check(self.tolerance)?;
+        let twins = Twins::merge(&mut problem);
+        let mut variables =
+            Variables::new(&problem.variables, problem.l1_weight, problem.keeps_l1_norm);
+        rayon::scope(|_| match problem.fast {
+            Some(fast) => {
+                run(Descent::new(fast, &mut variables, self, monitor, workspace), most_steps)
+            }
+            None => run(
+                Descent::new(problem.exact, &mut variables, self, monitor, workspace),
+                most_steps,
+            ),
+        });
+        if let Some(twins) = twins {
+            variables = twins.part(variables);
+        }
+        Ok(variables.in_given_order(&variables.beta))
     }
 
     /// Returns why it stopped, and whether the gradient is verified.
@@ -135,17 +189,20 @@ impl Smo {
                 .err()
                 .filter(|stop| matches!(stop, Stop::Interrupted(_)));
         }
-        for _ in 0..ATTEMPTS {
+        let mut attempts = 0;
+        loop {
+            if let Some(Stop::Interrupted(status)) = stop {
+                return Ok((status, false));
+            }
+            stop = stop.or((attempts == ATTEMPTS).then_some(Stop::Precision));
             if let Some(verdict) =
                 self.verdict(problem, variables, stop, Need::Objective, monitor)?
             {
                 return Ok(verdict);
             }
             stop = descend(problem.exact, variables, self, monitor, workspace).err();
+            attempts += 1;
         }
-        let stop = stop.or(Some(Stop::Precision));
-        let verdict = self.verdict(problem, variables, stop, Need::Objective, monitor)?;
-        Ok(verdict.unwrap_or((Status::PrecisionLimit, true)))
     }
 
     /// Verifies the gradient where descent has ended, for the reason `stop` if it fell short.

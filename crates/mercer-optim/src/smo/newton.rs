@@ -59,6 +59,7 @@ pub(super) fn solve<T: Real>(
                 }
                 method.admit(&entering)?;
                 method.round()?;
+                method.problem.note_steps(method.steps);
                 let Some(violators) = method.violators(target) else { break };
                 entering = violators;
             }

@@ -105,6 +105,7 @@ impl<T: Real> Task for Pairs<'_, '_, '_, T> {
             (i, highest) =
                 lanes.update(simd, problem.block.row(i), problem.block.row(j), step / unit);
             steps += 1;
+            problem.note_steps(steps);
         }
         for (slope, &scaled) in problem.slope.iter_mut().zip(&*lanes.slope) {
             *slope = unit * scaled.into();

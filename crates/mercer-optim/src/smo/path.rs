@@ -118,7 +118,7 @@ impl Path<'_> {
                 return Ok(Halt::Precision);
             }
             attempts += 1;
-            let stop = match descent.find_gradient_of_warm_start().and_then(|()| descent.run()) {
+            let stop = match descent.run_from_start() {
                 Err(Stop::Interrupted(Status::TimeLimit | Status::Cancelled)) => break,
                 Err(stop @ Stop::Interrupted(_)) => Some(stop),
                 Err(stop) => is_exact.then_some(stop),

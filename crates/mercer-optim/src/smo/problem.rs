@@ -71,6 +71,10 @@ impl<'a> Problem<'a> {
 }
 
 /// Where the solver stopped. β is feasible whatever the status.
+///
+/// If a limit or the observer stopped it, and every box is finite and holds 0, then β is the blend of
+/// its iterates that it found best for the primal problem, with the b and ε that are best for that β.
+/// Where ‖β‖₁ is kept and a variable can take both signs, such a blend may have less of it.
 #[derive(Clone, Debug)]
 pub struct Solution {
     /// Why it stopped. `Infeasible` means that a ray was found along which the objective has no
@@ -86,7 +90,7 @@ pub struct Solution {
     /// ε: as given, or the multiplier of ‖β‖₁.
     pub l1_weight: f64,
     /// Kβ + p. An entry is true in `f64` unless its β is 0 and is proven to be clear of violating,
-    /// in which case the true entry is clear too. `None` if cancelling left no time to verify it.
+    /// in which case the true entry is clear too. `None` if there was no time to verify it.
     pub gradient: Option<Vec<f64>>,
 }
 

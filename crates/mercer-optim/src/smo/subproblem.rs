@@ -7,6 +7,7 @@ use mercer_monitor::Monitor;
 
 use super::block::Block;
 use super::cache::add_rows;
+use super::checkpoints::Schedule;
 use super::newton::{self, Failure};
 use super::strategy::Strategy;
 use super::variables::Variables;
@@ -34,6 +35,11 @@ pub(super) struct Subproblem<'a, 'b, T> {
     pub(super) has_two_sides: bool,
     /// Whether it has all the live variables, so that solving it closely is not wasted.
     is_whole: bool,
+    /// The steps that were taken before the method that is running began.
+    steps_before: u64,
+    pub(super) schedule: Schedule,
+    /// β at each checkpoint that has come due.
+    pub(super) checkpoints: Vec<Vec<f64>>,
 }
 
 impl<'a, 'b, T: Real> Subproblem<'a, 'b, T> {
@@ -62,7 +68,18 @@ impl<'a, 'b, T: Real> Subproblem<'a, 'b, T> {
                 side[place] = u8::from(has_two_sides & is_positive);
             }
         }
-        Self { block, beta, bounds, slope, side, has_two_sides, is_whole: size == live }
+        Self {
+            block,
+            beta,
+            bounds,
+            slope,
+            side,
+            has_two_sides,
+            is_whole: size == live,
+            steps_before: variables.iterations,
+            schedule: variables.checkpoints.schedule,
+            checkpoints: Vec::new(),
+        }
     }
 
     /// Brings the violation down to `target` in at most `allowed` steps, and counts those taken.
@@ -82,10 +99,12 @@ impl<'a, 'b, T: Real> Subproblem<'a, 'b, T> {
         if !matches!(outcome, Outcome::IllConditioned { .. }) {
             return (outcome, steps);
         }
+        self.steps_before += steps;
         if by_newton {
             let close = target / if self.is_whole { 100.0 } else { 10.0 };
             let (end, changes) = newton::solve(self, close, allowed - steps, violation, monitor);
             steps += changes;
+            self.steps_before += changes;
             match end {
                 Ok(basis) => return (Outcome::IllConditioned { basis }, steps),
                 Err(Failure::NotConvex) => strategy.seems_convex = false,
@@ -95,6 +114,20 @@ impl<'a, 'b, T: Real> Subproblem<'a, 'b, T> {
         let (outcome, pivots) =
             active_set::solve(self, target / 10.0, allowed - steps, violation, monitor);
         (outcome, steps + pivots)
+    }
+
+    /// Takes a checkpoint if one is due, now that the method that is running has taken `steps`.
+    #[inline(always)]
+    pub(super) fn note_steps(&mut self, steps: u64) {
+        if self.steps_before + steps >= self.schedule.due {
+            self.checkpoint(self.steps_before + steps);
+        }
+    }
+
+    #[cold]
+    fn checkpoint(&mut self, steps: u64) {
+        self.schedule.pass(steps);
+        self.checkpoints.push(self.beta.clone());
     }
 
     /// The median size of K's diagonal, or 1 if that is 0.

@@ -7,6 +7,7 @@ use mercer_linalg::Real;
 use mercer_linalg::simd::vectorized;
 use mercer_monitor::Status;
 
+use super::checkpoints::Checkpoints;
 use super::{Gram, Solution, Variable};
 
 /// How far a typical rounding error lies below its worst case.
@@ -59,6 +60,7 @@ pub(super) struct Variables {
     /// Whether a multiple of β keeps the sums.
     pub(super) may_stretch: bool,
     pub(super) iterations: u64,
+    pub(super) checkpoints: Checkpoints,
 }
 
 impl Variables {
@@ -84,6 +86,7 @@ impl Variables {
             may_stretch: !keeps_l1_norm
                 && given.iter().map(|variable| variable.start).sum::<f64>() == 0.0,
             iterations: 0,
+            checkpoints: Checkpoints::NONE,
         };
         for (index, variable) in given.iter().enumerate() {
             variables.set(index, variable.start);

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::Gram;
 
-use super::gram::{COLUMNS_AT_ONCE, pieces};
+use super::gram::product;
 use super::variables::Variables;
 
 /// A slope counts as true while its error bound is within this factor of a fresh computation's.
@@ -27,7 +27,7 @@ pub(super) enum Need {
     Violation,
 }
 
-/// Fails if a cancellation leaves no time to finish.
+/// Fails if the monitor leaves no time to finish.
 pub(super) fn verify(
     gram: &dyn Gram<f64>,
     variables: &mut Variables,
@@ -86,32 +86,11 @@ pub(super) fn verify(
         record(
             variables,
             &doubtful,
-            product(gram, &variables.points_of(&doubtful), &points, &beta, monitor)?,
+            product(gram, &variables.points_of(&doubtful), &points, &beta, || {
+                monitor.may_measure()
+            })?,
         );
     }
-}
-
-/// K(rows, columns)·weights.
-fn product(
-    gram: &dyn Gram<f64>,
-    rows: &[u32],
-    columns: &[u32],
-    weights: &[f64],
-    monitor: &Monitor<'_>,
-) -> Result<Vec<f64>, Status> {
-    let mut sums = vec![0.0; rows.len()];
-    if gram.cost().is_factored {
-        gram.columns(columns).add_sums(rows, weights, &mut sums);
-        return Ok(sums);
-    }
-    for (columns, weights) in columns.chunks(COLUMNS_AT_ONCE).zip(weights.chunks(COLUMNS_AT_ONCE)) {
-        let columns = gram.columns(columns);
-        for piece in pieces(0..rows.len(), gram.cost()) {
-            monitor.may_measure()?;
-            columns.add_sums(&rows[piece.clone()], weights, &mut sums[piece]);
-        }
-    }
-    Ok(sums)
 }
 
 /// K(points, points)·weights, from the lower triangle: a tile serves its rows and its columns.
@@ -122,7 +101,7 @@ fn symmetric_product(
     monitor: &Monitor<'_>,
 ) -> Result<Vec<f64>, Status> {
     if gram.cost().is_factored {
-        return product(gram, points, points, weights, monitor);
+        return product(gram, points, points, weights, || monitor.may_measure());
     }
     let (height, width) = TILE;
     let mut sums = vec![0.0; points.len()];

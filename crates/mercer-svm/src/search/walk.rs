@@ -109,7 +109,10 @@ impl Walk<'_> {
             };
             (0..finished).map(at_step).collect::<Vec<_>>()
         };
-        let batches: Vec<_> = test.par_chunks(BATCH).map(record).collect();
+        let in_time = |rows| self.monitor.may_measure().ok().map(|()| record(rows));
+        let Some(batches) = test.par_chunks(BATCH).map(in_time).collect::<Option<Vec<_>>>() else {
+            return Ok(Vec::new());
+        };
         let outcome = |step: usize| {
             let status = paths.iter().map(|path| path[step].status).fold(Status::Optimal, Ord::max);
             let records: Vec<f64> =

@@ -9,6 +9,7 @@
 //! the curve finite where the scores separate the classes.
 
 use mercer_data::Folds;
+use mercer_monitor::{Monitor, Status};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -50,7 +51,7 @@ pub(super) fn calibrate(
     row_weights: &[f64],
     folding: &Folding,
 ) -> Result<Calibration, Error> {
-    let Some(sums) = &iterate.sums else { return Ok(Calibration { slope: 1.0, intercept: 0.0 }) };
+    let Some(sums) = &iterate.sums else { return Ok(Calibration::UNFITTED) };
     let class_of = |place: usize| u32::from(dual.examples[place].target > 0.0);
     let mut sizes = [0; 2];
     (0..sums.len()).for_each(|place| sizes[class_of(place) as usize] += 1);
@@ -84,10 +85,16 @@ pub(super) fn calibrate(
         target: example.target,
         weight: row_weights[example.row],
     });
-    Ok(Calibration::fit(samples.collect()))
+    Ok(Calibration::fit(samples.collect(), solver.monitor).unwrap_or_else(|status| {
+        iterate.status = iterate.status.max(status);
+        Calibration::UNFITTED
+    }))
 }
 
 impl Calibration {
+    /// Where there are no scores to fit it to.
+    pub(super) const UNFITTED: Self = Self { slope: 1.0, intercept: 0.0 };
+
     /// The probability of the later class.
     pub fn probability(self, score: f64) -> f64 {
         1.0 / (1.0 + (-self.log_odds(score)).exp())
@@ -97,7 +104,7 @@ impl Calibration {
         self.slope * score + self.intercept
     }
 
-    fn fit(mut samples: Vec<Sample>) -> Self {
+    fn fit(mut samples: Vec<Sample>, monitor: &Monitor<'_>) -> Result<Self, Status> {
         let total = |sign: f64| -> f64 {
             samples.iter().filter(|sample| sample.target == sign).map(|sample| sample.weight).sum()
         };
@@ -115,21 +122,27 @@ impl Calibration {
             squares += *weight * *score * *score;
         }
         let prior = Self { slope: 0.0, intercept: ((positive + 1.0) / (negative + 1.0)).ln() };
-        let best = prior.minimise(&samples, true);
+        let best = prior.minimise(&samples, true, monitor)?;
         // Few rows or no signal can tilt the curve either way by about this much. A higher score
         // must never mean a lower probability.
         let least_slope = 1.0 / (rows * f64::max(squares, 1.0)).sqrt();
         if best.slope >= least_slope {
-            best
+            Ok(best)
         } else {
-            Self { slope: least_slope, ..prior }.minimise(&samples, false)
+            Self { slope: least_slope, ..prior }.minimise(&samples, false, monitor)
         }
     }
 
     /// Newton's method, halving a step that does not lower the loss.
-    fn minimise(mut self, samples: &[Sample], is_slope_free: bool) -> Self {
+    fn minimise(
+        mut self,
+        samples: &[Sample],
+        is_slope_free: bool,
+        monitor: &Monitor<'_>,
+    ) -> Result<Self, Status> {
         let mut here = self.expand(samples);
         for _ in 0..NEWTON_STEPS {
+            monitor.may_measure()?;
             let Taylor { gradient: [g, h], hessian: [a, b, c], .. } = here;
             let determinant = a * c - b * b;
             let step = if is_slope_free && determinant > 1e-12 * a * c {
@@ -149,7 +162,7 @@ impl Calibration {
                 None => break,
             }
         }
-        self
+        Ok(self)
     }
 
     fn expand(self, samples: &[Sample]) -> Taylor {
@@ -186,7 +199,7 @@ mod tests {
 
     fn fit(groups: &[(f64, f64, usize)]) -> Calibration {
         let copies = |&(score, target, count)| vec![Sample { score, target, weight: 1.0 }; count];
-        Calibration::fit(groups.iter().flat_map(copies).collect())
+        Calibration::fit(groups.iter().flat_map(copies).collect(), &Monitor::default()).unwrap()
     }
 
     #[test]

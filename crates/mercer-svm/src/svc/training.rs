@@ -60,6 +60,14 @@ impl Training<'_> {
     }
 
     fn pair(&self, solver: &mut Solver<'_>, pair: (usize, usize)) -> Result<TrainedPair, Error> {
+        if let Err(status) = solver.monitor.may_measure() {
+            let calibration = self.folding.map(|_| Calibration::UNFITTED);
+            return Ok(TrainedPair {
+                solved: Solved::not_begun(status),
+                cost_scale: 1.0,
+                calibration,
+            });
+        }
         let classes = self.groups.dual(pair, self.costs);
         let with_nu = self.nu.map(|nu| classes.clone().with_free_margin(nu));
         let (mut iterate, cost_scale) = match &with_nu {

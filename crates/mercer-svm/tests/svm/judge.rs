@@ -70,8 +70,8 @@ struct Multiplier {
     gradient: f64,
 }
 
-/// Asserts that α is feasible and that b is as promised, and returns the violation.
-fn violation(multipliers: &[Multiplier], bias: f64) -> f64 {
+/// Asserts that α is feasible and that b, if given, is as promised. Returns the violation.
+fn violation(multipliers: &[Multiplier], bias: Option<f64>) -> f64 {
     assert!(multipliers.iter().all(|m| (0.0..=m.cost).contains(&m.alpha)));
     let mass: f64 = multipliers.iter().map(|m| m.alpha).sum();
     assert!(multipliers.iter().map(|m| m.y * m.alpha).sum::<f64>().abs() <= 1e-11 * mass);
@@ -90,7 +90,8 @@ fn violation(multipliers: &[Multiplier], bias: f64) -> f64 {
     } else {
         free.iter().sum::<f64>() / free.len() as f64
     };
-    assert!((bias - promised).abs() <= 1e-5 * bias.abs().max(1.0), "b is {bias}, not {promised}");
+    let is_promised = |bias: f64| (bias - promised).abs() <= 1e-5 * bias.abs().max(1.0);
+    assert!(bias.is_none_or(is_promised), "b is {bias:?}, not {promised}");
     (top - bottom).max(0.0)
 }
 
@@ -98,6 +99,24 @@ pub(crate) fn classifier(
     model: &SvcModel<StandardKernel, u32>,
     data: &Data,
     cost: impl Fn(usize) -> f64,
+) -> Verdict {
+    pairs(model, data, cost, true)
+}
+
+/// Its b is the best for its β, and not the mean over the free rows.
+pub(crate) fn stopped_classifier(
+    model: &SvcModel<StandardKernel, u32>,
+    data: &Data,
+    cost: f64,
+) -> Verdict {
+    pairs(model, data, |_| cost, false)
+}
+
+fn pairs(
+    model: &SvcModel<StandardKernel, u32>,
+    data: &Data,
+    cost: impl Fn(usize) -> f64,
+    is_finished: bool,
 ) -> Verdict {
     let mut verdict = Verdict::default();
     for pair in model.pairs() {
@@ -118,7 +137,8 @@ pub(crate) fn classifier(
             verdict.dual += alpha - alpha * y * sum / 2.0;
             multipliers.push(Multiplier { y, alpha, cost, gradient: y * sum - 1.0 });
         }
-        verdict.violation = verdict.violation.max(violation(&multipliers, pair.bias()));
+        verdict.violation =
+            verdict.violation.max(violation(&multipliers, is_finished.then(|| pair.bias())));
     }
     verdict
 }
@@ -141,5 +161,5 @@ pub(crate) fn regression(model: &SvrModel<StandardKernel>, data: &Data, cost: f6
             });
         }
     }
-    Verdict { violation: violation(&multipliers, model.bias()), ..verdict }
+    Verdict { violation: violation(&multipliers, Some(model.bias())), ..verdict }
 }

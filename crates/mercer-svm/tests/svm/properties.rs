@@ -127,7 +127,7 @@ proptest! {
         prop_assert!(bounds.dual_objective <= optimum.primal_objective + rounding);
         prop_assert!(optimum.dual_objective <= bounds.primal_objective + rounding);
         prop_assert!(bounds.duality_gap.unwrap() >= 0.0);
-        judge::classifier(&early.model, &data, |_| c).assert_matches(bounds, 1e-8);
+        judge::stopped_classifier(&early.model, &data, c).assert_matches(bounds, 1e-8);
     }
 
     #[test]
