@@ -14,7 +14,8 @@ use serde::{Deserialize, Serialize};
 use crate::Penalty;
 use crate::problem::Problem;
 
-/// Bounds on the optimum, computed in `f64` from the user's own numbers.
+/// Bounds on the optimum, computed in `f64` from the user's own numbers. They are infinite
+/// if a stop left no time to begin some class.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Certificate {
     /// The model's penalty plus the cost of its losses. The optimum is at most this.
@@ -26,13 +27,26 @@ pub struct Certificate {
 }
 
 impl Certificate {
+    /// What holds of a point that there was no time to measure.
+    pub(crate) const UNKNOWN: Self = Self {
+        primal_objective: f64::INFINITY,
+        dual_objective: f64::NEG_INFINITY,
+        duality_gap: f64::INFINITY,
+    };
+
     pub(crate) fn new(primal_objective: f64, duality_gap: f64) -> Self {
+        if (primal_objective, duality_gap) == (f64::INFINITY, f64::INFINITY) {
+            return Self::UNKNOWN;
+        }
         Self { primal_objective, dual_objective: primal_objective - duality_gap, duality_gap }
     }
 
     /// The gap as a share of the objective. This is what the tolerance bounds.
     pub fn relative_gap(&self) -> f64 {
-        if self.duality_gap == 0.0 { 0.0 } else { self.duality_gap / self.primal_objective.abs() }
+        match self.duality_gap {
+            gap @ (0.0 | f64::INFINITY) => gap,
+            gap => gap / self.primal_objective.abs(),
+        }
     }
 }
 

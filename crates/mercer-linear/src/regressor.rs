@@ -114,7 +114,7 @@ impl Regressor {
         let (mut design, terms) = tube.pose(objective, x, targets, weights)?;
         solver::prepare(&mut design, objective, 1);
         let design = &design;
-        let (solved, parts) = solver::solve_all(1, settings, &monitor, &|_| {
+        let (solved, parts) = solver::solve_all(1, design, settings, &monitor, &|_| {
             let start = self.start.as_ref().map(|model| model.trained.weights(0, design));
             (Problem { design, objective, terms: terms.clone(), team: design.team(1) }, start)
         })?;

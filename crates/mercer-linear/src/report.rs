@@ -10,7 +10,7 @@ use crate::Certificate;
 /// A model, and how its training went.
 #[derive(Clone, Debug)]
 pub struct Fit<M> {
-    /// The point reached, whatever the status.
+    /// The best point reached, whatever the status.
     pub model: M,
     /// Why the solver stopped, and how close it came.
     pub report: Report,

@@ -48,7 +48,7 @@ impl Certificate {
         self.unseparated == 0
     }
 
-    /// What holds of any model, and so of one that was cancelled before it could be measured.
+    /// What holds of any model, and so of one that was stopped before it could be measured.
     fn unknown(rows: usize) -> Self {
         let functional_margin = f64::NEG_INFINITY;
         let (geometric_margin, radius, mistake_bound) = (None, None, None);

@@ -30,6 +30,11 @@ impl Run {
         Self { status: Status::IterationLimit, passes: 0, mistakes: 0, rows: rows.len() as u64 }
     }
 
+    /// None at all, for this reason.
+    pub(crate) fn not_begun(rows: &[u32], status: Status) -> Self {
+        Self { status, ..Self::before(rows) }
+    }
+
     /// Whether a machine whose last mistake was on this visit, from 1, has had a clean pass since.
     pub(crate) fn has_settled(&self, last_mistake: u64) -> bool {
         self.passes > last_mistake.div_ceil(self.rows)
@@ -53,6 +58,9 @@ impl Schedule {
             while last_pass > 0.0 {
                 if run.passes == self.passes {
                     return Err(Status::IterationLimit);
+                }
+                if shuffled.is_some() {
+                    monitor.poll()?;
                 }
                 let order = shuffled.as_mut().map_or(rows, |(order, random)| {
                     order.shuffle(random);

@@ -130,7 +130,7 @@ impl Task {
             (solved, vec![part])
         } else {
             solver::prepare(&mut design, self.objective, self.problems());
-            solver::solve_all(self.problems(), settings, monitor, &|number| {
+            solver::solve_all(self.problems(), &design, settings, monitor, &|number| {
                 let start = start.map(|start| start.weights(number, &design));
                 (self.problem(&design, members, number), start)
             })?

@@ -1,28 +1,44 @@
 //! Cholesky's factor of a positive semi-definite matrix plus a positive diagonal.
 
 use mercer_linalg::simd::vectorized;
+use mercer_monitor::{Monitor, Status};
 
 use crate::design::{add, dot, start_of};
 
 /// Rows that are worked on side by side, across the vector lanes.
 const PANEL: usize = 16;
 
+/// So many rows take about a millisecond.
+const QUICK_ORDER: usize = 256;
+
 /// L, packed by rows, with 1/Lᵢᵢ on the diagonal.
 pub(super) struct Cholesky(Vec<f64>);
 
 impl Cholesky {
-    /// LLᵀ = `triangle` + `ridge`. A pivot below its ridge is rounding, and is raised.
-    pub(super) fn of(triangle: Vec<f64>, ridge: &[f64]) -> Self {
+    /// LLᵀ = `triangle` + `ridge`. A pivot below its ridge is rounding, and is raised. Fails if
+    /// the monitor calls a stop.
+    pub(super) fn of(
+        triangle: Vec<f64>,
+        ridge: &[f64],
+        monitor: &Monitor<'_>,
+    ) -> Result<Self, Status> {
         vectorized(
             #[inline(always)]
-            || Self::by_panels(triangle, ridge),
+            || Self::by_panels(triangle, ridge, monitor),
         )
     }
 
     #[inline(always)]
-    fn by_panels(mut triangle: Vec<f64>, ridge: &[f64]) -> Self {
+    fn by_panels(
+        mut triangle: Vec<f64>,
+        ridge: &[f64],
+        monitor: &Monitor<'_>,
+    ) -> Result<Self, Status> {
         let mut panel = vec![[0.0; PANEL]; ridge.len()];
         for first in (0..ridge.len()).step_by(PANEL) {
+            if first >= QUICK_ORDER {
+                monitor.poll()?;
+            }
             let end = ridge.len().min(first + PANEL);
             panel.fill([0.0; PANEL]);
             for (lane, order) in (first..end).enumerate() {
@@ -44,7 +60,7 @@ impl Cholesky {
                 panel[at].iter_mut().zip(left).for_each(|(entry, left)| *entry = left * row[at]);
             }
         }
-        Self(triangle)
+        Ok(Self(triangle))
     }
 
     pub(super) fn solve(&self, right: &[f64]) -> Vec<f64> {
@@ -86,7 +102,9 @@ mod tests {
             let product =
                 |row: usize| (0..order).map(|at| row.min(at) as f64 * wanted[at]).sum::<f64>();
             let right: Vec<f64> = (0..order).map(|row| product(row) + 2.0 * wanted[row]).collect();
-            let found = Cholesky::of(triangle.collect(), &vec![2.0; order]).solve(&right);
+            let found = Cholesky::of(triangle.collect(), &vec![2.0; order], &Monitor::default())
+                .unwrap()
+                .solve(&right);
             assert!(found.iter().zip(&wanted).all(|(a, b)| (a - b).abs() < 1e-11));
         }
     }

@@ -5,6 +5,8 @@
 //! Hsia, Chiang and Lin, "Preconditioned conjugate gradient methods in truncated Newton frameworks
 //! for large-scale linear classification" (2018).
 
+use mercer_monitor::Status;
+
 use super::cholesky::Cholesky;
 use super::gram::Gram;
 use super::run::{Run, tightened};
@@ -43,7 +45,13 @@ impl<'a> Directions<'a> {
         Self { problem, ridge, gram: None, has_room, products, steps: 0 }
     }
 
-    pub(super) fn find(&mut self, descent: &[f64], curvatures: &[f64], run: &mut Run) -> Vec<f64> {
+    /// Fails if there is no time for it, or for a step along it.
+    pub(super) fn find(
+        &mut self,
+        descent: &[f64],
+        curvatures: &[f64],
+        run: &mut Run,
+    ) -> Result<Vec<f64>, Status> {
         let (rows, team) = (&self.problem.design.rows, self.problem.team);
         self.steps += 1;
         if self.gram.is_none() {
@@ -55,12 +63,12 @@ impl<'a> Directions<'a> {
                 let direction;
                 (direction, self.products) =
                     self.conjugate_gradients(descent, &curved, curvatures, run);
-                return direction;
+                return run.monitor.may_measure().map(|()| direction);
             }
         }
         let gram = self.gram.get_or_insert_with(|| Gram::new(rows));
-        gram.update(rows, curvatures, team);
-        Cholesky::of(gram.triangle().to_vec(), &self.ridge).solve(descent)
+        gram.update(rows, curvatures, team, run.monitor)?;
+        Ok(Cholesky::of(gram.triangle().to_vec(), &self.ridge, run.monitor)?.solve(descent))
     }
 
     /// Also returns the number of products with the Hessian.

@@ -7,6 +7,7 @@
 use rand::seq::SliceRandom;
 
 use super::Solution;
+use super::best::Best;
 use super::run::{LINE_WORK, Run, Stall, sweep_work};
 use crate::certificate::Evidence;
 use crate::problem::Problem;
@@ -19,7 +20,12 @@ const REACH: f64 = 0.15;
 /// Data that does not fit the cache is read in order for so many entries, between two jumps.
 const RUN: usize = 256;
 
-pub(super) fn solve(problem: &Problem, mut stall: Stall, run: &mut Run) -> Solution {
+pub(super) fn solve(
+    problem: &Problem,
+    mut stall: Stall,
+    run: &mut Run,
+    best: &mut Best,
+) -> Solution {
     let rows = &problem.design.rows;
     let (weights, beta) = (vec![0.0; problem.width()], vec![0.0; problem.len()]);
     let mut descent = Descent { problem, weights, beta, active: Vec::new(), reach: f64::INFINITY };
@@ -28,6 +34,7 @@ pub(super) fn solve(problem: &Problem, mut stall: Stall, run: &mut Run) -> Solut
         let scores = &problem.scores(weights);
         let evidence = Evidence { weights, scores, beta, combination: weights, is_implied: false };
         let estimate = problem.judge(evidence);
+        best.offer(problem, weights, scores, estimate.primal_objective);
         if let Some(status) = run.verdict(estimate).or_else(|| stall.verdict(estimate)) {
             // Rounding has moved w from Σ βᵢxᵢ, which the certificate must not take on trust.
             let combination = &problem.combine(beta);
@@ -44,7 +51,7 @@ pub(super) fn solve(problem: &Problem, mut stall: Stall, run: &mut Run) -> Solut
         loop {
             let (gap, sweep_work) = descent.sweep(run);
             work += sweep_work;
-            if run.advance(1).is_err() || gap <= goal || work >= stall.round(rows) {
+            if run.ends_round() || gap <= goal || work >= stall.round(rows) {
                 break;
             }
         }

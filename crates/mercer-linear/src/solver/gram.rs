@@ -1,5 +1,9 @@
 //! XᵀDX as an explicit matrix, for data with few columns.
 
+use std::sync::OnceLock;
+
+use mercer_monitor::{Monitor, Status};
+
 use super::run::LINE_WORK;
 use crate::design::{Lines, add, start_of};
 use crate::team::Team;
@@ -13,6 +17,9 @@ const WIDEST: usize = 4096;
 /// A row is counted again once its curvature has changed by this share. The matrix is then within
 /// that share of the Hessian in every direction.
 const DRIFT: f64 = 0.2;
+
+/// Multiply-adds between two looks at the monitor, at most.
+const WORK_BETWEEN_LOOKS: usize = 1 << 24;
 
 pub(super) struct Gram {
     /// The lower triangle, packed by rows.
@@ -64,8 +71,15 @@ impl Gram {
         self.triangle[start_of(row.max(column)) + row.min(column)]
     }
 
-    /// Adds the rows whose curvature has changed, or starts afresh if that is less work.
-    pub(super) fn update(&mut self, rows: &Lines, curvatures: &[f64], team: Team) {
+    /// Adds the rows whose curvature has changed, or starts afresh if that is less work. Fails if the
+    /// monitor calls a stop.
+    pub(super) fn update(
+        &mut self,
+        rows: &Lines,
+        curvatures: &[f64],
+        team: Team,
+        monitor: &Monitor<'_>,
+    ) -> Result<(), Status> {
         // At first, small changes do not count either. Long rows soon have little but those.
         self.leeway /= 2.0;
         let floor = self.leeway * curvatures.iter().sum::<f64>() / rows.len() as f64;
@@ -83,11 +97,24 @@ impl Gram {
             stale = changed(&self.counted);
         }
         let team = if stale.len() < 4 * rows.width() { Team::ALONE } else { team };
+        let (stop, mask) = (
+            OnceLock::new(),
+            (WORK_BETWEEN_LOOKS / self.triangle.len().max(1)).next_power_of_two() - 1,
+        );
         let change = team.accumulate(stale.len(), self.triangle.len(), |index, sum| {
+            if stop.get().is_some() {
+                return;
+            } else if index & mask == mask
+                && let Err(status) = monitor.poll()
+            {
+                stop.get_or_init(|| status);
+            }
             let row = stale[index];
             rows.line(row).add_square_to(curvatures[row] - self.counted[row], sum);
         });
+        stop.into_inner().map_or(Ok(()), Err)?;
         add(1.0, &change, &mut self.triangle);
         stale.iter().for_each(|&row| self.counted[row] = curvatures[row]);
+        Ok(())
     }
 }

@@ -46,8 +46,9 @@ impl<'a> Minimiser<'a> {
         let (Design { rows, columns, .. }, team) = (problem.design, problem.team);
         match self {
             Self::Gram(gram) => {
-                gram.update(rows, curvatures, team);
-                model.solve(Explicit::new(gram, model.features()), run);
+                if gram.update(rows, curvatures, team, run.monitor).is_ok() {
+                    model.solve(Explicit::new(gram, model.features()), run);
+                }
             }
             Self::Rows(spectral) => {
                 if !spectral.solve(model, curvatures, run) {

@@ -1,5 +1,6 @@
 //! The solvers, and the choice among them.
 
+mod best;
 mod cholesky;
 mod crammer_singer;
 mod curvature;
@@ -20,6 +21,7 @@ mod spectral;
 use mercer_monitor::{Monitor, Status};
 use rayon::prelude::*;
 
+use self::best::Best;
 pub(crate) use self::crammer_singer::CrammerSinger;
 use self::gram::Gram;
 use self::minimiser::Minimiser;
@@ -56,18 +58,24 @@ pub(crate) fn prepare(design: &mut Design, objective: Objective, problems: usize
 /// Solves `count` problems side by side.
 pub(crate) fn solve_all<'a>(
     count: usize,
+    design: &Design,
     settings: &Settings,
     monitor: &Monitor<'_>,
     pose: &(dyn Fn(usize) -> Posed<'a> + Sync),
 ) -> Result<(Vec<Solved>, Vec<Part>), Error> {
     let solve_one = |number| {
+        if let Err(status) = monitor.may_measure() {
+            let (weights, certificate) = (vec![0.0; design.rows.width()], Certificate::UNKNOWN);
+            let part = Part { status, certificate, iterations: 0, support_vectors: 0 };
+            return Ok((Solved { weights, multipliers: None }, part));
+        }
         let (problem, start) = pose(number);
         if !problem.terms.iter().all(|term| term.cost.is_normal()) {
             return Err(Error::Overflow);
         }
-        let mut run = Run::new(settings, monitor);
-        let Solution { weights, beta, is_implied, certificate, status } =
-            solve(&problem, start, settings.method, &mut run);
+        let (mut run, mut best) = (Run::new(settings, monitor), Best::NONE);
+        let last = solve(&problem, start, settings.method, &mut run, &mut best);
+        let Solution { weights, beta, is_implied, certificate, status } = best.improve(last);
         let part = run.finish(status, certificate, &beta)?;
         Ok((Solved { weights, multipliers: (!is_implied).then(|| Multipliers::new(beta)) }, part))
     };
@@ -77,27 +85,33 @@ pub(crate) fn solve_all<'a>(
     Ok(solved?.into_iter().unzip())
 }
 
-fn solve(problem: &Problem, start: Option<Vec<f64>>, method: Method, run: &mut Run) -> Solution {
+fn solve(
+    problem: &Problem,
+    start: Option<Vec<f64>>,
+    method: Method,
+    run: &mut Run,
+    best: &mut Best,
+) -> Solution {
     let zeros = || vec![0.0; problem.width()];
     if problem.objective.penalty == Penalty::L1 {
         return proximal::solve(problem, start.unwrap_or_else(zeros), run);
     } else if method == Method::Dual {
-        return dual::solve(problem, Stall::last_resort(&problem.design.rows), run);
+        return dual::solve(problem, Stall::last_resort(&problem.design.rows), run, best);
     }
     let is_narrow = Gram::is_cheap(&problem.design.rows);
     let is_smooth = problem.curve() != Curve::Linear;
     let prefers_newton = is_smooth && (is_narrow || start.is_some());
     if method == Method::Newton || prefers_newton || !problem.objective.has_plain_dual() {
-        return newton::solve(problem, start.unwrap_or_else(zeros), None, run);
+        return newton::solve(problem, start.unwrap_or_else(zeros), None, run, best);
     }
     let patience = if is_narrow { 6 } else { 40 };
-    let first = dual::solve(problem, Stall::new(0.1, patience, &problem.design.rows), run);
-    if first.status != Status::IterationLimit {
+    let first = dual::solve(problem, Stall::new(0.1, patience, &problem.design.rows), run, best);
+    if first.status != Status::IterationLimit || run.advance(0) == Err(Status::IterationLimit) {
         first
     } else if first.certificate.primal_objective < problem.terms.iter().map(|t| t.value(0.0)).sum()
     {
-        newton::solve(problem, first.weights, Some(first.beta), run)
+        newton::solve(problem, first.weights, Some(first.beta), run, best)
     } else {
-        newton::solve(problem, zeros(), None, run)
+        newton::solve(problem, zeros(), None, run, best)
     }
 }

@@ -6,6 +6,7 @@
 
 use mercer_monitor::Status;
 
+use super::best::Best;
 use super::direction::Directions;
 use super::run::{Plateau, Run, better};
 use super::smoothing::Smoothed;
@@ -20,16 +21,18 @@ pub(super) fn solve(
     mut weights: Vec<f64>,
     beta: Option<Vec<f64>>,
     run: &mut Run,
+    best: &mut Best,
 ) -> Solution {
     let mut loss = Smoothed::new(problem, beta);
     let mut directions = Directions::new(problem, run.monitor.limits().memory);
     let (mut plateau, is_implied) = (Plateau::new(), loss.is_exact());
     loop {
         let scores = &problem.scores(&weights);
-        let (mut beta, mut curvatures) = loss.all_slopes(scores);
+        let (beta, mut curvatures) = loss.all_slopes(scores);
         let combination = &problem.combine(&beta);
         let evidence = Evidence { weights: &weights, scores, beta: &beta, combination, is_implied };
         let certificate = problem.judge(evidence);
+        best.offer(problem, &weights, scores, certificate.primal_objective);
         let verdict =
             better(run.verdict(certificate), run.gradient_rule.verdict(problem, evidence));
         if let Some(status) = verdict.or_else(|| plateau.verdict(certificate)) {
@@ -38,11 +41,15 @@ pub(super) fn solve(
 
         let mut descent = downhill(problem, &weights, combination);
         if loss.is_spent(&beta, scores, dot(&descent, &descent) / 2.0) {
-            loss.sharpen(beta);
-            (beta, curvatures) = loss.all_slopes(scores);
-            descent = downhill(problem, &weights, &problem.combine(&beta));
+            loss.sharpen(beta.clone());
+            let sharper;
+            (sharper, curvatures) = loss.all_slopes(scores);
+            descent = downhill(problem, &weights, &problem.combine(&sharper));
         }
-        let direction = directions.find(&descent, &curvatures, run);
+        let direction = match directions.find(&descent, &curvatures, run) {
+            Ok(direction) => direction,
+            Err(status) => return Solution { weights, beta, is_implied, certificate, status },
+        };
         let step = search(problem, &loss, &weights, scores, &direction, dot(&descent, &direction));
         if !step.is_finite() {
             let status = Status::PrecisionLimit;

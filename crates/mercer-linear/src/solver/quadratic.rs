@@ -86,7 +86,7 @@ impl Subproblem {
         let mut active: Vec<usize> = (0..self.coordinates.len()).collect();
         for pass in 0..H::MOST_PASSES {
             if pass >= 16 && pass.is_power_of_two() {
-                self.accelerate(&mut hessian, pass, goal);
+                self.accelerate(&mut hessian, pass, goal, run);
             }
             let mut total = 0.0;
             active.shuffle(&mut run.random);
@@ -108,13 +108,19 @@ impl Subproblem {
 
     /// Columns that are nearly dependent make coordinate descent creep. While no weight changes its
     /// sign the model is smooth, so conjugate gradients take over until one reaches 0.
-    fn accelerate(&mut self, hessian: &mut impl Curvature, most_steps: usize, goal: f64) {
+    fn accelerate(
+        &mut self,
+        hessian: &mut impl Curvature,
+        most_steps: usize,
+        goal: f64,
+        run: &Run,
+    ) {
         let support: Vec<usize> =
             (0..self.coordinates.len()).filter(|&at| self.coordinates[at].weight != 0.0).collect();
         let scales: Vec<f64> =
             support.iter().map(|&at| hessian.diagonal(at).max(FLAT).recip()).collect();
         let (mut search, mut last_size) = (vec![0.0; support.len()], f64::INFINITY);
-        for _ in 0..most_steps {
+        for _ in (0..most_steps).take_while(|_| run.monitor.poll().is_ok()) {
             let residual = self.residual(hessian, &support);
             let scaled: Vec<f64> =
                 residual.iter().zip(&scales).map(|(r, scale)| r * scale).collect();

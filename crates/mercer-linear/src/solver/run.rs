@@ -9,6 +9,10 @@ use crate::design::Lines;
 use crate::settings::Settings;
 use crate::{Certificate, Error, Part};
 
+/// Under an iteration limit of at most this, the gap is measured after every pass, so that each can
+/// give the best point. A higher one is seldom reached, and would only be slowed by that.
+const SHORT_LIMIT: u64 = 100;
+
 /// One problem's share of a fit.
 pub(crate) struct Run<'a> {
     pub(super) monitor: &'a Monitor<'a>,
@@ -57,6 +61,12 @@ impl<'a> Run<'a> {
         self.monitor.advance(iterations, self.relative_gap)?;
         let is_spent = self.monitor.limits().iterations.is_some_and(|most| self.iterations >= most);
         if is_spent { Err(Status::IterationLimit) } else { Ok(()) }
+    }
+
+    /// Counts a pass of coordinate descent, and says whether the gap must be measured after it.
+    pub(super) fn ends_round(&mut self) -> bool {
+        let is_short = self.monitor.limits().iterations.is_some_and(|most| most <= SHORT_LIMIT);
+        self.advance(1).is_err() || is_short
     }
 
     pub(super) fn finish(

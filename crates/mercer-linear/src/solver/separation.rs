@@ -38,14 +38,20 @@ impl<'a> Separation<'a> {
         let floor = self.design.squared_norms.iter().zip(&self.costs).map(|(q, c)| q * c / 2.0);
         let floor =
             floor.sum::<f64>() / self.costs.iter().sum::<f64>() * self.total.min(1.0).powi(2);
+        // The least objective so far, with its weights and ρ.
+        let mut best = (f64::INFINITY, Vec::new(), 0.0);
         loop {
             let mut weights = rows.combine(&beta, self.team);
             let scores = rows.times(&weights, self.team);
-            let rho = self.best_rho(&scores);
-            let certificate = self.judge(&weights, rho, &scores, &beta, &weights);
+            let mut rho = self.best_rho(&scores);
+            let mut certificate = self.judge(&weights, rho, &scores, &beta, &weights);
             let scale = certificate.primal_objective.abs().max(floor);
             let measured = Certificate::new(scale, certificate.duality_gap);
             if let Some(status) = run.verdict(measured).or_else(|| stall.verdict(measured)) {
+                if status.is_stopped() && best.0 < certificate.primal_objective {
+                    certificate = Certificate::new(best.0, best.0 - certificate.dual_objective);
+                    (_, weights, rho) = best;
+                }
                 let part = run.finish(status, certificate, &beta)?;
                 return Ok((
                     Solved { weights, multipliers: Some(Multipliers::new(beta)) },
@@ -54,6 +60,9 @@ impl<'a> Separation<'a> {
                 ));
             }
 
+            if certificate.primal_objective < best.0 {
+                best = (certificate.primal_objective, weights.clone(), rho);
+            }
             let mut active = self.least_settled(rho, &scores, &beta);
             let goal = (run.tolerance * scale / 2.0).max(ROUND_FACTOR * certificate.duality_gap);
             let pass: usize = active.iter().map(|&(_, row)| rows.line(row).len() + LINE_WORK).sum();
@@ -61,7 +70,7 @@ impl<'a> Separation<'a> {
             loop {
                 let gap = self.sweep(&mut active, &mut weights, &mut beta, &mut scratch);
                 work += pass;
-                if run.advance(1).is_err() || gap <= goal || work >= stall.round(rows) / 4 {
+                if run.ends_round() || gap <= goal || work >= stall.round(rows) / 4 {
                     break;
                 }
                 active.iter_mut().for_each(|(score, row)| *score = rows.line(*row).dot(&weights));

@@ -4,6 +4,7 @@ mod data;
 mod hard_cases;
 mod judge;
 mod known_answers;
+mod limits;
 mod properties;
 mod refusals;
 mod tall;

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 pub use self::model::{DualModel, Machine};
 use self::tally::{BLOCK, Tally};
 use crate::examples::{Examples, positive_classes};
+use crate::schedule::Run;
 use crate::{Error, Fit, Kernel, Perceptron, Report};
 
 /// The form of a [`Perceptron`] that keeps α, with its kernel.
@@ -61,8 +62,12 @@ impl<K: Kernel + Clone> Perceptron<Dual<K>> {
         let matrix = KernelMatrix::new(kernel, x)?;
 
         let learn = |class| {
+            if let Err(status) = monitor.poll() {
+                return Ok((Run::not_begun(&examples.rows, status), Default::default()));
+            }
             let mut tally = Tally::new(matrix.exact(), &examples, class);
-            let run = schedule.run(&examples.rows, BLOCK, &monitor, |rows| tally.visit(rows));
+            let run =
+                schedule.run(&examples.rows, BLOCK, &monitor, |rows| tally.visit(rows, &monitor));
             Ok((run, tally.finish(self.rate, self.is_averaged, &run)?))
         };
         // Each machine is a task of its own, and its tally is dropped when it is done.

@@ -181,10 +181,11 @@ impl<K: Kernel, L: PartialOrd + Clone> DualModel<K, L> {
         monitor: &Monitor<'_>,
     ) -> Result<Certificate, Error> {
         let geometry = || {
-            let is_measurable = self.kernel().is_positive_semidefinite();
-            is_measurable.then(|| Geometry {
+            self.kernel().is_positive_semidefinite().then_some(())?;
+            let squared_norms = self.squared_norms(&scorer, monitor)?;
+            Some(Geometry {
                 squared_reach: self.squared_reach(x, &examples.rows),
-                planes: self.squared_norms(&scorer).into_iter().zip(self.biases.clone()).collect(),
+                planes: squared_norms.into_iter().zip(self.biases.clone()).collect(),
             })
         };
         Certificate::measure(examples, self.positive(), &scorer, geometry, monitor)
@@ -199,15 +200,16 @@ impl<K: Kernel, L: PartialOrd + Clone> DualModel<K, L> {
         rows.iter().map(|&row| diagonal(row as usize)).fold(0.0, f64::max)
     }
 
-    /// ‖w‖² = Σⱼ αⱼyⱼ(f(xⱼ) − b) of each machine.
-    fn squared_norms(&self, scorer: &impl Scorer) -> Vec<f64> {
+    /// ‖w‖² = Σⱼ αⱼyⱼ(f(xⱼ) − b) of each machine, if there is time for it.
+    fn squared_norms(&self, scorer: &impl Scorer, monitor: &Monitor<'_>) -> Option<Vec<f64>> {
         let rows: Vec<u32> = self.support.iter().map(|&row| row as u32).collect();
-        let scores: Vec<f64> = rows.par_chunks(BATCH).flat_map_iter(scorer).collect();
+        let batch = |rows| monitor.may_measure().ok().map(|()| scorer(rows));
+        let scores = rows.par_chunks(BATCH).map(batch).collect::<Option<Vec<_>>>()?.concat();
         let biases = &self.biases;
         let norm = |(f, Expansion { centres, coefficients }): (usize, &Expansion)| {
             let sums = centres.iter().map(|&j| scores[j as usize * biases.len() + f] - biases[f]);
             sums.zip(coefficients).map(|(sum, c)| sum * c).sum::<f64>().max(0.0)
         };
-        self.functions.expansions().iter().enumerate().map(norm).collect()
+        Some(self.functions.expansions().iter().enumerate().map(norm).collect())
     }
 }

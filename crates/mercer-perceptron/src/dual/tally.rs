@@ -8,7 +8,8 @@
 use std::cell::LazyCell;
 
 use mercer_kernel::Expansion;
-use mercer_optim::smo::Gram;
+use mercer_monitor::Monitor;
+use mercer_optim::smo::{Gram, product};
 
 use crate::Error;
 use crate::examples::Examples;
@@ -55,11 +56,11 @@ impl<'a> Tally<'a> {
     }
 
     /// Learns from `block` in turn, and returns the number of mistakes.
-    pub(super) fn visit(&mut self, block: &[u32]) -> u64 {
+    pub(super) fn visit(&mut self, block: &[u32], monitor: &Monitor<'_>) -> u64 {
         // Mistakes that have waited a whole pass have cost as much as adding them would.
         let is_stale = self.visits - self.waiting_since >= self.examples.rows.len() as u64;
         if self.waiting.len() >= BLOCK || is_stale {
-            self.add_waiting();
+            self.add_waiting(monitor);
         }
         let (gram, examples, positive) = (self.gram, self.examples, self.positive);
         let columns = LazyCell::new(|| gram.columns(block));
@@ -93,11 +94,17 @@ impl<'a> Tally<'a> {
         if self.has_overflowed { 0 } else { (self.waiting.len() - waited) as u64 }
     }
 
-    fn add_waiting(&mut self) {
+    /// If the monitor calls a stop, they go on waiting.
+    fn add_waiting(&mut self, monitor: &Monitor<'_>) {
         if !self.waiting.is_empty() {
             let sign = |row| self.examples.sign(row, self.positive);
             let signs: Vec<f64> = self.waiting.iter().copied().map(sign).collect();
-            self.gram.columns(&self.waiting).add_sums(&self.all_rows, &signs, &mut self.sums);
+            let Ok(more) =
+                product(self.gram, &self.all_rows, &self.waiting, &signs, || monitor.poll())
+            else {
+                return;
+            };
+            self.sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
             self.waiting.clear();
         }
         self.waiting_since = self.visits;

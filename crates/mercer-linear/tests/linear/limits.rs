@@ -1,0 +1,65 @@
+//! A stopped solver returns its best point, with true bounds.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Once};
+use std::time::Duration;
+
+use mercer_linear::*;
+
+use crate::data::{CLASSIFIERS, Data, methods};
+
+fn passes(count: u64) -> Limits {
+    Limits { iterations: Some(count), ..Limits::default() }
+}
+
+/// `fit` gives what a fit reports, and what its model's `certify` finds.
+#[track_caller]
+fn assert_never_rises(name: &str, fit: impl Fn(Limits) -> [Certificate; 2]) {
+    let objective = |count| {
+        let [reported, found] = fit(passes(count));
+        let scale = 1e-9 * found.primal_objective.abs().max(found.duality_gap);
+        assert!((reported.primal_objective - found.primal_objective).abs() <= scale, "{name}");
+        assert!((reported.dual_objective - found.dual_objective).abs() <= scale, "{name}");
+        found.primal_objective
+    };
+    let all: Vec<f64> = (0..25).map(objective).collect();
+    assert!(
+        all.is_sorted_by(|a, b| *b <= a + 1e-9 * a.abs()) && all[24] < all[0],
+        "{name}: {all:?}"
+    );
+}
+
+#[test]
+fn the_primal_objective_never_rises_with_the_iteration_limit() {
+    let data = Data::new(3, (300, 8), 2, 1.0);
+    let x = data.dense();
+    for (loss, penalty) in CLASSIFIERS {
+        for &method in methods(penalty, Intercept::default()) {
+            let settings =
+                Classifier::new(loss).penalty(penalty).method(method).c(10.0).tolerance(1e-9);
+            assert_never_rises(&format!("{loss:?}, {penalty:?}, {method:?}"), |limits| {
+                let fit = settings.clone().limits(limits).fit(&x, &data.labels).unwrap();
+                [fit.report.certificate, fit.model.certify(&x, &data.labels).unwrap()]
+            });
+        }
+    }
+    assert_never_rises("one class", |limits| {
+        let fit = OneClass::new(0.3).tolerance(1e-9).limits(limits).fit(&x).unwrap();
+        [fit.report.certificate, fit.model.certify(&x).unwrap()]
+    });
+}
+
+#[test]
+fn classes_that_there_was_no_time_to_begin_have_infinite_bounds() {
+    let (data, has_slept) = (Data::new(3, (300, 8), 5, 1.0), Once::new());
+    let observer = Arc::new(move |_: &Progress| {
+        has_slept.call_once(|| std::thread::sleep(Duration::from_millis(300)));
+        ControlFlow::Continue(())
+    });
+    let limits = Limits { time: Some(Duration::ZERO), ..Limits::default() };
+    let settings = Classifier::new(Loss::Hinge).limits(limits).observer(observer);
+    let Report { status, certificate, .. } =
+        settings.fit(&data.dense(), &data.labels).unwrap().report;
+    assert_eq!(status, Status::TimeLimit);
+    assert_eq!([certificate.primal_objective, -certificate.dual_objective], [f64::INFINITY; 2]);
+}
