@@ -47,6 +47,13 @@ impl Study {
         let (start, rows) = (Instant::now(), splits.iter().map(|split| split.test.len()).sum());
         let mut so_far: Option<CrossValidation> = None;
         for split in splits {
+            // Planning a fold takes some passes over the data, which nothing can cut short.
+            if let Some(done) = &mut so_far
+                && limits.time.is_some_and(|time| start.elapsed() >= time)
+            {
+                done.status = Status::TimeLimit;
+                break;
+            }
             let plan = self.fold(split)?;
             let pipeline = plan.fit(limits.after(start.elapsed()), observer.clone())?;
             let status = pipeline.training().expect("it was trained here").status;

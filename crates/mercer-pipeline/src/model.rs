@@ -56,6 +56,16 @@ pub(crate) trait Model: Send + Sync {
         &[]
     }
 
+    /// Whether a solver that was stopped had taken a step on each of its problems, and found more
+    /// than constants.
+    fn has_learnt(&self) -> bool {
+        let varies = |Function { expansion, weights, .. }| {
+            expansion.is_some_and(|(rows, _)| !rows.is_empty())
+                || weights.is_some_and(|weights| weights.iter().any(|&(_, weight)| weight != 0.0))
+        };
+        !self.iterations().contains(&0) && self.functions().any(varies)
+    }
+
     /// An SVM's support vectors: their training rows, rising, and their values.
     fn support(&self) -> Option<(&[usize], MatrixView<'_>)> {
         None

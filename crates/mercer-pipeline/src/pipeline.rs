@@ -64,6 +64,12 @@ impl Pipeline {
         self.training.as_ref()
     }
 
+    /// False if a limit or the observer ended its fit before it had learnt anything.
+    pub fn has_learnt(&self) -> bool {
+        self.training().is_none_or(|training| !training.status.is_stopped())
+            || self.model.has_learnt()
+    }
+
     /// The classes that it can predict, sorted. One whose rows all had weight 0 is not among them.
     pub fn classes(&self) -> Vec<&str> {
         self.names_of(self.model.classes())

@@ -11,7 +11,7 @@ use mercer_nn::{Tensor, require_within};
 use rayon::prelude::*;
 
 use crate::candidates::Generator;
-use crate::ranking::{FEATURES, Ranker};
+use crate::ranking::{Evidence, FEATURES, Ranker};
 use crate::stages::FirstStage;
 use crate::timelines::Timelines;
 use crate::{Error, Interactions, Recommender};
@@ -53,6 +53,8 @@ impl Default for Settings {
 pub struct Report {
     /// `Trained`, or why it stopped before that. It then has the first stage alone.
     pub status: Status,
+    /// Whether the generator [has learnt](mercer_nn::Report::has_learnt) anything.
+    pub has_learnt: bool,
     /// The generator's finished epochs.
     pub epochs: usize,
     /// Its sampled softmax's loss in the last of them.
@@ -76,8 +78,7 @@ impl Settings {
     pub fn fit(&self, interactions: Interactions) -> Result<Fit, Error> {
         self.check()?;
         let (start, oversight) = (Instant::now(), &self.oversight);
-        let left =
-            || Oversight { limits: oversight.limits.after(start.elapsed()), ..oversight.clone() };
+        let (monitor, left) = (oversight.monitor(1), || oversight.after(start.elapsed()));
         let timelines = Timelines::new(&interactions);
         if !can_teach(&timelines) {
             return Err(Error::Data(
@@ -86,14 +87,21 @@ impl Settings {
         }
         let usual = (7200.0 / (interactions.pairs() as f64).sqrt()) as usize;
         let epochs = self.epochs.unwrap_or(usual.clamp(4, 16));
+        // The model needs this however training ends, so it comes first, within the time limit.
+        let (evidence, setting_up) = (Evidence::new(&timelines), start.elapsed());
         let (generator, report) = Generator::fit(&timelines, self, epochs, left())?;
         let (ranker, status) = match report.status {
-            Status::Trained if self.is_ranked => self.fit_ranker(&interactions, epochs, &left)?,
+            // The stand-in takes as long to set up, and its rows as long again to pick.
+            Status::Trained if self.is_ranked => match monitor.may_spend(2 * setting_up) {
+                Ok(()) => self.fit_ranker(&interactions, epochs, &left)?,
+                Err(status) => (None, status),
+            },
             status => (None, status),
         };
-        let first = FirstStage::new(generator, timelines);
+        let first = FirstStage { generator, timelines, evidence };
         let report = Report {
             status,
+            has_learnt: report.has_learnt(),
             epochs: report.epochs.len(),
             training_loss: report.epochs.last().map(|epoch| epoch.training_loss),
             elapsed: start.elapsed(),
@@ -113,11 +121,12 @@ impl Settings {
         if latest.pairs() < LEAST_POSITIVES || !can_teach(&timelines) {
             return Ok((None, Status::Trained));
         }
+        let evidence = Evidence::new(&timelines);
         let (generator, report) = Generator::fit(&timelines, self, epochs, left())?;
         if report.status != Status::Trained {
             return Ok((None, report.status));
         }
-        let stand_in = FirstStage::new(generator, timelines);
+        let stand_in = FirstStage { generator, timelines, evidence };
 
         let mut users: Vec<_> = (0..latest.users().len() as u32).collect();
         users.retain(|&user| !latest.of(user).items.is_empty());
@@ -125,7 +134,7 @@ impl Settings {
             users.iter().copied().step_by(users.len().div_ceil(RANKED_USERS)).collect();
         let (mut features, mut amounts, oversight) = (Vec::new(), Vec::new(), left());
         let monitor = oversight.monitor(epochs);
-        for users in users.chunks(256) {
+        for users in users.chunks(8 * rayon::current_num_threads()) {
             if let Err(status) = monitor.advance(0, f64::NAN) {
                 return Ok((None, status));
             }

@@ -1,7 +1,7 @@
 //! From a table and its tracks to a model: factorise, and then regress the tracks' vectors on their sound.
 
 use std::collections::HashSet;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use mercer_monitor::Oversight;
 use mercer_nn::{Adam, Init, Layer, Schedule, Tensor, Trainer, loss};
@@ -81,7 +81,7 @@ impl Training {
             let fault = "there must be at least one epoch, and a rate above 0 and at most 1";
             return Err(Error::Setting(fault.into()));
         }
-        Ok(self.factorisation().check()?)
+        Ok(self.factorisation(Duration::ZERO).check()?)
     }
 
     /// Learns from those of the `tracks` that someone played, on the current rayon pool. Neither the
@@ -96,7 +96,9 @@ impl Training {
         self.check()?;
         let (start, item_of) = (Instant::now(), |track: &Track| plays.items().find(&track.id));
         let hidden: HashSet<_> = held_out.iter().filter_map(item_of).collect();
-        let taste = self.factorisation().fit(&plays.filter(|_, item| !hidden.contains(&item)))?;
+        let shown = plays.filter(|_, item| !hidden.contains(&item));
+        let taste = self.factorisation(start.elapsed()).fit(&shown)?;
+        drop(shown);
 
         let vector_of = |track| Some((track, taste.model.item(item_of(track)?)));
         let mut taught: Vec<_> = tracks.iter().filter_map(vector_of).collect();
@@ -108,6 +110,7 @@ impl Training {
             .collect();
 
         let network = Network::new(self.filters, self.factors, &mut Init::he(self.seed))?;
+        let listeners = Listeners::new(plays, &taste.model);
         let limits = self.oversight.limits.after(start.elapsed());
         let report = self.trainer(examples.len()).limits(limits).fit_prepared(
             &network,
@@ -123,14 +126,14 @@ impl Training {
             tracks: taught.len(),
             status: stages.into_iter().find(|it| !it.is_success()).unwrap_or(report.status),
             units,
-            listeners: Listeners::new(plays, &taste.model),
+            listeners,
         };
         let report = Report { factorisation: taste.report, network: report };
         Ok(Fit { model: Model { description, network }, report })
     }
 
-    fn factorisation(&self) -> Factorisation {
-        let mut oversight = self.oversight.clone();
+    fn factorisation(&self, elapsed: Duration) -> Factorisation {
+        let mut oversight = self.oversight.after(elapsed);
         oversight.limits.time = oversight.limits.time.map(|time| time / 2);
         oversight.limits.iterations = None;
         Factorisation::new(self.factors)

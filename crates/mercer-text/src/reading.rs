@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use mercer_nn::Pass;
+use mercer_nn::{Pass, Tensor};
 
 use crate::Alphabet;
 use crate::alphabet::Token;
@@ -45,17 +45,38 @@ pub(crate) fn loss(
     alphabet: &Alphabet,
     text: &[Token],
 ) -> Result<f64, mercer_nn::Error> {
+    let mut state = None;
+    (0..windows(text))
+        .map(|window| share_of_loss(network, alphabet, text, window, &mut state))
+        .sum()
+}
+
+/// How many windows it takes to read `text`.
+pub(crate) fn windows(text: &[Token]) -> usize {
+    Lanes::over(text.len().saturating_sub(1)).steps.div_ceil(WINDOW)
+}
+
+/// One window's share of that mean. `state` is carried from the window before.
+pub(crate) fn share_of_loss(
+    network: &Network,
+    alphabet: &Alphabet,
+    text: &[Token],
+    window: usize,
+    state: &mut Option<Tensor>,
+) -> Result<f64, mercer_nn::Error> {
     let (targets, pass) = (&text[1..], &mut Pass::inference());
-    let (lanes, mut state, mut sum) = (Lanes::over(targets.len()), None, 0.0);
-    for first in (0..lanes.steps).step_by(WINDOW) {
-        let steps = first..lanes.steps.min(first + WINDOW);
-        let inputs = lanes.tokens(text, steps.clone());
-        let hidden = network.read(&inputs, lanes.count, &mut state, pass)?;
-        let scores = network.scores(&hidden, pass)?;
-        let losses = scores.cross_entropy(&lanes.tokens(targets, steps.clone()))?;
-        let inside = lanes.places(steps).zip(losses.values()).filter(|it| it.0 < targets.len());
-        sum += inside.map(|(_, &loss)| f64::from(loss)).sum::<f64>();
+    let lanes = Lanes::over(targets.len());
+    let steps = window * WINDOW..lanes.steps.min((window + 1) * WINDOW);
+    if window == 0 {
+        *state = None;
     }
-    let unknown = targets.iter().filter(|&&token| token == alphabet.unknown()).count();
-    Ok((sum + unknown as f64 * alphabet.cost_of_unknown()) / targets.len() as f64)
+    let hidden = network.read(&lanes.tokens(text, steps.clone()), lanes.count, state, pass)?;
+    let losses =
+        network.scores(&hidden, pass)?.cross_entropy(&lanes.tokens(targets, steps.clone()))?;
+    let cost = |(place, &loss): (usize, &f32)| {
+        let is_unknown = *targets.get(place)? == alphabet.unknown();
+        Some(f64::from(loss) + if is_unknown { alphabet.cost_of_unknown() } else { 0.0 })
+    };
+    Ok(lanes.places(steps).zip(losses.values()).filter_map(cost).sum::<f64>()
+        / targets.len() as f64)
 }

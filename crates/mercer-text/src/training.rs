@@ -3,6 +3,8 @@
 //! The text is a ring, with lanes spaced evenly round it. In each step every lane reads its next
 //! window. Its state is carried on to the following one, but the gradient is not carried back.
 
+use std::time::Instant;
+
 use mercer_nn::{Adam, Init, Pass, Schedule, Tensor, Trainer, loss};
 
 use crate::alphabet::Token;
@@ -17,13 +19,15 @@ impl Settings {
     /// Trains a model on the current rayon pool, and keeps the epoch that does best on the held-out
     /// text. Losses are in nats a character.
     pub fn fit(&self, corpus: &Corpus) -> Result<Fit<LanguageModel>, Error> {
+        let start = Instant::now();
         let (plan, init) = (self.plan(corpus)?, &mut Init::xavier(self.seed));
         let Corpus { alphabet, training, held_out } = corpus;
         let network = Network::new(plan.design, alphabet.token_count(), plan.dropout, init)?;
         network.expect(training)?;
 
-        // To the trainer, each step of an epoch is a row, and the held-out text is one more.
-        let rows = plan.steps + usize::from(corpus.held_out_characters() > 0);
+        // To the trainer, each step of an epoch is a row, and so is each window of the held-out text.
+        let windows = reading::windows(held_out);
+        let rows = plan.steps + windows;
         let warm_up = (plan.steps.saturating_mul(plan.epochs) as u64 / 50).min(200);
         let rule = Adam { betas: [0.9, 0.99], ..Adam::decoupled(plan.weight_decay) };
         let trainer = Trainer::new(rule, Schedule { warm_up, ..plan.rate.into() })
@@ -33,12 +37,15 @@ impl Settings {
             .batch_size(1)
             .validation_rows((plan.steps..rows).collect())
             .seed(self.seed)
-            .oversight(self.oversight.clone());
+            .oversight(self.oversight.after(start.elapsed()));
+        let mut held_out_state = None;
         let mut ring = Ring { text: training, plan, windows_read: 0, state: None };
         let report = trainer.fit(&network, rows, |row, pass| match pass.is_training {
             true => ring.next_loss(&network, pass),
-            false if row == [plan.steps] => {
-                Ok(Tensor::scalar(reading::loss(&network, alphabet, held_out)? as f32))
+            false if row[0] >= plan.steps => {
+                let (window, state) = (row[0] - plan.steps, &mut held_out_state);
+                let share = reading::share_of_loss(&network, alphabet, held_out, window, state)?;
+                Ok(Tensor::scalar((share * windows as f64) as f32))
             }
             // The trainer's check that the weights are sound must not move the lanes.
             false => ring.clone().next_loss(&network, pass),

@@ -63,10 +63,6 @@ pub(crate) fn open(path: &Path, inputs: &[&Path]) -> Result<mercer_store::Output
     })
 }
 
-pub(crate) fn check(path: &Path, inputs: &[&Path]) -> Result<(), Error> {
-    open(path, inputs).map(drop)
-}
-
 pub(crate) fn cannot_write(output: &Path, cause: impl Display) -> Error {
     Error::in_file(output, format_args!("cannot write it: {cause}"))
 }

@@ -1,3 +1,5 @@
+mod failpoint;
+
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -33,6 +35,7 @@ impl Watcher {
 
 impl Observer for Watcher {
     fn observe(&self, progress: &Progress) -> ControlFlow<()> {
+        failpoint::note_look();
         self.trace.iter().for_each(|trace| trace.record(progress));
         // The bar's position is the tick last shown, so that most calls format nothing.
         let tick = progress.elapsed.as_millis() as u64 / 100;

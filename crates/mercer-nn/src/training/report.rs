@@ -50,6 +50,11 @@ pub struct Report {
 }
 
 impl Report {
+    /// Whether it went far enough for its weights to be more than a random draw: an epoch, or 20 steps.
+    pub fn has_learnt(&self) -> bool {
+        !self.epochs.is_empty() || self.steps >= 20
+    }
+
     /// The held-out loss of the weights that were kept.
     pub fn validation_loss(&self) -> Option<f64> {
         self.epochs.get(self.kept_epoch?)?.validation_loss

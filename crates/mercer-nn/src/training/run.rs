@@ -1,6 +1,7 @@
 //! One run of training.
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use mercer_monitor::Monitor;
 use rand::SeedableRng;
@@ -70,6 +71,8 @@ pub(super) struct Run<'a, 'b, T: Float> {
     training: Vec<usize>,
     held_out: Vec<usize>,
     state: State<T>,
+    /// What the last step took.
+    step_time: Duration,
 }
 
 impl<'a, 'b, T: Float> Run<'a, 'b, T> {
@@ -130,6 +133,7 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
             training,
             held_out,
             state,
+            step_time: Duration::ZERO,
         })
     }
 
@@ -169,24 +173,29 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
     fn epoch(&mut self) -> Result<Status, Error> {
         let (number, size) = (self.state.epochs.len(), self.recipe.batch_size);
         let order = shuffled(self.training.clone(), mix(!self.recipe.seed, number as u64));
-        let done = self.state.steps % order.len().div_ceil(size) as u64;
+        let done = self.state.steps.saturating_sub((number * order.len().div_ceil(size)) as u64);
         let mut loss = self.state.epochs.last().map_or(f64::NAN, |epoch| epoch.training_loss);
 
         let mut batches = order.chunks(size).skip(done as usize).peekable();
         while let Some(batch) = batches.next() {
-            if self.monitor.limits().iterations.is_some_and(|limit| self.state.steps >= limit) {
-                return Ok(Status::IterationLimit);
-            } else if let Err(status) = self.monitor.advance(1, loss) {
+            if let Err(status) = self.may_step(loss) {
                 return Ok(status);
             }
+            let start = Instant::now();
             loss = match on_threads(|| self.step(batch, batches.peek().copied())) {
                 Err(Error::NotFinite) => return Ok(Status::NotFinite),
                 loss => loss?,
             };
+            self.step_time = start.elapsed();
         }
-        let validation_loss = (!self.held_out.is_empty())
-            .then(|| self.mean_loss(&self.held_out.clone()))
-            .transpose()?;
+        let mut sum = 0.0;
+        for batch in self.held_out.clone().chunks(size) {
+            if let Err(status) = self.monitor.may_measure() {
+                return Ok(status);
+            }
+            sum += self.inference_loss(batch)? * batch.len() as f64;
+        }
+        let validation_loss = (!self.held_out.is_empty()).then(|| sum / self.held_out.len() as f64);
         if !self.is_sound()? || validation_loss.is_some_and(|loss| !loss.is_finite()) {
             return Ok(Status::NotFinite);
         }
@@ -203,6 +212,17 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
         Ok(Status::Trained)
     }
 
+    /// Counts the next step, unless a limit or the observer forbids it.
+    fn may_step(&self, last_loss: f64) -> Result<(), Status> {
+        let limits = self.monitor.limits();
+        if limits.iterations.is_some_and(|limit| self.state.steps >= limit) {
+            return Err(Status::IterationLimit);
+        }
+        self.monitor.advance(1, last_loss)?;
+        // A step cannot be cut short, and the check of the weights after the last takes half as long.
+        limits.time.map_or(Ok(()), |_| self.monitor.may_spend(self.step_time * 3 / 2))
+    }
+
     fn step(&mut self, batch: &[usize], next: Option<&[usize]>) -> Result<f64, Error> {
         let State { steps, optimiser, loss_sum, .. } = &mut self.state;
         let at = |rows, step| Batch { rows, seed: Some(mix(self.recipe.seed, step)) };
@@ -217,14 +237,8 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
         Ok(value)
     }
 
-    /// In inference.
-    fn mean_loss(&mut self, rows: &[usize]) -> Result<f64, Error> {
-        let mut sum = 0.0;
-        for batch in rows.chunks(self.recipe.batch_size) {
-            let loss = on_threads(|| (self.loss)(Batch { rows: batch, seed: None }, None))?;
-            sum += loss.item()?.into() * batch.len() as f64;
-        }
-        Ok(sum / rows.len() as f64)
+    fn inference_loss(&mut self, rows: &[usize]) -> Result<f64, Error> {
+        Ok(on_threads(|| (self.loss)(Batch { rows, seed: None }, None))?.item()?.into())
     }
 
     /// Whether the weights are finite, and give one batch a finite loss.
@@ -232,7 +246,8 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
         let is_finite =
             |tensor: &Tensor<T>| tensor.values().iter().all(|&value| value.into().is_finite());
         let batch = self.training[..self.recipe.batch_size.min(self.training.len())].to_vec();
-        Ok(self.network.snapshot().iter().all(is_finite) && self.mean_loss(&batch)?.is_finite())
+        Ok(self.network.snapshot().iter().all(is_finite)
+            && self.inference_loss(&batch)?.is_finite())
     }
 
     fn is_out_of_patience(&self) -> bool {

@@ -51,10 +51,13 @@ fn search(contest: &Contest<'_>) -> Result<Standings, Error> {
     Ok(standings(&trials, metric, &job))
 }
 
-/// Whether fitting the scaling and filling inside each fold changes nothing.
+/// Whether fitting the scaling and filling inside each fold is known to change nothing.
 fn is_the_same_in_every_fold(contest: &Contest<'_>) -> Result<bool, Error> {
+    let oversight = contest.oversight();
+    let monitor = oversight.monitor(1);
     for split in contest.splits {
-        if contest.study.fold(split)?.matrix() != contest.whole.matrix() {
+        if monitor.poll().is_err() || contest.study.fold(split)?.matrix() != contest.whole.matrix()
+        {
             return Ok(false);
         }
     }

@@ -14,6 +14,8 @@ mod examples;
 mod operations;
 mod softmax;
 
+use std::time::Instant;
+
 use mercer_monitor::Oversight;
 use mercer_nn::{
     Adam, Embedding, Error, Init, Layer, Module, Parts, Pass, Report, Sequential, Tensor, Trainer,
@@ -88,6 +90,7 @@ impl Generator {
         epochs: usize,
         oversight: Oversight,
     ) -> Result<(Self, Report), Error> {
+        let start = Instant::now();
         let takers = || timelines.takers.iter().map(|&takers| takers as f32 + 0.05);
         let lengths: Vec<_> = takers().map(|takers| (takers / (takers + 2.0)).sqrt()).collect();
         let priors: Vec<_> = takers().map(|takers| 0.5 * takers.ln()).collect();
@@ -105,7 +108,10 @@ impl Generator {
 
         let mut random = Xoshiro256PlusPlus::seed_from_u64(settings.seed);
         let trainer = Trainer::new(Adam::default(), 0.02).annealed().epochs(epochs);
-        let trainer = trainer.batch_size(BATCH).seed(settings.seed).oversight(oversight);
+        let trainer = trainer
+            .batch_size(BATCH)
+            .seed(settings.seed)
+            .oversight(oversight.after(start.elapsed()));
         let report = trainer.fit(&network, users.len().max(LEAST_EXAMPLES), |rows, pass| {
             let draw =
                 |row: &usize| Example::draw(timelines, users[row % users.len()], &mut random);

@@ -91,7 +91,7 @@ pub type Fit = mercer_nn::Fit<Factors, Report>;
 pub struct Report {
     /// `Stationary` if the violation is within the tolerance. L is not convex, so never `Optimal`.
     pub status: Status,
-    /// L.
+    /// L. This and the violation are infinite if a stop left no time to measure them.
     pub loss: f64,
     /// No change to the users alone, or to the items alone, lowers L by more than this share of it.
     /// It is 0 exactly where the gradient is.
@@ -114,28 +114,37 @@ impl Factorisation {
 
         let most_sweeps = monitor.limits().iterations.unwrap_or(SWEEPS);
         let (mut sweeps, mut violation) = (0, f64::INFINITY);
-        let (stop, last) = loop {
+        let sweep = |users: &mut Side, items: &mut Side, step| {
+            Ok(users.turn(items, step, &monitor)?.worse(items.turn(users, step, &monitor)?))
+        };
+        let end = loop {
             let stop = monitor.advance(sweeps.min(1), violation).err();
             let stop = stop.or((sweeps >= most_sweeps).then_some(Status::IterationLimit));
             let stop = stop.or(violation.is_nan().then_some(Status::NotFinite));
             // A turn measures only its own side, and only before it moves.
             if stop.is_some() || violation <= self.tolerance {
-                let both = users.turn(&items, Step::Stay).worse(items.turn(&users, Step::Stay));
-                if stop.is_some() || both.violation() <= self.tolerance {
-                    break (stop, both);
+                match sweep(&mut users, &mut items, Step::Stay) {
+                    Ok(both) if stop.is_none() && both.violation() > self.tolerance => {}
+                    end => break end.map(|both| (stop, both)),
                 }
             }
             let step = if sweeps < 2 { Step::Reach } else { Step::Overshoot };
-            violation = users.turn(&items, step).worse(items.turn(&users, step)).violation();
+            match sweep(&mut users, &mut items, step) {
+                Ok(both) => violation = both.violation(),
+                Err(status) => break Err(status),
+            }
             Side::balance(&mut users, &mut items);
             sweeps += 1;
         };
-
-        let (loss, violation) = (last.loss, last.violation());
-        if !violation.is_finite() {
-            let fault = "the factors overflowed; lower the confidence, or raise the regularisation";
-            return Err(Error::Setting(fault.into()));
-        }
+        let (stop, loss, violation) = match end {
+            Ok((stop, last)) if last.violation().is_finite() => (stop, last.loss, last.violation()),
+            Err(status) if !violation.is_nan() => (Some(status), f64::INFINITY, f64::INFINITY),
+            _ => {
+                let fault =
+                    "the factors overflowed; lower the confidence, or raise the regularisation";
+                return Err(Error::Setting(fault.into()));
+            }
+        };
         let status = stop.filter(|_| violation > self.tolerance).unwrap_or(Status::Stationary);
         let model = Factors { width: self.factors, users: users.vectors(), items: items.vectors() };
         let elapsed = monitor.progress().elapsed;

@@ -3,6 +3,7 @@
 use mercer_linalg::network::Start;
 use mercer_linalg::simd::MAX_LANES;
 use mercer_linalg::{Aligned, InstructionSet};
+use mercer_monitor::{Monitor, Status};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
@@ -14,6 +15,7 @@ use super::row::Rows;
 
 /// Rows in a job.
 const BLOCK: usize = 48;
+const BLOCKS_BETWEEN_LOOKS: usize = 8;
 
 /// How far a row goes towards its best place.
 #[derive(Clone, Copy, PartialEq)]
@@ -88,8 +90,15 @@ impl Side {
         self.gram = gram(&self.vectors, self.width);
     }
 
-    /// Moves every row towards its best place, given `fixed`.
-    pub(super) fn turn(&mut self, fixed: &Self, step: Step) -> Measure {
+    /// Moves every row towards its best place, given `fixed`. If the monitor leaves no time for that,
+    /// some rows stay, which is sound as each moves on its own.
+    pub(super) fn turn(
+        &mut self,
+        fixed: &Self,
+        step: Step,
+        monitor: &Monitor<'_>,
+    ) -> Result<Measure, Status> {
+        monitor.may_measure()?;
         let (width, job) = (self.width, BLOCK * self.width);
         let basis = Basis::new(&fixed.gram, width, self.regularisation);
         if self.others.is_empty() {
@@ -100,6 +109,9 @@ impl Side {
 
         let (weights, others, factor) = (&self.weights, &*self.others, step.factor());
         let solve = |(number, vectors): (usize, &mut [f32])| {
+            if number % BLOCKS_BETWEEN_LOOKS == BLOCKS_BETWEEN_LOOKS - 1 {
+                monitor.may_measure()?;
+            }
             let mut rows = Aligned::zeros(vectors.len());
             apply(&basis.of_moving, vectors, Start::Zero, &mut rows, width);
             let first = number * BLOCK;
@@ -108,18 +120,18 @@ impl Side {
             if step != Step::Stay {
                 apply(&basis.back, &rows, Start::Keep, vectors, width);
             }
-            measure
+            Ok(measure)
         };
         let blocks = self.vectors.par_chunks_mut(job).enumerate().with_max_len(4);
-        let parts: Vec<Measure> = blocks.map(solve).collect();
+        let parts: Result<Vec<Measure>, Status> = blocks.map(solve).collect();
         if step != Step::Stay {
             self.gram = gram(&self.vectors, width);
         }
-        let penalty = self.regularisation * fixed.squared_length();
-        Measure {
+        let (parts, penalty) = (parts?, self.regularisation * fixed.squared_length());
+        Ok(Measure {
             loss: penalty + parts.iter().map(|part| part.loss).sum::<f64>(),
             gain: parts.iter().map(|part| part.gain).sum(),
-        }
+        })
     }
 
     /// Stretches one side and shrinks the other to the same length. That changes no inner product,

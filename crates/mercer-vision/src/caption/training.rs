@@ -1,5 +1,7 @@
 //! Training a decoder on pictures that have been encoded.
 
+use std::time::Instant;
+
 use mercer_nn::{Adam, Dropout, Fit, Init, Oversight, Schedule, Trainer, require_within};
 
 use super::decoder::Decoder;
@@ -58,6 +60,7 @@ impl Settings {
     /// Trains a decoder, and keeps the epoch that does best on the held-out pictures.
     pub fn fit(&self, encoded: &Encoded) -> Result<Fit<Captioner>, Error> {
         self.check()?;
+        let start = Instant::now();
         let Settings {
             width, least_count, epochs, batch_size, rate, dropout, penalty, seed, ..
         } = *self;
@@ -98,7 +101,7 @@ impl Settings {
             .batch_size(batch_size)
             .validation_rows((encoded.training..captions.len()).collect())
             .seed(seed)
-            .oversight(self.oversight.clone());
+            .oversight(self.oversight.after(start.elapsed()));
         let report = trainer.fit(&decoder, captions.len(), |batch, pass| {
             let own = |(place, &row): (usize, &usize)| {
                 captions[row].iter().map(move |it| (place, &it[..]))

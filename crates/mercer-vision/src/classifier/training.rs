@@ -1,6 +1,10 @@
 //! Training a whole network, from scratch or from pretrained weights.
 
-use mercer_monitor::Oversight;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::Instant;
+
+use mercer_monitor::{Limits, Oversight, Progress, Status};
 use mercer_nn::{Adam, Init, Layer, Report, Schedule, Tensor, Trainer, loss};
 
 use super::augmentation::Views;
@@ -63,6 +67,7 @@ impl Training {
         examples: &Examples,
     ) -> Result<Fit<Report>, Error> {
         examples.check_for_training()?;
+        let start = Instant::now();
         let (usual_side, recipe) =
             if architecture.is_small() { (32, SCRATCH_SMALL) } else { (224, SCRATCH_FULL) };
         let (first, (least, most)) = (examples.pictures.held(0), architecture.sides().into_inner());
@@ -73,7 +78,11 @@ impl Training {
         let classes = examples.names.names().len();
         let network =
             architecture.build(preprocessing.input(), classes, &mut Init::he(self.seed))?;
-        self.fit(architecture, preprocessing, network.with_classes(classes)?, examples, &recipe)
+        let network = network.with_classes(classes)?;
+        let mut fit =
+            self.since(start).fit(architecture, preprocessing, network, examples, &recipe)?;
+        fit.report.elapsed = start.elapsed();
+        Ok(fit)
     }
 
     /// From pretrained weights. A new classifier is first fitted to the features as they are, so that
@@ -88,18 +97,33 @@ impl Training {
         let features = pretrained.embed(&training.pictures)?;
         let Pretrained { architecture, preprocessing, network, .. } = pretrained;
         let network = network.with_classes(examples.names.names().len())?;
-        self.probe(&network, &features, &training.classes)?;
-        self.fit(architecture, preprocessing, network, examples, &FINE_TUNING)
+        let start = Instant::now();
+        let probe = self.probe(&network, &features, &training.classes)?;
+        let mut rest = self.since(start);
+        if probe.status == Status::Cancelled {
+            rest.oversight.observer = Some(Arc::new(|_: &Progress| ControlFlow::Break(())));
+        }
+        let mut fit = rest.fit(architecture, preprocessing, network, examples, &FINE_TUNING)?;
+        fit.report.elapsed = start.elapsed();
+        Ok(fit)
     }
 
-    fn probe(&self, network: &Network, features: &[f32], classes: &[u32]) -> Result<(), Error> {
+    /// With the time that is left.
+    fn since(&self, start: Instant) -> Self {
+        Self { oversight: self.oversight.after(start.elapsed()), ..*self }
+    }
+
+    /// A limit on iterations is not for this, but for the whole network.
+    fn probe(&self, network: &Network, features: &[f32], classes: &[u32]) -> Result<Report, Error> {
         let (rows, classifier) = (classes.len(), &network.classifier);
         let x = Tensor::new(&[rows, network.feature_count()], features)?;
         // Adam moves each weight by about its rate, and so a score by that times ‖x‖₁.
         let norm = features.iter().map(|&x| f64::from(x.abs())).sum::<f64>() / rows as f64;
         let trainer =
             Trainer::new(Adam::default(), 0.3 / norm.max(1e-3)).annealed().seed(self.seed);
-        trainer.epochs(PROBING.epochs_of(rows.div_ceil(64))).fit(
+        let limits = Limits { iterations: None, ..self.oversight.limits };
+        let trainer = trainer.oversight(self.oversight.clone()).limits(limits);
+        let report = trainer.epochs(PROBING.epochs_of(rows.div_ceil(64))).fit(
             classifier,
             rows,
             |batch, pass| {
@@ -107,7 +131,7 @@ impl Training {
                 loss::cross_entropy(&classifier.forward(&x.select(0, batch)?, pass)?, &truth, None)
             },
         )?;
-        Ok(())
+        Ok(report)
     }
 
     fn fit(

@@ -1,6 +1,8 @@
 //! Transfer with frozen features (Donahue and others 2014; Razavian and others 2014): the network
 //! describes each picture once, and an SVM learns the classes from those descriptions.
 
+use std::time::Instant;
+
 use mercer_data::{FeatureSummary, Scaling};
 use mercer_monitor::Oversight;
 use mercer_svm::{Matrix, Report, StandardKernel, Svc};
@@ -33,12 +35,16 @@ impl Transfer {
         examples.check_for_training()?;
         let Examples { pictures, names, classes, .. } = examples.for_training();
         let x = directions(pretrained.embed(&pictures)?, &pretrained.network)?;
+        let start = Instant::now();
         let summary = FeatureSummary::of(x.view(), None);
         let variance = summary.total_variance(&summary.scaler(Scaling::None));
         let kernel = StandardKernel::Rbf { gamma: variance.max(1e-6).recip() };
 
         let svc = Svc::new(kernel).c(self.c).probability(self.probability).seed(self.seed);
-        let fit = svc.any_class_count().oversight(self.oversight.clone()).fit(&x, &classes)?;
+        let fit = svc
+            .any_class_count()
+            .oversight(self.oversight.after(start.elapsed()))
+            .fit(&x, &classes)?;
 
         let Pretrained { architecture, preprocessing, network, .. } = pretrained;
         let network = network.with_classes(names.names().len())?;

@@ -27,6 +27,10 @@ pub struct Plan {
     size: usize,
     scenes: Vec<(Picture, Labelling)>,
     held_out: Vec<usize>,
+    /// The usual shape. Pictures of others are cropped or padded to it.
+    window: [usize; 2],
+    /// Each pixel's commonest class, in the pictures that are not held out.
+    commonest: Labelling,
     oversight: Oversight,
 }
 
@@ -63,8 +67,16 @@ impl Plan {
         });
         let holdout = Holdout { fraction: settings.validation, seed: settings.seed };
         let held_out = holdout.pick((0..pairs.len()).collect(), |_| 0);
-        let (scenes, oversight) = (scenes.collect(), Oversight::default());
-        Ok(Self { settings, classes, size, scenes, held_out, oversight })
+        let (scenes, oversight): (Vec<_>, _) = (scenes.collect(), Oversight::default());
+        let window =
+            [0, 1].map(|axis| median(scenes.iter().map(|(picture, _)| picture.size()[axis])));
+        let training = (0..scenes.len()).filter(|row| held_out.binary_search(row).is_err());
+        let commonest = Labelling::commonest(
+            training.map(|row| &scenes[row].1),
+            window.map(|side| side.min(LARGEST_DEFAULT_SIZE)),
+            classes.all().len(),
+        );
+        Ok(Self { settings, classes, size, scenes, held_out, window, commonest, oversight })
     }
 
     mercer_monitor::oversight_setters!(oversight);
@@ -89,9 +101,7 @@ impl Plan {
         let Settings { design, width, epochs, batch_size, rate, is_mirrored, seed, .. } =
             self.settings;
         let network = design.build(width, self.classes.all().len(), &mut Init::xavier(seed))?;
-        // Pictures of other shapes are cropped or padded to the usual one.
-        let window =
-            [0, 1].map(|axis| median(self.scenes.iter().map(|(picture, _)| picture.size()[axis])));
+        let (window, commonest) = (self.window, self.commonest.clone());
         let steps = (self.scenes.len() - self.held_out.len()).div_ceil(batch_size);
         let epochs = epochs.unwrap_or(DEFAULT_STEPS.div_ceil(steps).max(10));
         let schedule =
@@ -125,13 +135,6 @@ impl Plan {
                 mean_loss(&drafts, &truth.collect::<Vec<_>>())
             })?;
 
-        let training =
-            (0..self.scenes.len()).filter(|row| self.held_out.binary_search(row).is_err());
-        let commonest = Labelling::commonest(
-            training.map(|row| &self.scenes[row].1),
-            window.map(|side| side.min(LARGEST_DEFAULT_SIZE)),
-            self.classes.all().len(),
-        );
         let (size, classes, status) = (self.size, self.classes.clone(), report.status);
         let model = Labeller { design, width, size, classes, commonest, network, status };
         Ok(Fit { model, report })

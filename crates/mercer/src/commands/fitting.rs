@@ -1,6 +1,7 @@
 //! What every subcommand that trains does alike, once its data is read.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use indicatif::ProgressBar;
 use mercer_monitor::{Limits, Oversight, Status};
@@ -9,12 +10,15 @@ use mercer_pipeline::Facts;
 
 use crate::console::Console;
 use crate::error::{Error, Exit};
+use crate::file_format::FileFormat;
+use crate::interrupt;
+use crate::output::{self, Output};
 use crate::watcher::Watcher;
-use crate::{interrupt, output};
 
 /// Where a model is to go, which has been found fit for it.
 pub(super) struct Fitting<'a> {
     pub(super) path: PathBuf,
+    output: Output,
     inputs: Vec<&'a Path>,
     console: &'a Console,
 }
@@ -23,6 +27,8 @@ pub(super) struct Fitting<'a> {
 pub(super) struct Fitted<M> {
     pub(super) model: M,
     pub(super) status: Status,
+    /// Whether it is more than where its solver starts.
+    pub(super) has_learnt: bool,
     pub(super) facts: Facts,
 }
 
@@ -40,8 +46,8 @@ impl<'a> Fitting<'a> {
                 "the model needs a file: standard output is for the report".into(),
             ));
         }
-        output::check(&path, &inputs)?;
-        Ok(Self { path, inputs, console })
+        let output = Output::new(&path, &inputs, &[FileFormat::Model])?;
+        Ok(Self { path, output, inputs, console })
     }
 
     /// Fits and saves, even if Ctrl-C cuts the fit short.
@@ -51,10 +57,11 @@ impl<'a> Fitting<'a> {
         save: impl FnOnce(&M, &Path) -> Result<(), mercer_store::Error>,
     ) -> Result<Fitted<M>, Error> {
         interrupt::deferred(|| {
-            let Fitted { model, status, facts } = fit(self.console.progress("fitting"))?;
-            let path = self.path_after(status)?;
-            save(&model, &path).map_err(|error| output::cannot_write(&path, error))?;
-            Ok(Fitted { model, status, facts: facts.with("model_file", path.to_string_lossy()) })
+            let fitted = fit(self.console.progress("fitting"))?;
+            let output = self.output_for(&fitted)?;
+            output.save(|path| save(&fitted.model, path))?;
+            let facts = fitted.facts.with("model_file", output.path().to_string_lossy());
+            Ok(Fitted { facts, ..fitted })
         })
     }
 
@@ -66,30 +73,34 @@ impl<'a> Fitting<'a> {
         save: impl FnOnce(&M, &Path) -> Result<(), mercer_store::Error>,
     ) -> Result<Fitted<M>, Error> {
         let fit = |bar| {
+            let start = Instant::now();
             let Fit { model, report } =
                 fit(Watcher::of_network(bar).within(limits)).map_err(Into::into)?;
             warn_of_status(report.status, self.console);
-            let facts = network_facts(&report).with("fit_seconds", report.elapsed.as_secs_f64());
-            Ok(Fitted { model, status: report.status, facts })
+            let facts = network_facts(&report).with("fit_seconds", start.elapsed().as_secs_f64());
+            Ok(Fitted { model, status: report.status, has_learnt: report.has_learnt(), facts })
         };
         self.run(fit, save)
     }
 
-    /// A model whose fit was cancelled or failed replaces nothing.
-    fn path_after(&self, status: Status) -> Result<PathBuf, Error> {
-        let mut path = self.path.clone();
-        if matches!(status, Status::Cancelled | Status::Infeasible | Status::NotFinite)
-            && path.is_file()
-        {
-            path.as_mut_os_string().push(".partial");
-            output::check(&path, &self.inputs)?;
-            self.console.warn(format_args!(
-                "{} is left as it was; this result goes to {}",
-                self.path.display(),
-                path.display()
-            ));
+    /// A model whose fit was cancelled or failed, or met a limit before it had learnt, replaces nothing.
+    fn output_for<M>(&self, fitted: &Fitted<M>) -> Result<Output, Error> {
+        let status = fitted.status;
+        let is_unfit = matches!(status, Status::Cancelled | Status::Infeasible | Status::NotFinite);
+        let is_unlearnt = !is_unfit && status.is_stopped() && !fitted.has_learnt;
+        if is_unlearnt {
+            self.console.warn("the limit came before the model had learnt anything");
         }
-        Ok(path)
+        if !((is_unfit || is_unlearnt) && self.path.is_file()) {
+            return Ok(self.output.clone());
+        }
+        let partial = self.output.partial(&self.inputs)?;
+        self.console.warn(format_args!(
+            "{} is left as it was; this result goes to {}",
+            self.path.display(),
+            partial.path().display()
+        ));
+        Ok(partial)
     }
 }
 

@@ -27,3 +27,5 @@ mod text;
 mod train;
 mod tune;
 mod usage;
+#[cfg(unix)]
+mod watched;

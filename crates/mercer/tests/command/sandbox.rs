@@ -63,11 +63,16 @@ impl Sandbox {
         fs::read(self.path(name)).unwrap()
     }
 
-    pub(crate) fn spawn(&self, arguments: &str) -> Child {
+    pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mercer"));
         command.args(arguments.split_whitespace()).current_dir(&self.0);
         command.env("HF_HOME", self.path("hub")).env("HF_HUB_OFFLINE", "1");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub(crate) fn spawn(&self, arguments: &str) -> Child {
+        self.command(arguments).spawn().unwrap()
     }
 
     pub(crate) fn pipe(&self, input: &str, arguments: &str) -> Outcome {

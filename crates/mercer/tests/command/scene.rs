@@ -7,7 +7,7 @@ const MAPS: [&[u8]; 2] = [include_bytes!("files/left.png"), include_bytes!("file
 const QUICK: &str = "--width 4 --epochs 60 --learning-rate 0.02";
 
 /// Each picture is its own map.
-fn sandbox() -> Sandbox {
+pub(crate) fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new("");
     ["set/images/far", "set/labels/far"]
         .iter()

@@ -1,6 +1,7 @@
 //! Fits that end without meeting their tolerance.
 
-use crate::sandbox::{Sandbox, XOR, digits};
+use crate::sandbox::{Sandbox, XOR, digits, lines};
+use crate::{image, scene, sound};
 
 #[test]
 fn a_fit_that_meets_a_limit_is_saved_and_says_so() {
@@ -8,10 +9,10 @@ fn a_fit_that_meets_a_limit_is_saved_and_says_so() {
     for (flag, status) in
         [("--iteration-limit 1", "iteration_limit"), ("--time-limit 0s", "time_limit")]
     {
-        let outcome = sandbox.run(&format!("train data -o model --task regress --json {flag}"));
+        let outcome = sandbox.run(&format!("train data -o {status} --task regress --json {flag}"));
         assert_eq!(outcome.exits(3, "limit came before").json()["status"], status);
         assert_eq!(
-            sandbox.run("inspect model --json").exits(0, "did not finish").json()["status"],
+            sandbox.run(&format!("inspect {status} --json")).exits(0, "did not finish").json()["status"],
             status
         );
     }
@@ -28,4 +29,119 @@ fn an_infeasible_fit_goes_beside_the_old_model() {
     assert_eq!([&report["status"], &report["model_file"]], ["infeasible", "model.partial"]);
     assert_eq!(sandbox.read("model"), old);
     sandbox.ok("inspect model.partial");
+}
+
+/// A command that trains, and a folder with its data.
+pub(crate) struct Trainer {
+    pub(crate) sandbox: fn() -> Sandbox,
+    pub(crate) command: String,
+    /// What it prints that takes a pass over the data after its last step, if anything does.
+    pub(crate) measured: Option<&'static str>,
+}
+
+/// Classes that overlap.
+fn rows(classes: usize) -> Sandbox {
+    Sandbox::new(lines(1000, |row| {
+        let [x, y, noise] = [7919, 104_729, 389].map(|prime| row * prime % 1009);
+        format!("{} 1:{x} 2:{y}", (x + y + noise) * classes / 3027)
+    }))
+}
+
+fn pictures() -> Sandbox {
+    let caption = |number| format!("{number}.bmp#0\tIt runs {} .", ["across", "down"][number % 2]);
+    image::with_weights(image::sandbox()).with("captions", lines(16, caption))
+}
+
+/// Every subcommand that trains, with each model and task.
+pub(crate) fn trainers() -> Vec<Trainer> {
+    let (gap, loss) = (Some("primal_objective"), Some("validation_loss"));
+    let two: fn() -> Sandbox = || rows(2);
+    let five: fn() -> Sandbox = || rows(5);
+    let pixels: fn() -> Sandbox = || Sandbox::new(digits(600));
+    let song: fn() -> Sandbox = || Sandbox::new("row, row, row your boat\n".repeat(400));
+    let plays: fn() -> Sandbox = || {
+        Sandbox::new(format!(
+            "user,item\n{}",
+            lines(400, |row| format!("u{},i{}", row / 8, row * 7 % 31))
+        ))
+    };
+    let all = [
+        (two, "train data", gap),
+        (five, "train data", None),
+        (two, "train data --nu 0.6", gap),
+        (two, "train data --probability", None),
+        (two, "train data --task regress", gap),
+        (two, "train data --task regress --nu 0.5", gap),
+        (two, "train data --task one-class", gap),
+        (five, "train data --model linear --loss hinge", None),
+        (five, "train data --model linear --loss crammer-singer", None),
+        (five, "train data --model linear --loss logistic --penalty l1", None),
+        (five, "train data --model linear --task regress --loss absolute", None),
+        (pixels, "train data --model linear --task one-class --tolerance 1e-9", None),
+        (two, "train data --model perceptron", Some("functional_margin")),
+        (two, "train data --model perceptron --kernel rbf --passes 9", Some("radius")),
+        (two, "train data --model mlp --hidden 4096 --epochs 1", Some("loss")),
+        (two, "tune data --gamma 1 -c 1", gap),
+        (two, "tune data --model linear --loss hinge -c 1", None),
+        (
+            pictures,
+            "image train set --architecture lenet5 --epochs 1 --batch-size 2 --validation 0.5",
+            loss,
+        ),
+        (pictures, "image train set --weights weights", None),
+        (
+            pictures,
+            "image train set --weights weights --method fine-tune --epochs 1 --batch-size 2 --validation 0.5",
+            loss,
+        ),
+        (
+            pictures,
+            "caption train captions --pictures set --weights weights --width 8 --epochs 1 --batch-size 2 --validation 0.5",
+            loss,
+        ),
+        (scene::sandbox, "scene train set --width 2 --epochs 9", None),
+        (song, "text train data --units 8 --epochs 1", loss),
+        (plays, "recommend train data --dimensions 4 --epochs 2", None),
+        (
+            sound::library,
+            "recommend sound train data music --factors 2 --filters 4 --epochs 9",
+            None,
+        ),
+    ];
+    let trainer = |(sandbox, command, measured)| Trainer {
+        sandbox,
+        command: format!("{command} -o model --threads 1 --json"),
+        measured,
+    };
+    all.map(trainer).into()
+}
+
+#[test]
+fn a_limit_that_comes_before_anything_is_learnt_replaces_no_model() {
+    for Trainer { sandbox, command, .. } in trainers() {
+        let sandbox = sandbox().with("model", "old");
+        for limit in ["--time-limit 0", "--iteration-limit 0"] {
+            let outcome =
+                sandbox.run(&format!("{command} {limit}")).exits(3, "had learnt anything");
+            assert_eq!(outcome.json()["model_file"], "model.partial", "{command} {limit}");
+            assert_eq!(sandbox.read("model"), b"old");
+            sandbox.ok("inspect model.partial");
+        }
+    }
+}
+
+#[test]
+fn a_fit_that_has_learnt_by_its_limit_replaces_the_model() {
+    for flags in
+        ["", "--model linear --tolerance 1e-12 --loss hinge", "--model perceptron", "--model mlp"]
+    {
+        let sandbox = rows(2).with("model", "old");
+        sandbox.run(&format!("train data -o model --iteration-limit 20 {flags}")).exits(3, "");
+        sandbox.ok("inspect model");
+    }
+}
+
+#[test]
+fn folds_are_not_begun_once_the_time_is_up() {
+    rows(2).run("train data --folds 3 --time-limit 0").exits(3, "after 0 of 3 folds");
 }

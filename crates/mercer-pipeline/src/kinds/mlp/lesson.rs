@@ -3,6 +3,7 @@
 use mercer_data::input::{check_class_count, kept_rows};
 use mercer_data::{Classes, Weighting};
 use mercer_linalg::MatrixView;
+use mercer_monitor::{Monitor, Status};
 use mercer_nn::{Layer, Pass, Sequential, Tensor, loss};
 
 use super::network::{Network, gather};
@@ -90,14 +91,21 @@ impl<'a> Lesson<'a> {
         }
     }
 
-    /// That of all the rows.
-    pub(super) fn whole_loss(&self, network: &Network) -> Result<f64, Error> {
+    /// That of all the rows, or why there was no time for it.
+    pub(super) fn whole_loss(
+        &self,
+        network: &Network,
+        monitor: &Monitor<'_>,
+    ) -> Result<Result<f64, Status>, Error> {
         let mut sum = 0.0;
         for batch in (0..self.rows.len()).collect::<Vec<_>>().chunks(network.batch_size()) {
+            if let Err(status) = monitor.may_measure() {
+                return Ok(Err(status));
+            }
             let loss =
                 self.loss(&network.layers, &network.columns, batch, &mut Pass::inference())?;
             sum += f64::from(loss.values()[0]) * batch.len() as f64;
         }
-        Ok(sum / self.rows.len() as f64)
+        Ok(Ok(sum / self.rows.len() as f64))
     }
 }

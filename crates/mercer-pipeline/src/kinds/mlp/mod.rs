@@ -5,11 +5,13 @@ mod lesson;
 mod network;
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use mercer_data::Holdout;
 use mercer_data::input::require;
 use mercer_linalg::MatrixView;
-use mercer_nn::{Adam, Epoch, Init, Report, Rule, Sgd, Trainer};
+use mercer_monitor::Monitor;
+use mercer_nn::{Adam, Epoch, Init, Report, Rule, Sgd, Status, Trainer};
 use mercer_store::{Section, Writer};
 use serde::{Deserialize, Serialize};
 
@@ -61,7 +63,7 @@ struct Mlp {
     recipe: Recipe,
     class_weights: (ClassWeights, Vec<(u32, f64)>),
     report: Report,
-    /// Over all the rows, held-out ones too.
+    /// Over all the rows, held-out ones too. NaN if there was no time to measure it.
     loss: f64,
     classes: Vec<u32>,
     network: Network,
@@ -125,6 +127,7 @@ fn tune(contest: &Contest<'_>) -> Result<Standings, Error> {
 }
 
 fn fit(job: &Job<'_>) -> Fitted {
+    let start = Instant::now();
     let (&Job { options, x, seed, .. }, factors) = (job, job.class_weights()?);
     let lesson =
         Lesson::new(x, job.truth, job.weights, (options.class_weights.balanced, &factors))?;
@@ -137,7 +140,7 @@ fn fit(job: &Job<'_>) -> Fitted {
     }
 
     let recipe = Recipe::new(options, rows);
-    let mut trainer = recipe.trainer().seed(seed).oversight(job.oversight.clone());
+    let mut trainer = recipe.trainer().seed(seed);
     if rows >= FEWEST_TO_HOLD_OUT {
         let class_of = |row: usize| job.truth.classes().map_or(0, |classes| classes[row]);
         let split = job.ties.hold_out(Holdout { fraction: 0.1, seed }, &lesson.rows, class_of);
@@ -147,15 +150,25 @@ fn fit(job: &Job<'_>) -> Fitted {
                 trainer.validation_rows(places.collect()).patience((recipe.epochs / 4).max(10));
         }
     }
-    let (layers, report) = trainer.fit_best(
+    let oversight = job.oversight.after(start.elapsed());
+    let monitor = oversight.monitor(1);
+    let (layers, mut report) = trainer.oversight(oversight.clone()).fit_best(
         recipe.restarts,
         |seed| layers(columns.len(), &widths, &mut Init::he(seed)),
         rows,
         |layers, batch, pass| lesson.loss(layers, &columns, batch, pass),
     )?;
-    let (network, status) = (Network { columns, widths, layers }, report.status);
-    let (loss, class_weights) =
-        (lesson.whole_loss(&network)?, (options.class_weights.clone(), factors));
+    let network = Network { columns, widths, layers };
+    let measured = match report.status {
+        Status::Cancelled => Err(Status::Cancelled),
+        _ => lesson.whole_loss(&network, &monitor)?,
+    };
+    if report.status != Status::NotFinite {
+        report.status = measured.err().unwrap_or(report.status);
+    }
+    report.elapsed = start.elapsed();
+    let (loss, status) = (measured.unwrap_or(f64::NAN), report.status);
+    let class_weights = (options.class_weights.clone(), factors);
     Ok((
         Arc::new(Mlp { recipe, class_weights, report, loss, classes: lesson.classes, network }),
         status,
@@ -228,6 +241,10 @@ impl Model for Mlp {
             .with("fit_seconds", report.elapsed.as_secs_f64())
     }
 
+    fn has_learnt(&self) -> bool {
+        self.report.has_learnt()
+    }
+
     fn epochs(&self) -> &[Epoch] {
         &self.report.epochs
     }
@@ -238,7 +255,7 @@ impl Model for Mlp {
         if lesson.classes != self.classes {
             return Err(Error::OtherData("it has other labels"));
         }
-        let loss = lesson.whole_loss(&self.network)?;
+        let loss = lesson.whole_loss(&self.network, &Monitor::default())?.unwrap_or(f64::NAN);
         Ok(Check {
             facts: Facts::of("loss", loss),
             holds: (loss - self.loss).abs() <= 1e-3 * self.loss + 1e-6,

@@ -1,5 +1,5 @@
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 use mercer_pipeline::Facts;
@@ -32,13 +32,9 @@ pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let pretrained = (method != Method::Scratch).then(|| pretrained(args, console)).transpose()?;
 
     let fit = |bar| {
-        let start = Instant::now();
-        let (model, facts) = fit(args, method, pretrained, &examples, bar, console)?;
-        warn_of_status(model.status(), console);
-        let facts = facts
-            .with("method", method.to_string())
-            .with("fit_seconds", start.elapsed().as_secs_f64());
-        Ok(Fitted { status: model.status(), model, facts })
+        let fitted = fit(args, method, pretrained, &examples, bar, console)?;
+        warn_of_status(fitted.status, console);
+        Ok(fitted)
     };
     let fitted = fitting.run(fit, |model, path| model.save(path))?;
     let facts = describe(&fitted.model)
@@ -84,7 +80,7 @@ fn fit(
     examples: &Examples,
     bar: ProgressBar,
     console: &Console,
-) -> Result<(Classifier, Facts), Error> {
+) -> Result<Fitted<Classifier>, Error> {
     let architecture = pretrained.as_ref().map(|it| it.architecture).or(args.network.architecture);
     let architecture = architecture.map_or_else(|| "resnet-small".parse(), Ok)?;
     bar.suspend(|| console.note(format_args!("method: {method}, with {architecture}")));
@@ -100,6 +96,16 @@ fn fit(
         oversight: oversight.clone(),
     };
 
+    let start = Instant::now();
+    // A pretrained network's first pass over the pictures is part of reading them.
+    let fitted = |model: Classifier, has_learnt, facts: Facts, elapsed: Duration| {
+        let encoding = (method != Method::Scratch).then(|| start.elapsed().saturating_sub(elapsed));
+        let facts = facts
+            .with("method", method.to_string())
+            .with_some("encode_seconds", encoding.map(|time| time.as_secs_f64()))
+            .with("fit_seconds", elapsed.as_secs_f64());
+        Ok(Fitted { status: model.status(), has_learnt, model, facts })
+    };
     let Fit { model, report } = match pretrained {
         Some(pretrained) if method == Method::Svm => {
             let c = args.c.unwrap_or(Transfer::default().c);
@@ -109,10 +115,13 @@ fn fit(
                 .with("duality_gap", report.certificate.duality_gap)
                 .with("kkt_violation", report.certificate.kkt_violation)
                 .with("support_vectors", model.svm().map(|svm| svm.support().len()));
-            return Ok((model, facts));
+            let has_learnt = model
+                .svm()
+                .is_some_and(|svm| svm.pairs().all(|pair| !pair.coefficients().is_empty()));
+            return fitted(model, has_learnt, facts, report.elapsed);
         }
         Some(pretrained) => training.fine_tune(pretrained, examples)?,
         None => training.from_scratch(architecture, args.size, examples)?,
     };
-    Ok((model, network_facts(&report)))
+    fitted(model, report.has_learnt(), network_facts(&report), report.elapsed)
 }

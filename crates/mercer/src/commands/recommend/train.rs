@@ -47,7 +47,7 @@ pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
             .with("epochs", report.epochs)
             .with("training_loss", report.training_loss)
             .with("fit_seconds", report.elapsed.as_secs_f64());
-        Ok(Fitted { model, status: report.status, facts })
+        Ok(Fitted { model, status: report.status, has_learnt: report.has_learnt, facts })
     };
     let fitted = fitting.run(fit, |model, path| model.save(path))?;
     let facts = describe(&fitted.model);

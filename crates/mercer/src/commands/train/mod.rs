@@ -72,9 +72,14 @@ pub(crate) fn run(
         if let Some(shortfall) = shortfall(status, &settings) {
             console.warn(shortfall);
         }
-        Ok(Fitted { facts: pipeline.facts(), model: pipeline, status })
+        Ok(Fitted {
+            facts: pipeline.facts(),
+            has_learnt: pipeline.has_learnt(),
+            model: pipeline,
+            status,
+        })
     };
-    let Fitted { model: pipeline, status, mut facts } =
+    let Fitted { model: pipeline, status, mut facts, .. } =
         fitting.run(fit, |pipeline, path| pipeline.save(path))?;
 
     if console.json {

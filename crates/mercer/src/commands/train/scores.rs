@@ -36,6 +36,10 @@ impl Scores {
         limits: Limits,
         console: &Console,
     ) -> Result<bool, Error> {
+        if limits.time.is_some_and(|time| time.is_zero()) {
+            console.warn(format_args!("the time ran out after 0 of {folds} folds"));
+            return Ok(false);
+        }
         let watcher = Watcher::new(console.progress("cross-validating"));
         let done = study.cross_validate(folds, &watcher.within(limits))?;
         if done.was_stopped() {

@@ -49,7 +49,8 @@ pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
             .and(network_facts(&network))
             .with("status", model.status())
             .with("fit_seconds", start.elapsed().as_secs_f64());
-        Ok(Fitted { status: model.status(), model, facts })
+        let has_learnt = factorisation.sweeps > 0 && network.has_learnt();
+        Ok(Fitted { status: model.status(), has_learnt, model, facts })
     };
     let fitted = fitting.run(fit, |model, path| model.save(path))?;
     let facts = describe(&fitted.model);

@@ -1,0 +1,63 @@
+//! No pass over the data follows a stop without looking at the observer.
+//!
+//! `MERCER_PAUSE_AT` holds the command at one of those looks, where it is sent Ctrl-C, and then lets
+//! its time for measuring run out. Work that is watched must then end within a few more looks, and
+//! leave its figure out. Work that is not would still print it.
+
+use std::io::{BufRead, BufReader};
+use std::process::Command;
+
+use rayon::prelude::*;
+use serde_json::Value;
+
+use crate::sandbox::{Outcome, Sandbox};
+use crate::stopping::{Trainer, trainers};
+
+/// One for each of the ten pairs of five classes, and a few for leaving the solver.
+const MOST_LOOKS_AFTER_STOP: usize = 16;
+
+/// What a command prints, and how many looks it takes after its last pause.
+fn run(sandbox: &Sandbox, command: &str, pause_at: usize) -> (Value, usize) {
+    let mut child =
+        sandbox.command(command).env("MERCER_PAUSE_AT", pause_at.to_string()).spawn().unwrap();
+    let (mut looks, mut notes) = (0, String::new());
+    for line in BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap) {
+        match &*line {
+            "look" => looks += 1,
+            "paused" => {
+                let kill = format!("kill -INT {}", child.id());
+                assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+                looks = 0;
+            }
+            note => notes += note,
+        }
+    }
+    let printed = serde_json::from_str(&Outcome::of(child).stdout);
+    (printed.unwrap_or_else(|_| panic!("{command}: {notes}")), looks)
+}
+
+#[test]
+fn no_work_of_the_size_of_the_data_follows_a_stop_unwatched() {
+    trainers().into_par_iter().for_each(|Trainer { sandbox, command, measured }| {
+        let (sandbox, limited) = (sandbox(), format!("{command} --iteration-limit 2"));
+        let (whole, all_looks) = run(&sandbox, &command, usize::MAX);
+        let (short, short_looks) = run(&sandbox, &limited, usize::MAX);
+        assert!(measured.is_none_or(|figure| whole[figure].is_number()), "{command}: {whole}");
+        assert_eq!(short["status"], "iteration_limit", "{limited}");
+
+        // In the midst of the fit, and in what ends it, with and without the limit.
+        let stops =
+            [(&command, all_looks / 2), (&command, all_looks - 1), (&limited, short_looks - 1)];
+        for (number, (command, pause_at)) in stops.into_iter().enumerate() {
+            let (printed, looks) = run(&sandbox, command, pause_at);
+            let has_stopped = match number {
+                0 => printed["status"] == "cancelled",
+                _ => measured.is_none_or(|figure| printed[figure].is_null()),
+            };
+            assert!(
+                has_stopped && looks <= MOST_LOOKS_AFTER_STOP,
+                "{command}, at look {pause_at}: {looks} more, and {printed}"
+            );
+        }
+    });
+}
