@@ -1,3 +1,5 @@
+mod memory;
+
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -8,8 +10,8 @@ pub struct Limits {
     pub time: Option<Duration>,
     /// Solver steps on any one problem, such as a pair of classes. None by default.
     pub iterations: Option<u64>,
-    /// Bytes for all caches together. By default a quarter of the memory of the machine or
-    /// container, at most 4 GiB.
+    /// Bytes for all caches together. By default a quarter of the memory of the machine, or of
+    /// the container or job if that has less, and at most 4 GiB.
     pub memory: usize,
 }
 
@@ -18,10 +20,7 @@ pub struct Limits {
 const REFIT_SHARE: f64 = 0.25;
 
 static DEFAULT_MEMORY: LazyLock<usize> = LazyLock::new(|| {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-    usize::try_from((total / 4).min(4 << 30)).unwrap_or(usize::MAX / 4)
+    usize::try_from((memory::usable() / 4).min(4 << 30)).unwrap_or(usize::MAX / 4)
 });
 
 impl Default for Limits {
