@@ -23,7 +23,7 @@ impl<T: Real> Aligned<T> {
     /// `len` copies of `value`.
     pub fn filled(len: usize, value: T) -> Self {
         let spare = CACHE_LINE / size_of::<T>();
-        let mut storage = vec![value; len + spare];
+        let mut storage = vec![value; len.saturating_add(spare)];
         let start = storage.as_ptr().align_offset(CACHE_LINE).min(spare);
         storage.truncate(start + len);
         Self { storage, start }

@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 mod aligned;
+#[cfg(test)]
+mod bounds;
 #[cfg(feature = "faer")]
 mod faer_view;
 mod formula;

@@ -25,12 +25,30 @@ pub struct Pattern {
 
 /// An owned matrix with one point a row: dense or sparse, `f32` or `f64`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(remote = "Self")]
+#[serde(try_from = "Unchecked")]
 pub struct Matrix {
     rows: usize,
     cols: usize,
     pattern: Option<Pattern>,
     values: Values,
+}
+
+/// A matrix as it is read.
+#[derive(Deserialize)]
+#[serde(rename = "Matrix")]
+struct Unchecked {
+    rows: usize,
+    cols: usize,
+    pattern: Option<Pattern>,
+    values: Values,
+}
+
+impl TryFrom<Unchecked> for Matrix {
+    type Error = ShapeError;
+
+    fn try_from(Unchecked { rows, cols, pattern, values }: Unchecked) -> Result<Self, ShapeError> {
+        Self { rows, cols, pattern, values }.checked()
+    }
 }
 
 impl Matrix {
@@ -126,14 +144,17 @@ impl MatrixView<'_> {
     }
 }
 
-impl Serialize for Matrix {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Self::serialize(self, serializer)
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl<'de> Deserialize<'de> for Matrix {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::deserialize(deserializer)?.checked().map_err(serde::de::Error::custom)
+    #[test]
+    fn deserialize_checks_the_shape_when_it_is_called_by_name() {
+        let read = |rows: usize| {
+            let values = serde_json::json!({ "F64": [1.0, 2.0] });
+            Matrix::deserialize(serde_json::json!({ "rows": rows, "cols": 2, "values": values }))
+        };
+        assert_eq!(read(1).unwrap(), Matrix::dense(vec![1.0, 2.0], 1, 2).unwrap());
+        assert!(read(9).unwrap_err().to_string().contains("do not fill 9 rows"));
     }
 }

@@ -163,7 +163,7 @@ impl<'a> MatrixView<'a> {
     pub fn row(&self, index: usize) -> Row<'a> {
         match self.storage {
             Storage::Dense(values) => {
-                either!(values, values => values[index * self.cols..][..self.cols].into())
+                either!(values, values => values[index.saturating_mul(self.cols)..][..self.cols].into())
             }
             #[cfg(feature = "faer")]
             Storage::Strided(matrix) => crate::faer_view::row(matrix, index),

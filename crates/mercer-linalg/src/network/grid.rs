@@ -6,11 +6,13 @@ pub struct Axis([(usize, usize); 3]);
 
 impl Axis {
     /// `count` offsets, `step` apart.
+    #[inline]
     pub fn even(count: usize, step: usize) -> Self {
         Self([(1, 0), (1, 0), (count, step)])
     }
 
     /// The count and the step of each loop, the outermost first.
+    #[inline]
     pub fn nested(loops: [(usize, usize); 3]) -> Self {
         Self(loops)
     }
@@ -20,14 +22,23 @@ impl Axis {
         Self([self.0[0], self.0[2], self.0[1]])
     }
 
+    #[inline(always)]
     pub(super) fn len(self) -> usize {
         self.0.iter().fold(1, |len, &(count, _)| len.saturating_mul(count))
     }
 
     /// The largest offset. It saturates, so a check against it cannot be fooled.
-    pub(super) fn reach(self) -> usize {
+    #[inline(always)]
+    fn reach(self) -> usize {
         let last = |&(count, step): &(usize, usize)| count.saturating_sub(1).saturating_mul(step);
         self.0.iter().map(last).fold(0, usize::saturating_add)
+    }
+
+    /// Whether a run of `width` values at each offset lies within a slice of `len`. No slice is as
+    /// long as a sum that has saturated.
+    #[inline(always)]
+    pub(crate) fn fits(self, width: usize, len: usize) -> bool {
+        self.len() == 0 || width == 0 || self.reach().saturating_add(width) <= len
     }
 
     /// Writes the offsets from number `first` on. None is past [`reach`](Self::reach).

@@ -84,7 +84,6 @@ impl<T: Real> Finish<'_, T> {
         match sink {
             Sink::Values { values, stride, count } => {
                 let values = &mut values[first * *stride..];
-                assert!(values.len() >= (rows.len() - 1) * *stride + *count);
                 for start in starts {
                     let products = products.at(simd, start);
                     for (register, products) in products.into_iter().enumerate() {
@@ -93,7 +92,7 @@ impl<T: Real> Finish<'_, T> {
                         if rows.len() == ROWS && lane + step <= *count {
                             for row in 0..ROWS {
                                 let place = values.as_mut_ptr().wrapping_add(row * *stride + lane);
-                                // SAFETY: every row has been checked to have `count` lanes.
+                                // SAFETY: `Panel::fill` checked that every row has `count` lanes.
                                 unsafe { value.part(row).write(place) };
                             }
                         } else if lane < *count {

@@ -18,6 +18,7 @@ use self::finish::{Finish, Sink};
 use self::indicators::IndicatorPanel;
 use self::sparse::SparsePanel;
 pub use self::strips::add_combinations;
+use crate::network::Axis;
 use crate::simd::{InstructionSet, Simd, Task, Vector};
 use crate::{Aligned, Curve, Formula, Points, Product, Real};
 
@@ -100,8 +101,10 @@ impl<T: Real> Panel<T> {
         Self { set, formula, count: indices.len(), width: points.width(), offsets, layout }
     }
 
-    /// Writes value(rowᵢ, panelⱼ) to `values[i * stride + j]`.
+    /// Writes value(rowᵢ, panelⱼ) to `values[i * stride + j]`. Panics if one would lie outside them.
     pub fn fill(&self, points: &Points<T>, rows: &[u32], values: &mut [T], stride: usize) {
+        // Once the last place is known to exist, no offset that is computed later can wrap.
+        assert!(Axis::even(rows.len(), stride).fits(self.count, values.len()), "too few values");
         self.sweep(points, rows, Sink::Values { values, stride, count: self.count });
     }
 

@@ -81,7 +81,9 @@ impl<'a, T: Real, I: Iterator<Item = (usize, &'a [u32], &'a [T])>> Task for Comb
             assert!(rows.iter().all(|&row| (row as usize) < table_rows));
             // SAFETY: the rows have just been checked.
             unsafe { combine(simd, table, (rows, coefficients), &mut combined) };
-            for (sum, &value) in sums[output * lanes..][..lanes].iter_mut().zip(&combined) {
+            for (sum, &value) in
+                sums[output.saturating_mul(lanes)..][..lanes].iter_mut().zip(&combined)
+            {
                 *sum += value.into();
             }
         }

@@ -106,8 +106,8 @@ pub struct Convolution {
 }
 
 impl Convolution {
-    /// For an input of this shape and so many output channels. None if the window does not fit, or
-    /// there are no channels.
+    /// For an input of this shape and so many output channels. None if the window does not fit,
+    /// there are no channels, or a tensor would be too large for any memory.
     pub fn new(
         [images, rows, columns, channels]: [usize; 4],
         outputs: usize,
@@ -116,6 +116,15 @@ impl Convolution {
         let [down, across] =
             window.positions([rows, columns]).filter(|_| channels > 0 && outputs > 0)?;
         let (input, output) = ([rows, columns, channels], [down, across, outputs]);
+        let [padded_rows, padded_columns] =
+            [0, 1].map(|axis| input[axis] + 2 * window.padding[axis]);
+        for shape in [
+            [images.max(1), padded_rows, padded_columns, channels],
+            [images.max(1), down, across, outputs],
+            [window.size[0], window.size[1], channels, outputs],
+        ] {
+            shape.into_iter().try_fold(size_of::<f32>(), usize::checked_mul)?;
+        }
         let direct = Self {
             images,
             input,

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::network::Float;
+use crate::network::{Axis, Float};
 use crate::simd::{Simd, Task, Vector};
 
 /// Multiplies a line of `FROM` by a matrix of `TO` rows.
@@ -107,7 +107,8 @@ impl<M: Transform<FROM, TO>, T: Float, const FROM: usize, const TO: usize> Task
             channels.len() % lanes == 0
                 && entries.as_flattened().iter().all(|it| it.len() >= channels.end)
         );
-        assert!((kept[0] - 1) * steps[0] + (kept[1] - 1) * steps[1] + channels.len() <= out.len());
+        let places = Axis::nested([(1, 0), (kept[0], steps[0]), (kept[1], steps[1])]);
+        assert!(places.fits(channels.len(), out.len()));
         let mut half = [[zero; TO]; FROM];
         for channel in channels.clone().step_by(lanes) {
             for (half, entries) in half.iter_mut().zip(&entries) {

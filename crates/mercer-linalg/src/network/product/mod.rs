@@ -68,7 +68,9 @@ impl<'a, T: Float> Product<'a, T> {
             Right::Plain(it) => {
                 (it.rows.len() == depth, it.columns.len(), InstructionSet::current())
             }
-            Right::Packed(it, skipped) => (skipped + depth <= it.depth, it.width, it.set),
+            Right::Packed(it, skipped) => {
+                (skipped.saturating_add(depth) <= it.depth, it.width, it.set)
+            }
         };
         assert!(fits, "the factors' depths differ");
         Self { left, right, width, start: Start::Zero, activation: Activation::Identity, set }
@@ -98,12 +100,12 @@ impl<'a, T: Float> Product<'a, T> {
     pub fn share(self, out: &mut [T], stride: usize) {
         let (height, width, depth) = (self.left.rows.len(), self.width, self.left.columns.len());
         assert!(stride >= width, "the rows overlap");
-        let threads =
-            (height * width * depth / WORTH_SHARING).clamp(1, rayon::current_num_threads());
+        let whole = self.whole(out, Axis::even(height, stride));
+        let threads = ((height * width).saturating_mul(depth) / WORTH_SHARING)
+            .clamp(1, rayon::current_num_threads());
         if threads > 1 && depth > 8 * height.max(width) && height * width <= 1 << 14 {
             return self.share_depth(out, stride, threads);
         }
-        let whole = self.whole(out, Axis::even(height, stride));
         // Every job packs its own columns of a plain factor, so those jobs are tall.
         let is_plain = matches!(self.right, Right::Plain(_));
         let (strip, mut down) =
@@ -158,7 +160,7 @@ impl<'a, T: Float> Product<'a, T> {
     /// The block is to be run before `out` is touched again.
     fn whole(self, out: &mut [T], out_rows: Axis) -> Block<'a, T> {
         let (height, width) = (self.left.rows.len(), self.width);
-        let fits = height == 0 || width == 0 || out_rows.reach().saturating_add(width) <= out.len();
+        let fits = out_rows.fits(width, out.len());
         assert!(fits && out_rows.len() == height, "the output has another shape");
         let depths = 0..self.left.columns.len();
         Block {

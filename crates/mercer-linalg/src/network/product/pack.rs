@@ -62,7 +62,9 @@ impl<T: Float> Packed<T> {
         fill: impl Fn(Range<usize>, usize, &mut [T]) + Sync,
     ) -> Self {
         let shape = Shape::of::<T>(set);
-        let mut values = Buffer::stale(depth * width.next_multiple_of(shape.strip()));
+        let len =
+            width.checked_next_multiple_of(shape.strip()).and_then(|it| it.checked_mul(depth));
+        let mut values = Buffer::stale(len.expect("the factor is too large"));
         let strips = values.chunks_mut((depth * shape.strip()).max(1)).enumerate();
         let fill = |(number, strip): (usize, &mut [T])| {
             let columns = number * shape.strip()..width.min((number + 1) * shape.strip());
