@@ -19,6 +19,7 @@ pub(crate) struct Destination {
 impl Destination {
     pub(crate) const STDOUT: Self = Self { file: None, format: FileFormat::Tsv };
 
+    /// For CSV.
     pub(crate) fn new(path: Option<&Path>, inputs: &[&Path]) -> Result<Self, Error> {
         Self::of(path, inputs, &[FileFormat::Csv])
     }
