@@ -7,7 +7,9 @@ use std::collections::HashSet;
 use std::fs::{self, File, Metadata, OpenOptions, Permissions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
 
 const OWNER: u32 = 0o700;
 const GROUP: u32 = 0o070;
@@ -64,8 +66,7 @@ impl Access {
     pub(crate) fn common_to(inputs: &[&Path], target: &Path) -> Option<Self> {
         let mut seen: HashSet<_> = target.ancestors().map(Path::to_path_buf).collect();
         let mut guards = Vec::new();
-        for &input in inputs {
-            let input = if input == Path::new("-") { Path::new("/dev/stdin") } else { input };
+        for input in inputs.iter().flat_map(|input| with_contents(input)) {
             // The mode of a pipe or a terminal says nothing about what passes through it.
             let input = input.canonicalize().ok().filter(|path| path.is_file() || path.is_dir());
             let paths = input.iter().flat_map(|input| input.ancestors());
@@ -111,4 +112,13 @@ impl Access {
         let _ = fchown(&file, self.owner, None);
         Ok(file)
     }
+}
+
+/// An input and, if it is a folder such as one of Parquet parts, all in it that is not hidden.
+fn with_contents(input: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let input = if input == Path::new("-") { Path::new("/dev/stdin") } else { input };
+    let entries = WalkDir::new(input).into_iter().filter_entry(|entry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    });
+    entries.flatten().map(walkdir::DirEntry::into_path)
 }

@@ -72,6 +72,17 @@ fn a_closed_folder_counts_for_an_output_that_leaves_it() {
 }
 
 #[test]
+fn a_folder_of_parts_is_as_private_as_any_part() {
+    let folder = tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    fs::create_dir_all(at("parts/year=1")).unwrap();
+    file(at("parts/.hidden"), 0o600);
+    assert_eq!(write(&at("before"), &[&at("parts")]).0, usual_mode(folder.path()));
+    file(at("parts/year=1/part"), 0o600);
+    assert_eq!(write(&at("after"), &[&at("parts")]).0, 0o600);
+}
+
+#[test]
 fn a_replaced_file_and_its_substitute_keep_its_mode_and_group() {
     let folder = tempdir().unwrap();
     let at = |name: &str| folder.path().join(name);
