@@ -36,13 +36,11 @@ fn the_default_method_copes_with_unscaled_data_and_a_large_c() {
 #[test]
 fn the_dual_method_gives_up_on_unscaled_data_and_says_so() {
     let data = unscaled(3);
-    for loss in [Loss::Hinge, Loss::CrammerSinger] {
-        let fit =
-            Classifier::new(loss).method(Method::Dual).fit(&data.dense(), &data.labels).unwrap();
-        assert_eq!(fit.report.status, Status::IterationLimit);
-        let again = fit.model.certify(&data.dense(), &data.labels).unwrap();
-        assert!(is_close(again.duality_gap, fit.report.certificate.duality_gap, 1e-6));
-    }
+    let settings = Classifier::new(Loss::Hinge).method(Method::Dual);
+    let fit = settings.fit(&data.dense(), &data.labels).unwrap();
+    assert_eq!(fit.report.status, Status::IterationLimit);
+    let again = fit.model.certify(&data.dense(), &data.labels).unwrap();
+    assert!(is_close(again.duality_gap, fit.report.certificate.duality_gap, 1e-6));
 }
 
 #[test]

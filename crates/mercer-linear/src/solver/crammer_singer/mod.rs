@@ -3,7 +3,11 @@
 //! In the dual, wₘ = Σᵢ βᵢₘxᵢ, and a row's β is cᵢ on its own class less cᵢ shared out among all.
 //! The best sharing for one row is a projection on a simplex. Keerthi, Sundararajan, Chang, Hsieh and
 //! Lin, "A sequential dual method for large scale multi-class linear SVMs" (2008).
+//! On unscaled data that method stalls, and [`newton`] takes over.
 
+mod newton;
+
+use mercer_monitor::Status;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
@@ -24,19 +28,74 @@ pub(crate) struct CrammerSinger<'a> {
     pub(crate) rows: Vec<(usize, f64)>,
 }
 
+/// Weights and multipliers, and what [`CrammerSinger::judge`] makes of them.
+#[derive(Clone)]
+struct Point {
+    weights: Vec<f64>,
+    beta: Vec<f64>,
+    certificate: Certificate,
+}
+
+impl Point {
+    /// Becomes `other`, if that has the lower objective. Neither method lowers it at every step.
+    fn keep_better(&mut self, other: &Self) {
+        if other.certificate.primal_objective < self.certificate.primal_objective {
+            self.weights.copy_from_slice(&other.weights);
+            self.beta.copy_from_slice(&other.beta);
+            self.certificate = other.certificate;
+        }
+    }
+}
+
 impl CrammerSinger<'_> {
     pub(crate) fn solve(&self, mut run: Run) -> Result<(Vec<Solved>, Part), Error> {
         let (lines, classes) = (&self.design.rows, self.classes);
         self.rows.iter().all(|row| row.1.is_normal()).then_some(()).ok_or(Error::Overflow)?;
-        let mut weights = vec![0.0; lines.width() * classes];
-        let mut beta = vec![0.0; lines.len() * classes];
+        let at_zero = self.rows.iter().map(|row| row.1).sum();
+        let mut point = Point {
+            weights: vec![0.0; lines.width() * classes],
+            beta: vec![0.0; lines.len() * classes],
+            certificate: Certificate::new(at_zero, at_zero),
+        };
+        let mut best = point.clone();
+        let newton_sweeps = newton::cost_in_sweeps(self, run.monitor.limits().memory);
+        let mut status = self.descend(&mut point, &mut best, newton_sweeps, &mut run);
+        if status == Status::IterationLimit && newton_sweeps.is_some() {
+            point.clone_from(&best);
+            status = newton::solve(self, &mut point, &mut best, &mut run);
+        }
+        let Point { weights, beta, certificate } = if status.is_success() { point } else { best };
+
+        let functions: Vec<_> =
+            by_class(&weights, classes).into_iter().zip(by_class(&beta, classes)).collect();
+        let certificate = self.with_drift(certificate, &functions);
+        let status = run.confirmed(status, certificate);
+        let solved =
+            |(weights, beta)| Solved { weights, multipliers: Some(Multipliers::new(beta)) };
+        Ok((functions.into_iter().map(solved).collect(), run.finish(status, certificate, &beta)?))
+    }
+
+    /// Coordinate descent on the dual. Where Newton's method could take over, at the cost of
+    /// `newton_sweeps`, it gives way once as many have gained little, or at half of its iterations.
+    fn descend(
+        &self,
+        point: &mut Point,
+        best: &mut Point,
+        newton_sweeps: Option<usize>,
+        run: &mut Run,
+    ) -> Status {
+        let lines = &self.design.rows;
         let mut stall = Stall::last_resort(lines);
-        let mut estimate = Certificate::new(0.0, 0.0);
-        self.rows.iter().for_each(|row| estimate.duality_gap += row.1);
-        estimate.primal_objective = estimate.duality_gap;
-        let status = loop {
-            if let Some(status) = run.verdict(estimate).or_else(|| stall.verdict(estimate)) {
-                break status;
+        let mut slow = newton_sweeps.map(|sweeps| Stall::new(0.1, sweeps, lines));
+        let own_share =
+            newton_sweeps.and(run.monitor.limits().iterations).map(|most| most.div_ceil(2));
+        let is_spent = |run: &Run| own_share.is_some_and(|share| run.iterations >= share);
+        loop {
+            let estimate = point.certificate;
+            let verdict = run.verdict(estimate).or_else(|| stall.verdict(estimate));
+            let verdict = verdict.or_else(|| slow.as_mut()?.verdict(estimate));
+            if let Some(status) = verdict.or(is_spent(run).then_some(Status::IterationLimit)) {
+                return status;
             }
             let enough = run.tolerance * estimate.dual_objective;
             let goal = enough.max(ROUND_FACTOR * estimate.duality_gap);
@@ -45,22 +104,17 @@ impl CrammerSinger<'_> {
             loop {
                 active.shuffle(&mut run.random);
                 work += active.iter().map(|&row| lines.line(row).len() + LINE_WORK).sum::<usize>();
-                let gap = self.sweep(&mut active, &mut reach, &mut weights, &mut beta);
-                if run.advance(1).is_err() || gap <= goal || work >= stall.round(lines) {
+                let gap = self.sweep(&mut active, &mut reach, &mut point.weights, &mut point.beta);
+                let is_stopped = run.advance(1).is_err() || is_spent(run);
+                if is_stopped || gap <= goal || work >= stall.round(lines) {
                     break;
                 }
             }
             stall.spend(work);
-            estimate = self.judge(&weights, &beta);
-        };
-
-        let functions: Vec<_> =
-            by_class(&weights, classes).into_iter().zip(by_class(&beta, classes)).collect();
-        let certificate = self.with_drift(estimate, &functions);
-        let status = run.confirmed(status, certificate);
-        let solved =
-            |(weights, beta)| Solved { weights, multipliers: Some(Multipliers::new(beta)) };
-        Ok((functions.into_iter().map(solved).collect(), run.finish(status, certificate, &beta)?))
+            slow.iter_mut().for_each(|slow| slow.spend(work));
+            point.certificate = self.judge(&point.weights, &point.beta);
+            best.keep_better(point);
+        }
     }
 
     /// A step for each active row. Returns the gap that they had. Rows whose best class leads by
