@@ -34,6 +34,8 @@ pub enum InputError {
          are quantities, use regression"
     )]
     TooManyClasses { classes: usize, rows: usize },
+    #[error("{classes} classes need {expected} {what}, not {found}")]
+    PerClass { what: &'static str, classes: usize, expected: usize, found: usize },
     #[error("the model was trained on {expected} columns, but the data has {found}")]
     Width { expected: usize, found: usize },
 }
@@ -65,7 +67,12 @@ pub fn require_share(name: &'static str, value: f64) -> Result<(), InputError> {
 
 /// Refuses a list of `what` unless it has one for each row.
 pub fn check_count(x: MatrixView<'_>, what: &'static str, found: usize) -> Result<(), InputError> {
-    if found == x.rows() { Ok(()) } else { Err(InputError::Count { what, rows: x.rows(), found }) }
+    check_length(x.rows(), what, found)
+}
+
+/// The same, given only the number of `rows`.
+pub fn check_length(rows: usize, what: &'static str, found: usize) -> Result<(), InputError> {
+    if found == rows { Ok(()) } else { Err(InputError::Count { what, rows, found }) }
 }
 
 /// Refuses NaN and infinity, even in a row of weight 0.

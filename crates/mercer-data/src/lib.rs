@@ -24,4 +24,4 @@ pub use merges::Merges;
 pub use places::{Place, Places};
 pub use scaling::{Affine, FeatureSummary, Method, Scaler, Scaling};
 pub use splitting::{Split, Ties};
-pub use weighting::Weighting;
+pub use weighting::{Weighting, most_probable};

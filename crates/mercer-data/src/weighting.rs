@@ -30,6 +30,15 @@ impl<L: PartialOrd + Clone> Weighting<L> {
         labels: &[L],
         totals: &[f64],
     ) -> Result<Vec<f64>, InputError> {
+        let (expected, found) = (classes.labels().len(), totals.len());
+        if found != expected {
+            return Err(InputError::PerClass {
+                what: "totals",
+                classes: expected,
+                expected,
+                found,
+            });
+        }
         let mean = totals.iter().sum::<f64>() / totals.len() as f64;
         let balance = |total: &f64| if self.is_balanced { mean / total } else { 1.0 };
         let mut weights: Vec<f64> = totals.iter().map(balance).collect();
@@ -43,4 +52,11 @@ impl<L: PartialOrd + Clone> Weighting<L> {
         }
         Ok(weights)
     }
+}
+
+/// The place of the class whose probability times its weight is the highest, and the earliest of
+/// those that tie. This is Bayes's rule where to miss a row costs its class's weight.
+pub fn most_probable(probabilities: &[f64], weight_of: impl Fn(usize) -> f64) -> usize {
+    let gain = |class: usize| probabilities[class] * weight_of(class);
+    (1..probabilities.len()).fold(0, |best, next| if gain(next) > gain(best) { next } else { best })
 }

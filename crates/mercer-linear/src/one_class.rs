@@ -4,24 +4,34 @@ use mercer_data::input::{kept_rows, require_share};
 use mercer_linalg::MatrixView;
 use serde::{Deserialize, Serialize};
 
-use crate::design::Design;
+use crate::design::{Design, dot};
 use crate::settings::{Settings, setters};
 use crate::solver::{Run, Separation};
 use crate::trained::Trained;
 use crate::{Certificate, Error, Fit, Functions, Intercept};
+
+/// The most that two computations of a score differ by, as a share of ‖w‖‖x‖.
+const ROUNDING: f64 = 1e-13;
 
 /// Settings for the linear one-class SVM. The origin stands for all that is unusual, so this suits
 /// features such as counts, and not features that have been centred.
 #[derive(Clone, Debug)]
 pub struct OneClass {
     nu: f64,
+    includes_boundary: bool,
     settings: Settings,
 }
 
 impl OneClass {
     /// At most a share `nu` of the rows will lie outside, and at least that share are support vectors.
     pub fn new(nu: f64) -> Self {
-        Self { nu, settings: Settings::default() }
+        Self { nu, includes_boundary: true, settings: Settings::default() }
+    }
+
+    /// Leaves ρ as solved, so that rounding decides the side of a row on the boundary, as it does in
+    /// LIBLINEAR. More than a share ν of the rows may then be outside.
+    pub fn exclude_boundary(self) -> Self {
+        Self { includes_boundary: false, ..self }
     }
 
     setters!();
@@ -45,7 +55,11 @@ impl OneClass {
         let (problem, run) =
             (Separation::new(&design, costs, self.nu), Run::new(&self.settings, &monitor));
         let (solved, rho, part) = rayon::scope(|_| problem.solve(run))?;
-        let trained = Trained::new(&design, vec![solved], -rho)?;
+        // ρ is the ν-quantile of the scores, and the rows that score just that are inside.
+        let longest = design.squared_norms.iter().copied().fold(0.0, f64::max).sqrt();
+        let rounding = ROUNDING * dot(&solved.weights, &solved.weights).sqrt() * longest;
+        let margin = if self.includes_boundary { rounding.max(f64::MIN_POSITIVE) } else { 0.0 };
+        let trained = Trained::new(&design, vec![solved], margin - rho)?;
         Ok(Fit::new(OneClassModel { nu: self.nu, trained }, vec![part], &monitor))
     }
 }

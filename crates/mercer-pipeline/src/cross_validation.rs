@@ -6,7 +6,7 @@ use std::time::Instant;
 use mercer_data::Split;
 use mercer_monitor::{Oversight, Status};
 
-use crate::{Error, Evaluation, Metric, Study};
+use crate::{Error, Evaluation, Study};
 
 /// The predictions of each fold for its own test rows, together.
 #[derive(Clone, Debug)]
@@ -34,14 +34,12 @@ impl Study {
         folds: usize,
         oversight: &Oversight,
     ) -> Result<CrossValidation, Error> {
-        self.score_on(&self.splits(folds)?, None, oversight)
+        self.score_on(&self.splits(folds)?, oversight)
     }
 
-    /// With a `metric`, it computes only what that needs.
     pub(crate) fn score_on(
         &self,
         splits: &[Split],
-        metric: Option<Metric>,
         Oversight { limits, observer }: &Oversight,
     ) -> Result<CrossValidation, Error> {
         let (start, rows) = (Instant::now(), splits.iter().map(|split| split.test.len()).sum());
@@ -58,8 +56,7 @@ impl Study {
             let pipeline = plan.fit(limits.after(start.elapsed()), observer.clone())?;
             let status = pipeline.training().expect("it was trained here").status;
             let done = so_far.get_or_insert_with(|| {
-                let all = Evaluation::new(plan.encoder(), rows);
-                let evaluation = metric.into_iter().fold(all, Evaluation::only);
+                let evaluation = Evaluation::new(plan.encoder(), rows);
                 CrossValidation { evaluation, folds: 0, status }
             });
             if !status.is_success() {

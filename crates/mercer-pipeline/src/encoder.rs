@@ -88,6 +88,8 @@ pub struct EncodedExamples {
     pub(crate) features: Encoded,
     pub(crate) truth: Truth,
     pub(crate) weights: Option<Vec<f64>>,
+    /// For one class, the label that was taken to mean an outlier, unless that is -1.
+    pub(crate) outlier_label: Option<String>,
 }
 
 impl Encoder {
@@ -103,7 +105,7 @@ impl Encoder {
 
     pub(crate) fn scale(&self, features: Features) -> Result<Encoded, Error> {
         Ok(Encoded(match &self.inputs {
-            Inputs::Features(numbering, scaler) => scaler.apply(numbering.align(features)?),
+            Inputs::Features(numbering, scaler) => scaler.apply(numbering.align(features)?)?,
             Inputs::KernelValues(serials) => serials.gather(features)?,
         }))
     }
@@ -112,12 +114,15 @@ impl Encoder {
     pub fn encode_examples(&self, data: impl Into<Data>) -> Result<EncodedExamples, Error> {
         let data = data.into();
         data.check()?;
-        let truth = self.truth(&data.labels)?;
+        let (truth, outlier_label) = match self.task() {
+            Task::OneClass => self.sides(&data.labels)?,
+            _ => (self.truth(&data.labels)?, None),
+        };
         let features = match data.raw {
             Raw::Matrix(features) => self.encode(features)?,
             Raw::Table(table) => self.encode_table(&table)?,
         };
-        Ok(EncodedExamples { features, truth, weights: data.weights })
+        Ok(EncodedExamples { features, truth, weights: data.weights, outlier_label })
     }
 
     /// How a table's columns become features, if training read a table.
@@ -237,6 +242,7 @@ impl EncodedExamples {
             Truth::Classes(classes) => Truth::Classes(pick(classes, rows)),
             Truth::Numbers(numbers) => Truth::Numbers(pick(numbers, rows)),
         };
-        Self { features: self.features.select(rows), truth, weights: None }
+        let outlier_label = self.outlier_label.clone();
+        Self { features: self.features.select(rows), truth, weights: None, outlier_label }
     }
 }

@@ -53,6 +53,12 @@ pub enum Error {
     ClassNames,
     #[error("a model file holds one prediction for each row, and this network makes several")]
     ManyOutputs,
+    #[error(
+        "the labels {:?} and {:?} are equally common, so either could mean an outlier: write -1 for \
+         an outlier and 1 for the rest, here or in a file for --labels",
+        .0[0], .0[1]
+    )]
+    UnclearOutliers([String; 2]),
     #[error("there is no class {0:?}")]
     UnknownClass(String),
     #[error("the share of rows held out comes to none of the {0} rows, or leaves none")]

@@ -4,6 +4,7 @@ use mercer_data::{Affine, Method};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use crate::rule::Rule;
 use crate::{ClassWeights, Pipeline, StandardKernel, Task};
 
 /// Named values, in order.
@@ -50,6 +51,7 @@ impl Pipeline {
             .with_some("target_shift", target.map(|map| map.shift))
             .with_some("target_divisor", target.map(|map| map.divisor))
             .and(self.model.facts())
+            .with_some("decision_rule", self.rule.as_ref().map(Rule::name))
     }
 }
 
@@ -61,6 +63,7 @@ fn scaling(method: Method) -> Facts {
         Method::Standard => named("standard"),
         Method::Shared(divisor) => named("shared").with("feature_divisor", divisor),
         Method::ByColumn => named("by_column"),
+        Method::Centred => named("centred"),
     }
 }
 

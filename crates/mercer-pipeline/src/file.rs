@@ -7,14 +7,19 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use mercer_data::Method;
 use mercer_store::{Error, Reader, Section, Writer};
 use mercer_table::{Encoding, EncodingV1};
 
+use crate::rule::Rule;
 use crate::{Encoder, Kind, Pipeline, foreign};
 
 const COLUMNS: Section = Section::required("columns", 2);
 const COLUMNS_1: Section = Section::required("columns", 1);
 const INPUTS: Section = Section::required("inputs", 1);
+/// The same, where the scaling is [`Method::Centred`], which version 1 has no name for.
+const CENTRED_INPUTS: Section = Section::required("inputs", 2);
+const RULE: Section = Section::required("rule", 1);
 const TARGET: Section = Section::required("target", 1);
 const TRAINING: Section = Section::required("training", 1);
 
@@ -51,7 +56,12 @@ impl Pipeline {
         if let Some(columns) = &self.encoder.columns {
             file.add(COLUMNS, columns);
         }
-        file.add(INPUTS, &self.encoder.inputs).add(TARGET, &self.encoder.target);
+        let inputs =
+            if self.encoder.scaling() == Method::Centred { CENTRED_INPUTS } else { INPUTS };
+        file.add(inputs, &self.encoder.inputs).add(TARGET, &self.encoder.target);
+        if let Some(rule) = &self.rule {
+            file.add(RULE, rule);
+        }
         self.model.add_to(file.add(TRAINING, training));
         Ok(file)
     }
@@ -60,8 +70,9 @@ impl Pipeline {
         file.require_kind(INPUTS)?;
         let columns =
             file.take(COLUMNS)?.or(file.take::<EncodingV1>(COLUMNS_1)?.map(Encoding::from));
-        let (inputs, target, training) =
-            (file.take(INPUTS)?, file.take(TARGET)?, file.take(TRAINING)?);
+        let inputs = file.take(INPUTS)?.or(file.take(CENTRED_INPUTS)?);
+        let (target, training) = (file.take(TARGET)?, file.take(TRAINING)?);
+        let rule: Option<Rule> = file.take(RULE)?;
         let model = Kind::ALL.iter().find_map(|kind| (kind.load)(&mut file).transpose());
         let model = model.transpose()?;
         // First, because a section that seems missing may be there in a later version.
@@ -77,7 +88,9 @@ impl Pipeline {
         let is_named = |&class: &u32| (class as usize) < encoder.class_names().len();
         if model.task() != encoder.task() || !model.classes().iter().all(is_named) {
             return Err(Error::Malformed("the model and its labels disagree".into()));
+        } else if rule.as_ref().is_some_and(|rule| !rule.suits(&*model)) {
+            return Err(Error::Malformed("the model and its decision rule disagree".into()));
         }
-        Ok(Self { encoder, model, training })
+        Ok(Self { encoder, model, rule, training })
     }
 }

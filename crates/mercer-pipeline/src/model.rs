@@ -1,10 +1,12 @@
 //! All that a pipeline asks of a trained model. Rows are scaled, and classes are numbers: places in
 //! the encoder's sorted names.
 
+use mercer_data::most_probable;
 use mercer_linalg::MatrixView;
 use mercer_store::Writer;
 
 use crate::encoder::Truth;
+use crate::rule::Rule;
 use crate::{Epoch, Error, Facts, Sides, Task};
 
 /// The class numbers of a one-class model: outside, and inside.
@@ -22,11 +24,17 @@ pub(crate) trait Model: Send + Sync {
     /// Those that it can predict, rising. A regression has none.
     fn classes(&self) -> &[u32];
 
+    /// By its own rule. A pipeline may have [another](Rule).
     fn predict(&self, x: MatrixView<'_>) -> Result<Truth, Error>;
 
     /// The same, but by the vote even if it is an SVM with probabilities.
     fn vote(&self, x: MatrixView<'_>) -> Result<Truth, Error> {
         self.predict(x)
+    }
+
+    /// The rule that its training asks for, if that is not its own.
+    fn rule(&self) -> Option<Rule> {
+        None
     }
 
     /// How many scores a row has.
@@ -93,10 +101,7 @@ pub(crate) trait Model: Send + Sync {
 
 /// The most probable class of each row, and the earliest of those that tie.
 pub(crate) fn likeliest(classes: &[u32], probabilities: &[f64]) -> Vec<u32> {
-    let best = |row: &[f64]| {
-        classes[(1..row.len()).fold(0, |best, k| if row[k] > row[best] { k } else { best })]
-    };
-    probabilities.chunks(classes.len()).map(best).collect()
+    probabilities.chunks(classes.len()).map(|row| classes[most_probable(row, |_| 1.0)]).collect()
 }
 
 /// One function of the scaled features.

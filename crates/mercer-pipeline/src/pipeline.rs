@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::data::leave_out;
 use crate::encoder::{Truth, UNKNOWN_CLASS};
 use crate::model::Model;
+use crate::rule::Rule;
 use crate::{Check, Encoded, EncodedExamples, Encoder, Error, Task};
 
 /// How a model came about.
@@ -45,10 +46,16 @@ pub enum Predictions<'a> {
 pub struct Pipeline {
     pub(crate) encoder: Encoder,
     pub(crate) model: Arc<dyn Model>,
+    pub(crate) rule: Option<Rule>,
     pub(crate) training: Option<Training>,
 }
 
 impl Pipeline {
+    /// A model that has just been trained, or read from another program's file.
+    pub(crate) fn new(encoder: Encoder, model: Arc<dyn Model>, training: Option<Training>) -> Self {
+        Self { encoder, rule: model.rule(), model, training }
+    }
+
     /// Makes data ready for the other methods.
     pub fn encoder(&self) -> &Encoder {
         &self.encoder
@@ -77,7 +84,7 @@ impl Pipeline {
 
     /// Predicts each row.
     pub fn predict(&self, features: &Encoded) -> Result<Predictions<'_>, Error> {
-        Ok(match self.model.predict(features.0.view())? {
+        Ok(match self.decide(features.0.view())? {
             Truth::Classes(classes) => Predictions::Classes(self.names_of(&classes)),
             Truth::Numbers(numbers) => Predictions::Numbers(self.in_own_units(&numbers)),
         })
@@ -101,13 +108,13 @@ impl Pipeline {
         if !self.has_probabilities() {
             return Err(Error::NoProbabilities);
         }
-        let (classes, probabilities) = self.model.probabilities(features.0.view())?;
+        let (classes, probabilities) = self.decide_with_probabilities(features.0.view())?;
         Ok((Predictions::Classes(self.names_of(&classes)), probabilities))
     }
 
     /// Recomputes the certificate from the training data, which is of the scaled problem.
     pub fn check(&self, examples: EncodedExamples) -> Result<Check, Error> {
-        let EncodedExamples { features, truth, mut weights } = examples;
+        let EncodedExamples { features, truth, mut weights, .. } = examples;
         let &Training { rows, is_weighted, ref held_out, .. } =
             self.training().ok_or(Error::Foreign)?;
         let has_new_label = truth.classes().is_ok_and(|classes| classes.contains(&UNKNOWN_CLASS));

@@ -64,7 +64,10 @@ impl Plan {
         let (inputs, kernel) = choose_inputs(&settings, task, &examples, has_dummies)?;
         let encoder = Encoder { columns, inputs, target };
         let features = encoder.scale(examples.features)?;
-        let examples = EncodedExamples { features, truth, weights: examples.weights };
+        let (truth, outlier_label) =
+            truth.map_or_else(|| encoder.training_sides(&examples.labels), |truth| (truth, None));
+        let examples =
+            EncodedExamples { features, truth, weights: examples.weights, outlier_label };
         let (weights, held_out) =
             (examples.weights.clone().unwrap_or_else(|| vec![1.0; rows]), split.test);
         Ok(Self {
@@ -116,7 +119,7 @@ impl Plan {
         let (rows, is_weighted, held_out) =
             (self.weights.len(), self.is_weighted, self.absent.clone());
         let training = Some(Training { status, rows, is_weighted, held_out });
-        Ok(Pipeline { encoder: self.encoder.clone(), model, training })
+        Ok(Pipeline::new(self.encoder.clone(), model, training))
     }
 
     /// Takes options that a search has changed. Those change nothing about the data.
@@ -149,24 +152,25 @@ impl Plan {
     }
 }
 
+/// One class learns nothing from its labels, so it has no truth yet.
 fn encode_labels(
     task: Task,
     scaling: Scaling,
     examples: &Examples,
-) -> Result<(Target, Truth), Error> {
+) -> Result<(Target, Option<Truth>), Error> {
     if task == Task::Classify {
         let (names, classes) = ClassNames::of(&examples.labels);
-        return Ok((Target::Classes(names), Truth::Classes(classes)));
+        return Ok((Target::Classes(names), Some(Truth::Classes(classes))));
     } else if task == Task::OneClass {
-        return Ok((Target::one_class(), vec![true; examples.labels.len()].into()));
+        return Ok((Target::one_class(), None));
     }
     let mut targets = examples.labels.numbers()?;
     let map = match scaling {
         Scaling::None => Affine::IDENTITY,
-        _ => Affine::standardising(&targets, examples.weights.as_deref()),
+        _ => Affine::standardising(&targets, examples.weights.as_deref())?,
     };
     targets.iter_mut().for_each(|target| *target = map.apply(*target));
-    Ok((Target::Number(map), Truth::Numbers(targets)))
+    Ok((Target::Number(map), Some(Truth::Numbers(targets))))
 }
 
 /// The scaling, and the kernel, whose γ depends on it.
@@ -179,11 +183,14 @@ fn choose_inputs(
     let (features, family) = (&examples.features, settings.kernel());
     let view = features.matrix.view();
     // Measuring takes two passes over the data, and full settings need neither.
-    let summary = LazyCell::new(|| FeatureSummary::of(view, examples.weights.as_deref()));
+    let summary = LazyCell::new(|| {
+        FeatureSummary::of(view, examples.weights.as_deref()).expect("the weights were checked")
+    });
     let is_precomputed = family == Some(KernelKind::Precomputed);
     // One class is parted from the origin, which centring would move into its midst.
     let needs_origin = task == Task::OneClass && family != Some(KernelKind::Rbf);
     let scaler = match settings.scaling {
+        Scaling::None if settings.may_centre(task) => summary.centring().unwrap_or_default(),
         Scaling::None => Scaler::default(),
         Scaling::Auto if is_precomputed || needs_origin => Scaler::default(),
         _ if is_precomputed => return Err(Error::ScaledKernel),

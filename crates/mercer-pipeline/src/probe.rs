@@ -36,7 +36,8 @@ impl EncodedExamples {
     /// The same labels with other features. Panics unless they have as many rows.
     pub fn with_features(&self, features: Encoded) -> Self {
         assert_eq!(features.rows(), self.features.rows(), "a row for each label");
-        Self { features, truth: self.truth.clone(), weights: self.weights.clone() }
+        let (truth, weights) = (self.truth.clone(), self.weights.clone());
+        Self { features, truth, weights, outlier_label: self.outlier_label.clone() }
     }
 
     /// The rows that are neither held out nor of weight 0.

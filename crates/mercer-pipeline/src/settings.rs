@@ -2,6 +2,7 @@
 
 use mercer_data::{Holdout, Scaling};
 
+use crate::kinds::svm;
 use crate::{Error, KernelKind, Kind, Options, Task};
 
 /// How to get from examples to a model.
@@ -52,8 +53,17 @@ impl Settings {
         self.options.given().filter(move |option| match *option {
             "gamma" | "degree" | "coef0" => !used.contains(option),
             "epsilon" => task == Task::Classify,
+            "class-weight" => self.options.c == Some(f64::INFINITY),
             _ => false,
         })
+    }
+
+    /// Whether shifting a feature leaves the model as it is, and only spares it rounding. That is so
+    /// under the linear kernel, where an SVM's coefficients sum to 0 and b takes up the shift.
+    pub(crate) fn may_centre(&self, task: Task) -> bool {
+        self.model.name == svm::KIND.name
+            && self.kernel() == Some(KernelKind::Linear)
+            && task != Task::OneClass
     }
 
     pub(crate) fn kernel(&self) -> Option<KernelKind> {

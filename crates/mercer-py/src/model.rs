@@ -55,6 +55,10 @@ impl Model {
             .map(Self)
     }
 
+    fn deciding_by_scores(&self, precedence: Vec<u32>, breaks_ties: bool) -> PyResult<Self> {
+        self.0.clone().deciding_by_scores(precedence, breaks_ties).map(Self).map_err(of_pipeline)
+    }
+
     fn answer<'py>(
         &self,
         py: Python<'py>,
@@ -117,7 +121,12 @@ impl Model {
     fn support_vectors<'py>(&self, py: Python<'py>) -> Compressed<'py> {
         let mut all = SparseRows::new();
         if let Some((_, vectors)) = self.0.support() {
-            let entries = |row| vectors.row(row).entries().filter(|entry| entry.1 != 0.0);
+            let scaler = self.0.encoder().scaler();
+            let unscaled = |(column, value)| {
+                (column, scaler.map_or(value, |scaler| scaler.map(column).undo(value)))
+            };
+            let entries =
+                |row| vectors.row(row).entries().map(unscaled).filter(|entry| entry.1 != 0.0);
             py.detach(|| (0..vectors.rows()).for_each(|row| all.push(entries(row))));
         }
         all.into_arrays(py)
@@ -127,17 +136,19 @@ impl Model {
         &self,
         py: Python<'py>,
         pool: &Pool,
+        is_dual: bool,
     ) -> PyResult<(Compressed<'py>, Vec<f64>)> {
         let (mut terms, mut biases) = (SparseRows::new(), Vec::new());
         pool.run(py, |_| {
             for decision in self.0.decisions() {
+                biases.push(decision.hyperplane.as_ref().map_or(decision.bias, |it| it.intercept));
                 match (decision.expansion, decision.hyperplane) {
-                    (Some((rows, coefficients)), _) => {
-                        terms.push(rows.into_iter().zip(coefficients))
+                    (_, Some(plane)) if !is_dual => terms.push(plane.weights),
+                    (expansion, _) => {
+                        let (rows, coefficients) = expansion.unwrap_or_default();
+                        terms.push(rows.into_iter().zip(coefficients));
                     }
-                    (None, plane) => terms.push(plane.into_iter().flat_map(|plane| plane.weights)),
                 }
-                biases.push(decision.bias);
             }
             Ok(())
         })?;

@@ -1,5 +1,6 @@
 """The kernel machines give scikit-learn's numbers, with its signs and shapes."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -99,7 +100,7 @@ def test_probabilities_are_near_scikit_learns_and_leave_the_vote_alone() -> None
     x, y = samples.classes(3, 600)
     y = np.array(["10", "9", "2"])[y]
     ours = mercer.SVC(probability=True, random_state=0).fit(x, y)
-    with pytest.warns(FutureWarning):
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
         theirs = svm.SVC(probability=True, random_state=0).fit(x, y)
     assert np.abs(ours.predict_proba(x) - theirs.predict_proba(x)).mean() < 0.02
     x, y = samples.classes(3, 600)

@@ -19,6 +19,7 @@ mod workers;
 pub use certificate::{Certificate, Fit, Report};
 pub use error::Error;
 pub use mercer_data::input::InputError;
+pub use mercer_data::metrics::Merit;
 pub use mercer_kernel::{
     Kernel, Linear, Polynomial, PositiveSemidefinite, Precomputed, Rbf, Sigmoid, StandardKernel,
 };
@@ -26,7 +27,7 @@ pub use mercer_linalg::{Matrix, MatrixView, Row};
 pub use mercer_monitor::{Limits, Observer, Progress, Status};
 pub use one_class::{OneClass, OneClassModel};
 pub use search::{
-    Features, MakeMatrix, Predictions, Score, Search, Setting, Split, Trial, Trials, Tuned,
+    Features, Judge, MakeMatrix, Predictions, Score, Search, Setting, Split, Trial, Trials, Tuned,
     Validation,
 };
 pub use svc::{Calibration, MAX_CLASSES, Pair, RowMargin, Svc, SvcModel, couple};

@@ -9,10 +9,15 @@ use serde::{Deserialize, Serialize};
 use crate::dual::{Dual, Example};
 use crate::machines::Machines;
 use crate::settings::{Settings, setters};
-use crate::solver::Solver;
+use crate::solver::{Iterate, Solver};
 use crate::start::start;
 use crate::svc::vote;
 use crate::{Certificate, Error, Fit, Kernel};
+
+/// The share of the tolerance that is kept to put the boundary's rows inside.
+const MARGIN: f64 = 0.005;
+/// What two computations of a score can differ by, as a share of its [`score_size`].
+const ROUNDING: f64 = 4e-15;
 
 /// Settings for finding outliers, with no labels.
 ///
@@ -28,13 +33,14 @@ use crate::{Certificate, Error, Fit, Kernel};
 pub struct OneClass<K> {
     kernel: K,
     nu: f64,
+    includes_boundary: bool,
     settings: Settings,
 }
 
 impl<K: Kernel + Clone> OneClass<K> {
     /// A one-class machine with this kernel.
     pub fn new(kernel: K) -> Self {
-        Self { kernel, nu: 0.5, settings: Settings::default() }
+        Self { kernel, nu: 0.5, includes_boundary: true, settings: Settings::default() }
     }
 
     /// At most this share of the rows end up outside, and at least this share as support vectors.
@@ -42,6 +48,12 @@ impl<K: Kernel + Clone> OneClass<K> {
     pub fn nu(mut self, nu: f64) -> Self {
         self.nu = nu;
         self
+    }
+
+    /// Stops and chooses b as LIBSVM does, so that chance decides the side of a row on the boundary.
+    /// Far more than a share ν of the rows may then be outside.
+    pub fn exclude_boundary(self) -> Self {
+        Self { includes_boundary: false, ..self }
     }
 
     setters!();
@@ -68,7 +80,11 @@ impl<K: Kernel + Clone> OneClass<K> {
             let matrix = KernelMatrix::new(&self.kernel, x)?;
             let mut solver = Solver::new(&matrix, *smo, &monitor);
             let (beta, _) = start(&mut solver, &dual, [dual.sum, 0.0])?;
-            let iterate = solver.solve_from(&dual, &beta, smo.tolerance)?;
+            let iterate = if self.includes_boundary {
+                solve_inclusively(&mut solver, &dual, &beta)?
+            } else {
+                solver.solve_from(&dual, &beta, smo.tolerance)?
+            };
             vec![solver.finish(&dual, iterate)]
         };
         Ok(Fit::new(solved, &monitor, |solved| OneClassModel {
@@ -76,6 +92,46 @@ impl<K: Kernel + Clone> OneClass<K> {
             nu: self.nu,
         }))
     }
+}
+
+/// Solves, and raises b until the rows on the boundary are inside. The tolerance leaves their scores
+/// on both sides of 0, and any b that keeps them within it is as good a multiplier as another.
+fn solve_inclusively(
+    solver: &mut Solver<'_>,
+    dual: &Dual,
+    start: &[f64],
+) -> Result<Iterate, Error> {
+    // Under a tiny ν all scores are within the tolerance from the start, unless it shrinks too.
+    let size = score_size(solver.matrix, dual);
+    let tolerance = (solver.smo.tolerance * size.min(1.0)).max(f64::MIN_POSITIVE / MARGIN);
+    let mut iterate = solver.solve_from(dual, start, (1.0 - 2.0 * MARGIN) * tolerance)?;
+    if let Some(sums) = &iterate.sums {
+        let rows = dual.examples.iter().zip(&iterate.beta).zip(sums);
+        let without_slack = rows.filter(|&((example, &beta), _)| beta < example.upper);
+        let lowest = without_slack.map(|(_, &sum)| sum).fold(f64::INFINITY, f64::min);
+        // At the optimum this is `lowest`. Short of it, the quantile keeps the promise of ν.
+        let level = lowest.max(-iterate.bias - tolerance).min(quantile(dual, sums));
+        iterate.bias = iterate.bias.max(-level) + (MARGIN * tolerance).max(ROUNDING * size);
+    }
+    Ok(iterate)
+}
+
+/// Σα times the mean of K(x, x): about the most that Σ αⱼK(x, xⱼ) can be.
+fn score_size(matrix: &KernelMatrix<'_>, dual: &Dual) -> f64 {
+    let diagonal = |example: &Example| matrix.exact().diagonal(example.row as u32).abs();
+    dual.sum * dual.examples.iter().map(diagonal).sum::<f64>() / dual.examples.len() as f64
+}
+
+/// The highest of `sums` with no more than a share ν of the rows' weight below it.
+fn quantile(dual: &Dual, sums: &[f64]) -> f64 {
+    let mut rows: Vec<_> = sums.iter().zip(&dual.examples).collect();
+    rows.sort_unstable_by(|a, b| a.0.total_cmp(b.0));
+    let mut weight = 0.0;
+    let first_past = rows.into_iter().find(|(_, example)| {
+        weight += example.upper;
+        weight > dual.sum
+    });
+    first_past.map_or(f64::INFINITY, |(&sum, _)| sum)
 }
 
 fn dual(x: MatrixView<'_>, weights: &[f64], nu: f64) -> Result<Dual, Error> {
@@ -101,7 +157,7 @@ impl<K> OneClassModel<K> {
 }
 
 impl<K: Kernel> OneClassModel<K> {
-    /// Whether each row is inside. A free support vector lies on the edge, and may fall either way.
+    /// Whether each row is inside. The training rows on the boundary are.
     pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<bool>, Error> {
         Ok(vote::winners(&self.machine, 2, x.into())?.into_iter().map(|side| side == 1).collect())
     }
@@ -129,6 +185,11 @@ impl<K: Kernel> OneClassModel<K> {
     /// α of each support vector. Each is at most its row's weight, and they sum to ν of all weights.
     pub fn coefficients(&self) -> &[f64] {
         self.machine.coefficients(0)
+    }
+
+    /// For a linear kernel, w as (column, value), without its zeros.
+    pub fn weights(&self) -> Option<Vec<(usize, f64)>> {
+        self.machine.functions.weights(0)
     }
 
     /// b, which the papers call −ρ.

@@ -1,4 +1,4 @@
-//! How well predictions match the truth. Slices that go together have the same length.
+//! How well predictions match the truth. Slices that go together must have the same length.
 //!
 //! ```
 //! use mercer_data::metrics::{Metric, Outcomes};
@@ -9,19 +9,22 @@
 //! ```
 
 mod confusion;
+mod merit;
 mod metric;
 mod outcomes;
 mod ranking;
 
 pub use confusion::{Confusion, Tally};
+pub use merit::Merit;
 pub use metric::Metric;
 pub use outcomes::{ClassOutcomes, Outcomes};
 pub use ranking::{Ranking, against_the_rest};
 
+use crate::input::{InputError, check_length};
+
 /// The share of predictions that are right.
-pub fn accuracy<L: PartialEq>(truth: &[L], predicted: &[L]) -> f64 {
-    let right = truth.iter().zip(predicted).filter(|(truth, predicted)| truth == predicted).count();
-    right as f64 / truth.len() as f64
+pub fn accuracy<L: PartialEq>(truth: &[L], predicted: &[L]) -> Result<f64, InputError> {
+    mean_over_rows(truth, predicted, |truth, predicted| f64::from(truth == predicted))
 }
 
 /// The mean of −ln p, where p is the probability that a row's true class was given. It counts as at
@@ -32,23 +35,31 @@ pub fn log_loss(probabilities: impl ExactSizeIterator<Item = f64>) -> f64 {
 }
 
 /// The mean of the squared errors.
-pub fn mean_squared_error(truth: &[f64], predicted: &[f64]) -> f64 {
-    let errors = truth.iter().zip(predicted).map(|(truth, predicted)| (truth - predicted).powi(2));
-    errors.sum::<f64>() / truth.len() as f64
+pub fn mean_squared_error(truth: &[f64], predicted: &[f64]) -> Result<f64, InputError> {
+    mean_over_rows(truth, predicted, |truth, predicted| (truth - predicted).powi(2))
 }
 
 /// The mean of the errors' sizes.
-pub fn mean_absolute_error(truth: &[f64], predicted: &[f64]) -> f64 {
-    let errors = truth.iter().zip(predicted).map(|(truth, predicted)| (truth - predicted).abs());
-    errors.sum::<f64>() / truth.len() as f64
+pub fn mean_absolute_error(truth: &[f64], predicted: &[f64]) -> Result<f64, InputError> {
+    mean_over_rows(truth, predicted, |truth, predicted| (truth - predicted).abs())
 }
 
 /// R²: the share of the truth's variance that the predictions explain. A constant truth has none.
-pub fn r_squared(truth: &[f64], predicted: &[f64]) -> Option<f64> {
-    let mean = mean(truth.iter().copied())?;
-    let variance = mean_squared_error(truth, &vec![mean; truth.len()]);
+pub fn r_squared(truth: &[f64], predicted: &[f64]) -> Result<Option<f64>, InputError> {
+    let error = mean_squared_error(truth, predicted)?;
     let varies = truth.iter().any(|&value| value != truth[0]);
-    varies.then(|| 1.0 - mean_squared_error(truth, predicted) / variance)
+    let Some(mean) = mean(truth.iter().copied()).filter(|_| varies) else { return Ok(None) };
+    Ok(Some(1.0 - error / mean_squared_error(truth, &vec![mean; truth.len()])?))
+}
+
+fn mean_over_rows<T>(
+    truth: &[T],
+    predicted: &[T],
+    term: impl Fn(&T, &T) -> f64,
+) -> Result<f64, InputError> {
+    check_length(truth.len(), "predictions", predicted.len())?;
+    let terms = truth.iter().zip(predicted).map(|(truth, predicted)| term(truth, predicted));
+    Ok(mean(terms).unwrap_or(f64::NAN))
 }
 
 /// The mean, unless there are no values.
@@ -64,11 +75,27 @@ mod tests {
     #[test]
     fn metrics_match_the_examples_in_the_scikit_learn_manual() {
         let (truth, predicted) = ([3.0, -0.5, 2.0, 7.0], [2.5, 0.0, 2.0, 8.0]);
-        assert_eq!(mean_squared_error(&truth, &predicted), 0.375);
-        assert_eq!(mean_absolute_error(&truth, &predicted), 0.5);
-        assert!((r_squared(&truth, &predicted).unwrap() - 0.948).abs() < 1e-3);
-        assert_eq!(accuracy(&[0, 1, 2, 3], &[0, 2, 1, 3]), 0.5);
+        assert_eq!(mean_squared_error(&truth, &predicted), Ok(0.375));
+        assert_eq!(mean_absolute_error(&truth, &predicted), Ok(0.5));
+        assert!((r_squared(&truth, &predicted).unwrap().unwrap() - 0.948).abs() < 1e-3);
+        assert_eq!(accuracy(&[0, 1, 2, 3], &[0, 2, 1, 3]), Ok(0.5));
         assert!((log_loss([0.9, 0.9, 0.8, 0.65].into_iter()) - 0.21616).abs() < 1e-5);
-        assert_eq!(r_squared(&[0.1; 3], &[0.0; 3]), None);
+        assert_eq!(r_squared(&[0.1; 3], &[0.0; 3]), Ok(None));
+    }
+
+    #[test]
+    fn lists_of_unequal_length_have_no_score() {
+        let (truth, predicted) = (vec![1.0, 2.0, 3.0, 4.0], vec![1.0, 2.0]);
+        let error = InputError::Count { what: "predictions", rows: 4, found: 2 };
+        assert_eq!(r_squared(&truth, &predicted), Err(error.clone()));
+        for metric in [accuracy, mean_squared_error, mean_absolute_error] {
+            assert_eq!(metric(&truth, &predicted), Err(error.clone()));
+            assert!(metric(&predicted, &truth).is_err());
+        }
+        let classes = Outcomes::Classes(ClassOutcomes::new(2, vec![0, 1, 1], vec![0, 1]));
+        for outcomes in [classes, Outcomes::Numbers { truth, predicted }] {
+            assert!(Metric::ALL.into_iter().all(|metric| outcomes.score(metric).is_none()));
+        }
+        assert!(against_the_rest(3, &[1.0]).is_err());
     }
 }

@@ -1,8 +1,8 @@
 //! The truth and the predictions for some rows, from which every [`Metric`] follows.
 
 use super::{
-    Confusion, Metric, Ranking, Tally, log_loss, mean, mean_absolute_error, mean_squared_error,
-    r_squared,
+    Confusion, Merit, Metric, Ranking, Tally, log_loss, mean, mean_absolute_error,
+    mean_squared_error, r_squared,
 };
 
 /// What was true and what was predicted. Every row counts once.
@@ -56,8 +56,20 @@ impl ClassOutcomes {
             Metric::LogLoss => {
                 self.has_probabilities().then(|| log_loss(self.likelihoods.iter().copied()))
             }
+            _ if self.truth.len() != self.predicted.len() => None,
             _ => from_counts(&self.confusion(), metric),
         }
+    }
+
+    /// The number of rows of equal weight that a `metric` of counts is as precise as.
+    fn effective_rows(&self, metric: Metric) -> f64 {
+        if metric == Metric::Accuracy {
+            return self.truth.len() as f64;
+        }
+        let confusion = self.confusion();
+        let sizes = confusion.tallies().iter().map(|tally| tally.actual as f64);
+        let sizes = sizes.filter(|&size| size > 0.0);
+        (sizes.clone().count() as f64).powi(2) / sizes.map(f64::recip).sum::<f64>()
     }
 
     fn baseline(&self, metric: Metric) -> Option<f64> {
@@ -91,10 +103,10 @@ fn from_counts(confusion: &Confusion, metric: Metric) -> Option<f64> {
 fn from_errors(truth: &[f64], predicted: &[f64], metric: Metric) -> Option<f64> {
     match metric {
         _ if truth.is_empty() => None,
-        Metric::Rmse => Some(mean_squared_error(truth, predicted).sqrt()),
-        Metric::Mae => Some(mean_absolute_error(truth, predicted)),
-        Metric::Mse => Some(mean_squared_error(truth, predicted)),
-        Metric::R2 => r_squared(truth, predicted),
+        Metric::Rmse => mean_squared_error(truth, predicted).ok().map(f64::sqrt),
+        Metric::Mae => mean_absolute_error(truth, predicted).ok(),
+        Metric::Mse => mean_squared_error(truth, predicted).ok(),
+        Metric::R2 => r_squared(truth, predicted).ok()?,
         _ => None,
     }
 }
@@ -116,7 +128,16 @@ impl Outcomes {
         }
     }
 
-    /// The same for a model that ignores the features. It predicts these rows' mean, or their
+    /// What a search ranks them by: `metric` and, for classes, `tie_break`.
+    pub fn merit(&self, metric: Metric, tie_break: Metric) -> Merit {
+        let merit = |metric: Metric| self.score(metric).map(|score| metric.merit(score));
+        let score = merit(metric).unwrap_or(f64::NAN);
+        let Self::Classes(outcomes) = self else { return score.into() };
+        let rows = if metric.is_share() { outcomes.effective_rows(metric) } else { f64::INFINITY };
+        Merit::of_share(score, rows, merit(tie_break))
+    }
+
+    /// The value of `metric` for a model that ignores the features. It predicts these rows' mean, or their
     /// commonest class with each class's share as its probability.
     pub fn baseline(&self, metric: Metric) -> Option<f64> {
         match self {

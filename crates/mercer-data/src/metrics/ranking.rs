@@ -5,6 +5,7 @@
 
 use super::mean;
 use crate::class_pairs;
+use crate::input::InputError;
 
 /// Some rows' true classes, with their score for each class.
 #[derive(Clone, Debug)]
@@ -86,9 +87,12 @@ impl Ranking {
 ///
 /// Two classes get −s and s. With more, a class gets the number of pairs that it wins, plus
 /// t / 3(|t| + 1) for the total t of the scores in its favour, which only breaks ties.
-pub fn against_the_rest(classes: usize, pair_scores: &[f64]) -> Vec<f64> {
-    if let [score] = *pair_scores {
-        return vec![-score, score];
+pub fn against_the_rest(classes: usize, pair_scores: &[f64]) -> Result<Vec<f64>, InputError> {
+    let (expected, found) = (classes * classes.saturating_sub(1) / 2, pair_scores.len());
+    if found != expected {
+        return Err(InputError::PerClass { what: "scores of pairs", classes, expected, found });
+    } else if let [score] = *pair_scores {
+        return Ok(vec![-score, score]);
     }
     let (mut wins, mut totals) = (vec![0.0; classes], vec![0.0; classes]);
     for ((earlier, later), &score) in class_pairs(classes).zip(pair_scores) {
@@ -97,7 +101,7 @@ pub fn against_the_rest(classes: usize, pair_scores: &[f64]) -> Vec<f64> {
         totals[later] += score;
     }
     let combine = |(wins, total): (f64, f64)| wins + total / (3.0 * (total.abs() + 1.0));
-    wins.into_iter().zip(totals).map(combine).collect()
+    Ok(wins.into_iter().zip(totals).map(combine).collect())
 }
 
 #[cfg(test)]

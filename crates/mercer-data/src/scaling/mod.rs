@@ -12,6 +12,8 @@ pub use scaler::Scaler;
 use serde::{Deserialize, Serialize};
 pub use summary::FeatureSummary;
 
+use crate::input::InputError;
+
 /// The scaling that a user asks for.
 ///
 /// Sparse data stays sparse: in a sparse matrix that is less than half full, a column that is
@@ -42,6 +44,8 @@ pub enum Method {
     Shared(f64),
     /// Each column to a spread of about 1, in a way that leaves rare values small.
     ByColumn,
+    /// Columns far from 0 are shifted to mean 0, and none is divided.
+    Centred,
 }
 
 impl fmt::Display for Method {
@@ -52,6 +56,7 @@ impl fmt::Display for Method {
             Self::Standard => write!(formatter, "each feature to a variance of 1"),
             Self::Shared(divisor) => write!(formatter, "features divided by {divisor}"),
             Self::ByColumn => write!(formatter, "each feature by its own spread"),
+            Self::Centred => write!(formatter, "features far from 0 are centred"),
         }
     }
 }
@@ -74,9 +79,11 @@ impl Affine {
     }
 
     /// The map that gives `values` mean 0 and variance 1. `weights` are as [`FeatureSummary::of`] takes them.
-    pub fn standardising(values: &[f64], weights: Option<&[f64]>) -> Self {
+    pub fn standardising(values: &[f64], weights: Option<&[f64]>) -> Result<Self, InputError> {
         let column = mercer_linalg::MatrixView::dense(values, values.len(), 1);
-        FeatureSummary::of(column.expect("one column"), weights).scaler(Scaling::Standard).map(0)
+        Ok(FeatureSummary::of(column.expect("one column"), weights)?
+            .scaler(Scaling::Standard)
+            .map(0))
     }
 
     /// Scales a value.

@@ -3,6 +3,7 @@
 //! Standardising divides by the deviation, and so makes a giant of a column that is nearly
 //! constant: a corner pixel, or a rare category. The automatic rules never do that.
 
+use super::slots::Slots;
 use super::summary::{Column, FeatureSummary};
 use super::{Affine, Method, Scaler, Scaling};
 
@@ -24,16 +25,34 @@ pub(super) fn scaler(summary: &FeatureSummary, scaling: Scaling) -> Scaler {
         _ => Affine { shift, divisor },
     };
     let map = |column: &Column| match method {
-        Method::None => Affine::IDENTITY,
+        Method::None | Method::Centred => Affine::IDENTITY,
         Method::MinMax => stretched(column, column.min, column.range()),
         Method::Standard => stretched(column, column.mean, column.deviation),
         Method::Shared(peak) if !is_category(column) => Affine::dividing(peak),
         Method::Shared(_) | Method::ByColumn => by_spread(column),
     };
     match method {
-        Method::None => Scaler::default(),
+        Method::None => unchanged(summary),
         _ => Scaler::new(method, summary.slots.clone(), columns.iter().map(map).collect()),
     }
+}
+
+/// It keeps only the width of dense data, to check later data against.
+fn unchanged(summary: &FeatureSummary) -> Scaler {
+    let width = if summary.is_sparse { 0 } else { summary.slots.len() };
+    Scaler::new(Method::None, Slots::Direct(width), Vec::new())
+}
+
+/// Products of large values that are much alike lose their differences to rounding. Values within
+/// a factor of 2 of one another lose nothing when their mean is subtracted.
+pub(super) fn centring(summary: &FeatureSummary) -> Option<Scaler> {
+    const FAR: f64 = 1e4;
+    let is_far = |column: &Column| column.peak() >= FAR.max(2.0 * column.range());
+    let map =
+        |column| Affine { shift: if is_far(column) { column.mean } else { 0.0 }, divisor: 1.0 };
+    let maps = || summary.columns.iter().map(map).collect();
+    let is_needed = summary.columns.iter().any(is_far);
+    is_needed.then(|| Scaler::new(Method::Centred, summary.slots.clone(), maps()))
 }
 
 /// Two rows of different categories are √2 apart in their dummies. So are two rows, on average, in
@@ -41,7 +60,7 @@ pub(super) fn scaler(summary: &FeatureSummary, scaling: Scaling) -> Scaler {
 pub(super) fn beside_dummies(summary: &FeatureSummary) -> Scaler {
     let columns = &summary.columns;
     if columns.iter().all(|column| column.peak() <= 1.0) {
-        return Scaler::default();
+        return unchanged(summary);
     }
     let map = |column: &Column| {
         // The floor keeps rare values within 16 of the rest.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::slots::Slots;
 use super::{Affine, Method};
+use crate::input::{InputError, check_width};
 
 /// A fitted scaling. The default changes nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,17 +47,19 @@ impl Scaler {
     }
 
     /// Scales `features` in their own memory. A sparse matrix gains entries only in shifted columns.
-    pub fn apply(&self, features: Matrix) -> Matrix {
+    /// It may have any width, but a dense one must have that of the training data.
+    pub fn apply(&self, features: Matrix) -> Result<Matrix, InputError> {
+        check_width(self.slots.width(), features.view())?;
         if self.method == Method::None {
-            return features;
+            return Ok(features);
         }
         let shape = (features.view().rows(), features.view().cols());
-        match features.into_parts() {
+        Ok(match features.into_parts() {
             (None, Values::F32(values)) => self.apply_dense(values, shape),
             (None, Values::F64(values)) => self.apply_dense(values, shape),
             (Some(pattern), Values::F32(values)) => self.apply_sparse(pattern, values, shape.1),
             (Some(pattern), Values::F64(values)) => self.apply_sparse(pattern, values, shape.1),
-        }
+        })
     }
 
     fn apply_dense<T: Element>(&self, mut values: Vec<T>, (rows, cols): (usize, usize)) -> Matrix {

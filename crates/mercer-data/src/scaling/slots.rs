@@ -26,6 +26,11 @@ impl Slots {
         Self::Listed(columns)
     }
 
+    /// The width of the data, if it was measured and is known.
+    pub(super) fn width(&self) -> Option<usize> {
+        if let Self::Direct(cols @ 1..) = *self { Some(cols) } else { None }
+    }
+
     pub(super) fn len(&self) -> usize {
         match self {
             Self::Direct(cols) => *cols,

@@ -4,6 +4,7 @@ use mercer_linalg::MatrixView;
 
 use super::slots::Slots;
 use super::{Scaler, Scaling, rules};
+use crate::input::{InputError, kept_rows};
 
 /// One column, the zeros that a sparse matrix leaves out included.
 #[derive(Clone, Copy, Debug)]
@@ -47,9 +48,10 @@ pub struct FeatureSummary {
 impl FeatureSummary {
     /// Measures finite `features`. With `weights`, one for each row and not all zero, a row of
     /// weight 2 counts twice and a row of weight 0 not at all.
-    pub fn of(features: MatrixView<'_>, weights: Option<&[f64]>) -> Self {
+    pub fn of(features: MatrixView<'_>, weights: Option<&[f64]>) -> Result<Self, InputError> {
+        weights.map(|weights| kept_rows(features, weights)).transpose()?;
         let slots = Slots::of(features);
-        let weight = |row| weights.map_or(1.0, |weights| weights.get(row).copied().unwrap_or(0.0));
+        let weight = |row| weights.map_or(1.0, |weights| weights[row]);
         let rows = (0..features.rows()).map(|row| (features.row(row), weight(row)));
         let rows = rows.filter(|&(_, weight)| weight > 0.0);
         let total: f64 = rows.clone().map(|(_, weight)| weight).sum();
@@ -91,7 +93,7 @@ impl FeatureSummary {
             let of_zeros = (1.0 - column.fill) * (column.mean * unit).powi(2);
             column.deviation = (squares / total + of_zeros).sqrt() / unit;
         }
-        Self { slots, columns, is_sparse: features.is_sparse() }
+        Ok(Self { slots, columns, is_sparse: features.is_sparse() })
     }
 
     /// The scaler that `scaling` means for these columns.
@@ -102,6 +104,11 @@ impl FeatureSummary {
     /// The automatic scaler for a table that has categories as dummy variables.
     pub fn scaler_beside_dummies(&self) -> Scaler {
         rules::beside_dummies(self)
+    }
+
+    /// The scaler that only centres the columns that lie far from 0, such as timestamps, if any do.
+    pub fn centring(&self) -> Option<Scaler> {
+        rules::centring(self)
     }
 
     /// The sum of the columns' variances once `scaler` has been applied.

@@ -1,6 +1,7 @@
 //! The linear models, judged by closed forms and by naive arithmetic.
 
 mod data;
+mod decisions;
 mod hard_cases;
 mod judge;
 mod known_answers;

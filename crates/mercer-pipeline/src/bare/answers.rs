@@ -14,8 +14,6 @@ use crate::{Encoded, Error, Features, Origin, Pipeline, Task};
 pub enum Answer {
     /// A regression's number, or a class's place in [`Encoder::class_names`](crate::Encoder).
     Prediction,
-    /// The same, but by the vote even from an SVM that has probabilities.
-    Vote,
     /// Its [`scores`](Pipeline::scores).
     Scores,
     /// Its [`probabilities`](Pipeline::probabilities).
@@ -46,8 +44,7 @@ impl Pipeline {
 
     fn answer_ready(&self, answer: Answer, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {
         let truth = match answer {
-            Answer::Prediction => self.model.predict(x)?,
-            Answer::Vote => self.model.vote(x)?,
+            Answer::Prediction => self.decide(x)?,
             Answer::Scores if self.encoder.task() == Task::Regress => return Err(Error::NoScores),
             Answer::Scores => return self.model.scores(x),
             Answer::Probabilities if self.has_probabilities() => {

@@ -18,21 +18,24 @@
 mod answers;
 mod network;
 mod objective;
+mod symmetry;
 mod training;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use mercer_data::{Affine, ClassNames, Scaler, Ties};
-use mercer_linalg::MatrixView;
+use mercer_data::input::check_features;
+use mercer_data::{Affine, ClassNames, FeatureSummary, Scaler, Ties};
+use mercer_linalg::{Matrix, MatrixView};
 use mercer_linear::Method;
 use mercer_monitor::{Oversight, Status};
 use mercer_perceptron::{Perceptron, Weighted};
-use mercer_svm::{Features, Score, Search, Split, Trials, Validation};
+use mercer_svm::{Features, Merit, Predictions, Score, Search, Split, Trials, Validation};
 
 pub use self::answers::Answer;
 pub use self::network::{Link, Network};
 pub use self::objective::Lesson;
+use self::symmetry::symmetrised;
 pub use self::training::Moments;
 use crate::encoder::{Inputs, Target, Truth};
 use crate::job::Job;
@@ -103,7 +106,7 @@ impl Rows<'_> {
         })
     }
 
-    /// Scores an SVM classifier's settings on these splits.
+    /// Scores an SVM classifier's settings on these splits. Ties go by the AUC.
     pub fn search(
         &self,
         (settings, details): (&Settings, Details),
@@ -115,7 +118,12 @@ impl Rows<'_> {
         self.with_job(&settings, details, oversight, |job| {
             let validation =
                 Validation { features: Features::Shared(job.x), splits, weights: job.weights };
-            Ok(svm::svc(job)?.search(search, &validation, job.truth.classes()?, Some(score))?)
+            let (classes, count) = (job.truth.classes()?, job.encoder.class_names().len());
+            let judge = |found: &Predictions<'_, u32>| {
+                let auc = found.outcomes(classes, count, |&class| class).ranking.auc();
+                Merit { tie_break: auc.unwrap_or(0.0), ..score(found).into() }
+            };
+            Ok(svm::svc(job)?.search_by(search, &validation, classes, &judge)?)
         })
     }
 
@@ -155,7 +163,7 @@ impl Rows<'_> {
         settings: &Settings,
         details: Details,
         oversight: Oversight,
-        work: impl FnOnce(&Job<'_>) -> Result<T, Error>,
+        work: impl Fn(&Job<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let (x, options, family) = (self.x, &settings.options, settings.kernel());
         let (target, truth) = match self.targets {
@@ -173,25 +181,41 @@ impl Rows<'_> {
             Some(KernelKind::Precomputed) => Inputs::KernelValues(Serials::in_order(x.rows())),
             _ => array_of(x.cols()),
         };
-        let encoder = Encoder { columns: None, inputs, target };
+        let mut encoder = Encoder { columns: None, inputs, target };
         Settings { task: Some(encoder.task()), ..settings.clone() }.check()?;
-        work(&Job {
+        let mut centred = None;
+        if settings.may_centre(encoder.task())
+            && let Some(scaler) = FeatureSummary::of(x, self.weights)?.centring()
+        {
+            check_features(x)?;
+            centred = Some(scaler.apply(x.select_rows(&Vec::from_iter(0..x.rows())))?);
+            encoder.inputs = Inputs::Features(numbering_of(x.cols()), scaler);
+        }
+        let job = Job {
             options,
             details,
             kernel: family.map(|family| family.with(options, || 1.0)),
             seed: settings.seed,
             encoder: &encoder,
-            x,
+            x: centred.as_ref().map_or(x, Matrix::view),
             truth: &truth,
             weights: &self.weights.map_or_else(|| vec![1.0; x.rows()].into(), Cow::from),
             ties: &Ties::default(),
             oversight,
-        })
+        };
+        match work(&job) {
+            // Mending takes a copy, so it waits until the solver's own check has found the need.
+            Err(error) if symmetry::is_missed_in(&error) => match symmetrised(x) {
+                Some(mean) => work(&Job { x: mean.view(), ..job }),
+                None => Err(error),
+            },
+            outcome => outcome,
+        }
     }
 
     fn pipeline(&self, encoder: Encoder, model: Arc<dyn Model>, status: Status) -> Pipeline {
         let training = Some(Training::new(status, self.x.rows(), self.weights.is_some()));
-        Pipeline { encoder, model, training }
+        Pipeline::new(encoder, model, training)
     }
 }
 
@@ -201,5 +225,9 @@ fn classes_named(names: &[String]) -> Result<Target, Error> {
 }
 
 fn array_of(cols: usize) -> Inputs {
-    Inputs::Features(Numbering { origin: Origin::Array, cols }, Scaler::default())
+    Inputs::Features(numbering_of(cols), Scaler::default())
+}
+
+fn numbering_of(cols: usize) -> Numbering {
+    Numbering { origin: Origin::Array, cols }
 }

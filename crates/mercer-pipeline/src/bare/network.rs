@@ -129,7 +129,7 @@ impl Network {
         };
         let encoder = Encoder { columns: None, inputs: array_of(self.widths()[0]), target };
         let model = Given::new(self, classes.len(), training.status, epochs)?;
-        Ok(Pipeline { encoder, model: Arc::new(model), training: Some(training) })
+        Ok(Pipeline::new(encoder, Arc::new(model), Some(training)))
     }
 }
 

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 use mercer_data::ClassNames;
-use mercer_data::metrics::{ClassOutcomes, against_the_rest};
+use mercer_data::metrics::ClassOutcomes;
 
 use crate::encoder::UNKNOWN_CLASS;
+use crate::rule::by_class;
 use crate::{Encoded, EncodedExamples, Error, Pipeline};
 
 /// The most scores that one call to the model returns.
@@ -57,8 +58,8 @@ impl<'a> Appender<'a> {
         if model.has_probabilities() {
             for (rows, block) in blocks(features, &rows.collect::<Vec<_>>(), classes) {
                 let start = Instant::now();
-                let (said, all) =
-                    model.probabilities(block.0.view()).map_err(|e| traced(e, rows))?;
+                let answers = self.pipeline.decide_with_probabilities(block.0.view());
+                let (said, all) = answers.map_err(|error| traced(error, rows))?;
                 time += start.elapsed();
                 predicted.extend(said);
                 for (&row, probabilities) in rows.iter().zip(all.chunks(classes)) {
@@ -71,7 +72,7 @@ impl<'a> Appender<'a> {
             }
         } else {
             let start = Instant::now();
-            predicted.extend(model.predict(features.0.view())?.classes()?);
+            predicted.extend(self.pipeline.decide(features.0.view())?.classes()?);
             time = start.elapsed();
             let sample: Vec<_> = rows.filter(|&row| self.is_ranked(row)).collect();
             self.rank_by_scores(features, &truth, &sample)?;
@@ -91,10 +92,7 @@ impl<'a> Appender<'a> {
         for (rows, block) in blocks(x, rows, width) {
             let all = model.scores(block.0.view()).map_err(|error| traced(error, rows))?;
             for (&row, scores) in rows.iter().zip(all.chunks(width)) {
-                let scores = match model.scores_pairs() || classes == 2 {
-                    true => self.spread(&against_the_rest(classes, scores), f64::NEG_INFINITY),
-                    false => self.spread(scores, f64::NEG_INFINITY),
-                };
+                let scores = self.spread(&by_class(&**model, scores)?, f64::NEG_INFINITY);
                 self.outcomes.ranking.push(truth[row], &scores);
             }
         }

@@ -53,6 +53,7 @@ impl Evaluation {
             Facts::of("commonest_mistakes", named.collect::<Vec<_>>())
         };
         Facts::default()
+            .with_some("outlier_label", self.outlier_label.as_ref())
             .with_some("positive_class", name(1).filter(|_| classes == 2))
             .with_some("average", (classes != 2).then_some("macro"))
             .with_some("auc_rows", (1..outcomes.truth.len()).contains(&ranked).then_some(ranked))

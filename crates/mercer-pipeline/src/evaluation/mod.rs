@@ -16,6 +16,7 @@ pub struct Evaluation {
     task: Task,
     class_names: Vec<String>,
     outcomes: Outcomes,
+    outlier_label: Option<String>,
     expected_rows: usize,
     wants_auc: bool,
     predict_time: Duration,
@@ -38,8 +39,16 @@ impl Evaluation {
             Task::Regress => Outcomes::Numbers { truth: Vec::new(), predicted: Vec::new() },
             _ => Outcomes::Classes(ClassOutcomes::new(class_names.len(), Vec::new(), Vec::new())),
         };
-        let predict_time = Duration::ZERO;
-        Self { task, class_names, outcomes, expected_rows: rows, wants_auc: true, predict_time }
+        let (outlier_label, expected_rows, predict_time) = (None, rows, Duration::ZERO);
+        Self {
+            task,
+            class_names,
+            outcomes,
+            outlier_label,
+            expected_rows,
+            wants_auc: true,
+            predict_time,
+        }
     }
 
     /// Says that only `metric` will be asked for. The AUC's scores cost more than the predictions.
@@ -50,10 +59,11 @@ impl Evaluation {
     /// Adds rows, which `pipeline`'s own encoder has encoded, with its predictions for them. It may
     /// be one fold's, with another scaling and with fewer classes.
     pub fn append(&mut self, pipeline: &Pipeline, examples: &EncodedExamples) -> Result<(), Error> {
+        self.outlier_label.clone_from(&examples.outlier_label);
         self.predict_time += match &mut self.outcomes {
             Outcomes::Numbers { truth, predicted } => {
                 let (targets, start) = (examples.truth.numbers()?, Instant::now());
-                let said = pipeline.model.predict(examples.features.0.view())?;
+                let said = pipeline.decide(examples.features.0.view())?;
                 predicted.extend(pipeline.in_own_units(said.numbers()?));
                 truth.extend(pipeline.in_own_units(targets));
                 start.elapsed()

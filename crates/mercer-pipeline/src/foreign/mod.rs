@@ -64,7 +64,7 @@ impl Order {
             inputs: Inputs::Features(numbering, Scaler::default()),
             target,
         };
-        Pipeline { encoder, model: model(self), training: None }
+        Pipeline::new(encoder, model(self), None)
     }
 
     fn truth(&self, predictions: Vec<f64>) -> Truth {

@@ -19,6 +19,7 @@ use crate::tuning::{Candidate, Contest, Standings};
 use crate::{Check, ClassWeights, Error, Facts, Intercept, Loss, Options, Penalty, Sides, Task};
 
 const SECTION: Section = Section::required(KIND.name, 1);
+const USUAL_C: f64 = 1.0;
 
 pub(super) const KIND: Kind = Kind {
     name: "linear",
@@ -79,7 +80,7 @@ impl Objective {
         });
         let (penalty, intercept) = (options.penalty, options.intercept);
         let (penalty, intercept) = (penalty.unwrap_or_default(), intercept.unwrap_or_default());
-        Self { loss, penalty, intercept, c: options.c.unwrap_or(1.0) }
+        Self { loss, penalty, intercept, c: options.c.unwrap_or(USUAL_C) }
     }
 
     fn facts(self) -> Facts {
@@ -108,8 +109,8 @@ fn check(options: &Options, task: Task) -> Result<(), Error> {
 fn tune(contest: &Contest<'_>) -> Result<Standings, Error> {
     let usual = || (-4..=4).map(|power| 4f64.powi(power)).collect();
     let costs: Vec<f64> = contest.study.settings.options.c.map_or_else(usual, |c| vec![c]);
-    contest
-        .race(costs.into_iter().map(|c| Candidate { c: Some(c), ..Candidate::default() }).collect())
+    let candidate = |c| Candidate { c: Some(c), ..Candidate::default() };
+    contest.race_against(costs.into_iter().map(candidate).collect(), Some(&candidate(USUAL_C)))
 }
 
 fn fit(job: &Job<'_>) -> Fitted {

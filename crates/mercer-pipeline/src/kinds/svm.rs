@@ -14,11 +14,12 @@ use super::{Fitted, Kind, load};
 use crate::encoder::Truth;
 use crate::job::Job;
 use crate::model::{Function, Functions, Model, OUTSIDE_AND_INSIDE, likeliest};
+use crate::rule::Rule;
 use crate::{Check, ClassWeights, Error, Facts, KernelKind, Options, Sides, StandardKernel, Task};
 
 const SECTION: Section = Section::required(KIND.name, 1);
 
-pub(super) const KIND: Kind = Kind {
+pub(crate) const KIND: Kind = Kind {
     name: "svm",
     summary: "An exact kernel support vector machine",
     tasks: &[Task::Classify, Task::Regress, Task::OneClass],
@@ -172,14 +173,24 @@ impl Model for Svm {
     }
 
     fn predict(&self, x: MatrixView<'_>) -> Result<Truth, Error> {
-        Ok(any!(&self.machine, model => model.predict(x)?.into()))
+        // Class weights are the rule's to apply, so that the file says whether they do.
+        if self.has_probabilities() { Ok(self.probabilities(x)?.0.into()) } else { self.vote(x) }
     }
 
     fn vote(&self, x: MatrixView<'_>) -> Result<Truth, Error> {
-        match &self.machine {
-            Machine::Classes(model) => Ok(model.vote(x)?.into()),
-            _ => self.predict(x),
-        }
+        Ok(match &self.machine {
+            Machine::Classes(model) => model.vote(x)?.into(),
+            Machine::Numbers(model) => model.predict(x)?.into(),
+            Machine::OneClass(model) => model.predict(x)?.into(),
+        })
+    }
+
+    /// Calibration undoes what class weights did to the scores, so they have to act once more.
+    fn rule(&self) -> Option<Rule> {
+        let Machine::Classes(model) = &self.machine else { return None };
+        let weights = model.class_weights();
+        let is_weighted = model.has_probabilities() && weights.iter().any(|&weight| weight < 1.0);
+        is_weighted.then_some(Rule::WeightedProbability(weights))
     }
 
     fn function_count(&self) -> usize {
@@ -201,7 +212,6 @@ impl Model for Svm {
 
     fn probabilities(&self, x: MatrixView<'_>) -> Result<(Vec<u32>, Vec<f64>), Error> {
         let Machine::Classes(model) = &self.machine else { return Err(Error::NoProbabilities) };
-        // As `predict` chooses, without computing every kernel value a second time.
         let all = model.probabilities(x)?;
         Ok((likeliest(model.classes(), &all), all))
     }
@@ -247,7 +257,7 @@ impl Model for Svm {
                 single(model.support(), model.coefficients(), model.bias(), model.weights())
             })),
             Machine::OneClass(model) => Box::new(once_with(move || {
-                single(model.support(), model.coefficients(), model.bias(), None)
+                single(model.support(), model.coefficients(), model.bias(), model.weights())
             })),
         }
     }

@@ -10,9 +10,10 @@ mod threshold;
 use std::time::{Duration, Instant};
 
 use mercer_data::Split;
+use mercer_data::metrics::Merit;
 use mercer_monitor::{Limits, Oversight, Status};
 
-use crate::{Error, Facts, Metric, Options, Plan, Settings, Study, Task};
+use crate::{ClassWeights, Error, Facts, Metric, Options, Outcomes, Plan, Settings, Study, Task};
 
 /// How to search.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +21,7 @@ pub struct Tuner {
     /// Whether to score every setting in full. For an SVM those are the 110 of LIBSVM's `grid.py`.
     /// Otherwise, only the promising ones are.
     pub is_grid: bool,
-    /// What to choose by. By default accuracy, or with balanced classes balanced accuracy, or R².
+    /// What to choose by. By default accuracy, or with class weights balanced accuracy, or R².
     pub metric: Option<Metric>,
     /// The number of folds.
     pub folds: usize,
@@ -69,6 +70,8 @@ pub struct Trial {
     pub candidate: Candidate,
     /// The metric, over the test rows of its folds together.
     pub score: f64,
+    /// What ranks it among the others.
+    merit: Merit,
     /// Whether it was fitted to all the training rows of every fold. If not, the score is an estimate.
     pub is_full: bool,
     /// The share of each fold's training rows that it was fitted to.
@@ -127,13 +130,26 @@ impl Contest<'_> {
         self.study.settings.model.tune.expect("checked")(&Self { metric, ..*self })
     }
 
+    /// What ranks a trial's predictions. Ties and near ties go by the log loss, which is the finest
+    /// score, or else by the AUC. Class weights can skew the probabilities, but not their order.
+    fn merit(&self, outcomes: &Outcomes) -> Merit {
+        let has_probabilities = matches!(outcomes, Outcomes::Classes(it) if it.has_probabilities());
+        let is_weighted = self.study.settings.options.class_weights != ClassWeights::default();
+        match self.metric {
+            // An SVM's search picks its finalists before it has any probabilities.
+            Metric::LogLoss if !has_probabilities => outcomes.merit(Metric::Auc, Metric::Auc),
+            metric if has_probabilities && !is_weighted => outcomes.merit(metric, Metric::LogLoss),
+            metric => outcomes.merit(metric, Metric::Auc),
+        }
+    }
+
     /// With the time that is left.
     fn oversight(&self) -> Oversight {
         let limits = self.oversight.limits.for_search().after(self.start.elapsed());
         Oversight { limits, ..self.oversight.clone() }
     }
 
-    /// The first few of `trials`, which an earlier search has ranked, judged anew.
+    /// The first few of `trials`, which a search by another metric has ranked, judged anew.
     fn race_best<'a>(&self, trials: impl Iterator<Item = &'a Trial>) -> Result<Standings, Error> {
         let best = trials.take(if self.is_grid { 12 } else { 6 });
         self.race(best.map(|trial| trial.candidate.clone()).collect())
@@ -150,19 +166,18 @@ pub(crate) struct Standings {
 
 impl Standings {
     /// Places among the trials: the most thorough first, and those alike from the best down.
-    fn ranked(&self, metric: Metric) -> Vec<usize> {
-        let merit = |trial: &Trial| metric.merit(trial.score).max(f64::NEG_INFINITY);
+    fn ranked(&self) -> Vec<usize> {
+        let effort = |&place: &usize| (self.trials[place].share, self.trials[place].folds);
         let mut places: Vec<_> = (0..self.trials.len()).collect();
-        places.sort_by(|&a, &b| {
-            let (a, b) = (&self.trials[a], &self.trials[b]);
-            let by_effort = b.share.total_cmp(&a.share).then(b.folds.cmp(&a.folds));
-            by_effort.then(merit(b).total_cmp(&merit(a)))
-        });
+        places.sort_by(|a, b| effort(b).partial_cmp(&effort(a)).expect("a share is a number"));
+        for alike in places.chunk_by_mut(|a, b| effort(a) == effort(b)) {
+            Merit::rank(alike, |&place| self.trials[place].merit);
+        }
         places
     }
 
-    fn best_first(&self, metric: Metric) -> impl Iterator<Item = &Trial> {
-        self.ranked(metric).into_iter().map(|place| &self.trials[place])
+    fn best_first(&self) -> impl Iterator<Item = &Trial> {
+        self.ranked().into_iter().map(|place| &self.trials[place])
     }
 }
 
@@ -187,8 +202,10 @@ impl Tuner {
 }
 
 fn usual_metric(study: &Study) -> Metric {
+    // Plain accuracy would choose the setting that best undoes the weights.
+    let is_weighted = study.settings.options.class_weights != ClassWeights::default();
     match study.task {
-        Task::Classify if study.settings.options.class_weights.balanced => Metric::BalancedAccuracy,
+        Task::Classify if is_weighted => Metric::BalancedAccuracy,
         Task::Classify => Metric::Accuracy,
         _ => Metric::R2,
     }
@@ -211,6 +228,7 @@ impl Study {
         tuner.check(&self.settings)?;
         let (start, metric) = (Instant::now(), tuner.metric_for(self)?);
         self.settings.options.probability |= metric == Metric::LogLoss;
+        plan.adopt(&self.settings.options);
         let (splits, is_grid) = (&self.splits(tuner.folds)?, tuner.is_grid);
 
         let contest =
@@ -220,7 +238,9 @@ impl Study {
             found => found,
         };
         match best.map(|best| &trials[best]) {
-            Some(best) if best.score.is_nan() => return Err(Error::NoScore(metric)),
+            Some(best) if best.score.is_nan() && stopped.is_none() => {
+                return Err(Error::NoScore(metric));
+            }
             Some(best) => self.settings.options = best.candidate.applied_to(&self.settings.options),
             None => {}
         }

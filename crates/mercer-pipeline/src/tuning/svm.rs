@@ -1,6 +1,6 @@
 //! Hands the folds and the metric to `mercer-svm`'s search over C, γ and ε.
 
-use mercer_data::metrics::{ClassOutcomes, Outcomes};
+use mercer_data::metrics::{Merit, Outcomes};
 use mercer_monitor::Status;
 use mercer_svm::{Features, Predictions, Search, Setting, Trials, Validation};
 
@@ -11,15 +11,6 @@ use crate::kinds::svm::{svc, svr};
 use crate::{Error, Metric};
 
 pub(crate) fn tune(contest: &Contest<'_>) -> Result<Standings, Error> {
-    if contest.metric != Metric::LogLoss {
-        return search(contest);
-    }
-    // The search has scores and no probabilities. It finds where the scores rank the rows best,
-    // and the settings around there are then calibrated and judged in full.
-    contest.race_best(contest.by(Metric::Auc)?.best_first(Metric::Auc))
-}
-
-fn search(contest: &Contest<'_>) -> Result<Standings, Error> {
     let &Contest { study, whole, splits, metric, .. } = contest;
     let of_fold = |number: usize| Ok(study.fold(&splits[number])?.into_matrix());
     let features = match is_the_same_in_every_fold(contest)? {
@@ -30,20 +21,19 @@ fn search(contest: &Contest<'_>) -> Result<Standings, Error> {
     let validation = Validation { features, splits, weights: job.weights };
     let (search, unit) = (space(contest, &job), job.encoder.target_scaling());
 
-    let merit =
-        |outcomes: Outcomes| outcomes.score(metric).map_or(f64::NAN, |score| metric.merit(score));
     let trials = match job.truth {
         Truth::Classes(classes) => {
             let count = job.encoder.class_names().len();
-            let score =
-                |said: &Predictions<'_, u32>| merit(class_outcomes(said, classes, count, metric));
-            svc(&job)?.search(&search, &validation, classes, Some(&score))?
+            let judge = |said: &Predictions<'_, u32>| {
+                contest.merit(&Outcomes::Classes(said.outcomes(classes, count, |&class| class)))
+            };
+            svc(&job)?.search_by(&search, &validation, classes, &judge)?
         }
         Truth::Numbers(targets) => {
             let score = |said: &Predictions<'_, f64>| {
                 let truth = said.rows.iter().map(|&row| unit.undo(targets[row])).collect();
                 let predicted = said.predicted.iter().map(|&value| unit.undo(value)).collect();
-                merit(Outcomes::Numbers { truth, predicted })
+                contest.merit(&Outcomes::Numbers { truth, predicted }).score
             };
             svr(&job).search(&search, &validation, targets, Some(&score))?
         }
@@ -78,29 +68,6 @@ fn space(contest: &Contest<'_>, job: &Job<'_>) -> Search {
     search.seed(job.seed)
 }
 
-fn class_outcomes(
-    said: &Predictions<'_, u32>,
-    all: &[u32],
-    count: usize,
-    metric: Metric,
-) -> Outcomes {
-    let truth = said.rows.iter().map(|&row| all[row]).collect();
-    let mut outcomes = ClassOutcomes::new(count, truth, said.predicted.to_vec());
-    if metric == Metric::Auc {
-        let (is_pair, mut scores) = (said.classes.len() == 2, vec![f64::NEG_INFINITY; count]);
-        let rows = said.scores.chunks(if is_pair { 1 } else { said.classes.len() });
-        for (own, &row) in rows.zip(said.rows) {
-            let own = if is_pair { &[-own[0], own[0]] } else { own };
-            said.classes
-                .iter()
-                .zip(own)
-                .for_each(|(&class, &score)| scores[class as usize] = score);
-            outcomes.ranking.push(all[row], &scores);
-        }
-    }
-    Outcomes::Classes(outcomes)
-}
-
 fn standings(found: &Trials, metric: Metric, job: &Job<'_>) -> Standings {
     let unit = job.encoder.target_scaling().divisor;
     let trial = |trial: &mercer_svm::Trial| {
@@ -111,6 +78,7 @@ fn standings(found: &Trials, metric: Metric, job: &Job<'_>) -> Standings {
         Trial {
             candidate,
             score: metric.merit(trial.score),
+            merit: Merit { score: trial.score, margin: trial.margin, tie_break: trial.tie_break },
             is_full: trial.is_full,
             share: trial.share,
             folds: trial.splits,
@@ -119,9 +87,11 @@ fn standings(found: &Trials, metric: Metric, job: &Job<'_>) -> Standings {
     };
     let is_best =
         |trial: &mercer_svm::Trial| found.best.is_some_and(|best| best.setting == trial.setting);
+    // A search that was stopped may have chosen a setting that it had no time to score.
+    let all = if found.all.is_empty() { found.best.as_slice() } else { &found.all };
     Standings {
-        trials: found.all.iter().map(trial).collect(),
-        best: found.all.iter().position(is_best),
+        trials: all.iter().map(trial).collect(),
+        best: all.iter().position(is_best),
         stopped: Some(found.status)
             .filter(|status| matches!(status, Status::TimeLimit | Status::Cancelled)),
     }

@@ -17,7 +17,7 @@ impl Contest<'_> {
     pub(super) fn with_useful_threshold(&self, found: Standings) -> Result<Standings, Error> {
         let Some(best) = found.best.filter(|_| found.stopped.is_none()) else { return Ok(found) };
         let metric = usual_metric(self.study);
-        let own = self.cross_validate(&found.trials[best].candidate, self.splits, metric)?;
+        let own = self.cross_validate(&found.trials[best].candidate, self.splits)?;
         if own.was_stopped() {
             return Ok(Standings { stopped: Some(own.status), ..found });
         }
@@ -34,7 +34,7 @@ impl Contest<'_> {
             return Ok(Standings { stopped: accurate.stopped, ..found });
         }
         let is_useful = |trial: &&Trial| gain(trial.score) >= most / 2.0;
-        let useful = self.race_best(accurate.best_first(metric).filter(is_useful))?;
+        let useful = self.race_best(accurate.best_first().filter(is_useful))?;
         Ok(if useful.best.is_some() {
             useful
         } else {

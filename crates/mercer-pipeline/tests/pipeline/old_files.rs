@@ -30,6 +30,8 @@ fn classifiers_of_version_1_still_predict() {
         ("svc-nu-probability-1", ["cat", "dog", "pony"], true),
         ("svc-linear-hard-1", ["cat", "dog", "pony"], false),
         ("svc-poly-weighted-1", ["cat", "dog", "pony"], false),
+        ("svc-weighted-probability-1", ["cat", "dog", "pony"], true),
+        ("rule-1", ["cat", "cat", "cat"], true),
         ("svc-sigmoid-1", ["cat", "dog", "dog"], false),
         ("svc-held-out-1", ["cat", "dog", "pony"], false),
         ("svc-array-1", ["cat", "dog", "pony"], false),
@@ -60,6 +62,15 @@ fn regressions_of_version_1_still_predict() {
             |_, found| matches!(found, Predictions::Numbers(y) if (y[1] - 280.5).abs() < 0.5),
         );
     }
+}
+
+/// It learnt y = 10(x − 20,000) + 0.5.
+#[test]
+fn a_regression_on_centred_inputs_still_predicts() {
+    predicting(
+        "inputs-2",
+        |_, found| matches!(found, Predictions::Numbers(y) if (y[1] / -199_719.5 - 1.0).abs() < 1e-3),
+    );
 }
 
 /// A network does not reach beyond the rows that it learnt from.

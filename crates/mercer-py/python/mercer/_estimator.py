@@ -106,8 +106,12 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self._check_fitted()
         return self._trained
 
-    def _native(self) -> _mercer.Model:
+    def _predictor(self) -> _mercer.Model:
+        """The model with its decision rule. It alone predicts, and it alone is saved."""
         return self._model.native
+
+    def _native(self) -> _mercer.Model:
+        return self._predictor()
 
     def _forget(self) -> None:
         """So that a fit that fails leaves no mixture of two models."""
@@ -131,7 +135,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return Matrix.of(validate_data(self, X, reset=False, **{**FORM, **form}))
 
     def _answer(self, answer: Answer, X: Data) -> Floats:
-        return self._model.native.answer(pool(), answer, self._matrix(X))
+        return self._predictor().answer(pool(), answer, self._matrix(X))
 
     def _adopt(self, native: _mercer.Model, labels: NDArray[Any]) -> None:
         self._trained = Trained(native, labels)

@@ -1,5 +1,6 @@
 """What the kernel machines share."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -139,7 +140,7 @@ class KernelMachine(Estimator):
             "coef0": self.coef0,
             "tolerance": self.tol,
             "shrinking": self.shrinking,
-            "memory": int(self.cache_size * 2**20),
+            "memory": int(min(self.cache_size * 2**20, sys.maxsize)),
             "iterations": None if self.max_iter == -1 else self.max_iter,
         }
 
@@ -152,7 +153,7 @@ class KernelMachine(Estimator):
         self._adopt(native, labels)
         self._gamma, self.fit_status_ = settings["gamma"], int(not self.certificate_.is_success)
         if self.certificate_.status == "infeasible":
-            self._warn_if_short("The classes leave no margin: raise nu, or give C a finite value.")
+            self._warn_if_short("The rows leave no margin, or no tube: raise nu, or lower C.")
         else:
             self._warn_if_short()
         return native.iterations()

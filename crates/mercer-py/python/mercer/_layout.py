@@ -15,13 +15,13 @@ class Layout:
     """`width` is None for a precomputed kernel, and `sparse_type` for dense training data."""
 
     def __init__(self, model: Trained, rows: int, width: int | None, sparse_type: Any) -> None:
-        self._native, self._width, self._sparse_type = model.native, width, sparse_type
+        self._model, self._width, self._sparse_type = model, width, sparse_type
         count = len(model.classes) if model.facts["task"] == "classify" else 1
         # A score favours the later of two classes, but the earlier of a pair among more.
-        sign = -1 if count > 2 else 1
+        sign = self._sign = -1 if count > 2 else 1
         support = model.native.support().astype(np.intp)
-        terms, biases = model.functions(rows)
-        self._terms, terms = sign * terms[:, support], terms[:, support].tocoo()
+        terms, biases = model.functions(rows, is_dual=True)
+        terms = terms[:, support].tocoo()
 
         classes, lines = np.zeros(len(support), np.intp), np.zeros(terms.nnz, np.intp)
         if count > 1:
@@ -47,15 +47,10 @@ class Layout:
 
     @cached_property
     def weights(self) -> Data:
-        # SciPy's product takes memory for every column, so it is shown only those in use.
-        vectors = self._by_row()
-        used, places = np.unique(vectors.indices, return_inverse=True)
-        found = self._terms @ compressed((vectors.data, places, vectors.indptr), len(used))
-        parts = (found.data, used[found.indices], found.indptr)
-        return self._like_data(compressed(parts, vectors.shape[1]).sorted_indices())
+        return self._like_data(self._sign * self._model.functions(self._width or 0)[0])
 
     def _by_row(self) -> Data:
-        return compressed(self._native.support_vectors(), self._width or 0)
+        return compressed(self._model.native.support_vectors(), self._width or 0)
 
     def _like_data(self, values: Data) -> Data:
         if self._sparse_type is not None:

@@ -23,6 +23,8 @@ from ._estimator import (
 )
 from ._threads import pool
 
+_NEGLIGIBLE = 1e-30
+
 
 class Planes(Estimator):
     @property
@@ -54,8 +56,7 @@ class LinearClassifier(Classifier, Planes):
 
     def predict(self, X: Data) -> NDArray[Any]:
         """The class with the highest score."""
-        scores = self.decision_function(X)
-        return self.classes_.take(scores.argmax(1) if scores.ndim == 2 else scores > 0)
+        return self._model.winners(self._answer("prediction", X))
 
     def sparsify(self) -> Self:
         """Makes `coef_` a sparse matrix."""
@@ -68,6 +69,9 @@ class LinearClassifier(Classifier, Planes):
         self._check_fitted()
         self._shows_sparse = False
         return self
+
+    def _predictor(self) -> _mercer.Model:
+        return self._model.deciding_by_scores()
 
     def _adopt(self, native: _mercer.Model, labels: NDArray[Any]) -> None:
         super()._adopt(native, labels)
@@ -119,13 +123,22 @@ class LinearSVC(LinearClassifier, LinearMachine):
         """A row of weight 0 is as if absent, and one of weight 2 as if repeated."""
         self._validate_params()
         x, y = self._checked(X, y)
-        examples, labels = classified(x, y, row_weights(sample_weight, x))
-        own: dict[str, Any] = {"penalty": self.penalty, "balanced": self.class_weight == "balanced"}
+        weights, is_balanced = row_weights(sample_weight, x), self.class_weight == "balanced"
+        if weights is not None and len(np.unique(y[weights > 0])) == 1:
+            # As in a bootstrap sample that missed a rare class. The one class then has no rival.
+            weights, is_balanced = (
+                np.where(weights > 0, weights, _NEGLIGIBLE * weights.max()),
+                False,
+            )
+        examples, labels = classified(x, y, weights)
+        own: dict[str, Any] = {"penalty": self.penalty, "balanced": is_balanced}
         if isinstance(self.class_weight, dict):
             classes = np.sort(labels)
             factors = compute_class_weight(self.class_weight, classes=classes, y=y)
             own["class_weights"] = list(zip(map(str, classes), factors, strict=True))
-        loss = self.loss if self.multi_class == "ovr" else "crammer_singer"
+        loss = self.loss
+        if self.multi_class == "crammer_singer":
+            loss, own["method"] = "crammer_singer", "auto"
         self._solve(examples, labels, loss=loss.replace("_", "-"), **own)
         return self
 

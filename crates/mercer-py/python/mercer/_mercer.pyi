@@ -42,6 +42,8 @@ class Model:
     def with_columns(
         self, pool: Pool, columns: Sequence[tuple[str, float]], target: str | None
     ) -> Model: ...
+    def deciding_by_scores(self, precedence: Sequence[int], breaks_ties: bool) -> Model:
+        """The same classifier with scikit-learn's rule. Ties go to the first of these places."""
     def answer(self, pool: Pool, answer: Answer, x: Matrix) -> Floats: ...
     def answer_table(
         self, pool: Pool, answer: Answer, header: list[str] | None, columns: list[Column]
@@ -56,8 +58,8 @@ class Model:
     def support(self) -> Rows: ...
     def support_vectors(self) -> tuple[Floats, Rows, Rows]:
         """Compressed rows: values, columns and starts."""
-    def functions(self, pool: Pool) -> tuple[tuple[Floats, Rows, Rows], list[float]]:
-        """Each function's coefficients by training row, or with no kernel its w; and its b."""
+    def functions(self, pool: Pool, is_dual: bool) -> tuple[tuple[Floats, Rows, Rows], list[float]]:
+        """Each function's coefficients by training row if `is_dual`, or else its w; and its b."""
 
 @final
 class Moments:

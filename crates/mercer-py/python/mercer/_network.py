@@ -94,7 +94,9 @@ class Learner(Layers):
                 judges = (Matrix.of(x[held]), y[held], weights[held])
             status = self._descend(network, lesson, rows, judges, random, is_partial=is_partial)
         self._conclude(Certificate(status))
-        if not is_partial:
+        if status == "not_finite":
+            self._warn_if_short("It kept its best weights. Scale the data, or lower the rate.")
+        elif not is_partial:
             self._warn_if_short()
 
     def _start_records(self) -> None:
@@ -129,12 +131,21 @@ class Learner(Layers):
             rows = rows[random.permutation(len(rows))] if self.shuffle else rows
             order = flat(rows, np.uintp)
             self.loss_ = network.take_pass(pool(), lesson, order, size, self._moments, self._rate)
-            self._keep(network)
             self.n_iter_, self.t_ = self.n_iter_ + 1, self.t_ + len(rows)
             self.loss_curve_.append(self.loss_)
             if self.verbose:
                 print(f"Pass {self.n_iter_}: loss {self.loss_:.8f}")
-            self._stalls = 0 if self._has_improved(judges) else self._stalls + 1
+            try:
+                self._keep(network)
+                outputs = None if judges is None else self._outputs(judges[0])
+            except ValueError:
+                # The weights or their outputs have overflowed. Early stopping has earlier ones.
+                if judges is None:
+                    raise
+                self.validation_scores_ = [*(self.validation_scores_ or []), np.nan]
+                status = "not_finite"
+                break
+            self._stalls = 0 if self._has_improved(outputs, judges) else self._stalls + 1
             if schedule == "invscaling":
                 self._rate = self.learning_rate_init / (self.t_ + 1) ** self.power_t
             if self._stalls > self.n_iter_no_change:
@@ -146,13 +157,16 @@ class Learner(Layers):
             self.coefs_, self.intercepts_ = self._best
         return status
 
-    def _has_improved(self, judges: tuple[Matrix, Data, Floats] | None) -> bool:
-        if judges is None:
+    def _has_improved(
+        self, outputs: Floats | None, judges: tuple[Matrix, Data, Floats] | None
+    ) -> bool:
+        if outputs is None or judges is None:
             best = np.inf if self.best_loss_ is None else self.best_loss_
             self.best_loss_ = min(best, self.loss_)
             return self.loss_ <= best - self.tol
         best = -np.inf if self.best_validation_score_ is None else self.best_validation_score_
-        score = self._merit(self._outputs(judges[0]), *judges[1:])
+        with np.errstate(over="ignore", invalid="ignore"):
+            score = self._merit(outputs, *judges[1:])
         self.validation_scores_ = [*(self.validation_scores_ or []), score]
         if score > best:
             self.best_validation_score_, self._best = score, (self.coefs_, self.intercepts_)

@@ -30,6 +30,7 @@ class Problem:
     """None for accuracy."""
     is_grid: bool
     costs: list[float] | None
+    breaks_ties: bool
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class Trial:
     gamma: float | None
     scores: dict[int, float]
     """By the number of the split."""
+    auc: float
+    """Over all its splits together."""
     share: float
     status: str
 
@@ -87,6 +90,8 @@ def run(problem: Problem, part: tuple[list[float] | None, list[int]]) -> list[Tr
     def judge(c: float, gamma: float | None, predicted: Data, scores: Floats) -> float:
         # A trial that is not full has only the last splits, so they are counted from the end.
         by_split, scores = {}, scores.reshape(len(predicted), -1)
+        if problem.breaks_ties and len(problem.classes) > 2:
+            predicted = scores.argmax(1)
         sizes = [len(tests[number]) for number in reversed(numbers)]
         for number, size, taken in zip(reversed(numbers), sizes, accumulate(sizes), strict=True):
             if (start := len(predicted) - taken) >= 0:
@@ -104,5 +109,5 @@ def run(problem: Problem, part: tuple[list[float] | None, list[int]]) -> list[Tr
     ]:
         c, gamma = trial["setting"]["c"], trial["setting"]["gamma"]
         scores = found[c, gamma, trial["splits"]]
-        trials.append(Trial(c, gamma, scores, trial["share"], trial["status"]))
+        trials.append(Trial(c, gamma, scores, trial["tie_break"], trial["share"], trial["status"]))
     return trials

@@ -104,7 +104,9 @@ class SVCCV(KernelClassifier):
             settings["seed"] = seed_of(self.random_state)
         places = np.searchsorted(classes, y).clip(max=len(classes) - 1).astype(np.uint32)
         scorer = None if self.scoring is None else get_scorer(self.scoring)
-        return Problem(x, classes, places, weights, splits, settings, scorer, is_grid, costs)
+        return Problem(
+            x, classes, places, weights, splits, settings, scorer, is_grid, costs, self.break_ties
+        )
 
     def _gammas(self, scale: float) -> list[float] | None:
         if self._takes_gram or self.kernel == "linear":
@@ -116,7 +118,7 @@ class SVCCV(KernelClassifier):
         return _values(self.gammas)
 
     def _choose(self, trials: list[Trial], splits: int) -> None:
-        """The best of the full trials. Ties go to the smaller C, and then to the smaller γ."""
+        """The best of the full trials. Ties go by the AUC, and then to the smaller C and γ."""
         trials.sort(key=_setting)
         cells = [list(parts) for _, parts in groupby(trials, _setting)]
         scores = np.full((len(cells), splits), np.nan)
@@ -142,7 +144,9 @@ class SVCCV(KernelClassifier):
             "is_full": is_full,
             "status": np.array(statuses),
         }
-        best = self.best_index_ = int(merits.argmax())
+        aucs = np.array([np.mean([part.auc for part in cell]) for cell in cells])
+        is_tied = np.isclose(merits, merits.max(), rtol=1e-12, atol=0)
+        best = self.best_index_ = int(np.where(is_tied, aucs, -np.inf).argmax())
         self.best_params_, self.best_score_ = params[best], float(means[best])
         self.C_, self.gamma_ = cells[best][0].c, cells[best][0].gamma
         if short := sum(not Certificate(status).is_success for status in statuses):

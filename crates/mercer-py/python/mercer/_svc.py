@@ -9,6 +9,7 @@ from sklearn import svm
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import compute_class_weight
 
+from . import _mercer
 from ._arrays import Data, Floats
 from ._estimator import (
     Classifier,
@@ -49,11 +50,7 @@ class KernelClassifier(Classifier, KernelMachine):
         model = self._model
         if self.break_ties and self.decision_function_shape == "ovo":
             raise ValueError("break_ties needs decision_function_shape='ovr'")
-        if len(model.classes) > 2 and (self.break_ties or model.is_reordered):
-            scores = model.decisions(self._answer("scores", X))
-            best: NDArray[np.intp] = (scores if self.break_ties else scores.round()).argmax(1)
-            return model.classes[best]
-        return model.winners(self._answer("vote", X))
+        return model.winners(self._answer("prediction", X))
 
     @available_if(_wants_probabilities)
     def predict_proba(self, X: Data) -> Floats:
@@ -66,6 +63,9 @@ class KernelClassifier(Classifier, KernelMachine):
     def predict_log_proba(self, X: Data) -> Floats:
         """The logarithm of `predict_proba`."""
         return np.log(self.predict_proba(X))
+
+    def _predictor(self) -> _mercer.Model:
+        return self._model.deciding_by_scores(breaks_ties=bool(self.break_ties))
 
     def _classify(
         self,

@@ -114,12 +114,16 @@ class Trained:
     def probabilities(self, answers: Floats) -> Floats:
         return answers.reshape(-1, len(self.order))[:, self.order]
 
+    def deciding_by_scores(self, *, breaks_ties: bool = False) -> _mercer.Model:
+        """With scikit-learn's rule, in which ties go to the first of `classes`."""
+        return self.native.deciding_by_scores(self.order.tolist(), breaks_ties)
+
     def winners(self, answers: Floats) -> NDArray[Any]:
         return self.labels[answers.astype(np.intp)]
 
-    def functions(self, width: int) -> tuple[Data, Floats]:
+    def functions(self, width: int, *, is_dual: bool = False) -> tuple[Data, Floats]:
         """In the order of `scores`: sparse rows of coefficients or weights, and each one's b."""
-        (terms, biases), (places, signs) = self.native.functions(pool()), self.places
+        (terms, biases), (places, signs) = self.native.functions(pool(), is_dual), self.places
         rows = compressed(terms, width)[places]
         rows.data *= np.repeat(signs, np.diff(rows.indptr))
         return rows, np.array(biases)[places] * signs

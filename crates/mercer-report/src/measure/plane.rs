@@ -103,7 +103,7 @@ fn rows_at(shares: &[Point], columns: &[Source; 2], axes: &[Axis; 2], scaler: &S
         row[columns[1].features.start] = axes[1].value(up);
     }
     let rows = Matrix::dense(values, shares.len(), width).expect("a value for each cell");
-    Encoded::from_scaled(scaler.apply(rows))
+    Encoded::from_scaled(scaler.apply(rows).expect("they are as wide as the training rows"))
 }
 
 fn label_rows(pipeline: &Pipeline, rows: &EncodedExamples) -> Result<(Legend, Vec<u32>), Error> {

@@ -4,6 +4,8 @@
 //! 2. Each later *rung* has four times the rows, and climbs from the last one's best. These use only
 //!    as many splits as give a steady score, and the last of them has all the training rows.
 //! 3. The *final* cross-validates the best lines in full.
+//!
+//! Samples can lead a classifier astray, so its untuned setting always gets a chance on all the rows.
 
 use super::Split;
 use super::moves::Moves;
@@ -76,6 +78,7 @@ impl Plan {
             while rung.try_near_best(|rung, best| moves.onward(rung, best))? {}
             if is_last {
                 rung.try_near_best(|rung, best| moves.half_step(rung, best))?;
+                rung.try_cells(space.untuned().into_iter().filter(|_| self.is_decisive).collect())?;
             }
             // A survey that taught no setting anything is no guide, so the next sample gets another.
             start = rung.simplest_near_best().filter(|_| start.is_some() || rung.has_learnt());
@@ -83,6 +86,9 @@ impl Plan {
         }
         let mut last = Rung::new(runner, space, Effort::FULL, QUOTAS.2);
         if self.efforts.last() != Some(&Effort::FULL) {
+            let untuned =
+                space.untuned().filter(|cell| !self.is_decisive && !finalists.contains(cell));
+            finalists.extend(untuned);
             last.try_cells(finalists)?;
             let moves = Moves { space, is_cheap: false, is_frugal: false };
             while self.may_be_flat && last.try_near_best(|rung, best| moves.beyond(rung, best))? {}

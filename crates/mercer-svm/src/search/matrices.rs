@@ -16,7 +16,7 @@ use crate::Error;
 /// A table of distances costs about as much as it saves on this many walks.
 const WALKS_TO_REPAY: f64 = 3.0;
 
-pub(super) struct Matrices<'a> {
+pub(crate) struct Matrices<'a> {
     features: Features<'a>,
     rows: usize,
     kept: Vec<OnceLock<Matrix>>,
@@ -27,7 +27,7 @@ pub(super) struct Matrices<'a> {
 }
 
 impl<'a> Matrices<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         features: Features<'a>,
         rows: usize,
         splits: usize,
@@ -76,7 +76,7 @@ impl<'a> Matrices<'a> {
     }
 
     /// Runs `work` on the features of `split`.
-    pub(super) fn with<R>(
+    pub(crate) fn with<R>(
         &self,
         split: usize,
         work: impl FnOnce(MatrixView<'_>) -> Result<R, Error>,

@@ -21,12 +21,13 @@ use mercer_data::Folds;
 use mercer_data::input::require;
 
 use self::adaptive::Plan;
+pub(crate) use self::matrices::Matrices;
 use self::runner::Runner;
 use self::space::Space;
 pub(crate) use self::task::{Problems, Task};
 pub use self::trial::{Setting, Trial, Trials, Tuned};
 use self::validation::training_rows;
-pub use self::validation::{Features, MakeMatrix, Predictions, Score, Split, Validation};
+pub use self::validation::{Features, Judge, MakeMatrix, Predictions, Score, Split, Validation};
 use crate::settings::Settings;
 use crate::{Error, Fit, Limits, StandardKernel};
 
@@ -109,6 +110,15 @@ impl Search {
         let rows = kept.len();
         require(rows >= 2, "the number of rows to cross-validate", "at least 2", rows as f64)?;
         Ok(Split::of_folds(&self.folds.split(kept, class_of)))
+    }
+
+    /// The best few of `trials`, which are worth a costlier look, and the `untuned` setting if that
+    /// was tried as thoroughly.
+    pub(crate) fn finalists(&self, trials: &Trials, untuned: Setting) -> Vec<Setting> {
+        let leaders =
+            trial::leaders(&trials.all).into_iter().map(|trial| trial.setting).enumerate();
+        let most = if self.is_grid { 6 } else { 3 };
+        leaders.filter(|&(rank, it)| rank < most || it == untuned).map(|(_, it)| it).collect()
     }
 
     pub(crate) fn run(

@@ -36,7 +36,8 @@ impl<'a, 'b> Rung<'a, 'b> {
         self.quota -= cells.len();
         let trials = self.runner.run(&self.space.lines(cells, first), self.effort)?;
         self.trials.extend(trials.iter().map(|&trial| (self.space.cell_of(trial.setting), trial)));
-        self.trials.sort_by(|a, b| a.1.by_merit(&b.1));
+        // The climb follows the score itself, and leaves near ties to the final choice.
+        Trial::rank(&mut self.trials, |&(_, trial)| Trial { margin: 0.0, ..trial });
         Ok(!trials.is_empty())
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use mercer_data::metrics::Merit;
 use mercer_monitor::{Monitor, Status};
 use mercer_optim::smo::Smo;
 
@@ -162,9 +163,13 @@ impl<'a> Runner<'a> {
             let outcomes = || splits.iter().map(|(_, outcomes)| &outcomes[step]);
             let records: Vec<&[f64]> = outcomes().map(|outcome| &outcome.records[..]).collect();
             self.monitor.finish_problem();
+            let Merit { score, margin, tie_break } =
+                self.task.score(setting, &rows, &records.concat());
             Trial {
                 setting,
-                score: self.task.score(setting, &rows, &records.concat()),
+                score,
+                margin,
+                tie_break,
                 is_full: share == 1.0 && splits.len() == self.splits.len(),
                 share,
                 splits: splits.len(),

@@ -106,6 +106,12 @@ impl Space {
         Cell { gamma: self.gamma.centre, epsilon: self.epsilon.centre, c: self.c.centre }
     }
 
+    /// What a classifier is trained with when there is no search, if that is among the cells.
+    pub(super) fn untuned(&self) -> Option<Cell> {
+        let c = self.c.values.iter().position(|&c| c == 1.0)?;
+        self.epsilon.values.is_empty().then(|| Cell { c, ..self.centre() })
+    }
+
     /// The cells in `cell`'s line at `offsets` from it, as far as there are any.
     pub(super) fn along_c(
         &self,

@@ -1,5 +1,7 @@
 //! What a search needs to know of classification or regression.
 
+use mercer_data::metrics::Merit;
+
 use crate::dual::Dual;
 use crate::{Error, Setting};
 
@@ -26,5 +28,5 @@ pub(crate) trait Task: Sync {
     fn record(&self, count: usize, functions: &[(&[f64], f64)], records: &mut Vec<f64>);
 
     /// Judges the records of `rows`.
-    fn score(&self, setting: Setting, rows: &[usize], records: &[f64]) -> f64;
+    fn score(&self, setting: Setting, rows: &[usize], records: &[f64]) -> Merit;
 }

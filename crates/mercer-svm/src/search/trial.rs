@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::time::Duration;
 
+use mercer_data::metrics::Merit;
 use serde::{Deserialize, Serialize};
 
 use crate::{Fit, StandardKernel, Status};
@@ -40,6 +41,10 @@ pub struct Trial {
     pub setting: Setting,
     /// Of its predictions in all its splits together. Higher is better.
     pub score: f64,
+    /// How far below `score` another trial may be, and still tie with it.
+    pub margin: f64,
+    /// The finer score that decides among those that tie with the highest, or else 0.
+    pub tie_break: f64,
     /// Whether it was trained on all the training rows of every split. If not, the score is only
     /// an estimate, and as a rule a low one.
     pub is_full: bool,
@@ -52,11 +57,18 @@ pub struct Trial {
 }
 
 impl Trial {
-    /// The better comes first. NaN is worse than any score, and ties go to the simpler model.
-    pub(super) fn by_merit(&self, other: &Self) -> Ordering {
-        let score = |trial: &Self| Some(trial.score).filter(|score| !score.is_nan());
-        let by_score = score(other).partial_cmp(&score(self)).unwrap_or(Ordering::Equal);
-        by_score.then_with(|| self.setting.by_simplicity(&other.setting))
+    /// Sorts trials of one effort from the best down. What still ties goes to the simpler model.
+    pub(super) fn rank<T>(items: &mut [T], trial: impl Fn(&T) -> Self) {
+        items.sort_by(|a, b| trial(a).setting.by_simplicity(&trial(b).setting));
+        Merit::rank(items, |item| {
+            let Self { score, margin, tie_break, .. } = trial(item);
+            Merit { score, margin, tie_break }
+        });
+    }
+
+    /// The more thorough comes first.
+    fn by_effort(&self, other: &Self) -> Ordering {
+        other.share.total_cmp(&self.share).then(other.splits.cmp(&self.splits))
     }
 }
 
@@ -77,15 +89,22 @@ pub struct Trials {
 
 impl Trials {
     /// `stop` says why, if some trials were left unfinished.
-    pub(super) fn new(mut all: Vec<Trial>, stop: Option<Status>, elapsed: Duration) -> Self {
-        let by_effort =
-            |a: &Trial, b: &Trial| b.share.total_cmp(&a.share).then(b.splits.cmp(&a.splits));
-        all.sort_by(|a, b| a.setting.by_simplicity(&b.setting).then(by_effort(a, b)));
+    pub(crate) fn new(mut all: Vec<Trial>, stop: Option<Status>, elapsed: Duration) -> Self {
+        all.sort_by(|a, b| a.setting.by_simplicity(&b.setting).then(a.by_effort(b)));
         all.dedup_by_key(|trial| trial.setting);
-        let best = all.iter().copied().min_by(|a, b| by_effort(a, b).then(a.by_merit(b)));
+        let best = leaders(&all).first().copied();
         let status = stop.or(best.map(|best| best.status)).unwrap_or(Status::TimeLimit);
         Self { all, best, status, elapsed }
     }
+}
+
+/// The most thorough of `trials`, from the best down.
+pub(super) fn leaders(trials: &[Trial]) -> Vec<Trial> {
+    let most = trials.iter().min_by(|a, b| a.by_effort(b));
+    let is_thorough = |trial: &Trial| most.is_some_and(|most| trial.by_effort(most).is_eq());
+    let mut leaders: Vec<Trial> = trials.iter().copied().filter(is_thorough).collect();
+    Trial::rank(&mut leaders, |&trial| trial);
+    leaders
 }
 
 /// A search, and its winner fitted to all the rows.

@@ -2,6 +2,7 @@
 
 pub use mercer_data::Split;
 use mercer_data::input::kept_rows;
+use mercer_data::metrics::{ClassOutcomes, Merit};
 use mercer_linalg::{Matrix, MatrixView};
 
 use crate::{Error, Setting};
@@ -47,7 +48,7 @@ impl Validation<'_> {
     }
 
     /// The splits with their rows sorted, and without the rows of weight 0.
-    pub(super) fn checked_splits(&self) -> Result<Vec<Split>, Error> {
+    pub(crate) fn checked_splits(&self) -> Result<Vec<Split>, Error> {
         kept_rows(self.shape(), self.weights)?;
         let check = |(split, Split { train, test }): (usize, &Split)| {
             let refuse = |flaw| Err(Error::Split { split, flaw });
@@ -90,14 +91,46 @@ pub struct Predictions<'a, Y> {
     pub classes: &'a [Y],
     /// With two classes, f(x) for each row, positive for the later class. With more, a score for
     /// each class, one row after another: the pairs that it won, plus less than ±½ that rises with
-    /// the sum of its f(x). None in a regression.
+    /// the sum of its f(x). None in a regression. Where there are `probabilities`, they take the place
+    /// of all this: each class's own or, with two, the later one's less the earlier one's.
     pub scores: &'a [f64],
+    /// The probability of each class, one row after another. Only the finalists of a classifier
+    /// with probabilities have any.
+    pub probabilities: &'a [f64],
 }
 
 /// Judges predictions. Higher is better.
 pub type Score<'a, Y> = &'a (dyn Fn(&Predictions<'_, Y>) -> f64 + Sync);
 
+/// The same, with a finer score for ties and near ties.
+pub type Judge<'a, Y> = &'a (dyn Fn(&Predictions<'_, Y>) -> Merit + Sync);
+
 impl<Y> Predictions<'_, Y> {
+    /// What every metric of classes follows from. `labels` are those of all the rows, and `number`
+    /// gives each label its place among `count` classes.
+    pub fn outcomes(
+        &self,
+        labels: &[Y],
+        count: usize,
+        number: impl Fn(&Y) -> u32,
+    ) -> ClassOutcomes {
+        let truth = self.rows.iter().map(|&row| number(&labels[row])).collect();
+        let predicted = self.predicted.iter().map(&number).collect();
+        let mut outcomes = ClassOutcomes::new(count, truth, predicted);
+        let places: Vec<usize> = self.classes.iter().map(|class| number(class) as usize).collect();
+        let has_probabilities = !self.probabilities.is_empty();
+        let values = if has_probabilities { self.probabilities } else { self.scores };
+        let mut all = vec![f64::NEG_INFINITY; count];
+        let rows = values.chunks((values.len() / self.rows.len().max(1)).max(1));
+        for (own, &truth) in rows.zip(&outcomes.truth) {
+            let own = if let [score] = *own { &[-score, score] } else { own };
+            places.iter().zip(own).for_each(|(&place, &value)| all[place] = value);
+            outcomes.ranking.push(truth, &all);
+            outcomes.likelihoods.extend(has_probabilities.then(|| all[truth as usize].max(0.0)));
+        }
+        outcomes
+    }
+
     /// The mean of `merit` over the rows and their predictions, by the rows' `weights`.
     pub(crate) fn mean(&self, weights: &[f64], merit: impl Fn(usize, &Y) -> f64) -> f64 {
         let terms = self.rows.iter().zip(self.predicted);

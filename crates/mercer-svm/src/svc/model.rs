@@ -1,5 +1,5 @@
 use mercer_data::input::{check_count, kept_rows};
-use mercer_data::{Classes, class_pairs, pair_number};
+use mercer_data::{Classes, class_pairs, most_probable, pair_number};
 use mercer_linalg::MatrixView;
 use serde::{Deserialize, Serialize};
 
@@ -45,16 +45,28 @@ impl<K, L> SvcModel<K, L> {
 }
 
 impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
-    /// The class of each row: the most probable one if the model has probabilities, and else the one
-    /// that wins the most pairs by [`scores`](Self::scores). Of those that tie, the earliest.
+    /// The class of each row. If the model has probabilities, it is the one whose probability times
+    /// its [weight](Self::class_weights) is the highest. If not, it is the one that wins the most
+    /// pairs by [`scores`](Self::scores). Of those that tie, the earliest.
     pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<L>, Error> {
-        if !self.has_probabilities() {
-            return self.vote(x);
+        if self.has_probabilities() {
+            Ok(self.decide(&self.probabilities(x)?))
+        } else {
+            self.vote(x)
         }
-        let (classes, probabilities) = (self.costs.len(), self.probabilities(x)?);
-        let likeliest = |row: &[f64]| (0..classes).rev().max_by(|&a, &b| row[a].total_cmp(&row[b]));
-        let winners = probabilities.chunks(classes).filter_map(likeliest);
-        Ok(winners.map(|class| self.classes()[class].clone()).collect())
+    }
+
+    /// The class of each row of `probabilities`.
+    pub(super) fn decide(&self, probabilities: &[f64]) -> Vec<L> {
+        let weights = self.class_weights();
+        let winner = |row| self.classes()[most_probable(row, |class| weights[class])].clone();
+        probabilities.chunks(weights.len()).map(winner).collect()
+    }
+
+    /// Each class's weight, as a share of the largest. Under a hard margin all are 1.
+    pub fn class_weights(&self) -> Vec<f64> {
+        let largest = self.costs.iter().copied().fold(0.0, f64::max);
+        self.costs.iter().map(|&cost| if cost == largest { 1.0 } else { cost / largest }).collect()
     }
 
     /// The class that wins the most pairs at each row, even if the model has probabilities.
@@ -68,7 +80,8 @@ impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
         self.calibrations.is_some()
     }
 
-    /// The probability of each of [`classes`](Self::classes), one row after another.
+    /// The probability of each of [`classes`](Self::classes), one row after another. They are
+    /// calibrated to the classes' true shares, whatever the class weights.
     pub fn probabilities<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
         let (curves, classes) =
             (self.calibrations.as_ref().ok_or(Error::NoProbabilities)?, self.costs.len());

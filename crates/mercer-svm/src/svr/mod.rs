@@ -3,7 +3,7 @@
 mod tune;
 
 use mercer_data::input::{
-    check_count, check_features, require_positive, require_share, require_size, rows_with_targets,
+    check_count, check_features, require, require_share, require_size, rows_with_targets,
 };
 use mercer_kernel::KernelMatrix;
 use mercer_linalg::MatrixView;
@@ -49,7 +49,8 @@ impl<K: Kernel + Clone> Svr<K> {
         self
     }
 
-    /// What a unit of slack costs, times the row's weight. The default is 1.
+    /// What a unit of slack costs, times the row's weight. The default is 1. Infinity allows none,
+    /// and where no function keeps every row in the tube the status is `Infeasible`.
     pub fn c(mut self, c: f64) -> Self {
         self.c = c;
         self
@@ -83,9 +84,12 @@ impl<K: Kernel + Clone> Svr<K> {
     ) -> Result<Fit<SvrModel<K>>, Error> {
         let (x, &Self { c, epsilon, nu, .. }) = (x.into(), self);
         self.settings.check()?;
-        require_positive("C for regression", c)?;
+        require(c > 0.0, "C", "above 0", c)?;
         require_size("ε", epsilon)?;
         nu.map_or(Ok(()), |nu| require_share("ν", nu))?;
+        // Where slack costs without end so does any width of the tube, which ν then leaves at 0.
+        let (epsilon, nu) =
+            if c.is_infinite() && nu.is_some() { (0.0, None) } else { (epsilon, nu) };
         let monitor = self.settings.oversight.monitor(1);
         let mut dual = dual(x, targets, weights, c, epsilon, nu)?;
         check_features(x)?;

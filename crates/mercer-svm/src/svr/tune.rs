@@ -1,6 +1,7 @@
 //! A regression's part in a search.
 
 use mercer_data::input::rows_with_targets;
+use mercer_data::metrics::Merit;
 use mercer_linalg::MatrixView;
 
 use super::{Svr, SvrModel, examples};
@@ -118,7 +119,9 @@ impl Task for Regression<'_> {
         records.extend(sums.iter().map(|sum| sum + bias));
     }
 
-    fn score(&self, setting: Setting, rows: &[usize], predicted: &[f64]) -> f64 {
-        (self.score)(&Predictions { setting, rows, predicted, classes: &[], scores: &[] })
+    fn score(&self, setting: Setting, rows: &[usize], predicted: &[f64]) -> Merit {
+        let (classes, scores, probabilities) = (&[], &[], &[]);
+        (self.score)(&Predictions { setting, rows, predicted, classes, scores, probabilities })
+            .into()
     }
 }

@@ -1,6 +1,7 @@
 //! The models against closed forms and a naive judge of their own.
 
 mod data;
+mod decisions;
 mod hard_cases;
 mod judge;
 mod known_answers;

@@ -22,7 +22,7 @@ fn bad_settings_are_refused() {
     }
     assert_refused(svc().class_weight(7, 1.0).fit(&X, &[0, 1, 1]), "no row has");
     assert_refused(Svr::new(Linear).epsilon(-0.1).fit(&X, &[0.0; 3]), "ε must");
-    assert_refused(Svr::new(Linear).c(f64::INFINITY).fit(&X, &[0.0; 3]), "C for regression");
+    assert_refused(Svr::new(Linear).c(f64::NAN).fit(&X, &[0.0; 3]), "C must");
 }
 
 #[test]

@@ -110,10 +110,8 @@ impl Classifier {
     pub fn accuracy(&self, examples: &Examples) -> Result<f64, Error> {
         let number = |name| self.description.classes.number_of(name);
         let predicted: Vec<_> = self.predict(&examples.pictures)?.into_iter().map(number).collect();
-        Ok(mercer_data::metrics::accuracy(
-            &examples.labels().map(number).collect::<Vec<_>>(),
-            &predicted,
-        ))
+        let truth: Vec<_> = examples.labels().map(number).collect();
+        Ok(mercer_data::metrics::accuracy(&truth, &predicted).expect("one for each picture"))
     }
 
     /// The classes of `examples` that it does not know.

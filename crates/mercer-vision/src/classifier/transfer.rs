@@ -36,7 +36,7 @@ impl Transfer {
         let Examples { pictures, names, classes, .. } = examples.for_training();
         let x = directions(pretrained.embed(&pictures)?, &pretrained.network)?;
         let start = Instant::now();
-        let summary = FeatureSummary::of(x.view(), None);
+        let summary = FeatureSummary::of(x.view(), None).map_err(mercer_svm::Error::from)?;
         let variance = summary.total_variance(&summary.scaler(Scaling::None));
         let kernel = StandardKernel::Rbf { gamma: variance.max(1e-6).recip() };
 

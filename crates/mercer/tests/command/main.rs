@@ -20,6 +20,7 @@ mod recommend;
 mod report;
 mod sandbox;
 mod scene;
+mod scored;
 mod sound;
 mod stopping;
 mod tables;

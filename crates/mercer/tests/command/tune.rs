@@ -35,7 +35,10 @@ fn the_winners_score_is_that_of_plain_folds_and_its_model_that_of_a_plain_fit() 
         let merit = |score: &Value| sign * score.as_f64().unwrap();
         let mut full =
             tuned["trials"].as_array().unwrap().iter().filter(|trial| trial["full"] == true);
-        assert!(full.all(|trial| merit(&trial["score"]) <= merit(&tuned["cv_score"])), "{flags}");
+        // A score that counts rows may lose a near tie to a finer one.
+        let near = if matches!(metric, "accuracy" | "f1") { 0.015 } else { 0.0 };
+        let least = merit(&tuned["cv_score"]) + near;
+        assert!(full.all(|trial| merit(&trial["score"]) <= least), "{flags}");
     }
 }
 

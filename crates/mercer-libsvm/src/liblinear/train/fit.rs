@@ -42,6 +42,7 @@ pub(super) fn fit(
         Task::Regress(loss) => regress(options, loss, rows, start)?,
         Task::OneClass => {
             let fit = OneClass::new(options.nu)
+                .exclude_boundary()
                 .tolerance(solver.tolerance(options.epsilon))
                 .fit(rows.x)?;
             (fit.model.functions().clone(), fit.parts)

@@ -62,7 +62,7 @@ fn solve(
         report: Some(report),
     };
     if settings.kind == Kind::OneClass {
-        let fit = configured!(OneClass, settings).nu(settings.nu).fit(x)?;
+        let fit = configured!(OneClass, settings).nu(settings.nu).exclude_boundary().fit(x)?;
         let model = &fit.model;
         let machine = machine(model.support(), model.coefficients(), model.bias(), fit.report);
         machine.print(None, [1.0; 2], log)?;

@@ -29,6 +29,10 @@ model mlp-1 "$pets" --model mlp --hidden 8 --learning-rate 0.05
 model table-1 'kind;mass;born;coat\ncat;3,5 kg;31/01/2020;short\ncat;;28/02/2020;long\ndog;20 kg;15/06/2015;long\ndog;30,5 kg;20/07/2016;NA\n' --target kind -c 100
 model svc-linear-hard-1 "$pets" --kernel linear -c inf --scale standard
 model svc-poly-weighted-1 "$pets" --kernel poly --degree 2 --coef0 1 -c 1000 --class-weight cat=2 --scale minmax
+# The first is from the first release, whose class weights did not act on probabilities.
+model svc-weighted-probability-1 "$pets$pets$pets" -c 100 -g 200 --probability --class-weight cat=50
+model rule-1 "$pets$pets$pets" -c 100 -g 200 --probability --class-weight cat=50
+model inputs-2 '10.5 1:20001\n20.5 1:20002\n50.5 1:20005\n90.5 1:20009\n' --kernel linear -c 100 --epsilon 0 --scale none
 model svc-sigmoid-1 "$pair" --kernel sigmoid -g 0.5 -c 100 --class-weight balanced
 model svc-sparse-1 "$wide" --scale none -g 0.01 -c 100
 model svc-held-out-1 "$pets$pets" -c 100 -g 20 --validation 0.25

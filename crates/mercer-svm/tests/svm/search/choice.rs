@@ -19,8 +19,10 @@ fn the_default_grid_is_that_of_libsvm_and_its_winner_is_refitted() {
     assert!(tried.eq((-5..=15).step_by(2).flat_map(row)));
 
     let best = trials.best.unwrap();
-    assert_eq!(trials.all.iter().find(|trial| trial.score >= best.score), Some(&best));
-    assert!(scores(&trials).iter().all(|&score| score <= best.score));
+    let top = scores(&trials).into_iter().fold(0.0, f64::max);
+    let is_near = |trial: &&Trial| trial.score >= top - (top * (1.0 - top) / 60.0).sqrt() / 4.0;
+    assert!(is_near(&&best));
+    assert!(trials.all.iter().filter(is_near).all(|trial| trial.tie_break <= best.tie_break));
     let alone = Svc::new(Rbf::new(best.setting.gamma.unwrap())).c(best.setting.c);
     assert_eq!(fit.report.certificate, alone.fit(&x, &data.labels).unwrap().report.certificate);
 }

@@ -32,7 +32,7 @@ fn a_cancelled_search_has_the_true_scores_of_some_settings() {
     assert_eq!((whole.status, part.status), (Status::Optimal, Status::Cancelled));
     assert!((1..whole.all.len()).contains(&part.all.len()));
     assert!(part.all.iter().all(|trial| whole.all.contains(trial)));
-    assert!(part.all.iter().all(|trial| trial.score <= part.best.unwrap().score));
+    assert!(part.all.iter().all(|trial| trial.score - trial.margin <= part.best.unwrap().score));
 }
 
 #[test]

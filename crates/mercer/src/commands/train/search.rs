@@ -66,7 +66,7 @@ pub(super) fn for_page(tuning: &Tuning) -> Option<Search> {
         ("width of the first layer", |candidate| Some(*candidate.hidden.as_ref()?.first()? as f64)),
         ("hidden layers", |candidate| Some(candidate.hidden.as_ref()?.len() as f64)),
     ];
-    let winner = &tuning.winner()?.candidate;
+    let winner = &tuning.winner().filter(|winner| !winner.score.is_nan())?.candidate;
     let used: Vec<_> = all.into_iter().filter(|(_, of)| of(winner).is_some()).collect();
     let axis = |&(name, _): &(&str, Coordinate)| {
         let scale = if name == "hidden layers" { Scale::Linear } else { Scale::Log };

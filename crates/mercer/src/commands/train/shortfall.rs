@@ -27,7 +27,9 @@ pub(super) fn shortfall(
         (Status::Infeasible, _) if options.nu.is_some() => {
             "the classes overlap too much to leave a margin at this ν; raise --nu"
         }
-        (Status::Infeasible, _) => "the data is not separable with this kernel; give a finite -c",
+        (Status::Infeasible, _) => {
+            "the data is not separable with this kernel, or fits no tube this narrow; give a finite -c"
+        }
         (Status::Unbounded | Status::NotConvex, _) => {
             "the problem has no optimum that the solver can reach"
         }

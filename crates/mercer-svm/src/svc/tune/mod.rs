@@ -1,6 +1,9 @@
 //! A classifier's part in a search.
 
+mod calibrated;
+
 use mercer_data::input::{check_count, kept_rows};
+use mercer_data::metrics::Merit;
 use mercer_data::{Classes, Weighting, class_pairs};
 use mercer_linalg::MatrixView;
 use mercer_linalg::simd::vectorized;
@@ -10,8 +13,8 @@ use super::vote::leader;
 use super::{Svc, SvcModel};
 use crate::search::{Problems, Task, tune};
 use crate::{
-    Error, Features, Kernel, Predictions, Score, Search, Setting, StandardKernel, Trials, Tuned,
-    Validation,
+    Error, Features, Judge, Kernel, Predictions, Score, Search, Setting, StandardKernel, Trials,
+    Tuned, Validation,
 };
 
 impl<K: Kernel + Clone + Into<StandardKernel>, L: PartialOrd + Clone + Sync> Svc<K, L> {
@@ -51,8 +54,12 @@ impl<K: Kernel + Clone + Into<StandardKernel>, L: PartialOrd + Clone + Sync> Svc
         )
     }
 
-    /// Scores settings on your own splits, by your own `score` or else by accuracy, and fits no
-    /// final model. Classes are predicted by the vote, and balanced within each split.
+    /// Scores settings on your own splits, and fits no final model. Classes are balanced within each
+    /// split. The default `score` is accuracy by the weights of rows and classes, whose ties and
+    /// near ties go by the AUC.
+    ///
+    /// Every trial that comes back predicted as this classifier does. With probabilities those are
+    /// the few best by the vote, each then calibrated on every split.
     pub fn search(
         &self,
         search: &Search,
@@ -60,23 +67,57 @@ impl<K: Kernel + Clone + Into<StandardKernel>, L: PartialOrd + Clone + Sync> Svc
         labels: &[L],
         score: Option<Score<'_, L>>,
     ) -> Result<Trials, Error> {
-        let (shape, weights) = (validation.shape(), validation.weights);
-        self.nu.map_or(Ok(()), |_| Err(Error::SearchWithNu))?;
-        check_count(shape, "labels", labels.len())?;
-        let classes = self.classes(labels, &kept_rows(shape, weights)?)?;
-        let accuracy = |found: &Predictions<'_, L>| {
-            found.mean(weights, |row, label| f64::from(*label == labels[row]))
-        };
+        if let Some(score) = score {
+            return self.search_by(search, validation, labels, &|found| score(found).into());
+        }
+        let (classes, kept) = self.classes_in(validation, labels)?;
+        let totals = Groups::new(&classes, labels, &kept, validation.weights)?.total_weights();
+        let factors = self.weighting.of(&classes, labels, &totals)?;
+        let number = |label: &L| class_number(&classes, label);
+        let weigh = |(weight, label)| weight * factors[number(label) as usize];
+        let weights: Vec<f64> = validation.weights.iter().zip(labels).map(weigh).collect();
+        self.search_by(search, validation, labels, &|found| {
+            let accuracy = found.mean(&weights, |row, label| f64::from(*label == labels[row]));
+            let sum = |power| found.rows.iter().map(|&row| weights[row].powi(power)).sum::<f64>();
+            let auc = found.outcomes(labels, factors.len(), number).ranking.auc();
+            Merit::of_share(accuracy, sum(1).powi(2) / sum(2), auc)
+        })
+    }
+
+    /// The same by your own score, with your own finer one for its ties and near ties.
+    pub fn search_by(
+        &self,
+        search: &Search,
+        validation: &Validation<'_>,
+        labels: &[L],
+        judge: Judge<'_, L>,
+    ) -> Result<Trials, Error> {
+        let (classes, _) = self.classes_in(validation, labels)?;
         let task = Classification {
             numbers: labels.iter().map(|label| class_number(&classes, label)).collect(),
             pairs: class_pairs(classes.labels().len()).collect(),
             classes,
             labels,
-            weights,
+            weights: validation.weights,
             weighting: &self.weighting,
-            score: score.unwrap_or(&accuracy),
+            judge,
         };
+        if self.wants_probabilities {
+            return calibrated::search(self, search, validation, &task);
+        }
         search.run(&task, self.kernel.clone().into(), validation, &self.settings)
+    }
+
+    /// The classes to search among, and the rows that count.
+    fn classes_in(
+        &self,
+        validation: &Validation<'_>,
+        labels: &[L],
+    ) -> Result<(Classes<L>, Vec<usize>), Error> {
+        self.nu.map_or(Ok(()), |_| Err(Error::SearchWithNu))?;
+        check_count(validation.shape(), "labels", labels.len())?;
+        let kept = kept_rows(validation.shape(), validation.weights)?;
+        Ok((self.classes(labels, &kept)?, kept))
     }
 
     /// These settings with the C and γ that a search found.
@@ -119,7 +160,7 @@ struct Classification<'a, L> {
     numbers: Vec<u32>,
     weights: &'a [f64],
     weighting: &'a Weighting<L>,
-    score: Score<'a, L>,
+    judge: Judge<'a, L>,
 }
 
 impl<L: PartialOrd + Clone + Sync> Task for Classification<'_, L> {
@@ -180,7 +221,7 @@ impl<L: PartialOrd + Clone + Sync> Task for Classification<'_, L> {
         }
     }
 
-    fn score(&self, setting: Setting, rows: &[usize], scores: &[f64]) -> f64 {
+    fn score(&self, setting: Setting, rows: &[usize], scores: &[f64]) -> Merit {
         let (classes, mut votes) = (self.classes.labels(), Vec::new());
         let winner = |scores: &[f64]| {
             votes.clear();
@@ -190,6 +231,7 @@ impl<L: PartialOrd + Clone + Sync> Task for Classification<'_, L> {
             classes[class].clone()
         };
         let predicted: Vec<L> = scores.chunks(self.width()).map(winner).collect();
-        (self.score)(&Predictions { setting, rows, predicted: &predicted, classes, scores })
+        let (predicted, probabilities) = (&predicted, &[]);
+        (self.judge)(&Predictions { setting, rows, predicted, classes, scores, probabilities })
     }
 }

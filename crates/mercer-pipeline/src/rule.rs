@@ -1,0 +1,132 @@
+//! The decision rule: how a classifier's scores or probabilities become a class.
+//!
+//! Every prediction of a pipeline is made here, whoever asks: a fold, an evaluation, the command
+//! or Python. The rule is saved with the model, so a model predicts as it did when it was scored.
+
+use mercer_data::metrics::against_the_rest;
+use mercer_data::most_probable;
+use mercer_linalg::MatrixView;
+use serde::{Deserialize, Serialize};
+
+use crate::encoder::Truth;
+use crate::model::Model;
+use crate::{Error, Pipeline, Task};
+
+/// A rule in place of the model's own, which is its most probable class or else its highest score.
+/// Its lists go by place among the model's classes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Rule {
+    /// The highest probability times the class's weight.
+    WeightedProbability(Vec<f64>),
+    /// The highest score, which for an SVM is the most pairs won. Of those that tie, the first in
+    /// `precedence`.
+    HighestScore {
+        precedence: Vec<u32>,
+        /// Whether an SVM's tied votes first go by the sums of their pairs' scores.
+        breaks_ties: bool,
+    },
+}
+
+impl Rule {
+    /// Whether it has a place for each of `model`'s classes, and what it needs of it.
+    pub(crate) fn suits(&self, model: &dyn Model) -> bool {
+        let count = model.classes().len();
+        let is_whole = match self {
+            Self::WeightedProbability(weights) => {
+                model.has_probabilities() && weights.len() == count
+            }
+            Self::HighestScore { precedence, .. } => {
+                let mut places = precedence.clone();
+                places.sort_unstable();
+                places.into_iter().eq(0..count as u32)
+            }
+        };
+        is_whole && count >= 2 && model.task() == Task::Classify
+    }
+
+    pub(crate) fn name(&self) -> &'static str {
+        match self {
+            Self::WeightedProbability(_) => "weighted_probability",
+            Self::HighestScore { breaks_ties: false, .. } => "highest_score",
+            Self::HighestScore { breaks_ties: true, .. } => "highest_score_breaking_ties",
+        }
+    }
+}
+
+impl Pipeline {
+    /// The same classifier, deciding as scikit-learn's do: by its scores or its vote, even if it has
+    /// probabilities. Ties go to the first in `precedence`, which orders the places of its
+    /// [`classes`](Self::classes). If it `breaks_ties`, tied votes first go by their scores' sums.
+    pub fn deciding_by_scores(
+        self,
+        precedence: Vec<u32>,
+        breaks_ties: bool,
+    ) -> Result<Self, Error> {
+        let breaks_ties = breaks_ties && self.model.scores_pairs() && precedence.len() > 2;
+        let is_own = precedence.is_sorted() && !breaks_ties && !self.has_probabilities();
+        let rule = Rule::HighestScore { precedence, breaks_ties };
+        rule.suits(&*self.model).then_some(()).ok_or(Error::ClassNames)?;
+        Ok(Self { rule: (!is_own).then_some(rule), ..self })
+    }
+
+    /// The prediction for each scaled row.
+    pub(crate) fn decide(&self, x: MatrixView<'_>) -> Result<Truth, Error> {
+        match &self.rule {
+            None => self.model.predict(x),
+            Some(Rule::WeightedProbability(_)) => Ok(self.decide_with_probabilities(x)?.0.into()),
+            Some(Rule::HighestScore { precedence, breaks_ties: false })
+                if precedence.is_sorted() =>
+            {
+                self.model.vote(x)
+            }
+            Some(Rule::HighestScore { precedence, breaks_ties }) => {
+                Ok(highest_scores(&*self.model, x, precedence, *breaks_ties)?.into())
+            }
+        }
+    }
+
+    /// The same with each row's probabilities, one row after another.
+    pub(crate) fn decide_with_probabilities(
+        &self,
+        x: MatrixView<'_>,
+    ) -> Result<(Vec<u32>, Vec<f64>), Error> {
+        let (own, probabilities) = self.model.probabilities(x)?;
+        let classes = match &self.rule {
+            None => own,
+            Some(Rule::WeightedProbability(weights)) => {
+                let winner = |row| self.model.classes()[most_probable(row, |place| weights[place])];
+                probabilities.chunks(weights.len()).map(winner).collect()
+            }
+            Some(Rule::HighestScore { .. }) => self.decide(x)?.classes()?.to_vec(),
+        };
+        Ok((classes, probabilities))
+    }
+}
+
+fn highest_scores(
+    model: &dyn Model,
+    x: MatrixView<'_>,
+    precedence: &[u32],
+    breaks_ties: bool,
+) -> Result<Vec<u32>, Error> {
+    let classes = model.classes();
+    let counts_votes = model.scores_pairs() && classes.len() > 2 && !breaks_ties;
+    let winner = |scores: &[f64]| {
+        let scores = by_class(model, scores)?;
+        // What the pairs' scores add to a class's votes is under a half.
+        let score = |place: u32| match scores[place as usize] {
+            score if counts_votes => score.round(),
+            score => score,
+        };
+        let higher = |best, &next| if score(next) > score(best) { next } else { best };
+        Ok(classes[precedence.iter().fold(precedence[0], higher) as usize])
+    };
+    model.scores(x)?.chunks(model.function_count()).map(winner).collect()
+}
+
+/// A score for each of `model`'s classes, from one row's `scores`.
+pub(crate) fn by_class(model: &dyn Model, scores: &[f64]) -> Result<Vec<f64>, Error> {
+    let classes = model.classes().len();
+    let is_by_pair = model.scores_pairs() || classes == 2;
+    Ok(if is_by_pair { against_the_rest(classes, scores)? } else { scores.to_vec() })
+}
