@@ -1,6 +1,7 @@
 //! Numbers and users' text, spelled for a person: on the page, or at a terminal.
 
 use mercer_pipeline::Metric;
+pub use mercer_store::printable;
 use unicode_width::UnicodeWidthChar;
 
 /// `value` to so many significant digits, at least 1, with no trailing zeros.
@@ -16,16 +17,6 @@ pub fn exact(value: f64) -> String {
     } else {
         format!("{value:e}")
     }
-}
-
-/// `text`, with the characters that would command a terminal, or reorder its line, spelled out.
-pub fn printable(text: &str) -> String {
-    let spell = |letter: char| match letter {
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => letter.escape_default().to_string(),
-        _ if letter.is_control() => letter.escape_default().to_string(),
-        _ => letter.to_string(),
-    };
-    text.chars().map(spell).collect()
 }
 
 /// [`printable`] `text`, in at most `width` columns. Long names often differ only at their ends, so

@@ -19,6 +19,8 @@ use crate::{Certificate, Error, Part};
 
 /// What a round tries to leave of the gap, before all the rows are looked at again.
 const ROUND_FACTOR: f64 = 0.01;
+/// Half of a lower iteration limit would be too little for Newton's method.
+const SHARED_LIMIT: u64 = 200;
 
 /// Weights are stored by column and then class; multipliers by row and then class.
 pub(crate) struct CrammerSinger<'a> {
@@ -60,7 +62,7 @@ impl CrammerSinger<'_> {
         let mut best = point.clone();
         let newton_sweeps = newton::cost_in_sweeps(self, run.monitor.limits().memory);
         let mut status = self.descend(&mut point, &mut best, newton_sweeps, &mut run);
-        if status == Status::IterationLimit && newton_sweeps.is_some() {
+        if status == Status::IterationLimit && newton_sweeps.is_some() && run.advance(0).is_ok() {
             point.clone_from(&best);
             status = newton::solve(self, &mut point, &mut best, &mut run);
         }
@@ -87,8 +89,8 @@ impl CrammerSinger<'_> {
         let lines = &self.design.rows;
         let mut stall = Stall::last_resort(lines);
         let mut slow = newton_sweeps.map(|sweeps| Stall::new(0.1, sweeps, lines));
-        let own_share =
-            newton_sweeps.and(run.monitor.limits().iterations).map(|most| most.div_ceil(2));
+        let limit = run.monitor.limits().iterations.filter(|&most| most >= SHARED_LIMIT);
+        let own_share = newton_sweeps.and(limit).map(|most| most / 2);
         let is_spent = |run: &Run| own_share.is_some_and(|share| run.iterations >= share);
         loop {
             let estimate = point.certificate;
@@ -105,7 +107,7 @@ impl CrammerSinger<'_> {
                 active.shuffle(&mut run.random);
                 work += active.iter().map(|&row| lines.line(row).len() + LINE_WORK).sum::<usize>();
                 let gap = self.sweep(&mut active, &mut reach, &mut point.weights, &mut point.beta);
-                let is_stopped = run.advance(1).is_err() || is_spent(run);
+                let is_stopped = run.ends_round() || is_spent(run);
                 if is_stopped || gap <= goal || work >= stall.round(lines) {
                     break;
                 }

@@ -60,11 +60,12 @@ pub(super) fn solve(
             loss.band = NARROWEST.max(NARROWING * loss.band);
             descent = loss.downhill(&point.weights, &loss.multipliers(&scores));
         }
-        let hessian = match loss.hessian(&scores, run) {
-            Ok(hessian) => hessian,
+        let ridge = vec![1.0; descent.len()];
+        let hessian = loss.hessian(&scores, run);
+        let direction = match hessian.and_then(|it| Cholesky::of(it, &ridge, run.monitor)) {
+            Ok(factor) => factor.solve(&descent),
             Err(status) => return status,
         };
-        let direction = Cholesky::of(hessian, &vec![1.0; descent.len()]).solve(&descent);
         let step = loss.search(&point.weights, &scores, &direction, dot(&descent, &direction));
         if !step.is_finite() {
             return Status::PrecisionLimit;

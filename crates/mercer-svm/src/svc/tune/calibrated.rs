@@ -36,10 +36,12 @@ pub(super) fn search<K: Kernel + Clone + Into<StandardKernel>, L: PartialOrd + C
     'finalists: for finalist in search.finalists(&by_vote, untuned) {
         let mut found = Found::default();
         for (number, split) in splits.iter().enumerate() {
-            if stop == Some(Status::Cancelled) {
+            let left = limits.after(start.elapsed());
+            if stop == Some(Status::Cancelled) || left.time.is_some_and(|time| time.is_zero()) {
+                stop = stop.or(Some(Status::TimeLimit));
                 break 'finalists;
             }
-            let svc = svc.with(finalist).limits(limits.after(start.elapsed()));
+            let svc = svc.with(finalist).limits(left);
             let status =
                 matrices.with(number, |x| found.add(&svc.any_class_count(), x, split, task))?;
             if is_stop(&status) {
