@@ -97,6 +97,8 @@ pub enum Cause {
     Workbook(String),
     #[error("this is {0}, which cannot be read here; save it as xlsx or CSV")]
     OtherWorkbook(&'static str),
+    #[error("this is a zip archive and no workbook; unpack the file that is meant")]
+    Archive,
     #[error("{part} unpacks to more than the limit of {} MiB; save the table as CSV", limit >> 20)]
     LargeWorkbook { part: &'static str, limit: u64 },
     #[error("it has no sheet {name:?}; its sheets are {known:?}")]

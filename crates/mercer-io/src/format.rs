@@ -17,13 +17,15 @@ use crate::table::{Dialect, Expected, TableReader};
 use crate::{Cause, Dataset, Format, MAX_TEXT_BYTES, Opened, Places, Source, Zeros, libsvm, prose};
 
 const PARQUET: Cause = Cause::OtherFormat("a Parquet file");
+const ZIP: Cause = Cause::OtherFormat("a zip archive (as npz and xlsx files are)");
 
-#[cfg_attr(not(feature = "parquet"), allow(dead_code))]
+#[cfg_attr(not(all(feature = "parquet", feature = "xlsx")), allow(dead_code))]
 enum Content<'a> {
     /// In UTF-8, with no byte-order mark.
     Text(Source<'a>),
     Array(Format, Array<'a>),
     Parquet(Source<'a>),
+    Zip(Source<'a>),
 }
 
 pub(crate) fn decoded<'a>(source: Source<'a>, encoding: Option<&'static Encoding>) -> Source<'a> {
@@ -50,8 +52,10 @@ fn identify<'a>(
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Ok(Content::Text(decoded(source, None))),
         // The mark outranks any encoding that was named.
         [0xef, 0xbb, 0xbf, ..] => Ok(Content::Text(decoded(source, None))),
-        [b'P', b'K', 3, 4, ..] => other("a zip archive (as npz and xlsx files are)"),
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => other("an Office document (as xls files are)"),
+        [b'P', b'K', 3, 4, ..] => Ok(Content::Zip(source)),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            Err(Cause::OtherWorkbook("an xls workbook, or one with a password").into())
+        }
         [0x89, b'M', b'E', b'R', b'C', b'E', b'R', ..] => other("a Mercer model"),
         _ if head.contains(&0) && encoding.is_none() => {
             other("binary data, or UTF-16 with no byte-order mark")
@@ -75,6 +79,9 @@ pub(crate) fn open<'a>(
         Content::Text(mut text) => {
             let mut head = Vec::new();
             text.by_ref().take(BLOCK_BYTES as u64).read_to_end(&mut head)?;
+            if is_markup(&head) {
+                return Err(Cause::OtherWorkbook("an HTML or XML document").into());
+            }
             let is_table = dialect.separator.is_some() || is_table(&head, &dialect.expected);
             let text = Box::new(Cursor::new(head).chain(text));
             match is_table {
@@ -87,7 +94,20 @@ pub(crate) fn open<'a>(
         Content::Parquet(source) => TableReader::parquet(source, on_disk, name).map(Opened::Table),
         #[cfg(not(feature = "parquet"))]
         Content::Parquet(_) => Err(PARQUET.into()),
+        #[cfg(feature = "xlsx")]
+        Content::Zip(source) => TableReader::workbook(source, name, dialect).map(Opened::Table),
+        #[cfg(not(feature = "xlsx"))]
+        Content::Zip(_) => Err(ZIP.into()),
     }
+}
+
+/// Web applications export these under the name of an xls file.
+fn is_markup(head: &[u8]) -> bool {
+    let head = head.trim_ascii_start();
+    let starts = |tag: &&str| {
+        head.get(..tag.len()).is_some_and(|it| it.eq_ignore_ascii_case(tag.as_bytes()))
+    };
+    ["<?xml", "<!doctype", "<html", "<table"].iter().any(starts)
 }
 
 /// One value a line could be either, so there the caller's expectation decides.
@@ -115,13 +135,16 @@ pub(crate) fn read_dataset(source: Source<'_>, zeros: Zeros) -> Result<Dataset, 
         Content::Text(text) => libsvm::read(text, zeros),
         Content::Array(format, array) => unlabelled(format, array),
         Content::Parquet(_) => Err(PARQUET.into()),
+        Content::Zip(_) => Err(ZIP.into()),
     }
 }
 
 pub(crate) fn read_array(source: Source<'_>) -> Result<Option<(Vec<usize>, Matrix)>, Fault> {
     match identify(source, None) {
         Ok(Content::Array(_, array)) => Ok(Some((array.shape.clone(), array.into_matrix()?))),
-        Err(fault) if !matches!(fault.1, Cause::OtherFormat(_)) => Err(fault),
+        Err(fault) if !matches!(fault.1, Cause::OtherFormat(_) | Cause::OtherWorkbook(_)) => {
+            Err(fault)
+        }
         _ => Ok(None),
     }
 }
@@ -131,6 +154,7 @@ pub(crate) fn read_labels(source: Source<'_>) -> Result<Labels, Fault> {
         Content::Text(text) => libsvm::column::read(text),
         Content::Array(_, array) => array.into_labels(),
         Content::Parquet(_) => Err(PARQUET.into()),
+        Content::Zip(_) => Err(ZIP.into()),
     }
 }
 
@@ -139,5 +163,6 @@ pub(crate) fn read_text(source: Source<'_>) -> Result<String, Fault> {
         Content::Text(text) => prose::read(text, MAX_TEXT_BYTES),
         Content::Array(..) => Err(Cause::OtherFormat("an array of numbers").into()),
         Content::Parquet(_) => Err(PARQUET.into()),
+        Content::Zip(_) => Err(ZIP.into()),
     }
 }

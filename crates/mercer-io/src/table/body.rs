@@ -1,5 +1,5 @@
 //! Tells the rows of a table from what else stands below its header: empty rows, the header again,
-//! and a footer of totals and notes. Text and worksheets share this.
+//! subtotals, and a footer of totals and notes. Text and worksheets share this.
 
 use mercer_data::Labels;
 use mercer_table::cell::amount;
@@ -7,7 +7,7 @@ use mercer_table::cell::amount;
 use super::Skipped;
 use super::header::Top;
 use super::sample::Sample;
-use super::totals::{is_statistic, may_be_totals, sums_up};
+use super::totals::{is_statistic, is_subtotal, may_be_subtotal, may_be_totals, sums_up};
 use crate::error::Fault;
 
 /// How many rows may follow the first of a footer.
@@ -68,11 +68,16 @@ impl Body {
         if self.header.as_ref().is_some_and(is_header) {
             return Ok(Kind::Other);
         }
-        let is_total = may_be_totals(first) && !std::mem::replace(&mut self.has_total, true);
+        let is_labelled = may_be_subtotal(first);
+        let is_total = is_labelled && !self.has_total && may_be_totals(first);
         let is_apart = self.is_after_gap && self.is_single_spaced;
         if (is_total || is_apart || self.is_in_footer) && self.is_footer(record, is_total, line)? {
             return Ok(Kind::Other);
+        } else if is_labelled && is_subtotal(&Vec::from_iter(record.cells()), &self.first_rows) {
+            self.skip_totals(line);
+            return Ok(Kind::Other);
         }
+        self.has_total |= is_total;
         (self.is_single_spaced, self.is_after_gap) = (!self.is_after_gap, false);
         self.is_in_footer = false;
         Ok(Kind::Row)
@@ -94,15 +99,14 @@ impl Body {
             }
             return Ok(true);
         }
-        let skipped = match is_total {
-            true if cells.len() < width || sums_up(&cells, &self.first_rows) => {
-                Skipped::Totals(line)
-            }
-            _ if self.is_after_gap && is_note(&cells, width) => Skipped::Below(line),
-            _ => return Ok(false),
-        };
-        self.is_in_footer = record.is_followed_only_by(may_follow)?;
-        self.skipped.extend(self.is_in_footer.then_some(skipped));
+        let is_sum = is_total && (cells.len() < width || sums_up(&cells, &self.first_rows));
+        let may_start = is_sum || (self.is_after_gap && is_note(&cells, width));
+        self.is_in_footer = may_start && record.is_followed_only_by(may_follow)?;
+        match (self.is_in_footer, is_sum) {
+            (true, true) => self.skip_totals(line),
+            (true, false) => self.skipped.push(Skipped::Below(line)),
+            _ => {}
+        }
         Ok(self.is_in_footer)
     }
 
@@ -112,13 +116,16 @@ impl Body {
         self.is_after_gap = true;
     }
 
-    /// Takes the record on this `line` for totals, which the reader knows it to be.
-    #[cfg(feature = "xlsx")]
+    /// Takes the record on this `line` for totals.
     pub(super) fn skip_totals(&mut self, line: usize) {
-        if !self.skipped.iter().any(|skipped| matches!(skipped, Skipped::Totals(_))) {
-            self.skipped.push(Skipped::Totals(line));
+        let is_totals =
+            |it: &&mut Skipped| matches!(it, Skipped::Totals(_) | Skipped::MoreTotals(_));
+        match self.skipped.iter_mut().rfind(is_totals) {
+            None => self.skipped.push(Skipped::Totals(line)),
+            Some(Skipped::MoreTotals(count)) => *count += 1,
+            Some(_) => self.skipped.push(Skipped::MoreTotals(1)),
         }
-        self.note_gap();
+        self.is_after_gap = true;
     }
 }
 

@@ -1,5 +1,5 @@
-//! Tables as people save them: delimited text, or Parquet. Text gives untyped cells, which
-//! `mercer-table` then types. Parquet gives each value with its type.
+//! Tables as people save them: delimited text, workbooks or Parquet. Text gives untyped cells, which
+//! `mercer-table` then types. The others give each value with its type.
 //!
 //! ```
 //! use mercer_io::table::{Dialect, TableReader};
@@ -24,6 +24,8 @@ mod sample;
 mod skipped;
 mod totals;
 mod window;
+#[cfg(feature = "xlsx")]
+mod workbook;
 
 use std::io::Read;
 

@@ -197,8 +197,9 @@ pub(super) fn next_of(stop: u8, text: &[u8], start: usize, end: usize) -> usize 
 pub(super) fn trimmed(text: &str, cell: Range<usize>) -> Range<usize> {
     #[cold]
     fn with_care(text: &str, cell: Range<usize>) -> Range<usize> {
-        // Files joined with `cat` have byte-order marks in the middle.
-        let is_padding = |char: char| char.is_whitespace() || matches!(char, '\0' | '\u{feff}');
+        // Files joined with `cat` have byte-order marks in the middle, and DOS ends one with ^Z.
+        let is_padding =
+            |char: char| char.is_whitespace() || matches!(char, '\0' | '\x1a' | '\u{feff}');
         let rest = text[cell.clone()].trim_start_matches(is_padding);
         let start = cell.end - rest.len();
         start..start + rest.trim_end_matches(is_padding).len()

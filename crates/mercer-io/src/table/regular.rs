@@ -6,7 +6,7 @@ use memchr::{memchr, memchr2};
 use mercer_table::{Gathering, Piece};
 
 use super::records::{Quoting, Syntax, next_of, trimmed};
-use super::totals::may_be_totals;
+use super::totals::may_be_subtotal;
 
 pub(super) struct Shape<'a> {
     pub(super) syntax: Syntax,
@@ -66,7 +66,7 @@ impl Shape<'_> {
                 }
             };
             let cell = &text[trimmed(text, cell)];
-            if is_empty && (may_be_totals(cell) || self.first_name == Some(cell)) {
+            if is_empty && (may_be_subtotal(cell) || self.first_name == Some(cell)) {
                 return None;
             }
             piece.put(whole, column, cell);

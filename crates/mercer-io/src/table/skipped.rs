@@ -12,6 +12,8 @@ pub enum Skipped {
     Units(usize),
     /// Totals, on this line.
     Totals(usize),
+    /// So many more rows of totals or subtotals.
+    MoreTotals(usize),
     /// Notes or the like below the table, from this line on.
     Below(usize),
     /// So many blank lines in a table of one column, where they could be missing cells.
@@ -38,16 +40,19 @@ impl Skipped {
             Self::Above(at) => format!("skipped the text above {line} {at}"),
             Self::Units(at) => format!("skipped {line} {at}, as it holds units"),
             Self::Totals(at) => format!("skipped {line} {at}, as it holds totals"),
+            Self::MoreTotals(count) => format!("skipped more {line}s of totals ({count})"),
             Self::Below(at) => format!("skipped the notes from {line} {at} on"),
             Self::BlankLines(count) => {
                 format!("skipped blank {line}s ({count}); write a missing cell as NA")
             }
             Self::EmptyEnd(count) => format!("skipped rows of empty cells at the end ({count})"),
-            Self::Among(count) => format!("skipped empty rows, headings and subtotals ({count})"),
+            Self::Among(count) => {
+                format!("skipped rows within the table that are empty or no data ({count})")
+            }
             Self::Outside { count, row, column } => {
                 let letters = column_name(column.saturating_sub(1));
                 format!(
-                    "skipped cells that no column name is over ({count}), such as {letters}{row}"
+                    "skipped cells outside the table's columns ({count}), such as {letters}{row}"
                 )
             }
         }

@@ -1,4 +1,4 @@
-//! Tells a last row of totals from a row that only happens to be called `Total`.
+//! Tells a row of totals from a row that only happens to be called `Total`.
 
 use mercer_data::Labels;
 use mercer_table::cell::amount;
@@ -30,6 +30,30 @@ fn is_among(words: &[&str], cell: &str) -> bool {
 
 pub(super) fn may_be_totals(first_cell: &str) -> bool {
     is_among(&TOTALS, first_cell)
+}
+
+/// Excel calls a group's subtotal `North Total`.
+#[inline]
+pub(super) fn may_be_subtotal(first_cell: &str) -> bool {
+    may_be_totals(first_cell)
+        || first_cell.ends_with(" Total")
+        || is_among(&["subtotal"], first_cell)
+}
+
+/// Whether `cells`, which start as a subtotal does, are otherwise numbers, and leave a gap in a
+/// column where the table's `first_rows` have none.
+pub(super) fn is_subtotal(cells: &[&str], first_rows: &[Labels]) -> bool {
+    let is_data = |row: &&Labels| {
+        let mut filled = row.iter().filter(|cell| !cell.is_empty());
+        !filled.next().is_some_and(may_be_subtotal) && filled.next().is_some()
+    };
+    let rows = Vec::from_iter(first_rows.iter().filter(is_data));
+    let is_full = |at: usize| rows.iter().all(|row| at < row.len() && !row.get(at).is_empty());
+    let mut sums = cells.iter().filter(|cell| !cell.is_empty()).skip(1).peekable();
+    rows.len() > 2
+        && sums.peek().is_some()
+        && sums.all(|cell| amount(cell).is_some())
+        && (0..cells.len()).any(|at| cells[at].is_empty() && is_full(at))
 }
 
 /// Whether `cells` are a row such as follows one of totals.

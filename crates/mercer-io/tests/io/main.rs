@@ -8,6 +8,8 @@ mod parquet;
 mod properties;
 mod tables;
 mod text;
+#[cfg(feature = "xlsx")]
+mod workbooks;
 
 use std::path::PathBuf;
 

@@ -57,6 +57,7 @@ fn a_table_is_the_same_however_it_was_saved() {
         CLEAN.replace('\n', "\r\n"),
         CLEAN.replace('\n', "\r"),
         CLEAN.trim_end().into(),
+        format!("{CLEAN}\x1a"),
         CLEAN.replace('\n', "\n\n  \n") + ",,\n",
         format!("{head}\n----,--,---\n{body}"),
         format!("\u{feff}{CLEAN}"),
@@ -77,6 +78,17 @@ fn a_table_is_the_same_however_it_was_saved() {
     ] {
         assert_eq!(read(&text), read(CLEAN), "{text:?}");
     }
+}
+
+#[test]
+fn subtotals_are_told_from_rows_with_such_a_name_by_their_gaps() {
+    let rows = "North,oak,1\nNorth,ash,2\nNorth Total,,3\nSouth,elm,4\nSubtotal,,4\n\
+        Colgate Total,oak,5\nTotal,ash,6\nSouth,yew,1\nGrand Total,,19\n";
+    let text = format!("plot,tree,y\n{rows}");
+    let (table, skipped) = open(text.as_bytes(), &Dialect::default()).unwrap();
+    assert_eq!(Vec::from_iter(table.columns()[2].iter()), ["1", "2", "4", "5", "6", "1"]);
+    assert_eq!(skipped, [Skipped::Totals(4), Skipped::MoreTotals(2)]);
+    assert_eq!(typed(&text, true), typed(&text, false));
 }
 
 #[test]

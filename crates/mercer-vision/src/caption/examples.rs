@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mercer_io::table::{Dialect, Table, TableReader};
+use mercer_io::table::{Dialect, Expected, Quote, Table};
+use mercer_io::{Cause, Opened};
 
 use super::{Album, words};
 use crate::Error;
@@ -36,8 +37,17 @@ pub struct Examples {
 impl Examples {
     /// Reads a table with a picture's name in each row, and any captions of it.
     pub fn read(file: impl AsRef<Path>, album: &Album) -> Result<Self, Error> {
+        Self::read_sheet(file, None, album)
+    }
+
+    /// The same, from this `sheet` if the file is a workbook.
+    pub fn read_sheet(
+        file: impl AsRef<Path>,
+        sheet: Option<&str>,
+        album: &Album,
+    ) -> Result<Self, Error> {
         let file = file.as_ref();
-        let table = read_table(file)?;
+        let table = read_table(file, sheet)?;
         let mut columns: Vec<Vec<_>> =
             table.columns().iter().map(|it| it.iter().collect()).collect();
         if let [lines] = &columns[..] {
@@ -95,20 +105,33 @@ impl Examples {
     }
 }
 
-fn read_table(path: &Path) -> Result<Table, Error> {
-    let (text, name) =
+fn read_table(path: &Path, sheet: Option<&str>) -> Result<Table, Error> {
+    let (bytes, name) =
         (fs::read(path).map_err(|cause| Error::in_file(path, cause))?, path.to_string_lossy());
-    let read = |skip| {
-        let open = |separator| {
-            let dialect = Dialect { separator, skip, header: Some(false), ..Dialect::default() };
-            TableReader::from_text(&text[..], &name, &dialect)
-        };
+    let open = |dialect: &Dialect| match mercer_io::open_from(&bytes[..], &name, dialect)? {
+        Opened::Table(reader) => Ok(reader),
+        Opened::Matrix(_) => Err(Error::in_file(path, "it is not a table")),
+    };
+    let read = |skip, quote| {
+        let (header, sheet, expected) = (Some(false), sheet.map(Into::into), Expected::NoHeader);
+        let dialect = Dialect { skip, quote, header, sheet, expected, ..Dialect::default() };
+        let mut reader = open(&dialect)?;
         // Spaces lie between a caption's words, and not between cells.
-        let separator = open(None)?.read_batch(0)?.separator;
-        open((separator == Some(' ')).then_some(b'\t'))?.read_all()
+        if reader.read_batch(0)?.separator == Some(' ') {
+            reader = open(&Dialect { separator: Some(b'\t'), ..dialect })?;
+        }
+        Ok(reader.read_all()?)
     };
     // From the first line if that can be, since a row with few captions looks like a title.
-    read(Some(0)).or_else(|_| read(None)).map_err(|error| Error::Data(error.to_string()))
+    let read = |quote| read(Some(0), quote).or_else(|_: Error| read(None, quote));
+    match read(None) {
+        // A caption is one line, so a quote that runs past its end is part of it.
+        Err(Error::Read(mercer_io::Error {
+            cause: Cause::OpenQuote | Cause::StrayQuote { .. } | Cause::QuotedRows { .. },
+            ..
+        })) => read(Some(Quote::None)),
+        table => table,
+    }
 }
 
 /// The column that names the most pictures. Names with extensions come first, since a column of

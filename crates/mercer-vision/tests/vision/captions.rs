@@ -152,6 +152,7 @@ fn a_file_of_captions_means_the_same_however_it_is_saved() {
         tabs,
         "a.jpg#0\tA dog , wet .\na.jpg#1\tGo \" dog \"\nb c.JPG#0\tA cat .\n",
         "\u{feff}image,caption\na.jpg,\"A dog, wet\"\na.jpg,\"\"\"Go\"\" dog\"\nb c.jpg,A cat\n",
+        "a.jpg\t\"A dog wet\nb c.JPG\tA cat\na.jpg\tGo dog\"\n",
         "a.jpg,A dog wet\na.jpg,Go dog\nB C.jpg,A cat",
         "My pets\n\n;Text;File;Taken by\n0;A dog, wet;A.JPG;Mary Anne Smith\n1;Go dog;a;Mary Anne Smith\n2;A cat;C:\\photos\\pets\\b c.JPG;Jo\n",
         "image_name| comment_number| comment\na.jpg| 0| A dog , wet .\na.jpg| 1| Go dog\npets/b c.JPG| 0| A cat\n",

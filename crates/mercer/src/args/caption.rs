@@ -21,8 +21,12 @@ pub(crate) enum CaptionCommand {
 
 #[derive(clap::Args)]
 pub(crate) struct Captions {
-    /// A table with a picture's name and a caption in each row: CSV, TSV or Flickr8k's own
+    /// A table with a picture's name and a caption in each row: CSV, TSV, xlsx or Flickr8k's own
     pub(crate) captions: PathBuf,
+
+    /// Its sheet, if it is a workbook [default: the first]
+    #[arg(long, value_name = "SHEET")]
+    pub(crate) sheet: Option<String>,
 
     /// The folder of the pictures [default: the one that CAPTIONS is in]
     #[arg(long, value_name = "FOLDER", alias = "images")]

@@ -52,7 +52,8 @@ impl<'a> Pool<'a> {
                 Error::Usage(format!("{error}; name the pictures' folder with --pictures"))
             })?,
         };
-        Ok(Self { examples: Examples::read(&args.captions, &album)?, args, album, console })
+        let examples = Examples::read_sheet(&args.captions, args.sheet.as_deref(), &album)?;
+        Ok(Self { examples, args, album, console })
     }
 
     fn take(&mut self, list: &Path) -> Result<Vec<Example>, Error> {

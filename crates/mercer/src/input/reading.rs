@@ -23,9 +23,9 @@ pub(crate) fn open(
         && !others.is_empty()
     {
         let file = name_of(path);
-        console.note(format_args!(
-            "{file}: reading the sheet {own:?}; --sheet chooses from {others:?}"
-        ));
+        let message = format!("{file}: reading the sheet {own:?}; --sheet chooses from {others:?}");
+        // One column is more likely a cover page than the table.
+        if reader.width() == 1 { console.warn(message) } else { console.note(message) }
     }
     Ok(opened)
 }

@@ -24,6 +24,20 @@ fn a_spreadsheet_and_a_missing_file_are_named() {
 }
 
 #[test]
+fn a_workbook_is_the_same_data_as_its_csv_file() {
+    let csv = "tree,plot,size,planted\nOak,North,1.125,1999-12-31\nAsh,North,2.5,2024-02-29\n\
+        Elm,South,3,1969-07-20\nYew,South,4.25,2001-01-01\n";
+    let workbook = include_bytes!("../../../mercer-io/tests/io/workbooks/layouts.xlsx");
+    let sandbox = Sandbox::new(csv).with("book", workbook).trained("-t size");
+    let expected = sandbox.ok("predict model data");
+    assert_eq!(sandbox.ok("predict model book --sheet Merged"), expected);
+    sandbox.run("train book -t size -o other").exits(0, "reading the sheet \"Plain\"; --sheet");
+    assert_eq!(sandbox.ok("predict other data"), expected);
+    sandbox.run("evaluate model book --sheet 3").exits(0, "skipped row 11, as it holds totals");
+    sandbox.run("predict model book --sheet 9").exits(1, "it has no sheet \"9\"");
+}
+
+#[test]
 fn stray_quotes_name_the_flag_that_reads_every_row() {
     let part = |row: usize| match row {
         18 => "\"odd",

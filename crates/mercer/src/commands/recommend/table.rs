@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use mercer_io::table::{Dialect, TableReader};
-use mercer_io::{Labels, Opened, Places, name_of};
+use mercer_io::{Opened, Places, name_of};
 use mercer_recommend::{Interactions, Log};
-use mercer_table::{Fault, Table};
+use mercer_table::{Column, Fault, Table, Value};
 
 use super::columns::{self, Columns, Names, ROLES};
 use crate::args::recommend::TableArgs;
@@ -45,9 +45,10 @@ pub(super) fn read(
         place: format!("{file}, {}", places.of(row)),
         cause: format!("column {:?}: {cause}", name(at)),
     };
-    let numbers = |at: Option<usize>, cells: Labels, flag: &str| {
+    let numbers = |at: Option<usize>, cells: Column, flag: &str| {
         let Some(at) = at else { return Ok(None) };
-        let mut column = Table::new(Some(&[name(at).clone()]), vec![cells]).expect("one column");
+        let mut column =
+            Table::from_columns(Some(&[name(at).clone()]), vec![cells]).expect("one column");
         (column.separator, column.places) = (heading.separator, places.clone());
         let read = column.amounts(0, &args.format.conventions());
         read.map(Some).map_err(|error| explain(error, path, flag))
@@ -82,18 +83,19 @@ pub(super) fn read(
 pub(super) fn gather<const N: usize>(
     reader: &mut TableReader<'_>,
     wanted: [Option<usize>; N],
-) -> Result<([Labels; N], Places), Error> {
-    let (mut cells, mut places) = (wanted.map(|_| Labels::default()), Places::default());
+) -> Result<([Column; N], Places), Error> {
+    let (mut cells, mut places) = (wanted.map(|_| Column::default()), Places::default());
     loop {
         let batch = reader.read_batch((1 << 18) / reader.width() + 1)?;
         if batch.rows() == 0 {
             return Ok((cells, places));
         }
-        let is_filled = |&row: &usize| batch.columns().iter().any(|it| !it.get(row).is_empty());
+        let is_filled =
+            |&row: &usize| batch.columns().iter().any(|it| it.value(row) != Value::Null);
         for row in (0..batch.rows()).filter(is_filled) {
             places.record(cells[0].len(), batch.places.of(row));
             for (cells, at) in cells.iter_mut().zip(wanted) {
-                at.into_iter().for_each(|at| cells.push(batch.columns()[at].get(row)));
+                at.into_iter().for_each(|at| cells.push_value(batch.columns()[at].value(row)));
             }
         }
     }

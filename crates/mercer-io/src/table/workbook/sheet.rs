@@ -1,0 +1,178 @@
+//! The filled cells of one worksheet, so that its memory does not depend on where they are.
+
+use std::collections::HashSet;
+use std::io::Cursor;
+
+use calamine::{DataRef, Dimensions, ExcelDateTime, Xlsx, XlsxFormulaMetadata};
+use mercer_table::{Column, TimeUnit, Value};
+
+use super::archive::Budget;
+use super::damaged;
+use super::formula::is_aggregate;
+use crate::Cause;
+use crate::table::records::trimmed;
+
+/// In the order of rows and then of columns, which count from 0.
+#[derive(Default)]
+pub(super) struct Sheet {
+    pub(super) cells: Vec<Cell>,
+    values: Column,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
+    pub(super) row: u32,
+    pub(super) column: u32,
+    /// Past its own, if it is merged with cells to its right.
+    pub(super) last_column: u32,
+    pub(super) origin: Origin,
+    value: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Origin {
+    /// Text that was typed in.
+    Label,
+    /// Any other value that was.
+    Constant,
+    Formula,
+    /// A formula such as the sum of its column.
+    Aggregate,
+    /// A formula that was saved with no result.
+    Uncomputed,
+}
+
+impl Sheet {
+    /// `may_be_uncomputed` is whether a program wrote the workbook.
+    pub(super) fn read(
+        workbook: &mut Xlsx<Cursor<&[u8]>>,
+        name: &str,
+        may_be_uncomputed: bool,
+        budget: &mut Budget,
+    ) -> Result<Self, Cause> {
+        let (mut sheet, mut shared_aggregates) = (Self::default(), HashSet::new());
+        let is_1904 = workbook.has_1904_epoch();
+        let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
+        while let Some(record) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
+            let (row, column) = record.pos;
+            let is_total = match &record.formula {
+                Some(XlsxFormulaMetadata::Normal { formula }) => is_aggregate(formula, column),
+                Some(XlsxFormulaMetadata::Shared { formula, shared_index, .. }) => {
+                    is_aggregate(formula, column) && shared_aggregates.insert(*shared_index)
+                }
+                Some(other) => {
+                    other.shared_index().is_some_and(|it| shared_aggregates.contains(&it))
+                }
+                None => false,
+            };
+            let (origin, value) = match (&record.formula, &record.value) {
+                _ if is_total => (Origin::Aggregate, value_of(&record.value, is_1904)),
+                (Some(_), DataRef::Empty) => (Origin::Uncomputed, Value::Untyped("#N/A")),
+                (Some(_), data) => (Origin::Formula, value_of(data, is_1904)),
+                (None, data) => match value_of(data, is_1904) {
+                    text @ Value::Untyped(_) => (Origin::Label, text),
+                    other => (Origin::Constant, other),
+                },
+            };
+            if value != Value::Null || is_total {
+                budget.spend(bytes_of(value))?;
+                let at = sheet.values.len() as u32;
+                sheet.cells.push(Cell { row, column, last_column: column, origin, value: at });
+                sheet.values.push_value(value);
+            }
+        }
+        drop(reader);
+        sheet.cells.sort_by_key(Cell::position);
+        if may_be_uncomputed {
+            sheet.doubt_zeros();
+        }
+        sheet.merge(&workbook.merge_cells_by_sheet_name(name).map_err(damaged)?, budget)?;
+        Ok(sheet)
+    }
+
+    pub(super) fn value(&self, cell: &Cell) -> Value<'_> {
+        self.values.value(cell.value as usize)
+    }
+
+    /// XlsxWriter, under pandas and Polars, saves 0 as the result of every formula.
+    fn doubt_zeros(&mut self) {
+        let is_formula = |cell: &Cell| cell.origin == Origin::Formula;
+        if self.cells.iter().all(|it| !is_formula(it) || self.value(it) == Value::Number(0.0)) {
+            let formulas = self.cells.iter_mut().filter(|cell| is_formula(cell));
+            formulas.for_each(|cell| cell.origin = Origin::Uncomputed);
+        }
+    }
+
+    /// Gives a merged cell to each of its rows.
+    fn merge(&mut self, ranges: &[Dimensions], budget: &mut Budget) -> Result<(), Cause> {
+        let mut copies = Vec::new();
+        for &Dimensions { start, end } in ranges {
+            let Ok(at) = self.cells.binary_search_by_key(&start, Cell::position) else { continue };
+            self.cells[at].last_column = end.1;
+            let cell = self.cells[at];
+            budget.spend(bytes_of(self.value(&cell)).saturating_mul((end.0 - start.0) as usize))?;
+            copies.extend((start.0 + 1..=end.0).map(|row| Cell { row, ..cell }));
+        }
+        // The copies come first, and so replace what the merging hides.
+        self.cells.splice(..0, copies);
+        self.cells.sort_by_key(Cell::position);
+        self.cells.dedup_by_key(|cell| cell.position());
+        Ok(())
+    }
+}
+
+impl Cell {
+    fn position(&self) -> (u32, u32) {
+        (self.row, self.column)
+    }
+}
+
+/// Whether a row sums up its columns, and has nothing typed into it but text, or one label
+/// such as a year.
+pub(super) fn is_totals(row: &[Cell]) -> bool {
+    let count = |origin| row.iter().filter(|cell| cell.origin == origin).count();
+    count(Origin::Aggregate) > 0
+        && count(Origin::Constant) <= usize::from(count(Origin::Label) == 0)
+}
+
+/// About the memory that a cell with this value takes.
+fn bytes_of(value: Value<'_>) -> usize {
+    size_of::<Cell>()
+        + size_of::<f64>()
+        + if let Value::Untyped(text) = value { text.len() } else { 0 }
+}
+
+/// Text is read as in a CSV file, since people store numbers and dates as text.
+fn value_of<'a>(data: &'a DataRef<'_>, is_1904: bool) -> Value<'a> {
+    let text = match data {
+        DataRef::Empty | DataRef::Error(_) => return Value::Null,
+        DataRef::Int(number) => return Value::Integer(*number),
+        DataRef::Float(number) => return Value::Number(*number),
+        DataRef::Bool(truth) => return Value::Boolean(*truth),
+        DataRef::DateTime(serial) => return moment(serial, is_1904),
+        DataRef::SharedString(text) => *text,
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text,
+    };
+    match &text[trimmed(text, 0..text.len())] {
+        "" => Value::Null,
+        text => Value::Untyped(text),
+    }
+}
+
+/// A serial number counts days from the workbook's epoch.
+fn moment(serial: &ExcelDateTime, is_1904: bool) -> Value<'static> {
+    const DAY: i64 = 86_400_000;
+    let milliseconds = (serial.as_f64() * DAY as f64).round() as i64;
+    let serial_of_1970 = match milliseconds.div_euclid(DAY) {
+        _ if serial.is_duration() => return Value::Duration(milliseconds, TimeUnit::Millisecond),
+        0 => return Value::Time(milliseconds, TimeUnit::Millisecond),
+        _ if is_1904 => 24_107,
+        // Excel counts a 29 February 1900, which there never was.
+        1..60 => 25_568,
+        _ => 25_569,
+    };
+    match milliseconds.saturating_sub(serial_of_1970 * DAY) {
+        instant if instant % DAY == 0 => Value::Instant(instant / DAY, TimeUnit::Day),
+        instant => Value::Instant(instant, TimeUnit::Millisecond),
+    }
+}
