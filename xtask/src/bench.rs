@@ -92,6 +92,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         crate::vision::transfer::bench(options)?;
         crate::recommend::top::bench(options)?;
         crate::recommend::factorisation::bench(options, python)?;
+        crate::overrun::bench(options)?;
     }
     ensure!(options.has_matched.get(), "no set matches; docs/benchmarks.md names them");
     if is_against_peers && !options.no_criterion {

@@ -9,6 +9,7 @@ mod data;
 mod libsvm;
 mod linear;
 mod network;
+mod overrun;
 mod perceptron;
 mod props;
 mod python;
