@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use mercer_linalg::Matrix;
 
 use super::fields::Word;
-use super::sections::Section;
+use super::warnings::{Warning, Warnings};
 use super::{Bounded, MpsCause, Program};
 use crate::Place;
 use crate::error::{Fault, excerpt};
@@ -19,7 +19,7 @@ pub(super) enum Sense {
 }
 
 pub(super) struct Row<'a> {
-    name: &'a str,
+    name: Word<'a>,
     sense: Sense,
     pub(super) right_side: Option<f64>,
     pub(super) range: Option<f64>,
@@ -41,16 +41,22 @@ impl Row<'_> {
     }
 }
 
-pub(super) struct Column<'a> {
-    name: &'a str,
-    pub(super) lower: Option<f64>,
-    pub(super) upper: f64,
+struct Column<'a> {
+    name: Word<'a>,
+    /// The lower and the upper bound, where they are stated.
+    stated: [Option<f64>; 2],
+    /// Of the last bound.
+    line: usize,
 }
 
 impl Column<'_> {
+    fn has_only_negative_upper(&self) -> bool {
+        matches!(self.stated, [None, Some(..0.0)])
+    }
+
     fn bounds(&self) -> (f64, f64) {
-        let unstated = if self.upper < 0.0 { f64::NEG_INFINITY } else { 0.0 };
-        (self.lower.unwrap_or(unstated), self.upper)
+        let unstated = if self.has_only_negative_upper() { f64::NEG_INFINITY } else { 0.0 };
+        (self.stated[0].unwrap_or(unstated), self.stated[1].unwrap_or(f64::INFINITY))
     }
 }
 
@@ -65,33 +71,34 @@ pub(super) struct Entry {
 #[derive(Default)]
 pub(super) struct Draft<'a> {
     pub(super) line: usize,
-    pub(super) is_maximised: bool,
+    pub(super) is_maximised: Option<bool>,
+    /// The same from a comment, which OBJSENSE overrules.
+    pub(super) is_maximised_by_comment: Option<bool>,
     pub(super) is_whole_matrix: bool,
     pub(super) objective_name: Option<Word<'a>>,
     /// The objective is among these.
     pub(super) rows: Vec<Row<'a>>,
-    pub(super) columns: Vec<Column<'a>>,
+    columns: Vec<Column<'a>>,
     pub(super) entries: Vec<Entry>,
     pub(super) quadratic: Vec<Entry>,
     row_numbers: HashMap<Word<'a>, u32>,
     column_numbers: HashMap<Word<'a>, u32>,
-    is_in_data: bool,
+    warnings: Warnings,
     set: Option<Word<'a>>,
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn start(&mut self, section: Section) {
+    pub(super) fn start_section(&mut self) {
         self.set = None;
-        self.is_in_data = self.has_rows() && section != Section::End || section == Section::Rows;
     }
 
-    /// Whether NAME would be a heading here, not a column's name.
-    pub(super) fn is_between_parts(&self) -> bool {
-        !self.is_in_data
+    pub(super) fn warn(&mut self, warning: Warning) {
+        self.warnings.add(warning, self.line);
     }
 
-    pub(super) fn has_rows(&self) -> bool {
-        !self.rows.is_empty()
+    /// Whether a row or a column is called so.
+    pub(super) fn has_name(&self, name: Word<'_>) -> bool {
+        self.row_numbers.contains_key(name) || self.column_numbers.contains_key(name)
     }
 
     pub(super) fn is_objective(&self, name: Word<'_>) -> bool {
@@ -105,17 +112,44 @@ impl<'a> Draft<'a> {
         if sense == Sense::Free {
             self.objective_name.get_or_insert(name);
         }
-        self.rows.push(Row { name: text(name)?, sense, right_side: None, range: None });
+        self.rows.push(Row { name, sense, right_side: None, range: None });
         Ok(())
     }
 
-    pub(super) fn add_column(&mut self, name: Word<'a>) -> Result<u32, MpsCause> {
+    pub(super) fn add_column(&mut self, name: Word<'a>) -> u32 {
         let next = self.columns.len() as u32;
         let number = *self.column_numbers.entry(name).or_insert(next);
         if number == next {
-            self.columns.push(Column { name: text(name)?, lower: None, upper: f64::INFINITY });
+            self.columns.push(Column { name, stated: [None; 2], line: self.line });
         }
-        Ok(number)
+        number
+    }
+
+    pub(super) fn add_bounds(
+        &mut self,
+        name: Word<'a>,
+        bounds: [Option<f64>; 2],
+    ) -> Result<(), MpsCause> {
+        // OR-Tools names a variable only here, if it has no entries.
+        let (count, number) = (self.columns.len(), self.add_column(name) as usize);
+        if number == count {
+            self.warn(Warning::NewColumn(excerpt(name)));
+        }
+        let (column, mut is_replaced) = (&mut self.columns[number], false);
+        column.line = self.line;
+        for (stated, bound) in column.stated.iter_mut().zip(bounds) {
+            let Some(bound) = bound else { continue };
+            match stated.replace(bound).filter(|&earlier| earlier != bound) {
+                Some(earlier) if earlier.is_finite() && bound.is_finite() => {
+                    return Err(MpsCause::Repeated(format!("the bound on {:?}", excerpt(name))));
+                }
+                earlier => is_replaced |= earlier.is_some(),
+            }
+        }
+        if is_replaced {
+            self.warn(Warning::ReplacedBound(excerpt(name)));
+        }
+        Ok(())
     }
 
     pub(super) fn row(&self, name: Word<'_>) -> Result<u32, MpsCause> {
@@ -140,7 +174,11 @@ impl<'a> Draft<'a> {
         if self.columns.is_empty() {
             return Err(MpsCause::NoColumns.into());
         }
-        let sign = if self.is_maximised { -1.0 } else { 1.0 };
+        for column in self.columns.iter().filter(|column| column.has_only_negative_upper()) {
+            self.warnings.add(Warning::NegativeUpper(excerpt(column.name)), column.line);
+        }
+        let is_maximised = self.is_maximised.or(self.is_maximised_by_comment) == Some(true);
+        let sign = if is_maximised { -1.0 } else { 1.0 };
         let objective = self.objective_name.map(|name| self.row(name)).transpose()?;
         let mut triangle = self.lower_triangle()?;
         triangle.iter_mut().for_each(|entry| entry.value *= sign);
@@ -158,17 +196,18 @@ impl<'a> Draft<'a> {
         });
         let moved_right = objective.and_then(|row| self.rows.remove(row as usize).right_side);
         Ok(Program {
-            is_maximised: self.is_maximised,
+            is_maximised,
             quadratic: matrix(&triangle, linear.len(), linear.len()),
             constant: moved_right.map_or(0.0, |value| -sign * value),
             matrix: matrix(&self.entries, self.rows.len(), linear.len()),
             linear,
             rows: bounded(self.rows.iter().map(|row| (row.name, row.bounds()))),
             columns: bounded(self.columns.iter().map(|column| (column.name, column.bounds()))),
+            warnings: self.warnings.into_messages(),
         })
     }
 
-    /// P from either triangle, a mixture of the two, or the whole.
+    /// P from either triangle, a mixture of the two, or under QMATRIX the whole.
     fn lower_triangle(&mut self) -> Result<Vec<Entry>, Fault> {
         let mut entries = std::mem::take(&mut self.quadratic);
         let describe = |entry: &Entry| {
@@ -178,27 +217,30 @@ impl<'a> Draft<'a> {
         sort_distinct(&mut entries, describe)?;
         let folded = |entry: &Entry| (entry.row.max(entry.column), entry.row.min(entry.column));
         entries.sort_by_key(|entry| (folded(entry), entry.line));
-        let pairs = || entries.chunk_by(|one, other| folded(one) == folded(other));
-        let is_whole = self.is_whole_matrix || pairs().any(|pair| pair.len() == 2);
         let fold = |pair: &[Entry]| match pair {
-            [alone] if is_whole && alone.row != alone.column => {
+            [alone] if self.is_whole_matrix && alone.row != alone.column => {
                 Err(MpsCause::NoMirror(describe(alone)).at(Place::Line(alone.line)))
+            }
+            [_, other] if !self.is_whole_matrix => {
+                Err(MpsCause::BothTriangles(describe(other)).at(Place::Line(other.line)))
             }
             [one, other] if (one.value - other.value).abs() > 1e-9 * one.value.abs() => {
                 Err(MpsCause::NotSymmetric(describe(other)).at(Place::Line(other.line)))
             }
             _ => Ok(Entry { row: folded(&pair[0]).0, column: folded(&pair[0]).1, ..pair[0] }),
         };
-        pairs().map(fold).collect()
+        entries.chunk_by(|one, other| folded(one) == folded(other)).map(fold).collect()
     }
 }
 
-fn text(name: Word<'_>) -> Result<&str, MpsCause> {
-    str::from_utf8(name).map_err(|_| MpsCause::NameNotText(excerpt(name)))
+/// UTF-8, or else Latin-1, which CPLEX writes.
+fn text(name: Word<'_>) -> String {
+    String::from_utf8(name.into())
+        .unwrap_or_else(|_| name.iter().copied().map(char::from).collect())
 }
 
-fn between(one: &str, other: &str) -> String {
-    format!("the entry for {:?} and {:?}", excerpt(one.as_bytes()), excerpt(other.as_bytes()))
+fn between(one: Word<'_>, other: Word<'_>) -> String {
+    format!("the entry for {:?} and {:?}", excerpt(one), excerpt(other))
 }
 
 fn sort_distinct(entries: &mut [Entry], describe: impl Fn(&Entry) -> String) -> Result<(), Fault> {
@@ -217,8 +259,8 @@ fn matrix(sorted: &[Entry], rows: usize, cols: usize) -> Matrix {
         .expect("the entries are sorted, distinct and in range")
 }
 
-fn bounded<'a>(items: impl Iterator<Item = (&'a str, (f64, f64))>) -> Bounded {
+fn bounded<'a>(items: impl Iterator<Item = (Word<'a>, (f64, f64))>) -> Bounded {
     let (names, lower, upper) =
-        items.map(|(name, (lower, upper))| (name.to_owned(), lower, upper)).collect();
+        items.map(|(name, (lower, upper))| (text(name), lower, upper)).collect();
     Bounded { names, lower, upper }
 }

@@ -23,8 +23,6 @@ pub enum MpsCause {
         "{0} are not supported: this is a solver for continuous, linearly constrained problems"
     )]
     Unsupported(&'static str),
-    #[error("the name {0:?} is not UTF-8 text")]
-    NameNotText(String),
     #[error("the row {0:?} is not in ROWS")]
     UnknownRow(String),
     #[error("the column {0:?} is not in COLUMNS")]
@@ -45,6 +43,11 @@ pub enum MpsCause {
         "{0} has no mirror image; give the whole matrix under QMATRIX, or one triangle under QUADOBJ"
     )]
     NoMirror(String),
+    #[error(
+        "{0} is also given as its mirror image, which HiGHS and Gurobi add to it and Xpress does \
+         not; give one triangle under QUADOBJ, or the whole matrix under QMATRIX"
+    )]
+    BothTriangles(String),
 }
 
 impl MpsCause {

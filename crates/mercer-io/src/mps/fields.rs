@@ -41,11 +41,6 @@ impl Form {
                 FIELDS.into_iter().flat_map(field).map(<[u8]>::trim_ascii).filter(is_there),
             );
         }
-        // A dollar starts a comment where a second pair could start.
-        if let Some(comment) = words.iter().skip(3).position(|word| word.starts_with(b"$")) {
-            let has_value = words.len() == 5 && number(words[4]).is_ok();
-            words.truncate(if has_value { 5 } else { 3 + comment });
-        }
         Ok(())
     }
 }

@@ -1,9 +1,12 @@
 //! MPS, and QPS, which adds a quadratic objective. `docs/qp.md` gives the dialect.
 
+mod comments;
 mod draft;
 mod error;
 mod fields;
+mod headings;
 mod sections;
+mod warnings;
 
 use std::io::Read;
 
@@ -11,8 +14,8 @@ use mercer_linalg::Matrix;
 
 use self::draft::Draft;
 pub use self::error::MpsCause;
-use self::fields::Form;
-use self::sections::Section;
+use self::fields::{Form, Word};
+use self::headings::Section;
 use crate::Place;
 use crate::Source;
 use crate::blocks::lines;
@@ -39,6 +42,8 @@ pub struct Program {
     pub rows: Bounded,
     /// The variables.
     pub columns: Bounded,
+    /// Lines that other solvers read otherwise, or that may be slips. Each starts with its line.
+    pub warnings: Vec<String>,
 }
 
 #[cfg(feature = "qp")]
@@ -69,6 +74,12 @@ pub(crate) fn read(source: Source<'_>) -> Result<Program, Fault> {
     if text.len() > MAX_MPS_BYTES {
         return Err(MpsCause::TooLong.into());
     }
+    let heads_rows = |line: &[u8]| {
+        line.trim_ascii_start().get(..4).is_some_and(|start| start.eq_ignore_ascii_case(b"ROWS"))
+    };
+    if !lines(&text).any(heads_rows) {
+        return Err(MpsCause::NotMps.into());
+    }
     // Nothing in a file says which form it has, but a name with a space in it fails as free form.
     parse(&text, Form::Free).or_else(|free| {
         parse(&text, Form::Fixed).map_err(|fixed| if fixed.is_past(&free) { fixed } else { free })
@@ -78,27 +89,41 @@ pub(crate) fn read(source: Source<'_>) -> Result<Program, Fault> {
 fn parse(text: &[u8], form: Form) -> Result<Program, Fault> {
     let (mut draft, mut section, mut words) = (Draft::default(), Section::Title, Vec::new());
     for (line, number) in lines(text).zip(1..) {
-        if line.trim_ascii_start().first().is_none_or(|&first| first == b'*') {
-            continue;
-        }
-        let mut read_line = || {
-            draft.line = number;
-            Form::Free.split(line, &mut words)?;
-            if let Some(next) = Section::headed(line, &words, &mut draft)? {
-                section = next;
-            } else if section != Section::Title {
-                if form == Form::Fixed && section.has_fields() {
-                    form.split(line, &mut words)?;
-                }
-                section.read(&words, &mut draft)?;
-            }
-            Ok(())
-        };
-        read_line().map_err(|cause: MpsCause| cause.at(Place::Line(number)))?;
+        draft.line = number;
+        section = read_line(line, form, section, &mut words, &mut draft)
+            .map_err(|cause| cause.at(Place::Line(number)))?;
     }
     match section {
-        Section::End => draft.finish(),
-        _ if !draft.has_rows() => Err(MpsCause::NotMps.into()),
+        Section::End | Section::Appendix => draft.finish(),
+        Section::Title => Err(MpsCause::NotMps.into()),
         _ => Err(MpsCause::NoEnd.at(Place::Line(draft.line))),
     }
+}
+
+/// Returns the section of the next line.
+fn read_line<'a>(
+    line: &'a [u8],
+    form: Form,
+    section: Section,
+    words: &mut Vec<Word<'a>>,
+    draft: &mut Draft<'a>,
+) -> Result<Section, MpsCause> {
+    if let Some(comment) = line.strip_prefix(b"*") {
+        // By default PuLP gives the sense nowhere else.
+        if let (Section::Title, Some(sense)) = (section, comment.strip_prefix(b"SENSE:")) {
+            draft.is_maximised_by_comment = sections::maximises(sense.trim_ascii());
+        }
+        return Ok(section);
+    }
+    Form::Free.split(line, words)?;
+    comments::strip(words, section, draft);
+    if words.is_empty() {
+        return Ok(section);
+    } else if let Some(next) = section.next(line, words, draft)? {
+        return Ok(next);
+    } else if form == Form::Fixed && (section.has_fields() || section == Section::ObjectiveName) {
+        form.split(line, words)?;
+        comments::strip(words, section, draft);
+    }
+    section.read(words, draft).map(|()| section)
 }

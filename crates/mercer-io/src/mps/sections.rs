@@ -3,82 +3,32 @@
 use super::MpsCause;
 use super::draft::{Draft, Entry, Sense};
 use super::fields::{Word, finite, number};
+use super::headings::Section;
+use super::warnings::Warning;
 use crate::error::excerpt;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Section {
-    /// Up to the first section that holds data.
-    Title,
-    ObjectiveSense,
-    ObjectiveName,
-    Rows,
-    Columns,
-    RightSide,
-    Ranges,
-    Bounds,
-    Quadratic,
-    End,
-}
-
 impl Section {
-    /// The section that this line starts, if it is a heading.
-    pub(super) fn headed<'a>(
-        line: &[u8],
-        words: &[Word<'a>],
-        draft: &mut Draft<'a>,
-    ) -> Result<Option<Self>, MpsCause> {
-        let (is_flush, rest) = (!line[0].is_ascii_whitespace(), &words[1..]);
-        if !is_flush && rest.len() > 1 {
-            return Ok(None);
-        }
-        let section = match (&words[0].to_ascii_uppercase()[..], rest.len()) {
-            // CPLEX once put the quadratic part after ENDATA, under a second NAME.
-            (b"NAME", _) if draft.is_between_parts() => Self::Title,
-            (b"OBJSENSE" | b"OBJSENS", 0 | 1) => Self::ObjectiveSense,
-            (b"OBJNAME", 0 | 1) => Self::ObjectiveName,
-            (b"ROWS", 0) => Self::Rows,
-            (b"COLUMNS", 0) => Self::Columns,
-            (b"RHS", 0) => Self::RightSide,
-            (b"RANGES", 0) => Self::Ranges,
-            (b"BOUNDS", 0) => Self::Bounds,
-            (b"QUADOBJ", 0) | (b"QSECTION", 0) => Self::Quadratic,
-            (b"QSECTION", 1) if draft.is_objective(rest[0]) => Self::Quadratic,
-            (b"QMATRIX", 0) => {
-                draft.is_whole_matrix = true;
-                Self::Quadratic
-            }
-            (b"ENDATA", 0) => Self::End,
-            (b"QSECTION" | b"QCMATRIX", 1) => Err(MpsCause::Unsupported("quadratic constraints"))?,
-            (b"CSECTION", _) if is_flush => Err(MpsCause::Unsupported("cones"))?,
-            (b"SOS" | b"SETS", 0) => Err(MpsCause::Unsupported("special ordered sets"))?,
-            (b"INDICATORS", 0) => Err(MpsCause::Unsupported("indicator constraints"))?,
-            _ => return Ok(None),
-        };
-        if !rest.is_empty() && matches!(section, Self::ObjectiveSense | Self::ObjectiveName) {
-            section.read(rest, draft)?;
-        }
-        draft.start(section);
-        Ok(Some(section))
-    }
-
-    pub(super) fn has_fields(self) -> bool {
-        self != Self::ObjectiveSense
-    }
-
     pub(super) fn read<'a>(
         self,
         words: &[Word<'a>],
         draft: &mut Draft<'a>,
     ) -> Result<(), MpsCause> {
         match (self, words) {
-            (Self::Title, _) => Ok(()),
+            // A title is free text, but a misspelt OBJSENSE must not pass for one.
+            (Self::Title, [first] | [first, _]) if words.iter().any(is_about_objective) => {
+                Err(MpsCause::UnknownSection(excerpt(first)))
+            }
+            (Self::Title, _) | (_, []) => Ok(()),
+            (Self::End | Self::Appendix, _) => {
+                draft.warn(Warning::AfterEnd);
+                Ok(())
+            }
             (Self::ObjectiveSense, [sense]) => read_sense(sense, draft),
             (Self::ObjectiveName, [name]) => {
                 draft.objective_name = Some(name);
                 Ok(())
             }
-            (Self::End, _) => Err(MpsCause::Shape("nothing after ENDATA")),
-            (_, [word]) => Err(MpsCause::UnknownSection(excerpt(word))),
+            (Self::Name, [word, ..]) | (_, [word]) => Err(MpsCause::UnknownSection(excerpt(word))),
             (Self::ObjectiveSense | Self::ObjectiveName, _) => Err(MpsCause::Shape("one word")),
             (Self::Rows, _) => read_row(words, draft),
             (Self::Columns, _) => read_column(words, draft),
@@ -89,13 +39,25 @@ impl Section {
     }
 }
 
+/// Whether the word says to maximise, if it is a sense.
+pub(super) fn maximises(word: Word<'_>) -> Option<bool> {
+    match &word.to_ascii_uppercase()[..] {
+        b"MAX" | b"MAXIMIZE" | b"MAXIMISE" => Some(true),
+        b"MIN" | b"MINIMIZE" | b"MINIMISE" => Some(false),
+        _ => None,
+    }
+}
+
+fn is_about_objective(word: &Word<'_>) -> bool {
+    word.starts_with(b"OBJ") || maximises(word).is_some()
+}
+
 fn read_sense(word: Word<'_>, draft: &mut Draft<'_>) -> Result<(), MpsCause> {
-    draft.is_maximised = match &word.to_ascii_uppercase()[..] {
-        b"MAX" | b"MAXIMIZE" | b"MAXIMISE" => true,
-        b"MIN" | b"MINIMIZE" | b"MINIMISE" => false,
-        _ => return Err(MpsCause::Shape("MIN or MAX")),
-    };
-    Ok(())
+    let sense = maximises(word).ok_or(MpsCause::Shape("MIN or MAX"))?;
+    match draft.is_maximised.replace(sense) {
+        Some(earlier) if earlier != sense => Err(MpsCause::Repeated("the sense".into())),
+        _ => Ok(()),
+    }
 }
 
 fn read_row<'a>(words: &[Word<'a>], draft: &mut Draft<'a>) -> Result<(), MpsCause> {
@@ -104,6 +66,10 @@ fn read_row<'a>(words: &[Word<'a>], draft: &mut Draft<'a>) -> Result<(), MpsCaus
         [b"E" | b"e", name] => (Sense::Equal, name),
         [b"L" | b"l", name] => (Sense::AtMost, name),
         [b"G" | b"g", name] => (Sense::AtLeast, name),
+        // A priority, a weight and two tolerances.
+        [b"N", _, _, _, _, last] if number(last).is_ok() => {
+            return Err(MpsCause::Unsupported("multiple objectives"));
+        }
         _ => return Err(MpsCause::Shape("N, E, L or G, and a row's name")),
     };
     draft.add_row(name, sense)
@@ -131,7 +97,7 @@ fn read_column<'a>(words: &[Word<'a>], draft: &mut Draft<'a>) -> Result<(), MpsC
         words.get(1..).unwrap_or_default(),
         "a column, then a row and a value once or twice",
     )?;
-    let column = draft.add_column(words[0])?;
+    let column = draft.add_column(words[0]);
     for [row, value] in pairs {
         let entry = Entry { row: draft.row(row)?, column, value: finite(value)?, line: draft.line };
         draft.entries.push(entry);
@@ -167,23 +133,26 @@ fn read_bound<'a>(words: &[Word<'a>], draft: &mut Draft<'a>) -> Result<(), MpsCa
         (b"BV" | b"LI" | b"UI", _) => return Err(MpsCause::Unsupported("integer variables")),
         (b"SC" | b"SI", _) => return Err(MpsCause::Unsupported("semi-continuous variables")),
         (b"FR" | b"MI" | b"PL", [name]) => (None, name, 0.0),
+        (b"FR" | b"MI" | b"PL", [name, value])
+            if draft.has_name(name) && !draft.has_name(value) && number(value).is_ok() =>
+        {
+            (None, name, 0.0)
+        }
         (b"FR" | b"MI" | b"PL", [set, name] | [set, name, _]) => (Some(set), name, 0.0),
         (b"LO" | b"UP" | b"FX", [name, value]) => (None, name, number(value)?),
         (b"LO" | b"UP" | b"FX", [set, name, value]) => (Some(set), name, number(value)?),
         _ => return Err(SHAPE),
     };
-    let column = draft.column(name)?;
     draft.check_set(set)?;
-    let column = &mut draft.columns[column as usize];
-    match kind {
-        b"LO" => column.lower = Some(value),
-        b"UP" => column.upper = value,
-        b"FX" => (column.lower, column.upper) = (Some(value), value),
-        b"FR" => (column.lower, column.upper) = (Some(f64::NEG_INFINITY), f64::INFINITY),
-        b"MI" => column.lower = Some(f64::NEG_INFINITY),
-        _ => column.upper = f64::INFINITY,
-    }
-    Ok(())
+    let (lower, upper) = match kind {
+        b"LO" => (Some(value), None),
+        b"UP" => (None, Some(value)),
+        b"FX" => (Some(value), Some(value)),
+        b"FR" => (Some(f64::NEG_INFINITY), Some(f64::INFINITY)),
+        b"MI" => (Some(f64::NEG_INFINITY), None),
+        _ => (None, Some(f64::INFINITY)),
+    };
+    draft.add_bounds(name, [lower, upper])
 }
 
 fn read_quadratic<'a>(words: &[Word<'a>], draft: &mut Draft<'a>) -> Result<(), MpsCause> {

@@ -50,7 +50,19 @@ fn other_ways_to_type_or_save_a_file_give_the_same_program() {
         SAMPLE.replace("OBJSENSE\n    MAX", "OBJSENSE MAXIMIZE"),
         SAMPLE.replace("limits", "").replace("orders", ""),
         SAMPLE.replace("150.0", "+1.5D+02").replace("  3.0", "3 $ a note on the chairs"),
-        SAMPLE.replace("QUADOBJ", "ENDATA\nNAME WORKSHOP\nQMATRIX"),
+        SAMPLE.lines().map(|line| format!("{line} $ a note\n  * and 1 more\n  *---\n")).collect(),
+        SAMPLE.replace("OBJSENSE\n    MAX", "OBJSENSE MAX  * profit"),
+        format!("*SENSE:Maximize\n{}", SAMPLE.replace("OBJSENSE\n    MAX", "")),
+        format!("*SENSE:Minimize\n{SAMPLE}"),
+        SAMPLE.replace("RHS", "RHS limits"),
+        SAMPLE.replace("profit", "*OBJ*").replace("limits", "*RHS*").replace("orders", "*BND*"),
+        SAMPLE
+            .replace("profit", "*OBJ*")
+            .replace("limits", "RHS")
+            .replace("ROWS", "OBJNAME *OBJ*\nROWS"),
+        SAMPLE.replace("limits", "*"),
+        SAMPLE.replace(" L  hours", "LAZYCONS\n L  hours"),
+        SAMPLE.replace(" L  hours", "LAZYCONS 2\n L  hours"),
         SAMPLE.replace("QUADOBJ", "QSECTION profit"),
         format!("\u{feff}Plan for March\n{}", SAMPLE.trim_end()),
     ];
@@ -65,6 +77,71 @@ fn fixed_form_may_have_spaces_in_names() {
     let mut expected = read(SAMPLE);
     (expected.rows.names[1], expected.columns.names[0]) = ("h rs1".into(), "ch 1.5".into());
     assert_eq!(read(SAMPLE.replace("hours", "h rs1").replace("chairs", "ch 1.5")), expected);
+}
+
+#[test]
+fn a_name_may_start_as_a_comment_does_or_be_latin_1() {
+    for (row, column) in [("*hours", "*tables"), ("$hours", "$tables"), ("horário", "mesa_nº1")] {
+        let mut expected = read(SAMPLE);
+        (expected.rows.names[1], expected.columns.names[1]) = (row.into(), column.into());
+        let text = SAMPLE.replace("hours", row).replace("tables", column);
+        assert_eq!(read(&text), expected);
+        assert_eq!(read(Vec::from_iter(text.chars().map(|letter| letter as u8))), expected);
+    }
+}
+
+#[test]
+fn a_misspelt_heading_is_not_taken_for_a_title() {
+    for (start, message) in [
+        ("NAME plan\nOBJSENCE\n MAX", "line 2: \"OBJSENCE\""),
+        ("NAME plan\nOJBNAME cost", "line 2: \"OJBNAME\""),
+        ("OBJSENCE\n MAX\nNAME plan", "line 1: \"OBJSENCE\""),
+        ("sense max", "line 1: \"sense\""),
+        ("MAXIMIZE", "line 1: \"MAXIMIZE\""),
+    ] {
+        let found = error(format!("{start}\n{}", with("")));
+        assert_eq!(found, format!("data, {message} is not the name of a section"));
+    }
+}
+
+#[test]
+fn what_solvers_read_differently_is_read_one_way_with_a_warning() {
+    let cut = |heading: &str| with("").replace(" G g", &format!("{heading} G g"));
+    for (text, plain, warning) in [
+        (
+            with("BOUNDS\n UP b x -1\n UP b y -2"),
+            with("BOUNDS\n UP b x -1\n MI b x\n MI b y\n UP b y -2"),
+            "line 10 and 1 more: \"x\" has a negative upper bound",
+        ),
+        (
+            with("BOUNDS\n FR b x\n UP b x 2"),
+            with("BOUNDS\n MI b x\n UP b x 2"),
+            "line 11: this bound on \"x\" replaces an earlier one",
+        ),
+        (
+            with("BOUNDS\n LO b z 1\nQUADOBJ\n z z 2"),
+            with(" z cost 0\nBOUNDS\n LO b z 1\nQUADOBJ\n z z 2"),
+            "line 10: \"z\" is not in COLUMNS",
+        ),
+        (cut("USERCUTS\n"), cut(""), "line 5: the cuts are read as constraints"),
+        (with("") + "a note\nName of its author", with(""), "line 11: the text after ENDATA"),
+        (
+            with("")
+                + SAMPLE.split_once("ROWS").map(|it| format!("ROWS{}", it.1)).unwrap().as_str(),
+            with(""),
+            "line 11 and",
+        ),
+        (
+            with("ENDATA\nNAME again\nQMATRIX\n x x 2"),
+            with("QMATRIX\n x x 2"),
+            "line 11: the quadratic part after ENDATA is read",
+        ),
+    ] {
+        let mut program = read(&text);
+        let warnings = std::mem::take(&mut program.warnings);
+        assert!(matches!(&warnings[..], [only] if only.starts_with(warning)), "{warnings:?}");
+        assert_eq!(program, read(plain), "{text}");
+    }
 }
 
 #[test]
@@ -86,6 +163,8 @@ fn each_kind_of_bound_is_read() {
         ("UP b x -1\n LO b x -2", (-2.0, -1.0)),
         ("FX b x 2", (2.0, 2.0)),
         ("FR b x", (-INFINITY, INFINITY)),
+        ("FR x 0", (-INFINITY, INFINITY)),
+        ("FR x $ a note", (-INFINITY, INFINITY)),
         ("UP b x 2\n MI b x", (-INFINITY, 2.0)),
         ("UP b x 2\n PL b x 0", (0.0, INFINITY)),
         ("LO x -Infinity\n UP x inf", (-INFINITY, INFINITY)),
@@ -105,9 +184,7 @@ fn the_objective_is_the_first_free_row_unless_one_is_named() {
 
 #[test]
 fn a_triangle_and_a_whole_matrix_give_the_same_p() {
-    for section in
-        ["QUADOBJ\n x y 1", "QUADOBJ\n y x 1", "QUADOBJ\n x y 1\n y x 1", "QMATRIX\n x y 1\n y x 1"]
-    {
+    for section in ["QUADOBJ\n x y 1", "QUADOBJ\n y x 1", "QMATRIX\n x y 1\n y x 1"] {
         let program = read(with(&format!("{section}\n x x 2\n y y 3")));
         assert_eq!(dense(&program.quadratic), [[2.0, 0.0], [1.0, 3.0]], "{section}");
     }
@@ -125,7 +202,16 @@ fn a_fault_is_named_with_its_line() {
         (" m 'MARKER' 'INTORG'", "line 9: integer variables are not supported"),
         ("BOUNDS\n BV b x", "line 10: integer variables are not supported"),
         ("BOUNDS\n SC b x 2", "line 10: semi-continuous variables are not supported"),
-        ("BOUNDS\n UP b z 1", "line 10: the column \"z\" is not in COLUMNS"),
+        ("QUADOBJ\n x z 1", "line 10: the column \"z\" is not in COLUMNS"),
+        ("BOUNDS\n UP b x 1\n UP b x 2", "line 11: the bound on \"x\" is given twice"),
+        ("RHS\n *RHS* h 1", "line 10: the row \"h\" is not in ROWS"),
+        ("RHS\n *RHS* e 1O", "line 10: \"1O\" is not a number"),
+        (" y e 1 *h 2", "line 9: the row \"*h\" is not in ROWS"),
+        ("ROWS\n N second 5 1 1e-06 0", "line 10: multiple objectives are not supported"),
+        (
+            "QUADOBJ\n x y 1\n y x 1",
+            "line 11: the entry for \"y\" and \"x\" is also given as its mirror",
+        ),
         ("BONDS", "line 9: \"BONDS\" is not the name of a section"),
         ("RHS\n a e 1\n b l 1", "line 11: \"b\" is a second set after \"a\""),
         ("RHS\n a e 1 e 2", "line 10: the value for \"e\" is given twice"),
@@ -136,7 +222,7 @@ fn a_fault_is_named_with_its_line() {
             "line 11: the entry for \"y\" and \"x\" differs from its mirror",
         ),
         ("OBJSENSE\n UP", "line 10: expected MIN or MAX"),
-        ("ENDATA\n x e 1", "line 10: expected nothing after ENDATA"),
+        ("OBJSENSE MAX\nOBJSENSE MIN", "line 10: the sense is given twice"),
     ] {
         let found = error(with(rest));
         assert!(found.starts_with(&format!("data, {message}")), "{found}");

@@ -51,6 +51,14 @@ fn a_problem_with_no_optimum_exits_with_3_and_its_proof() {
 }
 
 #[test]
+fn a_line_that_solvers_read_differently_gets_a_warning() {
+    let text = "ROWS\n N cost\nCOLUMNS\n x cost -2\nBOUNDS\n UP b x -1\nENDATA\n";
+    let warning = "data, line 6: \"x\" has a negative upper bound";
+    let result = Sandbox::new(text).run("qp data --json").exits(0, warning).json();
+    assert_near(&result["objective"], 2.0, 1e-8);
+}
+
+#[test]
 fn a_limit_exits_with_3_and_says_so() {
     let stopped = Sandbox::new(WORKSHOP).run("qp data --iteration-limit 1 --json");
     assert_eq!(stopped.exits(3, "stopped short").json()["status"], "iteration_limit");

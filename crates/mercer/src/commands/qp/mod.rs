@@ -22,6 +22,9 @@ pub(crate) fn run(args: &QpArgs, console: &Console) -> Result<Exit, Error> {
         return Err(Error::Usage("standard output cannot take both CSV and JSON".into()));
     }
     let program = mercer_io::read_program(&args.file)?;
+    for warning in &program.warnings {
+        console.warn(format_args!("{}, {warning}", mercer_io::name_of(&args.file)));
+    }
 
     let (start, watcher) = (Instant::now(), Watcher::new(console.progress("solving")));
     let monitor = Monitor::new(args.limits.into(), Some(&watcher), 1);
