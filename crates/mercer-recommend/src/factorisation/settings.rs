@@ -44,7 +44,7 @@ impl Factorisation {
         Self { confidence, ..self }
     }
 
-    /// The [violation](super::Report::violation) at which to stop. The default is 10⁻⁴.
+    /// The [violation](super::Report::violation) at which to stop, below 1. The default is 10⁻⁴.
     pub fn tolerance(self, tolerance: f64) -> Self {
         Self { tolerance, ..self }
     }
@@ -61,7 +61,12 @@ impl Factorisation {
         let Self { factors, regularisation, tolerance, .. } = *self;
         require_within("the factors", factors, 1..=MAX_FACTORS)?;
         require_within("the regularisation", regularisation, 1e-6..=1e9)?;
-        require_within("the tolerance", tolerance, 0.0..=1.0)?;
+        // The violation is a share of the loss, so any point would meet 1.
+        if !(0.0..1.0).contains(&tolerance) {
+            return Err(Error::Setting(format!(
+                "the tolerance must be at least 0 and below 1, not {tolerance}"
+            )));
+        }
         self.confidence.check()
     }
 }

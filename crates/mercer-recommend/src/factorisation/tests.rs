@@ -170,6 +170,7 @@ fn bad_settings_and_tables_of_nothing_are_refused() {
         settings(MAX_FACTORS + 1),
         settings(2).regularisation(0.0),
         settings(2).tolerance(f64::NAN),
+        settings(2).tolerance(1.0),
         settings(2).confidence(Confidence::Linear { alpha: f64::NAN }),
         settings(2).confidence(Confidence::Linear { alpha: 1e30 }),
         settings(2).confidence(Confidence::Logarithmic { alpha: 1.0, epsilon: Some(0.0) }),
