@@ -128,7 +128,7 @@ fn is_sound(path: &Path) -> bool {
         return true;
     }
     File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
-        && (head.starts_with(b"RIFF") && head.ends_with(b"WAVE")
+        && ((head.starts_with(b"RIFF") || head.starts_with(b"RF64")) && head.ends_with(b"WAVE")
             || matches!(head, [b'I', b'D', b'3', 2..=4, ..] | [0xFF, 0xFB, ..])
             || head.starts_with(b"fLaC")
             || head.starts_with(b"OggS"))

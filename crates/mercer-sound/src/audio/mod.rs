@@ -1,10 +1,13 @@
 //! From a file to one channel of samples at one rate.
 
 mod decoder;
+mod mp3;
 mod resample;
+mod wav;
 
 use std::fs::File;
 use std::io::ErrorKind::UnexpectedEof;
+use std::io::{Cursor, Read};
 use std::ops::RangeInclusive;
 use std::panic::catch_unwind;
 use std::path::Path;
@@ -29,6 +32,8 @@ pub const MAX_SECONDS: usize = 20 * 60;
 const MAX_SAMPLE: f32 = 1e12;
 const CUT_SHORT: &str = "it is cut short";
 
+type Reader = Box<dyn FormatReader>;
+
 /// The mean of the channels of a WAV, FLAC, MP3 or Ogg Vorbis file, at [`RATE`]. The content decides
 /// the format, never the name.
 ///
@@ -41,9 +46,11 @@ pub fn read_samples(path: impl AsRef<Path>) -> Result<Vec<f32>, Error> {
     catch_unwind(|| decode(file)).unwrap_or_else(|_| Err("it is damaged".into())).map_err(in_file)
 }
 
-fn decode(file: File) -> Result<Vec<f32>, String> {
+fn decode(mut file: File) -> Result<Vec<f32>, String> {
+    let header = wav::plain_header(&mut file).map_err(|error| describe(error.into()))?;
     // If it could seek, the reader would guess an MP3's length from its first frames, and stop there.
-    let source = MediaSourceStream::new(Box::new(ReadOnlySource::new(file)), Default::default());
+    let source = Box::new(ReadOnlySource::new(Cursor::new(header).chain(file)));
+    let source = MediaSourceStream::new(source, Default::default());
     let probe = symphonia::default::get_probe();
     let mut format = probe
         .probe(&Default::default(), source, Default::default(), Default::default())
@@ -52,7 +59,9 @@ fn decode(file: File) -> Result<Vec<f32>, String> {
             fault => describe(fault),
         })?;
     let mut samples = Vec::new();
-    while Stream::open(&*format)?.append(&mut *format, &mut samples)? {}
+    while let Some(next) = Stream::open(&*format)?.append(format, &mut samples)? {
+        format = next;
+    }
     samples.truncate(MAX_SECONDS * RATE);
     Ok(samples)
 }
@@ -68,13 +77,29 @@ fn describe(fault: Fault) -> String {
     }
 }
 
-/// A file has one, but for an Ogg file, which may have several end to end.
+/// Passes on the channels' mean, and returns its length.
+fn mix(
+    channels: &[Vec<f32>],
+    resampler: &mut Resampler,
+    out: &mut Vec<f32>,
+) -> Result<u64, String> {
+    if !channels.iter().flatten().all(|sample| sample.abs() <= MAX_SAMPLE) {
+        return Err("it is damaged (a sample is NaN, infinite or enormous)".into());
+    }
+    let sum = |frame: usize| channels.iter().map(|channel| channel[frame]).sum::<f32>();
+    let frames = channels.first().map_or(0, Vec::len);
+    resampler.push((0..frames).map(|frame| f64::from(sum(frame)) / channels.len() as f64), out)?;
+    Ok(frames as u64)
+}
+
+/// A file has one, but for Ogg and MP3 files, which may have several end to end.
 struct Stream {
     track: u32,
     decoder: Decoder,
     rate: usize,
     /// The frames that its header promises.
     promised: Option<u64>,
+    boundary: Option<mp3::Boundary>,
 }
 
 impl Stream {
@@ -92,49 +117,49 @@ impl Stream {
             decoder: Decoder::new(codec)?,
             rate,
             promised: track.num_frames,
+            boundary: mp3::Boundary::new(format, track),
         })
     }
 
-    /// Returns whether another stream follows.
-    fn append(mut self, format: &mut dyn FormatReader, out: &mut Vec<f32>) -> Result<bool, String> {
+    /// Returns the reader of the next stream, if there is one.
+    fn append(mut self, mut format: Reader, out: &mut Vec<f32>) -> Result<Option<Reader>, String> {
         let mut resampler = Resampler::new(self.rate)?;
         // Readers skip what fails its checksum, and only the timestamps show it.
         let (mut start, mut spanned, mut decoded) = (None, 0, 0);
-        let has_next = loop {
+        let next = loop {
             if out.len() >= MAX_SECONDS * RATE {
                 self.promised = None;
-                break false;
+                break None;
             }
             let packet = match format.next_packet() {
                 Ok(Some(packet)) if packet.track_id == self.track => packet,
                 Ok(Some(_)) => continue,
-                Ok(None) => break false,
-                Err(Fault::ResetRequired) => break true,
+                Ok(None) => break None,
+                Err(Fault::ResetRequired) => break Some(format),
                 // An Ogg stream marks its last page. What is piped to a WAV file just stops.
                 Err(Fault::IoError(error))
                     if error.kind() == UnexpectedEof
                         && format.format_info().short_name != "ogg" =>
                 {
-                    break false;
+                    break None;
                 }
                 Err(fault) => return Err(describe(fault)),
             };
+            if self.boundary.as_mut().is_some_and(|boundary| boundary.is_before(&packet)) {
+                break mp3::next(format, packet.data.len()).map_err(describe)?;
+            }
             // What is before 0 is the encoder's delay.
             let moment = packet.pts.get().max(0) as u64;
             spanned = moment.saturating_sub(*start.get_or_insert(moment));
-            let Some(channels) = self.decoder.channels(&packet) else { continue };
-            if !channels.iter().flatten().all(|sample| sample.abs() <= MAX_SAMPLE) {
-                return Err("it is damaged (a sample is NaN, infinite or enormous)".into());
+            let channels = self.decoder.channels(&packet).unwrap_or_default();
+            decoded += mix(&channels, &mut resampler, out)?;
+            if self.boundary.as_ref().is_some_and(|boundary| boundary.is_after(&packet)) {
+                break mp3::next(format, 0).map_err(describe)?;
             }
-            let sum = |frame: usize| channels.iter().map(|channel| channel[frame]).sum::<f32>();
-            let frames = 0..channels.first().map_or(0, Vec::len);
-            decoded += frames.len() as u64;
-            resampler
-                .push(frames.map(|frame| f64::from(sum(frame)) / channels.len() as f64), out)?;
         };
         self.check_whole(decoded, spanned)?;
         resampler.finish(out)?;
-        Ok(has_next)
+        Ok(next)
     }
 
     fn check_whole(&self, decoded: u64, spanned: u64) -> Result<(), String> {

@@ -59,14 +59,60 @@ fn a_file_that_is_cut_short_says_so() {
 }
 
 #[test]
-fn tags_and_a_lack_of_a_length_change_nothing() {
+fn tags_change_nothing() {
     let tag = [&b"ID3\x03\0\0\0\0\x10\0"[..], &[0; 2048]].concat();
     let tagged = [tag, bytes("chord.mp3"), [&b"TAG"[..], &[0; 125]].concat()].concat();
     assert_is_chord(&read(&tagged).unwrap(), 0.02);
+}
 
-    let mut piped = wav(8_000, 1, &sampled(8_000, 1.0, chord));
-    [4, 40].into_iter().for_each(|at| piped[at..at + 4].fill(0xFF));
-    assert_is_chord(&read(&piped).unwrap(), 2e-4);
+#[test]
+fn a_wav_file_written_to_a_pipe_is_read_to_its_end() {
+    for length in [0, 0x7FFF_EFFC, 0x7FFF_F000, 0x7FFF_FFFF, 0x8000_0000, u32::MAX] {
+        let mut piped = wav(8_000, 1, &sampled(8_000, 1.0, chord));
+        piped[4..8].copy_from_slice(&length.wrapping_add(36).to_le_bytes());
+        piped[40..44].copy_from_slice(&length.to_le_bytes());
+        assert_is_chord(&read(&piped).unwrap(), 2e-4);
+    }
+}
+
+#[test]
+fn rf64_is_read_up_to_the_length_in_its_own_chunk() {
+    let plain = wav(8_000, 1, &sampled(8_000, 1.0, chord));
+    let lengths = [32_100_u64, 32_000, 8_000].map(u64::to_le_bytes).concat();
+    let start = [&b"RF64\xFF\xFF\xFF\xFFWAVEds64\x1C\0\0\0"[..], &lengths, &[0; 4]].concat();
+    let long = [&start, &plain[12..40], &[0xFF; 4], &plain[44..], b"JUNK\x04\0\0\0note"].concat();
+    assert_is_chord(&read(&long).unwrap(), 2e-4);
+}
+
+#[test]
+fn extensible_a_law_and_mu_law_give_the_levels_of_g711() {
+    for (tag, codes, levels) in [
+        (6, [0xD5, 0xAA, 0x2A], [8.0, 32256.0, -32256.0]),
+        (7, [0xFF, 0x80, 0], [0.0, 32124.0, -32124.0]),
+    ] {
+        let words = [40, 0x1_FFFE, 16_000, 16_000, 0x8_0001, 0x8_0016, 4, tag];
+        let format = words.map(u32::to_le_bytes).concat();
+        let guid = b"\0\0\x10\0\x80\0\0\xAA\0\x38\x9B\x71";
+        let file = [&b"RIFF\x40\0\0\0WAVEfmt "[..], &format, guid, b"data\x03\0\0\0", &codes, &[0]];
+        assert_eq!(read(&file.concat()).unwrap(), levels.map(|level| level / 32768.0));
+    }
+}
+
+#[test]
+fn mp3s_end_to_end_are_all_read_whatever_their_rates_and_tags() {
+    // Each byte-order mark looks like the header of a frame of 104 bytes.
+    let text = [&b"\xFF\xFE\x30\0"[..], &[0; 100]].concat().repeat(3);
+    let tags = [&b"TAG"[..], &[0xFF; 125], b"ID3\x03\0\0\0\0\x02\x38", &text].concat();
+    let (stereo, mono) = (bytes("chord.mp3"), bytes("mono.mp3"));
+    let found = read(&[&stereo[..], &stereo, &tags, &mono, &tags].concat()).unwrap();
+    assert_eq!(found.len(), 3 * RATE);
+    found.chunks(RATE).for_each(|part| assert_is_chord(part, 0.02));
+
+    // With no header to give their lengths, the encoder's delay and padding are heard too.
+    let [stereo, mono] = [stereo, mono].map(|file| file[4..].to_vec());
+    let parts = [&stereo, &mono].map(|file| read(file).unwrap());
+    let found = read(&[stereo, bytes("mono.mp3")].concat()).unwrap();
+    assert_eq!(found, parts.concat());
 }
 
 #[test]

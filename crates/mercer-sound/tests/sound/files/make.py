@@ -10,6 +10,7 @@ import soundfile
 for name, rate, gains in [
     ("chord.flac", 11_027, [1.5, 1.5, 0.0]),
     ("chord.mp3", 44_100, [1.5, 0.5]),
+    ("mono.mp3", 22_050, [1.0]),
     ("chord.ogg", 48_001, [1.5, 0.5, 1.25, 0.75]),
 ]:
     time = np.arange(rate) / rate
