@@ -1,9 +1,11 @@
 //! Decoding. The content decides the format, never the file's name.
 
 use std::fs;
+use std::io::BufReader;
 use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, RgbImage};
+use tiff::tags::{ExtraSamples, Tag};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
@@ -27,7 +29,7 @@ impl Picture {
         let path = path.as_ref();
         let image = decode(path).map_err(|cause| unreadable(path, cause))?;
         let size = [image.height(), image.width()].map(|len| len as usize);
-        Self::new(size, 3, on_white(image).into_raw()).map_err(|cause| unreadable(path, cause))
+        Self::new(size, 3, image.into_raw()).map_err(|cause| unreadable(path, cause))
     }
 
     /// Fails if the file's header shows that [`read`](Self::read) would.
@@ -53,6 +55,10 @@ fn open(path: &Path) -> Outcome<(ImageFormat, impl ImageDecoder + use<>)> {
     let mut reader = ImageReader::open(path)?;
     reader.clear_format();
     let mut reader = reader.with_guessed_format()?;
+    // The guess does not know BigTIFF.
+    if reader.format().is_none() && open_tiff(path).is_ok() {
+        reader.set_format(ImageFormat::Tiff);
+    }
     let format = reader.format().filter(ImageFormat::reading_enabled);
     let format = format.ok_or("it is not JPEG, PNG, WebP, GIF, BMP or TIFF")?;
     let mut limits = Limits::no_limits();
@@ -67,7 +73,7 @@ fn open(path: &Path) -> Outcome<(ImageFormat, impl ImageDecoder + use<>)> {
     Ok((format, decoder))
 }
 
-fn decode(path: &Path) -> Outcome<DynamicImage> {
+fn decode(path: &Path) -> Outcome<RgbImage> {
     let (format, mut decoder) = open(path)?;
     let orientation = decoder.orientation()?;
     let mut image = match format {
@@ -75,7 +81,18 @@ fn decode(path: &Path) -> Outcome<DynamicImage> {
         _ => DynamicImage::from_decoder(decoder)?,
     };
     image.apply_orientation(orientation);
-    Ok(image)
+    Ok(on_white(image, format == ImageFormat::Tiff && is_premultiplied(path)?))
+}
+
+fn open_tiff(path: &Path) -> Outcome<tiff::decoder::Decoder<BufReader<fs::File>>> {
+    Ok(tiff::decoder::Decoder::new(BufReader::new(fs::File::open(path)?))?)
+}
+
+/// Whether a TIFF's colours are already multiplied by its alpha. The `image` crate does not say.
+fn is_premultiplied(path: &Path) -> Outcome<bool> {
+    let kinds =
+        open_tiff(path)?.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples)?.unwrap_or_default();
+    Ok(kinds.first() == Some(&ExtraSamples::AssociatedAlpha.to_u16()))
 }
 
 /// The `image` crate would fill in what is missing or damaged with grey.
@@ -95,15 +112,16 @@ fn decode_whole_jpeg(bytes: &[u8], (width, height): (u32, u32)) -> Outcome<RgbIm
     Ok(RgbImage::from_raw(width, height, pixels).ok_or("its colours are not grey, RGB or CMYK")?)
 }
 
-fn on_white(image: DynamicImage) -> RgbImage {
+fn on_white(image: DynamicImage, is_premultiplied: bool) -> RgbImage {
     if !image.color().has_alpha() {
         return image.into_rgb8();
     }
     let image = image.into_rgba8();
     RgbImage::from_fn(image.width(), image.height(), |x, y| {
         let [red, green, blue, alpha] = image.get_pixel(x, y).0.map(u32::from);
+        let weight = if is_premultiplied { 255 } else { alpha };
         [red, green, blue]
-            .map(|level| ((level * alpha + 255 * (255 - alpha) + 127) / 255) as u8)
+            .map(|level| ((level * weight + 255 * (255 - alpha) + 127) / 255).min(255) as u8)
             .into()
     })
 }

@@ -58,6 +58,30 @@ fn grey_deep_and_transparent_pictures_look_as_on_a_white_page() {
 }
 
 #[test]
+fn a_tiff_says_whether_its_colours_are_multiplied_by_alpha() {
+    let pixel = |kind: u16, samples: [u8; 4]| {
+        let mut bytes = Cursor::new(Vec::new());
+        let mut encoder = tiff::encoder::TiffEncoder::new(&mut bytes).unwrap();
+        let mut image = encoder.new_image::<tiff::encoder::colortype::RGBA8>(1, 1).unwrap();
+        image.encoder().write_tag(tiff::tags::Tag::ExtraSamples, kind).unwrap();
+        image.write_data(&samples).unwrap();
+        read(bytes.get_ref()).unwrap().pixels().to_vec()
+    };
+    // A fifth of the colour, and four fifths of white.
+    assert_eq!(pixel(2, [100, 0, 255, 51]), [224, 204, 255]);
+    assert_eq!(pixel(1, [20, 0, 51, 51]), [224, 204, 255]);
+    assert_eq!(pixel(1, [200, 0, 0, 100]), [255, 155, 155]);
+}
+
+#[test]
+fn bigtiff_is_read() {
+    let mut bytes = Cursor::new(Vec::new());
+    let mut encoder = tiff::encoder::TiffEncoder::new_big(&mut bytes).unwrap();
+    encoder.write_image::<tiff::encoder::colortype::RGB8>(1, 1, &[1, 2, 3]).unwrap();
+    assert_eq!(read(bytes.get_ref()).unwrap().pixels(), [1, 2, 3]);
+}
+
+#[test]
 fn exif_turns_a_picture() {
     // Only the stored top left corner is bright.
     let stored = RgbImage::from_fn(32, 16, |x, y| Rgb([if x < 8 && y < 8 { 255 } else { 0 }; 3]));
