@@ -8,9 +8,13 @@
 
 #[cfg(feature = "hub")]
 mod download;
+#[cfg(feature = "hub")]
+mod request;
+#[cfg(feature = "hub")]
+mod retry;
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fs};
@@ -31,37 +35,39 @@ pub struct Hub {
     pub token: Option<String>,
     /// Whether to use only the cache.
     pub is_offline: bool,
-    /// The longest wait for a connection, or for more data.
+    /// The longest wait for a connection or for more data, and before a retry unless the server
+    /// asks for longer.
     pub timeout: Duration,
     /// Who watches a download.
     pub watcher: Option<Watcher>,
 }
 
 impl Hub {
-    /// As `HF_ENDPOINT`, `HF_HOME`, `HF_HUB_CACHE`, `HF_TOKEN`, `HF_HUB_OFFLINE` and
-    /// `HF_HUB_DOWNLOAD_TIMEOUT` say, with the token that `hf auth login` saved if none is set.
+    /// From the variables that huggingface_hub reads, such as `HF_HOME` and `HF_TOKEN`, with the
+    /// token that `hf auth login` saved if none is set.
     pub fn from_environment() -> Self {
-        let text = |name| env::var(name).ok().filter(|value| !value.is_empty());
-        let is_on = |name| {
-            text(name).is_some_and(|it| ["1", "ON", "YES", "TRUE"].contains(&&*it.to_uppercase()))
-        };
         let user = env::home_dir().unwrap_or_default();
-        let folder = |name| {
-            let path = PathBuf::from(env::var_os(name).filter(|value| !value.is_empty())?);
-            Some(path.strip_prefix("~").map_or(path.clone(), |rest| user.join(rest)))
+        let path = |name| {
+            let value = env::var_os(name).filter(|value| !value.is_empty())?;
+            Some(expanded(value.as_ref(), &user))
         };
-        let caches = folder("XDG_CACHE_HOME").unwrap_or_else(|| user.join(".cache"));
-        let home = folder("HF_HOME").unwrap_or_else(|| caches.join("huggingface"));
-        let token = text("HF_TOKEN").or_else(|| fs::read_to_string(home.join("token")).ok());
+        let caches = path("XDG_CACHE_HOME").unwrap_or_else(|| user.join(".cache"));
+        let home = path("HF_HOME").unwrap_or_else(|| caches.join("huggingface"));
+        let cache = path("HF_HUB_CACHE").or_else(|| path("HUGGINGFACE_HUB_CACHE"));
+        let token_path = path("HF_TOKEN_PATH").unwrap_or_else(|| home.join("token"));
+        let token = text("HF_TOKEN")
+            .or_else(|| text("HUGGING_FACE_HUB_TOKEN"))
+            .or_else(|| fs::read_to_string(token_path).ok());
+        let offline = text("HF_HUB_OFFLINE").map_or("TRANSFORMERS_OFFLINE", |_| "HF_HUB_OFFLINE");
         let seconds = text("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|it| it.parse::<u32>().ok());
         Self {
             endpoint: text("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into()),
-            cache: folder("HF_HUB_CACHE").unwrap_or_else(|| home.join("hub")),
+            cache: cache.unwrap_or_else(|| home.join("hub")),
             token: token
                 .map(|token| token.trim().to_owned())
                 .filter(|token| !token.is_empty() && !is_on("HF_HUB_DISABLE_IMPLICIT_TOKEN")),
-            is_offline: is_on("HF_HUB_OFFLINE"),
-            timeout: Duration::from_secs(seconds.unwrap_or(30).into()),
+            is_offline: is_on(offline),
+            timeout: Duration::from_secs(seconds.filter(|&it| it > 0).unwrap_or(30).into()),
             watcher: None,
         }
     }
@@ -84,7 +90,7 @@ impl Hub {
             return Ok(cached);
         } else if self.is_offline {
             return Err(failure(format!(
-                "it is not in {}, and HF_HUB_OFFLINE is set",
+                "it is not in {}, and HF_HUB_OFFLINE is set, or TRANSFORMERS_OFFLINE",
                 self.cache.display()
             )));
         }
@@ -95,6 +101,21 @@ impl Hub {
         #[cfg(not(feature = "hub"))]
         Err(failure("this program was built without the `hub` feature".into()))
     }
+}
+
+fn text(variable: &str) -> Option<String> {
+    env::var(variable).ok().filter(|value| !value.is_empty())
+}
+
+fn is_on(variable: &str) -> bool {
+    text(variable).is_some_and(|it| ["1", "ON", "YES", "TRUE"].contains(&&*it.to_uppercase()))
+}
+
+/// With the user's folder for a first `~`, and its value for a part that is `$NAME` or `${NAME}`.
+fn expanded(path: &Path, user: &Path) -> PathBuf {
+    let path = path.strip_prefix("~").map_or(path.into(), |rest| user.join(rest));
+    let value = |part: &str| env::var_os(part.strip_prefix('$')?.trim_matches(['{', '}']));
+    path.iter().map(|part| part.to_str().and_then(value).unwrap_or(part.into())).collect()
 }
 
 /// Whether it has the form OWNER/NAME.
