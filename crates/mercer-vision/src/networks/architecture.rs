@@ -126,7 +126,8 @@ impl Architecture {
         }
         let Body { convolutions, summary, features } = self.body(input, init)?;
         let (summary, classifier) = (summary(init)?, Dense::new(features, classes, init)?);
-        Ok(Network { convolutions, summary, classifier, classifier_name: self.classifier_name() })
+        let classifier_name = self.classifier_name();
+        Ok(Network { convolutions, summary, classifier, classifier_name, has_classifier: true })
     }
 
     /// That network's first stage alone.

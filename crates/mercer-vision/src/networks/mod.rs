@@ -23,10 +23,12 @@ pub struct Network<T: Float = f32> {
     pub convolutions: Sequential<T>,
     /// From there to the features, [image, feature].
     pub summary: Sequential<T>,
-    /// From there to a score for each class.
+    /// From there to a score for each class. It is not used where [`class_count`](Self::class_count)
+    /// is 0.
     pub classifier: Dense<T>,
     /// What the classifier is called in a file of weights.
     classifier_name: &'static str,
+    has_classifier: bool,
 }
 
 impl<T: Float> Network<T> {
@@ -44,28 +46,36 @@ impl<T: Float> Network<T> {
     /// the trained layers.
     pub fn with_classes(self, classes: usize) -> Result<Self, Error> {
         let zeros = &mut Init::with_variance(0, |_, _| 0.0);
-        Ok(Self { classifier: Dense::new(self.feature_count(), classes, zeros)?, ..self })
+        let classifier = Dense::new(self.feature_count(), classes, zeros)?;
+        Ok(Self { classifier, has_classifier: true, ..self })
     }
 
-    /// How many classes there are.
+    /// One that ends at its features, as timm's does with `num_classes=0`.
+    pub fn without_classifier(self) -> Self {
+        Self { has_classifier: false, ..self }
+    }
+
+    /// How many classes there are: 0 with no classifier.
     pub fn class_count(&self) -> usize {
-        self.classifier.weight.value().shape()[1]
+        if self.has_classifier { self.classifier.weight.value().shape()[1] } else { 0 }
     }
 }
 
 impl<T: Float> Module<T> for Network<T> {
     fn parts(&self) -> Parts<'_, T> {
-        vec![
-            (String::new(), &self.convolutions),
-            (String::new(), &self.summary),
-            (self.classifier_name.into(), &self.classifier),
-        ]
+        let mut parts: Parts<'_, T> =
+            vec![(String::new(), &self.convolutions), (String::new(), &self.summary)];
+        if self.has_classifier {
+            parts.push((self.classifier_name.into(), &self.classifier));
+        }
+        parts
     }
 }
 
 impl<T: Float> Layer<T> for Network<T> {
     fn forward(&self, x: &Tensor<T>, pass: &mut Pass) -> Result<Tensor<T>, Error> {
-        self.classifier.forward(&self.features(x, pass)?, pass)
+        let features = self.features(x, pass)?;
+        if self.has_classifier { self.classifier.forward(&features, pass) } else { Ok(features) }
     }
 }
 

@@ -28,6 +28,9 @@ pub fn read(path: &Path, count: usize) -> Result<Vec<String>, Error> {
     let names: Vec<_> = if text.starts_with('{') {
         let labelled: Labelled =
             serde_json::from_str(text).map_err(|error| Error::in_file(path, error))?;
+        if !labelled.id2label.keys().copied().eq(0..labelled.id2label.len()) {
+            return Err(Error::in_file(path, "its classes must be numbered from 0, with no gap"));
+        }
         labelled.id2label.into_values().collect()
     } else {
         text.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from).collect()

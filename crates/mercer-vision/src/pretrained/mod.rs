@@ -2,6 +2,7 @@
 
 pub mod class_names;
 mod config;
+mod model_args;
 
 use std::path::{Path, PathBuf};
 
@@ -70,18 +71,17 @@ impl Pretrained {
         let file = weights::File::open(&path)?;
         let rename = |name: &str| architecture.own_name(name);
 
-        let bias = format!("{}.bias", architecture.classifier_name());
+        let weight = format!("{}.weight", architecture.classifier_name());
         let found =
-            file.shapes()?.into_iter().find(|(name, _)| rename(name).as_ref() == Some(&bias));
-        let classes = found.and_then(|(_, shape)| shape.first().copied()).ok_or_else(|| {
-            Error::in_file(
-                &path,
-                format!("it has no {bias}, so these are not {architecture}'s weights"),
-            )
-        })?;
-        let network = architecture.build(preprocessing.input(), classes, &mut Init::he(0))?;
-        file.load(&network, rename).map_err(shortened)?;
-        let class_names = class_names.filter(|names| names.len() == classes);
+            file.shapes()?.into_iter().find(|(name, _)| rename(name).as_ref() == Some(&weight));
+        let classes = found.and_then(|(_, shape)| shape.first().copied());
+        let build = |classes| architecture.build(preprocessing.input(), classes, &mut Init::he(0));
+        let network = match classes {
+            Some(classes) => build(classes)?,
+            None => build(1)?.without_classifier(),
+        };
+        file.load(&network, rename).map_err(|error| misfit(error, architecture))?;
+        let class_names = class_names.and_then(|names| names.of(network.class_count()));
         Ok(Self { architecture, network, preprocessing, class_names })
     }
 
@@ -97,8 +97,16 @@ impl Pretrained {
         Ok(Self { preprocessing: self.preprocessing.at_side(side), ..self })
     }
 
+    /// How many classes it tells apart. Weights with no classifier are an error.
+    pub fn class_count(&self) -> Result<usize, Error> {
+        Some(self.network.class_count()).filter(|&count| count > 0).ok_or_else(|| {
+            Error::Data("these weights have no classifier; they can embed, or be trained on".into())
+        })
+    }
+
     /// The probability of each class, picture after picture.
     pub fn probabilities(&self, pictures: &Pictures) -> Result<Vec<f32>, Error> {
+        self.class_count()?;
         pictures
             .through(&self.preprocessing, |x, pass| Ok(self.network.forward(x, pass)?.softmax()?))
     }
@@ -110,14 +118,16 @@ impl Pretrained {
 }
 
 /// Another architecture's weights have hundreds of faults.
-fn shortened(error: mercer_nn::Error) -> Error {
+fn misfit(error: mercer_nn::Error, architecture: Architecture) -> Error {
     const SHOWN: usize = 3;
     let text = error.to_string();
     let faults: Vec<_> = text.split("; ").collect();
     match faults.split_at_checked(SHOWN) {
-        Some((first, rest @ [_, ..])) => {
-            Error::Data(format!("{}; and {} more", first.join("; "), rest.len()))
-        }
+        Some((first, rest @ [_, ..])) => Error::Data(format!(
+            "{}; and {} more, so these are not {architecture}'s weights",
+            first.join("; "),
+            rest.len()
+        )),
         _ => error.into(),
     }
 }

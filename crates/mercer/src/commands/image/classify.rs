@@ -47,7 +47,7 @@ fn names(
     pretrained: &Pretrained,
     console: &Console,
 ) -> Result<Vec<String>, Error> {
-    let count = pretrained.network.class_count();
+    let count = pretrained.class_count()?;
     let found = match (&args.names, &pretrained.class_names) {
         (Some(path), _) => return Ok(class_names::read(path, count)?),
         (None, Some(names)) => return Ok(names.clone()),
