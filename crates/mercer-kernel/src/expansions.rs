@@ -27,6 +27,7 @@ pub struct Expansion {
 
 /// Several expansions. Each kernel value is computed once for all that use its centre.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked<K>")]
 pub struct Expansions<K> {
     kernel: K,
     centres: Matrix,
@@ -38,6 +39,27 @@ pub struct Expansions<K> {
     single: [OnceLock<Option<Plan<f32>>>; 2],
     #[serde(skip)]
     integers: [OnceLock<Option<Plan<f32>>>; 2],
+}
+
+/// [`Expansions`] as they are read.
+#[derive(Deserialize)]
+#[serde(rename = "Expansions")]
+struct Unchecked<K> {
+    kernel: K,
+    centres: Matrix,
+    expansions: Vec<Expansion>,
+}
+
+impl<K> TryFrom<Unchecked<K>> for Expansions<K> {
+    type Error = &'static str;
+
+    fn try_from(read: Unchecked<K>) -> Result<Self, Self::Error> {
+        let Unchecked { kernel, centres, expansions } = read;
+        let (exact, single, integers) = Default::default();
+        Some(Self { kernel, centres, expansions, exact, single, integers })
+            .filter(Self::is_consistent)
+            .ok_or("the expansions do not fit their centres")
+    }
 }
 
 impl<K> Expansions<K> {
@@ -57,8 +79,7 @@ impl<K> Expansions<K> {
     }
 
     /// Whether each expansion has a coefficient for each of its centres, and those exist and rise.
-    /// Ask this of one that was deserialised.
-    pub fn is_consistent(&self) -> bool {
+    fn is_consistent(&self) -> bool {
         self.expansions.iter().all(|Expansion { centres, coefficients }| {
             centres.len() == coefficients.len()
                 && centres.is_sorted_by(|a, b| a < b)

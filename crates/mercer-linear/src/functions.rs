@@ -3,21 +3,19 @@
 use mercer_data::input::check_features;
 use mercer_linalg::MatrixView;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::design::{Places, add};
 
-/// One or more linear functions. A column that is not listed has weight 0 in all of them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(remote = "Self")]
-pub struct Functions {
-    columns: Vec<u32>,
-    weights: Vec<f64>,
-    biases: Vec<f64>,
+mercer_data::checked_serde! {
+    /// One or more linear functions. A column that is not listed has weight 0 in all of them.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Functions {
+        columns: Vec<u32>,
+        weights: Vec<f64>,
+        biases: Vec<f64>,
+    }
 }
-
-mercer_data::checked_serde!(Functions);
 
 impl Functions {
     /// Takes rising columns, every function's weight for each column in turn, and each function's

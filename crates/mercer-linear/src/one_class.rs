@@ -2,7 +2,6 @@
 
 use mercer_data::input::{kept_rows, require_share};
 use mercer_linalg::MatrixView;
-use serde::{Deserialize, Serialize};
 
 use crate::design::{Design, dot};
 use crate::settings::{Settings, setters};
@@ -69,15 +68,14 @@ fn pose(x: MatrixView<'_>, weights: &[f64]) -> Result<(Design, Vec<f64>), Error>
     Ok((Design::new(x, &kept, Intercept::None)?, kept.iter().map(|&row| weights[row]).collect()))
 }
 
-/// A trained linear one-class SVM.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(remote = "Self")]
-pub struct OneClassModel {
-    nu: f64,
-    trained: Trained,
+mercer_data::checked_serde! {
+    /// A trained linear one-class SVM.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct OneClassModel {
+        nu: f64,
+        trained: Trained,
+    }
 }
-
-mercer_data::checked_serde!(OneClassModel);
 
 impl OneClassModel {
     fn is_consistent(&self) -> bool {

@@ -123,16 +123,15 @@ impl Regressor {
     }
 }
 
-/// A trained linear regression.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(remote = "Self")]
-pub struct RegressorModel {
-    tube: Tube,
-    objective: Objective,
-    trained: Trained,
+mercer_data::checked_serde! {
+    /// A trained linear regression.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct RegressorModel {
+        tube: Tube,
+        objective: Objective,
+        trained: Trained,
+    }
 }
-
-mercer_data::checked_serde!(RegressorModel);
 
 impl RegressorModel {
     fn is_consistent(&self) -> bool {

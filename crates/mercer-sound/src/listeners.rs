@@ -1,18 +1,19 @@
 use mercer_recommend::factorisation::Factors;
 use mercer_recommend::{Ids, Interactions};
-use serde::{Deserialize, Serialize};
 
-/// What a model knows of the table's users: each one's taste, and what they have met.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Listeners {
-    users: Ids,
-    items: Ids,
-    /// A vector for each user.
-    tastes: Vec<f32>,
-    /// The mean of those.
-    common_taste: Vec<f32>,
-    /// Each user's items, in rising order.
-    met: Vec<Vec<u32>>,
+mercer_data::checked_serde! {
+    /// What a model knows of the table's users: each one's taste, and what they have met.
+    #[derive(Clone, Debug)]
+    pub struct Listeners {
+        users: Ids,
+        items: Ids,
+        /// A vector for each user.
+        tastes: Vec<f32>,
+        /// The mean of those.
+        common_taste: Vec<f32>,
+        /// Each user's items, in rising order.
+        met: Vec<Vec<u32>>,
+    }
 }
 
 impl Listeners {
@@ -31,9 +32,13 @@ impl Listeners {
         }
     }
 
-    pub(crate) fn is_sound(&self, factors: usize) -> bool {
-        (self.common_taste.len(), self.met.len()) == (factors, self.users.len())
-            && self.tastes.len() == factors * self.users.len()
+    pub(crate) fn factors(&self) -> usize {
+        self.common_taste.len()
+    }
+
+    fn is_consistent(&self) -> bool {
+        self.met.len() == self.users.len()
+            && self.tastes.len() == self.factors() * self.users.len()
             && self.tastes.iter().chain(&self.common_taste).all(|value| value.is_finite())
     }
 

@@ -131,7 +131,7 @@ impl Model {
     fn restored((description, weights): (Description, Vec<Tensor>)) -> Result<Self, Error> {
         let Description { filters, units: Units { mean, spread }, listeners, .. } = &description;
         if !(1..=MAX_FACTORS).contains(&mean.len())
-            || !listeners.is_sound(mean.len())
+            || listeners.factors() != mean.len()
             || !mean.iter().chain([spread]).all(|number| number.is_finite())
         {
             return Err(Error::Data("its vectors disagree, or are not finite".into()));

@@ -29,7 +29,6 @@ impl<K> Machines<K> {
         let lengths =
             [self.functions.expansions().len(), self.biases.len(), self.squared_norms.len()];
         lengths == [count; 3]
-            && self.functions.is_consistent()
             && self.support.len() == self.functions.centres().rows()
             && self.support.iter().all(|&row| row < self.training_rows)
     }

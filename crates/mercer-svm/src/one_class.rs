@@ -4,7 +4,6 @@
 use mercer_data::input::{check_features, kept_rows, require_share};
 use mercer_kernel::KernelMatrix;
 use mercer_linalg::MatrixView;
-use serde::{Deserialize, Serialize};
 
 use crate::dual::{Dual, Example};
 use crate::machines::Machines;
@@ -140,15 +139,14 @@ fn dual(x: MatrixView<'_>, weights: &[f64], nu: f64) -> Result<Dual, Error> {
     Ok(Dual { examples, sum: nu * weights.iter().sum::<f64>(), ..Dual::default() })
 }
 
-/// A trained region: where f(x) = Σ αⱼK(x, xⱼ) + b is positive.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(remote = "Self")]
-pub struct OneClassModel<K> {
-    machine: Machines<K>,
-    nu: f64,
+mercer_data::checked_serde! {
+    /// A trained region: where f(x) = Σ αⱼK(x, xⱼ) + b is positive.
+    #[derive(Clone, Debug)]
+    pub struct OneClassModel<K> {
+        machine: Machines<K>,
+        nu: f64,
+    }
 }
-
-mercer_data::checked_serde!(OneClassModel<K>);
 
 impl<K> OneClassModel<K> {
     fn is_consistent(&self) -> bool {

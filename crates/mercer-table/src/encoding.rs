@@ -162,14 +162,16 @@ pub enum Contents {
     Nothing,
 }
 
-/// How each column of a table becomes features.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Encoding {
-    pub(crate) layout: Layout,
-    pub(crate) rules: Vec<Rule>,
-    pub(crate) notes: Vec<Note>,
-    /// Whether it was fitted as an [`EncodingV1`](crate::EncodingV1).
-    pub(crate) is_version_1: bool,
+mercer_data::checked_serde! {
+    /// How each column of a table becomes features.
+    #[derive(Clone, Debug)]
+    pub struct Encoding {
+        pub(crate) layout: Layout,
+        pub(crate) rules: Vec<Rule>,
+        pub(crate) notes: Vec<Note>,
+        /// Whether it was fitted as an [`EncodingV1`](crate::EncodingV1).
+        pub(crate) is_version_1: bool,
+    }
 }
 
 impl Encoding {

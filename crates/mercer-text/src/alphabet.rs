@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// The most characters that a model knows. Of a text with more, it learns the commonest.
 pub const MAX_ALPHABET: usize = 8192;
@@ -16,7 +16,16 @@ pub(crate) type Token = u16;
 
 /// The characters that a model can write. It reads every other as the same unknown one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Alphabet(Vec<char>);
+pub struct Alphabet(#[serde(deserialize_with = "read_checked")] Vec<char>);
+
+fn read_checked<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<char>, D::Error> {
+    let known = Vec::deserialize(deserializer)?;
+    if (1..=MAX_ALPHABET).contains(&known.len()) && known.is_sorted_by(|a, b| a < b) {
+        Ok(known)
+    } else {
+        Err(serde::de::Error::custom("the alphabet is empty, too long or out of order"))
+    }
+}
 
 impl Alphabet {
     pub(crate) fn of(characters: impl Iterator<Item = char>) -> Self {
@@ -37,10 +46,6 @@ impl Alphabet {
     /// Whether it is one of them.
     pub fn contains(&self, character: char) -> bool {
         self.token(character) != self.unknown()
-    }
-
-    pub(crate) fn is_sound(&self) -> bool {
-        (1..=MAX_ALPHABET).contains(&self.0.len()) && self.0.is_sorted_by(|a, b| a < b)
     }
 
     /// The last token.

@@ -80,9 +80,6 @@ impl LanguageModel {
 
     fn restored(saved: Saved) -> Result<Self, Error> {
         let Saved { alphabet, design, weights, status, validation_loss } = saved;
-        if !alphabet.is_sound() {
-            return Err(Error::Setting("the alphabet is empty, too long or out of order".into()));
-        }
         let network =
             rebuild(&weights, |init| Network::new(design, alphabet.token_count(), 0.0, init))?;
         Ok(Self { alphabet, design, network, status, validation_loss })

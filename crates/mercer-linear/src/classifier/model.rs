@@ -1,23 +1,21 @@
 use mercer_data::Classes;
 use mercer_data::input::{check_count, kept_rows};
 use mercer_linalg::MatrixView;
-use serde::{Deserialize, Serialize};
 
 use super::task::{Members, Task};
 use crate::design::Design;
 use crate::trained::Trained;
 use crate::{Certificate, Error, Functions, Loss, Method};
 
-/// A trained linear classifier.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(remote = "Self")]
-pub struct ClassifierModel<L> {
-    pub(super) classes: Classes<L>,
-    pub(super) task: Task,
-    pub(super) trained: Trained,
+mercer_data::checked_serde! {
+    /// A trained linear classifier.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct ClassifierModel<L> {
+        pub(super) classes: Classes<L>,
+        pub(super) task: Task,
+        pub(super) trained: Trained,
+    }
 }
-
-mercer_data::checked_serde!(ClassifierModel<L>);
 
 impl<L> ClassifierModel<L> {
     fn is_consistent(&self) -> bool {

@@ -6,27 +6,25 @@ use mercer_kernel::{Evaluator, Expansion, Expansions};
 use mercer_linalg::MatrixView;
 use mercer_monitor::Monitor;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::certificate::Geometry;
 use crate::decide::{self, BATCH, Scorer};
 use crate::examples::{Examples, positive_classes};
 use crate::{Certificate, Error, Kernel, StandardKernel};
 
-/// A trained dual perceptron: f(x) = Σⱼ αⱼyⱼK(x, xⱼ) + b for each machine.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(remote = "Self")]
-pub struct DualModel<K, L> {
-    pub(super) classes: Classes<L>,
-    pub(super) functions: Expansions<K>,
-    pub(super) biases: Vec<f64>,
-    /// The training row of each centre.
-    pub(super) support: Vec<usize>,
-    pub(super) training_rows: usize,
-    pub(super) dense_width: Option<usize>,
+mercer_data::checked_serde! {
+    /// A trained dual perceptron: f(x) = Σⱼ αⱼyⱼK(x, xⱼ) + b for each machine.
+    #[derive(Clone, Debug)]
+    pub struct DualModel<K, L> {
+        pub(super) classes: Classes<L>,
+        pub(super) functions: Expansions<K>,
+        pub(super) biases: Vec<f64>,
+        /// The training row of each centre.
+        pub(super) support: Vec<usize>,
+        pub(super) training_rows: usize,
+        pub(super) dense_width: Option<usize>,
+    }
 }
-
-mercer_data::checked_serde!(DualModel<K, L>);
 
 /// One machine of a [`DualModel`].
 #[derive(Clone, Debug, PartialEq)]
@@ -73,7 +71,6 @@ impl<K, L> DualModel<K, L> {
     fn is_consistent(&self) -> bool {
         self.classes().len() >= 2
             && [self.functions.expansions().len(), self.biases.len()] == [self.positive().len(); 2]
-            && self.functions.is_consistent()
             && self.support.len() == self.functions.centres().rows()
             && self.support.iter().all(|&row| row < self.training_rows)
     }

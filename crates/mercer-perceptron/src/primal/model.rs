@@ -5,7 +5,6 @@ use mercer_data::input::{check_features, check_width};
 use mercer_linalg::MatrixView;
 use mercer_monitor::Monitor;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::SHARED_ROWS;
 use super::arithmetic::GROUP;
@@ -17,17 +16,16 @@ use crate::decide::{self, BATCH, Scorer};
 use crate::examples::{Examples, positive_classes};
 use crate::{Certificate, Error};
 
-/// A trained primal perceptron: f(x) = w·x + b for each machine.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(remote = "Self")]
-pub struct PrimalModel<L> {
-    pub(super) classes: Classes<L>,
-    pub(super) slots: Slots,
-    pub(super) dense_width: Option<usize>,
-    pub(super) banks: Vec<Planes>,
+mercer_data::checked_serde! {
+    /// A trained primal perceptron: f(x) = w·x + b for each machine.
+    #[derive(Clone, Debug)]
+    pub struct PrimalModel<L> {
+        pub(super) classes: Classes<L>,
+        pub(super) slots: Slots,
+        pub(super) dense_width: Option<usize>,
+        pub(super) banks: Vec<Planes>,
+    }
 }
-
-mercer_data::checked_serde!(PrimalModel<L>);
 
 /// One machine of a [`PrimalModel`].
 #[derive(Clone, Debug, PartialEq)]

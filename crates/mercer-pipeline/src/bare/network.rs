@@ -41,15 +41,14 @@ pub enum Link {
     Softmax,
 }
 
-/// A network that the caller starts, and trains for as long as it sees fit.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(remote = "Self")]
-pub struct Network {
-    pub(super) shape: Shape,
-    pub(super) weights: Values,
+mercer_data::checked_serde! {
+    /// A network that the caller starts, and trains for as long as it sees fit.
+    #[derive(Clone, Debug)]
+    pub struct Network {
+        pub(super) shape: Shape,
+        pub(super) weights: Values,
+    }
 }
-
-mercer_data::checked_serde!(Network);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Shape {

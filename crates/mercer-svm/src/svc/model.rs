@@ -1,7 +1,6 @@
 use mercer_data::input::{check_count, kept_rows};
 use mercer_data::{Classes, class_pairs, most_probable, pair_number};
 use mercer_linalg::MatrixView;
-use serde::{Deserialize, Serialize};
 
 use super::groups::Groups;
 use super::{Calibration, Pair, couple, vote};
@@ -12,21 +11,20 @@ use crate::{Certificate, Error, Kernel};
 const LEAST_PROBABILITY: f64 = 1e-7;
 const COUPLING_TOLERANCE: f64 = 1e-8;
 
-/// A trained classifier.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(remote = "Self")]
-pub struct SvcModel<K, L> {
-    pub(super) classes: Classes<L>,
-    /// C for each class, with its weight.
-    pub(super) costs: Vec<f64>,
-    /// ν, and what it multiplied each pair's costs by.
-    pub(super) nu: Option<(f64, Vec<f64>)>,
-    /// One for each pair.
-    pub(super) calibrations: Option<Vec<Calibration>>,
-    pub(super) machines: Machines<K>,
+mercer_data::checked_serde! {
+    /// A trained classifier.
+    #[derive(Clone, Debug)]
+    pub struct SvcModel<K, L> {
+        pub(super) classes: Classes<L>,
+        /// C for each class, with its weight.
+        pub(super) costs: Vec<f64>,
+        /// ν, and what it multiplied each pair's costs by.
+        pub(super) nu: Option<(f64, Vec<f64>)>,
+        /// One for each pair.
+        pub(super) calibrations: Option<Vec<Calibration>>,
+        pub(super) machines: Machines<K>,
+    }
 }
-
-mercer_data::checked_serde!(SvcModel<K, L>);
 
 impl<K, L> SvcModel<K, L> {
     fn is_consistent(&self) -> bool {

@@ -7,7 +7,6 @@ use mercer_data::input::{
 };
 use mercer_kernel::KernelMatrix;
 use mercer_linalg::MatrixView;
-use serde::{Deserialize, Serialize};
 
 use crate::dual::{Dual, Example};
 use crate::machines::Machines;
@@ -132,18 +131,17 @@ fn examples(rows: &[usize], targets: &[f64], weights: &[f64], c: f64) -> Vec<Exa
     rows.iter().map(example).collect()
 }
 
-/// A trained regression: f(x) = Σ βⱼK(x, xⱼ) + b.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(remote = "Self")]
-pub struct SvrModel<K> {
-    machine: Machines<K>,
-    c: f64,
-    epsilon: f64,
-    nu: Option<f64>,
-    shortcut: Shortcut,
+mercer_data::checked_serde! {
+    /// A trained regression: f(x) = Σ βⱼK(x, xⱼ) + b.
+    #[derive(Clone, Debug)]
+    pub struct SvrModel<K> {
+        machine: Machines<K>,
+        c: f64,
+        epsilon: f64,
+        nu: Option<f64>,
+        shortcut: Shortcut,
+    }
 }
-
-mercer_data::checked_serde!(SvrModel<K>);
 
 impl<K> SvrModel<K> {
     fn is_consistent(&self) -> bool {

@@ -35,12 +35,14 @@ pub struct Class {
     pub(super) look: Label,
 }
 
-/// The classes of a model, in the order of their labels, and its void labels.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Classes {
-    pub(super) coding: Coding,
-    classes: Vec<Class>,
-    void: Vec<Class>,
+mercer_data::checked_serde! {
+    /// The classes of a model, in the order of their labels, and its void labels.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct Classes {
+        pub(super) coding: Coding,
+        classes: Vec<Class>,
+        void: Vec<Class>,
+    }
 }
 
 impl Classes {
@@ -92,7 +94,11 @@ impl Classes {
         Self { coding, classes, void }.checked()
     }
 
-    pub(super) fn checked(self) -> Result<Self, Error> {
+    fn is_consistent(&self) -> bool {
+        self.clone().checked().is_ok()
+    }
+
+    fn checked(self) -> Result<Self, Error> {
         let names: BTreeSet<_> = self.classes.iter().map(|class| &class.name).collect();
         match self.classes.len() {
             count if names.len() < count => {

@@ -129,7 +129,6 @@ impl Labeller {
     fn restored(saved: Saved) -> Result<Self, Error> {
         let Saved { design, width, size, classes, commonest, weights, status } = saved;
         require_within("the size", size, SIZES)?;
-        let classes = classes.checked()?;
         let commonest =
             Labelling::restored(commonest).ok_or(Error::Data("the baseline is empty".into()))?;
         let network = weights.rebuild(|init| design.build(width, classes.all().len(), init))?;

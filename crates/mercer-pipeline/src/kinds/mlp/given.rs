@@ -3,7 +3,6 @@
 use mercer_linalg::MatrixView;
 use mercer_monitor::Status;
 use mercer_store::{Section, Writer};
-use serde::{Deserialize, Serialize};
 
 use super::KIND;
 use super::lesson::outputs;
@@ -14,16 +13,14 @@ use crate::{Epoch, Error, Facts, Task};
 
 pub(super) const SECTION: Section = Section::required("layers", 1);
 
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Self")]
-pub(crate) struct Given {
-    status: Status,
-    epochs: Vec<Epoch>,
-    classes: Vec<u32>,
-    network: Network,
+mercer_data::checked_serde! {
+    pub(crate) struct Given {
+        status: Status,
+        epochs: Vec<Epoch>,
+        classes: Vec<u32>,
+        network: Network,
+    }
 }
-
-mercer_data::checked_serde!(Given);
 
 impl Given {
     pub(crate) fn new(

@@ -57,19 +57,17 @@ pub(super) const KIND: Kind = Kind {
     },
 };
 
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Self")]
-struct Mlp {
-    recipe: Recipe,
-    class_weights: (ClassWeights, Vec<(u32, f64)>),
-    report: Report,
-    /// Over all the rows, held-out ones too. NaN if there was no time to measure it.
-    loss: f64,
-    classes: Vec<u32>,
-    network: Network,
+mercer_data::checked_serde! {
+    struct Mlp {
+        recipe: Recipe,
+        class_weights: (ClassWeights, Vec<(u32, f64)>),
+        report: Report,
+        /// Over all the rows, held-out ones too. NaN if there was no time to measure it.
+        loss: f64,
+        classes: Vec<u32>,
+        network: Network,
+    }
 }
-
-mercer_data::checked_serde!(Mlp);
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Recipe {
