@@ -95,7 +95,7 @@ mod on_linux {
         let sandbox = Sandbox::new(WIDE);
         let limited = sandbox.shell("ulimit -f 8; liblinear-train data model");
         Outcome::of(limited).exits(1, "model: cannot write it");
-        assert_eq!(drafts(&sandbox), []);
+        assert!(drafts(&sandbox).is_empty());
     }
 
     #[test]
