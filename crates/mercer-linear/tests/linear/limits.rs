@@ -1,6 +1,7 @@
 //! A stopped solver returns its best point, with true bounds.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Once};
 use std::time::Duration;
 
@@ -43,6 +44,12 @@ fn the_primal_objective_never_rises_with_the_iteration_limit() {
             });
         }
     }
+    let three = Data::new(3, (300, 8), 3, 1.0);
+    assert_never_rises("Crammer and Singer", |limits| {
+        let (x, settings) = (three.dense(), Classifier::new(Loss::CrammerSinger).limits(limits));
+        let fit = settings.fit(&x, &three.labels).unwrap();
+        [fit.report.certificate, fit.model.certify(&x, &three.labels).unwrap()]
+    });
     assert_never_rises("one class", |limits| {
         let fit = OneClass::new(0.3).tolerance(1e-9).limits(limits).fit(&x).unwrap();
         [fit.report.certificate, fit.model.certify(&x).unwrap()]
@@ -62,4 +69,19 @@ fn classes_that_there_was_no_time_to_begin_have_infinite_bounds() {
         settings.fit(&data.dense(), &data.labels).unwrap().report;
     assert_eq!(status, Status::TimeLimit);
     assert_eq!([certificate.primal_objective, -certificate.dual_objective], [f64::INFINITY; 2]);
+}
+
+#[test]
+fn a_joint_fit_that_is_cancelled_within_a_pass_returns_what_it_had_measured() {
+    let (data, looks) = (Data::new(3, (5000, 8), 3, 1.0), AtomicU64::new(0));
+    // The second look is within the first pass, and the third outlasts the time for measuring.
+    let observer = Arc::new(move |_: &Progress| {
+        let look = looks.fetch_add(1, Relaxed) + 1;
+        std::thread::sleep(Duration::from_millis(if look == 3 { 250 } else { 0 }));
+        if look < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    let (x, settings) = (data.dense(), Classifier::new(Loss::CrammerSinger).observer(observer));
+    let Fit { model, report, .. } = settings.fit(&x, &data.labels).unwrap();
+    assert_eq!((report.status, report.certificate.primal_objective), (Status::Cancelled, 5000.0));
+    assert_eq!(model.certify(&x, &data.labels).unwrap(), report.certificate);
 }

@@ -7,7 +7,9 @@
 
 mod newton;
 
-use mercer_monitor::Status;
+use std::time::{Duration, Instant};
+
+use mercer_monitor::{Monitor, Status};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
@@ -21,6 +23,8 @@ use crate::{Certificate, Error, Part};
 const ROUND_FACTOR: f64 = 0.01;
 /// Half of a lower iteration limit would be too little for Newton's method.
 const SHARED_LIMIT: u64 = 200;
+/// A pass costs as much as one for each class, so it looks at the monitor after so many rows.
+const ROWS_BETWEEN_LOOKS: usize = 1024;
 
 /// Weights are stored by column and then class; multipliers by row and then class.
 pub(crate) struct CrammerSinger<'a> {
@@ -36,6 +40,8 @@ struct Point {
     weights: Vec<f64>,
     beta: Vec<f64>,
     certificate: Certificate,
+    /// The time that judging it took. None at the start.
+    judging: Option<Duration>,
 }
 
 impl Point {
@@ -44,7 +50,7 @@ impl Point {
         if other.certificate.primal_objective < self.certificate.primal_objective {
             self.weights.copy_from_slice(&other.weights);
             self.beta.copy_from_slice(&other.beta);
-            self.certificate = other.certificate;
+            (self.certificate, self.judging) = (other.certificate, other.judging);
         }
     }
 }
@@ -54,19 +60,32 @@ impl CrammerSinger<'_> {
         let (lines, classes) = (&self.design.rows, self.classes);
         self.rows.iter().all(|row| row.1.is_normal()).then_some(()).ok_or(Error::Overflow)?;
         let at_zero = self.rows.iter().map(|row| row.1).sum();
-        let mut point = Point {
+        let start = || Point {
             weights: vec![0.0; lines.width() * classes],
             beta: vec![0.0; lines.len() * classes],
             certificate: Certificate::new(at_zero, at_zero),
+            judging: None,
         };
-        let mut best = point.clone();
+        let (mut point, mut best) = (start(), start());
         let newton_sweeps = newton::cost_in_sweeps(self, run.monitor.limits().memory);
         let mut status = self.descend(&mut point, &mut best, newton_sweeps, &mut run);
         if status == Status::IterationLimit && newton_sweeps.is_some() && run.advance(0).is_ok() {
             point.clone_from(&best);
             status = newton::solve(self, &mut point, &mut best, &mut run);
         }
-        let Point { weights, beta, certificate } = if status.is_success() { point } else { best };
+        let Point { weights, beta, certificate, judging } =
+            if status.is_success() { point } else { best };
+
+        // Parting the multipliers by class and measuring their drift takes about four times as long as
+        // judging did. Without them, the bound is that of β = 0.
+        if judging
+            .is_none_or(|time| status.is_stopped() && run.monitor.may_spend(4 * time).is_err())
+        {
+            let objective = certificate.primal_objective;
+            let solved = |weights| Solved { weights, multipliers: None };
+            let part = run.finish(status, Certificate::new(objective, objective), &[])?;
+            return Ok((by_class(&weights, classes).into_iter().map(solved).collect(), part));
+        }
 
         let functions: Vec<_> =
             by_class(&weights, classes).into_iter().zip(by_class(&beta, classes)).collect();
@@ -106,7 +125,7 @@ impl CrammerSinger<'_> {
             loop {
                 active.shuffle(&mut run.random);
                 work += active.iter().map(|&row| lines.line(row).len() + LINE_WORK).sum::<usize>();
-                let gap = self.sweep(&mut active, &mut reach, &mut point.weights, &mut point.beta);
+                let gap = self.sweep(&mut active, &mut reach, point, run.monitor);
                 let is_stopped = run.ends_round() || is_spent(run);
                 if is_stopped || gap <= goal || work >= stall.round(lines) {
                     break;
@@ -114,23 +133,45 @@ impl CrammerSinger<'_> {
             }
             stall.spend(work);
             slow.iter_mut().for_each(|slow| slow.spend(work));
-            point.certificate = self.judge(&point.weights, &point.beta);
-            best.keep_better(point);
+            if let Err(status) = self.measure(point, best, run.monitor) {
+                return status;
+            }
         }
     }
 
-    /// A step for each active row. Returns the gap that they had. Rows whose best class leads by
+    /// Judges `point`, and keeps it if it is the best.
+    fn measure(
+        &self,
+        point: &mut Point,
+        best: &mut Point,
+        monitor: &Monitor<'_>,
+    ) -> Result<(), Status> {
+        let start = Instant::now();
+        point.certificate = self.judge(&point.weights, &point.beta, monitor)?;
+        point.judging = Some(start.elapsed());
+        best.keep_better(point);
+        Ok(())
+    }
+
+    /// A step for each active row, until a stop. Returns the gap that they had. Rows whose best class leads by
     /// more than `reach` leave, and `reach` becomes the largest move of a score.
     fn sweep(
         &self,
         active: &mut Vec<usize>,
         reach: &mut f64,
-        weights: &mut [f64],
-        beta: &mut [f64],
+        Point { weights, beta, .. }: &mut Point,
+        monitor: &Monitor<'_>,
     ) -> f64 {
         let (mut threats, mut changes) = (vec![0.0; self.classes], vec![0.0; self.classes]);
         let (mut gap, mut largest_move) = (0.0, 0.0f64);
+        let (mut visits, mut is_stopped) = (0, false);
         active.retain(|&row| {
+            visits += 1;
+            is_stopped =
+                is_stopped || (visits % ROWS_BETWEEN_LOOKS == 0 && monitor.poll().is_err());
+            if is_stopped {
+                return true;
+            }
             let beta = &mut beta[row * self.classes..][..self.classes];
             let ((class, cost), stiffness) = (self.rows[row], self.design.squared_norms[row]);
             let worst = self.threats(row, weights, &mut threats);
@@ -166,18 +207,26 @@ impl CrammerSinger<'_> {
     }
 
     /// The certificate, if the weights are exactly those of β.
-    fn judge(&self, weights: &[f64], beta: &[f64]) -> Certificate {
+    fn judge(
+        &self,
+        weights: &[f64],
+        beta: &[f64],
+        monitor: &Monitor<'_>,
+    ) -> Result<Certificate, Status> {
         let parts = self.design.team(1).map(self.rows.len(), &|share| {
             let mut threats = vec![0.0; self.classes];
             let judge_row = |row: usize| {
+                if row % ROWS_BETWEEN_LOOKS == ROWS_BETWEEN_LOOKS - 1 {
+                    monitor.may_measure()?;
+                }
                 let ((class, cost), beta) = (self.rows[row], &beta[row * self.classes..]);
                 let worst = self.threats(row, weights, &mut threats);
                 let gap = row_gap(self.rows[row], beta, &threats, worst);
-                Certificate::new(cost * (worst - threats[class]), gap)
+                Ok(Certificate::new(cost * (worst - threats[class]), gap))
             };
-            share.map(judge_row).sum::<Certificate>()
+            share.map(judge_row).sum::<Result<Certificate, Status>>()
         });
-        parts.into_iter().chain([Certificate::new(dot(weights, weights) / 2.0, 0.0)]).sum()
+        parts.into_iter().chain([Ok(Certificate::new(dot(weights, weights) / 2.0, 0.0))]).sum()
     }
 
     /// Adds ½‖wₘ − Xᵀβₘ‖² to the gap, for each class's weights and multipliers.
@@ -209,7 +258,12 @@ impl CrammerSinger<'_> {
         let all = &functions;
         let weights = (0..self.design.rows.width()).flat_map(|at| all.iter().map(move |f| f.0[at]));
         let beta = (0..self.rows.len()).flat_map(|at| all.iter().map(move |f| f.1[at]));
-        self.with_drift(self.judge(&weights.collect::<Vec<_>>(), &beta.collect::<Vec<_>>()), all)
+        let judged = self.judge(
+            &weights.collect::<Vec<_>>(),
+            &beta.collect::<Vec<_>>(),
+            &Monitor::default(),
+        );
+        judged.map_or(Certificate::UNKNOWN, |certificate| self.with_drift(certificate, all))
     }
 }
 

@@ -45,8 +45,9 @@ pub(super) fn solve(
     loop {
         let scores = loss.scores(&point.weights);
         point.beta = loss.multipliers(&scores);
-        point.certificate = problem.judge(&point.weights, &point.beta);
-        best.keep_better(point);
+        if let Err(status) = problem.measure(point, best, run.monitor) {
+            return status;
+        }
         let mut descent = loss.downhill(&point.weights, &point.beta);
         let Certificate { primal_objective, duality_gap: of_rows, .. } = point.certificate;
         let drift = dot(&descent, &descent) / 2.0;
