@@ -87,8 +87,8 @@ def test_a_fit_that_fails_names_the_cell_and_leaves_no_model() -> None:
 
 
 def test_labels_that_a_file_could_not_tell_apart_are_refused() -> None:
-    with pytest.raises(ValueError, match=r"\['01', '1'\]"):
-        mercer.SVC().fit([[0], [1], [2]], ["01", "1", "2"])
+    with pytest.raises(ValueError, match=r"\['1', '1.0'\]"):
+        mercer.SVC().fit([[0], [1], [2]], ["1.0", "1", "2"])
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
