@@ -5,9 +5,6 @@ use std::time::Duration;
 
 use mercer_monitor::{Monitor, Status};
 
-/// How far past the time limit a step may be expected to end.
-const GRACE: Duration = Duration::from_millis(250);
-
 pub(super) struct Budget<'a> {
     pub(super) monitor: &'a Monitor<'a>,
     iterations: Cell<u64>,
@@ -32,11 +29,9 @@ impl<'a> Budget<'a> {
             return Err(Status::IterationLimit);
         }
         self.monitor.advance(steps, error)?;
-        if let Some(limit) = limits.time {
+        if limits.time.is_some() {
             let now = self.monitor.progress().elapsed;
-            if now + (now - self.last.replace(now)) > limit.saturating_add(GRACE) {
-                return Err(Status::TimeLimit);
-            }
+            self.monitor.may_spend(now - self.last.replace(now))?;
         }
         self.iterations.set(self.iterations() + steps);
         Ok(())

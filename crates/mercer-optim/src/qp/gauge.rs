@@ -26,6 +26,9 @@ pub(super) struct Errors {
 }
 
 impl Errors {
+    pub(super) const UNKNOWN: Self =
+        Self { primal: f64::INFINITY, dual: f64::INFINITY, gap: f64::INFINITY };
+
     /// Infinite for a point with NaN in it.
     pub(super) fn worst(self) -> f64 {
         largest_of([self.primal, self.dual, self.gap].into_iter()).min(f64::INFINITY)

@@ -37,6 +37,14 @@ impl Point {
         point
     }
 
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.values.copy_from_slice(&other.values);
+        self.multipliers.copy_from_slice(&other.multipliers);
+        self.curvature.copy_from_slice(&other.curvature);
+        self.reaction.copy_from_slice(&other.reaction);
+        self.dual_residual.copy_from_slice(&other.dual_residual);
+    }
+
     pub(super) fn x(&self) -> &[f64] {
         &self.values[..self.curvature.len()]
     }

@@ -78,7 +78,7 @@ fn solve(problem: &Problem, budget: &Budget<'_>) -> Option<Point> {
     let (mut search, tolerance) =
         (Search::new(&scaled, &units, &mut kkt, budget).ok()?, 0.01 * ROUNDING);
     search.run(tolerance, 30).ok()?;
-    let (x, multipliers) = units.unscale(&search.polished(tolerance).0);
+    let (x, multipliers) = units.unscale(&search.polished(tolerance, tolerance).0);
     Some(Point::at(problem, &x, multipliers))
 }
 

@@ -16,7 +16,7 @@ use super::step::Stepper;
 use crate::vectors::largest;
 
 /// An error that no polish would improve.
-const EXACT: f64 = 1e-14;
+const EXACT: f64 = 1e-12;
 /// Points that are this near to feasible are ranked by their objective.
 pub(super) const FEASIBLE: f64 = 1e-8;
 /// An entry this far below the largest of a direction is no part of it.
@@ -31,9 +31,12 @@ pub(super) struct Search<'a> {
     stepper: Stepper,
     at: Iterate,
     best: Iterate,
-    pub(super) least_error: f64,
+    /// Those of `best`.
+    pub(super) least: Errors,
     /// The feasible point with the lowest objective.
-    lowest: Option<(f64, Point)>,
+    lowest: Point,
+    /// Its objective, or infinity.
+    least_cost: f64,
 }
 
 impl<'a> Search<'a> {
@@ -54,8 +57,9 @@ impl<'a> Search<'a> {
             stepper: Stepper::new(&at),
             best: Iterate { point: Point::origin(scaled), ..at.clone() },
             at,
-            least_error: f64::INFINITY,
-            lowest: None,
+            least: Errors::UNKNOWN,
+            lowest: Point::origin(scaled),
+            least_cost: f64::INFINITY,
         })
     }
 
@@ -66,15 +70,16 @@ impl<'a> Search<'a> {
         loop {
             let errors = self.gauge.measure(&self.at.point);
             let error = errors.worst();
-            if error < self.least_error {
-                self.best.clone_from(&self.at);
-                self.least_error = error;
+            if error < self.least.worst() {
+                self.best.copy_from(&self.at);
+                self.least = errors;
             }
             if errors.primal <= FEASIBLE
                 && let cost = self.at.point.cost(self.springs.problem)
-                && cost < self.lowest.as_ref().map_or(f64::INFINITY, |(lowest, _)| *lowest)
+                && cost < self.least_cost
             {
-                self.lowest = Some((cost, self.at.point.clone()));
+                self.lowest.copy_from(&self.at.point);
+                self.least_cost = cost;
             }
             (milestone, waited) =
                 if error < milestone / 2.0 { (error, 0) } else { (milestone, waited + 1) };
@@ -93,7 +98,7 @@ impl<'a> Search<'a> {
 
     /// What a search that is cut short has to show.
     pub(super) fn incumbent(&self) -> &Point {
-        self.lowest.as_ref().map_or(&self.best.point, |(_, point)| point)
+        if self.least_cost < f64::INFINITY { &self.lowest } else { &self.best.point }
     }
 
     /// Where the last step, carried on, would meet a bound, if that is far off.
@@ -113,11 +118,11 @@ impl<'a> Search<'a> {
     }
 
     /// The best point, polished if that makes it better.
-    pub(super) fn polished(&mut self, tolerance: f64) -> (Point, Errors) {
+    pub(super) fn polished(&mut self, aim: f64, tolerance: f64) -> (Point, Errors) {
         let (problem, mut point) = (self.springs.problem, self.best.point.clone());
-        let mut errors = self.gauge.measure(&point);
-        if self.least_error > EXACT.min(tolerance)
-            && self.budget.factor(0, self.least_error).is_ok()
+        let mut errors = self.least;
+        if errors.worst() > EXACT.min(aim)
+            && self.budget.factor(0, errors.worst()).is_ok()
             && let Some(polished) =
                 polish(&mut self.springs, self.best.clone(), self.stepper.regularisation)
             && let after = self.gauge.measure(&polished)

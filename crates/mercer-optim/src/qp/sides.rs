@@ -54,6 +54,12 @@ pub(super) struct Iterate {
 }
 
 impl Iterate {
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.point.copy_from(&other.point);
+        self.slacks.copy_from_slice(&other.slacks);
+        self.multipliers.copy_from_slice(&other.multipliers);
+    }
+
     /// Recomputes all that follows from x and the sides' multipliers.
     pub(super) fn update(&mut self, problem: &Problem, sides: &Sides) {
         self.point.multipliers.fill(0.0);

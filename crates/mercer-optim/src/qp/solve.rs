@@ -18,7 +18,7 @@ use crate::vectors::add_scaled;
 
 /// Steps that may fail to halve the error before the search has stalled, and then, if nothing else
 /// helps, before it is given up.
-const PATIENCE: [usize; 2] = [15, 100];
+const PATIENCE: [usize; 2] = [25, 100];
 const MOST_RESTARTS: usize = 10;
 
 pub(super) struct Outcome<'a> {
@@ -85,7 +85,7 @@ impl<'a, 'b> Attempts<'a, 'b> {
                 Ok(has_arrived) => has_arrived,
                 Err(status) => return End::Short(status, self.evaluate(search.incumbent())),
             };
-            let (point, errors) = search.polished(tolerance);
+            let (point, errors) = search.polished(aim, tolerance);
             let mut point = self.evaluate(&point);
             point.absorb_slopes();
             if errors.primal.max(errors.dual) <= tolerance
@@ -93,7 +93,7 @@ impl<'a, 'b> Attempts<'a, 'b> {
             {
                 return End::Settled(Outcome { status, point, proof: None });
             } else if has_arrived {
-                aim = 0.1 * search.least_error;
+                aim = 0.1 * search.least.worst();
             } else if patience == PATIENCE[1] {
                 return End::Short(Status::PrecisionLimit, point);
             } else if self.restarts == 0

@@ -2,10 +2,10 @@
 
 /// A number as a sum of parts that do not overlap, the smallest first.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Exact(Vec<f64>);
+pub(super) struct Exact(Vec<f64>);
 
 impl Exact {
-    pub(crate) fn plus(mut self, mut carry: f64) -> Self {
+    pub(super) fn plus(mut self, mut carry: f64) -> Self {
         self.0.retain_mut(|part| {
             let (large, small) =
                 if carry.abs() > part.abs() { (carry, *part) } else { (*part, carry) };
@@ -18,17 +18,17 @@ impl Exact {
     }
 
     /// Adds `other` times `factor`.
-    pub(crate) fn plus_product(self, other: &Self, factor: f64) -> Self {
+    pub(super) fn plus_product(self, other: &Self, factor: f64) -> Self {
         other.0.iter().fold(self, |sum, &part| {
             sum.plus(part * factor).plus(part.mul_add(factor, -(part * factor)))
         })
     }
 
-    pub(crate) fn dot(x: &[f64], z: &[f64]) -> Self {
+    pub(super) fn dot(x: &[f64], z: &[f64]) -> Self {
         x.iter().zip(z).fold(Self::default(), |sum, (&x, &z)| sum.plus_product(&Self(vec![x]), z))
     }
 
-    pub(crate) fn rounded(&self) -> f64 {
+    pub(super) fn rounded(&self) -> f64 {
         self.0.iter().sum()
     }
 }

@@ -8,22 +8,32 @@ use crate::random::{Random, dot};
 const INFINITY: f64 = f64::INFINITY;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Known {
-    pub(crate) p: Vec<Vec<f64>>,
-    pub(crate) q: Vec<f64>,
+pub(super) struct Known {
+    pub(super) p: Vec<Vec<f64>>,
+    pub(super) q: Vec<f64>,
     /// A row of the identity for each variable, and then A.
-    pub(crate) lines: Vec<Vec<f64>>,
-    pub(crate) bounds: Vec<(f64, f64)>,
-    pub(crate) x: Vec<f64>,
+    pub(super) lines: Vec<Vec<f64>>,
+    pub(super) bounds: Vec<(f64, f64)>,
+    pub(super) x: Vec<f64>,
 }
 
-pub(crate) fn below(random: &mut Random, count: usize) -> usize {
+pub(super) fn below(random: &mut Random, count: usize) -> usize {
     (random.number().abs() * count as f64) as usize % count
+}
+
+/// RᵀR, for the rows `roots` of R.
+pub(super) fn gram(roots: &[Vec<f64>], size: usize) -> Vec<Vec<f64>> {
+    let entry = |i: usize, j: usize| roots.iter().map(|root| root[i] * root[j]).sum();
+    (0..size).map(|i| (0..size).map(|j| entry(i, j)).collect()).collect()
+}
+
+pub(super) fn identity(size: usize) -> Vec<Vec<f64>> {
+    (0..size).map(|i| (0..size).map(|j| f64::from(i == j)).collect()).collect()
 }
 
 impl Known {
     /// P has any rank. Rows repeat, and bounds are of every kind, degenerate ones too.
-    pub(crate) fn new(seed: u64, variables: usize, rows: usize, density: f64) -> Self {
+    pub(super) fn new(seed: u64, variables: usize, rows: usize, density: f64) -> Self {
         let random = &mut Random::new(seed);
         let sparse = |random: &mut Random| -> Vec<f64> {
             let entry = |_| if random.number().abs() < density { random.number() } else { 0.0 };
@@ -31,11 +41,7 @@ impl Known {
         };
         let rank = below(random, 3) * variables / 2;
         let roots: Vec<_> = (0..rank).map(|_| sparse(random)).collect();
-        let entry = |i: usize, j: usize| roots.iter().map(|root| root[i] * root[j]).sum();
-        let p: Vec<Vec<f64>> =
-            (0..variables).map(|i| (0..variables).map(|j| entry(i, j)).collect()).collect();
-        let unit = |i| (0..variables).map(|j| f64::from(i == j)).collect();
-        let mut lines: Vec<Vec<f64>> = (0..variables).map(unit).collect();
+        let (p, mut lines) = (gram(&roots, variables), identity(variables));
         for _ in 0..rows {
             let repeated = lines[below(random, lines.len())].clone();
             lines.push(if below(random, 10) == 0 { repeated } else { sparse(random) });
@@ -64,13 +70,13 @@ impl Known {
     }
 
     /// The same problem with each variable and row in new units, up to 10^`digits` from the old.
-    pub(crate) fn rescaled(self, seed: u64, digits: f64) -> Self {
+    pub(super) fn rescaled(self, seed: u64, digits: f64) -> Self {
         let exponents = Random::new(seed).vector(self.lines.len(), digits);
         let units: Vec<_> = exponents.iter().map(|exponent| 10_f64.powf(*exponent)).collect();
         self.in_units(&units)
     }
 
-    pub(crate) fn in_units(mut self, units: &[f64]) -> Self {
+    pub(super) fn in_units(mut self, units: &[f64]) -> Self {
         let variables = self.x.len();
         for (i, &unit) in units.iter().enumerate() {
             self.bounds[i] = (self.bounds[i].0 / unit, self.bounds[i].1 / unit);
@@ -85,7 +91,7 @@ impl Known {
     }
 
     /// Adds a row that asks `excess` more of a combination of constraints than they allow.
-    pub(crate) fn contradicted(mut self, seed: u64, excess: f64) -> Self {
+    pub(super) fn contradicted(mut self, seed: u64, excess: f64) -> Self {
         let (mut sum, mut most) = (vec![0.0; self.x.len()], 0.0);
         let weights = Random::new(seed).vector(self.lines.len(), 1.0);
         for ((line, &(lower, upper)), weight) in self.lines.iter().zip(&self.bounds).zip(weights) {
@@ -101,7 +107,7 @@ impl Known {
     }
 
     /// Adds a variable that undoes the first, at a gain of `slope`, and frees the first to rise.
-    pub(crate) fn opened(mut self, slope: f64) -> Self {
+    pub(super) fn opened(mut self, slope: f64) -> Self {
         let variables = self.x.len();
         self.p.iter_mut().for_each(|row| row.push(-row[0]));
         self.p.push(self.p[0].iter().map(|entry| -entry).collect());
@@ -115,7 +121,7 @@ impl Known {
         self
     }
 
-    pub(crate) fn problem(&self) -> Problem {
+    pub(super) fn problem(&self) -> Problem {
         let (size, rows) = (self.x.len(), self.lines.len() - self.x.len());
         let (p, a) = (self.p.concat(), self.lines[size..].concat());
         let (lower, upper): (Vec<_>, Vec<_>) = self.bounds.iter().copied().unzip();
@@ -126,25 +132,25 @@ impl Known {
         problem.bounds(&lower[..size], &upper[..size]).unwrap()
     }
 
-    pub(crate) fn solve(&self) -> Solution {
+    pub(super) fn solve(&self) -> Solution {
         Solver::default().solve(&self.problem(), &Default::default()).unwrap()
     }
 
-    pub(crate) fn curvature(&self, x: &[f64]) -> Vec<f64> {
+    pub(super) fn curvature(&self, x: &[f64]) -> Vec<f64> {
         self.p.iter().map(|row| dot(row, x)).collect()
     }
 
-    pub(crate) fn objective(&self, x: &[f64]) -> f64 {
+    pub(super) fn objective(&self, x: &[f64]) -> f64 {
         0.5 * dot(x, &self.curvature(x)) + dot(x, &self.q)
     }
 
-    pub(crate) fn violation(&self, x: &[f64]) -> f64 {
+    pub(super) fn violation(&self, x: &[f64]) -> f64 {
         let each = self.lines.iter().zip(&self.bounds);
         largest(each.map(|(line, (l, u))| (l - dot(line, x)).max(dot(line, x) - u).max(0.0)))
     }
 
     /// z + Aᵀy, and the bounds weighted by the multipliers.
-    pub(crate) fn combination(&self, y: &[f64], z: &[f64]) -> (Vec<f64>, f64) {
+    pub(super) fn combination(&self, y: &[f64], z: &[f64]) -> (Vec<f64>, f64) {
         let (mut sum, mut support) = (vec![0.0; self.x.len()], 0.0);
         for ((line, (lower, upper)), &w) in
             self.lines.iter().zip(&self.bounds).zip(z.iter().chain(y))
@@ -156,14 +162,14 @@ impl Known {
     }
 
     /// The dual residual and the dual objective.
-    pub(crate) fn dual(&self, Solution { x, y, z, .. }: &Solution) -> (f64, f64) {
+    pub(super) fn dual(&self, Solution { x, y, z, .. }: &Solution) -> (f64, f64) {
         let ((sum, support), curvature) = (self.combination(y, z), self.curvature(x));
         let residuals = (0..x.len()).map(|j| curvature[j] + self.q[j] + sum[j]);
         (largest(residuals), -0.5 * dot(x, &curvature) - support)
     }
 
     /// How far `proof` is from exact, as a share of its largest entry.
-    pub(crate) fn flaw(&self, proof: &Proof) -> f64 {
+    pub(super) fn flaw(&self, proof: &Proof) -> f64 {
         match proof {
             Proof::Infeasible { y, z } => {
                 let (sum, support) = self.combination(y, z);

@@ -2,7 +2,7 @@
 
 mod exact;
 mod hard_cases;
-pub(crate) mod known;
+mod known;
 mod optimality;
 mod planted;
 mod planted_properties;

@@ -2,7 +2,7 @@
 //! exactly. Most have flat directions, along which only a distant bound holds x, or none.
 
 use super::exact::Exact;
-use super::known::{Known, below};
+use super::known::{Known, below, gram, identity};
 use crate::random::{Random, dot};
 
 const INFINITY: f64 = f64::INFINITY;
@@ -14,7 +14,7 @@ fn whole(random: &mut Random, most: usize) -> f64 {
 
 impl Known {
     /// P is singular or 0 more often than not. Rows repeat, and bounds are of every kind.
-    pub(crate) fn planted(seed: u64) -> Self {
+    pub(super) fn planted(seed: u64) -> Self {
         let random = &mut Random::new(seed);
         let (variables, rows) = (1 + below(random, 12), below(random, 3) * below(random, 7));
         let density = [0.3, 0.6, 1.0][below(random, 3)];
@@ -24,11 +24,7 @@ impl Known {
         };
         let rank = below(random, 4).min(1) * below(random, variables + 1);
         let roots: Vec<_> = (0..rank).map(|_| sparse(random)).collect();
-        let entry = |i: usize, j: usize| roots.iter().map(|root| root[i] * root[j]).sum();
-        let p: Vec<Vec<f64>> =
-            (0..variables).map(|i| (0..variables).map(|j| entry(i, j)).collect()).collect();
-        let unit = |i| (0..variables).map(|j| f64::from(i == j)).collect();
-        let mut lines: Vec<Vec<f64>> = (0..variables).map(unit).collect();
+        let (p, mut lines) = (gram(&roots, variables), identity(variables));
         for _ in 0..rows {
             let (earlier, factor) = (below(random, lines.len()), whole(random, 2));
             let repeated = lines[earlier].iter().map(|entry| factor * entry).collect();
@@ -60,7 +56,7 @@ impl Known {
     }
 
     /// The same problem in units that are powers of two, which round nothing.
-    pub(crate) fn in_binary_units(self, seed: u64) -> Self {
+    pub(super) fn in_binary_units(self, seed: u64) -> Self {
         let random = &mut Random::new(!seed);
         let most = [0, 0, 3, 7][below(random, 4)];
         let units: Vec<_> = self.lines.iter().map(|_| whole(random, most).exp2()).collect();
@@ -71,7 +67,7 @@ impl Known {
     }
 
     /// Writes "no limit" as a power of ten from 10⁶ to 10¹⁵: for all or for some, and alike or not.
-    pub(crate) fn with_far_bounds(mut self, seed: u64) -> Self {
+    pub(super) fn with_far_bounds(mut self, seed: u64) -> Self {
         let random = &mut Random::new(seed.rotate_left(32));
         let far = |random: &mut Random| 10_f64.powi(6 + below(random, 10) as i32);
         let (common, style) = (far(random), below(random, 4));
@@ -87,7 +83,7 @@ impl Known {
         self
     }
 
-    pub(crate) fn exact_objective(&self, x: &[f64]) -> f64 {
+    pub(super) fn exact_objective(&self, x: &[f64]) -> f64 {
         let add_row = |sum: Exact, (row, entry): (&Vec<f64>, &f64)| {
             sum.plus_product(&Exact::dot(row, x), 0.5 * entry)
         };
@@ -95,7 +91,7 @@ impl Known {
     }
 
     /// The worst violation, as a share of its bound or of 1.
-    pub(crate) fn exact_violation(&self, x: &[f64]) -> f64 {
+    pub(super) fn exact_violation(&self, x: &[f64]) -> f64 {
         let sides = self.lines.iter().zip(&self.bounds).flat_map(|(line, &(lower, upper))| {
             [(-1.0, lower), (1.0, upper)].map(|(sign, bound)| (line, sign, bound))
         });
