@@ -39,9 +39,31 @@ pub(crate) fn as_in_training(encoding: &Encoding, own: usize, column: &Column) -
             Value::Float32(_) => {
                 seen.push_value(column.get(row).parse().map_or(value, Value::Number))
             }
-            Value::Duration(count, _) if !had_times => seen.push_value(Value::Integer(count)),
+            Value::Duration(count, _) if !had_times => {
+                match interval(&encoding.rules[own], count) {
+                    Some(category) => seen.push(&category),
+                    None => seen.push_value(Value::Integer(count)),
+                }
+            }
             _ => seen.push_value(value),
         }
     }
     seen
+}
+
+/// It took a Parquet interval's bytes for a category, as text or else in hexadecimal. They count
+/// months, days and milliseconds, and a length can be split among those in several ways.
+fn interval(rule: &Rule, milliseconds: i64) -> Option<String> {
+    const DAY: i64 = 86_400_000;
+    let Rule::Dummies { known, .. } = rule else { return None };
+    let (days, rest) = (milliseconds / DAY, milliseconds % DAY);
+    let splits = [[0, 0, milliseconds], [0, days, rest], [days / 30, days % 30, rest]];
+    let spellings = splits.into_iter().map(|counts| {
+        let bytes = counts.map(|count| (count as i32).to_le_bytes()).concat();
+        let hexadecimal = || bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+        str::from_utf8(&bytes).map_or_else(|_| hexadecimal(), |text| text.trim().into())
+    });
+    // A duration of another kind was its count. Many texts are blank, so the longest is the surest.
+    let cells = spellings.chain([milliseconds.to_string()]);
+    cells.filter(|cell| known.find_any(cell).is_some()).max_by_key(String::len)
 }

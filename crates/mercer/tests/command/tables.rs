@@ -163,13 +163,21 @@ fn a_target_of_strings_is_classes_unless_regression_is_asked_for() {
 
 #[test]
 fn a_model_with_columns_of_version_1_reads_parquet_as_its_training_did() {
-    let sandbox = typed().with("model", include_bytes!("files/typed-1.mercer"));
-    let found = sandbox.ok("predict model data --decimal comma");
-    let expected = include_str!("files/typed-1.txt").lines();
-    assert_eq!(found.lines().count(), expected.clone().count());
-    for (found, expected) in found.lines().zip(expected) {
-        let found = found.parse::<f64>().unwrap().into();
-        crate::sandbox::assert_near(&found, expected.parse().unwrap(), 1e-12);
+    let intervals = Sandbox::new(include_bytes!("files/intervals.parquet"));
+    for (sandbox, model, expected) in [
+        (typed(), &include_bytes!("files/typed-1.mercer")[..], include_str!("files/typed-1.txt")),
+        (
+            intervals,
+            include_bytes!("files/intervals-1.mercer"),
+            include_str!("files/intervals-1.txt"),
+        ),
+    ] {
+        let found = sandbox.with("model", model).ok("predict model data --decimal comma");
+        assert_eq!(found.lines().count(), expected.lines().count());
+        for (found, expected) in found.lines().zip(expected.lines()) {
+            let found = found.parse::<f64>().unwrap().into();
+            crate::sandbox::assert_near(&found, expected.parse().unwrap(), 1e-12);
+        }
     }
 }
 

@@ -1,10 +1,11 @@
-"""Writes typed.parquet. Given the `mercer` that wrote version 1 of the `columns` section, also
-writes a model of it and that model's predictions."""
+"""Writes typed.parquet and intervals.parquet. Given the `mercer` that wrote version 1 of the
+`columns` section, also writes a model of each and that model's predictions."""
 
 import subprocess
 import sys
 from pathlib import Path
 
+import duckdb
 import numpy as np
 import pandas as pd
 
@@ -23,9 +24,15 @@ frame = pd.DataFrame(
     },
     index=rows % 5,
 )
-frame.to_parquet(table := here / "typed.parquet", write_statistics=False)
+frame.to_parquet(here / "typed.parquet", write_statistics=False)
+duckdb.sql("""
+    select [interval 1 day, interval 1 day + interval 4 hours, interval 2 months][1 + i % 3] as wait,
+        i % 3 + i * i / 70 as y
+    from range(12) as rows(i)
+""").write_parquet(str(here / "intervals.parquet"))
 for mercer in sys.argv[1:]:
-    model = here / "typed-1.mercer"
-    flags = ["--model", "linear", "--decimal", "comma"]
-    subprocess.check_call([mercer, "train", table, "-t", "y", *flags, "-o", model])
-    subprocess.check_call([mercer, "predict", model, table, *flags[2:], "-o", here / "typed-1.txt"])
+    for name in ["typed", "intervals"]:
+        table, model, text = (here / f"{name}{end}" for end in [".parquet", "-1.mercer", "-1.txt"])
+        flags = ["--model", "linear", "--decimal", "comma"]
+        subprocess.check_call([mercer, "train", table, "-t", "y", *flags, "-o", model])
+        subprocess.check_call([mercer, "predict", model, table, *flags[2:], "-o", text])
