@@ -21,6 +21,14 @@ fn the_solution_is_given_by_name_in_the_file_s_own_sense() {
 }
 
 #[test]
+fn a_saddle_of_a_nearly_convex_objective_is_not_called_optimal() {
+    let saddle = "NAME\nROWS\n N cost\nCOLUMNS\n x cost 0\n y cost 0\nBOUNDS\n FR B x\n FR B y\n\
+        QUADOBJ\n x x 1\n y x 1.00004\n y y 1\nENDATA\n";
+    let result = Sandbox::new(saddle).run("qp data --json").exits(0, "short of convex").json();
+    assert!(result["status"] == "stationary" && result["duality_gap"].is_null(), "{result}");
+}
+
+#[test]
 fn names_stay_text_in_a_written_table() {
     let sandbox = Sandbox::new(WORKSHOP.replace("chairs", "=1+1").replace("wood", "a,\"b"));
     assert!(sandbox.ok("qp data -o table").contains("optimal"));

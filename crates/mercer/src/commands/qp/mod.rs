@@ -101,6 +101,9 @@ fn shortfall(program: &Program, solution: &Solution) -> Option<String> {
         Some(Proof::Unbounded { .. }) => {
             "the objective improves without end, along the direction under `proof`".into()
         }
+        None if solution.status == Status::Stationary => {
+            "the objective is a little short of convex, so this point may not be the optimum".into()
+        }
         None if solution.status.is_success() => return None,
         None => format!("the solver stopped short of its tolerance: {}", solution.status),
     })
