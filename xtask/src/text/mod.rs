@@ -70,8 +70,7 @@ fn source() -> Result<String> {
     let mut is_tenth = (1..).map(|number| number % 10 == 0);
     let unseen: Vec<_> = files.extract_if(.., |_| is_tenth.next() == Some(true)).collect();
 
-    let brief = ["--units", "128", "--epochs", "1", "--batch-size", "24", "--weight-decay", "0.1"];
-    let (model, trained) = train("text-source", &files, &brief)?;
+    let (model, trained) = train("text-source", &files, &[])?;
     let printed = cells(&model, &unseen, &model.with_extension("html"))?;
     let mut measured = format!("{}; on {} characters", summary(&trained)?, printed["characters"]);
     let mut is_tracked = false;
