@@ -1,6 +1,6 @@
-//! Checks on data and settings, which every model makes once at the door.
+//! Checks on data and settings, which every model makes once, before it starts.
 
-use mercer_linalg::MatrixView;
+use mercer_linalg::{CowMatrix, IntoMatrix, MatrixView, ShapeError};
 
 use crate::UnorderedLabel;
 
@@ -38,6 +38,15 @@ pub enum InputError {
     PerClass { what: &'static str, classes: usize, expected: usize, found: usize },
     #[error("the model was trained on {expected} columns, but the data has {found}")]
     Width { expected: usize, found: usize },
+    #[error(transparent)]
+    Shape(#[from] ShapeError),
+    #[error("cross-validation needs at least two rows, groups or times to split")]
+    NoSplit,
+}
+
+/// The rows of whatever a user passes.
+pub fn rows<'a>(x: impl IntoMatrix<'a>) -> Result<CowMatrix<'a>, InputError> {
+    Ok(x.into_matrix()?)
 }
 
 /// Refuses the setting `name` unless it `holds` that its value is as `wanted`.

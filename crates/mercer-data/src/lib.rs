@@ -23,5 +23,5 @@ pub use labels::{Labels, NotANumber, parse_number};
 pub use merges::Merges;
 pub use places::{Place, Places};
 pub use scaling::{Affine, FeatureSummary, Method, Scaler, Scaling};
-pub use splitting::{Split, Ties};
+pub use splitting::{Split, SplitConstraints};
 pub use weighting::{Weighting, most_probable};

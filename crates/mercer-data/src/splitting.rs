@@ -33,14 +33,14 @@ impl Split {
 /// What ties rows together. With neither, splits are random within each class. The rows of its
 /// splits are in rising order.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Ties {
+pub struct SplitConstraints {
     /// Each row's group. No group has rows on both sides of a split.
     pub groups: Option<Vec<u32>>,
     /// Each row's time. Every training row is earlier than every test row.
     pub times: Option<Vec<f64>>,
 }
 
-impl Ties {
+impl SplitConstraints {
     /// Holds out about the given share of `rows`: the latest, if they have times.
     pub fn hold_out(
         &self,
@@ -181,7 +181,7 @@ mod tests {
 
     const FOLDS: Folds = Folds { count: 4, seed: 3 };
 
-    fn splits(ties: &Ties) -> Vec<Split> {
+    fn splits(ties: &SplitConstraints) -> Vec<Split> {
         let (rows, class_of) = (Vec::from_iter(0..120), |row| u32::from(row % 24 < 8));
         let mut splits = ties.cross(FOLDS, &rows, class_of);
         splits.push(ties.hold_out(Holdout { fraction: 0.25, seed: 3 }, &rows, class_of));
@@ -190,7 +190,8 @@ mod tests {
 
     #[test]
     fn no_group_is_on_both_sides_and_the_classes_are_spread() {
-        let ties = Ties { groups: Some((0..120).map(|row| row % 24).collect()), times: None };
+        let ties =
+            SplitConstraints { groups: Some((0..120).map(|row| row % 24).collect()), times: None };
         let splits = splits(&ties);
         for Split { train: training, test } in &splits {
             assert_eq!((training.len(), test.len()), (90, 30));
@@ -203,7 +204,8 @@ mod tests {
     #[test]
     fn only_the_past_is_fitted_and_equal_times_stay_together() {
         let time = |row: usize| ((119 - row) / 3) as f64;
-        let splits = splits(&Ties { groups: None, times: Some((0..120).map(time).collect()) });
+        let splits =
+            splits(&SplitConstraints { groups: None, times: Some((0..120).map(time).collect()) });
         let sizes: Vec<_> = splits.iter().map(|s| (s.train.len(), s.test.len())).collect();
         assert_eq!(sizes, [(24, 24), (48, 24), (72, 24), (96, 24), (90, 30)]);
         for Split { train: training, test } in &splits {
@@ -214,7 +216,7 @@ mod tests {
     #[test]
     fn with_both_the_past_of_a_tested_group_is_not_fitted() {
         let groups = Some((0..120).map(|row| row / 20).collect());
-        let ties = Ties { groups, times: Some((0..120).map(f64::from).collect()) };
+        let ties = SplitConstraints { groups, times: Some((0..120).map(f64::from).collect()) };
         let expected = Split { train: (0..80).collect(), test: (90..120).collect() };
         assert_eq!(splits(&ties).pop(), Some(expected));
     }

@@ -3,8 +3,7 @@
 mod aligned;
 #[cfg(test)]
 mod bounds;
-#[cfg(feature = "faer")]
-mod faer_view;
+mod convert;
 mod formula;
 mod matrix;
 pub mod network;
@@ -16,6 +15,7 @@ pub mod threads;
 mod view;
 
 pub use aligned::Aligned;
+pub use convert::{AsVector, CowMatrix, IntoMatrix};
 pub use formula::{Curve, Formula, Product};
 pub use matrix::{Matrix, Pattern, Values};
 pub use panel::{Panel, add_combinations};

@@ -57,6 +57,27 @@ impl Matrix {
         Self::assemble(rows, cols, None, values).checked()
     }
 
+    /// Copies `rows` rows of `cols` columns that lie one column after another.
+    pub fn column_major<T: Element>(
+        values: &[T],
+        rows: usize,
+        cols: usize,
+    ) -> Result<Self, ShapeError> {
+        MatrixView::dense(values, rows, cols)?;
+        Ok(Self::from_fn(rows, cols, |row, column| values[column * rows + row]))
+    }
+
+    /// The dense matrix of each `entry(row, column)`.
+    pub fn from_fn<T: Element>(
+        rows: usize,
+        cols: usize,
+        entry: impl Fn(usize, usize) -> T,
+    ) -> Self {
+        let mut values = Vec::with_capacity(rows * cols);
+        (0..rows).for_each(|row| values.extend((0..cols).map(|column| entry(row, column))));
+        Self::assemble(rows, cols, None, values)
+    }
+
     /// Takes compressed sparse rows, as [`MatrixView::sparse`] describes them.
     pub fn sparse<T: Element>(
         starts: Vec<usize>,

@@ -7,8 +7,6 @@ use crate::view::{Slice, either};
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Layout<'a> {
     Dense(Slice<'a>),
-    #[cfg(feature = "faer")]
-    Strided(crate::view::Either<faer::RowRef<'a, f32>, faer::RowRef<'a, f64>>),
     Sparse(&'a [u32], Slice<'a>),
 }
 
@@ -33,8 +31,6 @@ impl<'a> Row<'a> {
     pub fn stored(&self) -> usize {
         match self.0 {
             Layout::Dense(values) | Layout::Sparse(_, values) => either!(values, v => v.len()),
-            #[cfg(feature = "faer")]
-            Layout::Strided(row) => either!(row, row => row.ncols()),
         }
     }
 
@@ -42,8 +38,6 @@ impl<'a> Row<'a> {
     fn entry(&self, position: usize) -> (usize, f64) {
         match self.0 {
             Layout::Dense(values) => (position, either!(values, v => widen(v[position]))),
-            #[cfg(feature = "faer")]
-            Layout::Strided(row) => (position, either!(row, row => widen(row[position]))),
             Layout::Sparse(columns, values) => {
                 (columns[position] as usize, either!(values, v => widen(v[position])))
             }
@@ -64,8 +58,6 @@ impl<'a> Row<'a> {
                     visit(column, widen(value));
                 }
             }),
-            #[cfg(feature = "faer")]
-            Layout::Strided(_) => self.entries().for_each(|(column, value)| visit(column, value)),
             Layout::Sparse(columns, values) => either!(values, values => {
                 for (&column, &value) in columns.iter().zip(values) {
                     visit(column as usize, widen(value));

@@ -15,6 +15,12 @@ pub enum ShapeError {
     RowStarts,
     #[error("the columns of row {row} must rise strictly and stay below {cols}")]
     Columns { row: usize, cols: usize },
+    #[error("row {row} has {len} values, but the first has {cols}")]
+    Ragged { row: usize, len: usize, cols: usize },
+    #[error("an array of {0} axes is neither a matrix nor a row")]
+    Axes(usize),
+    #[error("{0} columns are more than 32-bit indices can name")]
+    TooWide(usize),
 }
 
 /// The values of a matrix or row, in either precision.
@@ -69,19 +75,13 @@ element!(f64, F64);
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Storage<'a> {
     Dense(Slice<'a>),
-    #[cfg(feature = "faer")]
-    Strided(Either<faer::MatRef<'a, f32>, faer::MatRef<'a, f64>>),
-    Sparse {
-        starts: &'a [usize],
-        columns: &'a [u32],
-        values: Slice<'a>,
-    },
+    Sparse { starts: &'a [usize], columns: &'a [u32], values: Slice<'a> },
 }
 
 /// A borrowed matrix with one point a row. Its shape has been checked.
 ///
 /// Make one with [`dense`](Self::dense) or [`sparse`](Self::sparse), or convert a
-/// [`Matrix`](crate::Matrix), a slice of arrays or, with the feature `faer`, a faer matrix.
+/// [`Matrix`](crate::Matrix) or a slice of arrays. Models take [much else](crate::IntoMatrix) too.
 #[derive(Clone, Copy, Debug)]
 pub struct MatrixView<'a> {
     pub(crate) rows: usize,
@@ -91,6 +91,9 @@ pub struct MatrixView<'a> {
 
 impl<'a> MatrixView<'a> {
     /// Views `values` as `rows` rows of `cols` columns, one row after another.
+    ///
+    /// nalgebra, faer and Fortran store columns instead: pass such a matrix to the model itself, or
+    /// its values to [`Matrix::column_major`](crate::Matrix::column_major).
     pub fn dense<T: Element>(
         values: &'a [T],
         rows: usize,
@@ -145,8 +148,6 @@ impl<'a> MatrixView<'a> {
             Storage::Dense(values) | Storage::Sparse { values, .. } => {
                 matches!(values, Either::F32(_))
             }
-            #[cfg(feature = "faer")]
-            Storage::Strided(matrix) => matches!(matrix, Either::F32(_)),
         }
     }
 
@@ -165,8 +166,6 @@ impl<'a> MatrixView<'a> {
             Storage::Dense(values) => {
                 either!(values, values => values[index.saturating_mul(self.cols)..][..self.cols].into())
             }
-            #[cfg(feature = "faer")]
-            Storage::Strided(matrix) => crate::faer_view::row(matrix, index),
             Storage::Sparse { starts, columns, values } => {
                 let span = starts[index]..starts[index + 1];
                 let values = either!(values, values => Element::tag_slice(&values[span.clone()]));

@@ -2,8 +2,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Why a solver stopped. Up to `Infeasible` they are ordered from best to worst, so the `max` of
-/// several speaks for them all. Model files hold their places, so a new one goes last.
+/// Why a solver stopped. Up to `Infeasible` they are ordered from best to worst.
+/// Model files hold their places, so a new one goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
@@ -37,6 +37,11 @@ impl Status {
     /// Whether the tolerance is met, or a network has been trained to its end.
     pub fn is_success(self) -> bool {
         matches!(self, Self::Optimal | Self::Stationary | Self::Trained)
+    }
+
+    /// The status that speaks for both: a failure before any success.
+    pub fn worse(self, other: Self) -> Self {
+        std::cmp::max_by_key(self, other, |&status| (!status.is_success(), status))
     }
 
     /// Whether a limit or the observer ended the work.

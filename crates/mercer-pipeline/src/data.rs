@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mercer_data::{Labels, Ties};
+use mercer_data::{Labels, SplitConstraints};
 use mercer_table::Typed;
 
 use crate::{Error, Examples, Features};
@@ -20,12 +20,12 @@ pub struct Data {
     pub(crate) raw: Raw,
     pub(crate) labels: Labels,
     pub(crate) weights: Option<Vec<f64>>,
-    pub(crate) ties: Ties,
+    pub(crate) ties: SplitConstraints,
 }
 
 impl From<Examples> for Data {
     fn from(Examples { features, labels, weights }: Examples) -> Self {
-        Self { raw: Raw::Matrix(features), labels, weights, ties: Ties::default() }
+        Self { raw: Raw::Matrix(features), labels, weights, ties: SplitConstraints::default() }
     }
 }
 

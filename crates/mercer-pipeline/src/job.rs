@@ -1,6 +1,6 @@
 //! All that a kind of model is given to fit.
 
-use mercer_data::Ties;
+use mercer_data::SplitConstraints;
 use mercer_linalg::MatrixView;
 use mercer_monitor::Oversight;
 
@@ -21,7 +21,7 @@ pub(crate) struct Job<'a> {
     pub(crate) truth: &'a Truth,
     /// A row that is held out has weight 0.
     pub(crate) weights: &'a [f64],
-    pub(crate) ties: &'a Ties,
+    pub(crate) ties: &'a SplitConstraints,
     pub(crate) oversight: Oversight,
 }
 

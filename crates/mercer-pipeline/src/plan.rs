@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use mercer_data::{Affine, ClassNames, FeatureSummary, Scaler, Scaling, Ties};
+use mercer_data::{Affine, ClassNames, FeatureSummary, Scaler, Scaling, SplitConstraints};
 use mercer_linalg::Matrix;
 use mercer_monitor::{Limits, Observer, Oversight};
 use mercer_table::Encoding;
@@ -29,7 +29,7 @@ pub struct Plan {
     kernel: Option<StandardKernel>,
     evidence: Option<Evidence>,
     is_weighted: bool,
-    ties: Ties,
+    ties: SplitConstraints,
     /// The rows that the fit leaves out, and those of them that are to score it.
     absent: Vec<usize>,
     held_out: Vec<usize>,

@@ -30,6 +30,8 @@ pub enum Error {
     /// With the name of its first section.
     #[error("this is another kind of model, whose first section is {0:?}")]
     OtherKind(String),
+    #[error("the file holds a {found}, not a {wanted}")]
+    OtherType { found: String, wanted: String },
     #[error("the model is larger than the limit of {} GiB", MAX_BYTES >> 30)]
     TooLarge,
     #[error("the model is malformed: {0}")]

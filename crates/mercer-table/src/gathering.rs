@@ -1,6 +1,6 @@
 //! Collects a table a batch at a time, so that its text is never all in memory, and then types it.
 
-use mercer_data::{Labels, Places, Ties, parse_number};
+use mercer_data::{Labels, Places, SplitConstraints, parse_number};
 use rayon::prelude::*;
 
 use crate::categories::Categories;
@@ -144,7 +144,7 @@ impl Gathering {
             typed.labels = Some(if are_names { labels.into_names() } else { labels });
         }
         typed.weights = weight.map(|(name, cells)| reader.complete(name, cells)).transpose()?;
-        typed.ties = Ties {
+        typed.ties = SplitConstraints {
             groups: group.map(|(name, cells)| reader.groups(name, &cells)).transpose()?,
             times: time.map(|(name, cells)| reader.complete(name, cells)).transpose()?,
         };

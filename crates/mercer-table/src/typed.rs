@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use mercer_data::{Labels, Places, Ties};
+use mercer_data::{Labels, Places, SplitConstraints};
 use serde::{Deserialize, Serialize};
 
 use crate::amounts::Unit;
@@ -89,7 +89,7 @@ pub struct Typed {
     /// The column of weights.
     pub weights: Option<Vec<f64>>,
     /// The columns of groups and of times.
-    pub ties: Ties,
+    pub ties: SplitConstraints,
     /// How many rows were skipped for having no target.
     pub skipped: usize,
     /// Where each of the other rows stood.

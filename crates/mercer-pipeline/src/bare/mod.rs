@@ -25,7 +25,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use mercer_data::input::check_features;
-use mercer_data::{Affine, ClassNames, FeatureSummary, Scaler, Ties};
+use mercer_data::{Affine, ClassNames, FeatureSummary, Scaler, SplitConstraints};
 use mercer_linalg::{Matrix, MatrixView};
 use mercer_linear::Method;
 use mercer_monitor::{Oversight, Status};
@@ -200,7 +200,7 @@ impl Rows<'_> {
             x: centred.as_ref().map_or(x, Matrix::view),
             truth: &truth,
             weights: &self.weights.map_or_else(|| vec![1.0; x.rows()].into(), Cow::from),
-            ties: &Ties::default(),
+            ties: &SplitConstraints::default(),
             oversight,
         };
         match work(&job) {
