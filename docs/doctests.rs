@@ -2,21 +2,21 @@
 //! nothing from outside its own folder.
 
 #[cfg(doctest)]
-#[doc = include_str!("convex.md")]
+#[doc = include_str!("rust/convex.md")]
 mod convex {}
 
 #[cfg(doctest)]
-#[doc = include_str!("descent.md")]
+#[doc = include_str!("rust/descent.md")]
 mod descent {}
 
 #[cfg(doctest)]
-#[doc = include_str!("networks.md")]
+#[doc = include_str!("rust/networks.md")]
 mod networks {}
 
 #[cfg(doctest)]
-#[doc = include_str!("qp.md")]
+#[doc = include_str!("rust/qp.md")]
 mod qp {}
 
 #[cfg(doctest)]
-#[doc = include_str!("vision.md")]
+#[doc = include_str!("command/images.md")]
 mod vision {}
