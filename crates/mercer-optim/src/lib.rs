@@ -3,10 +3,14 @@
 
 #[cfg(feature = "interior-point")]
 pub mod convex;
+#[cfg(any(feature = "descent", not(any(feature = "interior-point", feature = "smo"))))]
 pub mod descent;
 #[cfg(feature = "interior-point")]
 pub mod qp;
+#[cfg(any(feature = "smo", not(any(feature = "descent", feature = "interior-point"))))]
 pub mod smo;
+#[cfg_attr(not(all(feature = "descent", feature = "interior-point")), allow(dead_code))]
 mod vectors;
 
+pub use mercer_linalg::{IntoMatrix, Matrix, MatrixView, Real, ShapeError};
 pub use mercer_monitor::{Limits, Monitor, Observer, Progress, Status};
