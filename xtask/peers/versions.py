@@ -1,16 +1,16 @@
-"""Prints, as JSON, the installed version of each package named on the command line."""
+"""Prints, as JSON, the installed version of each package named on the command line, or null."""
 
 import json
 import sys
 from importlib import metadata
 
 
-def describe(package: str) -> str:
+def version(package: str) -> str | None:
     try:
-        return f"{package} {metadata.version(package)}"
+        return metadata.version(package)
     except metadata.PackageNotFoundError:
-        return f"{package} NOT INSTALLED"
+        return None
 
 
 if __name__ == "__main__":
-    print(json.dumps([describe(package) for package in sys.argv[1:]]))
+    print(json.dumps([version(package) for package in sys.argv[1:]]))

@@ -8,14 +8,15 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use mercer_linalg::InstructionSet;
 
+use crate::data::Data;
 use crate::python::{HOW_TO_GET_PEERS, Python};
-use crate::{linear, network, perceptron, qp, search, svm, workspace};
+use crate::{linear, network, pages, perceptron, qp, search, setup, svm, table, workspace};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// Run only the sets whose name contains one of these
+    /// Run only the rows whose name, or whose table's title, contains one of these
     sets: Vec<String>,
-    /// First install the pinned peers under target/
+    /// First get the peers and the packaged data sets, under target/
     #[arg(long)]
     setup: bool,
     /// Add the slow rows of the linear models, and let grid.py run to its end
@@ -24,9 +25,9 @@ pub(crate) struct Options {
     /// Time Mercer alone
     #[arg(long)]
     no_peers: bool,
-    /// Skip the criterion benchmarks of the micro-kernels
-    #[arg(long)]
-    no_criterion: bool,
+    /// Put each whole table into README.md and docs/speed.md
+    #[arg(long, conflicts_with = "no_peers")]
+    write: bool,
     /// Threads for Mercer and for every peer [default: all cores]
     #[arg(long, conflicts_with = "scaling")]
     threads: Option<NonZeroUsize>,
@@ -37,20 +38,34 @@ pub(crate) struct Options {
     #[arg(long)]
     scaling: bool,
     /// Instead, measure time and peak memory on 50,000 to 500,000 generated rows
-    #[arg(long)]
+    #[arg(long, conflicts_with = "scaling")]
     growth: bool,
     #[arg(skip)]
     has_matched: Cell<bool>,
 }
 
 impl Options {
-    /// Those of `all` that the filter keeps.
-    pub(crate) fn select<T>(&self, mut all: Vec<T>, name: fn(&T) -> &str) -> Vec<T> {
-        if !self.sets.is_empty() {
-            all.retain(|set| self.sets.iter().any(|part| name(set).contains(part)));
+    /// Those of `all`, the rows of the table `title`, that the filter keeps.
+    pub(crate) fn select<T>(&self, title: &str, mut all: Vec<T>, name: fn(&T) -> &str) -> Vec<T> {
+        let matches = |text: &str| {
+            self.sets.iter().any(|part| text.to_lowercase().contains(&part.to_lowercase()))
+        };
+        if !self.sets.is_empty() && !matches(title) {
+            all.retain(|set| matches(name(set)));
         }
         self.has_matched.set(self.has_matched.get() || !all.is_empty());
         all
+    }
+
+    /// The same, and starts their table.
+    pub(crate) fn start<T>(
+        &self,
+        (title, columns): (&str, &[&str]),
+        all: Vec<T>,
+        name: fn(&T) -> &str,
+    ) -> Vec<T> {
+        table::start(title, columns);
+        self.select(title, all, name)
     }
 }
 
@@ -64,38 +79,42 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         ensure!(InstructionSet::current().to_string() == *simd, "this machine has no {simd}");
     }
     let python = Python::find(options.setup)?;
+    if options.setup {
+        setup::data(python.as_ref())?;
+    }
+    ensure!(python.is_some() || !options.write, "--write needs the peers: {HOW_TO_GET_PEERS}");
     let threads = options.threads.map_or(0, NonZeroUsize::get);
     rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
-    println!("Mercer on {}, threads: {}.", InstructionSet::current(), rayon::current_num_threads());
+    println!("{}.", pages::machine());
+    if python.is_none() && !options.no_peers {
+        println!("No peers, so no ratios: {HOW_TO_GET_PEERS}.");
+    }
 
+    suites(options, &Data::find()?, python.as_ref().filter(|_| !options.no_peers))?;
+    ensure!(options.has_matched.get(), "no row matches; docs/speed.md names them");
+    if options.write { pages::write() } else { Ok(()) }
+}
+
+fn suites(options: &Options, data: &Data, python: Option<&Python>) -> Result<()> {
     if options.scaling {
-        svm::bench::scaling::run(options)?;
+        return svm::bench::scaling::run(options, data);
+    } else if options.growth {
+        return svm::bench::growth::run(options);
     }
-    if options.growth {
-        svm::bench::growth::run(options)?;
-    }
-    let is_against_peers = !(options.scaling || options.growth);
-    if is_against_peers {
-        if python.is_none() && !options.no_peers {
-            println!("No peers, so no ratios: {HOW_TO_GET_PEERS}.");
-        }
-        let python = python.as_ref().filter(|_| !options.no_peers);
-        svm::bench::side_by_side::run(options, python)?;
-        svm::bench::family::run(options, python)?;
-        svm::bench::from_python::run(options, python)?;
-        search::run(options, python)?;
-        perceptron::bench::run(options, python)?;
-        linear::bench::run(options, python)?;
-        crate::tables::bench::run(options, python)?;
-        qp::bench::run(options, python)?;
-        network::bench::run(options, !options.no_peers)?;
-        crate::vision::transfer::bench(options)?;
-        crate::recommend::top::bench(options)?;
-        crate::recommend::factorisation::bench(options, python)?;
-        crate::overrun::bench(options)?;
-    }
-    ensure!(options.has_matched.get(), "no set matches; docs/benchmarks.md names them");
-    if is_against_peers && !options.no_criterion {
+    svm::bench::side_by_side::run(options, data, python)?;
+    svm::bench::family::run(options, data, python)?;
+    svm::bench::from_python::run(options, data, python)?;
+    search::run(options, data, python)?;
+    perceptron::bench::run(options, data, python)?;
+    linear::bench::run(options, data, python)?;
+    crate::tables::bench::run(options, python)?;
+    qp::bench::run(options, data, python)?;
+    network::bench::run(options, !options.no_peers)?;
+    crate::vision::transfer::bench(options, data)?;
+    crate::recommend::top::bench(options)?;
+    crate::recommend::factorisation::bench(options, data, python)?;
+    crate::overrun::bench(options)?;
+    if !options.select("", vec!["criterion"], |name| name).is_empty() {
         workspace::run(workspace::cargo().args(["bench", "--package", "mercer-benches"]))?;
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! The public data sets, in the folder that `MERCER_DATA` names.
 
 use std::env;
+use std::ops::Range;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
@@ -8,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use mercer_linalg::Matrix;
 use tempfile::TempDir;
 
+use crate::missing::{Missing, existing};
 use crate::rows::{Rows, Split};
 use crate::workspace;
 
@@ -18,8 +20,13 @@ const DEBIAN_FASHION_MNIST: &str = "/usr/share/datasets/fashion-mnist";
 pub(crate) struct Data(PathBuf);
 
 impl Data {
+    /// The folder that `MERCER_DATA` names, or else the one that `bench --setup` fills.
+    pub(crate) fn find() -> Result<Self> {
+        Self::named()?.map_or_else(|| packaged().map(Self), Ok)
+    }
+
     /// None where `MERCER_DATA` is not set.
-    pub(crate) fn find() -> Result<Option<Self>> {
+    pub(crate) fn named() -> Result<Option<Self>> {
         let Some(folder) = env::var_os("MERCER_DATA").filter(|folder| !folder.is_empty()) else {
             return Ok(None);
         };
@@ -32,8 +39,7 @@ impl Data {
     pub(crate) fn svm_file(&self, name: &str) -> Result<PathBuf> {
         let folder = self.0.join("svm");
         let candidates = ["", ".xz", ".bz2"].map(|ending| folder.join(format!("{name}{ending}")));
-        let found = candidates.into_iter().find(|path| path.exists());
-        found.with_context(|| format!("{name} is not in {}", folder.display()))
+        existing(candidates.into_iter().find(|path| path.exists()).unwrap_or(folder.join(name)))
     }
 
     /// A set with no test file is tested on its training rows.
@@ -68,24 +74,36 @@ impl Data {
 
     /// A scratch folder with the content of this `.tar.xz`.
     pub(crate) fn unpack(&self, archive: &str) -> Result<TempDir> {
-        let folder = TempDir::new()?;
-        workspace::run(
-            Command::new("tar").arg("-xf").arg(self.0.join(archive)).arg("-C").arg(folder.path()),
-        )?;
+        let (archive, folder) = (existing(self.0.join(archive))?, TempDir::new()?);
+        workspace::run(Command::new("tar").arg("-xf").arg(archive).arg("-C").arg(folder.path()))?;
         Ok(folder)
     }
 
     pub(crate) fn fashion_mnist(&self) -> Result<FashionMnist> {
-        let folders = [self.0.join("fashion-mnist"), DEBIAN_FASHION_MNIST.into()];
-        let folder = folders.into_iter().find(|folder| folder.is_dir()).context(
-            "Fashion-MNIST needs $MERCER_DATA/fashion-mnist or Debian's dataset-fashion-mnist",
-        )?;
+        let [named, own] = [&self.0, &packaged()?].map(|folder| folder.join("fashion-mnist"));
+        let found = [named, own, DEBIAN_FASHION_MNIST.into()].into_iter().find(|it| it.is_dir());
+        let how = "`bench --setup` gets it from Debian's dataset-fashion-mnist";
+        let folder = found.ok_or(Missing(format!("there is no Fashion-MNIST: {how}")))?;
         let files = |part| Images {
             images: folder.join(format!("{part}-images-idx3-ubyte.gz")),
             labels: folder.join(format!("{part}-labels-idx1-ubyte.gz")),
         };
         Ok(FashionMnist { train: files("train"), test: files("t10k") })
     }
+}
+
+/// Where `bench --setup` puts the sets that come in packages.
+pub(crate) fn packaged() -> Result<PathBuf> {
+    Ok(workspace::target()?.join("data"))
+}
+
+/// UCI Letter Recognition, split as its authors did.
+pub(crate) fn letter() -> Result<Split> {
+    let path = packaged()?.join("letter");
+    ensure!(path.exists(), Missing("--setup gets it from Debian's r-cran-mlbench".into()));
+    let all = read_libsvm(&path)?;
+    let part = |rows: Range<usize>| all.select(&Vec::from_iter(rows));
+    Ok(Split { train: part(0..16_000), test: part(16_000..all.len()) })
 }
 
 pub(crate) fn read_libsvm(path: &Path) -> Result<Rows> {

@@ -1,6 +1,6 @@
 //! `cargo xtask props`: the property tests, with many more cases.
 //!
-//! It finds them by name: every `proptest!` stands in a module whose name ends in `properties`.
+//! It runs every test, since a filter by name can miss one.
 
 use anyhow::Result;
 
@@ -17,7 +17,7 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options) -> Result<()> {
     workspace::run(
         workspace::cargo()
-            .args(["test", "--workspace", "--tests", "--no-fail-fast", "properties::"])
+            .args(["test", "--workspace", "--tests", "--no-fail-fast"])
             .env("PROPTEST_CASES", options.cases.to_string()),
     )
 }

@@ -6,38 +6,40 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::workspace;
+use crate::missing::Missing;
+use crate::{setup, table, workspace};
 
 pub(crate) const HOW_TO_GET_PEERS: &str =
     "pass --setup, or set MERCER_PYTHON to an interpreter with xtask/peers/requirements.txt";
 
-pub(crate) const HOW_TO_GET_TORCH: &str =
-    "set MERCER_TORCH to an interpreter with torch, torchvision, timm and safetensors";
+const HOW_TO_GET_TORCH: &str = "pass --setup with micromamba on PATH, or set MERCER_TORCH to an \
+    interpreter with torch, torchvision, timm and safetensors";
 
 pub(crate) struct Python(PathBuf);
 
 impl Python {
-    /// The interpreter that `MERCER_PYTHON` names, or else the one that `setup` makes.
-    pub(crate) fn find(setup: bool) -> Result<Option<Self>> {
-        let environment = workspace::target()?.join("peers");
-        let own = environment.join("bin/python");
-        if setup {
-            workspace::run(Command::new("python3").args(["-m", "venv"]).arg(&environment))?;
-            let install = ["-m", "pip", "install", "--quiet", "--requirement"];
-            workspace::run(Command::new(&own).args(install).arg(peers().join("requirements.txt")))?;
+    /// The interpreter that `MERCER_PYTHON` names, or else the one that `--setup` makes.
+    pub(crate) fn find(is_to_set_up: bool) -> Result<Option<Self>> {
+        if is_to_set_up {
+            setup::peers()?;
         }
-        let named = env::var_os("MERCER_PYTHON").map(PathBuf::from);
-        Ok(named.or(own.exists().then_some(own)).map(Self))
+        Self::named_or_own("MERCER_PYTHON", "peers")
     }
 
     /// PyTorch has an interpreter of its own, since its CPU build does not come from PyPI.
-    pub(crate) fn with_torch() -> Option<Self> {
-        env::var_os("MERCER_TORCH").map(PathBuf::from).map(Self)
+    pub(crate) fn with_torch() -> Result<Self> {
+        let missing = || Missing(format!("there is no PyTorch: {HOW_TO_GET_TORCH}"));
+        Ok(Self::named_or_own("MERCER_TORCH", "torch")?.ok_or_else(missing)?)
+    }
+
+    fn named_or_own(variable: &str, folder: &str) -> Result<Option<Self>> {
+        let own = workspace::target()?.join(folder).join("bin/python");
+        Ok(env::var_os(variable).map(PathBuf::from).or(own.exists().then_some(own)).map(Self))
     }
 
     pub(crate) fn script(&self, name: &str, threads: usize) -> Command {
         let mut command = Command::new(&self.0);
-        command.arg(peers().join(name));
+        command.arg(scripts().join(name));
         for pool in ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"] {
             command.env(pool, threads.to_string());
         }
@@ -46,11 +48,18 @@ impl Python {
         command
     }
 
-    pub(crate) fn versions(&self, packages: &[&str]) -> Result<Vec<String>> {
-        workspace::json_from(self.script("versions.py", 1).args(packages))
+    /// Checks that these are installed, and names them as the current table's peers.
+    pub(crate) fn require(&self, packages: &[&str]) -> Result<()> {
+        let versions: Vec<Option<String>> =
+            workspace::json_from(self.script("versions.py", 1).args(packages))?;
+        for (package, version) in packages.iter().zip(versions) {
+            let missing = || Missing(format!("{} has no {package}", self.0.display()));
+            table::peer(&format!("{package} {}", version.ok_or_else(missing)?));
+        }
+        Ok(())
     }
 }
 
-fn peers() -> PathBuf {
+pub(crate) fn scripts() -> PathBuf {
     workspace::root().join("xtask/peers")
 }

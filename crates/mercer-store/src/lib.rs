@@ -12,6 +12,7 @@ mod reader;
 mod section;
 #[cfg(feature = "signals")]
 mod signals;
+mod single;
 mod standard;
 mod terminal;
 mod writer;

@@ -106,6 +106,7 @@ impl Output {
         Ok(draft.commit()?)
     }
 
+    #[cfg_attr(not(unix), allow(unreachable_code))]
     fn draft(&self) -> io::Result<(Draft, File)> {
         let target = writable_target(&self.path)?;
         let access = match (Access::of(&self.original), &self.ceiling) {

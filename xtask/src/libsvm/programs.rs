@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
+use crate::missing::Missing;
 use crate::python::Python;
 use crate::workspace;
 
@@ -45,12 +46,12 @@ impl Side<'_> {
     }
 
     pub(crate) fn path(self, program: &str) -> Result<PathBuf> {
+        let missing =
+            |package| Missing(format!("put {program} on PATH: Debian's {package} has it"));
         let folder = match self {
             Self::Ours => workspace::executables()?,
-            _ if is_linear(program) => LIBLINEAR
-                .as_ref()
-                .context("put LIBLINEAR on PATH: Debian's liblinear-tools has it")?,
-            _ => LIBSVM.as_ref().context("put LIBSVM on PATH: Debian's libsvm-tools has it")?,
+            _ if is_linear(program) => LIBLINEAR.as_ref().ok_or(missing("liblinear-tools"))?,
+            _ => LIBSVM.as_ref().ok_or(missing("libsvm-tools"))?,
         };
         Ok(folder.join(program))
     }

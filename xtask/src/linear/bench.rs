@@ -1,6 +1,7 @@
 //! Each of LIBLINEAR's solvers on each set: the rows, and their table.
 
 use std::fs;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use mercer_libsvm::liblinear::Solver;
@@ -9,11 +10,13 @@ use super::race::{Run, Track};
 use super::{generated, judge, write_text};
 use crate::bench::Options;
 use crate::data::{Data, read_libsvm};
-use crate::libsvm::Folder;
+use crate::libsvm::{Folder, Side};
+use crate::missing::or_skip;
 use crate::python::Python;
 use crate::stopwatch::Time;
 use crate::table;
 
+const TITLE: &str = "Linear models";
 const EVERY: &[i32] = &[0, 1, 2, 3, 4, 5, 6, 7, 11, 12, 13, 21];
 
 /// A name, its file, its solvers, and those that `--full` adds.
@@ -39,39 +42,43 @@ const COLUMNS: [&str; 10] = [
     "ratio",
 ];
 
-pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
-    let (data, mut has_started) = (Data::find()?, false);
+pub(crate) fn run(options: &Options, data: &Data, python: Option<&Python>) -> Result<()> {
+    table::start(TITLE, &COLUMNS);
     for (set, file, solvers, more) in SETS {
         let more = if options.full { more } else { &[] };
         let is_wanted = |solver: &Solver| [solvers, more].concat().contains(&solver.number);
         let named = |solver: Solver| (format!("linear-{set}-s{:02}", solver.number), solver);
         let rows = Solver::ALL.into_iter().filter(is_wanted).map(named).collect();
-        let rows = options.select(rows, |row: &(String, Solver)| &row.0);
-        if rows.is_empty() || (file.is_some() && data.is_none()) {
-            continue;
+        let rows = options.select(TITLE, rows, |row: &(String, Solver)| &row.0);
+        if !rows.is_empty() {
+            let file = || file.map(|file| data.svm_file(file)).transpose();
+            or_skip(&format!("linear-{set}"), || race(file()?, rows, python))?;
         }
-        let folder = Folder::with(&[])?;
-        let path = folder.path().join("data");
-        match file.zip(data.as_ref()) {
-            Some((file, data)) => write_text(&read_libsvm(&data.svm_file(file)?)?, &path)?,
-            None => generated::write(1_000_000, &path)?,
-        }
-        // Or the first model to be saved would wait for these bytes to reach the disk.
-        fs::File::open(&path)?.sync_all()?;
-        let track = Track { rows: read_libsvm(&path)?, folder };
-        if !std::mem::replace(&mut has_started, true) {
-            if let Some(python) = python {
-                println!("Peer: {}.", python.versions(&["liblinear-official"])?.join(", "));
-            }
-            table::start("Linear models", &COLUMNS);
-        }
-        let solvers: Vec<_> = rows.iter().map(|row| row.1).collect();
-        let peers = python.map(|python| track.peers(python, &solvers)).transpose().context(set)?;
-        for (number, (name, solver)) in rows.into_iter().enumerate() {
-            let theirs = peers.as_ref().map(|peers| &peers[number]);
-            let (epsilon, ours) = track.ours(solver, theirs).context(name.clone())?;
-            table::row(&cells(name, epsilon, &ours, theirs));
-        }
+    }
+    Ok(())
+}
+
+/// With no file, the rows are generated.
+fn race(file: Option<PathBuf>, rows: Vec<(String, Solver)>, python: Option<&Python>) -> Result<()> {
+    if let Some(python) = python {
+        python.require(&["liblinear-official"])?;
+        Side::Original.path("liblinear-train")?;
+    }
+    let folder = Folder::with(&[])?;
+    let path = folder.path().join("data");
+    match file {
+        Some(file) => write_text(&read_libsvm(&file)?, &path)?,
+        None => generated::write(1_000_000, &path)?,
+    }
+    // Or the first model to be saved would wait for these bytes to reach the disk.
+    fs::File::open(&path)?.sync_all()?;
+    let track = Track { rows: read_libsvm(&path)?, folder };
+    let solvers: Vec<_> = rows.iter().map(|row| row.1).collect();
+    let peers = python.map(|python| track.peers(python, &solvers)).transpose()?;
+    for (number, (name, solver)) in rows.into_iter().enumerate() {
+        let theirs = peers.as_ref().map(|peers| &peers[number]);
+        let (epsilon, ours) = track.ours(solver, theirs).context(name.clone())?;
+        table::row(&cells(name, epsilon, &ours, theirs));
     }
     Ok(())
 }

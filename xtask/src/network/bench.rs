@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::work::{MOMENTUM, RATE, ROWS, Row, VISION_ROWS, Work};
 use crate::bench::Options;
-use crate::python::{HOW_TO_GET_TORCH, Python};
+use crate::python::Python;
 use crate::{table, workspace};
 
 /// After one to warm up, the rate is that of the best of so many spells.
@@ -26,10 +26,6 @@ struct Measured {
     settings: String,
 }
 
-fn all_rows() -> Vec<Row> {
-    [&ROWS[..], &VISION_ROWS].concat()
-}
-
 /// One row, in this process.
 #[derive(clap::Args)]
 pub(crate) struct Step {
@@ -39,7 +35,10 @@ pub(crate) struct Step {
 impl Step {
     pub(crate) fn run(&self) -> Result<()> {
         let mut work = Work::<f32>::new(
-            all_rows().into_iter().find(|row| row.name == self.name).context("no such row")?,
+            ROWS.into_iter()
+                .chain(VISION_ROWS)
+                .find(|row| row.name == self.name)
+                .context("no such row")?,
         )?;
         let mut spell = || {
             let (start, mut steps) = (Instant::now(), 0.0);
@@ -66,41 +65,40 @@ impl Step {
 }
 
 pub(crate) fn run(options: &Options, with_peers: bool) -> Result<()> {
-    let (rows, torch) =
-        (options.select(all_rows(), |row| row.name), Python::with_torch().filter(|_| with_peers));
-    if rows.is_empty() {
-        return Ok(());
-    } else if with_peers && torch.is_none() {
-        println!("No PyTorch, so no ratios for the networks: {HOW_TO_GET_TORCH}.");
-    }
-    table::start(
-        "Networks",
-        &["work", "rows a second", "peak MB, early and late", "PyTorch", "peak MB", "ratio"],
-    );
-    let threads = rayon::current_num_threads();
-    for row in rows {
-        let mut own = Command::new(env::current_exe()?);
-        let own: Measured = workspace::json_from(
-            own.args(["network-step", row.name]).env("RAYON_NUM_THREADS", threads.to_string()),
-        )?;
-        let rate = |measured: &Measured| {
-            let rate = measured.steps_per_second * row.shape[0] as f64;
-            format!("{rate:.0$}", usize::from(rate < 100.0))
-        };
-        let [early, late] = own.peak_bytes.map(|bytes| bytes / 1_000_000);
-        let mut cells = vec![row.name.into(), rate(&own), format!("{early}, {late}")];
-        if let Some(torch) = &torch {
-            let race = json!({ "row": row, "rate": RATE, "momentum": MOMENTUM, "spells": SPELLS, "seconds": SPELL_SECONDS });
-            let peer: Measured = workspace::json_from(
-                torch.script("network_race.py", threads).arg(race.to_string()),
-            )?;
-            cells.extend([
-                format!("{} ({})", rate(&peer), peer.settings),
-                (peer.peak_bytes[1] / 1_000_000).to_string(),
-                format!("{:.2}×", own.steps_per_second / peer.steps_per_second),
-            ]);
+    let columns =
+        ["work", "rows a second", "peak MB, early and late", "PyTorch", "peak MB", "ratio"];
+    for (title, rows) in [("Networks", &ROWS[..]), ("Image classifiers", &VISION_ROWS)] {
+        for row in options.start((title, &columns), rows.to_vec(), |row| row.name) {
+            table::try_row(row.name, || {
+                race(row, with_peers.then(Python::with_torch).transpose()?)
+            })?;
         }
-        table::row(&cells);
     }
     Ok(())
+}
+
+fn race(row: Row, torch: Option<Python>) -> Result<Vec<String>> {
+    let (threads, mut own) = (rayon::current_num_threads(), Command::new(env::current_exe()?));
+    own.args(["network-step", row.name]).env("RAYON_NUM_THREADS", threads.to_string());
+    let own: Measured = workspace::json_from(&mut own)?;
+    let rate = |measured: &Measured| {
+        let rate = measured.steps_per_second * row.shape[0] as f64;
+        format!("{rate:.0$}", usize::from(rate < 100.0))
+    };
+    let [early, late] = own.peak_bytes.map(|bytes| bytes / 1_000_000);
+    let mut cells = vec![row.name.into(), rate(&own), format!("{early}, {late}")];
+    if let Some(torch) = torch {
+        torch.require(&["torch"])?;
+        let race = json!({
+            "row": row, "rate": RATE, "momentum": MOMENTUM, "spells": SPELLS, "seconds": SPELL_SECONDS,
+        });
+        let mut script = torch.script("network_race.py", threads);
+        let peer: Measured = workspace::json_from(script.arg(race.to_string()))?;
+        cells.extend([
+            format!("{} ({})", rate(&peer), peer.settings),
+            (peer.peak_bytes[1] / 1_000_000).to_string(),
+            format!("{:.2}×", own.steps_per_second / peer.steps_per_second),
+        ]);
+    }
+    Ok(cells)
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::work::{MOMENTUM, RATE, RESNET18, ROWS, Row, Work};
 use crate::conformance::Checks;
-use crate::python::{HOW_TO_GET_TORCH, Python};
+use crate::python::Python;
 use crate::workspace;
 
 const STEPS: usize = 10;
@@ -44,7 +44,7 @@ impl<T: Float> Module<T> for Single<T> {
 
 /// Holds the outputs, the gradients, and the movement of the weights to these relative errors.
 fn compare<T: Float>(row: Row, allowed: [f64; 3]) -> Result<String> {
-    let (torch, folder) = (Python::with_torch().context(HOW_TO_GET_TORCH)?, tempfile::tempdir()?);
+    let (torch, folder) = (Python::with_torch()?, tempfile::tempdir()?);
     let (mut work, path) = (Work::<T>::new(row)?, |name| folder.path().join(name));
     weights::save(&*work.network, path("weights"))?;
     weights::save(&Single::new(&work.x), path("x"))?;

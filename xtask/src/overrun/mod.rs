@@ -47,14 +47,8 @@ const ROWS: [Row; 27] = [
 ];
 
 pub(crate) fn bench(options: &Options) -> Result<()> {
-    let rows = options.select(ROWS.to_vec(), |row| row.0);
-    if rows.is_empty() {
-        return Ok(());
-    }
-    table::start(
-        "Overrun of --time-limit",
-        &["set", "status", "limit", "time", "overrun", "allowed", "reading and saving"],
-    );
+    let columns = ["set", "status", "limit", "time", "overrun", "allowed", "reading and saving"];
+    let rows = options.start(("Overrun of --time-limit", &columns), ROWS.to_vec(), |row| row.0);
     let (folder, mut written, mut late) = (tempfile::tempdir()?, Vec::new(), Vec::new());
     for (name, input, arguments, limit) in rows {
         if !written.contains(&input) {

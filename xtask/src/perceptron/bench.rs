@@ -1,6 +1,6 @@
 //! The primal perceptron beside scikit-learn's: the same rows, order, passes and threads.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use mercer_perceptron::Perceptron;
 use serde::Deserialize;
 use serde_json::json;
@@ -23,20 +23,10 @@ struct Peer {
     accuracy: f64,
 }
 
-pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
-    let Some(data) = Data::find()? else {
-        println!("MERCER_DATA is not set, so the perceptron is left out.");
-        return Ok(());
-    };
-    for (number, set) in options.select(sets::all(&data), |set| set.name).iter().enumerate() {
-        if number == 0 {
-            table::start(
-                "The perceptron",
-                &["set", "passes", "fit", "accuracy", "scikit-learn", "accuracy", "ratio"],
-            );
-        }
-        let row = race(set.name, &set.load(&data)?, python);
-        table::row(&row.context(set.name)?);
+pub(crate) fn run(options: &Options, data: &Data, python: Option<&Python>) -> Result<()> {
+    let columns = ["set", "passes", "fit", "accuracy", "scikit-learn", "accuracy", "ratio"];
+    for set in options.start(("The perceptron", &columns), sets::all(), |set| set.name) {
+        table::try_row(set.name, || race(set.name, &set.load(data)?, python))?;
     }
     Ok(())
 }
@@ -62,6 +52,7 @@ fn race(name: &str, split: &Split, python: Option<&Python>) -> Result<Vec<String
 
 /// scikit-learn in its quickest layout and precision.
 fn peer(python: &Python, Split { train, test }: &Split, passes: u64) -> Result<Peer> {
+    python.require(&["scikit-learn"])?;
     let folder = tempfile::tempdir()?;
     write_rows(&folder.path().join("train"), train)?;
     write_rows(&folder.path().join("test"), test)?;

@@ -21,20 +21,17 @@ impl Set {
     }
 }
 
-pub(super) fn all(data: &Data) -> Vec<Set> {
-    let mut sets = vec![
+pub(super) fn all() -> Vec<Set> {
+    vec![
         Set { name: "perceptron-letter", read: |data| dense(data.svm("letter.scale")?) },
         Set { name: "perceptron-ijcnn1", read: |data| dense(data.svm("ijcnn1.val")?) },
         Set { name: "perceptron-a9a", read: |data| data.svm("a9a") },
         Set { name: "perceptron-w7a", read: |data| data.svm("w7a") },
         Set { name: "perceptron-reuters", read: |data| data.svm("reuters-acq") },
         Set { name: "perceptron-sector", read: |data| data.svm("sector.scale") },
-    ];
-    if data.fashion_mnist().is_ok() {
-        sets.push(Set { name: "perceptron-fashion", read: images });
-        sets.push(Set { name: "perceptron-shirts", read: |data| images(data).map(shirts) });
-    }
-    sets
+        Set { name: "perceptron-fashion", read: images },
+        Set { name: "perceptron-shirts", read: |data| images(data).map(shirts) },
+    ]
 }
 
 fn images(data: &Data) -> Result<Split> {

@@ -11,26 +11,37 @@ use super::judge::{Answer, OPTIMAL, judge};
 use super::set::{self, TIME_LIMIT};
 use crate::bench::Options;
 use crate::data::Data;
+use crate::missing::or_skip;
 use crate::python::Python;
 use crate::stopwatch::{RULE, Time};
 use crate::{table, workspace};
 
 /// Added to each time before the geometric mean, so that the smallest problems do not decide it.
 const SHIFT: f64 = 0.01;
+const TITLE: &str = "Quadratic programs";
 
-pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
-    let Some(data) = Data::find()?.filter(|data| data.qp_folder().is_dir()) else {
-        println!("MERCER_DATA has no qp folder, so quadratic programs are left out.");
-        return Ok(());
-    };
-    let cases = options.select(set::all(&data)?, |case| &case.name);
-    if cases.is_empty() {
-        return Ok(());
+pub(crate) fn run(options: &Options, data: &Data, python: Option<&Python>) -> Result<()> {
+    table::start("Every quadratic program", &["problem", "Mercer", "steps", "PIQP", "steps"]);
+    // Without the folder, the rows' names are not known.
+    let names = set::all(data).map(|cases| cases.into_iter().map(|case| case.name).collect());
+    let names = options.select(TITLE, names.unwrap_or(vec!["qp-".to_owned()]), |name| name);
+    if !names.is_empty() {
+        or_skip("qp-", || {
+            let mut cases = set::all(data)?;
+            let is_whole = cases.len() == names.len();
+            cases.retain(|case| names.contains(&case.name));
+            race(&cases, is_whole, python)
+        })?;
     }
+    Ok(())
+}
+
+fn race(cases: &[set::Case], is_whole: bool, python: Option<&Python>) -> Result<()> {
+    let require = || python.map(|python| python.require(&["piqp"])).transpose();
+    require()?;
     let programs = cases.iter().map(set::Case::read).collect::<Result<Vec<_>>>()?;
     let mut theirs = python.map(|python| piqp(python, &programs)).transpose()?.map(Vec::into_iter);
     let (mut mercer, mut peer) = (Tally::default(), Tally::default());
-    table::start("Quadratic programs", &["problem", "Mercer", "steps", "PIQP", "steps"]);
     for (case, program) in cases.iter().zip(&programs) {
         let mut cells = vec![case.name.clone()];
         cells.extend(mercer.add(program, case, Some(RULE.best(|| set::solve(program))?)));
@@ -39,9 +50,10 @@ pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
         table::row(&cells);
     }
     table::start(
-        &format!("All {} quadratic programs", cases.len()),
+        if is_whole { TITLE } else { "Some quadratic programs" },
         &["solver", "solved", "wrongly optimal", "shifted geometric mean", "where both solve"],
     );
+    require()?;
     let both: Vec<_> =
         mercer.times.iter().zip(&peer.times).map(|(a, b)| a.and(*b).is_some()).collect();
     for (name, tally) in
@@ -53,7 +65,7 @@ pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
         let solved = tally.times.iter().flatten().count();
         table::row(&[
             name.to_string(),
-            solved.to_string(),
+            format!("{solved} of {}", cases.len()),
             tally.wrong.to_string(),
             mean(all),
             mean(shared),

@@ -11,6 +11,7 @@ use mercer_optim::{Limits, Monitor};
 
 use super::judge::Answer;
 use crate::data::Data;
+use crate::missing::existing;
 
 pub(super) const TIME_LIMIT: Duration = Duration::from_secs(20);
 
@@ -37,7 +38,7 @@ impl Case {
 
 /// Those of `optima.csv` whose file is there.
 pub(super) fn all(data: &Data) -> Result<Vec<Case>> {
-    let list = data.qp_folder().join("optima.csv");
+    let list = existing(data.qp_folder().join("optima.csv"))?;
     let list = fs::read_to_string(&list).with_context(|| list.display().to_string())?;
     let case = |line: &str| {
         let cells: Vec<_> = line.split(',').collect();

@@ -17,6 +17,7 @@ use serde_json::json;
 use super::sets::SETS;
 use crate::bench::Options;
 use crate::data::Data;
+use crate::missing::Missing;
 use crate::python::Python;
 use crate::rows::Rows;
 use crate::stopwatch::{RULE, Time};
@@ -53,29 +54,15 @@ fn sets() -> Vec<Set> {
     ]
 }
 
-pub(crate) fn bench(options: &Options, python: Option<&Python>) -> Result<()> {
-    let (Some(data), Some(python)) = (Data::find()?, python) else {
-        if !options.select(sets(), |set| set.name).is_empty() {
-            println!("The factorisation needs MERCER_DATA and its peer, so it is left out.");
-        }
-        return Ok(());
-    };
-    for (number, set) in options.select(sets(), |set| set.name).iter().enumerate() {
-        if number == 0 {
-            let columns = [
-                "set",
-                "pairs",
-                "fit",
-                "sweeps",
-                "loss",
-                "implicit",
-                "sweeps × steps",
-                "loss",
-                "ratio",
-            ];
-            table::start("Matrix factorisation", &columns);
-        }
-        table::row(&race(set, &(set.load)(&data)?, python).context(set.name)?);
+pub(crate) fn bench(options: &Options, data: &Data, python: Option<&Python>) -> Result<()> {
+    let columns =
+        ["set", "pairs", "fit", "sweeps", "loss", "implicit", "sweeps × steps", "loss", "ratio"];
+    for set in options.start(("Matrix factorisation", &columns), sets(), |set| set.name) {
+        table::try_row(set.name, || {
+            let python = python.ok_or(Missing("it is timed to the loss of its peer".into()))?;
+            python.require(&["implicit"])?;
+            race(&set, &(set.load)(data)?, python)
+        })?;
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ use mercer_recommend::{Interactions, Log, Repeats};
 use tempfile::TempDir;
 
 use crate::data::Data;
+use crate::missing::existing;
 
 pub(super) struct Set {
     pub(super) name: &'static str,
@@ -40,7 +41,7 @@ pub(super) const SETS: [Set; 2] = [
 
 impl Set {
     pub(super) fn read(&self, data: &Data) -> Result<Interactions> {
-        let path = data.ratings_file(self.file);
+        let path = existing(data.ratings_file(self.file))?;
         let Opened::Table(mut reader) = mercer_io::open(&path, &Dialect::default())? else {
             bail!("{} is no table", path.display());
         };

@@ -37,7 +37,9 @@ impl Task for Read<'_> {
 }
 
 pub(crate) fn bench(options: &Options) -> Result<()> {
-    let Some(name) = options.select(vec!["recommend-top"], |name| name).pop() else {
+    let columns = ["work", "search", "read", "GB/s read", "search ÷ read"];
+    let head = ("The top 20 of a million items", &columns[..]);
+    let Some(name) = options.start(head, vec!["recommend-top"], |name| name).pop() else {
         return Ok(());
     };
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
@@ -61,10 +63,6 @@ pub(crate) fn bench(options: &Options) -> Result<()> {
     let is_right = top.iter().map(|it| it.item).eq(all[..TOP].iter().map(|it| it.1));
     ensure!(is_right, "the top items differ from those that sorting finds");
 
-    table::start(
-        "The top 20 of a million items",
-        &["work", "search", "read", "GB/s read", "search ÷ read"],
-    );
     table::row(&[
         name.into(),
         Time::exact(searching).to_string(),

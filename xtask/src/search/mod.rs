@@ -3,7 +3,7 @@
 
 mod cold;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use mercer_data::{FeatureSummary, Folds, Scaling};
 use mercer_svm::{Features, Rbf, Search, Split, Svc, Validation};
 use serde::Deserialize;
@@ -42,21 +42,14 @@ struct Peer {
     best: Option<f64>,
 }
 
-pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
-    let Some(data) = Data::find()? else {
-        println!("MERCER_DATA is not set, so the search is left out.");
-        return Ok(());
-    };
+pub(crate) fn run(options: &Options, data: &Data, python: Option<&Python>) -> Result<()> {
     let sets: Vec<Set> = vec![
         ("search-svmguide1", |data| Ok(data.svm("svmguide1")?.scaled(-1.0).train)),
         ("search-letter", |data| Ok(first_rows(data.svm("letter.scale")?.train))),
         ("search-a9a", |data| Ok(first_rows(data.svm("a9a")?.train))),
     ];
-    for (number, (name, load)) in options.select(sets, |set| set.0).into_iter().enumerate() {
-        if number == 0 {
-            table::start("The search", &COLUMNS);
-        }
-        table::row(&race(name, &load(&data)?, python, options.full).context(name)?);
+    for (name, load) in options.start(("The search", &COLUMNS), sets, |set| set.0) {
+        table::try_row(name, || race(name, &load(data)?, python, options.full))?;
     }
     Ok(())
 }

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::bench::Options;
+use crate::missing::or_skip;
 use crate::python::Python;
 use crate::stopwatch::{RULE, Time};
 use crate::{table, workspace};
@@ -80,13 +81,12 @@ impl Step {
 }
 
 pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
-    for (number, (name, cell)) in options.select(SETS.into(), |set| set.0).into_iter().enumerate() {
-        if number == 0 {
-            let peers = ["pandas", "memory", "ratio", "with pyarrow", "memory", "ratio"];
-            table::start(
-                "Reading CSV",
-                &[&["set", "size", "Mercer", "memory"], &peers[..]].concat(),
-            );
+    let peers = ["pandas", "memory", "ratio", "with pyarrow", "memory", "ratio"];
+    let columns = [&["set", "size", "Mercer", "memory"], &peers[..]].concat();
+    for (name, cell) in options.start(("Reading CSV", &columns), SETS.into(), |set| set.0) {
+        let require = || python.map(|python| python.require(&["pandas", "pyarrow"])).transpose();
+        if or_skip(name, require)?.is_none() {
+            continue;
         }
         let (file, mut random) =
             (tempfile::NamedTempFile::new()?, Xoshiro256PlusPlus::seed_from_u64(0));

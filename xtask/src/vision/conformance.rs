@@ -12,7 +12,7 @@ use crate::command::{mercer, number};
 use crate::conformance::Checks;
 use crate::data::Data;
 use crate::network::conformance::Single;
-use crate::python::{HOW_TO_GET_TORCH, Python};
+use crate::python::Python;
 use crate::workspace;
 
 /// Each small architecture, and the epochs that it is given.
@@ -53,7 +53,7 @@ fn torch<T: serde::de::DeserializeOwned>(
     script: &str,
     arguments: &[&std::ffi::OsStr],
 ) -> Result<T> {
-    let python = Python::with_torch().context(HOW_TO_GET_TORCH)?;
+    let python = Python::with_torch()?;
     workspace::json_from(python.script(script, rayon::current_num_threads()).args(arguments))
 }
 

@@ -21,17 +21,15 @@ pub(super) fn run(method: &str, data: &Data) -> Result<(Value, f64)> {
     Ok((workspace::json_from(command.current_dir(&folder))?, start.elapsed().as_secs_f64()))
 }
 
-pub(crate) fn bench(options: &Options) -> Result<()> {
-    let rows = options
-        .select(METHODS.map(|method| (format!("vision-ants-{method}"), method)).into(), |row| {
-            &row.0
-        });
-    let Some(data) = Data::find()?.filter(|_| !rows.is_empty()) else { return Ok(()) };
-    table::start("Transfer", &["work", "seconds", "accuracy"]);
-    for (name, method) in rows {
-        let (printed, seconds) = run(method, &data)?;
-        let accuracy = 100.0 * number(&printed, "accuracy")?;
-        table::row(&[name, format!("{seconds:.1}"), format!("{accuracy:.1}%")]);
+pub(crate) fn bench(options: &Options, data: &Data) -> Result<()> {
+    let rows = METHODS.map(|method| (format!("vision-ants-{method}"), method)).into();
+    let head = ("Transfer learning", &["work", "seconds", "accuracy"][..]);
+    for (name, method) in options.start(head, rows, |row| &row.0) {
+        table::try_row(&name, || {
+            let (printed, seconds) = run(method, data)?;
+            let accuracy = 100.0 * number(&printed, "accuracy")?;
+            Ok(vec![name.clone(), format!("{seconds:.1}"), format!("{accuracy:.1}%")])
+        })?;
     }
     Ok(())
 }

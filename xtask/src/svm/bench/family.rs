@@ -1,6 +1,6 @@
 //! The other formulations against their fastest peer: ν, one class, probabilities, a linear kernel.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use mercer_svm::StandardKernel;
 
 use super::measure::{self, Race};
@@ -13,39 +13,32 @@ use crate::rows::Split;
 use crate::svm::problem::Settings;
 use crate::table;
 
-pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
-    let sets = Data::find()?.as_ref().map(sets).unwrap_or_default();
-    for (number, set) in options.select(sets, |set| set.name).into_iter().enumerate() {
-        if number == 0 {
-            let columns = ["set", "fit", "fastest peer", "ratio", "objective", "the peer's"];
-            table::start("The other formulations", &columns);
-        }
-        let split = (set.load)()?;
-        let ours = measure::mercer(&set.settings, &split).context(set.name)?;
-        let objective =
-            |value: Option<f64>| value.map(|value| format!("{value:.2}")).unwrap_or_default();
-        let mut cells = [
-            set.name.to_owned(),
-            ours.fit.to_string(),
-            String::new(),
-            String::new(),
-            objective(ours.objective),
-            String::new(),
-        ];
-        if let Some(python) = python {
-            // The linear kernel's rival is LIBSVM, in either build.
-            let race = Race {
-                times_prediction: false,
-                has_onedal: set.settings.kernel != StandardKernel::Linear,
-            };
-            let peers = measure::peers(python, &set.settings, &split, race).context(set.name)?;
-            cells[1..4].clone_from_slice(&Ratio::of(&ours, &peers, |run| run.fit)?.cells());
-            let fastest = peers.iter().min_by(|a, b| a.fit.seconds.total_cmp(&b.fit.seconds));
-            cells[5] = objective(fastest.and_then(|peer| peer.objective));
-        }
-        table::row(&cells);
+pub(crate) fn run(options: &Options, data: &Data, python: Option<&Python>) -> Result<()> {
+    let columns = ["set", "fit", "fastest peer", "ratio", "objective", "the peer's"];
+    for set in options.start(("The other formulations", &columns), sets(data), |set| set.name) {
+        table::try_row(set.name, || race(&set, python))?;
     }
     Ok(())
+}
+
+fn race(set: &Set, python: Option<&Python>) -> Result<Vec<String>> {
+    let split = (set.load)()?;
+    let ours = measure::mercer(&set.settings, &split)?;
+    let objective =
+        |value: Option<f64>| value.map(|value| format!("{value:.2}")).unwrap_or_default();
+    let mut cells = vec![String::new(); 6];
+    (cells[0], cells[1]) = (set.name.to_owned(), ours.fit.to_string());
+    cells[4] = objective(ours.objective);
+    if let Some(python) = python {
+        // The linear kernel's rival is LIBSVM, in either build.
+        let has_onedal = set.settings.kernel != StandardKernel::Linear;
+        let race = Race { times_prediction: false, has_onedal };
+        let peers = measure::peers(python, &set.settings, &split, race)?;
+        cells[1..4].clone_from_slice(&Ratio::of(&ours, &peers, |run| run.fit)?.cells());
+        let fastest = peers.iter().min_by(|a, b| a.fit.seconds.total_cmp(&b.fit.seconds));
+        cells[5] = objective(fastest.and_then(|peer| peer.objective));
+    }
+    Ok(cells)
 }
 
 fn sets(data: &Data) -> Vec<Set> {

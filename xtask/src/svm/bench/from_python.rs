@@ -10,6 +10,7 @@ use tempfile::TempDir;
 
 use super::sets::{self, Set};
 use crate::bench::Options;
+use crate::data::Data;
 use crate::python::Python;
 use crate::stopwatch::{RULE, Time};
 use crate::svm::handover;
@@ -26,40 +27,40 @@ struct FromPython {
     objective: f64,
 }
 
-pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
-    let large = sets::available()?.into_iter().filter(|set| set.is_large);
-    let named = large.map(|set| (format!("python-{}", set.name), set)).collect();
-    let sets = options.select(named, |(name, _): &(String, Set)| name);
-    let Some(python) = python.filter(|_| !sets.is_empty()) else { return Ok(()) };
-    let package = package()?;
-    table::start(
-        "From Python",
-        &["set", "Rust", "Python", "longer by", "of which outside the solver"],
-    );
-    for (_, set) in sets {
-        let train = (set.load)()?.train;
-        let (folder, view) =
-            (handover::write(&set.settings, &train, &train.sample(1))?, train.x.view());
-        let form = json!({ "is_sparse": view.is_sparse(), "is_f32": view.is_f32(), "rule": RULE });
-        let mut script = python.script("svm_from_python.py", rayon::current_num_threads());
-        script.arg(folder.path()).arg(form.to_string()).env("PYTHONPATH", package.path());
-        script.env_remove("RAYON_NUM_THREADS");
-
-        set.settings.fit(&train.sample(RULE.warm_up_rows))?;
-        let [mut rust, mut ours, mut outside] = [f64::INFINITY; 3];
-        for _ in 0..ROUNDS {
-            let (time, (_, report)) = RULE.best(|| set.settings.fit(&train))?;
-            let found: FromPython = workspace::json_from(&mut script)?;
-            let gap = found.objective / report.certificate.dual_objective - 1.0;
-            ensure!(gap.abs() < 1e-6, "{}: the objectives differ by {gap:e}", set.name);
-            rust = rust.min(time.seconds);
-            (ours, outside) = (ours.min(found.seconds), outside.min(found.outside));
-        }
-        let share = |seconds: f64| format!("{:.1}%", 100.0 * seconds / rust);
-        let [one, other] = [rust, ours].map(|seconds| Time::exact(seconds).to_string());
-        table::row(&[set.name.to_owned(), one, other, share(ours - rust), share(outside)]);
+pub(crate) fn run(options: &Options, data: &Data, python: Option<&Python>) -> Result<()> {
+    let named = sets::large(data).into_iter().map(|set| (format!("python-{}", set.name), set));
+    let columns = ["set", "Rust", "Python", "longer by", "of which outside the solver"];
+    let sets = options.start(("From Python", &columns), named.collect(), |(name, _)| name);
+    let Some(python) = python else { return Ok(()) };
+    for (name, set) in sets {
+        table::try_row(&name, || race(&set, python))?;
     }
     Ok(())
+}
+
+fn race(set: &Set, python: &Python) -> Result<Vec<String>> {
+    python.require(&["scikit-learn"])?;
+    let (train, package) = ((set.load)()?.train, package()?);
+    let (folder, view) =
+        (handover::write(&set.settings, &train, &train.sample(1))?, train.x.view());
+    let form = json!({ "is_sparse": view.is_sparse(), "is_f32": view.is_f32(), "rule": RULE });
+    let mut script = python.script("svm_from_python.py", rayon::current_num_threads());
+    script.arg(folder.path()).arg(form.to_string()).env("PYTHONPATH", package.path());
+    script.env_remove("RAYON_NUM_THREADS");
+
+    set.settings.fit(&train.sample(RULE.warm_up_rows))?;
+    let [mut rust, mut ours, mut outside] = [f64::INFINITY; 3];
+    for _ in 0..ROUNDS {
+        let (time, (_, report)) = RULE.best(|| set.settings.fit(&train))?;
+        let found: FromPython = workspace::json_from(&mut script)?;
+        let gap = found.objective / report.certificate.dual_objective - 1.0;
+        ensure!(gap.abs() < 1e-6, "{}: the objectives differ by {gap:e}", set.name);
+        rust = rust.min(time.seconds);
+        (ours, outside) = (ours.min(found.seconds), outside.min(found.outside));
+    }
+    let share = |seconds: f64| format!("{:.1}%", 100.0 * seconds / rust);
+    let [one, other] = [rust, ours].map(|seconds| Time::exact(seconds).to_string());
+    Ok(vec![set.name.to_owned(), one, other, share(ours - rust), share(outside)])
 }
 
 /// A folder that holds the Python package, with its module freshly built in xtask's own profile.

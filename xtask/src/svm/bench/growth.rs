@@ -35,9 +35,9 @@ struct Outcome {
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     let mut within_budget = true;
-    for (name, features) in options.select(WIDTHS.to_vec(), |width| width.0) {
+    for (name, features) in options.select("Growth", WIDTHS.to_vec(), |width| width.0) {
         table::start(
-            &format!("Growth under a 1 GiB limit: {name}, {features} features"),
+            &format!("Growth, {name}"),
             &["rows", "fit", "support vectors", "accuracy", "peak memory", "budget"],
         );
         let mut seconds = Vec::new();

@@ -29,6 +29,15 @@ pub(super) struct Race {
     pub(super) has_onedal: bool,
 }
 
+impl Race {
+    /// A ratio without one of its peers could flatter Mercer.
+    pub(super) fn require(self, python: &Python) -> Result<()> {
+        let has_build = cfg!(all(target_arch = "x86_64", target_os = "linux"));
+        let onedal = (self.has_onedal && has_build).then_some("scikit-learn-intelex");
+        python.require(&[&["libsvm-official", "scikit-learn"], onedal.as_slice()].concat())
+    }
+}
+
 pub(super) fn mercer(settings: &Settings, Split { train, test }: &Split) -> Result<Measurement> {
     let warm_up = train.sample(RULE.warm_up_rows);
     settings.fit(&warm_up)?.0.predict(&warm_up)?;
@@ -53,6 +62,7 @@ pub(super) fn peers(
     split: &Split,
     race: Race,
 ) -> Result<Vec<Measurement>> {
+    race.require(python)?;
     let folder = handover::write(settings, &split.train, &split.test)?;
     let threads = rayon::current_num_threads();
     let mut script = python.script("svm_race.py", threads);

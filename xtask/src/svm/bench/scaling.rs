@@ -4,18 +4,17 @@ use anyhow::{Context, Result};
 
 use super::{measure, sets};
 use crate::bench::Options;
+use crate::data::Data;
+use crate::missing::or_skip;
 use crate::stopwatch::Time;
 use crate::table;
 
-pub(crate) fn run(options: &Options) -> Result<()> {
-    let large = sets::available()?.into_iter().filter(|set| set.is_large).collect();
-    let sets = options.select(large, |set| set.name);
-    table::start(
-        "One thread against two",
-        &["set", "classes", "fit, 1", "fit, 2", "speed-up", "predict, 1", "predict, 2", "speed-up"],
-    );
-    for set in sets {
-        let split = (set.load)()?;
+pub(crate) fn run(options: &Options, data: &Data) -> Result<()> {
+    let columns =
+        ["set", "classes", "fit, 1", "fit, 2", "speed-up", "predict, 1", "predict, 2", "speed-up"];
+    for set in options.start(("One thread against two", &columns), sets::large(data), |it| it.name)
+    {
+        let Some(split) = or_skip(set.name, &set.load)? else { continue };
         let on = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
             pool.install(|| measure::mercer(&set.settings, &split)).context(set.name)

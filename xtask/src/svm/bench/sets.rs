@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::generated::{GAMMA, Ring};
-use crate::data::{Data, FashionMnist};
+use crate::data::{self, Data};
 use crate::rows::Split;
 use crate::svm::problem::Settings;
 
@@ -11,7 +11,7 @@ pub(super) struct Set {
     pub(super) name: &'static str,
     pub(super) settings: Settings,
     /// Enough work that a second thread should pay.
-    pub(super) is_large: bool,
+    is_large: bool,
     pub(super) load: Box<dyn Fn() -> Result<Split>>,
 }
 
@@ -29,32 +29,31 @@ impl Set {
     }
 }
 
-/// The real sets that are at hand, or else generated ones. Says what is missing.
-pub(super) fn available() -> Result<Vec<Set>> {
-    let Some(data) = Data::find()? else {
-        println!("MERCER_DATA is not set, so these sets are generated.");
-        return Ok(generated());
-    };
-    let mut sets = data.fashion_mnist().map(images).unwrap_or_else(|missing| {
-        println!("Two sets are left out: {missing}.");
-        Vec::new()
-    });
-    sets.extend(files(&data));
-    Ok(sets)
-}
-
-fn images(files: FashionMnist) -> Vec<Set> {
-    let first = |rows| {
-        let files = files.clone();
-        move || files.read(rows)
+/// The README's table, which needs only what `--setup` gets.
+pub(super) fn headline(data: &Data) -> Vec<Set> {
+    let ring = |name, rows, features, classes| {
+        let load = move || Ok(Ring { rows, features, classes }.split(10_000));
+        Set::new(name, Settings::rbf(1.0, GAMMA), load)
     };
     vec![
-        Set::new("fashion-60k", Settings::rbf(10.0, 0.01), first(60_000)).large(),
-        Set::new("fashion-10k", Settings::rbf(10.0, 0.01), first(10_000)),
+        images(data, "fashion-60k", 60_000),
+        Set::new("letter-uci", Settings::rbf(16.0, 4.0), || Ok(data::letter()?.scaled(-1.0))),
+        ring("generated-narrow", 40_000, 16, 2),
+        ring("generated-wide", 30_000, 256, 2),
+        ring("generated-classes", 40_000, 64, 10),
     ]
 }
 
-fn files(data: &Data) -> Vec<Set> {
+fn images(data: &Data, name: &'static str, rows: usize) -> Set {
+    let data = data.clone();
+    Set::new(name, Settings::rbf(10.0, 0.01), move || data.fashion_mnist()?.read(rows))
+}
+
+pub(super) fn large(data: &Data) -> Vec<Set> {
+    public(data).into_iter().filter(|set| set.is_large).collect()
+}
+
+pub(super) fn public(data: &Data) -> Vec<Set> {
     let prepared = |file: &'static str, prepare: fn(Split) -> Split| {
         let data = data.clone();
         move || data.svm(file).map(prepare)
@@ -63,6 +62,8 @@ fn files(data: &Data) -> Vec<Set> {
     let covtype = prepared("covtype-15120", |split| split.scaled(0.0));
     let cadata = prepared("cadata", |split| split.scaled(-1.0).with_targets_over(1e5));
     vec![
+        images(data, "fashion-60k", 60_000).large(),
+        images(data, "fashion-10k", 10_000),
         Set::new("letter", Settings::rbf(16.0, 4.0), plain("letter.scale")).large(),
         Set::new("pendigits", Settings::rbf(10.0, 1e-4), plain("pendigits")),
         Set::new("covtype", Settings::rbf(32.0, 8.0), covtype).large(),
@@ -72,17 +73,5 @@ fn files(data: &Data) -> Vec<Set> {
         Set::new("ijcnn1", Settings::rbf(32.0, 2.0), plain("ijcnn1.val")),
         Set::new("sector", Settings::rbf(10.0, 1.0), plain("sector.scale")).large(),
         Set::new("cadata", Settings::rbf(10.0, 1.0).regression(0.1), cadata).large(),
-    ]
-}
-
-fn generated() -> Vec<Set> {
-    let ring = |name, rows, features, classes| {
-        let load = move || Ok(Ring { rows, features, classes }.split(10_000));
-        Set::new(name, Settings::rbf(1.0, GAMMA), load).large()
-    };
-    vec![
-        ring("generated-narrow", 40_000, 16, 2),
-        ring("generated-wide", 30_000, 256, 2),
-        ring("generated-classes", 40_000, 64, 10),
     ]
 }

@@ -1,46 +1,58 @@
 //! Mercer and its peers on each set: every run, then the ratios against the fastest peer.
 
+use std::collections::HashMap;
+
 use anyhow::{Context, Result};
 
 use super::measure::{self, Measurement, Race};
-use super::sets;
+use super::sets::{self, Set};
 use crate::bench::Options;
+use crate::data::Data;
+use crate::missing::or_skip;
 use crate::python::Python;
 use crate::stopwatch::Time;
 use crate::table;
 
-const PEERS: [&str; 3] = ["libsvm-official", "scikit-learn", "scikit-learn-intelex"];
+const RACE: Race = Race { times_prediction: true, has_onedal: true };
 
-pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
-    let sets = options.select(sets::available()?, |set| set.name);
-    if sets.is_empty() {
-        return Ok(());
-    }
-    if let Some(python) = python {
-        println!("Peers: {}.", python.versions(&PEERS)?.join(", "));
-    }
-
-    table::start(
-        "Every run",
-        &["set", "solver", "fit", "predict", "accuracy or R²", "objective", "support vectors"],
-    );
-    let mut ratios = Vec::new();
-    for set in sets {
-        let split = (set.load)()?;
-        let ours = measure::mercer(&set.settings, &split).context(set.name)?;
-        print_run(set.name, &ours);
-        if let Some(python) = python {
-            let race = Race { times_prediction: true, has_onedal: true };
-            let peers = measure::peers(python, &set.settings, &split, race).context(set.name)?;
-            peers.iter().for_each(|peer| print_run(set.name, peer));
-            let fit = Ratio::of(&ours, &peers, |run| run.fit)?;
-            ratios.push((set.name, [fit, Ratio::of(&ours, &peers, |run| run.predict)?]));
+pub(crate) fn run(options: &Options, data: &Data, python: Option<&Python>) -> Result<()> {
+    // The two tables share a set, which is timed once.
+    let mut timed = HashMap::new();
+    let tables =
+        [("Headline", sets::headline(data)), ("Against the fastest peer", sets::public(data))];
+    for (title, sets) in tables {
+        table::start(
+            "Every run",
+            &["set", "solver", "fit", "predict", "accuracy or R²", "objective", "support vectors"],
+        );
+        let mut ratios = Vec::new();
+        for set in options.select(title, sets, |set| set.name) {
+            if !timed.contains_key(set.name) {
+                timed.insert(set.name, or_skip(set.name, || race(&set, python))?.flatten());
+            }
+            ratios.extend(timed[set.name].clone().map(|both| (set.name, both)));
+        }
+        if let Some(python) = python.filter(|_| !ratios.is_empty()) {
+            let columns =
+                ["set", "fit", "fastest peer", "ratio", "predict", "fastest peer", "ratio"];
+            table::start(title, &columns);
+            RACE.require(python)?;
+            print_ratios(&ratios);
         }
     }
-    if !ratios.is_empty() {
-        print_ratios(&ratios);
-    }
     Ok(())
+}
+
+/// The ratios to fit and to predict, where there are peers.
+fn race(set: &Set, python: Option<&Python>) -> Result<Option<[Ratio; 2]>> {
+    let split = (set.load)()?;
+    let ours = measure::mercer(&set.settings, &split)?;
+    print_run(set.name, &ours);
+    let Some(python) = python else { return Ok(None) };
+    let peers = measure::peers(python, &set.settings, &split, RACE)?;
+    peers.iter().for_each(|peer| print_run(set.name, peer));
+    let fit = Ratio::of(&ours, &peers, |run| run.fit)?;
+    Ok(Some([fit, Ratio::of(&ours, &peers, |run| run.predict)?]))
 }
 
 fn print_run(set: &str, run: &Measurement) {
@@ -56,6 +68,7 @@ fn print_run(set: &str, run: &Measurement) {
 }
 
 /// Mercer against the fastest peer at one job.
+#[derive(Clone)]
 pub(super) struct Ratio {
     ours: Time,
     theirs: Time,
@@ -85,10 +98,6 @@ impl Ratio {
 }
 
 fn print_ratios(rows: &[(&str, [Ratio; 2])]) {
-    table::start(
-        "Against the fastest peer",
-        &["set", "fit", "fastest peer", "ratio", "predict", "fastest peer", "ratio"],
-    );
     for (set, [fit, predict]) in rows {
         table::row(&[&[set.to_string()][..], &fit.cells(), &predict.cells()].concat());
     }
