@@ -1,6 +1,6 @@
 //! From the same weights, the outputs, gradients and ten steps are PyTorch's.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use mercer_nn::{Float, Module, Parameter, Parts, Tensor, loss, parts, weights};
 use serde_json::json;
 
