@@ -1,5 +1,7 @@
 use std::path::PathBuf;
 
+use mercer_data::input::InputError;
+
 /// Why a network cannot be built, run, trained, saved or loaded.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -19,6 +21,16 @@ pub enum Error {
     Misfit(Vec<String>),
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
+    #[error(transparent)]
+    Input(#[from] InputError),
+    #[error("the values of row {row} are too large for the network")]
+    Overflow { row: usize },
+    #[error("training this network needs {} MiB, which is past the memory limit", bytes >> 20)]
+    LargeNetwork { bytes: usize },
+    #[error("a model gives one prediction for each row, and this network makes several")]
+    ManyOutputs,
+    #[error("the labels are not those that the model was trained on")]
+    OtherClasses,
 }
 
 impl Error {

@@ -6,6 +6,7 @@ mod init;
 mod layer;
 mod layers;
 pub mod loss;
+mod mlp;
 mod module;
 mod parameter;
 mod range;
@@ -20,8 +21,16 @@ pub use layers::{
     Embedding, Flatten, GlobalAveragePool, GlobalMaxPool, MaxPool, Recurrent, Sequential,
 };
 pub use mercer_autograd::{Activation, Cell, Float, Tensor, Window, on_threads, release_buffers};
-pub use mercer_monitor::{Limits, Observer, Oversight, Progress, Status};
-pub use mercer_optim::descent::{Adam, Decay, Rule, Schedule, Sgd};
+pub use mercer_data::SplitConstraints;
+pub use mercer_estimator::shared::*;
+pub use mercer_linalg::Values;
+pub use mercer_monitor::Monitor;
+pub use mercer_optim::descent::{
+    Adam, Decay, Error as DescentError, Rule, Schedule, Sgd, Solution,
+};
+pub use mlp::{
+    Link, Mlp, MlpModel, MlpNetwork, MlpObjective, MlpReport, MlpSettings, OptimiserState, Solver,
+};
 pub use module::{Module, Parts, rebuild};
 pub use parameter::Parameter;
 pub use range::{OutOfRange, require_within};

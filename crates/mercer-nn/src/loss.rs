@@ -11,10 +11,7 @@ pub fn quadratic<T: Float>(
     targets: &Tensor<T>,
     weights: Option<&[T]>,
 ) -> Result<Tensor<T>, Error> {
-    // Broadcasting a column against a row would silently compare every pair.
-    if y.shape() != targets.shape() {
-        return Err(TensorError::shapes("quadratic loss", y.shape(), targets.shape()).into());
-    }
+    require_same("quadratic loss", y, targets)?;
     mean(&y.sub(targets)?.square()?, weights)
 }
 
@@ -34,6 +31,30 @@ pub fn logistic<T: Float>(
     weights: Option<&[T]>,
 ) -> Result<Tensor<T>, Error> {
     mean(&scores.logistic_loss(targets)?, weights)
+}
+
+/// The mean of eˣ − tx − (t − t ln t), half of Poisson's deviance, over every score x and its count t.
+pub fn poisson<T: Float>(
+    scores: &Tensor<T>,
+    counts: &Tensor<T>,
+    weights: Option<&[T]>,
+) -> Result<Tensor<T>, Error> {
+    require_same("Poisson loss", scores, counts)?;
+    let least = counts.map(|t| if t > 0.0 { t - t * t.ln() } else { 0.0 }, |t| -t.ln())?;
+    mean(&scores.exp()?.sub(&scores.mul(counts)?)?.sub(&least)?, weights)
+}
+
+/// Broadcasting a column against a row would silently compare every pair.
+fn require_same<T: Float>(
+    loss: &'static str,
+    y: &Tensor<T>,
+    t: &Tensor<T>,
+) -> Result<(), TensorError> {
+    if y.shape() == t.shape() {
+        Ok(())
+    } else {
+        Err(TensorError::shapes(loss, y.shape(), t.shape()))
+    }
 }
 
 /// A row is all but the last axis, unless there is only one.

@@ -12,6 +12,7 @@ use mercer_monitor::{Monitor, Oversight};
 use serde::{Deserialize, Serialize};
 
 pub use self::optimiser::Optimiser;
+pub(crate) use self::optimiser::squared_norm;
 pub use self::report::{Epoch, Fit, Report};
 use self::run::{Batch, Run};
 use crate::error::require;

@@ -67,13 +67,7 @@ impl<T: Float> Optimiser<T> {
 
 fn clip<T: Float>(gradients: &mut [Option<Gradient<T>>], limit: f64) -> Result<(), Error> {
     require(limit > 0.0, "the norm to clip at must be above 0")?;
-    let square = |gradient: &Gradient<T>| {
-        let values = gradient.stored().values();
-        vectorized(
-            #[inline(always)]
-            || sum_of_terms(values, values, |x, z| x * z),
-        )
-    };
+    let square = |gradient: &Gradient<T>| squared_norm(gradient.stored().values());
     let norm = gradients.iter().flatten().map(square).sum::<f64>().sqrt();
     if !norm.is_finite() {
         return Err(Error::NotFinite);
@@ -84,4 +78,11 @@ fn clip<T: Float>(gradients: &mut [Option<Gradient<T>>], limit: f64) -> Result<(
             .for_each(|gradient| gradient.scale(T::from_f64(limit / norm)));
     }
     Ok(())
+}
+
+pub(crate) fn squared_norm<T: Float>(values: &[T]) -> f64 {
+    vectorized(
+        #[inline(always)]
+        || sum_of_terms(values, values, |x, z| x * z),
+    )
 }

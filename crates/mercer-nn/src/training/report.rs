@@ -5,13 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::Status;
 
 /// A model, and how its training went.
-#[derive(Clone, Debug)]
-pub struct Fit<Model, R = Report> {
-    /// As far as training came, whatever the status.
-    pub model: Model,
-    /// Why it stopped, and how well the model does.
-    pub report: R,
-}
+pub type Fit<Model, R = Report> = mercer_estimator::Fit<Model, R>;
 
 /// The mean losses of one epoch.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

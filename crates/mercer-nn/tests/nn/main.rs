@@ -2,5 +2,6 @@
 
 mod files;
 mod layers;
+mod mlp;
 mod toy;
 mod training;
