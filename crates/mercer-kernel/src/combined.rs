@@ -3,10 +3,13 @@
 //! If K₁ and K₂ are positive semi-definite, so are K₁ + K₂ (their features side by side), K₁·K₂
 //! (every product of a feature of each: Schur's theorem) and a·K₁ for a > 0 (each feature times
 //! √a). See Shawe-Taylor and Cristianini, *Kernel Methods for Pattern Analysis*, chapter 3.
+//!
+//! A combination's γ is that of its first part to have one. Any other part's keeps its ratio to it.
 
 use mercer_linalg::Row;
 use serde::{Deserialize, Serialize};
 
+use crate::error::require;
 use crate::{Error, Kernel, StandardKernel};
 
 /// K₁(x, z) + K₂(x, z).
@@ -30,33 +33,35 @@ pub struct Product<A, B>(pub A, pub B);
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scaled<K>(pub f64, pub K);
 
-impl<A: Kernel, B: Kernel> Kernel for Sum<A, B> {
-    fn value(&self, x: Row<'_>, z: Row<'_>) -> f64 {
-        self.0.value(x, z) + self.1.value(x, z)
-    }
+macro_rules! binary_kernel {
+    ($name:ident, $operator:tt) => {
+        impl<A: Kernel, B: Kernel> Kernel for $name<A, B> {
+            fn value(&self, x: Row<'_>, z: Row<'_>) -> f64 {
+                self.0.value(x, z) $operator self.1.value(x, z)
+            }
 
-    fn is_positive_semidefinite(&self) -> bool {
-        self.0.is_positive_semidefinite() && self.1.is_positive_semidefinite()
-    }
+            fn is_positive_semidefinite(&self) -> bool {
+                self.0.is_positive_semidefinite() && self.1.is_positive_semidefinite()
+            }
 
-    fn validate(&self) -> Result<(), Error> {
-        validate_part(&self.0).and(validate_part(&self.1))
-    }
+            fn validate(&self) -> Result<(), Error> {
+                validate_part(&self.0).and(validate_part(&self.1))
+            }
+
+            fn gamma(&self) -> Option<f64> {
+                self.0.gamma().or(self.1.gamma())
+            }
+
+            fn set_gamma(&mut self, gamma: f64) {
+                let ratio = self.1.gamma().zip(self.0.gamma()).map_or(1.0, |(b, a)| b / a);
+                self.0.set_gamma(gamma);
+                self.1.set_gamma(ratio * gamma);
+            }
+        }
+    };
 }
-
-impl<A: Kernel, B: Kernel> Kernel for Product<A, B> {
-    fn value(&self, x: Row<'_>, z: Row<'_>) -> f64 {
-        self.0.value(x, z) * self.1.value(x, z)
-    }
-
-    fn is_positive_semidefinite(&self) -> bool {
-        self.0.is_positive_semidefinite() && self.1.is_positive_semidefinite()
-    }
-
-    fn validate(&self) -> Result<(), Error> {
-        validate_part(&self.0).and(validate_part(&self.1))
-    }
-}
+binary_kernel!(Sum, +);
+binary_kernel!(Product, *);
 
 impl<K: Kernel> Kernel for Scaled<K> {
     fn value(&self, x: Row<'_>, z: Row<'_>) -> f64 {
@@ -68,12 +73,17 @@ impl<K: Kernel> Kernel for Scaled<K> {
     }
 
     fn validate(&self) -> Result<(), Error> {
-        let (name, wanted, value) = ("a kernel's factor", "a finite number above 0", self.0);
-        if value > 0.0 && value.is_finite() {
-            validate_part(&self.1)
-        } else {
-            Err(Error::Parameter { name, wanted, value })
-        }
+        let is_valid = self.0 > 0.0 && self.0.is_finite();
+        require(is_valid, "a kernel's factor", "a finite number above 0", self.0)?;
+        validate_part(&self.1)
+    }
+
+    fn gamma(&self) -> Option<f64> {
+        self.1.gamma()
+    }
+
+    fn set_gamma(&mut self, gamma: f64) {
+        self.1.set_gamma(gamma);
     }
 }
 

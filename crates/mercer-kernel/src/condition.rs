@@ -6,9 +6,10 @@
 //! comes with its proof, which anyone can check with the kernel alone.
 
 use mercer_linalg::simd::{dot, vectorized};
-use mercer_linalg::{MatrixView, Row};
+use mercer_linalg::{IntoMatrix, MatrixView, Row};
 use rayon::prelude::*;
 
+use crate::error::require;
 use crate::{Error, Kernel, StandardKernel};
 
 /// The most rows that [`check_mercer`] takes. Its time grows with their cube.
@@ -51,14 +52,12 @@ pub enum Witness {
 /// ```
 pub fn check_mercer<'a>(
     kernel: &dyn Kernel,
-    sample: impl Into<MatrixView<'a>>,
+    sample: impl IntoMatrix<'a>,
     tolerance: f64,
 ) -> Result<Option<Witness>, Error> {
-    if !(1e-12..1.0).contains(&tolerance) {
-        let (name, wanted) = ("the tolerance", "at least 1e-12 and below 1");
-        return Err(Error::Parameter { name, wanted, value: tolerance });
-    }
-    let mut matrix = tabulate(kernel, sample.into())?;
+    let is_valid = (1e-12..1.0).contains(&tolerance);
+    require(is_valid, "the tolerance", "at least 1e-12 and below 1", tolerance)?;
+    let mut matrix = tabulate(kernel, sample.into_matrix()?.view())?;
     // A power of two keeps the values exact, and their products clear of overflow.
     let largest = matrix.iter().flatten().fold(f64::MIN_POSITIVE, |a, b| a.max(b.abs()));
     let unit = (largest.log2().floor().min(1023.0)).exp2();

@@ -23,4 +23,16 @@ pub enum Error {
     TooLarge { what: &'static str, limit: usize },
     #[error("column {column} is outside the {width} that the feature map was made for")]
     OutsideMap { column: usize, width: usize },
+    #[error(transparent)]
+    Shape(#[from] mercer_linalg::ShapeError),
+}
+
+/// Refuses the parameter `name` unless it `holds` that its value is as `wanted`.
+pub(crate) fn require(
+    holds: bool,
+    name: &'static str,
+    wanted: &'static str,
+    value: f64,
+) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Parameter { name, wanted, value }) }
 }

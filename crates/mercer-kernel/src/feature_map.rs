@@ -7,9 +7,10 @@
 //! φₖ(x) = √(d! / k₁!k₂!…) · u₁^k₁ · u₂^k₂ · …
 //! ```
 
-use mercer_linalg::{Matrix, MatrixView, Row};
+use mercer_linalg::{IntoMatrix, Matrix, Row};
 use rayon::prelude::*;
 
+use crate::error::require;
 use crate::{Error, Kernel, Polynomial};
 
 /// The explicit feature map φ of a polynomial kernel, on points of one width.
@@ -41,12 +42,9 @@ impl PolynomialMap {
     /// The map for points of `width` columns. With coef0 below 0 there is none.
     pub fn new(kernel: Polynomial, width: usize) -> Result<Self, Error> {
         kernel.validate()?;
-        let refuse = |name, wanted, value| Err(Error::Parameter { name, wanted, value });
-        if kernel.coef0 < 0.0 {
-            return refuse("coef0 of a feature map", "at least 0", kernel.coef0);
-        } else if kernel.degree > Self::MAX_DEGREE {
-            return refuse("the degree of a feature map", "at most 64", kernel.degree.into());
-        }
+        let Polynomial { degree, coef0, .. } = kernel;
+        require(coef0 >= 0.0, "coef0 of a feature map", "at least 0", coef0)?;
+        require(degree <= Self::MAX_DEGREE, "a feature map's degree", "at most 64", degree.into())?;
         // C(symbols + d − 1, d), through C(symbols + k − 1, k) for each k, which never falls.
         let symbols = width as u128 + u128::from(kernel.coef0 > 0.0);
         let features = (1..=u128::from(kernel.degree)).try_fold(1, |count, k| {
@@ -82,8 +80,9 @@ impl PolynomialMap {
     }
 
     /// φ of every row, as a dense matrix.
-    pub fn transform<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Matrix, Error> {
-        let x = x.into();
+    pub fn transform<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Matrix, Error> {
+        let x = x.into_matrix()?;
+        let x = x.view();
         let len = x.rows().checked_mul(self.features).filter(|&len| len <= Self::MAX_VALUES);
         let too_many = Error::TooLarge { what: "mapped values", limit: Self::MAX_VALUES };
         let mut values = vec![0.0; len.ok_or(too_many)?];

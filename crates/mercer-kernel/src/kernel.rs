@@ -23,6 +23,14 @@ pub trait Kernel: Send + Sync {
     fn validate(&self) -> Result<(), Error> {
         self.standard().as_ref().map_or(Ok(()), StandardKernel::check)
     }
+
+    /// Its γ: the hyperparameter that a search tunes along with C. By default it has none.
+    fn gamma(&self) -> Option<f64> {
+        None
+    }
+
+    /// Changes its [`gamma`](Self::gamma), if it has one.
+    fn set_gamma(&mut self, _gamma: f64) {}
 }
 
 /// Declares, on your word, that a kernel is positive semi-definite.
@@ -44,5 +52,13 @@ impl<K: Kernel> Kernel for PositiveSemidefinite<K> {
 
     fn validate(&self) -> Result<(), Error> {
         self.0.validate()
+    }
+
+    fn gamma(&self) -> Option<f64> {
+        self.0.gamma()
+    }
+
+    fn set_gamma(&mut self, gamma: f64) {
+        self.0.set_gamma(gamma);
     }
 }

@@ -34,6 +34,6 @@ pub use expansions::{Expansion, Expansions};
 pub use feature_map::PolynomialMap;
 pub use kernel::{Kernel, PositiveSemidefinite};
 pub use matrix::KernelMatrix;
-pub use mercer_linalg::Row;
+pub use mercer_linalg::{IntoMatrix, Matrix, MatrixView, Row, ShapeError};
 pub use once::once;
 pub use standard::{Linear, Polynomial, Precomputed, Rbf, Sigmoid, StandardKernel};

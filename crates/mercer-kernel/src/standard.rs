@@ -3,6 +3,7 @@
 use mercer_linalg::Row;
 use serde::{Deserialize, Serialize};
 
+use crate::error::require;
 use crate::{Error, Kernel};
 
 /// Any built-in kernel.
@@ -45,27 +46,23 @@ impl Kernel for StandardKernel {
     fn standard(&self) -> Option<StandardKernel> {
         Some(*self)
     }
+
+    fn gamma(&self) -> Option<f64> {
+        (!matches!(self, Self::Linear | Self::Precomputed)).then(|| self.parameters().1)
+    }
+
+    fn set_gamma(&mut self, gamma: f64) {
+        *self = self.with_gamma(gamma);
+    }
 }
 
 impl StandardKernel {
     /// Checks its parameters.
     pub fn check(&self) -> Result<(), Error> {
         let (degree, gamma, coef0) = self.parameters();
-        let refuse = |name, wanted, value| Err(Error::Parameter { name, wanted, value });
-        if degree == 0 {
-            refuse("the degree", "at least 1", 0.0)
-        } else if !(gamma > 0.0 && gamma.is_finite()) {
-            refuse("γ", "a finite number above 0", gamma)
-        } else if !coef0.is_finite() {
-            refuse("coef0", "a finite number", coef0)
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Its γ, if it has one.
-    pub fn gamma(&self) -> Option<f64> {
-        (!matches!(self, Self::Linear | Self::Precomputed)).then(|| self.parameters().1)
+        require(degree > 0, "the degree", "at least 1", 0.0)?;
+        require(gamma > 0.0 && gamma.is_finite(), "γ", "a finite number above 0", gamma)?;
+        require(coef0.is_finite(), "coef0", "a finite number", coef0)
     }
 
     /// The same kernel with another γ, if it has one.
@@ -120,6 +117,16 @@ macro_rules! named_kernel {
 
             fn standard(&self) -> Option<StandardKernel> {
                 Some((*self).into())
+            }
+
+            fn gamma(&self) -> Option<f64> {
+                StandardKernel::from(*self).gamma()
+            }
+
+            fn set_gamma(&mut self, gamma: f64) {
+                if let StandardKernel::$name { $($($field),*)? } = StandardKernel::from(*self).with_gamma(gamma) {
+                    *self = Self { $($($field),*)? };
+                }
             }
         }
     };

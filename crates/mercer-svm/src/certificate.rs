@@ -3,22 +3,14 @@
 use std::hint::select_unpredictable;
 use std::time::Duration;
 
-use mercer_monitor::{Monitor, Status};
+use mercer_monitor::Status;
 use serde::{Deserialize, Serialize};
 
 use crate::dual::{Dual, Example, l1_norm};
-use crate::solver::Solved;
+use crate::{FitWithParts, HasStatus};
 
-/// A model, and how its training went.
-#[derive(Clone, Debug)]
-pub struct Fit<M> {
-    /// The best point reached, whatever the status.
-    pub model: M,
-    /// Why the solver stopped, and how close it came.
-    pub report: Report,
-    /// The same for each pair of classes, in the model's order. Other models have one part.
-    pub parts: Vec<Report>,
-}
+/// A `model`, its `report`, and in `parts` a report for each pair of classes. Other models have one.
+pub type Fit<M> = FitWithParts<M, Report>;
 
 /// Why the solver stopped, and how close it came.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,24 +25,9 @@ pub struct Report {
     pub elapsed: Duration,
 }
 
-impl<M> Fit<M> {
-    pub(crate) fn new(
-        solved: Vec<Solved>,
-        monitor: &Monitor<'_>,
-        model: impl FnOnce(Vec<Solved>) -> M,
-    ) -> Self {
-        let parts: Vec<Report> = solved.iter().map(|part| part.report).collect();
-        let (model, progress) = (model(solved), monitor.progress());
-        let report = Report {
-            status: parts.iter().map(|part| part.status).fold(Status::Optimal, Ord::max),
-            certificate: parts
-                .iter()
-                .map(|part| part.certificate)
-                .fold(Certificate::EMPTY, Certificate::join),
-            iterations: progress.iterations,
-            elapsed: progress.elapsed,
-        };
-        Self { model, report, parts }
+impl HasStatus for Report {
+    fn status(&self) -> Status {
+        self.status
     }
 }
 

@@ -1,6 +1,9 @@
 use mercer_optim::smo;
 
-use crate::{InputError, MAX_CLASSES};
+use crate::InputError;
+
+/// The most classes that are trained one-vs-one.
+pub const MAX_CLASSES: usize = 2000;
 
 /// What was wrong with the input.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

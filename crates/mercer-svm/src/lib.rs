@@ -17,18 +17,18 @@ mod svr;
 mod workers;
 
 pub use certificate::{Certificate, Fit, Report};
-pub use error::Error;
-pub use mercer_data::input::InputError;
-pub use mercer_data::metrics::Merit;
+pub use error::{Error, MAX_CLASSES};
+pub use mercer_data::metrics::{ClassOutcomes, Merit};
+pub use mercer_estimator::shared::*;
 pub use mercer_kernel::{
-    Kernel, Linear, Polynomial, PositiveSemidefinite, Precomputed, Rbf, Sigmoid, StandardKernel,
+    Error as KernelError, Kernel, Linear, Polynomial, PositiveSemidefinite, Precomputed, Product,
+    Rbf, Scaled, Sigmoid, StandardKernel, Sum,
 };
-pub use mercer_linalg::{Matrix, MatrixView, Row};
-pub use mercer_monitor::{Limits, Observer, Progress, Status};
+pub use mercer_optim::smo::Error as SolverError;
 pub use one_class::{OneClass, OneClassModel};
 pub use search::{
-    Features, Judge, MakeMatrix, Predictions, Score, Search, Setting, Split, Trial, Trials, Tuned,
-    Validation,
+    Features, Judge, MakeMatrix, Predictions, Score, Search, SearchReport, Setting, Split, Trial,
+    Trials, Tuned, Validation, WithSearch,
 };
-pub use svc::{Calibration, MAX_CLASSES, Pair, RowMargin, Svc, SvcModel, couple};
+pub use svc::{Calibration, Pair, RowMargin, Svc, SvcModel, couple};
 pub use svr::{Svr, SvrModel};

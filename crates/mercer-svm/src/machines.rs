@@ -171,6 +171,47 @@ impl<K: Kernel> Machines<K> {
     }
 }
 
+/// The methods of every model, and its `Predictor`, given its field of [`Machines`].
+macro_rules! model_methods {
+    ($model:ident<K $(, $label:ident)?>.$machines:ident => $target:ty) => {
+        impl<K: Kernel $(, $label: PartialOrd + Clone)?> $model<K $(, $label)?> {
+            /// f(x) at each row, in double precision. A classifier has one for each pair of
+            /// classes, one row after another, and a positive one means the pair's later class.
+            #[doc(alias("decision_function", "score_samples"))]
+            pub fn scores<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
+                self.$machines.scores(rows(x)?.view())
+            }
+
+            /// The kernel.
+            pub fn kernel(&self) -> &K {
+                self.$machines.functions.kernel()
+            }
+
+            /// The training rows that are support vectors, in ascending order.
+            pub fn support(&self) -> &[usize] {
+                &self.$machines.support
+            }
+
+            /// Those rows' values. With a precomputed kernel, only their numbers.
+            pub fn support_vectors(&self) -> MatrixView<'_> {
+                self.$machines.functions.centres()
+            }
+
+            mercer_estimator::file_methods!();
+        }
+
+        impl<K: Kernel $(, $label: PartialOrd + Clone)?> $crate::Predictor for $model<K $(, $label)?> {
+            type Target = $target;
+            type Error = Error;
+
+            fn predict_rows(&self, x: MatrixView<'_>) -> Result<Vec<$target>, Error> {
+                self.predict(x)
+            }
+        }
+    };
+}
+pub(crate) use model_methods;
+
 fn check_finite(scores: &[f64]) -> Result<(), Error> {
     let is_finite = scores.iter().all(|score| score.is_finite());
     if is_finite { Ok(()) } else { Err(mercer_kernel::Error::Overflow.into()) }

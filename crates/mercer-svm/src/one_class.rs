@@ -1,14 +1,14 @@
 //! The region where the data lies, after Schölkopf, Platt, Shawe-Taylor, Smola and Williamson (2001):
 //! the plane that parts all but a share ν of the rows from the origin by the widest margin.
 
-use mercer_data::input::{check_features, kept_rows, require_share};
+use mercer_data::input::{check_features, kept_rows, require_share, rows};
 use mercer_kernel::KernelMatrix;
-use mercer_linalg::MatrixView;
+use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 
 use crate::dual::{Dual, Example};
-use crate::machines::Machines;
+use crate::machines::{Machines, model_methods};
 use crate::settings::{Settings, setters};
-use crate::solver::{Iterate, Solver};
+use crate::solver::{Iterate, Solver, fit_of};
 use crate::start::start;
 use crate::svc::vote;
 use crate::{Certificate, Error, Fit, Kernel};
@@ -18,7 +18,7 @@ const MARGIN: f64 = 0.005;
 /// What two computations of a score can differ by, as a share of its [`score_size`].
 const ROUNDING: f64 = 4e-15;
 
-/// Settings for finding outliers, with no labels.
+/// Settings for outlier and novelty detection, with no labels.
 ///
 /// ```
 /// use mercer_svm::{OneClass, Rbf};
@@ -29,6 +29,7 @@ const ROUNDING: f64 = 4e-15;
 /// # Ok::<(), mercer_svm::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias = "OneClassSVM")]
 pub struct OneClass<K> {
     kernel: K,
     nu: f64,
@@ -58,22 +59,24 @@ impl<K: Kernel + Clone> OneClass<K> {
     setters!();
 
     /// Trains on the rows of `x`.
-    pub fn fit<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Fit<OneClassModel<K>>, Error> {
-        let x = x.into();
-        self.fit_weighted(x, &vec![1.0; x.rows()])
+    pub fn fit<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Fit<OneClassModel<K>>, Error> {
+        let x = rows(x)?;
+        self.fit_weighted(x.view(), &vec![1.0; x.view().rows()])
     }
 
-    /// Trains with a weight for each row: 0 is as if absent, and 2 as if repeated.
+    /// Trains with a sample weight for each row: 0 is as if absent, and 2 as if repeated.
+    #[doc(alias = "sample_weight")]
     pub fn fit_weighted<'a>(
         &self,
-        x: impl Into<MatrixView<'a>>,
-        weights: &[f64],
+        x: impl IntoMatrix<'a>,
+        weights: &(impl AsVector<f64> + ?Sized),
     ) -> Result<Fit<OneClassModel<K>>, Error> {
-        let (x, Settings { solver: smo, .. }) = (x.into(), &self.settings);
+        let x = rows(x)?;
+        let (x, Settings { solver: smo, .. }) = (x.view(), &self.settings);
         self.settings.check()?;
         require_share("ν", self.nu)?;
         let monitor = self.settings.oversight.monitor(1);
-        let dual = dual(x, weights, self.nu)?;
+        let dual = dual(x, &weights.as_vector(), self.nu)?;
         check_features(x)?;
         let solved = {
             let matrix = KernelMatrix::new(&self.kernel, x)?;
@@ -86,7 +89,7 @@ impl<K: Kernel + Clone> OneClass<K> {
             };
             vec![solver.finish(&dual, iterate)]
         };
-        Ok(Fit::new(solved, &monitor, |solved| OneClassModel {
+        Ok(fit_of(solved, &monitor, |solved| OneClassModel {
             machine: Machines::new(self.kernel.clone(), x, solved),
             nu: self.nu,
         }))
@@ -154,62 +157,50 @@ impl<K> OneClassModel<K> {
     }
 }
 
+model_methods!(OneClassModel<K>.machine => bool);
+
 impl<K: Kernel> OneClassModel<K> {
-    /// Whether each row is inside. The training rows on the boundary are.
-    pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<bool>, Error> {
-        Ok(vote::winners(&self.machine, 2, x.into())?.into_iter().map(|side| side == 1).collect())
-    }
-
-    /// f at each row, in double precision. The lower it is, the less usual the row.
-    pub fn scores<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
-        self.machine.scores(x.into())
-    }
-
-    /// The kernel.
-    pub fn kernel(&self) -> &K {
-        self.machine.functions.kernel()
-    }
-
-    /// The training rows that are support vectors, rising.
-    pub fn support(&self) -> &[usize] {
-        &self.machine.support
-    }
-
-    /// Those rows' values. With a precomputed kernel, only their numbers.
-    pub fn support_vectors(&self) -> MatrixView<'_> {
-        self.machine.functions.centres()
+    /// Whether each row is an inlier, as the training rows on the boundary are. The lower its
+    /// [score](Self::scores), the less usual a row is.
+    pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<bool>, Error> {
+        let sides = vote::winners(&self.machine, 2, rows(x)?.view())?;
+        Ok(sides.into_iter().map(|side| side == 1).collect())
     }
 
     /// α of each support vector. Each is at most its row's weight, and they sum to ν of all weights.
+    #[doc(alias = "dual_coef")]
     pub fn coefficients(&self) -> &[f64] {
         self.machine.coefficients(0)
     }
 
     /// For a linear kernel, w as (column, value), without its zeros.
+    #[doc(alias = "coef")]
     pub fn weights(&self) -> Option<Vec<(usize, f64)>> {
         self.machine.functions.weights(0)
     }
 
     /// b, which the papers call −ρ.
+    #[doc(alias = "intercept")]
     pub fn bias(&self) -> f64 {
         self.machine.biases[0]
     }
 
     /// Recomputes the certificate from the model and its training data, by the kernel's definition
     /// in plain `f64`. It uses nothing from the solver or the micro-kernels, and is much slower.
-    pub fn certify<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Certificate, Error> {
-        let x = x.into();
-        self.certify_weighted(x, &vec![1.0; x.rows()])
+    pub fn certify<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Certificate, Error> {
+        let x = rows(x)?;
+        self.certify_weighted(x.view(), &vec![1.0; x.view().rows()])
     }
 
     /// The same, for a model trained with row weights.
     pub fn certify_weighted<'a>(
         &self,
-        x: impl Into<MatrixView<'a>>,
-        weights: &[f64],
+        x: impl IntoMatrix<'a>,
+        weights: &(impl AsVector<f64> + ?Sized),
     ) -> Result<Certificate, Error> {
-        let x = x.into();
+        let x = rows(x)?;
+        let x = x.view();
         self.machine.check_training_data(x)?;
-        self.machine.certify(0, &dual(x, weights, self.nu)?, x)
+        self.machine.certify(0, &dual(x, &weights.as_vector(), self.nu)?, x)
     }
 }

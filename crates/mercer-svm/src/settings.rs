@@ -20,6 +20,7 @@ impl Settings {
 macro_rules! setters {
     () => {
         /// The largest KKT violation to accept, in the units of the score. The default is 0.001.
+        #[doc(alias = "tol")]
         pub fn tolerance(mut self, tolerance: f64) -> Self {
             self.settings.solver.tolerance = tolerance;
             self

@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use mercer_kernel::{Expansion, KernelMatrix};
-use mercer_monitor::{Monitor, Status};
+use mercer_monitor::{Monitor, Progress, Status};
 use mercer_optim::smo::{HeldOut, Problem, Smo, Variable, Workspace, product};
 
 use crate::dual::{Dual, Example};
-use crate::{Certificate, Error, Report};
+use crate::{Certificate, Error, Fit, Report};
 
 /// The most steps for each row of a problem that only gives another its start.
 const ROUGH_STEPS: u64 = 50;
@@ -50,6 +50,19 @@ impl Solved {
         let report = Report { status, certificate, iterations: 0, elapsed };
         Self { expansion: Expansion::default(), bias: 0.0, squared_norm: 0.0, report }
     }
+}
+
+/// The fit of the `model` that is made of the functions `solved`.
+pub(crate) fn fit_of<M>(
+    solved: Vec<Solved>,
+    monitor: &Monitor<'_>,
+    model: impl FnOnce(Vec<Solved>) -> M,
+) -> Fit<M> {
+    let parts: Vec<Report> = solved.iter().map(|part| part.report).collect();
+    let status = parts.iter().map(|part| part.status).fold(Status::Optimal, Ord::max);
+    let certificate = parts.iter().fold(Certificate::EMPTY, |all, part| all.join(part.certificate));
+    let (model, Progress { iterations, elapsed, .. }) = (model(solved), monitor.progress());
+    Fit { model, report: Report { status, certificate, iterations, elapsed }, parts }
 }
 
 impl<'a> Solver<'a> {

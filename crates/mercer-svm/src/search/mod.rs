@@ -5,6 +5,7 @@
 
 mod adaptive;
 mod crew;
+mod estimator;
 mod grid;
 mod matrices;
 mod moves;
@@ -21,15 +22,18 @@ use mercer_data::Folds;
 use mercer_data::input::require;
 
 use self::adaptive::Plan;
+pub(crate) use self::estimator::estimators;
+pub use self::estimator::{SearchReport, WithSearch};
 pub(crate) use self::matrices::Matrices;
 use self::runner::Runner;
-use self::space::Space;
+use self::space::{Candidates, Space};
+use self::task::Kernels;
 pub(crate) use self::task::{Problems, Task};
 pub use self::trial::{Setting, Trial, Trials, Tuned};
 use self::validation::training_rows;
 pub use self::validation::{Features, Judge, MakeMatrix, Predictions, Score, Split, Validation};
 use crate::settings::Settings;
-use crate::{Error, Fit, Limits, StandardKernel};
+use crate::{Error, Kernel};
 
 /// Which settings to try, and on which folds.
 ///
@@ -45,10 +49,7 @@ use crate::{Error, Fit, Limits, StandardKernel};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Search {
-    is_grid: bool,
-    c: Option<Vec<f64>>,
-    gamma: Option<Vec<f64>>,
-    epsilon: Option<Vec<f64>>,
+    candidates: Candidates,
     folds: Folds,
 }
 
@@ -59,32 +60,38 @@ impl Default for Search {
 }
 
 impl Search {
-    /// Tries many settings on part of the data, and the most promising on all of it. It starts
-    /// from the kernel's own γ, for which 1 over the sum of the features' variances is a good value.
+    /// Tries many settings on part of the data, and the most promising on all of it, as successive
+    /// halving does. It starts from the kernel's own γ, for which 1 over the sum of the features'
+    /// variances is a good value.
     pub fn adaptive() -> Self {
-        let folds = Folds { count: 5, seed: 0 };
-        Self { is_grid: false, c: None, gamma: None, epsilon: None, folds }
+        Self { candidates: Candidates::default(), folds: Folds { count: 5, seed: 0 } }
     }
 
     /// Tries every setting on all the data. Unless given other values it takes the 110 of LIBSVM's
     /// `grid.py`, C = 2⁻⁵, 2⁻³, …, 2¹⁵ and γ = 2⁻¹⁵, 2⁻¹³, …, 2³, and the regression's own ε.
     pub fn grid() -> Self {
-        Self { is_grid: true, ..Self::adaptive() }
+        Self {
+            candidates: Candidates { is_grid: true, ..Candidates::default() },
+            ..Self::adaptive()
+        }
     }
 
     /// The values of C to choose from. One value fixes it.
-    pub fn c(self, values: impl IntoIterator<Item = f64>) -> Self {
-        Self { c: Some(values.into_iter().collect()), ..self }
+    pub fn c(mut self, values: impl IntoIterator<Item = f64>) -> Self {
+        self.candidates.c = Some(values.into_iter().collect());
+        self
     }
 
     /// The values of γ to choose from, if the kernel has one.
-    pub fn gamma(self, values: impl IntoIterator<Item = f64>) -> Self {
-        Self { gamma: Some(values.into_iter().collect()), ..self }
+    pub fn gamma(mut self, values: impl IntoIterator<Item = f64>) -> Self {
+        self.candidates.gamma = Some(values.into_iter().collect());
+        self
     }
 
     /// The values of ε to choose from, in a regression.
-    pub fn epsilon(self, values: impl IntoIterator<Item = f64>) -> Self {
-        Self { epsilon: Some(values.into_iter().collect()), ..self }
+    pub fn epsilon(mut self, values: impl IntoIterator<Item = f64>) -> Self {
+        self.candidates.epsilon = Some(values.into_iter().collect());
+        self
     }
 
     /// The number of folds, unless the splits are given. The default is 5.
@@ -117,44 +124,34 @@ impl Search {
     pub(crate) fn finalists(&self, trials: &Trials, untuned: Setting) -> Vec<Setting> {
         let leaders =
             trial::leaders(&trials.all).into_iter().map(|trial| trial.setting).enumerate();
-        let most = if self.is_grid { 6 } else { 3 };
+        let most = if self.candidates.is_grid { 6 } else { 3 };
         leaders.filter(|&(rank, it)| rank < most || it == untuned).map(|(_, it)| it).collect()
     }
 
     pub(crate) fn run(
         &self,
         task: &dyn Task,
-        kernel: StandardKernel,
+        kernel: &(impl Kernel + Clone),
         validation: &Validation<'_>,
         settings: &Settings,
     ) -> Result<Trials, Error> {
         settings.check()?;
-        kernel.check()?;
-        let space = Space::new(self, kernel, task.tube())?;
+        kernel.validate()?;
+        let kernels: Kernels<'_> = &|setting| Box::new(setting.kernel(kernel));
+        let space = Space::new(&self.candidates, kernel.gamma(), kernels, task.tube())?;
         let splits = validation.checked_splits()?;
-        let plan = (!self.is_grid && space.cells().count() > adaptive::FINALISTS)
+        let plan = (!self.candidates.is_grid && space.cells().count() > adaptive::FINALISTS)
             .then(|| Plan::new(&splits, task.width()));
         let planned = plan.as_ref().map_or_else(|| space.cells().count(), Plan::len);
         let may_be_stopped =
             settings.oversight.limits.time.is_some() || training_rows(&splits) > grid::LONG_ROWS;
         let (monitor, seed) = (settings.oversight.monitor(planned), self.folds.seed);
         let mut runner =
-            Runner::new(task, kernel, validation, splits, seed, settings.solver, &monitor)?;
+            Runner::new(task, kernels, validation, splits, seed, settings.solver, &monitor)?;
         match plan {
             Some(plan) => plan.run(&mut runner, &space)?,
             None => grid::run(&mut runner, &space, may_be_stopped)?,
         }
         Ok(runner.into_trials())
     }
-}
-
-/// Searches, and then fits the best setting if there is one, the two within one time limit.
-pub(crate) fn tune<M>(
-    limits: Limits,
-    search: impl FnOnce(Limits) -> Result<Trials, Error>,
-    fit: impl FnOnce(Option<Setting>, Limits) -> Result<Fit<M>, Error>,
-) -> Result<Tuned<M>, Error> {
-    let trials = search(limits.for_search())?;
-    let fit = fit(trials.best.map(|best| best.setting), limits.after_search(trials.elapsed))?;
-    Ok(Tuned { trials, fit })
 }

@@ -10,6 +10,7 @@ use super::crew::{Crew, lock};
 use super::matrices::Matrices;
 use super::sample::sample;
 use super::space::Line;
+use super::task::Kernels;
 use super::validation::training_rows;
 use super::walk::{Outcome, Walk};
 use super::{Setting, Split, Task, Trial, Trials, Validation};
@@ -35,7 +36,7 @@ impl Effort {
 
 pub(super) struct Runner<'a> {
     task: &'a dyn Task,
-    kernel: StandardKernel,
+    kernels: Kernels<'a>,
     matrices: Matrices<'a>,
     splits: Vec<Split>,
     seed: u64,
@@ -51,7 +52,7 @@ pub(super) struct Runner<'a> {
 impl<'a> Runner<'a> {
     pub(super) fn new(
         task: &'a dyn Task,
-        kernel: StandardKernel,
+        kernels: Kernels<'a>,
         validation: &Validation<'a>,
         splits: Vec<Split>,
         seed: u64,
@@ -62,7 +63,7 @@ impl<'a> Runner<'a> {
         let matrices =
             Matrices::new(validation.features, validation.weights.len(), splits.len(), room)?;
         let (trials, known, stop) = (Vec::new(), Mutex::default(), None);
-        Ok(Self { task, kernel, matrices, splits, seed, smo, monitor, trials, known, stop })
+        Ok(Self { task, kernels, matrices, splits, seed, smo, monitor, trials, known, stop })
     }
 
     /// Counts as done some trials that were planned and are not needed.
@@ -78,7 +79,8 @@ impl<'a> Runner<'a> {
         let splits = self.splits.len().saturating_sub(effort.splits)..self.splits.len();
         let longest = self.longest_line();
         let lines: Vec<&[Setting]> = lines.iter().flat_map(|line| line.chunks(longest)).collect();
-        if let StandardKernel::Rbf { .. } = self.kernel {
+        let kernel = lines.first().and_then(|line| (self.kernels)(line[0]).standard());
+        if let Some(StandardKernel::Rbf { .. }) = kernel {
             let (walks, task) = (lines.len() as f64 * effort.share.powi(2), self.task);
             self.matrices.tabulate(
                 splits.clone(),
@@ -115,7 +117,7 @@ impl<'a> Runner<'a> {
         effort: Effort,
         crew: &Crew,
     ) -> Result<Vec<Outcome>, Error> {
-        let Self { task, kernel, monitor, .. } = *self;
+        let Self { task, kernels, monitor, .. } = *self;
         let recall = |&setting: &Setting| {
             let known = lock(&self.known);
             Some(known.iter().find(|entry| entry.0 == (setting, split))?.1.clone())
@@ -129,7 +131,7 @@ impl<'a> Runner<'a> {
         let train = sample(train, effort.share, self.seed, |row| task.class_of(row));
         let (problems, distances) = (task.problems(&train)?, self.matrices.distances(split));
         let outcomes = self.matrices.with(split, |x| {
-            Walk { task, kernel, x, distances, crew, monitor }.along(line, &problems, test)
+            Walk { task, kernels, x, distances, crew, monitor }.along(line, &problems, test)
         })?;
         let bytes = outcomes.len() * test.len() * task.width() * size_of::<f64>();
         if effort.share == 1.0 && effort != Effort::FULL && self.matrices.take_room(bytes) {

@@ -3,7 +3,10 @@
 use mercer_data::metrics::Merit;
 
 use crate::dual::Dual;
-use crate::{Error, Setting};
+use crate::{Error, Kernel, Setting};
+
+/// Makes the kernel of a setting.
+pub(super) type Kernels<'a> = &'a (dyn Fn(Setting) -> Box<dyn Kernel + 'a> + Sync);
 
 /// The problem of each function, by its number, with C = 1.
 pub(crate) type Problems<'a> = Box<dyn Fn(usize) -> Dual + Sync + 'a>;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use mercer_data::metrics::Merit;
 use serde::{Deserialize, Serialize};
 
-use crate::{Fit, StandardKernel, Status};
+use crate::{Fit, Kernel, Status};
 
 /// One point of a search.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
@@ -21,9 +21,10 @@ pub struct Setting {
 
 impl Setting {
     /// `kernel` with this γ.
-    pub fn kernel(&self, kernel: impl Into<StandardKernel>) -> StandardKernel {
-        let kernel = kernel.into();
-        self.gamma.map_or(kernel, |gamma| kernel.with_gamma(gamma))
+    pub fn kernel<K: Kernel + Clone>(&self, kernel: &K) -> K {
+        let mut kernel = kernel.clone();
+        self.gamma.into_iter().for_each(|gamma| kernel.set_gamma(gamma));
+        kernel
     }
 
     /// The simpler model comes first: a smaller C, then a smaller γ, then a wider tube.

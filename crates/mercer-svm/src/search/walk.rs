@@ -7,6 +7,7 @@ use mercer_optim::smo::Waypoint;
 use rayon::prelude::*;
 
 use super::crew::Crew;
+use super::task::Kernels;
 use super::{Problems, Setting, Task};
 use crate::dual::Dual;
 use crate::solver::problem;
@@ -26,7 +27,7 @@ pub(super) struct Outcome {
 
 pub(super) struct Walk<'a> {
     pub(super) task: &'a dyn Task,
-    pub(super) kernel: StandardKernel,
+    pub(super) kernels: Kernels<'a>,
     pub(super) x: MatrixView<'a>,
     /// Of `x`, under an RBF kernel.
     pub(super) distances: Option<&'a Distances>,
@@ -42,10 +43,12 @@ impl Walk<'_> {
         problems: &Problems<'_>,
         test: &[usize],
     ) -> Result<Vec<Outcome>, Error> {
-        let kernel = line[0].kernel(self.kernel);
-        let looked_up =
-            self.distances.zip(line[0].gamma).and_then(|(table, gamma)| table.rbf(gamma));
-        let matrix = looked_up.map_or_else(|| KernelMatrix::new(&kernel, self.x), Ok)?;
+        let kernel = (self.kernels)(line[0]);
+        let looked_up = match (self.distances, kernel.standard()) {
+            (Some(table), Some(StandardKernel::Rbf { gamma })) => table.rbf(gamma),
+            _ => None,
+        };
+        let matrix = looked_up.map_or_else(|| KernelMatrix::new(&*kernel, self.x), Ok)?;
         self.predict(&matrix, self.solve(&matrix, line, problems)?, test)
     }
 

@@ -1,4 +1,4 @@
-//! Classification: one machine for each pair of classes, and a vote.
+//! Classification, one-vs-one: a machine for each pair of classes, and a vote.
 
 mod calibration;
 mod challenge;
@@ -26,13 +26,13 @@ pub use self::pair::{Pair, RowMargin};
 use self::training::Training;
 use crate::machines::Machines;
 use crate::settings::{Settings, setters};
-use crate::{Error, Fit, Kernel};
+use crate::solver::fit_of;
+use crate::{Error, Fit, Kernel, MAX_CLASSES};
 
-/// The most classes that are trained in pairs.
-pub const MAX_CLASSES: usize = 2000;
-
-/// Settings for support vector classification, with labels of type `L`.
+/// Settings for support vector classification, with labels of type `L`. Many classes are trained
+/// one-vs-one.
 #[derive(Clone, Debug)]
+#[doc(alias = "NuSVC")]
 pub struct Svc<K, L> {
     kernel: K,
     c: f64,
@@ -74,14 +74,15 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
         self
     }
 
-    /// Whether to calibrate probabilities, on five folds. The model then predicts its most probable
-    /// class. Off by default.
+    /// Whether to calibrate probabilities, by Platt scaling on five folds. The model then predicts
+    /// its most probable class. Off by default.
     pub fn probability(mut self, probability: bool) -> Self {
         self.wants_probabilities = probability;
         self
     }
 
     /// Chooses those folds. The default is 0.
+    #[doc(alias = "random_state")]
     pub fn seed(mut self, seed: u64) -> Self {
         self.folding = Folding::Seeded(seed);
         self
@@ -118,24 +119,14 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
         self
     }
 
-    /// Trains on the rows of `x`.
-    pub fn fit<'a>(
-        &self,
-        x: impl Into<MatrixView<'a>>,
-        labels: &[L],
-    ) -> Result<Fit<SvcModel<K, L>>, Error> {
-        let x = x.into();
-        self.fit_weighted(x, labels, &vec![1.0; x.rows()])
-    }
+    mercer_estimator::fit_methods!(L => Result<Fit<SvcModel<K, L>>, Error>);
 
-    /// Trains with a weight for each row: 0 is as if absent, and 2 as if repeated.
-    pub fn fit_weighted<'a>(
+    fn train(
         &self,
-        x: impl Into<MatrixView<'a>>,
+        x: MatrixView<'_>,
         labels: &[L],
         weights: &[f64],
     ) -> Result<Fit<SvcModel<K, L>>, Error> {
-        let x = x.into();
         self.settings.check()?;
         require(self.c > 0.0, "C", "above 0", self.c)?;
         self.nu.map_or(Ok(()), |nu| require_share("ν", nu))?;
@@ -159,7 +150,7 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
         let nu = self.nu.map(|nu| (nu, pairs.iter().map(|pair| pair.cost_scale).collect()));
         let calibrations = pairs.iter().map(|pair| pair.calibration).collect();
         let solved = pairs.into_iter().map(|pair| pair.solved).collect();
-        Ok(Fit::new(solved, &monitor, |solved| {
+        Ok(fit_of(solved, &monitor, |solved| {
             let machines = Machines::new(self.kernel.clone(), x, solved);
             SvcModel { classes, costs, nu, calibrations, machines }
         }))

@@ -1,10 +1,10 @@
-use mercer_data::input::{check_count, kept_rows};
+use mercer_data::input::{check_count, kept_rows, rows};
 use mercer_data::{Classes, class_pairs, most_probable, pair_number};
-use mercer_linalg::MatrixView;
+use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 
 use super::groups::Groups;
 use super::{Calibration, Pair, couple, vote};
-use crate::machines::Machines;
+use crate::machines::{Machines, model_methods};
 use crate::{Certificate, Error, Kernel};
 
 /// How near 0 or 1 a pair's probability may come. Coupling needs every class to have a chance.
@@ -42,11 +42,13 @@ impl<K, L> SvcModel<K, L> {
     }
 }
 
+model_methods!(SvcModel<K, L>.machines => L);
+
 impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
     /// The class of each row. If the model has probabilities, it is the one whose probability times
     /// its [weight](Self::class_weights) is the highest. If not, it is the one that wins the most
     /// pairs by [`scores`](Self::scores). Of those that tie, the earliest.
-    pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<L>, Error> {
+    pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<L>, Error> {
         if self.has_probabilities() {
             Ok(self.decide(&self.probabilities(x)?))
         } else {
@@ -68,8 +70,8 @@ impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
     }
 
     /// The class that wins the most pairs at each row, even if the model has probabilities.
-    pub fn vote<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<L>, Error> {
-        let winners = vote::winners(&self.machines, self.costs.len(), x.into())?;
+    pub fn vote<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<L>, Error> {
+        let winners = vote::winners(&self.machines, self.costs.len(), rows(x)?.view())?;
         Ok(winners.into_iter().map(|class| self.classes()[class].clone()).collect())
     }
 
@@ -80,10 +82,11 @@ impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
 
     /// The probability of each of [`classes`](Self::classes), one row after another. They are
     /// calibrated to the classes' true shares, whatever the class weights.
-    pub fn probabilities<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
+    #[doc(alias = "predict_proba")]
+    pub fn probabilities<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
         let (curves, classes) =
             (self.calibrations.as_ref().ok_or(Error::NoProbabilities)?, self.costs.len());
-        self.machines.map_scores(x.into(), classes, |scores, probabilities| {
+        self.machines.map_scores(rows(x)?.view(), classes, |scores, probabilities| {
             let later = |pair: usize| curves[pair].probability(scores[pair]);
             if classes == 2 {
                 return probabilities.copy_from_slice(&[1.0 - later(0), later(0)]);
@@ -96,30 +99,9 @@ impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
         })
     }
 
-    /// Each pair's f(x) in double precision, one row after another, in the order of
-    /// [`pairs`](Self::pairs). A positive score means the later class of the pair.
-    pub fn scores<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
-        self.machines.scores(x.into())
-    }
-
     /// The labels, sorted.
     pub fn classes(&self) -> &[L] {
         self.classes.labels()
-    }
-
-    /// The kernel.
-    pub fn kernel(&self) -> &K {
-        self.machines.functions.kernel()
-    }
-
-    /// The training rows that are a support vector of any pair, rising.
-    pub fn support(&self) -> &[usize] {
-        &self.machines.support
-    }
-
-    /// Those rows' values. With a precomputed kernel, only their numbers.
-    pub fn support_vectors(&self) -> MatrixView<'_> {
-        self.machines.functions.centres()
     }
 
     /// The machine for each pair of classes: (0, 1), (0, 2), …, (1, 2), … Two classes have one.
@@ -132,33 +114,32 @@ impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
     /// in plain `f64`. It uses nothing from the solver or the micro-kernels, and is much slower.
     pub fn certify<'a>(
         &self,
-        x: impl Into<MatrixView<'a>>,
-        labels: &[L],
+        x: impl IntoMatrix<'a>,
+        labels: &(impl AsVector<L> + ?Sized),
     ) -> Result<Certificate, Error> {
-        let x = x.into();
-        self.certify_weighted(x, labels, &vec![1.0; x.rows()])
+        let x = rows(x)?;
+        self.certify_weighted(x.view(), labels, &vec![1.0; x.view().rows()])
     }
 
     /// The same, for a model trained with row weights.
     pub fn certify_weighted<'a>(
         &self,
-        x: impl Into<MatrixView<'a>>,
-        labels: &[L],
-        weights: &[f64],
+        x: impl IntoMatrix<'a>,
+        labels: &(impl AsVector<L> + ?Sized),
+        weights: &(impl AsVector<f64> + ?Sized),
     ) -> Result<Certificate, Error> {
-        let x = x.into();
+        let (x, labels, weights) = (rows(x)?, labels.as_vector(), weights.as_vector());
+        let (x, mut all) = (x.view(), Certificate::EMPTY);
         check_count(x, "labels", labels.len())?;
         self.machines.check_training_data(x)?;
-        let groups = Groups::new(&self.classes, labels, &kept_rows(x, weights)?, weights)?;
-        class_pairs(self.costs.len()).enumerate().try_fold(
-            Certificate::EMPTY,
-            |all, (number, pair)| {
-                let mut dual = groups.dual(pair, &self.costs);
-                if let Some((nu, scales)) = &self.nu {
-                    dual = dual.with_free_margin(*nu).scaled(scales[number]);
-                }
-                Ok(all.join(self.machines.certify(number, &dual, x)?))
-            },
-        )
+        let groups = Groups::new(&self.classes, &labels, &kept_rows(x, &weights)?, &weights)?;
+        for (number, pair) in class_pairs(self.costs.len()).enumerate() {
+            let mut dual = groups.dual(pair, &self.costs);
+            if let Some((nu, scales)) = &self.nu {
+                dual = dual.with_free_margin(*nu).scaled(scales[number]);
+            }
+            all = all.join(self.machines.certify(number, &dual, x)?);
+        }
+        Ok(all)
     }
 }

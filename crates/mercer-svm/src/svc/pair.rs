@@ -1,5 +1,5 @@
-use mercer_data::input::check_count;
-use mercer_linalg::MatrixView;
+use mercer_data::input::{check_count, rows};
+use mercer_linalg::{AsVector, IntoMatrix};
 
 use super::{Calibration, SvcModel};
 use crate::{Error, Kernel};
@@ -43,11 +43,13 @@ impl<'a, K: Kernel, L: PartialOrd + Clone> Pair<'a, K, L> {
     }
 
     /// αy of each support vector.
+    #[doc(alias = "dual_coef")]
     pub fn coefficients(&self) -> &'a [f64] {
         self.model.machines.coefficients(self.number)
     }
 
     /// b: the mean over the free support vectors or, with none, the middle of its interval.
+    #[doc(alias = "intercept")]
     pub fn bias(&self) -> f64 {
         self.model.machines.biases[self.number]
     }
@@ -68,6 +70,7 @@ impl<'a, K: Kernel, L: PartialOrd + Clone> Pair<'a, K, L> {
     }
 
     /// For a linear kernel, w as (column, value), without its zeros.
+    #[doc(alias = "coef")]
     pub fn weights(&self) -> Option<Vec<(usize, f64)>> {
         self.model.machines.functions.weights(self.number)
     }
@@ -75,22 +78,19 @@ impl<'a, K: Kernel, L: PartialOrd + Clone> Pair<'a, K, L> {
     /// The margins and slack of those rows that belong to its two classes.
     pub fn row_margins<'x>(
         &self,
-        x: impl Into<MatrixView<'x>>,
-        labels: &[L],
+        x: impl IntoMatrix<'x>,
+        labels: &(impl AsVector<L> + ?Sized),
     ) -> Result<Vec<RowMargin>, Error> {
-        let (x, machines, (negative, positive)) = (x.into(), &self.model.machines, self.classes());
+        let (x, labels) = (rows(x)?, &*labels.as_vector());
+        let (x, machines, (negative, positive)) = (x.view(), &self.model.machines, self.classes());
         check_count(x, "labels", labels.len())?;
         machines.check_input(x)?;
         let own = (0..).zip(labels).filter(|&(_, label)| label == negative || label == positive);
         let rows: Vec<u32> = own.map(|(row, _)| row).collect();
         let margin = |(&row, score): (&u32, f64)| {
             let functional = if labels[row as usize] == *positive { score } else { -score };
-            RowMargin {
-                row: row as usize,
-                functional,
-                geometric: functional / self.norm(),
-                slack: (1.0 - functional).max(0.0),
-            }
+            let (geometric, slack) = (functional / self.norm(), (1.0 - functional).max(0.0));
+            RowMargin { row: row as usize, functional, geometric, slack }
         };
         Ok(rows.iter().zip(machines.scores_of(self.number, x, &rows)?).map(margin).collect())
     }

@@ -3,17 +3,17 @@
 mod tune;
 
 use mercer_data::input::{
-    check_count, check_features, require, require_share, require_size, rows_with_targets,
+    check_count, check_features, require, require_share, require_size, rows, rows_with_targets,
 };
 use mercer_kernel::KernelMatrix;
-use mercer_linalg::MatrixView;
+use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 
 use crate::dual::{Dual, Example};
-use crate::machines::Machines;
+use crate::machines::{Machines, model_methods};
 use crate::nu::regress;
 use crate::settings::{Settings, setters};
 use crate::shortcut::Shortcut;
-use crate::solver::Solver;
+use crate::solver::{Solver, fit_of};
 use crate::{Certificate, Error, Fit, Kernel};
 
 /// Settings for support vector regression.
@@ -28,6 +28,7 @@ use crate::{Certificate, Error, Fit, Kernel};
 /// # Ok::<(), mercer_svm::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias = "NuSVR")]
 pub struct Svr<K> {
     kernel: K,
     c: f64,
@@ -64,24 +65,15 @@ impl<K: Kernel + Clone> Svr<K> {
 
     setters!();
 
-    /// Trains on the rows of `x`.
-    pub fn fit<'a>(
-        &self,
-        x: impl Into<MatrixView<'a>>,
-        targets: &[f64],
-    ) -> Result<Fit<SvrModel<K>>, Error> {
-        let x = x.into();
-        self.fit_weighted(x, targets, &vec![1.0; x.rows()])
-    }
+    mercer_estimator::fit_methods!(f64 => Result<Fit<SvrModel<K>>, Error>);
 
-    /// Trains with a weight for each row: 0 is as if absent, and 2 as if repeated.
-    pub fn fit_weighted<'a>(
+    fn train(
         &self,
-        x: impl Into<MatrixView<'a>>,
+        x: MatrixView<'_>,
         targets: &[f64],
         weights: &[f64],
     ) -> Result<Fit<SvrModel<K>>, Error> {
-        let (x, &Self { c, epsilon, nu, .. }) = (x.into(), self);
+        let &Self { c, epsilon, nu, .. } = self;
         self.settings.check()?;
         require(c > 0.0, "C", "above 0", c)?;
         require_size("ε", epsilon)?;
@@ -100,7 +92,7 @@ impl<K: Kernel + Clone> Svr<K> {
             dual.epsilon = iterate.epsilon;
             vec![solver.finish(&dual, iterate)]
         };
-        Ok(Fit::new(solved, &monitor, |solved| SvrModel {
+        Ok(fit_of(solved, &monitor, |solved| SvrModel {
             machine: Machines::new(self.kernel.clone(), x, solved),
             c,
             epsilon: dual.epsilon,
@@ -149,55 +141,35 @@ impl<K> SvrModel<K> {
     }
 }
 
+model_methods!(SvrModel<K>.machine => f64);
+
 impl<K: Kernel> SvrModel<K> {
     /// f at each row. A large model uses single precision if, measured at its support vectors, that
     /// is off by under a fifth of the tolerance that it was trained to.
-    pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
-        self.shortcut.scores(&self.machine, x.into())
-    }
-
-    /// f at each row, always in double precision.
-    pub fn scores<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
-        self.machine.scores(x.into())
+    pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
+        self.shortcut.scores(&self.machine, rows(x)?.view())
     }
 
     /// How far each target lies outside the tube: max(0, |y − f(x)| − ε).
     pub fn slack<'a>(
         &self,
-        x: impl Into<MatrixView<'a>>,
-        targets: &[f64],
+        x: impl IntoMatrix<'a>,
+        targets: &(impl AsVector<f64> + ?Sized),
     ) -> Result<Vec<f64>, Error> {
-        let x = x.into();
-        check_count(x, "targets", targets.len())?;
-        Ok(self
-            .scores(x)?
-            .iter()
-            .zip(targets)
-            .map(|(f, y)| ((y - f).abs() - self.epsilon).max(0.0))
-            .collect())
-    }
-
-    /// The kernel.
-    pub fn kernel(&self) -> &K {
-        self.machine.functions.kernel()
-    }
-
-    /// The training rows that are support vectors, rising.
-    pub fn support(&self) -> &[usize] {
-        &self.machine.support
-    }
-
-    /// Those rows' values. With a precomputed kernel, only their numbers.
-    pub fn support_vectors(&self) -> MatrixView<'_> {
-        self.machine.functions.centres()
+        let (x, targets) = (rows(x)?, targets.as_vector());
+        check_count(x.view(), "targets", targets.len())?;
+        let slack = |(f, y): (f64, &f64)| ((y - f).abs() - self.epsilon).max(0.0);
+        Ok(self.scores(x.view())?.into_iter().zip(&*targets).map(slack).collect())
     }
 
     /// β = α − α* of each support vector.
+    #[doc(alias = "dual_coef")]
     pub fn coefficients(&self) -> &[f64] {
         self.machine.coefficients(0)
     }
 
     /// b.
+    #[doc(alias = "intercept")]
     pub fn bias(&self) -> f64 {
         self.machine.biases[0]
     }
@@ -208,6 +180,7 @@ impl<K: Kernel> SvrModel<K> {
     }
 
     /// For a linear kernel, w as (column, value), without its zeros.
+    #[doc(alias = "coef")]
     pub fn weights(&self) -> Option<Vec<(usize, f64)>> {
         self.machine.functions.weights(0)
     }
@@ -216,22 +189,23 @@ impl<K: Kernel> SvrModel<K> {
     /// in plain `f64`. It uses nothing from the solver or the micro-kernels, and is much slower.
     pub fn certify<'a>(
         &self,
-        x: impl Into<MatrixView<'a>>,
-        targets: &[f64],
+        x: impl IntoMatrix<'a>,
+        targets: &(impl AsVector<f64> + ?Sized),
     ) -> Result<Certificate, Error> {
-        let x = x.into();
-        self.certify_weighted(x, targets, &vec![1.0; x.rows()])
+        let x = rows(x)?;
+        self.certify_weighted(x.view(), targets, &vec![1.0; x.view().rows()])
     }
 
     /// The same, for a model trained with row weights.
     pub fn certify_weighted<'a>(
         &self,
-        x: impl Into<MatrixView<'a>>,
-        targets: &[f64],
-        weights: &[f64],
+        x: impl IntoMatrix<'a>,
+        targets: &(impl AsVector<f64> + ?Sized),
+        weights: &(impl AsVector<f64> + ?Sized),
     ) -> Result<Certificate, Error> {
-        let x = x.into();
-        self.machine.check_training_data(x)?;
-        self.machine.certify(0, &dual(x, targets, weights, self.c, self.epsilon, self.nu)?, x)
+        let (x, targets, weights) = (rows(x)?, targets.as_vector(), weights.as_vector());
+        self.machine.check_training_data(x.view())?;
+        let dual = dual(x.view(), &targets, &weights, self.c, self.epsilon, self.nu)?;
+        self.machine.certify(0, &dual, x.view())
     }
 }

@@ -6,44 +6,20 @@ use mercer_linalg::MatrixView;
 
 use super::{Svr, SvrModel, examples};
 use crate::dual::Dual;
-use crate::search::{Problems, Task, tune};
-use crate::{
-    Error, Features, Kernel, Predictions, Score, Search, Setting, StandardKernel, Trials, Tuned,
-    Validation,
-};
+use crate::search::{Problems, Task, estimators};
+use crate::{Error, Kernel, Predictions, Score, Search, Setting, Split, Trials, Validation};
 
-impl<K: Kernel + Clone + Into<StandardKernel>> Svr<K> {
-    /// Finds the C, γ and ε with the least mean squared error on random folds, and fits them to all
-    /// of `x`. A time limit covers both. The observer's problems are first settings, and then the fit.
-    pub fn tune<'a>(
+estimators!(Svr<K>, crate::Regression, f64 => SvrModel<K>);
+
+impl<K: Kernel + Clone> Svr<K> {
+    fn splits(
         &self,
         search: &Search,
-        x: impl Into<MatrixView<'a>>,
-        targets: &[f64],
-    ) -> Result<Tuned<SvrModel<StandardKernel>>, Error> {
-        let x = x.into();
-        self.tune_weighted(search, x, targets, &vec![1.0; x.rows()])
-    }
-
-    /// The same with a weight for each row, in the fits and in the error.
-    pub fn tune_weighted<'a>(
-        &self,
-        search: &Search,
-        x: impl Into<MatrixView<'a>>,
+        x: MatrixView<'_>,
         targets: &[f64],
         weights: &[f64],
-    ) -> Result<Tuned<SvrModel<StandardKernel>>, Error> {
-        let x = x.into();
-        let splits = search.splits(rows_with_targets(x, targets, weights)?, |_| 0)?;
-        let validation = Validation { features: Features::Shared(x), splits: &splits, weights };
-        let own = Setting { c: self.c, gamma: None, epsilon: None };
-        tune(
-            self.settings.oversight.limits,
-            |limits| self.clone().limits(limits).search(search, &validation, targets, None),
-            |best, limits| {
-                self.with(best.unwrap_or(own)).limits(limits).fit_weighted(x, targets, weights)
-            },
-        )
+    ) -> Result<Vec<Split>, Error> {
+        search.splits(rows_with_targets(x, targets, weights)?, |_| 0)
     }
 
     /// Scores settings on your own splits, by your own `score` or else by minus the mean squared
@@ -62,15 +38,14 @@ impl<K: Kernel + Clone + Into<StandardKernel>> Svr<K> {
             -found.mean(weights, |row, value| (value - targets[row]).powi(2))
         };
         let tube = (self.epsilon, spread(&kept, targets, weights));
-        let task = Regression { targets, weights, tube, score: score.unwrap_or(&closeness) };
-        search.run(&task, self.kernel.clone().into(), validation, &self.settings)
+        let task = RegressionTask { targets, weights, tube, score: score.unwrap_or(&closeness) };
+        search.run(&task, &self.kernel, validation, &self.settings)
     }
 
     /// These settings with the C, γ and ε that a search found.
-    pub fn with(&self, setting: Setting) -> Svr<StandardKernel> {
-        let Self { kernel, epsilon, nu, settings, .. } = self.clone();
-        let epsilon = setting.epsilon.unwrap_or(epsilon);
-        Svr { kernel: setting.kernel(kernel), c: setting.c, epsilon, nu, settings }
+    pub fn with(&self, setting: Setting) -> Self {
+        let epsilon = setting.epsilon.unwrap_or(self.epsilon);
+        Self { kernel: setting.kernel(&self.kernel), c: setting.c, epsilon, ..self.clone() }
     }
 }
 
@@ -85,14 +60,14 @@ fn spread(rows: &[usize], targets: &[f64], weights: &[f64]) -> f64 {
     if deviation.is_normal() { deviation.log2().round().exp2() } else { 1.0 }
 }
 
-struct Regression<'a> {
+struct RegressionTask<'a> {
     targets: &'a [f64],
     weights: &'a [f64],
     tube: (f64, f64),
     score: Score<'a, f64>,
 }
 
-impl Task for Regression<'_> {
+impl Task for RegressionTask<'_> {
     fn functions(&self) -> usize {
         1
     }

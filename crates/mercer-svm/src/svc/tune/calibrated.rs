@@ -9,25 +9,24 @@ use std::time::Instant;
 use mercer_data::metrics::Merit;
 use mercer_linalg::MatrixView;
 
-use super::{Classification, class_number};
+use super::{ClassTask, class_number};
 use crate::search::Matrices;
 use crate::{
-    Error, Kernel, Predictions, Search, Setting, Split, StandardKernel, Status, Svc, Trial, Trials,
-    Validation,
+    Error, Kernel, Predictions, Search, Setting, Split, Status, Svc, Trial, Trials, Validation,
 };
 
-pub(super) fn search<K: Kernel + Clone + Into<StandardKernel>, L: PartialOrd + Clone + Sync>(
+pub(super) fn search<K: Kernel + Clone, L: PartialOrd + Clone + Sync>(
     svc: &Svc<K, L>,
     search: &Search,
     validation: &Validation<'_>,
-    task: &Classification<'_, L>,
+    task: &ClassTask<'_, L>,
 ) -> Result<Trials, Error> {
     let (start, limits) = (Instant::now(), svc.settings.oversight.limits);
     let mut settings = svc.settings.clone();
     settings.oversight.limits.time = limits.time.map(|time| time / 2);
-    let kernel: StandardKernel = svc.kernel.clone().into();
-    let by_vote = search.run(task, kernel, validation, &settings)?;
-    let untuned = Setting { c: svc.c, gamma: kernel.gamma(), epsilon: None };
+
+    let by_vote = search.run(task, &svc.kernel, validation, &settings)?;
+    let untuned = Setting { c: svc.c, gamma: svc.kernel.gamma(), epsilon: None };
 
     let splits = validation.checked_splits()?;
     let rows: Vec<usize> = splits.iter().flat_map(|split| &split.test).copied().collect();
@@ -79,10 +78,10 @@ impl<L: PartialOrd + Clone + Sync> Found<L> {
     /// Fits the training rows of `split` and, unless that is stopped, predicts its test rows.
     fn add(
         &mut self,
-        svc: &Svc<StandardKernel, L>,
+        svc: &Svc<impl Kernel + Clone, L>,
         x: MatrixView<'_>,
         Split { train, test }: &Split,
-        task: &Classification<'_, L>,
+        task: &ClassTask<'_, L>,
     ) -> Result<Status, Error> {
         let first = &task.labels[train[0]];
         if train.iter().all(|&row| task.labels[row] == *first) {
@@ -103,7 +102,7 @@ impl<L: PartialOrd + Clone + Sync> Found<L> {
     }
 
     /// Adds rows of probabilities for the classes `known`. Any other class has none.
-    fn spread(&mut self, probabilities: &[f64], known: &[L], task: &Classification<'_, L>) {
+    fn spread(&mut self, probabilities: &[f64], known: &[L], task: &ClassTask<'_, L>) {
         for row in probabilities.chunks(known.len()) {
             let start = self.probabilities.len();
             self.probabilities.resize(start + task.classes.labels().len(), 0.0);
@@ -119,7 +118,7 @@ impl<L: PartialOrd + Clone + Sync> Found<L> {
         setting: Setting,
         rows: &[usize],
         splits: usize,
-        task: &Classification<'_, L>,
+        task: &ClassTask<'_, L>,
     ) -> Trial {
         let (Self { predicted, probabilities, status }, classes) = (self, task.classes.labels());
         let leads = || probabilities.chunks(2).map(|pair| pair[1] - pair[0]).collect::<Vec<_>>();

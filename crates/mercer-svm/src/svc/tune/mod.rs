@@ -11,47 +11,24 @@ use mercer_linalg::simd::vectorized;
 use super::groups::Groups;
 use super::vote::leader;
 use super::{Svc, SvcModel};
-use crate::search::{Problems, Task, tune};
-use crate::{
-    Error, Features, Judge, Kernel, Predictions, Score, Search, Setting, StandardKernel, Trials,
-    Tuned, Validation,
-};
+use crate::search::{Problems, Task, estimators};
+use crate::{Error, Judge, Kernel, Predictions, Score, Search, Setting, Split, Trials, Validation};
 
-impl<K: Kernel + Clone + Into<StandardKernel>, L: PartialOrd + Clone + Sync> Svc<K, L> {
-    /// Finds the C and γ with the best accuracy on stratified folds, and fits them to all of `x`.
-    /// A time limit covers both. The observer's problems are first settings, and then the fit's.
-    pub fn tune<'a>(
+estimators!(Svc<K, L>, crate::Classification, L => SvcModel<K, L>);
+
+impl<K: Kernel + Clone, L: PartialOrd + Clone + Sync> Svc<K, L> {
+    /// Stratified folds.
+    fn splits(
         &self,
         search: &Search,
-        x: impl Into<MatrixView<'a>>,
-        labels: &[L],
-    ) -> Result<Tuned<SvcModel<StandardKernel, L>>, Error> {
-        let x = x.into();
-        self.tune_weighted(search, x, labels, &vec![1.0; x.rows()])
-    }
-
-    /// The same with a weight for each row, in the fits and in the accuracy.
-    pub fn tune_weighted<'a>(
-        &self,
-        search: &Search,
-        x: impl Into<MatrixView<'a>>,
+        x: MatrixView<'_>,
         labels: &[L],
         weights: &[f64],
-    ) -> Result<Tuned<SvcModel<StandardKernel, L>>, Error> {
-        let x = x.into();
+    ) -> Result<Vec<Split>, Error> {
         check_count(x, "labels", labels.len())?;
         let kept = kept_rows(x, weights)?;
         let classes = self.classes(labels, &kept)?;
-        let splits = search.splits(kept, |row| class_number(&classes, &labels[row]))?;
-        let validation = Validation { features: Features::Shared(x), splits: &splits, weights };
-        let own = Setting { c: self.c, gamma: None, epsilon: None };
-        tune(
-            self.settings.oversight.limits,
-            |limits| self.clone().limits(limits).search(search, &validation, labels, None),
-            |best, limits| {
-                self.with(best.unwrap_or(own)).limits(limits).fit_weighted(x, labels, weights)
-            },
-        )
+        search.splits(kept, |row| class_number(&classes, &labels[row]))
     }
 
     /// Scores settings on your own splits, and fits no final model. Classes are balanced within each
@@ -93,7 +70,7 @@ impl<K: Kernel + Clone + Into<StandardKernel>, L: PartialOrd + Clone + Sync> Svc
         judge: Judge<'_, L>,
     ) -> Result<Trials, Error> {
         let (classes, _) = self.classes_in(validation, labels)?;
-        let task = Classification {
+        let task = ClassTask {
             numbers: labels.iter().map(|label| class_number(&classes, label)).collect(),
             pairs: class_pairs(classes.labels().len()).collect(),
             classes,
@@ -105,7 +82,7 @@ impl<K: Kernel + Clone + Into<StandardKernel>, L: PartialOrd + Clone + Sync> Svc
         if self.wants_probabilities {
             return calibrated::search(self, search, validation, &task);
         }
-        search.run(&task, self.kernel.clone().into(), validation, &self.settings)
+        search.run(&task, &self.kernel, validation, &self.settings)
     }
 
     /// The classes to search among, and the rows that count.
@@ -121,28 +98,8 @@ impl<K: Kernel + Clone + Into<StandardKernel>, L: PartialOrd + Clone + Sync> Svc
     }
 
     /// These settings with the C and γ that a search found.
-    pub fn with(&self, setting: Setting) -> Svc<StandardKernel, L> {
-        let Self {
-            kernel,
-            nu,
-            weighting,
-            wants_probabilities,
-            folding,
-            allows_any_class_count,
-            settings,
-            ..
-        } = self.clone();
-        let (kernel, c) = (setting.kernel(kernel), setting.c);
-        Svc {
-            kernel,
-            c,
-            nu,
-            weighting,
-            wants_probabilities,
-            folding,
-            allows_any_class_count,
-            settings,
-        }
+    pub fn with(&self, setting: Setting) -> Self {
+        Self { kernel: setting.kernel(&self.kernel), c: setting.c, ..self.clone() }
     }
 }
 
@@ -152,7 +109,7 @@ fn class_number<L: PartialOrd + Clone>(classes: &Classes<L>, label: &L) -> u32 {
 }
 
 /// It keeps f(x) of a prediction between two classes, and else a score for each class.
-struct Classification<'a, L> {
+struct ClassTask<'a, L> {
     classes: Classes<L>,
     pairs: Vec<(usize, usize)>,
     labels: &'a [L],
@@ -163,7 +120,7 @@ struct Classification<'a, L> {
     judge: Judge<'a, L>,
 }
 
-impl<L: PartialOrd + Clone + Sync> Task for Classification<'_, L> {
+impl<L: PartialOrd + Clone + Sync> Task for ClassTask<'_, L> {
     fn functions(&self) -> usize {
         self.pairs.len()
     }
