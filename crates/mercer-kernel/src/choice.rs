@@ -47,25 +47,17 @@ impl Choice {
             x.row(row as usize).for_each(|_, value| entries += usize::from(value != 0.0))
         });
         let entries = entries as f64 / sample.len().max(1) as f64;
-        let sparse = Embedding {
-            kernel,
-            layout: Layout::Sparse(entries),
-            width,
-            columns,
-            centre: Vec::new(),
-        };
+        let layout = Layout::Sparse(entries);
+        let sparse = Embedding { kernel, layout, width, columns, centre: Vec::new() };
         let dense = || Self::measured(dense(&sparse, x), x);
-        let is_quicker_dense = Embedding { layout: Layout::Dense(Product::Dot), ..sparse.clone() }
-            .cost::<f32>()
-            <= sparse.cost::<f32>() + 2.0;
+        let uncentred = Embedding { layout: Layout::Dense(Product::Dot), ..sparse.clone() };
+        let is_quicker_dense = uncentred.cost::<f32>() <= sparse.cost::<f32>() + 2.0;
         let mut choice = if is_quicker_dense { dense() } else { Self::measured(sparse.clone(), x) };
 
         if let StandardKernel::Rbf { gamma } = kernel {
             let reach = |choice: &Self| gamma * choice.largest.squared_norm;
-            if !is_quicker_dense
-                && reach(&choice) > 4.0 * FAR
-                && width as f64 <= 16.0 * entries + 64.0
-            {
+            let is_narrow = width as f64 <= 16.0 * entries + 64.0;
+            if !is_quicker_dense && is_narrow && reach(&choice) > 4.0 * FAR {
                 choice = dense();
             }
             match choice.embedding.layout {

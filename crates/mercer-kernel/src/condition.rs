@@ -5,8 +5,9 @@
 //! entries l so far, has the pivot p ≤ 0, then c = (−L⁻ᵀl, 1) has cᵀ(K + δD)c = p. So failure
 //! comes with its proof, which anyone can check with the kernel alone.
 
-use mercer_linalg::simd::{dot, vectorized};
+use mercer_linalg::simd::dot;
 use mercer_linalg::{IntoMatrix, MatrixView, Row};
+use mercer_optim::smo::negative_curvature;
 use rayon::prelude::*;
 
 use crate::error::require;
@@ -74,7 +75,8 @@ pub fn check_mercer<'a>(
         let values = [unit * matrix[i][j], unit * matrix[j][i]];
         return Ok(Some(Witness::Asymmetric { rows: [i, j], values }));
     }
-    Ok(negative_direction(&matrix, &slack).map(|direction| {
+    let raised = |i: usize, j: usize| matrix[i][j] + if i == j { slack[i] } else { 0.0 };
+    Ok(negative_curvature(matrix.len(), raised).map(|direction| {
         let (coefficients, value) = sharpen(&matrix, direction);
         Witness::Negative { coefficients, value: unit * value }
     }))
@@ -94,34 +96,6 @@ fn tabulate(kernel: &dyn Kernel, x: MatrixView<'_>) -> Result<Vec<Vec<f64>>, Err
     let matrix: Vec<Vec<f64>> = (0..x.rows()).into_par_iter().map(row).collect();
     let is_finite = matrix.iter().flatten().all(|value| value.is_finite());
     if is_finite { Ok(matrix) } else { Err(Error::Overflow) }
-}
-
-/// A c with cᵀ(K + diag(`slack`))c ≤ 0, if there is one.
-fn negative_direction(matrix: &[Vec<f64>], slack: &[f64]) -> Option<Vec<f64>> {
-    let mut factor: Vec<Vec<f64>> = Vec::new();
-    for (k, values) in matrix.iter().enumerate() {
-        let mut row = Vec::with_capacity(k + 1);
-        vectorized(
-            #[inline(always)]
-            || {
-                for (j, earlier) in factor.iter().enumerate() {
-                    row.push((values[j] - dot(&row, earlier)) / earlier[j]);
-                }
-            },
-        );
-        let pivot = values[k] + slack[k] - dot(&row, &row);
-        if pivot <= 0.0 {
-            for (j, earlier) in factor.iter().enumerate().rev() {
-                row[j] /= earlier[j];
-                (0..j).for_each(|i| row[i] -= earlier[i] * row[j]);
-            }
-            row.push(-1.0);
-            return Some(row);
-        }
-        row.push(pivot.sqrt());
-        factor.push(row);
-    }
-    None
 }
 
 /// Lowers cᵀKc on the unit sphere by steepest descent, since Cholesky's c may be barely negative.

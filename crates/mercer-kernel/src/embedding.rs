@@ -197,23 +197,16 @@ impl Embedding {
                 });
                 starts.push(values.len());
             }
-            return match self.layout {
-                Layout::Sparse(_) => Points::sparse(
-                    self.width,
-                    starts,
-                    columns,
-                    values,
-                    offsets.map(T::from_f64).collect(),
-                ),
-                _ => Points::indicators(self.width, starts, columns, offsets),
-            };
+            if let Layout::Indicators(_) = self.layout {
+                return Points::indicators(self.width, starts, columns, offsets);
+            }
+            let offsets = offsets.map(T::from_f64).collect();
+            return Points::sparse(self.width, starts, columns, values, offsets);
         }
         let (width, step) = (self.packed_width::<T>(), (TASK_VALUES / self.width).max(512));
         let mut values = vec![T::default(); rows.len() * width];
-        values
-            .par_chunks_mut(step * width)
-            .zip(rows.par_chunks(step))
-            .for_each(|(values, rows)| self.write_rows(x, rows, values));
+        let tasks = values.par_chunks_mut(step * width).zip(rows.par_chunks(step));
+        tasks.for_each(|(values, rows)| self.write_rows(x, rows, values));
         Points::dense(width, values, offsets.map(T::from_f64).collect())
     }
 
@@ -230,11 +223,8 @@ impl Embedding {
                     } else {
                         // Differences of the user's own numbers are exact; centred ones are rounded.
                         let is_uncentred = self.takes_differences() && size_of::<T>() == 8;
-                        self.write_dense(
-                            row,
-                            if is_uncentred { &scratch } else { &self.centre },
-                            out,
-                        );
+                        let centre = if is_uncentred { &scratch } else { &self.centre };
+                        self.write_dense(row, centre, out);
                     }
                 }
             },

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use mercer_linalg::{MatrixView, Panel};
 
 use crate::plan::Plan;
-use crate::{Expansion, Expansions, Kernel};
+use crate::{Batch, Expansion, Expansions, Kernel};
 
 pub(crate) enum Method<'a> {
     Fast(Cow<'a, Plan<f32>>),
@@ -44,65 +44,13 @@ impl<K: Kernel> Evaluator<'_, K> {
         match &self.method {
             Method::Fast(plan) => plan.evaluate(x, rows),
             Method::Exact(plan) => plan.evaluate(x, rows),
-
             Method::Plain => {
                 let at_rows =
                     |f| rows.iter().map(move |&row| self.all.plain_value(f, x.row(row as usize)));
                 let values = (0..self.all.expansions().len()).flat_map(at_rows).collect();
-                Batch {
-                    values,
-                    stride: rows.len(),
-                    row_errors: vec![0.0; rows.len()],
-                    ceilings: vec![0.0; rows.len()],
-                    error_terms: &[],
-                }
+                let (row_errors, ceilings) = (vec![0.0; rows.len()], vec![0.0; rows.len()]);
+                Batch { values, stride: rows.len(), row_errors, ceilings, error_terms: &[] }
             }
         }
     }
-}
-
-/// The values of some expansions at some rows.
-pub struct Batch<'a> {
-    pub(crate) values: Vec<f64>,
-    pub(crate) stride: usize,
-    /// eᵢ of each row.
-    pub(crate) row_errors: Vec<f64>,
-    /// A second bound on each row's error, or ∞.
-    pub(crate) ceilings: Vec<f64>,
-    /// Σ|cⱼ| and Σ|cⱼ|eⱼ of each expansion. Empty in double precision.
-    pub(crate) error_terms: &'a [(f64, f64)],
-}
-
-impl Batch<'_> {
-    /// One expansion at each row.
-    #[inline]
-    pub fn values(&self, expansion: usize) -> &[f64] {
-        &self.values[expansion * self.stride..][..self.row_errors.len()]
-    }
-
-    /// A bound on how far each of those is from its value in double precision.
-    #[inline]
-    pub fn errors(&self, expansion: usize) -> impl Iterator<Item = f64> {
-        let terms = self.error_terms.get(expansion).copied().unwrap_or_default();
-        self.row_errors
-            .iter()
-            .zip(&self.ceilings)
-            .map(move |(&error, &ceiling)| bound(terms, error, ceiling))
-    }
-
-    /// One of those bounds.
-    #[inline]
-    pub fn error(&self, expansion: usize, place: usize) -> f64 {
-        bound(
-            self.error_terms.get(expansion).copied().unwrap_or_default(),
-            self.row_errors[place],
-            self.ceilings[place],
-        )
-    }
-}
-
-#[inline]
-fn bound((mass, shared): (f64, f64), row_error: f64, ceiling: f64) -> f64 {
-    let bound = row_error * mass + shared;
-    if ceiling < bound { ceiling } else { bound }
 }

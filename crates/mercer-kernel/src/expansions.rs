@@ -4,26 +4,19 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use mercer_linalg::{Matrix, MatrixView, Real, Row};
+use mercer_linalg::{CowMatrix, Matrix, MatrixView, Real, Row};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::choice::{Choice, is_on_grid};
 use crate::evaluator::{Evaluator, Method};
 use crate::plan::Plan;
-use crate::{Kernel, StandardKernel, once};
+use crate::{Expansion, Kernel, StandardKernel, once, translated};
 
 /// Centres packed together for one expansion on its own.
 const CENTRES_AT_ONCE: usize = 512;
-
-/// One function Σⱼ cⱼK(x, zⱼ).
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Expansion {
-    /// Which centres, rising.
-    pub centres: Vec<u32>,
-    /// One for each.
-    pub coefficients: Vec<f64>,
-}
+/// Up to this share of Σ|c|, Σc is 0 but for rounding.
+const IMBALANCE: f64 = 1e-9;
 
 /// Several expansions. Each kernel value is computed once for all that use its centre.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -33,13 +26,22 @@ pub struct Expansions<K> {
     centres: Matrix,
     expansions: Vec<Expansion>,
     #[serde(skip)]
+    prepared: Prepared,
+}
+
+/// What evaluation makes when it first needs it.
+#[derive(Clone, Debug, Default)]
+struct Prepared {
     exact: OnceLock<Option<Plan<f64>>>,
     /// With small errors, and with tight bounds on them.
-    #[serde(skip)]
     single: [OnceLock<Option<Plan<f32>>>; 2],
-    #[serde(skip)]
     integers: [OnceLock<Option<Plan<f32>>>; 2],
+    /// Each expansion's w, where it comes from [translated](crate::origin) centres.
+    weights: OnceLock<Option<Vec<Weights>>>,
 }
+
+/// (column, value), by rising column and without zeros.
+type Weights = Vec<(usize, f64)>;
 
 /// [`Expansions`] as they are read.
 #[derive(Deserialize)]
@@ -55,8 +57,7 @@ impl<K> TryFrom<Unchecked<K>> for Expansions<K> {
 
     fn try_from(read: Unchecked<K>) -> Result<Self, Self::Error> {
         let Unchecked { kernel, centres, expansions } = read;
-        let (exact, single, integers) = Default::default();
-        Some(Self { kernel, centres, expansions, exact, single, integers })
+        Some(Self { kernel, centres, expansions, prepared: Prepared::default() })
             .filter(Self::is_consistent)
             .ok_or("the expansions do not fit their centres")
     }
@@ -108,55 +109,60 @@ impl<K: Kernel> Expansions<K> {
         } else {
             x.select_rows(&rows)
         };
-        (
-            Self {
-                kernel,
-                centres,
-                expansions,
-                exact: OnceLock::new(),
-                single: Default::default(),
-                integers: Default::default(),
-            },
-            rows,
-        )
+        (Self { kernel, centres, expansions, prepared: Prepared::default() }, rows)
     }
 
-    /// One expansion at one point, by the kernel's definition and nothing else.
+    /// One expansion at one point, by the kernel's definition or through w, and nothing else.
     pub fn plain_value(&self, expansion: usize, x: Row<'_>) -> f64 {
-        let (Expansion { centres, coefficients }, all) =
-            (&self.expansions[expansion], self.centres());
-        let terms = centres.iter().zip(coefficients);
-        terms.map(|(&centre, c)| c * self.kernel.value(x, all.row(centre as usize))).sum()
+        if let Some(weights) = self.translated_weights() {
+            return weights[expansion].iter().map(|&(column, weight)| weight * x.get(column)).sum();
+        }
+        let Expansion { centres, coefficients } = &self.expansions[expansion];
+        let value = |centre: u32| self.kernel.value(x, self.centres().row(centre as usize));
+        centres.iter().zip(coefficients).map(|(&centre, c)| c * value(centre)).sum()
     }
 
     /// For a linear kernel, w = Σⱼ cⱼzⱼ as (column, value), by rising column and without zeros.
     pub fn weights(&self, expansion: usize) -> Option<Vec<(usize, f64)>> {
-        (self.kernel.standard() == Some(StandardKernel::Linear)).then(|| {
-            let Expansion { centres, coefficients } = &self.expansions[expansion];
-            let mut weights = BTreeMap::new();
-            for (&centre, c) in centres.iter().zip(coefficients) {
-                let add = |column, value| *weights.entry(column).or_insert(0.0) += c * value;
-                self.centres().row(centre as usize).for_each(add);
+        let is_linear = self.kernel.standard() == Some(StandardKernel::Linear);
+        let translated = self.translated_weights().map(|weights| weights[expansion].clone());
+        translated
+            .or_else(|| is_linear.then(|| weights(&self.expansions[expansion], self.centres())))
+    }
+
+    /// Whether its values go through a w that was found from [`translated`] centres.
+    pub fn is_translated(&self) -> bool {
+        self.translated_weights().is_some()
+    }
+
+    fn translated_weights(&self) -> Option<&Vec<Weights>> {
+        let is_balanced = |Expansion { coefficients: c, .. }: &Expansion| {
+            c.iter().sum::<f64>().abs() <= IMBALANCE * c.iter().map(|c| c.abs()).sum::<f64>()
+        };
+        let all = || match translated(&self.kernel, self.centres()) {
+            CowMatrix::Owned(centres) if self.expansions.iter().all(is_balanced) => {
+                Some(self.expansions.iter().map(|f| weights(f, centres.view())).collect())
             }
-            weights.into_iter().filter(|&(_, value)| value != 0.0).collect()
-        })
+            _ => None,
+        };
+        self.prepared.weights.get_or_init(all).as_ref()
     }
 
     /// Evaluates every expansion in double precision.
     pub fn exact(&self) -> Evaluator<'_, K> {
-        let plan = once(&self.exact, || Some(self.plan(self.choose(self.centres())?, false)));
-        Evaluator {
-            all: self,
-            method: plan.as_ref().map(Cow::Borrowed).map_or(Method::Plain, Method::Exact),
-        }
+        let plan =
+            once(&self.prepared.exact, || Some(self.plan(self.choose(self.centres())?, false)));
+        let method = plan.as_ref().map(Cow::Borrowed).map_or(Method::Plain, Method::Exact);
+        Evaluator { all: self, method }
     }
 
     /// Evaluates every expansion at rows of `x`: in single precision where that is quicker and is
     /// off by less than `useful_error` at the centres themselves, and else in double.
     pub fn quick(&self, x: MatrixView<'_>, useful_error: f64) -> Evaluator<'_, K> {
         let wants_tight_bounds = useful_error.is_finite();
+        let Prepared { integers, single, .. } = &self.prepared;
         let [integers, single] =
-            [&self.integers, &self.single].map(|both| &both[usize::from(wants_tight_bounds)]);
+            [integers, single].map(|both| &both[usize::from(wants_tight_bounds)]);
         let plan = |choice: Option<Choice>| {
             choice.filter(Choice::suits_f32).map(|choice| self.plan(choice, wants_tight_bounds))
         };
@@ -172,7 +178,7 @@ impl<K: Kernel> Expansions<K> {
     }
 
     fn choose(&self, centres: MatrixView<'_>) -> Option<Choice> {
-        Choice::new(self.kernel.standard()?, centres).ok()?
+        Choice::new(self.kernel.standard().filter(|_| !self.is_translated())?, centres).ok()?
     }
 
     fn plan<T: Real>(&self, choice: Choice, wants_tight_bounds: bool) -> Plan<T> {
@@ -190,29 +196,31 @@ impl<K: Kernel> Expansions<K> {
         for (centres, coefficients) in
             centres.chunks(CENTRES_AT_ONCE).zip(coefficients.chunks(CENTRES_AT_ONCE))
         {
-            let own = self
-                .centres()
-                .select_rows(&centres.iter().map(|&centre| centre as usize).collect::<Vec<_>>());
-            let part = Expansion {
-                centres: (0..centres.len() as u32).collect(),
-                coefficients: coefficients.to_vec(),
+            let own: Vec<usize> = centres.iter().map(|&centre| centre as usize).collect();
+            let own = self.centres().select_rows(&own);
+            let Some(choice) = self.choose(own.view()) else {
+                let value = |&row: &u32| self.plain_value(expansion, x.row(row as usize));
+                return rows.par_iter().map(value).collect();
             };
-            let plan = self
-                .choose(own.view())
-                .map(|choice| Plan::<f64>::new(choice, own.view(), &[part], false));
-            let Some(plan) = plan else {
-                return rows
-                    .par_iter()
-                    .map(|&row| self.plain_value(expansion, x.row(row as usize)))
-                    .collect();
-            };
-            let step = Evaluator::<K>::BATCH;
+            let centres = (0..centres.len() as u32).collect();
+            let part = Expansion { centres, coefficients: coefficients.to_vec() };
+            let (plan, step) =
+                (Plan::<f64>::new(choice, own.view(), &[part], false), Evaluator::<K>::BATCH);
             sums.par_chunks_mut(step).zip(rows.par_chunks(step)).for_each(|(sums, rows)| {
-                sums.iter_mut()
-                    .zip(plan.evaluate(x, rows).values(0))
-                    .for_each(|(sum, value)| *sum += value);
+                let batch = plan.evaluate(x, rows);
+                sums.iter_mut().zip(batch.values(0)).for_each(|(sum, value)| *sum += value);
             });
         }
         sums
     }
+}
+
+/// An intercept far from the origin holds w·m, so the order of this sum is part of a saved model.
+fn weights(f: &Expansion, centres: MatrixView<'_>) -> Weights {
+    let mut weights = BTreeMap::new();
+    for (&centre, c) in f.centres.iter().zip(&f.coefficients) {
+        let add = |column, value| *weights.entry(column).or_insert(0.0) += c * value;
+        centres.row(centre as usize).for_each(add);
+    }
+    weights.into_iter().filter(|&(_, value)| value != 0.0).collect()
 }

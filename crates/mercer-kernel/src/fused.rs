@@ -25,25 +25,16 @@ pub(crate) struct Fused<'a, T> {
 
 impl<'a, T: Real> Fused<'a, T> {
     pub(crate) fn new(x: MatrixView<'a>, choice: Arc<Choice>, keep_copy: bool) -> Self {
-        let errors = choice
-            .sizes
-            .par_iter()
-            .with_min_len(4096)
-            .map(|&size| rounding::error::<T>(&choice.embedding, size))
-            .collect();
+        let error = |&size| rounding::error::<T>(&choice.embedding, size);
+        let errors = choice.sizes.par_iter().with_min_len(4096).map(error).collect();
         let matrix = Self { x, choice, packed: None, errors };
-        Self {
-            packed: keep_copy.then(|| matrix.embed(&(0..x.rows() as u32).collect::<Vec<_>>())),
-            ..matrix
-        }
+        let packed = keep_copy.then(|| matrix.embed(&Vec::from_iter(0..x.rows() as u32)));
+        Self { packed, ..matrix }
     }
 
     fn embed(&self, rows: &[u32]) -> Points<T> {
-        self.choice.embedding.embed(
-            self.x,
-            rows,
-            rows.iter().map(|&row| self.choice.sizes[row as usize]),
-        )
+        let sizes = rows.iter().map(|&row| self.choice.sizes[row as usize]);
+        self.choice.embedding.embed(self.x, rows, sizes)
     }
 
     fn with_points<R>(&self, rows: &[u32], work: impl FnOnce(&Points<T>, &[u32]) -> R) -> R {
@@ -99,11 +90,8 @@ impl<T: Real> Gram<T> for Fused<'_, T> {
     }
 
     fn cost(&self) -> Cost {
-        let embedding = &self.choice.embedding;
-        Cost {
-            per_value: embedding.cost::<T>(),
-            is_factored: embedding.kernel == StandardKernel::Linear,
-        }
+        let is_factored = self.choice.embedding.kernel == StandardKernel::Linear;
+        Cost { per_value: self.choice.embedding.cost::<T>(), is_factored }
     }
 }
 

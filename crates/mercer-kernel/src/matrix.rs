@@ -32,41 +32,34 @@ pub struct KernelMatrix<'a> {
 impl<'a> KernelMatrix<'a> {
     /// Prepares `kernel` on the rows of `x`, which must be finite.
     pub fn new(kernel: &'a dyn Kernel, x: MatrixView<'a>) -> Result<Self, Error> {
+        Self::within(kernel, x, &Monitor::default())
+    }
+
+    /// The same within the monitor's limits. Once it calls a stop, the passes over the rows that only
+    /// make values quicker are left out.
+    pub fn within(
+        kernel: &'a dyn Kernel,
+        x: MatrixView<'a>,
+        monitor: &Monitor<'_>,
+    ) -> Result<Self, Error> {
         u32::try_from(x.rows()).map_err(|_| Error::TooManyRows(x.rows()))?;
-        let standard = kernel.standard();
         kernel.validate()?;
-        let (order, mut fast) = (x.rows(), None);
-        let exact: Box<dyn Gram<f64>> =
-            match standard.map_or(Ok(None), |kernel| Choice::new(kernel, x))? {
-                Some(floats) => {
-                    let (integers, floats) = (floats.on_grid(x).map(Arc::new), Arc::new(floats));
-                    let single = [integers.clone(), Some(floats.clone())]
-                        .into_iter()
-                        .flatten()
-                        .find(|choice| choice.suits_f32());
-                    let integers =
-                        integers.filter(|integers| integers.is_as_accurate_as::<f64>(&floats));
-                    // Two copies as integers take what one does in single precision.
-                    let is_small =
-                        integers.is_some() || order * floats.embedding.bytes::<f64>() <= SMALL_COPY;
-                    fast = single
-                        .map(|choice| Box::new(Fused::new(x, choice, true)) as Box<dyn Gram<f32>>);
-                    Box::new(Fused::new(x, integers.unwrap_or(floats), is_small || fast.is_none()))
-                }
-                None if standard == Some(StandardKernel::Precomputed) => {
-                    check_precomputed(x)?;
-                    Box::new(Entries::new(order, move |i, j| x.row(i).get(j)))
-                }
-                None => {
-                    let cost_per_value = 500.0 + 30.0 * x.stored() as f64 / order.max(1) as f64;
-                    Box::new(
-                        Entries::new(order, move |i, j| kernel.value(x.row(i), x.row(j)))
-                            .costing(cost_per_value),
-                    )
-                }
-            };
+        let (order, standard, has_time) = (x.rows(), kernel.standard(), || monitor.poll().is_ok());
+        let choice = standard.map_or(Ok(None), |kernel| Choice::new(kernel, x))?;
+        let (exact, fast): Precisions<'a> = if let Some(floats) = choice {
+            fused(x, floats, has_time)
+        } else if standard == Some(StandardKernel::Precomputed) {
+            check_precomputed(x)?;
+            (Box::new(Entries::new(order, move |i, j| x.row(i).get(j))), None)
+        } else {
+            let entries = Entries::new(order, move |i, j| kernel.value(x.row(i), x.row(j)));
+            let cost_per_value = 500.0 + 30.0 * x.stored() as f64 / order.max(1) as f64;
+            (Box::new(entries.costing(cost_per_value)), None)
+        };
+        let first_equal =
+            if has_time() { first_equal_rows(x) } else { (0..order as u32).collect() };
         let is_positive_semidefinite = kernel.is_positive_semidefinite();
-        Ok(Self { exact, fast, is_positive_semidefinite, first_equal: first_equal_rows(x) })
+        Ok(Self { exact, fast, is_positive_semidefinite, first_equal })
     }
 
     /// Computes every value among `rows` now, if values are costly and take at most half of the
@@ -83,11 +76,8 @@ impl<'a> KernelMatrix<'a> {
             // A row that stands for others has to be in the table.
             let mut is_tabulated = vec![false; self.first_equal.len()];
             rows.iter().for_each(|&row| is_tabulated[row as usize] = true);
-            for (row, first) in (0..)
-                .zip(&mut self.first_equal)
-                .filter(|(_, first)| !is_tabulated[**first as usize])
-            {
-                *first = row;
+            for (row, first) in (0..).zip(&mut self.first_equal) {
+                *first = if is_tabulated[*first as usize] { *first } else { row };
             }
             return bytes;
         }
@@ -99,15 +89,8 @@ impl<'a> KernelMatrix<'a> {
         for Variable { point, .. } in &mut variables {
             *point = *self.first_equal.get(*point as usize).unwrap_or(point);
         }
-        let is_convex = self.is_positive_semidefinite;
-        Problem {
-            exact: self.exact(),
-            fast: self.fast(),
-            variables,
-            l1_weight,
-            keeps_l1_norm: false,
-            is_convex,
-        }
+        let (fast, is_convex) = (self.fast(), self.is_positive_semidefinite);
+        Problem { fast, l1_weight, is_convex, ..Problem::new(self.exact(), variables) }
     }
 
     /// Whether the kernel is known to be positive semi-definite.
@@ -124,6 +107,20 @@ impl<'a> KernelMatrix<'a> {
     pub fn fast(&self) -> Option<&dyn Gram<f32>> {
         self.fast.as_deref()
     }
+}
+
+type Precisions<'a> = (Box<dyn Gram<f64> + 'a>, Option<Box<dyn Gram<f32> + 'a>>);
+
+fn fused(x: MatrixView<'_>, floats: Choice, has_time: impl Fn() -> bool) -> Precisions<'_> {
+    let integers = has_time().then(|| floats.on_grid(x)).flatten().map(Arc::new);
+    let floats = Arc::new(floats);
+    let single = integers.iter().chain([&floats]).find(|choice| choice.suits_f32() && has_time());
+    let fast = single.map(|it| Box::new(Fused::new(x, it.clone(), true)) as Box<dyn Gram<f32>>);
+    let integers = integers.filter(|integers| integers.is_as_accurate_as::<f64>(&floats));
+    // Two copies as integers take what one does in single precision.
+    let is_small = integers.is_some() || x.rows() * floats.embedding.bytes::<f64>() <= SMALL_COPY;
+    let keeps_copy = (is_small || fast.is_none()) && has_time();
+    (Box::new(Fused::new(x, integers.unwrap_or(floats), keeps_copy)), fast)
 }
 
 fn check_precomputed(x: MatrixView<'_>) -> Result<(), Error> {

@@ -56,14 +56,11 @@ impl<T: Real> Plan<T> {
         };
         let is_single = expansions.len() == 1 && !embedding.is_wide_and_sparse();
         let summing = if is_single { Panel::<T>::sum_roundings() } else { COMBINED_AT_ONCE + 2 };
-        let errors: Arc<[f64]> = sizes
-            .iter()
-            .map(|&size| rounding::error_in_sum::<T>(&embedding, size, summing))
-            .collect();
+        let error = |&size| rounding::error_in_sum::<T>(&embedding, size, summing);
+        let errors: Arc<[f64]> = sizes.iter().map(error).collect();
         let error_terms = error_terms::<T>(&errors, expansions);
-        let is_loose = wants_tight_bounds
-            && is_single
-            && error_terms.iter().any(|&(_, shared)| shared > LOOSE_BOUND);
+        let is_loose = error_terms.iter().any(|&(_, shared)| shared > LOOSE_BOUND);
+        let is_loose = wants_tight_bounds && is_single && is_loose;
         let is_relative =
             is_loose && sizes.iter().all(|&size| rounding::is_relative(&embedding, size));
 
@@ -79,35 +76,24 @@ impl<T: Real> Plan<T> {
             Form::Directions(expansions.iter().map(direction).collect())
         } else if is_single {
             let pack = |(centres, coefficients): (&[u32], &[f64])| {
-                (
-                    Panel::pack(embedding.formula(), &embed(centres), &all[..centres.len()]),
-                    coefficients.to_vec(),
-                )
+                let panel =
+                    Panel::pack(embedding.formula(), &embed(centres), &all[..centres.len()]);
+                (panel, coefficients.to_vec())
             };
             let side = |is_first: bool| {
                 let terms = expansions[0].centres.iter().zip(&expansions[0].coefficients);
                 let (centres, coefficients): (Vec<u32>, Vec<f64>) =
                     terms.filter(|&(_, &c)| (c > 0.0 || !is_relative) == is_first).unzip();
-                centres
-                    .par_chunks(Panel::<T>::CAPACITY)
-                    .zip(coefficients.par_chunks(Panel::<T>::CAPACITY))
-                    .map(pack)
-                    .collect()
+                let step = Panel::<T>::CAPACITY;
+                centres.par_chunks(step).zip(coefficients.par_chunks(step)).map(pack).collect()
             };
             Form::Single([true, false].map(side))
         } else {
             Form::Shared(Arc::new(embed(&all)), runs(all.len(), expansions))
         };
         let relative_error = is_relative.then(|| errors.iter().copied().fold(0.0, f64::max));
-        Self {
-            embedding: Arc::new(embedding),
-            form,
-            count: expansions.len(),
-            summing,
-            errors,
-            error_terms,
-            relative_error,
-        }
+        let (embedding, count) = (Arc::new(embedding), expansions.len());
+        Self { embedding, form, count, summing, errors, error_terms, relative_error }
     }
 
     /// Other expansions over the same packed centres, if this plan shares its centres.
@@ -188,11 +174,8 @@ impl<T: Real> Plan<T> {
 fn error_terms<T: Real>(errors: &[f64], expansions: &[Expansion]) -> Vec<(f64, f64)> {
     let terms = |f: &Expansion| {
         // The floor covers coefficients that are subnormal in single precision.
-        let terms = f
-            .centres
-            .iter()
-            .zip(&f.coefficients)
-            .map(|(&j, c)| (errors[j as usize], c.abs().max(1e-20)));
+        let term = |(&j, c): (&u32, &f64)| (errors[j as usize], c.abs().max(1e-20));
+        let terms = f.centres.iter().zip(&f.coefficients).map(term);
         terms.fold((0.0, 0.0), |(mass, shared), (error, c)| (mass + c, shared + c * error))
     };
     expansions.iter().filter(|_| size_of::<T>() == 4).map(terms).collect()

@@ -89,10 +89,8 @@ impl Certificate {
             // This row's failure of complementary slackness. No term is negative, so none cancels.
             gap += cost - beta.abs() * if beta > 0.0 { below } else { above };
 
-            let (rising, falling) = (
-                if beta >= 0.0 { below } else { -above },
-                if beta <= 0.0 { above } else { -below },
-            );
+            let rising = if beta >= 0.0 { below } else { -above };
+            let falling = if beta <= 0.0 { above } else { -below };
             too_low = too_low.max(select_unpredictable(beta < upper, rising, 0.0));
             too_high = too_high.max(select_unpredictable(beta > lower, falling, 0.0));
         }
@@ -105,25 +103,16 @@ impl Certificate {
             dual_objective += dropped;
             gap += (paid - dropped).max(0.0);
         }
-        if dual.is_hard()
-            && dual.examples.iter().all(|example| example.lower == 0.0 || example.upper == 0.0)
-        {
+        let is_one_sided = |example: &Example| example.lower == 0.0 || example.upper == 0.0;
+        if dual.is_hard() && dual.examples.iter().all(is_one_sided) {
             // Stretch w and b until every functional margin is at least 1.
             let margin = 1.0 - largest_slack;
             primal_objective =
                 if margin > 0.0 { squared_norm / (2.0 * margin * margin) } else { f64::INFINITY };
             gap = (primal_objective - dual_objective).max(0.0);
         }
-        let duality_gap = is_convex.then_some(gap);
-        (
-            Self {
-                primal_objective,
-                dual_objective,
-                duality_gap,
-                kkt_violation: too_low + too_high,
-            },
-            squared_norm,
-        )
+        let (duality_gap, kkt_violation) = (is_convex.then_some(gap), too_low + too_high);
+        (Self { primal_objective, dual_objective, duality_gap, kkt_violation }, squared_norm)
     }
 
     /// The certificate of two problems together.

@@ -41,6 +41,11 @@ impl Dual {
         self.examples.iter().all(|example| example.upper - example.lower == f64::INFINITY)
     }
 
+    /// Kβ − y, given `sums` = Kβ: the gradient of the dual's negative.
+    pub(crate) fn residuals(&self, sums: &[f64]) -> Vec<f64> {
+        sums.iter().zip(&self.examples).map(|(sum, example)| sum - example.target).collect()
+    }
+
     /// The same with C multiplied by `scale`.
     pub(crate) fn scaled(mut self, scale: f64) -> Self {
         for example in &mut self.examples {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dual::Dual;
 use crate::solver::Solved;
-use crate::{Certificate, Error, Kernel, StandardKernel};
+use crate::{Certificate, Error, Kernel, KernelError, StandardKernel};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Machines<K> {
@@ -35,11 +35,8 @@ impl<K> Machines<K> {
 
     /// The training rows of one function's support vectors.
     pub(crate) fn support_of(&self, function: usize) -> Vec<usize> {
-        self.functions.expansions()[function]
-            .centres
-            .iter()
-            .map(|&centre| self.support[centre as usize])
-            .collect()
+        let centres = &self.functions.expansions()[function].centres;
+        centres.iter().map(|&centre| self.support[centre as usize]).collect()
     }
 
     pub(crate) fn coefficients(&self, function: usize) -> &[f64] {
@@ -48,11 +45,26 @@ impl<K> Machines<K> {
 }
 
 impl<K: Kernel> Machines<K> {
-    pub(crate) fn new(kernel: K, x: MatrixView<'_>, solved: Vec<Solved>) -> Self {
-        let (biases, squared_norms) =
+    /// `solved_on` is `x` as the solver saw it, which may be [translated](mercer_kernel::translated).
+    pub(crate) fn new(
+        kernel: K,
+        x: MatrixView<'_>,
+        solved_on: MatrixView<'_>,
+        solved: Vec<Solved>,
+    ) -> Self {
+        let (mut biases, squared_norms): (Vec<f64>, _) =
             solved.iter().map(|part| (part.bias, part.squared_norm)).unzip();
         let expansions = solved.into_iter().map(|part| part.expansion).collect();
         let (functions, support) = Expansions::over_rows(kernel, x, expansions);
+        if functions.is_translated() {
+            // b takes up the translation, so that the score of a support vector is the solver's.
+            let point = |centre: u32| solved_on.row(support[centre as usize]);
+            for (number, (f, bias)) in functions.expansions().iter().zip(&mut biases).enumerate() {
+                let term = |(&centre, c): (&u32, &f64)| c * point(centre).dot(point(0));
+                *bias += f.centres.iter().zip(&f.coefficients).map(term).sum::<f64>();
+                *bias -= functions.plain_value(number, x.row(support[0]));
+            }
+        }
         let dense_width = dense_width(x);
         Self { functions, biases, squared_norms, support, training_rows: x.rows(), dense_width }
     }
@@ -62,15 +74,11 @@ impl<K: Kernel> Machines<K> {
     }
 
     pub(crate) fn check_input(&self, x: MatrixView<'_>) -> Result<(), Error> {
-        let found = x.cols();
-        if self.is_precomputed() && found != self.training_rows {
-            return Err(mercer_kernel::Error::PrecomputedWidth {
-                expected: self.training_rows,
-                found,
-            }
-            .into());
+        let (expected, found) = (self.training_rows, x.cols());
+        if self.is_precomputed() && found != expected {
+            return Err(KernelError::PrecomputedWidth { expected, found }.into());
         }
-        u32::try_from(x.rows()).map_err(|_| mercer_kernel::Error::TooManyRows(x.rows()))?;
+        u32::try_from(x.rows()).map_err(|_| KernelError::TooManyRows(x.rows()))?;
         check_width(self.dense_width, x)?;
         Ok(check_features(x)?)
     }
@@ -91,20 +99,18 @@ impl<K: Kernel> Machines<K> {
         let rows: Vec<u32> = (0..x.rows() as u32).collect();
         let (evaluator, step) = (self.functions.exact(), Evaluator::<K>::BATCH);
         let mut mapped = vec![0.0; rows.len() * width];
-        mapped.par_chunks_mut(step * width).zip(rows.par_chunks(step)).try_for_each(
-            |(mapped, rows)| {
-                let (batch, mut scores) = (evaluator.evaluate(x, rows), self.biases.clone());
-                for (place, mapped) in mapped.chunks_mut(width).enumerate() {
-                    for (function, (score, bias)) in scores.iter_mut().zip(&self.biases).enumerate()
-                    {
-                        *score = batch.values(function)[place] + bias;
-                    }
-                    check_finite(&scores)?;
-                    map(&scores, mapped);
+        let batches = mapped.par_chunks_mut(step * width).zip(rows.par_chunks(step));
+        batches.try_for_each(|(mapped, rows)| {
+            let (batch, mut scores) = (evaluator.evaluate(x, rows), self.biases.clone());
+            for (place, mapped) in mapped.chunks_mut(width).enumerate() {
+                for (function, (score, bias)) in scores.iter_mut().zip(&self.biases).enumerate() {
+                    *score = batch.values(function)[place] + bias;
                 }
-                Ok::<_, Error>(())
-            },
-        )?;
+                check_finite(&scores)?;
+                map(&scores, mapped);
+            }
+            Ok::<_, Error>(())
+        })?;
         Ok(mapped)
     }
 
@@ -152,11 +158,8 @@ impl<K: Kernel> Machines<K> {
         let weights = self.functions.weights(function);
         let sum = |row: Row<'_>| match &weights {
             Some(weights) => {
-                let weight = |column| {
-                    weights
-                        .binary_search_by_key(&column, |entry| entry.0)
-                        .map_or(0.0, |place| weights[place].1)
-                };
+                let place = |column| weights.binary_search_by_key(&column, |entry| entry.0);
+                let weight = |column| place(column).map_or(0.0, |place| weights[place].1);
                 row.entries().map(|(column, value)| value * weight(column)).sum()
             }
             None => self.functions.plain_value(function, row),
@@ -214,5 +217,5 @@ pub(crate) use model_methods;
 
 fn check_finite(scores: &[f64]) -> Result<(), Error> {
     let is_finite = scores.iter().all(|score| score.is_finite());
-    if is_finite { Ok(()) } else { Err(mercer_kernel::Error::Overflow.into()) }
+    if is_finite { Ok(()) } else { Err(KernelError::Overflow.into()) }
 }

@@ -3,7 +3,7 @@
 
 use mercer_data::input::{check_features, kept_rows, require_share, rows};
 use mercer_kernel::KernelMatrix;
-use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
+use mercer_linalg::{AsVector, IntoMatrix, MatrixView, Quantile};
 
 use crate::dual::{Dual, Example};
 use crate::machines::{Machines, model_methods};
@@ -79,7 +79,7 @@ impl<K: Kernel + Clone> OneClass<K> {
         let dual = dual(x, &weights.as_vector(), self.nu)?;
         check_features(x)?;
         let solved = {
-            let matrix = KernelMatrix::new(&self.kernel, x)?;
+            let matrix = KernelMatrix::within(&self.kernel, x, &monitor)?;
             let mut solver = Solver::new(&matrix, *smo, &monitor);
             let (beta, _) = start(&mut solver, &dual, [dual.sum, 0.0])?;
             let iterate = if self.includes_boundary {
@@ -90,7 +90,7 @@ impl<K: Kernel + Clone> OneClass<K> {
             vec![solver.finish(&dual, iterate)]
         };
         Ok(fit_of(solved, &monitor, |solved| OneClassModel {
-            machine: Machines::new(self.kernel.clone(), x, solved),
+            machine: Machines::new(self.kernel.clone(), x, x, solved),
             nu: self.nu,
         }))
     }
@@ -112,7 +112,10 @@ fn solve_inclusively(
         let without_slack = rows.filter(|&((example, &beta), _)| beta < example.upper);
         let lowest = without_slack.map(|(_, &sum)| sum).fold(f64::INFINITY, f64::min);
         // At the optimum this is `lowest`. Short of it, the quantile keeps the promise of ν.
-        let level = lowest.max(-iterate.bias - tolerance).min(quantile(dual, sums));
+        let weights = dual.examples.iter().map(|example| example.upper);
+        let quantile =
+            Quantile::weighted(&mut Vec::from_iter(sums.iter().copied().zip(weights)), dual.sum);
+        let level = lowest.max(-iterate.bias - tolerance).min(quantile.high);
         iterate.bias = iterate.bias.max(-level) + (MARGIN * tolerance).max(ROUNDING * size);
     }
     Ok(iterate)
@@ -122,18 +125,6 @@ fn solve_inclusively(
 fn score_size(matrix: &KernelMatrix<'_>, dual: &Dual) -> f64 {
     let diagonal = |example: &Example| matrix.exact().diagonal(example.row as u32).abs();
     dual.sum * dual.examples.iter().map(diagonal).sum::<f64>() / dual.examples.len() as f64
-}
-
-/// The highest of `sums` with no more than a share ν of the rows' weight below it.
-fn quantile(dual: &Dual, sums: &[f64]) -> f64 {
-    let mut rows: Vec<_> = sums.iter().zip(&dual.examples).collect();
-    rows.sort_unstable_by(|a, b| a.0.total_cmp(b.0));
-    let mut weight = 0.0;
-    let first_past = rows.into_iter().find(|(_, example)| {
-        weight += example.upper;
-        weight > dual.sum
-    });
-    first_past.map_or(f64::INFINITY, |(&sum, _)| sum)
 }
 
 fn dual(x: MatrixView<'_>, weights: &[f64], nu: f64) -> Result<Dual, Error> {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use mercer_kernel::{Expansion, KernelMatrix};
 use mercer_monitor::{Monitor, Progress, Status};
-use mercer_optim::smo::{HeldOut, Problem, Smo, Variable, Workspace, product};
+use mercer_optim::smo::{HeldOut, Problem, Smo, Solution, Variable, Workspace, product};
 
 use crate::dual::{Dual, Example};
 use crate::{Certificate, Error, Fit, Report};
@@ -100,13 +100,8 @@ impl<'a> Solver<'a> {
         for (slope, example) in solution.gradient.iter_mut().flatten().zip(&dual.examples) {
             *slope += example.target;
         }
-        Ok(Iterate {
-            status: solution.status,
-            beta: solution.beta,
-            sums: solution.gradient,
-            bias: solution.multiplier,
-            epsilon: solution.l1_weight,
-        })
+        let Solution { status, beta, gradient: sums, multiplier: bias, l1_weight, .. } = solution;
+        Ok(Iterate { status, beta, sums, bias, epsilon: l1_weight })
     }
 
     /// f − y at each example, as solved without its fold. `sums` is Kβ of the solution `beta`.
@@ -117,9 +112,7 @@ impl<'a> Solver<'a> {
         sums: &[f64],
         folds: &[Vec<usize>],
     ) -> Result<HeldOut, Error> {
-        let gradient: Vec<f64> =
-            sums.iter().zip(&dual.examples).map(|(sum, example)| sum - example.target).collect();
-        let problem = problem(self.matrix, dual, beta);
+        let (problem, gradient) = (problem(self.matrix, dual, beta), dual.residuals(sums));
         let held_out =
             self.smo.hold_out(&mut self.workspace, problem, &gradient, folds, self.monitor)?;
         self.iterations += held_out.iterations;
@@ -135,12 +128,8 @@ impl<'a> Solver<'a> {
         tolerance: f64,
     ) -> Result<Vec<f64>, Error> {
         let (smo, problem) = (Smo { tolerance, ..self.smo }, problem(self.matrix, dual, start));
-        Ok(smo.solve_roughly(
-            &mut self.workspace,
-            problem,
-            ROUGH_STEPS * start.len() as u64,
-            self.monitor,
-        )?)
+        let most_steps = ROUGH_STEPS * start.len() as u64;
+        Ok(smo.solve_roughly(&mut self.workspace, problem, most_steps, self.monitor)?)
     }
 
     /// Kβ − y at each example, near enough to rank them by, for a β on `rows`. `None` if told to stop.
@@ -150,13 +139,7 @@ impl<'a> Solver<'a> {
             Some(fast) => product(fast, &all, rows, beta, || self.monitor.poll()),
             None => product(self.matrix.exact(), &all, rows, beta, || self.monitor.poll()),
         };
-        Some(
-            sums.ok()?
-                .iter()
-                .zip(&dual.examples)
-                .map(|(sum, example)| sum - example.target)
-                .collect(),
-        )
+        Some(dual.residuals(&sums.ok()?))
     }
 
     /// Certifies `iterate` as the answer to `dual`.
@@ -167,10 +150,8 @@ impl<'a> Solver<'a> {
             Certificate::of(dual, &beta, &sums, bias, is_convex)
         });
         // Where classes overlap, β grows without end until rounding swamps the scores.
-        if status == Status::PrecisionLimit
-            && dual.is_hard()
-            && certificate.primal_objective.is_infinite()
-        {
+        let has_no_margin = dual.is_hard() && certificate.primal_objective.is_infinite();
+        if status == Status::PrecisionLimit && has_no_margin {
             status = Status::Infeasible;
         }
         let support = dual.examples.iter().zip(beta).filter(|&(_, beta)| beta != 0.0);
@@ -179,12 +160,8 @@ impl<'a> Solver<'a> {
         let (iterations, elapsed) = (self.iterations, self.start.elapsed());
         (self.iterations, self.start) = (0, Instant::now());
         self.monitor.finish_problem();
-        Solved {
-            expansion: Expansion { centres, coefficients },
-            bias,
-            squared_norm,
-            report: Report { status, certificate, iterations, elapsed },
-        }
+        let report = Report { status, certificate, iterations, elapsed };
+        Solved { expansion: Expansion { centres, coefficients }, bias, squared_norm, report }
     }
 }
 

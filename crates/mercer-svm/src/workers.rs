@@ -18,15 +18,11 @@ pub(crate) fn share_out<S, R: Send>(
     let work = |_| {
         let taken = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
         let mut state = state();
-        taken
-            .take_while(|&number| number < count)
-            .map(move |number| Ok((number, job(&mut state, number)?)))
+        let taken = taken.take_while(|&number| number < count);
+        taken.map(move |number| Ok((number, job(&mut state, number)?)))
     };
-    let mut results = (0..workers)
-        .into_par_iter()
-        .with_max_len(1)
-        .flat_map_iter(work)
-        .collect::<Result<Vec<_>, Error>>()?;
+    let results = (0..workers).into_par_iter().with_max_len(1).flat_map_iter(work);
+    let mut results = results.collect::<Result<Vec<_>, Error>>()?;
     results.sort_unstable_by_key(|&(number, _)| number);
     Ok(results.into_iter().map(|(_, result)| result).collect())
 }

@@ -16,7 +16,6 @@
 
 use mercer_linalg::Real;
 use mercer_linalg::simd::{dot, vectorized};
-
 use mercer_monitor::Monitor;
 
 use super::cholesky::Cholesky;
@@ -80,15 +79,9 @@ struct ActiveSet<'a, 'b, 'c, T> {
 
 impl<'a, 'b, 'c, T: Real> ActiveSet<'a, 'b, 'c, T> {
     fn new(problem: &'c mut Subproblem<'a, 'b, T>) -> Self {
-        let size = problem.len();
-        let lift = problem.typical_diagonal();
-        Self {
-            problem,
-            basis: Vec::new(),
-            is_basic: vec![false; size],
-            factor: Cholesky::new(size.min(LARGEST_BASIS)),
-            lift,
-        }
+        let (size, lift) = (problem.len(), problem.typical_diagonal());
+        let factor = Cholesky::new(size.min(LARGEST_BASIS));
+        Self { problem, basis: Vec::new(), is_basic: vec![false; size], factor, lift }
     }
 
     /// The slope of each side's basis, if it has one.

@@ -16,14 +16,11 @@ use super::variables::Variables;
 /// The shares of the way that a line search tries, for as long as the objective falls.
 const SHARES: [f64; 8] = [1.0 / 512.0, 1.0 / 64.0, 1.0 / 16.0, 0.125, 0.25, 0.5, 0.75, 1.0];
 
-/// A smaller gain, as a share of the objective, could be rounding.
-const LEAST_GAIN: f64 = 1e-11;
-
 /// The sizes of the samples that judge in turn, while there is time.
 const SAMPLES: [usize; 2] = [64, 1024];
 
-/// Moves `variables` to their best point, and returns its value. They stay where they are if a box
-/// is infinite, which makes the objective so, or if there is no time to judge.
+/// Moves `variables` to their best point, and returns its value. They stay where they are if the
+/// boxes are not as [`Primal`] needs them, or if there is no time to judge.
 ///
 /// At an iteration limit the checkpoints alone compete, and every variable judges them, so that the
 /// objective never rises with the limit.
@@ -33,9 +30,14 @@ pub(super) fn move_to_best(
     status: Status,
     monitor: &Monitor<'_>,
 ) -> Option<Value> {
-    let is_usual =
-        |&(lower, upper): &(f64, f64)| lower <= 0.0 && upper >= 0.0 && (upper - lower).is_finite();
-    (monitor.may_measure().is_ok() && variables.bounds.iter().all(is_usual)).then_some(())?;
+    let all = |is_finite: bool| {
+        let fits = |&(lower, upper): &(f64, f64)| {
+            (lower..=upper).contains(&0.0) && (upper - lower).is_finite() == is_finite
+        };
+        variables.bounds.iter().all(fits)
+    };
+    (monitor.may_measure().is_ok() && (all(true) || (variables.may_stretch && all(false))))
+        .then_some(())?;
     // A sample is not worth its time beside the whole of a small problem.
     let mut sizes: Vec<usize> =
         SAMPLES.into_iter().filter(|size| 16 * size < variables.len()).collect();
@@ -48,11 +50,9 @@ pub(super) fn move_to_best(
     let (checkpoints, mut start) = (&variables.checkpoints.all, vec![0.0; variables.len()]);
     apply(&checkpoints[0], &mut start);
     let mut points = vec![0; variables.len()];
-    variables
-        .original
-        .iter()
-        .zip(&variables.point)
-        .for_each(|(&at, &point)| points[at as usize] = point);
+    for (&place, &point) in variables.original.iter().zip(&variables.point) {
+        points[place as usize] = point;
+    }
     let search = |size| {
         Search::run(gram, Primal::sampled(variables, &start, size), checkpoints, &points, monitor)
             .ok()
@@ -128,12 +128,13 @@ impl Search {
         let mut gone = 0.0;
         for share in SHARES {
             monitor.may_measure()?;
-            let (value, least) = (self.primal.value(along(share)), self.value.objective);
-            let is_better = value.objective < least - LEAST_GAIN * least.abs();
-            if !is_better {
+            let value = self.primal.value(along(share));
+            if value.beats(self.value) {
+                (gone, self.value) = (share, value);
+            } else if self.primal.hard_margin.is_none() {
+                // Otherwise a point that separates may lie beyond those with more slack.
                 break;
             }
-            (gone, self.value) = (share, value);
         }
         if gone > 0.0 {
             self.best = along(gone).collect();

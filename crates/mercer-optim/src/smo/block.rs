@@ -11,6 +11,7 @@ use super::{Columns, Gram};
 
 const ABSENT: usize = usize::MAX;
 
+#[derive(Default)]
 pub(super) struct Block<'a, T> {
     pub(super) points: Vec<u32>,
     /// Rows are this long: whole registers, padded with zeros.
@@ -33,17 +34,7 @@ impl<'a, T: Real> Block<'a, T> {
     /// An empty block that can hold `capacity` variables.
     pub(super) fn new(pages: &'a mut Pages, capacity: usize) -> Self {
         pages.reserve(capacity * stride(capacity) * size_of::<T>());
-        let values = pages.values_mut();
-        Self {
-            points: Vec::new(),
-            stride: 0,
-            diagonal: Vec::new(),
-            values,
-            starts: Vec::new(),
-            columns: None,
-            rows_present: 0,
-            is_finite: true,
-        }
+        Self { values: pages.values_mut(), is_finite: true, ..Self::default() }
     }
 
     fn clear(&mut self, points: Vec<u32>) {
@@ -72,11 +63,8 @@ impl<'a, T: Real> Block<'a, T> {
     pub(super) fn fetch(&mut self, places: &[usize]) {
         let Some(columns) = &self.columns else { return };
         let rows: Vec<u32> = places.iter().map(|&place| self.points[place]).collect();
-        columns.block(
-            &rows,
-            &mut self.values[self.rows_present * self.stride..][..rows.len() * self.stride],
-            self.stride,
-        );
+        let values = &mut self.values[self.rows_present * self.stride..];
+        columns.block(&rows, &mut values[..rows.len() * self.stride], self.stride);
         places.iter().for_each(|&place| self.adopt_next_row(place));
     }
 

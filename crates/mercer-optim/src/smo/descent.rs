@@ -45,21 +45,11 @@ impl Stop {
 }
 
 /// Descends in precision `T` until the violation, as that precision sees it, is within the tolerance.
-pub(super) fn descend<T: Real>(
-    gram: &dyn Gram<T>,
-    variables: &mut Variables,
-    settings: &Smo,
-    monitor: &Monitor<'_>,
-    workspace: &mut Workspace,
-) -> Result<(), Stop> {
-    Descent::new(gram, variables, settings, monitor, workspace).run_from_start()
-}
-
 pub(super) struct Descent<'a, T: Real> {
     gram: &'a dyn Gram<T>,
     tolerance: f64,
     monitor: &'a Monitor<'a>,
-    pub(super) most_steps: u64,
+    most_steps: u64,
     pub(super) variables: &'a mut Variables,
     cache: RowCache<'a, T>,
     block: Block<'a, T>,
@@ -95,6 +85,12 @@ impl<'a, T: Real> Descent<'a, T> {
     pub(super) fn run_from_start(&mut self) -> Result<(), Stop> {
         self.find_gradient_of_warm_start()?;
         self.run()
+    }
+
+    /// The same in at most `most_steps`, whatever the iteration limit.
+    pub(super) fn run_for(mut self, most_steps: u64) -> Result<(), Stop> {
+        self.most_steps = most_steps;
+        self.run_from_start()
     }
 
     /// Solves for all the variables, whose gradient must be known.

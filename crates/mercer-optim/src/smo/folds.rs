@@ -96,11 +96,7 @@ impl Full<'_> {
         let threads =
             if settings.has_company || cost.is_high() { 1 } else { rayon::current_num_threads() };
         let workers = folds.len().clamp(1, threads);
-        let settings = Smo {
-            memory_share: settings.memory_share / workers as f64,
-            has_company: settings.has_company || workers > 1,
-            ..*settings
-        };
+        let settings = settings.divided_among(workers);
         let mut spare: Vec<Workspace> = (1..workers).map(|_| Workspace::default()).collect();
         let workspaces: Vec<_> = std::iter::once(workspace).chain(&mut spare).collect();
         let work = |(worker, workspace)| {

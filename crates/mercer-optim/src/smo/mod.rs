@@ -24,6 +24,7 @@ mod descent;
 mod entries;
 mod folds;
 mod gram;
+mod inner;
 mod lanes;
 mod newton;
 mod pairs;
@@ -31,6 +32,7 @@ mod path;
 mod primal;
 mod problem;
 mod selection;
+mod settings;
 mod shelves;
 mod shrinking;
 mod sides;
@@ -41,17 +43,18 @@ mod variables;
 mod verify;
 mod workspace;
 
-use mercer_linalg::Real;
 use mercer_monitor::{Monitor, Status};
 
 use self::best::move_to_best;
 use self::checkpoints::Schedule;
-use self::descent::{Descent, Stop, descend};
+pub use self::cholesky::negative_curvature;
+use self::descent::{Descent, Stop};
 pub use self::entries::Entries;
 pub use self::folds::HeldOut;
 pub use self::gram::{Columns, Cost, Gram, product};
 pub use self::path::Waypoint;
 pub use self::problem::{Error, Problem, Solution, Variable};
+pub use self::settings::Smo;
 pub use self::strategy::lot;
 use self::twins::Twins;
 use self::variables::Variables;
@@ -61,43 +64,14 @@ pub use self::workspace::{Pages, Workspace};
 /// Times that a corrected gradient may send the solver back before precision is blamed.
 const ATTEMPTS: usize = 12;
 
-/// The solver's settings.
-#[derive(Clone, Copy, Debug)]
-pub struct Smo {
-    /// The largest violation to accept.
-    pub tolerance: f64,
-    /// Whether to set aside variables that seem settled at a bound.
-    pub shrinking: bool,
-    /// The share of the monitor's memory limit that this problem may use.
-    pub memory_share: f64,
-    /// Whether other problems are being solved beside it, and keep the pool's threads busy.
-    pub has_company: bool,
-}
-
-impl Default for Smo {
-    fn default() -> Self {
-        Self { tolerance: 1e-3, shrinking: true, memory_share: 1.0, has_company: false }
-    }
-}
-
 impl Smo {
     /// Solves `problem` on the current rayon pool.
     pub fn solve(&self, problem: Problem<'_>, monitor: &Monitor<'_>) -> Result<Solution, Error> {
-        self.solve_in(&mut Workspace::default(), problem, monitor)
+        self.solve_in_passes(&mut Workspace::default(), problem, monitor, &mut |_, _| None)
     }
 
-    /// The same, with memory that earlier problems have used.
-    pub fn solve_in(
-        &self,
-        workspace: &mut Workspace,
-        problem: Problem<'_>,
-        monitor: &Monitor<'_>,
-    ) -> Result<Solution, Error> {
-        self.solve_in_passes(workspace, problem, monitor, &mut |_, _| None)
-    }
-
-    /// The same, where the right tolerance depends on the answer. Each time that the solver stops,
-    /// `revise` gets the status and ε, and may name a tolerance to go on with.
+    /// The same with memory that earlier problems have used, and a tolerance that may depend on the
+    /// answer: at each stop `revise` gets the status and ε, and may name a tolerance to go on with.
     pub fn solve_in_passes(
         &self,
         workspace: &mut Workspace,
@@ -150,23 +124,15 @@ impl Smo {
         most_steps: u64,
         monitor: &Monitor<'_>,
     ) -> Result<Vec<f64>, Error> {
-        fn run<T: Real>(mut descent: Descent<'_, T>, most_steps: u64) {
-            descent.most_steps = most_steps;
-            // Wherever it ends, β is feasible.
-            let _ = descent.run_from_start();
-        }
         problem.check(self.tolerance)?;
         let twins = Twins::merge(&mut problem);
         let mut variables =
             Variables::new(&problem.variables, problem.l1_weight, problem.keeps_l1_norm);
-        rayon::scope(|_| match problem.fast {
-            Some(fast) => {
-                run(Descent::new(fast, &mut variables, self, monitor, workspace), most_steps)
-            }
-            None => run(
-                Descent::new(problem.exact, &mut variables, self, monitor, workspace),
-                most_steps,
-            ),
+        let (exact, state) = (problem.exact, &mut variables);
+        // Wherever it ends, β is feasible.
+        let _ = rayon::scope(|_| match problem.fast {
+            Some(fast) => Descent::new(fast, state, self, monitor, workspace).run_for(most_steps),
+            None => Descent::new(exact, state, self, monitor, workspace).run_for(most_steps),
         });
         if let Some(twins) = twins {
             variables = twins.part(variables);
@@ -185,9 +151,8 @@ impl Smo {
         let mut stop = None;
         if let Some(fast) = problem.fast {
             // Trouble with numbers in `f32` says nothing of the problem.
-            stop = descend(fast, variables, self, monitor, workspace)
-                .err()
-                .filter(|stop| matches!(stop, Stop::Interrupted(_)));
+            stop = Descent::new(fast, variables, self, monitor, workspace).run_from_start().err();
+            stop = stop.filter(|stop| matches!(stop, Stop::Interrupted(_)));
         }
         let mut attempts = 0;
         loop {
@@ -200,7 +165,9 @@ impl Smo {
             {
                 return Ok(verdict);
             }
-            stop = descend(problem.exact, variables, self, monitor, workspace).err();
+            stop = Descent::new(problem.exact, variables, self, monitor, workspace)
+                .run_from_start()
+                .err();
             attempts += 1;
         }
     }

@@ -3,9 +3,8 @@
 //! i has the lowest slope g among those that can rise. j is the partner that gains the most,
 //! (gⱼ − gᵢ)² / (Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ), as in Fan, Chen and Lin (2005). With two sides, they take turns.
 
-use mercer_linalg::simd::{InstructionSet, Simd, Task};
+use mercer_linalg::simd::{Simd, Task};
 use mercer_linalg::{Aligned, Real};
-
 use mercer_monitor::Monitor;
 
 use super::lanes::Lanes;
@@ -17,32 +16,14 @@ use super::subproblem::{Outcome, Subproblem};
 const SOLO_STEPS: u64 = 8;
 
 /// Takes at most `budget` steps towards a violation of `target`, and counts them.
-pub(super) fn solve<T: Real>(
-    problem: &mut Subproblem<'_, '_, T>,
-    violation: f64,
-    target: f64,
-    budget: u64,
-    patience: Patience,
-    monitor: &Monitor<'_>,
-) -> (Outcome, u64) {
-    InstructionSet::current().run(Pairs {
-        problem,
-        unit: violation,
-        target,
-        budget,
-        patience,
-        monitor,
-    })
-}
-
-struct Pairs<'a, 'b, 'c, T> {
-    problem: &'c mut Subproblem<'a, 'b, T>,
+pub(super) struct Pairs<'a, 'b, 'c, T> {
+    pub(super) problem: &'c mut Subproblem<'a, 'b, T>,
     /// Slopes are held in this unit, which suits any problem to the range of `T`.
-    unit: f64,
-    target: f64,
-    budget: u64,
-    patience: Patience,
-    monitor: &'c Monitor<'c>,
+    pub(super) unit: f64,
+    pub(super) target: f64,
+    pub(super) budget: u64,
+    pub(super) patience: Patience,
+    pub(super) monitor: &'c Monitor<'c>,
 }
 
 impl<T: Real> Task for Pairs<'_, '_, '_, T> {

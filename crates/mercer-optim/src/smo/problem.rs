@@ -39,21 +39,13 @@ pub struct Problem<'a> {
 impl<'a> Problem<'a> {
     /// A problem with ε = 0, solved in `f64` throughout and not known to be convex.
     pub fn new(matrix: &'a dyn Gram<f64>, variables: Vec<Variable>) -> Self {
-        Self {
-            exact: matrix,
-            fast: None,
-            variables,
-            l1_weight: 0.0,
-            keeps_l1_norm: false,
-            is_convex: false,
-        }
+        let (exact, fast) = (matrix, None);
+        Self { exact, fast, variables, l1_weight: 0.0, keeps_l1_norm: false, is_convex: false }
     }
 
     pub(super) fn check(&self, tolerance: f64) -> Result<(), Error> {
-        if !(tolerance > 0.0
-            && tolerance.is_finite()
-            && (0.0..f64::INFINITY).contains(&self.l1_weight))
-        {
+        let is_size = |value| (0.0..f64::INFINITY).contains(&value);
+        if !(tolerance > 0.0 && is_size(tolerance) && is_size(self.l1_weight)) {
             return Err(Error::Settings);
         }
         let order = self.exact.order().min(self.fast.map_or(usize::MAX, Gram::order));
@@ -63,17 +55,16 @@ impl<'a> Problem<'a> {
                 && variable.start.is_finite()
                 && (variable.lower..=variable.upper).contains(&variable.start)
         };
-        self.variables
-            .iter()
-            .position(|v| !is_valid(v))
-            .map_or(Ok(()), |index| Err(Error::Variable(index)))
+        let invalid = self.variables.iter().position(|variable| !is_valid(variable));
+        invalid.map_or(Ok(()), |index| Err(Error::Variable(index)))
     }
 }
 
 /// Where the solver stopped. β is feasible whatever the status.
 ///
-/// If a limit or the observer stopped it, and every box is finite and holds 0, then β is the blend of
-/// its iterates that it found best for the primal problem, with the b and ε that are best for that β.
+/// If a limit or the observer stopped it, and every box holds 0, then β is the blend of its iterates
+/// that it found best for the primal problem, with the b and ε that are best for that β. For that the
+/// boxes must all be finite, or all be infinite with Σβ = 0.
 /// Where ‖β‖₁ is kept and a variable can take both signs, such a blend may have less of it.
 #[derive(Clone, Debug)]
 pub struct Solution {

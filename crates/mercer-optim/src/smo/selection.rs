@@ -60,12 +60,8 @@ impl Survey {
         if self.size == self.len {
             return (0..self.len).collect();
         }
-        let kept: Vec<usize> = previous
-            .iter()
-            .copied()
-            .filter(|&index| variables.is_free(index))
-            .take(self.size / 2)
-            .collect();
+        let free = previous.iter().copied().filter(|&index| variables.is_free(index));
+        let kept: Vec<usize> = free.take(self.size / 2).collect();
         kept.iter().for_each(|&index| is_member[index] = true);
         let ranks = 0..self.rising.len().max(self.falling.len());
         let alternating =
@@ -122,10 +118,8 @@ mod tests {
         let gradient: Vec<f64> = (0..1003).map(|index| f64::from(index * 389 % 1009)).collect();
         let side: Vec<f64> =
             (0..1003).map(|index| if index % 3 == 0 { f64::NEG_INFINITY } else { 0.0 }).collect();
-        let mut sorted: Ranking = (0..1003)
-            .filter(|index| index % 3 != 0)
-            .map(|index| (-gradient[index], index))
-            .collect();
+        let finite = (0..1003).filter(|index| index % 3 != 0);
+        let mut sorted: Ranking = finite.map(|index| (-gradient[index], index)).collect();
         sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
         assert_eq!(least(&gradient, &side, -1.0, 40), sorted[..40]);
     }

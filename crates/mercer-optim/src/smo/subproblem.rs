@@ -3,15 +3,11 @@
 //! Each variable keeps to one side of 0 here, where ε|β| is linear, so this is a plain quadratic.
 
 use mercer_linalg::Real;
-use mercer_monitor::Monitor;
 
 use super::block::Block;
 use super::cache::add_rows;
 use super::checkpoints::Schedule;
-use super::newton::{self, Failure};
-use super::strategy::Strategy;
 use super::variables::Variables;
-use super::{active_set, pairs};
 
 /// How a subproblem went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,9 +30,9 @@ pub(super) struct Subproblem<'a, 'b, T> {
     pub(super) side: Vec<u8>,
     pub(super) has_two_sides: bool,
     /// Whether it has all the live variables, so that solving it closely is not wasted.
-    is_whole: bool,
+    pub(super) is_whole: bool,
     /// The steps that were taken before the method that is running began.
-    steps_before: u64,
+    pub(super) steps_before: u64,
     pub(super) schedule: Schedule,
     /// β at each checkpoint that has come due.
     pub(super) checkpoints: Vec<Vec<f64>>,
@@ -82,40 +78,6 @@ impl<'a, 'b, T: Real> Subproblem<'a, 'b, T> {
         }
     }
 
-    /// Brings the violation down to `target` in at most `allowed` steps, and counts those taken.
-    pub(super) fn solve(
-        &mut self,
-        violation: f64,
-        target: f64,
-        allowed: u64,
-        strategy: &mut Strategy,
-        monitor: &Monitor<'_>,
-    ) -> (Outcome, u64) {
-        let is_bounded = || self.bounds.iter().all(|(lower, upper)| (upper - lower).is_finite());
-        let by_newton = strategy.seems_convex && !self.has_two_sides && is_bounded();
-        let patience = strategy.patience(by_newton, self.is_whole);
-        let (outcome, mut steps) =
-            pairs::solve(self, violation, target, allowed, patience, monitor);
-        if !matches!(outcome, Outcome::IllConditioned { .. }) {
-            return (outcome, steps);
-        }
-        self.steps_before += steps;
-        if by_newton {
-            let close = target / if self.is_whole { 100.0 } else { 10.0 };
-            let (end, changes) = newton::solve(self, close, allowed - steps, violation, monitor);
-            steps += changes;
-            self.steps_before += changes;
-            match end {
-                Ok(basis) => return (Outcome::IllConditioned { basis }, steps),
-                Err(Failure::NotConvex) => strategy.seems_convex = false,
-                Err(Failure::Stuck) => {}
-            }
-        }
-        let (outcome, pivots) =
-            active_set::solve(self, target / 10.0, allowed - steps, violation, monitor);
-        (outcome, steps + pivots)
-    }
-
     /// Takes a checkpoint if one is due, now that the method that is running has taken `steps`.
     #[inline(always)]
     pub(super) fn note_steps(&mut self, steps: u64) {
@@ -140,11 +102,8 @@ impl<'a, 'b, T: Real> Subproblem<'a, 'b, T> {
 
     /// sumsᵢ += Σⱼ K(i, placeⱼ)·weightⱼ, within the block.
     pub(super) fn add_sums(&self, places: &[usize], weights: &[f64], sums: &mut [f64]) {
-        let rows: Vec<_> = places
-            .iter()
-            .zip(weights)
-            .map(|(&place, &weight)| (self.block.row(place), weight))
-            .collect();
+        let row = |(&place, &weight)| (self.block.row(place), weight);
+        let rows: Vec<_> = places.iter().zip(weights).map(row).collect();
         add_rows(&rows, 0, sums);
     }
 

@@ -31,19 +31,16 @@ impl Twins {
             let variable = &given[index as usize];
             (variable.point, variable.linear.to_bits(), signs(variable))
         };
+        let add = |a: Variable, b: Variable| {
+            let (lower, upper) = (a.lower + b.lower, a.upper + b.upper);
+            Variable { lower, upper, start: a.start + b.start, ..a }
+        };
         let mut order: Vec<u32> = (0..given.len() as u32).collect();
         order.sort_by_key(key);
         let (mut merged, mut merged_into) = (Vec::new(), vec![0; given.len()]);
         for twins in order.chunk_by(|a, b| key(a) == key(b)) {
             twins.iter().for_each(|&index| merged_into[index as usize] = merged.len() as u32);
-            merged.extend(twins.iter().map(|&index| given[index as usize]).reduce(|a, b| {
-                Variable {
-                    lower: a.lower + b.lower,
-                    upper: a.upper + b.upper,
-                    start: a.start + b.start,
-                    ..a
-                }
-            }));
+            merged.extend(twins.iter().map(|&index| given[index as usize]).reduce(add));
         }
         (merged.len() < given.len())
             .then(|| Self { given: std::mem::replace(&mut problem.variables, merged), merged_into })
@@ -53,11 +50,7 @@ impl Twins {
     /// takes any, so that few are not 0.
     pub(super) fn part(mut self, merged: Variables) -> Variables {
         let mut places = vec![0; merged.len()];
-        merged
-            .original
-            .iter()
-            .enumerate()
-            .for_each(|(place, &index)| places[index as usize] = place);
+        (0..).zip(&merged.original).for_each(|(place, &index)| places[index as usize] = place);
         let places: Vec<usize> =
             self.merged_into.iter().map(|&index| places[index as usize]).collect();
         let mut left = merged.beta.clone();

@@ -179,10 +179,8 @@ impl Variables {
     pub(super) fn drop_residues(&mut self) {
         const ROUNDING: f64 = 16.0 * f64::EPSILON;
         let support = self.support();
-        let (mass, shared) = self.error_terms(
-            &support,
-            &support.iter().map(|&index| self.beta[index]).collect::<Vec<_>>(),
-        );
+        let beta: Vec<f64> = support.iter().map(|&index| self.beta[index]).collect();
+        let (mass, shared) = self.error_terms(&support, &beta);
         for index in support {
             let (beta, (lower, upper)) = (self.beta[index], self.bounds[index]);
             let distance = |to: &f64| (to - beta).abs();

@@ -9,7 +9,6 @@ use mercer_monitor::{Monitor, Status};
 use rayon::prelude::*;
 
 use super::Gram;
-
 use super::gram::product;
 use super::variables::Variables;
 
@@ -75,21 +74,16 @@ pub(super) fn verify(
         let slopes = variables.slopes(variables.len()).zip(&variables.error);
         let is_clear =
             slopes.map(|((above, below), error)| above - error > ceiling && below + error < floor);
-        let doubtful: Vec<usize> = (0..)
-            .zip(is_clear)
-            .filter(|&(index, is_clear)| !is_clear && !is_true(variables, index))
-            .map(|(index, _)| index)
-            .collect();
+        let is_doubtful = |(index, is_clear): (usize, bool)| {
+            (!is_clear && !is_true(variables, index)).then_some(index)
+        };
+        let doubtful: Vec<usize> = is_clear.enumerate().filter_map(is_doubtful).collect();
         if doubtful.is_empty() {
             return Ok(());
         }
-        record(
-            variables,
-            &doubtful,
-            product(gram, &variables.points_of(&doubtful), &points, &beta, || {
-                monitor.may_measure()
-            })?,
-        );
+        let rows = variables.points_of(&doubtful);
+        let sums = product(gram, &rows, &points, &beta, || monitor.may_measure())?;
+        record(variables, &doubtful, sums);
     }
 }
 

@@ -21,9 +21,7 @@ impl Crew {
         let walks = walks.clamp(1, threads);
         // With room for two, a thread that runs out of walks can take functions of another's.
         let functions = threads.div_ceil(walks).max(2).min(threads).min(functions);
-        let solvers = walks * functions;
-        let smo =
-            Smo { memory_share: memory_share / solvers as f64, has_company: solvers > 1, ..smo };
+        let smo = Smo { memory_share, ..smo }.divided_among(walks * functions);
         Self { walks, functions, smo, workspaces: Mutex::default() }
     }
 

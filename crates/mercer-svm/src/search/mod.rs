@@ -27,13 +27,13 @@ pub use self::estimator::{SearchReport, WithSearch};
 pub(crate) use self::matrices::Matrices;
 use self::runner::Runner;
 use self::space::{Candidates, Space};
-use self::task::Kernels;
-pub(crate) use self::task::{Problems, Task};
+
+pub(crate) use self::task::{KernelFamily, Problems, Task, with_gamma};
 pub use self::trial::{Setting, Trial, Trials, Tuned};
 use self::validation::training_rows;
 pub use self::validation::{Features, Judge, MakeMatrix, Predictions, Score, Split, Validation};
+use crate::Error;
 use crate::settings::Settings;
-use crate::{Error, Kernel};
 
 /// Which settings to try, and on which folds.
 ///
@@ -131,14 +131,13 @@ impl Search {
     pub(crate) fn run(
         &self,
         task: &dyn Task,
-        kernel: &(impl Kernel + Clone),
+        kernel: &dyn KernelFamily,
         validation: &Validation<'_>,
         settings: &Settings,
     ) -> Result<Trials, Error> {
         settings.check()?;
         kernel.validate()?;
-        let kernels: Kernels<'_> = &|setting| Box::new(setting.kernel(kernel));
-        let space = Space::new(&self.candidates, kernel.gamma(), kernels, task.tube())?;
+        let space = Space::new(&self.candidates, kernel, task.tube())?;
         let splits = validation.checked_splits()?;
         let plan = (!self.candidates.is_grid && space.cells().count() > adaptive::FINALISTS)
             .then(|| Plan::new(&splits, task.width()));
@@ -147,7 +146,7 @@ impl Search {
             settings.oversight.limits.time.is_some() || training_rows(&splits) > grid::LONG_ROWS;
         let (monitor, seed) = (settings.oversight.monitor(planned), self.folds.seed);
         let mut runner =
-            Runner::new(task, kernels, validation, splits, seed, settings.solver, &monitor)?;
+            Runner::new(task, kernel, validation, splits, seed, settings.solver, &monitor)?;
         match plan {
             Some(plan) => plan.run(&mut runner, &space)?,
             None => grid::run(&mut runner, &space, may_be_stopped)?,

@@ -2,7 +2,6 @@
 
 use std::sync::Mutex;
 
-use mercer_data::metrics::Merit;
 use mercer_monitor::{Monitor, Status};
 use mercer_optim::smo::Smo;
 
@@ -10,10 +9,10 @@ use super::crew::{Crew, lock};
 use super::matrices::Matrices;
 use super::sample::sample;
 use super::space::Line;
-use super::task::Kernels;
+
 use super::validation::training_rows;
 use super::walk::{Outcome, Walk};
-use super::{Setting, Split, Task, Trial, Trials, Validation};
+use super::{KernelFamily, Setting, Split, Task, Trial, Trials, Validation};
 use crate::workers::share_out;
 use crate::{Error, StandardKernel};
 
@@ -36,7 +35,7 @@ impl Effort {
 
 pub(super) struct Runner<'a> {
     task: &'a dyn Task,
-    kernels: Kernels<'a>,
+    kernel: &'a dyn KernelFamily,
     matrices: Matrices<'a>,
     splits: Vec<Split>,
     seed: u64,
@@ -52,7 +51,7 @@ pub(super) struct Runner<'a> {
 impl<'a> Runner<'a> {
     pub(super) fn new(
         task: &'a dyn Task,
-        kernels: Kernels<'a>,
+        kernel: &'a dyn KernelFamily,
         validation: &Validation<'a>,
         splits: Vec<Split>,
         seed: u64,
@@ -63,7 +62,7 @@ impl<'a> Runner<'a> {
         let matrices =
             Matrices::new(validation.features, validation.weights.len(), splits.len(), room)?;
         let (trials, known, stop) = (Vec::new(), Mutex::default(), None);
-        Ok(Self { task, kernels, matrices, splits, seed, smo, monitor, trials, known, stop })
+        Ok(Self { task, kernel, matrices, splits, seed, smo, monitor, trials, known, stop })
     }
 
     /// Counts as done some trials that were planned and are not needed.
@@ -79,15 +78,10 @@ impl<'a> Runner<'a> {
         let splits = self.splits.len().saturating_sub(effort.splits)..self.splits.len();
         let longest = self.longest_line();
         let lines: Vec<&[Setting]> = lines.iter().flat_map(|line| line.chunks(longest)).collect();
-        let kernel = lines.first().and_then(|line| (self.kernels)(line[0]).standard());
-        if let Some(StandardKernel::Rbf { .. }) = kernel {
+        if let Some(StandardKernel::Rbf { .. }) = self.kernel.standard() {
             let (walks, task) = (lines.len() as f64 * effort.share.powi(2), self.task);
-            self.matrices.tabulate(
-                splits.clone(),
-                walks,
-                |row| task.class_of(row),
-                self.monitor,
-            )?;
+            let class_of = |row| task.class_of(row);
+            self.matrices.tabulate(splits.clone(), walks, class_of, self.monitor)?;
         }
 
         let jobs = lines.len() * splits.len();
@@ -117,7 +111,7 @@ impl<'a> Runner<'a> {
         effort: Effort,
         crew: &Crew,
     ) -> Result<Vec<Outcome>, Error> {
-        let Self { task, kernels, monitor, .. } = *self;
+        let Self { task, kernel, monitor, .. } = *self;
         let recall = |&setting: &Setting| {
             let known = lock(&self.known);
             Some(known.iter().find(|entry| entry.0 == (setting, split))?.1.clone())
@@ -131,7 +125,7 @@ impl<'a> Runner<'a> {
         let train = sample(train, effort.share, self.seed, |row| task.class_of(row));
         let (problems, distances) = (task.problems(&train)?, self.matrices.distances(split));
         let outcomes = self.matrices.with(split, |x| {
-            Walk { task, kernels, x, distances, crew, monitor }.along(line, &problems, test)
+            Walk { task, kernel, x, distances, crew, monitor }.along(line, &problems, test)
         })?;
         let bytes = outcomes.len() * test.len() * task.width() * size_of::<f64>();
         if effort.share == 1.0 && effort != Effort::FULL && self.matrices.take_room(bytes) {
@@ -165,18 +159,10 @@ impl<'a> Runner<'a> {
             let outcomes = || splits.iter().map(|(_, outcomes)| &outcomes[step]);
             let records: Vec<&[f64]> = outcomes().map(|outcome| &outcome.records[..]).collect();
             self.monitor.finish_problem();
-            let Merit { score, margin, tie_break } =
-                self.task.score(setting, &rows, &records.concat());
-            Trial {
-                setting,
-                score,
-                margin,
-                tie_break,
-                is_full: share == 1.0 && splits.len() == self.splits.len(),
-                share,
-                splits: splits.len(),
-                status: outcomes().map(|outcome| outcome.status).fold(Status::Optimal, Ord::max),
-            }
+            let merit = self.task.score(setting, &rows, &records.concat());
+            let status = outcomes().map(|outcome| outcome.status).fold(Status::Optimal, Ord::max);
+            let is_full = share == 1.0 && splits.len() == self.splits.len();
+            Trial { is_full, share, ..Trial::full(setting, merit, splits.len(), status) }
         };
         line[..finished].iter().enumerate().map(trial).collect()
     }

@@ -4,8 +4,7 @@ use std::ops::RangeInclusive;
 
 use mercer_data::input::{InputError, require_positive, require_size};
 
-use super::Setting;
-use super::task::Kernels;
+use super::{KernelFamily, Setting};
 use crate::{Error, Row};
 
 /// The values that the user gave, and which defaults stand for the rest.
@@ -81,16 +80,14 @@ impl Space {
     /// `tube` is a regression's own ε and its targets' spread, which is the unit of C and ε.
     pub(super) fn new(
         search: &Candidates,
-        kernel_gamma: Option<f64>,
-        kernels: Kernels<'_>,
+        kernel: &dyn KernelFamily,
         tube: Option<(f64, f64)>,
     ) -> Result<Self, Error> {
         let (own_epsilon, unit) = tube.unwrap_or((0.0, 1.0));
-        let (own_gamma, point) = (kernel_gamma.unwrap_or(1.0), Row::from(&[1.0][..]));
+        let (own_gamma, point) = (kernel.gamma().unwrap_or(1.0), Row::from(&[1.0][..]));
         // Where K(x, x) grows with γ, as it does not under RBF, a large γ acts as a vast C does.
-        let diagonal =
-            |gamma| kernels(Setting { c: 1.0, gamma, epsilon: None }).value(point, point);
-        let is_radial = kernel_gamma.is_some() && diagonal(Some(1.0)) == diagonal(Some(2.0));
+        let diagonal = |gamma| kernel.at(Some(gamma)).value(point, point);
+        let is_radial = kernel.gamma().is_some() && diagonal(1.0) == diagonal(2.0);
         let sharpest = if is_radial { 12 } else { 2 };
         let (c, gamma, epsilon) = if search.is_grid {
             (powers(1.0, -5..=15, 2), powers(1.0, -15..=3, 2), vec![own_epsilon])
@@ -105,7 +102,7 @@ impl Space {
         };
         Ok(Self {
             c: Axis::new(&search.c, c, 4.0 * unit, "value of C", positive("C in a search"))?,
-            gamma: if kernel_gamma.is_some() { gamma()? } else { Axis::ABSENT },
+            gamma: if kernel.gamma().is_some() { gamma()? } else { Axis::ABSENT },
             epsilon: if tube.is_some() { epsilon()? } else { Axis::ABSENT },
         })
     }

@@ -5,8 +5,22 @@ use mercer_data::metrics::Merit;
 use crate::dual::Dual;
 use crate::{Error, Kernel, Setting};
 
-/// Makes the kernel of a setting.
-pub(super) type Kernels<'a> = &'a (dyn Fn(Setting) -> Box<dyn Kernel + 'a> + Sync);
+/// A kernel of any type, with any γ.
+pub(crate) trait KernelFamily: Kernel {
+    fn at(&self, gamma: Option<f64>) -> Box<dyn Kernel + '_>;
+}
+
+impl<K: Kernel + Clone> KernelFamily for K {
+    fn at(&self, gamma: Option<f64>) -> Box<dyn Kernel + '_> {
+        Box::new(with_gamma(self, gamma))
+    }
+}
+
+pub(crate) fn with_gamma<K: Kernel + Clone>(kernel: &K, gamma: Option<f64>) -> K {
+    let mut kernel = kernel.clone();
+    gamma.into_iter().for_each(|gamma| kernel.set_gamma(gamma));
+    kernel
+}
 
 /// The problem of each function, by its number, with C = 1.
 pub(crate) type Problems<'a> = Box<dyn Fn(usize) -> Dual + Sync + 'a>;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use mercer_data::metrics::Merit;
 use serde::{Deserialize, Serialize};
 
-use crate::{Fit, Kernel, Status};
+use crate::{Fit, Status};
 
 /// One point of a search.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
@@ -20,13 +20,6 @@ pub struct Setting {
 }
 
 impl Setting {
-    /// `kernel` with this γ.
-    pub fn kernel<K: Kernel + Clone>(&self, kernel: &K) -> K {
-        let mut kernel = kernel.clone();
-        self.gamma.into_iter().for_each(|gamma| kernel.set_gamma(gamma));
-        kernel
-    }
-
     /// The simpler model comes first: a smaller C, then a smaller γ, then a wider tube.
     pub(super) fn by_simplicity(&self, other: &Self) -> Ordering {
         let key = |setting: &Self| (setting.c, setting.gamma, setting.epsilon.map(|e| -e));
@@ -58,6 +51,12 @@ pub struct Trial {
 }
 
 impl Trial {
+    /// One on all the training rows of so many `splits`, which are all that there are.
+    pub(crate) fn full(setting: Setting, merit: Merit, splits: usize, status: Status) -> Self {
+        let Merit { score, margin, tie_break } = merit;
+        Self { setting, score, margin, tie_break, is_full: true, share: 1.0, splits, status }
+    }
+
     /// Sorts trials of one effort from the best down. What still ties goes to the simpler model.
     pub(super) fn rank<T>(items: &mut [T], trial: impl Fn(&T) -> Self) {
         items.sort_by(|a, b| trial(a).setting.by_simplicity(&trial(b).setting));

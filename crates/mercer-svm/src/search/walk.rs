@@ -1,14 +1,14 @@
 //! One line on one split: each function's path along C, and the models' predictions.
 
-use mercer_kernel::{Combinations, Distances, Expansion, KernelMatrix};
+use mercer_kernel::{Combinations, Distances, Expansion, KernelMatrix, translated};
 use mercer_linalg::MatrixView;
 use mercer_monitor::{Monitor, Status};
 use mercer_optim::smo::Waypoint;
 use rayon::prelude::*;
 
 use super::crew::Crew;
-use super::task::Kernels;
-use super::{Problems, Setting, Task};
+
+use super::{KernelFamily, Problems, Setting, Task};
 use crate::dual::Dual;
 use crate::solver::problem;
 use crate::workers::share_out;
@@ -27,7 +27,7 @@ pub(super) struct Outcome {
 
 pub(super) struct Walk<'a> {
     pub(super) task: &'a dyn Task,
-    pub(super) kernels: Kernels<'a>,
+    pub(super) kernel: &'a dyn KernelFamily,
     pub(super) x: MatrixView<'a>,
     /// Of `x`, under an RBF kernel.
     pub(super) distances: Option<&'a Distances>,
@@ -43,12 +43,14 @@ impl Walk<'_> {
         problems: &Problems<'_>,
         test: &[usize],
     ) -> Result<Vec<Outcome>, Error> {
-        let kernel = (self.kernels)(line[0]);
+        let kernel = self.kernel.at(line[0].gamma);
         let looked_up = match (self.distances, kernel.standard()) {
             (Some(table), Some(StandardKernel::Rbf { gamma })) => table.rbf(gamma),
             _ => None,
         };
-        let matrix = looked_up.map_or_else(|| KernelMatrix::new(&*kernel, self.x), Ok)?;
+        let x = translated(&*kernel, self.x);
+        let matrix =
+            looked_up.map_or_else(|| KernelMatrix::within(&*kernel, x.view(), self.monitor), Ok)?;
         self.predict(&matrix, self.solve(&matrix, line, problems)?, test)
     }
 
@@ -64,10 +66,8 @@ impl Walk<'_> {
             let dual = Dual { epsilon, ..problems(function) };
             if let Some(multiplier) = lone_class(&dual) {
                 let (status, changes) = (Status::Optimal, Vec::new());
-                return Ok(vec![
-                    Waypoint { status, carried: 1.0, changes, multiplier };
-                    line.len()
-                ]);
+                let constant = Waypoint { status, carried: 1.0, changes, multiplier };
+                return Ok(vec![constant; line.len()]);
             }
             let problem = problem(matrix, &dual, &vec![0.0; dual.examples.len()]);
             Ok(self.crew.with_solver(|smo, workspace| {

@@ -1,4 +1,4 @@
-//! From a score to a probability, after Platt (1999): a logistic curve fitted to scores that each
+//! Platt scaling (1999), from a score to a probability: a logistic curve fitted to scores that each
 //! row got from a machine trained without it.
 //!
 //! ```text
@@ -70,10 +70,8 @@ pub(super) fn calibrate(
             let leaves_both =
                 |fold: &&[usize]| count(fold, 0) < sizes[0] && count(fold, 1) < sizes[1];
             held.sort_by_key(fold_of);
-            held.chunk_by(|a, b| fold_of(a) == fold_of(b))
-                .filter(leaves_both)
-                .map(Vec::from)
-                .collect()
+            let folds = held.chunk_by(|a, b| fold_of(a) == fold_of(b));
+            folds.filter(leaves_both).map(Vec::from).collect()
         }
     };
     let held_out = solver.hold_out(dual, &iterate.beta, sums, &folds)?;
@@ -112,12 +110,9 @@ impl Calibration {
         let unit = ((total(1.0) + total(-1.0)) / samples.len() as f64).min(1.0);
         let (positive, negative) = (total(1.0) / unit, total(-1.0) / unit);
         let (mut squares, rows) = (0.0, positive + negative);
+        let (high, low) = ((positive + 1.0) / (positive + 2.0), 1.0 / (negative + 2.0));
         for Sample { score, target, weight } in &mut samples {
-            *target = if *target > 0.0 {
-                (positive + 1.0) / (positive + 2.0)
-            } else {
-                1.0 / (negative + 2.0)
-            };
+            *target = if *target > 0.0 { high } else { low };
             *weight /= unit * rows;
             squares += *weight * *score * *score;
         }

@@ -37,23 +37,13 @@ impl Groups {
 
     /// The later class is the positive one.
     pub(super) fn dual(&self, (earlier, later): (usize, usize), costs: &[f64]) -> Dual {
-        let negative = |&(row, weight): &(usize, f64)| Example {
-            row,
-            target: -1.0,
-            lower: -costs[earlier] * weight,
-            upper: 0.0,
+        let examples = |class: usize, target: f64| {
+            self.0[class].iter().map(move |&(row, weight)| {
+                let bound = target * costs[class] * weight;
+                Example { row, target, lower: bound.min(0.0), upper: bound.max(0.0) }
+            })
         };
-        let positive = |&(row, weight): &(usize, f64)| Example {
-            row,
-            target: 1.0,
-            lower: 0.0,
-            upper: costs[later] * weight,
-        };
-        let mut examples: Vec<_> = self.0[earlier]
-            .iter()
-            .map(negative)
-            .chain(self.0[later].iter().map(positive))
-            .collect();
+        let mut examples: Vec<_> = examples(earlier, -1.0).chain(examples(later, 1.0)).collect();
         examples.sort_by_key(|example| example.row);
         Dual { examples, ..Dual::default() }
     }

@@ -14,7 +14,7 @@ use mercer_data::input::{
     check_class_count, check_count, check_features, kept_rows, require, require_share,
 };
 use mercer_data::{Classes, Weighting};
-use mercer_kernel::KernelMatrix;
+use mercer_kernel::{KernelMatrix, translated};
 use mercer_linalg::MatrixView;
 
 pub use self::calibration::Calibration;
@@ -145,13 +145,14 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
         let folding = self.wants_probabilities.then_some(&self.folding);
         let training =
             Training { groups: &groups, costs: &costs, row_weights: weights, nu: self.nu, folding };
-        let matrix = KernelMatrix::new(&self.kernel, x)?;
+        let centred = translated(&self.kernel, x);
+        let matrix = KernelMatrix::within(&self.kernel, centred.view(), &monitor)?;
         let pairs = training.all_pairs(matrix, self.settings.solver, &monitor)?;
         let nu = self.nu.map(|nu| (nu, pairs.iter().map(|pair| pair.cost_scale).collect()));
         let calibrations = pairs.iter().map(|pair| pair.calibration).collect();
         let solved = pairs.into_iter().map(|pair| pair.solved).collect();
         Ok(fit_of(solved, &monitor, |solved| {
-            let machines = Machines::new(self.kernel.clone(), x, solved);
+            let machines = Machines::new(self.kernel.clone(), x, centred.view(), solved);
             SvcModel { classes, costs, nu, calibrations, machines }
         }))
     }

@@ -31,13 +31,11 @@ impl<K, L> SvcModel<K, L> {
         let count = self.classes.labels().len();
         let pairs = count * count.saturating_sub(1) / 2;
         let is_curve = |curve: &Calibration| curve.slope.is_finite() && curve.intercept.is_finite();
+        let are_curves = |all: &Vec<_>| all.len() == pairs && all.iter().all(is_curve);
         count >= 2
             && self.costs.len() == count
             && self.nu.as_ref().is_none_or(|(_, scales)| scales.len() == pairs)
-            && self
-                .calibrations
-                .as_ref()
-                .is_none_or(|all| all.len() == pairs && all.iter().all(is_curve))
+            && self.calibrations.as_ref().is_none_or(are_curves)
             && self.machines.is_consistent(pairs)
     }
 }

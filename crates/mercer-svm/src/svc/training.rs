@@ -48,8 +48,7 @@ impl Training<'_> {
         let pairs_are_small = classes > 2 && 2 * rows.len() <= SMALL_PAIR * classes;
         let table_bytes = if pairs_are_small { matrix.tabulate(&rows, monitor) } else { 0 };
         let memory_left = 1.0 - table_bytes as f64 / monitor.limits().memory.max(1) as f64;
-        let smo =
-            Smo { memory_share: memory_left / workers as f64, has_company: workers > 1, ..smo };
+        let smo = Smo { memory_share: memory_left, ..smo }.divided_among(workers);
         let solver = || Solver::new(&matrix, smo, monitor);
         let mut trained = share_out(queue.len(), workers, solver, |solver, place| {
             let (number, pair) = queue[place];
@@ -62,11 +61,8 @@ impl Training<'_> {
     fn pair(&self, solver: &mut Solver<'_>, pair: (usize, usize)) -> Result<TrainedPair, Error> {
         if let Err(status) = solver.monitor.may_measure() {
             let calibration = self.folding.map(|_| Calibration::UNFITTED);
-            return Ok(TrainedPair {
-                solved: Solved::not_begun(status),
-                cost_scale: 1.0,
-                calibration,
-            });
+            let solved = Solved::not_begun(status);
+            return Ok(TrainedPair { solved, cost_scale: 1.0, calibration });
         }
         let classes = self.groups.dual(pair, self.costs);
         let with_nu = self.nu.map(|nu| classes.clone().with_free_margin(nu));

@@ -120,11 +120,8 @@ fn settle<K: Kernel>(
         open.pairs.iter().for_each(|&pair| waiting.entry(pair).or_default().push(place));
     }
     let score = |(&pair, places): (&usize, &Vec<usize>)| {
-        machines.scores_of(
-            pair,
-            x,
-            &places.iter().map(|&place| open[place].row).collect::<Vec<_>>(),
-        )
+        let rows: Vec<u32> = places.iter().map(|&place| open[place].row).collect();
+        machines.scores_of(pair, x, &rows)
     };
     let scores: Vec<Vec<f64>> = waiting.par_iter().map(score).collect::<Result<_, _>>()?;
     for ((&pair, places), scores) in waiting.iter().zip(scores) {

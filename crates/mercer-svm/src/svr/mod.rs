@@ -5,7 +5,7 @@ mod tune;
 use mercer_data::input::{
     check_count, check_features, require, require_share, require_size, rows, rows_with_targets,
 };
-use mercer_kernel::KernelMatrix;
+use mercer_kernel::{KernelMatrix, translated};
 use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 
 use crate::dual::{Dual, Example};
@@ -84,8 +84,9 @@ impl<K: Kernel + Clone> Svr<K> {
         let monitor = self.settings.oversight.monitor(1);
         let mut dual = dual(x, targets, weights, c, epsilon, nu)?;
         check_features(x)?;
+        let centred = translated(&self.kernel, x);
         let solved = {
-            let matrix = KernelMatrix::new(&self.kernel, x)?;
+            let matrix = KernelMatrix::within(&self.kernel, centred.view(), &monitor)?;
             let mut solver = Solver::new(&matrix, self.settings.solver, &monitor);
             let iterate =
                 if nu.is_some() { regress(&mut solver, &dual)? } else { solver.solve(&dual)? };
@@ -93,7 +94,7 @@ impl<K: Kernel + Clone> Svr<K> {
             vec![solver.finish(&dual, iterate)]
         };
         Ok(fit_of(solved, &monitor, |solved| SvrModel {
-            machine: Machines::new(self.kernel.clone(), x, solved),
+            machine: Machines::new(self.kernel.clone(), x, centred.view(), solved),
             c,
             epsilon: dual.epsilon,
             nu,

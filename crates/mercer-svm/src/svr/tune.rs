@@ -6,7 +6,7 @@ use mercer_linalg::MatrixView;
 
 use super::{Svr, SvrModel, examples};
 use crate::dual::Dual;
-use crate::search::{Problems, Task, estimators};
+use crate::search::{Problems, Task, estimators, with_gamma};
 use crate::{Error, Kernel, Predictions, Score, Search, Setting, Split, Trials, Validation};
 
 estimators!(Svr<K>, crate::Regression, f64 => SvrModel<K>);
@@ -45,7 +45,8 @@ impl<K: Kernel + Clone> Svr<K> {
     /// These settings with the C, γ and ε that a search found.
     pub fn with(&self, setting: Setting) -> Self {
         let epsilon = setting.epsilon.unwrap_or(self.epsilon);
-        Self { kernel: setting.kernel(&self.kernel), c: setting.c, epsilon, ..self.clone() }
+        let kernel = with_gamma(&self.kernel, setting.gamma);
+        Self { kernel, c: setting.c, epsilon, ..self.clone() }
     }
 }
 

@@ -6,7 +6,6 @@
 
 use std::time::Instant;
 
-use mercer_data::metrics::Merit;
 use mercer_linalg::MatrixView;
 
 use super::{ClassTask, class_number};
@@ -33,7 +32,7 @@ pub(super) fn search<K: Kernel + Clone, L: PartialOrd + Clone + Sync>(
     let matrices = Matrices::new(validation.features, task.labels.len(), splits.len(), 0)?;
     let (mut trials, mut stop) = (Vec::new(), Some(by_vote.status).filter(is_stop));
     'finalists: for finalist in search.finalists(&by_vote, untuned) {
-        let mut found = Found::default();
+        let mut found = Found { predicted: vec![], probabilities: vec![], status: Status::Optimal };
         for (number, split) in splits.iter().enumerate() {
             let left = limits.after(start.elapsed());
             if stop == Some(Status::Cancelled) || left.time.is_some_and(|time| time.is_zero()) {
@@ -66,12 +65,6 @@ struct Found<L> {
     predicted: Vec<L>,
     probabilities: Vec<f64>,
     status: Status,
-}
-
-impl<L> Default for Found<L> {
-    fn default() -> Self {
-        Self { predicted: Vec::new(), probabilities: Vec::new(), status: Status::Optimal }
-    }
 }
 
 impl<L: PartialOrd + Clone + Sync> Found<L> {
@@ -123,17 +116,7 @@ impl<L: PartialOrd + Clone + Sync> Found<L> {
         let (Self { predicted, probabilities, status }, classes) = (self, task.classes.labels());
         let leads = || probabilities.chunks(2).map(|pair| pair[1] - pair[0]).collect::<Vec<_>>();
         let scores = if classes.len() == 2 { &leads() } else { probabilities };
-        let Merit { score, margin, tie_break } =
-            (task.judge)(&Predictions { setting, rows, predicted, classes, scores, probabilities });
-        Trial {
-            setting,
-            score,
-            margin,
-            tie_break,
-            is_full: true,
-            share: 1.0,
-            splits,
-            status: *status,
-        }
+        let found = Predictions { setting, rows, predicted, classes, scores, probabilities };
+        Trial::full(setting, (task.judge)(&found), splits, *status)
     }
 }

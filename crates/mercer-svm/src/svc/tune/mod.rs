@@ -11,7 +11,7 @@ use mercer_linalg::simd::vectorized;
 use super::groups::Groups;
 use super::vote::leader;
 use super::{Svc, SvcModel};
-use crate::search::{Problems, Task, estimators};
+use crate::search::{Problems, Task, estimators, with_gamma};
 use crate::{Error, Judge, Kernel, Predictions, Score, Search, Setting, Split, Trials, Validation};
 
 estimators!(Svc<K, L>, crate::Classification, L => SvcModel<K, L>);
@@ -99,7 +99,8 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone + Sync> Svc<K, L> {
 
     /// These settings with the C and γ that a search found.
     pub fn with(&self, setting: Setting) -> Self {
-        Self { kernel: setting.kernel(&self.kernel), c: setting.c, ..self.clone() }
+        let kernel = with_gamma(&self.kernel, setting.gamma);
+        Self { kernel, c: setting.c, ..self.clone() }
     }
 }
 
