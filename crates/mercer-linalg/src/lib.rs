@@ -3,6 +3,7 @@
 mod aligned;
 #[cfg(test)]
 mod bounds;
+pub mod cholesky;
 mod convert;
 mod formula;
 mod matrix;

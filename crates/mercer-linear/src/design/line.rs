@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use mercer_linalg::cholesky::start_of;
 use mercer_linalg::simd::vectorized;
 
 /// From this length, a dense loop repays the choice of an instruction set.
@@ -79,12 +80,6 @@ impl Line<'_> {
             Self::DenseDouble(x) => add_dense_square(x, factor, triangle),
         }
     }
-}
-
-/// Where `row` starts in a lower triangle packed by rows.
-#[inline(always)]
-pub(crate) fn start_of(row: usize) -> usize {
-    row * (row + 1) / 2
 }
 
 /// Four rows of the triangle at a time, which share each position's load and check.

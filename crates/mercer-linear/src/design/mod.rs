@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use mercer_data::input::{check_features, dense_width};
 use mercer_linalg::MatrixView;
 
-pub(crate) use self::line::{Line, add, dot, start_of};
+pub(crate) use self::line::{Line, add, dot};
 pub(crate) use self::lines::Lines;
 use self::lines::Precision;
 pub(crate) use self::places::Places;

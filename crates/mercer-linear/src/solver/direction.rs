@@ -5,9 +5,9 @@
 //! Hsia, Chiang and Lin, "Preconditioned conjugate gradient methods in truncated Newton frameworks
 //! for large-scale linear classification" (2018).
 
+use mercer_linalg::cholesky::Cholesky;
 use mercer_monitor::Status;
 
-use super::cholesky::Cholesky;
 use super::gram::Gram;
 use super::run::{Run, tightened};
 use crate::design::{add, dot};
@@ -68,7 +68,9 @@ impl<'a> Directions<'a> {
         }
         let gram = self.gram.get_or_insert_with(|| Gram::new(rows));
         gram.update(rows, curvatures, team, run.monitor)?;
-        Ok(Cholesky::of(gram.triangle().to_vec(), &self.ridge, run.monitor)?.solve(descent))
+        let factor =
+            Cholesky::with_ridge(gram.triangle().to_vec(), &self.ridge, || run.monitor.poll())?;
+        Ok(factor.solve(descent))
     }
 
     /// Also returns the number of products with the Hessian.

@@ -2,10 +2,11 @@
 
 use std::sync::OnceLock;
 
+use mercer_linalg::cholesky::start_of;
 use mercer_monitor::{Monitor, Status};
 
 use super::run::LINE_WORK;
-use crate::design::{Lines, add, start_of};
+use crate::design::{Lines, add};
 use crate::team::Team;
 
 /// Costing up to this many products with the Hessian, it counts as cheap.

@@ -1,7 +1,6 @@
 //! The solvers, and the choice among them.
 
 mod best;
-mod cholesky;
 mod crammer_singer;
 mod curvature;
 mod direction;

@@ -4,12 +4,12 @@
 //! Less ‖s − centre‖²/2σ it is smooth, and the best s is the projection of centre + σt on the simplex.
 //! With A the classes that get a share, the row adds σ·(I − 11ᵀ/|A|) ⊗ xxᵀ to the Hessian, over A.
 
-use mercer_monitor::Status;
+use mercer_linalg::cholesky::{Cholesky, start_of};
+use mercer_monitor::{Monitor, Status};
 
 use super::{CrammerSinger, Point, project};
 use crate::Certificate;
-use crate::design::{add, dot, start_of};
-use crate::solver::cholesky::Cholesky;
+use crate::design::{add, dot};
 use crate::solver::line_search;
 use crate::solver::run::{Plateau, Run, sweep_work};
 
@@ -62,8 +62,8 @@ pub(super) fn solve(
             descent = loss.downhill(&point.weights, &loss.multipliers(&scores));
         }
         let ridge = vec![1.0; descent.len()];
-        let hessian = loss.hessian(&scores, run);
-        let direction = match hessian.and_then(|it| Cholesky::of(it, &ridge, run.monitor)) {
+        let factorise = |it| Cholesky::with_ridge(it, &ridge, || run.monitor.poll());
+        let direction = match loss.hessian(&scores, run.monitor).and_then(factorise) {
             Ok(factor) => factor.solve(&descent),
             Err(status) => return status,
         };
@@ -129,14 +129,14 @@ impl Smoothed<'_> {
 
     /// The loss's part of the Hessian, as a packed lower triangle. Each pair of classes in A adds
     /// σ/|A|·xxᵀ to its two diagonal blocks, and takes as much from the blocks between them.
-    fn hessian(&self, scores: &[f64], run: &mut Run) -> Result<Vec<f64>, Status> {
+    fn hessian(&self, scores: &[f64], monitor: &Monitor<'_>) -> Result<Vec<f64>, Status> {
         let (lines, classes) = (&self.problem.design.rows, self.problem.classes);
         let (mut shares, mut active) = (vec![0.0; classes], Vec::new());
         // By the later class of a pair, and then the earlier.
         let mut pairs = vec![vec![0.0; start_of(lines.width())]; start_of(classes - 1)];
         for (row, scores) in scores.chunks(classes).enumerate() {
             if row % ROWS_AT_ONCE == 0 {
-                run.advance(0)?;
+                monitor.poll()?;
             }
             shares.copy_from_slice(scores);
             self.share_out(row, &mut shares);
