@@ -1,7 +1,7 @@
 //! What every model holds: linear functions f(x) = w·x + b that share their columns.
 
-use mercer_data::input::check_features;
-use mercer_linalg::MatrixView;
+use mercer_data::input::{check_features, rows};
+use mercer_linalg::{IntoMatrix, MatrixView};
 use rayon::prelude::*;
 
 use crate::Error;
@@ -44,6 +44,7 @@ impl Functions {
     }
 
     /// Every function's weight for each of the [`columns`](Self::columns) in turn.
+    #[doc(alias = "coef")]
     pub fn weights(&self) -> &[f64] {
         &self.weights
     }
@@ -55,13 +56,14 @@ impl Functions {
     }
 
     /// Each function's b.
+    #[doc(alias = "intercept")]
     pub fn biases(&self) -> &[f64] {
         &self.biases
     }
 
     /// Every function's value, one row after another.
-    pub fn scores<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
-        self.scores_of(x.into())
+    pub fn scores<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
+        self.scores_of(rows(x)?.view())
     }
 
     fn scores_of(&self, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {

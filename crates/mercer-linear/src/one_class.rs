@@ -1,20 +1,23 @@
 //! One class: the hyperplane that parts all but a share ν of the rows from the origin.
 
-use mercer_data::input::{kept_rows, require_share};
-use mercer_linalg::MatrixView;
+use mercer_data::input::{kept_rows, require_share, rows};
+use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 
 use crate::design::{Design, dot};
+use crate::model::model;
+use crate::report::fit_of;
 use crate::settings::{Settings, setters};
 use crate::solver::{Run, Separation};
 use crate::trained::Trained;
-use crate::{Certificate, Error, Fit, Functions, Intercept};
+use crate::{Certificate, Error, Fit, Intercept};
 
 /// The most that two computations of a score differ by, as a share of ‖w‖‖x‖.
 const ROUNDING: f64 = 1e-13;
 
-/// Settings for the linear one-class SVM. The origin stands for all that is unusual, so this suits
-/// features such as counts, and not features that have been centred.
+/// The hyperparameters of the linear one-class SVM, for outlier detection. The origin stands for all
+/// that is unusual, so this suits features such as counts, and not features that have been centred.
 #[derive(Clone, Debug)]
+#[doc(alias = "SGDOneClassSVM")]
 pub struct OneClass {
     nu: f64,
     includes_boundary: bool,
@@ -22,7 +25,7 @@ pub struct OneClass {
 }
 
 impl OneClass {
-    /// At most a share `nu` of the rows will lie outside, and at least that share are support vectors.
+    /// At most a share `nu` of the rows will be outliers, and at least as many support vectors.
     pub fn new(nu: f64) -> Self {
         Self { nu, includes_boundary: true, settings: Settings::default() }
     }
@@ -36,21 +39,25 @@ impl OneClass {
     setters!();
 
     /// Trains on the rows of `x`.
-    pub fn fit<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Fit<OneClassModel>, Error> {
-        let x = x.into();
-        self.fit_weighted(x, &vec![1.0; x.rows()])
+    pub fn fit<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Fit<OneClassModel>, Error> {
+        let x = rows(x)?;
+        self.fit_weighted(x.view(), &vec![1.0; x.view().rows()])
     }
 
-    /// Trains with a weight for each row: 0 is as if absent, and 2 as if repeated.
+    /// Trains with a sample weight for each row: 0 is as if absent, and 2 as if repeated.
     pub fn fit_weighted<'a>(
         &self,
-        x: impl Into<MatrixView<'a>>,
-        weights: &[f64],
+        x: impl IntoMatrix<'a>,
+        weights: &(impl AsVector<f64> + ?Sized),
     ) -> Result<Fit<OneClassModel>, Error> {
+        self.train(rows(x)?.view(), &weights.as_vector())
+    }
+
+    fn train(&self, x: MatrixView<'_>, weights: &[f64]) -> Result<Fit<OneClassModel>, Error> {
         self.settings.check()?;
         require_share("ν", self.nu)?;
         let monitor = self.settings.oversight.monitor(1);
-        let (design, costs) = pose(x.into(), weights)?;
+        let (design, costs) = pose(x, weights)?;
         let (problem, run) =
             (Separation::new(&design, costs, self.nu), Run::new(&self.settings, &monitor));
         let (solved, rho, part) = rayon::scope(|_| problem.solve(run))?;
@@ -59,7 +66,7 @@ impl OneClass {
         let rounding = ROUNDING * dot(&solved.weights, &solved.weights).sqrt() * longest;
         let margin = if self.includes_boundary { rounding.max(f64::MIN_POSITIVE) } else { 0.0 };
         let trained = Trained::new(&design, vec![solved], margin - rho)?;
-        Ok(Fit::new(OneClassModel { nu: self.nu, trained }, vec![part], &monitor))
+        Ok(fit_of(OneClassModel { nu: self.nu, trained }, vec![part], &monitor))
     }
 }
 
@@ -69,7 +76,7 @@ fn pose(x: MatrixView<'_>, weights: &[f64]) -> Result<(Design, Vec<f64>), Error>
 }
 
 mercer_data::checked_serde! {
-    /// A trained linear one-class SVM.
+    /// A trained linear one-class SVM, whose intercept is −ρ.
     #[derive(Clone, Debug, PartialEq)]
     pub struct OneClassModel {
         nu: f64,
@@ -77,46 +84,37 @@ mercer_data::checked_serde! {
     }
 }
 
+model!(OneClassModel => bool);
+
 impl OneClassModel {
     fn is_consistent(&self) -> bool {
         require_share("ν", self.nu).is_ok() && self.trained.is_consistent(1)
     }
 
-    /// Whether each row is like the training rows: whether its score is above 0.
-    pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<bool>, Error> {
+    /// Whether each row is an inlier: whether its score is above 0.
+    pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<bool>, Error> {
         Ok(self.scores(x)?.into_iter().map(|score| score > 0.0).collect())
     }
 
     /// w·x − ρ for each row.
-    pub fn scores<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
-        self.trained.scores(x.into())
-    }
-
-    /// Its one function, whose b is −ρ.
-    pub fn functions(&self) -> &Functions {
-        &self.trained.functions
-    }
-
-    /// Drops the multipliers, which only [`certify`](Self::certify) reads, so that the model's size
-    /// does not follow the rows. The gap that it then finds is still true, but may be far wider.
-    pub fn without_multipliers(mut self) -> Self {
-        self.trained.forget_multipliers();
-        self
+    #[doc(alias = "decision_function")]
+    pub fn scores<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
+        self.trained.scores(x)
     }
 
     /// Recomputes the certificate from the model and its training data. No solver takes part.
-    pub fn certify<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Certificate, Error> {
-        let x = x.into();
-        self.certify_weighted(x, &vec![1.0; x.rows()])
+    pub fn certify<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Certificate, Error> {
+        let x = rows(x)?;
+        self.certify_weighted(x.view(), &vec![1.0; x.view().rows()])
     }
 
-    /// The same, for a model trained with row weights.
+    /// The same, for a model trained with sample weights.
     pub fn certify_weighted<'a>(
         &self,
-        x: impl Into<MatrixView<'a>>,
-        weights: &[f64],
+        x: impl IntoMatrix<'a>,
+        weights: &(impl AsVector<f64> + ?Sized),
     ) -> Result<Certificate, Error> {
-        let (design, costs) = pose(x.into(), weights)?;
+        let (design, costs) = pose(rows(x)?.view(), &weights.as_vector())?;
         self.trained.check_training_data(&design)?;
         let (w, rho) = (self.trained.weights(0, &design), -self.functions().biases()[0]);
         Separation::new(&design, costs, self.nu).certify(&w, rho, self.trained.beta(0))

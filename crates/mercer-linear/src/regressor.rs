@@ -1,15 +1,18 @@
 //! Regression: errors within ±ε are free, and the rest cost their size or its square.
 
-use mercer_data::input::{require_size, rows_with_targets};
-use mercer_linalg::MatrixView;
+use mercer_data::input::{require_size, rows, rows_with_targets};
+use mercer_estimator::{Estimator, FitResult, Regression, fit_methods};
+use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 use serde::{Deserialize, Serialize};
 
 use crate::design::Design;
+use crate::model::model;
 use crate::problem::{Objective, Problem};
+use crate::report::fit_of;
 use crate::settings::{Settings, objective_setters, setters};
 use crate::term::{Curve, Term};
 use crate::trained::Trained;
-use crate::{Certificate, Error, Fit, Functions, Method, RegressionLoss, solver};
+use crate::{Certificate, Error, Fit, Method, RegressionLoss, Report, solver};
 
 /// The loss and its tube.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,8 +52,10 @@ impl Tube {
     }
 }
 
-/// Settings for linear support vector regression.
+/// The hyperparameters of linear support vector regression. With ε = 0 and the squared loss it is
+/// ridge regression, or under L1 the lasso.
 #[derive(Clone, Debug)]
+#[doc(alias("LinearSVR", "Ridge", "Lasso"))]
 pub struct Regressor {
     tube: Tube,
     objective: Objective,
@@ -74,32 +79,15 @@ impl Regressor {
         self
     }
 
-    /// Starts Newton's method from a model, such as the last one in a search for C. This changes
-    /// only the speed, and the dual method ignores it.
+    /// A warm start for Newton's method, from a model such as the last one in a search for C. This
+    /// changes only the speed, and the dual method ignores it.
+    #[doc(alias = "warm_start")]
     pub fn start_from(mut self, model: RegressorModel) -> Self {
         self.start = Some(model);
         self
     }
 
-    /// Trains on the rows of `x`.
-    pub fn fit<'a>(
-        &self,
-        x: impl Into<MatrixView<'a>>,
-        targets: &[f64],
-    ) -> Result<Fit<RegressorModel>, Error> {
-        let x = x.into();
-        self.train(x, targets, &vec![1.0; x.rows()])
-    }
-
-    /// Trains with a weight for each row: 0 is as if absent, and 2 as if repeated.
-    pub fn fit_weighted<'a>(
-        &self,
-        x: impl Into<MatrixView<'a>>,
-        targets: &[f64],
-        weights: &[f64],
-    ) -> Result<Fit<RegressorModel>, Error> {
-        self.train(x.into(), targets, weights)
-    }
+    fit_methods!(f64 => Result<Fit<RegressorModel>, Error>);
 
     fn train(
         &self,
@@ -119,7 +107,18 @@ impl Regressor {
             (Problem { design, objective, terms: terms.clone(), team: design.team(1) }, start)
         })?;
         let trained = Trained::new(design, solved, 0.0)?;
-        Ok(Fit::new(RegressorModel { tube, objective, trained }, parts, &monitor))
+        Ok(fit_of(RegressorModel { tube, objective, trained }, parts, &monitor))
+    }
+}
+
+impl Estimator<f64> for Regressor {
+    type Task = Regression;
+    type Model = RegressorModel;
+    type Report = Report;
+    type Error = Error;
+
+    fn fit_rows(&self, x: MatrixView<'_>, y: &[f64], weights: &[f64]) -> FitResult<Self, f64> {
+        self.train(x, y, weights).map(Into::into)
     }
 }
 
@@ -133,46 +132,37 @@ mercer_data::checked_serde! {
     }
 }
 
+model!(RegressorModel => f64);
+
 impl RegressorModel {
     fn is_consistent(&self) -> bool {
         self.tube.check(self.objective, Method::Auto).is_ok() && self.trained.is_consistent(1)
     }
 
     /// w·x + b for each row.
-    pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
-        self.trained.scores(x.into())
-    }
-
-    /// Its one function.
-    pub fn functions(&self) -> &Functions {
-        &self.trained.functions
-    }
-
-    /// Drops the multipliers, which only [`certify`](Self::certify) reads, so that the model's size
-    /// does not follow the rows. The gap that it then finds is still true, but may be far wider.
-    pub fn without_multipliers(mut self) -> Self {
-        self.trained.forget_multipliers();
-        self
+    pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
+        self.trained.scores(x)
     }
 
     /// Recomputes the certificate from the model and its training data. No solver takes part.
     pub fn certify<'a>(
         &self,
-        x: impl Into<MatrixView<'a>>,
-        targets: &[f64],
+        x: impl IntoMatrix<'a>,
+        targets: &(impl AsVector<f64> + ?Sized),
     ) -> Result<Certificate, Error> {
-        let x = x.into();
-        self.certify_weighted(x, targets, &vec![1.0; x.rows()])
+        let x = rows(x)?;
+        self.certify_weighted(x.view(), targets, &vec![1.0; x.view().rows()])
     }
 
-    /// The same, for a model trained with row weights.
+    /// The same, for a model trained with sample weights.
     pub fn certify_weighted<'a>(
         &self,
-        x: impl Into<MatrixView<'a>>,
-        targets: &[f64],
-        weights: &[f64],
+        x: impl IntoMatrix<'a>,
+        targets: &(impl AsVector<f64> + ?Sized),
+        weights: &(impl AsVector<f64> + ?Sized),
     ) -> Result<Certificate, Error> {
-        let (design, terms) = self.tube.pose(self.objective, x.into(), targets, weights)?;
+        let (x, targets, weights) = (rows(x)?, targets.as_vector(), weights.as_vector());
+        let (design, terms) = self.tube.pose(self.objective, x.view(), &targets, &weights)?;
         self.trained.check_training_data(&design)?;
         let (objective, team) = (self.objective, design.team(1));
         let problem = Problem { design: &design, objective, terms, team };

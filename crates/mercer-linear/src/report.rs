@@ -2,21 +2,15 @@
 
 use std::time::Duration;
 
+use mercer_estimator::{FitWithParts, HasStatus};
 use mercer_monitor::{Monitor, Status};
 use serde::{Deserialize, Serialize};
 
 use crate::Certificate;
 
-/// A model, and how its training went.
-#[derive(Clone, Debug)]
-pub struct Fit<M> {
-    /// The best point reached, whatever the status.
-    pub model: M,
-    /// Why the solver stopped, and how close it came.
-    pub report: Report,
-    /// The same for each problem: one a class where each is set against the rest, or else one.
-    pub parts: Vec<Part>,
-}
+/// A `model`, its `report`, and in `parts` the same for each problem: one a class under
+/// one-vs-rest, or else one.
+pub type Fit<M> = FitWithParts<M, Report, Part>;
 
 /// Why the solver stopped, and how close it came.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +20,7 @@ pub struct Report {
     /// Summed over all problems.
     pub certificate: Certificate,
     /// Newton steps and passes of coordinate descent, over all problems.
+    #[doc(alias = "n_iter")]
     pub iterations: u64,
     /// Wall-clock time, packing included.
     pub elapsed: Duration,
@@ -44,14 +39,18 @@ pub struct Part {
     pub support_vectors: usize,
 }
 
-impl<M> Fit<M> {
-    pub(crate) fn new(model: M, parts: Vec<Part>, monitor: &Monitor<'_>) -> Self {
-        let report = Report {
-            status: parts.iter().map(|part| part.status).fold(Status::Optimal, Ord::max),
-            certificate: parts.iter().map(|part| part.certificate).sum(),
-            iterations: parts.iter().map(|part| part.iterations).sum(),
-            elapsed: monitor.progress().elapsed,
-        };
-        Self { model, report, parts }
+impl HasStatus for Report {
+    fn status(&self) -> Status {
+        self.status
     }
+}
+
+pub(crate) fn fit_of<M>(model: M, parts: Vec<Part>, monitor: &Monitor<'_>) -> Fit<M> {
+    let report = Report {
+        status: parts.iter().map(|part| part.status).fold(Status::Optimal, Ord::max),
+        certificate: parts.iter().map(|part| part.certificate).sum(),
+        iterations: parts.iter().map(|part| part.iterations).sum(),
+        elapsed: monitor.progress().elapsed,
+    };
+    Fit { model, report, parts }
 }

@@ -38,6 +38,7 @@ impl Settings {
 macro_rules! setters {
     () => {
         /// The largest duality gap to accept, as a share of the objective. The default is 0.0001.
+        #[doc(alias = "tol")]
         pub fn tolerance(mut self, tolerance: f64) -> Self {
             self.settings.tolerance = tolerance;
             self
@@ -51,19 +52,20 @@ pub(crate) use setters;
 /// The further builder methods of a model that also has a field `objective`.
 macro_rules! objective_setters {
     () => {
-        /// What a unit of loss costs, times the row's weight. The default is 1.
+        /// The cost of a unit of loss, and so the inverse of the regularisation. The default is 1.
         pub fn c(mut self, c: f64) -> Self {
             self.objective.c = c;
             self
         }
 
-        /// What the weights cost. The default is L2.
+        /// The regulariser. The default is L2.
         pub fn penalty(mut self, penalty: $crate::Penalty) -> Self {
             self.objective.penalty = penalty;
             self
         }
 
         /// The kind of intercept. The default is a constant feature of 1.
+        #[doc(alias("fit_intercept", "intercept_scaling"))]
         pub fn intercept(mut self, intercept: $crate::Intercept) -> Self {
             self.objective.intercept = intercept;
             self

@@ -1,7 +1,7 @@
 //! Between a solver's packed vectors and a model's functions, in both directions.
 
-use mercer_data::input::check_width;
-use mercer_linalg::MatrixView;
+use mercer_data::input::{check_width, rows};
+use mercer_linalg::IntoMatrix;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -77,9 +77,10 @@ impl Trained {
         self.multipliers.fill(None);
     }
 
-    pub(crate) fn scores(&self, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {
-        check_width(self.dense_width, x)?;
-        self.functions.scores(x)
+    pub(crate) fn scores<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
+        let x = rows(x)?;
+        check_width(self.dense_width, x.view())?;
+        self.functions.scores(x.view())
     }
 
     /// Fails if the design has other rows, or lacks a column whose weight the penalty must count.

@@ -12,8 +12,8 @@ use mercer_monitor::Monitor;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::decide::{BATCH, Scorer, finite};
 use crate::examples::Examples;
+use crate::predict::{BATCH, Scorer, finite};
 use crate::{Error, InputError};
 
 /// How well a model separates some rows. Lengths are in the kernel's space of features, so a
@@ -73,7 +73,7 @@ impl Certificate {
         let batches: Result<Option<Vec<_>>, Error> =
             examples.rows.par_chunks(BATCH).map(batch).collect();
         Ok(match batches?.and_then(|batches| batches.into_iter().reduce(Margins::join)) {
-            Some(margins) => margins.certificate(geometry()),
+            Some(margins) => margins.certificate(geometry(), examples.weights.is_empty()),
             None => Self::unknown(examples.rows.len()),
         })
     }
@@ -109,7 +109,8 @@ impl Margins {
         self
     }
 
-    fn certificate(self, geometry: Option<Geometry>) -> Certificate {
+    /// Novikoff's bound is for equal steps from 0.
+    fn certificate(self, geometry: Option<Geometry>, has_equal_steps: bool) -> Certificate {
         let functional_margin = self.least.iter().copied().fold(f64::INFINITY, f64::min);
         let certificate =
             Certificate { functional_margin, ..Certificate::unknown(self.unseparated) };
@@ -125,7 +126,7 @@ impl Margins {
         Certificate {
             geometric_margin: distance,
             radius: Some(squared_radius.sqrt()),
-            mistake_bound: certificate.is_separated().then_some(bound),
+            mistake_bound: (has_equal_steps && certificate.is_separated()).then_some(bound),
             ..certificate
         }
     }

@@ -1,7 +1,7 @@
-//! Rows with their classes, checked once at the door.
+//! Rows with their classes, checked once.
 //!
-//! Two classes have one machine, in which the later class is positive. More have one each, against
-//! all the rest.
+//! Two classes have one machine, in which the later class is positive. More have one each:
+//! one-vs-rest.
 
 use std::ops::Range;
 
@@ -16,11 +16,14 @@ pub(crate) fn positive_classes(classes: usize) -> Range<usize> {
     usize::from(classes == 2)..classes
 }
 
-pub(crate) struct Examples {
+/// A training set.
+pub struct Examples {
     /// The rows of a pass, in order.
     pub(crate) rows: Vec<u32>,
     /// The class number of each of those, by row of the whole matrix.
     pub(crate) classes: Vec<u32>,
+    /// The sample weights, by the same rows. Empty if all are 1.
+    pub(crate) weights: Vec<f64>,
 }
 
 impl Examples {
@@ -59,13 +62,23 @@ impl Examples {
             };
             classes[row] = class as u32;
         }
-        Ok(Self { rows, classes })
+        Ok(Self { rows, classes, weights: Vec::new() })
     }
 
     /// y of `row`, in the machine for the class `positive`.
     #[inline(always)]
     pub(crate) fn sign(&self, row: u32, positive: usize) -> f64 {
         if self.classes[row as usize] as usize == positive { 1.0 } else { -1.0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn weight(&self, row: u32) -> f64 {
+        self.weights.get(row as usize).copied().unwrap_or(1.0)
+    }
+
+    /// What a mistake on `row` adds to b, at rate 1.
+    pub(crate) fn step(&self, row: u32, positive: usize) -> f64 {
+        self.sign(row, positive) * self.weight(row)
     }
 }
 

@@ -2,11 +2,11 @@
 #![forbid(unsafe_code)]
 
 mod certificate;
-
-mod decide;
 mod dual;
 mod error;
 mod examples;
+mod fit;
+mod predict;
 mod primal;
 mod report;
 mod schedule;
@@ -15,12 +15,11 @@ mod settings;
 pub use certificate::Certificate;
 pub use dual::{Dual, DualModel, Machine};
 pub use error::Error;
-pub use mercer_data::input::InputError;
+pub use fit::{Form, SampleWeights};
+pub use mercer_estimator::shared::*;
 pub use mercer_kernel::{
     Kernel, Linear, Polynomial, PositiveSemidefinite, Precomputed, Rbf, Sigmoid, StandardKernel,
 };
-pub use mercer_linalg::{Matrix, MatrixView, Row};
-pub use mercer_monitor::{Limits, Observer, Progress, Status};
 pub use primal::{Online, Patience, Plane, Primal, PrimalModel, Weighted};
 pub use report::{Fit, Report};
 pub use settings::{DEFAULT_PASSES, Perceptron};

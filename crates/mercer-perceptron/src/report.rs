@@ -6,14 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::Certificate;
 use crate::schedule::Run;
 
-/// A model, and how its training went.
-#[derive(Clone, Debug)]
-pub struct Fit<M> {
-    /// The point reached, whatever the status.
-    pub model: M,
-    /// Why the perceptron stopped, and its margins.
-    pub report: Report,
-}
+/// A `model`, and the `report` of its training.
+pub type Fit<M> = mercer_estimator::Fit<M, Report>;
 
 /// Why the perceptron stopped, and its margins.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,9 +20,16 @@ pub struct Report {
     /// Updates, over all passes and machines.
     pub mistakes: u64,
     /// The most whole passes that any machine made.
+    #[doc(alias = "n_iter")]
     pub passes: u64,
     /// Wall-clock time.
     pub elapsed: Duration,
+}
+
+impl mercer_estimator::HasStatus for Report {
+    fn status(&self) -> Status {
+        self.status
+    }
 }
 
 impl Report {

@@ -8,35 +8,46 @@ use crate::schedule::Schedule;
 /// The most passes over the rows, unless [`Perceptron::passes`] says otherwise.
 pub const DEFAULT_PASSES: u64 = 100;
 
-/// Settings for a perceptron. Start from [`primal`](Self::primal) or [`dual`](Self::dual).
+/// Counting the errors costs nearly a pass, so a fit that may well not be stopped does it seldom.
+const CHECKPOINT_PERIOD: u64 = 16;
+
+/// The hyperparameters of a perceptron. Start from [`primal`](Self::primal) or [`dual`](Self::dual).
 ///
 /// To its limits and its observer, an iteration is a pass, and the violation is the number of
 /// mistakes in the last one. There is no cache to limit.
+///
+/// If one of them stops it, each machine returns the checkpoint with the fewest training errors
+/// (Gallant's pocket algorithm, 1990), or if [`averaged`](Self::averaged) its mean. Under an
+/// iteration limit every pass ends in a checkpoint, and otherwise every 16th. The last point is one.
 #[derive(Clone, Debug)]
-pub struct Perceptron<Form> {
-    pub(crate) form: Form,
+pub struct Perceptron<F> {
+    pub(crate) form: F,
     pub(crate) rate: f64,
     pub(crate) is_averaged: bool,
-    schedule: Schedule,
+    passes: u64,
+    seed: Option<u64>,
     pub(crate) oversight: Oversight,
 }
 
-impl<Form> Perceptron<Form> {
-    pub(crate) fn new(form: Form) -> Self {
-        let schedule = Schedule { passes: DEFAULT_PASSES, seed: None };
-        Self { form, rate: 1.0, is_averaged: false, schedule, oversight: Oversight::default() }
+impl<F> Perceptron<F> {
+    pub(crate) fn new(form: F) -> Self {
+        let oversight = Oversight::default();
+        Self { form, rate: 1.0, is_averaged: false, passes: DEFAULT_PASSES, seed: None, oversight }
     }
 
-    /// The size of an update, above 0 and at most 1. The default is 1. Since w and b start at 0,
+    /// The learning rate, above 0 and at most 1. The default is 1. Since w and b start at 0,
     /// it scales them and changes no decision.
+    #[doc(alias("eta0", "learning_rate"))]
     pub fn rate(mut self, rate: f64) -> Self {
         self.rate = rate;
         self
     }
 
-    /// The most passes over the rows. A pass with no mistake is the last.
+    /// The most passes (epochs) over the rows, after which the model is the last one, as in the
+    /// textbook. A pass with no mistake is the last. The default is 100.
+    #[doc(alias("max_iter", "epochs"))]
     pub fn passes(mut self, passes: u64) -> Self {
-        self.schedule.passes = passes;
+        self.passes = passes;
         self
     }
 
@@ -52,7 +63,7 @@ impl<Form> Perceptron<Form> {
 
     /// Visits the rows in a new random order on each pass. By default they go in their own order.
     pub fn shuffled(mut self, seed: u64) -> Self {
-        self.schedule.seed = Some(seed);
+        self.seed = Some(seed);
         self
     }
 
@@ -63,7 +74,14 @@ impl<Form> Perceptron<Form> {
     }
 
     pub(crate) fn schedule(&self) -> Schedule {
-        let passes = self.schedule.passes.min(self.oversight.limits.iterations.unwrap_or(u64::MAX));
-        Schedule { passes, ..self.schedule }
+        let Oversight { limits, observer } = &self.oversight;
+        let limit = limits.iterations.filter(|&limit| limit <= self.passes);
+        let checkpoint_period = match limit {
+            _ if self.is_averaged => u64::MAX,
+            Some(_) => 1,
+            None if limits.time.is_some() || observer.is_some() => CHECKPOINT_PERIOD,
+            None => u64::MAX,
+        };
+        Schedule { passes: limit.unwrap_or(self.passes), seed: self.seed, checkpoint_period }
     }
 }

@@ -1,21 +1,24 @@
-//! Classification: each class against the rest, or all of them at once.
+//! Classification: one-vs-rest, or all the classes at once.
 
 mod model;
 mod task;
 
 use mercer_data::input::{check_class_count, check_count, kept_rows};
 use mercer_data::{Classes, Weighting};
+use mercer_estimator::{Classification, Estimator, FitResult, fit_methods};
 use mercer_linalg::MatrixView;
 
 pub use self::model::{ClassifierModel, probabilities_from_scores};
 use self::task::{Members, Task};
 use crate::design::Design;
 use crate::problem::Objective;
+use crate::report::fit_of;
 use crate::settings::{Settings, objective_setters, setters};
-use crate::{Error, Fit, Loss};
+use crate::{Error, Fit, Loss, Report};
 
-/// Settings for linear classification, with labels of type `L`.
+/// The hyperparameters of a linear SVM or a logistic regression, with labels of type `L`.
 #[derive(Clone, Debug)]
+#[doc(alias("LinearSVC", "LogisticRegression"))]
 pub struct Classifier<L> {
     loss: Loss,
     objective: Objective,
@@ -68,31 +71,22 @@ impl<L: PartialOrd + Clone> Classifier<L> {
         self
     }
 
-    /// Starts Newton's method from a model with the same classes, such as the last one in a search
-    /// for C. This changes only the speed, and the dual method ignores it.
+    /// A warm start for Newton's method, from a model with the same classes, such as the last one in
+    /// a search for C. This changes only the speed, and the dual method ignores it.
+    #[doc(alias = "warm_start")]
     pub fn start_from(mut self, model: ClassifierModel<L>) -> Self {
         self.start = Some(model);
         self
     }
 
-    /// Trains on the rows of `x`.
-    pub fn fit<'a>(
-        &self,
-        x: impl Into<MatrixView<'a>>,
-        labels: &[L],
-    ) -> Result<Fit<ClassifierModel<L>>, Error> {
-        let x = x.into();
-        self.fit_weighted(x, labels, &vec![1.0; x.rows()])
-    }
+    fit_methods!(L => Result<Fit<ClassifierModel<L>>, Error>);
 
-    /// Trains with a weight for each row: 0 is as if absent, and 2 as if repeated.
-    pub fn fit_weighted<'a>(
+    fn train(
         &self,
-        x: impl Into<MatrixView<'a>>,
+        x: MatrixView<'_>,
         labels: &[L],
         weights: &[f64],
     ) -> Result<Fit<ClassifierModel<L>>, Error> {
-        let x = x.into();
         self.settings.check()?;
         check_count(x, "labels", labels.len())?;
         let kept = kept_rows(x, weights)?;
@@ -117,6 +111,17 @@ impl<L: PartialOrd + Clone> Classifier<L> {
         let design = Design::new(x, &kept, self.objective.intercept)?;
         let start = self.start.as_ref().map(|model| &model.trained);
         let (trained, parts) = task.solve(design, &members, start, &self.settings, &monitor)?;
-        Ok(Fit::new(ClassifierModel { classes, task, trained }, parts, &monitor))
+        Ok(fit_of(ClassifierModel { classes, task, trained }, parts, &monitor))
+    }
+}
+
+impl<L: PartialOrd + Clone> Estimator<L> for Classifier<L> {
+    type Task = Classification;
+    type Model = ClassifierModel<L>;
+    type Report = Report;
+    type Error = Error;
+
+    fn fit_rows(&self, x: MatrixView<'_>, labels: &[L], weights: &[f64]) -> FitResult<Self, L> {
+        self.train(x, labels, weights).map(Into::into)
     }
 }

@@ -1,9 +1,10 @@
 use mercer_data::Classes;
-use mercer_data::input::{check_count, kept_rows};
-use mercer_linalg::MatrixView;
+use mercer_data::input::{check_count, kept_rows, rows};
+use mercer_linalg::{AsVector, IntoMatrix};
 
 use super::task::{Members, Task};
 use crate::design::Design;
+use crate::model::model;
 use crate::trained::Trained;
 use crate::{Certificate, Error, Functions, Loss, Method};
 
@@ -16,6 +17,8 @@ mercer_data::checked_serde! {
         pub(super) trained: Trained,
     }
 }
+
+model!(ClassifierModel<L> => L);
 
 impl<L> ClassifierModel<L> {
     fn is_consistent(&self) -> bool {
@@ -35,30 +38,21 @@ impl<L> ClassifierModel<L> {
         self.task.loss
     }
 
-    /// One function a class. Two classes share one, which is positive for the later.
-    pub fn functions(&self) -> &Functions {
-        &self.trained.functions
-    }
-
     /// The [`functions`](Self::functions) alone, without a copy.
     pub fn into_functions(self) -> Functions {
         self.trained.functions
     }
 
-    /// Drops the multipliers, which only [`certify`](Self::certify) reads, so that the model's size
-    /// does not follow the rows. The gap that it then finds is still true, but may be far wider.
-    pub fn without_multipliers(mut self) -> Self {
-        self.trained.forget_multipliers();
-        self
-    }
-
-    /// The value of each of the [`functions`](Self::functions), one row after another.
-    pub fn scores<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
-        self.trained.scores(x.into())
+    /// The decision value of each of the [`functions`](Self::functions), one row after another. Two
+    /// classes share one, which is positive for the later.
+    #[doc(alias = "decision_function")]
+    pub fn scores<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
+        self.trained.scores(x)
     }
 
     /// The probability of each class, one row after another. It needs the logistic loss.
-    pub fn probabilities<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
+    #[doc(alias = "predict_proba")]
+    pub fn probabilities<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
         if self.loss() != Loss::Logistic {
             return Err(Error::Combination { what: "a probability", needs: "the logistic loss" });
         }
@@ -69,39 +63,38 @@ impl<L> ClassifierModel<L> {
 
 impl<L: PartialOrd + Clone> ClassifierModel<L> {
     /// The class of each row: the one with the highest score, and the earliest of those that tie.
-    pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<L>, Error> {
+    pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<L>, Error> {
         let winner = |scores: &[f64]| match scores {
             [score] => usize::from(*score > 0.0),
             _ => (1..scores.len())
                 .fold(0, |best, at| if scores[at] > scores[best] { at } else { best }),
         };
-        let scores = self.scores(x)?;
-        let rows = scores.chunks(self.functions().count());
-        Ok(rows.map(|scores| self.classes()[winner(scores)].clone()).collect())
+        let class = |scores: &[f64]| self.classes()[winner(scores)].clone();
+        Ok(self.scores(x)?.chunks(self.functions().count()).map(class).collect())
     }
 
     /// Recomputes the certificate from the model and its training data. No solver takes part.
     pub fn certify<'a>(
         &self,
-        x: impl Into<MatrixView<'a>>,
-        labels: &[L],
+        x: impl IntoMatrix<'a>,
+        labels: &(impl AsVector<L> + ?Sized),
     ) -> Result<Certificate, Error> {
-        let x = x.into();
-        self.certify_weighted(x, labels, &vec![1.0; x.rows()])
+        let x = rows(x)?;
+        self.certify_weighted(x.view(), labels, &vec![1.0; x.view().rows()])
     }
 
-    /// The same, for a model trained with row weights.
+    /// The same, for a model trained with sample weights.
     pub fn certify_weighted<'a>(
         &self,
-        x: impl Into<MatrixView<'a>>,
-        labels: &[L],
-        weights: &[f64],
+        x: impl IntoMatrix<'a>,
+        labels: &(impl AsVector<L> + ?Sized),
+        weights: &(impl AsVector<f64> + ?Sized),
     ) -> Result<Certificate, Error> {
-        let x = x.into();
-        check_count(x, "labels", labels.len())?;
-        let kept = kept_rows(x, weights)?;
-        let members = Members::new(&self.classes, labels, &kept, weights)?;
-        let design = Design::new(x, &kept, self.task.objective.intercept)?;
+        let (x, labels, weights) = (rows(x)?, labels.as_vector(), weights.as_vector());
+        check_count(x.view(), "labels", labels.len())?;
+        let kept = kept_rows(x.view(), &weights)?;
+        let members = Members::new(&self.classes, &labels, &kept, &weights)?;
+        let design = Design::new(x.view(), &kept, self.task.objective.intercept)?;
         self.task.certify(&design, &members, &self.trained)
     }
 }

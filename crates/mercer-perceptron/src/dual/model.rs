@@ -1,15 +1,13 @@
-use std::ops::Range;
-
 use mercer_data::Classes;
-use mercer_data::input::{check_features, check_width};
+use mercer_data::input::{self, check_features, check_width};
 use mercer_kernel::{Evaluator, Expansion, Expansions};
-use mercer_linalg::MatrixView;
+use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 use mercer_monitor::Monitor;
 use rayon::prelude::*;
 
 use crate::certificate::Geometry;
-use crate::decide::{self, BATCH, Scorer};
-use crate::examples::{Examples, positive_classes};
+use crate::examples::Examples;
+use crate::predict::{BATCH, Scorer, model};
 use crate::{Certificate, Error, Kernel, StandardKernel};
 
 mercer_data::checked_serde! {
@@ -48,12 +46,9 @@ impl<L> Machine<'_, L> {
     }
 }
 
-impl<K, L> DualModel<K, L> {
-    /// The labels, sorted.
-    pub fn classes(&self) -> &[L] {
-        self.classes.labels()
-    }
+model!(DualModel<K>);
 
+impl<K, L> DualModel<K, L> {
     /// The kernel.
     pub fn kernel(&self) -> &K {
         self.functions.kernel()
@@ -62,10 +57,6 @@ impl<K, L> DualModel<K, L> {
     /// The training rows on which any machine made a mistake, rising.
     pub fn support(&self) -> &[usize] {
         &self.support
-    }
-
-    fn positive(&self) -> Range<usize> {
-        positive_classes(self.classes().len())
     }
 
     fn is_consistent(&self) -> bool {
@@ -77,7 +68,8 @@ impl<K, L> DualModel<K, L> {
 }
 
 impl<K: Kernel, L: PartialOrd + Clone> DualModel<K, L> {
-    /// One for two classes, and otherwise one for each class against the rest.
+    /// One for two classes, and otherwise one-vs-rest.
+    #[doc(alias("dual_coef", "intercept"))]
     pub fn machines(&self) -> impl ExactSizeIterator<Item = Machine<'_, L>> {
         self.positive().enumerate().map(|(number, class)| {
             let Expansion { centres, coefficients } = &self.functions.expansions()[number];
@@ -91,39 +83,17 @@ impl<K: Kernel, L: PartialOrd + Clone> DualModel<K, L> {
         })
     }
 
-    /// The class of each row. Of two, the later where f(x) ≥ 0. Of more, the one with the highest
-    /// score, and the earliest of those that tie.
-    pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<L>, Error> {
-        let x = self.checked(x.into())?;
-        decide::classes(&self.classes, x, self.scorer(x))
-    }
-
-    /// f(x) for each of the [`machines`](Self::machines), one row after another.
-    pub fn scores<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
-        let x = self.checked(x.into())?;
-        decide::scores(x, self.scorer(x))
-    }
-
-    /// Recomputes the certificate from the model and its training data, by the kernel's definition
-    /// in plain `f64`. It uses none of the micro-kernels, and is much slower.
-    pub fn certify<'a>(
-        &self,
-        x: impl Into<MatrixView<'a>>,
-        labels: &[L],
-    ) -> Result<Certificate, Error> {
-        let x = x.into();
-        self.certify_rows(x, labels, &(0..x.rows()).collect::<Vec<_>>())
-    }
-
-    /// The same, for a model that was trained on these rows alone.
+    /// Recomputes the certificate from the model and the `rows` of its training data that it learnt
+    /// from, by the kernel's definition in plain `f64`. It uses no micro-kernel, and is much slower.
     pub fn certify_rows<'a>(
         &self,
-        x: impl Into<MatrixView<'a>>,
-        labels: &[L],
+        x: impl IntoMatrix<'a>,
+        labels: &(impl AsVector<L> + ?Sized),
         rows: &[usize],
     ) -> Result<Certificate, Error> {
-        let x = self.checked(x.into())?;
-        let examples = Examples::of(&self.classes, x, labels, Some(rows))?;
+        let x = input::rows(x)?;
+        let x = self.checked(x.view())?;
+        let examples = Examples::of(&self.classes, x, &labels.as_vector(), Some(rows))?;
         let (functions, biases) = (&self.functions, &self.biases);
         let is_kept = |(centre, &row): (usize, &usize)| {
             self.is_precomputed()
@@ -155,7 +125,11 @@ impl<K: Kernel, L: PartialOrd + Clone> DualModel<K, L> {
         Ok(x)
     }
 
-    pub(super) fn scorer<'a>(&'a self, x: MatrixView<'a>) -> impl Scorer + 'a {
+    fn scorer<'a>(&'a self, x: MatrixView<'a>) -> Result<impl Scorer + 'a, Error> {
+        Ok(self.unchecked_scorer(self.checked(x)?))
+    }
+
+    pub(super) fn unchecked_scorer<'a>(&'a self, x: MatrixView<'a>) -> impl Scorer + 'a {
         let (evaluator, biases, step) =
             (self.functions.exact(), &self.biases, Evaluator::<K>::BATCH);
         move |rows: &[u32]| {

@@ -1,15 +1,15 @@
 //! Learning from a stream, a batch at a time.
 
 use mercer_data::Classes;
-use mercer_data::input::{check_features, check_width, dense_width};
-use mercer_linalg::MatrixView;
+use mercer_data::input::{self, check_features, check_width, dense_width};
+use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 use rayon::prelude::*;
 
 use super::arithmetic::GROUP;
-use super::bank::Bank;
+use super::model::PrimalModel;
 use super::packed::Packed;
 use super::slots::Slots;
-use super::{Primal, PrimalModel};
+use super::weights::Weights;
 use crate::examples::{Examples, positive_classes};
 use crate::{Error, Perceptron};
 
@@ -34,41 +34,47 @@ pub struct Online<L> {
     rate: f64,
     pub(super) slots: Slots,
     dense_width: Option<usize>,
-    pub(super) banks: Vec<Bank>,
-}
-
-impl Perceptron<Primal> {
-    /// Starts to learn these classes online, with the rate and the averaging of these settings.
-    pub fn online<L: PartialOrd + Clone>(&self, classes: &[L]) -> Result<Online<L>, Error> {
-        Online::new(self, Classes::to_learn(classes.iter().enumerate())?, true)
-    }
+    pub(super) blocks: Vec<Weights>,
 }
 
 impl<L: PartialOrd + Clone> Online<L> {
-    pub(super) fn new(
-        settings: &Perceptron<Primal>,
+    pub(super) fn new<F>(
+        settings: &Perceptron<F>,
         classes: Classes<L>,
         side_by_side: bool,
     ) -> Result<Self, Error> {
         settings.check()?;
         let positive = positive_classes(classes.labels().len());
         let lanes = if side_by_side && positive.len() > 1 { GROUP } else { 1 };
-        let bank =
-            |first| Bank::new(first..positive.end.min(first + lanes), lanes, settings.is_averaged);
-        let banks = positive.clone().step_by(lanes).map(bank).collect();
-        Ok(Self { classes, rate: settings.rate, slots: Slots::default(), dense_width: None, banks })
+        let block = |first| {
+            Weights::new(first..positive.end.min(first + lanes), lanes, settings.is_averaged)
+        };
+        let blocks = positive.clone().step_by(lanes).map(block).collect();
+        Ok(Self {
+            classes,
+            rate: settings.rate,
+            slots: Slots::default(),
+            dense_width: None,
+            blocks,
+        })
     }
 
     /// Visits each row once, in order, and returns the number of mistakes over all machines. A
-    /// batch that is refused teaches nothing.
-    pub fn learn<'a>(&mut self, x: impl Into<MatrixView<'a>>, labels: &[L]) -> Result<u64, Error> {
-        let x = x.into();
-        let Examples { rows, classes } = Examples::of(&self.classes, x, labels, None)?;
+    /// batch that is refused changes nothing.
+    #[doc(alias = "partial_fit")]
+    pub fn learn<'a>(
+        &mut self,
+        x: impl IntoMatrix<'a>,
+        labels: &(impl AsVector<L> + ?Sized),
+    ) -> Result<u64, Error> {
+        let x = input::rows(x)?;
+        let examples = Examples::of(&self.classes, x.view(), &labels.as_vector(), None)?;
+        let rows = &examples.rows;
         if rows.is_empty() {
             return Ok(0);
         }
-        let (x, _) = self.admit(x, &rows, &rows)?;
-        Ok(self.banks.par_iter_mut().map(|bank| bank.visit(&x, &classes, &rows)).sum())
+        let (x, _) = self.admit(x.view(), rows, rows)?;
+        Ok(self.blocks.par_iter_mut().map(|block| block.visit(&x, &examples, rows)).sum())
     }
 
     /// A copy of the model as it stands.
@@ -88,12 +94,12 @@ impl<L: PartialOrd + Clone> Online<L> {
         self.slots.extend(x);
         let columns = self.slots.len();
         // An allocation that fails would end the process, so ask first.
-        let depth: usize = self.banks.iter().map(Bank::depth).sum();
+        let depth: usize = self.blocks.iter().map(Weights::depth).sum();
         if Vec::<f64>::new().try_reserve_exact(columns.saturating_mul(depth)).is_err() {
             let machines = positive_classes(self.classes.labels().len()).len();
             return Err(Error::TooManyWeights { columns, machines });
         }
-        self.banks.iter_mut().for_each(|bank| bank.widen(columns));
+        self.blocks.iter_mut().for_each(|block| block.widen(columns));
         let packed = Packed::new(x, all, &self.slots);
         // A NaN or an infinity shows in the reach, which saves a pass to look for one.
         let squared_reach = packed.squared_reach(rows);
@@ -106,8 +112,8 @@ impl<L: PartialOrd + Clone> Online<L> {
     }
 
     pub(super) fn into_model(self) -> PrimalModel<L> {
-        let Self { classes, rate, slots, dense_width, banks } = self;
-        let banks = banks.into_par_iter().map(|bank| bank.finish(rate)).collect();
-        PrimalModel { classes, slots, dense_width, banks }
+        let Self { classes, rate, slots, dense_width, blocks } = self;
+        let blocks = blocks.into_par_iter().map(|block| block.finish(rate)).collect();
+        PrimalModel { classes, slots, dense_width, blocks }
     }
 }

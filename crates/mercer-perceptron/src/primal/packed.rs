@@ -14,6 +14,8 @@ use super::slots::Slots;
 const TASK_ROWS: usize = 1024;
 /// Dense rows past this width are read where they lie: a copy would cost more than it saves.
 const WIDE: usize = 128;
+/// Wide rows that stay in the cache while several machines take their turns at them.
+pub(super) const SHARED_ROWS: usize = 16;
 
 /// `starts` has the first group of each row, and then the end.
 pub(super) enum Packed<'a> {

@@ -53,6 +53,13 @@ impl Planes {
         }
     }
 
+    /// Takes one plane from `other`, which has the same shape.
+    pub(super) fn copy_lane(&mut self, other: &Self, lane: usize) {
+        let pairs = self.weights[lane..].iter_mut().zip(&other.weights[lane..]);
+        pairs.step_by(other.lanes()).for_each(|(weight, other)| *weight = *other);
+        self.biases[lane] = other.biases[lane];
+    }
+
     /// Each plane's ‖w‖² and b.
     pub(super) fn sizes(&self) -> Vec<(f64, f64)> {
         let mut sums = [0.0; GROUP];
@@ -77,15 +84,9 @@ impl<const LANES: usize> Lanes<'_, LANES> {
         score(simd, self.strips, self.biases, x)
     }
 
-    /// Adds `steps` times (x, 1) to (w, b), lane by lane.
+    /// Adds `steps` times x to w, and `bias_steps` to b, lane by lane.
     #[inline(always)]
-    pub(super) fn add<S: Simd>(&mut self, simd: S, x: Point<'_>, steps: [f64; LANES]) {
-        self.add_apart(simd, x, steps, steps);
-    }
-
-    /// The same, with other steps for b.
-    #[inline(always)]
-    pub(super) fn add_apart<S: Simd>(
+    pub(super) fn add<S: Simd>(
         &mut self,
         simd: S,
         x: Point<'_>,

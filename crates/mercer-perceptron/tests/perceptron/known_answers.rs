@@ -1,7 +1,4 @@
-use mercer_perceptron::{
-    Certificate, Linear, MatrixView, Perceptron, Polynomial, PositiveSemidefinite, Precomputed,
-    Rbf, Sigmoid, Status,
-};
+use mercer_perceptron::*;
 
 use crate::{TEXTBOOK, XOR};
 
@@ -22,11 +19,9 @@ fn the_primal_form_ends_where_the_textbook_does() {
     let fit = Perceptron::primal().fit(&x, &labels).unwrap();
     let plane = fit.model.planes().next().unwrap();
     assert_eq!((*plane.class, plane.weights, plane.bias), (1, vec![(0, 1.0), (1, 1.0)], -3.0));
-    assert_eq!(
-        (fit.report.status, fit.report.mistakes, fit.report.passes),
-        (Status::Optimal, 7, 6)
-    );
-    assert_eq!(fit.report.certificate, textbook_certificate());
+    let Report { status, certificate, mistakes, passes, .. } = fit.report;
+    assert_eq!((status, mistakes, passes), (Status::Optimal, 7, 6));
+    assert_eq!(certificate, textbook_certificate());
     assert_eq!(fit.model.certify(&x, &labels), Ok(textbook_certificate()));
 }
 
@@ -61,25 +56,14 @@ fn the_rate_scales_alpha_and_a_score_of_zero_is_positive() {
 fn no_line_ever_converges_on_xor() {
     let (x, labels) = XOR;
     for (passes, is_averaged) in (0..12).flat_map(|passes| [(passes, false), (passes, true)]) {
-        for report in [
-            Perceptron::primal()
-                .passes(passes)
-                .averaged(is_averaged)
-                .fit(&x, &labels)
-                .unwrap()
-                .report,
-            Perceptron::primal().passes(passes).shuffled(passes).fit(&x, &labels).unwrap().report,
-            Perceptron::dual(Linear)
-                .passes(passes)
-                .averaged(is_averaged)
-                .fit(&x, &labels)
-                .unwrap()
-                .report,
-        ] {
-            assert_eq!((report.status, report.passes), (Status::IterationLimit, passes));
-            assert!(
-                report.certificate.unseparated > 0 && report.certificate.mistake_bound.is_none()
-            );
+        let primal = Perceptron::primal().passes(passes).averaged(is_averaged);
+        let dual = Perceptron::dual(Linear).passes(passes).averaged(is_averaged);
+        let reports =
+            [primal.clone(), primal.shuffled(passes)].map(|it| it.fit(&x, &labels).unwrap().report);
+        for report in reports.into_iter().chain([dual.fit(&x, &labels).unwrap().report]) {
+            let Report { status, certificate, .. } = report;
+            assert_eq!((status, report.passes), (Status::IterationLimit, passes));
+            assert!(certificate.unseparated > 0 && certificate.mistake_bound.is_none());
         }
     }
 }
@@ -89,11 +73,8 @@ fn a_kernel_separates_xor() {
     let (x, labels) = XOR;
     let fit = Perceptron::dual(Polynomial::new(2, 1.0, 1.0)).fit(&x, &labels).unwrap();
     assert_eq!((fit.report.status, fit.model.predict(&x)), (Status::Optimal, Ok(labels.into())));
-    let fit = Perceptron::dual(Rbf::new(1.0)).fit(&x, &labels).unwrap();
-    assert_eq!(
-        (fit.report.status, fit.report.certificate.radius),
-        (Status::Optimal, Some(2f64.sqrt()))
-    );
+    let report = Perceptron::dual(Rbf::new(1.0)).fit(&x, &labels).unwrap().report;
+    assert_eq!((report.status, report.certificate.radius), (Status::Optimal, Some(2f64.sqrt())));
 }
 
 #[test]

@@ -9,13 +9,14 @@ pub(crate) struct Naive {
 }
 
 impl Naive {
-    pub(crate) fn run<const COLS: usize>(x: &[[f64; COLS]], y: &[f64], passes: u64) -> Self {
+    /// `steps` has each row's y, times any sample weight.
+    pub(crate) fn run<const COLS: usize>(x: &[[f64; COLS]], steps: &[f64], passes: u64) -> Self {
         let mut run =
             Self { history: Vec::new(), mistakes: vec![0; x.len()], has_converged: false };
         let mut plane = vec![0.0; COLS + 1];
         for _ in 0..passes {
             run.has_converged = true;
-            for (row, (x, y)) in x.iter().zip(y).enumerate() {
+            for (row, (x, y)) in x.iter().zip(steps).enumerate() {
                 let x = x.iter().chain(&[1.0]);
                 if y * plane.iter().zip(x.clone()).map(|(w, x)| w * x).sum::<f64>() <= 0.0 {
                     plane.iter_mut().zip(x).for_each(|(w, x)| *w += y * x);

@@ -1,10 +1,10 @@
 //! Features are small whole numbers, so that every sum is exact and ties really happen.
 
 use std::array::from_fn;
+use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use mercer_perceptron::{
-    Kernel, Linear, Matrix, MatrixView, Perceptron, Polynomial, Rbf, Row, Status,
-};
+use mercer_perceptron::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -18,8 +18,8 @@ fn point() -> impl Strategy<Value = Point> {
     prop::array::uniform(prop_oneof![Just(0.0), (-4..=4).prop_map(f64::from)])
 }
 
-/// Every class occurs. The longest sets span several of the dual form's blocks, and the most
-/// classes two of the primal form's banks.
+/// Every class occurs. The longest sets span several of the dual form's row blocks, and the most
+/// classes two of the primal form's blocks.
 fn examples() -> impl Strategy<Value = (Vec<Point>, Vec<usize>)> {
     let classes = prop_oneof![Just(2usize), 3..11usize];
     (classes, prop_oneof![20..30usize, 250..300usize]).prop_flat_map(|(classes, rows)| {
@@ -65,15 +65,18 @@ proptest! {
         rate in 0.01..=1.0,
         is_averaged: bool,
         spread in prop::sample::select(&[0, 1, 100_000_000]),
+        sizes in 1..4usize,
     ) {
+        let weights: Vec<_> = (0..x.len()).map(|row| 0.5f64.powi((row % sizes) as i32)).collect();
         let settings = Perceptron::primal().passes(passes).rate(rate).averaged(is_averaged);
         let fit = match spread {
-            0 => settings.fit(&x, &labels),
-            _ => settings.fit(&sparse(&x, spread), &labels),
+            0 => settings.fit_weighted(&x, &labels, &weights),
+            _ => settings.fit_weighted(&sparse(&x, spread), &labels, &weights),
         }.unwrap();
         let mut mistakes = 0;
         for plane in fit.model.planes() {
-            let naive = Naive::run(&x, &signs(&labels, *plane.class), passes);
+            let steps: Vec<_> = signs(&labels, *plane.class).iter().zip(&weights).map(|(y, w)| y * w).collect();
+            let naive = Naive::run(&x, &steps, passes);
             let mut found = vec![0.0; COLS];
             plane.weights.iter().for_each(|&(column, w)| found[column / spread.max(1)] = w / rate);
             found.push(plane.bias / rate);
@@ -121,10 +124,47 @@ proptest! {
         let rows: Vec<usize> = (0..x.len() - 3).chain(repeats).collect();
         let primal = Perceptron::primal().passes(passes).shuffled(seed).averaged(is_averaged);
         let dual = Perceptron::dual(Linear).passes(passes).shuffled(seed).averaged(is_averaged);
+        let weights: Vec<_> = (0..x.len()).map(|row| [1.0, 0.5, 3.0, f64::from(row < 11)][row % 4]).collect();
+        let weighted = primal.fit_weighted(&x, &labels, &weights).unwrap().model.scores(&x).unwrap();
+        prop_assert!(is_near(&weighted, &dual.fit_weighted(&x, &labels, &weights)?.model.scores(&x)?));
         let primal = primal.fit_rows(&x, &labels, &rows).unwrap();
         let dual = dual.fit_rows(&sparse(&x, 1), &labels, &rows).unwrap();
         prop_assert_eq!(primal.report.mistakes, dual.report.mistakes);
         prop_assert!(is_near(&primal.model.scores(&x).unwrap(), &dual.model.scores(&x).unwrap()));
+    }
+
+    #[test]
+    fn a_stopped_machine_is_its_checkpoint_with_the_fewest_errors(
+        (x, labels) in examples(), passes in 1..40usize, is_cancelled: bool,
+    ) {
+        // Only a lone machine is sure to be cancelled after the same pass each time.
+        let labels: Vec<_> = labels.iter().map(|&it| if is_cancelled { it % 2 } else { it }).collect();
+        let mut oversight = Oversight::default();
+        if is_cancelled {
+            oversight.observer = Some(Arc::new(move |at: &Progress| match at.iterations > passes as u64 {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }));
+        } else {
+            oversight.limits.iterations = Some(passes as u64);
+        }
+        let primal = Perceptron::primal().oversight(oversight.clone()).fit(&x, &labels)?.model;
+        let dual = Perceptron::dual(Linear).oversight(oversight).fit(&x, &labels)?.model;
+        let (scores, machines) = (primal.scores(&x)?, primal.planes().len());
+        prop_assert_eq!(&scores, &dual.scores(&x)?);
+        for (machine, plane) in primal.planes().enumerate() {
+            let y = signs(&labels, *plane.class);
+            let history = Naive::run(&x, &y, passes as u64).history;
+            let last = history.len() / x.len();
+            let scores_after = |pass: usize| {
+                let w = &history[pass * x.len() - 1];
+                Vec::from_iter(x.iter().map(|x| Row::from(&x[..]).dot(w[..COLS].into()) + w[COLS]))
+            };
+            let errors = |scores: &Vec<f64>| scores.iter().zip(&y).filter(|(f, y)| *f * *y <= 0.0).count();
+            let checkpoints = (1..=last).rev().filter(|&it| !is_cancelled || it % 16 == 0 || it == last);
+            let found = Vec::from_iter(scores.iter().copied().skip(machine).step_by(machines));
+            prop_assert_eq!(Some(found), checkpoints.map(scores_after).min_by_key(errors));
+        }
     }
 
     #[test]

@@ -1,6 +1,4 @@
-use mercer_perceptron::{
-    DualModel, Error, InputError, Linear, MatrixView, Perceptron, Polynomial, PrimalModel, Rbf,
-};
+use mercer_perceptron::*;
 use serde_json::{Value, json};
 
 use crate::TEXTBOOK;
@@ -11,32 +9,22 @@ fn bad_settings_and_data_are_errors_in_both_forms() {
         let error = Perceptron::primal().rate(rate).fit(x, labels).unwrap_err();
         let dual = Perceptron::dual(Linear).rate(rate).fit(x, labels).unwrap_err();
         assert_eq!(error.to_string(), dual.to_string());
+        let Error::Input(error) = error else { panic!("{error}") };
         error
     };
     let (x, labels) = ([[1.0], [2.0]], [0.0, 1.0]);
     for rate in [0.0, -1.0, 1.5, f64::NAN] {
-        assert!(matches!(both(rate, &x, &labels), Error::Input(InputError::Setting { .. })));
+        assert!(matches!(both(rate, &x, &labels), InputError::Setting { .. }));
     }
-    assert_eq!(both(1.0, &[], &[]), InputError::NoRows.into());
-    assert_eq!(
-        both(1.0, &x, &[0.0]),
-        InputError::Count { what: "labels", rows: 2, found: 1 }.into()
-    );
-    assert_eq!(both(1.0, &x, &[0.0, 0.0]), InputError::OneClass.into());
-    assert!(matches!(both(1.0, &x, &[0.0, f64::NAN]), Error::Input(InputError::Label(_))));
-    assert_eq!(
-        both(1.0, &[[1.0], [f64::NAN]], &labels),
-        InputError::Feature { row: 1, column: 0 }.into()
-    );
+    assert_eq!(both(1.0, &[], &[]), InputError::NoRows);
+    assert_eq!(both(1.0, &x, &[0.0]), InputError::Count { what: "labels", rows: 2, found: 1 });
+    assert_eq!(both(1.0, &x, &[0.0, 0.0]), InputError::OneClass);
+    assert!(matches!(both(1.0, &x, &[0.0, f64::NAN]), InputError::Label(_)));
+    assert_eq!(both(1.0, &[[1.0], [f64::NAN]], &labels), InputError::Feature { row: 1, column: 0 });
     let own: Vec<f64> = (0..30).map(f64::from).collect();
-    assert!(matches!(
-        both(1.0, &[[0.0]; 30], &own),
-        Error::Input(InputError::TooManyClasses { .. })
-    ));
-    assert_eq!(
-        Perceptron::primal().fit_rows(&x, &labels, &[0, 2]).err(),
-        Some(Error::NoSuchRow(2))
-    );
+    assert!(matches!(both(1.0, &[[0.0]; 30], &own), InputError::TooManyClasses { .. }));
+    let error = Perceptron::primal().fit_rows(&x, &labels, &[0, 2]).unwrap_err();
+    assert_eq!(error, Error::NoSuchRow(2));
     assert!(Perceptron::dual(Rbf::new(-1.0)).fit(&x, &labels).is_err());
 }
 
@@ -51,17 +39,15 @@ fn overflow_is_an_error_that_suggests_scaling() {
 }
 
 #[test]
-fn a_refused_batch_teaches_nothing() {
+fn a_refused_batch_changes_nothing() {
     let (x, labels) = TEXTBOOK;
     let mut learner = Perceptron::primal().online(&[1, -1]).unwrap();
     assert_eq!(learner.model().scores(&x), Ok(vec![0.0; 3]));
     learner.learn(&x, &labels).unwrap();
     let before = learner.model().scores(&x);
     assert_eq!(learner.learn(&x, &[-1, 1, 7]), Err(Error::UnknownLabel { row: 2 }));
-    assert_eq!(
-        learner.learn(&[[1.0]], &[-1]),
-        Err(InputError::Width { expected: 2, found: 1 }.into())
-    );
+    let width = InputError::Width { expected: 2, found: 1 };
+    assert_eq!(learner.learn(&[[1.0]], &[-1]), Err(width.into()));
     assert!(learner.learn(&[[3.0, 3.0], [f64::INFINITY, 0.0]], &[-1, 1]).is_err());
     assert_eq!(learner.model().scores(&x), before);
 }

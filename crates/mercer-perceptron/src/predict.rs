@@ -1,0 +1,108 @@
+//! From the machines' scores to classes, for either form.
+
+use mercer_data::Classes;
+use mercer_linalg::MatrixView;
+use rayon::prelude::*;
+
+use crate::Error;
+use crate::examples::all_rows;
+
+/// Rows that are scored together.
+pub(crate) const BATCH: usize = 1024;
+
+/// Gives every machine's f(x) at some rows, one row after another.
+pub(crate) trait Scorer: Fn(&[u32]) -> Vec<f64> + Sync {}
+impl<F: Fn(&[u32]) -> Vec<f64> + Sync> Scorer for F {}
+
+pub(crate) fn finite(scores: Vec<f64>) -> Result<Vec<f64>, Error> {
+    if scores.iter().all(|score| score.is_finite()) { Ok(scores) } else { Err(Error::Overflow) }
+}
+
+/// `keep` of each batch's scores, joined.
+fn by_batch<T: Clone + Send>(
+    x: MatrixView<'_>,
+    scorer: impl Scorer,
+    keep: impl Fn(Vec<f64>) -> Vec<T> + Sync,
+) -> Result<Vec<T>, Error> {
+    let rows = all_rows(x)?;
+    let batches = rows.par_chunks(BATCH).map(|rows| finite(scorer(rows)).map(&keep));
+    Ok(batches.collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+pub(crate) fn scores(x: MatrixView<'_>, scorer: impl Scorer) -> Result<Vec<f64>, Error> {
+    by_batch(x, scorer, |scores| scores)
+}
+
+/// With two classes sign(0) = +1. With more, the highest score wins, and the earliest of a tie.
+pub(crate) fn classes<L: Clone>(
+    classes: &Classes<L>,
+    x: MatrixView<'_>,
+    scorer: impl Scorer,
+) -> Result<Vec<L>, Error> {
+    let count = classes.labels().len();
+    let highest = |scores: &[f64]| {
+        (1..count).fold(0, |best, k| if scores[k] > scores[best] { k } else { best })
+    };
+    let winners = by_batch(x, scorer, |scores| match count {
+        2 => scores.iter().map(|&score| usize::from(score >= 0.0)).collect(),
+        _ => scores.chunks(count).map(highest).collect(),
+    })?;
+    Ok(winners.into_iter().map(|class| classes.labels()[class].clone()).collect())
+}
+
+/// The methods and the `Predictor` of a model with a field `classes`, and methods `scorer` and
+/// `certify_rows`.
+macro_rules! model {
+    ($model:ident $(<$kernel:ident>)?) => {
+        impl<$($kernel,)? L> $model<$($kernel,)? L> {
+            /// The labels, sorted.
+            pub fn classes(&self) -> &[L] {
+                self.classes.labels()
+            }
+
+            fn positive(&self) -> std::ops::Range<usize> {
+                $crate::examples::positive_classes(self.classes().len())
+            }
+
+            mercer_estimator::file_methods!();
+        }
+
+        impl<$($kernel: $crate::Kernel,)? L: PartialOrd + Clone> $model<$($kernel,)? L> {
+            /// The class of each row. Of two, the later where f(x) ≥ 0. Of more, the one with the
+            /// highest score, and the earliest of those that tie.
+            pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<L>, Error> {
+                let x = input::rows(x)?;
+                $crate::predict::classes(&self.classes, x.view(), self.scorer(x.view())?)
+            }
+
+            /// Each machine's decision value f(x), one row after another.
+            #[doc(alias = "decision_function")]
+            pub fn scores<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
+                let x = input::rows(x)?;
+                $crate::predict::scores(x.view(), self.scorer(x.view())?)
+            }
+
+            /// [`certify_rows`](Self::certify_rows) on all the rows.
+            pub fn certify<'a>(
+                &self,
+                x: impl IntoMatrix<'a>,
+                labels: &(impl AsVector<L> + ?Sized),
+            ) -> Result<Certificate, Error> {
+                let x = input::rows(x)?;
+                self.certify_rows(x.view(), labels, &Vec::from_iter(0..x.view().rows()))
+            }
+        }
+
+        impl<$($kernel: $crate::Kernel,)? L: PartialOrd + Clone> $crate::Predictor
+            for $model<$($kernel,)? L>
+        {
+            type Target = L;
+            type Error = Error;
+
+            fn predict_rows(&self, x: MatrixView<'_>) -> Result<Vec<L>, Error> {
+                self.predict(x)
+            }
+        }
+    };
+}
+pub(crate) use model;
