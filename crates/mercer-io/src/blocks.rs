@@ -4,8 +4,8 @@ use std::io::{self, Read};
 
 use memchr::{memchr2, memrchr2};
 
-/// The longest line of text.
-pub const MAX_LINE_BYTES: usize = 64 << 20;
+use crate::MAX_LINE_BYTES;
+
 pub(crate) const BLOCK_BYTES: usize = 256 << 10;
 
 pub(crate) struct Blocks<R> {

@@ -1,26 +1,20 @@
 //! Undoes the compression that a file's first bytes announce.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-use crate::{Source, unpacked};
-
-/// The first bytes of `source`, and a source that still yields them.
-pub(crate) fn peek(mut source: Source<'_>) -> io::Result<(Vec<u8>, Source<'_>)> {
-    let mut head = Vec::new();
-    source.by_ref().take(8).read_to_end(&mut head)?;
-    Ok((head.clone(), Box::new(Cursor::new(head).chain(source))))
-}
+use crate::error::check_unpacked;
+use crate::source::{Source, peek};
 
 pub(crate) fn decompress(source: Source<'_>) -> io::Result<Source<'_>> {
     /// Four times what `xz -9` needs. The header asks for this memory before any data is seen.
     const XZ_MEMORY_KIB: u32 = 256 << 10;
 
-    let (head, source) = peek(source)?;
+    let (head, source) = peek(source, 8)?;
     let packed = Arc::new(AtomicU64::new(0));
     let source = BufReader::with_capacity(1 << 16, Counted { source, bytes: packed.clone() });
     let (name, decoder): (_, Source) = match head[..] {
@@ -69,7 +63,7 @@ impl Read for Unpacking<'_> {
             io::Error::new(error.kind(), message)
         })?;
         self.unpacked += read as u64;
-        unpacked::check(self.packed.load(Relaxed), self.unpacked).map_err(io::Error::other)?;
+        check_unpacked(self.packed.load(Relaxed), self.unpacked).map_err(io::Error::other)?;
         Ok(read)
     }
 }

@@ -1,9 +1,7 @@
 use std::io;
 
-use crate::table::MAX_COLUMNS;
-use crate::{
-    MAX_INDEX, MAX_LABEL_BYTES, MAX_LINE_BYTES, MAX_TEXT_BYTES, MAX_UNPACKED_RATIO, MpsCause, Place,
-};
+use crate::limits::*;
+use crate::{MpsCause, Place};
 
 /// Why a file could not be read, and where.
 #[derive(Debug, thiserror::Error)]
@@ -93,14 +91,14 @@ pub enum Cause {
     NoRows,
     #[error("its Parquet data is damaged or unsupported: {0}")]
     Parquet(String),
-    #[error("as an xlsx workbook, it is damaged or cut short: {0}")]
-    Workbook(String),
+    #[error("as an xlsx workbook or a zip archive, it is damaged or cut short: {0}")]
+    DamagedArchive(String),
     #[error("this is {0}, which cannot be read here; save it as xlsx or CSV")]
     OtherWorkbook(&'static str),
-    #[error("this is a zip archive and no workbook; unpack the file that is meant")]
+    #[error("this zip archive is neither a workbook nor one file of data; unpack the one meant")]
     Archive,
-    #[error("{part} unpacks to more than the limit of {} MiB; save the table as CSV", limit >> 20)]
-    LargeWorkbook { part: &'static str, limit: u64 },
+    #[error("{part} unpacks to more than the limit of {} MiB; give the table as plain CSV", limit >> 20)]
+    LargeArchive { part: &'static str, limit: u64 },
     #[error("it has no sheet {name:?}; its sheets are {known:?}")]
     NoSheet { name: String, known: Vec<String> },
     #[error(
@@ -111,7 +109,7 @@ pub enum Cause {
     #[error("{0}")]
     Parts(String),
     #[error(transparent)]
-    Gathering(mercer_table::Error),
+    Columns(#[from] mercer_table::Error),
 
     #[error("its header is malformed: {0}")]
     Header(&'static str),
@@ -134,12 +132,12 @@ pub enum Cause {
     StrayByte(u8),
 
     #[error(transparent)]
-    Mps(MpsCause),
+    Mps(#[from] MpsCause),
 }
 
 /// An [`Error`] that does not know its file yet.
 #[derive(Debug)]
-pub(crate) struct Fault(Option<Place>, pub(crate) Cause);
+pub(crate) struct Fault(pub(crate) Option<Place>, pub(crate) Cause);
 
 impl Fault {
     /// Whether the reader got further before this fault than before `other`.
@@ -160,25 +158,34 @@ impl Cause {
     pub(crate) fn at(self, place: Place) -> Fault {
         Fault(Some(place), self)
     }
-}
 
-impl From<Cause> for Fault {
-    fn from(cause: Cause) -> Self {
-        Self(None, cause)
+    pub(crate) fn in_file(self, file: &str) -> Error {
+        Fault::from(self).in_file(file)
     }
 }
 
-impl From<mercer_table::Error> for Fault {
-    fn from(error: mercer_table::Error) -> Self {
-        Cause::Gathering(error).into()
+impl MpsCause {
+    pub(crate) fn at(self, place: Place) -> Fault {
+        Cause::Mps(self).at(place)
     }
 }
 
-impl From<io::Error> for Fault {
+impl<T: Into<Cause>> From<T> for Fault {
+    fn from(cause: T) -> Self {
+        Self(None, cause.into())
+    }
+}
+
+impl From<io::Error> for Cause {
     fn from(error: io::Error) -> Self {
         // A decompressor can pass its cause only inside an `io::Error`.
-        error.downcast().unwrap_or_else(Cause::Io).into()
+        error.downcast().unwrap_or_else(Self::Io)
     }
+}
+
+/// Whether so many `packed` bytes may become so many `unpacked` ones.
+pub(crate) fn check_unpacked(packed: u64, unpacked: u64) -> Result<(), Cause> {
+    exceeded(packed, unpacked).map_or(Ok(()), |limit| Err(Cause::Unpacked { limit }))
 }
 
 /// A piece of the input, short enough to quote.

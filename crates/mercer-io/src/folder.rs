@@ -8,14 +8,14 @@ use walkdir::WalkDir;
 use crate::Error;
 use crate::error::Fault;
 
-/// The files in a folder and all below it that are wanted, and then the strays: other files, and
+/// The files in a folder and all below it that are wanted, and then the others, with any
 /// hidden files and folders. Both are in the order of their names. Links are followed, and a file is
 /// its own listing, whatever its name.
 pub fn list_folder(
     path: &Path,
     is_wanted: impl Fn(&Path) -> bool,
 ) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Error> {
-    let (mut wanted, mut strays) = (Vec::new(), Vec::new());
+    let (mut wanted, mut others) = (Vec::new(), Vec::new());
     let mut entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     while let Some(entry) = entries.next() {
         let entry = match entry {
@@ -24,7 +24,7 @@ pub fn list_folder(
                 let place = error.path().unwrap_or(path).to_owned();
                 // Editors lock a file with a hidden link to nowhere.
                 if error.depth() > 0 && is_hidden(&place) {
-                    strays.push(place);
+                    others.push(place);
                     continue;
                 }
                 let cycle = || io::Error::other("it links to a folder above it");
@@ -34,21 +34,21 @@ pub fn list_folder(
         };
         let (kind, is_root) = (entry.file_type(), entry.depth() == 0);
         if !is_root && is_hidden(entry.path()) {
-            strays.push(entry.into_path());
+            others.push(entry.into_path());
             if kind.is_dir() {
                 entries.skip_current_dir();
             }
         } else if !kind.is_dir() && (is_root || kind.is_file() && is_wanted(entry.path())) {
             wanted.push(entry.into_path());
         } else if !kind.is_dir() {
-            strays.push(entry.into_path());
+            others.push(entry.into_path());
         }
     }
-    Ok((wanted, strays))
+    Ok((wanted, others))
 }
 
 /// Includes the folders of thumbnails and attributes that macOS and Synology leave.
-fn is_hidden(path: &Path) -> bool {
+pub(crate) fn is_hidden(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with('.') || name == "__MACOSX" || name == "@eaDir"
 }

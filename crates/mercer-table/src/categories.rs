@@ -1,4 +1,4 @@
-//! A column read as categories. Spellings that differ only by a slip are one category.
+//! A column read as categories. Spellings that differ only in case or spacing are one category.
 
 use std::cell::LazyCell;
 use std::cmp::Reverse;
@@ -7,10 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use mercer_data::{ClassNames, Labels, Merges, parse_number};
 
 use crate::cell::{Missing, category_key, exact_key, tidy};
-use crate::cells::{Cell, Cells};
-
-/// The most categories in one column.
-pub const MAX_CATEGORIES: usize = 100_000;
+use crate::raw_column::{Cell, RawColumn};
 
 /// The code of a missing cell.
 pub(crate) const MISSING: u32 = u32::MAX;
@@ -24,13 +21,17 @@ pub(crate) struct Categories {
 
 impl Categories {
     /// Each spelling by itself. Past `limit` of them, it stops and gives the cells seen by then.
-    pub(crate) fn spelled(cells: Cells, missing: Missing<'_>, limit: usize) -> Result<Self, usize> {
+    pub(crate) fn spelled(
+        cells: RawColumn,
+        missing: Missing<'_>,
+        limit: usize,
+    ) -> Result<Self, usize> {
         Self::named(cells, limit, |cell, words| name_of(cell, words, missing))
     }
 
     /// The same, with the `name` of each cell that is not missing.
     pub(crate) fn named(
-        cells: Cells,
+        cells: RawColumn,
         limit: usize,
         mut name: impl FnMut(Cell, &Labels) -> Option<String>,
     ) -> Result<Self, usize> {
@@ -55,7 +56,7 @@ impl Categories {
         Ok(Self { names, codes, merges: Merges::default() })
     }
 
-    pub(crate) fn all(cells: Cells, missing: Missing<'_>) -> Self {
+    pub(crate) fn all(cells: RawColumn, missing: Missing<'_>) -> Self {
         Self::spelled(cells, missing, usize::MAX).expect("there is no limit")
     }
 
@@ -118,11 +119,11 @@ impl Categories {
 /// None if it is missing. With -999 as a word for that, -999.0 is too.
 pub(crate) fn name_of(cell: Cell, words: &Labels, missing: Missing<'_>) -> Option<String> {
     let text = cell.text(words);
-    let is_listed = matches!(cell, Cell::Scalar(_)) && missing.amount(&text);
-    (!is_listed && !missing.category(&text)).then(|| text.into_owned())
+    let is_listed = matches!(cell, Cell::Scalar(_)) && missing.in_numeric(&text);
+    (!is_listed && !missing.in_categorical(&text)).then(|| text.into_owned())
 }
 
-/// Where a, b and c stand beside A, B and C, the letter case is no slip.
+/// Where a, b and c stand beside A, B and C, the letter case is no typo.
 fn is_letter(key: &str) -> bool {
     key.len() == 1 && key.starts_with(char::is_alphabetic)
 }

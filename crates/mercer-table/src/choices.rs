@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// What parts a number's whole from its fraction. The other mark may part its thousands.
+/// The decimal separator. The other mark may group thousands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Decimal {
     /// 1,234.5
@@ -23,7 +23,8 @@ pub enum DateOrder {
 /// How a table spells its cells. Whatever is unset is found from the cells.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Conventions {
-    /// The words for a missing cell, in place of `NA`, `?` and their kin. An empty cell always is.
+    /// The spellings of a missing value, in place of `NA`, `?` and the like. An empty cell always is.
+    #[doc(alias = "na_values")]
     pub missing: Option<Vec<String>>,
     /// The decimal mark, in columns where it could be either.
     pub decimal: Option<Decimal>,
@@ -36,9 +37,9 @@ pub struct Conventions {
 pub struct Choices {
     /// The column to predict. Rows that lack it are skipped.
     pub target: Option<String>,
-    /// How many times each row counts.
+    /// The sample weights: how many times each row counts.
     pub weight: Option<String>,
-    /// Rows that no split may part.
+    /// Groups of rows that every split keeps together.
     pub group: Option<String>,
     /// When each row happened.
     pub time: Option<String>,

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use mercer_data::Labels;
 
+use crate::cell::strip_suffix;
 use crate::{TimeUnit, Value};
 
 /// What a column was in its file or data frame.
@@ -14,6 +15,8 @@ pub enum Origin {
     Plain,
     /// A data frame's index, which is no feature unless it is asked for.
     Index,
+    /// A data frame's categorical: categories or classes by default, though its values be numbers.
+    Categorical,
     /// One position of lists of one length. It is named as `embedding[0]` is.
     Element,
     /// Maps, or lists that differ in length. Its cells are null, and it is there to be named.
@@ -148,13 +151,14 @@ impl Column {
         Self { origin: self.origin, ..selected }
     }
 
-    /// The same cells, with what `change` makes of those that are text.
-    pub(crate) fn with_text(self, change: impl FnOnce(&Labels) -> Labels) -> Self {
-        Self { text: change(&self.text), shown: OnceLock::new(), ..self }
+    /// Takes a unit such as `mm` off its numbers.
+    pub(crate) fn strip_suffix(&mut self, suffix: &str) {
+        (self.text, self.shown) = (strip_suffix(&self.text, suffix), OnceLock::new());
     }
 
-    /// Makes its known text untyped, for where numbers are needed.
+    /// Makes its known text and categories untyped, for where numbers are needed.
     pub(crate) fn forget_text(&mut self) {
+        self.origin = Origin::Plain;
         let text = self.tags.iter_mut().filter(|tag| matches!(tag, Tag::Text));
         text.for_each(|tag| *tag = Tag::Untyped);
     }

@@ -1,89 +1,84 @@
-//! What the training rows teach about each column: its categories, and what fills a gap.
+//! One-hot encoding and imputation: the categories, means and modes of the training rows.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::amounts::Unit;
 use crate::categories::{MISSING, weight_of};
 use crate::cell::{Style, is_missing_to_pandas};
+use crate::numeric::Unit;
 use crate::sign::Sign;
-use crate::typed::{Amounts, Layout, Parsed};
-use crate::{Role, Typed, Vocabulary};
+use crate::table::unique_names;
+use crate::typed::{Layout, Note, Numbers, Parsed, Role};
+use crate::{Error, Typed, Vocabulary};
 
-/// How one column becomes features. Where training had gaps, one more feature flags them.
+/// How one column becomes features. Where training had missing values, an indicator follows.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Rule {
-    /// The value, or the mean for a gap.
-    Amount {
+pub(crate) enum Transform {
+    /// The value, with mean imputation.
+    Numeric {
         unit: Unit,
         style: Option<Style>,
         mean: f64,
-        gaps: usize,
+        missing: usize,
     },
-    /// A 1 for the category. A gap with no flag counts as the category `fill`.
-    Dummies {
+    /// A 1 for the category. With no indicator, a missing value is the category `mode`.
+    OneHot {
         known: Vocabulary,
-        fill: usize,
-        gaps: usize,
+        mode: usize,
+        missing: usize,
     },
-    LeftOut(Role),
+    Dropped(Role),
 }
 
-impl Rule {
+impl Transform {
     fn fit(column: &Parsed, weights: Option<&[f64]>) -> Self {
         let counts = |row: &usize| weight_of(*row, weights) > 0.0;
         match column {
-            &Parsed::Amounts(Amounts { unit, style, ref values, .. }) => {
+            &Parsed::Numeric(Numbers { unit, style, ref values, .. }) => {
                 let rows = (0..values.len()).filter(counts);
                 let present = rows.clone().filter(|&row| !values[row].is_nan());
                 let total: f64 = present.clone().map(|row| weight_of(row, weights)).sum();
                 let mean = present.map(|row| weight_of(row, weights) / total * values[row]).sum();
-                let gaps = rows.filter(|&row| values[row].is_nan()).count();
-                Self::Amount { unit, style, mean, gaps }
+                let missing = rows.filter(|&row| values[row].is_nan()).count();
+                Self::Numeric { unit, style, mean, missing }
             }
-            Parsed::Categories(categories) => {
+            Parsed::Categorical(categories) => {
                 let seen = categories.names.iter().cloned().zip(categories.totals(weights));
                 let (names, totals): (Vec<String>, Vec<f64>) =
                     seen.filter(|seen| seen.1 > 0.0).unzip();
-                // pandas reads a category spelled `None` as a gap, so that is what a gap is then.
+                // pandas reads a category spelled `None` as missing, so that category is imputed.
                 let rank = |at: usize| (is_missing_to_pandas(&names[at]), totals[at]);
-                let fill = (0..totals.len())
-                    .map(|at| (rank(at), at))
-                    .reduce(|a, b| if a > b { a } else { b });
+                let mode = (0..totals.len()).reduce(|a, b| if rank(a) > rank(b) { a } else { b });
                 let rows = (0..categories.codes.len()).filter(counts);
-                let gaps = rows.filter(|&row| categories.codes[row] == MISSING).count();
-                Self::Dummies {
-                    known: Vocabulary::new(names),
-                    fill: fill.map_or(0, |fill| fill.1),
-                    gaps,
-                }
+                let missing = rows.filter(|&row| categories.codes[row] == MISSING).count();
+                Self::OneHot { known: Vocabulary::new(names), mode: mode.unwrap_or(0), missing }
             }
-            &Parsed::LeftOut(role) => Self::LeftOut(role),
+            &Parsed::Dropped(role) => Self::Dropped(role),
         }
     }
 
     pub(crate) fn width(&self) -> usize {
         match self {
-            Self::Amount { gaps, .. } => 1 + usize::from(*gaps > 0),
-            Self::Dummies { known, gaps, .. } => known.names().len() + usize::from(*gaps > 0),
-            Self::LeftOut(_) => 0,
+            Self::Numeric { missing, .. } => 1 + usize::from(*missing > 0),
+            Self::OneHot { known, missing, .. } => known.names().len() + usize::from(*missing > 0),
+            Self::Dropped(_) => 0,
         }
     }
 
     fn contents(&self) -> Contents {
         match self {
-            Self::Amount { unit: Unit::Number | Unit::Duration, .. } => Contents::Numbers,
-            Self::Amount { unit: Unit::Date, .. } => Contents::Dates,
-            Self::Dummies { .. } => Contents::Categories,
-            Self::LeftOut(_) => Contents::Nothing,
+            Self::Numeric { unit: Unit::Number | Unit::Duration, .. } => Contents::Numbers,
+            Self::Numeric { unit: Unit::Date, .. } => Contents::Dates,
+            Self::OneHot { .. } => Contents::Categories,
+            Self::Dropped(_) => Contents::Nothing,
         }
     }
 
     fn describe(&self) -> String {
         match self {
-            Self::Amount { unit, style, gaps, .. } => {
+            Self::Numeric { unit, style, missing, .. } => {
                 let what = match (unit, style) {
                     (Unit::Number, Some(Style::Second)) => "numbers, with a decimal comma",
                     (Unit::Number, _) => "numbers",
@@ -92,47 +87,19 @@ impl Rule {
                     (Unit::Date, Some(Style::First)) => "dates, day first, as days",
                     (Unit::Date, Some(Style::Second)) => "dates, month first, as days",
                 };
-                match gaps {
+                match missing {
                     0 => what.into(),
-                    _ => format!("{what}; {gaps} missing, filled with the mean and flagged"),
+                    _ => format!("{what}; {missing} missing, imputed with the mean and flagged"),
                 }
             }
-            Self::Dummies { known, gaps, .. } => {
+            Self::OneHot { known, missing, .. } => {
                 let count = known.names().len();
                 let what =
                     format!("{count} {}", if count == 1 { "category" } else { "categories" });
-                if *gaps == 0 { what } else { format!("{what}; {gaps} missing, flagged") }
+                if *missing == 0 { what } else { format!("{what}; {missing} missing, flagged") }
             }
-            Self::LeftOut(role) => role.to_string(),
+            Self::Dropped(role) => role.to_string(),
         }
-    }
-}
-
-/// What else is remembered of a column's spelling.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Note {
-    pub(crate) sign: Sign,
-    /// That of a target whose cells were read as amounts.
-    pub(crate) target_unit: Option<Unit>,
-    /// The spellings that were taken for others, in words.
-    pub(crate) merges: String,
-}
-
-impl Note {
-    fn of(column: &Parsed) -> Self {
-        match column {
-            Parsed::Amounts(found) => Self { sign: found.sign.clone(), ..Self::default() },
-            Parsed::Categories(found) => {
-                Self { merges: found.merges.to_string(), ..Self::default() }
-            }
-            Parsed::LeftOut(_) => Self::default(),
-        }
-    }
-
-    fn describe(&self) -> String {
-        let unit =
-            if self.target_unit == Some(Unit::Duration) { ": durations, as days" } else { "" };
-        format!("{unit}{}{}", if self.merges.is_empty() { "" } else { "; " }, self.merges)
     }
 }
 
@@ -145,29 +112,31 @@ pub struct Source {
     pub features: Range<usize>,
     /// What it was taken for.
     pub contents: Contents,
-    /// The same in words, with what was done about its gaps and its spellings.
+    /// The same in words, with what was done about its missing values and its spellings.
     pub description: String,
 }
 
 /// What a column's features hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contents {
-    /// Its value, and then any flag for a gap.
+    /// Its value, and then any missing indicator.
     Numbers,
     /// The same, in days since the start of 1970.
     Dates,
-    /// A dummy variable for each category, and then any flag for a gap.
+    /// A dummy variable for each category (one-hot), and then any missing indicator.
     Categories,
     /// It has no features.
     Nothing,
 }
 
 mercer_data::checked_serde! {
-    /// How each column of a table becomes features.
+    /// How each column of a table becomes features: one-hot encoding for categories, and mean
+    /// imputation with a missing indicator for numbers.
+    #[doc(alias("ColumnTransformer", "OneHotEncoder", "SimpleImputer", "get_dummies"))]
     #[derive(Clone, Debug)]
     pub struct Encoding {
         pub(crate) layout: Layout,
-        pub(crate) rules: Vec<Rule>,
+        pub(crate) transforms: Vec<Transform>,
         pub(crate) notes: Vec<Note>,
         /// Whether it was fitted as an [`EncodingV1`](crate::EncodingV1).
         pub(crate) is_version_1: bool,
@@ -177,12 +146,29 @@ mercer_data::checked_serde! {
 impl Encoding {
     /// Learns from the rows of `table`. One of weight 2 counts twice, and one of weight 0 not at all.
     pub fn fit(table: &Typed, weights: Option<&[f64]>) -> Self {
-        let rules = table.columns.par_iter().map(|column| Rule::fit(column, weights)).collect();
-        let mut notes: Vec<_> = table.columns.iter().map(Note::of).collect();
-        if let Some(target) = table.layout.target {
-            notes[target] = table.target_note.clone();
+        let transforms =
+            table.columns.par_iter().map(|column| Transform::fit(column, weights)).collect();
+        let (layout, notes) = (table.layout.clone(), table.notes.clone());
+        Self { layout, transforms, notes, is_version_1: false }
+    }
+
+    /// For named columns of plain numbers, one feature each, and then any target. Each column comes
+    /// with the mean that imputes its missing values.
+    pub fn numeric(columns: &[(String, f64)], target: Option<&str>) -> Result<Self, Error> {
+        if let Some((name, _)) = columns.iter().find(|(_, mean)| !mean.is_finite()) {
+            return Err(Error::MeanNotFinite(name.clone()));
         }
-        Self { layout: table.layout.clone(), rules, notes, is_version_1: false }
+        let header = columns.iter().map(|(name, _)| name.clone()).chain(target.map(Into::into));
+        let names = unique_names(header);
+        let (unit, target) = (Unit::Number, target.map(|_| columns.len()));
+        let numeric = |&(_, mean): &_| Transform::Numeric { unit, style: None, mean, missing: 0 };
+        let mut transforms = Vec::from_iter(columns.iter().map(numeric));
+        transforms.resize(names.len(), Transform::Dropped(Role::Target));
+        let note = Note { sign: Sign::None, target_unit: None, merges: String::new() };
+        let mut notes = vec![note; names.len()];
+        target.into_iter().for_each(|at| notes[at].target_unit = Some(unit));
+        let layout = Layout { names, has_header: true, target, ..Layout::default() };
+        Ok(Self { layout, transforms, notes, is_version_1: false })
     }
 
     /// The position of the category that `cell` spells.
@@ -192,13 +178,16 @@ impl Encoding {
 
     /// The number of features.
     pub fn width(&self) -> usize {
-        self.rules.iter().map(Rule::width).sum()
+        self.transforms.iter().map(Transform::width).sum()
     }
 
     /// Whether any column holds categories.
-    pub fn has_dummies(&self) -> bool {
-        self.rules.iter().any(|rule| matches!(rule, Rule::Dummies { .. }))
+    pub fn has_categories(&self) -> bool {
+        self.transforms.iter().any(|transform| matches!(transform, Transform::OneHot { .. }))
     }
+
+    #[doc(hidden)] #[rustfmt::skip] // SHIM
+    pub fn has_dummies(&self) -> bool { self.has_categories() } // SHIM
 
     /// The names in the training table's header, if it had one.
     pub fn header(&self) -> Option<&[String]> {
@@ -213,30 +202,31 @@ impl Encoding {
     /// Every column of the training table, in order.
     pub fn sources(&self) -> Vec<Source> {
         let mut end = 0;
-        let source = |((name, rule), note): ((&String, &Rule), &Note)| {
-            end += rule.width();
-            let features = end - rule.width()..end;
-            Source {
-                name: name.clone(),
-                features,
-                contents: rule.contents(),
-                description: rule.describe() + &note.describe(),
+        let source = |((name, transform), note): ((&String, &Transform), &Note)| {
+            end += transform.width();
+            let features = end - transform.width()..end;
+            let mut description = transform.describe();
+            if note.target_unit == Some(Unit::Duration) {
+                description += ": durations, as days";
+            } else if !note.merges.is_empty() {
+                description += &format!("; {}", note.merges);
             }
+            Source { name: name.clone(), features, contents: transform.contents(), description }
         };
-        self.layout.names.iter().zip(&self.rules).zip(&self.notes).map(source).collect()
+        self.layout.names.iter().zip(&self.transforms).zip(&self.notes).map(source).collect()
     }
 
     /// A name for each feature: `age`, `age is missing`, `city=Oslo`.
     pub fn feature_names(&self) -> Vec<String> {
         let mut names = Vec::new();
-        for (name, rule) in self.layout.names.iter().zip(&self.rules) {
-            let end = names.len() + rule.width();
-            match rule {
-                Rule::Amount { .. } => names.push(name.clone()),
-                Rule::Dummies { known, .. } => {
+        for (name, transform) in self.layout.names.iter().zip(&self.transforms) {
+            let end = names.len() + transform.width();
+            match transform {
+                Transform::Numeric { .. } => names.push(name.clone()),
+                Transform::OneHot { known, .. } => {
                     names.extend(known.names().iter().map(|known| format!("{name}={known}")));
                 }
-                Rule::LeftOut(_) => {}
+                Transform::Dropped(_) => {}
             }
             names.resize(end, format!("{name} is missing"));
         }
@@ -245,15 +235,15 @@ impl Encoding {
 
     /// Whether its parts agree, as they do unless it came from a forged file.
     pub fn is_consistent(&self) -> bool {
-        let (Layout { names, target, weight, .. }, rules) = (&self.layout, &self.rules);
-        let is_sound = |rule: &Rule| match rule {
-            Rule::Amount { mean, .. } => mean.is_finite(),
-            Rule::Dummies { fill, .. } => *fill < rule.width(),
-            Rule::LeftOut(_) => true,
+        let (Layout { names, target, weight, .. }, transforms) = (&self.layout, &self.transforms);
+        let is_sound = |transform: &Transform| match transform {
+            Transform::Numeric { mean, .. } => mean.is_finite(),
+            Transform::OneHot { mode, .. } => *mode < transform.width(),
+            Transform::Dropped(_) => true,
         };
-        names.len() == rules.len()
+        names.len() == transforms.len()
             && names.len() == self.notes.len()
             && target.iter().chain(weight).all(|&at| at < names.len())
-            && rules.iter().all(is_sound)
+            && transforms.iter().all(is_sound)
     }
 }

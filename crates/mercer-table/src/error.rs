@@ -1,6 +1,7 @@
 use mercer_data::Place;
 
-use crate::MAX_CATEGORIES;
+/// The most categories in one column.
+pub const MAX_CATEGORIES: usize = 100_000;
 
 /// Why a table cannot be used. Its text is fit to show to a user.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -18,7 +19,7 @@ pub enum Error {
     LongerLists(String),
     #[error("it has no header, and {found} columns where the training data had {expected}")]
     Width { found: usize, expected: usize },
-    #[error("its commas could part its cells, or be decimal marks as they were in training")]
+    #[error("its commas could separate its cells, or be decimal marks as they were in training")]
     UnclearSeparator,
     #[error("column {0:?} is given two uses")]
     TwoUses(String),
@@ -28,6 +29,8 @@ pub enum Error {
     NoTarget(String),
     #[error("no column is left to learn from: {0}")]
     NoFeatures(String),
+    #[error("the mean of column {0:?} is not finite")]
+    MeanNotFinite(String),
     #[error("its columns differ in length, or from their names in number")]
     Shape,
     #[error("its columns were not typed for this encoding")]

@@ -2,7 +2,7 @@
 //! file, which is often sorted by the target.
 
 /// Whether the name says so: `id`, `PassengerId`, `order_id`, or pandas's `Unnamed: 0`.
-pub(crate) fn is_named_so(name: &str) -> bool {
+pub(crate) fn has_id_name(name: &str) -> bool {
     let mut words = String::new();
     for (before, char) in " ".chars().chain(name.chars()).zip(name.chars()) {
         if !char.is_alphanumeric() || (before.is_lowercase() && char.is_uppercase()) {
@@ -26,7 +26,7 @@ pub(crate) fn is_index(name: &str) -> bool {
 }
 
 /// Whether there are too few cells to each of `distinct` values for a model to learn from them.
-pub(crate) fn is_scattered(distinct: usize, present: usize) -> bool {
+pub(crate) fn is_high_cardinality(distinct: usize, present: usize) -> bool {
     (present >= 20 && 2 * distinct > present) || (present >= 8 && distinct == present)
 }
 
@@ -46,7 +46,7 @@ pub(crate) fn counts_rows(values: &[f64]) -> bool {
         && !(YEARS.contains(&least) && YEARS.contains(&most))
 }
 
-/// Whether a cell of digits is a code such as 02134, which no one writes for an amount.
+/// Whether a cell of digits is a code such as 02134, which no one writes for a quantity.
 pub(crate) fn is_padded(cell: &str) -> bool {
     cell.len() >= 4 && cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -1,47 +1,50 @@
 #![doc = include_str!("../README.md")]
 //!
-//! A [`Table`]'s cells are text, or [`Value`]s whose types are known.
-//! [`Typed::infer`] decides what each column is, once. An [`Encoding`] is fitted to the training
-//! rows alone, so each fold can have its own. An [`Intake`] reads later tables by column name.
+//! A [`Table`]'s cells are text, or [`Value`]s whose types are known. [`Typed::infer`] does the type
+//! inference, once. An [`Encoding`] does one-hot encoding and the imputation of missing values; it is
+//! fitted to the training rows alone, so each fold can have its own. A [`Schema`] reads later tables
+//! by column name.
 #![forbid(unsafe_code)]
 
-mod amounts;
+mod builder;
 mod categories;
 pub mod cell;
-mod cells;
 mod choices;
+mod chunk;
 mod column;
 mod encoding;
 mod error;
-mod gathering;
 mod identifier;
 mod inference;
-mod intake;
-mod lexicon;
+mod interner;
 mod matrix;
-mod piece;
+mod numeric;
+mod parser;
 mod positions;
-mod reader;
+mod raw_column;
+mod schema;
 mod sign;
 mod suffix;
-mod surprises;
 mod table;
 mod typed;
 mod value;
 mod version_1;
 mod vocabulary;
+mod warnings;
 
-pub use categories::MAX_CATEGORIES;
+pub use builder::TableBuilder;
 pub use choices::{Choices, Conventions, DateOrder, Decimal};
+pub use chunk::Chunk;
 pub use column::{Column, Origin};
 pub use encoding::{Contents, Encoding, Source};
-pub use error::{Error, Fault};
-pub use gathering::Gathering;
-pub use intake::Intake;
-pub use piece::Piece;
-pub use surprises::Surprises;
+pub use error::{Error, Fault, MAX_CATEGORIES};
+pub use mercer_data::{Labels, Place, Places, SplitConstraints};
+pub use mercer_linalg::Matrix;
+pub use schema::Schema;
 pub use table::Table;
-pub use typed::{Role, Typed};
+pub use typed::Typed;
 pub use value::{TimeUnit, Value};
 pub use version_1::EncodingV1;
 pub use vocabulary::Vocabulary;
+pub use warnings::Warnings;
+pub use {Schema as Intake, TableBuilder as Gathering, Warnings as Surprises}; // SHIM

@@ -3,14 +3,14 @@
 use mercer_linalg::Matrix;
 use rayon::prelude::*;
 
-use crate::encoding::Rule;
-use crate::typed::{Amounts, Parsed};
+use crate::encoding::Transform;
+use crate::typed::{Numbers, Parsed};
 use crate::{Encoding, Error, Typed};
 
 /// One column, and the features that it is written to.
 enum Writer<'a> {
-    Amount { values: &'a [f64], feature: usize, mean: f64, is_flagged: bool },
-    Dummies { codes: &'a [u32], features: Vec<Option<usize>>, gap: usize },
+    Numeric { values: &'a [f64], feature: usize, mean: f64, has_indicator: bool },
+    OneHot { codes: &'a [u32], features: Vec<Option<usize>>, if_missing: usize },
 }
 
 impl Writer<'_> {
@@ -18,17 +18,19 @@ impl Writer<'_> {
     #[inline]
     fn write(&self, row: usize, mut put: impl FnMut(usize, f64)) {
         match *self {
-            Self::Amount { values, feature, .. } if !values[row].is_nan() => {
+            Self::Numeric { values, feature, .. } if !values[row].is_nan() => {
                 put(feature, values[row])
             }
-            Self::Amount { feature, mean, is_flagged, .. } => {
+            Self::Numeric { feature, mean, has_indicator, .. } => {
                 put(feature, mean);
-                if is_flagged {
+                if has_indicator {
                     put(feature + 1, 1.0);
                 }
             }
-            Self::Dummies { codes, ref features, gap } => {
-                if let Some(feature) = *features.get(codes[row] as usize).unwrap_or(&Some(gap)) {
+            Self::OneHot { codes, ref features, if_missing } => {
+                if let Some(feature) =
+                    *features.get(codes[row] as usize).unwrap_or(&Some(if_missing))
+                {
                     put(feature, 1.0);
                 }
             }
@@ -38,7 +40,7 @@ impl Writer<'_> {
 
 impl Encoding {
     /// The features of `table`, which is the one that this was fitted to, or from an
-    /// [`Intake`](crate::Intake). The matrix is sparse where most features are dummies.
+    /// [`Schema`](crate::Schema). The matrix is sparse where most features are one-hot.
     pub fn matrix(&self, table: &Typed) -> Result<Matrix, Error> {
         let writers = self.writers(table)?;
         let (rows, width) = (table.rows, self.width());
@@ -51,25 +53,33 @@ impl Encoding {
     }
 
     fn writers<'a>(&self, table: &'a Typed) -> Result<Vec<Writer<'a>>, Error> {
-        if table.columns.len() != self.rules.len() {
+        if table.columns.len() != self.transforms.len() {
             return Err(Error::OtherTable);
         }
         let (mut writers, mut feature) = (Vec::new(), 0);
-        for (rule, column) in self.rules.iter().zip(&table.columns) {
-            match (rule, column) {
-                (&Rule::Amount { mean, gaps, .. }, Parsed::Amounts(Amounts { values, .. })) => {
-                    writers.push(Writer::Amount { values, feature, mean, is_flagged: gaps > 0 });
+        for (transform, column) in self.transforms.iter().zip(&table.columns) {
+            match (transform, column) {
+                (
+                    &Transform::Numeric { mean, missing, .. },
+                    Parsed::Numeric(Numbers { values, .. }),
+                ) => {
+                    writers.push(Writer::Numeric {
+                        values,
+                        feature,
+                        mean,
+                        has_indicator: missing > 0,
+                    });
                 }
-                (&Rule::Dummies { ref known, fill, gaps }, Parsed::Categories(found)) => {
+                (&Transform::OneHot { ref known, mode, missing }, Parsed::Categorical(found)) => {
                     let find = |name: &String| self.find(known, name).map(|at| feature + at);
                     let features = found.names.iter().map(find).collect();
-                    let gap = feature + if gaps > 0 { known.names().len() } else { fill };
-                    writers.push(Writer::Dummies { codes: &found.codes, features, gap });
+                    let if_missing = feature + if missing > 0 { known.names().len() } else { mode };
+                    writers.push(Writer::OneHot { codes: &found.codes, features, if_missing });
                 }
-                _ if rule.width() == 0 => {}
+                _ if transform.width() == 0 => {}
                 _ => return Err(Error::OtherTable),
             }
-            feature += rule.width();
+            feature += transform.width();
         }
         Ok(writers)
     }

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::amounts::Unit;
 use crate::cell::{Style, name_key};
-use crate::encoding::Rule;
+use crate::encoding::Transform;
 use crate::error::{cut, list};
-use crate::typed::Layout;
-use crate::{Encoding, Error, Origin, Role, Table, Value};
+use crate::numeric::Unit;
+use crate::typed::{Layout, Role};
+use crate::{Encoding, Error, Origin, Table, Value};
 
 /// For each training column, where `table` has it. It must have those with features.
 pub(crate) fn positions(encoding: &Encoding, table: &Table) -> Result<Vec<Option<usize>>, Error> {
@@ -19,7 +19,7 @@ pub(crate) fn positions(encoding: &Encoding, table: &Table) -> Result<Vec<Option
     for position in &mut positions {
         position.take_if(|at| table.columns[*at].origin == Origin::Nested);
     }
-    let needed = (0..names.len()).filter(|&own| encoding.rules[own].width() > 0);
+    let needed = (0..names.len()).filter(|&own| encoding.transforms[own].width() > 0);
     let lacking: Vec<_> =
         needed.clone().filter(|&own| positions[own].is_none()).map(|own| &names[own]).collect();
     if !lacking.is_empty() {
@@ -67,28 +67,32 @@ fn by_name(wanted: &[String], found: &[String]) -> Vec<Option<usize>> {
 
 fn by_position(encoding: &Encoding, table: &Table) -> Result<Vec<Option<usize>>, Error> {
     // Maps are not counted, nor is an index, unless it was an ordinary column of its file.
-    let is_counted = |own: &usize| match encoding.rules[*own] {
-        Rule::LeftOut(Role::Index) => *own == 0 || encoding.layout.separator.is_some(),
-        Rule::LeftOut(Role::Nested) => false,
+    let is_counted = |own: &usize| match encoding.transforms[*own] {
+        Transform::Dropped(Role::Index) => *own == 0 || encoding.layout.separator.is_some(),
+        Transform::Dropped(Role::Nested) => false,
         _ => true,
     };
-    let wanted: Vec<_> = (0..encoding.rules.len()).filter(is_counted).collect();
+    let wanted: Vec<_> = (0..encoding.transforms.len()).filter(is_counted).collect();
     let is_offered = |at: &usize| match table.columns[*at].origin {
         Origin::Element => !encoding.is_version_1,
-        origin => origin == Origin::Plain,
+        origin => matches!(origin, Origin::Plain | Origin::Categorical),
     };
     let offered: Vec<_> = (0..table.columns.len()).filter(is_offered).collect();
     // A separator at the end of each line makes an empty last column, in either file.
-    let is_empty = |own: &&usize| matches!(encoding.rules[**own], Rule::LeftOut(Role::Empty));
+    let is_empty =
+        |own: &&usize| matches!(encoding.transforms[**own], Transform::Dropped(Role::Empty));
     let expected = wanted.len() - wanted.iter().rev().take_while(is_empty).count();
-    let has_commas = |rule: &Rule| {
-        matches!(rule, Rule::Amount { unit: Unit::Number, style: Some(Style::Second), .. })
+    let has_commas = |transform: &Transform| {
+        matches!(
+            transform,
+            Transform::Numeric { unit: Unit::Number, style: Some(Style::Second), .. }
+        )
     };
     if expected == 2
         && !table.has_header
         && table.separator == Some(',')
         && !is_alike(&encoding.layout, table)
-        && encoding.rules.iter().any(has_commas)
+        && encoding.transforms.iter().any(has_commas)
     {
         return Err(Error::UnclearSeparator);
     }
@@ -98,7 +102,7 @@ fn by_position(encoding: &Encoding, table: &Table) -> Result<Vec<Option<usize>>,
     if found + usize::from(absent.is_some()) != expected {
         return Err(Error::Width { found, expected });
     }
-    let mut positions = vec![None; encoding.rules.len()];
+    let mut positions = vec![None; encoding.transforms.len()];
     let wanted = wanted.into_iter().take(expected).filter(|&own| Some(own) != absent);
     wanted.zip(offered).for_each(|(own, at)| positions[own] = Some(at));
     Ok(positions)

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Fault;
-use crate::amounts::{Survey, Unit};
 use crate::cell::{Style, sign};
-use crate::cells::Cell;
+use crate::numeric::{Profile, Unit};
+use crate::raw_column::Cell;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Sign {
@@ -22,13 +22,13 @@ pub(crate) enum Sign {
 
 impl Sign {
     /// That of the first cell that has one.
-    pub(crate) fn of(survey: &Survey) -> Self {
+    pub(crate) fn of(profile: &Profile) -> Self {
         let is_typed = |cell| matches!(cell, Cell::Scalar(scalar) if scalar.form.is_typed());
-        let sizes = || survey.valid_cells().map(|valid| valid.2.value(Style::First).abs());
-        match Signs::of(survey).first(survey) {
+        let sizes = || profile.valid_cells().map(|valid| valid.2.value(Style::First).abs());
+        match Signs::of(profile).first(profile) {
             Some("%") => Self::Percent(sizes().fold(0.0, f64::max)),
             Some(currency) => Self::Currency(currency.into()),
-            None if survey.valid_cells().all(|valid| is_typed(valid.1))
+            None if profile.valid_cells().all(|valid| is_typed(valid.1))
                 && sizes().all(|size| size <= 2.0) =>
             {
                 Self::Fraction
@@ -38,12 +38,12 @@ impl Sign {
     }
 
     /// The first row that is in another unit. A bare number is in any currency, and 0 in any unit.
-    pub(crate) fn misfit(&self, survey: &Survey) -> Option<(usize, Fault)> {
-        let signs = Signs::of(survey);
+    pub(crate) fn first_mismatch(&self, profile: &Profile) -> Option<(usize, Fault)> {
+        let signs = Signs::of(profile);
         let expected = match self {
             Self::Unknown => return None,
-            Self::None => signs.first(survey).filter(|&sign| sign != "%").unwrap_or(""),
-            Self::Fraction => signs.first(survey).unwrap_or(""),
+            Self::None => signs.first(profile).filter(|&sign| sign != "%").unwrap_or(""),
+            Self::Fraction => signs.first(profile).unwrap_or(""),
             Self::Percent(_) => "%",
             Self::Currency(currency) => currency,
         };
@@ -53,11 +53,11 @@ impl Sign {
         // A workbook's 0.12 is 12%, but a data frame's 12 may be too.
         let is_fraction = |cell| match (self, cell) {
             (&Self::Percent(greatest), Cell::Scalar(scalar)) if scalar.form.is_typed() => {
-                survey.has_fractions && scalar.value.abs() <= 2.0 * greatest
+                profile.has_fractions && scalar.value.abs() <= 2.0 * greatest
             }
             _ => false,
         };
-        survey.valid_cells().find_map(|(row, cell, reading)| {
+        profile.valid_cells().find_map(|(row, cell, reading)| {
             let fault = match (expected, signs.of_cell(cell)) {
                 (expected, Some(sign)) if sign == expected => return None,
                 _ if reading.value(Style::First) == 0.0 => return None,
@@ -75,8 +75,8 @@ impl Sign {
 struct Signs<'a>(Vec<Option<&'a str>>);
 
 impl<'a> Signs<'a> {
-    fn of(survey: &'a Survey) -> Self {
-        let words = survey.cells.words.iter().filter(|_| survey.unit() == Unit::Number);
+    fn of(profile: &'a Profile) -> Self {
+        let words = profile.cells.words.iter().filter(|_| profile.unit() == Unit::Number);
         Self(words.map(sign).collect())
     }
 
@@ -88,8 +88,8 @@ impl<'a> Signs<'a> {
         if let Cell::Word(word) = cell { *self.0.get(word)? } else { None }
     }
 
-    fn first(&self, survey: &Survey) -> Option<&'a str> {
-        let first = || survey.valid_cells().find_map(|valid| self.of_cell(valid.1));
+    fn first(&self, profile: &Profile) -> Option<&'a str> {
+        let first = || profile.valid_cells().find_map(|valid| self.of_cell(valid.1));
         if self.are_absent() { None } else { first() }
     }
 }

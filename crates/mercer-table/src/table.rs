@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use mercer_data::{Labels, Places};
+use mercer_data::Places;
 
 use crate::cell::{name_key, tidy};
-use crate::cells::Cells;
 use crate::error::{cut, list};
-use crate::reader::Reader;
+use crate::parser::Parser;
+use crate::raw_column::RawColumn;
 use crate::{Column, Conventions, Error, Origin};
 
 /// Named columns, all of one length.
@@ -16,18 +16,13 @@ pub struct Table {
     pub(crate) names: Vec<String>,
     pub(crate) columns: Vec<Column>,
     pub(crate) has_header: bool,
-    /// What parted the cells in its file, which is a hint of how it writes numbers.
+    /// The separator of its file, which is a hint of how it writes numbers.
     pub separator: Option<char>,
     /// Where each row stood in its file.
     pub places: Places,
 }
 
 impl Table {
-    /// A table of untyped text, with the names of [`from_columns`](Self::from_columns).
-    pub fn new(header: Option<&[String]>, columns: Vec<Labels>) -> Result<Self, Error> {
-        Self::from_columns(header, columns.into_iter().map(Column::from).collect())
-    }
-
     /// A column with no name is called `column 3`, or `name (3)` if its name is taken. A header
     /// that starts with a blank, as those of pandas and R do, starts with `(index)`.
     pub fn from_columns(header: Option<&[String]>, columns: Vec<Column>) -> Result<Self, Error> {
@@ -36,19 +31,10 @@ impl Table {
         {
             return Err(Error::Shape);
         }
-        let (mut names, mut taken) = (Vec::new(), HashSet::new());
-        for position in 0..columns.len() {
-            let given = header.map(|header| tidy(&header[position])).filter(|n| !n.is_empty());
-            let mut name = given.unwrap_or_else(|| match (header, position) {
-                (Some(_), 0) => "(index)".into(),
-                _ => format!("column {}", position + 1),
-            });
-            if taken.contains(&name) {
-                name = format!("{name} ({})", position + 1);
-            }
-            taken.insert(name.clone());
-            names.push(name);
-        }
+        let names = match header {
+            Some(header) => unique_names(header.iter().cloned()),
+            None => (1..=columns.len()).map(|number| format!("column {number}")).collect(),
+        };
         Ok(Self { names, columns, has_header: header.is_some(), ..Self::default() })
     }
 
@@ -58,11 +44,11 @@ impl Table {
         rows: impl IntoIterator<Item = Row>,
     ) -> Result<Self, Error> {
         let header: Vec<String> = header.into_iter().map(Into::into).collect();
-        let mut columns = vec![Labels::default(); header.len()];
+        let mut columns = vec![Column::default(); header.len()];
         for (position, cell) in rows.into_iter().flat_map(|row| row.into_iter().enumerate()) {
             columns.get_mut(position).ok_or(Error::Shape)?.push(cell.as_ref().trim());
         }
-        Self::new(Some(&header), columns)
+        Self::from_columns(Some(&header), columns)
     }
 
     /// The names of the columns.
@@ -70,13 +56,17 @@ impl Table {
         &self.names
     }
 
-    /// A column that is all numbers, all dates or all durations, read in the style that the whole of it shows. A
-    /// missing cell is an error.
-    pub fn amounts(&self, column: usize, conventions: &Conventions) -> Result<Vec<f64>, Error> {
+    /// A column that is all numbers, all dates or all durations, read in the style that the whole
+    /// of it shows. A missing value is an error.
+    pub fn numbers(&self, column: usize, conventions: &Conventions) -> Result<Vec<f64>, Error> {
         let (name, cells) =
             self.names.get(column).zip(self.columns.get(column)).ok_or(Error::Shape)?;
-        Reader::new(&self.places, self.separator, conventions, &[]).complete(name, Cells::of(cells))
+        Parser::new(&self.places, self.separator, conventions, &[])
+            .complete(name, RawColumn::of(cells))
     }
+
+    #[doc(hidden)] #[rustfmt::skip] // SHIM
+    pub fn amounts(&self, at: usize, conventions: &Conventions) -> Result<Vec<f64>, Error> { self.numbers(at, conventions) } // SHIM
 
     /// The first few names, quoted, for a message.
     pub fn listing(&self) -> String {
@@ -140,4 +130,19 @@ impl Table {
         let list = self.names[at].rsplit_once('[').map(|(list, _)| list);
         list.filter(|_| self.columns[at].origin == Origin::Element)
     }
+}
+
+pub(crate) fn unique_names(header: impl Iterator<Item = String>) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let unique = |(name, number): (String, usize)| {
+        let name = match tidy(&name) {
+            name if !name.is_empty() => name,
+            _ if number == 1 => "(index)".into(),
+            _ => format!("column {number}"),
+        };
+        let name = if taken.contains(&name) { format!("{name} ({number})") } else { name };
+        taken.insert(name.clone());
+        name
+    };
+    header.zip(1..).map(unique).collect()
 }

@@ -5,17 +5,14 @@ use std::fmt;
 use mercer_data::{Labels, Places, SplitConstraints};
 use serde::{Deserialize, Serialize};
 
-use crate::amounts::Unit;
 use crate::categories::Categories;
 use crate::cell::Style;
-use crate::encoding::Note;
+use crate::numeric::Unit;
 use crate::sign::Sign;
-use crate::{Choices, Error, Gathering, Table};
 
 /// Why a column is no feature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[allow(missing_docs)]
-pub enum Role {
+pub(crate) enum Role {
     Target,
     Weight,
     Group,
@@ -46,7 +43,7 @@ impl fmt::Display for Role {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Amounts {
+pub(crate) struct Numbers {
     pub(crate) unit: Unit,
     pub(crate) style: Option<Style>,
     pub(crate) sign: Sign,
@@ -57,9 +54,29 @@ pub(crate) struct Amounts {
 /// A column whose cells have been read.
 #[derive(Clone, Debug)]
 pub(crate) enum Parsed {
-    Amounts(Amounts),
-    Categories(Categories),
-    LeftOut(Role),
+    Numeric(Numbers),
+    Categorical(Categories),
+    Dropped(Role),
+}
+
+/// What else is remembered of a column's spelling.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Note {
+    pub(crate) sign: Sign,
+    /// That of a target whose cells were read as numbers.
+    pub(crate) target_unit: Option<Unit>,
+    /// The spellings that were taken for others, in words.
+    pub(crate) merges: String,
+}
+
+impl Note {
+    pub(crate) fn of(column: &Parsed) -> Self {
+        match column {
+            Parsed::Numeric(found) => Self { sign: found.sign.clone(), ..Self::default() },
+            Parsed::Categorical(it) => Self { merges: it.merges.to_string(), ..Self::default() },
+            Parsed::Dropped(_) => Self::default(),
+        }
+    }
 }
 
 /// What a later table is read by, besides its own cells.
@@ -82,14 +99,16 @@ pub(crate) struct Layout {
 pub struct Typed {
     pub(crate) layout: Layout,
     pub(crate) columns: Vec<Parsed>,
-    pub(crate) target_note: Note,
+    pub(crate) notes: Vec<Note>,
     pub(crate) rows: usize,
     /// The target. Numbers are spelled as Rust parses them, and in training each class in one way.
     pub labels: Option<Labels>,
-    /// The column of weights.
+    /// The sample weights.
     pub weights: Option<Vec<f64>>,
     /// The columns of groups and of times.
-    pub ties: SplitConstraints,
+    pub constraints: SplitConstraints,
+    #[doc(hidden)] // SHIM
+    pub ties: SplitConstraints, // SHIM
     /// How many rows were skipped for having no target.
     pub skipped: usize,
     /// Where each of the other rows stood.
@@ -97,28 +116,8 @@ pub struct Typed {
 }
 
 impl Typed {
-    /// Decides what each column is, where `choices` do not, and reads its cells.
-    /// For a table that comes in batches, there is [`Gathering`].
-    pub fn infer(table: &Table, choices: &Choices) -> Result<Self, Error> {
-        let mut gathering = Gathering::new(table, choices)?;
-        gathering.add(table)?;
-        gathering.finish()
-    }
-
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.rows
-    }
-
-    pub(crate) fn checked(self) -> Result<Self, Error> {
-        let reasons =
-            self.layout.names.iter().zip(&self.columns).map(|(name, column)| match column {
-                Parsed::LeftOut(role) => Some(format!("{name:?} is {role}")),
-                _ => None,
-            });
-        match reasons.collect::<Option<Vec<_>>>() {
-            Some(reasons) => Err(Error::NoFeatures(reasons[..reasons.len().min(8)].join("; "))),
-            None => Ok(self),
-        }
     }
 }

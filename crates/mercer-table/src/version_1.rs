@@ -3,34 +3,39 @@
 
 use serde::Deserialize;
 
-use crate::amounts::Unit;
 use crate::cell::Style;
-use crate::encoding::{Note, Rule};
-use crate::typed::Layout;
+use crate::encoding::Transform;
+use crate::numeric::Unit;
+use crate::typed::{Layout, Note};
 use crate::{Column, Encoding, Value};
 
 /// What version 1 saved of an [`Encoding`], which it converts into.
 #[derive(Debug, Deserialize)]
 pub struct EncodingV1 {
     layout: Layout,
-    rules: Vec<Rule>,
+    transforms: Vec<Transform>,
 }
 
 impl From<EncodingV1> for Encoding {
-    fn from(EncodingV1 { layout, rules }: EncodingV1) -> Self {
-        Self { notes: vec![Note::default(); rules.len()], layout, rules, is_version_1: true }
+    fn from(EncodingV1 { layout, transforms }: EncodingV1) -> Self {
+        Self {
+            notes: vec![Note::default(); transforms.len()],
+            layout,
+            transforms,
+            is_version_1: true,
+        }
     }
 }
 
 /// `column` as that training saw its own column number `own`.
 pub(crate) fn as_in_training(encoding: &Encoding, own: usize, column: &Column) -> Column {
-    let style = match encoding.rules[own] {
-        Rule::Amount { unit: Unit::Number, style, .. } => style,
+    let style = match encoding.transforms[own] {
+        Transform::Numeric { unit: Unit::Number, style, .. } => style,
         _ => encoding.layout.target_style.filter(|_| encoding.layout.target == Some(own)),
     };
     // Beside text with decimal commas, it took a Parquet file's 1.125 for 1125.
     let had_thousands = encoding.layout.separator.is_none() && style == Some(Style::Second);
-    let had_times = matches!(encoding.rules[own], Rule::Amount { unit: Unit::Date, .. });
+    let had_times = matches!(encoding.transforms[own], Transform::Numeric { unit: Unit::Date, .. });
     let mut seen = Column::default();
     for (row, value) in column.values().enumerate() {
         match value {
@@ -40,7 +45,7 @@ pub(crate) fn as_in_training(encoding: &Encoding, own: usize, column: &Column) -
                 seen.push_value(column.get(row).parse().map_or(value, Value::Number))
             }
             Value::Duration(count, _) if !had_times => {
-                match interval(&encoding.rules[own], count) {
+                match interval(&encoding.transforms[own], count) {
                     Some(category) => seen.push(&category),
                     None => seen.push_value(Value::Integer(count)),
                 }
@@ -53,9 +58,9 @@ pub(crate) fn as_in_training(encoding: &Encoding, own: usize, column: &Column) -
 
 /// It took a Parquet interval's bytes for a category, as text or else in hexadecimal. They count
 /// months, days and milliseconds, and a length can be split among those in several ways.
-fn interval(rule: &Rule, milliseconds: i64) -> Option<String> {
+fn interval(transform: &Transform, milliseconds: i64) -> Option<String> {
     const DAY: i64 = 86_400_000;
-    let Rule::Dummies { known, .. } = rule else { return None };
+    let Transform::OneHot { known, .. } = transform else { return None };
     let (days, rest) = (milliseconds / DAY, milliseconds % DAY);
     let splits = [[0, 0, milliseconds], [0, days, rest], [days / 30, days % 30, rest]];
     let spellings = splits.into_iter().map(|counts| {

@@ -1,19 +1,19 @@
 //! From cells to features, as a caller sees it.
 
-use mercer_data::Place;
 use mercer_table::Value::*;
 use mercer_table::{
-    Choices, Column, Conventions, DateOrder, Decimal, Encoding, Error, Fault, Intake, Origin,
-    Table, TimeUnit, Typed, Value,
+    Choices, Column, Conventions, DateOrder, Decimal, Encoding, Error, Fault, Origin, Place,
+    Schema, Table, TimeUnit, Typed, Value,
 };
 
 /// Columns as `name: cell|cell|…`.
 fn table(columns: &[&str]) -> Table {
-    let (names, cells): (Vec<_>, Vec<_>) =
-        columns.iter().map(|text| text.split_once(": ").unwrap()).unzip();
-    let names: Vec<String> = names.into_iter().map(Into::into).collect();
-    Table::new(Some(&names), cells.iter().map(|cells| cells.split('|').collect()).collect())
-        .unwrap()
+    let (mut names, mut cells) = (Vec::new(), Vec::new());
+    for (name, text) in columns.iter().map(|text| text.split_once(": ").unwrap()) {
+        names.push(name.into());
+        cells.push(text.split('|').map(Untyped).collect());
+    }
+    Table::from_columns(Some(&names), cells).unwrap()
 }
 
 fn column(name: &str, rows: usize, cell: impl Fn(usize) -> String) -> String {
@@ -26,14 +26,22 @@ fn rows(encoding: &Encoding, typed: &Typed) -> Vec<Vec<f64>> {
     (0..typed.rows()).map(row).collect()
 }
 
-fn fitted(columns: &[&str], choices: &Choices) -> Result<(Encoding, Typed), Error> {
-    Typed::infer(&table(columns), choices).map(|typed| (Encoding::fit(&typed, None), typed))
+fn infer(columns: &[&str], choices: &Choices) -> Result<Typed, Error> {
+    Typed::infer(&table(columns), choices)
+}
+
+fn fitted(columns: &[&str]) -> Encoding {
+    encoding(&table(columns), &[])
+}
+
+fn schema<'a>(encoding: &'a Encoding, later: &Table) -> Result<Schema<'a>, Error> {
+    Schema::new(encoding, later, &Conventions::default())
 }
 
 /// The first feature of each row.
 fn first(columns: &[&str], conventions: Conventions) -> Result<Vec<f64>, Error> {
-    let (encoding, typed) = fitted(columns, &Choices { conventions, ..Choices::default() })?;
-    Ok(rows(&encoding, &typed).iter().map(|row| row[0]).collect())
+    let typed = infer(columns, &Choices { conventions, ..Choices::default() })?;
+    Ok(rows(&Encoding::fit(&typed, None), &typed).iter().map(|row| row[0]).collect())
 }
 
 fn fault(columns: &[&str]) -> (Place, Fault) {
@@ -44,9 +52,8 @@ fn fault(columns: &[&str]) -> (Place, Fault) {
 }
 
 #[test]
-fn gaps_and_categories_are_learnt_from_the_training_rows_alone() {
-    let columns = ["x: 1|?|4|1000", "city: Oslo|oslo.||Rome"];
-    let typed = Typed::infer(&table(&columns), &Choices::default()).unwrap();
+fn means_and_categories_are_learnt_from_the_training_rows_alone() {
+    let typed = infer(&["x: 1|?|4|1000", "city: Oslo|oslo.||Rome"], &Choices::default()).unwrap();
     let encoding = Encoding::fit(&typed, Some(&[2.0, 1.0, 1.0, 0.0]));
     assert_eq!(encoding.feature_names(), ["x", "x is missing", "city=Oslo", "city is missing"]);
     let expected =
@@ -56,10 +63,8 @@ fn gaps_and_categories_are_learnt_from_the_training_rows_alone() {
 
 #[test]
 fn many_categories_make_a_sparse_matrix() {
-    let (encoding, typed) =
-        fitted(&[&column("shop", 300, |row| format!("s{}", row % 100))], &Choices::default())
-            .unwrap();
-    let matrix = encoding.matrix(&typed).unwrap();
+    let shops = column("shop", 300, |row| format!("s{}", row % 100));
+    let matrix = fitted(&[&shops]).matrix(&infer(&[&shops], &Choices::default()).unwrap()).unwrap();
     assert_eq!((matrix.view().cols(), matrix.view().stored()), (100, 300));
 }
 
@@ -104,13 +109,8 @@ fn a_typo_among_numbers_is_an_error_and_never_a_category() {
 #[test]
 fn only_what_tells_rows_apart_is_an_identifier() {
     let described = |name, cell: fn(usize) -> String| {
-        let columns = [column(name, 60, cell), column("other", 60, |row| (row % 2).to_string())];
-        fitted(&[&columns[0], &columns[1]], &Choices::default())
-            .unwrap()
-            .0
-            .sources()
-            .remove(0)
-            .description
+        let other = column("other", 60, |row| (row % 2).to_string());
+        fitted(&[&column(name, 60, cell), &other]).sources().remove(0).description
     };
     assert!(described("n", |row| (1000 + row * 7 % 60).to_string()).contains("ID"));
     assert!(described("userId", |row| (row * row).to_string()).contains("ID"));
@@ -124,60 +124,51 @@ fn only_what_tells_rows_apart_is_an_identifier() {
     assert_eq!(described("code", |row| ["1", "01", "001"][row % 3].into()), "3 categories");
     assert_eq!(described("month", |row| ["1", "01", "10"][row % 3].into()), "numbers");
     assert_eq!(described("children", |row| ["0", "1", "2", "3+"][row % 4].into()), "4 categories");
-    assert_eq!(
-        described("letter", |row| ["a", "b", "c", "A", "B", "C"][row % 6].into()),
-        "6 categories"
-    );
+    assert_eq!(described("letter", |row| "abcABC"[row % 6..][..1].into()), "6 categories");
 }
 
 #[test]
 fn too_many_categories_are_refused() {
     let many = column("x", 300_003, |row| format!("c{}", row / 3));
-    assert_eq!(
-        fitted(&[&many], &Choices::default()).unwrap_err(),
-        Error::ManyCategories("x".into())
-    );
+    let refusal = infer(&[&many], &Choices::default()).unwrap_err();
+    assert_eq!(refusal, Error::ManyCategories("x".into()));
 }
 
 #[test]
 fn rows_with_no_target_are_skipped_and_the_rest_keep_their_places() {
     let choices = Choices { target: Some("Y".into()), ..Choices::default() };
-    let (_, typed) = fitted(&["x: 1|2|3|4|5", "y: Yes|NA|YES|none|Yes"], &choices).unwrap();
+    let typed = infer(&["x: 1|2|3|4|5", "y: Yes|NA|YES|none|Yes"], &choices).unwrap();
     assert!(typed.labels.unwrap().iter().eq(["Yes", "Yes", "none", "Yes"]));
     assert_eq!((typed.skipped, typed.places.of(1)), (1, Place::Row(3)));
     let leak = Choices { numeric: vec!["y".into()], ..choices };
-    assert_eq!(fitted(&["x: 1|2", "y: 1|2"], &leak).unwrap_err(), Error::TwoUses("y".into()));
+    assert_eq!(infer(&["x: 1|2", "y: 1|2"], &leak).unwrap_err(), Error::TwoUses("y".into()));
 }
 
 #[test]
-fn a_later_table_is_read_by_name_and_its_surprises_are_counted() {
-    let (encoding, _) =
-        fitted(&["Body Mass: 1|2|6", "x+: a|b|b", "x-: 1|2|3"], &Choices::default()).unwrap();
+fn a_later_table_is_read_by_name_and_its_unseen_and_missing_values_are_counted() {
+    let encoding = fitted(&["Body Mass: 1|2|6", "x+: a|b|b", "x-: 1|2|3"]);
     let later = table(&["x-: 7|8|9", "extra: p|q|r", "x+: A|new|", "body_mass: 0,5||1"]);
-    let mut intake = Intake::new(&encoding, &later, &Conventions::default()).unwrap();
+    let mut schema = self::schema(&encoding, &later).unwrap();
     let expected = [[0.5, 1.0, 0.0, 7.0], [3.0, 0.0, 0.0, 8.0], [1.0, 0.0, 1.0, 9.0]];
-    assert_eq!(rows(&encoding, &intake.features(&later).unwrap()), expected);
-    assert_eq!(intake.surprises().unseen["x+"], (1, "new".into()));
-    assert_eq!(Vec::from_iter(intake.surprises().gaps.values().copied()), [1, 1]);
+    assert_eq!(rows(&encoding, &schema.features(&later).unwrap()), expected);
+    let messages = schema.warnings().messages();
+    assert!(messages[0].contains(r#""x+": 1 row with an unseen category, such as "new""#));
+    assert_eq!(Vec::from_iter(schema.warnings().missing.values().copied()), [1, 1]);
 
     // The comma of the first batch holds for the second.
     let more = table(&["x-: 7", "extra: p", "x+: a", "body_mass: 1.250"]);
-    assert_eq!(rows(&encoding, &intake.features(&more).unwrap())[0][0], 1250.0);
+    assert_eq!(rows(&encoding, &schema.features(&more).unwrap())[0][0], 1250.0);
 
-    let lacking =
-        Intake::new(&encoding, &table(&["Body Mass: 1", "x+: a"]), &Conventions::default());
-    assert_eq!(
-        lacking.unwrap_err().to_string(),
-        "it lacks the column \"x-\", which the model needs"
-    );
+    let lacking = self::schema(&encoding, &table(&["Body Mass: 1", "x+: a"])).unwrap_err();
+    assert_eq!(lacking.to_string(), "it lacks the column \"x-\", which the model needs");
 }
 
 #[test]
 fn one_column_is_read_in_the_style_that_all_of_it_shows_even_if_it_is_constant() {
     let table = table(&["a: 1.500|2,5", "b: 1.000,5|1.000,5", "c: 4|"]);
-    let amounts = |column| table.amounts(column, &Conventions::default());
-    assert_eq!((amounts(0).unwrap(), amounts(1).unwrap()), (vec![1500.0, 2.5], vec![1000.5; 2]));
-    assert!(matches!(amounts(2), Err(Error::Cell { fault: Fault::Missing, .. })));
+    let numbers = |column| table.numbers(column, &Conventions::default());
+    assert_eq!((numbers(0).unwrap(), numbers(1).unwrap()), (vec![1500.0, 2.5], vec![1000.5; 2]));
+    assert!(matches!(numbers(2), Err(Error::Cell { fault: Fault::Missing, .. })));
 }
 
 fn typed(columns: &[(&str, &[Value<'_>])]) -> Table {
@@ -193,7 +184,7 @@ fn encoding(table: &Table, categorical: &[&str]) -> Encoding {
 }
 
 fn asked(encoding: &Encoding, later: &Table) -> Result<Vec<Vec<f64>>, Fault> {
-    match Intake::new(encoding, later, &Conventions::default()).unwrap().features(later) {
+    match self::schema(encoding, later).unwrap().features(later) {
         Ok(typed) => Ok(rows(encoding, &typed)),
         Err(Error::Cell { fault, .. }) => Err(fault),
         Err(other) => panic!("{other}"),
@@ -209,7 +200,7 @@ fn a_typed_number_neither_follows_a_decimal_mark_nor_shows_one() {
     ]);
     let expected = vec![vec![1.125, 0.5, 0.5], vec![2.375, 1.0, 1250.0]];
     assert_eq!(asked(&encoding(&mixed, &[]), &mixed), Ok(expected.clone()));
-    let commas = encoding(&table(&["w: 0,5|1", "x: 1|2", "price: 2,5|3"]), &[]);
+    let commas = fitted(&["w: 0,5|1", "x: 1|2", "price: 2,5|3"]);
     assert_eq!(asked(&commas, &mixed), Ok(expected));
 }
 
@@ -223,10 +214,8 @@ fn known_text_is_categories_unless_it_is_dates_or_varied_fractions() {
     };
     assert_eq!(described(|row| ["1", "01", "001"][row % 3].into()), "3 categories");
     assert_eq!(described(|row| ["1.1", "1.10", "1.2"][row % 3].into()), "3 categories");
-    assert_eq!(
-        described(|row| ["NA", "EU", ""][row % 3].into()),
-        "2 categories; 10 missing, flagged"
-    );
+    let regions = described(|row| ["NA", "EU", ""][row % 3].into());
+    assert_eq!(regions, "2 categories; 10 missing, flagged");
     assert_eq!(described(|row| format!("2024-01-0{}", 1 + row % 3)), "dates, as days");
     assert_eq!(described(|row| format!("{row},5")), "numbers, with a decimal comma");
     assert!(described(|row| format!("1.{row}")).contains("ID"));
@@ -235,6 +224,10 @@ fn known_text_is_categories_unless_it_is_dates_or_varied_fractions() {
     let table = typed(&[("x", &[Integer(1), Integer(2)]), ("y", &[Text("1.5"), Text("NA")])]);
     let labels = Typed::infer(&table, &choices).unwrap().labels.unwrap();
     assert!(labels.are_names() && labels.iter().eq(["1.5", "NA"]));
+    let mut columns = vec![Column::from_iter([Integer(1), Integer(2)]); 2];
+    columns[1].origin = Origin::Categorical;
+    let table = Table::from_columns(Some(&["x".into(), "y".into()]), columns).unwrap();
+    assert!(Typed::infer(&table, &choices).unwrap().labels.unwrap().are_names());
 }
 
 #[test]
@@ -272,7 +265,7 @@ fn a_typed_value_finds_the_category_that_spells_it() {
 #[test]
 fn a_percent_or_currency_sign_must_be_that_of_training() {
     let ask = |training: &str, later: Value<'_>| {
-        let encoding = encoding(&table(&[training]), &[]);
+        let encoding = fitted(&[training]);
         asked(&encoding, &typed(&[("x", &[later])])).map(|rows| rows[0][0])
     };
     assert_eq!(ask("x: 0|50%|99%", Untyped("10 %")), Ok(0.1));
@@ -293,26 +286,26 @@ fn a_duration_is_no_bare_number_but_matches_its_text() {
     let hours =
         typed(&[("x", &[Duration(36 * 3600, TimeUnit::Second), Duration(0, TimeUnit::Day)])]);
     for text in ["x: 37:00:00|01:00:00", "x: 02:00:00|01:00:00", "x: 3 days|4 days"] {
-        assert_eq!(asked(&encoding(&table(&[text]), &[]), &hours), Ok(vec![vec![1.5], vec![0.0]]));
+        assert_eq!(asked(&fitted(&[text]), &hours), Ok(vec![vec![1.5], vec![0.0]]));
     }
-    assert_eq!(asked(&encoding(&table(&["x: 3|4"]), &[]), &hours), Err(Fault::NotANumber));
+    assert_eq!(asked(&fitted(&["x: 3|4"]), &hours), Err(Fault::NotANumber));
     assert_eq!(asked(&encoding(&hours, &[]), &table(&["x: 3"])), Err(Fault::NotADuration));
     let ancient = table(&["x: 0001-01-01|infinity|1970-01-03"]);
     assert_eq!(asked(&encoding(&ancient, &[]), &ancient).unwrap()[0], [-719_162.0, 0.0]);
 }
 
 #[test]
-fn a_gap_is_the_category_that_pandas_reads_as_missing_if_training_had_no_gaps() {
-    let gap = typed(&[("x", &[Null])]);
-    let encoding = encoding(&table(&["x: Brick|Brick|None"]), &[]);
-    let mut intake = Intake::new(&encoding, &gap, &Conventions::default()).unwrap();
-    assert_eq!(rows(&encoding, &intake.features(&gap).unwrap()), [[0.0, 1.0]]);
-    assert_eq!(intake.surprises(), &Default::default());
+fn a_missing_value_is_the_category_that_pandas_reads_as_missing_if_training_had_none() {
+    let null = typed(&[("x", &[Null])]);
+    let encoding = fitted(&["x: Brick|Brick|None"]);
+    let mut schema = self::schema(&encoding, &null).unwrap();
+    assert_eq!(rows(&encoding, &schema.features(&null).unwrap()), [[0.0, 1.0]]);
+    assert_eq!(schema.warnings(), &Default::default());
 
-    let both = self::encoding(&table(&["x: Brick||None"]), &[]);
-    let mut intake = Intake::new(&both, &gap, &Conventions::default()).unwrap();
-    assert_eq!(rows(&both, &intake.features(&gap).unwrap()), [[0.0, 0.0, 1.0]]);
-    assert_eq!(intake.surprises().conflated["x"], "None");
+    let both = fitted(&["x: Brick||None"]);
+    let mut schema = self::schema(&both, &null).unwrap();
+    assert_eq!(rows(&both, &schema.features(&null).unwrap()), [[0.0, 0.0, 1.0]]);
+    assert_eq!(schema.warnings().conflated["x"], "None");
 }
 
 #[test]
@@ -325,6 +318,15 @@ fn longer_lists_than_those_of_training_are_refused() {
     };
     assert_eq!(lists(3).find_all(&["e".into()]).unwrap(), [0, 1, 2]);
     let encoding = encoding(&lists(2), &[]);
-    let refusal = Intake::new(&encoding, &lists(3), &Conventions::default()).unwrap_err();
+    let refusal = self::schema(&encoding, &lists(3)).unwrap_err();
     assert_eq!(refusal, Error::LongerLists("e".into()));
+}
+
+#[test]
+fn a_numeric_encoding_finds_its_columns_by_name_and_imputes_their_means() {
+    let columns = [("a".into(), 0.1), ("b".into(), 7.0)];
+    let encoding = Encoding::numeric(&columns, Some("y")).unwrap();
+    assert_eq!((encoding.target(), encoding.is_consistent()), (Some("y"), true));
+    assert_eq!(asked(&encoding, &table(&["b: 2,5", "a: NA"])), Ok(vec![vec![0.1, 2.5]]));
+    assert!(Encoding::numeric(&[("a".into(), f64::NAN)], None).is_err());
 }

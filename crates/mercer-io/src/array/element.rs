@@ -67,14 +67,14 @@ impl ElementType {
     }
 
     /// One element as a label.
-    pub(super) fn spell(self, bytes: &[u8]) -> Result<String, Cause> {
+    pub(super) fn to_text(self, bytes: &[u8]) -> Result<String, Cause> {
         let text = match self.kind {
             Kind::Bytes => String::from_utf8(bytes.into()).ok(),
             Kind::Unicode => {
                 let point = if self.big_endian { u32::from_be_bytes } else { u32::from_le_bytes };
                 bytes.as_chunks().0.iter().map(|&bytes| char::from_u32(point(bytes))).collect()
             }
-            _ => return self.spell_number(bytes),
+            _ => return self.number_to_text(bytes),
         };
         match text.as_deref().map(|text| text.trim_end_matches('\0')) {
             Some(text) if !text.is_empty() && !text.contains(char::is_control) => Ok(text.into()),
@@ -83,7 +83,7 @@ impl ElementType {
         }
     }
 
-    fn spell_number(self, bytes: &[u8]) -> Result<String, Cause> {
+    fn number_to_text(self, bytes: &[u8]) -> Result<String, Cause> {
         let mut values = Vec::<f64>::with_capacity(1);
         self.decode(bytes, &mut values);
         match values[0] {

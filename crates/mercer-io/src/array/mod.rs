@@ -48,7 +48,7 @@ impl Array<'_> {
         self.for_each_chunk(|chunk| {
             for bytes in chunk.chunks_exact(element.size) {
                 let place = Place::Row(labels.len() + 1);
-                labels.push(&element.spell(bytes).map_err(|cause| cause.at(place))?);
+                labels.push(&element.to_text(bytes).map_err(|cause| cause.at(place))?);
             }
             Ok(())
         })?;

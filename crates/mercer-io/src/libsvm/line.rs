@@ -1,10 +1,9 @@
 //! The grammar of one line, and the diagnosis of a line that breaks it.
 
-use mercer_table::cell::{amount, is_number};
+use mercer_table::cell::{is_number, numeric_value};
 
-use super::{MAX_INDEX, MAX_LABEL_BYTES};
 use crate::error::excerpt;
-use crate::{Cause, MAX_LINE_BYTES};
+use crate::{Cause, MAX_INDEX, MAX_LABEL_BYTES, MAX_LINE_BYTES};
 
 pub(super) enum Line<'a> {
     Blank,
@@ -145,7 +144,8 @@ pub(crate) fn resembles_row(line: &[u8], is_table_expected: bool) -> bool {
         && !first.iter().all(|byte| byte.is_ascii_digit() || b"+-,:.".contains(byte));
     let last_cell =
         String::from_utf8_lossy(first.rsplit(|&byte| byte == b',').next().unwrap_or(first));
-    let is_date = !first.contains(&b':') && !is_number(&last_cell) && amount(&last_cell).is_some();
+    let is_date =
+        !first.contains(&b':') && !is_number(&last_cell) && numeric_value(&last_cell).is_some();
     match all {
         0 => feature(first).is_some(),
         _ => 2 * features >= all && !is_cells && !is_date,

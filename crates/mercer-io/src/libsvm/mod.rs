@@ -10,24 +10,13 @@ mod rows;
 use rayon::prelude::*;
 
 pub(crate) use self::line::resembles_row;
+pub(crate) use self::rows::Zeros;
 use self::rows::{Block, Rows};
 use crate::blocks::{BLOCK_BYTES, Blocks};
 use crate::error::Fault;
 use crate::{Dataset, Source};
 
-/// The longest label.
-pub const MAX_LABEL_BYTES: usize = 1024;
-/// The largest feature index.
-pub const MAX_INDEX: u32 = u32::MAX - 1;
-
 const BATCH_BYTES: usize = 4 << 20;
-
-/// What becomes of a feature such as `3:0`.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Zeros {
-    Drop,
-    Keep,
-}
 
 /// Reads text that is already decoded.
 pub(crate) fn read(source: Source<'_>, zeros: Zeros) -> Result<Dataset, Fault> {

@@ -1,13 +1,19 @@
-//! Gathers parsed lines into compressed sparse rows: each block by itself, then all in order.
+//! Collects parsed lines into compressed sparse rows: each block by itself, then all in order.
 
 use mercer_data::Labels;
 use mercer_linalg::Matrix;
 
-use super::Zeros;
 use super::line::{self, Line};
 use crate::blocks::lines;
 use crate::error::Fault;
 use crate::{Cause, Dataset, Format, Place, Places};
+
+/// What becomes of a feature such as `3:0`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Zeros {
+    Drop,
+    Keep,
+}
 
 /// What blocks and the whole file both collect.
 #[derive(Default)]

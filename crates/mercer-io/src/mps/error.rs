@@ -1,6 +1,4 @@
-use super::MAX_MPS_BYTES;
-use crate::Place;
-use crate::error::{Cause, Fault};
+use crate::MAX_MPS_BYTES;
 
 /// What was wrong with an MPS or QPS file.
 #[derive(Debug, thiserror::Error)]
@@ -48,16 +46,4 @@ pub enum MpsCause {
          not; give one triangle under QUADOBJ, or the whole matrix under QMATRIX"
     )]
     BothTriangles(String),
-}
-
-impl MpsCause {
-    pub(super) fn at(self, place: Place) -> Fault {
-        Cause::Mps(self).at(place)
-    }
-}
-
-impl From<MpsCause> for Fault {
-    fn from(cause: MpsCause) -> Self {
-        Cause::Mps(cause).into()
-    }
 }

@@ -12,7 +12,7 @@ const FIELDS: [Range<usize>; 6] = [1..4, 4..14, 14..24, 24..39, 39..49, 49..72];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Form {
-    /// Spaces part the words.
+    /// Spaces separate the words.
     Free,
     /// Each word has its own columns, and may hold spaces.
     Fixed,

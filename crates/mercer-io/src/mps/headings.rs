@@ -1,7 +1,7 @@
 //! The sections, and the lines that start them.
 
 use super::MpsCause;
-use super::draft::Draft;
+use super::builder::Builder;
 use super::fields::Word;
 use super::warnings::Warning;
 
@@ -30,7 +30,7 @@ impl Section {
         self,
         line: &[u8],
         words: &[Word<'a>],
-        draft: &mut Draft<'a>,
+        builder: &mut Builder<'a>,
     ) -> Result<Option<Self>, MpsCause> {
         let (is_flush, rest) = (!line[0].is_ascii_whitespace(), &words[1..]);
         if !is_flush && rest.len() > 1 || self == Self::Appendix {
@@ -38,7 +38,7 @@ impl Section {
         }
         let keyword = &words[0].to_ascii_uppercase()[..];
         // Some writers name the set here too.
-        let is_bare = rest.is_empty() || is_flush && rest.len() == 1 && !draft.has_name(words[0]);
+        let is_bare = rest.is_empty() || is_flush && rest.len() == 1 && !builder.has_name(words[0]);
         let section = match (keyword, rest.len()) {
             (b"NAME", _) if !self.has_fields() => Self::Name,
             (b"OBJSENSE" | b"OBJSENS", 0 | 1) => Self::ObjectiveSense,
@@ -46,7 +46,7 @@ impl Section {
             // Gurobi gives lazy constraints a level, which changes only the speed.
             (b"ROWS" | b"DELAYEDROWS", 0) | (b"LAZYCONS", 0 | 1) => Self::Rows,
             (b"USERCUTS" | b"MODELCUTS", 0) => {
-                draft.warn(Warning::Cuts);
+                builder.warn(Warning::Cuts);
                 Self::Rows
             }
             (b"COLUMNS", 0) => Self::Columns,
@@ -54,9 +54,9 @@ impl Section {
             (b"RANGES", _) if is_bare => Self::Ranges,
             (b"BOUNDS", _) if is_bare => Self::Bounds,
             (b"QUADOBJ" | b"QSECTION", 0) => Self::Quadratic,
-            (b"QSECTION", 1) if draft.is_objective(rest[0]) => Self::Quadratic,
+            (b"QSECTION", 1) if builder.is_objective(rest[0]) => Self::Quadratic,
             (b"QMATRIX", 0) => {
-                draft.is_whole_matrix = true;
+                builder.is_whole_matrix = true;
                 Self::Quadratic
             }
             (b"ENDATA", 0) => Self::End,
@@ -70,17 +70,17 @@ impl Section {
         };
         match (self, section) {
             (Self::End, Self::Name | Self::End) => return Ok(Some(Self::End)),
-            (Self::End, Self::Quadratic) => draft.warn(Warning::QuadraticAfterEnd),
+            (Self::End, Self::Quadratic) => builder.warn(Warning::QuadraticAfterEnd),
             (Self::End, _) => {
-                draft.warn(Warning::AfterEnd);
+                builder.warn(Warning::AfterEnd);
                 return Ok(Some(Self::Appendix));
             }
             (_, Self::ObjectiveSense | Self::ObjectiveName) if !rest.is_empty() => {
-                section.read(rest, draft)?;
+                section.read(rest, builder)?;
             }
             _ => {}
         }
-        draft.start_section();
+        builder.start_section();
         Ok(Some(section))
     }
 

@@ -1,76 +1,30 @@
 //! MPS, and QPS, which adds a quadratic objective. `docs/qp.md` gives the dialect.
 
+mod builder;
 mod comments;
-mod draft;
 mod error;
 mod fields;
 mod headings;
+mod program;
 mod sections;
 mod warnings;
 
 use std::io::Read;
 
-use mercer_linalg::Matrix;
-
-use self::draft::Draft;
+use self::builder::Builder;
 pub use self::error::MpsCause;
 use self::fields::{Form, Word};
 use self::headings::Section;
-use crate::Place;
-use crate::Source;
+pub use self::program::{Bounded, Program};
 use crate::blocks::lines;
+use crate::compression::decompress;
 use crate::error::Fault;
-use crate::format::decoded;
-
-/// The longest MPS file, once decompressed.
-pub const MAX_MPS_BYTES: usize = 2 << 30;
-
-/// Minimise ½xᵀPx + qᵀx + c, with bounds on each row of Ax and on each x.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Program {
-    /// Whether the file maximises. P, q and c are then the negatives of the file's.
-    pub is_maximised: bool,
-    /// P's lower triangle.
-    pub quadratic: Matrix,
-    /// q.
-    pub linear: Vec<f64>,
-    /// c.
-    pub constant: f64,
-    /// A.
-    pub matrix: Matrix,
-    /// The rows of A.
-    pub rows: Bounded,
-    /// The variables.
-    pub columns: Bounded,
-    /// Lines that other solvers read otherwise, or that may be slips. Each starts with its line.
-    pub warnings: Vec<String>,
-}
-
-#[cfg(feature = "qp")]
-impl Program {
-    /// The same, checked and ready for the solver.
-    pub fn problem(&self) -> Result<mercer_optim::qp::Problem, mercer_optim::qp::Error> {
-        mercer_optim::qp::Problem::new(self.linear.len())
-            .quadratic(&self.quadratic)?
-            .linear(&self.linear)?
-            .constant(self.constant)?
-            .rows(&self.matrix, &self.rows.lower, &self.rows.upper)?
-            .bounds(&self.columns.lower, &self.columns.upper)
-    }
-}
-
-/// Named quantities with their bounds, which may be infinite.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[allow(missing_docs)]
-pub struct Bounded {
-    pub names: Vec<String>,
-    pub lower: Vec<f64>,
-    pub upper: Vec<f64>,
-}
+use crate::source::{Source, decoded};
+use crate::{MAX_MPS_BYTES, Place};
 
 pub(crate) fn read(source: Source<'_>) -> Result<Program, Fault> {
     let mut text = Vec::new();
-    decoded(source, None).take(MAX_MPS_BYTES as u64 + 1).read_to_end(&mut text)?;
+    decoded(decompress(source)?, None).take(MAX_MPS_BYTES as u64 + 1).read_to_end(&mut text)?;
     if text.len() > MAX_MPS_BYTES {
         return Err(MpsCause::TooLong.into());
     }
@@ -87,16 +41,16 @@ pub(crate) fn read(source: Source<'_>) -> Result<Program, Fault> {
 }
 
 fn parse(text: &[u8], form: Form) -> Result<Program, Fault> {
-    let (mut draft, mut section, mut words) = (Draft::default(), Section::Title, Vec::new());
+    let (mut builder, mut section, mut words) = (Builder::default(), Section::Title, Vec::new());
     for (line, number) in lines(text).zip(1..) {
-        draft.line = number;
-        section = read_line(line, form, section, &mut words, &mut draft)
+        builder.line = number;
+        section = read_line(line, form, section, &mut words, &mut builder)
             .map_err(|cause| cause.at(Place::Line(number)))?;
     }
     match section {
-        Section::End | Section::Appendix => draft.finish(),
+        Section::End | Section::Appendix => builder.finish(),
         Section::Title => Err(MpsCause::NotMps.into()),
-        _ => Err(MpsCause::NoEnd.at(Place::Line(draft.line))),
+        _ => Err(MpsCause::NoEnd.at(Place::Line(builder.line))),
     }
 }
 
@@ -106,24 +60,24 @@ fn read_line<'a>(
     form: Form,
     section: Section,
     words: &mut Vec<Word<'a>>,
-    draft: &mut Draft<'a>,
+    builder: &mut Builder<'a>,
 ) -> Result<Section, MpsCause> {
     if let Some(comment) = line.strip_prefix(b"*") {
         // By default PuLP gives the sense nowhere else.
         if let (Section::Title, Some(sense)) = (section, comment.strip_prefix(b"SENSE:")) {
-            draft.is_maximised_by_comment = sections::maximises(sense.trim_ascii());
+            builder.is_maximised_by_comment = sections::maximises(sense.trim_ascii());
         }
         return Ok(section);
     }
     Form::Free.split(line, words)?;
-    comments::strip(words, section, draft);
+    comments::strip(words, section, builder);
     if words.is_empty() {
         return Ok(section);
-    } else if let Some(next) = section.next(line, words, draft)? {
+    } else if let Some(next) = section.next(line, words, builder)? {
         return Ok(next);
     } else if form == Form::Fixed && (section.has_fields() || section == Section::ObjectiveName) {
         form.split(line, words)?;
-        comments::strip(words, section, draft);
+        comments::strip(words, section, builder);
     }
-    section.read(words, draft).map(|()| section)
+    section.read(words, builder).map(|()| section)
 }

@@ -1,7 +1,7 @@
 //! What a line means in each section.
 
 use super::MpsCause;
-use super::draft::{Draft, Entry, Sense};
+use super::builder::{Builder, Entry, Sense};
 use super::fields::{Word, finite, number};
 use super::headings::Section;
 use super::warnings::Warning;
@@ -11,7 +11,7 @@ impl Section {
     pub(super) fn read<'a>(
         self,
         words: &[Word<'a>],
-        draft: &mut Draft<'a>,
+        builder: &mut Builder<'a>,
     ) -> Result<(), MpsCause> {
         match (self, words) {
             // A title is free text, but a misspelt OBJSENSE must not pass for one.
@@ -20,21 +20,21 @@ impl Section {
             }
             (Self::Title, _) | (_, []) => Ok(()),
             (Self::End | Self::Appendix, _) => {
-                draft.warn(Warning::AfterEnd);
+                builder.warn(Warning::AfterEnd);
                 Ok(())
             }
-            (Self::ObjectiveSense, [sense]) => read_sense(sense, draft),
+            (Self::ObjectiveSense, [sense]) => read_sense(sense, builder),
             (Self::ObjectiveName, [name]) => {
-                draft.objective_name = Some(name);
+                builder.objective_name = Some(name);
                 Ok(())
             }
             (Self::Name, [word, ..]) | (_, [word]) => Err(MpsCause::UnknownSection(excerpt(word))),
             (Self::ObjectiveSense | Self::ObjectiveName, _) => Err(MpsCause::Shape("one word")),
-            (Self::Rows, _) => read_row(words, draft),
-            (Self::Columns, _) => read_column(words, draft),
-            (Self::RightSide | Self::Ranges, _) => read_row_values(self, words, draft),
-            (Self::Bounds, _) => read_bound(words, draft),
-            (Self::Quadratic, _) => read_quadratic(words, draft),
+            (Self::Rows, _) => read_row(words, builder),
+            (Self::Columns, _) => read_column(words, builder),
+            (Self::RightSide | Self::Ranges, _) => read_row_values(self, words, builder),
+            (Self::Bounds, _) => read_bound(words, builder),
+            (Self::Quadratic, _) => read_quadratic(words, builder),
         }
     }
 }
@@ -52,15 +52,15 @@ fn is_about_objective(word: &Word<'_>) -> bool {
     word.starts_with(b"OBJ") || maximises(word).is_some()
 }
 
-fn read_sense(word: Word<'_>, draft: &mut Draft<'_>) -> Result<(), MpsCause> {
+fn read_sense(word: Word<'_>, builder: &mut Builder<'_>) -> Result<(), MpsCause> {
     let sense = maximises(word).ok_or(MpsCause::Shape("MIN or MAX"))?;
-    match draft.is_maximised.replace(sense) {
+    match builder.is_maximised.replace(sense) {
         Some(earlier) if earlier != sense => Err(MpsCause::Repeated("the sense".into())),
         _ => Ok(()),
     }
 }
 
-fn read_row<'a>(words: &[Word<'a>], draft: &mut Draft<'a>) -> Result<(), MpsCause> {
+fn read_row<'a>(words: &[Word<'a>], builder: &mut Builder<'a>) -> Result<(), MpsCause> {
     let (sense, name) = match words {
         [b"N" | b"n", name] => (Sense::Free, name),
         [b"E" | b"e", name] => (Sense::Equal, name),
@@ -72,7 +72,7 @@ fn read_row<'a>(words: &[Word<'a>], draft: &mut Draft<'a>) -> Result<(), MpsCaus
         }
         _ => return Err(MpsCause::Shape("N, E, L or G, and a row's name")),
     };
-    draft.add_row(name, sense)
+    builder.add_row(name, sense)
 }
 
 /// One or two pairs of a name and a value.
@@ -86,7 +86,7 @@ fn pairs<'a, 'b>(
     }
 }
 
-fn read_column<'a>(words: &[Word<'a>], draft: &mut Draft<'a>) -> Result<(), MpsCause> {
+fn read_column<'a>(words: &[Word<'a>], builder: &mut Builder<'a>) -> Result<(), MpsCause> {
     let is_marker = |word: &Word<'_>| {
         [&b"'MARKER'"[..], b"'INTORG'", b"INTORG"].iter().any(|it| word.eq_ignore_ascii_case(it))
     };
@@ -97,10 +97,11 @@ fn read_column<'a>(words: &[Word<'a>], draft: &mut Draft<'a>) -> Result<(), MpsC
         words.get(1..).unwrap_or_default(),
         "a column, then a row and a value once or twice",
     )?;
-    let column = draft.add_column(words[0]);
+    let column = builder.add_column(words[0]);
     for [row, value] in pairs {
-        let entry = Entry { row: draft.row(row)?, column, value: finite(value)?, line: draft.line };
-        draft.entries.push(entry);
+        let entry =
+            Entry { row: builder.row(row)?, column, value: finite(value)?, line: builder.line };
+        builder.entries.push(entry);
     }
     Ok(())
 }
@@ -108,14 +109,14 @@ fn read_column<'a>(words: &[Word<'a>], draft: &mut Draft<'a>) -> Result<(), MpsC
 fn read_row_values<'a>(
     section: Section,
     words: &[Word<'a>],
-    draft: &mut Draft<'a>,
+    builder: &mut Builder<'a>,
 ) -> Result<(), MpsCause> {
     let (set, words) = words.split_at(words.len() % 2);
     for [name, value] in pairs(words, "a set's name, then a row and a value once or twice")? {
-        let value = if draft.is_objective(name) { finite(value)? } else { number(value)? };
-        let row = draft.row(name)?;
-        draft.check_set(set.first())?;
-        let row = &mut draft.rows[row as usize];
+        let value = if builder.is_objective(name) { finite(value)? } else { number(value)? };
+        let row = builder.row(name)?;
+        builder.check_set(set.first())?;
+        let row = &mut builder.rows[row as usize];
         let slot = if section == Section::Ranges { &mut row.range } else { &mut row.right_side };
         if slot.replace(value).is_some() {
             return Err(MpsCause::Repeated(format!("the value for {:?}", excerpt(name))));
@@ -124,7 +125,7 @@ fn read_row_values<'a>(
     Ok(())
 }
 
-fn read_bound<'a>(words: &[Word<'a>], draft: &mut Draft<'a>) -> Result<(), MpsCause> {
+fn read_bound<'a>(words: &[Word<'a>], builder: &mut Builder<'a>) -> Result<(), MpsCause> {
     const SHAPE: MpsCause =
         MpsCause::Shape("LO, UP, FX, FR, MI or PL, then a set's name, a column and a value");
     let (kind, rest) = words.split_first().ok_or(SHAPE)?;
@@ -134,7 +135,7 @@ fn read_bound<'a>(words: &[Word<'a>], draft: &mut Draft<'a>) -> Result<(), MpsCa
         (b"SC" | b"SI", _) => return Err(MpsCause::Unsupported("semi-continuous variables")),
         (b"FR" | b"MI" | b"PL", [name]) => (None, name, 0.0),
         (b"FR" | b"MI" | b"PL", [name, value])
-            if draft.has_name(name) && !draft.has_name(value) && number(value).is_ok() =>
+            if builder.has_name(name) && !builder.has_name(value) && number(value).is_ok() =>
         {
             (None, name, 0.0)
         }
@@ -143,7 +144,7 @@ fn read_bound<'a>(words: &[Word<'a>], draft: &mut Draft<'a>) -> Result<(), MpsCa
         (b"LO" | b"UP" | b"FX", [set, name, value]) => (Some(set), name, number(value)?),
         _ => return Err(SHAPE),
     };
-    draft.check_set(set)?;
+    builder.check_set(set)?;
     let (lower, upper) = match kind {
         b"LO" => (Some(value), None),
         b"UP" => (None, Some(value)),
@@ -152,13 +153,13 @@ fn read_bound<'a>(words: &[Word<'a>], draft: &mut Draft<'a>) -> Result<(), MpsCa
         b"MI" => (Some(f64::NEG_INFINITY), None),
         _ => (None, Some(f64::INFINITY)),
     };
-    draft.add_bounds(name, [lower, upper])
+    builder.add_bounds(name, [lower, upper])
 }
 
-fn read_quadratic<'a>(words: &[Word<'a>], draft: &mut Draft<'a>) -> Result<(), MpsCause> {
+fn read_quadratic<'a>(words: &[Word<'a>], builder: &mut Builder<'a>) -> Result<(), MpsCause> {
     for [other, value] in pairs(words.get(1..).unwrap_or_default(), "two columns and a value")? {
-        let (row, column) = (draft.column(words[0])?, draft.column(other)?);
-        draft.quadratic.push(Entry { row, column, value: finite(value)?, line: draft.line });
+        let (row, column) = (builder.column(words[0])?, builder.column(other)?);
+        builder.quadratic.push(Entry { row, column, value: finite(value)?, line: builder.line });
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Lines that other solvers read otherwise, or that may be slips.
+//! Lines that other solvers read otherwise, or that may be typos.
 
 use std::mem::discriminant;
 

@@ -2,12 +2,14 @@
 //! subtotals, and a footer of totals and notes. Text and worksheets share this.
 
 use mercer_data::Labels;
-use mercer_table::cell::amount;
+use mercer_table::cell::numeric_value;
 
 use super::Skipped;
-use super::header::Top;
+use super::header::Preamble;
 use super::sample::Sample;
-use super::totals::{is_statistic, is_subtotal, may_be_subtotal, may_be_totals, sums_up};
+use super::totals::{
+    is_row_count, is_statistic, is_subtotal, may_be_subtotal, may_be_totals, sums_up,
+};
 use crate::error::Fault;
 
 /// How many rows may follow the first of a footer.
@@ -28,6 +30,7 @@ pub(super) enum Kind {
     Other,
 }
 
+#[derive(Default)]
 pub(super) struct Body {
     pub(super) width: usize,
     pub(super) header: Option<Labels>,
@@ -44,18 +47,14 @@ pub(super) struct Body {
 }
 
 impl Body {
-    pub(super) fn new(Top { header, width, body, skipped }: Top, sample: Sample) -> Self {
+    pub(super) fn new(Preamble { header, width, body, skipped }: Preamble, sample: Sample) -> Self {
         let below = sample.rows.into_iter().filter(|row| row.start.offset >= body.offset);
-        Self {
-            width,
-            header,
-            skipped,
-            first_rows: below.map(|row| row.cells).collect(),
-            has_total: false,
-            is_after_gap: false,
-            is_single_spaced: false,
-            is_in_footer: false,
-        }
+        let first_rows = below.map(|row| row.cells).collect();
+        Self { width, header, skipped, first_rows, ..Self::default() }
+    }
+
+    pub(super) fn names(&self) -> Option<Vec<String>> {
+        Some(self.header.as_ref()?.iter().map(Into::into).collect())
     }
 
     /// What the `record` on this `line` is.
@@ -66,6 +65,9 @@ impl Body {
         };
         let is_header = |header: &Labels| record.cells().take(self.width).eq(header.iter());
         if self.header.as_ref().is_some_and(is_header) {
+            return Ok(Kind::Other);
+        } else if is_row_count(first) && record.cells().filter(|it| !it.is_empty()).count() == 1 {
+            self.skipped.push(Skipped::Below(line));
             return Ok(Kind::Other);
         }
         let is_labelled = may_be_subtotal(first);
@@ -93,8 +95,8 @@ impl Body {
         let (cells, width) = (Vec::from_iter(record.cells().take(self.width)), self.width);
         let may_follow = |cells: &[&str]| is_note(cells, width) || is_statistic(cells);
         if self.is_in_footer && may_follow(&cells) {
-            let is_told = |it: &Skipped| matches!(it, Skipped::Below(_));
-            if !self.skipped.iter().any(is_told) && !cells[0].starts_with("```") {
+            let is_reported = |it: &Skipped| matches!(it, Skipped::Below(_));
+            if !self.skipped.iter().any(is_reported) && !cells[0].starts_with("```") {
                 self.skipped.push(Skipped::Below(line));
             }
             return Ok(true);
@@ -132,5 +134,7 @@ impl Body {
 /// Whether the record is one cell of text, in a table of several columns.
 fn is_note(cells: &[&str], width: usize) -> bool {
     let mut filled = cells.iter().filter(|cell| !cell.is_empty());
-    width > 1 && filled.next().is_some_and(|cell| amount(cell).is_none()) && filled.next().is_none()
+    width > 1
+        && filled.next().is_some_and(|cell| numeric_value(cell).is_none())
+        && filled.next().is_none()
 }

@@ -1,19 +1,21 @@
 //! The rows of delimited text, a record at a time, with its comments, gaps and footer. Blocks that
-//! have none of those go the quick way, through [`regular`](super::regular).
+//! have none of those take the [`fast_path`](super::fast_path).
 
-use mercer_data::Places;
-use mercer_table::{Column, Gathering};
+use std::io::Read;
+
+use mercer_table::{Column, Places, TableBuilder};
 use rayon::prelude::*;
 
 use super::body::{Body, FOOTER_ROWS, Kind, Record};
+use super::fast_path::FastPath;
 use super::quotes::RowPattern;
-use super::records::{Mark, NO_SEPARATOR, Quoting, Splitter, Syntax};
-use super::regular::Shape;
+use super::records::{NO_SEPARATOR, Position, Quoting, Splitter, Syntax};
 use super::window::Window;
-use super::{Dialect, Rows, Skipped, TableReader, header, layout};
+use super::{Dialect, Rows, Skipped, TableReader, header, sniff};
 use crate::blocks::{BLOCK_BYTES, lines};
 use crate::error::Fault;
-use crate::{Cause, Place, Source};
+use crate::source::{Source, decoded};
+use crate::{Cause, Error, Place};
 
 /// How many blocks the threads share at a time.
 const MOST_BLOCKS: usize = 32;
@@ -35,6 +37,16 @@ struct Text<'a> {
 }
 
 impl<'a> TableReader<'a> {
+    /// Reads plain UTF-8 or marked UTF-16 that is known to be a table. Errors call it `name`.
+    /// For a file of any kind, use [`open`](crate::open).
+    pub fn from_text(
+        text: impl Read + Send + 'a,
+        name: &str,
+        dialect: &Dialect,
+    ) -> Result<Self, Error> {
+        Self::delimited(decoded(Box::new(text), None), name, dialect).map_err(|it| it.in_file(name))
+    }
+
     pub(crate) fn delimited(
         text: Source<'a>,
         name: &str,
@@ -50,30 +62,23 @@ impl<'a> TableReader<'a> {
             |text: &str| text.len() < 8 << 20 && lines(text.as_bytes()).nth(20).is_none();
         while window.extend(BLOCK_BYTES)? && is_short(&window.text) {}
 
-        let (syntax, sample) = layout::find(&window.text, window.next, dialect)?;
-        let top = header::top(&sample, dialect, syntax.separator == b',');
-        window.next = top.body;
-        let names = top.header.as_ref().map(|header| {
-            let mut names: Vec<String> = header.iter().map(Into::into).collect();
-            // NumPy writes its header as a comment.
-            if let Some(name) = names[0].strip_prefix("# ").filter(|name| !name.starts_with("of "))
-            {
-                names[0] = name.into();
-            }
-            names
-        });
+        let (syntax, sample) = sniff::find(&window.text, window.next, dialect)?;
+        let preamble = header::preamble(&sample, dialect, syntax.separator == b',');
+        window.next = preamble.body;
         let pattern =
             dialect.quote.is_none().then(|| RowPattern::of(&sample, &window.text, syntax));
-        let width = top.width;
-        let rows = Delimited {
-            text: Text { window, splitter: Splitter::new(syntax) },
-            body: Body::new(top, sample),
-            pattern,
-            empty_lines: Vec::new(),
-            blank_lines: 0,
-        };
-        let separator = (syntax.separator != NO_SEPARATOR).then_some(syntax.separator.into());
-        Ok(Self { name: name.into(), header: names, width, separator, rows: Box::new(rows) })
+        let (width, body) = (preamble.width, Body::new(preamble, sample));
+        let mut names = body.names();
+        // NumPy writes its header as a comment.
+        if let Some([first, ..]) = names.as_deref_mut()
+            && let Some(name) = first.strip_prefix("# ").filter(|name| !name.starts_with("of "))
+        {
+            *first = name.into();
+        }
+        let text =
+            Text { window, splitter: Splitter::new(Syntax { width: Some(width), ..syntax }) };
+        let rows = Delimited { text, body, pattern, empty_lines: Vec::new(), blank_lines: 0 };
+        Ok(Self::new(name, names, width, Box::new(rows)))
     }
 }
 
@@ -99,7 +104,7 @@ impl Record for Text<'_> {
 
 impl Text<'_> {
     /// Splits the next record, and returns where it started.
-    fn next_record(&mut self) -> Result<Option<Mark>, Fault> {
+    fn next_record(&mut self) -> Result<Option<Position>, Fault> {
         let window = &mut self.window;
         while window.has_more()? {
             let (start, place) = (window.next, Place::Line(window.next.line));
@@ -118,27 +123,27 @@ impl Text<'_> {
     }
 
     /// The record that started at `start`, as it was written.
-    fn since(&self, start: Mark) -> &str {
+    fn since(&self, start: Position) -> &str {
         &self.window.text[start.offset..self.window.next.offset]
     }
 
-    /// Whether the record is a comment or a code fence, if it is no row.
-    fn is_remark(&self) -> bool {
+    /// Whether the record is a comment, a code fence or a rule, if it is no row.
+    fn is_comment(&self) -> bool {
         let first = self.cells().find(|cell| !cell.is_empty()).unwrap_or_default();
         let is_comment = first.starts_with('#') && (first.len() == 1 || first.contains([' ', '=']));
-        is_comment || first.starts_with("```")
+        is_comment || first.starts_with("```") || first.starts_with("+---")
     }
 }
 
 impl Delimited<'_> {
     /// Whether the record that started at `start` is one of the table's rows.
-    fn is_row(&mut self, start: Mark) -> Result<bool, Fault> {
+    fn is_row(&mut self, start: Position) -> Result<bool, Fault> {
         let (text, width, place) = (&mut self.text, self.body.width, Place::Line(start.line));
         let (found, last_line) = (text.cells().len(), text.window.next.line - 1);
         let has_rows = |pattern: &RowPattern| pattern.matches_lines(text.since(start));
         if last_line > start.line && self.pattern.as_ref().is_some_and(has_rows) {
             return Err(Cause::QuotedRows { last_line }.at(place));
-        } else if found != width && text.is_remark() {
+        } else if found != width && text.is_comment() {
             return Ok(false);
         }
         match self.body.kind(text, start.line)? {
@@ -157,7 +162,7 @@ impl Delimited<'_> {
     }
 
     /// Why the record that started at `start` has the wrong number of cells.
-    fn ragged(&self, start: Mark) -> Cause {
+    fn ragged(&self, start: Position) -> Cause {
         let (found, expected) = (self.text.cells().len(), self.body.width);
         let mut splitter =
             Splitter::new(Syntax { quoting: Quoting::None, ..self.text.splitter.syntax });
@@ -189,43 +194,48 @@ impl Rows for Delimited<'_> {
                     columns.iter_mut().for_each(|column| column.push(""));
                 }
                 places.record(columns[0].len(), Place::Line(start.line));
-                columns
-                    .iter_mut()
-                    .zip(self.text.cells())
-                    .for_each(|(column, cell)| column.push(cell));
+                let cells = columns.iter_mut().zip(self.text.cells());
+                cells.for_each(|(column, cell)| column.push(cell));
             }
         }
         Ok(())
     }
 
-    fn gather(&mut self, whole: &mut Gathering) -> Result<usize, Fault> {
-        let first_name = self
-            .body
-            .header
-            .as_ref()
-            .and_then(|header| header.iter().find(|name| !name.is_empty()));
-        let shape = Shape { syntax: self.text.splitter.syntax, width: self.body.width, first_name };
+    fn read_into(&mut self, builder: &mut TableBuilder) -> Result<usize, Fault> {
+        let names = self.body.header.as_ref();
+        let first_name = names.and_then(|names| names.iter().find(|name| !name.is_empty()));
+        let fast_path =
+            FastPath { syntax: self.text.splitter.syntax, width: self.body.width, first_name };
         let (window, mut total) = (&mut self.text.window, 0);
         // One block first, so that a file that is seldom regular wastes little.
         let mut blocks = window.take_blocks(1)?;
         loop {
             let (next, read) = rayon::join(
                 || window.take_blocks(MOST_BLOCKS.min(2 * blocks.len())),
-                || blocks.par_iter().map(|block| shape.read(block, whole)).collect::<Vec<_>>(),
+                || {
+                    blocks
+                        .par_iter()
+                        .map(|block| fast_path.read(block, builder))
+                        .collect::<Vec<_>>()
+                },
             );
-            let (pieces, counts): (Vec<_>, Vec<usize>) =
+            let (chunks, counts): (Vec<_>, Vec<usize>) =
                 read.into_iter().map_while(|read| read).unzip();
             let (rows, mut places) = (counts.iter().sum(), Places::default());
             places.record(0, Place::Line(window.next.line));
-            whole.append(&pieces, rows, &places)?;
+            builder.append(&chunks, rows, &places)?;
             (total, window.next.line) = (total + rows, window.next.line + rows);
-            if rows == 0 || pieces.len() < blocks.len() {
-                window.give_back(blocks.drain(pieces.len()..).chain(next?));
+            if rows == 0 || chunks.len() < blocks.len() {
+                window.give_back(blocks.drain(chunks.len()..).chain(next?));
                 self.body.is_single_spaced |= total > 0;
                 return Ok(total);
             }
             blocks = next?;
         }
+    }
+
+    fn separator(&self) -> Option<char> {
+        Some(self.text.splitter.syntax.separator).filter(|&it| it != NO_SEPARATOR).map(char::from)
     }
 
     fn skipped(&self) -> Vec<Skipped> {

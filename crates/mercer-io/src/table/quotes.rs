@@ -1,6 +1,6 @@
 //! Tells a cell of several lines from whole rows that lie between two stray quotes.
 
-use mercer_table::cell::{Missing, amount};
+use mercer_table::cell::{Missing, numeric_value};
 
 use super::records::{Quoting, Splitter, Syntax};
 use super::sample::{Row, Sample};
@@ -11,7 +11,7 @@ pub(super) struct RowPattern {
     syntax: Syntax,
     is_numeric: Vec<Option<bool>>,
     /// Whether any number is missing.
-    has_gaps: bool,
+    has_missing: bool,
     /// Whether a space follows its commas, as one does those of prose.
     is_padded: bool,
 }
@@ -23,14 +23,14 @@ impl RowPattern {
             bare_commas(record) + 1 < sample.width
         };
         let is_numeric = sample.numeric_columns();
-        let has_gap = |row: &Row| {
+        let is_incomplete = |row: &Row| {
             let mut cells = row.cells.iter().zip(&is_numeric);
-            cells.any(|(cell, is)| *is == Some(true) && Missing::default().amount(cell))
+            cells.any(|(cell, is)| *is == Some(true) && Missing::default().in_numeric(cell))
         };
         let regular = || sample.rows.iter().filter(|row| row.cells.len() == sample.width);
         Self {
             syntax: Syntax { quoting: Quoting::WithinLine, ..syntax },
-            has_gaps: regular().any(has_gap),
+            has_missing: regular().any(is_incomplete),
             is_padded: regular().any(is_padded),
             is_numeric,
         }
@@ -60,8 +60,8 @@ impl RowPattern {
             rows += 1;
             for (cell, _) in cells.zip(&self.is_numeric).filter(|(_, is)| **is == Some(true)) {
                 match cell.trim_matches('"') {
-                    cell if self.has_gaps && Missing::default().amount(cell) => {}
-                    cell if amount(cell).is_some() => numbers += 1,
+                    cell if self.has_missing && Missing::default().in_numeric(cell) => {}
+                    cell if numeric_value(cell).is_some() => numbers += 1,
                     _ => words += 1,
                 }
             }

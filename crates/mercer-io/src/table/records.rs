@@ -1,50 +1,55 @@
-//! Splits text into records of trimmed cells, and counts its lines. `csv-core` reads the quotes.
+//! Splits text into records of trimmed cells, and counts its lines.
 
 use std::ops::Range;
 
-use csv_core::{ReadFieldResult, ReaderBuilder};
 use memchr::{memchr, memchr2, memmem};
 
-use super::MAX_COLUMNS;
 use crate::blocks::lines;
-use crate::{Cause, MAX_LINE_BYTES};
+use crate::{Cause, MAX_COLUMNS, MAX_LINE_BYTES};
 
 /// The separator of a table with one column: a byte that UTF-8 never has.
 pub(super) const NO_SEPARATOR: u8 = 0xff;
 
-/// How a line is parted into cells.
-#[derive(Clone, Copy)]
+/// How a line is split into cells.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Syntax {
     pub(super) separator: u8,
     /// As in `::`. Quotes then protect nothing.
     pub(super) is_doubled: bool,
     pub(super) quoting: Quoting,
+    /// Whether whole lines are in quotes, as Excel saves a file that it opened as one column.
+    pub(super) has_quoted_lines: bool,
+    /// The cells in a row, once that is known.
+    pub(super) width: Option<usize>,
 }
 
 /// How far the quote that starts a cell may reach.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Quoting {
     /// It is text.
     None,
     /// It is text unless the same line closes it.
     WithinLine,
+    #[default]
     AcrossLines,
 }
 
 /// A position in the text, with the number of its line.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Mark {
+pub(super) struct Position {
     pub(super) offset: usize,
     pub(super) line: usize,
 }
 
-impl Mark {
+impl Position {
     /// The start of the next line, where the line that starts here ends at `end`.
     pub(super) fn past(self, end: usize, text: &str) -> Self {
         let line_end = if text[end..].starts_with("\r\n") { 2 } else { 1 };
         Self { offset: text.len().min(end + line_end), line: self.line + 1 }
     }
 }
+
+type Split = Result<Option<Position>, Cause>;
 
 /// Where a cell's text is.
 enum Span {
@@ -53,24 +58,18 @@ enum Span {
 }
 
 /// Holds the last record that it split, as spans of the text.
+#[derive(Default)]
 pub(super) struct Splitter {
     pub(super) syntax: Syntax,
-    /// Made at the first quote, since its tables take longer than a small file does.
-    quotes: Option<csv_core::Reader>,
-    scratch: Vec<u8>,
     unquoted: String,
     spans: Vec<Span>,
+    /// Whether a quote in it was out of place.
+    is_malformed: bool,
 }
 
 impl Splitter {
     pub(super) fn new(syntax: Syntax) -> Self {
-        Self {
-            syntax,
-            quotes: None,
-            scratch: Vec::new(),
-            unquoted: String::new(),
-            spans: Vec::new(),
-        }
+        Self { syntax, ..Self::default() }
     }
 
     /// The cells of the record that was last split from `text`.
@@ -91,17 +90,56 @@ impl Splitter {
         &'a mut self,
         line: &'a str,
     ) -> Option<impl ExactSizeIterator<Item = &'a str> + Clone> {
-        self.split(line, Mark { offset: 0, line: 1 }).ok()??;
+        self.split(line, Position { offset: 0, line: 1 }).ok()??;
         Some(self.cells(line))
     }
 
     /// Splits the record at `start`, and returns where the next one starts. `None` means that the
-    /// text ends within quotes.
-    pub(super) fn split(&mut self, text: &str, mut start: Mark) -> Result<Option<Mark>, Cause> {
+    /// text ends within quotes. RFC 4180 comes first, and other dialects get what is no row by it.
+    pub(super) fn split(&mut self, text: &str, start: Position) -> Split {
+        let split = self.split_as(text, start, false);
+        let Syntax { is_doubled, quoting, has_quoted_lines, width, .. } = self.syntax;
+        let is_quoted_line =
+            matches!((&split, &self.spans[..]), (Ok(Some(_)), [Span::Unquoted(_)]))
+                && (has_quoted_lines || (width > Some(1) && self.unquoted.contains('"')));
+        let line = || lines(&text.as_bytes()[start.offset..]).next().unwrap_or_default();
+        let may_have_escapes =
+            || !is_doubled && quoting != Quoting::None && line().contains(&b'\\');
+        let retried = if is_quoted_line {
+            self.split_quoted_line().then_some(split)
+        } else if !self.is_row(&split) && may_have_escapes() {
+            Some(self.split_as(text, start, true)).filter(|escaped| self.is_row(escaped))
+        } else {
+            return split;
+        };
+        retried.unwrap_or_else(|| self.split_as(text, start, false))
+    }
+
+    fn is_row(&self, split: &Split) -> bool {
+        let has_width = self.syntax.width.is_none_or(|width| width == self.spans.len());
+        matches!(split, Ok(Some(_))) && has_width && !self.is_malformed
+    }
+
+    /// Splits the record's one cell again, and says whether that gave a row.
+    fn split_quoted_line(&mut self) -> bool {
+        let line = std::mem::take(&mut self.unquoted);
+        let split = self.split_as(&line, Position { offset: 0, line: 1 }, false);
+        let offset = self.unquoted.len();
+        self.unquoted.push_str(&line);
+        for span in &mut self.spans {
+            if let Span::Plain(range) = span {
+                *span = Span::Unquoted(offset + range.start..offset + range.end);
+            }
+        }
+        self.is_row(&split) && matches!(split, Ok(Some(end)) if end.offset == line.len())
+    }
+
+    fn split_as(&mut self, text: &str, mut start: Position, has_escapes: bool) -> Split {
         self.spans.clear();
         self.unquoted.clear();
+        self.is_malformed = false;
         let (bytes, mut at) = (text.as_bytes(), start.offset);
-        let Syntax { separator, is_doubled, quoting } = self.syntax;
+        let Syntax { separator, is_doubled, quoting, .. } = self.syntax;
         let is_padding = |&byte: &u8| byte == b' ' || (byte == b'\t' && separator != b'\t');
         let line_end = |at: usize| {
             memchr2(b'\n', b'\r', &bytes[at..]).map_or(bytes.len(), |length| at + length)
@@ -123,12 +161,18 @@ impl Splitter {
                     if is_quoted { trimmed(text, cell.start + 1..cell.end - 1) } else { cell };
                 self.spans.push(Span::Plain(cell));
                 at = end.min(at + length + 1);
-            } else if has_quote && let Some(length) = self.unquote(&bytes[at..reach], start.line)? {
+            } else if (has_quote || (has_escapes && at < end))
+                && let Some((length, is_malformed)) = self.unquote(&text[at..reach], has_escapes)
+            {
                 if at + length > end {
-                    start.line += lines(&bytes[at..at + length]).count() - 1;
+                    start.line += lines(&bytes[at..bytes.len().min(at + length + 1)]).count() - 1;
                     end = line_end(at + length);
+                    if is_malformed {
+                        // A stray quote has run on into the quotes of a later row.
+                        return Err(Cause::StrayQuote { last_line: start.line });
+                    }
                 }
-                at += length;
+                (at, self.is_malformed) = (at + length, self.is_malformed || is_malformed);
             } else if has_quote && quoting == Quoting::AcrossLines {
                 let is_long = bytes.len() - start.offset > MAX_LINE_BYTES;
                 return if is_long { Err(Cause::OpenQuote) } else { Ok(None) };
@@ -144,37 +188,49 @@ impl Splitter {
             if self.spans.len() > MAX_COLUMNS {
                 return Err(Cause::ManyColumns);
             } else if at == end {
-                return check_length(end - start.offset).map(|()| Some(start.past(end, text)));
+                let is_long = end - start.offset > MAX_LINE_BYTES;
+                return if is_long {
+                    Err(Cause::LongLine)
+                } else {
+                    Ok(Some(start.past(end, text)))
+                };
             }
             at += 1;
         }
     }
 
-    /// Takes the quoted cell that `text` starts with, on this `line`, and returns its length there.
-    fn unquote(&mut self, text: &[u8], line: usize) -> Result<Option<usize>, Cause> {
-        let build = || ReaderBuilder::new().delimiter(self.syntax.separator).build();
-        let quotes = self.quotes.get_or_insert_with(build);
-        quotes.reset();
-        self.scratch.resize(self.scratch.len().max(text.len() + 1), 0);
-        let (result, read, written) = quotes.read_field(text, &mut self.scratch);
-        let length = read - usize::from(matches!(result, ReadFieldResult::Field { .. }));
-        let cell = text[..length].trim_ascii_end();
-        let is_even = cell.iter().filter(|&&byte| byte == b'"').count() % 2 == 0;
-        if result == ReadFieldResult::InputEmpty && !is_even {
-            return Ok(None);
-        } else if !(is_even && cell.ends_with(b"\"")) && lines(cell).count() > 1 {
-            // A stray quote has run on into the quotes of a later row.
-            return Err(Cause::StrayQuote { last_line: line + lines(cell).count() - 1 });
+    /// Takes the cell that `text` starts with. Returns its length there, and whether it goes on after
+    /// its closing quote. With `has_escapes`, a backslash protects a quote, a separator or a line
+    /// break, as in MySQL, R and Spark. `\\` stays doubled, as it does in rows with no such escape.
+    fn unquote(&mut self, text: &str, has_escapes: bool) -> Option<(usize, bool)> {
+        let (bytes, start) = (text.as_bytes(), self.unquoted.len());
+        let is_end = |byte| matches!(byte, b'\n' | b'\r') || byte == self.syntax.separator;
+        let (mut is_open, mut closed_at) = (text.starts_with('"'), None);
+        // The text from `copied` to `at` is still to be copied.
+        let (mut copied, mut at) = (usize::from(is_open), usize::from(is_open));
+        while let Some(&byte) = bytes.get(at).filter(|&&byte| is_open || !is_end(byte)) {
+            let (is_dropped, step) = match (byte, bytes.get(at + 1)) {
+                (b'"', Some(b'"')) if is_open => (true, 2),
+                (b'"', _) if is_open => {
+                    (is_open, closed_at) = (false, Some(at + 1));
+                    (true, 1)
+                }
+                (b'\\', Some(&next)) if has_escapes => (next == b'"' || is_end(next), 2),
+                _ => (false, 1),
+            };
+            if is_dropped {
+                self.unquoted.push_str(&text[copied..at]);
+                copied = at + 1;
+            }
+            at += step;
         }
-        let start = self.unquoted.len();
-        self.unquoted.push_str(&String::from_utf8_lossy(&self.scratch[..written]));
+        if is_open {
+            return None;
+        }
+        self.unquoted.push_str(&text[copied..at]);
         self.spans.push(Span::Unquoted(trimmed(&self.unquoted, start..self.unquoted.len())));
-        Ok(Some(length))
+        Some((at, closed_at.is_some_and(|closed| !text[closed..at].trim().is_empty())))
     }
-}
-
-fn check_length(bytes: usize) -> Result<(), Cause> {
-    if bytes > MAX_LINE_BYTES { Err(Cause::LongLine) } else { Ok(()) }
 }
 
 /// The first position from `start` that holds `stop`, or else `end`. Most cells are too short to
@@ -196,7 +252,7 @@ pub(super) fn next_of(stop: u8, text: &[u8], start: usize, end: usize) -> usize 
 #[inline(always)]
 pub(super) fn trimmed(text: &str, cell: Range<usize>) -> Range<usize> {
     #[cold]
-    fn with_care(text: &str, cell: Range<usize>) -> Range<usize> {
+    fn slowly(text: &str, cell: Range<usize>) -> Range<usize> {
         // Files joined with `cat` have byte-order marks in the middle, and DOS ends one with ^Z.
         let is_padding =
             |char: char| char.is_whitespace() || matches!(char, '\0' | '\x1a' | '\u{feff}');
@@ -208,6 +264,6 @@ pub(super) fn trimmed(text: &str, cell: Range<usize>) -> Range<usize> {
     if cell.is_empty() || (is_bare(cell.start) && is_bare(cell.end - 1)) {
         cell
     } else {
-        with_care(text, cell)
+        slowly(text, cell)
     }
 }

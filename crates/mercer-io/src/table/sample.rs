@@ -1,9 +1,9 @@
 //! A table's first rows, from which its layout is judged.
 
 use mercer_data::Labels;
-use mercer_table::cell::{Missing, amount};
+use mercer_table::cell::{Missing, numeric_value};
 
-use super::records::Mark;
+use super::records::Position;
 
 /// How many rows a sample has, at most.
 pub(super) const SAMPLE_ROWS: usize = 300;
@@ -18,8 +18,8 @@ pub(super) struct Sample {
 #[derive(Clone)]
 pub(super) struct Row {
     pub(super) cells: Labels,
-    pub(super) start: Mark,
-    pub(super) end: Mark,
+    pub(super) start: Position,
+    pub(super) end: Position,
 }
 
 impl Sample {
@@ -31,8 +31,8 @@ impl Sample {
         let is_numeric = |column| {
             let cells = later.iter().map(|row| row.cells.get(column));
             let cells: Vec<_> =
-                cells.filter(|cell| !Missing::default().amount(cell)).take(15).collect();
-            let numbers = cells.iter().filter(|cell| amount(cell).is_some()).count();
+                cells.filter(|cell| !Missing::default().in_numeric(cell)).take(15).collect();
+            let numbers = cells.iter().filter(|cell| numeric_value(cell).is_some()).count();
             (!cells.is_empty()).then_some(2 * numbers > cells.len())
         };
         (0..self.width).map(is_numeric).collect()

@@ -1,8 +1,8 @@
-//! What a reader passes over, which a user may want to hear of.
+//! What a reader skips, which a user may want to hear of.
 
 use std::fmt;
 
-/// Lines or cells that were passed over. In a worksheet, a line is a row.
+/// Lines or cells that were skipped. In a worksheet, a line is a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Skipped {

@@ -1,7 +1,7 @@
 //! Tells a row of totals from a row that only happens to be called `Total`.
 
 use mercer_data::Labels;
-use mercer_table::cell::amount;
+use mercer_table::cell::numeric_value;
 
 /// What Excel calls a row of totals, in the commonest languages.
 const TOTALS: [&str; 14] = [
@@ -40,6 +40,14 @@ pub(super) fn may_be_subtotal(first_cell: &str) -> bool {
         || is_among(&["subtotal"], first_cell)
 }
 
+/// Whether it is the footer of a database's shell: `(3 rows)`, `3 rows in set (0.01 sec)`.
+#[inline]
+pub(super) fn is_row_count(cell: &str) -> bool {
+    let noun = || cell.trim_start_matches('(').trim_start_matches(|it: char| it.is_ascii_digit());
+    cell.ends_with(')')
+        && [" row", " Zeile", " ligne", " fila"].iter().any(|it| noun().starts_with(it))
+}
+
 /// Whether `cells`, which start as a subtotal does, are otherwise numbers, and leave a gap in a
 /// column where the table's `first_rows` have none.
 pub(super) fn is_subtotal(cells: &[&str], first_rows: &[Labels]) -> bool {
@@ -52,7 +60,7 @@ pub(super) fn is_subtotal(cells: &[&str], first_rows: &[Labels]) -> bool {
     let mut sums = cells.iter().filter(|cell| !cell.is_empty()).skip(1).peekable();
     rows.len() > 2
         && sums.peek().is_some()
-        && sums.all(|cell| amount(cell).is_some())
+        && sums.all(|cell| numeric_value(cell).is_some())
         && (0..cells.len()).any(|at| cells[at].is_empty() && is_full(at))
 }
 
@@ -68,11 +76,12 @@ pub(super) fn sums_up(cells: &[&str], first_rows: &[Labels]) -> bool {
     let rows = Vec::from_iter(first_rows.iter().take_while(is_data));
     let numbers = |column: usize| -> Vec<f64> {
         let rows = rows.iter().filter(|row| row.len() > column);
-        rows.filter_map(|row| amount(row.get(column))).collect()
+        rows.filter_map(|row| numeric_value(row.get(column))).collect()
     };
     let is_near = |own: f64, other: f64| (own - other).abs() <= 0.005 * other.abs();
     let (mut has_sum, mut are_means) = (false, None);
-    for (column, own) in cells.iter().enumerate().filter_map(|(at, cell)| Some((at, amount(cell)?)))
+    for (column, own) in
+        cells.iter().enumerate().filter_map(|(at, cell)| Some((at, numeric_value(cell)?)))
     {
         let above = numbers(column);
         let sum: f64 = above.iter().sum();

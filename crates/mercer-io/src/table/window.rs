@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::records::Mark;
+use super::records::Position;
 use crate::blocks::{BLOCK_BYTES, Blocks, lines};
 use crate::error::Fault;
 use crate::{Cause, Place, Source};
@@ -13,12 +13,12 @@ pub(super) struct Window<'a> {
     waiting: VecDeque<Vec<u8>>,
     pub(super) text: String,
     /// What comes before this is done with.
-    pub(super) next: Mark,
+    pub(super) next: Position,
 }
 
 impl<'a> Window<'a> {
     pub(super) fn new(text: Source<'a>) -> Self {
-        let (source, next) = (Blocks::new(text, BLOCK_BYTES), Mark { offset: 0, line: 1 });
+        let (source, next) = (Blocks::new(text, BLOCK_BYTES), Position { offset: 0, line: 1 });
         Self { source, waiting: VecDeque::new(), text: String::new(), next }
     }
 
@@ -42,13 +42,13 @@ impl<'a> Window<'a> {
         Ok(self.text.len() > before)
     }
 
-    /// Whether the text goes on.
+    /// Whether the text goes on. It keeps a few lines in hand, which an escaped line break may need.
     pub(super) fn has_more(&mut self) -> Result<bool, Fault> {
-        if self.rest().is_empty() {
+        if self.rest().len() < 4096 {
             self.forget();
-            return self.extend(1);
+            self.extend(1)?;
         }
-        Ok(true)
+        Ok(!self.rest().is_empty())
     }
 
     /// Drops what is done with.

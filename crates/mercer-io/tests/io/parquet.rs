@@ -1,16 +1,11 @@
 use mercer_io::Opened;
 use mercer_io::table::{Dialect, Table};
-use mercer_table::{Choices, Encoding, Intake, Origin, Typed};
+use mercer_table::{Choices, Encoding, Origin, Schema, Typed};
 
 use crate::file;
-use crate::tables::shown;
+use crate::tables::{open, read, shown};
 
 const FILES: [&str; 5] = ["snappy", "brotli", "zstd", "zstd-v2", "int96"];
-
-fn read(opened: Result<Opened<'_>, mercer_io::Error>) -> Option<Vec<String>> {
-    let Opened::Table(mut reader) = opened.ok()? else { return None };
-    reader.read_all().ok().map(|table| shown(&table))
-}
 
 #[test]
 fn every_type_and_compression_gives_the_cells_of_a_csv_file() {
@@ -20,13 +15,9 @@ fn every_type_and_compression_gives_the_cells_of_a_csv_file() {
         "|2.5||false|3|||",
         "élan||0|||2024-01-31||",
     ];
-    for path in FILES.map(|name| file(&format!("{name}.parquet"))) {
-        assert_eq!(read(mercer_io::open(&path, &Dialect::default())).unwrap(), expected);
-        let stream = std::fs::File::open(path).unwrap();
-        assert_eq!(
-            read(mercer_io::open_from(stream, "data", &Dialect::default())).unwrap(),
-            expected
-        );
+    for name in FILES.map(|name| format!("{name}.parquet")) {
+        assert_eq!(shown(&table(&name)), expected);
+        assert_eq!(read(std::fs::read(file(&name)).unwrap()), expected);
     }
 }
 
@@ -34,13 +25,12 @@ fn every_type_and_compression_gives_the_cells_of_a_csv_file() {
 fn a_damaged_file_never_panics_and_one_cut_short_is_refused() {
     for name in FILES.into_iter().chain(["wait-polars", "nested"]) {
         let whole = std::fs::read(file(&format!("{name}.parquet"))).unwrap();
-        let open = |bytes: &[u8]| read(mercer_io::open_from(bytes, "data", &Dialect::default()));
         for at in 5..whole.len() {
-            assert_eq!(open(&whole[..at]), None);
+            assert!(open(&whole[..at], &Dialect::default()).is_err());
             for bit in [1, 128] {
                 let mut damaged = whole.clone();
                 damaged[at] ^= bit;
-                open(&damaged);
+                _ = open(&damaged, &Dialect::default());
             }
         }
     }
@@ -56,8 +46,8 @@ fn table(name: &str) -> Table {
 /// The features of `later`, by row, for an encoding of `training`.
 fn features(training: &Table, later: &Table) -> Vec<Vec<f64>> {
     let encoding = Encoding::fit(&Typed::infer(training, &Choices::default()).unwrap(), None);
-    let mut intake = Intake::new(&encoding, later, &Default::default()).unwrap();
-    let matrix = encoding.matrix(&intake.features(later).unwrap()).unwrap();
+    let mut schema = Schema::new(&encoding, later, &Default::default()).unwrap();
+    let matrix = encoding.matrix(&schema.features(later).unwrap()).unwrap();
     let row = |row| (0..encoding.width()).map(|at| matrix.view().row(row).get(at)).collect();
     (0..later.rows()).map(row).collect()
 }
@@ -83,6 +73,17 @@ fn infinite_dates_are_missing_and_long_decimals_keep_their_digits() {
         "30 days 00:00:00|||",
     ];
     assert_eq!(shown(&table("duckdb.parquet")), expected);
+}
+
+#[test]
+fn integers_of_128_bits_are_numbers_and_pandass_categoricals_are_categories() {
+    assert_eq!(
+        features(&table("int128.parquet"), &table("int128.parquet")),
+        [[-2.0], [258.0], [1e20]]
+    );
+    let (training, text) =
+        (table("categorical.parquet"), Table::from_rows(["k"], [["7"]]).unwrap());
+    assert_eq!(features(&training, &text), [[0.0, 1.0]]);
 }
 
 #[test]
@@ -112,9 +113,9 @@ fn a_folder_is_its_parts_in_order_with_the_keys_of_their_folders_and_without_pan
 fn a_folder_of_other_files_or_of_unlike_tables_is_refused_by_the_parts_name() {
     let refusal = |names: [&str; 2]| {
         let folder = tempfile::tempdir().unwrap();
-        names
-            .iter()
-            .for_each(|name| _ = std::fs::copy(file(name), folder.path().join(name)).unwrap());
+        for name in names {
+            std::fs::copy(file(name), folder.path().join(name)).unwrap();
+        }
         mercer_io::open(folder.path(), &Dialect::default()).err().unwrap().cause.to_string()
     };
     assert!(refusal(["snappy.parquet", "workshop.qps"]).starts_with("its part workshop.qps: "));

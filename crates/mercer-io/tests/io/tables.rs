@@ -1,18 +1,23 @@
 use mercer_io::table::{Dialect, Expected, Quote, Skipped, Table, TableReader};
 use mercer_io::{Opened, Place};
-use mercer_table::{Choices, Encoding, Gathering};
+use mercer_table::{Choices, Encoding, TableBuilder};
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
-fn open(bytes: &[u8], dialect: &Dialect) -> Result<(Table, Vec<Skipped>), String> {
+pub(crate) fn reader<'a>(bytes: &'a [u8], dialect: &Dialect) -> Result<TableReader<'a>, String> {
     match mercer_io::open_from(bytes, "data", dialect).map_err(|error| error.to_string())? {
-        Opened::Table(mut reader) => {
-            let table = reader.read_all().map_err(|error| error.to_string())?;
-            Ok((table, reader.skipped()))
-        }
+        Opened::Table(reader) => Ok(reader),
         Opened::Matrix(_) => Err("a matrix".into()),
     }
+}
+
+pub(crate) fn open(bytes: impl AsRef<[u8]>, dialect: &Dialect) -> Result<Table, String> {
+    reader(bytes.as_ref(), dialect)?.read_all().map_err(|error| error.to_string())
+}
+
+fn skipped(text: &str) -> Vec<Skipped> {
+    let mut reader = reader(text.as_bytes(), &Dialect::default()).unwrap();
+    reader.read_all().map(|_| reader.skipped()).unwrap()
 }
 
 /// The names and then the rows, each with a bar between its cells.
@@ -22,12 +27,12 @@ pub(crate) fn shown(table: &Table) -> Vec<String> {
 }
 
 #[track_caller]
-fn read(text: impl AsRef<[u8]>) -> Vec<String> {
-    shown(&open(text.as_ref(), &Dialect::default()).unwrap().0)
+pub(crate) fn read(text: impl AsRef<[u8]>) -> Vec<String> {
+    shown(&open(text, &Dialect::default()).unwrap())
 }
 
-fn error(text: impl AsRef<[u8]>) -> String {
-    open(text.as_ref(), &Dialect::default()).unwrap_err()
+pub(crate) fn error(text: impl AsRef<[u8]>) -> String {
+    open(text, &Dialect::default()).unwrap_err()
 }
 
 fn expecting(names: &[&str]) -> Dialect {
@@ -42,6 +47,7 @@ fn a_table_is_the_same_however_it_was_saved() {
     let (head, body) = CLEAN.split_once('\n').unwrap();
     let with =
         |separator: &str| CLEAN.replace(',', separator).replace(&format!("k{separator} "), "k, ");
+    let quoted = |line: &str| format!("\"{}\"\n", line.replace('"', "\"\""));
     let utf16: Vec<u8> =
         format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(read(CLEAN), ["name|size|age", "Oak, red|1.5|30", "Ash|2.5|40", "Elm|3.5|50"]);
@@ -72,6 +78,14 @@ fn a_table_is_the_same_however_it_was_saved() {
         format!("{CLEAN}{head}\nTotal,7.5,120\n"),
         format!("{CLEAN}Summe,7.5,120\nAverage,2.5,40\n,,\nSource: the park,,\n"),
         format!("{CLEAN}\nNotes,,\n* measured in May\n"),
+        // psql and mysql
+        format!("{}(3 rows)\n\n", with(" | ").replacen('\n', "\n-----+-----+----\n", 1)),
+        format!("+---+\n{}+---+\n3 rows in set (0.01 sec)\n", with(" | ")),
+        // Excel, after opening it as one column
+        CLEAN.lines().map(quoted).collect(),
+        format!("{head}\n{}", String::from_iter(body.lines().map(quoted))),
+        CLEAN.replace("\"Oak, red\",1.5,30\n", &quoted("\"Oak, red\",1.5,30")),
+        CLEAN.replace("\"Oak, red\"", "Oak\\, red"),
         format!("\"Trees\n{}", CLEAN.replace("\"Oak, red\",1.5,30", "Oak,1.5,30"))
             .replace(",", "\t")
             .replace("Oak", "Oak, red"),
@@ -81,13 +95,31 @@ fn a_table_is_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn backslashes_escape_only_in_rows_that_need_them_to() {
+    for (written, meant) in [
+        (r#""say \"hi\", Jo""#, r#"say "hi", Jo"#),
+        (r#""pipe 3\"""#, r#"pipe 3""#),
+        (r#""3\", wide""#, r#"3", wide"#),
+        ("two\\\nlines", "two\nlines"),
+        (r#""C:\dir\""#, r"C:\dir\"),
+        (r"C:\dir\", r"C:\dir\"),
+        (r#""3\"", wide""#, r#"3\", wide"#),
+    ] {
+        for row in [format!("{written},2,0\n"), format!("{written},2,0\n").repeat(400)] {
+            let text = format!("note,x,y\n{}{row}\"b\",3,1\n", "a,1,1\n".repeat(row.len() % 400));
+            assert_eq!(read(&text).iter().nth_back(1), Some(&format!("{meant}|2|0")));
+            assert_eq!(typed(&text, true), typed(&text, false));
+        }
+    }
+}
+
+#[test]
 fn subtotals_are_told_from_rows_with_such_a_name_by_their_gaps() {
     let rows = "North,oak,1\nNorth,ash,2\nNorth Total,,3\nSouth,elm,4\nSubtotal,,4\n\
         Colgate Total,oak,5\nTotal,ash,6\nSouth,yew,1\nGrand Total,,19\n";
     let text = format!("plot,tree,y\n{rows}");
-    let (table, skipped) = open(text.as_bytes(), &Dialect::default()).unwrap();
-    assert_eq!(Vec::from_iter(table.columns()[2].iter()), ["1", "2", "4", "5", "6", "1"]);
-    assert_eq!(skipped, [Skipped::Totals(4), Skipped::MoreTotals(2)]);
+    assert!(read(&text).iter().map(|row| row.chars().last().unwrap()).eq("y124561".chars()));
+    assert_eq!(skipped(&text), [Skipped::Totals(4), Skipped::MoreTotals(2)]);
     assert_eq!(typed(&text, true), typed(&text, false));
 }
 
@@ -98,8 +130,7 @@ fn a_row_with_one_cell_is_a_note_only_below_a_gap_at_the_end() {
     assert_eq!(rows(format!("{CLEAN}Fir,,\n")), 4);
     assert_eq!(rows(format!("{CLEAN}\nFir,,\nYew,5,60\n")), 5);
     assert_eq!(rows(format!("{CLEAN}Fir,,\n").replace('\n', "\r\r\n")), 4);
-    let (_, skipped) = open(format!("{CLEAN}\nFir,,\n").as_bytes(), &Dialect::default()).unwrap();
-    assert_eq!(skipped, [Skipped::Below(6)]);
+    assert_eq!(skipped(&format!("{CLEAN}\nFir,,\n")), [Skipped::Below(6)]);
 }
 
 #[test]
@@ -110,7 +141,7 @@ fn two_colons_part_cells_that_have_colons_bars_and_quotes() {
     assert_eq!(read("1::1193::5::978300760\n1::661::3::978302109\n")[2], "1|661|3|978302109");
     assert_eq!(read("fe80::1,5\nfe80::2,6\nfe80::3,2\n")[1], "fe80::1|5");
     let bars = Dialect { separator: Some(b'|'), is_doubled: true, ..Dialect::default() };
-    assert_eq!(open(b"a||b\nx|y||2\n", &bars).unwrap().0.columns()[0].get(0), "x|y");
+    assert_eq!(open(b"a||b\nx|y||2\n", &bars).unwrap().columns()[0].get(0), "x|y");
 }
 
 /// A header and `count` rows, with these cells in the given lines and columns.
@@ -132,22 +163,16 @@ fn stray_quotes_around_rows_are_an_error_with_both_lines() {
     let unquoted = Dialect { quote: Some(Quote::None), ..Dialect::default() };
     for separator in ["\t", ",", ", ", ";", "|"] {
         for (first, last) in [(20, 120), (2, 501), (20, 21), (400, 402)] {
-            for (opening, closing, cell) in [
-                (0, 0, "pipe 3\""),
-                (2, 2, "3\""),
-                (0, 2, "3\""),
-                (2, 0, "3\""),
-                (2, 2, "3\" pipe"),
-            ] {
+            let inch = [(2, 2), (0, 2), (2, 0)].map(|(opening, closing)| (opening, closing, "3\""));
+            for &(opening, closing, cell) in
+                [(0, 0, "pipe 3\""), (2, 2, "3\" pipe")].iter().chain(&inch)
+            {
                 let odd = [(first, opening, "\"odd"), (last, closing, cell)];
                 let text = with_cells(separator, 500, &odd);
                 let message = error(&text);
-                let has = |line: &str| message.contains(line);
-                assert!(
-                    has(&format!("line {first}:")) && has(&format!("line {last},")),
-                    "{message}"
-                );
-                let table = open(text.as_bytes(), &unquoted).unwrap().0;
+                let lines = [format!("line {first}:"), format!("line {last},")];
+                assert!(lines.iter().all(|line| message.contains(line)), "{message}");
+                let table = open(text, &unquoted).unwrap();
                 assert_eq!((table.rows(), table.columns()[opening].get(first - 2)), (500, "\"odd"));
             }
         }
@@ -178,7 +203,7 @@ fn cells_of_several_lines_are_no_stray_quotes() {
     let unclear = b"id,text\n1,a\n2,\"b\n3,c\"\n4,d\n";
     assert!(error(unclear).contains("look like whole rows"));
     let quoted = Dialect { quote: Some(Quote::Double), ..Dialect::default() };
-    assert_eq!(shown(&open(unclear, &quoted).unwrap().0)[2], "2|b\n3,c");
+    assert_eq!(shown(&open(unclear, &quoted).unwrap())[2], "2|b\n3,c");
 }
 
 #[test]
@@ -204,6 +229,9 @@ fn a_header_is_told_from_a_first_row() {
         ("region,2019,2020\na,5,6\nb,7,2\nc,1,3\n", "region|2019|2020"),
         ("1,2,3\n4,5,6\n7,8,9\n10,11,12\n", "column 1|column 2|column 3"),
         ("\"a\" \"b\"\n\"1\" 5 6\n\"2\" 7 2\n", "(index)|a|b"),
+        (",a,b\n0,1,2\n1,5,3\n", "(index)|a|b"),
+        ("shop,sales\nAldi,3\nTarget,5\nAldi,4\n", "shop|sales"),
+        ("Exported,2024-01-31\nsize,age\n1,5\n2,3\n", "size|age"),
         ("0,1,2\n5,3,1\n4,4,0\n", "0|1|2"),
         ("y,2019,2020\n1,5,6\n0,7,2\n", "y|2019|2020"),
         (",a,a\n0,x,y\n1,y,y\n", "(index)|a|a (3)"),
@@ -216,13 +244,14 @@ fn a_header_is_told_from_a_first_row() {
 
 #[test]
 fn expected_names_settle_what_the_cells_cannot() {
-    let named = |text: &str, names| shown(&open(text.as_bytes(), &expecting(names)).unwrap().0);
+    let named = |text: &str, names| shown(&open(text, &expecting(names)).unwrap());
     assert_eq!(named("kind,400,402\na,5,6\nb,7,2\n", &["kind"])[0], "kind|400|402");
     assert_eq!(named("size\n1,5\n2,5\n", &["size"]), ["size", "1,5", "2,5"]);
     assert_eq!(
         named("home town\nNew York\n\"\"\nLe Mans\n", &["home town"]),
         ["home town", "New York", "", "Le Mans"]
     );
+    assert_eq!(named("tags\n\"a,b,c\"\n\"d,e,f\"\n", &["tags"]), ["tags", "a,b,c", "d,e,f"]);
     assert_eq!(named("City\nNew York\nLe Mans\n", &["city"]).len(), 3);
     assert_eq!(named("rooms,floor\nstudio,ground\n1,2\n2,3\n", &["rooms"]).len(), 4);
     // A cell that happens to be the name is no header.
@@ -250,17 +279,10 @@ fn libsvm_text_is_never_taken_for_a_table() {
 fn rows_keep_their_lines_across_blocks_and_batches() {
     let note = format!("\"{}\"", "long\r\n".repeat(60_000));
     let text = format!("Title\n\nx,note\n1,a\n\n2,{note}\n,\n3,b\n");
-    let Ok(Opened::Table(mut reader)) =
-        mercer_io::open_from(text.as_bytes(), "data", &expecting(&["x"]))
-    else {
-        panic!("no table");
-    };
+    let mut reader = reader(text.as_bytes(), &expecting(&["x"])).unwrap();
     let batches = [1, 1, 2, 1].map(|count| reader.read_batch(count).unwrap());
     assert_eq!([0, 1, 2].map(|at| batches[at].places.of(0)), [4, 6, 60_007].map(Place::Line));
-    assert_eq!(
-        (shown(&batches[2]), batches[3].rows()),
-        (["x|note", "|", "3|b"].map(String::from).into(), 0)
-    );
+    assert!(shown(&batches[2]) == ["x|note", "|", "3|b"] && batches[3].rows() == 0);
     assert_eq!(reader.skipped(), [Skipped::Above(3)]);
 }
 
@@ -279,33 +301,30 @@ fn a_fault_is_named_with_its_line() {
     }
     assert!(error("a,b\n").contains("no rows"));
     assert!(error("1,".repeat(100_001)).contains("more columns than the limit"));
-    assert!(
-        error(format!("{CLEAN}a,{},1\n", "x".repeat(65 << 20)))
-            .contains("line 5: the line is longer")
-    );
+    let long = format!("{CLEAN}a,{},1\n", "x".repeat(65 << 20));
+    assert!(error(long).contains("line 5: the line is longer"));
 }
 
 #[test]
 fn a_named_encoding_is_decoded() {
     let named = |name: &str| Dialect { encoding: Some(name.into()), ..Dialect::default() };
     let text = b"tree,size\nH\xeatre,4\n";
-    assert_eq!(shown(&open(text, &named("latin1")).unwrap().0)[1], "Hêtre|4");
+    assert_eq!(shown(&open(text, &named("latin1")).unwrap())[1], "Hêtre|4");
     assert!(open(text, &named("utf-8")).unwrap_err().contains("not UTF-8"));
     assert!(open(text, &named("latin-99")).unwrap_err().contains("no encoding called"));
 }
 
 /// The labels, the matrix and each row's place, or the fault.
-fn typed(text: &str, is_gathered: bool) -> Result<String, String> {
+fn typed(text: &str, is_fast: bool) -> Result<String, String> {
     let attempt = || {
         let mut reader = TableReader::from_text(text.as_bytes(), "data", &expecting(&["y"]))?;
         let choices = Choices { target: Some("y".into()), ..Choices::default() };
-        let mut whole = Gathering::new(&reader.read_batch(0)?, &choices)?;
-        if is_gathered {
-            reader.gather(&mut whole)?
-        } else {
-            whole.add(&reader.read_all()?)?
+        let mut builder = TableBuilder::new(&reader.read_batch(0)?, &choices)?;
+        match is_fast {
+            true => reader.read_into(&mut builder)?,
+            false => builder.add(&reader.read_all()?)?,
         }
-        let typed = whole.finish()?;
+        let typed = builder.finish()?;
         let matrix = Encoding::fit(&typed, None).matrix(&typed)?;
         Ok(format!("{:?}", (&typed.labels, matrix, &typed.places, reader.skipped())))
     };
@@ -313,35 +332,23 @@ fn typed(text: &str, is_gathered: bool) -> Result<String, String> {
 }
 
 #[test]
-fn the_quick_way_through_many_blocks_agrees_with_the_careful_one() {
+fn the_fast_path_through_many_blocks_agrees_with_the_slow_one() {
     let padding = "p".repeat(200);
     let row =
         |row: usize| format!("{}.25, \"k,{}\",{padding},{}\r\n", row % 97, row / 1000, row % 2);
     let rows: String = (0..4000).map(row).collect();
-    let odd = [
-        "",
-        "\n",
-        ",,,\n",
-        "x,k,p,y\n",
-        "1,\"a\nb\",p,0\n",
-        ",\"a\"\"b\",p,\n",
-        "1,2,3\n",
-        "4O,k,p,0\n",
-    ];
-    for line in odd {
+    let good = ["", "\n", ",,,\n", "x,k,p,y\n", "1,\"a\nb\",p,0\n", ",\"a\"\"b\",p,\n"];
+    let bad = ["1,2,3\n", "4O,k,p,0\n"];
+    for line in good.into_iter().chain(bad) {
         let text = format!("x,k,p,y\n{rows}{line}{rows}Total,,,9\n");
-        let quick = typed(&text, true);
-        assert!(quick == typed(&text, false), "{line:?}");
-        assert_eq!(quick.is_err(), odd[6..].contains(&line));
+        let fast = typed(&text, true);
+        assert!(fast == typed(&text, false), "{line:?}");
+        assert_eq!(fast.is_err(), bad.contains(&line));
     }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn what_the_csv_crate_writes_is_read_back(
@@ -356,7 +363,7 @@ proptest! {
     }
 
     #[test]
-    fn the_quick_way_agrees_with_the_careful_one_on_any_last_lines(
+    fn the_fast_path_agrees_with_the_slow_one_on_any_last_lines(
         lines in "(( ?-?[01]{1,2}(\\.5|\\.250|e1)?|\"?[ax ]?\"?),[ \t]?\"?[ab]?\"?,[01y]?\r?\n){1,3}",
     ) {
         let text = format!("x,k,y\n{}{lines}", "1,a,0\n2,b,1\n".repeat(20));
@@ -364,8 +371,8 @@ proptest! {
     }
 
     #[test]
-    fn no_text_makes_the_reader_panic(text in "([a1,;\" \t\n\r#é]|Total){0,40}") {
-        if let Ok((table, _)) = open(text.as_bytes(), &expecting(&["a"])) {
+    fn no_text_makes_the_reader_panic(text in "([a1,;\" \t\n\r#éÿ\\\\]|Total){0,40}") {
+        if let Ok(table) = open(&text, &expecting(&["a"])) {
             prop_assert!(table.rows() <= text.split(['\n', '\r']).count());
         }
     }

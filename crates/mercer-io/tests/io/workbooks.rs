@@ -2,13 +2,13 @@
 
 use std::io::{Cursor, Read, Write};
 
+use mercer_io::Place;
 use mercer_io::table::{Dialect, Skipped, Table, TableReader};
-use mercer_io::{Opened, Place};
 use mercer_table::{TimeUnit, Value};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use crate::tables::shown;
+use crate::tables::{reader, shown};
 
 const LAYOUTS: &[u8] = include_bytes!("workbooks/layouts.xlsx");
 const UNCOMPUTED: &[u8] = include_bytes!("workbooks/uncomputed.xlsx");
@@ -16,11 +16,7 @@ const EPOCHS: [&[u8]; 2] =
     [include_bytes!("workbooks/1900.xlsx"), include_bytes!("workbooks/1904.xlsx")];
 
 fn open<'a>(file: &'a [u8], sheet: Option<&str>) -> Result<TableReader<'a>, String> {
-    let dialect = Dialect { sheet: sheet.map(Into::into), ..Dialect::default() };
-    match mercer_io::open_from(file, "data", &dialect).map_err(|error| error.to_string())? {
-        Opened::Table(reader) => Ok(reader),
-        Opened::Matrix(_) => Err("a matrix".into()),
-    }
+    reader(file, &Dialect { sheet: sheet.map(Into::into), ..Dialect::default() })
 }
 
 fn read(file: &[u8], sheet: Option<&str>) -> Result<Table, String> {
@@ -79,11 +75,8 @@ fn the_first_visible_sheet_with_cells_is_read_unless_another_is_named() {
     let names = [None, Some("merged"), Some("3"), Some("Hidden")].map(name).map(Result::unwrap);
     assert_eq!(names, ["Plain", "Merged", "Titled", "Hidden"]);
     assert!(name(Some("Empty")).unwrap_err().contains("no data"));
-    assert!(
-        name(Some("0"))
-            .unwrap_err()
-            .contains("no sheet \"0\"; its sheets are [\"Empty\", \"Plain\"")
-    );
+    let message = name(Some("0")).unwrap_err();
+    assert!(message.contains("no sheet \"0\"; its sheets are [\"Empty\", \"Plain\""));
 }
 
 #[test]
@@ -121,6 +114,27 @@ fn a_sheet_with_no_header_keeps_its_empty_columns_in_place() {
         |row| format!("<row><c r='B{row}'><v>{row}.5</v></c><c r='D{row}'><v>1</v></c></row>");
     let table = read(&with_rows(&(1..=3).map(row).collect::<String>(), ""), None).unwrap();
     assert_eq!((table.has_header(), &*shown(&table)[1]), (false, "1.5||1"));
+}
+
+#[test]
+fn a_number_padded_by_its_format_is_the_code_that_it_shows() {
+    let styles = r"<styleSheet><numFmts><numFmt numFmtId='164' formatCode='000\-00'/></numFmts>
+        <cellXfs><xf numFmtId='0'/><xf numFmtId='164'/></cellXfs></styleSheet>";
+    let cells =
+        "<c r='A1' s='1'><v>2134</v></c><c r='B1'><v>7</v></c><c r='C1' s='1'><v>0.5</v></c>
+        <c r='D1' t='str'><f>T(B1)</f><v></v></c><c r='E1' s='1'><v>1234567</v></c>";
+    let file = with_part(&with_rows(cells, ""), "xl/styles.xml", |_| styles.into());
+    assert_eq!(shown(&read(&file, None).unwrap())[1], "021-34|7|0.5||12345-67");
+}
+
+#[test]
+fn a_zip_archive_of_one_file_is_that_file() {
+    let empty = ZipWriter::new(Cursor::new(Vec::new())).finish().unwrap().into_inner();
+    let hidden = with_part(&empty, "__MACOSX/._a.csv", |_| "\0".into());
+    let one = with_part(&hidden, "data/a.csv", |_| "x,y\n1,2\n".into());
+    assert_eq!(shown(&read(&one, None).unwrap()), ["x|y", "1|2"]);
+    let two = with_part(&one, "b.csv", |_| "x,y\n3,4\n".into());
+    assert!(read(&two, None).unwrap_err().contains("unpack the one meant"));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What one cell can mean: a number, a date, a duration, a gap or a word.
+//! What one cell can mean: a number, a date, a duration, a missing value or a word.
 
 mod date;
 mod duration;
@@ -11,7 +11,9 @@ pub(crate) use self::date::Dates;
 pub(crate) use self::duration::duration;
 pub use self::missing::Missing;
 pub(crate) use self::missing::is_missing_to_pandas;
-pub(crate) use self::number::{leading_decimal, number, plain_number, sign};
+pub(crate) use self::number::{
+    leading_decimal, number, number_before, plain_number, sign, strip_suffix,
+};
 pub(crate) use self::scalar::{Form, Scalar};
 pub use self::spelling::name_key;
 pub(crate) use self::spelling::{category_key, exact_key, tidy};
@@ -75,6 +77,6 @@ pub fn is_number(cell: &str) -> bool {
 
 /// The number or the date that `cell` spells, taking a decimal point and the day first if in doubt.
 /// A date is in days since 1970.
-pub fn amount(cell: &str) -> Option<f64> {
+pub fn numeric_value(cell: &str) -> Option<f64> {
     number(cell).or_else(|| Dates::default().read(cell)).map(|cell| cell.value(Style::First))
 }

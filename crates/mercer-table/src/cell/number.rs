@@ -1,5 +1,6 @@
 //! Numbers as programs and spreadsheets write them: `1e-3`, `1.234,5`, `(1 200)`, `$5`, `12%`.
 
+use mercer_data::Labels;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Form, Reading, Scalar};
@@ -13,6 +14,15 @@ fn is_currency(char: char) -> bool {
 pub(crate) fn number(cell: &str) -> Option<Reading> {
     let unsigned = cell.strip_prefix('+').filter(|rest| !rest.starts_with('-')).unwrap_or(cell);
     plain_number(unsigned).or_else(|| parsed(cell)).map(Scalar::reading).or_else(|| formatted(cell))
+}
+
+/// The number that `cell` has before a `suffix` such as `mm`.
+pub(crate) fn number_before<'a>(cell: &'a str, suffix: &str) -> Option<&'a str> {
+    cell.strip_suffix(suffix).map(str::trim_end).filter(|rest| number(rest).is_some())
+}
+
+pub(crate) fn strip_suffix(words: &Labels, suffix: &str) -> Labels {
+    words.iter().map(|word| number_before(word, suffix).unwrap_or(word)).collect()
 }
 
 /// The percent or currency sign of a number, with any letters that say whose dollar it is.
@@ -34,8 +44,8 @@ fn country(cell: &str) -> Option<usize> {
     cell.find('$').filter(|&at| at <= 2 && cell[..at].bytes().all(|byte| byte.is_ascii_uppercase()))
 }
 
-/// A number whose spelling tells no more than its value and its places. `007`, `+1`, `1E5` and twenty digits may
-/// be names.
+/// A number whose spelling tells no more than its value and its places. `007`, `+1`, `1E5` and
+/// twenty digits may be names.
 pub(crate) fn plain_number(cell: &str) -> Option<Scalar> {
     match (leading_decimal(cell.as_bytes()), cell.strip_prefix('-').unwrap_or(cell).as_bytes()) {
         (Some((number, length)), _) if length == cell.len() => Some(number),
@@ -119,7 +129,7 @@ fn magnitude(text: &str, mark: char, other: char) -> Option<f64> {
     plain.parse().ok().filter(|value: &f64| value.is_finite())
 }
 
-/// Whether `gap` parts the digits into thousands, or into lakhs as in 12,34,567.
+/// Whether `gap` groups the digits in thousands, or in lakhs as in 12,34,567.
 fn is_grouped(whole: &str, gap: char) -> bool {
     let mut groups = whole.as_bytes().split(|&byte| byte == gap as u8);
     let (first, last) = (groups.next().unwrap_or_default(), groups.next_back().unwrap_or_default());

@@ -1,4 +1,4 @@
-//! One column's values in one group of rows.
+//! One column's values in one row group.
 
 use mercer_table::{Column, TimeUnit, Value};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
@@ -6,7 +6,7 @@ use parquet::data_type::DataType;
 use parquet::errors::{ParquetError, Result};
 use parquet::schema::types::ColumnDescriptor;
 
-use super::meaning::Meaning;
+use super::value_type::ValueType;
 
 /// The repetition level of each element of a row's list, or lists of lists. Rows with the same
 /// levels have the same lengths. A single value has `[0]`.
@@ -22,41 +22,46 @@ pub(super) enum Sink<'a> {
 
 pub(super) struct Chunk {
     reader: ColumnReader,
-    meaning: Meaning,
+    value_type: ValueType,
     /// The definition levels of a value that is not null, and of a list that has any element.
     present: i16,
     filled: i16,
 }
 
 impl Chunk {
-    pub(super) fn new(reader: ColumnReader, column: &ColumnDescriptor, meaning: Meaning) -> Self {
+    pub(super) fn new(
+        reader: ColumnReader,
+        column: &ColumnDescriptor,
+        value_type: ValueType,
+    ) -> Self {
         let present = column.max_def_level();
         let is_list = column.max_rep_level() > 0;
         let filled = if is_list { column.repeated_ancestor_def_level() } else { present };
-        Self { reader, meaning, present, filled }
+        Self { reader, value_type, present, filled }
     }
 
     /// Reads exactly `count` rows.
     pub(super) fn read(&mut self, count: usize, sink: Sink<'_>) -> Result<()> {
         use ColumnReader::*;
-        let (meaning, rows) =
-            (self.meaning, Batch { count, present: self.present, filled: self.filled, sink });
+        let (value_type, rows) =
+            (self.value_type, Batch { count, present: self.present, filled: self.filled, sink });
         match &mut self.reader {
             BoolColumnReader(reader) => rows.read(reader, |&value, _| Value::Boolean(value)),
             FloatColumnReader(reader) => rows.read(reader, |&value, _| Value::Float32(value)),
             DoubleColumnReader(reader) => rows.read(reader, |&value, _| Value::Number(value)),
             Int32ColumnReader(reader) => rows.read(reader, |&value, _| {
-                meaning.integer(value.into(), value.cast_unsigned().into(), i32::MAX.into())
+                value_type.integer(value.into(), value.cast_unsigned().into(), i32::MAX.into())
             }),
-            Int64ColumnReader(reader) => rows
-                .read(reader, |&value, _| meaning.integer(value, value.cast_unsigned(), i64::MAX)),
+            Int64ColumnReader(reader) => rows.read(reader, |&value, _| {
+                value_type.integer(value, value.cast_unsigned(), i64::MAX)
+            }),
             Int96ColumnReader(reader) => rows
                 .read(reader, |value, _| Value::Instant(value.to_micros(), TimeUnit::Microsecond)),
             ByteArrayColumnReader(reader) => {
-                rows.read(reader, |value, digits| meaning.bytes(value.data(), digits))
+                rows.read(reader, |value, digits| value_type.bytes(value.data(), digits))
             }
             FixedLenByteArrayColumnReader(reader) => {
-                rows.read(reader, |value, digits| meaning.bytes(value.data(), digits))
+                rows.read(reader, |value, digits| value_type.bytes(value.data(), digits))
             }
         }
     }

@@ -5,12 +5,11 @@ use std::path::Path;
 use percent_encoding::percent_decode_str;
 
 use super::part::{Location, Storage};
-use crate::error::Fault;
 use crate::{Cause, Error, list_folder};
 
 /// Its parts in the order of their names, with `part-2` before `part-10`.
 pub(super) fn parts(folder: &Path, name: &str) -> Result<Vec<Location>, Error> {
-    let refuse = |why: &str| Err(Fault::from(Cause::Parts(why.into())).in_file(name));
+    let refuse = |why: &str| Err(Cause::Parts(why.into()).in_file(name));
     if ["_delta_log", ".hoodie"].iter().any(|log| folder.join(log).is_dir()) {
         return refuse(
             "it is a Delta Lake or Hudi table, whose parts include deleted rows; export it as Parquet",

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use mercer_table::Origin;
 
 use super::chunk::Shape;
-use super::part::{Location, Part, guarded};
+use super::part::{Location, Part, catching_panics};
+use super::schema::Field;
 use crate::Cause;
 use crate::error::Fault;
 
@@ -29,6 +30,7 @@ impl Span {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Layout {
     pub(super) spans: Vec<Span>,
     /// The columns after those, which only the names of folders hold.
@@ -46,7 +48,7 @@ impl Layout {
                 let part = location.open()?;
                 layout.get_or_insert_with(|| Self::first(&part, location)).add(&part, location)
             };
-            add().map_err(|fault| location.blame(fault))?;
+            add().map_err(|fault| location.in_part(fault))?;
         }
         let mut layout = layout.ok_or(Cause::Empty)?;
         for span in layout.spans.iter_mut().filter(|span| span.origin == Origin::Element) {
@@ -58,16 +60,10 @@ impl Layout {
     }
 
     fn first(part: &Part, location: &Location) -> Self {
-        let spans = (part.fields.iter()).map(|field| Span {
-            field: field.name.clone(),
-            origin: field.origin,
-            shapes: Vec::new(),
-        });
-        Self {
-            spans: spans.collect(),
-            keys: keys(part, location).map(Into::into).collect(),
-            bytes: 0,
-        }
+        let span =
+            |it: &Field| Span { field: it.name.clone(), origin: it.origin, shapes: Vec::new() };
+        let keys = keys(part, location).map(Into::into).collect();
+        Self { spans: part.fields.iter().map(span).collect(), keys, bytes: 0 }
     }
 
     fn add(&mut self, part: &Part, location: &Location) -> Result<(), Fault> {
@@ -91,7 +87,7 @@ impl Layout {
                 span.origin = field.origin;
             }
             if span.origin == Origin::Element {
-                guarded(|| part.scan(field, &mut span.shapes))?;
+                catching_panics(|| part.scan(field, &mut span.shapes))?;
             }
         }
         Ok(())

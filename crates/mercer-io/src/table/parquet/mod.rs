@@ -4,31 +4,31 @@ mod annotations;
 mod chunk;
 mod folder;
 mod layout;
-mod meaning;
+mod pages;
 mod part;
 mod schema;
-mod zstd;
+mod value_type;
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use mercer_data::{Place, Places};
-use mercer_table::{Column, Gathering, Origin};
+use mercer_table::{Column, Origin, TableBuilder};
 use parquet::errors::ParquetError;
-use parquet::file::reader::ChunkReader;
 
 use self::chunk::{Chunk, Sink, push_nulls};
 use self::layout::Layout;
-use self::part::{Location, Part, Storage, guarded};
-use super::{MAX_COLUMNS, Rows, TableReader};
-use crate::error::Fault;
-use crate::{Cause, Error, Source, unpacked};
+use self::part::{Location, Part, Storage, catching_panics};
+use super::{Rows, TableReader};
+use crate::error::{Fault, check_unpacked};
+use crate::{Cause, Error, MAX_COLUMNS, Source};
 
+#[derive(Default)]
 struct Parquet {
     locations: Vec<Location>,
     layout: Layout,
-    /// The part that is being read, its place among the locations, and its next group of rows.
+    /// The part that is being read, its place among the locations, and its next row group.
     part: Option<Part>,
     at: usize,
     next_group: usize,
@@ -39,27 +39,25 @@ struct Parquet {
 }
 
 impl<'a> TableReader<'a> {
-    pub(crate) fn parquet(
-        mut source: Source<'a>,
-        on_disk: Option<&Path>,
-        name: &str,
-    ) -> Result<Self, Fault> {
-        // Its index is at the end, so a stream, or a file compressed as a whole, is read into memory.
-        let storage = match on_disk {
-            Some(path) if File::open(path)?.get_bytes(0, 4)? == "PAR1" => {
-                Storage::Disk(path.into())
-            }
-            _ => {
-                let mut bytes = Vec::new();
-                source.read_to_end(&mut bytes)?;
-                Storage::Memory(bytes.into())
-            }
-        };
-        Self::parts(vec![Location { storage, name: None, partition: Vec::new() }], name)
+    /// Its index is at the end, so a stream, or a file compressed as a whole, is read into memory.
+    pub(crate) fn parquet(mut source: Source<'a>, name: &str) -> Result<Self, Fault> {
+        let mut bytes = Vec::new();
+        source.read_to_end(&mut bytes)?;
+        Self::parts(vec![Storage::Memory(bytes.into()).into()], name)
     }
 
-    pub(crate) fn parquet_folder(path: &Path, name: &str) -> Result<Self, Error> {
-        Self::parts(folder::parts(path, name)?, name).map_err(|fault| fault.in_file(name))
+    /// None unless `path` is a folder or a plain Parquet file.
+    pub(crate) fn parquet_on_disk(path: &Path, name: &str) -> Result<Option<Self>, Error> {
+        let mut head = [0; 5];
+        let mut read_head = || File::open(path)?.read_exact(&mut head);
+        let locations = match path.is_dir() {
+            true => folder::parts(path, name)?,
+            _ if path.is_file() && read_head().is_ok() && head == *b"PAR1\x15" => {
+                vec![Storage::Disk(path.into()).into()]
+            }
+            _ => return Ok(None),
+        };
+        Self::parts(locations, name).map(Some).map_err(|fault| fault.in_file(name))
     }
 
     fn parts(locations: Vec<Location>, name: &str) -> Result<Self, Fault> {
@@ -68,23 +66,14 @@ impl<'a> TableReader<'a> {
         if width == 0 || width > MAX_COLUMNS {
             return Err(if width == 0 { Cause::Empty } else { Cause::ManyColumns }.into());
         }
-        let (header, chunks) = (Some(layout.names()), Vec::new());
-        let rows = Parquet {
-            locations,
-            layout,
-            part: None,
-            at: 0,
-            next_group: 0,
-            chunks,
-            left: 0,
-            done: 0,
-        };
-        Ok(Self { name: name.into(), header, width, separator: None, rows: Box::new(rows) })
+        let header = Some(layout.names());
+        let rows = Parquet { locations, layout, ..Parquet::default() };
+        Ok(Self::new(name, header, width, Box::new(rows)))
     }
 }
 
 impl Parquet {
-    /// Opens the current part's next group of rows, or else moves on to the next part.
+    /// Opens the current part's next row group, or else moves on to the next part.
     fn advance(&mut self) -> Result<(), Fault> {
         let part = self.part.take().map_or_else(|| self.locations[self.at].open(), Ok)?;
         let (group, spans) = (self.next_group, &self.layout.spans);
@@ -96,7 +85,7 @@ impl Parquet {
         let fields = fields.map(|(field, span)| field.filter(|_| span.origin != Origin::Nested));
         let chunks = fields.map(|field| field.map(|field| part.chunk(group, field)).transpose());
         (self.chunks, self.left) =
-            guarded(|| Ok((chunks.collect::<Result<_, _>>()?, part.rows(group)?)))?;
+            catching_panics(|| Ok((chunks.collect::<Result<_, _>>()?, part.rows(group)?)))?;
         (self.part, self.next_group) = (Some(part), group + 1);
         Ok(())
     }
@@ -104,7 +93,7 @@ impl Parquet {
     /// Refuses to hold so many rows, if they come of a far smaller file.
     fn check_size(&self, rows: usize) -> Result<(), Cause> {
         let cells = rows.saturating_mul(self.layout.width()) as u64;
-        unpacked::check(self.layout.bytes, cells.saturating_mul(8))
+        check_unpacked(self.layout.bytes, cells.saturating_mul(8))
     }
 
     /// Adds `count` rows of the current group.
@@ -141,16 +130,16 @@ impl Rows for Parquet {
         while columns[0].len() < count && self.at < self.locations.len() {
             let step = match most.min(self.left).min(count - columns[0].len()) {
                 0 => self.advance(),
-                rows => guarded(|| self.take(rows, columns)),
+                rows => catching_panics(|| self.take(rows, columns)),
             };
-            step.map_err(|fault| self.locations[self.at].blame(fault))?;
+            step.map_err(|fault| self.locations[self.at].in_part(fault))?;
             self.check_size(columns[0].len())?;
         }
         Ok(())
     }
 
-    /// There is no quicker way, but a gathering holds all the rows so far.
-    fn gather(&mut self, _: &mut Gathering) -> Result<usize, Fault> {
+    /// There is no fast path, but the builder holds all the rows so far.
+    fn read_into(&mut self, _: &mut TableBuilder) -> Result<usize, Fault> {
         self.check_size(self.done)?;
         Ok(0)
     }

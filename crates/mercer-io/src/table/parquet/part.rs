@@ -16,19 +16,19 @@ use parquet::file::reader::ChunkReader;
 use parquet::file::serialized_reader::SerializedPageReader;
 
 use super::chunk::{Chunk, Shape, Sink};
+use super::pages::Decompressed;
 use super::schema::{Field, fields};
-use super::zstd::ZstdPages;
 use crate::Cause;
 use crate::error::Fault;
 
-impl From<ParquetError> for Fault {
+impl From<ParquetError> for Cause {
     fn from(error: ParquetError) -> Self {
-        Cause::Parquet(error.to_string()).into()
+        Self::Parquet(error.to_string())
     }
 }
 
 /// The parquet crate panics on some damaged files, where it should return an error.
-pub(super) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T, Fault> {
+pub(super) fn catching_panics<T>(work: impl FnOnce() -> Result<T>) -> Result<T, Fault> {
     let broken = |_| Err(ParquetError::General("it cannot be decoded".into()));
     Ok(catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(broken)?)
 }
@@ -47,6 +47,12 @@ pub(super) struct Location {
     pub(super) partition: Vec<(String, String)>,
 }
 
+impl From<Storage> for Location {
+    fn from(storage: Storage) -> Self {
+        Self { storage, name: None, partition: Vec::new() }
+    }
+}
+
 impl Location {
     pub(super) fn open(&self) -> Result<Part, Fault> {
         match &self.storage {
@@ -56,7 +62,7 @@ impl Location {
     }
 
     /// `fault`, with the part's name if it is one of a folder's.
-    pub(super) fn blame(&self, fault: Fault) -> Fault {
+    pub(super) fn in_part(&self, fault: Fault) -> Fault {
         match &self.name {
             Some(name) => Cause::Parts(format!("its part {}", fault.in_file(name))).into(),
             None => fault,
@@ -77,8 +83,9 @@ pub(super) struct Part {
 impl Part {
     fn new(file: impl ChunkReader + 'static) -> Result<Self, Fault> {
         let bytes = file.len();
-        let metadata = guarded(|| ParquetMetaDataReader::new().parse_and_finish(&file))?;
-        let (fields, file) = (guarded(|| fields(metadata.file_metadata()))?, Arc::new(file));
+        let metadata = catching_panics(|| ParquetMetaDataReader::new().parse_and_finish(&file))?;
+        let (fields, file) =
+            (catching_panics(|| fields(metadata.file_metadata()))?, Arc::new(file));
         let pages = move |chunk: &ColumnChunkMetaData, rows| -> Result<Box<dyn PageReader>> {
             let pages = |chunk| SerializedPageReader::new(file.clone(), chunk, rows, None);
             if !matches!(chunk.compression(), Compression::ZSTD(_)) {
@@ -86,7 +93,7 @@ impl Part {
             }
             let raw =
                 chunk.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build()?;
-            Ok(Box::new(ZstdPages(pages(&raw)?)))
+            Ok(Box::new(Decompressed(pages(&raw)?)))
         };
         Ok(Self { metadata, pages: Box::new(pages), fields, bytes })
     }
@@ -98,7 +105,7 @@ impl Part {
         names.map(|name| by_name.get_mut(name)?.pop()).collect()
     }
 
-    /// The number of its groups of rows.
+    /// The number of its row groups.
     pub(super) fn groups(&self) -> usize {
         self.metadata.num_row_groups()
     }
@@ -111,7 +118,7 @@ impl Part {
         let chunk = self.metadata.row_group(group).column(field.leaf);
         let pages = (self.pages)(chunk, self.rows(group)?)?;
         let reader = get_column_reader(chunk.column_descr_ptr(), pages);
-        Ok(Chunk::new(reader, chunk.column_descr(), field.meaning))
+        Ok(Chunk::new(reader, chunk.column_descr(), field.value_type))
     }
 
     /// Adds the shapes of `field`'s lists to those `seen`, until there are two.

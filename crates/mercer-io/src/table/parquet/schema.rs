@@ -7,14 +7,14 @@ use parquet::file::metadata::FileMetaData;
 use parquet::schema::types::{ColumnDescriptor, Type};
 
 use super::annotations::Annotations;
-use super::meaning::Meaning;
+use super::value_type::ValueType;
 
 pub(super) struct Field {
     /// That of a struct's member is `struct.member`.
     pub(super) name: String,
     /// Its place among the file's stored columns.
     pub(super) leaf: usize,
-    pub(super) meaning: Meaning,
+    pub(super) value_type: ValueType,
     /// Lists are [`Origin::Element`], whatever their lengths.
     pub(super) origin: Origin,
 }
@@ -27,24 +27,29 @@ pub(super) fn fields(file: &FileMetaData) -> Result<Vec<Field>> {
             first_leaf = leaf;
         }
         let root = schema.get_column_root(leaf);
-        let meaning =
-            match (Meaning::of(column), annotations.duration(root.name(), leaf - first_leaf)) {
-                (Meaning::Itself, Some(unit)) => Meaning::Duration(unit),
-                (Meaning::Time(unit), _) if annotations.is_timedelta(root.name()) => {
-                    Meaning::Duration(unit)
-                }
-                (meaning, _) => meaning,
-            };
+        let value_type = match ValueType::of(column) {
+            ValueType::Itself => annotations.arrow_type(root.name(), leaf - first_leaf),
+            // fastparquet stores durations as times of day.
+            ValueType::Time(unit) if annotations.has_dtype(root.name(), "timedelta") => {
+                Some(ValueType::Duration(unit))
+            }
+            own => Some(own),
+        };
+        let value_type = value_type.unwrap_or(ValueType::Itself);
+        let is_text = column.physical_type() == parquet::basic::Type::BYTE_ARRAY;
         let (name, is_map) = name_of(root, column);
         let origin = match column.max_rep_level() {
             _ if is_map => Origin::Nested,
             1.. => Origin::Element,
             _ if annotations.is_index(root.name()) => Origin::Index,
+            _ if !is_text && annotations.has_dtype(root.name(), "categorical") => {
+                Origin::Categorical
+            }
             _ => Origin::Plain,
         };
         // A map's keys and values are one field.
         if !is_map || fields.last().is_none_or(|last| last.name != name) {
-            fields.push(Field { name, leaf, meaning, origin });
+            fields.push(Field { name, leaf, value_type, origin });
         }
     }
     Ok(fields)

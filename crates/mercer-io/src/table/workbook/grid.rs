@@ -7,8 +7,8 @@ use mercer_data::Labels;
 
 use super::sheet::{Cell, Sheet, is_totals};
 use crate::Cause;
-use crate::table::header::{Top, top};
-use crate::table::records::Mark;
+use crate::table::header::{Preamble, preamble};
+use crate::table::records::Position;
 use crate::table::sample::{Row, SAMPLE_ROWS, Sample};
 use crate::table::{Dialect, Skipped};
 
@@ -20,14 +20,14 @@ pub(super) struct Grid {
 
 impl Grid {
     /// The sheet's table, its first rows, and what stands above it.
-    pub(super) fn find(sheet: Sheet, dialect: &Dialect) -> Result<(Self, Sample, Top), Cause> {
+    pub(super) fn find(sheet: Sheet, dialect: &Dialect) -> Result<(Self, Sample, Preamble), Cause> {
         let mut grid = Self { sheet, columns: Vec::new() };
         grid.columns = grid.first_columns(0).into_iter().collect();
         let sample = Some(grid.sample()).filter(|it| !it.rows.is_empty()).ok_or(Cause::Empty)?;
-        let mut top = top(&sample, dialect, false);
+        let mut preamble = preamble(&sample, dialect, false);
 
-        let start = top.body.offset;
-        match &mut top.header {
+        let start = preamble.body.offset;
+        match &mut preamble.header {
             Some(header) => {
                 let mut names = BTreeMap::from_iter(grid.full_columns(start).map(|at| (at, "")));
                 let named = grid.columns.iter().copied().zip(header.iter());
@@ -41,14 +41,14 @@ impl Grid {
                 grid.columns = ends.into_iter().flat_map(|(&first, &last)| first..=last).collect();
             }
         }
-        top.width = grid.columns.len();
+        preamble.width = grid.columns.len();
         let mut outside = grid.sheet.cells[start..].iter().filter(|cell| !grid.has(cell));
         if let Some(&Cell { row, column, .. }) = outside.next() {
             let (row, count) = (row as usize + 1, 1 + outside.count());
-            top.skipped.push(Skipped::Outside { count, row, column: column as usize + 1 });
+            preamble.skipped.push(Skipped::Outside { count, row, column: column as usize + 1 });
         }
         let sample = grid.sample();
-        Ok((grid, sample, top))
+        Ok((grid, sample, preamble))
     }
 
     /// The cells of each row that has any, from the cell at `start`.
@@ -70,7 +70,7 @@ impl Grid {
     }
 
     /// The `row` as a CSV file would have it, to judge what kind of row it is.
-    pub(super) fn spell(&self, row: &[Cell]) -> Labels {
+    pub(super) fn to_text(&self, row: &[Cell]) -> Labels {
         let (mut cells, mut text) = (Labels::default(), String::new());
         for (cell, &column) in self.spread(row).zip(&self.columns) {
             text.clear();
@@ -82,13 +82,13 @@ impl Grid {
         cells
     }
 
-    /// A mark's offset counts the sheet's cells.
+    /// A position's offset counts the sheet's cells.
     fn sample(&self) -> Sample {
         let mut offset = 0;
         let rows = self.rows(0).take(SAMPLE_ROWS).filter_map(|row| {
-            let start = Mark { offset, line: row[0].row as usize + 1 };
+            let start = Position { offset, line: row[0].row as usize + 1 };
             offset += row.len();
-            let (cells, end) = (self.spell(row), Mark { offset, line: start.line + 1 });
+            let (cells, end) = (self.to_text(row), Position { offset, line: start.line + 1 });
             let is_filled = cells.iter().any(|cell| !cell.is_empty());
             (is_filled && !is_totals(row)).then_some(Row { cells, start, end })
         });
@@ -100,7 +100,7 @@ impl Grid {
         self.rows(start).take(SAMPLE_ROWS).flatten().map(|cell| cell.column).collect()
     }
 
-    /// Those with a cell in most rows from `start`. With no name, the others hold remarks.
+    /// Those with a cell in most rows from `start`. With no name, the others hold comments.
     fn full_columns(&self, start: usize) -> impl Iterator<Item = u32> + use<> {
         let (rows, mut counts) = (self.rows(start).count(), BTreeMap::<u32, usize>::new());
         self.sheet.cells[start..].iter().for_each(|it| *counts.entry(it.column).or_default() += 1);

@@ -1,27 +1,21 @@
 //! Excel workbooks, through calamine. One worksheet is read whole, and its table is found as that of
 //! a text file is.
 
-mod archive;
 mod formula;
 mod grid;
 mod rows;
 mod sheet;
 
-use std::fmt::Display;
-use std::io::{Cursor, Read};
+use std::io::Cursor;
 
 use calamine::{Reader, SheetType, SheetVisible, Xlsx};
 
-use self::archive::Budget;
 use self::rows::SheetRows;
 use self::sheet::Sheet;
-use super::{Dialect, MAX_WORKBOOK_BYTES, TableReader};
+use super::{Dialect, TableReader};
+use crate::archive::{self, Budget, damaged};
 use crate::error::Fault;
 use crate::{Cause, Source};
-
-fn damaged(error: impl Display) -> Cause {
-    Cause::Workbook(error.to_string())
-}
 
 impl<'a> TableReader<'a> {
     pub(crate) fn workbook(
@@ -29,17 +23,16 @@ impl<'a> TableReader<'a> {
         name: &str,
         dialect: &Dialect,
     ) -> Result<Self, Fault> {
-        let mut file = Vec::new();
-        source.take(MAX_WORKBOOK_BYTES + 1).read_to_end(&mut file)?;
-        Budget::of(&file).spend(file.len())?;
-        let may_be_uncomputed = archive::check(&file)?;
+        let file = archive::load(source)?;
+        let may_be_uncomputed = archive::check_workbook(&file)?;
         let mut workbook = Xlsx::new(Cursor::new(&file[..])).map_err(damaged)?;
 
         let all = workbook.sheets_metadata().iter().filter(|it| it.typ == SheetType::WorkSheet);
-        let (visible, hidden): (Vec<_>, Vec<_>) =
-            all.cloned().partition(|sheet| sheet.visible == SheetVisible::Visible);
-        let [visible, hidden] = [visible, hidden]
-            .map(|sheets| Vec::from_iter(sheets.into_iter().map(|sheet| sheet.name)));
+        let [visible, hidden] = [true, false].map(|is_visible| {
+            let sheets =
+                all.clone().filter(|it| (it.visible == SheetVisible::Visible) == is_visible);
+            Vec::from_iter(sheets.map(|sheet| sheet.name.clone()))
+        });
         let candidates = match &dialect.sheet {
             Some(wanted) => std::slice::from_ref(find(wanted, &visible, &hidden)?),
             None => &visible,
@@ -52,9 +45,8 @@ impl<'a> TableReader<'a> {
                 let others = visible.iter().filter(|&other| other != own);
                 let sheets = [own].into_iter().chain(others).cloned().collect();
                 let rows = SheetRows::new(sheet, sheets, dialect, &mut budget)?;
-                let (header, width) = (rows.names(), rows.width());
-                let rows = Box::new(rows);
-                return Ok(Self { name: name.into(), header, width, separator: None, rows });
+                let (header, width) = (rows.body.names(), rows.body.width);
+                return Ok(Self::new(name, header, width, Box::new(rows)));
             }
         }
         Err(Cause::Empty.into())

@@ -3,18 +3,18 @@
 use mercer_data::{Labels, Place, Places};
 use mercer_table::{Column, Value};
 
-use super::archive::Budget;
 use super::grid::Grid;
-use super::sheet::{Origin, Sheet, is_totals};
-use crate::Cause;
+use super::sheet::{CellKind, Sheet, is_totals};
+use crate::archive::Budget;
 use crate::error::Fault;
 use crate::table::body::{Body, FOOTER_ROWS, Kind, Record};
 use crate::table::skipped::column_name;
-use crate::table::{Dialect, MAX_COLUMNS, Rows, Skipped};
+use crate::table::{Dialect, Rows, Skipped};
+use crate::{Cause, MAX_COLUMNS};
 
 pub(super) struct SheetRows {
     grid: Grid,
-    body: Body,
+    pub(super) body: Body,
     /// The first cell that has not been read.
     next: usize,
     /// Of the last row that was read, from 1.
@@ -40,7 +40,7 @@ impl Record for SheetRecord<'_> {
     fn is_followed_only_by(&mut self, test: impl Fn(&[&str]) -> bool) -> Result<bool, Fault> {
         let grid = self.grid;
         let mut rest = grid.rows(self.next).filter(|row| row.iter().any(|cell| grid.has(cell)));
-        let passes = |row| is_totals(row) || test(&Vec::from_iter(grid.spell(row).iter()));
+        let passes = |row| is_totals(row) || test(&Vec::from_iter(grid.to_text(row).iter()));
         Ok(rest.by_ref().take(FOOTER_ROWS).all(passes) && rest.next().is_none())
     }
 }
@@ -52,22 +52,21 @@ impl SheetRows {
         dialect: &Dialect,
         budget: &mut Budget,
     ) -> Result<Self, Cause> {
-        let (grid, sample, top) = Grid::find(sheet, dialect)?;
-        let next = top.body.offset;
-        if top.width > MAX_COLUMNS {
+        let (grid, sample, preamble) = Grid::find(sheet, dialect)?;
+        let next = preamble.body.offset;
+        if preamble.width > MAX_COLUMNS {
             return Err(Cause::ManyColumns);
         }
-        // The table has a value for every gap too.
-        budget.spend(grid.rows(next).count().saturating_mul(top.width * size_of::<f64>()))?;
-        Ok(Self { grid, body: Body::new(top, sample), next, last_row: None, others: 0, sheets })
-    }
-
-    pub(super) fn names(&self) -> Option<Vec<String>> {
-        self.body.header.as_ref().map(|header| header.iter().map(Into::into).collect())
-    }
-
-    pub(super) fn width(&self) -> usize {
-        self.body.width
+        // The table has a value for every empty cell too.
+        budget.spend(grid.rows(next).count().saturating_mul(preamble.width * size_of::<f64>()))?;
+        Ok(Self {
+            grid,
+            body: Body::new(preamble, sample),
+            next,
+            last_row: None,
+            others: 0,
+            sheets,
+        })
     }
 }
 
@@ -92,7 +91,7 @@ impl Rows for SheetRows {
                 body.skip_totals(number);
                 continue;
             }
-            let mut record = SheetRecord { grid, cells: grid.spell(row), next: *next };
+            let mut record = SheetRecord { grid, cells: grid.to_text(row), next: *next };
             let is_heading = matches!(row, [only] if only.last_column > only.column);
             if body.kind(&mut record, number)? != Kind::Row || is_heading {
                 continue;
@@ -100,10 +99,9 @@ impl Rows for SheetRows {
             self.others += self.last_row.replace(number).map_or(0, |last| number - last - 1);
             places.record(columns[0].len(), Place::Row(number));
             for (column, cell) in columns.iter_mut().zip(grid.spread(row)) {
-                if let Some(cell) = cell.filter(|cell| cell.origin == Origin::Uncomputed) {
-                    return Err(
-                        Cause::Uncomputed(column_name(cell.column as usize)).at(Place::Row(number))
-                    );
+                if let Some(cell) = cell.filter(|cell| cell.kind == CellKind::Uncomputed) {
+                    let letters = column_name(cell.column as usize);
+                    return Err(Cause::Uncomputed(letters).at(Place::Row(number)));
                 }
                 column.push_value(cell.map_or(Value::Null, |cell| grid.sheet.value(cell)));
             }

@@ -71,6 +71,11 @@ duckdb.sql("""
     ) as rows(wait, day, moment, price)
 """).write_parquet(str(here / "duckdb.parquet"))
 
+pl.DataFrame({"n": pl.Series([-2, 258, 10**20], dtype=pl.Int128)}).write_parquet(
+    here / "int128.parquet"
+)
+pd.DataFrame({"k": pd.Categorical([3, 7, 3])}).to_parquet(here / "categorical.parquet")
+
 nested = {
     "pair": [[0.5, None], None, [2.5, 3.5]],
     "grid": [[[1], [2]], [[3], [4]], []],

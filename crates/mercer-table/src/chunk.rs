@@ -1,21 +1,21 @@
-//! Some rows on their way into a [`Gathering`]. Each thread fills a piece of its own.
+//! Some rows on their way into a [`TableBuilder`]. Each thread fills a chunk of its own.
 
 use mercer_data::Places;
 use rayon::prelude::*;
 
 use crate::cell::leading_decimal;
-use crate::cells::Extension;
-use crate::{Column, Error, Gathering, Table};
+use crate::raw_column::ColumnChunk;
+use crate::{Column, Error, Table, TableBuilder};
 
-/// Rows for a [`Gathering`], put in a cell at a time.
+/// Rows for a [`TableBuilder`], put in a cell at a time.
 #[derive(Debug)]
-pub struct Piece {
+pub struct Chunk {
     /// None for a column that nothing needs, and for the target.
-    columns: Vec<Option<Extension>>,
+    columns: Vec<Option<ColumnChunk>>,
     target: Column,
 }
 
-impl Piece {
+impl Chunk {
     /// Puts in the plain number that `text` starts with, if there is one and the byte after it
     /// `is_end`, and returns its length. This saves finding the cell's end first.
     #[inline]
@@ -32,33 +32,33 @@ impl Piece {
         Some(length)
     }
 
-    /// Puts in any untyped cell. The piece is one of `whole`'s.
+    /// Puts in any untyped cell. The chunk is one of `builder`'s.
     #[inline]
-    pub fn put(&mut self, whole: &Gathering, column: usize, cell: &str) {
-        match self.columns.get_mut(column).zip(whole.columns.get(column)) {
+    pub fn put(&mut self, builder: &TableBuilder, column: usize, cell: &str) {
+        match self.columns.get_mut(column).zip(builder.columns.get(column)) {
             Some((Some(cells), known)) => cells.push(known, cell),
-            _ if whole.layout.target == Some(column) => self.target.push(cell),
+            _ if builder.layout.target == Some(column) => self.target.push(cell),
             _ => {}
         }
     }
 }
 
-impl Gathering {
-    /// An empty piece.
-    pub fn piece(&self) -> Piece {
-        let tied = [self.layout.weight, self.group, self.time];
-        let is_needed = |at: usize| self.uses[at].is_ok() || tied.contains(&Some(at));
+impl TableBuilder {
+    /// An empty chunk.
+    pub fn chunk(&self) -> Chunk {
+        let with_roles = [self.layout.weight, self.group, self.time];
+        let is_needed = |at: usize| self.uses[at].is_ok() || with_roles.contains(&Some(at));
         let columns =
-            (0..self.columns.len()).map(|at| is_needed(at).then(|| self.columns[at].extension()));
-        Piece { columns: columns.collect(), target: Column::default() }
+            (0..self.columns.len()).map(|at| is_needed(at).then(|| self.columns[at].chunk()));
+        Chunk { columns: columns.collect(), target: Column::default() }
     }
 
-    /// Takes `pieces`, which have so many `rows` in all, and where those stood.
-    pub fn append(&mut self, pieces: &[Piece], rows: usize, places: &Places) -> Result<(), Error> {
-        let of = |at: usize| pieces.iter().filter_map(move |piece| piece.columns.get(at)?.as_ref());
+    /// Takes `chunks`, which have so many `rows` in all, and where those stood.
+    pub fn append(&mut self, chunks: &[Chunk], rows: usize, places: &Places) -> Result<(), Error> {
+        let of = |at: usize| chunks.iter().filter_map(move |chunk| chunk.columns.get(at)?.as_ref());
         let is_whole =
-            |at| of(at).next().is_none() || of(at).map(Extension::rows).sum::<usize>() == rows;
-        let labels = pieces.iter().map(|piece| piece.target.len()).sum::<usize>();
+            |at| of(at).next().is_none() || of(at).map(ColumnChunk::rows).sum::<usize>() == rows;
+        let labels = chunks.iter().map(|chunk| chunk.target.len()).sum::<usize>();
         if !(0..self.columns.len()).all(is_whole)
             || self.layout.target.is_some_and(|_| labels != rows)
         {
@@ -66,7 +66,7 @@ impl Gathering {
         }
         let columns = self.columns.par_iter_mut().enumerate();
         columns.for_each(|(at, cells)| of(at).for_each(|more| cells.append(more)));
-        pieces.iter().for_each(|piece| self.target.append(&piece.target));
+        chunks.iter().for_each(|chunk| self.target.append(&chunk.target));
         for row in 0..rows {
             self.places.record(self.rows + row, places.of(row));
             // Places rise, so if the last row is in line with this one, all between are.
@@ -83,15 +83,15 @@ impl Gathering {
         if table.columns.len() != self.columns.len() {
             return Err(Error::Shape);
         }
-        let mut piece = self.piece();
+        let mut chunk = self.chunk();
         for ((more, known), column) in
-            piece.columns.iter_mut().zip(&self.columns).zip(&table.columns)
+            chunk.columns.iter_mut().zip(&self.columns).zip(&table.columns)
         {
             more.iter_mut().for_each(|more| more.push_all(known, column));
         }
         if let Some(at) = self.layout.target {
-            piece.target = table.columns[at].clone();
+            chunk.target = table.columns[at].clone();
         }
-        self.append(&[piece], table.rows(), &table.places)
+        self.append(&[chunk], table.rows(), &table.places)
     }
 }

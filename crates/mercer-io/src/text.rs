@@ -1,12 +1,9 @@
-//! Text that is read for its own sake.
+//! Plain text, for language models.
 
 use std::io::Read;
 
 use crate::error::Fault;
 use crate::{Cause, Place};
-
-/// The longest text, once it is decompressed.
-pub const MAX_TEXT_BYTES: usize = 1 << 30;
 
 /// With LF at the end of each line.
 pub(crate) fn read(source: impl Read, most_bytes: usize) -> Result<String, Fault> {

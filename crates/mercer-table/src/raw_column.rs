@@ -6,8 +6,8 @@ use std::borrow::Cow;
 use mercer_data::Labels;
 
 use crate::cell::{Form, Missing, Scalar, plain_number};
-use crate::identifier::is_scattered;
-use crate::lexicon::Lexicon;
+use crate::identifier::is_high_cardinality;
+use crate::interner::Interner;
 use crate::{Column, Value};
 
 /// The code of a cell that is no word.
@@ -35,31 +35,31 @@ impl Cell {
 struct Seen {
     text: bool,
     /// Untyped words such as `NA`.
-    gap_words: bool,
+    missing_words: bool,
     other: bool,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Cells {
+pub(crate) struct RawColumn {
     /// All three go by row, and end at the last row that needs them.
     numbers: Vec<f64>,
     forms: Vec<Form>,
     codes: Vec<u32>,
     rows: usize,
     pub(crate) words: Labels,
-    lexicon: Lexicon,
+    interner: Interner,
     seen: Seen,
 }
 
 /// More rows for a column, which a thread can collect while it only reads the column itself.
 #[derive(Debug)]
-pub(crate) struct Extension {
+pub(crate) struct ColumnChunk {
     /// Its words are those that the column lacked, and their codes start from `first_new`.
-    cells: Cells,
+    cells: RawColumn,
     first_new: usize,
 }
 
-impl Extension {
+impl ColumnChunk {
     #[inline]
     pub(crate) fn push_scalar(&mut self, Scalar { value, form }: Scalar) {
         let cells = &mut self.cells;
@@ -73,8 +73,8 @@ impl Extension {
 
     /// Adds any untyped cell, for `column`.
     #[inline]
-    pub(crate) fn push(&mut self, column: &Cells, cell: &str) {
-        let code = column.lexicon.get(cell);
+    pub(crate) fn push(&mut self, column: &RawColumn, cell: &str) {
+        let code = column.interner.get(cell);
         match code.is_none().then(|| plain_number(cell)).flatten() {
             Some(number) => self.push_scalar(number),
             None => self.push_word(code, cell),
@@ -96,7 +96,7 @@ impl Extension {
     }
 
     /// Adds all of `more`, for `column`.
-    pub(crate) fn push_all(&mut self, column: &Cells, more: &Column) {
+    pub(crate) fn push_all(&mut self, column: &RawColumn, more: &Column) {
         if let Some(text) = more.as_untyped() {
             self.cells.seen.other |= !text.iter().all(str::is_empty);
             return text.iter().for_each(|cell| self.push(column, cell));
@@ -106,13 +106,15 @@ impl Extension {
             match value {
                 Value::Null => {}
                 Value::Text(_) => seen.text = true,
-                Value::Untyped(cell) if Missing::default().category(cell) => seen.gap_words = true,
+                Value::Untyped(cell) if Missing::default().in_categorical(cell) => {
+                    seen.missing_words = true
+                }
                 _ => seen.other = true,
             }
             match (value, Scalar::of(value)) {
                 (_, Some(scalar)) => self.push_scalar(scalar),
                 (Value::Untyped(cell), _) => self.push(column, cell),
-                (Value::Text(cell), _) => self.push_word(column.lexicon.get(cell), cell),
+                (Value::Text(cell), _) => self.push_word(column.interner.get(cell), cell),
                 _ => self.push(column, &value.to_string()),
             }
         }
@@ -123,22 +125,22 @@ impl Extension {
     }
 }
 
-impl Cells {
+impl RawColumn {
     pub(crate) fn of(column: &Column) -> Self {
         let mut cells = Self::default();
-        let mut more = cells.extension();
+        let mut more = cells.chunk();
         more.push_all(&cells, column);
         cells.append(&more);
         cells
     }
 
-    pub(crate) fn extension(&self) -> Extension {
-        Extension { cells: Self::default(), first_new: self.words.len() }
+    pub(crate) fn chunk(&self) -> ColumnChunk {
+        ColumnChunk { cells: Self::default(), first_new: self.words.len() }
     }
 
-    pub(crate) fn append(&mut self, Extension { cells: more, first_new }: &Extension) {
-        let learn = |word| self.lexicon.learn(word, &mut self.words);
-        let new: Vec<u32> = more.words.iter().map(learn).collect();
+    pub(crate) fn append(&mut self, ColumnChunk { cells: more, first_new }: &ColumnChunk) {
+        let intern = |word| self.interner.intern(word, &mut self.words);
+        let new: Vec<u32> = more.words.iter().map(intern).collect();
         if !more.numbers.is_empty() {
             self.pad_scalars();
             self.numbers.extend(&more.numbers);
@@ -151,7 +153,7 @@ impl Cells {
             self.codes.extend(more.codes.iter().map(recode));
         }
         self.seen.text |= more.seen.text;
-        self.seen.gap_words |= more.seen.gap_words;
+        self.seen.missing_words |= more.seen.missing_words;
         self.seen.other |= more.seen.other;
         self.rows += more.rows;
     }
@@ -189,12 +191,12 @@ impl Cells {
         }
         let null = self.words.iter().position(str::is_empty);
         let present = self.codes.iter().filter(|&&code| Some(code as usize) != null).count();
-        !is_scattered(self.words.len() - usize::from(null.is_some()), present)
+        !is_high_cardinality(self.words.len() - usize::from(null.is_some()), present)
     }
 
-    /// What is missing among its categories. Text that has nulls for its gaps needs no words for them.
+    /// What is missing among its categories. Text that has nulls needs no words such as `NA`.
     pub(crate) fn missing<'a>(&self, missing: Missing<'a>) -> Missing<'a> {
-        let has_nulls = self.is_text() && !self.seen.gap_words;
+        let has_nulls = self.is_text() && !self.seen.missing_words;
         Missing(missing.0.or(has_nulls.then_some(&[])))
     }
 

@@ -69,7 +69,7 @@ pub(super) struct Entry {
 }
 
 #[derive(Default)]
-pub(super) struct Draft<'a> {
+pub(super) struct Builder<'a> {
     pub(super) line: usize,
     pub(super) is_maximised: Option<bool>,
     /// The same from a comment, which OBJSENSE overrules.
@@ -87,7 +87,7 @@ pub(super) struct Draft<'a> {
     set: Option<Word<'a>>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Builder<'a> {
     pub(super) fn start_section(&mut self) {
         self.set = None;
     }

@@ -1,32 +1,32 @@
-//! The quick way through a block of text in which every line is one whole row. Any thread can take
+//! The fast path through a block of text in which every line is one whole row. Any thread can take
 //! such a block, since it needs nothing from the blocks before it. At the first line that is
 //! anything else, the block is left to [`delimited`](super::delimited).
 
 use memchr::{memchr, memchr2};
-use mercer_table::{Gathering, Piece};
+use mercer_table::{Chunk, TableBuilder};
 
 use super::records::{Quoting, Syntax, next_of, trimmed};
-use super::totals::may_be_subtotal;
+use super::totals::{is_row_count, may_be_subtotal};
 
-pub(super) struct Shape<'a> {
+pub(super) struct FastPath<'a> {
     pub(super) syntax: Syntax,
     pub(super) width: usize,
     /// The header's first name, with which a header that comes again would start.
     pub(super) first_name: Option<&'a str>,
 }
 
-impl Shape<'_> {
+impl FastPath<'_> {
     /// The block's rows, and how many they are.
-    pub(super) fn read(&self, block: &[u8], whole: &Gathering) -> Option<(Piece, usize)> {
+    pub(super) fn read(&self, block: &[u8], builder: &TableBuilder) -> Option<(Chunk, usize)> {
         let is_one_byte = self.syntax.separator != b' ' && !self.syntax.is_doubled;
         let text = str::from_utf8(block).ok().filter(|_| is_one_byte)?;
-        let (mut piece, mut rows, mut at) = (whole.piece(), 0, 0);
+        let (mut chunk, mut rows, mut at) = (builder.chunk(), 0, 0);
         while at < block.len() {
             let end = at + memchr2(b'\n', b'\r', &block[at..])?;
-            self.row(text, at, end, whole, &mut piece)?;
+            self.row(text, at, end, builder, &mut chunk)?;
             (rows, at) = (rows + 1, end + if block[end..].starts_with(b"\r\n") { 2 } else { 1 });
         }
-        Some((piece, rows))
+        Some((chunk, rows))
     }
 
     #[inline]
@@ -35,8 +35,8 @@ impl Shape<'_> {
         text: &str,
         mut at: usize,
         end: usize,
-        whole: &Gathering,
-        piece: &mut Piece,
+        builder: &TableBuilder,
+        chunk: &mut Chunk,
     ) -> Option<()> {
         let (bytes, separator, mut is_empty) = (text.as_bytes(), self.syntax.separator, true);
         for column in 0..self.width {
@@ -47,7 +47,7 @@ impl Shape<'_> {
                 at += 1;
             }
             let is_end = |byte| byte == separator || byte == bytes[end];
-            if let Some(length) = piece.put_number(column, &bytes[at..], is_end) {
+            if let Some(length) = chunk.put_number(column, &bytes[at..], is_end) {
                 if is_empty && self.first_name == Some(&text[at..at + length]) {
                     return None;
                 }
@@ -66,10 +66,12 @@ impl Shape<'_> {
                 }
             };
             let cell = &text[trimmed(text, cell)];
-            if is_empty && (may_be_subtotal(cell) || self.first_name == Some(cell)) {
+            let is_special =
+                |it| may_be_subtotal(it) || is_row_count(it) || self.first_name == Some(it);
+            if is_empty && is_special(cell) {
                 return None;
             }
-            piece.put(whole, column, cell);
+            chunk.put(builder, column, cell);
             (at, is_empty) = (stop + 1, is_empty && cell.is_empty());
         }
         (at == end + 1 && !is_empty).then_some(())

@@ -7,7 +7,7 @@ use parquet::errors::{ParquetError, Result};
 use ruzstd::decoding::StreamingDecoder;
 
 /// Decompresses the pages that a reader gives as they are stored.
-pub(super) struct ZstdPages<P>(pub(super) P);
+pub(super) struct Decompressed<P>(pub(super) P);
 
 fn decompress(mut page: Page) -> Result<Page> {
     let (buffer, plain) = match &mut page {
@@ -29,7 +29,7 @@ fn decompress(mut page: Page) -> Result<Page> {
     Ok(page)
 }
 
-impl<P: PageReader> Iterator for ZstdPages<P> {
+impl<P: PageReader> Iterator for Decompressed<P> {
     type Item = Result<Page>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -37,7 +37,7 @@ impl<P: PageReader> Iterator for ZstdPages<P> {
     }
 }
 
-impl<P: PageReader> PageReader for ZstdPages<P> {
+impl<P: PageReader> PageReader for Decompressed<P> {
     fn get_next_page(&mut self) -> Result<Option<Page>> {
         self.0.get_next_page()?.map(decompress).transpose()
     }

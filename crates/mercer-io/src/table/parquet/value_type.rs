@@ -7,9 +7,13 @@ use parquet::basic::{self, ConvertedType, LogicalType};
 use parquet::schema::types::ColumnDescriptor;
 
 #[derive(Clone, Copy)]
-pub(super) enum Meaning {
+pub(super) enum ValueType {
     Itself,
     Unsigned,
+    /// Sixteen bytes with the least significant first, as Polars writes them.
+    Integer128 {
+        is_signed: bool,
+    },
     /// With so many places.
     Decimal(i32),
     Instant(TimeUnit),
@@ -20,7 +24,7 @@ pub(super) enum Meaning {
     Uuid,
 }
 
-impl Meaning {
+impl ValueType {
     pub(super) fn of(column: &ColumnDescriptor) -> Self {
         use ConvertedType::*;
         match (column.logical_type_ref(), column.converted_type()) {
@@ -61,6 +65,15 @@ impl Meaning {
             (Self::Decimal(places), [first, rest @ ..]) => long_decimal(*first as i8, rest, places),
             (Self::Half, &[low, high]) => {
                 Value::Float32(half::f16::from_le_bytes([low, high]).into())
+            }
+            (Self::Integer128 { is_signed }, _) if bytes.len() == 16 => {
+                let bytes = bytes.as_chunks().0[0];
+                *digits = match is_signed {
+                    true => i128::from_le_bytes(bytes).to_string(),
+                    false => u128::from_le_bytes(bytes).to_string(),
+                };
+                // As an ID, a longer one keeps all its digits.
+                digits.parse().map_or(Value::Untyped(digits), Value::Integer)
             }
             (Self::Interval, _) if bytes.len() == 12 => interval(bytes.as_chunks().0),
             _ => Value::Text(match (self, str::from_utf8(bytes)) {

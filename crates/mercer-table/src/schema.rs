@@ -5,34 +5,33 @@ use std::borrow::Cow;
 use mercer_data::Labels;
 use rayon::prelude::*;
 
-use crate::amounts::{Survey, Unit};
+use crate::builder::try_collect;
 use crate::categories::{Categories, name_of};
-use crate::cell::Missing;
-use crate::cells::{Cell, Cells};
-use crate::encoding::{Note, Rule};
+use crate::cell::{Missing, strip_suffix};
+use crate::encoding::Transform;
 use crate::error::cut;
-use crate::gathering::in_order;
-use crate::inference::Draft;
+use crate::inference::Inferred;
+use crate::numeric::{Profile, Unit};
+use crate::parser::{FormatHint, Parser, labelled_rows, numeric_target};
 use crate::positions::{is_alike, missing_columns, positions};
-use crate::reader::{Precedent, Reader, labelled_rows, numeric_target};
-use crate::typed::{Layout, Parsed};
+use crate::raw_column::{Cell, RawColumn};
+use crate::typed::{Layout, Note, Parsed, Role};
 use crate::version_1::as_in_training;
-use crate::{
-    Column, Conventions, Encoding, Error, Fault, Role, Surprises, Table, Typed, Vocabulary, suffix,
-};
+use crate::{Column, Conventions, Encoding, Error, Fault, Table, Typed, Vocabulary, Warnings};
 
-/// Types the rows of one file for an [`Encoding`], whole or a batch at a time.
+/// The training columns and their types, matched to those of one later file. It parses that file's
+/// rows for an [`Encoding`], whole or a batch at a time.
 #[derive(Debug)]
-pub struct Intake<'a> {
+pub struct Schema<'a> {
     encoding: &'a Encoding,
     conventions: Conventions,
     /// For each training column, where this file has it.
     positions: Vec<Option<usize>>,
-    precedents: Vec<Precedent>,
-    surprises: Surprises,
+    formats: Vec<FormatHint>,
+    warnings: Warnings,
 }
 
-impl<'a> Intake<'a> {
+impl<'a> Schema<'a> {
     /// Finds the columns that `encoding` needs among those of `table`. If either has no header, they
     /// must be in the same order, though the target may be absent.
     pub fn new(
@@ -42,24 +41,27 @@ impl<'a> Intake<'a> {
     ) -> Result<Self, Error> {
         let (layout, positions) = (&encoding.layout, positions(encoding, table)?);
         let is_alike = is_alike(layout, table);
-        let precedent = |(rule, note): (&Rule, &Note)| {
-            let likely = match *rule {
-                Rule::Amount { unit, style, .. } if is_alike || unit == Unit::Date => style,
-                Rule::LeftOut(Role::Target) if is_alike => layout.target_style,
+        let format = |(transform, note): (&Transform, &Note)| {
+            let likely = match *transform {
+                Transform::Numeric { unit, style, .. } if is_alike || unit == Unit::Date => style,
+                Transform::Dropped(Role::Target) if is_alike => layout.target_style,
                 _ => None,
             };
-            Precedent { binding: None, likely, sign: Some(note.sign.clone()) }
+            FormatHint { binding: None, likely, sign: Some(note.sign.clone()) }
         };
         let mut conventions = conventions.clone();
         conventions.missing = conventions.missing.or_else(|| layout.missing.clone());
-        let precedents = encoding.rules.iter().zip(&encoding.notes).map(precedent).collect();
-        Ok(Self { encoding, conventions, positions, precedents, surprises: Surprises::default() })
+        let formats = encoding.transforms.iter().zip(&encoding.notes).map(format).collect();
+        Ok(Self { encoding, conventions, positions, formats, warnings: Warnings::default() })
     }
 
     /// What has been met so far that training had no example of.
-    pub fn surprises(&self) -> &Surprises {
-        &self.surprises
+    pub fn warnings(&self) -> &Warnings {
+        &self.warnings
     }
+
+    #[doc(hidden)] #[rustfmt::skip] // SHIM
+    pub fn surprises(&self) -> &Warnings { &self.warnings } // SHIM
 
     /// Whether the file has the column that was predicted.
     pub fn has_target(&self) -> bool {
@@ -84,7 +86,7 @@ impl<'a> Intake<'a> {
                 column.forget_text();
             }
             if let Some(Some(suffix)) = suffixes.get(own) {
-                column = column.with_text(|text| suffix::stripped(text, suffix));
+                column.strip_suffix(suffix);
             }
             let kept = labelled_rows(&table.names[at], &column, self.missing())?;
             table.columns[at] = column;
@@ -104,22 +106,23 @@ impl<'a> Intake<'a> {
         weight: Option<usize>,
     ) -> Result<Typed, Error> {
         let names = &self.encoding.layout.names;
-        let drafts = in_order((0..names.len()).into_par_iter().map(|own| self.draft(own, table)))?;
-        let reader = Reader::new(&table.places, table.separator, &self.conventions, &drafts);
-        let columns = (names, drafts, &self.precedents).into_par_iter();
-        let columns = in_order(
-            columns.map(|(name, draft, precedent)| reader.column(name, draft, precedent)),
+        let inferred =
+            try_collect((0..names.len()).into_par_iter().map(|own| self.infer(own, table)))?;
+        let parser = Parser::new(&table.places, table.separator, &self.conventions, &inferred);
+        let columns = (names, inferred, &self.formats).into_par_iter();
+        let columns = try_collect(
+            columns.map(|(name, inferred, format)| parser.column(name, inferred, format)),
         )?;
         for (own, column) in columns.iter().enumerate() {
-            if let Parsed::Amounts(amounts) = column {
-                self.precedents[own].binding = amounts.style;
+            if let Parsed::Numeric(numbers) = column {
+                self.formats[own].binding = numbers.style;
             }
-            self.surprises.count(self.encoding, own, column);
+            self.warnings.count(self.encoding, own, column);
         }
         let weights =
-            |own: usize| reader.complete(&names[own], Cells::of(&*self.column(own, table)?));
+            |own: usize| parser.complete(&names[own], RawColumn::of(&*self.column(own, table)?));
         Ok(Typed {
-            labels: target.map(|own| self.labels(own, table, &reader)).transpose()?,
+            labels: target.map(|own| self.labels(own, table, &parser)).transpose()?,
             weights: weight.map(weights).transpose()?,
             columns,
             rows: table.rows(),
@@ -142,50 +145,54 @@ impl<'a> Intake<'a> {
         })
     }
 
-    fn labels(&self, own: usize, table: &Table, reader: &Reader<'_>) -> Result<Labels, Error> {
+    fn labels(&self, own: usize, table: &Table, parser: &Parser<'_>) -> Result<Labels, Error> {
         let (name, target) = (&self.encoding.layout.names[own], self.column(own, table)?);
-        let survey = match self.encoding.notes[own].target_unit {
-            Some(unit) => Some(Survey::of(Cells::of(&target), unit, self.missing())),
+        let profile = match self.encoding.notes[own].target_unit {
+            Some(unit) => Some(Profile::of(RawColumn::of(&target), unit, self.missing())),
             None if self.encoding.is_version_1 => {
-                numeric_target(Cells::of(&target), self.missing())
+                numeric_target(RawColumn::of(&target), self.missing())
                     .filter(|it| it.unit() == Unit::Number)
             }
             None => None,
         };
-        let Some(survey) = survey else { return Ok(target.shown().clone()) };
-        Ok(reader.labels(name, &target, survey, &self.precedents[own])?.1)
+        let Some(profile) = profile else { return Ok(target.shown().clone()) };
+        Ok(parser.labels(name, &target, profile, &self.formats[own])?.1)
     }
 
-    fn draft(&self, own: usize, table: &Table) -> Result<Draft, Error> {
-        let (layout, rule) = (&self.encoding.layout, &self.encoding.rules[own]);
-        if rule.width() == 0 {
-            return Ok(Draft::LeftOut(Role::Ignored));
+    fn infer(&self, own: usize, table: &Table) -> Result<Inferred, Error> {
+        let (layout, transform) = (&self.encoding.layout, &self.encoding.transforms[own]);
+        if transform.width() == 0 {
+            return Ok(Inferred::Dropped(Role::Ignored));
         }
-        let mut cells = Cells::of(&*self.column(own, table)?);
+        let mut cells = RawColumn::of(&*self.column(own, table)?);
         let suffix = layout.suffixes.get(own).and_then(Option::as_deref);
         if let Some(suffix) = suffix {
-            cells.words = suffix::stripped(&cells.words, suffix);
+            cells.words = strip_suffix(&cells.words, suffix);
         }
-        match *rule {
-            Rule::Amount { unit, mean, .. } => {
+        match *transform {
+            Transform::Numeric { unit, mean, .. } => {
                 // As text, durations that are all under a day, or all whole days, look like these.
                 let is_days = suffix == Some("days") || (unit == Unit::Date && mean.abs() < 1.0);
                 let found = is_days.then(|| Unit::likely(&cells, self.missing())).flatten();
                 let unit = found.filter(|&found| found == Unit::Duration).unwrap_or(unit);
-                Ok(Draft::Amounts(Survey::of(cells, unit, self.missing()).into()))
+                Ok(Inferred::Numeric(Profile::of(cells, unit, self.missing()).into()))
             }
-            Rule::Dummies { ref known, .. } => {
-                self.categories(cells, known).map(Draft::Categories).map_err(|(row, cell)| {
+            Transform::OneHot { ref known, .. } => {
+                self.categories(cells, known).map(Inferred::Categorical).map_err(|(row, cell)| {
                     let (place, column) = (table.places.of(row), cut(&layout.names[own]));
                     Error::Cell { place, column, cell, fault: Fault::UnclearCode }
                 })
             }
-            Rule::LeftOut(role) => Ok(Draft::LeftOut(role)),
+            Transform::Dropped(role) => Ok(Inferred::Dropped(role)),
         }
     }
 
     /// A typed value is the category that spells it. Fails at a row whose value several spell.
-    fn categories(&self, cells: Cells, known: &Vocabulary) -> Result<Categories, (usize, String)> {
+    fn categories(
+        &self,
+        cells: RawColumn,
+        known: &Vocabulary,
+    ) -> Result<Categories, (usize, String)> {
         let matched = |cell| match cell {
             Cell::Scalar(scalar) if scalar.form.is_typed() && !self.encoding.is_version_1 => {
                 known.find_value(scalar.value)
@@ -193,7 +200,7 @@ impl<'a> Intake<'a> {
             _ => None,
         };
         // A column that kept any of its codes as text has lost no zeros.
-        let has_text = !cells.words.iter().all(|word| self.missing().category(word));
+        let has_text = !cells.words.iter().all(|word| self.missing().in_categorical(word));
         let mut unclear = None;
         let name = |cell: Cell, words: &Labels| {
             let text = cell.text(words);

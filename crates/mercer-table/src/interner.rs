@@ -1,4 +1,4 @@
-//! Finds a word's code among those that a column has had.
+//! String interning: each distinct word of a column has a code.
 
 use foldhash::HashMap;
 use mercer_data::Labels;
@@ -6,7 +6,7 @@ use mercer_data::Labels;
 use crate::MAX_CATEGORIES;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Lexicon {
+pub(crate) struct Interner {
     /// Most words are short, and are quicker to compare as numbers.
     short: HashMap<(u64, u64, usize), u32>,
     long: HashMap<Box<str>, u32>,
@@ -23,7 +23,7 @@ fn packed(word: &str) -> Option<(u64, u64, usize)> {
     (bytes.len() <= 16).then_some((head, tail, bytes.len()))
 }
 
-impl Lexicon {
+impl Interner {
     #[inline]
     pub(crate) fn get(&self, word: &str) -> Option<u32> {
         packed(word).map_or_else(|| self.long.get(word), |key| self.short.get(&key)).copied()
@@ -31,7 +31,7 @@ impl Lexicon {
 
     /// The place of `word` among `words`, to which it is added if it is new. Past the limit on
     /// categories, new words are too many to be worth finding again.
-    pub(crate) fn learn(&mut self, word: &str, words: &mut Labels) -> u32 {
+    pub(crate) fn intern(&mut self, word: &str, words: &mut Labels) -> u32 {
         self.get(word).unwrap_or_else(|| {
             let code = words.len() as u32;
             match packed(word) {

@@ -4,10 +4,10 @@
 use std::collections::{BTreeMap, HashSet};
 
 use mercer_data::Labels;
-use mercer_table::cell::name_key;
+use mercer_table::cell::{is_number, name_key};
 
 use super::quotes::RowPattern;
-use super::records::{Mark, NO_SEPARATOR, Quoting, Splitter, Syntax};
+use super::records::{NO_SEPARATOR, Position, Quoting, Splitter, Syntax};
 use super::sample::{Row, SAMPLE_ROWS, Sample};
 use super::{Dialect, Expected, Quote};
 use crate::blocks::lines;
@@ -32,7 +32,7 @@ struct Candidate {
 impl Candidate {
     /// Stray quotes count as text here, so that they hide neither the separator nor the header.
     /// The reader reports them when it comes to them.
-    fn of(text: &str, start: Mark, syntax: Syntax, quote: Option<Quote>) -> Self {
+    fn of(text: &str, start: Position, syntax: Syntax, quote: Option<Quote>) -> Self {
         let quoted = Self::split(text, start, syntax);
         let mut long = quoted.sample.rows.iter().filter(|row| row.end.line > row.start.line + 1);
         if quote.is_some() || (quoted.fault.is_none() && long.clone().next().is_none()) {
@@ -45,7 +45,7 @@ impl Candidate {
         if has_strays { Self { syntax, ..by_line } } else { quoted }
     }
 
-    fn split(text: &str, mut start: Mark, syntax: Syntax) -> Self {
+    fn split(text: &str, mut start: Position, syntax: Syntax) -> Self {
         let (mut splitter, mut rows, mut fault) = (Splitter::new(syntax), Vec::new(), None);
         while start.offset < text.len() && rows.len() < SAMPLE_ROWS {
             match splitter.split(text, start).and_then(|end| end.ok_or(Cause::OpenQuote)) {
@@ -79,6 +79,18 @@ impl Candidate {
         Self { syntax, sample: Sample { rows, width }, regular_lines, fault }
     }
 
+    /// The table inside lines that are each in quotes. One column may have `"1,5"` or `"Doe, Jo"`.
+    fn with_quoted_lines(&self, text: &str, start: Position) -> Option<Self> {
+        let first = self.sample.rows.first()?.cells.get(0);
+        let has_lone_cell = self.sample.rows.iter().any(|row| row.cells.len() == 1);
+        if self.is_table() || !has_lone_cell || is_number(first) || first.contains(", ") {
+            return None;
+        }
+        let inner = Self::split(text, start, Syntax { has_quoted_lines: true, ..self.syntax });
+        let is_table = inner.is_table() && inner.sample.rows[0].cells.len() == inner.sample.width;
+        is_table.then_some(inner)
+    }
+
     /// Whether the last half of the rows, which no title reaches, is mostly of one width.
     fn is_table(&self) -> bool {
         let Sample { rows, width } = &self.sample;
@@ -88,14 +100,20 @@ impl Candidate {
     }
 }
 
-/// How the text parts its cells, and its first rows, of which there is at least one.
-pub(super) fn find(text: &str, start: Mark, dialect: &Dialect) -> Result<(Syntax, Sample), Fault> {
+/// How the text separates its cells, and its first rows, of which there is at least one.
+pub(super) fn find(
+    text: &str,
+    start: Position,
+    dialect: &Dialect,
+) -> Result<(Syntax, Sample), Fault> {
     let quoting = match dialect.quote {
         Some(Quote::None) => Quoting::None,
         _ => Quoting::AcrossLines,
     };
     let candidate = |(separator, is_doubled)| {
-        Candidate::of(text, start, Syntax { separator, is_doubled, quoting }, dialect.quote)
+        let syntax = Syntax { separator, is_doubled, quoting, ..Syntax::default() };
+        let plain = Candidate::of(text, start, syntax, dialect.quote);
+        plain.with_quoted_lines(text, start).unwrap_or(plain)
     };
     let Candidate { syntax, sample, fault, .. } =
         match dialect.separator.or_else(|| declared(&text[start.offset..])) {

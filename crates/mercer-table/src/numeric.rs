@@ -1,10 +1,10 @@
-//! A column read as numbers, dates or durations. One cell may be valid in two styles, as 1,234 and 01/02/2024
-//! are, so the whole column is surveyed before any is settled.
+//! A column read as numbers, dates or durations. One cell may be valid in two styles, as 1,234 and
+//! 01/02/2024 are, so the whole column is profiled before any cell is parsed.
 
 use serde::{Deserialize, Serialize};
 
 use crate::cell::{Dates, Form, Missing, Reading, Style, duration, number};
-use crate::cells::{Cell, Cells};
+use crate::raw_column::{Cell, RawColumn};
 use crate::{Conventions, DateOrder, Decimal, Fault};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,13 +16,13 @@ pub(crate) enum Unit {
 
 impl Unit {
     /// The unit that a sample of the cells is in, if a good part of it is in any.
-    pub(crate) fn likely(cells: &Cells, missing: Missing<'_>) -> Option<Self> {
+    pub(crate) fn likely(cells: &RawColumn, missing: Missing<'_>) -> Option<Self> {
         const SAMPLE: usize = 500;
         let spread = (0..cells.rows()).step_by(cells.rows() / SAMPLE + 1).chain(0..cells.rows());
-        let present = spread.filter(|&row| !missing.amount(&cells.text(row)));
+        let present = spread.filter(|&row| !missing.in_numeric(&cells.text(row)));
         let sample: Vec<_> = present.take(SAMPLE).map(|row| cells.get(row)).collect();
         let count = |unit: Self| {
-            let mut read = unit.reader();
+            let mut read = unit.parser();
             let is_in_unit = |cell: &&Cell| match **cell {
                 Cell::Scalar(scalar) => Self::of(scalar.form) == Some(unit),
                 // With no clock, `1 day` is as likely to stand beside `1 week`.
@@ -56,7 +56,7 @@ impl Unit {
             || (self, form) == (Self::Duration, Form::TIME)
     }
 
-    fn reader(self) -> impl FnMut(&str) -> Option<Reading> {
+    fn parser(self) -> impl FnMut(&str) -> Option<Reading> {
         let mut dates = Dates::default();
         move |cell| match self {
             Self::Number => number(cell),
@@ -82,18 +82,18 @@ impl Unit {
 
 /// How many cells are of some kind, and the row of the first.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tally {
+pub(crate) struct Occurrences {
     pub(crate) count: usize,
     first: usize,
 }
 
-impl Tally {
+impl Occurrences {
     fn add(&mut self, row: usize) {
         self.first = if self.count == 0 { row } else { self.first };
         self.count += 1;
     }
 
-    fn blamed_for(self, fault: Fault) -> Option<(usize, Fault)> {
+    fn first_as(self, fault: Fault) -> Option<(usize, Fault)> {
         (self.count > 0).then_some((self.first, fault))
     }
 }
@@ -102,75 +102,77 @@ impl Tally {
 enum Meaning {
     Valid(Reading),
     Missing,
-    Stray,
+    Invalid,
 }
 
 /// What any cell of one column means.
-struct Glossary {
+struct Meanings {
     unit: Unit,
     words: Vec<Meaning>,
     /// The numbers that stand for a missing cell.
-    gaps: Vec<f64>,
+    sentinels: Vec<f64>,
 }
 
-impl Glossary {
+impl Meanings {
     #[inline]
     fn meaning(&self, cell: Cell) -> Meaning {
         match cell {
             Cell::Word(word) => self.words[word],
             Cell::Scalar(scalar)
-                if self.gaps.contains(&scalar.value) && Unit::Number.takes(scalar.form) =>
+                if self.sentinels.contains(&scalar.value) && Unit::Number.takes(scalar.form) =>
             {
                 Meaning::Missing
             }
             Cell::Scalar(scalar) if self.unit.takes(scalar.form) => {
                 Meaning::Valid(scalar.reading())
             }
-            Cell::Scalar(_) => Meaning::Stray,
+            Cell::Scalar(_) => Meaning::Invalid,
         }
     }
 }
 
-pub(crate) struct Survey {
-    pub(crate) cells: Cells,
-    glossary: Glossary,
+/// How many cells of a column are valid, and in which style.
+pub(crate) struct Profile {
+    pub(crate) cells: RawColumn,
+    meanings: Meanings,
     pub(crate) valid: usize,
     /// Cells that are neither valid nor missing.
-    pub(crate) strays: Tally,
+    pub(crate) invalid: Occurrences,
     pub(crate) has_fractions: bool,
-    only: [Tally; 2],
-    either: Tally,
+    only: [Occurrences; 2],
+    either: Occurrences,
 }
 
-impl Survey {
-    pub(crate) fn of(cells: Cells, unit: Unit, missing: Missing<'_>) -> Self {
-        let mut read = unit.reader();
+impl Profile {
+    pub(crate) fn of(cells: RawColumn, unit: Unit, missing: Missing<'_>) -> Self {
+        let mut read = unit.parser();
         // So databases write a period's end that is not yet known.
         let is_open = |word| unit == Unit::Date && matches!(word, "infinity" | "-infinity");
-        let meaning = |word| match missing.amount(word) || is_open(word) {
+        let meaning = |word| match missing.in_numeric(word) || is_open(word) {
             true => Meaning::Missing,
-            false => read(word).map_or(Meaning::Stray, Meaning::Valid),
+            false => read(word).map_or(Meaning::Invalid, Meaning::Valid),
         };
-        let glossary = Glossary {
+        let meanings = Meanings {
             unit,
             words: cells.words.iter().map(meaning).collect(),
-            gaps: missing.numbers(),
+            sentinels: missing.numbers(),
         };
 
-        let none = Tally::default();
-        let (mut valid, mut strays, mut only, mut either, mut has_fractions) =
+        let none = Occurrences::default();
+        let (mut valid, mut invalid, mut only, mut either, mut has_fractions) =
             (0, none, [none; 2], none, false);
-        // A column of plain numbers is the usual case, and has nothing to tally but its fractions.
-        let plain = cells.as_numbers().filter(|_| unit == Unit::Number && glossary.gaps.is_empty());
+        // A column of plain numbers is the usual case, and has nothing to count but its fractions.
+        let plain =
+            cells.as_numbers().filter(|_| unit == Unit::Number && meanings.sentinels.is_empty());
         if let Some(numbers) = plain {
             let fraction = numbers.iter().position(|&value| Reading::plain(value).has_fraction());
             fraction.into_iter().for_each(|row| only[Style::First as usize].add(row));
             (valid, has_fractions) = (numbers.len(), fraction.is_some());
         }
         for row in plain.map_or(0, <[f64]>::len)..cells.rows() {
-            match glossary.meaning(cells.get(row)) {
+            match meanings.meaning(cells.get(row)) {
                 Meaning::Missing => {}
-                Meaning::Stray => strays.add(row),
+                Meaning::Invalid => invalid.add(row),
                 Meaning::Valid(reading) => {
                     valid += 1;
                     has_fractions = has_fractions || reading.has_fraction();
@@ -182,18 +184,18 @@ impl Survey {
                 }
             }
         }
-        Self { cells, glossary, valid, strays, has_fractions, only, either }
+        Self { cells, meanings, valid, invalid, has_fractions, only, either }
     }
 
     pub(crate) fn unit(&self) -> Unit {
-        self.glossary.unit
+        self.meanings.unit
     }
 
     /// The cells that hold a value, with their rows.
     pub(crate) fn valid_cells(&self) -> impl Iterator<Item = (usize, Cell, Reading)> {
         (0..self.cells.rows()).filter_map(|row| {
             let cell = self.cells.get(row);
-            let Meaning::Valid(reading) = self.glossary.meaning(cell) else { return None };
+            let Meaning::Valid(reading) = self.meanings.meaning(cell) else { return None };
             Some((row, cell, reading))
         })
     }
@@ -201,21 +203,21 @@ impl Survey {
     /// Whether two of its words are one number, as the codes 250.1 and 250.10 are.
     pub(crate) fn has_codes(&self) -> bool {
         let mut seen = foldhash::HashMap::default();
-        self.glossary.words.iter().zip(self.cells.words.iter()).any(|(meaning, word)| {
+        self.meanings.words.iter().zip(self.cells.words.iter()).any(|(meaning, word)| {
             let Meaning::Valid(reading) = meaning else { return false };
             *seen.entry(reading.value(Style::First).to_bits()).or_insert(word) != word
         })
     }
 
-    /// The style that most of the telling cells have.
+    /// The style that most unambiguous cells have.
     pub(crate) fn vote(&self) -> Option<Style> {
-        match self.only.map(|tally| tally.count) {
+        match self.only.map(|cells| cells.count) {
             [0, 0] => None,
             [first, second] => Some(if first >= second { Style::First } else { Style::Second }),
         }
     }
 
-    /// The style to take where nothing shows one. A point is a decimal point, and so a comma parts
+    /// The style to take where nothing shows one. A point is a decimal point, and so a comma groups
     /// thousands in a file that commas separate. Semicolons come from where it is the other way.
     pub(crate) fn presumed(&self, separator: Option<char>) -> Option<Style> {
         let is_clear =
@@ -224,13 +226,13 @@ impl Survey {
             .then_some(Style::First)
     }
 
-    pub(crate) fn is_unclear(&self) -> bool {
+    pub(crate) fn is_ambiguous(&self) -> bool {
         self.either.count > 0
     }
 
     /// The first row that holds no value in its unit.
-    pub(crate) fn stray(&self) -> Option<(usize, Fault)> {
-        self.strays.blamed_for(match self.unit() {
+    pub(crate) fn first_invalid(&self) -> Option<(usize, Fault)> {
+        self.invalid.first_as(match self.unit() {
             Unit::Number => Fault::NotANumber,
             Unit::Date => Fault::NotADate,
             Unit::Duration => Fault::NotADuration,
@@ -238,20 +240,20 @@ impl Survey {
     }
 
     /// The first row that does not fit `style`, or needs one.
-    pub(crate) fn misfit(&self, style: Option<Style>) -> Option<(usize, Fault)> {
+    pub(crate) fn first_mismatch(&self, style: Option<Style>) -> Option<(usize, Fault)> {
         match style {
             None => {
-                self.either.blamed_for(self.unit().pick(Fault::UnclearDecimal, Fault::UnclearOrder))
+                self.either.first_as(self.unit().pick(Fault::UnclearDecimal, Fault::UnclearOrder))
             }
             Some(style) => self.only[1 - style as usize]
-                .blamed_for(self.unit().pick(Fault::OtherDecimal, Fault::OtherOrder)),
+                .first_as(self.unit().pick(Fault::OtherDecimal, Fault::OtherOrder)),
         }
     }
 
-    /// NaN where a cell is missing or stray.
+    /// NaN where a cell is missing or invalid.
     pub(crate) fn into_values(self, style: Style) -> Vec<f64> {
-        let has_gaps = !self.glossary.gaps.is_empty();
-        self.cells.into_values(has_gaps, |cell| match self.glossary.meaning(cell) {
+        let has_sentinels = !self.meanings.sentinels.is_empty();
+        self.cells.into_values(has_sentinels, |cell| match self.meanings.meaning(cell) {
             Meaning::Valid(reading) => reading.value(style),
             _ => f64::NAN,
         })

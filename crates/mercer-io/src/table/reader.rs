@@ -1,0 +1,107 @@
+//! What the readers of all formats share.
+
+use mercer_table::{Column, Places, Table, TableBuilder};
+
+use super::Skipped;
+use crate::error::{Cause, Error, Fault};
+
+/// How many cells take the slow path, before the fast path is tried again.
+const SLOW_PATH_CELLS: usize = 1 << 16;
+
+/// One format's rows.
+pub(crate) trait Rows: Send {
+    /// Adds up to `count` rows to `columns`, and records where they stood.
+    fn read(
+        &mut self,
+        count: usize,
+        columns: &mut [Column],
+        places: &mut Places,
+    ) -> Result<(), Fault>;
+
+    /// Adds the next rows to the builder, for as long as a fast path takes them. Returns how many.
+    fn read_into(&mut self, _: &mut TableBuilder) -> Result<usize, Fault> {
+        Ok(0)
+    }
+
+    fn skipped(&self) -> Vec<Skipped> {
+        Vec::new()
+    }
+
+    fn separator(&self) -> Option<char> {
+        None
+    }
+
+    fn sheets(&self) -> &[String] {
+        &[]
+    }
+}
+
+/// Reads a table whole, or a batch of rows at a time.
+pub struct TableReader<'a> {
+    name: String,
+    header: Option<Vec<String>>,
+    width: usize,
+    rows: Box<dyn Rows + 'a>,
+}
+
+impl<'a> TableReader<'a> {
+    pub(super) fn new(
+        name: &str,
+        header: Option<Vec<String>>,
+        width: usize,
+        rows: Box<dyn Rows + 'a>,
+    ) -> Self {
+        Self { name: name.into(), header, width, rows }
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// About `count` more rows. Fewer mean the end, and a count of 0 gives the names alone.
+    pub fn read_batch(&mut self, count: usize) -> Result<Table, Error> {
+        let (mut columns, mut places) = (vec![Column::default(); self.width], Places::default());
+        let read = self.rows.read(count, &mut columns, &mut places);
+        read.map_err(|fault| fault.in_file(&self.name))?;
+        let mut table =
+            Table::from_columns(self.header.as_deref(), columns).expect("rows are added whole");
+        (table.separator, table.places) = (self.rows.separator(), places);
+        Ok(table)
+    }
+
+    /// Adds the rows that are left, of which there must be one, to a builder that was started
+    /// from this table's names. It takes far less time and memory than [`read_all`](Self::read_all).
+    pub fn read_into(&mut self, builder: &mut TableBuilder) -> Result<(), Error> {
+        let mut rows = 0;
+        loop {
+            rows += self.rows.read_into(builder).map_err(|fault| fault.in_file(&self.name))?;
+            let table = self.read_batch(SLOW_PATH_CELLS / self.width + 1)?;
+            builder.add(&table).map_err(|error| Fault::from(error).in_file(&self.name))?;
+            match table.rows() {
+                0 if rows == 0 => return Err(Cause::NoRows.in_file(&self.name)),
+                0 => return Ok(()),
+                more => rows += more,
+            }
+        }
+    }
+
+    /// All the rows that are left, of which there must be one.
+    pub fn read_all(&mut self) -> Result<Table, Error> {
+        let table = self.read_batch(usize::MAX)?;
+        if table.rows() == 0 { Err(Cause::NoRows.in_file(&self.name)) } else { Ok(table) }
+    }
+
+    #[doc(hidden)] #[rustfmt::skip] // SHIM
+    pub fn gather(&mut self, it: &mut TableBuilder) -> Result<(), Error> { self.read_into(it) } // SHIM
+
+    /// Of a workbook, the name of the sheet that is read, and then those of its other visible ones.
+    pub fn sheets(&self) -> &[String] {
+        self.rows.sheets()
+    }
+
+    /// What has been skipped so far.
+    pub fn skipped(&self) -> Vec<Skipped> {
+        self.rows.skipped()
+    }
+}
