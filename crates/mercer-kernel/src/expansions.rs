@@ -115,11 +115,19 @@ impl<K: Kernel> Expansions<K> {
     /// One expansion at one point, by the kernel's definition or through w, and nothing else.
     pub fn plain_value(&self, expansion: usize, x: Row<'_>) -> f64 {
         if let Some(weights) = self.translated_weights() {
-            return weights[expansion].iter().map(|&(column, weight)| weight * x.get(column)).sum();
+            return project(x, &weights[expansion]);
         }
         let Expansion { centres, coefficients } = &self.expansions[expansion];
         let value = |centre: u32| self.kernel.value(x, self.centres().row(centre as usize));
         centres.iter().zip(coefficients).map(|(&centre, c)| c * value(centre)).sum()
+    }
+
+    /// The same at some rows of `x`. A linear kernel's go through w, which rounds less.
+    pub fn plain_values(&self, expansion: usize, x: MatrixView<'_>, rows: &[u32]) -> Vec<f64> {
+        let weights = self.weights(expansion);
+        let value =
+            |x| weights.as_ref().map_or_else(|| self.plain_value(expansion, x), |w| project(x, w));
+        rows.par_iter().map(|&row| value(x.row(row as usize))).collect()
     }
 
     /// For a linear kernel, w = Σⱼ cⱼzⱼ as (column, value), by rising column and without zeros.
@@ -199,8 +207,7 @@ impl<K: Kernel> Expansions<K> {
             let own: Vec<usize> = centres.iter().map(|&centre| centre as usize).collect();
             let own = self.centres().select_rows(&own);
             let Some(choice) = self.choose(own.view()) else {
-                let value = |&row: &u32| self.plain_value(expansion, x.row(row as usize));
-                return rows.par_iter().map(value).collect();
+                return self.plain_values(expansion, x, rows);
             };
             let centres = (0..centres.len() as u32).collect();
             let part = Expansion { centres, coefficients: coefficients.to_vec() };
@@ -213,6 +220,11 @@ impl<K: Kernel> Expansions<K> {
         }
         sums
     }
+}
+
+fn project(x: Row<'_>, weights: &Weights) -> f64 {
+    let place = |column| weights.binary_search_by_key(&column, |entry| entry.0);
+    x.entries().map(|(column, x)| place(column).map_or(0.0, |place| x * weights[place].1)).sum()
 }
 
 /// An intercept far from the origin holds w·m, so the order of this sum is part of a saved model.

@@ -41,6 +41,10 @@ impl Dual {
         self.examples.iter().all(|example| example.upper - example.lower == f64::INFINITY)
     }
 
+    pub(crate) fn rows(&self) -> Vec<u32> {
+        self.examples.iter().map(|example| example.row as u32).collect()
+    }
+
     /// Kβ − y, given `sums` = Kβ: the gradient of the dual's negative.
     pub(crate) fn residuals(&self, sums: &[f64]) -> Vec<f64> {
         sums.iter().zip(&self.examples).map(|(sum, example)| sum - example.target).collect()

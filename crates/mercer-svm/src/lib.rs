@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod bandwidth;
 mod certificate;
 mod dual;
 mod error;
@@ -16,6 +17,7 @@ mod svc;
 mod svr;
 mod workers;
 
+pub use bandwidth::one_class_gamma;
 pub use certificate::{Certificate, Fit, Report};
 pub use error::{Error, MAX_CLASSES};
 pub use mercer_data::metrics::{ClassOutcomes, Merit};

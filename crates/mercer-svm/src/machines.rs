@@ -2,7 +2,7 @@
 
 use mercer_data::input::{check_features, check_width, dense_width};
 use mercer_kernel::{Evaluator, Expansions};
-use mercer_linalg::{MatrixView, Row};
+use mercer_linalg::MatrixView;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -154,18 +154,7 @@ impl<K: Kernel> Machines<K> {
             };
             beta[place.filter(allows).ok_or(Error::NotTrainingData)?] = coefficient;
         }
-        // With a linear kernel, w·x is the same sum with less rounding.
-        let weights = self.functions.weights(function);
-        let sum = |row: Row<'_>| match &weights {
-            Some(weights) => {
-                let place = |column| weights.binary_search_by_key(&column, |entry| entry.0);
-                let weight = |column| place(column).map_or(0.0, |place| weights[place].1);
-                row.entries().map(|(column, value)| value * weight(column)).sum()
-            }
-            None => self.functions.plain_value(function, row),
-        };
-        let sums: Vec<f64> =
-            dual.examples.par_iter().map(|example| sum(x.row(example.row))).collect();
+        let sums = self.functions.plain_values(function, x, &dual.rows());
         if !dual.admits(&beta) || check_finite(&sums).is_err() {
             return Ok(Certificate::UNKNOWN);
         }

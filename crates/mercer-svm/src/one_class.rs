@@ -38,7 +38,8 @@ pub struct OneClass<K> {
 }
 
 impl<K: Kernel + Clone> OneClass<K> {
-    /// A one-class machine with this kernel.
+    /// A one-class SVM with this kernel. [`one_class_gamma`](crate::one_class_gamma) chooses an RBF
+    /// kernel's γ.
     pub fn new(kernel: K) -> Self {
         Self { kernel, nu: 0.5, includes_boundary: true, settings: Settings::default() }
     }

@@ -134,10 +134,9 @@ impl<'a> Solver<'a> {
 
     /// Kβ − y at each example, near enough to rank them by, for a β on `rows`. `None` if told to stop.
     pub(crate) fn rough_slopes(&self, dual: &Dual, rows: &[u32], beta: &[f64]) -> Option<Vec<f64>> {
-        let all: Vec<u32> = dual.examples.iter().map(|example| example.row as u32).collect();
         let sums = match self.matrix.fast() {
-            Some(fast) => product(fast, &all, rows, beta, || self.monitor.poll()),
-            None => product(self.matrix.exact(), &all, rows, beta, || self.monitor.poll()),
+            Some(fast) => product(fast, &dual.rows(), rows, beta, || self.monitor.poll()),
+            None => product(self.matrix.exact(), &dual.rows(), rows, beta, || self.monitor.poll()),
         };
         Some(dual.residuals(&sums.ok()?))
     }

@@ -1,11 +1,11 @@
 //! The kernel matrix against the kernel's definition, in every layout and both precisions.
 
-use mercer_kernel::{
-    Combinations, Distances, Expansion, Expansions, Kernel, KernelMatrix, StandardKernel,
-};
-use mercer_linalg::{Matrix, MatrixView, Real};
-use mercer_optim::Monitor;
+use std::time::Duration;
+
+use mercer_kernel::*;
+use mercer_linalg::Real;
 use mercer_optim::smo::Gram;
+use mercer_optim::{Limits, Monitor};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -24,45 +24,37 @@ fn assert_within_bounds<T: Real>(gram: &dyn Gram<T>, kernel: StandardKernel, x: 
     let weights: Vec<f64> = columns.iter().map(|&column| 0.1 + f64::from(column % 7)).collect();
     let (mut values, mut sums) =
         (vec![T::default(); rows.len() * columns.len()], vec![0.0; rows.len()]);
+    let case = format!("{kernel:?}, width {}", x.cols());
     gram.columns(&columns).block(&rows, &mut values, columns.len());
     gram.columns(&columns).add_sums(&rows, &weights, &mut sums);
     for ((&row, values), sum) in rows.iter().zip(values.chunks(columns.len())).zip(sums) {
         let (mut true_sum, mut sum_bound) = (0.0, 0.0);
         for ((&column, &value), weight) in columns.iter().zip(values).zip(&weights) {
-            let (truth, bound) = (
-                kernel.value(x.row(row as usize), x.row(column as usize)),
-                gram.error(row) + gram.error(column),
-            );
-            assert!(
-                (value.into() - truth).abs() <= bound,
-                "{kernel:?}, width {}: {value:?} for {truth}",
-                x.cols()
-            );
-            assert!(
-                bound <= 1e7 * T::ROUNDOFF * truth.abs().max(1.0),
-                "{kernel:?}, width {}: a useless bound",
-                x.cols()
-            );
+            let truth = kernel.value(x.row(row as usize), x.row(column as usize));
+            let bound = gram.error(row) + gram.error(column);
+            assert!((value.into() - truth).abs() <= bound, "{case}: {value:?} for {truth}");
+            assert!(bound <= 1e7 * T::ROUNDOFF * truth.abs().max(1.0), "{case}: a useless bound");
             (true_sum, sum_bound) = (true_sum + weight * truth, sum_bound + weight * bound);
         }
-        assert!(
-            (sum - true_sum).abs() <= sum_bound,
-            "{kernel:?}, width {}: {sum} for {true_sum}",
-            x.cols()
-        );
+        assert!((sum - true_sum).abs() <= sum_bound, "{case}: {sum} for {true_sum}");
     }
+}
+
+/// Says whether it has single precision too.
+fn assert_matrix_within_bounds(
+    matrix: KernelMatrix<'_>,
+    kernel: StandardKernel,
+    x: &Matrix,
+) -> bool {
+    assert_within_bounds(matrix.exact(), kernel, x.view());
+    matrix.fast().inspect(|&fast| assert_within_bounds(fast, kernel, x.view())).is_some()
 }
 
 fn assert_expansions_within_bounds(kernel: StandardKernel, x: MatrixView<'_>) {
     let expansion = |step: usize| {
         let centres: Vec<u32> = (0..COUNT - 9).step_by(step).collect();
-        Expansion {
-            coefficients: centres
-                .iter()
-                .map(|&centre| 1e3 * (f64::from(centre % 7) - 1.3))
-                .collect(),
-            centres,
-        }
+        let coefficients = centres.iter().map(|&at| 1e3 * (f64::from(at % 7) - 1.3)).collect();
+        Expansion { centres, coefficients }
     };
     for count in [1, 3] {
         let (functions, _) = Expansions::over_rows(kernel, x, (1..=count).map(expansion).collect());
@@ -74,11 +66,8 @@ fn assert_expansions_within_bounds(kernel: StandardKernel, x: MatrixView<'_>) {
                 rows.iter().zip(batch.values(function)).zip(batch.errors(function))
             {
                 let truth = functions.plain_value(function, x.row(row as usize));
-                assert!(
-                    (value - truth).abs() <= bound + 1e-8 * truth.abs().max(1e3),
-                    "{kernel:?}, width {}: {value} for {truth}",
-                    x.cols()
-                );
+                let is_close = (value - truth).abs() <= bound + 1e-8 * truth.abs().max(1e3);
+                assert!(is_close, "{kernel:?}, width {}: {value} for {truth}", x.cols());
             }
         }
     }
@@ -95,7 +84,8 @@ fn every_value_and_sum_lies_within_its_error_bound() {
         StandardKernel::Rbf { gamma: 20.0 },
         StandardKernel::Rbf { gamma: 3000.0 },
     ];
-    let mut single_precision = 0;
+    let no_time = Limits { time: Some(Duration::ZERO), ..Limits::default() };
+    let (stopped, mut single_precision) = (Monitor::new(no_time, None, 1), 0);
     let as_f32 = |value: f64| f64::from(value as f32);
     for (x, is_far) in [
         (points(1, 1.0, |u| u), false),
@@ -113,17 +103,14 @@ fn every_value_and_sum_lies_within_its_error_bound() {
         (points(301, 0.5, |u| if u < 2e-4 { 0.3 } else { (u * 256.0).floor() / 2550.0 }), false),
         (points(301, 1.0, |u| if u < 5e-5 { 0.123 } else { (u * 9.0).floor() / 100.0 }), false),
     ] {
-        for kernel in kernels
-            .into_iter()
-            .filter(|kernel| !is_far || matches!(kernel, StandardKernel::Rbf { .. }))
-        {
+        let suits = |kernel: &_| !is_far || matches!(kernel, StandardKernel::Rbf { .. });
+        for kernel in kernels.into_iter().filter(suits) {
             assert_expansions_within_bounds(kernel, x.view());
             let matrix = KernelMatrix::new(&kernel, x.view()).unwrap();
-            assert_within_bounds(matrix.exact(), kernel, x.view());
-            if let Some(fast) = matrix.fast() {
-                assert_within_bounds(fast, kernel, x.view());
-                single_precision += 1;
-            }
+            single_precision += usize::from(assert_matrix_within_bounds(matrix, kernel, &x));
+            // With no time, nothing is packed.
+            let matrix = KernelMatrix::within(&kernel, x.view(), &stopped).unwrap();
+            assert!(!assert_matrix_within_bounds(matrix, kernel, &x));
         }
     }
     assert!(single_precision >= 30, "only {single_precision} cases had a single-precision matrix");
@@ -154,8 +141,7 @@ fn indicators_may_share_more_columns_than_a_byte_counts() {
         let values = (0..COUNT as usize * 400).map(|at| f64::from(is_one(at / 400, at % 400)));
         let x = Matrix::dense(values.collect(), COUNT as usize, 400).unwrap();
         let matrix = KernelMatrix::new(&kernel, x.view()).unwrap();
-        assert_within_bounds(matrix.exact(), kernel, x.view());
-        assert_within_bounds(matrix.fast().unwrap(), kernel, x.view());
+        assert!(assert_matrix_within_bounds(matrix, kernel, &x));
     }
 }
 
@@ -166,8 +152,7 @@ fn a_table_of_distances_gives_the_kernel_within_its_error_bound() {
         let distances = table(&x).unwrap();
         for gamma in [0.01, 1.0] {
             let (matrix, kernel) = (distances.rbf(gamma).unwrap(), StandardKernel::Rbf { gamma });
-            assert_within_bounds(matrix.exact(), kernel, x.view());
-            assert_within_bounds(matrix.fast().unwrap(), kernel, x.view());
+            assert!(assert_matrix_within_bounds(matrix, kernel, &x));
         }
     }
     let (narrow, far) = (points(9, 1.0, |u| u), points(300, 1.0, |u| 1e4 + u));

@@ -1,11 +1,6 @@
 //! Mercer's condition, combined kernels and feature maps, each against a definition.
 
-use mercer_kernel::{
-    Error, Kernel, KernelMatrix, Linear, MAX_SAMPLE, Polynomial, PolynomialMap,
-    PositiveSemidefinite, Precomputed, Product, Rbf, Row, Scaled, Sigmoid, Sum, Witness,
-    check_mercer,
-};
-use mercer_linalg::MatrixView;
+use mercer_kernel::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 

@@ -25,14 +25,11 @@ impl Data {
                 0.0
             }
         };
-        let rows: Vec<Vec<f64>> = labels
-            .iter()
-            .map(|&label| (0..width).map(|column| entry(label, column)).collect())
-            .collect();
-        let targets = rows
-            .iter()
-            .map(|row| row.iter().sum::<f64>().sin() + random.random_range(-0.3..0.3))
-            .collect();
+        let row = |&label| (0..width).map(|column| entry(label, column)).collect();
+        let rows: Vec<Vec<f64>> = labels.iter().map(row).collect();
+        let target =
+            |row: &Vec<f64>| row.iter().sum::<f64>().sin() + random.random_range(-0.3..0.3);
+        let targets = rows.iter().map(target).collect();
         Self { rows, labels, targets }
     }
 

@@ -48,6 +48,23 @@ fn a_tiny_nu_gives_the_same_region_as_any_that_leaves_no_row_out() {
     assert_close(&scores(1e-8), &scores(1.0 / 300.0), 1e-2);
 }
 
+#[test]
+fn the_one_class_gamma_leaves_no_hole_in_a_square_and_fills_no_gap() {
+    for (seed, nu) in (0..).zip([0.5, 0.5, 0.2, 0.1, 0.05]) {
+        let square = Data::new(seed, 1000, 2, 1, 1.0).map(|value| value - 0.8 / 2f64.sqrt()).rows;
+        let map = |to: fn(&Vec<f64>) -> Vec<f64>| square.iter().map(to).collect::<Vec<_>>();
+        let pair = map(|x| vec![x[0] / 2.0 + x[0].signum(), 2.0 * x[1]]);
+        let ring = map(|x| [x[0], x[1]].map(|z| z * (0.3 + 1.0 / x[0].hypot(x[1]))).into());
+        for (x, is_dense) in [(&square, true), (&pair, false), (&ring, false)] {
+            let gamma = one_class_gamma(x, &[1.0; 1000], nu).unwrap();
+            let model = OneClass::new(Rbf::new(gamma)).nu(nu).fit(x).unwrap().model;
+            let centre = [[0.0, 0.0], [0.1, 0.1], [-0.1, 0.05]];
+            assert_eq!(model.predict(&centre).unwrap(), [is_dense; 3], "ν {nu}, γ {gamma}");
+        }
+    }
+    assert_eq!(one_class_gamma(&[[2.0], [2.0], [9.0]], &[1.0, 5.0, 0.0], 0.5), Ok(1.0));
+}
+
 /// One row in five is rare where x is high, and none elsewhere.
 fn imbalanced() -> (Vec<[f64; 1]>, Vec<bool>) {
     (0..400).map(|row| ([f64::from(row) / 400.0], row >= 250 && row % 5 == 0)).unzip()

@@ -6,6 +6,7 @@ use mercer_svm::*;
 
 use crate::data::{Data, assert_close};
 use crate::judge;
+use crate::properties::reload;
 
 /// A fit that hangs fails its test by its status.
 fn svc<K: Kernel + Clone>(kernel: K) -> Svc<K, u32> {
@@ -50,22 +51,16 @@ fn a_hard_margin_on_overlapping_classes_is_infeasible() {
 
 #[test]
 fn a_hard_margin_on_a_point_with_both_labels_is_infeasible() {
-    let kernels = [
-        Linear.into(),
-        Rbf::new(3.0).into(),
-        Polynomial::new(4, 1.0, 1.0).into(),
-        StandardKernel::Rbf { gamma: 300.0 },
-    ];
+    let [wide, narrow] = [3.0, 300.0].map(|gamma| StandardKernel::Rbf { gamma });
+    let kernels = [Linear.into(), wide, Polynomial::new(4, 1.0, 1.0).into(), narrow];
     for (kernel, count) in kernels.into_iter().flat_map(|kernel| [(kernel, 2), (kernel, 600)]) {
         let mut data = Data::new(5, count, 20, 2, 1.0);
         data.rows[count - 1] = data.rows[0].clone();
         let report = svc(kernel).hard_margin().fit(&data.dense(), &data.labels).unwrap().report;
         assert_eq!(report.status, Status::Infeasible, "{kernel:?} on {count}");
     }
-    assert_eq!(
-        svc(Linear).hard_margin().fit(&[[0.0], [0.0]], &[0, 1]).unwrap().report.status,
-        Status::Infeasible
-    );
+    let fit = svc(Linear).hard_margin().fit(&[[0.0], [0.0]], &[0, 1]).unwrap();
+    assert_eq!(fit.report.status, Status::Infeasible);
 }
 
 #[test]
@@ -115,11 +110,8 @@ fn a_linear_kernel_on_large_features_gives_the_boundary_of_the_scaled_problem() 
     let settled = svc(Linear).c(1e7).tolerance(1e-6).fit(&small.dense(), &small.labels).unwrap();
     let fit = svc(Linear).c(1e5).fit(&large.dense(), &large.labels).unwrap();
     assert!(fit.report.status <= Status::PrecisionLimit);
-    assert_close(
-        &fit.model.scores(&large.dense()).unwrap(),
-        &settled.model.scores(&small.dense()).unwrap(),
-        0.05,
-    );
+    let expected = settled.model.scores(&small.rows).unwrap();
+    assert_close(&fit.model.scores(&large.rows).unwrap(), &expected, 0.05);
 }
 
 #[test]
@@ -132,20 +124,41 @@ fn rbf_does_not_care_where_the_origin_is() {
         let near = Data::new(9, 400, width, 2, density).map(on_grid);
         let mut far = near.clone();
         far.rows.iter_mut().for_each(|row| row[0] += 1.7e9);
-        assert_close(
-            &scores(far.sparse(1), &far.labels),
-            &scores(near.dense(), &near.labels),
-            1e-6,
-        );
+        let expected = scores(near.dense(), &near.labels);
+        assert_close(&scores(far.sparse(1), &far.labels), &expected, 1e-6);
     }
 }
 
 #[test]
+fn a_linear_kernel_does_not_care_where_the_origin_is() {
+    let near = Data::new(9, 300, 3, 3, 1.0).map(|value| (value * 1024.0).round() / 1024.0);
+    let mut far = near.clone();
+    far.rows.iter_mut().for_each(|row| (row[0], row[2]) = (row[0] + 1.7e9, row[2] - 3e6));
+    let separable: Vec<u32> = near.rows.iter().map(|row| u32::from(row[0] > row[1])).collect();
+    let scores = |x: Matrix| {
+        let (soft, mut all) = (svc(Linear).tolerance(1e-7), Vec::new());
+        let [nu, hard] = [soft.clone().nu(0.6), soft.clone().hard_margin()];
+        for (svc, labels) in [(&soft, &near.labels), (&nu, &near.labels), (&hard, &separable)] {
+            let Fit { model, report, .. } = svc.fit(&x, labels).unwrap();
+            assert_eq!(report.status, Status::Optimal);
+            assert!(model.certify(&x, labels).unwrap().kkt_violation < 1e-3);
+            assert_eq!(reload(&model).predict(&x), model.predict(&x));
+            all.extend(reload(&model).scores(&x).unwrap());
+        }
+        let svr = Svr::new(Linear).tolerance(1e-7);
+        let Tuned { trials, fit } =
+            svr.tune(&Search::grid().c([0.1, 1.0]), &x, &near.targets).unwrap();
+        [all, fit.model.predict(&x).unwrap(), vec![trials.best.unwrap().score]].concat()
+    };
+    let expected = scores(near.dense());
+    assert_close(&scores(far.dense()), &expected, 1e-3);
+    assert_close(&scores(far.sparse(2)), &expected, 1e-3);
+}
+
+#[test]
 fn a_tube_that_holds_every_target_gives_a_constant_model() {
-    let fit = Svr::new(Rbf::new(1.0))
-        .epsilon(10.0)
-        .fit(&[[0.0], [1.0], [2.0]], &[1.0, 2.0, 5.0])
-        .unwrap();
+    let svr = Svr::new(Rbf::new(1.0)).epsilon(10.0);
+    let fit = svr.fit(&[[0.0], [1.0], [2.0]], &[1.0, 2.0, 5.0]).unwrap();
     assert_eq!((fit.report.status, fit.model.support().len()), (Status::Optimal, 0));
     assert_eq!(fit.model.predict(&[[0.5], [90.0]]).unwrap(), [3.0, 3.0]);
 }
@@ -160,10 +173,10 @@ fn features_unseen_in_training_count_in_a_distance() {
         let pair = model.pairs().next().unwrap();
         let mut wider = data.clone();
         wider.rows.iter_mut().for_each(|row| row.push(0.1));
-        let sums = data
-            .rows
-            .iter()
-            .map(|x| judge::weighted_sum(kernel, &data, &pair.support(), pair.coefficients(), x));
+        let sum = |x: &Vec<_>| {
+            judge::weighted_sum(kernel, &data, &pair.support(), pair.coefficients(), x)
+        };
+        let sums = data.rows.iter().map(sum);
         let expected: Vec<f64> =
             sums.map(|sum| sum * (-gamma * 0.01).exp() + pair.bias()).collect();
         assert_close(&model.scores(&wider.sparse(spread)).unwrap(), &expected, 1e-12);
@@ -181,10 +194,8 @@ fn a_score_too_small_for_f32_still_gives_its_class() {
 fn rows_with_no_features_are_points_at_the_origin() {
     let x = Matrix::sparse::<f64>(vec![0; 4], vec![], vec![], 0).unwrap();
     let fit = svc(Rbf::new(1.0)).fit(&x, &[0, 1, 1]).unwrap();
-    assert_eq!(
-        (fit.report.status, fit.model.predict(&x).unwrap()),
-        (Status::Optimal, vec![1, 1, 1])
-    );
+    assert_eq!(fit.report.status, Status::Optimal);
+    assert_eq!(fit.model.predict(&x).unwrap(), [1, 1, 1]);
 }
 
 #[test]
@@ -252,17 +263,11 @@ fn a_model_of_whole_numbers_predicts_rows_that_are_not() {
 #[test]
 fn many_rows_of_many_classes_get_the_winner_of_the_whole_vote() {
     // Classes along a line share support vectors only with their neighbours.
-    let along_a_line = |mut data: Data| {
-        data.rows
-            .iter_mut()
-            .zip(&data.labels)
-            .for_each(|(row, &label)| row[0] += 0.6 * f64::from(label));
+    let [data, test] = [(14, 14_000), (15, 2000)].map(|(seed, count)| {
+        let mut data = Data::new(seed, count, 2, 20, 1.0);
+        (0..count).for_each(|row| data.rows[row][0] += 0.6 * f64::from(data.labels[row]));
         data
-    };
-    let (data, test) = (
-        along_a_line(Data::new(14, 14_000, 2, 20, 1.0)),
-        along_a_line(Data::new(15, 2000, 2, 20, 1.0)),
-    );
+    });
     let model = svc(Rbf::new(0.05)).c(30.0).fit(&data.dense(), &data.labels).unwrap().model;
     let winner = |scores: &[f64]| {
         let mut votes = [0; 20];
@@ -272,10 +277,8 @@ fn many_rows_of_many_classes_get_the_winner_of_the_whole_vote() {
         (0..20).rev().max_by_key(|&class| votes[class as usize]).unwrap()
     };
     let terms: usize = model.pairs().map(|pair| pair.coefficients().len()).sum();
-    assert!(
-        model.support().len() > 4000 && terms < 5 * model.support().len(),
-        "guesses would not be tried"
-    );
+    let support = model.support().len();
+    assert!(support > 4000 && terms < 5 * support, "guesses would not be tried");
     let expected: Vec<u32> = model.scores(&test.dense()).unwrap().chunks(190).map(winner).collect();
     assert_eq!(model.predict(&test.dense()).unwrap(), expected);
 }
@@ -291,11 +294,8 @@ fn balanced_classes_all_at_their_bounds_get_the_middle_b() {
         // Every row is short of its margin, and b can move until one of them reaches it.
         let margins = pair.row_margins(&data.dense(), &data.labels).unwrap();
         let least_slack = |class| {
-            margins
-                .iter()
-                .filter(|m| data.labels[m.row] == class)
-                .map(|m| m.slack)
-                .fold(f64::MAX, f64::min)
+            let own = margins.iter().filter(|m| data.labels[m.row] == class);
+            own.map(|m| m.slack).fold(f64::MAX, f64::min)
         };
         assert_eq!(pair.support().len(), 400);
         assert_close(&[least_slack(0)], &[least_slack(1)], 1e-9);

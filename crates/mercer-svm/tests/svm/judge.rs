@@ -26,11 +26,8 @@ pub(crate) fn weighted_sum(
     beta: &[f64],
     x: &[f64],
 ) -> f64 {
-    support
-        .iter()
-        .zip(beta)
-        .map(|(&row, beta)| beta * kernel_value(kernel, x, &data.rows[row]))
-        .sum()
+    let term = |(&row, beta): (&usize, &f64)| beta * kernel_value(kernel, x, &data.rows[row]);
+    support.iter().zip(beta).map(term).sum()
 }
 
 #[derive(Debug, Default)]
@@ -51,14 +48,9 @@ impl Verdict {
             certificate.dual_objective - self.dual,
             gap - (self.primal - self.dual),
         ];
-        assert!(
-            differences.iter().all(|difference| difference.abs() <= scale),
-            "{self:?}, {certificate:?}"
-        );
-        assert!(
-            (certificate.kkt_violation - self.violation).abs() <= 10.0 * tolerance,
-            "{self:?}, {certificate:?}"
-        );
+        let is_close = differences.iter().all(|difference| difference.abs() <= scale);
+        let violations = (certificate.kkt_violation - self.violation).abs();
+        assert!(is_close && violations <= 10.0 * tolerance, "{self:?}, {certificate:?}");
     }
 }
 
@@ -80,11 +72,8 @@ fn violation(multipliers: &[Multiplier], bias: Option<f64>) -> f64 {
     let values = |sign| multipliers.iter().filter(move |m| can(m, sign)).map(|m| -m.y * m.gradient);
     let (top, bottom) =
         (values(1.0).fold(f64::MIN, f64::max), values(-1.0).fold(f64::MAX, f64::min));
-    let free: Vec<f64> = multipliers
-        .iter()
-        .filter(|m| can(m, 1.0) && can(m, -1.0))
-        .map(|m| -m.y * m.gradient)
-        .collect();
+    let free = multipliers.iter().filter(|m| can(m, 1.0) && can(m, -1.0));
+    let free: Vec<f64> = free.map(|m| -m.y * m.gradient).collect();
     let promised = if free.is_empty() {
         top.midpoint(bottom)
     } else {
@@ -95,29 +84,18 @@ fn violation(multipliers: &[Multiplier], bias: Option<f64>) -> f64 {
     (top - bottom).max(0.0)
 }
 
-pub(crate) fn classifier(
-    model: &SvcModel<StandardKernel, u32>,
-    data: &Data,
-    cost: impl Fn(usize) -> f64,
-) -> Verdict {
+type Model = SvcModel<StandardKernel, u32>;
+
+pub(crate) fn classifier(model: &Model, data: &Data, cost: impl Fn(usize) -> f64) -> Verdict {
     pairs(model, data, cost, true)
 }
 
 /// Its b is the best for its β, and not the mean over the free rows.
-pub(crate) fn stopped_classifier(
-    model: &SvcModel<StandardKernel, u32>,
-    data: &Data,
-    cost: f64,
-) -> Verdict {
+pub(crate) fn stopped_classifier(model: &Model, data: &Data, cost: f64) -> Verdict {
     pairs(model, data, |_| cost, false)
 }
 
-fn pairs(
-    model: &SvcModel<StandardKernel, u32>,
-    data: &Data,
-    cost: impl Fn(usize) -> f64,
-    is_finished: bool,
-) -> Verdict {
+fn pairs(model: &Model, data: &Data, cost: impl Fn(usize) -> f64, is_finished: bool) -> Verdict {
     let mut verdict = Verdict::default();
     for pair in model.pairs() {
         let (support, alpha, (&negative, &positive)) =
@@ -153,12 +131,8 @@ pub(crate) fn regression(model: &SvrModel<StandardKernel>, data: &Data, cost: f6
             beta * sum / 2.0 + cost * ((target - sum - model.bias()).abs() - epsilon).max(0.0);
         verdict.dual += beta * target - epsilon * beta.abs() - beta * sum / 2.0;
         for y in [1.0, -1.0] {
-            multipliers.push(Multiplier {
-                y,
-                alpha: (y * beta).max(0.0),
-                cost,
-                gradient: y * (sum - target) + epsilon,
-            });
+            let (alpha, gradient) = ((y * beta).max(0.0), y * (sum - target) + epsilon);
+            multipliers.push(Multiplier { y, alpha, cost, gradient });
         }
     }
     Verdict { violation: violation(&multipliers, Some(model.bias())), ..verdict }

@@ -12,34 +12,21 @@ fn the_textbook_triangle_has_its_maximum_margin() {
     let pair = fit.model.pairs().next().unwrap();
     assert_eq!((pair.classes(), pair.support()), ((&-1, &1), vec![0, 2]));
     assert_close(&pair.alpha(), &[0.25, 0.25], 1e-12);
-    assert_close(
-        &[pair.bias(), pair.margin(), fit.report.certificate.primal_objective],
-        &[-2.0, 8f64.sqrt(), 0.25],
-        1e-12,
-    );
+    let objective = fit.report.certificate.primal_objective;
+    assert_close(&[pair.bias(), pair.margin(), objective], &[-2.0, 8f64.sqrt(), 0.25], 1e-12);
     let margins = pair.row_margins(&x, &labels).unwrap();
-    assert_close(
-        &margins.iter().map(|m| m.functional).collect::<Vec<_>>(),
-        &[1.0, 1.5, 1.0],
-        1e-12,
-    );
+    assert_close(&Vec::from_iter(margins.iter().map(|m| m.functional)), &[1.0, 1.5, 1.0], 1e-12);
     assert_close(&[margins[1].geometric, margins[1].slack], &[1.5 * 2f64.sqrt(), 0.0], 1e-12);
 }
 
 #[test]
 fn two_points_under_rbf_have_a_closed_form() {
-    let fit = Svc::new(Rbf::new(0.5))
-        .c(100.0)
-        .tolerance(1e-12)
-        .fit(&[[0.0f32], [2.0]], &["a", "b"])
-        .unwrap();
+    let svc = Svc::new(Rbf::new(0.5)).c(100.0).tolerance(1e-12);
+    let fit = svc.fit(&[[0.0f32], [2.0]], &["a", "b"]).unwrap();
     let alpha = 1.0 / (1.0 - (-2f64).exp());
     assert_close(&fit.model.pairs().next().unwrap().alpha(), &[alpha, alpha], 1e-11);
-    assert_close(
-        &fit.model.scores(&[[1.0], [3.0]]).unwrap(),
-        &[0.0, alpha * ((-0.5f64).exp() - (-4.5f64).exp())],
-        1e-11,
-    );
+    let beyond = alpha * ((-0.5f64).exp() - (-4.5f64).exp());
+    assert_close(&fit.model.scores(&[[1.0], [3.0]]).unwrap(), &[0.0, beyond], 1e-11);
 }
 
 #[test]
@@ -81,18 +68,14 @@ fn precomputed_and_custom_kernels_give_the_built_in_one_s_model() {
     };
     let built_in = Svc::new(rbf).tolerance(1e-9).fit(&data.dense(), &data.labels).unwrap().model;
     let custom = Svc::new(Gaussian).tolerance(1e-9).fit(&data.dense(), &data.labels).unwrap();
-    let precomputed = Svc::new(PositiveSemidefinite(Precomputed))
-        .tolerance(1e-9)
-        .fit(&table(&data), &data.labels)
-        .unwrap();
+    let precomputed = Svc::new(PositiveSemidefinite(Precomputed)).tolerance(1e-9);
+    let precomputed = precomputed.fit(&table(&data), &data.labels).unwrap();
     let expected = built_in.scores(&test.dense()).unwrap();
     assert_close(&custom.model.scores(&test.dense()).unwrap(), &expected, 1e-6);
     assert_close(&precomputed.model.scores(&table(&test)).unwrap(), &expected, 1e-6);
     assert_eq!(precomputed.model.predict(&table(&test)), built_in.predict(&test.dense()));
-    assert_eq!(
-        (custom.report.status, custom.report.certificate.duality_gap),
-        (Status::Stationary, None)
-    );
+    assert_eq!(custom.report.status, Status::Stationary);
+    assert_eq!(custom.report.certificate.duality_gap, None);
     assert_eq!(precomputed.report.status, Status::Optimal);
     assert!(precomputed.model.certify(&table(&data), &data.labels).unwrap().kkt_violation <= 1e-9);
 }

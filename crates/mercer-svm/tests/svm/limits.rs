@@ -67,6 +67,27 @@ fn the_primal_objective_never_rises_with_the_iteration_limit() {
 }
 
 #[test]
+fn a_stopped_hard_margin_has_less_slack_and_then_a_wider_margin_the_later_it_stops() {
+    let mut data = Data::new(2, 1500, 6, 2, 1.0);
+    data.labels = data.rows.iter().map(|x| u32::from(x[0] * x[1] > 0.01)).collect();
+    let measure = |count| {
+        let svc = Svc::new(KERNEL).hard_margin().limits(steps(count));
+        let Fit { model, report, .. } = svc.fit(&data.rows, &data.labels).unwrap();
+        let pair = model.pairs().next().unwrap();
+        let margins = pair.row_margins(&data.rows, &data.labels).unwrap();
+        let separates = margins.iter().all(|margin| margin.functional > 0.0);
+        assert_eq!(report.certificate.primal_objective.is_finite(), separates);
+        let slack = if separates { 0.0 } else { margins.iter().map(|m| m.slack).sum() };
+        [slack, report.certificate.primal_objective]
+    };
+    let found: Vec<[f64; 2]> = (0..30).map(|power| measure(1.35f64.powi(power) as u64)).collect();
+    let never_rises = |part: usize| found.is_sorted_by(|a, b| b[part] <= a[part] * (1.0 + 1e-9));
+    let is_early = |found: &&[f64; 2]| found[0] == 0.0;
+    assert!(never_rises(0) && never_rises(1), "{found:?}");
+    assert!(found.iter().find(is_early).unwrap()[1] > 1.1 * found[29][1], "{found:?}");
+}
+
+#[test]
 fn a_fit_at_its_iteration_limit_has_a_true_certificate_and_the_best_b() {
     let data = noisy(1500);
     let Fit { model, report, .. } =
@@ -86,10 +107,8 @@ fn no_time_gives_the_starting_point() {
     let (data, time) = (noisy(1500), Some(Duration::ZERO));
     let svc = Svc::new(KERNEL).limits(Limits { time, ..Limits::default() });
     let Fit { model, report, .. } = svc.fit(&data.dense(), &data.labels).unwrap();
-    assert_eq!(
-        (report.status, report.iterations, model.support()),
-        (Status::TimeLimit, 0, &[][..])
-    );
+    assert_eq!((report.status, report.iterations), (Status::TimeLimit, 0));
+    assert!(model.support().is_empty());
 }
 
 #[test]
@@ -128,10 +147,8 @@ fn a_fit_that_is_long_past_its_time_limit_measures_nothing() {
     });
     let one_class = OneClass::new(Counted(values.clone())).limits(limits).observer(observer);
     let report = one_class.fit(&data.dense()).unwrap().report;
-    assert_eq!(
-        (report.status, report.certificate.primal_objective),
-        (Status::TimeLimit, f64::INFINITY)
-    );
+    assert_eq!(report.status, Status::TimeLimit);
+    assert_eq!(report.certificate.primal_objective, f64::INFINITY);
     // The diagonal, a few times. The gradient of the start alone takes 2,500 values a row.
     assert!(values.load(Relaxed) < 10 * 5000);
 }

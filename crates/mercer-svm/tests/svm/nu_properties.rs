@@ -1,8 +1,6 @@
 //! The ν formulations and one class, against the papers' own primal and dual.
 
-use mercer_svm::{
-    Certificate, Error, Linear, OneClass, Polynomial, Rbf, StandardKernel, Status, Svc, Svr,
-};
+use mercer_svm::*;
 use proptest::prelude::*;
 
 use crate::data::{Data, assert_close};
@@ -35,12 +33,9 @@ fn assert_optimal(primal: f64, dual: f64, mass: f64, certificates: [Certificate;
 
 #[track_caller]
 fn assert_shares(slacks: &[f64], support: usize, nu: f64) {
-    let (errors, share) =
-        (slacks.iter().filter(|&&slack| slack > TIGHT).count(), nu * slacks.len() as f64);
-    assert!(
-        errors as f64 <= share + 1e-9 && share - 1e-9 <= support as f64,
-        "{errors}, {share}, {support}"
-    );
+    let errors = slacks.iter().filter(|&&slack| slack > TIGHT).count() as f64;
+    let share = nu * slacks.len() as f64;
+    assert!((errors - 1e-9..=support as f64 + 1e-9).contains(&share), "{errors}, {support}");
 }
 
 proptest! {
@@ -152,11 +147,8 @@ fn a_start_from_a_sample_ends_at_the_optimum() {
         assert!(certificate.kkt_violation <= 1e-3, "{certificate:?}");
     };
     let model = Svr::new(kernel).nu(nu).fit_weighted(&x, &data.targets, &weights).unwrap().model;
-    assert_solved(
-        model.coefficients(),
-        0.0,
-        model.certify_weighted(&x, &data.targets, &weights).unwrap(),
-    );
+    let certificate = model.certify_weighted(&x, &data.targets, &weights).unwrap();
+    assert_solved(model.coefficients(), 0.0, certificate);
     let model = OneClass::new(kernel).nu(nu).fit_weighted(&x, &weights).unwrap().model;
     assert_solved(model.coefficients(), nu * mass, model.certify_weighted(&x, &weights).unwrap());
     let model = Svc::new(kernel).nu(nu).fit_weighted(&x, &data.labels, &weights).unwrap().model;

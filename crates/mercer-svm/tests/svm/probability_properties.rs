@@ -84,8 +84,6 @@ fn a_fit_that_stops_short_says_so_and_still_gives_probabilities() {
     let fit = limited.fit(&x, &data.labels).unwrap();
     assert_eq!(fit.report.status, Status::IterationLimit);
     assert!(fit.model.probabilities(&x).unwrap().iter().all(|p| (0.0..=1.0).contains(p)));
-    assert_eq!(
-        svc.fit(&x, &data.labels).unwrap().model.probabilities(&x),
-        Err(Error::NoProbabilities)
-    );
+    let plain = svc.fit(&x, &data.labels).unwrap().model;
+    assert_eq!(plain.probabilities(&x), Err(Error::NoProbabilities));
 }

@@ -1,5 +1,5 @@
 use mercer_store::{Reader, Section, Writer};
-use mercer_svm::{Kernel, Limits, Matrix, StandardKernel, Status, Svc, SvcModel, Svr, SvrModel};
+use mercer_svm::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -62,13 +62,8 @@ fn expected_status(kernel: StandardKernel) -> Status {
     if kernel.is_positive_semidefinite() { Status::Optimal } else { Status::Stationary }
 }
 
-fn tight_scores(
-    svc: Svc<StandardKernel, u32>,
-    x: &Matrix,
-    labels: &[u32],
-    at: &Matrix,
-) -> Vec<f64> {
-    svc.tolerance(TIGHT).fit(x, labels).unwrap().model.scores(at).unwrap()
+fn tight_scores(svc: Svc<StandardKernel, u32>, x: &Matrix, y: &[u32], at: &Matrix) -> Vec<f64> {
+    svc.tolerance(TIGHT).fit(x, y).unwrap().model.scores(at).unwrap()
 }
 
 fn in_pool<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {

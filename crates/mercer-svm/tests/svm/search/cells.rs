@@ -2,14 +2,11 @@
 
 use mercer_svm::*;
 
-use super::{pick, small_grid, splits, spy};
+use super::{Folded, pick, small_grid, spy};
 use crate::data::{Data, assert_close};
 
 const TOLERANCE: f64 = 1e-7;
-
-fn uneven_weights(rows: usize) -> Vec<f64> {
-    (0..rows).map(|row| [1.0, 0.0, 2.5, 0.3, 1.0][row % 5]).collect()
-}
+const UNEVEN: [f64; 5] = [1.0, 0.0, 2.5, 0.3, 1.0];
 
 /// `predict` of each split's model, at its test rows that have weight.
 fn cold<T>(
@@ -30,7 +27,7 @@ fn cold<T>(
 }
 
 /// With two classes the scores are compared, and with more the classes.
-fn check_classes(svc: Svc<StandardKernel, u32>, validation: &Validation<'_>, labels: &[u32]) {
+fn check_classes(svc: Svc<impl Kernel + Clone, u32>, validation: &Validation<'_>, labels: &[u32]) {
     let svc = svc.tolerance(TOLERANCE);
     let cells = spy(
         |found| (found.predicted.to_vec(), found.scores.to_vec(), found.classes.len()),
@@ -58,19 +55,24 @@ fn check_classes(svc: Svc<StandardKernel, u32>, validation: &Validation<'_>, lab
 #[test]
 fn two_classes_get_the_scores_of_cold_fits_under_every_kernel() {
     let data = Data::new(1, 400, 5, 2, 1.0);
-    let (x, splits, weights) = (data.dense(), splits(400), vec![1.0; 400]);
-    let validation =
-        Validation { features: Features::Shared(x.view()), splits: &splits, weights: &weights };
-    for kernel in [Rbf::new(1.0).into(), Linear.into(), Polynomial::new(2, 1.0, 1.0).into()] {
+    let folded = Folded::new(data.dense(), &[1.0]);
+    let validation = folded.validation();
+    for kernel in
+        [StandardKernel::Rbf { gamma: 1.0 }, Linear.into(), Polynomial::new(2, 1.0, 1.0).into()]
+    {
         check_classes(Svc::new(kernel), &validation, &data.labels);
     }
+    let sum = Sum(Linear, Product(Rbf::new(1.0), Scaled(2.0, Rbf::new(3.0))));
+    let best = Svc::new(sum).tune(&small_grid().gamma([0.5]), &data.rows, &data.labels).unwrap();
+    assert_eq!(best.fit.model.kernel().1, Product(Rbf::new(0.5), Scaled(2.0, Rbf::new(1.5))));
+    check_classes(Svc::new(sum), &validation, &data.labels);
 }
 
 #[test]
 fn a_path_that_shrinks_and_changes_precision_gets_the_scores_of_cold_fits() {
     let data = Data::new(9, 3300, 3, 2, 1.0);
-    let (x, splits, weights) = (data.dense(), &splits(3300)[..1], vec![1.0; 3300]);
-    let validation = Validation { features: Features::Shared(x.view()), splits, weights: &weights };
+    let folded = Folded::new(data.dense(), &[1.0]);
+    let validation = Validation { splits: &folded.splits[..1], ..folded.validation() };
     let (svc, search) = (Svc::new(Rbf::new(1.0)), Search::grid().gamma([4.0]));
     let cells = spy(
         |found| found.scores.to_vec(),
@@ -91,10 +93,9 @@ fn weights_and_repeated_rows_count_as_in_cold_fits() {
     for classes in [2, 4] {
         let repeated: Vec<usize> = (0..300).map(|row| row % 230).collect();
         let data = Data::new(2, 230, 30, classes, 0.3).select(&repeated);
-        let (x, splits, weights) = (data.sparse(3), splits(300), uneven_weights(300));
-        let validation =
-            Validation { features: Features::Shared(x.view()), splits: &splits, weights: &weights };
-        let svc = Svc::new(Rbf::new(1.0).into()).balanced().class_weight(1, 3.0);
+        let folded = Folded::new(data.sparse(3), &UNEVEN);
+        let validation = folded.validation();
+        let svc = Svc::new(Rbf::new(1.0)).balanced().class_weight(1, 3.0);
         check_classes(svc, &validation, &data.labels);
     }
 }
@@ -102,10 +103,9 @@ fn weights_and_repeated_rows_count_as_in_cold_fits() {
 #[test]
 fn wide_rows_get_the_scores_of_cold_fits() {
     let data = Data::new(7, 450, 300, 2, 1.0);
-    let (x, splits, weights) = (data.dense(), splits(450), uneven_weights(450));
-    let validation =
-        Validation { features: Features::Shared(x.view()), splits: &splits, weights: &weights };
-    for kernel in [Rbf::new(1.0).into(), Polynomial::new(3, 1.0, 0.5).into()] {
+    let folded = Folded::new(data.dense(), &UNEVEN);
+    let validation = folded.validation();
+    for kernel in [StandardKernel::Rbf { gamma: 1.0 }, Polynomial::new(3, 1.0, 0.5).into()] {
         check_classes(Svc::new(kernel), &validation, &data.labels);
     }
 }
@@ -122,7 +122,7 @@ fn each_split_may_have_its_own_features_and_leave_rows_out() {
     let (splits, weights) = ([100, 160, 250].map(in_time), vec![1.0; 300]);
     let validation =
         Validation { features: Features::PerSplit(&make), splits: &splits, weights: &weights };
-    let svc = Svc::new(Rbf::new(1.0).into());
+    let svc = Svc::new(Rbf::new(1.0));
     check_classes(svc.clone(), &validation, &data.labels);
     check_classes(svc.limits(Limits { memory: 0, ..Limits::default() }), &validation, &data.labels);
 }
@@ -132,10 +132,9 @@ fn a_class_that_a_split_lacks_is_never_predicted_there() {
     let mut data = Data::new(4, 210, 4, 3, 1.0);
     data.labels.iter_mut().for_each(|label| *label += 2);
     data.labels[..3].copy_from_slice(&[0, 0, 1]);
-    let (x, splits, weights) = (data.dense(), splits(210), vec![1.0; 210]);
-    let validation =
-        Validation { features: Features::Shared(x.view()), splits: &splits, weights: &weights };
-    check_classes(Svc::new(Rbf::new(1.0).into()).balanced(), &validation, &data.labels);
+    let folded = Folded::new(data.dense(), &[1.0]);
+    let validation = folded.validation();
+    check_classes(Svc::new(Rbf::new(1.0)).balanced(), &validation, &data.labels);
 }
 
 #[test]
@@ -154,9 +153,8 @@ fn a_split_with_one_class_predicts_that_class() {
 #[test]
 fn a_class_score_is_its_votes_and_rises_with_its_margins() {
     let data = Data::new(5, 120, 4, 3, 1.0);
-    let (x, splits, weights) = (data.dense(), splits(120), vec![1.0; 120]);
-    let validation =
-        Validation { features: Features::Shared(x.view()), splits: &splits, weights: &weights };
+    let folded = Folded::new(data.dense(), &[1.0]);
+    let validation = folded.validation();
     let (svc, search) = (Svc::new(Linear).tolerance(TOLERANCE), Search::grid().c([1.0]));
     let cells = spy(
         |found| found.scores.to_vec(),
@@ -175,9 +173,8 @@ fn a_class_score_is_its_votes_and_rises_with_its_margins() {
 #[test]
 fn a_regression_gets_the_predictions_of_cold_fits() {
     let data = Data::new(6, 420, 3, 2, 1.0);
-    let (x, splits, weights) = (data.dense(), splits(420), uneven_weights(420));
-    let validation =
-        Validation { features: Features::Shared(x.view()), splits: &splits, weights: &weights };
+    let folded = Folded::new(data.dense(), &UNEVEN);
+    let validation = folded.validation();
     let (svr, search) =
         (Svr::new(Rbf::new(1.0)).tolerance(TOLERANCE), small_grid().epsilon([0.0, 0.2]));
     let cells = spy(
@@ -187,7 +184,7 @@ fn a_regression_gets_the_predictions_of_cold_fits() {
     assert_eq!(cells.len(), 16);
     for (trial, predicted) in cells {
         let expected = cold(&validation, |x, train, test| {
-            let (targets, weights) = (pick(&data.targets, train), pick(&weights, train));
+            let (targets, weights) = (pick(&data.targets, train), pick(&folded.weights, train));
             let fit = svr.with(trial.setting).fit_weighted(x, &targets, &weights).unwrap();
             fit.model.scores(test).unwrap()
         });

@@ -2,7 +2,7 @@
 
 use mercer_svm::*;
 
-use super::{small_grid, splits, spy};
+use super::{Folded, small_grid, spy};
 use crate::data::{Data, assert_close};
 
 fn scores(trials: &Trials) -> Vec<f64> {
@@ -28,11 +28,22 @@ fn the_default_grid_is_that_of_libsvm_and_its_winner_is_refitted() {
 }
 
 #[test]
+fn a_search_inside_scaling_does_not_care_for_the_units_of_the_features() {
+    let (data, search) = (Data::new(1, 90, 3, 2, 1.0), small_grid().folds(3));
+    let svr = WithScaling::new(WithSearch(Svr::new(Sum(Rbf::new(1.0), Linear)), search));
+    let [plain, large] = [1.0, 4096.0].map(|unit| {
+        let x = data.clone().map(|value| unit * value).rows;
+        CrossValidation::new(2).run(&svr, &x, &data.targets).unwrap()
+    });
+    assert!(plain.status == Status::Optimal && plain.score > 0.7, "{}", plain.score);
+    assert_close(&large.folds, &plain.folds, 1e-9);
+}
+
+#[test]
 fn ties_go_to_the_simplest_setting_and_nan_never_wins() {
     let data = Data::new(2, 60, 3, 2, 1.0);
-    let (x, splits, weights) = (data.dense(), splits(60), vec![1.0; 60]);
-    let validation =
-        Validation { features: Features::Shared(x.view()), splits: &splits, weights: &weights };
+    let folded = Folded::new(data.dense(), &[1.0]);
+    let validation = folded.validation();
     let best = |score: Score<'_, f64>| {
         let search = small_grid().epsilon([0.1, 100.0]);
         let trials =
@@ -49,10 +60,8 @@ fn ties_go_to_the_simplest_setting_and_nan_never_wins() {
 #[test]
 fn the_default_scores_are_accuracy_and_squared_error_by_weight() {
     let data = Data::new(3, 90, 3, 3, 1.0);
-    let (x, splits) = (data.dense(), splits(90));
-    let weights: Vec<f64> = (0..90).map(|row| f64::from(row % 4)).collect();
-    let validation =
-        Validation { features: Features::Shared(x.view()), splits: &splits, weights: &weights };
+    let folded = Folded::new(data.dense(), &[0.0, 1.0, 2.0, 3.0]);
+    let (validation, weights) = (folded.validation(), &folded.weights);
     let total: f64 = weights.iter().sum();
     let (svc, svr, search) = (Svc::new(Rbf::new(1.0)), Svr::new(Rbf::new(1.0)), small_grid());
 

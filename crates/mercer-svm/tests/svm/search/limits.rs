@@ -6,16 +6,15 @@ use std::time::Duration;
 
 use mercer_svm::*;
 
-use super::{small_grid, splits};
+use super::{Folded, small_grid};
 use crate::data::Data;
 
 fn search(svc: Svc<Rbf, u32>, search: &Search) -> Trials {
     let data = Data::new(1, 400, 4, 2, 1.0);
-    let (x, splits, weights) = (data.dense(), splits(400), vec![1.0; 400]);
-    let validation =
-        Validation { features: Features::Shared(x.view()), splits: &splits, weights: &weights };
+    let folded = Folded::new(data.dense(), &[1.0]);
+
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-    pool.install(|| svc.search(search, &validation, &data.labels, None)).unwrap()
+    pool.install(|| svc.search(search, &folded.validation(), &data.labels, None)).unwrap()
 }
 
 fn svc() -> Svc<Rbf, u32> {

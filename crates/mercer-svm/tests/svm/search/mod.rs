@@ -9,10 +9,26 @@ use std::sync::Mutex;
 
 use mercer_svm::*;
 
-/// Three folds, dealt out in runs of 7 rows.
-fn splits(rows: usize) -> Vec<Split> {
-    let fold = |fold| (0..rows).filter(|row| row / 7 % 3 == fold).collect();
-    Split::of_folds(&[0, 1, 2].map(fold))
+/// Rows with their weights, in three folds that are dealt out in runs of 7.
+struct Folded {
+    x: Matrix,
+    splits: Vec<Split>,
+    weights: Vec<f64>,
+}
+
+impl Folded {
+    /// The rows take their `weights` in turn.
+    fn new(x: Matrix, weights: &[f64]) -> Self {
+        let rows = 0..x.view().rows();
+        let fold = |fold| rows.clone().filter(|row| row / 7 % 3 == fold).collect();
+        let splits = Split::of_folds(&[0, 1, 2].map(fold));
+        Self { x, splits, weights: rows.map(|row| weights[row % weights.len()]).collect() }
+    }
+
+    fn validation(&self) -> Validation<'_> {
+        let Self { x, splits, weights } = self;
+        Validation { features: Features::Shared(x.view()), splits, weights }
+    }
 }
 
 fn small_grid() -> Search {
