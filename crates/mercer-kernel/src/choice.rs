@@ -220,7 +220,7 @@ mod tests {
 
     #[test]
     fn pixels_take_the_narrowest_whole_numbers_that_are_quick() {
-        // The first picture is black, and so as far from the bytes' centre as any can be.
+        // The first image is black, and so as far from the bytes' centre as any can be.
         let level = |at: usize| if at < 400 { 0 } else { at % 256 };
         let pixels: Vec<_> = (0..30 * 400).map(|at| level(at) as f64 / 255.0).collect();
         let (x, set) = (MatrixView::dense(&pixels, 30, 400).unwrap(), InstructionSet::current());

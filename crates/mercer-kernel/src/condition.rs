@@ -111,14 +111,16 @@ fn sharpen(matrix: &[Vec<f64>], mut c: Vec<f64>) -> (Vec<f64>, f64) {
     for _ in 0..SHARPENING_STEPS {
         let image = times(&c);
         let value = dot(&c, &image);
-        let mut slope: Vec<f64> = image.iter().zip(&c).map(|(kc, c)| kc - value * c).collect();
-        let steepness = normalise(&mut slope);
+        let mut gradient: Vec<f64> = image.iter().zip(&c).map(|(kc, c)| kc - value * c).collect();
+        let steepness = normalise(&mut gradient);
         if steepness <= 1e-6 * value.abs() {
             break;
         }
-        // The lower eigenvector of K in the plane of c and the slope.
-        let angle = (2.0 * steepness).atan2(dot(&slope, &times(&slope)) - value) / 2.0;
-        c.iter_mut().zip(slope).for_each(|(c, slope)| *c = angle.cos() * *c - angle.sin() * slope);
+        // The lower eigenvector of K in the plane of c and the gradient.
+        let angle = (2.0 * steepness).atan2(dot(&gradient, &times(&gradient)) - value) / 2.0;
+        c.iter_mut()
+            .zip(gradient)
+            .for_each(|(c, gradient)| *c = angle.cos() * *c - angle.sin() * gradient);
         normalise(&mut c);
     }
     let value = dot(&c, &times(&c));

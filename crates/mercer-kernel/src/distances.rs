@@ -6,9 +6,9 @@ use mercer_optim::smo::Gram;
 use rayon::prelude::*;
 
 use crate::choice::Choice;
+use crate::duplicates::first_equal_rows;
 use crate::fused::Fused;
 use crate::looked_up::LookedUp;
-use crate::repeats::first_equal_rows;
 use crate::{KernelMatrix, StandardKernel};
 
 const STRIP: usize = Panel::<f64>::CAPACITY;

@@ -8,8 +8,8 @@ use mercer_optim::smo::{Entries, Gram, Problem, Variable};
 use rayon::prelude::*;
 
 use crate::choice::Choice;
+use crate::duplicates::first_equal_rows;
 use crate::fused::Fused;
-use crate::repeats::first_equal_rows;
 use crate::table::Table;
 use crate::{Error, Kernel, StandardKernel};
 

@@ -6,7 +6,7 @@
 
 use mercer_data::input::{check_features, kept_rows, require_share, rows};
 use mercer_linalg::Quantile;
-use mercer_optim::smo::lot;
+use mercer_optim::smo::sample_key;
 
 use crate::{AsVector, Error, IntoMatrix, OneClass, Precomputed};
 
@@ -59,7 +59,7 @@ pub fn one_class_gamma<'a>(
 
 /// Some of `rows`, each about as often as its weight says.
 fn sample(mut rows: Vec<usize>, weights: &[f64]) -> Vec<usize> {
-    rows.sort_unstable_by_key(|&row| lot(row));
+    rows.sort_unstable_by_key(|&row| sample_key(row));
     let step = weights.iter().sum::<f64>() / rows.len().min(SAMPLE) as f64;
     let (mut sample, mut steps) = (Vec::new(), 0.5);
     for row in rows {
@@ -72,7 +72,7 @@ fn sample(mut rows: Vec<usize>, weights: &[f64]) -> Vec<usize> {
 /// Points that belong inside, and outside, each as its squared distances to the rows.
 fn dense_points_and_gaps(rows: &[Vec<f64>], nu: f64) -> [Vec<Vec<f64>>; 2] {
     let midpoint = |a: usize| {
-        let b = ((u64::from(lot(a + 1)) * rows.len() as u64) >> 32) as usize;
+        let b = ((u64::from(sample_key(a + 1)) * rows.len() as u64) >> 32) as usize;
         rows[a].iter().zip(&rows[b]).map(|(x, z)| x.midpoint(*z) - rows[a][b] / 4.0).collect()
     };
     let mut midpoints: Vec<Vec<f64>> = (0..rows.len()).map(midpoint).collect();

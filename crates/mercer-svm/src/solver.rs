@@ -97,8 +97,8 @@ impl<'a> Solver<'a> {
         let mut solution =
             smo.solve_in_passes(&mut self.workspace, problem, self.monitor, revise)?;
         self.iterations += solution.iterations;
-        for (slope, example) in solution.gradient.iter_mut().flatten().zip(&dual.examples) {
-            *slope += example.target;
+        for (gradient, example) in solution.gradient.iter_mut().flatten().zip(&dual.examples) {
+            *gradient += example.target;
         }
         let Solution { status, beta, gradient: sums, multiplier: bias, l1_weight, .. } = solution;
         Ok(Iterate { status, beta, sums, bias, epsilon: l1_weight })
@@ -133,7 +133,12 @@ impl<'a> Solver<'a> {
     }
 
     /// Kβ − y at each example, near enough to rank them by, for a β on `rows`. `None` if told to stop.
-    pub(crate) fn rough_slopes(&self, dual: &Dual, rows: &[u32], beta: &[f64]) -> Option<Vec<f64>> {
+    pub(crate) fn rough_gradient(
+        &self,
+        dual: &Dual,
+        rows: &[u32],
+        beta: &[f64],
+    ) -> Option<Vec<f64>> {
         let sums = match self.matrix.fast() {
             Some(fast) => product(fast, &dual.rows(), rows, beta, || self.monitor.poll()),
             None => product(self.matrix.exact(), &dual.rows(), rows, beta, || self.monitor.poll()),

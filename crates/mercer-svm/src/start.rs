@@ -1,10 +1,10 @@
-//! Where to start when a sum keeps β from starting at 0.
+//! A warm start, for when a sum keeps β from starting at 0.
 //!
 //! A row that starts on the wrong bound costs a whole column of K to put there, and another to take
 //! back. So a large problem first solves a sample of itself, and starts with the rows to which that
 //! solution gives the most slack.
 
-use mercer_optim::smo::lot;
+use mercer_optim::smo::sample_key;
 
 use crate::Error;
 use crate::dual::{Dual, Example};
@@ -23,15 +23,15 @@ type Start = (Vec<f64>, bool);
 /// A start for `dual` whose positive and negative parts have these `sizes`.
 pub(crate) fn start(solver: &mut Solver<'_>, dual: &Dual, sizes: [f64; 2]) -> Result<Start, Error> {
     let mut order: Vec<usize> = (0..dual.examples.len()).collect();
-    order.sort_unstable_by_key(|&place| lot(place));
-    let slopes = if order.len() >= LARGE && solver.monitor.poll().is_ok() {
-        forecast(solver, dual, &order[..order.len() / THINNING], sizes)?
+    order.sort_unstable_by_key(|&place| sample_key(place));
+    let gradient = if order.len() >= LARGE && solver.monitor.poll().is_ok() {
+        solve_sample(solver, dual, &order[..order.len() / THINNING], sizes)?
     } else {
         None
     };
-    let ranked = slopes.map(|slopes| {
+    let ranked = gradient.map(|gradient| {
         let mut order = order.clone();
-        order.sort_by(|&a, &b| slopes[a].total_cmp(&slopes[b]));
+        order.sort_by(|&a, &b| gradient[a].total_cmp(&gradient[b]));
         fill(dual, &order, sizes)
     });
     Ok(ranked.filter(|&(_, has_room)| has_room).unwrap_or_else(|| fill(dual, &order, sizes)))
@@ -39,7 +39,7 @@ pub(crate) fn start(solver: &mut Solver<'_>, dual: &Dual, sizes: [f64; 2]) -> Re
 
 /// Kβ − y at every row, with the β that solves the problem on the rows at `places`, if that
 /// is any guide.
-fn forecast(
+fn solve_sample(
     solver: &mut Solver<'_>,
     dual: &Dual,
     places: &[usize],
@@ -65,7 +65,7 @@ fn forecast(
     }
     let (rows, beta): (Vec<u32>, Vec<f64>) =
         support.map(|(example, beta)| (example.row as u32, beta)).unzip();
-    Ok(solver.rough_slopes(dual, &rows, &beta))
+    Ok(solver.rough_gradient(dual, &rows, &beta))
 }
 
 /// Fills upper bounds from the front of `order`, and lower bounds from its back.

@@ -1,16 +1,16 @@
-//! An active-set method, for subproblems on which steps in pairs crawl: large C, unscaled data,
+//! An active-set method, for subproblems on which steps in pairs stall: large C, unscaled data,
 //! a matrix of low rank.
 //!
-//! The variables of the *basis* share one slope. The worst violator enters, along the direction d
-//! that keeps the sum and keeps those slopes equal:
+//! The variables of the *basis* share one gradient. The worst violator enters, along the direction d
+//! that keeps the sum and keeps those gradients equal:
 //!
 //! ```text
 //! d_entering = ±1,    Σd = 0,    (Kd)ᵢ the same for each i in the basis
 //! ```
 //!
-//! With two sides, each has its own slope and keeps its own sum.
+//! With two sides, each has its own gradient and keeps its own sum.
 //!
-//! It goes until its slope meets theirs, when it joins them, or until a bound stops it. Where d has
+//! It goes until its gradient meets theirs, when it joins them, or until a bound stops it. Where d has
 //! no curvature this crosses the whole box in one step. Each step is an exact line search, so the
 //! objective falls even if the factor has drifted.
 
@@ -84,20 +84,20 @@ impl<'a, 'b, 'c, T: Real> ActiveSet<'a, 'b, 'c, T> {
         Self { problem, basis: Vec::new(), is_basic: vec![false; size], factor, lift }
     }
 
-    /// The slope of each side's basis, if it has one.
+    /// The gradient of each side's basis, if it has one.
     #[inline(always)]
     fn levels(&self) -> [Option<f64>; 2] {
         let first = |side| self.basis.iter().find(|&&place| self.problem.side[place] == side);
-        [0, 1].map(|side| first(side).map(|&place| self.problem.slope[place]))
+        [0, 1].map(|side| first(side).map(|&place| self.problem.gradient[place]))
     }
 
-    /// The variable whose slope is furthest from the basis's in a way that it can move, and its sign.
+    /// The variable whose gradient is furthest from the basis's in a way that it can move, and its sign.
     #[inline(always)]
     fn worst_violator(&self, target: f64) -> Option<(usize, f64)> {
         let (problem, levels) = (&*self.problem, self.levels().map(Option::unwrap_or_default));
         let (mut rise, mut fall) = ((0.0, 0), (0.0, 0));
-        for (place, (slope, &side)) in problem.slope.iter().zip(&problem.side).enumerate() {
-            let excess = slope - levels[usize::from(side & 1)];
+        for (place, (gradient, &side)) in problem.gradient.iter().zip(&problem.side).enumerate() {
+            let excess = gradient - levels[usize::from(side & 1)];
             if -excess > rise.0 && problem.room(place, 1.0) > 0.0 && !self.is_basic[place] {
                 rise = (-excess, place);
             }
@@ -133,7 +133,7 @@ impl<'a, 'b, 'c, T: Real> ActiveSet<'a, 'b, 'c, T> {
         let (mut descent, mut curvature, mut rounding) = (0.0, 0.0, 0.0);
         let (mut room, mut blocker) = (f64::INFINITY, 0);
         for (rank, (&place, &d)) in places.iter().zip(&direction).enumerate() {
-            descent -= d * (problem.slope[place] - levels[usize::from(problem.side[place])]);
+            descent -= d * (problem.gradient[place] - levels[usize::from(problem.side[place])]);
             curvature += d * response[place];
             rounding += 4.0 * T::ROUNDOFF * d * d * problem.block.diagonal[place].into().abs();
             let reach = problem.room(place, d) / d.abs();
@@ -151,8 +151,8 @@ impl<'a, 'b, 'c, T: Real> ActiveSet<'a, 'b, 'c, T> {
         for (&place, &d) in places.iter().zip(&direction).filter(|&(_, d)| length * d != 0.0) {
             problem.shift(place, length * d);
         }
-        for (slope, response) in problem.slope.iter_mut().zip(&response) {
-            *slope += length * response;
+        for (gradient, response) in problem.gradient.iter_mut().zip(&response) {
+            *gradient += length * response;
         }
         if length < room {
             if is_flat { Step::Stuck } else { self.admit(entering, &column) }

@@ -36,7 +36,7 @@ pub(super) fn move_to_best(
         };
         variables.bounds.iter().all(fits)
     };
-    (monitor.may_measure().is_ok() && (all(true) || (variables.may_stretch && all(false))))
+    (monitor.may_measure().is_ok() && (all(true) || (variables.may_rescale && all(false))))
         .then_some(())?;
     // A sample is not worth its time beside the whole of a small problem.
     let mut sizes: Vec<usize> =
@@ -154,7 +154,7 @@ impl Search {
         best
     }
 
-    /// The slopes of the variables that judged are known, and the others are left to be verified.
+    /// The gradients of the variables that judged are known, and the others are left to be verified.
     fn install(&self, beta: &[f64], variables: &mut Variables) {
         let mut sums = vec![None; beta.len()];
         for (term, &[_, sum]) in self.primal.terms.iter().zip(&self.best) {

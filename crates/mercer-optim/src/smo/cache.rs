@@ -1,4 +1,4 @@
-//! Rows of K kept within a memory limit, where computing a value costs more than reading it.
+//! The kernel cache: rows of K within a memory limit, where computing a value costs more than reading it.
 //!
 //! A row holds its values against a prefix of the variables, so shrinking shortens what is
 //! computed, and widening again computes only the rest. The least recently used rows make room.
@@ -10,7 +10,7 @@ use mercer_linalg::{Aligned, Real};
 use rayon::prelude::*;
 
 use super::Gram;
-use super::shelves::Shelves;
+use super::arena::Arena;
 use super::workspace::Pages;
 
 /// Values computed at a time when filling rows.
@@ -28,9 +28,9 @@ struct Row {
     last_used: u64,
 }
 
-pub(super) struct RowCache<'a, T: Real> {
+pub(super) struct KernelCache<'a, T: Real> {
     gram: &'a dyn Gram<T>,
-    shelves: Shelves<'a, T>,
+    arena: Arena<'a, T>,
     /// By slot.
     rows: Vec<Row>,
     /// By variable. Empty where nothing is cached.
@@ -40,7 +40,7 @@ pub(super) struct RowCache<'a, T: Real> {
     block: Aligned<T>,
 }
 
-impl<'a, T: Real> RowCache<'a, T> {
+impl<'a, T: Real> KernelCache<'a, T> {
     pub(super) fn new(
         gram: &'a dyn Gram<T>,
         memory: &'a mut Vec<Pages>,
@@ -50,14 +50,14 @@ impl<'a, T: Real> RowCache<'a, T> {
         let is_worthwhile = gram.cost().is_high() && !gram.cost().is_factored;
         // An eighth is left for scratch space.
         let bytes = if is_worthwhile { bytes - bytes / 8 } else { 0 };
-        let shelves = Shelves::new(memory, variables, bytes);
-        let slots = vec![None; if shelves.capacity > 0 { variables } else { 0 }];
-        Self { gram, shelves, rows: Vec::new(), slots, clock: 0, block: Aligned::default() }
+        let arena = Arena::new(memory, variables, bytes);
+        let slots = vec![None; if arena.capacity > 0 { variables } else { 0 }];
+        Self { gram, arena, rows: Vec::new(), slots, clock: 0, block: Aligned::default() }
     }
 
     fn stored(&self, index: usize) -> &[T] {
         let slot = self.slots.get(index).copied().flatten();
-        slot.map_or(&[], |slot| &self.shelves.slot(slot)[..self.rows[slot].len])
+        slot.map_or(&[], |slot| &self.arena.slot(slot)[..self.rows[slot].len])
     }
 
     /// Writes the square block of K for the variables `members`, whose points are `points`.
@@ -131,7 +131,9 @@ impl<'a, T: Real> RowCache<'a, T> {
         }
         let reaching = wanted.iter().filter(|&&index| range.contains(&self.stored(index).len()));
         let reaching: Vec<usize> = reaching.copied().collect();
-        self.house(reaching.iter().copied().filter(|&index| self.slots[index].is_none()).collect());
+        self.allocate(
+            reaching.iter().copied().filter(|&index| self.slots[index].is_none()).collect(),
+        );
         let mut short: Vec<usize> =
             reaching.iter().filter_map(|&index| self.slots[index]).collect();
         short.sort_by_key(|&slot| self.rows[slot].len);
@@ -151,7 +153,7 @@ impl<'a, T: Real> RowCache<'a, T> {
         let mut slots = slots.to_vec();
         slots.sort_unstable();
         let mut slots = slots.into_iter().peekable();
-        for (slot, (values, row)) in self.shelves.slots_mut().zip(&mut self.rows).enumerate() {
+        for (slot, (values, row)) in self.arena.slots_mut().zip(&mut self.rows).enumerate() {
             if slots.next_if_eq(&slot).is_some() {
                 row.len = range.end;
                 columns.push(points[row.variable]);
@@ -185,14 +187,14 @@ impl<'a, T: Real> RowCache<'a, T> {
 
     /// Gives `variables` empty slots: new ones while there is room, and then those of the least
     /// recently used rows. Some may go without.
-    fn house(&mut self, variables: Vec<usize>) {
+    fn allocate(&mut self, variables: Vec<usize>) {
         let (used, mut spare) = (self.rows.len(), Vec::new());
-        let new = used..self.shelves.capacity.min(used + variables.len());
+        let new = used..self.arena.capacity.min(used + variables.len());
         if new.len() < variables.len() {
             spare.extend((0..used).filter(|&slot| self.rows[slot].last_used < self.clock));
             spare.sort_by_key(|&slot| self.rows[slot].last_used);
         }
-        self.shelves.reserve(new.end);
+        self.arena.reserve(new.end);
         for (variable, slot) in variables.into_iter().zip(new.chain(spare)) {
             let row = Row { variable, len: 0, last_used: self.clock };
             match self.rows.get_mut(slot) {
@@ -216,7 +218,7 @@ impl<'a, T: Real> RowCache<'a, T> {
                 }
             }
         }
-        let stored: Vec<_> = self.shelves.slots_mut().zip(&mut self.rows).collect();
+        let stored: Vec<_> = self.arena.slots_mut().zip(&mut self.rows).collect();
         stored.into_par_iter().with_min_len(TASK_VALUES / 8 / swaps.len().max(1) + 1).for_each(
             |(values, row)| {
                 for &(a, b) in swaps {
@@ -270,7 +272,7 @@ mod tests {
         let (gram, points) =
             (Entries::new(200, entry).costing(1000.0), (0..200).collect::<Vec<u32>>());
         let mut memory = Vec::new();
-        let mut cache = RowCache::new(&gram, &mut memory, points.len(), 40_000);
+        let mut cache = KernelCache::new(&gram, &mut memory, points.len(), 40_000);
         for round in 0..60 {
             let columns: Vec<usize> = (0..9).map(|step| (round * 5 + step * 3) % 200).collect();
             let mut sums = vec![0.0; 200 - round % 3 * 50];

@@ -1,6 +1,6 @@
 //! The outer loop: pick a working set, solve it, and bring the gradient up to date.
 //!
-//! Shrinking is recursion. The variables still in play are moved to the front and solved as a
+//! Shrinking is recursion. The variables still active are moved to the front and solved as a
 //! smaller problem; the rest then learn the net effect of all that happened there. A large problem
 //! begins in the same way, with a sample.
 
@@ -11,9 +11,9 @@ use mercer_linalg::threads::with_threads_standing_by;
 use mercer_monitor::{Monitor, Status};
 
 use super::block::Block;
-use super::cache::RowCache;
+use super::cache::KernelCache;
 use super::gram::{COLUMNS_AT_ONCE, pieces};
-use super::selection::Survey;
+use super::selection::Violators;
 use super::strategy::Strategy;
 use super::subproblem::{Outcome, Subproblem};
 use super::variables::{Extremes, Variables};
@@ -21,7 +21,7 @@ use super::{Error, Gram, Smo, Workspace};
 
 /// Descent aims this far inside the tolerance, so that a corrected gradient seldom falls outside.
 const HEADROOM: f64 = 0.9;
-/// Rounds without a new best violation that count as a stall, once rounding could be the cause.
+/// Rounds without a new best violation that count as stagnation, once rounding could be the cause.
 const PATIENCE: usize = 50;
 
 /// Why descent ended short of its tolerance.
@@ -51,7 +51,7 @@ pub(super) struct Descent<'a, T: Real> {
     monitor: &'a Monitor<'a>,
     most_steps: u64,
     pub(super) variables: &'a mut Variables,
-    cache: RowCache<'a, T>,
+    cache: KernelCache<'a, T>,
     block: Block<'a, T>,
     pub(super) strategy: Strategy,
     is_member: Vec<bool>,
@@ -74,7 +74,7 @@ impl<'a, T: Real> Descent<'a, T> {
             monitor,
             most_steps: monitor.limits().iterations.unwrap_or(u64::MAX),
             variables,
-            cache: RowCache::new(gram, &mut workspace.rows, len, strategy.cache_bytes),
+            cache: KernelCache::new(gram, &mut workspace.rows, len, strategy.cache_bytes),
             block: Block::new(&mut workspace.block, strategy.largest.min(len)),
             strategy,
             is_member: vec![false; len],
@@ -105,36 +105,37 @@ impl<'a, T: Real> Descent<'a, T> {
 
     /// Solves for the first `len` variables.
     fn solve(&mut self, len: usize, tolerance: f64) -> Result<(), Stop> {
-        let (mut members, mut last_steps, mut watch) = (Vec::new(), None, StallWatch::default());
+        let (mut members, mut last_steps, mut stagnation) =
+            (Vec::new(), None, Stagnation::default());
         if let Some((sample, target)) = self.strategy.sample(self.variables, len, tolerance) {
             self.solve_part(&sample, target)?;
         }
         loop {
-            self.variables.stretch(len);
+            self.variables.rescale(len);
             self.variables.balance_sides(len);
             let size = self.strategy.working_set_size(len);
-            let survey =
-                Survey::take(self.variables, len, size, size < len && self.strategy.is_shared);
-            let (extremes, violation) = (survey.extremes(), survey.extremes().violation());
+            let violators =
+                Violators::take(self.variables, len, size, size < len && self.strategy.is_shared);
+            let (extremes, violation) = (violators.extremes(), violators.extremes().violation());
             if violation <= tolerance {
                 return Ok(());
-            } else if watch.has_stalled(violation, self.variables.noise()) {
+            } else if stagnation.has_stagnated(violation, self.variables.noise()) {
                 return Err(Stop::Precision);
             }
             if let Some((band, target)) =
                 self.strategy.shrink(self.variables, len, extremes, tolerance, last_steps)
             {
-                self.solve_part(&self.variables.live(len, band), target)?;
+                self.solve_part(&self.variables.active(len, band), target)?;
                 (members, last_steps) = (Vec::new(), None);
             } else {
-                members = survey.working_set(self.variables, &members, &mut self.is_member);
+                members = violators.working_set(self.variables, &members, &mut self.is_member);
                 let target = self.strategy.target(len, violation, tolerance);
                 last_steps = Some(self.improve(len, &members, extremes, target)?);
             }
         }
     }
 
-    /// One round: solves for `members` alone, updates the first `len` slopes, and counts the steps.
+    /// One round: solves for `members` alone, updates the first `len` gradients, and counts the steps.
     fn improve(
         &mut self,
         len: usize,
@@ -157,7 +158,7 @@ impl<'a, T: Real> Descent<'a, T> {
             return Err(Stop::NotFinite);
         }
         self.variables.iterations += steps;
-        let heard = self.monitor.advance(steps, violation);
+        let polled = self.monitor.advance(steps, violation);
         self.variables.checkpoints.schedule = subproblem.schedule;
         subproblem.checkpoints.iter().for_each(|beta| self.variables.checkpoint(members, beta));
         let (moved, changes) = self.variables.move_to(members, &subproblem.beta);
@@ -168,7 +169,7 @@ impl<'a, T: Real> Descent<'a, T> {
             self.update_gradient(0..len, &moved, &changes)?;
             self.strategy.note_moved(moved.len());
         }
-        heard.map_err(Stop::Interrupted)?;
+        polled.map_err(Stop::Interrupted)?;
         match outcome {
             Outcome::Unbounded => return Err(Stop::Unbounded),
             _ if moved.is_empty() && steps < allowed => return Err(Stop::Precision),
@@ -196,17 +197,17 @@ impl<'a, T: Real> Descent<'a, T> {
         }
     }
 
-    /// Solves for the flagged ones among the first variables, then updates the others' slopes.
+    /// Solves for the flagged ones among the first variables, then updates the others' gradients.
     fn solve_part(&mut self, flags: &[bool], tolerance: f64) -> Result<(), Stop> {
-        let (len, (live, swaps)) = (flags.len(), self.variables.bring_forward(flags));
+        let (len, (active, swaps)) = (flags.len(), self.variables.bring_forward(flags));
         self.cache.swap(&swaps);
-        let before = self.variables.snapshot(live);
-        if let Err(stop) = self.solve(live, tolerance) {
-            self.variables.error[live..len].fill(f64::INFINITY);
+        let before = self.variables.snapshot(active);
+        if let Err(stop) = self.solve(active, tolerance) {
+            self.variables.error[active..len].fill(f64::INFINITY);
             return Err(stop);
         }
-        let (moved, changes) = self.variables.changes_since(&before, live);
-        self.update_gradient(live..len, &moved, &changes)
+        let (moved, changes) = self.variables.changes_since(&before, active);
+        self.update_gradient(active..len, &moved, &changes)
     }
 
     fn find_gradient_of_warm_start(&mut self) -> Result<(), Stop> {
@@ -244,13 +245,13 @@ impl<'a, T: Real> Descent<'a, T> {
 
 /// Tells when rounding, not the problem, is what keeps the violation up.
 #[derive(Default)]
-struct StallWatch {
+struct Stagnation {
     best: Option<f64>,
     rounds_since_best: usize,
 }
 
-impl StallWatch {
-    fn has_stalled(&mut self, violation: f64, noise: f64) -> bool {
+impl Stagnation {
+    fn has_stagnated(&mut self, violation: f64, noise: f64) -> bool {
         let best = self.best.filter(|&best| best <= violation);
         self.rounds_since_best = best.map_or(0, |_| self.rounds_since_best + 1);
         let best = *self.best.insert(best.unwrap_or(violation));

@@ -1,22 +1,22 @@
-//! Each variable's slope in a solution that it had no part in: what cross-validation asks for.
+//! Each variable's gradient in a solution that it had no part in: what cross-validation asks for.
 //!
 //! Every fold starts from the full solution and its gradient, and takes its own variables' boxes
-//! away. They stay in the problem, so their slopes are kept up to date with the rest.
+//! away. They stay in the problem, so their gradients are kept up to date with the rest.
 
 use mercer_linalg::Real;
 use mercer_monitor::{Monitor, Status};
 use rayon::prelude::*;
 
 use super::descent::{Descent, Stop};
-use super::twins::Twins;
+use super::duplicates::Duplicates;
 use super::variables::Variables;
 use super::{Error, Gram, Problem, Smo, Variable, Workspace};
 
-/// The slopes of variables that were held out.
+/// The gradients of variables that were held out.
 #[derive(Clone, Debug)]
 pub struct HeldOut {
     /// (Kβ + p)ᵢ + b, with the β and b of the fold that holds i out. `None` if no finished fold did.
-    pub slopes: Vec<Option<f64>>,
+    pub gradients: Vec<Option<f64>>,
     /// What kept a fold from its tolerance, if anything did.
     pub shortfall: Option<Status>,
     /// Steps taken.
@@ -27,7 +27,7 @@ impl Smo {
     /// Solves `problem` again without each of `folds`, which list variables. Its starts must be a
     /// solution with Σβ = 0 and this `gradient`, its boxes must hold 0, and ‖β‖₁ must be free.
     ///
-    /// The slopes are as precise as descent leaves them, which may be in single precision.
+    /// The gradients are as precise as descent leaves them, which may be in single precision.
     pub fn hold_out(
         &self,
         workspace: &mut Workspace,
@@ -45,17 +45,19 @@ impl Smo {
         if !is_valid {
             return Err(Error::Folds);
         }
-        let merged_into = Twins::merge(&mut problem)
-            .map_or_else(|| (0..given.len() as u32).collect(), |twins| twins.merged_into);
-        let mut slopes = vec![0.0; problem.variables.len()];
-        merged_into.iter().zip(gradient).for_each(|(&to, &slope)| slopes[to as usize] = slope);
-        let full = Full { problem, given, merged_into, gradient: slopes, monitor };
+        let merged_into = Duplicates::merge(&mut problem)
+            .map_or_else(|| (0..given.len() as u32).collect(), |duplicates| duplicates.merged_into);
+        let mut merged = vec![0.0; problem.variables.len()];
+        merged_into.iter().zip(gradient).for_each(|(&to, &entry)| merged[to as usize] = entry);
+        let full = Full { problem, given, merged_into, gradient: merged, monitor };
         let runs = full.share_out(folds, self, workspace);
 
         let mut held_out =
-            HeldOut { slopes: vec![None; gradient.len()], shortfall: None, iterations: 0 };
-        for Run { slopes, iterations, stop } in runs {
-            slopes.into_iter().for_each(|(index, slope)| held_out.slopes[index] = Some(slope));
+            HeldOut { gradients: vec![None; gradient.len()], shortfall: None, iterations: 0 };
+        for Run { gradients, iterations, stop } in runs {
+            gradients
+                .into_iter()
+                .for_each(|(index, gradient)| held_out.gradients[index] = Some(gradient));
             held_out.shortfall = held_out.shortfall.max(stop.map(Stop::status).transpose()?);
             held_out.iterations += iterations;
         }
@@ -65,7 +67,7 @@ impl Smo {
 
 /// The solution that every fold starts from.
 struct Full<'a> {
-    /// With its twins merged.
+    /// With its duplicates merged.
     problem: Problem<'a>,
     given: Vec<Variable>,
     /// Where each of those is in `problem`.
@@ -78,7 +80,7 @@ struct Full<'a> {
 /// What came of one thread's folds.
 #[derive(Default)]
 struct Run {
-    slopes: Vec<(usize, f64)>,
+    gradients: Vec<(usize, f64)>,
     iterations: u64,
     stop: Option<Stop>,
 }
@@ -94,7 +96,7 @@ impl Full<'_> {
     ) -> Vec<Run> {
         let cost = self.problem.fast.map_or(self.problem.exact.cost(), Gram::cost);
         let threads =
-            if settings.has_company || cost.is_high() { 1 } else { rayon::current_num_threads() };
+            if settings.is_concurrent || cost.is_high() { 1 } else { rayon::current_num_threads() };
         let workers = folds.len().clamp(1, threads);
         let settings = settings.divided_among(workers);
         let mut spare: Vec<Workspace> = (1..workers).map(|_| Workspace::default()).collect();
@@ -132,17 +134,17 @@ impl Full<'_> {
             let outcome = descent.run();
             run.iterations += descent.variables.iterations;
             outcome?;
-            descent.variables.drop_residues();
+            descent.variables.snap_to_bounds();
             let multiplier = descent.variables.multiplier();
             let gradient = descent.variables.in_given_order(&descent.variables.gradient);
-            let slope = |index: usize| gradient[self.merged_into[index] as usize] + multiplier;
-            run.slopes.extend(fold.iter().map(|&index| (index, slope(index))));
+            let shifted = |index: usize| gradient[self.merged_into[index] as usize] + multiplier;
+            run.gradients.extend(fold.iter().map(|&index| (index, shifted(index))));
             folds.pop();
         }
         Ok(())
     }
 
-    /// A merged variable keeps the boxes of those twins that `fold` does not hold.
+    /// A merged variable keeps the boxes of those duplicates that `fold` does not hold.
     fn bounds_without(&self, fold: &[usize]) -> Vec<(f64, f64)> {
         let mut is_held = vec![false; self.given.len()];
         fold.iter().for_each(|&index| is_held[index] = true);

@@ -7,8 +7,8 @@ use mercer_monitor::Status;
 
 /// Columns in one call for a weighted sum.
 pub(super) const COLUMNS_AT_ONCE: usize = 256;
-/// Multiply-adds between two looks at the monitor: a few hundredths of a second.
-const WORK_BETWEEN_LOOKS: f64 = 2e9;
+/// Multiply-adds between two polls of the monitor: a few hundredths of a second.
+const WORK_BETWEEN_POLLS: f64 = 2e9;
 
 /// What a matrix's values cost, which decides whether they are worth caching.
 #[derive(Clone, Copy, Debug)]
@@ -82,6 +82,6 @@ pub fn product<T: Real>(
 pub(super) fn pieces(rows: Range<usize>, cost: Cost) -> impl Iterator<Item = Range<usize>> {
     // Through a factor, a row costs what one value does, but memory bounds its speed.
     let values = if cost.is_factored { 32 } else { COLUMNS_AT_ONCE };
-    let step = (WORK_BETWEEN_LOOKS / (cost.per_value * values as f64)).clamp(1.0, 1e9) as usize;
+    let step = (WORK_BETWEEN_POLLS / (cost.per_value * values as f64)).clamp(1.0, 1e9) as usize;
     rows.clone().step_by(step).map(move |start| start..rows.end.min(start + step))
 }

@@ -12,7 +12,7 @@ use mercer_linalg::simd::{MAX_LANES, Simd, Vector};
 use super::block::Block;
 use super::subproblem::Subproblem;
 
-/// Added to a slope, takes a variable out of the running. Infinity would not survive a tag.
+/// Added to a gradient, takes a variable out of the running. Infinity would not survive a tag.
 const BARRED: f64 = 1e30;
 /// A mark has the bits of this number if its variable cannot rise.
 const CANNOT_RISE: f64 = 1.0;
@@ -22,7 +22,7 @@ const CANNOT_FALL: f64 = 2.0;
 const ROWS_AT_ONCE: usize = 6;
 
 pub(super) struct Lanes<'a, T> {
-    pub(super) slope: &'a mut [T],
+    pub(super) gradient: &'a mut [T],
     marks: &'a mut [T],
     /// The side that the marks are for. Every other variable is barred.
     side: u8,
@@ -49,16 +49,18 @@ fn mark<T: Real>(place: usize, beta: f64, (lower, upper): (f64, f64)) -> T {
 struct Marks<S: Simd, T: Real>(Two<S, T>);
 
 impl<S: Simd, T: Real> Marks<S, T> {
-    /// The slopes of those that can rise, and `BARRED` for the rest.
+    /// The gradients of those that can rise, and `BARRED` for the rest.
     #[inline(always)]
-    fn rising(self, slope: Two<S, T>) -> Two<S, T> {
-        (self.0 & slope.constant(CANNOT_RISE)).mul_add(slope.constant(BARRED / CANNOT_RISE), slope)
+    fn rising(self, gradient: Two<S, T>) -> Two<S, T> {
+        (self.0 & gradient.constant(CANNOT_RISE))
+            .mul_add(gradient.constant(BARRED / CANNOT_RISE), gradient)
     }
 
-    /// The slopes of those that can fall, and −`BARRED` for the rest.
+    /// The gradients of those that can fall, and −`BARRED` for the rest.
     #[inline(always)]
-    fn falling(self, slope: Two<S, T>) -> Two<S, T> {
-        (self.0 & slope.constant(CANNOT_FALL)).mul_add(slope.constant(-BARRED / CANNOT_FALL), slope)
+    fn falling(self, gradient: Two<S, T>) -> Two<S, T> {
+        (self.0 & gradient.constant(CANNOT_FALL))
+            .mul_add(gradient.constant(-BARRED / CANNOT_FALL), gradient)
     }
 
     #[inline(always)]
@@ -75,12 +77,12 @@ impl<'a, T: Real> Lanes<'a, T> {
     #[inline(always)]
     pub(super) fn new(problem: &Subproblem<'_, '_, T>, unit: f64, storage: &'a mut [T]) -> Self {
         let (len, stride) = (problem.len(), problem.block.stride);
-        let (slope, rest) = storage.split_at_mut(stride);
+        let (gradient, rest) = storage.split_at_mut(stride);
         let (marks, rest) = rest.split_at_mut(stride);
         let (waiting_marks, rest) = rest.split_at_mut(stride);
         let (fetched_bar, diagonal) = rest.split_at_mut(stride);
         diagonal[..len].copy_from_slice(&problem.block.diagonal[..len]);
-        for (scaled, &given) in slope.iter_mut().zip(&problem.slope) {
+        for (scaled, &given) in gradient.iter_mut().zip(&problem.gradient) {
             *scaled = T::from_f64(given * (1.0 / unit));
         }
         for (place, bar) in fetched_bar[..len].iter_mut().enumerate() {
@@ -91,7 +93,7 @@ impl<'a, T: Real> Lanes<'a, T> {
         }
         let tag_mask = stride.next_power_of_two() as u64 - 1;
         let mut lanes =
-            Self { slope, marks, side: 0, waiting_marks, fetched_bar, diagonal, tag_mask };
+            Self { gradient, marks, side: 0, waiting_marks, fetched_bar, diagonal, tag_mask };
         if problem.has_two_sides {
             lanes.waiting_marks.copy_from_slice(lanes.marks);
             (0..len).for_each(|place| lanes.bar(problem, place));
@@ -133,7 +135,7 @@ impl<'a, T: Real> Lanes<'a, T> {
     }
 
     /// Makes sure of the row of `place`. A few rows cost little more than one, so with it come those
-    /// of the variables whose slopes are furthest past `middle`: the likeliest to move next.
+    /// of the variables whose gradients are furthest past `middle`: the likeliest to move next.
     #[inline(always)]
     pub(super) fn fetch<S: Simd>(
         &mut self,
@@ -149,10 +151,10 @@ impl<'a, T: Real> Lanes<'a, T> {
         self.fetched_bar[place] = barred;
         let mut best = Two::splat(simd, barred);
         let middle = best.constant(middle);
-        let own = self.slope.chunks_exact(width).zip(self.marks.chunks_exact(width));
-        for ((slopes, marks), fetched_bar) in own.zip(self.fetched_bar.chunks_exact(width)) {
-            let (slope, marks) = (Two::load(simd, slopes), Marks(Two::load(simd, marks)));
-            let urgency = (middle - marks.rising(slope)).max(marks.falling(slope) - middle);
+        let own = self.gradient.chunks_exact(width).zip(self.marks.chunks_exact(width));
+        for ((gradients, marks), fetched_bar) in own.zip(self.fetched_bar.chunks_exact(width)) {
+            let (gradient, marks) = (Two::load(simd, gradients), Marks(Two::load(simd, marks)));
+            let urgency = (middle - marks.rising(gradient)).max(marks.falling(gradient) - middle);
             let urgency = urgency + Two::load(simd, fetched_bar);
             best = best.max(marks.tagged(simd, urgency, self.tag_mask));
         }
@@ -175,11 +177,11 @@ impl<'a, T: Real> Lanes<'a, T> {
 
     #[inline(always)]
     fn place(&self, tagged: T) -> usize {
-        ((tagged.bits() & self.tag_mask) as usize).min(self.slope.len() - 1)
+        ((tagged.bits() & self.tag_mask) as usize).min(self.gradient.len() - 1)
     }
 
-    /// slope += step·(rowᵢ − rowⱼ). Returns the place of the lowest slope that can rise, and the
-    /// highest slope that can fall.
+    /// gradient += step·(rowᵢ − rowⱼ). Returns the place of the lowest gradient that can rise, and the
+    /// highest gradient that can fall.
     #[inline(always)]
     pub(super) fn update<S: Simd>(
         &mut self,
@@ -191,14 +193,14 @@ impl<'a, T: Real> Lanes<'a, T> {
         let (width, step) = (Two::<S, T>::LANES, Two::splat(simd, T::from_f64(step)));
         let (mut lowest, mut highest) = (step.constant(2.0 * BARRED), step.constant(-2.0 * BARRED));
         let rows = row_i.chunks_exact(width).zip(row_j.chunks_exact(width));
-        let own = self.slope.chunks_exact_mut(width).zip(self.marks.chunks_exact(width));
-        for ((slopes, marks), (k_i, k_j)) in own.zip(rows) {
-            let slope =
-                step.mul_add(Two::load(simd, k_i) - Two::load(simd, k_j), Two::load(simd, slopes));
-            slope.store(slopes);
+        let own = self.gradient.chunks_exact_mut(width).zip(self.marks.chunks_exact(width));
+        for ((gradients, marks), (k_i, k_j)) in own.zip(rows) {
+            let gradient = step
+                .mul_add(Two::load(simd, k_i) - Two::load(simd, k_j), Two::load(simd, gradients));
+            gradient.store(gradients);
             let marks = Marks(Two::load(simd, marks));
-            lowest = lowest.min(marks.tagged(simd, marks.rising(slope), self.tag_mask));
-            highest = highest.max(marks.falling(slope));
+            lowest = lowest.min(marks.tagged(simd, marks.rising(gradient), self.tag_mask));
+            highest = highest.max(marks.falling(gradient));
         }
         (self.place(lowest.least()), highest.greatest().into())
     }
@@ -207,16 +209,17 @@ impl<'a, T: Real> Lanes<'a, T> {
     #[inline(always)]
     pub(super) fn best_partner<S: Simd>(&self, simd: S, i: usize, row_i: &[T]) -> usize {
         let width = Two::<S, T>::LANES;
-        let (slope_i, k_ii) = (Two::splat(simd, self.slope[i]), Two::splat(simd, self.diagonal[i]));
+        let (gradient_i, k_ii) =
+            (Two::splat(simd, self.gradient[i]), Two::splat(simd, self.diagonal[i]));
         let flattest =
             k_ii.constant(T::ROUNDOFF * self.diagonal[i].into().abs() + (-T::EXP2_RANGE).exp2());
         let (zero, minus_two) = (k_ii.constant(0.0), k_ii.constant(-2.0));
         let mut best = zero;
         let matrix = row_i.chunks_exact(width).zip(self.diagonal.chunks_exact(width));
-        let own = self.slope.chunks_exact(width).zip(self.marks.chunks_exact(width));
-        for ((slopes, marks), (k_ij, k_jj)) in own.zip(matrix) {
+        let own = self.gradient.chunks_exact(width).zip(self.marks.chunks_exact(width));
+        for ((gradients, marks), (k_ij, k_jj)) in own.zip(matrix) {
             let marks = Marks(Two::load(simd, marks));
-            let drop = (marks.falling(Two::load(simd, slopes)) - slope_i).max(zero);
+            let drop = (marks.falling(Two::load(simd, gradients)) - gradient_i).max(zero);
             let curvature = minus_two.mul_add(Two::load(simd, k_ij), Two::load(simd, k_jj) + k_ii);
             let gain = drop * drop / curvature.max(flattest);
             best = best.max(marks.tagged(simd, gain, self.tag_mask));

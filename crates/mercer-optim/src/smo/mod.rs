@@ -6,21 +6,24 @@
 //! ```
 //!
 //! Raising βᵢ and lowering βⱼ alike keeps the sum. So β is optimal when no variable that can rise
-//! has a lower slope than one that can fall; the largest such difference is the *violation*.
+//! has a lower gradient than one that can fall; the largest such difference is the *violation*.
 //!
 //! A problem may keep ‖β‖₁ too, and ε is then the multiplier of that constraint.
 //!
-//! The solver descends in `f32` where it may, bounding the error that this leaves in each entry of
-//! the gradient. It then recomputes in `f64` every entry that could matter, and goes on in `f64` if
-//! the violation turns out too large. If it is stopped, it returns the best point that it has seen.
+//! The solver works in mixed precision. It descends in `f32` where it may, bounding the error that
+//! this leaves in each entry of the gradient. It then recomputes in `f64` every entry that could
+//! matter, and goes on in `f64` if the violation turns out too large. If it is stopped, it returns
+//! the best point that it has seen.
 
 mod active_set;
+mod arena;
 mod best;
 mod block;
 mod cache;
 mod checkpoints;
 mod cholesky;
 mod descent;
+mod duplicates;
 mod entries;
 mod folds;
 mod gram;
@@ -33,12 +36,10 @@ mod primal;
 mod problem;
 mod selection;
 mod settings;
-mod shelves;
 mod shrinking;
 mod sides;
 mod strategy;
 mod subproblem;
-mod twins;
 mod variables;
 mod verify;
 mod workspace;
@@ -49,14 +50,14 @@ use self::best::move_to_best;
 use self::checkpoints::Schedule;
 pub use self::cholesky::negative_curvature;
 use self::descent::{Descent, Stop};
+use self::duplicates::Duplicates;
 pub use self::entries::Entries;
 pub use self::folds::HeldOut;
 pub use self::gram::{Columns, Cost, Gram, product};
-pub use self::path::Waypoint;
+pub use self::path::PathPoint;
 pub use self::problem::{Error, Problem, Solution, Variable};
 pub use self::settings::Smo;
-pub use self::strategy::lot;
-use self::twins::Twins;
+pub use self::strategy::sample_key;
 use self::variables::Variables;
 use self::verify::{Need, verify};
 pub use self::workspace::{Pages, Workspace};
@@ -80,7 +81,7 @@ impl Smo {
         revise: &mut dyn FnMut(Status, f64) -> Option<f64>,
     ) -> Result<Solution, Error> {
         problem.check(self.tolerance)?;
-        let twins = Twins::merge(&mut problem);
+        let duplicates = Duplicates::merge(&mut problem);
         let given = std::mem::take(&mut problem.variables);
         let mut variables = Variables::new(&given, problem.l1_weight, problem.keeps_l1_norm);
         drop(given);
@@ -105,8 +106,8 @@ impl Smo {
             });
             (status, is_verified) = verdict?.unwrap_or((status, false));
         }
-        if let Some(twins) = twins {
-            variables = twins.part(variables);
+        if let Some(duplicates) = duplicates {
+            variables = duplicates.split(variables);
         }
         let mut solution = variables.into_solution(status, is_verified);
         if let Some(best) = best.filter(|_| status.is_stopped()) {
@@ -125,7 +126,7 @@ impl Smo {
         monitor: &Monitor<'_>,
     ) -> Result<Vec<f64>, Error> {
         problem.check(self.tolerance)?;
-        let twins = Twins::merge(&mut problem);
+        let duplicates = Duplicates::merge(&mut problem);
         let mut variables =
             Variables::new(&problem.variables, problem.l1_weight, problem.keeps_l1_norm);
         let (exact, state) = (problem.exact, &mut variables);
@@ -134,8 +135,8 @@ impl Smo {
             Some(fast) => Descent::new(fast, state, self, monitor, workspace).run_for(most_steps),
             None => Descent::new(exact, state, self, monitor, workspace).run_for(most_steps),
         });
-        if let Some(twins) = twins {
-            variables = twins.part(variables);
+        if let Some(duplicates) = duplicates {
+            variables = duplicates.split(variables);
         }
         Ok(variables.in_given_order(&variables.beta))
     }
@@ -185,7 +186,7 @@ impl Smo {
         if let Err(status) = verify(problem.exact, variables, need, monitor) {
             return Ok(Some((status, false)));
         }
-        if !variables.gradient.iter().all(|slope| slope.is_finite()) {
+        if !variables.gradient.iter().all(|gradient| gradient.is_finite()) {
             return Err(Error::NotFinite);
         }
         let violation = variables.extremes(variables.len()).violation();

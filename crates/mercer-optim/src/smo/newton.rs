@@ -1,13 +1,13 @@
-//! Newton's method on the free variables, for subproblems on which steps in pairs crawl.
+//! Newton's method on the free variables, for subproblems on which steps in pairs stall.
 //!
-//! With g the slopes of the *basis*, and M its block of K plus a small ridge, the step is
+//! With g the gradients of the *basis*, and M its block of K plus a small ridge, the step is
 //!
 //! ```text
 //! d = −M⁻¹(g − λ1),    with the λ that makes Σd = 0
 //! ```
 //!
 //! A variable that meets its bound on the way leaves the basis, and the step goes on without it.
-//! Only when it is complete do the other slopes learn of it, and then many violators enter at once.
+//! Only when it is complete do the other gradients learn of it, and then many violators enter at once.
 //! So a change of the basis costs one pass over the factor, and no pass over K.
 
 use mercer_linalg::Real;
@@ -25,7 +25,7 @@ const RIDGES: (f64, f64) = (4e-6, 1e-12);
 const ROUNDS: usize = 100;
 /// The factor's extra columns: U⁻ᵀ1 and U⁻ᵀg.
 const ONES: usize = 0;
-const SLOPES: usize = 1;
+const GRADIENT: usize = 1;
 
 /// Why it fell short, where the active-set method may not.
 pub(super) enum Failure {
@@ -101,10 +101,10 @@ impl<T: Real> Newton<'_, '_, '_, T> {
     /// The worst of those outside the basis, or `None` if the violation is within `target`.
     fn violators(&self, target: f64) -> Option<Vec<usize>> {
         let problem = &*self.problem;
-        let level = self.basis.iter().map(|&place| problem.slope[place]).sum::<f64>()
+        let level = self.basis.iter().map(|&place| problem.gradient[place]).sum::<f64>()
             / self.basis.len() as f64;
         let excess = |place: usize| {
-            let excess = problem.slope[place] - level;
+            let excess = problem.gradient[place] - level;
             if problem.room(place, -excess) > 0.0 { excess.abs() } else { 0.0 }
         };
         let mut violators: Vec<usize> =
@@ -142,15 +142,16 @@ impl<T: Real> Newton<'_, '_, '_, T> {
         if self.basis.is_empty() { Err(Failure::Stuck) } else { Ok(()) }
     }
 
-    /// Minimises over the basis, and brings every slope up to date. Fails if that gained nothing.
+    /// Minimises over the basis, and brings every gradient up to date. Fails if that gained nothing.
     #[inline(always)]
     fn round(&mut self) -> Result<(), Failure> {
         let places = self.basis.clone();
         let before: Vec<f64> = places.iter().map(|&place| self.problem.beta[place]).collect();
-        let slopes: Vec<f64> = places.iter().map(|&place| self.problem.slope[place]).collect();
-        let mut forwarded = slopes.clone();
+        let gradients: Vec<f64> =
+            places.iter().map(|&place| self.problem.gradient[place]).collect();
+        let mut forwarded = gradients.clone();
         self.factor.forward(&mut forwarded);
-        self.factor.extra[SLOPES] = forwarded;
+        self.factor.extra[GRADIENT] = forwarded;
         let mut is_complete = false;
         while !is_complete && self.may_go_on() {
             is_complete = self.step();
@@ -161,10 +162,15 @@ impl<T: Real> Newton<'_, '_, '_, T> {
             places.iter().zip(&before).map(|(&place, was)| problem.beta[place] - was).collect();
         let mut response = vec![0.0; problem.len()];
         problem.add_sums(&places, &changes, &mut response);
-        let midway = places.iter().zip(slopes).map(|(&place, slope)| slope + response[place] / 2.0);
+        let midway =
+            places.iter().zip(gradients).map(|(&place, gradient)| gradient + response[place] / 2.0);
         let has_gained = dot(&midway.collect::<Vec<_>>(), &changes) < 0.0;
         if has_gained {
-            problem.slope.iter_mut().zip(response).for_each(|(slope, change)| *slope += change);
+            problem
+                .gradient
+                .iter_mut()
+                .zip(response)
+                .for_each(|(gradient, change)| *gradient += change);
         } else {
             places.iter().zip(before).for_each(|(&place, was)| problem.beta[place] = was);
         }
@@ -174,9 +180,10 @@ impl<T: Real> Newton<'_, '_, '_, T> {
     /// Goes along d as far as the bounds allow, and says whether that was all the way.
     #[inline(always)]
     fn step(&mut self) -> bool {
-        let [ones, slopes] = [ONES, SLOPES].map(|column| &self.factor.extra[column]);
-        let level = dot(ones, slopes) / dot(ones, ones);
-        let downhill: Vec<f64> = ones.iter().zip(slopes).map(|(one, g)| level * one - g).collect();
+        let [ones, gradients] = [ONES, GRADIENT].map(|column| &self.factor.extra[column]);
+        let level = dot(ones, gradients) / dot(ones, ones);
+        let downhill: Vec<f64> =
+            ones.iter().zip(gradients).map(|(one, g)| level * one - g).collect();
         let mut direction = downhill.clone();
         self.factor.backward(&mut direction);
         // The sum must hold to the last bit, however ill-conditioned the factor.
@@ -190,8 +197,8 @@ impl<T: Real> Newton<'_, '_, '_, T> {
         for (&place, &d) in self.basis.iter().zip(&direction).filter(|&(_, d)| length * d != 0.0) {
             self.problem.shift(place, length * d);
         }
-        for (slope, fall) in self.factor.extra[SLOPES].iter_mut().zip(downhill) {
-            *slope += length * fall;
+        for (gradient, fall) in self.factor.extra[GRADIENT].iter_mut().zip(downhill) {
+            *gradient += length * fall;
         }
         for rank in (0..reaches.len()).rev().filter(|&rank| reaches[rank] <= length) {
             if self.basis.len() > 1 {

@@ -1,6 +1,6 @@
 //! SMO proper, on a subproblem: raise βᵢ and lower βⱼ by the same exact step.
 //!
-//! i has the lowest slope g among those that can rise. j is the partner that gains the most,
+//! i has the lowest gradient g among those that can rise. j is the partner that gains the most,
 //! (gⱼ − gᵢ)² / (Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ), as in Fan, Chen and Lin (2005). With two sides, they take turns.
 
 use mercer_linalg::simd::{Simd, Task};
@@ -18,7 +18,7 @@ const SOLO_STEPS: u64 = 8;
 /// Takes at most `budget` steps towards a violation of `target`, and counts them.
 pub(super) struct Pairs<'a, 'b, 'c, T> {
     pub(super) problem: &'c mut Subproblem<'a, 'b, T>,
-    /// Slopes are held in this unit, which suits any problem to the range of `T`.
+    /// Gradients are held in this unit, which suits any problem to the range of `T`.
     pub(super) unit: f64,
     pub(super) target: f64,
     pub(super) budget: u64,
@@ -34,14 +34,14 @@ impl<T: Real> Task for Pairs<'_, '_, '_, T> {
         let Self { problem, unit, target, budget, patience, monitor } = self;
         let mut storage = Aligned::zeros(Lanes::<T>::VECTORS * problem.block.stride);
         let mut lanes = Lanes::new(problem, unit, &mut storage);
-        // Tags blur the last bits of a slope, so one call can only gain so many digits.
+        // Tags blur the last bits of a gradient, so one call can only gain so many digits.
         let target = (target / unit).max(32.0 * problem.block.stride as f64 * T::ROUNDOFF);
         let (mut i, mut highest) = lanes.update(simd, lanes.diagonal, lanes.diagonal, 0.0);
         let (mut outcome, mut steps) = (Outcome::Settled, 0);
         // The step at which a side was last found settled.
         let mut settled_at = None;
         while steps < budget && problem.block.is_finite {
-            let lowest: f64 = lanes.slope[i].into();
+            let lowest: f64 = lanes.gradient[i].into();
             if !(lanes.can_rise(i) && highest - lowest > target) {
                 if !problem.has_two_sides || settled_at.replace(steps) == Some(steps) {
                     break;
@@ -54,7 +54,7 @@ impl<T: Real> Task for Pairs<'_, '_, '_, T> {
                 break;
             }
             if steps % 128 == 127
-                && let Some(basis) = crawls(problem, steps, patience)
+                && let Some(basis) = stalls(problem, steps, patience)
             {
                 outcome = Outcome::IllConditioned { basis };
                 break;
@@ -62,7 +62,7 @@ impl<T: Real> Task for Pairs<'_, '_, '_, T> {
             let middle = 0.5 * (lowest + highest);
             lanes.fetch(simd, problem.block, i, middle);
             let j = lanes.best_partner(simd, i, problem.block.row(i));
-            if !lanes.can_fall(j) || lanes.slope[j] <= lanes.slope[i] {
+            if !lanes.can_fall(j) || lanes.gradient[j] <= lanes.gradient[i] {
                 break;
             }
             lanes.fetch(simd, problem.block, j, middle);
@@ -75,7 +75,8 @@ impl<T: Real> Task for Pairs<'_, '_, '_, T> {
                 outcome = Outcome::Unbounded;
                 break;
             }
-            let step = room.min(unit * (lanes.slope[j].into() - lowest) / curvature.max(rounding));
+            let step =
+                room.min(unit * (lanes.gradient[j].into() - lowest) / curvature.max(rounding));
             problem.shift(i, step);
             problem.shift(j, -step);
             lanes.bar(problem, i);
@@ -88,8 +89,8 @@ impl<T: Real> Task for Pairs<'_, '_, '_, T> {
             steps += 1;
             problem.note_steps(steps);
         }
-        for (slope, &scaled) in problem.slope.iter_mut().zip(&*lanes.slope) {
-            *slope = unit * scaled.into();
+        for (gradient, &scaled) in problem.gradient.iter_mut().zip(&*lanes.gradient) {
+            *gradient = unit * scaled.into();
         }
         (outcome, steps)
     }
@@ -97,7 +98,7 @@ impl<T: Real> Task for Pairs<'_, '_, '_, T> {
 
 /// Once steps in pairs have used up `patience`, the size of the basis that would take over.
 #[inline(always)]
-fn crawls<T: Real>(
+fn stalls<T: Real>(
     problem: &Subproblem<'_, '_, T>,
     steps: u64,
     patience: Patience,

@@ -1,4 +1,5 @@
-//! One problem under ever wider boxes, as when C rises: each solution starts the next.
+//! The regularisation path: one problem under ever wider boxes, as when C rises, with each solution
+//! as the warm start of the next.
 //!
 //! Multiplying β by t makes its gradient t(Kβ) + p, so a start costs no values of K.
 
@@ -6,7 +7,7 @@ use mercer_linalg::Real;
 use mercer_monitor::{Monitor, Status};
 
 use super::descent::{Descent, Stop};
-use super::twins::Twins;
+use super::duplicates::Duplicates;
 use super::variables::Variables;
 use super::verify::Need;
 use super::{ATTEMPTS, Error, Gram, Problem, Smo, Workspace};
@@ -14,16 +15,16 @@ use super::{ATTEMPTS, Error, Gram, Problem, Smo, Workspace};
 /// Up to this many variables, all of K is computed once, in `f64`, and serves the whole path.
 const SMALL_PATH: usize = 512;
 /// Past this share of the tolerance, the rounding of `f32` makes descent in it a waste.
-const LOUDEST_NOISE: f64 = 0.2;
+const LARGEST_NOISE: f64 = 0.2;
 /// β grows with its boxes if there are more than this many variables on a bound for each free one.
 const HELD_OVER_FREE: f64 = 0.2;
 
 /// The solution at one scale of a path: β is `carried` times the last β, plus `changes`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Waypoint {
+pub struct PathPoint {
     /// Why the solver stopped there.
     pub status: Status,
-    /// How much of the last waypoint's β it keeps.
+    /// How much of the last solution's β it keeps.
     pub carried: f64,
     /// Points, and what is added at each. They are far fewer, as a rule, than the β that are not 0.
     pub changes: Vec<(u32, f64)>,
@@ -35,14 +36,14 @@ impl Smo {
     /// Solves `problem` with its boxes multiplied by each of `scales`, which rise from above 0.
     /// Every variable must start at 0, and ‖β‖₁ must be free.
     ///
-    /// If time runs out or the observer cancels, it returns the waypoints that it had finished.
+    /// If time runs out or the observer cancels, it returns the solutions that it had finished.
     pub fn follow_path(
         &self,
         workspace: &mut Workspace,
         mut problem: Problem<'_>,
         scales: &[f64],
         monitor: &Monitor<'_>,
-    ) -> Result<Vec<Waypoint>, Error> {
+    ) -> Result<Vec<PathPoint>, Error> {
         problem.check(self.tolerance)?;
         let is_valid = !problem.keeps_l1_norm
             && problem.variables.iter().all(|variable| variable.start == 0.0)
@@ -51,16 +52,16 @@ impl Smo {
         if !is_valid {
             return Err(Error::Path);
         }
-        Twins::merge(&mut problem);
+        Duplicates::merge(&mut problem);
         let mut variables = Variables::new(&problem.variables, problem.l1_weight, false);
         let (fast, exact) = (problem.fast.filter(|_| variables.len() > SMALL_PATH), problem.exact);
-        let waypoints = Vec::new();
-        let mut path = Path { problem, scales, smo: *self, monitor, leg: None, waypoints };
+        let solutions = Vec::new();
+        let mut path = Path { problem, scales, smo: *self, monitor, segment: None, solutions };
         rayon::scope(|_| match fast.map(|fast| path.go_on(fast, &mut variables, workspace)) {
             None | Some(Ok(Halt::Precision)) => path.go_on(exact, &mut variables, workspace),
             Some(end) => end,
         })?;
-        Ok(path.waypoints)
+        Ok(path.solutions)
     }
 }
 
@@ -69,12 +70,12 @@ struct Path<'a> {
     scales: &'a [f64],
     smo: Smo,
     monitor: &'a Monitor<'a>,
-    /// The way to the next waypoint, once it is begun.
-    leg: Option<Leg>,
-    waypoints: Vec<Waypoint>,
+    /// The way to the next solution, once it is begun.
+    segment: Option<Segment>,
+    solutions: Vec<PathPoint>,
 }
 
-struct Leg {
+struct Segment {
     carried: f64,
     /// β where it began, in the problem's order.
     start: Vec<f64>,
@@ -102,10 +103,10 @@ impl Path<'_> {
             descent.strategy.prefer_working_sets();
         }
         let (is_exact, mut attempts) = (size_of::<T>() == size_of::<f64>(), 0);
-        let mut is_rough = is_exact && self.leg.is_some();
-        while self.waypoints.len() < self.scales.len() {
-            if self.leg.is_none() {
-                if self.begin_leg(descent.variables).is_none() {
+        let mut is_rough = is_exact && self.segment.is_some();
+        while self.solutions.len() < self.scales.len() {
+            if self.segment.is_none() {
+                if self.begin_segment(descent.variables).is_none() {
                     continue;
                 } else if std::mem::take(&mut is_rough) {
                     // What single precision left in the gradient would grow with every scale.
@@ -113,7 +114,7 @@ impl Path<'_> {
                 }
             }
             descent.variables.use_matrix(gram);
-            if !is_exact && descent.variables.noise() > LOUDEST_NOISE * self.smo.tolerance {
+            if !is_exact && descent.variables.noise() > LARGEST_NOISE * self.smo.tolerance {
                 descent.variables.error.fill(f64::INFINITY);
                 return Ok(Halt::Precision);
             }
@@ -129,7 +130,7 @@ impl Path<'_> {
                 self.smo.verdict(problem, variables, stop, Need::Violation, self.monitor)?;
             match verdict {
                 Some((status, true)) => {
-                    self.end_leg(variables, status);
+                    self.end_segment(variables, status);
                     attempts = 0;
                 }
                 Some((_, false)) => break,
@@ -140,37 +141,37 @@ impl Path<'_> {
         Ok(Halt::End)
     }
 
-    /// Widens the boxes to the next scale. Where no box held β back, the last waypoint is the next.
-    fn begin_leg(&mut self, variables: &mut Variables) -> Option<()> {
-        let (done, support) = (self.waypoints.len(), variables.support());
+    /// Widens the boxes to the next scale. Where no box held β back, the last solution is the next.
+    fn begin_segment(&mut self, variables: &mut Variables) -> Option<()> {
+        let (done, support) = (self.solutions.len(), variables.support());
         let is_held = |&&index: &&usize| {
             let (beta, (lower, upper)) = (variables.beta[index], variables.bounds[index]);
             beta == lower || beta == upper
         };
         let held = support.iter().filter(is_held).count();
         if let Some(last) =
-            self.waypoints.last().filter(|last| last.status.is_success() && held == 0)
+            self.solutions.last().filter(|last| last.status.is_success() && held == 0)
         {
-            self.waypoints.push(Waypoint { carried: 1.0, changes: Vec::new(), ..*last });
+            self.solutions.push(PathPoint { carried: 1.0, changes: Vec::new(), ..*last });
             return None;
         }
         // Either those that are held have to move, or all the others do.
         let grows = held as f64 > HELD_OVER_FREE * (support.len() - held) as f64;
         let carried = if grows { self.scales[done] / self.scales[done - 1] } else { 1.0 };
         variables.widen(&self.problem, self.scales[done], carried);
-        variables.may_stretch = done == 0;
-        self.leg = Some(Leg { carried, start: variables.in_given_order(&variables.beta) });
+        variables.may_rescale = done == 0;
+        self.segment = Some(Segment { carried, start: variables.in_given_order(&variables.beta) });
         Some(())
     }
 
-    fn end_leg(&mut self, variables: &Variables, status: Status) {
-        let Some(Leg { carried, start }) = self.leg.take() else { return };
+    fn end_segment(&mut self, variables: &Variables, status: Status) {
+        let Some(Segment { carried, start }) = self.segment.take() else { return };
         let beta = variables.in_given_order(&variables.beta);
         let changes = self.problem.variables.iter().zip(beta).zip(start);
         let changes = changes.map(|((variable, beta), start)| (variable.point, beta - start));
         let changes = changes.filter(|&(_, change)| change != 0.0).collect();
         let multiplier = variables.finite_multiplier();
-        self.waypoints.push(Waypoint { status, carried, changes, multiplier });
+        self.solutions.push(PathPoint { status, carried, changes, multiplier });
     }
 }
 

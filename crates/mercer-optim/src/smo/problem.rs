@@ -75,7 +75,7 @@ pub struct Solution {
     pub iterations: u64,
     /// β.
     pub beta: Vec<f64>,
-    /// The multiplier b of the sum: minus the mean slope of the free variables or, where there are
+    /// The multiplier b of the sum: minus the mean gradient of the free variables or, where there are
     /// none, the middle of its interval of optimal values.
     pub multiplier: f64,
     /// ε: as given, or the multiplier of ‖β‖₁.

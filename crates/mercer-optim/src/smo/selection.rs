@@ -11,14 +11,14 @@ const BATCH: usize = 16;
 type Ranking = Vec<(f64, usize)>;
 
 /// The worst violators among the first `len` variables.
-pub(super) struct Survey {
+pub(super) struct Violators {
     rising: Ranking,
     falling: Ranking,
     len: usize,
     size: usize,
 }
 
-impl Survey {
+impl Violators {
     /// Ranks enough of them for a working set of `size`, on two threads if `is_shared`.
     pub(super) fn take(variables: &Variables, len: usize, size: usize, is_shared: bool) -> Self {
         let count = if size == len { 1 } else { size / 2 };
@@ -37,7 +37,7 @@ impl Survey {
             && size < len
             && !variables.may_pair(first, partner)
         {
-            let keys = variables.slopes(len).map(|(_, below)| -below).zip(0..);
+            let keys = variables.derivatives(len).map(|(_, below)| -below).zip(0..);
             let partners = keys.filter(|&(_, index)| variables.may_pair(first, index));
             falling.splice(1..1, partners.min_by(|a, b| a.0.total_cmp(&b.0)));
         }

@@ -1,49 +1,50 @@
-//! Setting aside the variables that lie at a bound, with a slope clear of a band about the middle.
+//! Shrinking: setting aside the variables that lie at a bound, with a gradient clear of a band about
+//! the middle. The others are *active*.
 
 use mercer_linalg::simd::vectorized;
 
 use super::variables::{Extremes, Variables};
 
 #[inline(always)]
-fn is_live((above, below): (f64, f64), band: Extremes) -> bool {
+fn is_active((above, below): (f64, f64), band: Extremes) -> bool {
     (above <= band.highest) | (below >= band.lowest)
 }
 
 impl Variables {
-    pub(super) fn count_live(&self, len: usize, band: Extremes) -> usize {
+    pub(super) fn count_active(&self, len: usize, band: Extremes) -> usize {
         vectorized(
             #[inline(always)]
             || {
-                let mut live = 0;
-                for slopes in self.slopes(len) {
-                    live += usize::from(is_live(slopes, band));
+                let mut active = 0;
+                for derivatives in self.derivatives(len) {
+                    active += usize::from(is_active(derivatives, band));
                 }
-                live
+                active
             },
         )
     }
 
-    /// The narrowest band about `middle` that leaves about `count` of the first `len` live.
+    /// The narrowest band about `middle` that leaves about `count` of the first `len` active.
     pub(super) fn band_holding(&self, len: usize, middle: f64, count: usize) -> Extremes {
         let distance = |(above, below): (f64, f64)| (above - middle).min(middle - below);
-        let mut distances: Vec<f64> = self.slopes(len).map(distance).collect();
+        let mut distances: Vec<f64> = self.derivatives(len).map(distance).collect();
         let reach = *distances.select_nth_unstable_by(count, f64::total_cmp).1;
         Extremes { lowest: middle - reach, highest: middle + reach }
     }
 
-    /// Which of the first `len` are live.
-    pub(super) fn live(&self, len: usize, band: Extremes) -> Vec<bool> {
-        self.slopes(len).map(|slopes| is_live(slopes, band)).collect()
+    /// Which of the first `len` are active.
+    pub(super) fn active(&self, len: usize, band: Extremes) -> Vec<bool> {
+        self.derivatives(len).map(|derivatives| is_active(derivatives, band)).collect()
     }
 
     /// Moves those that are flagged to the front. Returns their number, and the swaps.
     pub(super) fn bring_forward(&mut self, flags: &[bool]) -> (usize, Vec<(usize, usize)>) {
-        let live = flags.iter().filter(|&&is_live| is_live).count();
-        let dead_in_front = (0..live).filter(|&index| !flags[index]);
+        let active = flags.iter().filter(|&&is_active| is_active).count();
+        let inactive_in_front = (0..active).filter(|&index| !flags[index]);
         let swaps: Vec<_> =
-            dead_in_front.zip((live..flags.len()).filter(|&index| flags[index])).collect();
+            inactive_in_front.zip((active..flags.len()).filter(|&index| flags[index])).collect();
         swaps.iter().for_each(|&(a, b)| self.swap(a, b));
-        (live, swaps)
+        (active, swaps)
     }
 
     fn swap(&mut self, a: usize, b: usize) {

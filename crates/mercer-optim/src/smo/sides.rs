@@ -1,7 +1,7 @@
 //! Keeping ‖β‖₁ as well as Σβ, as the ν formulations do.
 //!
 //! The variables above 0 then keep their own sum, and so do those below: a step stays within one
-//! *side*. Each side's slopes meet at a level of their own, and ε, the multiplier of ‖β‖₁, is half
+//! *side*. Each side's gradients meet at a level of their own, and ε, the multiplier of ‖β‖₁, is half
 //! the distance between the levels. With that ε the two sides look like one problem, so selection,
 //! shrinking and verification need not know of them.
 
@@ -23,8 +23,8 @@ impl Variables {
                 let [negative, positive] = self.side_extremes(len);
                 let epsilon = (negative.middle() - positive.middle()) / 2.0;
                 self.l1_weight = epsilon;
-                let slopes = self.above[..len].iter_mut().zip(&mut self.below[..len]);
-                for ((above, below), &beta) in slopes.zip(&self.beta[..len]) {
+                let gradients = self.above[..len].iter_mut().zip(&mut self.below[..len]);
+                for ((above, below), &beta) in gradients.zip(&self.beta[..len]) {
                     let up = if beta >= 0.0 { epsilon } else { -epsilon };
                     let down = if beta > 0.0 { epsilon } else { -epsilon };
                     *above = if *above == f64::INFINITY { *above } else { up };

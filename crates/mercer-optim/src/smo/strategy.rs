@@ -19,20 +19,20 @@ const SIZE_OVER_MOVED: f64 = 6.0;
 const LAZY_WHOLE: usize = 4608;
 /// The same where threads are waiting, since they can only help between working sets.
 const LAZY_WHOLE_SHARED: usize = 2048;
-/// Shrink once less than this share of the variables is live.
-const LIVE_SHARE: f64 = 0.7;
-/// How far from the middle a live slope may lie on its harmless side, as a share of the violation.
-const LIVE_REACH: f64 = 0.3;
-/// Where less than the first share is live, the second share makes a tier between them and the rest.
+/// Shrink once less than this share of the variables is active.
+const ACTIVE_SHARE: f64 = 0.7;
+/// How far from the middle an active gradient may lie on its harmless side, as a share of the violation.
+const ACTIVE_REACH: f64 = 0.3;
+/// Where less than the first share is active, the second share makes a tier between them and the rest.
 const TIER_SHARES: (f64, f64) = (0.25, 0.4);
 /// The share of the first violation that a sample is solved to.
 const SAMPLE_SHARE: f64 = 0.3;
 /// Up to this many variables, a tier costs more than it saves.
 const UNTIERED: usize = 2048;
 
-/// What a variable draws, for a sample of those with the lowest. These multiples of the golden ratio
-/// take evenly from every stretch of a sorted file.
-pub fn lot(index: usize) -> u32 {
+/// Fibonacci hashing: the indices with the lowest keys are a sample that takes evenly from every
+/// part of a sorted file.
+pub fn sample_key(index: usize) -> u32 {
     (index as u32).wrapping_mul(0x9E37_79B9)
 }
 
@@ -86,7 +86,7 @@ impl Strategy {
             largest -= 128;
         }
         let cache_bytes = memory.saturating_sub(bytes(largest));
-        let is_shared = !settings.has_company && rayon::current_num_threads() > 1;
+        let is_shared = !settings.is_concurrent && rayon::current_num_threads() > 1;
         Self {
             is_lazy,
             is_shared,
@@ -145,12 +145,12 @@ impl Strategy {
     ) -> Option<(Vec<bool>, f64)> {
         let is_cold = || variables.beta.iter().all(|&beta| beta == 0.0);
         (self.shrinking && self.is_lazy && len > LAZY_WHOLE && is_cold()).then(|| {
-            let flags = (0..len).map(|index| lot(index) <= u32::MAX / 2);
+            let flags = (0..len).map(|index| sample_key(index) <= u32::MAX / 2);
             (flags.collect(), tolerance.max(SAMPLE_SHARE * variables.extremes(len).violation()))
         })
     }
 
-    /// If it is time to shrink the first `len` variables: the band that a slope must be clear of to
+    /// If it is time to shrink the first `len` variables: the band that a gradient must be clear of to
     /// be set aside, and the violation to reach before those are looked at again. `last_steps` is
     /// what the last round on these variables took.
     pub(super) fn shrink(
@@ -166,22 +166,23 @@ impl Strategy {
         }
         let (middle, violation) = (extremes.middle(), extremes.violation());
         let band = Extremes {
-            lowest: middle - LIVE_REACH * violation,
-            highest: middle + LIVE_REACH * violation,
+            lowest: middle - ACTIVE_REACH * violation,
+            highest: middle + ACTIVE_REACH * violation,
         };
-        let (live, share) =
-            (variables.count_live(len, band), |count: usize| count as f64 / len as f64);
+        let (active, share) =
+            (variables.count_active(len, band), |count: usize| count as f64 / len as f64);
         // Rows already in a whole block would be computed again, which only many steps repay.
         let repays = self.working_set_size(len) < len
-            || last_steps.is_none_or(|steps| steps > 2 * live as u64);
-        if !repays || share(live) >= LIVE_SHARE {
+            || last_steps.is_none_or(|steps| steps > 2 * active as u64);
+        if !repays || share(active) >= ACTIVE_SHARE {
             return None;
         }
-        // The few live ones shrink and widen several times more, and each widening costs a value
+        // The few active ones shrink and widen several times more, and each widening costs a value
         // for every variable outside. A tier spares the far ones all but the last of those.
-        if len > UNTIERED && share(live) < TIER_SHARES.0 {
+        if len > UNTIERED && share(active) < TIER_SHARES.0 {
             let tier = variables.band_holding(len, middle, (TIER_SHARES.1 * len as f64) as usize);
-            if (live..(LIVE_SHARE * len as f64) as usize).contains(&variables.count_live(len, tier))
+            if (active..(ACTIVE_SHARE * len as f64) as usize)
+                .contains(&variables.count_active(len, tier))
             {
                 return Some((tier, tolerance));
             }
@@ -205,7 +206,7 @@ impl Strategy {
         (0.7 * self.moved) as usize / 24 * 24
     }
 
-    /// Less once a subproblem has crawled. More for a part of the problem, where every variable
+    /// Less once a subproblem has stalled. More for a part of the problem, where every variable
     /// that moves costs a whole column, and for the active-set method, whose every step is costly.
     pub(super) fn patience(&self, by_newton: bool, is_whole: bool) -> Patience {
         let (for_each_row, entries_a_step) = match (by_newton, is_whole, self.basis) {

@@ -24,12 +24,12 @@ pub(super) struct Subproblem<'a, 'b, T> {
     pub(super) block: &'b mut Block<'a, T>,
     pub(super) beta: Vec<f64>,
     pub(super) bounds: Vec<(f64, f64)>,
-    /// The objective's slope, less a constant that brings it near 0.
-    pub(super) slope: Vec<f64>,
+    /// The objective's gradient, less a constant that brings it near 0.
+    pub(super) gradient: Vec<f64>,
     /// The sum that each variable belongs to: 1 above 0 where ‖β‖₁ is kept, and else 0.
     pub(super) side: Vec<u8>,
     pub(super) has_two_sides: bool,
-    /// Whether it has all the live variables, so that solving it closely is not wasted.
+    /// Whether it has all the active variables, so that solving it closely is not wasted.
     pub(super) is_whole: bool,
     /// The steps that were taken before the method that is running began.
     pub(super) steps_before: u64,
@@ -39,28 +39,28 @@ pub(super) struct Subproblem<'a, 'b, T> {
 }
 
 impl<'a, 'b, T: Real> Subproblem<'a, 'b, T> {
-    /// Takes on the variables `members`. `level` is about where the free variables' slopes will meet.
+    /// Takes on the variables `members`. `level` is about where the free variables' gradients will meet.
     pub(super) fn new(
         block: &'b mut Block<'a, T>,
         variables: &Variables,
         members: &[usize],
-        live: usize,
+        active: usize,
         level: f64,
     ) -> Self {
         let (size, has_two_sides) = (members.len(), variables.keeps_l1_norm);
         let of = |column: &[f64]| members.iter().map(|&index| column[index]).collect::<Vec<_>>();
-        let (beta, mut slope) = (of(&variables.beta), of(&variables.gradient));
+        let (beta, mut gradient) = (of(&variables.beta), of(&variables.gradient));
         let mut bounds: Vec<_> = members.iter().map(|&index| variables.bounds[index]).collect();
         let mut side = vec![0; size];
-        slope.iter_mut().for_each(|slope| *slope -= level);
+        gradient.iter_mut().for_each(|gradient| *gradient -= level);
         if variables.l1_weight != 0.0 || has_two_sides {
             for place in 0..size {
                 let (beta, (lower, upper)) = (beta[place], bounds[place]);
-                let leans_up = (lower >= 0.0) | ((upper > 0.0) & (slope[place] < 0.0));
+                let leans_up = (lower >= 0.0) | ((upper > 0.0) & (gradient[place] < 0.0));
                 let is_positive = (beta > 0.0) | ((beta == 0.0) & leans_up);
                 let halves = [(lower, upper.min(0.0)), (lower.max(0.0), upper)];
                 bounds[place] = halves[usize::from(is_positive)];
-                slope[place] += [-1.0, 1.0][usize::from(is_positive)] * variables.l1_weight;
+                gradient[place] += [-1.0, 1.0][usize::from(is_positive)] * variables.l1_weight;
                 side[place] = u8::from(has_two_sides & is_positive);
             }
         }
@@ -68,10 +68,10 @@ impl<'a, 'b, T: Real> Subproblem<'a, 'b, T> {
             block,
             beta,
             bounds,
-            slope,
+            gradient,
             side,
             has_two_sides,
-            is_whole: size == live,
+            is_whole: size == active,
             steps_before: variables.iterations,
             schedule: variables.checkpoints.schedule,
             checkpoints: Vec::new(),

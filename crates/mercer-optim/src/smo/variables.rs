@@ -13,7 +13,7 @@ use super::{Gram, Solution, Variable};
 /// How far a typical rounding error lies below its worst case.
 const TYPICAL_ERROR: f64 = 1.0 / 128.0;
 
-/// The lowest slope among variables that can rise, and the highest among those that can fall.
+/// The lowest gradient among variables that can rise, and the highest among those that can fall.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Extremes {
     pub(super) lowest: f64,
@@ -45,7 +45,7 @@ pub(super) struct Variables {
     pub(super) beta: Vec<f64>,
     /// Kβ + p.
     pub(super) gradient: Vec<f64>,
-    /// Added to the gradient, the objective's slope just above β: ±ε, or ∞ at the upper bound.
+    /// Added to the gradient, the objective's derivative just above β: ±ε, or ∞ at the upper bound.
     pub(super) above: Vec<f64>,
     /// The same just below β: ±ε, or −∞ at the lower bound.
     pub(super) below: Vec<f64>,
@@ -58,7 +58,7 @@ pub(super) struct Variables {
     pub(super) l1_weight: f64,
     pub(super) keeps_l1_norm: bool,
     /// Whether a multiple of β keeps the sums.
-    pub(super) may_stretch: bool,
+    pub(super) may_rescale: bool,
     pub(super) iterations: u64,
     pub(super) checkpoints: Checkpoints,
 }
@@ -83,7 +83,7 @@ impl Variables {
             noise_squared: 0.0,
             l1_weight,
             keeps_l1_norm,
-            may_stretch: !keeps_l1_norm
+            may_rescale: !keeps_l1_norm
                 && given.iter().map(|variable| variable.start).sum::<f64>() == 0.0,
             iterations: 0,
             checkpoints: Checkpoints::NONE,
@@ -107,7 +107,7 @@ impl Variables {
         }
     }
 
-    /// An estimate of the rounding error in a freshly computed slope. No smaller violation is real.
+    /// An estimate of the rounding error in a freshly computed gradient. No smaller violation is real.
     pub(super) fn noise(&self) -> f64 {
         TYPICAL_ERROR * self.noise_squared.max(0.0).sqrt()
     }
@@ -130,7 +130,7 @@ impl Variables {
     ///
     /// Along this ray the objective is ½t²βᵀKβ + t(pᵀβ + ε‖β‖₁), and the gradient needs no new
     /// values of K. Where β has far to go, as under a hard margin, it then grows geometrically.
-    pub(super) fn stretch(&mut self, len: usize) {
+    pub(super) fn rescale(&mut self, len: usize) {
         const WORTHWHILE: f64 = 1.5;
         let (mut quadratic, mut linear, mut room) = (0.0, 0.0, f64::INFINITY);
         for (index, &beta) in self.beta[..len].iter().enumerate().filter(|&(_, &beta)| beta != 0.0)
@@ -144,7 +144,7 @@ impl Variables {
             linear += beta * self.linear[index] + self.l1_weight * beta.abs();
         }
         let factor = room.min(-linear / quadratic);
-        let is_allowed = || self.may_stretch && self.beta[len..].iter().all(|&beta| beta == 0.0);
+        let is_allowed = || self.may_rescale && self.beta[len..].iter().all(|&beta| beta == 0.0);
         if quadratic > 0.0 && (WORTHWHILE..f64::INFINITY).contains(&factor) && is_allowed() {
             for index in 0..len {
                 let (lower, upper) = self.bounds[index];
@@ -154,7 +154,7 @@ impl Variables {
         }
     }
 
-    /// Follows in one slope the multiplication of all of β by `factor`.
+    /// Follows in one gradient the multiplication of all of β by `factor`.
     pub(super) fn scale_gradient(&mut self, index: usize, factor: f64) {
         self.gradient[index] =
             factor * (self.gradient[index] - self.linear[index]) + self.linear[index];
@@ -176,7 +176,7 @@ impl Variables {
 
     /// Puts on its bound, or on 0, any variable that only the rounding of Σβ keeps off it. Taken
     /// for a free one, it would decide the multiplier. The gradient changes by less than its rounding.
-    pub(super) fn drop_residues(&mut self) {
+    pub(super) fn snap_to_bounds(&mut self) {
         const ROUNDING: f64 = 16.0 * f64::EPSILON;
         let support = self.support();
         let beta: Vec<f64> = support.iter().map(|&index| self.beta[index]).collect();
@@ -201,16 +201,16 @@ impl Variables {
         self.above[index] == self.below[index]
     }
 
-    /// The slopes just above and just below each of the first `len`.
+    /// The one-sided derivatives just above and just below each of the first `len`.
     #[inline(always)]
-    pub(super) fn slopes(&self, len: usize) -> impl Iterator<Item = (f64, f64)> {
+    pub(super) fn derivatives(&self, len: usize) -> impl Iterator<Item = (f64, f64)> {
         let sides = self.above[..len].iter().zip(&self.below[..len]);
         self.gradient[..len].iter().zip(sides).map(|(g, (above, below))| (g + above, g + below))
     }
 
     pub(super) fn extremes(&self, len: usize) -> Extremes {
         let mut extremes = Extremes { lowest: f64::INFINITY, highest: f64::NEG_INFINITY };
-        for (above, below) in self.slopes(len) {
+        for (above, below) in self.derivatives(len) {
             if above < extremes.lowest {
                 extremes.lowest = above;
             }

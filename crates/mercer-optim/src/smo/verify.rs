@@ -1,7 +1,7 @@
 //! Making the gradient true in `f64` wherever the certificate depends on it.
 //!
 //! The objective depends on every variable that is not 0. The violation, the multiplier and the
-//! duality gap depend on a variable at 0 only if its slope, moved by its whole error bound, could
+//! duality gap depend on a variable at 0 only if its gradient, moved by its whole error bound, could
 //! reach the extremes. Those are recomputed from nothing; the rest are proven not to matter.
 
 use mercer_linalg::simd::{dot, vectorized};
@@ -12,7 +12,7 @@ use super::Gram;
 use super::gram::product;
 use super::variables::Variables;
 
-/// A slope counts as true while its error bound is within this factor of a fresh computation's.
+/// A gradient counts as true while its error bound is within this factor of a fresh computation's.
 const DRIFT: f64 = 16.0;
 /// The rows and columns of one tile of a symmetric product.
 const TILE: (usize, usize) = (96, 128);
@@ -34,7 +34,7 @@ pub(super) fn verify(
     monitor: &Monitor<'_>,
 ) -> Result<(), Status> {
     variables.use_matrix(gram);
-    variables.drop_residues();
+    variables.snap_to_bounds();
     let support = variables.support();
     let points = variables.points_of(&support);
     let beta: Vec<f64> = support.iter().map(|&index| variables.beta[index]).collect();
@@ -71,9 +71,9 @@ pub(super) fn verify(
         let extremes = variables.extremes(variables.len());
         let (floor, ceiling) =
             (extremes.lowest.min(extremes.highest), extremes.lowest.max(extremes.highest));
-        let slopes = variables.slopes(variables.len()).zip(&variables.error);
-        let is_clear =
-            slopes.map(|((above, below), error)| above - error > ceiling && below + error < floor);
+        let derivatives = variables.derivatives(variables.len()).zip(&variables.error);
+        let is_clear = derivatives
+            .map(|((above, below), error)| above - error > ceiling && below + error < floor);
         let is_doubtful = |(index, is_clear): (usize, bool)| {
             (!is_clear && !is_true(variables, index)).then_some(index)
         };

@@ -1,6 +1,6 @@
-//! A search that climbs the score on ever more of the data.
+//! Hill climbing on ever more of the data, in rungs as in successive halving.
 //!
-//! 1. A *survey* tries settings far apart on a small sample.
+//! 1. A *coarse grid* tries settings far apart on a small sample.
 //! 2. Each later *rung* has four times the rows, and climbs from the last one's best. These use only
 //!    as many splits as give a steady score, and the last of them has all the training rows.
 //! 3. The *final* cross-validates the best lines in full.
@@ -10,7 +10,7 @@
 use super::Split;
 use super::moves::Moves;
 use super::rung::Rung;
-use super::runner::{Effort, Runner};
+use super::runner::{Budget, Runner};
 use super::space::Space;
 use super::validation::training_rows;
 use crate::Error;
@@ -23,14 +23,14 @@ const STEADY_ROWS: usize = 1000;
 const DECISIVE_ROWS: usize = 3000;
 /// With fewer, the final starts with this many lines, and this many settings of each.
 const FINAL: (usize, usize) = (2, 3);
-/// The most trials in the survey, in a later rung, and in the final.
+/// The most trials in the coarse grid, in a later rung, and in the final.
 const QUOTAS: (usize, usize, usize) = (48, 30, 15);
 /// A space no larger than this may as well be tried in full.
 pub(super) const FINALISTS: usize = FINAL.0 * FINAL.1;
 
 pub(super) struct Plan {
-    /// Of the survey, and of each later rung.
-    efforts: Vec<Effort>,
+    /// Of the coarse grid, and of each later rung.
+    budgets: Vec<Budget>,
     is_decisive: bool,
     /// A single function's score is often so flat in γ that few test rows point the wrong way.
     /// Its final then goes on for as long as it gains.
@@ -46,25 +46,25 @@ impl Plan {
         let samples = quarterings(least).min(quarterings(2 * least).max(2));
         let tested = |count| splits.iter().rev().take(count).map(|s| s.test.len()).sum::<usize>();
         let count = (1..splits.len()).find(|&count| tested(count) >= STEADY_ROWS);
-        let splits = count.filter(|_| samples > 0).unwrap_or(Effort::FULL.splits);
-        let effort = |times: u32| Effort { share: 0.25f64.powi(times as i32), splits };
-        let efforts = (0..=samples).rev().map(effort).collect();
+        let splits = count.filter(|_| samples > 0).unwrap_or(Budget::FULL.splits);
+        let budget = |times: u32| Budget { share: 0.25f64.powi(times as i32), splits };
+        let budgets = (0..=samples).rev().map(budget).collect();
         let is_decisive = samples > 0 && tested(splits) >= DECISIVE_ROWS;
-        Self { efforts, is_decisive, may_be_flat: width == 1 && !is_decisive }
+        Self { budgets, is_decisive, may_be_flat: width == 1 && !is_decisive }
     }
 
     /// The most trials that it can take.
     pub(super) fn len(&self) -> usize {
-        QUOTAS.0 + (self.efforts.len() - 1) * QUOTAS.1 + QUOTAS.2
+        QUOTAS.0 + (self.budgets.len() - 1) * QUOTAS.1 + QUOTAS.2
     }
 
     pub(super) fn run(&self, runner: &mut Runner<'_>, space: &Space) -> Result<(), Error> {
         let (mut start, mut finalists) = (None, Vec::new());
         let (lines, cells) = if self.is_decisive { (1, 1) } else { FINAL };
-        for (number, &effort) in self.efforts.iter().enumerate() {
-            let is_last = effort.share == 1.0;
+        for (number, &budget) in self.budgets.iter().enumerate() {
+            let is_last = budget.share == 1.0;
             if is_last && number > 0 {
-                // A survey of all the rows would take longer than all the rest.
+                // A coarse grid of all the rows would take longer than all the rest.
                 start = start.or(Some(space.centre()));
             }
             let moves = Moves {
@@ -73,19 +73,19 @@ impl Plan {
                 is_frugal: is_last && self.is_decisive,
             };
             let quota = if number == 0 { QUOTAS.0 } else { QUOTAS.1 };
-            let mut rung = Rung::new(runner, space, effort, quota);
-            rung.try_cells(start.map_or_else(|| moves.survey(), |start| moves.around(start)))?;
+            let mut rung = Rung::new(runner, space, budget, quota);
+            rung.try_cells(start.map_or_else(|| moves.coarse_grid(), |start| moves.around(start)))?;
             while rung.try_near_best(|rung, best| moves.onward(rung, best))? {}
             if is_last {
                 rung.try_near_best(|rung, best| moves.half_step(rung, best))?;
                 rung.try_cells(space.untuned().into_iter().filter(|_| self.is_decisive).collect())?;
             }
-            // A survey that taught no setting anything is no guide, so the next sample gets another.
+            // A coarse grid that taught no setting anything is no guide, so the next sample gets another.
             start = rung.simplest_near_best().filter(|_| start.is_some() || rung.has_learnt());
             finalists = rung.finish(lines, cells);
         }
-        let mut last = Rung::new(runner, space, Effort::FULL, QUOTAS.2);
-        if self.efforts.last() != Some(&Effort::FULL) {
+        let mut last = Rung::new(runner, space, Budget::FULL, QUOTAS.2);
+        if self.budgets.last() != Some(&Budget::FULL) {
             let untuned =
                 space.untuned().filter(|cell| !self.is_decisive && !finalists.contains(cell));
             finalists.extend(untuned);

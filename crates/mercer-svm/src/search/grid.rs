@@ -1,6 +1,6 @@
 //! Every setting, on all the data.
 
-use super::runner::{Effort, Runner};
+use super::runner::{Budget, Runner};
 use super::space::{Cell, Space};
 use crate::Error;
 
@@ -19,7 +19,7 @@ pub(super) fn run(
     let mut cells: Vec<Cell> = space.cells().collect();
     cells.sort_by_key(pass);
     for cells in cells.chunk_by(|a, b| pass(a) == pass(b)) {
-        runner.run(&space.lines(cells.to_vec(), centre), Effort::FULL)?;
+        runner.run(&space.lines(cells.to_vec(), centre), Budget::FULL)?;
     }
     Ok(())
 }

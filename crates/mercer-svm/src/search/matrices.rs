@@ -13,8 +13,8 @@ use mercer_monitor::Monitor;
 use super::Features;
 use crate::Error;
 
-/// A table of distances costs about as much as it saves on this many walks.
-const WALKS_TO_REPAY: f64 = 3.0;
+/// A table of distances costs about as much as it saves on this many paths.
+const PATHS_TO_REPAY: f64 = 3.0;
 
 pub(crate) struct Matrices<'a> {
     features: Features<'a>,
@@ -50,13 +50,13 @@ impl<'a> Matrices<'a> {
         class_of: impl Fn(usize) -> u32 + Copy,
         monitor: &Monitor<'_>,
     ) -> Result<(), Error> {
-        let (matrices, walks) = match self.features {
+        let (matrices, paths) = match self.features {
             Features::Shared(_) => (0..1, lines * splits.len() as f64),
             Features::PerSplit(_) => (splits, lines),
         };
         let bytes = Distances::bytes(self.rows);
         for matrix in matrices {
-            if walks >= WALKS_TO_REPAY && self.distances[matrix].is_none() && self.take_room(bytes)
+            if paths >= PATHS_TO_REPAY && self.distances[matrix].is_none() && self.take_room(bytes)
             {
                 let table = self.with(matrix, |x| Ok(Distances::new(x, class_of, monitor)))?;
                 *self.room.get_mut() += if table.is_none() { bytes } else { 0 };

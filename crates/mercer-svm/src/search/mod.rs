@@ -1,14 +1,15 @@
 //! Choosing C, γ and ε by cross-validation.
 //!
-//! The unit of work is a *line*: one γ and ε, with C rising, so that each solution starts the next.
-//! [`grid`] and [`adaptive`] choose the lines, and [`runner`] scores them.
+//! The unit of work is a *line*: one γ and ε with C rising, which is solved on each split as a
+//! regularisation path with warm starts. [`grid`] and [`adaptive`] choose the lines, and [`runner`]
+//! scores them.
 
 mod adaptive;
-mod crew;
 mod estimator;
 mod grid;
 mod matrices;
 mod moves;
+mod path;
 mod rung;
 mod runner;
 mod sample;
@@ -16,7 +17,7 @@ mod space;
 mod task;
 mod trial;
 mod validation;
-mod walk;
+mod workers;
 
 use mercer_data::Folds;
 use mercer_data::input::require;

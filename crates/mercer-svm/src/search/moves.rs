@@ -17,7 +17,7 @@ pub(super) struct Moves<'a> {
 
 impl Moves<'_> {
     /// Five values of γ, each with the values of C that are neither too weak nor too slow for it.
-    pub(super) fn survey(&self) -> Vec<Cell> {
+    pub(super) fn coarse_grid(&self) -> Vec<Cell> {
         let (space, centre) = (self.space, self.space.centre());
         let line = |steps: isize| {
             let gamma = space.gamma.shift(centre.gamma, steps * space.gamma.stride)?;

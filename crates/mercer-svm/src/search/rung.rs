@@ -1,7 +1,7 @@
-//! The adaptive search's trials at one effort, whose scores can be compared.
+//! The adaptive search's trials at one budget, whose scores can be compared.
 
 use super::Trial;
-use super::runner::{Effort, Runner};
+use super::runner::{Budget, Runner};
 use super::space::{Cell, Space};
 use crate::Error;
 
@@ -11,7 +11,7 @@ const NEAR: f64 = 0.5;
 pub(super) struct Rung<'a, 'b> {
     runner: &'a mut Runner<'b>,
     space: &'a Space,
-    effort: Effort,
+    budget: Budget,
     /// How many more trials it may take.
     quota: usize,
     /// The best first.
@@ -22,10 +22,10 @@ impl<'a, 'b> Rung<'a, 'b> {
     pub(super) fn new(
         runner: &'a mut Runner<'b>,
         space: &'a Space,
-        effort: Effort,
+        budget: Budget,
         quota: usize,
     ) -> Self {
-        Self { runner, space, effort, quota, trials: Vec::new() }
+        Self { runner, space, budget, quota, trials: Vec::new() }
     }
 
     /// Tries those of `cells` that are new, in order as far as its quota goes, and says whether it tried any.
@@ -34,7 +34,7 @@ impl<'a, 'b> Rung<'a, 'b> {
         cells.truncate(self.quota);
         let Some(&first) = cells.first() else { return Ok(false) };
         self.quota -= cells.len();
-        let trials = self.runner.run(&self.space.lines(cells, first), self.effort)?;
+        let trials = self.runner.run(&self.space.lines(cells, first), self.budget)?;
         self.trials.extend(trials.iter().map(|&trial| (self.space.cell_of(trial.setting), trial)));
         // The climb follows the score itself, and leaves near ties to the final choice.
         Trial::rank(&mut self.trials, |&(_, trial)| Trial { margin: 0.0, ..trial });
@@ -50,7 +50,7 @@ impl<'a, 'b> Rung<'a, 'b> {
     }
 
     pub(super) fn is_sample(&self) -> bool {
-        self.effort.share < 1.0
+        self.budget.share < 1.0
     }
 
     fn best(&self) -> Option<Cell> {

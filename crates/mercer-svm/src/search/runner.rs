@@ -1,17 +1,17 @@
-//! Scoring lines: their walks are shared among the threads, and their trials are kept.
+//! Scoring lines: their paths are shared among the threads, and their trials are kept.
 
 use std::sync::Mutex;
 
 use mercer_monitor::{Monitor, Status};
 use mercer_optim::smo::Smo;
 
-use super::crew::{Crew, lock};
 use super::matrices::Matrices;
 use super::sample::sample;
 use super::space::Line;
+use super::workers::{Workers, lock};
 
+use super::path::{Outcome, RegularisationPath};
 use super::validation::training_rows;
-use super::walk::{Outcome, Walk};
 use super::{KernelFamily, Setting, Split, Task, Trial, Trials, Validation};
 use crate::workers::share_out;
 use crate::{Error, StandardKernel};
@@ -22,14 +22,14 @@ const KEPT_SHARE: f64 = 0.25;
 
 /// How much of the data a trial gets.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(super) struct Effort {
+pub(super) struct Budget {
     /// Of each split's training rows.
     pub(super) share: f64,
     /// At most this many splits.
     pub(super) splits: usize,
 }
 
-impl Effort {
+impl Budget {
     pub(super) const FULL: Self = Self { share: 1.0, splits: usize::MAX };
 }
 
@@ -73,30 +73,30 @@ impl<'a> Runner<'a> {
     }
 
     /// A trial of each setting in `lines`, or of as many as there is time for.
-    pub(super) fn run(&mut self, lines: &[Line], effort: Effort) -> Result<Vec<Trial>, Error> {
+    pub(super) fn run(&mut self, lines: &[Line], budget: Budget) -> Result<Vec<Trial>, Error> {
         // Of splits in time, the last have the most rows to train on.
-        let splits = self.splits.len().saturating_sub(effort.splits)..self.splits.len();
+        let splits = self.splits.len().saturating_sub(budget.splits)..self.splits.len();
         let longest = self.longest_line();
         let lines: Vec<&[Setting]> = lines.iter().flat_map(|line| line.chunks(longest)).collect();
         if let Some(StandardKernel::Rbf { .. }) = self.kernel.standard() {
-            let (walks, task) = (lines.len() as f64 * effort.share.powi(2), self.task);
+            let (paths, task) = (lines.len() as f64 * budget.share.powi(2), self.task);
             let class_of = |row| task.class_of(row);
-            self.matrices.tabulate(splits.clone(), walks, class_of, self.monitor)?;
+            self.matrices.tabulate(splits.clone(), paths, class_of, self.monitor)?;
         }
 
         let jobs = lines.len() * splits.len();
-        let crew = Crew::new(jobs, self.task.functions(), 1.0 - 2.0 * KEPT_SHARE, self.smo);
+        let workers = Workers::new(jobs, self.task.functions(), 1.0 - 2.0 * KEPT_SHARE, self.smo);
         // Whoever finishes a line's last split scores the line, which frees its predictions.
         let waiting: Vec<Mutex<Vec<_>>> = lines.iter().map(|_| Mutex::default()).collect();
         let job = |_: &mut (), job: usize| {
             let (line, split) = (job / splits.len(), splits.start + job % splits.len());
-            let outcomes = self.walk(lines[line], split, effort, &crew)?;
+            let outcomes = self.follow_path(lines[line], split, budget, &workers)?;
             let mut done = lock(&waiting[line]);
             done.push((split, outcomes));
             let done = (done.len() == splits.len()).then(|| std::mem::take(&mut *done));
-            Ok(done.map_or_else(Vec::new, |done| self.judge(lines[line], done, effort.share)))
+            Ok(done.map_or_else(Vec::new, |done| self.judge(lines[line], done, budget.share)))
         };
-        let trials = share_out(jobs, crew.walks, || (), job)?.concat();
+        let trials = share_out(jobs, workers.paths, || (), job)?.concat();
         if trials.len() < lines.iter().map(|line| line.len()).sum() {
             self.stop = self.monitor.advance(0, f64::INFINITY).err();
         }
@@ -104,12 +104,12 @@ impl<'a> Runner<'a> {
         Ok(trials)
     }
 
-    fn walk(
+    fn follow_path(
         &self,
         line: &[Setting],
         split: usize,
-        effort: Effort,
-        crew: &Crew,
+        budget: Budget,
+        workers: &Workers,
     ) -> Result<Vec<Outcome>, Error> {
         let Self { task, kernel, monitor, .. } = *self;
         let recall = |&setting: &Setting| {
@@ -122,13 +122,14 @@ impl<'a> Runner<'a> {
             return Ok(Vec::new());
         }
         let Split { train, test } = &self.splits[split];
-        let train = sample(train, effort.share, self.seed, |row| task.class_of(row));
+        let train = sample(train, budget.share, self.seed, |row| task.class_of(row));
         let (problems, distances) = (task.problems(&train)?, self.matrices.distances(split));
         let outcomes = self.matrices.with(split, |x| {
-            Walk { task, kernel, x, distances, crew, monitor }.along(line, &problems, test)
+            RegularisationPath { task, kernel, x, distances, workers, monitor }
+                .follow(line, &problems, test)
         })?;
         let bytes = outcomes.len() * test.len() * task.width() * size_of::<f64>();
-        if effort.share == 1.0 && effort != Effort::FULL && self.matrices.take_room(bytes) {
+        if budget.share == 1.0 && budget != Budget::FULL && self.matrices.take_room(bytes) {
             let keys = line.iter().map(|&setting| (setting, split));
             lock(&self.known).extend(keys.zip(outcomes.iter().cloned()));
         }

@@ -57,7 +57,7 @@ impl Trial {
         Self { setting, score, margin, tie_break, is_full: true, share: 1.0, splits, status }
     }
 
-    /// Sorts trials of one effort from the best down. What still ties goes to the simpler model.
+    /// Sorts trials of one budget from the best down. What still ties goes to the simpler model.
     pub(super) fn rank<T>(items: &mut [T], trial: impl Fn(&T) -> Self) {
         items.sort_by(|a, b| trial(a).setting.by_simplicity(&trial(b).setting));
         Merit::rank(items, |item| {
@@ -67,7 +67,7 @@ impl Trial {
     }
 
     /// The more thorough comes first.
-    fn by_effort(&self, other: &Self) -> Ordering {
+    fn by_budget(&self, other: &Self) -> Ordering {
         other.share.total_cmp(&self.share).then(other.splits.cmp(&self.splits))
     }
 }
@@ -90,7 +90,7 @@ pub struct Trials {
 impl Trials {
     /// `stop` says why, if some trials were left unfinished.
     pub(crate) fn new(mut all: Vec<Trial>, stop: Option<Status>, elapsed: Duration) -> Self {
-        all.sort_by(|a, b| a.setting.by_simplicity(&b.setting).then(a.by_effort(b)));
+        all.sort_by(|a, b| a.setting.by_simplicity(&b.setting).then(a.by_budget(b)));
         all.dedup_by_key(|trial| trial.setting);
         let best = leaders(&all).first().copied();
         let status = stop.or(best.map(|best| best.status)).unwrap_or(Status::TimeLimit);
@@ -100,8 +100,8 @@ impl Trials {
 
 /// The most thorough of `trials`, from the best down.
 pub(super) fn leaders(trials: &[Trial]) -> Vec<Trial> {
-    let most = trials.iter().min_by(|a, b| a.by_effort(b));
-    let is_thorough = |trial: &Trial| most.is_some_and(|most| trial.by_effort(most).is_eq());
+    let most = trials.iter().min_by(|a, b| a.by_budget(b));
+    let is_thorough = |trial: &Trial| most.is_some_and(|most| trial.by_budget(most).is_eq());
     let mut leaders: Vec<Trial> = trials.iter().copied().filter(is_thorough).collect();
     Trial::rank(&mut leaders, |&trial| trial);
     leaders

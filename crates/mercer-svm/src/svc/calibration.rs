@@ -77,9 +77,9 @@ pub(super) fn calibrate(
     let held_out = solver.hold_out(dual, &iterate.beta, sums, &folds)?;
     iterate.status = held_out.shortfall.map_or(iterate.status, |status| status.max(iterate.status));
 
-    let samples = dual.examples.iter().zip(sums).zip(held_out.slopes);
-    let samples = samples.map(|((example, sum), slope)| Sample {
-        score: slope.map_or(sum + iterate.bias, |slope| slope + example.target),
+    let samples = dual.examples.iter().zip(sums).zip(held_out.gradients);
+    let samples = samples.map(|((example, sum), residual)| Sample {
+        score: residual.map_or(sum + iterate.bias, |residual| residual + example.target),
         target: example.target,
         weight: row_weights[example.row],
     });

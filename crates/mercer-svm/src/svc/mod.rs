@@ -1,8 +1,8 @@
 //! Classification, one-vs-one: a machine for each pair of classes, and a vote.
 
 mod calibration;
-mod challenge;
 mod coupling;
+mod early_exit;
 mod groups;
 mod model;
 mod pair;

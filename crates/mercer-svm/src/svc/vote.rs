@@ -12,17 +12,17 @@ use mercer_linalg::MatrixView;
 use mercer_linalg::simd::vectorized;
 use rayon::prelude::*;
 
-use super::challenge::unsettled_rows;
+use super::early_exit::unsettled_rows;
 use crate::machines::Machines;
 use crate::{Error, Kernel};
 
-/// With error bounds past this, single precision leaves too many votes open to be worth it.
+/// With error bounds past this, single precision leaves too many votes undecided to be worth it.
 const USEFUL_ERROR: f64 = 1.0;
-/// Scores counted before the open votes are settled, which bounds the memory that those take.
+/// Scores counted before the undecided votes are settled, which bounds the memory that those take.
 const SCORES_AT_ONCE: usize = 1 << 22;
 
 /// A row whose winner hangs on scores near 0.
-struct Open {
+struct Undecided {
     row: u32,
     votes: Vec<u32>,
     pairs: Vec<usize>,
@@ -47,10 +47,12 @@ pub(crate) fn winners<K: Kernel>(
         let count = |(rows, winners)| {
             count(&evaluator.evaluate(x, rows), &machines.biases, classes, rows, winners)
         };
-        let mut open: Vec<Open> = batches.flat_map_iter(count).collect();
-        settle(machines, &pairs, x, &mut open)?;
+        let mut undecided: Vec<Undecided> = batches.flat_map_iter(count).collect();
+        settle(machines, &pairs, x, &mut undecided)?;
         rows.iter().zip(leaders).for_each(|(&row, leader)| winners[row as usize] = leader);
-        open.iter().for_each(|open| winners[open.row as usize] = leader(&open.votes));
+        undecided
+            .iter()
+            .for_each(|undecided| winners[undecided.row as usize] = leader(&undecided.votes));
     }
     Ok(winners)
 }
@@ -62,14 +64,14 @@ fn count(
     classes: usize,
     rows: &[u32],
     winners: &mut [usize],
-) -> Vec<Open> {
+) -> Vec<Undecided> {
     // Each class's wins and losses at each row.
-    let mut tallies = vec![vec![[0u32; 2]; rows.len()]; classes];
+    let mut counts = vec![vec![[0u32; 2]; rows.len()]; classes];
     vectorized(
         #[inline(always)]
         || {
             for (pair, (earlier, later)) in class_pairs(classes).enumerate() {
-                let (before, from) = tallies.split_at_mut(later);
+                let (before, from) = counts.split_at_mut(later);
                 let scores = batch.values(pair).iter().zip(batch.errors(pair));
                 for ((earlier, later), (sum, error)) in
                     before[earlier].iter_mut().zip(&mut from[0]).zip(scores)
@@ -81,13 +83,12 @@ fn count(
             }
         },
     );
-    let (mut open, mut votes) = (Vec::new(), Vec::new());
+    let (mut undecided, mut votes) = (Vec::new(), Vec::new());
     for (place, (&row, winner)) in rows.iter().zip(winners).enumerate() {
         votes.clear();
-        votes.extend(tallies.iter().map(|tally| tally[place][0]));
+        votes.extend(counts.iter().map(|counts| counts[place][0]));
         *winner = leader(&votes);
-        let at_best =
-            |class: usize| (classes as u32 - 1 - tallies[class][place][1], Reverse(class));
+        let at_best = |class: usize| (classes as u32 - 1 - counts[class][place][1], Reverse(class));
         let contends = |class: usize| at_best(class) >= (votes[*winner], Reverse(*winner));
         if (0..classes).any(|class| class != *winner && contends(class)) {
             let matters = |&(pair, (earlier, later)): &(usize, (usize, usize))| {
@@ -96,10 +97,10 @@ fn count(
                     && verdict(score, batch.error(pair, place)) == [false; 2]
             };
             let pairs = class_pairs(classes).enumerate().filter(matters).map(|(pair, _)| pair);
-            open.push(Open { row, votes: votes.clone(), pairs: pairs.collect() });
+            undecided.push(Undecided { row, votes: votes.clone(), pairs: pairs.collect() });
         }
     }
-    open
+    undecided
 }
 
 /// Whether the earlier class of a pair is sure to win, and whether the later is.
@@ -108,25 +109,25 @@ fn verdict(score: f64, error: f64) -> [bool; 2] {
     [(score <= -error) & (score > f64::NEG_INFINITY), (score > error) & (score < f64::INFINITY)]
 }
 
-/// Casts the open votes from scores in double precision.
+/// Casts the undecided votes from scores in double precision.
 fn settle<K: Kernel>(
     machines: &Machines<K>,
     pairs: &[(usize, usize)],
     x: MatrixView<'_>,
-    open: &mut [Open],
+    undecided: &mut [Undecided],
 ) -> Result<(), Error> {
     let mut waiting = BTreeMap::<usize, Vec<usize>>::new();
-    for (place, open) in open.iter().enumerate() {
-        open.pairs.iter().for_each(|&pair| waiting.entry(pair).or_default().push(place));
+    for (place, undecided) in undecided.iter().enumerate() {
+        undecided.pairs.iter().for_each(|&pair| waiting.entry(pair).or_default().push(place));
     }
     let score = |(&pair, places): (&usize, &Vec<usize>)| {
-        let rows: Vec<u32> = places.iter().map(|&place| open[place].row).collect();
+        let rows: Vec<u32> = places.iter().map(|&place| undecided[place].row).collect();
         machines.scores_of(pair, x, &rows)
     };
     let scores: Vec<Vec<f64>> = waiting.par_iter().map(score).collect::<Result<_, _>>()?;
     for ((&pair, places), scores) in waiting.iter().zip(scores) {
         for (&place, score) in places.iter().zip(scores) {
-            open[place].votes[if score > 0.0 { pairs[pair].1 } else { pairs[pair].0 }] += 1;
+            undecided[place].votes[if score > 0.0 { pairs[pair].1 } else { pairs[pair].0 }] += 1;
         }
     }
     Ok(())

@@ -10,9 +10,9 @@ use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 
 use crate::dual::{Dual, Example};
 use crate::machines::{Machines, model_methods};
+use crate::mixed_precision::MixedPrecision;
 use crate::nu::regress;
 use crate::settings::{Settings, setters};
-use crate::shortcut::Shortcut;
 use crate::solver::{Solver, fit_of};
 use crate::{Certificate, Error, Fit, Kernel};
 
@@ -98,7 +98,7 @@ impl<K: Kernel + Clone> Svr<K> {
             c,
             epsilon: dual.epsilon,
             nu,
-            shortcut: Shortcut::within(self.settings.solver.tolerance),
+            mixed_precision: MixedPrecision::within(self.settings.solver.tolerance),
         }))
     }
 }
@@ -132,7 +132,8 @@ mercer_data::checked_serde! {
         c: f64,
         epsilon: f64,
         nu: Option<f64>,
-        shortcut: Shortcut,
+        #[serde(rename = "shortcut")]
+        mixed_precision: MixedPrecision,
     }
 }
 
@@ -148,7 +149,7 @@ impl<K: Kernel> SvrModel<K> {
     /// f at each row. A large model uses single precision if, measured at its support vectors, that
     /// is off by under a fifth of the tolerance that it was trained to.
     pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
-        self.shortcut.scores(&self.machine, rows(x)?.view())
+        self.mixed_precision.scores(&self.machine, rows(x)?.view())
     }
 
     /// How far each target lies outside the tube: max(0, |y − f(x)| − ε).

@@ -158,7 +158,7 @@ fn a_start_from_a_sample_ends_at_the_optimum() {
 }
 
 #[test]
-fn mirrored_classes_whose_slopes_all_tie_do_not_stall() {
+fn mirrored_classes_whose_gradients_all_tie_do_not_stall() {
     let x: Vec<[f64; 2]> =
         (0..8000).map(|row| [[1.0, -1.0, 2.0, -2.0][row % 4], row as f64 * 1e-30]).collect();
     let labels: Vec<bool> = x.iter().map(|[x, _]| *x > 0.0).collect();

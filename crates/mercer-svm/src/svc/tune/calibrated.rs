@@ -32,7 +32,8 @@ pub(super) fn search<K: Kernel + Clone, L: PartialOrd + Clone + Sync>(
     let matrices = Matrices::new(validation.features, task.labels.len(), splits.len(), 0)?;
     let (mut trials, mut stop) = (Vec::new(), Some(by_vote.status).filter(is_stop));
     'finalists: for finalist in search.finalists(&by_vote, untuned) {
-        let mut found = Found { predicted: vec![], probabilities: vec![], status: Status::Optimal };
+        let mut found =
+            OutOfFold { predicted: vec![], probabilities: vec![], status: Status::Optimal };
         for (number, split) in splits.iter().enumerate() {
             let left = limits.after(start.elapsed());
             if stop == Some(Status::Cancelled) || left.time.is_some_and(|time| time.is_zero()) {
@@ -61,13 +62,13 @@ fn is_stop(status: &Status) -> bool {
 }
 
 /// What one setting's models said of their test rows, one split after another.
-struct Found<L> {
+struct OutOfFold<L> {
     predicted: Vec<L>,
     probabilities: Vec<f64>,
     status: Status,
 }
 
-impl<L: PartialOrd + Clone + Sync> Found<L> {
+impl<L: PartialOrd + Clone + Sync> OutOfFold<L> {
     /// Fits the training rows of `split` and, unless that is stopped, predicts its test rows.
     fn add(
         &mut self,

@@ -156,13 +156,13 @@ impl<L: PartialOrd + Clone + Sync> Task for ClassTask<'_, L> {
             return records.extend(sums.iter().map(|sum| sum + bias));
         }
         // Each class's wins, and the sum of its f(x), at each row.
-        let mut tallies = vec![[vec![0.0; count], vec![0.0; count]]; self.width()];
+        let mut counts = vec![[vec![0.0; count], vec![0.0; count]]; self.width()];
         vectorized(
             #[inline(always)]
             || {
                 for (&(earlier, later), &(sums, bias)) in self.pairs.iter().zip(functions) {
                     for (class, sign) in [(earlier, -1.0), (later, 1.0)] {
-                        let [wins, leads] = &mut tallies[class];
+                        let [wins, leads] = &mut counts[class];
                         for ((wins, lead), sum) in wins.iter_mut().zip(leads).zip(sums) {
                             *wins += if (sum + bias > 0.0) == (sign > 0.0) { 1.0 } else { 0.0 };
                             *lead += sign * (sum + bias);
@@ -175,7 +175,7 @@ impl<L: PartialOrd + Clone + Sync> Task for ClassTask<'_, L> {
             let score = |[wins, leads]: &[Vec<f64>; 2]| {
                 wins[row] + leads[row] / (3.0 * (1.0 + leads[row].abs()))
             };
-            records.extend(tallies.iter().map(score));
+            records.extend(counts.iter().map(score));
         }
     }
 

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashMapExt};
 use mercer_linalg::{MatrixView, Row};
 use rayon::prelude::*;
 
-/// For each row, the first that equals it. A repeat is missed if its hash collides, which costs
+/// For each row, the first that equals it. A duplicate is missed if its hash collides, which costs
 /// only time.
 pub(crate) fn first_equal_rows(x: MatrixView<'_>) -> Vec<u32> {
     let rows = (0..x.rows()).into_par_iter().with_min_len(1024);
@@ -36,7 +36,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_rows_that_are_equal_count_as_repeats() {
+    fn only_rows_that_are_equal_count_as_duplicates() {
         let x = [[1.0, 0.0], [0.0, 1.0], [1.0, 1e-200], [0.0, 1.0], [1.0, 0.0], [1.0, 0.0]];
         assert_eq!(first_equal_rows((&x).into()), [0, 1, 2, 1, 0, 0]);
     }

@@ -1,4 +1,4 @@
-//! Finding most winners without a full vote.
+//! The early-exit vote, which finds most winners without scoring every pair.
 //!
 //! A class that beats every other has won, whatever the other pairs say, and its own pairs use a
 //! small share of the support vectors. So each row gets a guess; if that is beaten, the class that
@@ -62,17 +62,17 @@ pub(super) fn unsettled_rows<K: Kernel>(
     for _ in 0..GUESSES {
         let mut groups = vec![Vec::new(); classes];
         rows.iter().for_each(|&row| groups[winners[row as usize]].push(row));
-        let challenge = |(class, rows): (usize, &Vec<u32>)| {
+        let verify = |(class, rows): (usize, &Vec<u32>)| {
             let biases: Vec<f64> = own_pairs(class).map(|pair| machines.biases[pair]).collect();
             for_each_row(&evaluators[class], x, rows, |batch, place| {
-                challenger(batch, place, class, &biases)
+                strongest_rival(batch, place, class, &biases)
             })
         };
-        let challengers: Vec<Vec<Option<usize>>> =
-            groups.par_iter().enumerate().with_max_len(1).map(challenge).collect();
+        let rivals: Vec<Vec<Option<usize>>> =
+            groups.par_iter().enumerate().with_max_len(1).map(verify).collect();
         rows.clear();
-        for (&row, challenger) in groups.iter().flatten().zip(challengers.into_iter().flatten()) {
-            if let Some(class) = challenger {
+        for (&row, rival) in groups.iter().flatten().zip(rivals.into_iter().flatten()) {
+            if let Some(class) = rival {
                 winners[row as usize] = class;
                 rows.push(row);
             }
@@ -83,7 +83,7 @@ pub(super) fn unsettled_rows<K: Kernel>(
 }
 
 /// The rival that does best against `class`, unless every one is sure to lose.
-fn challenger(batch: &Batch<'_>, place: usize, class: usize, biases: &[f64]) -> Option<usize> {
+fn strongest_rival(batch: &Batch<'_>, place: usize, class: usize, biases: &[f64]) -> Option<usize> {
     // The rivals come in order, and a positive score is for the later class.
     let lead = |rank: usize| {
         (batch.values(rank)[place] + biases[rank]) * if rank < class { -1.0 } else { 1.0 }

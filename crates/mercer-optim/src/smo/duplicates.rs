@@ -1,4 +1,4 @@
-//! Variables that the objective cannot tell apart: those with the same point and linear term.
+//! Duplicates: variables with the same point and linear term, which the objective cannot tell apart.
 //!
 //! Only their total matters, so they are solved for as one, whose box is the sum of theirs. Tables
 //! of categories repeat many rows, and the work goes with the square of what is left.
@@ -7,17 +7,17 @@ use super::variables::Variables;
 use super::{Problem, Variable};
 
 /// How to undo a merge.
-pub(super) struct Twins {
+pub(super) struct Duplicates {
     given: Vec<Variable>,
     /// Where each of those went.
     pub(super) merged_into: Vec<u32>,
 }
 
-impl Twins {
-    /// Merges the twins in `problem`, if it has any.
+impl Duplicates {
+    /// Merges the duplicates in `problem`, if it has any.
     pub(super) fn merge(problem: &mut Problem<'_>) -> Option<Self> {
         let given = &problem.variables;
-        // Twins share their total out with one sign, which must be in all their boxes. Twins that
+        // Duplicates share their total out with one sign, which must be in all their boxes. Duplicates that
         // start with opposite signs would lose part of a norm that has to be kept.
         let signs = |variable: &Variable| (variable.lower < 0.0, variable.upper > 0.0);
         let may_merge = |variable: &Variable| {
@@ -38,17 +38,17 @@ impl Twins {
         let mut order: Vec<u32> = (0..given.len() as u32).collect();
         order.sort_by_key(key);
         let (mut merged, mut merged_into) = (Vec::new(), vec![0; given.len()]);
-        for twins in order.chunk_by(|a, b| key(a) == key(b)) {
-            twins.iter().for_each(|&index| merged_into[index as usize] = merged.len() as u32);
-            merged.extend(twins.iter().map(|&index| given[index as usize]).reduce(add));
+        for duplicates in order.chunk_by(|a, b| key(a) == key(b)) {
+            duplicates.iter().for_each(|&index| merged_into[index as usize] = merged.len() as u32);
+            merged.extend(duplicates.iter().map(|&index| given[index as usize]).reduce(add));
         }
         (merged.len() < given.len())
             .then(|| Self { given: std::mem::replace(&mut problem.variables, merged), merged_into })
     }
 
-    /// The given variables, from the merged ones. Each twin takes all that it can before the next
+    /// The given variables, from the merged ones. Each duplicate takes all that it can before the next
     /// takes any, so that few are not 0.
-    pub(super) fn part(mut self, merged: Variables) -> Variables {
+    pub(super) fn split(mut self, merged: Variables) -> Variables {
         let mut places = vec![0; merged.len()];
         (0..).zip(&merged.original).for_each(|(place, &index)| places[index as usize] = place);
         let places: Vec<usize> =
@@ -56,7 +56,7 @@ impl Twins {
         let mut left = merged.beta.clone();
         for (variable, &place) in self.given.iter_mut().zip(&places) {
             let (total, (lower, upper)) = (merged.beta[place], merged.bounds[place]);
-            // A full box is full for every twin, however the sum of their bounds was rounded.
+            // A full box is full for every duplicate, however the sum of their bounds was rounded.
             let is_full = total != 0.0 && (total == lower || total == upper);
             let share = if is_full { total * f64::INFINITY } else { left[place] };
             variable.start = share.clamp(variable.lower, variable.upper);
@@ -67,7 +67,7 @@ impl Twins {
         (variables.gradient, variables.unit_error) =
             (spread(&merged.gradient), spread(&merged.unit_error));
         variables.iterations = merged.iterations;
-        variables.drop_residues();
+        variables.snap_to_bounds();
         variables
     }
 }

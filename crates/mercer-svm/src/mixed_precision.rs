@@ -23,14 +23,14 @@ const HARMLESS: f64 = 0.2;
 const UNLIKE: f64 = 4.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Shortcut {
+pub(crate) struct MixedPrecision {
     tolerance: f64,
     /// The largest error bound that the probes vouch for, if they allow single precision.
     #[serde(skip)]
     largest_bound: OnceLock<Option<f64>>,
 }
 
-impl Shortcut {
+impl MixedPrecision {
     pub(crate) fn within(tolerance: f64) -> Self {
         Self { tolerance, largest_bound: OnceLock::new() }
     }

@@ -1,12 +1,12 @@
-//! One line on one split: each function's path along C, and the models' predictions.
+//! One line on one split: each function's regularisation path, and the models' predictions.
 
 use mercer_kernel::{Combinations, Distances, Expansion, KernelMatrix, translated};
 use mercer_linalg::MatrixView;
 use mercer_monitor::{Monitor, Status};
-use mercer_optim::smo::Waypoint;
+use mercer_optim::smo::PathPoint;
 use rayon::prelude::*;
 
-use super::crew::Crew;
+use super::workers::Workers;
 
 use super::{KernelFamily, Problems, Setting, Task};
 use crate::dual::Dual;
@@ -25,19 +25,19 @@ pub(super) struct Outcome {
     pub(super) records: Vec<f64>,
 }
 
-pub(super) struct Walk<'a> {
+pub(super) struct RegularisationPath<'a> {
     pub(super) task: &'a dyn Task,
     pub(super) kernel: &'a dyn KernelFamily,
     pub(super) x: MatrixView<'a>,
     /// Of `x`, under an RBF kernel.
     pub(super) distances: Option<&'a Distances>,
-    pub(super) crew: &'a Crew,
+    pub(super) workers: &'a Workers,
     pub(super) monitor: &'a Monitor<'a>,
 }
 
-impl Walk<'_> {
+impl RegularisationPath<'_> {
     /// An outcome for each setting of `line`, or for as many as there was time for.
-    pub(super) fn along(
+    pub(super) fn follow(
         &self,
         line: &[Setting],
         problems: &Problems<'_>,
@@ -59,37 +59,37 @@ impl Walk<'_> {
         matrix: &KernelMatrix<'_>,
         line: &[Setting],
         problems: &Problems<'_>,
-    ) -> Result<Vec<Vec<Waypoint>>, Error> {
+    ) -> Result<Vec<Vec<PathPoint>>, Error> {
         let scales: Vec<f64> = line.iter().map(|setting| setting.c).collect();
         let epsilon = line[0].epsilon.unwrap_or(0.0);
         let follow = |_: &mut (), function| {
             let dual = Dual { epsilon, ..problems(function) };
             if let Some(multiplier) = lone_class(&dual) {
                 let (status, changes) = (Status::Optimal, Vec::new());
-                let constant = Waypoint { status, carried: 1.0, changes, multiplier };
+                let constant = PathPoint { status, carried: 1.0, changes, multiplier };
                 return Ok(vec![constant; line.len()]);
             }
             let problem = problem(matrix, &dual, &vec![0.0; dual.examples.len()]);
-            Ok(self.crew.with_solver(|smo, workspace| {
+            Ok(self.workers.with_solver(|smo, workspace| {
                 smo.follow_path(workspace, problem, &scales, self.monitor)
             })?)
         };
-        share_out(self.task.functions(), self.crew.functions, || (), follow)
+        share_out(self.task.functions(), self.workers.functions, || (), follow)
     }
 
     /// Each kernel value serves every function at every C, and each C adds only what it changed.
     fn predict(
         &self,
         matrix: &KernelMatrix<'_>,
-        mut paths: Vec<Vec<Waypoint>>,
+        mut paths: Vec<Vec<PathPoint>>,
         test: &[usize],
     ) -> Result<Vec<Outcome>, Error> {
         let finished = paths.iter().map(Vec::len).min().unwrap_or(0);
         if finished == 0 {
             return Ok(Vec::new());
         }
-        let expansion = |waypoint: &mut Waypoint| {
-            let (centres, coefficients) = std::mem::take(&mut waypoint.changes).into_iter().unzip();
+        let expansion = |solution: &mut PathPoint| {
+            let (centres, coefficients) = std::mem::take(&mut solution.changes).into_iter().unzip();
             Expansion { centres, coefficients }
         };
         let changes = paths.iter_mut().flat_map(|path| &mut path[..finished]).map(expansion);
@@ -101,7 +101,7 @@ impl Walk<'_> {
             let at_step = |step: usize| {
                 let mut functions = Vec::with_capacity(paths.len());
                 for (function, sums) in sums.chunks_mut(rows.len()).enumerate() {
-                    let Waypoint { carried, multiplier, .. } = paths[function][step];
+                    let PathPoint { carried, multiplier, .. } = paths[function][step];
                     let changes = &changes[(function * finished + step) * stride..];
                     sums.iter_mut().zip(changes).for_each(|(sum, new)| *sum = carried * *sum + new);
                     functions.push((&*sums, multiplier));

@@ -1,12 +1,12 @@
-//! How threads and memory are divided among the solvers of some walks.
+//! How threads and memory are divided among the solvers of some paths.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use mercer_optim::smo::{Smo, Workspace};
 
-pub(super) struct Crew {
-    /// How many walks go on at once.
-    pub(super) walks: usize,
+pub(super) struct Workers {
+    /// How many paths go on at once.
+    pub(super) paths: usize,
     /// How many functions each may solve at once.
     pub(super) functions: usize,
     smo: Smo,
@@ -14,15 +14,15 @@ pub(super) struct Crew {
     workspaces: Mutex<Vec<Workspace>>,
 }
 
-impl Crew {
-    /// For so many `walks` of so many `functions`, in `memory_share` of the limit.
-    pub(super) fn new(walks: usize, functions: usize, memory_share: f64, smo: Smo) -> Self {
+impl Workers {
+    /// For so many `paths` of so many `functions`, in `memory_share` of the limit.
+    pub(super) fn new(paths: usize, functions: usize, memory_share: f64, smo: Smo) -> Self {
         let threads = rayon::current_num_threads();
-        let walks = walks.clamp(1, threads);
-        // With room for two, a thread that runs out of walks can take functions of another's.
-        let functions = threads.div_ceil(walks).max(2).min(threads).min(functions);
-        let smo = Smo { memory_share, ..smo }.divided_among(walks * functions);
-        Self { walks, functions, smo, workspaces: Mutex::default() }
+        let paths = paths.clamp(1, threads);
+        // With room for two, a thread that runs out of paths can take functions of another's.
+        let functions = threads.div_ceil(paths).max(2).min(threads).min(functions);
+        let smo = Smo { memory_share, ..smo }.divided_among(paths * functions);
+        Self { paths, functions, smo, workspaces: Mutex::default() }
     }
 
     pub(super) fn with_solver<R>(&self, work: impl FnOnce(&Smo, &mut Workspace) -> R) -> R {
