@@ -112,17 +112,15 @@ impl<T: Float> Block<T> {
         if let Some(projection) = projection {
             downsample = downsample.then(projection).then(BatchNorm::new(channels[branch.len()])?);
         }
-        let branch = branch
-            .into_iter()
-            .zip(&channels[1..])
-            .map(|(it, &outputs)| Ok((it, BatchNorm::new(outputs)?)));
+        let normalised = |(it, &outputs)| Ok((it, BatchNorm::new(outputs)?));
+        let branch = branch.into_iter().zip(&channels[1..]).map(normalised);
         Ok(Self { branch: branch.collect::<Result<_, Error>>()?, downsample })
     }
 }
 
 impl<T: Float> Module<T> for Block<T> {
     fn parts(&self) -> Parts<'_, T> {
-        let mut parts: Parts<'_, T> = parts![self: downsample];
+        let mut parts: Parts<'_, T> = vec![("downsample".into(), &self.downsample)];
         for (number, (convolution, norm)) in (1..).zip(&self.branch) {
             parts.push((format!("conv{number}"), convolution));
             parts.push((format!("bn{number}"), norm));
