@@ -70,8 +70,12 @@ fn with_nothing_to_tell_rows_apart_it_learns_the_weighted_shares_and_mean() -> R
 fn a_saved_regression_predicts_the_same_and_ignores_an_unused_column() -> Result<(), Error> {
     let x = Vec::from_iter((0..300).map(|k| [f64::from(k).sin(), 0.0, f64::from(3 * k).cos()]));
     let targets = Vec::from_iter(x.iter().map(|x| 5e4 + 1e3 * x[0] * x[2]));
-    let Fit { model, report } = Mlp::regressor().hidden(&[32]).epochs(150).fit(&x, &targets)?;
-    assert!(report.loss.sqrt() < 50.0 && report.training.validation_loss().is_some(), "{report:?}");
+    let Fit { model, report } = Mlp::regressor().hidden(&[32, 32]).epochs(150).fit(&x, &targets)?;
+    assert!(
+        report.loss.sqrt() < 50.0 && report.training.validation_loss().is_some(),
+        "{}",
+        report.loss
+    );
     let folder = tempfile::tempdir().unwrap();
     model.save(folder.path().join("mlp")).unwrap();
     let loaded = MlpNetwork::load(folder.path().join("mlp")).unwrap();
