@@ -1,15 +1,16 @@
 #![doc = include_str!("../README.md")]
 
 mod aligned;
-#[cfg(test)]
+#[cfg(all(test, feature = "network", feature = "panel"))]
 mod bounds;
 pub mod cholesky;
 mod convert;
-mod formula;
+mod element;
 mod matrix;
+#[cfg(feature = "network")]
 pub mod network;
+#[cfg(feature = "panel")]
 mod panel;
-mod points;
 mod quantile;
 mod row;
 pub mod simd;
@@ -18,11 +19,11 @@ mod view;
 
 pub use aligned::Aligned;
 pub use convert::{AsVector, CowMatrix, IntoMatrix};
-pub use formula::{Curve, Formula, Product};
+pub use element::Element;
 pub use matrix::{Matrix, Pattern, Values};
-pub use panel::{Panel, add_combinations};
-pub use points::Points;
+#[cfg(feature = "panel")]
+pub use panel::{Curve, Formula, Panel, Points, Product, add_combinations};
 pub use quantile::Quantile;
 pub use row::Row;
 pub use simd::{InstructionSet, Real};
-pub use view::{Element, MatrixView, ShapeError};
+pub use view::{MatrixView, ShapeError};

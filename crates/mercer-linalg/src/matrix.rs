@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::view::{Either, Storage, either};
+use crate::element::{Either, either};
+use crate::view::Storage;
 use crate::{Element, MatrixView, ShapeError};
 
 /// The stored values of a [`Matrix`], row after row.

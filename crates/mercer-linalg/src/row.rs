@@ -1,8 +1,8 @@
 //! One point, however it is stored, with plain `f64` arithmetic on it.
 
 use crate::Element;
+use crate::element::{Slice, either};
 use crate::simd::sum_of_terms;
-use crate::view::{Slice, either};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Layout<'a> {

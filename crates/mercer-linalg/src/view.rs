@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::Row;
+use crate::element::{Either, Slice, either};
+use crate::{Element, Row};
 
 /// Why some arrays do not make a matrix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,55 +23,6 @@ pub enum ShapeError {
     #[error("{0} columns are more than 32-bit indices can name")]
     TooWide(usize),
 }
-
-/// The values of a matrix or row, in either precision.
-#[derive(Clone, Copy, Debug)]
-pub enum Either<Single, Double> {
-    F32(Single),
-    F64(Double),
-}
-
-/// Runs one expression on whichever precision an [`Either`] holds.
-macro_rules! either {
-    ($either:expr, $inner:pat => $body:expr) => {
-        match $either {
-            $crate::view::Either::F32($inner) => $body,
-            $crate::view::Either::F64($inner) => $body,
-        }
-    };
-}
-pub(crate) use either;
-
-pub(crate) type Slice<'a> = Either<&'a [f32], &'a [f64]>;
-
-/// A type that a matrix can hold: `f32` or `f64`.
-pub trait Element: Copy + Default + Into<f64> + Send + Sync + 'static {
-    /// The nearest value of this type.
-    fn from_f64(value: f64) -> Self;
-    #[doc(hidden)]
-    fn tag_slice(values: &[Self]) -> Slice<'_>;
-    #[doc(hidden)]
-    fn tag_vec(values: Vec<Self>) -> Either<Vec<f32>, Vec<f64>>;
-}
-
-macro_rules! element {
-    ($type:ty, $tag:ident) => {
-        impl Element for $type {
-            #[inline(always)]
-            fn from_f64(value: f64) -> Self {
-                value as $type
-            }
-            fn tag_slice(values: &[Self]) -> Slice<'_> {
-                Either::$tag(values)
-            }
-            fn tag_vec(values: Vec<Self>) -> Either<Vec<f32>, Vec<f64>> {
-                Either::$tag(values)
-            }
-        }
-    };
-}
-element!(f32, F32);
-element!(f64, F64);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Storage<'a> {

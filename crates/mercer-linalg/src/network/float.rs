@@ -6,7 +6,6 @@ use std::ops::{Div, MulAssign, Neg};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::product::Block;
 use crate::Real;
 
 /// A precision that a network computes in: `f32` for speed, or `f64` for checking.
@@ -21,10 +20,6 @@ pub trait Float:
     /// 2ⁿ and eʳ − 1, where x = n ln 2 + r. x counts as at most 60 from 0, or 600 in `f64`.
     #[doc(hidden)]
     fn split_exp(self) -> (Self, Self);
-
-    /// Compiles the micro-kernel here, once.
-    #[doc(hidden)]
-    fn multiply(block: Block<'_, Self>);
 
     /// eˣ for x ≤ 0. It is 0 well before it would be subnormal, which is slow.
     #[inline(always)]
@@ -83,11 +78,6 @@ macro_rules! float {
                 }
                 let exponent = rounded.to_bits() << Self::FRACTION_BITS;
                 (Self::from_bits(exponent.wrapping_add(Self::ONE.to_bits())), sum * r)
-            }
-
-            #[inline(never)]
-            fn multiply(block: Block<'_, Self>) {
-                block.set().run(block);
             }
         }
     };

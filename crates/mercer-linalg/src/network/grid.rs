@@ -37,7 +37,7 @@ impl Axis {
     /// Whether a run of `width` values at each offset lies within a slice of `len`. No slice is as
     /// long as a sum that has saturated.
     #[inline(always)]
-    pub(crate) fn fits(self, width: usize, len: usize) -> bool {
+    pub(super) fn fits(self, width: usize, len: usize) -> bool {
         self.len() == 0 || width == 0 || self.reach().saturating_add(width) <= len
     }
 

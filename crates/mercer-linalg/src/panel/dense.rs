@@ -2,8 +2,7 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::Shape;
-use crate::simd::{Simd, Vector, prefetch, vectorized};
+use crate::simd::{Simd, TileShape, Vector, prefetch, vectorized};
 use crate::{Aligned, Points, Product, Real};
 
 /// Streamed points in a register tile.
@@ -27,12 +26,17 @@ pub(super) struct DensePanel<T> {
 
 /// How many registers wide the next strip is.
 #[inline(always)]
-fn strip_registers(shape: Shape, lanes_left: usize) -> usize {
+fn strip_registers(shape: TileShape, lanes_left: usize) -> usize {
     1 << (lanes_left / shape.register_lanes).min(shape.tile_registers).ilog2()
 }
 
 impl<T: Real> DensePanel<T> {
-    pub(super) fn pack(points: &Points<T>, indices: &[u32], lanes: usize, shape: Shape) -> Self {
+    pub(super) fn pack(
+        points: &Points<T>,
+        indices: &[u32],
+        lanes: usize,
+        shape: TileShape,
+    ) -> Self {
         let width = points.width();
         let mut values = Aligned::zeros(width * lanes);
         let mut start = 0;
@@ -126,7 +130,7 @@ impl<T: Real> DensePanel<T> {
         next_rows: &[u32],
         tile: &mut [T],
     ) {
-        let (shape, width, lanes) = (Shape::on::<S, T>(), points.width(), self.lanes);
+        let (shape, width, lanes) = (TileShape::on::<S, T>(), points.width(), self.lanes);
         let tiles = rows.len().div_ceil(TILE_ROWS);
         assert!(tile.len() >= tiles * TILE_ROWS * lanes);
         let mut streamed = [[std::ptr::null(); TILE_ROWS]; LARGEST_GROUP / TILE_ROWS];

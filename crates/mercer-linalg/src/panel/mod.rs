@@ -7,7 +7,9 @@
 
 mod dense;
 mod finish;
+mod formula;
 mod indicators;
+mod points;
 mod sparse;
 mod strips;
 #[cfg(test)]
@@ -15,12 +17,13 @@ mod tests;
 
 use self::dense::DensePanel;
 use self::finish::{Finish, Sink};
+pub use self::formula::{Curve, Formula, Product};
 use self::indicators::IndicatorPanel;
+pub use self::points::Points;
 use self::sparse::SparsePanel;
 pub use self::strips::add_combinations;
-use crate::network::Axis;
-use crate::simd::{InstructionSet, Simd, Task, Vector};
-use crate::{Aligned, Curve, Formula, Points, Product, Real};
+use crate::simd::{InstructionSet, Simd, Task, TileShape, precompiled};
+use crate::{Aligned, Real};
 
 #[derive(Clone, Debug)]
 enum Layout<T> {
@@ -64,7 +67,7 @@ impl<T: Real> Panel<T> {
         assert!((1..=Self::CAPACITY).contains(&indices.len()));
         let lacks_bytes = formula.product == Product::ByteDot && !set.is_quick_with_bytes();
         let set = if lacks_bytes { InstructionSet::PORTABLE } else { set };
-        let shape = Shape::of::<T>(set);
+        let shape = TileShape::of::<T>(set);
         let is_narrow = (formula.product, formula.curve) == (Product::Dot, Curve::Exp2)
             && !points.is_sparse()
             && points.width() <= dense::NARROW
@@ -90,7 +93,7 @@ impl<T: Real> Panel<T> {
             assert_eq!(formula.product, Product::Dot);
             Layout::Sparse(SparsePanel::pack(points, indices, lanes))
         } else if is_narrow {
-            let shape = Shape { tile_registers: 2, ..shape };
+            let shape = TileShape { tile_registers: 2, ..shape };
             Layout::Narrow(DensePanel::pack(points, indices, lanes, shape))
         } else if formula.product == Product::ByteDot {
             let panel = DensePanel::pack(points, indices, lanes, shape);
@@ -104,7 +107,8 @@ impl<T: Real> Panel<T> {
     /// Writes value(rowᵢ, panelⱼ) to `values[i * stride + j]`. Panics if one would lie outside them.
     pub fn fill(&self, points: &Points<T>, rows: &[u32], values: &mut [T], stride: usize) {
         // Once the last place is known to exist, no offset that is computed later can wrap.
-        assert!(Axis::even(rows.len(), stride).fits(self.count, values.len()), "too few values");
+        let end = rows.len().saturating_sub(1).saturating_mul(stride).saturating_add(self.count);
+        assert!(rows.is_empty() || end <= values.len(), "too few values");
         self.sweep(points, rows, Sink::Values { values, stride, count: self.count });
     }
 
@@ -126,80 +130,34 @@ impl<T: Real> Panel<T> {
 
     /// The most roundings that a term goes through in [`add_sums`](Self::add_sums).
     pub fn sum_roundings() -> usize {
-        let lanes = Shape::of::<T>(InstructionSet::current()).register_lanes;
+        let lanes = TileShape::of::<T>(InstructionSet::current()).register_lanes;
         Self::CAPACITY / lanes + lanes.ilog2() as usize + 2
     }
 
     fn sweep(&self, points: &Points<T>, rows: &[u32], sink: Sink<'_, T>) {
         let is_sparse = !matches!(self.layout, Layout::Dense(_) | Layout::Narrow(_));
         assert!(points.width() == self.width && points.is_sparse() == is_sparse);
-        T::sweep(Sweep { panel: self, points, rows, sink });
+        run_sweep(self.set, Sweep { panel: self, points, rows, sink });
     }
 }
 
-/// The registers of an instruction set.
-#[derive(Clone, Copy)]
-pub(crate) struct Shape {
-    pub(crate) register_lanes: usize,
-    /// How many registers wide a dense tile is.
-    pub(crate) tile_registers: usize,
-}
-
-impl Shape {
-    pub(crate) fn of<T: Real>(set: InstructionSet) -> Self {
-        struct Ask<T>(T);
-        impl<T: Real> Task for Ask<T> {
-            type Output = Shape;
-            fn with_simd<S: Simd>(self, _: S) -> Shape {
-                Shape::on::<S, T>()
-            }
-        }
-        set.run(Ask(T::default()))
-    }
-
+impl TileShape {
     #[inline(always)]
     fn is_512_bits<T>(self) -> bool {
         self.register_lanes * size_of::<T>() == 64
     }
-
-    #[inline(always)]
-    pub(crate) fn on<S: Simd, T: Real>() -> Self {
-        let has_32_registers = S::REGISTER_COUNT >= 32 || S::F32_LANES == 16;
-        Self {
-            register_lanes: Vector::<S, T>::LANES,
-            tile_registers: if has_32_registers { 4 } else { 2 },
-        }
-    }
 }
 
-/// Compiles the micro-kernels here, once. Reached through generic code alone, they would be
-/// compiled again in every crate that uses them.
-pub trait Compiled: Sized {
-    fn sweep(sweep: Sweep<'_, '_, Self>);
-}
+precompiled!(run_sweep, Sweep);
 
-impl Compiled for f32 {
-    #[inline(never)]
-    fn sweep(sweep: Sweep<'_, '_, Self>) {
-        sweep.panel.set.run(sweep);
-    }
-}
-
-impl Compiled for f64 {
-    #[inline(never)]
-    fn sweep(sweep: Sweep<'_, '_, Self>) {
-        sweep.panel.set.run(sweep);
-    }
-}
-
-pub struct Sweep<'a, 'b, T> {
+struct Sweep<'a, T> {
     panel: &'a Panel<T>,
     points: &'a Points<T>,
     rows: &'a [u32],
-    sink: Sink<'b, T>,
+    sink: Sink<'a, T>,
 }
 
-impl<T: Real> Task for Sweep<'_, '_, T> {
+impl<T: Real> Task for Sweep<'_, T> {
     type Output = ();
 
     #[inline(always)]
@@ -224,7 +182,7 @@ impl<T: Real> Task for Sweep<'_, '_, T> {
             }
             Layout::Narrow(dense) => {
                 // This spares the compiler the loop for the other instruction sets.
-                assert!(Shape::on::<S, T>().is_512_bits::<T>());
+                assert!(TileShape::on::<S, T>().is_512_bits::<T>());
                 finish.narrow(simd, dense, rows, &mut sink)
             }
             Layout::Sparse(sparse) => {

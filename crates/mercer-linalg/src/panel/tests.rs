@@ -5,7 +5,6 @@ use rand::{RngExt, SeedableRng};
 
 use super::strips::Combinations;
 use super::*;
-use crate::Curve;
 
 const COUNT: usize = 140;
 

@@ -29,7 +29,8 @@ static CURRENT: LazyLock<InstructionSet> = LazyLock::new(|| {
 });
 
 impl InstructionSet {
-    pub(crate) const PORTABLE: Self = Self(Token::Portable);
+    /// Scalar code, which any processor runs.
+    pub const PORTABLE: Self = Self(Token::Portable);
 
     /// Those that this processor has, the widest first.
     pub fn available() -> Vec<Self> {
@@ -53,12 +54,12 @@ impl InstructionSet {
         *CURRENT
     }
 
-    /// Whether [`Product::IntegerDot`](crate::Product::IntegerDot) is quicker than `Dot`.
+    /// Whether dot products are quicker in 16-bit integers than in `f32`.
     pub fn is_quick_with_integers(self) -> bool {
         cfg!(target_arch = "x86_64") && !matches!(self.0, Token::Portable)
     }
 
-    /// Whether [`Product::ByteDot`](crate::Product::ByteDot) is quicker still: AVX-512 with VNNI.
+    /// Whether those of bytes are quicker still: AVX-512 with VNNI.
     pub fn is_quick_with_bytes(self) -> bool {
         match self.0 {
             #[cfg(target_arch = "x86_64")]

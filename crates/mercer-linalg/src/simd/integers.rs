@@ -6,11 +6,51 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 use pulp::Simd;
 
-use super::Real;
+use super::{Real, Vector};
+
+impl<S: Simd, T: Real, const N: usize> Vector<S, T, N> {
+    /// `mul_add` on 16-bit integers, into 32-bit sums.
+    #[inline(always)]
+    pub(crate) fn mul_add_integers(mut self, factor: Self, sums: Self) -> Self {
+        for index in 0..N {
+            self.registers[index] = multiply_add::<S, _>(
+                self.registers[index],
+                factor.registers[index],
+                sums.registers[index],
+            );
+        }
+        self
+    }
+
+    /// The same on bytes, unsigned in `self` and signed in `factor`.
+    ///
+    /// # Safety
+    ///
+    /// If `S` is AVX-512, the processor must have VNNI.
+    #[inline(always)]
+    pub(crate) unsafe fn mul_add_bytes(mut self, factor: Self, sums: Self) -> Self {
+        for index in 0..N {
+            let [a, b, sum] =
+                [self.registers[index], factor.registers[index], sums.registers[index]];
+            // SAFETY: the caller vouches for the processor.
+            self.registers[index] = unsafe { multiply_add_bytes::<S, _>(a, b, sum) };
+        }
+        self
+    }
+
+    /// Those sums as numbers.
+    #[inline(always)]
+    pub(crate) fn integers_to_real(mut self) -> Self {
+        for index in 0..N {
+            self.registers[index] = to_real::<T, _>(self.registers[index]);
+        }
+        self
+    }
+}
 
 /// Adds the products of neighbouring 16-bit integers of `a` and `b` to the 32-bit ones of `sum`.
 #[inline(always)]
-pub(super) fn multiply_add<S: Simd, R: bytemuck::Pod>(a: R, b: R, mut sum: R) -> R {
+fn multiply_add<S: Simd, R: bytemuck::Pod>(a: R, b: R, mut sum: R) -> R {
     #[cfg(target_arch = "x86_64")]
     {
         use std::any::TypeId;
@@ -48,7 +88,7 @@ pub(super) fn multiply_add<S: Simd, R: bytemuck::Pod>(a: R, b: R, mut sum: R) ->
 ///
 /// If `S` is AVX-512, the processor must have VNNI.
 #[inline(always)]
-pub(super) unsafe fn multiply_add_bytes<S: Simd, R: bytemuck::Pod>(a: R, b: R, mut sum: R) -> R {
+unsafe fn multiply_add_bytes<S: Simd, R: bytemuck::Pod>(a: R, b: R, mut sum: R) -> R {
     #[cfg(target_arch = "x86_64")]
     if std::any::TypeId::of::<S>() == std::any::TypeId::of::<pulp::x86::V4>() {
         use bytemuck::cast;
@@ -94,7 +134,7 @@ mod vnni {
 
 /// Each lane's 32-bit integers, summed, as a `T`.
 #[inline(always)]
-pub(super) fn to_real<T: Real, R: bytemuck::Pod>(mut sums: R) -> R {
+fn to_real<T: Real, R: bytemuck::Pod>(mut sums: R) -> R {
     for lane in cast_slice_mut::<_, T>(std::slice::from_mut(&mut sums)) {
         let bits = lane.bits();
         *lane = T::from_f64(f64::from((bits as i32).wrapping_add((bits >> 32) as i32)));

@@ -6,21 +6,32 @@
 
 mod functions;
 mod instruction_set;
+#[cfg(feature = "panel")]
 mod integers;
+#[cfg(feature = "panel")]
 mod powers;
+#[cfg(any(feature = "network", feature = "panel"))]
 mod prefetch;
 mod real;
 #[cfg(target_arch = "x86_64")]
 mod sixteenths;
 mod sums;
+#[cfg(any(feature = "network", feature = "panel"))]
+mod tile;
 mod vector;
 
 pub use instruction_set::{InstructionSet, vectorized};
+#[cfg(feature = "panel")]
 pub(crate) use powers::{COUNTS, Powers};
-pub(crate) use prefetch::{prefetch, prefetch_at};
+#[cfg(any(feature = "network", feature = "panel"))]
+pub(crate) use prefetch::prefetch;
+#[cfg(feature = "network")]
+pub(crate) use prefetch::prefetch_at;
 pub use pulp::{Simd, WithSimd as Task};
 pub use real::Real;
 pub use sums::{dot, sum_of_terms};
+#[cfg(any(feature = "network", feature = "panel"))]
+pub(crate) use tile::{TileShape, precompiled};
 pub use vector::Vector;
 
 /// The most lanes that any register has. Lengths padded to it suit every instruction set.

@@ -7,7 +7,6 @@ use bytemuck::{Pod, cast, cast_slice_mut};
 use pulp::Simd;
 
 use crate::Element;
-use crate::panel::Compiled;
 
 /// A precision that the micro-kernels compute in: `f32` or `f64`.
 ///
@@ -15,7 +14,6 @@ use crate::panel::Compiled;
 #[allow(missing_docs)]
 pub trait Real:
     Element
-    + Compiled
     + Pod
     + Debug
     + PartialOrd

@@ -2,7 +2,7 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 
 use pulp::Simd;
 
-use super::{Real, integers};
+use super::Real;
 
 /// `N` registers of `T`, with arithmetic lane by lane.
 ///
@@ -129,44 +129,6 @@ impl<S: Simd, T: Real, const N: usize> Vector<S, T, N> {
     #[inline(always)]
     pub(super) fn add_to_exponent(self, integer: Self) -> Self {
         lane_by_lane!(self, add_to_exponent, integer)
-    }
-
-    /// `mul_add` on 16-bit integers, into 32-bit sums.
-    #[inline(always)]
-    pub(crate) fn mul_add_integers(mut self, factor: Self, sums: Self) -> Self {
-        for index in 0..N {
-            self.registers[index] = integers::multiply_add::<S, _>(
-                self.registers[index],
-                factor.registers[index],
-                sums.registers[index],
-            );
-        }
-        self
-    }
-
-    /// The same on bytes, unsigned in `self` and signed in `factor`.
-    ///
-    /// # Safety
-    ///
-    /// If `S` is AVX-512, the processor must have VNNI.
-    #[inline(always)]
-    pub(crate) unsafe fn mul_add_bytes(mut self, factor: Self, sums: Self) -> Self {
-        for index in 0..N {
-            let [a, b, sum] =
-                [self.registers[index], factor.registers[index], sums.registers[index]];
-            // SAFETY: the caller vouches for the processor.
-            self.registers[index] = unsafe { integers::multiply_add_bytes::<S, _>(a, b, sum) };
-        }
-        self
-    }
-
-    /// Those sums as numbers.
-    #[inline(always)]
-    pub(crate) fn integers_to_real(mut self) -> Self {
-        for index in 0..N {
-            self.registers[index] = integers::to_real::<T, _>(self.registers[index]);
-        }
-        self
     }
 
     /// The sum of the registers.

@@ -5,10 +5,8 @@ use std::ops::Range;
 
 use super::pack::{DEPTH, WIDTH, pack};
 use super::{Product, Right, Start};
-use crate::InstructionSet;
 use crate::network::{Activation, Axis, Buffer, Float};
-use crate::panel::Shape;
-use crate::simd::{Simd, Task, Vector, prefetch_at};
+use crate::simd::{Simd, Task, TileShape, Vector, precompiled, prefetch_at};
 
 /// Rows in a register tile.
 pub(super) const TILE: usize = 6;
@@ -17,8 +15,7 @@ const HEIGHT: usize = 96;
 
 /// Whoever makes one vouches that `out`, at each of these rows' offsets, has these columns to write
 /// to, and that no other thread touches them; and that the ranges lie within the factors.
-#[allow(unreachable_pub)]
-pub struct Block<'a, T> {
+pub(super) struct Block<'a, T> {
     pub(super) product: Product<'a, T>,
     pub(super) rows: Range<usize>,
     pub(super) columns: Range<usize>,
@@ -30,18 +27,14 @@ pub struct Block<'a, T> {
 // SAFETY: the part of the output that a block points to is its own.
 unsafe impl<T: Float> Send for Block<'_, T> {}
 
-impl<T> Block<'_, T> {
-    pub(in crate::network) fn set(&self) -> InstructionSet {
-        self.product.set
-    }
-}
+precompiled!(run_block, Block);
 
 impl<T: Float> Task for Block<'_, T> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let (shape, Product { left, right, .. }) = (Shape::on::<S, T>(), self.product);
+        let (shape, Product { left, right, .. }) = (TileShape::on::<S, T>(), self.product);
         let strip = shape.strip();
         // Equal stages, none deeper than lets a strip fit the first-level cache.
         let deepest = ((32 << 10) / (strip * size_of::<T>())).min(DEPTH);
@@ -107,6 +100,10 @@ impl<T: Float> Task for Block<'_, T> {
 }
 
 impl<T: Float> Block<'_, T> {
+    pub(super) fn run(self) {
+        run_block(self.product.set, self);
+    }
+
     /// Finishes these rows while they are in the cache. Rows that touch are one run.
     #[inline(always)]
     fn activate(&self, starts: &[usize], columns: &Range<usize>) {

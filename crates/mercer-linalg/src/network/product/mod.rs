@@ -5,13 +5,12 @@ mod pack;
 #[cfg(test)]
 mod tests;
 
-pub(super) use self::block::Block;
-use self::block::{TILE, pieces};
+use self::block::{Block, TILE, pieces};
 pub use self::pack::Packed;
 use self::pack::WIDTH;
 use super::{Activation, Axis, Buffer, Float, Grid};
 use crate::InstructionSet;
-use crate::panel::Shape;
+use crate::simd::TileShape;
 use crate::threads::share;
 
 /// Multiplications that are done before another thread could join in.
@@ -93,7 +92,7 @@ impl<'a, T: Float> Product<'a, T> {
 
     /// Writes row i at offset i of `rows`, on this thread. With [`Start::Keep`], rows may overlap.
     pub fn write(self, out: &mut [T], rows: Axis) {
-        T::multiply(self.whole(out, rows));
+        self.whole(out, rows).run();
     }
 
     /// Writes the rows `stride` apart, on the current rayon pool.
@@ -108,8 +107,10 @@ impl<'a, T: Float> Product<'a, T> {
         }
         // Every job packs its own columns of a plain factor, so those jobs are tall.
         let is_plain = matches!(self.right, Right::Plain(_));
-        let (strip, mut down) =
-            (Shape::of::<T>(self.set).strip(), height.div_ceil(if is_plain { 768 } else { 192 }));
+        let (strip, mut down) = (
+            TileShape::of::<T>(self.set).strip(),
+            height.div_ceil(if is_plain { 768 } else { 192 }),
+        );
         let mut across = width.div_ceil(WIDTH);
         if down * across % threads != 0 {
             if width >= threads * strip && (is_plain || width > height) {
@@ -130,7 +131,7 @@ impl<'a, T: Float> Product<'a, T> {
                 ..*whole
             })
         });
-        if threads == 1 { jobs.for_each(T::multiply) } else { share(jobs, T::multiply) }
+        if threads == 1 { jobs.for_each(Block::run) } else { share(jobs, Block::run) }
     }
 
     /// For a small result of a long sum: each thread sums a part, into a result of its own.
@@ -146,7 +147,7 @@ impl<'a, T: Float> Product<'a, T> {
             depths,
             ..linear.start(Start::Zero).whole(other, Axis::even(height, width))
         });
-        share(own.into_iter().chain(rest), T::multiply);
+        share(own.into_iter().chain(rest), Block::run);
         for (row, out) in out.chunks_mut(stride).take(height).enumerate() {
             for other in others.chunks(height * width) {
                 out.iter_mut()

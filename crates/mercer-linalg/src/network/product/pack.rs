@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use crate::InstructionSet;
 use crate::network::{Buffer, Float, Grid};
-use crate::panel::Shape;
-use crate::simd::prefetch;
+use crate::simd::{TileShape, prefetch};
 use crate::threads::share;
 
 /// The most rows, and columns, that are packed or multiplied at a time.
@@ -22,7 +21,7 @@ pub struct Packed<T> {
     pub(super) set: InstructionSet,
 }
 
-impl Shape {
+impl TileShape {
     #[inline(always)]
     pub(super) fn strip(self) -> usize {
         self.register_lanes * self.tile_registers
@@ -42,7 +41,7 @@ impl<T: Float> Packed<T> {
     }
 
     pub(in crate::network) fn on(set: InstructionSet, matrix: Grid<'_, T>) -> Self {
-        let (depth, shape) = (matrix.rows.len(), Shape::of::<T>(set));
+        let (depth, shape) = (matrix.rows.len(), TileShape::of::<T>(set));
         Self::build(set, depth, matrix.columns.len(), |columns, span, strip| {
             for (first, out) in (0..).step_by(DEPTH).zip(strip.chunks_mut(DEPTH * span)) {
                 let rows = first..depth.min(first + DEPTH);
@@ -61,7 +60,7 @@ impl<T: Float> Packed<T> {
         width: usize,
         fill: impl Fn(Range<usize>, usize, &mut [T]) + Sync,
     ) -> Self {
-        let shape = Shape::of::<T>(set);
+        let shape = TileShape::of::<T>(set);
         let len =
             width.checked_next_multiple_of(shape.strip()).and_then(|it| it.checked_mul(depth));
         let mut values = Buffer::stale(len.expect("the factor is too large"));
@@ -86,7 +85,7 @@ pub(super) fn pack<T: Float>(
     matrix: Grid<'_, T>,
     rows: Range<usize>,
     columns: Range<usize>,
-    shape: Shape,
+    shape: TileShape,
     out: &mut [T],
 ) {
     let (mut down, mut across, strip) = ([0; DEPTH], [0; WIDTH], shape.strip());
