@@ -30,11 +30,11 @@ pub fn gradient_error(
                 moved[number].values_mut()[place] = value;
                 loss(&moved)?.item()
             };
-            let slope = (loss_at(value + STEP)? - loss_at(value - STEP)?) / (2.0 * STEP);
+            let estimate = (loss_at(value + STEP)? - loss_at(value - STEP)?) / (2.0 * STEP);
             moved[number].values_mut()[place] = value;
             // In this order NaN is the greatest.
-            worst = std::cmp::max_by(worst, (found - slope).abs(), f64::total_cmp);
-            largest = largest.max(slope.abs());
+            worst = std::cmp::max_by(worst, (found - estimate).abs(), f64::total_cmp);
+            largest = largest.max(estimate.abs());
         }
     }
     Ok(worst / largest)

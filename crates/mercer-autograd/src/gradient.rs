@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mercer_linalg::threads::{job_size, share};
+use mercer_linalg::threads::{job_size, par_for_each};
 
 use crate::error::{require_below, require_same};
 use crate::loops::{add_to, update};
@@ -77,16 +77,19 @@ impl<T: Float> Gradient<T> {
             Self::Rows { rows, values } => like.build_like(|out| {
                 let width = like.shape()[1..].iter().product::<usize>().max(1);
                 let group = job_size(out.len() / width, width);
-                share((0..).step_by(group).zip(out.chunks_mut(group * width)), |(first, out)| {
-                    for (row, out) in (first..).zip(out.chunks_mut(width)) {
-                        match rows.binary_search(&row) {
-                            Ok(place) => {
-                                out.copy_from_slice(&values.values()[place * width..][..width])
+                par_for_each(
+                    (0..).step_by(group).zip(out.chunks_mut(group * width)),
+                    |(first, out)| {
+                        for (row, out) in (first..).zip(out.chunks_mut(width)) {
+                            match rows.binary_search(&row) {
+                                Ok(place) => {
+                                    out.copy_from_slice(&values.values()[place * width..][..width])
+                                }
+                                Err(_) => out.fill(T::ZERO),
                             }
-                            Err(_) => out.fill(T::ZERO),
                         }
-                    }
-                });
+                    },
+                );
             }),
         }
     }

@@ -72,7 +72,7 @@ impl<T: Float> Tensor<T> {
         let one = Gradient::from(self.build_like(|one| one.fill(T::ONE)));
         let (mut waiting, mut found) =
             (BTreeMap::from([(root.number, (root, one))]), Gradients::default());
-        // The latest node has heard from all that use it.
+        // The latest node has the gradients of all that use it.
         while let Some((number, (node, gradient))) = waiting.pop_last() {
             let Some(Step { operation, inputs, output }) = &node.step else {
                 found.0.insert(number, gradient);
@@ -85,7 +85,7 @@ impl<T: Float> Tensor<T> {
             operation.backward(gradient.into_dense(output), &mut pass)?;
             for (input, (source, slot)) in node.sources.iter().zip(pass.slots).enumerate() {
                 let Some(source) = source else { continue };
-                let Slot::Given(part) = slot else { return Err(Error::NoGradient(input)) };
+                let Slot::Set(part) = slot else { return Err(Error::NoGradient(input)) };
                 match waiting.entry(source.number) {
                     Entry::Vacant(entry) => drop(entry.insert((source.clone(), part))),
                     Entry::Occupied(mut entry) => entry.get_mut().1.add(part)?,

@@ -4,13 +4,13 @@
 //! inlined, so the hot ones are marked `#[inline(always)]`.
 
 use mercer_linalg::simd::vectorized;
-use mercer_linalg::threads::{job_size, share};
+use mercer_linalg::threads::{job_size, par_for_each};
 
 use crate::Float;
 
 /// Runs `work` on each job.
 pub(crate) fn each<J: Send>(jobs: impl Iterator<Item = J>, work: impl Fn(J) + Sync) {
-    share(jobs, |job| {
+    par_for_each(jobs, |job| {
         vectorized(
             #[inline(always)]
             || work(job),
@@ -61,7 +61,7 @@ pub(crate) fn add_columns<T: Float>(sums: &mut [T], rows: &[T]) {
 }
 
 /// Runs `work` on each job with `width` zeros of its own, and returns those, job after job.
-pub(crate) fn tally<J: Send, T: Float>(
+pub(crate) fn partial_sums<J: Send, T: Float>(
     jobs: impl ExactSizeIterator<Item = J>,
     width: usize,
     work: impl Fn(J, &mut [T]) + Sync,
@@ -84,7 +84,7 @@ pub(crate) fn tally<J: Send, T: Float>(
 pub(crate) fn column_sums<T: Float>(rows: &[T], sums: &mut [T]) {
     let width = sums.len();
     let size = job_size(rows.len() / width, width) * width;
-    let parts = tally(
+    let parts = partial_sums(
         rows.chunks(size),
         width,
         #[inline(always)]

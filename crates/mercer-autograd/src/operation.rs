@@ -44,7 +44,7 @@ pub struct Backward<'a, T: Float> {
 pub(crate) enum Slot<T: Float> {
     Unwanted,
     Wanted,
-    Given(Gradient<T>),
+    Set(Gradient<T>),
 }
 
 impl<T: Float> Backward<'_, T> {
@@ -62,7 +62,7 @@ impl<T: Float> Backward<'_, T> {
         if self.wants(input) {
             let gradient = gradient()?.into();
             gradient.check(self.inputs[input].shape())?;
-            self.slots[input] = Slot::Given(gradient);
+            self.slots[input] = Slot::Set(gradient);
         }
         Ok(())
     }

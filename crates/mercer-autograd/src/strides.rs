@@ -1,4 +1,4 @@
-//! Walking through tensors whose axes are permuted or repeated.
+//! Iteration over tensors whose axes are permuted or repeated.
 
 use crate::Error;
 
@@ -34,17 +34,17 @@ pub(crate) fn repeated(shape: &[usize], axes: usize) -> Vec<usize> {
     std::iter::repeat_n(0, axes - shape.len()).chain(own).collect()
 }
 
-/// A row-major walk over a shape, in runs along which each of `N` tensors moves evenly.
-pub(crate) struct Walk<const N: usize> {
+/// A shape in row-major order, cut into runs along which each of `N` tensors moves evenly.
+pub(crate) struct Runs<const N: usize> {
     /// The length of each outer axis and the tensors' strides along it, the innermost first.
     outer: Vec<(usize, [usize; N])>,
     /// The length of a run, which is never 0.
-    pub(crate) run: usize,
+    pub(crate) len: usize,
     /// Each tensor's stride along a run.
     pub(crate) steps: [usize; N],
 }
 
-impl<const N: usize> Walk<N> {
+impl<const N: usize> Runs<N> {
     pub(crate) fn new(shape: &[usize], strides: [&[usize]; N]) -> Self {
         let mut axes: Vec<(usize, [usize; N])> = Vec::new();
         for (axis, &len) in shape.iter().enumerate().rev().filter(|&(_, &len)| len > 1) {
@@ -54,8 +54,8 @@ impl<const N: usize> Walk<N> {
                 _ => axes.push((len, steps)),
             }
         }
-        let (run, steps) = if axes.is_empty() { (1, [1; N]) } else { axes.remove(0) };
-        Self { outer: axes, run, steps }
+        let (len, steps) = if axes.is_empty() { (1, [1; N]) } else { axes.remove(0) };
+        Self { outer: axes, len, steps }
     }
 
     /// Where each run starts in each tensor, without end.

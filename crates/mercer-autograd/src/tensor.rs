@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use mercer_linalg::network::{Buffer, Filters};
+use mercer_linalg::network::{Buffer, PackedWeights};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::graph::Node;
@@ -23,7 +23,7 @@ pub struct Tensor<T: Float = f32> {
 struct Storage<T> {
     values: Buffer<T>,
     /// The values packed as weights, for the shape that this storage was made with.
-    filters: Filters<T>,
+    filters: PackedWeights<T>,
     shape: Vec<usize>,
 }
 
@@ -31,7 +31,7 @@ impl<T: Float> Clone for Storage<T> {
     fn clone(&self) -> Self {
         Self {
             values: self.values[..].into(),
-            filters: Filters::default(),
+            filters: PackedWeights::default(),
             shape: self.shape.clone(),
         }
     }
@@ -75,7 +75,7 @@ impl<T: Float> Tensor<T> {
     fn stale(shape: &[usize], len: usize) -> Self {
         let storage = Storage {
             values: Buffer::stale(len),
-            filters: Filters::default(),
+            filters: PackedWeights::default(),
             shape: shape.into(),
         };
         Self { shape: shape.into(), storage: Arc::new(storage), node: None }
@@ -101,7 +101,7 @@ impl<T: Float> Tensor<T> {
     /// The numbers, to change. A graph that used them keeps the old ones.
     pub fn values_mut(&mut self) -> &mut [T] {
         let storage = Arc::make_mut(&mut self.storage);
-        storage.filters = Filters::default();
+        storage.filters = PackedWeights::default();
         &mut storage.values
     }
 
@@ -134,7 +134,7 @@ impl<T: Float> Tensor<T> {
     }
 
     /// Where packed forms of these weights may be kept until they change.
-    pub(crate) fn filters(&self) -> Option<&Filters<T>> {
+    pub(crate) fn filters(&self) -> Option<&PackedWeights<T>> {
         (self.shape == self.storage.shape).then_some(&self.storage.filters)
     }
 

@@ -1,12 +1,12 @@
 //! Sizes whose arithmetic wraps are refused by a check of their own. Each test expects that check's
 //! message, since a debug build would panic anyway on the overflow that a release build lets by.
 
-use crate::network::{Axis, Convolution, Grid, Packed, Product, Right, Window};
-use crate::{Aligned, Curve, Formula, MatrixView, Panel, Points};
+use crate::network::{Axis, Convolution, Gemm, Packed, Rhs, StridedView, Window};
+use crate::{Aligned, Curve, Formula, MatrixView, Panel, Points, Product};
 
 const HALF: usize = usize::MAX / 2 + 1;
 
-fn fill(product: crate::Product, points: &Points<f32>, stride: usize) {
+fn fill(product: Product, points: &Points<f32>, stride: usize) {
     let panel = Panel::pack(Formula { product, slope: 1.0, curve: Curve::Exp2 }, points, &[0; 32]);
     panel.fill(points, &[0; 6], &mut [0.0; 64], stride);
 }
@@ -14,14 +14,14 @@ fn fill(product: crate::Product, points: &Points<f32>, stride: usize) {
 #[test]
 #[should_panic = "too few values"]
 fn a_panel_refuses_a_stride_that_wraps() {
-    fill(crate::Product::Dot, &Points::dense(1, vec![0.0], vec![0.0]), usize::MAX / 5 + 1);
+    fill(Product::Dot, &Points::dense(1, vec![0.0], vec![0.0]), usize::MAX / 5 + 1);
 }
 
 #[test]
 #[should_panic = "too few values"]
 fn a_panel_of_indicators_refuses_to_leave_rows_out() {
     let points = Points::indicators(1, vec![0, 1], vec![0], [0.0].into_iter());
-    fill(crate::Product::Overlap, &points, 32);
+    fill(Product::Overlap, &points, 32);
 }
 
 #[test]
@@ -45,21 +45,21 @@ fn a_buffer_is_never_shorter_than_was_asked() {
 #[test]
 #[should_panic = "too large"]
 fn a_factor_that_repeats_one_value_past_any_memory_is_not_packed() {
-    Packed::new(Grid::new(&[0f32], Axis::even(HALF, 0), Axis::even(2, 0)));
+    Packed::new(StridedView::new(&[0f32], Axis::even(HALF, 0), Axis::even(2, 0)));
 }
 
 #[test]
 #[should_panic = "depths differ"]
 fn a_product_refuses_a_skip_that_wraps() {
-    let one = Grid::matrix(&[1f32], 1, 1);
-    Product::new(one, Right::Packed(&Packed::new(one), usize::MAX));
+    let one = StridedView::matrix(&[1f32], 1, 1);
+    Gemm::new(one, Rhs::Packed(&Packed::new(one), usize::MAX));
 }
 
 #[test]
 #[should_panic = "another shape"]
 fn a_product_refuses_a_stride_that_wraps() {
-    let (left, right) = (Grid::matrix(&[1f32; 3], 3, 1), Grid::matrix(&[1f32], 1, 1));
-    Product::new(left, right).share(&mut [0.0; 8], HALF);
+    let (left, right) = (StridedView::matrix(&[1f32; 3], 3, 1), StridedView::matrix(&[1f32], 1, 1));
+    Gemm::new(left, right).par_write(&mut [0.0; 8], HALF);
 }
 
 #[test]

@@ -7,18 +7,18 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// How long a thread stands by with nothing to do.
-const PATIENCE: Duration = Duration::from_millis(20);
-const MOST_STANDING_BY: usize = 8;
+/// How long a thread spins with nothing to do.
+const SPIN_TIME: Duration = Duration::from_millis(20);
+const MOST_SPINNING: usize = 8;
 
-/// Runs `work`, while other threads of the pool stand by to take whatever it shares out.
-pub fn with_threads_standing_by<R>(work: impl FnOnce() -> R) -> R {
+/// Runs `work`, while other threads of the pool spin, ready to take whatever it spawns.
+pub fn with_spinning_workers<R>(work: impl FnOnce() -> R) -> R {
     let (is_done, owner) = (AtomicBool::new(false), rayon::current_thread_index());
-    let stand_by = || {
+    let spin = || {
         let mut last_busy = Instant::now();
         while !is_done.load(Relaxed)
             && rayon::current_thread_index() != owner
-            && last_busy.elapsed() < PATIENCE
+            && last_busy.elapsed() < SPIN_TIME
         {
             match rayon::yield_now() {
                 Some(rayon::Yield::Executed) => last_busy = Instant::now(),
@@ -27,23 +27,22 @@ pub fn with_threads_standing_by<R>(work: impl FnOnce() -> R) -> R {
         }
     };
     rayon::in_place_scope(|scope| {
-        (1..rayon::current_num_threads().min(MOST_STANDING_BY))
-            .for_each(|_| scope.spawn(|_| stand_by()));
+        (1..rayon::current_num_threads().min(MOST_SPINNING)).for_each(|_| scope.spawn(|_| spin()));
         let result = work();
         is_done.store(true, Relaxed);
         result
     })
 }
 
-/// Runs `work` inside the current rayon pool, with its other threads standing by. Small jobs are
+/// Runs `work` inside the current rayon pool, with its other threads spinning. Small jobs are
 /// then shared at almost no cost.
 pub fn on_threads<R: Send>(work: impl FnOnce() -> R + Send) -> R {
-    rayon::scope(|_| with_threads_standing_by(work))
+    rayon::scope(|_| with_spinning_workers(work))
 }
 
 /// Runs `work` on each job, on the current rayon pool. The caller takes jobs from the front and the
 /// others from the back, so that from one call to the next a thread tends to get the same memory.
-pub fn share<J: Send>(jobs: impl Iterator<Item = J>, work: impl Fn(J) + Sync) {
+pub fn par_for_each<J: Send>(jobs: impl Iterator<Item = J>, work: impl Fn(J) + Sync) {
     let jobs: Vec<_> = jobs.collect();
     let (count, jobs) = (jobs.len(), Mutex::new(jobs.into_iter()));
     run_all(count, &|is_caller| {
@@ -55,14 +54,14 @@ pub fn share<J: Send>(jobs: impl Iterator<Item = J>, work: impl Fn(J) + Sync) {
 
 /// `run_one` says whether it found a job.
 fn run_all(count: usize, run_one: &(dyn Fn(bool) -> bool + Sync)) {
-    let helpers = count.min(rayon::current_num_threads()).saturating_sub(1);
-    if helpers == 0 {
+    let workers = count.min(rayon::current_num_threads()).saturating_sub(1);
+    if workers == 0 {
         while run_one(true) {}
         return;
     }
     let busy = AtomicUsize::new(0);
     rayon::in_place_scope(|scope| {
-        for _ in 0..helpers {
+        for _ in 0..workers {
             scope.spawn(|_| {
                 busy.fetch_add(1, Relaxed);
                 while run_one(false) {}
@@ -72,7 +71,7 @@ fn run_all(count: usize, run_one: &(dyn Fn(bool) -> bool + Sync)) {
         while run_one(true) {}
         // The scope would wait too, but asleep.
         let start = Instant::now();
-        while busy.load(Relaxed) > 0 && start.elapsed() < PATIENCE / 20 {
+        while busy.load(Relaxed) > 0 && start.elapsed() < SPIN_TIME / 20 {
             std::hint::spin_loop();
         }
     });
@@ -87,3 +86,4 @@ pub fn job_size(count: usize, cost: usize) -> usize {
     let jobs = work.div_ceil(MOST).next_multiple_of(threads).min(work / LEAST);
     count.div_ceil(jobs.max(1)).max(1)
 }
+pub use with_spinning_workers as with_threads_standing_by; // SHIM

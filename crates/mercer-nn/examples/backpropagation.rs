@@ -32,9 +32,9 @@ fn main() -> Result<(), Error> {
         activations.push((0..b.len()).map(|j| 1.0 / (1.0 + (-z(j)).exp())).collect());
     }
 
-    let slope = |a: f64| a * (1.0 - a);
+    let gradient = |a: f64| a * (1.0 - a);
     let mut delta: Vec<_> =
-        activations[3].iter().zip(y).map(|(&a, y)| (a - y) * slope(a)).collect(); // 1
+        activations[3].iter().zip(y).map(|(&a, y)| (a - y) * gradient(a)).collect(); // 1
     for (layer, [w, b]) in parameters.as_chunks().0.iter().enumerate().rev() {
         let before = &activations[layer];
         let at_b = delta.clone(); // 3
@@ -53,7 +53,7 @@ fn main() -> Result<(), Error> {
             .values()
             .chunks(delta.len())
             .zip(before)
-            .map(|(row, &a)| back(row) * slope(a))
+            .map(|(row, &a)| back(row) * gradient(a))
             .collect(); // 2
     }
     Ok(())

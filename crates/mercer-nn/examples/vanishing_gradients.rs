@@ -10,7 +10,11 @@ const DISTANCES: [usize; 5] = [1, 5, 10, 20, 50];
 fn surviving(x: &Tensor<f64>, y: &Tensor<f64>) -> Result<f64, Error> {
     let probe = Init::he(1).uniform(y.shape(), 1.0 / y.values().len() as f64)?;
     let gradient = y.mul(&probe)?.sum_all()?.backward()?.dense(x);
-    Ok(gradient.values()[..BATCH * WIDTH].iter().map(|slope| slope * slope).sum::<f64>().sqrt())
+    Ok(gradient.values()[..BATCH * WIDTH]
+        .iter()
+        .map(|gradient| gradient * gradient)
+        .sum::<f64>()
+        .sqrt())
 }
 
 fn by_depth(depth: usize, activation: Activation, has_skips: bool) -> Result<f64, Error> {

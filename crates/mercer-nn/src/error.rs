@@ -18,7 +18,7 @@ pub enum Error {
     #[error("a gradient is NaN or infinite")]
     NotFinite,
     #[error("the weights do not fit the network: {}", .0.join("; "))]
-    Misfit(Vec<String>),
+    Mismatch(Vec<String>),
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
     #[error(transparent)]

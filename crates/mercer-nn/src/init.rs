@@ -9,7 +9,7 @@ pub struct Init {
     variance: fn(f64, f64) -> f64,
     random: Xoshiro256PlusPlus,
     /// How many more placeholders it may give, if it gives those and draws nothing.
-    room: Option<usize>,
+    budget: Option<usize>,
 }
 
 impl Init {
@@ -25,12 +25,12 @@ impl Init {
 
     /// Any variance, from how many inputs a unit has and how many outputs it reaches.
     pub fn with_variance(seed: u64, variance: fn(f64, f64) -> f64) -> Self {
-        Self { variance, random: Xoshiro256PlusPlus::seed_from_u64(seed), room: None }
+        Self { variance, random: Xoshiro256PlusPlus::seed_from_u64(seed), budget: None }
     }
 
     /// Gives zeros, and fails once more than so many have been asked for.
-    pub(crate) fn placeholders(room: usize) -> Self {
-        Self { room: Some(room), ..Self::he(0) }
+    pub(crate) fn placeholders(budget: usize) -> Self {
+        Self { budget: Some(budget), ..Self::he(0) }
     }
 
     /// Weights for units with so many inputs and outputs.
@@ -49,10 +49,10 @@ impl Init {
         shape: &[usize],
         variance: f64,
     ) -> Result<Tensor<T>, Error> {
-        if let Some(room) = &mut self.room {
+        if let Some(budget) = &mut self.budget {
             let count = shape.iter().fold(1, |count: usize, &len| count.saturating_mul(len));
-            let too_few = || Error::Misfit(vec!["there are too few".into()]);
-            *room = room.checked_sub(count).ok_or_else(too_few)?;
+            let too_few = || Error::Mismatch(vec!["there are too few".into()]);
+            *budget = budget.checked_sub(count).ok_or_else(too_few)?;
             return Ok(Tensor::zeros(shape)?);
         }
         let reach = (3.0 * variance).sqrt();

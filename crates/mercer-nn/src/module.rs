@@ -63,17 +63,17 @@ pub trait Module<T: Float = f32>: Send + Sync {
     fn restore(&self, snapshot: &[Tensor<T>]) -> Result<(), Error> {
         let parameters = self.parameters();
         let pairs = || parameters.iter().zip(snapshot);
-        let mut faults: Vec<_> = pairs()
-            .filter_map(|((name, own), new)| misshapen(name, new.shape(), own.value().shape()))
+        let mut problems: Vec<_> = pairs()
+            .filter_map(|((name, own), new)| wrong_shape(name, new.shape(), own.value().shape()))
             .collect();
         if snapshot.len() != parameters.len() {
-            faults.insert(
+            problems.insert(
                 0,
                 format!("there are {} tensors, not {}", snapshot.len(), parameters.len()),
             );
         }
-        if !faults.is_empty() {
-            return Err(Error::Misfit(faults));
+        if !problems.is_empty() {
+            return Err(Error::Mismatch(problems));
         }
         pairs().try_for_each(|((_, parameter), new)| parameter.set(new))
     }
@@ -86,7 +86,7 @@ pub fn rebuild<M: Module, E: From<Error>>(
     build: impl FnOnce(&mut Init) -> Result<M, E>,
 ) -> Result<M, E> {
     if !snapshot.iter().flat_map(Tensor::values).all(|value| value.is_finite()) {
-        return Err(Error::Misfit(vec!["one is NaN or infinite".into()]).into());
+        return Err(Error::Mismatch(vec!["one is NaN or infinite".into()]).into());
     }
     let count = snapshot.iter().map(|tensor| tensor.values().len()).sum();
     let network = build(&mut Init::placeholders(count))?;
@@ -94,7 +94,7 @@ pub fn rebuild<M: Module, E: From<Error>>(
     Ok(network)
 }
 
-pub(crate) fn misshapen(name: &str, found: &[usize], wanted: &[usize]) -> Option<String> {
+pub(crate) fn wrong_shape(name: &str, found: &[usize], wanted: &[usize]) -> Option<String> {
     (found != wanted).then(|| format!("{name} has the shape {found:?}, not {wanted:?}"))
 }
 

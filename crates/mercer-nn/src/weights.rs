@@ -9,7 +9,7 @@ use half::{bf16, f16};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
-use crate::module::misshapen;
+use crate::module::wrong_shape;
 use crate::parameter::Role;
 use crate::{Error, Float, Module, Parameter, Tensor};
 
@@ -49,9 +49,9 @@ pub fn load_matching<T: Float>(
     module: &dyn Module<T>,
     path: impl AsRef<Path>,
 ) -> Result<Vec<String>, Error> {
-    let (found, faults) = File::open(path)?.read(module, |name| Some(name.into()))?;
+    let (found, problems) = File::open(path)?.read(module, |name| Some(name.into()))?;
     found.iter().try_for_each(|(parameter, tensor)| parameter.set(tensor))?;
-    Ok(faults)
+    Ok(problems)
 }
 
 type Found<'a, T> = Vec<(&'a Parameter<T>, Tensor<T>)>;
@@ -81,9 +81,9 @@ impl File {
         module: &dyn Module<T>,
         rename: impl Fn(&str) -> Option<String>,
     ) -> Result<(), Error> {
-        let (found, faults) = self.read(module, rename)?;
-        if !faults.is_empty() {
-            return Err(Error::in_file(&self.path, Error::Misfit(faults)));
+        let (found, problems) = self.read(module, rename)?;
+        if !problems.is_empty() {
+            return Err(Error::in_file(&self.path, Error::Mismatch(problems)));
         }
         found.iter().try_for_each(|(parameter, tensor)| parameter.set(tensor))
     }
@@ -101,17 +101,17 @@ impl File {
     ) -> Result<(Found<'a, T>, Vec<String>), Error> {
         let renamed = |(name, view): (String, _)| Some((rename(&name)?, view));
         let mut unused: BTreeMap<_, _> = self.tensors()?.into_iter().filter_map(renamed).collect();
-        let (mut found, mut faults) = (Vec::new(), Vec::new());
+        let (mut found, mut problems) = (Vec::new(), Vec::new());
         for (name, parameter) in module.parameters() {
             match unused.remove(&name).map(|view| convert(&name, &view, parameter)) {
                 Some(Ok(tensor)) => found.push((parameter, tensor)),
-                Some(Err(fault)) => faults.push(fault),
+                Some(Err(problem)) => problems.push(problem),
                 None if parameter.role == Role::Count => {}
-                None => faults.push(format!("{name} is missing")),
+                None => problems.push(format!("{name} is missing")),
             }
         }
-        faults.extend(unused.keys().map(|name| format!("{name:?} is not in the network")));
-        Ok((found, faults))
+        problems.extend(unused.keys().map(|name| format!("{name:?} is not in the network")));
+        Ok((found, problems))
     }
 }
 
@@ -130,7 +130,7 @@ fn convert<T: Float>(
         }
         _ => view.shape(),
     };
-    misshapen(name, found, &wanted).map_or(Ok(()), Err)?;
+    wrong_shape(name, found, &wanted).map_or(Ok(()), Err)?;
     let number: fn(&[u8]) -> f64 = match view.dtype() {
         Dtype::F64 => pod_read_unaligned,
         Dtype::F32 => |bytes| pod_read_unaligned::<f32>(bytes).into(),

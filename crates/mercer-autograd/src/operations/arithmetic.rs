@@ -3,7 +3,7 @@
 use mercer_linalg::simd::vectorized;
 
 use crate::loops::add_to;
-use crate::strides::{Walk, broadcast, repeated};
+use crate::strides::{Runs, broadcast, repeated};
 use crate::{Backward, Error, Float, Operation, Tensor};
 
 #[derive(Clone, Copy)]
@@ -48,16 +48,16 @@ fn combine<T: Float>(
     let (a, b) = (&inputs[0], &inputs[1]);
     let shape = broadcast(name, a.shape(), b.shape())?;
     Tensor::build(&shape, |out| {
-        let walk = Walk::new(
+        let runs = Runs::new(
             &shape,
             [&repeated(a.shape(), shape.len()), &repeated(b.shape(), shape.len())],
         );
         vectorized(
             #[inline(always)]
             || {
-                for (out, [i, j]) in out.chunks_mut(walk.run).zip(walk.starts()) {
+                for (out, [i, j]) in out.chunks_mut(runs.len).zip(runs.starts()) {
                     let (out, a, b) = (out.iter_mut(), &a.values()[i..], &b.values()[j..]);
-                    match walk.steps {
+                    match runs.steps {
                         [0, _] => out.zip(b).for_each(|(out, &b)| *out = f(a[0], b)),
                         [_, 0] => out.zip(a).for_each(|(out, &a)| *out = f(a, b[0])),
                         _ => out.zip(a).zip(b).for_each(|((out, &a), &b)| *out = f(a, b)),
@@ -94,14 +94,14 @@ impl<T: Float> Tensor<T> {
         if self.shape() == shape {
             return Ok(self.clone());
         }
-        let walk = Walk::new(self.shape(), [&repeated(shape, self.shape().len())]);
+        let runs = Runs::new(self.shape(), [&repeated(shape, self.shape().len())]);
         Self::build(shape, |sums| {
             sums.fill(T::ZERO);
             vectorized(
                 #[inline(always)]
                 || {
-                    for (run, [start]) in self.values().chunks(walk.run).zip(walk.starts()) {
-                        match walk.steps {
+                    for (run, [start]) in self.values().chunks(runs.len).zip(runs.starts()) {
+                        match runs.steps {
                             [0] => sums[start] += super::reduction::total(run),
                             _ => add_to(&mut sums[start..], run),
                         }

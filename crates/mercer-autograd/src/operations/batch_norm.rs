@@ -10,7 +10,7 @@
 use mercer_linalg::threads::job_size;
 
 use crate::error::require_same;
-use crate::loops::{add_columns, add_to, cut, each, tally};
+use crate::loops::{add_columns, add_to, cut, each, partial_sums};
 use crate::{Activation, Backward, Error, Float, Operation, Tensor};
 
 /// The mean and the variance of each channel.
@@ -42,7 +42,7 @@ pub struct Norm<'a, T: Float> {
 fn moments<T: Float>(x: &Tensor<T>) -> Result<Moments<T>, Error> {
     let [rows, width] = x.as_matrix("batch_norm")?;
     let jobs = x.values().chunks(job_size(rows, 2 * width) * width);
-    let parts = tally(
+    let parts = partial_sums(
         jobs.clone(),
         2 * width,
         #[inline(always)]
@@ -93,18 +93,18 @@ impl<T: Float> Operation<T> for BatchNorm<T> {
         inputs
             .get(3)
             .map_or(Ok(()), |shortcut| require_same("shortcut", x.shape(), shortcut.shape()))?;
-        let (slopes, size) = (inputs[1].mul(&self.precision)?, job_size(rows, 2 * width) * width);
-        let [mean, slopes, shifts] = [&self.mean, &slopes, &inputs[2]].map(Tensor::values);
+        let (gains, size) = (inputs[1].mul(&self.precision)?, job_size(rows, 2 * width) * width);
+        let [mean, gains, shifts] = [&self.mean, &gains, &inputs[2]].map(Tensor::values);
         Ok(x.build_like(|y| {
             each(
                 (0..).step_by(size).zip(y.chunks_mut(size)),
                 #[inline(always)]
                 |(first, y)| {
                     for (first, y) in (first..).step_by(width).zip(y.chunks_exact_mut(width)) {
-                        let [x, mean, slopes, shifts] =
-                            cut([&x.values()[first..], mean, slopes, shifts], y.len());
+                        let [x, mean, gains, shifts] =
+                            cut([&x.values()[first..], mean, gains, shifts], y.len());
                         for c in 0..y.len() {
-                            y[c] = (x[c] - mean[c]) * slopes[c] + shifts[c];
+                            y[c] = (x[c] - mean[c]) * gains[c] + shifts[c];
                         }
                         if let Some(shortcut) = inputs.get(3) {
                             add_to(y, &shortcut.values()[first..]);
@@ -119,7 +119,7 @@ impl<T: Float> Operation<T> for BatchNorm<T> {
     fn backward(&self, mut delta: Tensor<T>, pass: &mut Backward<'_, T>) -> Result<(), Error> {
         let (x, y, [rows, width]) = (&pass.inputs[0], pass.output, delta.as_matrix("batch_norm")?);
         let (mean, size) = (&self.mean.values()[..width], job_size(rows, 2 * width) * width);
-        let parts = tally(
+        let parts = partial_sums(
             delta
                 .values_mut()
                 .chunks_mut(size)
@@ -141,35 +141,39 @@ impl<T: Float> Operation<T> for BatchNorm<T> {
         );
         let sums =
             Tensor::new(&[parts.len() / width / 2, 2, width], &parts)?.summed_to(&[2, width])?;
-        let at_shift = Tensor::new(&[width], &sums.values()[..width])?;
-        let at_scale = Tensor::new(&[width], &sums.values()[width..])?.mul(&self.precision)?;
+        let d_shift = Tensor::new(&[width], &sums.values()[..width])?;
+        let d_scale = Tensor::new(&[width], &sums.values()[width..])?.mul(&self.precision)?;
 
-        let slopes = pass.inputs[1].mul(&self.precision)?;
+        let gains = pass.inputs[1].mul(&self.precision)?;
         let share = if self.are_moments_own { 1.0 / rows as f64 } else { 0.0 };
-        let (level, tilt) = (at_shift.scale(share)?, at_scale.mul(&self.precision)?.scale(share)?);
-        let [slopes, level, tilt] = [&slopes, &level, &tilt].map(Tensor::values);
+        let (mean_term, variance_term) =
+            (d_shift.scale(share)?, d_scale.mul(&self.precision)?.scale(share)?);
+        let [gains, mean_term, variance_term] =
+            [&gains, &mean_term, &variance_term].map(Tensor::values);
         pass.give(0, || {
-            Ok(x.build_like(|at_x| {
+            Ok(x.build_like(|d_x| {
                 each(
-                    at_x.chunks_mut(size)
+                    d_x.chunks_mut(size)
                         .zip(delta.values().chunks(size).zip(x.values().chunks(size))),
                     #[inline(always)]
-                    |(at_x, (delta, x))| {
+                    |(d_x, (delta, x))| {
                         let rows = delta.chunks_exact(width).zip(x.chunks_exact(width));
-                        for (at_x, (delta, x)) in at_x.chunks_exact_mut(width).zip(rows) {
-                            let [delta, x, mean, slopes, level, tilt] =
-                                cut([delta, x, mean, slopes, level, tilt], at_x.len());
-                            for c in 0..at_x.len() {
-                                at_x[c] =
-                                    slopes[c] * (delta[c] - level[c] - (x[c] - mean[c]) * tilt[c]);
+                        for (d_x, (delta, x)) in d_x.chunks_exact_mut(width).zip(rows) {
+                            let [delta, x, mean, gains, mean_term, variance_term] =
+                                cut([delta, x, mean, gains, mean_term, variance_term], d_x.len());
+                            for c in 0..d_x.len() {
+                                d_x[c] = gains[c]
+                                    * (delta[c]
+                                        - mean_term[c]
+                                        - (x[c] - mean[c]) * variance_term[c]);
                             }
                         }
                     },
                 );
             }))
         })?;
-        pass.give(1, || Ok(at_scale))?;
-        pass.give(2, || Ok(at_shift))?;
+        pass.give(1, || Ok(d_scale))?;
+        pass.give(2, || Ok(d_shift))?;
         pass.give(3, || Ok(delta))
     }
 }

@@ -1,6 +1,6 @@
 //! Convolution and its transpose. Each is the other's gradient.
 
-use mercer_linalg::network::{Convolution, Filters};
+use mercer_linalg::network::{Convolution, PackedWeights};
 
 use super::dense::{bias, give_bias};
 use super::elementwise::before_activation;
@@ -17,15 +17,16 @@ fn plan<T: Float>(
 ) -> Result<Convolution, Error> {
     const NAME: &str = "convolution";
     let images: [usize; 4] = shape.try_into().map_err(|_| Error::shape(NAME, IMAGES, shape))?;
-    let misfit = |shape: &[usize]| Error::Window { operation: NAME, window, shape: shape.into() };
+    let bad_window =
+        |shape: &[usize]| Error::Window { operation: NAME, window, shape: shape.into() };
     let outputs = match *weights.shape() {
         [rows, columns, ..] if [rows, columns] != window.size => {
-            return Err(misfit(weights.shape()));
+            return Err(bad_window(weights.shape()));
         }
         [_, _, channels, outputs] if channels == images[3] => outputs,
         _ => return Err(Error::shapes(NAME, shape, weights.shape())),
     };
-    let plan = Convolution::new(images, outputs, window).ok_or_else(|| misfit(shape))?;
+    let plan = Convolution::new(images, outputs, window).ok_or_else(|| bad_window(shape))?;
     let padded = |axis: usize| images[1 + axis] + 2 * window.padding[axis];
     count(&[images[0], padded(0), padded(1), images[3]])?;
     Ok(plan)
@@ -35,14 +36,14 @@ struct Convolve {
     window: Window,
     activation: Activation,
     /// Weights that are not being trained are packed once, and kept so.
-    are_weights_fixed: bool,
+    is_frozen: bool,
 }
 
 impl<T: Float> Operation<T> for Convolve {
     fn forward(&mut self, inputs: &[Tensor<T>]) -> Result<Tensor<T>, Error> {
-        let (x, weights, fresh) = (&inputs[0], &inputs[1], Filters::default());
+        let (x, weights, fresh) = (&inputs[0], &inputs[1], PackedWeights::default());
         let plan = plan(x.shape(), weights, self.window)?;
-        let filters = weights.filters().filter(|_| self.are_weights_fixed).unwrap_or(&fresh);
+        let filters = weights.filters().filter(|_| self.is_frozen).unwrap_or(&fresh);
         let finish = (bias(inputs, plan.output_shape()[3])?, self.activation);
         Tensor::build(&plan.output_shape(), |y| {
             plan.forward(x.values(), (weights.values(), filters), finish, y)
@@ -81,11 +82,12 @@ impl<T: Float> Operation<T> for Transposed {
             let extra = Some(extra[axis]).filter(|&extra| extra < window.stride[axis])?;
             last.checked_add(1 + extra)?.checked_sub(window.padding[axis].checked_mul(2)?)
         };
-        let misfit = || Error::Window { operation: NAME, window: *window, shape: x.shape().into() };
+        let bad_window =
+            || Error::Window { operation: NAME, window: *window, shape: x.shape().into() };
         let shape = [
             images,
-            along(0, rows).ok_or_else(misfit)?,
-            along(1, columns).ok_or_else(misfit)?,
+            along(0, rows).ok_or_else(bad_window)?,
+            along(1, columns).ok_or_else(bad_window)?,
             channels,
         ];
         let plan = plan(&shape, weights, *window)?;
@@ -116,10 +118,7 @@ impl<T: Float> Tensor<T> {
         activation: Activation,
     ) -> Result<Self, Error> {
         let inputs: Vec<_> = [self, weights].into_iter().chain(bias).collect();
-        Self::apply(
-            Convolve { window, activation, are_weights_fixed: !weights.is_tracked() },
-            &inputs,
-        )
+        Self::apply(Convolve { window, activation, is_frozen: !weights.is_tracked() }, &inputs)
     }
 
     /// The transpose of that convolution, so the weights' last axis meets these channels. `extra`

@@ -1,6 +1,6 @@
 //! y = f(xW + b). With δ = f′ ⊙ ∂y, the gradients are ∂x = δWᵀ, ∂W = xᵀδ and ∂b = Σδ.
 
-use mercer_linalg::network::{Grid, Packed, Product, Right, Start};
+use mercer_linalg::network::{Gemm, Packed, Rhs, Start, StridedView};
 
 use super::elementwise::before_activation;
 use crate::error::require_same;
@@ -10,15 +10,18 @@ use crate::{Activation, Backward, Error, Float, Operation, Tensor};
 struct Dense {
     activation: Activation,
     /// Weights that are not being trained are packed once, and kept so.
-    are_weights_fixed: bool,
+    is_frozen: bool,
 }
 
 /// x and W as matrices, and W's shape.
-fn factors<T: Float>(inputs: &[Tensor<T>]) -> Result<([Grid<'_, T>; 2], [usize; 2]), Error> {
+fn factors<T: Float>(inputs: &[Tensor<T>]) -> Result<([StridedView<'_, T>; 2], [usize; 2]), Error> {
     let (x, weights) = (&inputs[0], &inputs[1]);
     match (x.as_matrix("dense")?, weights.shape()) {
         ([rows, width], &[depth, outputs @ (1..)]) if width == depth => Ok((
-            [Grid::matrix(x.values(), rows, depth), Grid::matrix(weights.values(), depth, outputs)],
+            [
+                StridedView::matrix(x.values(), rows, depth),
+                StridedView::matrix(weights.values(), depth, outputs),
+            ],
             [depth, outputs],
         )),
         _ => Err(Error::shapes("dense", x.shape(), weights.shape())),
@@ -42,29 +45,29 @@ pub(super) fn give_bias<T: Float>(
 impl<T: Float> Operation<T> for Dense {
     fn forward(&mut self, inputs: &[Tensor<T>]) -> Result<Tensor<T>, Error> {
         let ([x, weights], [_, outputs]) = factors(inputs)?;
-        let weights = match inputs[1].filters().filter(|_| self.are_weights_fixed) {
-            Some(filters) => Right::from(filters.packed(|| Packed::new(weights))),
-            None => Right::from(weights),
+        let weights = match inputs[1].filters().filter(|_| self.is_frozen) {
+            Some(filters) => Rhs::from(filters.packed(|| Packed::new(weights))),
+            None => Rhs::from(weights),
         };
         let product =
-            Product::new(x, weights).start(bias(inputs, outputs)?.map_or(Start::Zero, Start::Bias));
+            Gemm::new(x, weights).start(bias(inputs, outputs)?.map_or(Start::Zero, Start::Bias));
         let shape = inputs[0].shape_with(inputs[0].shape().len() - 1, outputs);
-        Tensor::build(&shape, |y| product.then(self.activation).share(y, outputs))
+        Tensor::build(&shape, |y| product.then(self.activation).par_write(y, outputs))
     }
 
     fn backward(&self, gradient: Tensor<T>, pass: &mut Backward<'_, T>) -> Result<(), Error> {
-        let (inputs, at_sum) =
+        let (inputs, d_sum) =
             (pass.inputs, before_activation(self.activation, pass.output, gradient));
         let ([x, weights], [depth, outputs]) = factors(inputs)?;
-        let delta = Grid::matrix(at_sum.values(), at_sum.values().len() / outputs, outputs);
+        let delta = StridedView::matrix(d_sum.values(), d_sum.values().len() / outputs, outputs);
         pass.give(0, || {
             Ok(inputs[0]
-                .build_like(|out| Product::new(delta, weights.transposed()).share(out, depth)))
+                .build_like(|out| Gemm::new(delta, weights.transposed()).par_write(out, depth)))
         })?;
         pass.give(1, || {
-            Ok(inputs[1].build_like(|out| Product::new(x.transposed(), delta).share(out, outputs)))
+            Ok(inputs[1].build_like(|out| Gemm::new(x.transposed(), delta).par_write(out, outputs)))
         })?;
-        give_bias(&at_sum, pass)
+        give_bias(&d_sum, pass)
     }
 }
 
@@ -77,6 +80,6 @@ impl<T: Float> Tensor<T> {
         activation: Activation,
     ) -> Result<Self, Error> {
         let inputs: Vec<_> = [self, weights].into_iter().chain(bias).collect();
-        Self::apply(Dense { activation, are_weights_fixed: !weights.is_tracked() }, &inputs)
+        Self::apply(Dense { activation, is_frozen: !weights.is_tracked() }, &inputs)
     }
 }

@@ -41,10 +41,10 @@ pub(super) fn before_activation<T: Float>(
     gradient
 }
 
-/// y = value(x), with dy/dx = slope(x).
+/// y = value(x), with dy/dx = derivative(x).
 struct Map<V, S> {
     value: V,
-    slope: S,
+    derivative: S,
 }
 
 impl<T: Float, V, S> Operation<T> for Map<V, S>
@@ -60,7 +60,8 @@ where
     }
 
     fn backward(&self, mut gradient: Tensor<T>, pass: &mut Backward<'_, T>) -> Result<(), Error> {
-        let chain = |(gradient, &x): (&mut T, &T)| *gradient *= T::from_f64((self.slope)(x.into()));
+        let chain =
+            |(gradient, &x): (&mut T, &T)| *gradient *= T::from_f64((self.derivative)(x.into()));
         update(gradient.values_mut(), pass.inputs[0].values(), |at, x| {
             at.iter_mut().zip(x).for_each(chain)
         });
@@ -82,9 +83,9 @@ impl<T: Float> Tensor<T> {
     pub fn map(
         &self,
         value: impl Fn(f64) -> f64 + Send + Sync + 'static,
-        slope: impl Fn(f64) -> f64 + Send + Sync + 'static,
+        derivative: impl Fn(f64) -> f64 + Send + Sync + 'static,
     ) -> Result<Self, Error> {
-        Self::apply(Map { value, slope }, &[self])
+        Self::apply(Map { value, derivative }, &[self])
     }
 
     /// Each entry times `factor`.

@@ -40,12 +40,12 @@ impl<T: Float> Operation<T> for Select {
         if self.axis == 0 {
             return pass.give(0, || Gradient::of_rows(&self.indices, gradient.values(), x));
         }
-        let at_x = x.build_like(|at_x| {
-            at_x.fill(T::ZERO);
+        let d_x = x.build_like(|d_x| {
+            d_x.fill(T::ZERO);
             self.moves(lengths)
-                .for_each(|(to, from)| add_to(&mut at_x[to], &gradient.values()[from..]));
+                .for_each(|(to, from)| add_to(&mut d_x[to], &gradient.values()[from..]));
         });
-        pass.give(0, || Ok(at_x))
+        pass.give(0, || Ok(d_x))
     }
 }
 

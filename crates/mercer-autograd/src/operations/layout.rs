@@ -1,6 +1,6 @@
 //! The same numbers in another shape or order.
 
-use crate::strides::{Walk, strides};
+use crate::strides::{Runs, strides};
 use crate::tensor::count;
 use crate::{Backward, Error, Float, Operation, Tensor};
 
@@ -38,11 +38,11 @@ impl<T: Float> Operation<T> for Permute {
         }
         let permuted = |old: &[usize]| -> Vec<_> { self.0.iter().map(|&axis| old[axis]).collect() };
         let shape = permuted(x.shape());
-        let walk = Walk::new(&shape, [&permuted(&strides(x.shape()))]);
+        let runs = Runs::new(&shape, [&permuted(&strides(x.shape()))]);
         Tensor::build(&shape, |y| {
-            for (run, [start]) in y.chunks_mut(walk.run).zip(walk.starts()) {
+            for (run, [start]) in y.chunks_mut(runs.len).zip(runs.starts()) {
                 let x = &x.values()[start..];
-                run.iter_mut().enumerate().for_each(|(place, y)| *y = x[place * walk.steps[0]]);
+                run.iter_mut().enumerate().for_each(|(place, y)| *y = x[place * runs.steps[0]]);
             }
         })
     }

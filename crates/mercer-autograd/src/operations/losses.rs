@@ -11,7 +11,7 @@ use crate::{Activation, Backward, Error, Float, Operation, Tensor};
 /// −ln p of the true class. Its gradient is p, less 1 at that class.
 struct CrossEntropy<T: Float> {
     classes: Vec<usize>,
-    slopes: Tensor<T>,
+    jacobian: Tensor<T>,
 }
 
 impl<T: Float> Operation<T> for CrossEntropy<T> {
@@ -23,20 +23,20 @@ impl<T: Float> Operation<T> for CrossEntropy<T> {
         require_below("cross_entropy", &self.classes, width)?;
         let group = job_size(rows, 8 * width);
         Tensor::build(&scores.shape_with(scores.shape().len() - 1, 1), |losses| {
-            self.slopes = scores.build_like(|slopes| {
+            self.jacobian = scores.build_like(|jacobian| {
                 let jobs =
-                    scores.values().chunks(group * width).zip(slopes.chunks_mut(group * width));
+                    scores.values().chunks(group * width).zip(jacobian.chunks_mut(group * width));
                 each(
                     jobs.zip(losses.chunks_mut(group).zip(self.classes.chunks(group))),
                     #[inline(always)]
-                    |((scores, slopes), (losses, classes))| {
-                        let rows = scores.chunks(width).zip(slopes.chunks_mut(width));
-                        for ((scores, slopes), (loss, &class)) in
+                    |((scores, jacobian), (losses, classes))| {
+                        let rows = scores.chunks(width).zip(jacobian.chunks_mut(width));
+                        for ((scores, jacobian), (loss, &class)) in
                             rows.zip(losses.iter_mut().zip(classes))
                         {
-                            let (largest, rest) = softmax(scores, slopes);
+                            let (largest, rest) = softmax(scores, jacobian);
                             *loss = largest - scores[class] + rest;
-                            slopes[class] += -T::ONE;
+                            jacobian[class] += -T::ONE;
                         }
                     },
                 );
@@ -45,7 +45,7 @@ impl<T: Float> Operation<T> for CrossEntropy<T> {
     }
 
     fn backward(&self, gradient: Tensor<T>, pass: &mut Backward<'_, T>) -> Result<(), Error> {
-        pass.give(0, || self.slopes.mul(&gradient))
+        pass.give(0, || self.jacobian.mul(&gradient))
     }
 }
 
@@ -74,7 +74,7 @@ impl<T: Float> Operation<T> for Logistic {
 impl<T: Float> Tensor<T> {
     /// −ln softmax(scores)\[class\] for each row. The last axis stays, with the length 1.
     pub fn cross_entropy(&self, classes: &[usize]) -> Result<Self, Error> {
-        Self::apply(CrossEntropy { classes: classes.into(), slopes: self.detached() }, &[self])
+        Self::apply(CrossEntropy { classes: classes.into(), jacobian: self.detached() }, &[self])
     }
 
     /// −t ln σ(x) − (1 − t) ln(1 − σ(x)) for each score x and its target t.

@@ -1,34 +1,34 @@
 //! Many matrix products at once: y = ab, so ∂a = ∂y bᵀ and ∂b = aᵀ∂y.
 
-use mercer_linalg::network::{Axis, Grid, Product};
-use mercer_linalg::threads::{job_size, share};
+use mercer_linalg::network::{Axis, Gemm, StridedView};
+use mercer_linalg::threads::{job_size, par_for_each};
 
 use crate::{Activation, Backward, Error, Float, Operation, Tensor};
 
 struct Matmul;
 
 /// Matrix `number` of a stack.
-fn matrix<T: Float>(stack: &Tensor<T>, number: usize) -> Grid<'_, T> {
+fn matrix<T: Float>(stack: &Tensor<T>, number: usize) -> StridedView<'_, T> {
     let [rows, columns] = *stack.shape().last_chunk().unwrap_or(&[0; 2]);
-    Grid::matrix(&stack.values()[number * rows * columns..], rows, columns)
+    StridedView::matrix(&stack.values()[number * rows * columns..], rows, columns)
 }
 
 /// The stack of this shape whose matrices are the products of `factors`.
 fn products<'a, T: Float>(
     shape: &[usize],
-    factors: impl Fn(usize) -> [Grid<'a, T>; 2] + Sync,
+    factors: impl Fn(usize) -> [StridedView<'a, T>; 2] + Sync,
 ) -> Result<Tensor<T>, Error> {
     let [rows, columns] = *shape.last_chunk().unwrap_or(&[0; 2]);
     let (size, product) = ((rows * columns).max(1), |number| {
         let [left, right] = factors(number);
-        Product::new(left, right)
+        Gemm::new(left, right)
     });
     Tensor::build(shape, |out| {
         if out.len() == rows * columns && !out.is_empty() {
-            return product(0).share(out, columns);
+            return product(0).par_write(out, columns);
         }
         let group = job_size(out.len() / size, 8 * size);
-        share((0..).step_by(group).zip(out.chunks_mut(group * size)), |(first, out)| {
+        par_for_each((0..).step_by(group).zip(out.chunks_mut(group * size)), |(first, out)| {
             for (number, out) in (first..).zip(out.chunks_mut(size)) {
                 product(number).write(out, Axis::even(rows, columns));
             }

@@ -4,7 +4,7 @@ use mercer_linalg::network::Buffer;
 use mercer_linalg::threads::job_size;
 
 use super::convolution::IMAGES;
-use super::reduction::beats;
+use super::reduction::is_greater;
 use crate::loops::{add_to, each};
 use crate::{Backward, Error, Float, Operation, Tensor, Window};
 
@@ -38,12 +38,12 @@ impl Windows {
         let &[images, rows, columns, channels @ (1..)] = shape else {
             return Err(Error::shape("pooling", IMAGES, shape));
         };
-        let misfit = || Error::Window { operation: "pooling", window, shape: shape.into() };
+        let bad_window = || Error::Window { operation: "pooling", window, shape: shape.into() };
         let is_small = (0..2).all(|axis| {
             window.padding[axis] <= window.size[axis] / 2 && window.size[axis] < 1 << 16
         });
         let positions =
-            positions(window, [rows, columns]).filter(|_| is_small).ok_or_else(misfit)?;
+            positions(window, [rows, columns]).filter(|_| is_small).ok_or_else(bad_window)?;
         let reads =
             [(0, rows, columns * channels), (1, columns, channels)].map(|(axis, len, step)| {
                 let inside = |position: usize| -> Vec<_> {
@@ -55,7 +55,7 @@ impl Windows {
                 (0..positions[axis]).map(inside).collect::<Vec<_>>()
             });
         if reads.iter().flatten().any(Vec::is_empty) {
-            return Err(misfit());
+            return Err(bad_window());
         }
         Ok(Self {
             shape: [images, positions[0], positions[1], channels],
@@ -127,7 +127,7 @@ impl Windows {
                     (&x[row + from..][..len], &mut best[to..][..len], &mut places[to..][..len]);
                 for at in 0..len {
                     // Sums and masks, since an `if` would become a masked store.
-                    let wins = beats(x[at], best[at]) | (places[at] == u32::MAX);
+                    let wins = is_greater(x[at], best[at]) | (places[at] == u32::MAX);
                     let mask = u32::from(wins).wrapping_neg();
                     best[at] = T::ZERO + if wins { x[at] } else { best[at] };
                     places[at] = places[at].wrapping_add(
@@ -141,7 +141,7 @@ impl Windows {
 
 /// Packs the pieces of `all` that start `step` apart.
 #[inline(always)]
-fn thin<T: Copy>(all: &[T], step: usize, out: &mut [T], piece: usize) {
+fn subsample<T: Copy>(all: &[T], step: usize, out: &mut [T], piece: usize) {
     for (from, to) in (0..).step_by(step).zip((0..out.len()).step_by(piece)) {
         // A fixed length is one move, and the next piece overwrites its excess.
         match (all[from..].first_chunk::<8>(), out[to..].first_chunk_mut()) {
@@ -176,8 +176,8 @@ impl<T: Float> Operation<T> for MaxPool {
                             &mut best,
                             &mut found,
                         );
-                        thin(&best, step, y, channels);
-                        thin(&found, step, places, channels);
+                        subsample(&best, step, y, channels);
+                        subsample(&found, step, places, channels);
                     }
                 },
             );
@@ -187,14 +187,14 @@ impl<T: Float> Operation<T> for MaxPool {
     fn backward(&self, gradient: Tensor<T>, pass: &mut Backward<'_, T>) -> Result<(), Error> {
         let it = Windows::new(pass.inputs[0].shape(), self.window, self.positions)?;
         let size = it.shape[1] * it.line();
-        let at_x = it.spread(&pass.inputs[0], |at_x, number| {
+        let d_x = it.spread(&pass.inputs[0], |d_x, number| {
             for (&place, &gradient) in
                 self.places[number * size..][..size].iter().zip(&gradient.values()[number * size..])
             {
-                at_x[place as usize] += gradient;
+                d_x[place as usize] += gradient;
             }
         });
-        pass.give(0, || Ok(at_x))
+        pass.give(0, || Ok(d_x))
     }
 }
 
@@ -225,15 +225,13 @@ impl<T: Float> Operation<T> for SumPool {
     fn backward(&self, gradient: Tensor<T>, pass: &mut Backward<'_, T>) -> Result<(), Error> {
         let it = Windows::new(pass.inputs[0].shape(), self.0, INSIDE)?;
         let [_, down, _, channels] = it.shape;
-        let at_x = it.spread(&pass.inputs[0], |at_x, image| {
+        let d_x = it.spread(&pass.inputs[0], |d_x, image| {
             for number in image * down..(image + 1) * down {
-                let at_y = &gradient.values()[number * it.line()..];
-                it.visit(number, |pixel, read| {
-                    add_to(&mut at_x[read..], &at_y[pixel..][..channels])
-                });
+                let d_y = &gradient.values()[number * it.line()..];
+                it.visit(number, |pixel, read| add_to(&mut d_x[read..], &d_y[pixel..][..channels]));
             }
         });
-        pass.give(0, || Ok(at_x))
+        pass.give(0, || Ok(d_x))
     }
 }
 

@@ -36,7 +36,8 @@ impl<T: Float> Operation<T> for Max {
         let best = |line: usize| {
             let first = line / after * len * after + line % after;
             let later = (1..len).map(|step| first + step * after);
-            later.fold(first, |best, place| if beats(x[place], x[best]) { place } else { best })
+            later
+                .fold(first, |best, place| if is_greater(x[place], x[best]) { place } else { best })
         };
         *places = (0..before * after).map(best).collect();
         Tensor::build(&inputs[0].shape_with(*axis, 1), |y| {
@@ -45,21 +46,21 @@ impl<T: Float> Operation<T> for Max {
     }
 
     fn backward(&self, gradient: Tensor<T>, pass: &mut Backward<'_, T>) -> Result<(), Error> {
-        let at_x = pass.inputs[0].build_like(|at_x| {
-            at_x.fill(T::ZERO);
+        let d_x = pass.inputs[0].build_like(|d_x| {
+            d_x.fill(T::ZERO);
             self.1
                 .iter()
                 .zip(gradient.values())
-                .for_each(|(&place, &gradient)| at_x[place] = gradient);
+                .for_each(|(&place, &gradient)| d_x[place] = gradient);
         });
-        pass.give(0, || Ok(at_x))
+        pass.give(0, || Ok(d_x))
     }
 }
 
 /// Whether `value` is the larger. NaN is, so that a maximum does not hide it.
 #[inline(always)]
 #[allow(clippy::eq_op)]
-pub(super) fn beats<T: Float>(value: T, best: T) -> bool {
+pub(super) fn is_greater<T: Float>(value: T, best: T) -> bool {
     (value > best) | (value != value)
 }
 

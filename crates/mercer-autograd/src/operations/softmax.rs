@@ -12,7 +12,7 @@ use crate::{Backward, Error, Float, Operation, Tensor};
 pub(super) fn softmax<T: Float>(x: &[T], p: &mut [T]) -> (T, T) {
     let largest = x.iter().fold(x[0], |largest, &x| if x > largest { x } else { largest });
     for (p, &x) in p.iter_mut().zip(x) {
-        *p = (x - largest).decay();
+        *p = (x - largest).exp_nonpositive();
     }
     let sum = total(p);
     let inverse = T::ONE / sum;
@@ -76,7 +76,8 @@ impl<T: Float> Operation<T> for Softmax {
                 }
                 let sum = total(gradient);
                 for (gradient, &y) in gradient.iter_mut().zip(y) {
-                    *gradient = *gradient - sum * if self.is_logarithm { y.decay() } else { y };
+                    *gradient =
+                        *gradient - sum * if self.is_logarithm { y.exp_nonpositive() } else { y };
                 }
             },
         );

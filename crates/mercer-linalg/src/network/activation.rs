@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Float;
 
-/// A function y = f(x) whose slope can be told from y, so that it can be fused into what made x.
+/// A function y = f(x) whose derivative can be told from y, so that it can be fused into what made x.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Activation {
@@ -11,9 +11,9 @@ pub enum Activation {
     Identity,
     /// y = max(0, x).
     Relu,
-    /// y = 1/(1 + e⁻ˣ), with the slope y(1 − y).
+    /// y = 1/(1 + e⁻ˣ), with the derivative y(1 − y).
     Sigmoid,
-    /// y = tanh x, with the slope 1 − y².
+    /// y = tanh x, with the derivative 1 − y².
     Tanh,
 }
 

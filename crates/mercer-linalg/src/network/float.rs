@@ -23,7 +23,7 @@ pub trait Float:
 
     /// eˣ for x ≤ 0. It is 0 well before it would be subnormal, which is slow.
     #[inline(always)]
-    fn decay(self) -> Self {
+    fn exp_nonpositive(self) -> Self {
         let (scale, rest) = self.split_exp();
         let least = Self::from_f64(if size_of::<Self>() == 4 { -60.0 } else { -600.0 });
         if self < least { Self::ZERO } else { scale * rest + scale }
@@ -94,7 +94,7 @@ mod tests {
         for x in large.chain([1e-20, -1e-5]).map(T::from_f64) {
             let (wide, below): (f64, T) = (x.into(), T::from_f64(-x.into().abs()));
             for (found, exact) in [
-                (below.decay(), below.into().exp()),
+                (below.exp_nonpositive(), below.into().exp()),
                 (x.sigmoid(), 1.0 / (1.0 + (-wide).exp())),
                 (Float::tanh(x), wide.tanh()),
             ] {
@@ -103,10 +103,14 @@ mod tests {
         }
         let (huge, nan) = (T::from_f64(1e4), T::from_f64(f64::NAN));
         assert_eq!(
-            [(-huge).decay(), huge.sigmoid(), Float::tanh(-huge)],
+            [(-huge).exp_nonpositive(), huge.sigmoid(), Float::tanh(-huge)],
             [T::ZERO, T::ONE, -T::ONE]
         );
-        assert!([nan.decay(), nan.sigmoid(), Float::tanh(nan)].iter().all(|&y| y.into().is_nan()));
+        assert!(
+            [nan.exp_nonpositive(), nan.sigmoid(), Float::tanh(nan)]
+                .iter()
+                .all(|&y| y.into().is_nan())
+        );
     }
 
     #[test]

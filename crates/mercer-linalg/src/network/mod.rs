@@ -1,5 +1,5 @@
-//! The tuned arithmetic of neural networks. One micro-kernel does every product and convolution,
-//! since its left factor is read through strides and is never copied.
+//! The tuned arithmetic of neural networks. One GEMM micro-kernel does every product and convolution,
+//! since its left-hand side is read through strides and is never copied.
 //!
 //! Sizes that do not fit together panic here, as a slice does; `mercer-autograd` checks them first.
 
@@ -7,12 +7,13 @@ mod activation;
 mod buffer;
 mod convolution;
 mod float;
-mod grid;
-mod product;
+mod gemm;
+mod strided;
 
 pub use activation::Activation;
 pub use buffer::{Buffer, release_buffers};
-pub use convolution::{Convolution, Filters, Window};
+pub use convolution::{Convolution, PackedWeights, Window};
 pub use float::Float;
-pub use grid::{Axis, Grid};
-pub use product::{Packed, Product, Right, Start};
+pub use gemm::{Gemm, Packed, Rhs, Start};
+pub use strided::{Axis, StridedView};
+pub use {Gemm as Product, StridedView as Grid}; // SHIM

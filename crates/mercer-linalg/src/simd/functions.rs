@@ -17,7 +17,7 @@ impl<S: Simd, T: Real, const N: usize> Vector<S, T, N> {
             let mut powers = x;
             for register in &mut powers.registers {
                 // SAFETY: a vector of this token exists, which proves AVX-512F.
-                *register = cast(unsafe { super::sixteenths::exp2(cast(*register)) });
+                *register = cast(unsafe { super::exp2_table::exp2(cast(*register)) });
             }
             return powers;
         }
@@ -27,7 +27,7 @@ impl<S: Simd, T: Real, const N: usize> Vector<S, T, N> {
         let fraction = x - (rounded - rounder);
         let mut sum = self.filled(T::EXP2_POLYNOMIAL[0]);
         // Unrolled, the compiler finishes one register before starting the next. A processor
-        // without AVX-512 would wait on each long chain in turn: hiding the length keeps them abreast.
+        // without AVX-512 would wait on each long chain in turn: hiding the length keeps them interleaved.
         let rest = &T::EXP2_POLYNOMIAL[1..];
         for &coefficient in if S::F32_LANES == 16 { rest } else { std::hint::black_box(rest) } {
             sum = sum.mul_add(fraction, self.filled(coefficient));

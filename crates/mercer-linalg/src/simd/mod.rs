@@ -4,6 +4,8 @@
 //! the task calls must be `#[inline(always)]`: a function left out of line is compiled for the
 //! baseline processor, and is many times slower.
 
+#[cfg(target_arch = "x86_64")]
+mod exp2_table;
 mod functions;
 mod instruction_set;
 #[cfg(feature = "panel")]
@@ -13,8 +15,6 @@ mod powers;
 #[cfg(any(feature = "network", feature = "panel"))]
 mod prefetch;
 mod real;
-#[cfg(target_arch = "x86_64")]
-mod sixteenths;
 mod sums;
 #[cfg(any(feature = "network", feature = "panel"))]
 mod tile;

@@ -38,15 +38,15 @@ pub trait Real:
     fn bits(self) -> u64;
 
     fn splat<S: Simd>(simd: S, value: Self) -> Self::Register<S>;
-    fn plus<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
-    fn minus<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
-    fn times<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
-    fn over<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
-    fn lesser<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
-    fn greater<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
-    fn and<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
-    fn or<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
-    fn times_plus<S: Simd>(
+    fn simd_add<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
+    fn simd_sub<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
+    fn simd_mul<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
+    fn simd_div<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
+    fn simd_min<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
+    fn simd_max<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
+    fn simd_and<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
+    fn simd_or<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
+    fn simd_mul_add<S: Simd>(
         simd: S,
         a: Self::Register<S>,
         b: Self::Register<S>,
@@ -97,15 +97,15 @@ impl Real for f32 {
     }
 
     forward! {
-        plus = add_f32s(a, b) -> S::f32s;
-        minus = sub_f32s(a, b) -> S::f32s;
-        times = mul_f32s(a, b) -> S::f32s;
-        over = div_f32s(a, b) -> S::f32s;
-        lesser = min_f32s(a, b) -> S::f32s;
-        greater = max_f32s(a, b) -> S::f32s;
-        and = and_f32s(a, b) -> S::f32s;
-        or = or_f32s(a, b) -> S::f32s;
-        times_plus = mul_add_e_f32s(a, b, c) -> S::f32s;
+        simd_add = add_f32s(a, b) -> S::f32s;
+        simd_sub = sub_f32s(a, b) -> S::f32s;
+        simd_mul = mul_f32s(a, b) -> S::f32s;
+        simd_div = div_f32s(a, b) -> S::f32s;
+        simd_min = min_f32s(a, b) -> S::f32s;
+        simd_max = max_f32s(a, b) -> S::f32s;
+        simd_and = and_f32s(a, b) -> S::f32s;
+        simd_or = or_f32s(a, b) -> S::f32s;
+        simd_mul_add = mul_add_e_f32s(a, b, c) -> S::f32s;
         reduce_sum = reduce_sum_f32s(a) -> Self;
         reduce_min = reduce_min_f32s(a) -> Self;
         reduce_max = reduce_max_f32s(a) -> Self;
@@ -154,15 +154,15 @@ impl Real for f64 {
     }
 
     forward! {
-        plus = add_f64s(a, b) -> S::f64s;
-        minus = sub_f64s(a, b) -> S::f64s;
-        times = mul_f64s(a, b) -> S::f64s;
-        over = div_f64s(a, b) -> S::f64s;
-        lesser = min_f64s(a, b) -> S::f64s;
-        greater = max_f64s(a, b) -> S::f64s;
-        and = and_f64s(a, b) -> S::f64s;
-        or = or_f64s(a, b) -> S::f64s;
-        times_plus = mul_add_e_f64s(a, b, c) -> S::f64s;
+        simd_add = add_f64s(a, b) -> S::f64s;
+        simd_sub = sub_f64s(a, b) -> S::f64s;
+        simd_mul = mul_f64s(a, b) -> S::f64s;
+        simd_div = div_f64s(a, b) -> S::f64s;
+        simd_min = min_f64s(a, b) -> S::f64s;
+        simd_max = max_f64s(a, b) -> S::f64s;
+        simd_and = and_f64s(a, b) -> S::f64s;
+        simd_or = or_f64s(a, b) -> S::f64s;
+        simd_mul_add = mul_add_e_f64s(a, b, c) -> S::f64s;
         reduce_sum = reduce_sum_f64s(a) -> Self;
         reduce_min = reduce_min_f64s(a) -> Self;
         reduce_max = reduce_max_f64s(a) -> Self;

@@ -111,19 +111,19 @@ impl<S: Simd, T: Real, const N: usize> Vector<S, T, N> {
     /// self·`factor` + `term`, in one rounding where the processor can.
     #[inline(always)]
     pub fn mul_add(self, factor: Self, term: Self) -> Self {
-        lane_by_lane!(self, times_plus, factor, term)
+        lane_by_lane!(self, simd_mul_add, factor, term)
     }
 
     /// The lesser of each pair of lanes.
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
-        lane_by_lane!(self, lesser, other)
+        lane_by_lane!(self, simd_min, other)
     }
 
     /// The greater of each pair of lanes.
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
-        lane_by_lane!(self, greater, other)
+        lane_by_lane!(self, simd_max, other)
     }
 
     #[inline(always)]
@@ -149,19 +149,19 @@ impl<S: Simd, T: Real, const N: usize> Vector<S, T, N> {
     /// The sum of the lanes.
     #[inline(always)]
     pub fn sum(self) -> T {
-        across_lanes!(self, plus, reduce_sum)
+        across_lanes!(self, simd_add, reduce_sum)
     }
 
     /// The least lane.
     #[inline(always)]
     pub fn least(self) -> T {
-        across_lanes!(self, lesser, reduce_min)
+        across_lanes!(self, simd_min, reduce_min)
     }
 
     /// The greatest lane.
     #[inline(always)]
     pub fn greatest(self) -> T {
-        across_lanes!(self, greater, reduce_max)
+        across_lanes!(self, simd_max, reduce_max)
     }
 }
 
@@ -187,10 +187,10 @@ macro_rules! operators {
 }
 
 operators! {
-    Add add plus,
-    Sub sub minus,
-    Mul mul times,
-    Div div over,
-    BitAnd bitand and,
-    BitOr bitor or,
+    Add add simd_add,
+    Sub sub simd_sub,
+    Mul mul simd_mul,
+    Div div simd_div,
+    BitAnd bitand simd_and,
+    BitOr bitor simd_or,
 }

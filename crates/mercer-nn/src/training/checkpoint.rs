@@ -6,7 +6,7 @@ use std::path::Path;
 use mercer_store::{Reader, Section, Writer};
 use serde::{Deserialize, Serialize};
 
-use super::{Epoch, Optimiser, Recipe};
+use super::{Epoch, Optimiser, Settings};
 use crate::{Error, Float, Tensor};
 
 /// Its precision is part of a section's type, and so of its name.
@@ -18,7 +18,7 @@ fn section<T>() -> Section<'static> {
 #[serde(bound = "")]
 pub(super) struct State<T: Float> {
     /// With the schedule as it is followed, and the number of rows.
-    pub(super) settings: (Recipe, usize),
+    pub(super) settings: (Settings, usize),
     pub(super) optimiser: Optimiser<T>,
     pub(super) steps: u64,
     /// The summed loss of this epoch's rows so far.

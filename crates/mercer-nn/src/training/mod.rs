@@ -24,7 +24,7 @@ use crate::{Error, Float, Module, Pass, Rule, Schedule, Status, Tensor, release_
 /// and a problem is an epoch.
 #[derive(Clone)]
 pub struct Trainer {
-    recipe: Recipe,
+    settings: Settings,
     epochs: usize,
     checkpoint: Option<PathBuf>,
     oversight: Oversight,
@@ -32,7 +32,7 @@ pub struct Trainer {
 
 /// The settings that decide each step, and so must be the same when a run is resumed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Recipe {
+struct Settings {
     rule: Rule,
     schedule: Schedule,
     is_annealed: bool,
@@ -53,7 +53,7 @@ impl Trainer {
     /// Ten epochs in batches of 64, with nothing held out. The rule holds the momentum and the
     /// weight decay, and a number is a fixed rate.
     pub fn new(rule: impl Into<Rule>, rate: impl Into<Schedule>) -> Self {
-        let recipe = Recipe {
+        let settings = Settings {
             rule: rule.into(),
             schedule: rate.into(),
             is_annealed: false,
@@ -63,7 +63,7 @@ impl Trainer {
             clip: None,
             seed: 0,
         };
-        Self { recipe, epochs: 10, checkpoint: None, oversight: Oversight::default() }
+        Self { settings, epochs: 10, checkpoint: None, oversight: Oversight::default() }
     }
 
     /// The most passes over the rows.
@@ -73,43 +73,43 @@ impl Trainer {
 
     /// The rows in each step. They are shuffled for every epoch, whose last batch may be smaller.
     pub fn batch_size(mut self, rows: usize) -> Self {
-        self.recipe.batch_size = rows;
+        self.settings.batch_size = rows;
         self
     }
 
     /// Lowers the rate after its warm-up along half a cosine wave, to 0 at the end of the last epoch.
     pub fn annealed(mut self) -> Self {
-        self.recipe.is_annealed = true;
+        self.settings.is_annealed = true;
         self
     }
 
     /// Holds out a random share of the rows. The network ends with the weights that did best on them.
     pub fn validation(mut self, share: f64) -> Self {
-        self.recipe.validation = Validation::Share(share);
+        self.settings.validation = Validation::Share(share);
         self
     }
 
     /// Holds out these rows instead.
     pub fn validation_rows(mut self, rows: Vec<usize>) -> Self {
-        self.recipe.validation = Validation::Rows(rows);
+        self.settings.validation = Validation::Rows(rows);
         self
     }
 
     /// Stops after so many epochs with no better loss: on the held-out rows, if there are any.
     pub fn patience(mut self, epochs: usize) -> Self {
-        self.recipe.patience = Some(epochs);
+        self.settings.patience = Some(epochs);
         self
     }
 
     /// Shortens a gradient whose norm over all parameters is above `norm`.
     pub fn clip(mut self, norm: f64) -> Self {
-        self.recipe.clip = Some(norm);
+        self.settings.clip = Some(norm);
         self
     }
 
     /// Decides the held-out rows, the batches and dropout.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.recipe.seed = seed;
+        self.settings.seed = seed;
         self
     }
 
@@ -152,7 +152,7 @@ impl Trainer {
         require(restarts > 0, "there must be at least one start")?;
         let monitor = self.oversight.monitor(self.epochs.saturating_mul(restarts));
         let mut attempt = |restart: usize| {
-            let network = build(run::mix(self.recipe.seed, restart as u64))?;
+            let network = build(run::derive_seed(self.settings.seed, restart as u64))?;
             let report = self.run(
                 &network,
                 rows,

@@ -1,4 +1,4 @@
-//! Training on batches that take time to make, such as pictures that are decoded and cropped.
+//! Training on batches that take time to make, such as images that are decoded and cropped.
 
 use super::Trainer;
 use super::run::Batch;

@@ -9,7 +9,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
 use super::checkpoint::State;
-use super::{Epoch, Optimiser, Recipe, Report, Trainer, Validation};
+use super::{Epoch, Optimiser, Report, Settings, Trainer, Validation};
 use crate::error::require;
 use crate::{Decay, Error, Float, Module, Pass, Status, Tensor, on_threads};
 
@@ -31,7 +31,7 @@ pub(super) type Loss<'a, T> =
     dyn FnMut(Batch<'_>, Option<Batch<'_>>) -> Result<Tensor<T>, Error> + Send + 'a;
 
 /// A seed for the `number`th use of `seed`.
-pub(super) fn mix(seed: u64, number: u64) -> u64 {
+pub(super) fn derive_seed(seed: u64, number: u64) -> u64 {
     rand::Rng::next_u64(&mut Xoshiro256PlusPlus::seed_from_u64(seed)) ^ number
 }
 
@@ -41,15 +41,15 @@ fn shuffled(mut rows: Vec<usize>, seed: u64) -> Vec<usize> {
 }
 
 /// The rows to train on, and those held out.
-fn split(recipe: &Recipe, rows: usize) -> Result<(Vec<usize>, Vec<usize>), Error> {
-    let mut held_out = match &recipe.validation {
+fn split(settings: &Settings, rows: usize) -> Result<(Vec<usize>, Vec<usize>), Error> {
+    let mut held_out = match &settings.validation {
         Validation::Rows(rows) => rows.clone(),
         Validation::Share(share) => {
             require(
                 (0.0..1.0).contains(share),
                 "the share to hold out must be at least 0 and below 1",
             )?;
-            shuffled((0..rows).collect(), recipe.seed)[..(share * rows as f64).ceil() as usize]
+            shuffled((0..rows).collect(), settings.seed)[..(share * rows as f64).ceil() as usize]
                 .into()
         }
     };
@@ -64,7 +64,7 @@ pub(super) struct Run<'a, 'b, T: Float> {
     network: &'a dyn Module<T>,
     loss: &'a mut Loss<'b, T>,
     monitor: &'a Monitor<'a>,
-    recipe: Recipe,
+    settings: Settings,
     most_epochs: usize,
     restart: usize,
     checkpoint: Option<PathBuf>,
@@ -84,26 +84,29 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
         monitor: &'a Monitor<'a>,
         restart: usize,
     ) -> Result<Self, Error> {
-        let (mut recipe, most_epochs) = (trainer.recipe.clone(), trainer.epochs);
+        let (mut settings, most_epochs) = (trainer.settings.clone(), trainer.epochs);
         require(
-            recipe.batch_size > 0 && most_epochs > 0,
+            settings.batch_size > 0 && most_epochs > 0,
             "the batch size and the epochs must be at least 1",
         )?;
-        require(recipe.patience != Some(0), "the patience must be at least 1")?;
-        let (training, held_out) = split(&recipe, rows)?;
-        if recipe.is_annealed {
-            let all = (training.len().div_ceil(recipe.batch_size) as u64)
+        require(settings.patience != Some(0), "the patience must be at least 1")?;
+        let (training, held_out) = split(&settings, rows)?;
+        if settings.is_annealed {
+            let all = (training.len().div_ceil(settings.batch_size) as u64)
                 .saturating_mul(most_epochs as u64);
-            recipe.schedule.decay = Decay::Cosine {
-                steps: all.saturating_sub(recipe.schedule.warm_up).max(1),
+            settings.schedule.decay = Decay::Cosine {
+                steps: all.saturating_sub(settings.schedule.warm_up).max(1),
                 floor: 0.0,
             };
         }
-        recipe.schedule.check()?;
-        recipe.seed = mix(recipe.seed, !(restart as u64));
+        settings.schedule.check()?;
+        settings.seed = derive_seed(settings.seed, !(restart as u64));
         let mut state = State {
-            settings: (recipe.clone(), rows),
-            optimiser: recipe.clip.into_iter().fold(Optimiser::new(recipe.rule), Optimiser::clip),
+            settings: (settings.clone(), rows),
+            optimiser: settings
+                .clip
+                .into_iter()
+                .fold(Optimiser::new(settings.rule), Optimiser::clip),
             steps: 0,
             loss_sum: 0.0,
             epochs: Vec::new(),
@@ -126,7 +129,7 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
             network,
             loss,
             monitor,
-            recipe,
+            settings,
             most_epochs,
             restart,
             checkpoint,
@@ -152,8 +155,8 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
         let is_validated = !self.held_out.is_empty() && self.state.kept.1.is_some();
         let is_mid_epoch =
             status != Status::Trained && status != Status::NotFinite && !is_validated;
-        // A run that is cut short with nothing to compare keeps what it has, if that is sound.
-        let is_current_kept = is_mid_epoch && self.is_sound()?;
+        // A run that is cut short with nothing to compare keeps what it has, if that is finite.
+        let is_current_kept = is_mid_epoch && self.is_finite()?;
         if !is_current_kept {
             self.network.restore(&self.state.kept.0)?;
         }
@@ -171,8 +174,9 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
 
     /// Takes what steps remain of this epoch. `Trained` means that it got to the end.
     fn epoch(&mut self) -> Result<Status, Error> {
-        let (number, size) = (self.state.epochs.len(), self.recipe.batch_size);
-        let order = shuffled(self.training.clone(), mix(!self.recipe.seed, number as u64));
+        let (number, size) = (self.state.epochs.len(), self.settings.batch_size);
+        let order =
+            shuffled(self.training.clone(), derive_seed(!self.settings.seed, number as u64));
         let done = self.state.steps.saturating_sub((number * order.len().div_ceil(size)) as u64);
         let mut loss = self.state.epochs.last().map_or(f64::NAN, |epoch| epoch.training_loss);
 
@@ -196,7 +200,7 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
             sum += self.inference_loss(batch)? * batch.len() as f64;
         }
         let validation_loss = (!self.held_out.is_empty()).then(|| sum / self.held_out.len() as f64);
-        if !self.is_sound()? || validation_loss.is_some_and(|loss| !loss.is_finite()) {
+        if !self.is_finite()? || validation_loss.is_some_and(|loss| !loss.is_finite()) {
             return Ok(Status::NotFinite);
         }
         let training_loss = std::mem::take(&mut self.state.loss_sum) / order.len() as f64;
@@ -225,13 +229,13 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
 
     fn step(&mut self, batch: &[usize], next: Option<&[usize]>) -> Result<f64, Error> {
         let State { steps, optimiser, loss_sum, .. } = &mut self.state;
-        let at = |rows, step| Batch { rows, seed: Some(mix(self.recipe.seed, step)) };
+        let at = |rows, step| Batch { rows, seed: Some(derive_seed(self.settings.seed, step)) };
         let loss = (self.loss)(at(batch, *steps), next.map(|next| at(next, *steps + 1)))?;
         let value: f64 = loss.item()?.into();
         if !value.is_finite() {
             return Err(Error::NotFinite);
         }
-        optimiser.step(self.network, loss.backward()?, self.recipe.schedule.at(*steps))?;
+        optimiser.step(self.network, loss.backward()?, self.settings.schedule.at(*steps))?;
         *steps += 1;
         *loss_sum += value * batch.len() as f64;
         Ok(value)
@@ -242,16 +246,16 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
     }
 
     /// Whether the weights are finite, and give one batch a finite loss.
-    fn is_sound(&mut self) -> Result<bool, Error> {
+    fn is_finite(&mut self) -> Result<bool, Error> {
         let is_finite =
             |tensor: &Tensor<T>| tensor.values().iter().all(|&value| value.into().is_finite());
-        let batch = self.training[..self.recipe.batch_size.min(self.training.len())].to_vec();
+        let batch = self.training[..self.settings.batch_size.min(self.training.len())].to_vec();
         Ok(self.network.snapshot().iter().all(is_finite)
             && self.inference_loss(&batch)?.is_finite())
     }
 
     fn is_out_of_patience(&self) -> bool {
-        self.recipe.patience.is_some_and(|patience| {
+        self.settings.patience.is_some_and(|patience| {
             self.state.epochs.len() > self.state.best.saturating_add(patience)
         })
     }

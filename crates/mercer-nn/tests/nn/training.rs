@@ -110,7 +110,7 @@ fn a_nan_loss_stops_training_at_the_last_good_weights() -> Result<(), Error> {
     fit(&trainer().epochs(2), &good)?;
     let report = trainer().fit(&spoiled, ROWS, |rows, pass| {
         steps += usize::from(pass.is_training);
-        // The slope goes bad one step before the loss does.
+        // The gradient goes bad one step before the loss does.
         Ok(toy::loss(&spoiled, rows, pass)?
             .map(|x| x, move |_| if steps == 15 { f64::NAN } else { 1.0 })?)
     })?;

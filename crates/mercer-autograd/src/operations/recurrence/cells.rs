@@ -28,7 +28,7 @@ pub enum Cell {
 }
 
 /// What a step leaves for backpropagation.
-pub(super) struct Trace<S> {
+pub(super) struct Saved<S> {
     /// First the state's part of each gate, and then the gates.
     pub(super) gates: S,
     /// h′.
@@ -79,11 +79,11 @@ impl Cell {
 
     /// All of a step up to the candidate's product.
     #[inline(always)]
-    pub(super) fn open<T: Float>(
+    pub(super) fn forward_gates<T: Float>(
         self,
         x: &[T],
         before: State<&[T]>,
-        Trace { gates, hidden, memory }: Trace<&mut [T]>,
+        Saved { gates, hidden, memory }: Saved<&mut [T]>,
     ) {
         let size = hidden.len();
         let first = (self.gates() - usize::from(self.has_candidate())) * size;
@@ -115,11 +115,11 @@ impl Cell {
 
     /// The rest of a GRU's step.
     #[inline(always)]
-    pub(super) fn close<T: Float>(
+    pub(super) fn forward_candidate<T: Float>(
         self,
         x: &[T],
         h: &[T],
-        Trace { gates, hidden, memory }: Trace<&mut [T]>,
+        Saved { gates, hidden, memory }: Saved<&mut [T]>,
     ) {
         let size = hidden.len();
         let ([r, z, n], x, h) = (parts_mut(gates, size), &x[2 * size..][..size], &h[..size]);
@@ -135,77 +135,76 @@ impl Cell {
 
     /// From the gradient `at` the new state, writes that at each gate's sum, and leaves in `at`
     /// what reaches the old state other than through W. A GRU leaves in `at.memory` the gradient at
-    /// the candidate's product, and its reset gate waits for [`back_reset`](Self::back_reset).
+    /// the candidate's product, and its reset gate waits for [`backward_reset`](Self::backward_reset).
     #[inline(always)]
-    pub(super) fn back<T: Float>(
+    pub(super) fn backward<T: Float>(
         self,
-        trace: Trace<&[T]>,
+        saved: Saved<&[T]>,
         before: State<&[T]>,
         at: State<&mut [T]>,
-        at_gates: &mut [T],
+        d_gates: &mut [T],
     ) {
         let (size, one) = (at.hidden.len(), T::ONE);
-        let (at_h, at_memory) = (&mut at.hidden[..size], &mut at.memory[..size]);
+        let (d_h, d_memory) = (&mut at.hidden[..size], &mut at.memory[..size]);
         match self {
             Self::Rnn(activation) => {
-                at_gates.copy_from_slice(at_h);
-                activation.pull_back(trace.hidden, at_gates);
-                at_h.fill(T::ZERO);
+                d_gates.copy_from_slice(d_h);
+                activation.pull_back(saved.hidden, d_gates);
+                d_h.fill(T::ZERO);
             }
             Self::Lstm => {
-                let ([i, f, g, o], [at_i, at_f, at_g, at_o]) =
-                    (parts(trace.gates, size), parts_mut(at_gates, size));
-                let (c, new_c) = (&before.memory[..size], &trace.memory[..size]);
+                let ([i, f, g, o], [d_i, d_f, d_g, d_o]) =
+                    (parts(saved.gates, size), parts_mut(d_gates, size));
+                let (c, new_c) = (&before.memory[..size], &saved.memory[..size]);
                 for u in 0..size {
-                    let shown = new_c[u].tanh();
-                    at_o[u] = at_h[u] * shown * o[u] * (one - o[u]);
-                    at_memory[u] += at_h[u] * o[u] * (one - shown * shown);
+                    let tanh_c = new_c[u].tanh();
+                    d_o[u] = d_h[u] * tanh_c * o[u] * (one - o[u]);
+                    d_memory[u] += d_h[u] * o[u] * (one - tanh_c * tanh_c);
                 }
                 for u in 0..size {
-                    at_i[u] = at_memory[u] * g[u] * i[u] * (one - i[u]);
-                    at_g[u] = at_memory[u] * i[u] * (one - g[u] * g[u]);
+                    d_i[u] = d_memory[u] * g[u] * i[u] * (one - i[u]);
+                    d_g[u] = d_memory[u] * i[u] * (one - g[u] * g[u]);
                 }
                 for u in 0..size {
-                    at_f[u] = at_memory[u] * c[u] * f[u] * (one - f[u]);
-                    at_memory[u] *= f[u];
+                    d_f[u] = d_memory[u] * c[u] * f[u] * (one - f[u]);
+                    d_memory[u] *= f[u];
                 }
-                at_h.fill(T::ZERO);
+                d_h.fill(T::ZERO);
             }
             Self::GruCho | Self::Gru => {
-                let ([r, z, n], [_, at_z, at_n]) =
-                    (parts(trace.gates, size), parts_mut(at_gates, size));
+                let ([r, z, n], [_, d_z, d_n]) =
+                    (parts(saved.gates, size), parts_mut(d_gates, size));
                 let h = &before.hidden[..size];
                 for u in 0..size {
-                    at_z[u] = at_h[u] * (h[u] - n[u]) * z[u] * (one - z[u]);
-                    at_n[u] = at_h[u] * (one - z[u]) * (one - n[u] * n[u]);
+                    d_z[u] = d_h[u] * (h[u] - n[u]) * z[u] * (one - z[u]);
+                    d_n[u] = d_h[u] * (one - z[u]) * (one - n[u] * n[u]);
                 }
                 for u in 0..size {
-                    at_memory[u] = if self == Self::Gru { at_n[u] * r[u] } else { at_n[u] };
-                    at_h[u] *= z[u];
+                    d_memory[u] = if self == Self::Gru { d_n[u] * r[u] } else { d_n[u] };
+                    d_h[u] *= z[u];
                 }
             }
         }
     }
 
-    /// Takes the gradient `at_left`, at the left factor of the candidate's product, on to r and h.
+    /// Takes the gradient `d_left`, at the left-group side of the candidate's product, on to r and h.
     #[inline(always)]
-    pub(super) fn back_reset<T: Float>(
+    pub(super) fn backward_reset<T: Float>(
         self,
-        trace: Trace<&[T]>,
+        saved: Saved<&[T]>,
         h: &[T],
-        at_left: &[T],
-        at_h: &mut [T],
-        at_gates: &mut [T],
+        d_left: &[T],
+        d_h: &mut [T],
+        d_gates: &mut [T],
     ) {
-        let size = at_h.len();
-        let (r, [at_r, _, at_n]) = (&trace.gates[..size], parts_mut(at_gates, size));
+        let size = d_h.len();
+        let (r, [d_r, _, d_n]) = (&saved.gates[..size], parts_mut(d_gates, size));
         // What r multiplied, and the gradient at that product.
-        let (reset, at_reset) =
-            if self == Self::Gru { (trace.memory, &*at_n) } else { (h, at_left) };
-        let (reset, at_reset, at_left) = (&reset[..size], &at_reset[..size], &at_left[..size]);
+        let (reset, d_reset) = if self == Self::Gru { (saved.memory, &*d_n) } else { (h, d_left) };
+        let (reset, d_reset, d_left) = (&reset[..size], &d_reset[..size], &d_left[..size]);
         for u in 0..size {
-            at_r[u] = at_reset[u] * reset[u] * r[u] * (T::ONE - r[u]);
-            at_h[u] += if self == Self::Gru { at_left[u] } else { at_left[u] * r[u] };
+            d_r[u] = d_reset[u] * reset[u] * r[u] * (T::ONE - r[u]);
+            d_h[u] += if self == Self::Gru { d_left[u] } else { d_left[u] * r[u] };
         }
     }
 }

@@ -6,10 +6,10 @@
 mod cells;
 mod run;
 
-use mercer_linalg::network::{Buffer, Grid, Packed, Product};
+use mercer_linalg::network::{Buffer, Gemm, Packed, StridedView};
 
 pub use self::cells::Cell;
-use self::cells::Trace;
+use self::cells::Saved;
 use self::run::Run;
 use crate::error::{require_below, require_same};
 use crate::loops::column_sums;
@@ -34,18 +34,19 @@ pub struct Recurrence<'a, T: Float> {
 struct Unrolled<T> {
     cell: Cell,
     lengths: Vec<usize>,
-    are_weights_fixed: bool,
+    is_frozen: bool,
     /// The gates of each step, and the first state and that after each step.
-    trace: Trace<Buffer<T>>,
+    saved: Saved<Buffer<T>>,
 }
 
 impl<T: Float> Unrolled<T> {
     /// W's columns for all the gates but a candidate, and for that.
-    fn blocks<'a>(&self, weights: &'a Tensor<T>) -> [Grid<'a, T>; 2] {
+    fn blocks<'a>(&self, weights: &'a Tensor<T>) -> [StridedView<'a, T>; 2] {
         let (units, width) = (weights.shape()[0], weights.shape()[1]);
         let first = width - if self.cell.has_candidate() { units } else { 0 };
-        [0..first, first..width]
-            .map(|part| Grid::strided(&weights.values()[part.start..], units, part.len(), width))
+        [0..first, first..width].map(|part| {
+            StridedView::strided(&weights.values()[part.start..], units, part.len(), width)
+        })
     }
 }
 
@@ -55,8 +56,7 @@ impl<T: Float> Operation<T> for Unrolled<T> {
         let run = Run::new(self.cell, x.shape(), &self.lengths);
         let [first, candidate] = self.blocks(weights);
         // The one block of other cells is all of W, which is how a dense layer packs it.
-        let kept =
-            weights.filters().filter(|_| self.are_weights_fixed && !self.cell.has_candidate());
+        let kept = weights.filters().filter(|_| self.is_frozen && !self.cell.has_candidate());
         let fresh = Default::default();
         let packed =
             [kept.unwrap_or(&fresh).packed(|| Packed::new(first)), &Packed::new(candidate)];
@@ -64,16 +64,16 @@ impl<T: Float> Operation<T> for Unrolled<T> {
         let [mut hidden, mut memory] = [(); 2].map(|()| Buffer::stale((run.steps + 1) * layer));
         hidden[..layer].copy_from_slice(&state.values()[..layer]);
         memory[..layer].copy_from_slice(&state.values()[state.values().len() - layer..]);
-        let mut trace = Trace { gates: Buffer::stale(x.values().len()), hidden, memory };
+        let mut saved = Saved { gates: Buffer::stale(x.values().len()), hidden, memory };
         let output =
             Tensor::build(&[run.steps + self.cell.states(), run.sequences, run.units], |y| {
                 let (outputs, last) = y.split_at_mut(run.steps * layer);
-                run.forward(x.values(), packed, bias.values(), &mut trace, outputs);
-                for (last, all) in last.chunks_mut(layer).zip([&trace.hidden, &trace.memory]) {
+                run.forward(x.values(), packed, bias.values(), &mut saved, outputs);
+                for (last, all) in last.chunks_mut(layer).zip([&saved.hidden, &saved.memory]) {
                     last.copy_from_slice(&all[run.steps * layer..]);
                 }
             });
-        self.trace = trace;
+        self.saved = saved;
         output
     }
 
@@ -82,43 +82,43 @@ impl<T: Float> Operation<T> for Unrolled<T> {
             (&pass.inputs[0], &pass.inputs[1], &pass.inputs[2], &pass.inputs[3]);
         let run = Run::new(self.cell, x.shape(), &self.lengths);
         let (rows, units, width) = (run.steps * run.sequences, run.units, x.shape()[2]);
-        let (at_outputs, at_last) = gradient.values().split_at(rows * units);
+        let (d_outputs, d_last) = gradient.values().split_at(rows * units);
         let packed = self.blocks(weights).map(|block| Packed::new(block.transposed()));
-        let mut at_state = Buffer::zeros(2 * run.sequences * units);
-        at_state[..at_last.len()].copy_from_slice(at_last);
-        let mut at_candidate =
+        let mut d_state = Buffer::zeros(2 * run.sequences * units);
+        d_state[..d_last.len()].copy_from_slice(d_last);
+        let mut d_candidate =
             Buffer::stale(if self.cell.has_candidate() { rows * units } else { 0 });
-        let at_x = x.build_like(|at_x| {
-            run.backward(&self.trace, &packed, at_outputs, &mut at_state, at_x, &mut at_candidate)
+        let d_x = x.build_like(|d_x| {
+            run.backward(&self.saved, &packed, d_outputs, &mut d_state, d_x, &mut d_candidate)
         });
 
         let first = width - if self.cell.has_candidate() { units } else { 0 };
-        let before = |all| Grid::matrix(all, rows, units).transposed();
+        let before = |all| StridedView::matrix(all, rows, units).transposed();
         pass.give(1, || {
-            Ok(weights.build_like(|at_weights| {
-                Product::new(
-                    before(&self.trace.hidden),
-                    Grid::strided(at_x.values(), rows, first, width),
+            Ok(weights.build_like(|d_weights| {
+                Gemm::new(
+                    before(&self.saved.hidden),
+                    StridedView::strided(d_x.values(), rows, first, width),
                 )
-                .share(at_weights, width);
+                .par_write(d_weights, width);
                 if self.cell.has_candidate() {
-                    let reset = &self.trace.memory[run.sequences * units..];
-                    let left = if self.cell == Cell::GruCho { reset } else { &self.trace.hidden };
-                    Product::new(before(left), Grid::matrix(&at_candidate, rows, units))
-                        .share(&mut at_weights[first..], width);
+                    let reset = &self.saved.memory[run.sequences * units..];
+                    let left = if self.cell == Cell::GruCho { reset } else { &self.saved.hidden };
+                    Gemm::new(before(left), StridedView::matrix(&d_candidate, rows, units))
+                        .par_write(&mut d_weights[first..], width);
                 }
             }))
         })?;
         pass.give(2, || {
-            Ok(bias.build_like(|at_bias| {
-                column_sums(at_x.values(), at_bias);
+            Ok(bias.build_like(|d_bias| {
+                column_sums(d_x.values(), d_bias);
                 if self.cell.has_candidate() {
-                    column_sums(&at_candidate, &mut at_bias[first..]);
+                    column_sums(&d_candidate, &mut d_bias[first..]);
                 }
             }))
         })?;
-        pass.give(3, || Tensor::new(state.shape(), &at_state[..state.values().len()]))?;
-        pass.give(0, || Ok(at_x))
+        pass.give(3, || Tensor::new(state.shape(), &d_state[..state.values().len()]))?;
+        pass.give(0, || Ok(d_x))
     }
 }
 
@@ -142,9 +142,9 @@ impl<T: Float> Tensor<T> {
         let lengths = lengths.map_or_else(|| vec![steps; sequences], Vec::from);
         require_same("lengths", &[lengths.len()], &[sequences])?;
         require_below("lengths", &lengths, steps + 1)?;
-        let trace =
-            Trace { gates: Buffer::stale(0), hidden: Buffer::stale(0), memory: Buffer::stale(0) };
-        let unrolled = Unrolled { cell, lengths, are_weights_fixed: !weights.is_tracked(), trace };
+        let saved =
+            Saved { gates: Buffer::stale(0), hidden: Buffer::stale(0), memory: Buffer::stale(0) };
+        let unrolled = Unrolled { cell, lengths, is_frozen: !weights.is_tracked(), saved };
         let all = Self::apply(unrolled, &[self, weights, bias, state])?;
         Ok((all.slice(0, 0..steps)?, all.slice(0, steps..steps + cell.states())?))
     }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use mercer_linalg::network::{Axis, Buffer, Grid, Packed, Product, Start};
+use mercer_linalg::network::{Axis, Buffer, Gemm, Packed, Start, StridedView};
 
-use super::cells::{Cell, State, Trace};
+use super::cells::{Cell, Saved, State};
 use crate::Float;
 use crate::loops::{add_to, each};
 
@@ -38,15 +38,15 @@ impl<'a> Run<'a> {
     }
 
     /// Each group's rows of `values`, at each step.
-    fn deal<'b, T>(&self, values: &'b mut [T], width: usize) -> Vec<Vec<&'b mut [T]>> {
-        let mut hands: Vec<_> = self.groups().map(|_| Vec::new()).collect();
+    fn split_by_group<'b, T>(&self, values: &'b mut [T], width: usize) -> Vec<Vec<&'b mut [T]>> {
+        let mut groups: Vec<_> = self.groups().map(|_| Vec::new()).collect();
         for step in values.chunks_mut(self.sequences * width) {
-            hands
+            groups
                 .iter_mut()
                 .zip(step.chunks_mut(self.group * width))
-                .for_each(|(hand, rows)| hand.push(rows));
+                .for_each(|(group, rows)| group.push(rows));
         }
-        hands
+        groups
     }
 
     /// One sequence's numbers at one step.
@@ -71,21 +71,24 @@ impl<'a> Run<'a> {
             .map(|(row, _)| row)
     }
 
-    /// Fills `trace`, which starts with the first state, and `outputs`.
+    /// Fills `saved`, which starts with the first state, and `outputs`.
     pub(super) fn forward<T: Float>(
         &self,
         x: &[T],
         weights: [&Packed<T>; 2],
         bias: &[T],
-        trace: &mut Trace<Buffer<T>>,
+        saved: &mut Saved<Buffer<T>>,
         outputs: &mut [T],
     ) {
         let &Self { cell, units, width, first, .. } = self;
         let states = self
-            .deal(&mut trace.hidden, units)
+            .split_by_group(&mut saved.hidden, units)
             .into_iter()
-            .zip(self.deal(&mut trace.memory, units));
-        let results = self.deal(&mut trace.gates, width).into_iter().zip(self.deal(outputs, units));
+            .zip(self.split_by_group(&mut saved.memory, units));
+        let results = self
+            .split_by_group(&mut saved.gates, width)
+            .into_iter()
+            .zip(self.split_by_group(outputs, units));
         each(
             self.groups().zip(states.zip(results)),
             #[inline(always)]
@@ -105,35 +108,35 @@ impl<'a> Run<'a> {
                     if self.running(&group, step).next().is_none() {
                         continue;
                     }
-                    macro_rules! trace {
+                    macro_rules! saved {
                         ($row:ident) => {
-                            Trace {
+                            Saved {
                                 gates: row_mut(gates, $row, width),
                                 hidden: row_mut(new_h, $row, units),
                                 memory: row_mut(new_c, $row, units),
                             }
                         };
                     }
-                    let product = Product::new(Grid::matrix(h, group.len(), units), weights[0]);
+                    let product = Gemm::new(StridedView::matrix(h, group.len(), units), weights[0]);
                     product.start(Start::Bias(&bias[..first])).write(gates, rows);
                     for (row, sequence) in self.running(&group, step) {
                         let before = State { hidden: &h[row * units..], memory: &c[row * units..] };
-                        cell.open(self.at(x, step, sequence, width), before, trace!(row));
+                        cell.forward_gates(self.at(x, step, sequence, width), before, saved!(row));
                     }
                     if cell.has_candidate() {
-                        let reset = Grid::matrix(
+                        let reset = StridedView::matrix(
                             if cell == Cell::GruCho { new_c } else { h },
                             group.len(),
                             units,
                         );
-                        Product::new(reset, weights[1])
+                        Gemm::new(reset, weights[1])
                             .start(Start::Bias(&bias[first..]))
                             .write(&mut gates[first..], rows);
                         for (row, sequence) in self.running(&group, step) {
-                            cell.close(
+                            cell.forward_candidate(
                                 self.at(x, step, sequence, width),
                                 &h[row * units..],
-                                trace!(row),
+                                saved!(row),
                             );
                         }
                     }
@@ -145,31 +148,33 @@ impl<'a> Run<'a> {
         );
     }
 
-    /// Takes `at_state` from the last state to the first. Writes the gradient at each gate's sum,
+    /// Takes `d_state` from the last state to the first. Writes the gradient at each gate's sum,
     /// and at a candidate's product. `weights` are transposed.
     pub(super) fn backward<T: Float>(
         &self,
-        trace: &Trace<Buffer<T>>,
+        saved: &Saved<Buffer<T>>,
         weights: &[Packed<T>; 2],
-        at_outputs: &[T],
-        at_state: &mut [T],
-        at_gates: &mut [T],
-        at_candidate: &mut [T],
+        d_outputs: &[T],
+        d_state: &mut [T],
+        d_gates: &mut [T],
+        d_candidate: &mut [T],
     ) {
         let &Self { cell, units, width, first, .. } = self;
-        let results = self.deal(at_gates, width).into_iter().zip(self.deal(at_candidate, units));
+        let results = self
+            .split_by_group(d_gates, width)
+            .into_iter()
+            .zip(self.split_by_group(d_candidate, units));
         each(
-            self.groups().zip(self.deal(at_state, units)).zip(results),
+            self.groups().zip(self.split_by_group(d_state, units)).zip(results),
             #[inline(always)]
-            |((group, mut at_state), (at_gates, mut at_candidate))| {
-                let [at_h, at_c] = &mut at_state[..] else { return };
-                let (rows, mut at_left) =
-                    (Axis::even(group.len(), units), Buffer::stale(at_h.len()));
-                for (step, at_gates) in at_gates.into_iter().enumerate().rev() {
-                    let mut at_candidate = at_candidate.pop();
+            |((group, mut d_state), (d_gates, mut d_candidate))| {
+                let [d_h, d_c] = &mut d_state[..] else { return };
+                let (rows, mut d_left) = (Axis::even(group.len(), units), Buffer::stale(d_h.len()));
+                for (step, d_gates) in d_gates.into_iter().enumerate().rev() {
+                    let mut d_candidate = d_candidate.pop();
                     for row in self.ended(&group, step) {
-                        row_mut(at_gates, row, width).fill(T::ZERO);
-                        at_candidate
+                        row_mut(d_gates, row, width).fill(T::ZERO);
+                        d_candidate
                             .iter_mut()
                             .for_each(|all| row_mut(all, row, units).fill(T::ZERO));
                     }
@@ -177,47 +182,49 @@ impl<'a> Run<'a> {
                         continue;
                     }
                     let state = |step, sequence| {
-                        let [hidden, memory] = [&trace.hidden, &trace.memory]
+                        let [hidden, memory] = [&saved.hidden, &saved.memory]
                             .map(|all| self.at(all, step, sequence, units));
                         State { hidden, memory }
                     };
-                    let trace = |sequence| {
+                    let saved = |sequence| {
                         let State { hidden, memory } = state(step + 1, sequence);
-                        Trace {
-                            gates: self.at(&trace.gates, step, sequence, width),
+                        Saved {
+                            gates: self.at(&saved.gates, step, sequence, width),
                             hidden,
                             memory,
                         }
                     };
                     for (row, sequence) in self.running(&group, step) {
-                        let memory =
-                            row_mut(at_candidate.as_deref_mut().unwrap_or(at_c), row, units);
-                        let at = State { hidden: row_mut(at_h, row, units), memory };
-                        add_to(at.hidden, self.at(at_outputs, step, sequence, units));
-                        cell.back(
-                            trace(sequence),
+                        let memory = row_mut(d_candidate.as_deref_mut().unwrap_or(d_c), row, units);
+                        let at = State { hidden: row_mut(d_h, row, units), memory };
+                        add_to(at.hidden, self.at(d_outputs, step, sequence, units));
+                        cell.backward(
+                            saved(sequence),
                             state(step, sequence),
                             at,
-                            row_mut(at_gates, row, width),
+                            row_mut(d_gates, row, width),
                         );
                     }
-                    if let Some(at_candidate) = at_candidate {
-                        Product::new(Grid::matrix(at_candidate, group.len(), units), &weights[1])
-                            .write(&mut at_left, rows);
+                    if let Some(d_candidate) = d_candidate {
+                        Gemm::new(
+                            StridedView::matrix(d_candidate, group.len(), units),
+                            &weights[1],
+                        )
+                        .write(&mut d_left, rows);
                         for (row, sequence) in self.running(&group, step) {
-                            let (h, at_left) =
-                                (state(step, sequence).hidden, &at_left[row * units..]);
-                            cell.back_reset(
-                                trace(sequence),
+                            let (h, d_left) =
+                                (state(step, sequence).hidden, &d_left[row * units..]);
+                            cell.backward_reset(
+                                saved(sequence),
                                 h,
-                                at_left,
-                                row_mut(at_h, row, units),
-                                row_mut(at_gates, row, width),
+                                d_left,
+                                row_mut(d_h, row, units),
+                                row_mut(d_gates, row, width),
                             );
                         }
                     }
-                    let at_sums = Grid::strided(at_gates, group.len(), first, width);
-                    Product::new(at_sums, &weights[0]).start(Start::Keep).write(at_h, rows);
+                    let d_sums = StridedView::strided(d_gates, group.len(), first, width);
+                    Gemm::new(d_sums, &weights[0]).start(Start::Keep).write(d_h, rows);
                 }
             },
         );

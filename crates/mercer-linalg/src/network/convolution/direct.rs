@@ -1,10 +1,10 @@
-//! Convolution as the product of the matrix of patches with the filters. That matrix is only a
-//! pattern of offsets into the padded images.
+//! Convolution as the product of the matrix of patches with the filters. That matrix, im2col, is
+//! only a strided view of the padded images.
 
 use super::Convolution;
-use crate::network::{Activation, Axis, Buffer, Float, Grid, Packed, Product, Start};
+use crate::network::{Activation, Axis, Buffer, Float, Gemm, Packed, Start, StridedView};
 use crate::simd::MAX_LANES;
-use crate::threads::{job_size, share};
+use crate::threads::{job_size, par_for_each};
 
 /// The distances in a padded image from one image, row and pixel to the next.
 fn steps(Convolution { input: [rows, columns, channels], window, .. }: &Convolution) -> [usize; 3] {
@@ -22,14 +22,14 @@ fn corners(it: &Convolution, images: usize) -> Axis {
     ])
 }
 
-fn patches<'a, T>(it: &Convolution, padded: &'a [T]) -> Grid<'a, T> {
+fn patches<'a, T>(it: &Convolution, padded: &'a [T]) -> StridedView<'a, T> {
     let ([_, row, pixel], [down, across], size) = (steps(it), it.window.dilation, it.window.size);
     let patch = Axis::nested([
         (size[0], down.saturating_mul(row)),
         (size[1], across.saturating_mul(pixel)),
         (pixel, 1),
     ]);
-    Grid::new(padded, corners(it, it.images), patch)
+    StridedView::new(padded, corners(it, it.images), patch)
 }
 
 /// The rows of one image, in a padded one.
@@ -49,7 +49,7 @@ fn pad<T: Float>(it: &Convolution, x: &[T]) -> Option<Buffer<T>> {
     }
     let ([image, ..], row) = (steps(it), it.input[1] * it.input[2]);
     let (mut padded, group) = (Buffer::stale(it.images * image), job_size(it.images, image / 4));
-    share(
+    par_for_each(
         padded.chunks_mut(group * image).zip(x.chunks(group * it.input[0] * row)),
         |(padded, x)| {
             let mut rows = x.chunks(row);
@@ -63,7 +63,7 @@ fn pad<T: Float>(it: &Convolution, x: &[T]) -> Option<Buffer<T>> {
 }
 
 pub(super) fn filters<T: Float>(it: &Convolution, weights: &[T]) -> Packed<T> {
-    Packed::on(it.set, Grid::matrix(weights, weights.len() / it.output[2], it.output[2]))
+    Packed::on(it.set, StridedView::matrix(weights, weights.len() / it.output[2], it.output[2]))
 }
 
 pub(super) fn forward<T: Float>(
@@ -75,28 +75,18 @@ pub(super) fn forward<T: Float>(
 ) {
     let padded = pad(it, x);
     let patches = patches(it, padded.as_deref().unwrap_or(x));
-    Product::new(patches, filters).start(start).then(activation).share(y, it.output[2]);
+    Gemm::new(patches, filters).start(start).then(activation).par_write(y, it.output[2]);
 }
 
-pub(super) fn weight_gradient<T: Float>(
-    it: &Convolution,
-    x: &[T],
-    at_y: &[T],
-    at_weights: &mut [T],
-) {
+pub(super) fn weight_gradient<T: Float>(it: &Convolution, x: &[T], d_y: &[T], d_weights: &mut [T]) {
     let (padded, outputs) = (pad(it, x), it.output[2]);
     let patches = patches(it, padded.as_deref().unwrap_or(x));
-    let at_y = Grid::matrix(at_y, at_y.len() / outputs, outputs);
-    Product::new(patches.transposed(), at_y).on(it.set).share(at_weights, outputs);
+    let d_y = StridedView::matrix(d_y, d_y.len() / outputs, outputs);
+    Gemm::new(patches.transposed(), d_y).on(it.set).par_write(d_weights, outputs);
 }
 
 /// Each output pixel adds its gradient, times the filters, to its patch. A stride wastes nothing.
-pub(super) fn input_gradient<T: Float>(
-    it: &Convolution,
-    at_y: &[T],
-    weights: &[T],
-    at_x: &mut [T],
-) {
+pub(super) fn input_gradient<T: Float>(it: &Convolution, d_y: &[T], weights: &[T], d_x: &mut [T]) {
     let ([image, row, pixel], [down, across], size) =
         (steps(it), it.window.dilation, it.window.size);
     let (outputs, pixels) = (it.output[2], it.output[0] * it.output[1]);
@@ -104,16 +94,16 @@ pub(super) fn input_gradient<T: Float>(
     let taps = if across == 1 { size[1] } else { 1 };
     let run = |(number, weights): (usize, &[T])| {
         let (u, v) = (number * taps / size[1], number * taps % size[1]);
-        let filters = Grid::matrix(weights, taps * pixel, outputs).transposed();
+        let filters = StridedView::matrix(weights, taps * pixel, outputs).transposed();
         (u * down * row + v * across * pixel, Packed::on(it.set, filters))
     };
     let runs: Vec<_> = weights.chunks(taps * pixel * outputs).enumerate().map(run).collect();
     let jobs = (it.images * pixels).div_ceil(512).next_multiple_of(rayon::current_num_threads());
     let (group, line) = (it.images.div_ceil(jobs.max(1)).max(1), it.input[1] * pixel);
     let groups =
-        at_x.chunks_mut(group * it.input[0] * line).zip(at_y.chunks(group * pixels * outputs));
-    share(groups, |(at_x, at_y)| {
-        let images = at_y.len() / (pixels * outputs);
+        d_x.chunks_mut(group * it.input[0] * line).zip(d_y.chunks(group * pixels * outputs));
+    par_for_each(groups, |(d_x, d_y)| {
+        let images = d_y.len() / (pixels * outputs);
         let mut rows = Axis::nested([
             (images, pixels * outputs),
             (it.output[0], it.output[1] * outputs),
@@ -124,19 +114,19 @@ pub(super) fn input_gradient<T: Float>(
         if pixel % MAX_LANES != 0 {
             (rows, corners) = (rows.inner_swapped(), corners.inner_swapped());
         }
-        let at_y = Grid::new(at_y, rows, Axis::even(outputs, 1));
+        let d_y = StridedView::new(d_y, rows, Axis::even(outputs, 1));
         let scatter = |sums: &mut [T]| {
             sums.fill(T::ZERO);
             for (offset, filters) in &runs {
-                Product::new(at_y, filters).start(Start::Keep).write(&mut sums[*offset..], corners);
+                Gemm::new(d_y, filters).start(Start::Keep).write(&mut sums[*offset..], corners);
             }
         };
         if it.window.padding == [0; 2] {
-            return scatter(at_x);
+            return scatter(d_x);
         }
         let mut padded = Buffer::stale(images * image);
         scatter(&mut padded);
         let rows = padded.chunks_mut(image).flat_map(|padded| inside(it, padded));
-        at_x.chunks_mut(line).zip(rows).for_each(|(to, from)| to.copy_from_slice(from));
+        d_x.chunks_mut(line).zip(rows).for_each(|(to, from)| to.copy_from_slice(from));
     });
 }

@@ -73,20 +73,20 @@ impl Window {
 
 /// Weights in the forms that products read, each made when it is first needed.
 #[derive(Debug, Default)]
-pub struct Filters<T> {
+pub struct PackedWeights<T> {
     packed: OnceLock<Packed<T>>,
     winograd: OnceLock<Packed<T>>,
 }
 
-impl<T> Filters<T> {
+impl<T> PackedWeights<T> {
     /// As a matrix with a column for each output.
     pub fn packed(&self, pack: impl FnOnce() -> Packed<T>) -> &Packed<T> {
-        kept(&self.packed, pack)
+        cached(&self.packed, pack)
     }
 }
 
-/// Packs outside the lock: a thread that waits for its helpers may take up a job that wants it too.
-fn kept<T>(place: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+/// Packs outside the lock: a thread that waits for its workers may take up a job that wants it too.
+fn cached<T>(place: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
     place.get().unwrap_or_else(|| {
         let made = make();
         place.get_or_init(|| made)
@@ -133,7 +133,10 @@ impl Convolution {
             is_winograd: false,
             set: InstructionSet::current(),
         };
-        Some(Self { is_winograd: direct.suits_winograd() && direct.repays_winograd(), ..direct })
+        Some(Self {
+            is_winograd: direct.supports_winograd() && direct.prefers_winograd(),
+            ..direct
+        })
     }
 
     /// The shape of x.
@@ -150,7 +153,7 @@ impl Convolution {
     pub fn forward<T: Float>(
         &self,
         x: &[T],
-        (weights, filters): (&[T], &Filters<T>),
+        (weights, filters): (&[T], &PackedWeights<T>),
         (bias, activation): (Option<&[T]>, Activation),
         y: &mut [T],
     ) {
@@ -158,7 +161,7 @@ impl Convolution {
             let fresh = OnceLock::new();
             let place =
                 if weights.len() <= MOST_KEPT_FOURFOLD { &filters.winograd } else { &fresh };
-            let filters = kept(place, || winograd::filters(self, weights));
+            let filters = cached(place, || winograd::filters(self, weights));
             winograd::forward(self, x, filters, (bias, activation), y);
         } else {
             let filters = filters.packed(|| direct::filters(self, weights));
@@ -173,20 +176,20 @@ impl Convolution {
     }
 
     /// Writes the gradient at x, from that at y. This is also the transposed convolution.
-    pub fn input_gradient<T: Float>(&self, at_y: &[T], weights: &[T], at_x: &mut [T]) {
+    pub fn input_gradient<T: Float>(&self, d_y: &[T], weights: &[T], d_x: &mut [T]) {
         if self.is_winograd {
-            winograd::input_gradient(self, at_y, weights, at_x);
+            winograd::input_gradient(self, d_y, weights, d_x);
         } else {
-            direct::input_gradient(self, at_y, weights, at_x);
+            direct::input_gradient(self, d_y, weights, d_x);
         }
     }
 
     /// Writes the gradient at the weights.
-    pub fn weight_gradient<T: Float>(&self, x: &[T], at_y: &[T], at_weights: &mut [T]) {
+    pub fn weight_gradient<T: Float>(&self, x: &[T], d_y: &[T], d_weights: &mut [T]) {
         if self.is_winograd {
-            winograd::weight_gradient(self, x, at_y, at_weights);
+            winograd::weight_gradient(self, x, d_y, d_weights);
         } else {
-            direct::weight_gradient(self, x, at_y, at_weights);
+            direct::weight_gradient(self, x, d_y, d_weights);
         }
     }
 }

@@ -13,8 +13,8 @@ fn each_term(it: &Convolution, mut visit: impl FnMut(usize, usize, usize)) {
             let row = (i * stride[0] + tap / size[1] * dilation[0]).wrapping_sub(padding[0]);
             let column = (j * stride[1] + tap % size[1] * dilation[1]).wrapping_sub(padding[1]);
             for pair in (0..inputs * outputs).filter(|_| row < rows && column < columns) {
-                let at_x = ((image * rows + row) * columns + column) * inputs + pair / outputs;
-                visit(at_x, tap * inputs * outputs + pair, pixel * outputs + pair % outputs);
+                let d_x = ((image * rows + row) * columns + column) * inputs + pair / outputs;
+                visit(d_x, tap * inputs * outputs + pair, pixel * outputs + pair % outputs);
             }
         }
     }
@@ -25,20 +25,20 @@ fn check<T: Float>(it: Convolution, random: &mut Xoshiro256PlusPlus) {
     let sizes = [it.input_shape().iter().product(), weights, it.output_shape().iter().product()];
     let mut numbers =
         |len| -> Vec<T> { (0..len).map(|_| T::from_f64(random.random_range(-1.0..1.0))).collect() };
-    let ([x, w, at_y], bias) = (sizes.map(&mut numbers), numbers(it.output[2]));
-    let [mut at_x, mut at_w, mut y] = sizes.map(|len| vec![0.0; len]);
+    let ([x, w, d_y], bias) = (sizes.map(&mut numbers), numbers(it.output[2]));
+    let [mut d_x, mut d_w, mut y] = sizes.map(|len| vec![0.0; len]);
     each_term(&it, |i, k, o| {
         y[o] += x[i].into() * w[k].into();
-        at_x[i] += at_y[o].into() * w[k].into();
-        at_w[k] += at_y[o].into() * x[i].into();
+        d_x[i] += d_y[o].into() * w[k].into();
+        d_w[k] += d_y[o].into() * x[i].into();
     });
     y.iter_mut().zip(bias.iter().cycle()).for_each(|(y, &bias)| *y = (*y + bias.into()).max(0.0));
 
     let mut found = sizes.map(|len| vec![T::from_f64(f64::NAN); len]);
-    it.input_gradient(&at_y, &w, &mut found[0]);
-    it.weight_gradient(&x, &at_y, &mut found[1]);
-    it.forward(&x, (&w, &Filters::default()), (Some(&bias), Activation::Relu), &mut found[2]);
-    for (found, exact) in found.iter().zip([at_x, at_w, y]) {
+    it.input_gradient(&d_y, &w, &mut found[0]);
+    it.weight_gradient(&x, &d_y, &mut found[1]);
+    it.forward(&x, (&w, &PackedWeights::default()), (Some(&bias), Activation::Relu), &mut found[2]);
+    for (found, exact) in found.iter().zip([d_x, d_w, y]) {
         let size = exact.iter().fold(1.0, |most: f64, value| most.max(value.abs()));
         let allowed = size * T::ROUNDOFF * if it.is_winograd { 500.0 } else { 30.0 };
         assert!(

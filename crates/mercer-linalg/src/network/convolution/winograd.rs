@@ -13,14 +13,14 @@ use std::ops::Range;
 
 use super::transforms::{Filter, Input, Output, Tile, Transform};
 use super::{Convolution, Window};
-use crate::network::{Activation, Axis, Buffer, Float, Grid, Packed, Product, Right, Start};
+use crate::network::{Activation, Axis, Buffer, Float, Gemm, Packed, Rhs, Start, StridedView};
 use crate::simd::MAX_LANES;
-use crate::threads::{job_size, share};
+use crate::threads::{job_size, par_for_each};
 
 const POINTS: usize = 36;
 
 impl Convolution {
-    pub(super) fn suits_winograd(&self) -> bool {
+    pub(super) fn supports_winograd(&self) -> bool {
         let Window { size, stride, padding, dilation } = self.window;
         (size, stride, dilation) == ([3; 2], [1; 2], [1; 2])
             && padding.iter().all(|&padding| padding <= 2)
@@ -28,7 +28,7 @@ impl Convolution {
     }
 
     /// The transformed filters are four times the size, so there must be tiles enough to use them.
-    pub(super) fn repays_winograd(&self) -> bool {
+    pub(super) fn prefers_winograd(&self) -> bool {
         let is_mostly_inside =
             2 * self.images * self.output[0] * self.output[1] > 16 * self.tiles();
         is_mostly_inside && 16 * self.tiles() >= self.input[2].max(self.output[2])
@@ -56,8 +56,8 @@ fn pitch(channels: usize) -> usize {
 }
 
 /// One of the 36 points of each transformed tile, as a matrix with a row for each tile.
-fn at_point<T>(tiles: &[T], point: usize, count: usize, channels: usize) -> Grid<'_, T> {
-    Grid::strided(&tiles[point * channels..], count, channels, pitch(channels))
+fn at_point<T>(tiles: &[T], point: usize, count: usize, channels: usize) -> StridedView<'_, T> {
+    StridedView::strided(&tiles[point * channels..], count, channels, pitch(channels))
 }
 
 /// Transforms `tiles` of some images, each reaching `margin` before its first output.
@@ -137,7 +137,7 @@ pub(super) fn forward<T: Float>(
         let part = y.split_off_mut(..(band_start(last) - band_start(first)) * columns * outputs);
         (first * across..last * across, band_start(first), part.unwrap_or_default())
     });
-    share(jobs, |(tiles, first_row, y)| {
+    par_for_each(jobs, |(tiles, first_row, y)| {
         let count = tiles.len();
         let [mut before, mut after] =
             [inputs, outputs].map(|channels| Buffer::stale(size * across * pitch(channels)));
@@ -145,9 +145,9 @@ pub(super) fn forward<T: Float>(
         for point in 0..POINTS {
             // A's column for the point (1, 1) is all ones, so a bias there reaches every output.
             let start = bias.filter(|_| point == 7).map_or(Start::Zero, Start::Bias);
-            Product::new(
+            Gemm::new(
                 at_point(&before, point, count, inputs),
-                Right::Packed(filters, point * inputs),
+                Rhs::Packed(filters, point * inputs),
             )
             .start(start)
             .write(&mut after[point * outputs..], Axis::even(count, pitch(outputs)));
@@ -174,17 +174,12 @@ pub(super) fn forward<T: Float>(
     });
 }
 
-/// The convolution of the output's gradient with the filters turned about.
-pub(super) fn input_gradient<T: Float>(
-    it: &Convolution,
-    at_y: &[T],
-    weights: &[T],
-    at_x: &mut [T],
-) {
+/// The convolution of the output's gradient with the filters flipped.
+pub(super) fn input_gradient<T: Float>(it: &Convolution, d_y: &[T], weights: &[T], d_x: &mut [T]) {
     let (inputs, outputs) = (it.input[2], it.output[2]);
-    let mut turned = Buffer::stale(weights.len());
-    share(
-        turned.chunks_mut(inputs * outputs).zip(weights.chunks(inputs * outputs).rev()),
+    let mut flipped = Buffer::stale(weights.len());
+    par_for_each(
+        flipped.chunks_mut(inputs * outputs).zip(weights.chunks(inputs * outputs).rev()),
         |(to, from)| {
             for (first, from) in (0..).step_by(MAX_LANES).zip(from.chunks(MAX_LANES * outputs)) {
                 for (output, to) in to.chunks_mut(inputs).enumerate() {
@@ -198,15 +193,10 @@ pub(super) fn input_gradient<T: Float>(
     );
     let window = Window { padding: it.window.padding.map(|padding| 2 - padding), ..it.window };
     let back = Convolution { input: it.output, output: it.input, window, ..*it };
-    forward(&back, at_y, &filters(&back, &turned), (None, Activation::Identity), at_x);
+    forward(&back, d_y, &filters(&back, &flipped), (None, Activation::Identity), d_x);
 }
 
-pub(super) fn weight_gradient<T: Float>(
-    it: &Convolution,
-    x: &[T],
-    at_y: &[T],
-    at_weights: &mut [T],
-) {
+pub(super) fn weight_gradient<T: Float>(it: &Convolution, x: &[T], d_y: &[T], d_weights: &mut [T]) {
     let (inputs, outputs) = (it.input[2], it.output[2]);
     let size = it.tiles().div_ceil(it.tiles().div_ceil(256).max(1)).max(1);
     let [mut left, mut right] =
@@ -217,13 +207,13 @@ pub(super) fn weight_gradient<T: Float>(
         let part = job_size(count, POINTS * (inputs + outputs));
         let parts =
             left.chunks_mut(part * pitch(inputs)).zip(right.chunks_mut(part * pitch(outputs)));
-        share((first..first + count).step_by(part).zip(parts), |(start, (left, right))| {
+        par_for_each((first..first + count).step_by(part).zip(parts), |(start, (left, right))| {
             let tiles = start..(start + part).min(first + count);
             transform_tiles(it, || Input, (x, it.input), it.window.padding, tiles.clone(), left);
-            transform_tiles::<_, _, 4>(it, || Output, (at_y, it.output), [0; 2], tiles, right);
+            transform_tiles::<_, _, 4>(it, || Output, (d_y, it.output), [0; 2], tiles, right);
         });
-        share(sums.chunks_mut(inputs * outputs).enumerate(), |(point, sums)| {
-            Product::new(
+        par_for_each(sums.chunks_mut(inputs * outputs).enumerate(), |(point, sums)| {
+            Gemm::new(
                 at_point(&left, point, count, inputs).transposed(),
                 at_point(&right, point, count, outputs),
             )
@@ -234,7 +224,7 @@ pub(super) fn weight_gradient<T: Float>(
     }
     let plane = inputs * outputs;
     let entries = from_fn(|i| from_fn(|j| &sums[(6 * i + j) * plane..]));
-    let (out, steps) = (at_weights, [3 * plane, plane]);
+    let (out, steps) = (d_weights, [3 * plane, plane]);
     it.set.run(Tile::<_, _, 6, 3> {
         matrix: Filter,
         entries,

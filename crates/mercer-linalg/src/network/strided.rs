@@ -1,4 +1,4 @@
-//! A matrix as a pattern of offsets. A transpose is one, and so is the matrix of an image's patches.
+//! Strided views. A transpose is one, and so is the matrix of an image's patches (im2col).
 
 /// The offsets that three nested loops visit.
 #[derive(Clone, Copy, Debug)]
@@ -66,13 +66,13 @@ impl Axis {
 
 /// The matrix whose entry (i, j) is at row i's offset plus column j's.
 #[derive(Clone, Copy, Debug)]
-pub struct Grid<'a, T> {
+pub struct StridedView<'a, T> {
     pub(super) values: &'a [T],
     pub(super) rows: Axis,
     pub(super) columns: Axis,
 }
 
-impl<'a, T> Grid<'a, T> {
+impl<'a, T> StridedView<'a, T> {
     /// Panics if an entry would lie outside `values`.
     pub fn new(values: &'a [T], rows: Axis, columns: Axis) -> Self {
         let is_empty = rows.len() == 0 || columns.len() == 0;

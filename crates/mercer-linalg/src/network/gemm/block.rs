@@ -1,22 +1,22 @@
 //! One thread's part of a product, in the loops of Goto and van de Geijn (2008): a strip of the
-//! right factor stays in the first-level cache while rows of the left stream past it.
+//! right-hand side stays in the first-level cache while rows of the left stream past it.
 
 use std::ops::Range;
 
 use super::pack::{DEPTH, WIDTH, pack};
-use super::{Product, Right, Start};
+use super::{Gemm, Rhs, Start};
 use crate::network::{Activation, Axis, Buffer, Float};
 use crate::simd::{Simd, Task, TileShape, Vector, precompiled, prefetch_at};
 
 /// Rows in a register tile.
 pub(super) const TILE: usize = 6;
-/// Rows that, beside a block of the right factor, stay in the second-level cache.
+/// Rows that, beside a block of the right-hand side, stay in the second-level cache.
 const HEIGHT: usize = 96;
 
 /// Whoever makes one vouches that `out`, at each of these rows' offsets, has these columns to write
 /// to, and that no other thread touches them; and that the ranges lie within the factors.
 pub(super) struct Block<'a, T> {
-    pub(super) product: Product<'a, T>,
+    pub(super) gemm: Gemm<'a, T>,
     pub(super) rows: Range<usize>,
     pub(super) columns: Range<usize>,
     pub(super) depths: Range<usize>,
@@ -34,32 +34,32 @@ impl<T: Float> Task for Block<'_, T> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let (shape, Product { left, right, .. }) = (TileShape::on::<S, T>(), self.product);
+        let (shape, Gemm { lhs, rhs, .. }) = (TileShape::on::<S, T>(), self.gemm);
         let strip = shape.strip();
         // Equal stages, none deeper than lets a strip fit the first-level cache.
         let deepest = ((32 << 10) / (strip * size_of::<T>())).min(DEPTH);
         let stages = self.depths.len().div_ceil(deepest).max(1);
         let stage_depth = self.depths.len().div_ceil(stages);
-        let mut scratch = matches!(right, Right::Plain(_)).then(|| Buffer::stale(DEPTH * WIDTH));
+        let mut scratch = matches!(rhs, Rhs::Plain(_)).then(|| Buffer::stale(DEPTH * WIDTH));
         let (mut steps, mut starts, mut out_starts) = ([0; DEPTH], [0; HEIGHT], [0; HEIGHT]);
         for columns in pieces(&self.columns, WIDTH) {
             for stage in 0..stages {
                 let first = self.depths.end.min(self.depths.start + stage * stage_depth);
                 let depths = first..self.depths.end.min(first + stage_depth);
                 let steps = &mut steps[..depths.len()];
-                left.columns.offsets(first, steps);
-                if let (Right::Plain(matrix), Some(scratch)) = (right, &mut scratch) {
+                lhs.columns.offsets(first, steps);
+                if let (Rhs::Plain(matrix), Some(scratch)) = (rhs, &mut scratch) {
                     pack(matrix, depths.clone(), columns.clone(), shape, scratch);
                 }
                 for rows in pieces(&self.rows, HEIGHT) {
                     let (starts, out_starts) =
                         (&mut starts[..rows.len()], &mut out_starts[..rows.len()]);
-                    left.rows.offsets(rows.start, starts);
+                    lhs.rows.offsets(rows.start, starts);
                     self.out_rows.offsets(rows.start, out_starts);
                     for part in pieces(&columns, strip) {
                         let span = shape.span(part.len());
-                        let values = match (right, &scratch) {
-                            (Right::Packed(packed, skipped), _) => {
+                        let values = match (rhs, &scratch) {
+                            (Rhs::Packed(packed, skipped), _) => {
                                 &packed.values
                                     [part.start * packed.depth + (skipped + first) * span..]
                             }
@@ -67,10 +67,10 @@ impl<T: Float> Task for Block<'_, T> {
                                 [(part.start - columns.start) * DEPTH..],
                         };
                         let strip = Strip {
-                            left: left.values.as_ptr(),
+                            lhs: lhs.values.as_ptr(),
                             steps,
                             values: &values[..steps.len() * span],
-                            start: match self.product.start {
+                            start: match self.gemm.start {
                                 _ if stage > 0 => Start::Keep,
                                 Start::Bias(bias) => Start::Bias(&bias[part.clone()]),
                                 start => start,
@@ -78,8 +78,8 @@ impl<T: Float> Task for Block<'_, T> {
                             out: self.out.wrapping_add(part.start),
                             width: part.len(),
                         };
-                        // SAFETY: `Grid::new` checked that every start plus every step lies in the
-                        // left factor, and the block's maker vouches for the output.
+                        // SAFETY: `StridedView::new` checked that every start plus every step lies in the
+                        // left-hand side, and the block's maker vouches for the output.
                         unsafe {
                             match span / shape.register_lanes {
                                 4 if shape.tile_registers == 4 => {
@@ -90,7 +90,7 @@ impl<T: Float> Task for Block<'_, T> {
                             }
                         }
                     }
-                    if stage + 1 == stages && self.product.activation != Activation::Identity {
+                    if stage + 1 == stages && self.gemm.activation != Activation::Identity {
                         self.activate(out_starts, &columns);
                     }
                 }
@@ -101,7 +101,7 @@ impl<T: Float> Task for Block<'_, T> {
 
 impl<T: Float> Block<'_, T> {
     pub(super) fn run(self) {
-        run_block(self.product.set, self);
+        run_block(self.gemm.set, self);
     }
 
     /// Finishes these rows while they are in the cache. Rows that touch are one run.
@@ -109,7 +109,7 @@ impl<T: Float> Block<'_, T> {
     fn activate(&self, starts: &[usize], columns: &Range<usize>) {
         for run in starts.chunk_by(|one, next| one + columns.len() == *next) {
             // SAFETY: these are the block's own rows and columns, with nothing between them.
-            self.product.activation.apply(unsafe {
+            self.gemm.activation.apply(unsafe {
                 std::slice::from_raw_parts_mut(
                     self.out.add(run[0] + columns.start),
                     run.len() * columns.len(),
@@ -128,10 +128,10 @@ pub(super) fn pieces(
     whole.clone().step_by(size).map(move |start| start..end.min(start + size))
 }
 
-/// One strip of the right factor, over one stage of the depth.
+/// One strip of the right-hand side, over one stage of the depth.
 struct Strip<'a, T> {
-    left: *const T,
-    /// The offset of each of the left factor's columns.
+    lhs: *const T,
+    /// The offset of each of the left-hand side's columns.
     steps: &'a [usize],
     values: &'a [T],
     start: Start<'a, T>,
@@ -142,7 +142,7 @@ struct Strip<'a, T> {
 impl<T: Float> Strip<'_, T> {
     /// # Safety
     ///
-    /// `left` must be readable at each start plus each step, and `out` writable for `width` at
+    /// `lhs` must be readable at each start plus each step, and `out` writable for `width` at
     /// each of `out_starts`.
     #[inline(always)]
     unsafe fn run<S: Simd, const N: usize>(&self, simd: S, starts: &[usize], out_starts: &[usize]) {
@@ -152,8 +152,9 @@ impl<T: Float> Strip<'_, T> {
         }
         let mut done = 0;
         // Tiles as even as can be, since a low one has too few sums to hide their latency.
-        for left in (1..=starts.len().div_ceil(TILE)).rev() {
-            let height = if starts.len() - done <= (TILE - 1) * left { TILE - 1 } else { TILE };
+        for remaining in (1..=starts.len().div_ceil(TILE)).rev() {
+            let height =
+                if starts.len() - done <= (TILE - 1) * remaining { TILE - 1 } else { TILE };
             let rows = done..starts.len().min(done + height);
             done = rows.end;
             let (starts, out_starts) = (&starts[rows.clone()], &out_starts[rows]);
@@ -179,9 +180,9 @@ impl<T: Float> Strip<'_, T> {
         starts: &[usize],
         out_starts: &[usize],
     ) {
-        let (lanes, mut rows) = (Vector::<S, T, N>::LANES, [self.left; ROWS]);
+        let (lanes, mut rows) = (Vector::<S, T, N>::LANES, [self.lhs; ROWS]);
         for (index, row) in rows.iter_mut().enumerate() {
-            *row = self.left.wrapping_add(starts[index.min(starts.len() - 1)]);
+            *row = self.lhs.wrapping_add(starts[index.min(starts.len() - 1)]);
         }
         for &start in out_starts {
             prefetch_at(self.out.wrapping_add(start), lanes);
@@ -192,9 +193,9 @@ impl<T: Float> Strip<'_, T> {
         for &step in steps {
             // SAFETY: the strip has a vector for each step, and each row reaches every step.
             unsafe {
-                let right = Vector::read(simd, values);
+                let rhs = Vector::read(simd, values);
                 for (sum, row) in sums.iter_mut().zip(rows) {
-                    *sum = Vector::splat(simd, row.add(step).read()).mul_add(right, *sum);
+                    *sum = Vector::splat(simd, row.add(step).read()).mul_add(rhs, *sum);
                 }
                 values = values.add(lanes);
             }

@@ -1,17 +1,17 @@
-//! The right factor of a product, in strips as wide as a register tile.
+//! The right-hand side of a product, in strips as wide as a register tile.
 
 use std::ops::Range;
 
 use crate::InstructionSet;
-use crate::network::{Buffer, Float, Grid};
+use crate::network::{Buffer, Float, StridedView};
 use crate::simd::{TileShape, prefetch};
-use crate::threads::share;
+use crate::threads::par_for_each;
 
 /// The most rows, and columns, that are packed or multiplied at a time.
 pub(super) const DEPTH: usize = 256;
 pub(super) const WIDTH: usize = 128;
 
-/// A right factor laid out for the micro-kernel, to be used many times.
+/// A right-hand side laid out for the micro-kernel, to be used many times.
 #[derive(Debug)]
 pub struct Packed<T> {
     /// Strip after strip, each with all its rows.  Spare columns are computed with, but never stored.
@@ -36,11 +36,11 @@ impl TileShape {
 
 impl<T: Float> Packed<T> {
     /// Packs `matrix`.
-    pub fn new(matrix: Grid<'_, T>) -> Self {
+    pub fn new(matrix: StridedView<'_, T>) -> Self {
         Self::on(InstructionSet::current(), matrix)
     }
 
-    pub(in crate::network) fn on(set: InstructionSet, matrix: Grid<'_, T>) -> Self {
+    pub(in crate::network) fn on(set: InstructionSet, matrix: StridedView<'_, T>) -> Self {
         let (depth, shape) = (matrix.rows.len(), TileShape::of::<T>(set));
         Self::build(set, depth, matrix.columns.len(), |columns, span, strip| {
             for (first, out) in (0..).step_by(DEPTH).zip(strip.chunks_mut(DEPTH * span)) {
@@ -73,7 +73,7 @@ impl<T: Float> Packed<T> {
         if depth * width < 1 << 14 {
             strips.for_each(fill)
         } else {
-            share(strips, fill)
+            par_for_each(strips, fill)
         }
         Self { values, depth, width, set }
     }
@@ -82,7 +82,7 @@ impl<T: Float> Packed<T> {
 /// Copies a block to `out`, whose strips start [`DEPTH`] rows apart.
 #[inline(always)]
 pub(super) fn pack<T: Float>(
-    matrix: Grid<'_, T>,
+    matrix: StridedView<'_, T>,
     rows: Range<usize>,
     columns: Range<usize>,
     shape: TileShape,

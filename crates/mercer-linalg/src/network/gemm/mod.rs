@@ -1,4 +1,4 @@
-//! Matrix products, with a bias and an activation fused in.
+//! General matrix multiplication (GEMM), with a bias and an activation fused in.
 
 mod block;
 mod pack;
@@ -8,30 +8,30 @@ mod tests;
 use self::block::{Block, TILE, pieces};
 pub use self::pack::Packed;
 use self::pack::WIDTH;
-use super::{Activation, Axis, Buffer, Float, Grid};
+use super::{Activation, Axis, Buffer, Float, StridedView};
 use crate::InstructionSet;
 use crate::simd::TileShape;
-use crate::threads::share;
+use crate::threads::par_for_each;
 
 /// Multiplications that are done before another thread could join in.
 const WORTH_SHARING: usize = 1 << 17;
 
-/// The right factor of a product.
+/// The right-hand side of a product.
 #[derive(Clone, Copy, Debug)]
-pub enum Right<'a, T> {
+pub enum Rhs<'a, T> {
     /// Packed as it is needed.
-    Plain(Grid<'a, T>),
+    Plain(StridedView<'a, T>),
     /// Packed already. So many of its first rows are skipped.
     Packed(&'a Packed<T>, usize),
 }
 
-impl<'a, T> From<Grid<'a, T>> for Right<'a, T> {
-    fn from(matrix: Grid<'a, T>) -> Self {
+impl<'a, T> From<StridedView<'a, T>> for Rhs<'a, T> {
+    fn from(matrix: StridedView<'a, T>) -> Self {
         Self::Plain(matrix)
     }
 }
 
-impl<'a, T> From<&'a Packed<T>> for Right<'a, T> {
+impl<'a, T> From<&'a Packed<T>> for Rhs<'a, T> {
     fn from(packed: &'a Packed<T>) -> Self {
         Self::Packed(packed, 0)
     }
@@ -48,31 +48,29 @@ pub enum Start<'a, T> {
     Keep,
 }
 
-/// activation(start + left · right).
+/// activation(start + lhs · rhs).
 #[derive(Clone, Copy, Debug)]
-pub struct Product<'a, T> {
-    left: Grid<'a, T>,
-    right: Right<'a, T>,
+pub struct Gemm<'a, T> {
+    lhs: StridedView<'a, T>,
+    rhs: Rhs<'a, T>,
     width: usize,
     start: Start<'a, T>,
     activation: Activation,
     set: InstructionSet,
 }
 
-impl<'a, T: Float> Product<'a, T> {
+impl<'a, T: Float> Gemm<'a, T> {
     /// The plain product.
-    pub fn new(left: Grid<'a, T>, right: impl Into<Right<'a, T>>) -> Self {
-        let (right, depth) = (right.into(), left.columns.len());
-        let (fits, width, set) = match right {
-            Right::Plain(it) => {
-                (it.rows.len() == depth, it.columns.len(), InstructionSet::current())
-            }
-            Right::Packed(it, skipped) => {
+    pub fn new(lhs: StridedView<'a, T>, rhs: impl Into<Rhs<'a, T>>) -> Self {
+        let (rhs, depth) = (rhs.into(), lhs.columns.len());
+        let (fits, width, set) = match rhs {
+            Rhs::Plain(it) => (it.rows.len() == depth, it.columns.len(), InstructionSet::current()),
+            Rhs::Packed(it, skipped) => {
                 (skipped.saturating_add(depth) <= it.depth, it.width, it.set)
             }
         };
         assert!(fits, "the factors' depths differ");
-        Self { left, right, width, start: Start::Zero, activation: Activation::Identity, set }
+        Self { lhs, rhs, width, start: Start::Zero, activation: Activation::Identity, set }
     }
 
     /// Adds it to something.
@@ -87,7 +85,7 @@ impl<'a, T: Float> Product<'a, T> {
 
     /// A packed factor keeps the instruction set that it was packed for.
     pub(super) fn on(self, set: InstructionSet) -> Self {
-        if matches!(self.right, Right::Plain(_)) { Self { set, ..self } } else { self }
+        if matches!(self.rhs, Rhs::Plain(_)) { Self { set, ..self } } else { self }
     }
 
     /// Writes row i at offset i of `rows`, on this thread. With [`Start::Keep`], rows may overlap.
@@ -96,17 +94,17 @@ impl<'a, T: Float> Product<'a, T> {
     }
 
     /// Writes the rows `stride` apart, on the current rayon pool.
-    pub fn share(self, out: &mut [T], stride: usize) {
-        let (height, width, depth) = (self.left.rows.len(), self.width, self.left.columns.len());
+    pub fn par_write(self, out: &mut [T], stride: usize) {
+        let (height, width, depth) = (self.lhs.rows.len(), self.width, self.lhs.columns.len());
         assert!(stride >= width, "the rows overlap");
         let whole = self.whole(out, Axis::even(height, stride));
         let threads = ((height * width).saturating_mul(depth) / WORTH_SHARING)
             .clamp(1, rayon::current_num_threads());
         if threads > 1 && depth > 8 * height.max(width) && height * width <= 1 << 14 {
-            return self.share_depth(out, stride, threads);
+            return self.split_depth(out, stride, threads);
         }
         // Every job packs its own columns of a plain factor, so those jobs are tall.
-        let is_plain = matches!(self.right, Right::Plain(_));
+        let is_plain = matches!(self.rhs, Rhs::Plain(_));
         let (strip, mut down) = (
             TileShape::of::<T>(self.set).strip(),
             height.div_ceil(if is_plain { 768 } else { 192 }),
@@ -131,12 +129,12 @@ impl<'a, T: Float> Product<'a, T> {
                 ..*whole
             })
         });
-        if threads == 1 { jobs.for_each(Block::run) } else { share(jobs, Block::run) }
+        if threads == 1 { jobs.for_each(Block::run) } else { par_for_each(jobs, Block::run) }
     }
 
     /// For a small result of a long sum: each thread sums a part, into a result of its own.
-    fn share_depth(self, out: &mut [T], stride: usize, threads: usize) {
-        let (height, width, depth) = (self.left.rows.len(), self.width, self.left.columns.len());
+    fn split_depth(self, out: &mut [T], stride: usize, threads: usize) {
+        let (height, width, depth) = (self.lhs.rows.len(), self.width, self.lhs.columns.len());
         let mut parts = pieces(&(0..depth), depth.div_ceil(threads));
         let mut others = Buffer::zeros((threads - 1) * height * width);
         let linear = self.then(Activation::Identity);
@@ -147,7 +145,7 @@ impl<'a, T: Float> Product<'a, T> {
             depths,
             ..linear.start(Start::Zero).whole(other, Axis::even(height, width))
         });
-        share(own.into_iter().chain(rest), Block::run);
+        par_for_each(own.into_iter().chain(rest), Block::run);
         for (row, out) in out.chunks_mut(stride).take(height).enumerate() {
             for other in others.chunks(height * width) {
                 out.iter_mut()
@@ -160,12 +158,12 @@ impl<'a, T: Float> Product<'a, T> {
 
     /// The block is to be run before `out` is touched again.
     fn whole(self, out: &mut [T], out_rows: Axis) -> Block<'a, T> {
-        let (height, width) = (self.left.rows.len(), self.width);
+        let (height, width) = (self.lhs.rows.len(), self.width);
         let fits = out_rows.fits(width, out.len());
         assert!(fits && out_rows.len() == height, "the output has another shape");
-        let depths = 0..self.left.columns.len();
+        let depths = 0..self.lhs.columns.len();
         Block {
-            product: self,
+            gemm: self,
             rows: 0..height,
             columns: 0..width,
             depths,

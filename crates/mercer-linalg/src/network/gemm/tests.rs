@@ -13,27 +13,31 @@ fn check<T: Float>(
     let stride = width + 3;
     let [a, b, bias, earlier] =
         [height * depth, depth * width, width, height * stride].map(&mut numbers);
-    let turned = |values, rows, columns, is_turned| match is_turned {
-        true => Grid::matrix(values, columns, rows).transposed(),
-        false => Grid::matrix(values, rows, columns),
+    let transposed = |values, rows, columns, is_transposed| match is_transposed {
+        true => StridedView::matrix(values, columns, rows).transposed(),
+        false => StridedView::matrix(values, rows, columns),
     };
-    let (is_a_turned, is_b_turned) = (random.random(), random.random());
-    let (left, right) =
-        (turned(&a, height, depth, is_a_turned), turned(&b, depth, width, is_b_turned));
+    let (is_a_transposed, is_b_transposed) = (random.random(), random.random());
+    let (lhs, rhs) = (
+        transposed(&a, height, depth, is_a_transposed),
+        transposed(&b, depth, width, is_b_transposed),
+    );
     let start = [Start::Zero, Start::Bias(&bias), Start::Keep][random.random_range(0..3)];
     let activation = [Activation::Identity, Activation::Relu][random.random_range(0..2)];
-    let packed = Packed::on(set, right);
-    for right in [Right::from(right), Right::from(&packed)] {
+    let packed = Packed::on(set, rhs);
+    for rhs in [Rhs::from(rhs), Rhs::from(&packed)] {
         let mut out = earlier.clone();
-        Product::new(left, right).on(set).start(start).then(activation).share(&mut out, stride);
+        Gemm::new(lhs, rhs).on(set).start(start).then(activation).par_write(&mut out, stride);
         for (place, &found) in out.iter().enumerate() {
             let (i, j) = (place / stride, place % stride);
             if j >= width {
                 assert_eq!(found, earlier[place], "{set}: wrote between the rows");
                 continue;
             }
-            let a = |k: usize| a[if is_a_turned { k * height + i } else { i * depth + k }].into();
-            let b = |k: usize| b[if is_b_turned { j * depth + k } else { k * width + j }].into();
+            let a =
+                |k: usize| a[if is_a_transposed { k * height + i } else { i * depth + k }].into();
+            let b =
+                |k: usize| b[if is_b_transposed { j * depth + k } else { k * width + j }].into();
             let first = match start {
                 Start::Zero => 0.0,
                 Start::Bias(bias) => bias[j].into(),
