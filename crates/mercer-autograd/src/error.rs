@@ -1,4 +1,7 @@
-use crate::{MAX_VALUES, Window};
+use crate::Window;
+
+/// The most values in one tensor.
+pub const MAX_VALUES: usize = u32::MAX as usize;
 
 /// Why an operation cannot be done on these tensors.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -1,50 +1,16 @@
 //! The computational graph, and backpropagation through it (Rumelhart, Hinton and Williams 1986).
-//!
-//! A tensor owns its node, and a node those of its inputs, so a graph lives as long as its result.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use crate::node::Node;
 use crate::operation::Slot;
 use crate::{Backward, Error, Float, Gradient, Gradients, Operation, Tensor};
-
-pub(crate) struct Node<T: Float> {
-    /// Rises with time, so a node's is above those of its inputs.
-    pub(crate) number: u64,
-    /// None for a variable.
-    step: Option<Step<T>>,
-    /// Each input's node, if it is tracked.
-    sources: Vec<Option<Arc<Self>>>,
-}
 
 struct Step<T: Float> {
     operation: Box<dyn Operation<T>>,
     inputs: Vec<Tensor<T>>,
     output: Tensor<T>,
-}
-
-impl<T: Float> Node<T> {
-    fn new(step: Option<Step<T>>, sources: Vec<Option<Arc<Self>>>) -> Arc<Self> {
-        static COUNT: AtomicU64 = AtomicU64::new(0);
-        Arc::new(Self { number: COUNT.fetch_add(1, Relaxed), step, sources })
-    }
-
-    pub(crate) fn variable() -> Arc<Self> {
-        Self::new(None, Vec::new())
-    }
-}
-
-impl<T: Float> Drop for Node<T> {
-    /// In a loop, since a long chain would overflow the stack.
-    fn drop(&mut self) {
-        while let Some(source) = self.sources.pop() {
-            if let Some(mut node) = source.and_then(Arc::into_inner) {
-                self.sources.append(&mut node.sources);
-            }
-        }
-    }
 }
 
 impl<T: Float> Tensor<T> {
@@ -58,8 +24,8 @@ impl<T: Float> Tensor<T> {
         let mut output = operation.forward(&inputs)?.detached();
         if tracked.iter().any(|input| input.is_tracked()) {
             let sources = tracked.iter().map(|input| input.node.clone()).collect();
-            output.node =
-                Some(Node::new(Some(Step { operation, inputs, output: output.clone() }), sources));
+            let step = Step { operation, inputs, output: output.clone() };
+            output.node = Some(Node::new(Some(Box::new(step)), sources));
         }
         Ok(output)
     }
@@ -74,7 +40,8 @@ impl<T: Float> Tensor<T> {
             (BTreeMap::from([(root.number, (root, one))]), Gradients::default());
         // The latest node has the gradients of all that use it.
         while let Some((number, (node, gradient))) = waiting.pop_last() {
-            let Some(Step { operation, inputs, output }) = &node.step else {
+            let step = node.step.as_ref().and_then(|step| step.downcast_ref::<Step<T>>());
+            let Some(Step { operation, inputs, output }) = step else {
                 found.0.insert(number, gradient);
                 continue;
             };

@@ -6,18 +6,15 @@ use std::sync::Arc;
 use mercer_linalg::network::{Buffer, PackedWeights};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::graph::Node;
-use crate::{Error, Float};
-
-/// The most values in one tensor.
-pub const MAX_VALUES: usize = u32::MAX as usize;
+use crate::node::Node;
+use crate::{Error, Float, MAX_VALUES};
 
 /// Numbers in row-major order. A clone shares them until one of the two is changed.
 #[derive(Clone)]
 pub struct Tensor<T: Float = f32> {
     shape: Vec<usize>,
     storage: Arc<Storage<T>>,
-    pub(crate) node: Option<Arc<Node<T>>>,
+    pub(crate) node: Option<Arc<Node>>,
 }
 
 struct Storage<T> {
@@ -115,7 +112,7 @@ impl<T: Float> Tensor<T> {
 
     /// The same numbers, as a new variable that gradients can be taken at.
     pub fn tracked(self) -> Self {
-        Self { node: Some(Node::variable()), ..self }
+        Self { node: Some(Node::new(None, Vec::new())), ..self }
     }
 
     /// The same numbers, as a constant.

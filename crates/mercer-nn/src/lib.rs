@@ -9,13 +9,14 @@ pub mod loss;
 mod mlp;
 mod module;
 mod parameter;
+mod pass;
 mod range;
 mod training;
 pub mod weights;
 
 pub use error::Error;
 pub use init::Init;
-pub use layer::{Layer, Pass};
+pub use layer::Layer;
 pub use layers::{
     AveragePool, BatchNorm, CeilMaxPool, Conv1d, Conv2d, ConvTranspose2d, Dense, Dropout,
     Embedding, Flatten, GlobalAveragePool, GlobalMaxPool, MaxPool, Recurrent, Sequential,
@@ -33,5 +34,6 @@ pub use mlp::{
 };
 pub use module::{Module, Parts, rebuild};
 pub use parameter::Parameter;
+pub use pass::Pass;
 pub use range::{OutOfRange, require_within};
 pub use training::{Epoch, Fit, Optimiser, Report, Trainer};

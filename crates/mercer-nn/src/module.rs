@@ -119,3 +119,13 @@ impl<T: Float, M: Module<T>> Module<T> for Vec<M> {
         self.iter().enumerate().map(|(number, part)| (number.to_string(), part as _)).collect()
     }
 }
+
+impl<T: Float> Module<T> for Parameter<T> {
+    fn parts(&self) -> Parts<'_, T> {
+        Vec::new()
+    }
+
+    fn parameters(&self) -> Vec<(String, &Self)> {
+        vec![(String::new(), self)]
+    }
+}

@@ -2,10 +2,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use mercer_autograd::Error as TensorError;
 
-use crate::{Error, Float, Module, Parts, Pass, Tensor};
+use crate::{Error, Float, Pass, Tensor};
 
 /// A tensor that belongs to a network. It can be changed through a shared reference, so one
-/// [`Module::parts`] serves training, saving and loading.
+/// [`parts`](crate::Module::parts) serves training, saving and loading.
 #[derive(Debug)]
 pub struct Parameter<T: Float = f32> {
     /// Tracked, unless it is frozen or a statistic.
@@ -77,15 +77,5 @@ impl<T: Float> Parameter<T> {
         let mut tensor = self.lock();
         let is_trained = !is_frozen && self.role == Role::Weight;
         *tensor = if is_trained { tensor.detached().tracked() } else { tensor.detached() };
-    }
-}
-
-impl<T: Float> Module<T> for Parameter<T> {
-    fn parts(&self) -> Parts<'_, T> {
-        Vec::new()
-    }
-
-    fn parameters(&self) -> Vec<(String, &Self)> {
-        vec![(String::new(), self)]
     }
 }

@@ -6,8 +6,27 @@ use std::path::Path;
 use mercer_store::{Reader, Section, Writer};
 use serde::{Deserialize, Serialize};
 
-use super::{Epoch, Optimiser, Settings};
-use crate::{Error, Float, Tensor};
+use super::{Epoch, Optimiser};
+use crate::{Error, Float, Rule, Schedule, Tensor};
+
+/// The settings that decide each step, and so must be the same when a run is resumed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Settings {
+    pub(super) rule: Rule,
+    pub(super) schedule: Schedule,
+    pub(super) is_annealed: bool,
+    pub(super) batch_size: usize,
+    pub(super) validation: Validation,
+    pub(super) patience: Option<usize>,
+    pub(super) clip: Option<f64>,
+    pub(super) seed: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Validation {
+    Share(f64),
+    Rows(Vec<usize>),
+}
 
 /// Its precision is part of a section's type, and so of its name.
 fn section<T>() -> Section<'static> {

@@ -9,8 +9,8 @@ mod run;
 use std::path::PathBuf;
 
 use mercer_monitor::{Monitor, Oversight};
-use serde::{Deserialize, Serialize};
 
+use self::checkpoint::{Settings, Validation};
 pub use self::optimiser::Optimiser;
 pub(crate) use self::optimiser::squared_norm;
 pub use self::report::{Epoch, Fit, Report};
@@ -28,25 +28,6 @@ pub struct Trainer {
     epochs: usize,
     checkpoint: Option<PathBuf>,
     oversight: Oversight,
-}
-
-/// The settings that decide each step, and so must be the same when a run is resumed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Settings {
-    rule: Rule,
-    schedule: Schedule,
-    is_annealed: bool,
-    batch_size: usize,
-    validation: Validation,
-    patience: Option<usize>,
-    clip: Option<f64>,
-    seed: u64,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-enum Validation {
-    Share(f64),
-    Rows(Vec<usize>),
 }
 
 impl Trainer {

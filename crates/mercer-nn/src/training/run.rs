@@ -8,8 +8,8 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
-use super::checkpoint::State;
-use super::{Epoch, Optimiser, Report, Settings, Trainer, Validation};
+use super::checkpoint::{Settings, State, Validation};
+use super::{Epoch, Optimiser, Report, Trainer};
 use crate::error::require;
 use crate::{Decay, Error, Float, Module, Pass, Status, Tensor, on_threads};
 
