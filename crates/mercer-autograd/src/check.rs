@@ -3,6 +3,7 @@ use crate::{Error, Tensor};
 /// The largest difference between the gradient of `function` by backpropagation and by central
 /// differences, as a share of the largest entry or of 1. A right gradient gives less than about
 /// 10⁻⁷, away from any kink. The outputs are summed with unequal weights, so each one counts.
+#[doc(alias = "gradcheck")]
 pub fn gradient_error(
     inputs: &[Tensor<f64>],
     function: impl Fn(&[Tensor<f64>]) -> Result<Tensor<f64>, Error>,

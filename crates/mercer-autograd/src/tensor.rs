@@ -111,11 +111,13 @@ impl<T: Float> Tensor<T> {
     }
 
     /// The same numbers, as a new variable that gradients can be taken at.
+    #[doc(alias = "requires_grad")]
     pub fn tracked(self) -> Self {
         Self { node: Some(Node::new(None, Vec::new())), ..self }
     }
 
     /// The same numbers, as a constant.
+    #[doc(alias("detach", "no_grad"))]
     pub fn detached(&self) -> Self {
         Self { shape: self.shape.clone(), storage: self.storage.clone(), node: None }
     }
@@ -160,6 +162,9 @@ impl<T: Float> Tensor<T> {
         shape
     }
 }
+
+/// Its graph never changes once it is recorded.
+impl<T: Float> std::panic::UnwindSafe for Tensor<T> {}
 
 impl<T: Float> PartialEq for Tensor<T> {
     fn eq(&self, other: &Self) -> bool {

@@ -19,6 +19,7 @@ impl Init {
     }
 
     /// That of He and others (2015), 2/inputs, which suits ReLU.
+    #[doc(alias = "kaiming_uniform")]
     pub fn he(seed: u64) -> Self {
         Self::with_variance(seed, |inputs, _| 2.0 / inputs)
     }

@@ -21,7 +21,7 @@ pub use layers::{
     AveragePool, BatchNorm, CeilMaxPool, Conv1d, Conv2d, ConvTranspose2d, Dense, Dropout,
     Embedding, Flatten, GlobalAveragePool, GlobalMaxPool, MaxPool, Recurrent, Sequential,
 };
-pub use mercer_autograd::{Activation, Cell, Float, Tensor, Window, on_threads, release_buffers};
+pub use mercer_autograd::{Error as TensorError, *};
 pub use mercer_data::SplitConstraints;
 pub use mercer_estimator::shared::*;
 pub use mercer_linalg::Values;
@@ -32,7 +32,7 @@ pub use mercer_optim::descent::{
 pub use mlp::{
     Link, Mlp, MlpModel, MlpNetwork, MlpObjective, MlpReport, MlpSettings, OptimiserState, Solver,
 };
-pub use module::{Module, Parts, rebuild};
+pub use module::{Module, NoParameters, Parts, rebuild};
 pub use parameter::Parameter;
 pub use pass::Pass;
 pub use range::{OutOfRange, require_within};

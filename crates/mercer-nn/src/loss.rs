@@ -1,11 +1,10 @@
-//! Losses, each a mean over a batch. `weights` has one number for each row, which multiplies its
-//! loss.
+//! Losses, each a mean over a batch. `weights` has a sample weight for each row, which multiplies
+//! its loss.
 
-use mercer_autograd::Error as TensorError;
-
-use crate::{Error, Float, Tensor};
+use crate::{Error, Float, Tensor, TensorError};
 
 /// The mean of (y − t)² over every entry.
+#[doc(alias("mse_loss", "MSELoss"))]
 pub fn quadratic<T: Float>(
     y: &Tensor<T>,
     targets: &Tensor<T>,
@@ -16,6 +15,7 @@ pub fn quadratic<T: Float>(
 }
 
 /// The mean of −ln softmax(scores)\[class\]. The last axis has a score for each class.
+#[doc(alias = "CrossEntropyLoss")]
 pub fn cross_entropy<T: Float>(
     scores: &Tensor<T>,
     classes: &[usize],
@@ -25,6 +25,7 @@ pub fn cross_entropy<T: Float>(
 }
 
 /// The mean of −t ln σ(x) − (1 − t) ln(1 − σ(x)) over every score x and its target t.
+#[doc(alias = "BCEWithLogitsLoss")]
 pub fn logistic<T: Float>(
     scores: &Tensor<T>,
     targets: &Tensor<T>,

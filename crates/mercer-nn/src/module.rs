@@ -6,13 +6,39 @@ use crate::{Error, Float, Init, Parameter, Tensor};
 /// The parts of a module, each with its name.
 pub type Parts<'a, T> = Vec<(String, &'a dyn Module<T>)>;
 
-/// The [`Parts`] that are these fields, under their own names: `parts![self: conv1, bn1]`.
+/// The [`Parts`] that are these fields of `Self`, under their own names: `parts![self: conv1, bn1]`.
+/// Plain data may be left out, but not a field that holds parameters, which would never be trained:
+///
+/// ```compile_fail,E0277
+/// # use mercer_nn::*;
+/// struct Two { first: Dense, second: Dense }
+///
+/// impl Module for Two {
+///     fn parts(&self) -> Parts<'_, f32> { parts![self: first] }
+/// }
+/// ```
 #[macro_export]
 macro_rules! parts {
-    ($owner:ident: $($field:ident),*) => {
+    ($owner:ident: $($field:ident),*) => {{
+        // It never runs. The inner closure captures just the fields that are not named.
+        #[allow(unused_variables, clippy::needless_update, clippy::unnecessary_literal_unwrap)]
+        let _ = |rest: Self| $crate::NoParameters::check(|| Self { $($field: None.unwrap(),)* ..rest });
         vec![$((String::from(stringify!($field)), &$owner.$field as &dyn $crate::Module<_>)),*]
-    };
+    }};
 }
+
+/// An auto trait sees through any nesting, and neither a [`Parameter`] nor a boxed layer has this one.
+#[doc(hidden)]
+#[diagnostic::on_unimplemented(
+    message = "`parts!` leaves out a field that may hold parameters",
+    note = "name that field too; if it has none, build the `Vec` of parts by hand"
+)]
+pub trait NoParameters: Sized {
+    fn check(self) {}
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: std::panic::UnwindSafe> NoParameters for T {}
 
 /// Anything that has parameters.
 pub trait Module<T: Float = f32>: Send + Sync {

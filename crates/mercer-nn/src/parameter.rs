@@ -1,8 +1,7 @@
+use std::marker::PhantomData;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use mercer_autograd::Error as TensorError;
-
-use crate::{Error, Float, Pass, Tensor};
+use crate::{Error, Float, Pass, Tensor, TensorError};
 
 /// A tensor that belongs to a network. It can be changed through a shared reference, so one
 /// [`parts`](crate::Module::parts) serves training, saving and loading.
@@ -13,6 +12,8 @@ pub struct Parameter<T: Float = f32> {
     pub(crate) role: Role,
     /// The permutation of its axes that gives PyTorch's layout, if they differ.
     pub(crate) to_pytorch: Option<&'static [usize]>,
+    /// Takes `UnwindSafe` away, by which [`parts!`](crate::parts) finds a parameter.
+    marker: PhantomData<&'static mut ()>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,12 +27,16 @@ pub(crate) enum Role {
 impl<T: Float> Parameter<T> {
     /// One that training changes.
     pub fn new(tensor: Tensor<T>) -> Self {
-        Self { tensor: Mutex::new(tensor.tracked()), role: Role::Weight, to_pytorch: None }
+        Self::with_role(tensor.tracked(), Role::Weight)
     }
 
     /// One that is saved, but gets no gradient.
     pub fn statistic(tensor: Tensor<T>) -> Self {
-        Self { tensor: Mutex::new(tensor.detached()), role: Role::Statistic, to_pytorch: None }
+        Self::with_role(tensor.detached(), Role::Statistic)
+    }
+
+    pub(crate) fn with_role(tensor: Tensor<T>, role: Role) -> Self {
+        Self { tensor: Mutex::new(tensor), role, to_pytorch: None, marker: PhantomData }
     }
 
     /// Has files hold it as `permute(axes)`.

@@ -22,6 +22,7 @@ impl Pass {
     }
 
     /// Prediction, which keeps no graph and changes nothing.
+    #[doc(alias = "eval")]
     pub fn inference() -> Self {
         Self { is_training: false, is_tracked: false, ..Self::training(0) }
     }

@@ -14,6 +14,7 @@ use crate::parameter::Role;
 use crate::{Error, Float, Module, Parameter, Tensor};
 
 /// Writes every parameter, whole or not at all.
+#[doc(alias = "state_dict")]
 pub fn save<T: Float>(module: &dyn Module<T>, path: impl AsRef<Path>) -> Result<(), Error> {
     let path = path.as_ref();
     let mut tensors = Vec::new();
@@ -40,6 +41,7 @@ pub fn save<T: Float>(module: &dyn Module<T>, path: impl AsRef<Path>) -> Result<
 
 /// Reads every parameter. If any tensor is missing, misshapen, not finite or left over, it names
 /// them all and changes nothing.
+#[doc(alias = "load_state_dict")]
 pub fn load<T: Float>(module: &dyn Module<T>, path: impl AsRef<Path>) -> Result<(), Error> {
     File::open(path)?.load(module, |name| Some(name.into()))
 }

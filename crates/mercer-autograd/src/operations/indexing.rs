@@ -102,11 +102,13 @@ impl<T: Float> Operation<T> for Concat {
 impl<T: Float> Tensor<T> {
     /// These places along `axis`, in any order and any number of times. Along the first axis this
     /// is an embedding, and the gradient has only the rows that were taken.
+    #[doc(alias = "index_select")]
     pub fn select(&self, axis: usize, indices: &[usize]) -> Result<Self, Error> {
         Self::apply(Select { axis, indices: indices.into() }, &[self])
     }
 
     /// A range of places along `axis`.
+    #[doc(alias = "narrow")]
     pub fn slice(&self, axis: usize, range: Range<usize>) -> Result<Self, Error> {
         require_below(
             "slice",
@@ -121,6 +123,7 @@ impl<T: Float> Tensor<T> {
     }
 
     /// Joins tensors that agree on every axis but `axis`.
+    #[doc(alias = "cat")]
     pub fn concat(parts: &[&Self], axis: usize) -> Result<Self, Error> {
         Self::apply(Concat(axis), parts)
     }

@@ -59,6 +59,7 @@ impl<T: Float> Tensor<T> {
     }
 
     /// Axis i of the result is axis `axes[i]` of this. A matrix's transpose is `permute(&[1, 0])`.
+    #[doc(alias = "transpose")]
     pub fn permute(&self, axes: &[usize]) -> Result<Self, Error> {
         Self::apply(Permute(axes.into()), &[self])
     }

@@ -9,6 +9,7 @@ mod indexing;
 mod layout;
 mod losses;
 mod matmul;
+mod operators;
 mod pooling;
 mod recurrence;
 mod reduction;

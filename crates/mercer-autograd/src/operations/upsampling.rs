@@ -11,6 +11,7 @@ impl<T: Float> Tensor<T> {
     }
 
     /// Resizes it by linear interpolation between the pixels' centres, as PyTorch does by default.
+    #[doc(alias = "interpolate")]
     pub fn resize_bilinear(&self, size: [usize; 2]) -> Result<Self, Error> {
         self.resize(size, |x, axis, old, new| {
             let source =

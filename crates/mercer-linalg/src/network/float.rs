@@ -2,6 +2,7 @@
 
 use std::f64::consts::{LN_2, LOG2_E};
 use std::ops::{Div, MulAssign, Neg};
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -10,7 +11,14 @@ use crate::Real;
 
 /// A precision that a network computes in: `f32` for speed, or `f64` for checking.
 pub trait Float:
-    Real + Div<Output = Self> + Neg<Output = Self> + MulAssign + Serialize + DeserializeOwned
+    Real
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + MulAssign
+    + Serialize
+    + DeserializeOwned
+    + UnwindSafe
+    + RefUnwindSafe
 {
     /// 0.
     const ZERO: Self;

@@ -7,6 +7,7 @@ use crate::{Activation, Error, Float, Layer, Module, Parameter, Parts, Pass, Ten
 /// running means in inference. A batch of one value has no variance, so it gets the running ones.
 #[derive(Debug)]
 #[allow(missing_docs)]
+#[doc(alias("BatchNorm1d", "BatchNorm2d"))]
 pub struct BatchNorm<T: Float = f32> {
     pub weight: Parameter<T>,
     pub bias: Parameter<T>,
@@ -24,14 +25,12 @@ impl<T: Float> BatchNorm<T> {
     pub fn new(channels: usize) -> Result<Self, Error> {
         let (zeros, ones) =
             (Tensor::zeros(&[channels])?, Tensor::build(&[channels], |ones| ones.fill(T::ONE))?);
-        let mut num_batches_tracked = Parameter::statistic(Tensor::scalar(T::ZERO));
-        num_batches_tracked.role = Role::Count;
         Ok(Self {
             weight: Parameter::new(ones.clone()),
             bias: Parameter::new(zeros.clone()),
             running_mean: Parameter::statistic(zeros),
             running_var: Parameter::statistic(ones),
-            num_batches_tracked,
+            num_batches_tracked: Parameter::with_role(Tensor::scalar(T::ZERO), Role::Count),
             epsilon: 1e-5,
             momentum: 0.1,
         })

@@ -1,9 +1,7 @@
 //! Convolutions. Channels are the last axis.
 
-use mercer_autograd::Error as TensorError;
-
 use super::weighted_layer;
-use crate::{Error, Float, Init, Parameter, Tensor, Window};
+use crate::{Error, Float, Init, Parameter, Tensor, TensorError, Window};
 
 /// Filters of this shape, for so many channels in and out, and their bias.
 fn filters<T: Float>(

@@ -2,6 +2,7 @@ use crate::{Error, Float, Init, Parameter, Tensor};
 
 /// y = xW + b, along the last axis.
 #[derive(Debug)]
+#[doc(alias = "Linear")]
 pub struct Dense<T: Float = f32> {
     /// [inputs, outputs].
     pub weight: Parameter<T>,

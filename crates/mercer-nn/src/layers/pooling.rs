@@ -1,12 +1,11 @@
 //! Layers that shrink or flatten [image, row, column, channel].
 
-use mercer_autograd::Error as TensorError;
-
 use super::plain_layer;
-use crate::{Float, Tensor, Window};
+use crate::{Float, Tensor, TensorError, Window};
 
 /// The largest in each window.
 #[derive(Clone, Copy, Debug)]
+#[doc(alias = "MaxPool2d")]
 pub struct MaxPool(pub Window);
 
 plain_layer!(MaxPool, |own, x, _| x.max_pool(own.0));
@@ -19,6 +18,7 @@ plain_layer!(CeilMaxPool, |own, x, _| x.max_pool_ceil(own.0));
 
 /// The mean of each window.
 #[derive(Clone, Copy, Debug)]
+#[doc(alias = "AvgPool2d")]
 pub struct AveragePool(pub Window);
 
 plain_layer!(AveragePool, |own, x, _| x.average_pool(own.0));
@@ -37,6 +37,7 @@ fn rows<T: Float>(x: &Tensor<T>) -> Result<Tensor<T>, TensorError> {
 
 /// Each channel's mean over a whole image or sequence.
 #[derive(Clone, Copy, Debug)]
+#[doc(alias = "AdaptiveAvgPool2d")]
 pub struct GlobalAveragePool;
 
 plain_layer!(GlobalAveragePool, |_, x, _| rows(&places(x)?.mean(1)?));

@@ -9,6 +9,7 @@ const NAMES: [&str; 4] = ["weight_ih", "weight_hh", "bias_ih", "bias_hh"];
 
 /// A stack of RNN, LSTM or GRU layers over [step, sequence, feature].
 #[derive(Debug)]
+#[doc(alias("RNN", "LSTM", "GRU"))]
 pub struct Recurrent<T: Float = f32> {
     cell: Cell,
     units: usize,

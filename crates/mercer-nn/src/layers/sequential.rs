@@ -1,3 +1,5 @@
+use std::fmt;
+
 use crate::{Error, Float, Layer, Module, Parts, Pass, Tensor};
 
 /// Layers one after another. An activation is fused into the layer before it.
@@ -22,6 +24,18 @@ impl<T: Float> Sequential<T> {
     pub fn then_named(mut self, name: &str, layer: impl Layer<T> + 'static) -> Self {
         self.layers.push((name.into(), Box::new(layer)));
         self
+    }
+}
+
+/// Each layer's name, with the shapes of its parameters.
+impl<T: Float> fmt::Debug for Sequential<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut all = formatter.debug_struct("Sequential");
+        for (name, layer) in &self.layers {
+            let shapes = Vec::from_iter(layer.snapshot().iter().map(|it| it.shape().to_vec()));
+            all.field(name, &format_args!("{shapes:?}"));
+        }
+        all.finish()
     }
 }
 

@@ -22,7 +22,7 @@ use crate::{Error, Float, Module, Pass, Rule, Schedule, Status, Tensor, release_
 ///
 /// To its limits and its observer, an iteration is a step, the violation is the last batch's loss,
 /// and a problem is an epoch.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Trainer {
     settings: Settings,
     epochs: usize,
@@ -59,6 +59,7 @@ impl Trainer {
     }
 
     /// Lowers the rate after its warm-up along half a cosine wave, to 0 at the end of the last epoch.
+    #[doc(alias = "CosineAnnealingLR")]
     pub fn annealed(mut self) -> Self {
         self.settings.is_annealed = true;
         self
@@ -76,13 +77,14 @@ impl Trainer {
         self
     }
 
-    /// Stops after so many epochs with no better loss: on the held-out rows, if there are any.
+    /// Early stopping, after so many epochs with no better loss: on the held-out rows, if there are any.
     pub fn patience(mut self, epochs: usize) -> Self {
         self.settings.patience = Some(epochs);
         self
     }
 
     /// Shortens a gradient whose norm over all parameters is above `norm`.
+    #[doc(alias = "clip_grad_norm")]
     pub fn clip(mut self, norm: f64) -> Self {
         self.settings.clip = Some(norm);
         self

@@ -9,6 +9,7 @@ use crate::{Error, Float, Module};
 /// Takes a rule's steps on all of a network's parameters, for a training loop of your own.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
+#[doc(alias = "Optimizer")]
 pub struct Optimiser<T: Float = f32> {
     rule: Rule,
     clip: Option<f64>,

@@ -115,3 +115,20 @@ fn a_shape_mismatch_names_the_layer_and_both_shapes() -> Result<(), Error> {
     assert!(!outer.predict(&toy::x())?.is_tracked());
     Ok(())
 }
+
+#[test]
+fn plain_data_need_not_be_a_part_and_a_sequential_shows_its_shapes() -> Result<(), Error> {
+    struct Masked {
+        inner: Sequential,
+        _plain: (String, Tensor),
+    }
+    impl Module for Masked {
+        fn parts(&self) -> Parts<'_, f32> {
+            parts![self: inner]
+        }
+    }
+    let inner = Sequential::new().then(Dense::new(2, 3, &mut Init::he(0))?).then(Flatten);
+    assert_eq!(format!("{inner:?}"), "Sequential { 0: [[2, 3], [3]], 1: [] }");
+    assert_eq!(Masked { inner, _plain: (String::new(), Tensor::scalar(0.0)) }.weight_count(), 9);
+    Ok(())
+}
