@@ -71,7 +71,7 @@ pub(super) struct Run<'a, 'b, T: Float> {
     training: Vec<usize>,
     held_out: Vec<usize>,
     state: State<T>,
-    /// What the last step took.
+    /// What the last step took, or an estimate before the first.
     step_time: Duration,
 }
 
@@ -142,6 +142,9 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
 
     /// Trains until it must stop, and leaves the network with the weights to keep.
     pub(super) fn finish(mut self) -> Result<Report, Error> {
+        if self.monitor.limits().time.is_some() {
+            self.estimate_step_time()?;
+        }
         let mut status = Status::Trained;
         while status == Status::Trained
             && self.state.epochs.len() < self.most_epochs
@@ -156,7 +159,7 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
         let is_mid_epoch =
             status != Status::Trained && status != Status::NotFinite && !is_validated;
         // A run that is cut short with nothing to compare keeps what it has, if that is finite.
-        let is_current_kept = is_mid_epoch && self.is_finite()?;
+        let is_current_kept = is_mid_epoch && (self.state.steps == 0 || self.is_finite()?);
         if !is_current_kept {
             self.network.restore(&self.state.kept.0)?;
         }
@@ -170,6 +173,30 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
             restart: self.restart,
             elapsed: self.monitor.progress().elapsed,
         })
+    }
+
+    /// Times inference on a few rows, since the first step has none before it to go by. Few rows
+    /// overstate a batch's time, so their number is doubled while the step seems not to fit.
+    fn estimate_step_time(&mut self) -> Result<(), Error> {
+        let batch = self.training[..self.settings.batch_size.min(self.training.len())].to_vec();
+        let mut rows = 1;
+        while rows < batch.len() && self.monitor.poll().is_ok() {
+            let start = Instant::now();
+            self.inference_loss(&batch[..rows])?;
+            let time = start.elapsed();
+            // The backward pass takes twice as long as the forward one.
+            self.step_time = time.mul_f64(3.0 * batch.len() as f64 / rows as f64);
+            if self.has_time_for_step().is_ok() || self.monitor.may_spend(2 * time).is_err() {
+                break;
+            }
+            rows *= 2;
+        }
+        Ok(())
+    }
+
+    /// A step cannot be cut short, and the check of the weights after the last takes half as long.
+    fn has_time_for_step(&self) -> Result<(), Status> {
+        self.monitor.may_spend(self.step_time * 3 / 2)
     }
 
     /// Takes what steps remain of this epoch. `Trained` means that it got to the end.
@@ -223,8 +250,7 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
             return Err(Status::IterationLimit);
         }
         self.monitor.advance(1, last_loss)?;
-        // A step cannot be cut short, and the check of the weights after the last takes half as long.
-        limits.time.map_or(Ok(()), |_| self.monitor.may_spend(self.step_time * 3 / 2))
+        limits.time.map_or(Ok(()), |_| self.has_time_for_step())
     }
 
     fn step(&mut self, batch: &[usize], next: Option<&[usize]>) -> Result<f64, Error> {

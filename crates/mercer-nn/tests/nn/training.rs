@@ -1,6 +1,7 @@
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
+use std::time::Duration;
 
 use mercer_nn::*;
 
@@ -174,5 +175,18 @@ fn bad_settings_are_refused() -> Result<(), Error> {
     ] {
         assert!(fit(&trainer, &network(0)?).is_err());
     }
+    Ok(())
+}
+
+#[test]
+fn a_first_step_that_would_overrun_the_time_limit_is_not_taken() -> Result<(), Error> {
+    let (network, time) = (network(0)?, Some(Duration::from_millis(300)));
+    let trainer = trainer().batch_size(ROWS).limits(Limits { time, ..Limits::default() });
+    let report = trainer.fit(&network, ROWS, |rows, pass| {
+        assert!(rows.len() < ROWS, "a whole batch takes five seconds");
+        std::thread::sleep(Duration::from_millis(50 * rows.len() as u64));
+        toy::loss(&network, rows, pass)
+    })?;
+    assert_eq!((report.status, report.steps), (Status::TimeLimit, 0));
     Ok(())
 }
