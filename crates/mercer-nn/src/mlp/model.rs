@@ -7,7 +7,7 @@ use mercer_linalg::Values;
 
 use super::architecture::{Architecture, Link};
 use crate::error::require;
-use crate::{Activation, Error, Tensor, on_threads};
+use crate::{Activation, Error, Float, Tensor, on_threads};
 
 /// Runs one expression on [`Values`] of either precision.
 macro_rules! either {
@@ -138,7 +138,7 @@ impl MlpNetwork {
     file_methods!();
 }
 
-pub(super) fn widened<T: crate::Float>(values: &[T]) -> Vec<f64> {
+pub(super) fn widened<T: Float>(values: &[T]) -> Vec<f64> {
     values.iter().map(|&value| value.into()).collect()
 }
 

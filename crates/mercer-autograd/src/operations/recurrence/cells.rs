@@ -187,7 +187,7 @@ impl Cell {
         }
     }
 
-    /// Takes the gradient `d_left`, at the left-group side of the candidate's product, on to r and h.
+    /// Takes the gradient `d_left`, at the left-hand side of the candidate's product, on to r and h.
     #[inline(always)]
     pub(super) fn backward_reset<T: Float>(
         self,

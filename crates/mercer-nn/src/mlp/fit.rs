@@ -1,0 +1,140 @@
+//! An MLP's training from random weights: the defaults, early stopping and restarts.
+
+use mercer_data::input::{self, check_count, dense_width};
+use mercer_data::{Affine, Holdout, SplitConstraints};
+use mercer_linalg::Values;
+use mercer_monitor::{Monitor, Status};
+
+use super::architecture::{Architecture, Link, MlpObjective};
+use super::{Mlp, MlpNetwork, MlpReport, MlpSettings, Solver, TrainingSet};
+use crate::error::require;
+use crate::{Activation, Adam, Dense, Error, Fit, Init, Module, Sgd, Tensor, Trainer};
+
+/// With fewer rows than this, a tenth of them could not judge an epoch.
+const FEWEST_TO_HOLD_OUT: usize = 200;
+/// A weight's bytes: itself, its gradient, Adam's two moments, and the best of this start and of all.
+const BYTES_A_WEIGHT: usize = 6 * 4;
+
+impl<Task, L> Mlp<Task, L> {
+    fn settings(&self, rows: usize) -> MlpSettings {
+        let batch_size = self.batch_size.unwrap_or((rows / 50).clamp(16, 128));
+        let steps_an_epoch = rows.div_ceil(batch_size.max(1));
+        MlpSettings {
+            solver: self.solver,
+            learning_rate: self.learning_rate.unwrap_or(match self.solver {
+                Solver::Sgd => 0.2,
+                Solver::Momentum => 0.03,
+                Solver::Adam => 0.002,
+            }),
+            batch_size,
+            epochs: self.epochs.unwrap_or((10_000 / steps_an_epoch).clamp(20, 500)),
+            restarts: self.restarts,
+        }
+    }
+
+    fn architecture(&self, data: &TrainingSet<'_>) -> Result<Architecture, Error> {
+        input::require(!self.hidden.contains(&0), "a layer's width", "at least 1", 0.0)?;
+        let (link, outputs) = match data.class_count {
+            0 => (Link::Identity, 1),
+            2 => (Link::Logistic, 1),
+            count => (Link::Softmax, count),
+        };
+        let columns = data.used_columns();
+        let architecture = Architecture {
+            dense_width: dense_width(data.x),
+            widths: [&[columns.len()], &self.hidden[..], &[outputs]].concat(),
+            columns: Some(columns).filter(|it| it.last() != Some(&(it.len() - 1))),
+            activation: self.activation,
+            link,
+        };
+        let bytes = architecture.weight_count().saturating_mul(BYTES_A_WEIGHT);
+        let fits = bytes <= self.oversight.limits.memory;
+        if fits { Ok(architecture) } else { Err(Error::LargeNetwork { bytes }) }
+    }
+
+    fn trainer(&self, settings: MlpSettings, data: &TrainingSet<'_>) -> Result<Trainer, Error> {
+        let trainer = match self.solver {
+            Solver::Sgd => Trainer::new(Sgd::default(), settings.learning_rate).clip(1.0),
+            Solver::Momentum => Trainer::new(Sgd::momentum(0.9), settings.learning_rate).clip(1.0),
+            // Its steps are bounded as they are.
+            Solver::Adam => Trainer::new(Adam::decoupled(0.1), settings.learning_rate),
+        };
+        let trainer = trainer
+            .annealed()
+            .epochs(settings.epochs)
+            .batch_size(settings.batch_size)
+            .seed(self.seed);
+
+        let usual = if data.rows.len() < FEWEST_TO_HOLD_OUT { 0.0 } else { 0.1 };
+        let (fraction, SplitConstraints { groups, times }) =
+            (self.validation.unwrap_or(usual), &self.constraints);
+        require(
+            (0.0..1.0).contains(&fraction),
+            "the share to hold out must be at least 0 and below 1",
+        )?;
+        groups.iter().try_for_each(|groups| check_count(data.x, "groups", groups.len()))?;
+        times.iter().try_for_each(|times| check_count(data.x, "times", times.len()))?;
+        require(times.iter().flatten().all(|time| time.is_finite()), "each time must be finite")?;
+        let class_of = |row: usize| if data.class_count > 0 { data.targets[row] as u32 } else { 0 };
+        let split = (fraction > 0.0).then(|| {
+            self.constraints.hold_out(Holdout { fraction, seed: self.seed }, &data.rows, class_of)
+        });
+        let held_out = split.iter().flat_map(|split| &split.test);
+        let places = Vec::from_iter(held_out.filter_map(|row| data.rows.binary_search(row).ok()));
+        let patience = (settings.epochs / 4).max(10);
+        Ok(if places.is_empty() {
+            trainer
+        } else {
+            trainer.validation_rows(places).patience(patience)
+        })
+    }
+
+    /// Trains on the targets as `map` scales them, and undoes that in the last layer.
+    pub(super) fn train_network(
+        &self,
+        data: &TrainingSet<'_>,
+        map: Affine,
+        monitor: &Monitor<'_>,
+    ) -> Result<Fit<MlpNetwork, MlpReport>, Error> {
+        let (architecture, settings) = (self.architecture(data)?, self.settings(data.rows.len()));
+        let targets = Vec::from_iter(data.targets.iter().map(|&target| map.apply(target)));
+        let objective = MlpObjective { targets: &targets, ..data.objective() };
+        let init = if self.activation == Activation::Relu { Init::he } else { Init::xavier };
+        let build = |seed| {
+            let init = &mut init(seed);
+            architecture.widths.windows(2).map(|ends| Dense::new(ends[0], ends[1], init)).collect()
+        };
+        let trainer = self
+            .trainer(settings, data)?
+            .oversight(self.oversight.after(monitor.progress().elapsed));
+        let loss = |layers: &Vec<Dense>, places: &[usize], pass: &mut _| {
+            let parameters = layers.iter().flat_map(|it| [&it.weight].into_iter().chain(&it.bias));
+            let tensors = Vec::from_iter(parameters.map(|it| it.get(pass)));
+            let rows = Vec::from_iter(places.iter().map(|&place| data.rows[place]));
+            architecture.loss(&tensors, objective, &rows, 1.0)
+        };
+        let (layers, mut training) =
+            trainer.fit_best(self.restarts, build, data.rows.len(), loss)?;
+
+        let mut tensors = layers.snapshot();
+        if let [.., matrix, bias] = &mut tensors[..] {
+            (*matrix, *bias) =
+                (matrix.scale(map.divisor)?, bias.map(move |b| map.undo(b), |_| 0.0)?);
+        }
+        for epoch in &mut training.epochs {
+            let losses = [&mut epoch.training_loss].into_iter().chain(&mut epoch.validation_loss);
+            losses.for_each(|loss| *loss *= map.divisor * map.divisor);
+        }
+        let weights = Values::F32(tensors.iter().flat_map(Tensor::values).copied().collect());
+        let model = MlpNetwork { architecture, weights }.checked()?;
+        let loss = match training.status {
+            Status::Cancelled => Err(Status::Cancelled),
+            _ => data.loss(&model, monitor)?,
+        };
+        if training.status != Status::NotFinite {
+            training.status = loss.err().unwrap_or(training.status);
+        }
+        training.elapsed = monitor.progress().elapsed;
+        Ok(Fit { model, report: MlpReport { settings, training, loss: loss.unwrap_or(f64::NAN) } })
+    }
+}
