@@ -5,9 +5,9 @@
 //! entries l so far, has the pivot p ≤ 0, then c = (−L⁻ᵀl, 1) has cᵀ(K + δD)c = p. So failure
 //! comes with its proof, which anyone can check with the kernel alone.
 
+use mercer_linalg::cholesky::negative_direction;
 use mercer_linalg::simd::dot;
 use mercer_linalg::{IntoMatrix, MatrixView, Row};
-use mercer_optim::smo::negative_curvature;
 use rayon::prelude::*;
 
 use crate::error::require;
@@ -76,7 +76,7 @@ pub fn check_mercer<'a>(
         return Ok(Some(Witness::Asymmetric { rows: [i, j], values }));
     }
     let raised = |i: usize, j: usize| matrix[i][j] + if i == j { slack[i] } else { 0.0 };
-    Ok(negative_curvature(matrix.len(), raised).map(|direction| {
+    Ok(negative_direction(matrix.len(), raised).map(|direction| {
         let (coefficients, value) = sharpen(&matrix, direction);
         Witness::Negative { coefficients, value: unit * value }
     }))
@@ -118,9 +118,7 @@ fn sharpen(matrix: &[Vec<f64>], mut c: Vec<f64>) -> (Vec<f64>, f64) {
         }
         // The lower eigenvector of K in the plane of c and the gradient.
         let angle = (2.0 * steepness).atan2(dot(&gradient, &times(&gradient)) - value) / 2.0;
-        c.iter_mut()
-            .zip(gradient)
-            .for_each(|(c, gradient)| *c = angle.cos() * *c - angle.sin() * gradient);
+        c.iter_mut().zip(gradient).for_each(|(c, g)| *c = angle.cos() * *c - angle.sin() * g);
         normalise(&mut c);
     }
     let value = dot(&c, &times(&c));

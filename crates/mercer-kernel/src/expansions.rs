@@ -201,9 +201,8 @@ impl<K: Kernel> Expansions<K> {
         if rows.is_empty() {
             return sums;
         }
-        for (centres, coefficients) in
-            centres.chunks(CENTRES_AT_ONCE).zip(coefficients.chunks(CENTRES_AT_ONCE))
-        {
+        let parts = centres.chunks(CENTRES_AT_ONCE).zip(coefficients.chunks(CENTRES_AT_ONCE));
+        for (centres, coefficients) in parts {
             let own: Vec<usize> = centres.iter().map(|&centre| centre as usize).collect();
             let own = self.centres().select_rows(&own);
             let Some(choice) = self.choose(own.view()) else {

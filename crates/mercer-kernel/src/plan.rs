@@ -147,10 +147,9 @@ impl<T: Real> Plan<T> {
                 for (place, (positive, negative)) in positive.into_iter().zip(negative).enumerate()
                 {
                     values[place] = positive + negative;
-                    if let Some(error) = self
-                        .relative_error
-                        .filter(|_| rounding::is_relative(&self.embedding, sizes[place]))
-                    {
+                    let is_relative =
+                        |_: &f64| rounding::is_relative(&self.embedding, sizes[place]);
+                    if let Some(error) = self.relative_error.filter(is_relative) {
                         // The last term covers values and coefficients too small for single precision.
                         ceilings[place] = (row_errors[place] + error) * (positive - negative)
                             + 1e-15 * (1.0 + self.error_terms[0].0);

@@ -39,10 +39,8 @@ pub(crate) fn runs<T: Real>(centres: usize, expansions: &[Expansion]) -> Vec<Run
     let mut position = vec![0; centres];
     order.iter().enumerate().for_each(|(place, &centre)| position[centre as usize] = place);
 
-    let mut runs: Vec<Run<T>> = order
-        .chunks(COMBINED_AT_ONCE)
-        .map(|centres| Run { centres: centres.to_vec(), ..Run::default() })
-        .collect();
+    let run = |centres: &[u32]| Run { centres: centres.to_vec(), ..Run::default() };
+    let mut runs: Vec<Run<T>> = order.chunks(COMBINED_AT_ONCE).map(run).collect();
     for (number, expansion) in expansions.iter().enumerate() {
         for (&centre, &coefficient) in expansion.centres.iter().zip(&expansion.coefficients) {
             let position = position[centre as usize];

@@ -8,7 +8,7 @@ use mercer_data::input::{check_features, kept_rows, require_share, rows};
 use mercer_linalg::Quantile;
 use mercer_optim::smo::sample_key;
 
-use crate::{AsVector, Error, IntoMatrix, OneClass, Precomputed};
+use crate::{AsVector, Error, IntoMatrix, OneClass, Precomputed, Result};
 
 const SAMPLE: usize = 384;
 /// The powers of √2 by which γ may differ from 1 over the total variance.
@@ -26,7 +26,7 @@ pub fn one_class_gamma<'a>(
     x: impl IntoMatrix<'a>,
     weights: &(impl AsVector<f64> + ?Sized),
     nu: f64,
-) -> Result<f64, Error> {
+) -> Result<f64> {
     let (x, weights) = (rows(x)?, weights.as_vector());
     let (x, sample) = (x.view(), sample(kept_rows(x.view(), &weights)?, &weights));
     require_share("ν", nu)?;

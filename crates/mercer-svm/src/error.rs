@@ -2,6 +2,8 @@ use mercer_optim::smo;
 
 use crate::InputError;
 
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
 /// The most classes that are trained one-vs-one.
 pub const MAX_CLASSES: usize = 2000;
 

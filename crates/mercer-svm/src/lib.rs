@@ -19,6 +19,7 @@ mod workers;
 
 pub use bandwidth::one_class_gamma;
 pub use certificate::{Certificate, Fit, Report};
+use error::Result;
 pub use error::{Error, MAX_CLASSES};
 pub use mercer_data::metrics::{ClassOutcomes, Merit};
 pub use mercer_estimator::shared::*;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dual::Dual;
 use crate::solver::Solved;
-use crate::{Certificate, Error, Kernel, KernelError, StandardKernel};
+use crate::{Certificate, Error, Kernel, KernelError, Result, StandardKernel};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Machines<K> {
@@ -73,7 +73,7 @@ impl<K: Kernel> Machines<K> {
         self.functions.kernel().standard() == Some(StandardKernel::Precomputed)
     }
 
-    pub(crate) fn check_input(&self, x: MatrixView<'_>) -> Result<(), Error> {
+    pub(crate) fn check_input(&self, x: MatrixView<'_>) -> Result<()> {
         let (expected, found) = (self.training_rows, x.cols());
         if self.is_precomputed() && found != expected {
             return Err(KernelError::PrecomputedWidth { expected, found }.into());
@@ -84,7 +84,7 @@ impl<K: Kernel> Machines<K> {
     }
 
     /// Every function at every row, one row after another, in double precision.
-    pub(crate) fn scores(&self, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {
+    pub(crate) fn scores(&self, x: MatrixView<'_>) -> Result<Vec<f64>> {
         self.map_scores(x, self.biases.len(), |scores, out| out.copy_from_slice(scores))
     }
 
@@ -94,7 +94,7 @@ impl<K: Kernel> Machines<K> {
         x: MatrixView<'_>,
         width: usize,
         map: impl Fn(&[f64], &mut [f64]) + Sync,
-    ) -> Result<Vec<f64>, Error> {
+    ) -> Result<Vec<f64>> {
         self.check_input(x)?;
         let rows: Vec<u32> = (0..x.rows() as u32).collect();
         let (evaluator, step) = (self.functions.exact(), Evaluator::<K>::BATCH);
@@ -120,14 +120,14 @@ impl<K: Kernel> Machines<K> {
         function: usize,
         x: MatrixView<'_>,
         rows: &[u32],
-    ) -> Result<Vec<f64>, Error> {
+    ) -> Result<Vec<f64>> {
         let mut scores = self.functions.values_of(function, x, rows);
         scores.iter_mut().for_each(|sum| *sum += self.biases[function]);
         check_finite(&scores).map(|()| scores)
     }
 
     /// Checks that the support vectors are the rows of `x` that the model says they are.
-    pub(crate) fn check_training_data(&self, x: MatrixView<'_>) -> Result<(), Error> {
+    pub(crate) fn check_training_data(&self, x: MatrixView<'_>) -> Result<()> {
         self.check_input(x)?;
         let centres = self.functions.centres();
         let matches = |(centre, &row)| {
@@ -144,7 +144,7 @@ impl<K: Kernel> Machines<K> {
         function: usize,
         dual: &Dual,
         x: MatrixView<'_>,
-    ) -> Result<Certificate, Error> {
+    ) -> Result<Certificate> {
         let coefficients = self.coefficients(function);
         let mut beta = vec![0.0; dual.examples.len()];
         for (row, &coefficient) in self.support_of(function).into_iter().zip(coefficients) {
@@ -170,7 +170,7 @@ macro_rules! model_methods {
             /// f(x) at each row, in double precision. A classifier has one for each pair of
             /// classes, one row after another, and a positive one means the pair's later class.
             #[doc(alias("decision_function", "score_samples"))]
-            pub fn scores<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
+            pub fn scores<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>> {
                 self.$machines.scores(rows(x)?.view())
             }
 
@@ -196,7 +196,7 @@ macro_rules! model_methods {
             type Target = $target;
             type Error = Error;
 
-            fn predict_rows(&self, x: MatrixView<'_>) -> Result<Vec<$target>, Error> {
+            fn predict_rows(&self, x: MatrixView<'_>) -> Result<Vec<$target>> {
                 self.predict(x)
             }
         }
@@ -204,7 +204,32 @@ macro_rules! model_methods {
 }
 pub(crate) use model_methods;
 
-fn check_finite(scores: &[f64]) -> Result<(), Error> {
+/// The methods of a model whose field `machine` is one function.
+macro_rules! function_methods {
+    () => {
+        /// β of each support vector: α − α* in a regression. For one class it is α, which is at most
+        /// its row's weight and sums to ν of all the weights.
+        #[doc(alias = "dual_coef")]
+        pub fn coefficients(&self) -> &[f64] {
+            self.machine.coefficients(0)
+        }
+
+        /// The intercept b, which the papers on one class call −ρ.
+        #[doc(alias = "intercept")]
+        pub fn bias(&self) -> f64 {
+            self.machine.biases[0]
+        }
+
+        /// For a linear kernel, w as (column, value), without its zeros.
+        #[doc(alias = "coef")]
+        pub fn weights(&self) -> Option<Vec<(usize, f64)>> {
+            self.machine.functions.weights(0)
+        }
+    };
+}
+pub(crate) use function_methods;
+
+fn check_finite(scores: &[f64]) -> Result<()> {
     let is_finite = scores.iter().all(|score| score.is_finite());
     if is_finite { Ok(()) } else { Err(KernelError::Overflow.into()) }
 }

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::machines::Machines;
-use crate::{Error, Kernel};
+use crate::{Kernel, Result};
 
 /// With fewer support vectors there is little time to save.
 const LARGE_MODEL: usize = 1024;
@@ -39,7 +39,7 @@ impl MixedPrecision {
         &self,
         machine: &Machines<K>,
         x: MatrixView<'_>,
-    ) -> Result<Vec<f64>, Error> {
+    ) -> Result<Vec<f64>> {
         let Some(largest_bound) = *mercer_kernel::once(&self.largest_bound, || self.probe(machine))
         else {
             return machine.scores(x);

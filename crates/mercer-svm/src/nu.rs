@@ -12,7 +12,7 @@
 
 use mercer_monitor::Status;
 
-use crate::Error;
+use crate::Result;
 use crate::dual::{Dual, Example, l1_norm};
 use crate::solver::{Iterate, Solver};
 use crate::start::start;
@@ -39,13 +39,13 @@ impl Dual {
 }
 
 /// Half of the norm on each side of 0, and whether there is room for that.
-fn even_start(solver: &mut Solver<'_>, dual: &Dual) -> Result<(Vec<f64>, bool), Error> {
+fn even_start(solver: &mut Solver<'_>, dual: &Dual) -> Result<(Vec<f64>, bool)> {
     start(solver, dual, [dual.l1_norm.unwrap_or_default() / 2.0; 2])
 }
 
 /// Solves a problem with a free margin ρ, and divides the solution by ρ. That then solves the same
 /// classes with C multiplied by 1/ρ, which is returned too.
-pub(crate) fn classify(solver: &mut Solver<'_>, dual: &Dual) -> Result<(Iterate, f64), Error> {
+pub(crate) fn classify(solver: &mut Solver<'_>, dual: &Dual) -> Result<(Iterate, f64)> {
     let own_term = |example: &Example| {
         (example.upper - example.lower) * solver.matrix.exact().diagonal(example.row as u32).abs()
     };
@@ -84,7 +84,7 @@ pub(crate) fn classify(solver: &mut Solver<'_>, dual: &Dual) -> Result<(Iterate,
 }
 
 /// Solves a regression with a free tube.
-pub(crate) fn regress(solver: &mut Solver<'_>, dual: &Dual) -> Result<Iterate, Error> {
+pub(crate) fn regress(solver: &mut Solver<'_>, dual: &Dual) -> Result<Iterate> {
     // Mostly the bound on Σ|βᵢ| is reached, which an ε of at least 0 then proves.
     if let (beta, true) = even_start(solver, dual)? {
         let iterate = solver.solve_from(dual, &beta, solver.smo.tolerance)?;

@@ -6,12 +6,12 @@ use mercer_kernel::KernelMatrix;
 use mercer_linalg::{AsVector, IntoMatrix, MatrixView, Quantile};
 
 use crate::dual::{Dual, Example};
-use crate::machines::{Machines, model_methods};
+use crate::machines::{Machines, function_methods, model_methods};
 use crate::settings::{Settings, setters};
 use crate::solver::{Iterate, Solver, fit_of};
 use crate::start::start;
 use crate::svc::vote;
-use crate::{Certificate, Error, Fit, Kernel};
+use crate::{Certificate, Fit, Kernel, Result};
 
 /// The share of the tolerance that is kept to put the boundary's rows inside.
 const MARGIN: f64 = 0.005;
@@ -60,7 +60,7 @@ impl<K: Kernel + Clone> OneClass<K> {
     setters!();
 
     /// Trains on the rows of `x`.
-    pub fn fit<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Fit<OneClassModel<K>>, Error> {
+    pub fn fit<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Fit<OneClassModel<K>>> {
         let x = rows(x)?;
         self.fit_weighted(x.view(), &vec![1.0; x.view().rows()])
     }
@@ -71,7 +71,7 @@ impl<K: Kernel + Clone> OneClass<K> {
         &self,
         x: impl IntoMatrix<'a>,
         weights: &(impl AsVector<f64> + ?Sized),
-    ) -> Result<Fit<OneClassModel<K>>, Error> {
+    ) -> Result<Fit<OneClassModel<K>>> {
         let x = rows(x)?;
         let (x, Settings { solver: smo, .. }) = (x.view(), &self.settings);
         self.settings.check()?;
@@ -99,11 +99,7 @@ impl<K: Kernel + Clone> OneClass<K> {
 
 /// Solves, and raises b until the rows on the boundary are inside. The tolerance leaves their scores
 /// on both sides of 0, and any b that keeps them within it is as good a multiplier as another.
-fn solve_inclusively(
-    solver: &mut Solver<'_>,
-    dual: &Dual,
-    start: &[f64],
-) -> Result<Iterate, Error> {
+fn solve_inclusively(solver: &mut Solver<'_>, dual: &Dual, start: &[f64]) -> Result<Iterate> {
     // Under a tiny ν all scores are within the tolerance from the start, unless it shrinks too.
     let size = score_size(solver.matrix, dual);
     let tolerance = (solver.smo.tolerance * size.min(1.0)).max(f64::MIN_POSITIVE / MARGIN);
@@ -128,7 +124,7 @@ fn score_size(matrix: &KernelMatrix<'_>, dual: &Dual) -> f64 {
     dual.sum * dual.examples.iter().map(diagonal).sum::<f64>() / dual.examples.len() as f64
 }
 
-fn dual(x: MatrixView<'_>, weights: &[f64], nu: f64) -> Result<Dual, Error> {
+fn dual(x: MatrixView<'_>, weights: &[f64], nu: f64) -> Result<Dual> {
     let example = |row| Example { row, target: 0.0, lower: 0.0, upper: weights[row] };
     let examples = kept_rows(x, weights)?.into_iter().map(example).collect();
     Ok(Dual { examples, sum: nu * weights.iter().sum::<f64>(), ..Dual::default() })
@@ -154,32 +150,16 @@ model_methods!(OneClassModel<K>.machine => bool);
 impl<K: Kernel> OneClassModel<K> {
     /// Whether each row is an inlier, as the training rows on the boundary are. The lower its
     /// [score](Self::scores), the less usual a row is.
-    pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<bool>, Error> {
+    pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<bool>> {
         let sides = vote::winners(&self.machine, 2, rows(x)?.view())?;
         Ok(sides.into_iter().map(|side| side == 1).collect())
     }
 
-    /// α of each support vector. Each is at most its row's weight, and they sum to ν of all weights.
-    #[doc(alias = "dual_coef")]
-    pub fn coefficients(&self) -> &[f64] {
-        self.machine.coefficients(0)
-    }
-
-    /// For a linear kernel, w as (column, value), without its zeros.
-    #[doc(alias = "coef")]
-    pub fn weights(&self) -> Option<Vec<(usize, f64)>> {
-        self.machine.functions.weights(0)
-    }
-
-    /// b, which the papers call −ρ.
-    #[doc(alias = "intercept")]
-    pub fn bias(&self) -> f64 {
-        self.machine.biases[0]
-    }
+    function_methods!();
 
     /// Recomputes the certificate from the model and its training data, by the kernel's definition
     /// in plain `f64`. It uses nothing from the solver or the micro-kernels, and is much slower.
-    pub fn certify<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Certificate, Error> {
+    pub fn certify<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Certificate> {
         let x = rows(x)?;
         self.certify_weighted(x.view(), &vec![1.0; x.view().rows()])
     }
@@ -189,7 +169,7 @@ impl<K: Kernel> OneClassModel<K> {
         &self,
         x: impl IntoMatrix<'a>,
         weights: &(impl AsVector<f64> + ?Sized),
-    ) -> Result<Certificate, Error> {
+    ) -> Result<Certificate> {
         let x = rows(x)?;
         let x = x.view();
         self.machine.check_training_data(x)?;

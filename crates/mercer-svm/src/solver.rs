@@ -4,22 +4,19 @@ use std::time::{Duration, Instant};
 
 use mercer_kernel::{Expansion, KernelMatrix};
 use mercer_monitor::{Monitor, Progress, Status};
-use mercer_optim::smo::{HeldOut, Problem, Smo, Solution, Variable, Workspace, product};
+use mercer_optim::smo::{Problem, Smo, Solution, Variable, Workspace};
 
 use crate::dual::{Dual, Example};
-use crate::{Certificate, Error, Fit, Report};
-
-/// The most steps for each row of a problem that only gives another its start.
-const ROUGH_STEPS: u64 = 50;
+use crate::{Certificate, Fit, Report, Result};
 
 /// Solves problems on one matrix, one after another.
 pub(crate) struct Solver<'a> {
     pub(crate) matrix: &'a KernelMatrix<'a>,
     pub(crate) smo: Smo,
     pub(crate) monitor: &'a Monitor<'a>,
-    workspace: Workspace,
+    pub(crate) workspace: Workspace,
     /// Since the last problem was finished.
-    iterations: u64,
+    pub(crate) iterations: u64,
     start: Instant,
 }
 
@@ -52,7 +49,7 @@ impl Solved {
     }
 }
 
-/// The fit of the `model` that is made of the functions `solved`.
+/// The reports of the functions `solved`, each and together. They go with a `model` made of those.
 pub(crate) fn fit_of<M>(
     solved: Vec<Solved>,
     monitor: &Monitor<'_>,
@@ -71,18 +68,18 @@ impl<'a> Solver<'a> {
         Self { matrix, smo, monitor, workspace, iterations: 0, start: Instant::now() }
     }
 
-    pub(crate) fn solve(&mut self, dual: &Dual) -> Result<Iterate, Error> {
+    pub(crate) fn solve(&mut self, dual: &Dual) -> Result<Iterate> {
         self.solve_from(dual, &vec![0.0; dual.examples.len()], self.smo.tolerance)
     }
 
-    /// The solver keeps the sums of `start`, so that must meet the dual's.
+    /// The solver keeps the sums of the warm start `beta`, so that must meet the dual's.
     pub(crate) fn solve_from(
         &mut self,
         dual: &Dual,
-        start: &[f64],
+        beta: &[f64],
         tolerance: f64,
-    ) -> Result<Iterate, Error> {
-        self.solve_in_passes(dual, start, tolerance, &mut |_, _| None)
+    ) -> Result<Iterate> {
+        self.solve_in_passes(dual, beta, tolerance, &mut |_, _| None)
     }
 
     /// Goes on for as long as `revise`, given the status and ε, names another tolerance.
@@ -92,7 +89,7 @@ impl<'a> Solver<'a> {
         start: &[f64],
         tolerance: f64,
         revise: &mut dyn FnMut(Status, f64) -> Option<f64>,
-    ) -> Result<Iterate, Error> {
+    ) -> Result<Iterate> {
         let (smo, problem) = (Smo { tolerance, ..self.smo }, problem(self.matrix, dual, start));
         let mut solution =
             smo.solve_in_passes(&mut self.workspace, problem, self.monitor, revise)?;
@@ -102,48 +99,6 @@ impl<'a> Solver<'a> {
         }
         let Solution { status, beta, gradient: sums, multiplier: bias, l1_weight, .. } = solution;
         Ok(Iterate { status, beta, sums, bias, epsilon: l1_weight })
-    }
-
-    /// f − y at each example, as solved without its fold. `sums` is Kβ of the solution `beta`.
-    pub(crate) fn hold_out(
-        &mut self,
-        dual: &Dual,
-        beta: &[f64],
-        sums: &[f64],
-        folds: &[Vec<usize>],
-    ) -> Result<HeldOut, Error> {
-        let (problem, gradient) = (problem(self.matrix, dual, beta), dual.residuals(sums));
-        let held_out =
-            self.smo.hold_out(&mut self.workspace, problem, &gradient, folds, self.monitor)?;
-        self.iterations += held_out.iterations;
-        Ok(held_out)
-    }
-
-    /// A β near enough to guide a start. The iteration limit is not for this, so that a start does not
-    /// depend on it.
-    pub(crate) fn solve_roughly(
-        &mut self,
-        dual: &Dual,
-        start: &[f64],
-        tolerance: f64,
-    ) -> Result<Vec<f64>, Error> {
-        let (smo, problem) = (Smo { tolerance, ..self.smo }, problem(self.matrix, dual, start));
-        let most_steps = ROUGH_STEPS * start.len() as u64;
-        Ok(smo.solve_roughly(&mut self.workspace, problem, most_steps, self.monitor)?)
-    }
-
-    /// Kβ − y at each example, near enough to rank them by, for a β on `rows`. `None` if told to stop.
-    pub(crate) fn rough_gradient(
-        &self,
-        dual: &Dual,
-        rows: &[u32],
-        beta: &[f64],
-    ) -> Option<Vec<f64>> {
-        let sums = match self.matrix.fast() {
-            Some(fast) => product(fast, &dual.rows(), rows, beta, || self.monitor.poll()),
-            None => product(self.matrix.exact(), &dual.rows(), rows, beta, || self.monitor.poll()),
-        };
-        Some(dual.residuals(&sums.ok()?))
     }
 
     /// Certifies `iterate` as the answer to `dual`.

@@ -4,11 +4,11 @@
 //! back. So a large problem first solves a sample of itself, and starts with the rows to which that
 //! solution gives the most slack.
 
-use mercer_optim::smo::sample_key;
+use mercer_optim::smo::{Smo, product, sample_key};
 
-use crate::Error;
+use crate::Result;
 use crate::dual::{Dual, Example};
-use crate::solver::Solver;
+use crate::solver::{Solver, problem};
 
 /// With fewer rows, a poor start costs less than a sample does.
 const LARGE: usize = 4096;
@@ -16,12 +16,14 @@ const LARGE: usize = 4096;
 const THINNING: usize = 6;
 /// The sample's tolerance over the problem's.
 const ROUGHNESS: f64 = 100.0;
+/// The most steps for each of its rows. So a start does not depend on the iteration limit.
+const ROUGH_STEPS: u64 = 50;
 
 /// A β, and whether the boxes had room for the sums that were asked for.
 type Start = (Vec<f64>, bool);
 
 /// A start for `dual` whose positive and negative parts have these `sizes`.
-pub(crate) fn start(solver: &mut Solver<'_>, dual: &Dual, sizes: [f64; 2]) -> Result<Start, Error> {
+pub(crate) fn start(solver: &mut Solver<'_>, dual: &Dual, sizes: [f64; 2]) -> Result<Start> {
     let mut order: Vec<usize> = (0..dual.examples.len()).collect();
     order.sort_unstable_by_key(|&place| sample_key(place));
     let gradient = if order.len() >= LARGE && solver.monitor.poll().is_ok() {
@@ -44,7 +46,7 @@ fn solve_sample(
     dual: &Dual,
     places: &[usize],
     sizes: [f64; 2],
-) -> Result<Option<Vec<f64>>, Error> {
+) -> Result<Option<Vec<f64>>> {
     let thinned = |&place: &usize| {
         let (example, scale) = (dual.examples[place], THINNING as f64);
         Example { lower: scale * example.lower, upper: scale * example.upper, ..example }
@@ -53,7 +55,9 @@ fn solve_sample(
     sample.examples.sort_by_key(|example| example.row);
     let (beta, true) = start(solver, &sample, sizes)? else { return Ok(None) };
     let tolerance = (ROUGHNESS * solver.smo.tolerance).min(f64::MAX);
-    let beta = solver.solve_roughly(&sample, &beta, tolerance)?;
+    let (matrix, monitor, steps) = (solver.matrix, solver.monitor, ROUGH_STEPS * beta.len() as u64);
+    let (smo, problem) = (Smo { tolerance, ..solver.smo }, problem(matrix, &sample, &beta));
+    let beta = smo.solve_roughly(&mut solver.workspace, problem, steps, monitor)?;
 
     let support = sample.examples.iter().zip(beta).filter(|&(_, beta)| beta != 0.0);
     let is_free =
@@ -65,7 +69,11 @@ fn solve_sample(
     }
     let (rows, beta): (Vec<u32>, Vec<f64>) =
         support.map(|(example, beta)| (example.row as u32, beta)).unzip();
-    Ok(solver.rough_gradient(dual, &rows, &beta))
+    let sums = match matrix.fast() {
+        Some(fast) => product(fast, &dual.rows(), &rows, &beta, || monitor.poll()),
+        None => product(matrix.exact(), &dual.rows(), &rows, &beta, || monitor.poll()),
+    };
+    Ok(sums.ok().map(|sums| dual.residuals(&sums)))
 }
 
 /// Fills upper bounds from the front of `order`, and lower bounds from its back.

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use crate::Error;
+use crate::{Error, Result};
 
 /// The results of jobs `0..count`, which `workers` take in that order. Each worker has its own
 /// `state`. Threads that run out of jobs help with those still going.
@@ -12,8 +12,8 @@ pub(crate) fn share_out<S, R: Send>(
     count: usize,
     workers: usize,
     state: impl Fn() -> S + Sync,
-    job: impl Fn(&mut S, usize) -> Result<R, Error> + Sync,
-) -> Result<Vec<R>, Error> {
+    job: impl Fn(&mut S, usize) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
     let (next, job) = (AtomicUsize::new(0), &job);
     let work = |_| {
         let taken = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));

@@ -16,34 +16,26 @@
 
 use mercer_linalg::Real;
 use mercer_linalg::simd::{dot, vectorized};
-use mercer_monitor::Monitor;
 
 use super::cholesky::Cholesky;
-use super::subproblem::{Outcome, Subproblem};
+use super::subproblem::{Goal, Outcome, Subproblem};
 
 /// The most variables in a basis.
 pub(super) const LARGEST_BASIS: usize = 1024;
 
-/// Takes at most `budget` steps towards a violation of `target`, and counts them.
+/// Takes steps towards `goal`, and counts them.
 pub(super) fn solve<T: Real>(
     problem: &mut Subproblem<'_, '_, T>,
-    target: f64,
-    budget: u64,
-    violation: f64,
-    monitor: &Monitor<'_>,
+    goal: Goal<'_>,
 ) -> (Outcome, u64) {
     let mut method = ActiveSet::new(problem);
     vectorized(
         #[inline(always)]
         || {
             let (mut pending, mut steps) = (None, 0);
-            while steps < budget.min(8 * method.problem.len() as u64)
-                && (steps % 64 < 63 || monitor.advance(0, violation).is_ok())
-            {
-                let Some((entering, sign)) = pending.or_else(|| method.worst_violator(target))
-                else {
-                    break;
-                };
+            while steps < 8 * method.problem.len() as u64 && goal.allows(steps) {
+                let next = pending.or_else(|| method.worst_violator(goal.target));
+                let Some((entering, sign)) = next else { break };
                 steps += 1;
                 pending = match method.step(entering, sign) {
                     Step::Done => None,

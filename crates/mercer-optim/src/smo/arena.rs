@@ -51,8 +51,7 @@ impl<'a, T: Real> Arena<'a, T> {
     /// Every reserved slot, in order.
     pub(super) fn slots_mut(&mut self) -> impl Iterator<Item = &mut [T]> {
         let (len, count) = (self.slot_len, self.slots_in_each);
-        self.chunks
-            .iter_mut()
-            .flat_map(move |chunk| chunk.values_mut().chunks_exact_mut(len).take(count))
+        let chunks = self.chunks.iter_mut();
+        chunks.flat_map(move |chunk| chunk.values_mut().chunks_exact_mut(len).take(count))
     }
 }

@@ -114,9 +114,8 @@ impl<'a, T: Real> KernelCache<'a, T> {
         }
         if !known.is_empty() {
             let step = (TASK_VALUES / known.len()).clamp(1024, 4096);
-            sums.par_chunks_mut(step)
-                .enumerate()
-                .for_each(|(number, sums)| add_rows(&known, number * step, sums));
+            let tasks = sums.par_chunks_mut(step).enumerate();
+            tasks.for_each(|(number, sums)| add_rows(&known, number * step, sums));
         }
     }
 
@@ -131,9 +130,8 @@ impl<'a, T: Real> KernelCache<'a, T> {
         }
         let reaching = wanted.iter().filter(|&&index| range.contains(&self.stored(index).len()));
         let reaching: Vec<usize> = reaching.copied().collect();
-        self.allocate(
-            reaching.iter().copied().filter(|&index| self.slots[index].is_none()).collect(),
-        );
+        let absent = reaching.iter().copied().filter(|&index| self.slots[index].is_none());
+        self.allocate(absent.collect());
         let mut short: Vec<usize> =
             reaching.iter().filter_map(|&index| self.slots[index]).collect();
         short.sort_by_key(|&slot| self.rows[slot].len);

@@ -1,6 +1,6 @@
 //! A Cholesky factor UᵀU = M that follows M as it gains and loses a row and column.
 
-use mercer_linalg::simd::{dot, vectorized};
+use mercer_linalg::simd::dot;
 
 pub(super) struct Cholesky<const EXTRA: usize> {
     /// U, upper triangular, in rows `capacity` long.
@@ -104,27 +104,6 @@ impl<const EXTRA: usize> Cholesky<EXTRA> {
         }
         self.extra.iter_mut().for_each(|extra| extra.truncate(self.order));
     }
-}
-
-/// Factors the symmetric matrix M of this `order` a row at a time. If a pivot p is not positive, it
-/// returns c = (U⁻¹u, −1) on the rows so far, where u is that row's part of U. Then cᵀMc = p.
-pub fn negative_curvature(order: usize, entry: impl Fn(usize, usize) -> f64) -> Option<Vec<f64>> {
-    let mut factor = Cholesky::new(order);
-    factor.reserve(order);
-    vectorized(
-        #[inline(always)]
-        || {
-            for row in 0..order {
-                let mut column: Vec<f64> = (0..row).map(|column| entry(row, column)).collect();
-                factor.forward(&mut column);
-                if !factor.push(&column, entry(row, row), []) {
-                    factor.backward(&mut column);
-                    return Some([column, vec![-1.0]].concat());
-                }
-            }
-            None
-        },
-    )
 }
 
 #[cfg(test)]

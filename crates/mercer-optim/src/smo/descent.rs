@@ -15,7 +15,7 @@ use super::cache::KernelCache;
 use super::gram::{COLUMNS_AT_ONCE, pieces};
 use super::selection::Violators;
 use super::strategy::Strategy;
-use super::subproblem::{Outcome, Subproblem};
+use super::subproblem::{Goal, Outcome, Subproblem};
 use super::variables::{Extremes, Variables};
 use super::{Error, Gram, Smo, Workspace};
 
@@ -152,8 +152,8 @@ impl<'a, T: Real> Descent<'a, T> {
         self.load_block(len, members);
         let mut subproblem =
             Subproblem::new(&mut self.block, self.variables, members, len, extremes.middle());
-        let (outcome, steps) =
-            subproblem.solve(violation, target, allowed, &mut self.strategy, self.monitor);
+        let goal = Goal { violation, target, budget: allowed, monitor: self.monitor };
+        let (outcome, steps) = subproblem.solve(goal, &mut self.strategy);
         if !subproblem.block.is_finite {
             return Err(Stop::NotFinite);
         }

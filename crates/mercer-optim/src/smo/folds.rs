@@ -55,9 +55,7 @@ impl Smo {
         let mut held_out =
             HeldOut { gradients: vec![None; gradient.len()], shortfall: None, iterations: 0 };
         for Run { gradients, iterations, stop } in runs {
-            gradients
-                .into_iter()
-                .for_each(|(index, gradient)| held_out.gradients[index] = Some(gradient));
+            gradients.into_iter().for_each(|(at, entry)| held_out.gradients[at] = Some(entry));
             held_out.shortfall = held_out.shortfall.max(stop.map(Stop::status).transpose()?);
             held_out.iterations += iterations;
         }
@@ -88,17 +86,12 @@ struct Run {
 impl Full<'_> {
     /// Costly values are best kept in one cache for all the folds. Cheap ones leave threads little
     /// to share within a fold, so each then takes folds of its own.
-    fn share_out(
-        &self,
-        folds: &[Vec<usize>],
-        settings: &Smo,
-        workspace: &mut Workspace,
-    ) -> Vec<Run> {
+    fn share_out(&self, folds: &[Vec<usize>], smo: &Smo, workspace: &mut Workspace) -> Vec<Run> {
         let cost = self.problem.fast.map_or(self.problem.exact.cost(), Gram::cost);
         let threads =
-            if settings.is_concurrent || cost.is_high() { 1 } else { rayon::current_num_threads() };
+            if smo.is_concurrent || cost.is_high() { 1 } else { rayon::current_num_threads() };
         let workers = folds.len().clamp(1, threads);
-        let settings = settings.divided_among(workers);
+        let settings = smo.divided_among(workers);
         let mut spare: Vec<Workspace> = (1..workers).map(|_| Workspace::default()).collect();
         let workspaces: Vec<_> = std::iter::once(workspace).chain(&mut spare).collect();
         let work = |(worker, workspace)| {

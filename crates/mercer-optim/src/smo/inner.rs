@@ -1,37 +1,33 @@
 //! The inner solver: SMO's steps in pairs and, where they stall, a method with a Cholesky factor.
 
 use mercer_linalg::{InstructionSet, Real};
-use mercer_monitor::Monitor;
 
 use super::active_set;
 use super::newton::{self, Failure};
 use super::pairs::Pairs;
 use super::strategy::Strategy;
-use super::subproblem::{Outcome, Subproblem};
+use super::subproblem::{Goal, Outcome, Subproblem};
 
 impl<T: Real> Subproblem<'_, '_, T> {
-    /// Brings the violation down to `target` in at most `allowed` steps, and counts those taken.
-    pub(super) fn solve(
-        &mut self,
-        violation: f64,
-        target: f64,
-        allowed: u64,
-        strategy: &mut Strategy,
-        monitor: &Monitor<'_>,
-    ) -> (Outcome, u64) {
+    /// Works towards `goal`, and counts the steps.
+    pub(super) fn solve(&mut self, goal: Goal<'_>, strategy: &mut Strategy) -> (Outcome, u64) {
         let is_bounded = || self.bounds.iter().all(|(lower, upper)| (upper - lower).is_finite());
         let by_newton = strategy.seems_convex && !self.has_two_sides && is_bounded();
         let patience = strategy.patience(by_newton, self.is_whole);
-        let pairs =
-            Pairs { problem: self, unit: violation, target, budget: allowed, patience, monitor };
+        let pairs = Pairs { problem: self, goal, patience };
         let (outcome, mut steps) = InstructionSet::current().run(pairs);
         if !matches!(outcome, Outcome::IllConditioned { .. }) {
             return (outcome, steps);
         }
         self.steps_before += steps;
+        let closer = |factor: f64, steps| Goal {
+            target: goal.target / factor,
+            budget: goal.budget - steps,
+            ..goal
+        };
         if by_newton {
-            let close = target / if self.is_whole { 100.0 } else { 10.0 };
-            let (end, changes) = newton::solve(self, close, allowed - steps, violation, monitor);
+            let factor = if self.is_whole { 100.0 } else { 10.0 };
+            let (end, changes) = newton::solve(self, closer(factor, steps));
             steps += changes;
             self.steps_before += changes;
             match end {
@@ -40,8 +36,7 @@ impl<T: Real> Subproblem<'_, '_, T> {
                 Err(Failure::Stuck) => {}
             }
         }
-        let (outcome, pivots) =
-            active_set::solve(self, target / 10.0, allowed - steps, violation, monitor);
+        let (outcome, pivots) = active_set::solve(self, closer(10.0, steps));
         (outcome, steps + pivots)
     }
 }

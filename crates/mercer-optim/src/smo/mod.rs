@@ -48,13 +48,14 @@ use mercer_monitor::{Monitor, Status};
 
 use self::best::move_to_best;
 use self::checkpoints::Schedule;
-pub use self::cholesky::negative_curvature;
+
 use self::descent::{Descent, Stop};
 use self::duplicates::Duplicates;
 pub use self::entries::Entries;
 pub use self::folds::HeldOut;
 pub use self::gram::{Columns, Cost, Gram, product};
 pub use self::path::PathPoint;
+use self::problem::Result;
 pub use self::problem::{Error, Problem, Solution, Variable};
 pub use self::settings::Smo;
 pub use self::strategy::sample_key;
@@ -87,22 +88,20 @@ impl Smo {
         drop(given);
         let is_limited = monitor.limits().iterations.is_some();
         variables.keep_checkpoints(if is_limited { Schedule::DENSE } else { Schedule::SPARSE });
-        let mut pass = *self;
+        let mut pass = Pass { smo: *self, problem: &problem, monitor };
         let (mut status, mut is_verified) = loop {
             // From inside the pool, sharing out a step's work costs no switch of threads.
-            let (status, is_verified) =
-                rayon::scope(|_| pass.minimise(&problem, &mut variables, workspace, monitor))?;
-            match revise(status, variables.finite_l1_weight()) {
-                Some(tolerance) => pass.tolerance = problem.check(tolerance).map(|()| tolerance)?,
-                None => break (status, is_verified),
-            }
+            let verdict = rayon::scope(|_| pass.minimise(&mut variables, workspace))?;
+            let Some(next) = revise(verdict.0, variables.finite_l1_weight()) else { break verdict };
+            problem.check(next)?;
+            pass.smo.tolerance = next;
         };
         let mut best = None;
         if status.is_stopped() {
             let stop = Some(Stop::Interrupted(status));
             let verdict = rayon::scope(|_| {
                 best = move_to_best(problem.exact, &mut variables, status, monitor);
-                pass.verdict(&problem, &mut variables, stop, Need::Objective, monitor)
+                pass.verdict(&mut variables, stop, Need::Objective)
             });
             (status, is_verified) = verdict?.unwrap_or((status, false));
         }
@@ -140,57 +139,60 @@ impl Smo {
         }
         Ok(variables.in_given_order(&variables.beta))
     }
+}
 
-    /// Returns why it stopped, and whether the gradient is verified.
-    fn minimise(
-        &self,
-        problem: &Problem<'_>,
-        variables: &mut Variables,
-        workspace: &mut Workspace,
-        monitor: &Monitor<'_>,
-    ) -> Result<(Status, bool), Error> {
-        let mut stop = None;
-        if let Some(fast) = problem.fast {
-            // Trouble with numbers in `f32` says nothing of the problem.
-            stop = Descent::new(fast, variables, self, monitor, workspace).run_from_start().err();
-            stop = stop.filter(|stop| matches!(stop, Stop::Interrupted(_)));
-        }
-        let mut attempts = 0;
+/// Why the solver stopped, and whether there was time to verify the gradient.
+type Verdict = (Status, bool);
+
+/// A problem, to be solved to one tolerance.
+#[derive(Clone, Copy)]
+struct Pass<'a> {
+    smo: Smo,
+    problem: &'a Problem<'a>,
+    monitor: &'a Monitor<'a>,
+}
+
+impl Pass<'_> {
+    fn minimise(self, variables: &mut Variables, workspace: &mut Workspace) -> Result<Verdict> {
+        let (Self { smo, problem: &Problem { exact, fast, .. }, monitor }, mut attempts) =
+            (self, 0);
+        let descend =
+            |fast| Descent::new(fast, variables, &smo, monitor, workspace).run_from_start();
+        // Trouble with numbers in `f32` says nothing of the problem.
+        let mut stop = fast
+            .map(descend)
+            .and_then(Result::err)
+            .filter(|stop| matches!(stop, Stop::Interrupted(_)));
         loop {
             if let Some(Stop::Interrupted(status)) = stop {
                 return Ok((status, false));
             }
             stop = stop.or((attempts == ATTEMPTS).then_some(Stop::Precision));
-            if let Some(verdict) =
-                self.verdict(problem, variables, stop, Need::Objective, monitor)?
-            {
+            if let Some(verdict) = self.verdict(variables, stop, Need::Objective)? {
                 return Ok(verdict);
             }
-            stop = Descent::new(problem.exact, variables, self, monitor, workspace)
-                .run_from_start()
-                .err();
+            stop = Descent::new(exact, variables, &smo, monitor, workspace).run_from_start().err();
             attempts += 1;
         }
     }
 
     /// Verifies the gradient where descent has ended, for the reason `stop` if it fell short.
-    /// Returns the status and whether there was time to verify, or `None` if descent should go on.
+    /// `None` if descent should go on.
     fn verdict(
-        &self,
-        problem: &Problem<'_>,
-        variables: &mut Variables,
+        self,
+        state: &mut Variables,
         stop: Option<Stop>,
         need: Need,
-        monitor: &Monitor<'_>,
-    ) -> Result<Option<(Status, bool)>, Error> {
-        if let Err(status) = verify(problem.exact, variables, need, monitor) {
+    ) -> Result<Option<Verdict>> {
+        let Self { smo, problem, monitor } = self;
+        if let Err(status) = verify(problem.exact, state, need, monitor) {
             return Ok(Some((status, false)));
         }
-        if !variables.gradient.iter().all(|gradient| gradient.is_finite()) {
+        if !state.gradient.iter().all(|gradient| gradient.is_finite()) {
             return Err(Error::NotFinite);
         }
-        let violation = variables.extremes(variables.len()).violation();
-        let status = if violation <= self.tolerance && variables.noise() <= self.tolerance {
+        let violation = state.extremes(state.len()).violation();
+        let status = if violation <= smo.tolerance && state.noise() <= smo.tolerance {
             Some(if problem.is_convex { Status::Optimal } else { Status::Stationary })
         } else {
             stop.map(Stop::status).transpose()?

@@ -12,10 +12,9 @@
 
 use mercer_linalg::Real;
 use mercer_linalg::simd::{dot, vectorized};
-use mercer_monitor::Monitor;
 
 use super::cholesky::Cholesky;
-use super::subproblem::Subproblem;
+use super::subproblem::{Goal, Subproblem};
 
 /// The most variables in a basis.
 pub(super) const LARGEST_BASIS: usize = 2048;
@@ -35,19 +34,15 @@ pub(super) enum Failure {
     Stuck,
 }
 
-/// Takes at most `budget` steps towards a violation of `target`, and counts them. Also returns the
-/// size of the basis. Every box must be finite, and all the variables must share one sum.
+/// Takes steps towards `goal`, and counts them. Also returns the size of the basis.
+/// Every box must be finite, and all the variables must share one sum.
 pub(super) fn solve<T: Real>(
     problem: &mut Subproblem<'_, '_, T>,
-    target: f64,
-    budget: u64,
-    violation: f64,
-    monitor: &Monitor<'_>,
+    goal: Goal<'_>,
 ) -> (Result<usize, Failure>, u64) {
     let (factor, lift) =
         (Cholesky::new(problem.len().min(LARGEST_BASIS)), problem.typical_diagonal());
-    let mut method =
-        Newton { problem, basis: Vec::new(), factor, lift, steps: 0, budget, violation, monitor };
+    let mut method = Newton { problem, basis: Vec::new(), factor, lift, steps: 0, goal };
     let end = vectorized(
         #[inline(always)]
         || {
@@ -60,7 +55,7 @@ pub(super) fn solve<T: Real>(
                 method.admit(&entering)?;
                 method.round()?;
                 method.problem.note_steps(method.steps);
-                let Some(violators) = method.violators(target) else { break };
+                let Some(violators) = method.violators(goal.target) else { break };
                 entering = violators;
             }
             Ok(method.basis.len())
@@ -76,16 +71,13 @@ struct Newton<'a, 'b, 'c, T> {
     factor: Cholesky<2>,
     lift: f64,
     steps: u64,
-    budget: u64,
-    violation: f64,
-    monitor: &'c Monitor<'c>,
+    goal: Goal<'c>,
 }
 
 impl<T: Real> Newton<'_, '_, '_, T> {
     #[inline(always)]
     fn may_go_on(&mut self) -> bool {
-        let has_time = self.steps % 64 < 63 || self.monitor.advance(0, self.violation).is_ok();
-        let may = self.steps < self.budget && has_time;
+        let may = self.goal.allows(self.steps);
         self.steps += u64::from(may);
         may
     }
@@ -166,11 +158,7 @@ impl<T: Real> Newton<'_, '_, '_, T> {
             places.iter().zip(gradients).map(|(&place, gradient)| gradient + response[place] / 2.0);
         let has_gained = dot(&midway.collect::<Vec<_>>(), &changes) < 0.0;
         if has_gained {
-            problem
-                .gradient
-                .iter_mut()
-                .zip(response)
-                .for_each(|(gradient, change)| *gradient += change);
+            problem.gradient.iter_mut().zip(response).for_each(|(entry, change)| *entry += change);
         } else {
             places.iter().zip(before).for_each(|(&place, was)| problem.beta[place] = was);
         }

@@ -5,25 +5,20 @@
 
 use mercer_linalg::simd::{Simd, Task};
 use mercer_linalg::{Aligned, Real};
-use mercer_monitor::Monitor;
 
 use super::lanes::Lanes;
 use super::newton::LARGEST_BASIS;
 use super::strategy::Patience;
-use super::subproblem::{Outcome, Subproblem};
+use super::subproblem::{Goal, Outcome, Subproblem};
 
 /// Steps that one side takes alone after the other was found settled.
 const SOLO_STEPS: u64 = 8;
 
-/// Takes at most `budget` steps towards a violation of `target`, and counts them.
+/// Takes steps towards its goal, and counts them.
 pub(super) struct Pairs<'a, 'b, 'c, T> {
     pub(super) problem: &'c mut Subproblem<'a, 'b, T>,
-    /// Gradients are held in this unit, which suits any problem to the range of `T`.
-    pub(super) unit: f64,
-    pub(super) target: f64,
-    pub(super) budget: u64,
+    pub(super) goal: Goal<'c>,
     pub(super) patience: Patience,
-    pub(super) monitor: &'c Monitor<'c>,
 }
 
 impl<T: Real> Task for Pairs<'_, '_, '_, T> {
@@ -31,7 +26,9 @@ impl<T: Real> Task for Pairs<'_, '_, '_, T> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> (Outcome, u64) {
-        let Self { problem, unit, target, budget, patience, monitor } = self;
+        // Gradients are held in units of the violation, which suits any problem to the range of `T`.
+        let Goal { violation: unit, target, budget, monitor } = self.goal;
+        let Self { problem, patience, .. } = self;
         let mut storage = Aligned::zeros(Lanes::<T>::VECTORS * problem.block.stride);
         let mut lanes = Lanes::new(problem, unit, &mut storage);
         // Tags blur the last bits of a gradient, so one call can only gain so many digits.
@@ -98,11 +95,7 @@ impl<T: Real> Task for Pairs<'_, '_, '_, T> {
 
 /// Once steps in pairs have used up `patience`, the size of the basis that would take over.
 #[inline(always)]
-fn stalls<T: Real>(
-    problem: &Subproblem<'_, '_, T>,
-    steps: u64,
-    patience: Patience,
-) -> Option<usize> {
+fn stalls<T>(problem: &Subproblem<'_, '_, T>, steps: u64, patience: Patience) -> Option<usize> {
     let (mut support, mut free) = (0, 0);
     for (&beta, &(lower, upper)) in problem.beta.iter().zip(&problem.bounds) {
         support += usize::from(beta != 0.0);

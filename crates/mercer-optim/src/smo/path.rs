@@ -10,7 +10,7 @@ use super::descent::{Descent, Stop};
 use super::duplicates::Duplicates;
 use super::variables::Variables;
 use super::verify::Need;
-use super::{ATTEMPTS, Error, Gram, Problem, Smo, Workspace};
+use super::{ATTEMPTS, Error, Gram, Pass, Problem, Result, Smo, Workspace};
 
 /// Up to this many variables, all of K is computed once, in `f64`, and serves the whole path.
 const SMALL_PATH: usize = 512;
@@ -55,8 +55,8 @@ impl Smo {
         Duplicates::merge(&mut problem);
         let mut variables = Variables::new(&problem.variables, problem.l1_weight, false);
         let (fast, exact) = (problem.fast.filter(|_| variables.len() > SMALL_PATH), problem.exact);
-        let solutions = Vec::new();
-        let mut path = Path { problem, scales, smo: *self, monitor, segment: None, solutions };
+        let pass = Pass { smo: *self, problem: &problem, monitor };
+        let mut path = Path { pass, scales, segment: None, solutions: Vec::new() };
         rayon::scope(|_| match fast.map(|fast| path.go_on(fast, &mut variables, workspace)) {
             None | Some(Ok(Halt::Precision)) => path.go_on(exact, &mut variables, workspace),
             Some(end) => end,
@@ -66,10 +66,8 @@ impl Smo {
 }
 
 struct Path<'a> {
-    problem: Problem<'a>,
+    pass: Pass<'a>,
     scales: &'a [f64],
-    smo: Smo,
-    monitor: &'a Monitor<'a>,
     /// The way to the next solution, once it is begun.
     segment: Option<Segment>,
     solutions: Vec<PathPoint>,
@@ -96,7 +94,8 @@ impl Path<'_> {
         variables: &mut Variables,
         workspace: &mut Workspace,
     ) -> Result<Halt, Error> {
-        let mut descent = Descent::new(gram, variables, &self.smo, self.monitor, workspace);
+        let Pass { smo, monitor, .. } = self.pass;
+        let mut descent = Descent::new(gram, variables, &smo, monitor, workspace);
         if descent.variables.len() <= SMALL_PATH {
             descent.strategy.keep_whole();
         } else {
@@ -114,7 +113,7 @@ impl Path<'_> {
                 }
             }
             descent.variables.use_matrix(gram);
-            if !is_exact && descent.variables.noise() > LARGEST_NOISE * self.smo.tolerance {
+            if !is_exact && descent.variables.noise() > LARGEST_NOISE * smo.tolerance {
                 descent.variables.error.fill(f64::INFINITY);
                 return Ok(Halt::Precision);
             }
@@ -125,12 +124,9 @@ impl Path<'_> {
                 Err(stop) => is_exact.then_some(stop),
                 Ok(()) => (attempts > ATTEMPTS).then_some(Stop::Precision),
             };
-            let (problem, variables) = (&self.problem, &mut *descent.variables);
-            let verdict =
-                self.smo.verdict(problem, variables, stop, Need::Violation, self.monitor)?;
-            match verdict {
+            match self.pass.verdict(descent.variables, stop, Need::Violation)? {
                 Some((status, true)) => {
-                    self.end_segment(variables, status);
+                    self.end_segment(descent.variables, status);
                     attempts = 0;
                 }
                 Some((_, false)) => break,
@@ -149,16 +145,14 @@ impl Path<'_> {
             beta == lower || beta == upper
         };
         let held = support.iter().filter(is_held).count();
-        if let Some(last) =
-            self.solutions.last().filter(|last| last.status.is_success() && held == 0)
-        {
+        if let Some(last) = self.solutions.last().filter(|it| it.status.is_success() && held == 0) {
             self.solutions.push(PathPoint { carried: 1.0, changes: Vec::new(), ..*last });
             return None;
         }
         // Either those that are held have to move, or all the others do.
         let grows = held as f64 > HELD_OVER_FREE * (support.len() - held) as f64;
         let carried = if grows { self.scales[done] / self.scales[done - 1] } else { 1.0 };
-        variables.widen(&self.problem, self.scales[done], carried);
+        variables.widen(self.pass.problem, self.scales[done], carried);
         variables.may_rescale = done == 0;
         self.segment = Some(Segment { carried, start: variables.in_given_order(&variables.beta) });
         Some(())
@@ -167,7 +161,7 @@ impl Path<'_> {
     fn end_segment(&mut self, variables: &Variables, status: Status) {
         let Some(Segment { carried, start }) = self.segment.take() else { return };
         let beta = variables.in_given_order(&variables.beta);
-        let changes = self.problem.variables.iter().zip(beta).zip(start);
+        let changes = self.pass.problem.variables.iter().zip(beta).zip(start);
         let changes = changes.map(|((variable, beta), start)| (variable.point, beta - start));
         let changes = changes.filter(|&(_, change)| change != 0.0).collect();
         let multiplier = variables.finite_multiplier();

@@ -67,10 +67,8 @@ impl Primal {
     pub(super) fn sampled(variables: &Variables, start: &[f64], size: usize) -> Self {
         let cost = |bound: f64| if bound.is_finite() { bound.abs() } else { 1.0 };
         let mut strata = [const { Vec::new() }; 4];
-        for (index, (&beta, &(_, upper))) in
-            variables.beta.iter().zip(&variables.bounds).enumerate()
-        {
-            strata[2 * usize::from(beta == 0.0) + usize::from(upper > 0.0)].push(index);
+        for (index, (&beta, bounds)) in variables.beta.iter().zip(&variables.bounds).enumerate() {
+            strata[2 * usize::from(beta == 0.0) + usize::from(bounds.1 > 0.0)].push(index);
         }
         let mut terms = Vec::new();
         for stratum in strata {

@@ -4,6 +4,8 @@ use mercer_monitor::Status;
 
 use super::Gram;
 
+pub(super) type Result<T, E = Error> = std::result::Result<T, E>;
+
 /// One βᵢ.
 #[derive(Clone, Copy, Debug)]
 pub struct Variable {

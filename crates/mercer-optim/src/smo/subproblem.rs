@@ -3,6 +3,7 @@
 //! Each variable keeps to one side of 0 here, where ε|β| is linear, so this is a plain quadratic.
 
 use mercer_linalg::Real;
+use mercer_monitor::Monitor;
 
 use super::block::Block;
 use super::cache::add_rows;
@@ -18,6 +19,26 @@ pub(super) enum Outcome {
     IllConditioned { basis: usize },
     /// The objective falls without end along some ray.
     Unbounded,
+}
+
+/// When a method that works on a subproblem should stop.
+#[derive(Clone, Copy)]
+pub(super) struct Goal<'a> {
+    /// At the start.
+    pub(super) violation: f64,
+    /// The violation to reach.
+    pub(super) target: f64,
+    /// The most steps to take.
+    pub(super) budget: u64,
+    pub(super) monitor: &'a Monitor<'a>,
+}
+
+impl Goal<'_> {
+    /// Whether another step may follow so many, which are costly enough to poll the monitor often.
+    #[inline(always)]
+    pub(super) fn allows(&self, steps: u64) -> bool {
+        steps < self.budget && (steps % 64 < 63 || self.monitor.advance(0, self.violation).is_ok())
+    }
 }
 
 pub(super) struct Subproblem<'a, 'b, T> {

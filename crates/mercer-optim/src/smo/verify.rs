@@ -61,9 +61,8 @@ pub(super) fn verify(
     }
     // Where most are free, the symmetric product of them all is the cheaper.
     let free = || support.iter().filter(|&&index| variables.is_free(index)).count();
-    if !support.iter().all(|&index| is_true(variables, index))
-        && (need == Need::Objective || 2 * free() > support.len())
-    {
+    let is_stale = !support.iter().all(|&index| is_true(variables, index));
+    if is_stale && (need == Need::Objective || 2 * free() > support.len()) {
         record(variables, &support, symmetric_product(gram, &points, &beta, monitor)?);
     }
     loop {
@@ -103,10 +102,8 @@ fn symmetric_product(
         let end = points.len().min(start + width);
         let (columns, column_weights) = (gram.columns(&points[start..end]), &weights[start..end]);
         let (column_sums, row_sums) = sums[start..].split_at_mut(end - start);
-        let tiles = row_sums
-            .par_chunks_mut(height)
-            .zip(points[end..].par_chunks(height))
-            .zip(weights[end..].par_chunks(height));
+        let tiles = row_sums.par_chunks_mut(height).zip(points[end..].par_chunks(height));
+        let tiles = tiles.zip(weights[end..].par_chunks(height));
         let (_, parts) = rayon::join(
             || columns.add_sums(&points[start..end], column_weights, column_sums),
             || {

@@ -13,7 +13,7 @@ use super::rung::Rung;
 use super::runner::{Budget, Runner};
 use super::space::Space;
 use super::validation::training_rows;
-use crate::Error;
+use crate::Result;
 
 /// The least sample, in all and for each class.
 const SAMPLE_ROWS: (usize, usize) = (500, 30);
@@ -58,7 +58,7 @@ impl Plan {
         QUOTAS.0 + (self.budgets.len() - 1) * QUOTAS.1 + QUOTAS.2
     }
 
-    pub(super) fn run(&self, runner: &mut Runner<'_>, space: &Space) -> Result<(), Error> {
+    pub(super) fn run(&self, runner: &mut Runner<'_>, space: &Space) -> Result<()> {
         let (mut start, mut finalists) = (None, Vec::new());
         let (lines, cells) = if self.is_decisive { (1, 1) } else { FINAL };
         for (number, &budget) in self.budgets.iter().enumerate() {

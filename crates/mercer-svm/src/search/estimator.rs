@@ -25,7 +25,7 @@ impl HasStatus for SearchReport {
     }
 }
 
-/// `tune`, and `Estimator` with and without it, for settings with `train`, `splits`, `search` and `with`.
+/// `tune`, and `Estimator` with and without it, for settings with `train`, `search` and `with`.
 macro_rules! estimators {
     ($svm:ident<K $(, $label:ident)?>, $task:ty, $target:ty => $model:ty) => {
         impl<K: Kernel + Clone $(, $label: PartialOrd + Clone + Sync)?> $svm<K $(, $label)?> {
@@ -40,7 +40,7 @@ macro_rules! estimators {
                 search: &Search,
                 x: impl $crate::IntoMatrix<'a>,
                 targets: &(impl $crate::AsVector<$target> + ?Sized),
-            ) -> Result<$crate::Tuned<$model>, Error> {
+            ) -> Result<$crate::Tuned<$model>> {
                 let x = mercer_data::input::rows(x)?;
                 self.tune_weighted(search, x.view(), targets, &vec![1.0; x.view().rows()])
             }
@@ -52,10 +52,10 @@ macro_rules! estimators {
                 x: impl $crate::IntoMatrix<'a>,
                 targets: &(impl $crate::AsVector<$target> + ?Sized),
                 weights: &(impl $crate::AsVector<f64> + ?Sized),
-            ) -> Result<$crate::Tuned<$model>, Error> {
+            ) -> Result<$crate::Tuned<$model>> {
                 let (x, limits) = (mercer_data::input::rows(x)?, self.settings.oversight.limits);
                 let (x, targets, weights) = (x.view(), &*targets.as_vector(), &*weights.as_vector());
-                let splits = &self.splits(search, x, targets, weights)?;
+                let splits = &search.splits::<$task, _>(x, targets, weights)?;
                 let validation = Validation { features: $crate::Features::Shared(x), splits, weights };
                 let searcher = self.clone().limits(limits.for_search());
                 let trials = searcher.search(search, &validation, targets, None)?;

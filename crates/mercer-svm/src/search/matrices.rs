@@ -10,8 +10,8 @@ use mercer_kernel::Distances;
 use mercer_linalg::{Matrix, MatrixView};
 use mercer_monitor::Monitor;
 
-use super::Features;
-use crate::Error;
+use super::{Features, Validation};
+use crate::{Error, Result};
 
 /// A table of distances costs about as much as it saves on this many paths.
 const PATHS_TO_REPAY: f64 = 3.0;
@@ -27,12 +27,8 @@ pub(crate) struct Matrices<'a> {
 }
 
 impl<'a> Matrices<'a> {
-    pub(crate) fn new(
-        features: Features<'a>,
-        rows: usize,
-        splits: usize,
-        room: usize,
-    ) -> Result<Self, Error> {
+    pub(crate) fn new(validation: &Validation<'a>, splits: usize, room: usize) -> Result<Self> {
+        let (features, rows) = (validation.features, validation.weights.len());
         if let Features::Shared(x) = features {
             check_features(x)?;
         }
@@ -49,7 +45,7 @@ impl<'a> Matrices<'a> {
         lines: f64,
         class_of: impl Fn(usize) -> u32 + Copy,
         monitor: &Monitor<'_>,
-    ) -> Result<(), Error> {
+    ) -> Result<()> {
         let (matrices, paths) = match self.features {
             Features::Shared(_) => (0..1, lines * splits.len() as f64),
             Features::PerSplit(_) => (splits, lines),
@@ -79,8 +75,8 @@ impl<'a> Matrices<'a> {
     pub(crate) fn with<R>(
         &self,
         split: usize,
-        work: impl FnOnce(MatrixView<'_>) -> Result<R, Error>,
-    ) -> Result<R, Error> {
+        work: impl FnOnce(MatrixView<'_>) -> Result<R>,
+    ) -> Result<R> {
         let make = match (self.features, self.kept[split].get()) {
             (Features::Shared(x), _) => return work(x),
             (_, Some(matrix)) => return work(matrix.view()),

@@ -20,7 +20,8 @@ mod validation;
 mod workers;
 
 use mercer_data::Folds;
-use mercer_data::input::require;
+use mercer_data::input::{kept_rows, require};
+use mercer_linalg::MatrixView;
 
 use self::adaptive::Plan;
 pub(crate) use self::estimator::estimators;
@@ -33,7 +34,7 @@ pub(crate) use self::task::{KernelFamily, Problems, Task, with_gamma};
 pub use self::trial::{Setting, Trial, Trials, Tuned};
 use self::validation::training_rows;
 pub use self::validation::{Features, Judge, MakeMatrix, Predictions, Score, Split, Validation};
-use crate::Error;
+use crate::Result;
 use crate::settings::Settings;
 
 /// Which settings to try, and on which folds.
@@ -107,17 +108,25 @@ impl Search {
         self
     }
 
-    /// Its folds of the rows `kept`, each with its share of every class.
-    pub(crate) fn splits(
+    /// Its folds of the rows that have weight, stratified as the task `S` has it.
+    pub(crate) fn splits<S: crate::Task<T>, T: Clone>(
         &self,
-        kept: Vec<usize>,
-        class_of: impl Fn(usize) -> u32,
-    ) -> Result<Vec<Split>, Error> {
+        x: MatrixView<'_>,
+        targets: &[T],
+        weights: &[f64],
+    ) -> Result<Vec<Split>> {
         let count = self.folds.count;
         require(count >= 2, "the number of folds", "at least 2", count as f64)?;
+        let kept = kept_rows(x, weights)?;
         let rows = kept.len();
         require(rows >= 2, "the number of rows to cross-validate", "at least 2", rows as f64)?;
-        Ok(Split::of_folds(&self.folds.split(kept, class_of)))
+        // What is wrong with the targets is for the search to say, by the user's own row.
+        let own: Vec<T> = kept.iter().filter_map(|&row| targets.get(row)).cloned().collect();
+        let mut strata = vec![0; x.rows()];
+        kept.iter()
+            .zip(S::strata(&own).unwrap_or_default())
+            .for_each(|(&row, it)| strata[row] = it);
+        Ok(Split::of_folds(&self.folds.split(kept, |row| strata[row])))
     }
 
     /// The best few of `trials`, which are worth a costlier look, and the `untuned` setting if that
@@ -135,7 +144,7 @@ impl Search {
         kernel: &dyn KernelFamily,
         validation: &Validation<'_>,
         settings: &Settings,
-    ) -> Result<Trials, Error> {
+    ) -> Result<Trials> {
         settings.check()?;
         kernel.validate()?;
         let space = Space::new(&self.candidates, kernel, task.tube())?;

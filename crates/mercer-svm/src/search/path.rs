@@ -12,10 +12,13 @@ use super::{KernelFamily, Problems, Setting, Task};
 use crate::dual::Dual;
 use crate::solver::problem;
 use crate::workers::share_out;
-use crate::{Error, StandardKernel};
+use crate::{Result, StandardKernel};
 
 /// Test rows that are predicted together.
 const BATCH: usize = 128;
+
+/// Each function's solutions.
+type Paths = Vec<Vec<PathPoint>>;
 
 /// What one setting made of one split.
 #[derive(Clone)]
@@ -33,17 +36,14 @@ pub(super) struct RegularisationPath<'a> {
     pub(super) distances: Option<&'a Distances>,
     pub(super) workers: &'a Workers,
     pub(super) monitor: &'a Monitor<'a>,
+    pub(super) line: &'a [Setting],
+    pub(super) test: &'a [usize],
 }
 
 impl RegularisationPath<'_> {
     /// An outcome for each setting of `line`, or for as many as there was time for.
-    pub(super) fn follow(
-        &self,
-        line: &[Setting],
-        problems: &Problems<'_>,
-        test: &[usize],
-    ) -> Result<Vec<Outcome>, Error> {
-        let kernel = self.kernel.at(line[0].gamma);
+    pub(super) fn follow(&self, problems: &Problems<'_>) -> Result<Vec<Outcome>> {
+        let kernel = self.kernel.at(self.line[0].gamma);
         let looked_up = match (self.distances, kernel.standard()) {
             (Some(table), Some(StandardKernel::Rbf { gamma })) => table.rbf(gamma),
             _ => None,
@@ -51,23 +51,18 @@ impl RegularisationPath<'_> {
         let x = translated(&*kernel, self.x);
         let matrix =
             looked_up.map_or_else(|| KernelMatrix::within(&*kernel, x.view(), self.monitor), Ok)?;
-        self.predict(&matrix, self.solve(&matrix, line, problems)?, test)
+        self.predict(&matrix, self.solve(&matrix, problems)?)
     }
 
-    fn solve(
-        &self,
-        matrix: &KernelMatrix<'_>,
-        line: &[Setting],
-        problems: &Problems<'_>,
-    ) -> Result<Vec<Vec<PathPoint>>, Error> {
-        let scales: Vec<f64> = line.iter().map(|setting| setting.c).collect();
-        let epsilon = line[0].epsilon.unwrap_or(0.0);
+    fn solve(&self, matrix: &KernelMatrix<'_>, problems: &Problems<'_>) -> Result<Paths> {
+        let scales: Vec<f64> = self.line.iter().map(|setting| setting.c).collect();
+        let epsilon = self.line[0].epsilon.unwrap_or(0.0);
         let follow = |_: &mut (), function| {
             let dual = Dual { epsilon, ..problems(function) };
             if let Some(multiplier) = lone_class(&dual) {
                 let (status, changes) = (Status::Optimal, Vec::new());
                 let constant = PathPoint { status, carried: 1.0, changes, multiplier };
-                return Ok(vec![constant; line.len()]);
+                return Ok(vec![constant; self.line.len()]);
             }
             let problem = problem(matrix, &dual, &vec![0.0; dual.examples.len()]);
             Ok(self.workers.with_solver(|smo, workspace| {
@@ -78,12 +73,7 @@ impl RegularisationPath<'_> {
     }
 
     /// Each kernel value serves every function at every C, and each C adds only what it changed.
-    fn predict(
-        &self,
-        matrix: &KernelMatrix<'_>,
-        mut paths: Vec<Vec<PathPoint>>,
-        test: &[usize],
-    ) -> Result<Vec<Outcome>, Error> {
+    fn predict(&self, matrix: &KernelMatrix<'_>, mut paths: Paths) -> Result<Vec<Outcome>> {
         let finished = paths.iter().map(Vec::len).min().unwrap_or(0);
         if finished == 0 {
             return Ok(Vec::new());
@@ -113,7 +103,8 @@ impl RegularisationPath<'_> {
             (0..finished).map(at_step).collect::<Vec<_>>()
         };
         let in_time = |rows| self.monitor.may_measure().ok().map(|()| record(rows));
-        let Some(batches) = test.par_chunks(BATCH).map(in_time).collect::<Option<Vec<_>>>() else {
+        let Some(batches) = self.test.par_chunks(BATCH).map(in_time).collect::<Option<Vec<_>>>()
+        else {
             return Ok(Vec::new());
         };
         let outcome = |step: usize| {

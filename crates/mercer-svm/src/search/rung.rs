@@ -3,7 +3,7 @@
 use super::Trial;
 use super::runner::{Budget, Runner};
 use super::space::{Cell, Space};
-use crate::Error;
+use crate::Result;
 
 /// A score is near the best within this share of the way down to the upper quartile.
 const NEAR: f64 = 0.5;
@@ -29,7 +29,7 @@ impl<'a, 'b> Rung<'a, 'b> {
     }
 
     /// Tries those of `cells` that are new, in order as far as its quota goes, and says whether it tried any.
-    pub(super) fn try_cells(&mut self, mut cells: Vec<Cell>) -> Result<bool, Error> {
+    pub(super) fn try_cells(&mut self, mut cells: Vec<Cell>) -> Result<bool> {
         cells.retain(|cell| self.trials.iter().all(|(tried, _)| tried != cell));
         cells.truncate(self.quota);
         let Some(&first) = cells.first() else { return Ok(false) };
@@ -45,7 +45,7 @@ impl<'a, 'b> Rung<'a, 'b> {
     pub(super) fn try_near_best(
         &mut self,
         choose: impl FnOnce(&Self, Cell) -> Vec<Cell>,
-    ) -> Result<bool, Error> {
+    ) -> Result<bool> {
         self.try_cells(self.best().map_or_else(Vec::new, |best| choose(self, best)))
     }
 

@@ -14,11 +14,14 @@ use super::path::{Outcome, RegularisationPath};
 use super::validation::training_rows;
 use super::{KernelFamily, Setting, Split, Task, Trial, Trials, Validation};
 use crate::workers::share_out;
-use crate::{Error, StandardKernel};
+use crate::{Result, StandardKernel};
 
 /// Of the memory limit, the share for the splits' matrices and distances, and as much again for the models along
 /// the lines and their predictions. The solvers have the rest.
 const KEPT_SHARE: f64 = 0.25;
+
+/// A split, and what a line's settings made of it.
+type OfSplit = (usize, Vec<Outcome>);
 
 /// How much of the data a trial gets.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -57,10 +60,9 @@ impl<'a> Runner<'a> {
         seed: u64,
         smo: Smo,
         monitor: &'a Monitor<'a>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let room = (KEPT_SHARE * monitor.limits().memory as f64) as usize;
-        let matrices =
-            Matrices::new(validation.features, validation.weights.len(), splits.len(), room)?;
+        let matrices = Matrices::new(validation, splits.len(), room)?;
         let (trials, known, stop) = (Vec::new(), Mutex::default(), None);
         Ok(Self { task, kernel, matrices, splits, seed, smo, monitor, trials, known, stop })
     }
@@ -73,7 +75,7 @@ impl<'a> Runner<'a> {
     }
 
     /// A trial of each setting in `lines`, or of as many as there is time for.
-    pub(super) fn run(&mut self, lines: &[Line], budget: Budget) -> Result<Vec<Trial>, Error> {
+    pub(super) fn run(&mut self, lines: &[Line], budget: Budget) -> Result<Vec<Trial>> {
         // Of splits in time, the last have the most rows to train on.
         let splits = self.splits.len().saturating_sub(budget.splits)..self.splits.len();
         let longest = self.longest_line();
@@ -110,7 +112,7 @@ impl<'a> Runner<'a> {
         split: usize,
         budget: Budget,
         workers: &Workers,
-    ) -> Result<Vec<Outcome>, Error> {
+    ) -> Result<Vec<Outcome>> {
         let Self { task, kernel, monitor, .. } = *self;
         let recall = |&setting: &Setting| {
             let known = lock(&self.known);
@@ -125,8 +127,9 @@ impl<'a> Runner<'a> {
         let train = sample(train, budget.share, self.seed, |row| task.class_of(row));
         let (problems, distances) = (task.problems(&train)?, self.matrices.distances(split));
         let outcomes = self.matrices.with(split, |x| {
-            RegularisationPath { task, kernel, x, distances, workers, monitor }
-                .follow(line, &problems, test)
+            let path =
+                RegularisationPath { task, kernel, x, distances, workers, monitor, line, test };
+            path.follow(&problems)
         })?;
         let bytes = outcomes.len() * test.len() * task.width() * size_of::<f64>();
         if budget.share == 1.0 && budget != Budget::FULL && self.matrices.take_room(bytes) {
@@ -146,12 +149,7 @@ impl<'a> Runner<'a> {
     }
 
     /// The trials of those settings of `line` that every split finished.
-    fn judge(
-        &self,
-        line: &[Setting],
-        mut splits: Vec<(usize, Vec<Outcome>)>,
-        share: f64,
-    ) -> Vec<Trial> {
+    fn judge(&self, line: &[Setting], mut splits: Vec<OfSplit>, share: f64) -> Vec<Trial> {
         splits.sort_by_key(|&(split, _)| split);
         let tests = splits.iter().flat_map(|&(split, _)| &self.splits[split].test);
         let rows: Vec<usize> = tests.copied().collect();

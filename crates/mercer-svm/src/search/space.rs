@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use mercer_data::input::{InputError, require_positive, require_size};
 
 use super::{KernelFamily, Setting};
-use crate::{Error, Row};
+use crate::{Error, Result, Row};
 
 /// The values that the user gave, and which defaults stand for the rest.
 #[derive(Clone, Debug, Default)]
@@ -37,7 +37,7 @@ impl Axis {
         centre: f64,
         name: &'static str,
         check: impl Fn(f64) -> Result<(), InputError>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let mut values = given.clone().unwrap_or(default);
         values.iter().copied().try_for_each(check)?;
         values.sort_by(f64::total_cmp);
@@ -82,7 +82,7 @@ impl Space {
         search: &Candidates,
         kernel: &dyn KernelFamily,
         tube: Option<(f64, f64)>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let (own_epsilon, unit) = tube.unwrap_or((0.0, 1.0));
         let (own_gamma, point) = (kernel.gamma().unwrap_or(1.0), Row::from(&[1.0][..]));
         // Where K(x, x) grows with γ, as it does not under RBF, a large γ acts as a vast C does.

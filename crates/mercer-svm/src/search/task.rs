@@ -3,7 +3,7 @@
 use mercer_data::metrics::Merit;
 
 use crate::dual::Dual;
-use crate::{Error, Kernel, Setting};
+use crate::{Kernel, Result, Setting};
 
 /// A kernel of any type, with any γ.
 pub(crate) trait KernelFamily: Kernel {
@@ -39,7 +39,7 @@ pub(crate) trait Task: Sync {
     fn class_of(&self, row: usize) -> u32;
 
     /// What to solve on the rows `train`, which rise.
-    fn problems(&self, train: &[usize]) -> Result<Problems<'_>, Error>;
+    fn problems(&self, train: &[usize]) -> Result<Problems<'_>>;
 
     /// Appends what is kept of `count` predictions, given each function's sums at them and its b.
     fn record(&self, count: usize, functions: &[(&[f64], f64)], records: &mut Vec<f64>);

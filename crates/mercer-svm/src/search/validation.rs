@@ -5,7 +5,7 @@ use mercer_data::input::kept_rows;
 use mercer_data::metrics::{ClassOutcomes, Merit};
 use mercer_linalg::{Matrix, MatrixView};
 
-use crate::{Error, Setting};
+use crate::{Error, Result, Setting};
 
 /// In the largest of `splits`.
 pub(super) fn training_rows(splits: &[Split]) -> usize {
@@ -48,7 +48,7 @@ impl Validation<'_> {
     }
 
     /// The splits with their rows sorted, and without the rows of weight 0.
-    pub(crate) fn checked_splits(&self) -> Result<Vec<Split>, Error> {
+    pub(crate) fn checked_splits(&self) -> Result<Vec<Split>> {
         kept_rows(self.shape(), self.weights)?;
         let check = |(split, Split { train, test }): (usize, &Split)| {
             let refuse = |flaw| Err(Error::Split { split, flaw });

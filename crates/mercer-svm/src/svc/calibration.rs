@@ -12,9 +12,9 @@ use mercer_data::Folds;
 use mercer_monitor::{Monitor, Status};
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::Result;
 use crate::dual::Dual;
-use crate::solver::{Iterate, Solver};
+use crate::solver::{Iterate, Solver, problem};
 
 const FOLDS: usize = 5;
 const NEWTON_STEPS: usize = 100;
@@ -50,7 +50,7 @@ pub(super) fn calibrate(
     iterate: &mut Iterate,
     row_weights: &[f64],
     folding: &Folding,
-) -> Result<Calibration, Error> {
+) -> Result<Calibration> {
     let Some(sums) = &iterate.sums else { return Ok(Calibration::UNFITTED) };
     let class_of = |place: usize| u32::from(dual.examples[place].target > 0.0);
     let mut sizes = [0; 2];
@@ -74,7 +74,10 @@ pub(super) fn calibrate(
             folds.filter(leaves_both).map(Vec::from).collect()
         }
     };
-    let held_out = solver.hold_out(dual, &iterate.beta, sums, &folds)?;
+    let (problem, gradient) = (problem(solver.matrix, dual, &iterate.beta), dual.residuals(sums));
+    let Solver { smo, workspace, monitor, iterations, .. } = solver;
+    let held_out = smo.hold_out(workspace, problem, &gradient, &folds, monitor)?;
+    *iterations += held_out.iterations;
     iterate.status = held_out.shortfall.map_or(iterate.status, |status| status.max(iterate.status));
 
     let samples = dual.examples.iter().zip(sums).zip(held_out.gradients);

@@ -34,10 +34,8 @@ pub(super) fn unsettled_rows<K: Kernel>(
     let (centres, terms) =
         (machines.support.len(), expansions.iter().map(|f| f.centres.len()).sum::<usize>());
     let share = (centres + terms) as f64 / (centres * classes) as f64;
-    if !(share <= LARGEST_SHARE
-        && centres >= 8 * SAMPLE * classes
-        && x.rows() >= ROWS_FOR_EACH_CLASS * classes)
-    {
+    let is_large = centres >= 8 * SAMPLE * classes && x.rows() >= ROWS_FOR_EACH_CLASS * classes;
+    if !(is_large && share <= LARGEST_SHARE) {
         return rows;
     }
     let Some(guesser) = evaluator.with(&class_samples(expansions, classes)) else {

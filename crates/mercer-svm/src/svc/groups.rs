@@ -2,8 +2,8 @@
 
 use mercer_data::Classes;
 
-use crate::Error;
 use crate::dual::{Dual, Example};
+use crate::{Error, Result};
 
 /// Each class's rows, with their weights.
 pub(super) struct Groups(Vec<Vec<(usize, f64)>>);
@@ -14,7 +14,7 @@ impl Groups {
         labels: &[L],
         kept: &[usize],
         weights: &[f64],
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let mut groups = vec![Vec::new(); classes.labels().len()];
         for &row in kept {
             groups[classes.index_of(&labels[row]).ok_or(Error::NotTrainingData)?]

@@ -27,7 +27,7 @@ use self::training::Training;
 use crate::machines::Machines;
 use crate::settings::{Settings, setters};
 use crate::solver::fit_of;
-use crate::{Error, Fit, Kernel, MAX_CLASSES};
+use crate::{Error, Fit, Kernel, MAX_CLASSES, Result};
 
 /// Settings for support vector classification, with labels of type `L`. Many classes are trained
 /// one-vs-one.
@@ -119,14 +119,14 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
         self
     }
 
-    mercer_estimator::fit_methods!(L => Result<Fit<SvcModel<K, L>>, Error>);
+    mercer_estimator::fit_methods!(L => Result<Fit<SvcModel<K, L>>>);
 
     fn train(
         &self,
         x: MatrixView<'_>,
         labels: &[L],
         weights: &[f64],
-    ) -> Result<Fit<SvcModel<K, L>>, Error> {
+    ) -> Result<Fit<SvcModel<K, L>>> {
         self.settings.check()?;
         require(self.c > 0.0, "C", "above 0", self.c)?;
         self.nu.map_or(Ok(()), |nu| require_share("ν", nu))?;
@@ -158,7 +158,7 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
     }
 
     /// The classes of the rows `kept`, unless they are too few or too many.
-    fn classes(&self, labels: &[L], kept: &[usize]) -> Result<Classes<L>, Error> {
+    fn classes(&self, labels: &[L], kept: &[usize]) -> Result<Classes<L>> {
         let classes = Classes::to_learn(kept.iter().map(|&row| (row, &labels[row])))?;
         let count = classes.labels().len();
         if count > MAX_CLASSES {
@@ -170,12 +170,7 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
     }
 
     /// C for each class.
-    fn costs(
-        &self,
-        classes: &Classes<L>,
-        labels: &[L],
-        groups: &Groups,
-    ) -> Result<Vec<f64>, Error> {
+    fn costs(&self, classes: &Classes<L>, labels: &[L], groups: &Groups) -> Result<Vec<f64>> {
         let totals = groups.total_weights();
         let c = if self.nu.is_some() { 1.0 } else { self.c };
         let mut costs = self.weighting.of(classes, labels, &totals)?;
@@ -188,7 +183,7 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
 }
 
 /// Each class of a pair has to supply half of Σα, which is ν of their weights together.
-fn check_feasible(nu: f64, class_weights: impl Iterator<Item = f64> + Clone) -> Result<(), Error> {
+fn check_feasible(nu: f64, class_weights: impl Iterator<Item = f64> + Clone) -> Result<()> {
     let lightest = class_weights.clone().fold(f64::INFINITY, f64::min);
     let largest = 2.0 * lightest / (lightest + class_weights.fold(0.0, f64::max));
     if nu <= largest * (1.0 + 1e-13) { Ok(()) } else { Err(Error::NuTooLarge { largest }) }

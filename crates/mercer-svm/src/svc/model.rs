@@ -5,7 +5,7 @@ use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 use super::groups::Groups;
 use super::{Calibration, Pair, couple, vote};
 use crate::machines::{Machines, model_methods};
-use crate::{Certificate, Error, Kernel};
+use crate::{Certificate, Error, Kernel, Result};
 
 /// How near 0 or 1 a pair's probability may come. Coupling needs every class to have a chance.
 const LEAST_PROBABILITY: f64 = 1e-7;
@@ -46,7 +46,7 @@ impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
     /// The class of each row. If the model has probabilities, it is the one whose probability times
     /// its [weight](Self::class_weights) is the highest. If not, it is the one that wins the most
     /// pairs by [`scores`](Self::scores). Of those that tie, the earliest.
-    pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<L>, Error> {
+    pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<L>> {
         if self.has_probabilities() {
             Ok(self.decide(&self.probabilities(x)?))
         } else {
@@ -68,7 +68,7 @@ impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
     }
 
     /// The class that wins the most pairs at each row, even if the model has probabilities.
-    pub fn vote<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<L>, Error> {
+    pub fn vote<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<L>> {
         let winners = vote::winners(&self.machines, self.costs.len(), rows(x)?.view())?;
         Ok(winners.into_iter().map(|class| self.classes()[class].clone()).collect())
     }
@@ -81,7 +81,7 @@ impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
     /// The probability of each of [`classes`](Self::classes), one row after another. They are
     /// calibrated to the classes' true shares, whatever the class weights.
     #[doc(alias = "predict_proba")]
-    pub fn probabilities<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
+    pub fn probabilities<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>> {
         let (curves, classes) =
             (self.calibrations.as_ref().ok_or(Error::NoProbabilities)?, self.costs.len());
         self.machines.map_scores(rows(x)?.view(), classes, |scores, probabilities| {
@@ -114,7 +114,7 @@ impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
         &self,
         x: impl IntoMatrix<'a>,
         labels: &(impl AsVector<L> + ?Sized),
-    ) -> Result<Certificate, Error> {
+    ) -> Result<Certificate> {
         let x = rows(x)?;
         self.certify_weighted(x.view(), labels, &vec![1.0; x.view().rows()])
     }
@@ -125,7 +125,7 @@ impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
         x: impl IntoMatrix<'a>,
         labels: &(impl AsVector<L> + ?Sized),
         weights: &(impl AsVector<f64> + ?Sized),
-    ) -> Result<Certificate, Error> {
+    ) -> Result<Certificate> {
         let (x, labels, weights) = (rows(x)?, labels.as_vector(), weights.as_vector());
         let (x, mut all) = (x.view(), Certificate::EMPTY);
         check_count(x, "labels", labels.len())?;

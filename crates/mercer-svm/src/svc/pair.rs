@@ -2,7 +2,7 @@ use mercer_data::input::{check_count, rows};
 use mercer_linalg::{AsVector, IntoMatrix};
 
 use super::{Calibration, SvcModel};
-use crate::{Error, Kernel};
+use crate::{Kernel, Result};
 
 /// The machine that separates two classes: f(x) = Σ αⱼyⱼK(x, xⱼ) + b, with y = +1 for the later.
 #[derive(Debug)]
@@ -80,7 +80,7 @@ impl<'a, K: Kernel, L: PartialOrd + Clone> Pair<'a, K, L> {
         &self,
         x: impl IntoMatrix<'x>,
         labels: &(impl AsVector<L> + ?Sized),
-    ) -> Result<Vec<RowMargin>, Error> {
+    ) -> Result<Vec<RowMargin>> {
         let (x, labels) = (rows(x)?, &*labels.as_vector());
         let (x, machines, (negative, positive)) = (x.view(), &self.model.machines, self.classes());
         check_count(x, "labels", labels.len())?;

@@ -9,7 +9,7 @@ use super::calibration::{Calibration, Folding, calibrate};
 use super::groups::Groups;
 use crate::solver::{Solved, Solver};
 use crate::workers::share_out;
-use crate::{Error, nu};
+use crate::{Result, nu};
 
 /// The most rows in a pair that counts as small.
 const SMALL_PAIR: usize = 384;
@@ -38,7 +38,7 @@ impl Training<'_> {
         mut matrix: KernelMatrix<'_>,
         smo: Smo,
         monitor: &Monitor<'_>,
-    ) -> Result<Vec<TrainedPair>, Error> {
+    ) -> Result<Vec<TrainedPair>> {
         let classes = self.costs.len();
         let mut queue: Vec<_> = class_pairs(classes).enumerate().collect();
         queue.sort_by_key(|&(_, pair)| std::cmp::Reverse(self.groups.size_of(pair)));
@@ -58,7 +58,7 @@ impl Training<'_> {
         Ok(trained.into_iter().map(|(_, pair)| pair).collect())
     }
 
-    fn pair(&self, solver: &mut Solver<'_>, pair: (usize, usize)) -> Result<TrainedPair, Error> {
+    fn pair(&self, solver: &mut Solver<'_>, pair: (usize, usize)) -> Result<TrainedPair> {
         if let Err(status) = solver.monitor.may_measure() {
             let calibration = self.folding.map(|_| Calibration::UNFITTED);
             let solved = Solved::not_begun(status);

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::early_exit::unsettled_rows;
 use crate::machines::Machines;
-use crate::{Error, Kernel};
+use crate::{Kernel, Result};
 
 /// With error bounds past this, single precision leaves too many votes undecided to be worth it.
 const USEFUL_ERROR: f64 = 1.0;
@@ -33,7 +33,7 @@ pub(crate) fn winners<K: Kernel>(
     machines: &Machines<K>,
     classes: usize,
     x: MatrixView<'_>,
-) -> Result<Vec<usize>, Error> {
+) -> Result<Vec<usize>> {
     machines.check_input(x)?;
     let pairs: Vec<_> = class_pairs(classes).collect();
     let evaluator = machines.functions.quick(x, USEFUL_ERROR);
@@ -50,9 +50,7 @@ pub(crate) fn winners<K: Kernel>(
         let mut undecided: Vec<Undecided> = batches.flat_map_iter(count).collect();
         settle(machines, &pairs, x, &mut undecided)?;
         rows.iter().zip(leaders).for_each(|(&row, leader)| winners[row as usize] = leader);
-        undecided
-            .iter()
-            .for_each(|undecided| winners[undecided.row as usize] = leader(&undecided.votes));
+        undecided.iter().for_each(|it| winners[it.row as usize] = leader(&it.votes));
     }
     Ok(winners)
 }
@@ -115,7 +113,7 @@ fn settle<K: Kernel>(
     pairs: &[(usize, usize)],
     x: MatrixView<'_>,
     undecided: &mut [Undecided],
-) -> Result<(), Error> {
+) -> Result<()> {
     let mut waiting = BTreeMap::<usize, Vec<usize>>::new();
     for (place, undecided) in undecided.iter().enumerate() {
         undecided.pairs.iter().for_each(|&pair| waiting.entry(pair).or_default().push(place));

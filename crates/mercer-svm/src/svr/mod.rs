@@ -9,12 +9,12 @@ use mercer_kernel::{KernelMatrix, translated};
 use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 
 use crate::dual::{Dual, Example};
-use crate::machines::{Machines, model_methods};
+use crate::machines::{Machines, function_methods, model_methods};
 use crate::mixed_precision::MixedPrecision;
 use crate::nu::regress;
 use crate::settings::{Settings, setters};
 use crate::solver::{Solver, fit_of};
-use crate::{Certificate, Error, Fit, Kernel};
+use crate::{Certificate, Fit, Kernel, Result};
 
 /// Settings for support vector regression.
 ///
@@ -65,14 +65,9 @@ impl<K: Kernel + Clone> Svr<K> {
 
     setters!();
 
-    mercer_estimator::fit_methods!(f64 => Result<Fit<SvrModel<K>>, Error>);
+    mercer_estimator::fit_methods!(f64 => Result<Fit<SvrModel<K>>>);
 
-    fn train(
-        &self,
-        x: MatrixView<'_>,
-        targets: &[f64],
-        weights: &[f64],
-    ) -> Result<Fit<SvrModel<K>>, Error> {
+    fn train(&self, x: MatrixView<'_>, y: &[f64], weights: &[f64]) -> Result<Fit<SvrModel<K>>> {
         let &Self { c, epsilon, nu, .. } = self;
         self.settings.check()?;
         require(c > 0.0, "C", "above 0", c)?;
@@ -82,7 +77,7 @@ impl<K: Kernel + Clone> Svr<K> {
         let (epsilon, nu) =
             if c.is_infinite() && nu.is_some() { (0.0, None) } else { (epsilon, nu) };
         let monitor = self.settings.oversight.monitor(1);
-        let mut dual = dual(x, targets, weights, c, epsilon, nu)?;
+        let mut dual = dual(x, y, weights, (c, epsilon, nu))?;
         check_features(x)?;
         let centred = translated(&self.kernel, x);
         let solved = {
@@ -107,10 +102,8 @@ fn dual(
     x: MatrixView<'_>,
     targets: &[f64],
     weights: &[f64],
-    c: f64,
-    epsilon: f64,
-    nu: Option<f64>,
-) -> Result<Dual, Error> {
+    (c, epsilon, nu): (f64, f64, Option<f64>),
+) -> Result<Dual> {
     let examples = examples(&rows_with_targets(x, targets, weights)?, targets, weights, c);
     let dual = Dual { examples, epsilon, ..Dual::default() };
     Ok(nu.into_iter().fold(dual, Dual::with_free_tube))
@@ -148,7 +141,7 @@ model_methods!(SvrModel<K>.machine => f64);
 impl<K: Kernel> SvrModel<K> {
     /// f at each row. A large model uses single precision if, measured at its support vectors, that
     /// is off by under a fifth of the tolerance that it was trained to.
-    pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
+    pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>> {
         self.mixed_precision.scores(&self.machine, rows(x)?.view())
     }
 
@@ -157,34 +150,18 @@ impl<K: Kernel> SvrModel<K> {
         &self,
         x: impl IntoMatrix<'a>,
         targets: &(impl AsVector<f64> + ?Sized),
-    ) -> Result<Vec<f64>, Error> {
+    ) -> Result<Vec<f64>> {
         let (x, targets) = (rows(x)?, targets.as_vector());
         check_count(x.view(), "targets", targets.len())?;
         let slack = |(f, y): (f64, &f64)| ((y - f).abs() - self.epsilon).max(0.0);
         Ok(self.scores(x.view())?.into_iter().zip(&*targets).map(slack).collect())
     }
 
-    /// β = α − α* of each support vector.
-    #[doc(alias = "dual_coef")]
-    pub fn coefficients(&self) -> &[f64] {
-        self.machine.coefficients(0)
-    }
-
-    /// b.
-    #[doc(alias = "intercept")]
-    pub fn bias(&self) -> f64 {
-        self.machine.biases[0]
-    }
+    function_methods!();
 
     /// Half the width of the tube: as given, or as ν chose it.
     pub fn epsilon(&self) -> f64 {
         self.epsilon
-    }
-
-    /// For a linear kernel, w as (column, value), without its zeros.
-    #[doc(alias = "coef")]
-    pub fn weights(&self) -> Option<Vec<(usize, f64)>> {
-        self.machine.functions.weights(0)
     }
 
     /// Recomputes the certificate from the model and its training data, by the kernel's definition
@@ -193,7 +170,7 @@ impl<K: Kernel> SvrModel<K> {
         &self,
         x: impl IntoMatrix<'a>,
         targets: &(impl AsVector<f64> + ?Sized),
-    ) -> Result<Certificate, Error> {
+    ) -> Result<Certificate> {
         let x = rows(x)?;
         self.certify_weighted(x.view(), targets, &vec![1.0; x.view().rows()])
     }
@@ -204,10 +181,10 @@ impl<K: Kernel> SvrModel<K> {
         x: impl IntoMatrix<'a>,
         targets: &(impl AsVector<f64> + ?Sized),
         weights: &(impl AsVector<f64> + ?Sized),
-    ) -> Result<Certificate, Error> {
+    ) -> Result<Certificate> {
         let (x, targets, weights) = (rows(x)?, targets.as_vector(), weights.as_vector());
         self.machine.check_training_data(x.view())?;
-        let dual = dual(x.view(), &targets, &weights, self.c, self.epsilon, self.nu)?;
+        let dual = dual(x.view(), &targets, &weights, (self.c, self.epsilon, self.nu))?;
         self.machine.certify(0, &dual, x.view())
     }
 }

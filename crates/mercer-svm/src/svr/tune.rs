@@ -7,21 +7,11 @@ use mercer_linalg::MatrixView;
 use super::{Svr, SvrModel, examples};
 use crate::dual::Dual;
 use crate::search::{Problems, Task, estimators, with_gamma};
-use crate::{Error, Kernel, Predictions, Score, Search, Setting, Split, Trials, Validation};
+use crate::{Error, Kernel, Predictions, Result, Score, Search, Setting, Trials, Validation};
 
 estimators!(Svr<K>, crate::Regression, f64 => SvrModel<K>);
 
 impl<K: Kernel + Clone> Svr<K> {
-    fn splits(
-        &self,
-        search: &Search,
-        x: MatrixView<'_>,
-        targets: &[f64],
-        weights: &[f64],
-    ) -> Result<Vec<Split>, Error> {
-        search.splits(rows_with_targets(x, targets, weights)?, |_| 0)
-    }
-
     /// Scores settings on your own splits, by your own `score` or else by minus the mean squared
     /// error, and fits no final model.
     pub fn search(
@@ -30,7 +20,7 @@ impl<K: Kernel + Clone> Svr<K> {
         validation: &Validation<'_>,
         targets: &[f64],
         score: Option<Score<'_, f64>>,
-    ) -> Result<Trials, Error> {
+    ) -> Result<Trials> {
         let weights = validation.weights;
         self.nu.map_or(Ok(()), |_| Err(Error::SearchWithNu))?;
         let kept = rows_with_targets(validation.shape(), targets, weights)?;
@@ -85,7 +75,7 @@ impl Task for RegressionTask<'_> {
         0
     }
 
-    fn problems(&self, train: &[usize]) -> Result<Problems<'_>, Error> {
+    fn problems(&self, train: &[usize]) -> Result<Problems<'_>> {
         let examples = examples(train, self.targets, self.weights, 1.0);
         Ok(Box::new(move |_| Dual { examples: examples.clone(), ..Dual::default() }))
     }

@@ -70,9 +70,8 @@ fn a_hard_margin_finds_a_thin_gap() {
         row[0] = (row[0].abs() + 1e-4) * if label == 1 { 1.0 } else { -1.0 };
     }
     // These four pin the boundary to the plane x₀ = 0.
-    for (row, (label, y, z)) in
-        [(0, 0.0, 0.0), (1, 1.0, 0.0), (1, -1.0, 1.0), (1, -1.0, -1.0)].into_iter().enumerate()
-    {
+    let pins = [(0, 0.0, 0.0), (1, 1.0, 0.0), (1, -1.0, 1.0), (1, -1.0, -1.0)];
+    for (row, (label, y, z)) in pins.into_iter().enumerate() {
         (data.rows[row], data.labels[row]) =
             (vec![if label == 1 { 1e-4 } else { -1e-4 }, y, z], label);
     }
@@ -91,10 +90,7 @@ fn an_indefinite_kernel_ends_and_claims_no_optimum() {
 #[test]
 fn a_large_c_on_large_features_reaches_the_optimum() {
     let data = Data::new(7, 700, 5, 2, 1.0).map(|value| 3e4 + 2e4 * value);
-    for kernel in [
-        StandardKernel::Rbf { gamma: 1e-9 },
-        StandardKernel::Polynomial { degree: 2, gamma: 1e-9, coef0: 1.0 },
-    ] {
+    for kernel in [Rbf::new(1e-9).into(), Polynomial::new(2, 1e-9, 1.0).into()] {
         let fit = svc(kernel).c(1e5).tolerance(1e-5).fit(&data.dense(), &data.labels).unwrap();
         let verdict = judge::classifier(&fit.model, &data, |_| 1e5);
         assert_eq!(fit.report.status, Status::Optimal);
@@ -240,9 +236,7 @@ fn a_model_of_whole_numbers_predicts_rows_that_are_not() {
         judge::classifier(&fit.model, &data, |_| 10.0)
             .assert_matches(fit.report.certificate, 1e-11);
         let mut few_off = data.clone();
-        few_off.rows[1..8]
-            .iter_mut()
-            .for_each(|row| *row = data.rows[9].iter().map(|value| 0.4 * value).collect());
+        few_off.rows[1..8].fill(data.rows[9].iter().map(|value| 0.4 * value).collect());
         // Still whole numbers, but too large for the bytes that the model's own rows fit.
         let mut few_large = data.clone();
         few_large.rows[1..8].iter_mut().flatten().for_each(|value| *value *= -7.0);

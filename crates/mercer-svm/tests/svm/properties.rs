@@ -66,7 +66,7 @@ fn tight_scores(svc: Svc<StandardKernel, u32>, x: &Matrix, y: &[u32], at: &Matri
     svc.tolerance(TIGHT).fit(x, y).unwrap().model.scores(at).unwrap()
 }
 
-fn in_pool<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
+pub(crate) fn in_pool<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 

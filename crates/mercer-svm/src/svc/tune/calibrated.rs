@@ -11,7 +11,7 @@ use mercer_linalg::MatrixView;
 use super::{ClassTask, class_number};
 use crate::search::Matrices;
 use crate::{
-    Error, Kernel, Predictions, Search, Setting, Split, Status, Svc, Trial, Trials, Validation,
+    Kernel, Predictions, Result, Search, Setting, Split, Status, Svc, Trial, Trials, Validation,
 };
 
 pub(super) fn search<K: Kernel + Clone, L: PartialOrd + Clone + Sync>(
@@ -19,7 +19,7 @@ pub(super) fn search<K: Kernel + Clone, L: PartialOrd + Clone + Sync>(
     search: &Search,
     validation: &Validation<'_>,
     task: &ClassTask<'_, L>,
-) -> Result<Trials, Error> {
+) -> Result<Trials> {
     let (start, limits) = (Instant::now(), svc.settings.oversight.limits);
     let mut settings = svc.settings.clone();
     settings.oversight.limits.time = limits.time.map(|time| time / 2);
@@ -29,11 +29,11 @@ pub(super) fn search<K: Kernel + Clone, L: PartialOrd + Clone + Sync>(
 
     let splits = validation.checked_splits()?;
     let rows: Vec<usize> = splits.iter().flat_map(|split| &split.test).copied().collect();
-    let matrices = Matrices::new(validation.features, task.labels.len(), splits.len(), 0)?;
+    let matrices = Matrices::new(validation, splits.len(), 0)?;
     let (mut trials, mut stop) = (Vec::new(), Some(by_vote.status).filter(is_stop));
     'finalists: for finalist in search.finalists(&by_vote, untuned) {
         let mut found =
-            OutOfFold { predicted: vec![], probabilities: vec![], status: Status::Optimal };
+            OutOfFold { task, predicted: vec![], probabilities: vec![], status: Status::Optimal };
         for (number, split) in splits.iter().enumerate() {
             let left = limits.after(start.elapsed());
             if stop == Some(Status::Cancelled) || left.time.is_some_and(|time| time.is_zero()) {
@@ -41,14 +41,13 @@ pub(super) fn search<K: Kernel + Clone, L: PartialOrd + Clone + Sync>(
                 break 'finalists;
             }
             let svc = svc.with(finalist).limits(left);
-            let status =
-                matrices.with(number, |x| found.add(&svc.any_class_count(), x, split, task))?;
+            let status = matrices.with(number, |x| found.add(&svc.any_class_count(), x, split))?;
             if is_stop(&status) {
                 stop = Some(status);
                 break 'finalists;
             }
         }
-        trials.push(found.trial(finalist, &rows, splits.len(), task));
+        trials.push(found.trial(finalist, &rows, splits.len()));
     }
     let mut trials = Trials::new(trials, stop, start.elapsed());
     // With no time for any finalist, the vote's choice is still better than none.
@@ -62,25 +61,26 @@ fn is_stop(status: &Status) -> bool {
 }
 
 /// What one setting's models said of their test rows, one split after another.
-struct OutOfFold<L> {
+struct OutOfFold<'a, L> {
+    task: &'a ClassTask<'a, L>,
     predicted: Vec<L>,
     probabilities: Vec<f64>,
     status: Status,
 }
 
-impl<L: PartialOrd + Clone + Sync> OutOfFold<L> {
+impl<L: PartialOrd + Clone + Sync> OutOfFold<'_, L> {
     /// Fits the training rows of `split` and, unless that is stopped, predicts its test rows.
     fn add(
         &mut self,
         svc: &Svc<impl Kernel + Clone, L>,
         x: MatrixView<'_>,
-        Split { train, test }: &Split,
-        task: &ClassTask<'_, L>,
-    ) -> Result<Status, Error> {
+        split: &Split,
+    ) -> Result<Status> {
+        let (Split { train, test }, task) = (split, self.task);
         let first = &task.labels[train[0]];
         if train.iter().all(|&row| task.labels[row] == *first) {
             self.predicted.extend(test.iter().map(|_| first.clone()));
-            self.spread(&vec![1.0; test.len()], std::slice::from_ref(first), task);
+            self.spread(&vec![1.0; test.len()], std::slice::from_ref(first));
             return Ok(Status::Optimal);
         }
         let mut weights = vec![0.0; x.rows()];
@@ -90,31 +90,26 @@ impl<L: PartialOrd + Clone + Sync> OutOfFold<L> {
         if !is_stop(&fit.report.status) {
             let probabilities = fit.model.probabilities(&x.select_rows(test))?;
             self.predicted.extend(fit.model.decide(&probabilities));
-            self.spread(&probabilities, fit.model.classes(), task);
+            self.spread(&probabilities, fit.model.classes());
         }
         Ok(fit.report.status)
     }
 
     /// Adds rows of probabilities for the classes `known`. Any other class has none.
-    fn spread(&mut self, probabilities: &[f64], known: &[L], task: &ClassTask<'_, L>) {
+    fn spread(&mut self, probabilities: &[f64], known: &[L]) {
+        let classes = &self.task.classes;
         for row in probabilities.chunks(known.len()) {
             let start = self.probabilities.len();
-            self.probabilities.resize(start + task.classes.labels().len(), 0.0);
+            self.probabilities.resize(start + classes.labels().len(), 0.0);
             for (label, &probability) in known.iter().zip(row) {
-                self.probabilities[start + class_number(&task.classes, label) as usize] =
-                    probability;
+                self.probabilities[start + class_number(classes, label) as usize] = probability;
             }
         }
     }
 
-    fn trial(
-        &self,
-        setting: Setting,
-        rows: &[usize],
-        splits: usize,
-        task: &ClassTask<'_, L>,
-    ) -> Trial {
-        let (Self { predicted, probabilities, status }, classes) = (self, task.classes.labels());
+    fn trial(&self, setting: Setting, rows: &[usize], splits: usize) -> Trial {
+        let Self { task, predicted, probabilities, status } = self;
+        let classes = task.classes.labels();
         let leads = || probabilities.chunks(2).map(|pair| pair[1] - pair[0]).collect::<Vec<_>>();
         let scores = if classes.len() == 2 { &leads() } else { probabilities };
         let found = Predictions { setting, rows, predicted, classes, scores, probabilities };

@@ -12,25 +12,13 @@ use super::groups::Groups;
 use super::vote::leader;
 use super::{Svc, SvcModel};
 use crate::search::{Problems, Task, estimators, with_gamma};
-use crate::{Error, Judge, Kernel, Predictions, Score, Search, Setting, Split, Trials, Validation};
+use crate::{
+    Error, Judge, Kernel, Predictions, Result, Score, Search, Setting, Trials, Validation,
+};
 
 estimators!(Svc<K, L>, crate::Classification, L => SvcModel<K, L>);
 
 impl<K: Kernel + Clone, L: PartialOrd + Clone + Sync> Svc<K, L> {
-    /// Stratified folds.
-    fn splits(
-        &self,
-        search: &Search,
-        x: MatrixView<'_>,
-        labels: &[L],
-        weights: &[f64],
-    ) -> Result<Vec<Split>, Error> {
-        check_count(x, "labels", labels.len())?;
-        let kept = kept_rows(x, weights)?;
-        let classes = self.classes(labels, &kept)?;
-        search.splits(kept, |row| class_number(&classes, &labels[row]))
-    }
-
     /// Scores settings on your own splits, and fits no final model. Classes are balanced within each
     /// split. The default `score` is accuracy by the weights of rows and classes, whose ties and
     /// near ties go by the AUC.
@@ -43,7 +31,7 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone + Sync> Svc<K, L> {
         validation: &Validation<'_>,
         labels: &[L],
         score: Option<Score<'_, L>>,
-    ) -> Result<Trials, Error> {
+    ) -> Result<Trials> {
         if let Some(score) = score {
             return self.search_by(search, validation, labels, &|found| score(found).into());
         }
@@ -68,7 +56,7 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone + Sync> Svc<K, L> {
         validation: &Validation<'_>,
         labels: &[L],
         judge: Judge<'_, L>,
-    ) -> Result<Trials, Error> {
+    ) -> Result<Trials> {
         let (classes, _) = self.classes_in(validation, labels)?;
         let task = ClassTask {
             numbers: labels.iter().map(|label| class_number(&classes, label)).collect(),
@@ -90,7 +78,7 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone + Sync> Svc<K, L> {
         &self,
         validation: &Validation<'_>,
         labels: &[L],
-    ) -> Result<(Classes<L>, Vec<usize>), Error> {
+    ) -> Result<(Classes<L>, Vec<usize>)> {
         self.nu.map_or(Ok(()), |_| Err(Error::SearchWithNu))?;
         check_count(validation.shape(), "labels", labels.len())?;
         let kept = kept_rows(validation.shape(), validation.weights)?;
@@ -138,7 +126,7 @@ impl<L: PartialOrd + Clone + Sync> Task for ClassTask<'_, L> {
         self.numbers[row]
     }
 
-    fn problems(&self, train: &[usize]) -> Result<Problems<'_>, Error> {
+    fn problems(&self, train: &[usize]) -> Result<Problems<'_>> {
         let groups = Groups::new(&self.classes, self.labels, train, self.weights)?;
         // Only the classes that are present are balanced, as in a fit to these rows alone.
         let present = Classes::to_learn(train.iter().map(|&row| (row, &self.labels[row])));

@@ -2,7 +2,7 @@
 
 use mercer_svm::*;
 
-use super::{Folded, pick, small_grid, spy};
+use super::{Folded, Seen, pick, small_grid, spy};
 use crate::data::{Data, assert_close};
 
 const TOLERANCE: f64 = 1e-7;
@@ -29,18 +29,15 @@ fn cold<T>(
 /// With two classes the scores are compared, and with more the classes.
 fn check_classes(svc: Svc<impl Kernel + Clone, u32>, validation: &Validation<'_>, labels: &[u32]) {
     let svc = svc.tolerance(TOLERANCE);
-    let cells = spy(
-        |found| (found.predicted.to_vec(), found.scores.to_vec(), found.classes.len()),
-        |score| svc.search(&small_grid(), validation, labels, Some(score)),
-    );
+    let cells = spy(|score| svc.search(&small_grid(), validation, labels, Some(score)));
     assert!(cells.len() >= 4);
-    for (trial, (predicted, scores, classes)) in cells {
+    for (trial, Seen(_, predicted, scores)) in cells {
         assert!(trial.is_full && trial.status.is_success(), "{trial:?}");
         let model = |x: &Matrix, train: &[usize]| {
             let (labels, weights) = (pick(labels, train), pick(validation.weights, train));
             svc.with(trial.setting).fit_weighted(x, &labels, &weights).unwrap().model
         };
-        if classes == 2 {
+        if labels.iter().all(|&label| label < 2) {
             let expected = cold(validation, |x, train, test| model(x, train).scores(test).unwrap());
             assert_close(&scores, &expected, 1e-3);
             assert!(predicted.iter().zip(scores).all(|(&class, f)| (class == 1) == (f > 0.0)));
@@ -57,11 +54,9 @@ fn two_classes_get_the_scores_of_cold_fits_under_every_kernel() {
     let data = Data::new(1, 400, 5, 2, 1.0);
     let folded = Folded::new(data.dense(), &[1.0]);
     let validation = folded.validation();
-    for kernel in
-        [StandardKernel::Rbf { gamma: 1.0 }, Linear.into(), Polynomial::new(2, 1.0, 1.0).into()]
-    {
-        check_classes(Svc::new(kernel), &validation, &data.labels);
-    }
+    check_classes(Svc::new(Rbf::new(1.0)), &validation, &data.labels);
+    check_classes(Svc::new(Linear), &validation, &data.labels);
+    check_classes(Svc::new(Polynomial::new(2, 1.0, 1.0)), &validation, &data.labels);
     let sum = Sum(Linear, Product(Rbf::new(1.0), Scaled(2.0, Rbf::new(3.0))));
     let best = Svc::new(sum).tune(&small_grid().gamma([0.5]), &data.rows, &data.labels).unwrap();
     assert_eq!(best.fit.model.kernel().1, Product(Rbf::new(0.5), Scaled(2.0, Rbf::new(1.5))));
@@ -74,11 +69,8 @@ fn a_path_that_shrinks_and_changes_precision_gets_the_scores_of_cold_fits() {
     let folded = Folded::new(data.dense(), &[1.0]);
     let validation = Validation { splits: &folded.splits[..1], ..folded.validation() };
     let (svc, search) = (Svc::new(Rbf::new(1.0)), Search::grid().gamma([4.0]));
-    let cells = spy(
-        |found| found.scores.to_vec(),
-        |score| svc.search(&search, &validation, &data.labels, Some(score)),
-    );
-    for (trial, scores) in cells {
+    let cells = spy(|score| svc.search(&search, &validation, &data.labels, Some(score)));
+    for (trial, Seen(_, _, scores)) in cells {
         let expected = cold(&validation, |x, train, test| {
             let fit = svc.with(trial.setting).tolerance(1e-5).fit(x, &pick(&data.labels, train));
             fit.unwrap().model.scores(test).unwrap()
@@ -105,9 +97,8 @@ fn wide_rows_get_the_scores_of_cold_fits() {
     let data = Data::new(7, 450, 300, 2, 1.0);
     let folded = Folded::new(data.dense(), &UNEVEN);
     let validation = folded.validation();
-    for kernel in [StandardKernel::Rbf { gamma: 1.0 }, Polynomial::new(3, 1.0, 0.5).into()] {
-        check_classes(Svc::new(kernel), &validation, &data.labels);
-    }
+    check_classes(Svc::new(Rbf::new(1.0)), &validation, &data.labels);
+    check_classes(Svc::new(Polynomial::new(3, 1.0, 0.5)), &validation, &data.labels);
 }
 
 #[test]
@@ -143,11 +134,9 @@ fn a_split_with_one_class_predicts_that_class() {
     let (splits, weights) = (Split::of_folds(&[vec![0, 1], vec![2, 3]]), [1.0; 4]);
     let validation =
         Validation { features: Features::Shared((&x).into()), splits: &splits, weights: &weights };
-    let cells = spy(
-        |found| found.predicted.to_vec(),
-        |score| Svc::new(Linear).search(&small_grid(), &validation, &labels, Some(score)),
-    );
-    assert!(cells.iter().all(|(_, predicted)| *predicted == ["b", "b", "a", "a"]));
+    let cells =
+        spy(|score| Svc::new(Linear).search(&small_grid(), &validation, &labels, Some(score)));
+    assert!(cells.iter().all(|(_, seen)| seen.1 == ["b", "b", "a", "a"]));
 }
 
 #[test]
@@ -156,10 +145,7 @@ fn a_class_score_is_its_votes_and_rises_with_its_margins() {
     let folded = Folded::new(data.dense(), &[1.0]);
     let validation = folded.validation();
     let (svc, search) = (Svc::new(Linear).tolerance(TOLERANCE), Search::grid().c([1.0]));
-    let cells = spy(
-        |found| found.scores.to_vec(),
-        |score| svc.search(&search, &validation, &data.labels, Some(score)),
-    );
+    let cells = spy(|score| svc.search(&search, &validation, &data.labels, Some(score)));
     let pairs = cold(&validation, |x, train, test| {
         svc.fit(x, &pick(&data.labels, train)).unwrap().model.scores(test).unwrap()
     });
@@ -167,7 +153,7 @@ fn a_class_score_is_its_votes_and_rises_with_its_margins() {
         f64::from(f > 0.0) + f64::from(g > 0.0) + (f + g) / (3.0 + 3.0 * (f + g).abs())
     };
     let expected = pairs.chunks(3).flat_map(|f| [[-f[0], -f[1]], [f[0], -f[2]], [f[1], f[2]]]);
-    assert_close(&cells[0].1, &expected.map(score).collect::<Vec<_>>(), 1e-4);
+    assert_close(&cells[0].1.2, &expected.map(score).collect::<Vec<_>>(), 1e-4);
 }
 
 #[test]
@@ -177,12 +163,9 @@ fn a_regression_gets_the_predictions_of_cold_fits() {
     let validation = folded.validation();
     let (svr, search) =
         (Svr::new(Rbf::new(1.0)).tolerance(TOLERANCE), small_grid().epsilon([0.0, 0.2]));
-    let cells = spy(
-        |found| found.predicted.to_vec(),
-        |score| svr.search(&search, &validation, &data.targets, Some(score)),
-    );
+    let cells = spy(|score| svr.search(&search, &validation, &data.targets, Some(score)));
     assert_eq!(cells.len(), 16);
-    for (trial, predicted) in cells {
+    for (trial, Seen(_, predicted, _)) in cells {
         let expected = cold(&validation, |x, train, test| {
             let (targets, weights) = (pick(&data.targets, train), pick(&folded.weights, train));
             let fit = svr.with(trial.setting).fit_weighted(x, &targets, &weights).unwrap();

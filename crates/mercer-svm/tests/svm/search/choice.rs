@@ -2,8 +2,9 @@
 
 use mercer_svm::*;
 
-use super::{Folded, small_grid, spy};
+use super::{Folded, Seen, small_grid, spy};
 use crate::data::{Data, assert_close};
+use crate::properties::in_pool;
 
 fn scores(trials: &Trials) -> Vec<f64> {
     trials.all.iter().map(|trial| trial.score).collect()
@@ -65,34 +66,35 @@ fn the_default_scores_are_accuracy_and_squared_error_by_weight() {
     let total: f64 = weights.iter().sum();
     let (svc, svr, search) = (Svc::new(Rbf::new(1.0)), Svr::new(Rbf::new(1.0)), small_grid());
 
-    let right = |found: &Predictions<'_, u32>| {
-        let rows = found.rows.iter().zip(found.predicted);
-        rows.filter(|&(&row, &label)| label == data.labels[row]).map(|(&row, _)| weights[row]).sum()
+    let mean = |rows: &[usize], term: &dyn Fn(usize, usize) -> f64| {
+        (0..).zip(rows).map(|(place, &row)| weights[row] * term(place, row)).sum::<f64>() / total
     };
-    let cells = spy(right, |score| svc.search(&search, &validation, &data.labels, Some(score)));
-    let expected: Vec<f64> = cells.iter().map(|(_, right): &(_, f64)| right / total).collect();
-    let trials = svc.search(&search, &validation, &data.labels, None).unwrap();
-    assert_close(&scores(&trials), &expected, 1e-12);
 
-    let squares = |found: &Predictions<'_, f64>| {
-        let rows = found.rows.iter().zip(found.predicted);
-        rows.map(|(&row, value)| weights[row] * (value - data.targets[row]).powi(2)).sum()
+    let cells = spy(|score| svc.search(&search, &validation, &data.labels, Some(score)));
+    let accuracy = |(_, Seen(rows, said, _)): (_, Seen<u32>)| {
+        mean(&rows, &|place, row| f64::from(said[place] == data.labels[row]))
     };
-    let cells = spy(squares, |score| svr.search(&search, &validation, &data.targets, Some(score)));
-    let expected: Vec<f64> = cells.iter().map(|(_, sum): &(_, f64)| -sum / total).collect();
+    let trials = svc.search(&search, &validation, &data.labels, None).unwrap();
+    assert_close(&scores(&trials), &Vec::from_iter(cells.into_iter().map(accuracy)), 1e-12);
+
+    let cells = spy(|score| svr.search(&search, &validation, &data.targets, Some(score)));
+    let closeness = |(_, Seen(rows, said, _)): (_, Seen<f64>)| {
+        -mean(&rows, &|place, row| (said[place] - data.targets[row]).powi(2))
+    };
     let trials = svr.search(&search, &validation, &data.targets, None).unwrap();
-    assert_close(&scores(&trials), &expected, 1e-12);
+    assert_close(&scores(&trials), &Vec::from_iter(cells.into_iter().map(closeness)), 1e-12);
 }
 
 #[test]
 fn scores_depend_on_the_seed_and_not_on_threads_or_memory() {
     let data = Data::new(4, 700, 4, 2, 1.0);
     let run = |threads, memory, seed| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let limits = Limits { memory, ..Limits::default() };
         let svr = Svr::new(Rbf::new(1.0)).tolerance(1e-6).limits(limits);
         let search = small_grid().folds(3).seed(seed);
-        scores(&pool.install(|| svr.tune(&search, &data.dense(), &data.targets)).unwrap().trials)
+        scores(
+            &in_pool(threads, || svr.tune(&search, &data.dense(), &data.targets)).unwrap().trials,
+        )
     };
     let first = run(3, 1 << 30, 0);
     assert_eq!(run(3, 1 << 30, 0), first);

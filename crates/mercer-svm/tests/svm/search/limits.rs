@@ -13,8 +13,8 @@ fn search(svc: Svc<Rbf, u32>, search: &Search) -> Trials {
     let data = Data::new(1, 400, 4, 2, 1.0);
     let folded = Folded::new(data.dense(), &[1.0]);
 
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-    pool.install(|| svc.search(search, &folded.validation(), &data.labels, None)).unwrap()
+    crate::properties::in_pool(2, || svc.search(search, &folded.validation(), &data.labels, None))
+        .unwrap()
 }
 
 fn svc() -> Svc<Rbf, u32> {

@@ -35,15 +35,18 @@ fn small_grid() -> Search {
     Search::grid().c([0.05, 1.0, 20.0, 400.0]).gamma([0.1, 2.0])
 }
 
-/// Runs `search` with a score that keeps what `see` takes from each trial's predictions.
-fn spy<Y, T: Clone + Send>(
-    see: impl Fn(&Predictions<'_, Y>) -> T + Sync,
+/// One trial's rows, their predictions and their scores.
+#[derive(Clone)]
+struct Seen<Y>(Vec<usize>, Vec<Y>, Vec<f64>);
+
+/// Runs `search` with a score that keeps what it sees.
+fn spy<Y: Clone + Send>(
     search: impl FnOnce(Score<'_, Y>) -> Result<Trials, Error>,
-) -> Vec<(Trial, T)> {
+) -> Vec<(Trial, Seen<Y>)> {
     let seen = Mutex::new(Vec::new());
-    let trials = search(&|predictions| {
+    let trials = search(&|found| {
         let mut seen = seen.lock().unwrap();
-        seen.push(see(predictions));
+        seen.push(Seen(found.rows.to_vec(), found.predicted.to_vec(), found.scores.to_vec()));
         (seen.len() - 1) as f64
     });
     let seen = seen.into_inner().unwrap();
