@@ -9,9 +9,9 @@ pub trait Kernel: Send + Sync {
     fn value(&self, x: Row<'_>, z: Row<'_>) -> f64;
 
     /// Whether every matrix of its values is positive semi-definite. Only then can a fit be called
-    /// optimal, and have a duality gap.
+    /// optimal, and have a duality gap. By default, only if it is a built-in kernel that is.
     fn is_positive_semidefinite(&self) -> bool {
-        false
+        self.standard().is_some_and(|kernel| kernel.is_positive_semidefinite())
     }
 
     /// The built-in kernel that this equals, if any. Those run on the fused micro-kernels.

@@ -111,10 +111,6 @@ macro_rules! named_kernel {
                 StandardKernel::from(*self).value(x, z)
             }
 
-            fn is_positive_semidefinite(&self) -> bool {
-                StandardKernel::from(*self).is_positive_semidefinite()
-            }
-
             fn standard(&self) -> Option<StandardKernel> {
                 Some((*self).into())
             }
@@ -124,7 +120,8 @@ macro_rules! named_kernel {
             }
 
             fn set_gamma(&mut self, gamma: f64) {
-                if let StandardKernel::$name { $($($field),*)? } = StandardKernel::from(*self).with_gamma(gamma) {
+                let changed = StandardKernel::from(*self).with_gamma(gamma);
+                if let StandardKernel::$name { $($($field),*)? } = changed {
                     *self = Self { $($($field),*)? };
                 }
             }

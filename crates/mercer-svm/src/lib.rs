@@ -6,6 +6,7 @@ mod certificate;
 mod dual;
 mod error;
 mod machines;
+mod methods;
 mod mixed_precision;
 mod nu;
 mod one_class;

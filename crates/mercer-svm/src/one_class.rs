@@ -6,7 +6,8 @@ use mercer_kernel::KernelMatrix;
 use mercer_linalg::{AsVector, IntoMatrix, MatrixView, Quantile};
 
 use crate::dual::{Dual, Example};
-use crate::machines::{Machines, function_methods, model_methods};
+use crate::machines::Machines;
+use crate::methods::{certify_methods, function_methods, model_methods};
 use crate::settings::{Settings, setters};
 use crate::solver::{Iterate, Solver, fit_of};
 use crate::start::start;
@@ -157,22 +158,10 @@ impl<K: Kernel> OneClassModel<K> {
 
     function_methods!();
 
-    /// Recomputes the certificate from the model and its training data, by the kernel's definition
-    /// in plain `f64`. It uses nothing from the solver or the micro-kernels, and is much slower.
-    pub fn certify<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Certificate> {
-        let x = rows(x)?;
-        self.certify_weighted(x.view(), &vec![1.0; x.view().rows()])
-    }
+    certify_methods!();
 
-    /// The same, for a model trained with row weights.
-    pub fn certify_weighted<'a>(
-        &self,
-        x: impl IntoMatrix<'a>,
-        weights: &(impl AsVector<f64> + ?Sized),
-    ) -> Result<Certificate> {
-        let x = rows(x)?;
-        let x = x.view();
+    fn certify_rows(&self, x: MatrixView<'_>, weights: &[f64]) -> Result<Certificate> {
         self.machine.check_training_data(x)?;
-        self.machine.certify(0, &dual(x, &weights.as_vector(), self.nu)?, x)
+        self.machine.certify(0, &dual(x, weights, self.nu)?, x)
     }
 }

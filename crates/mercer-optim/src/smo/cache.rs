@@ -1,4 +1,4 @@
-//! The kernel cache: rows of K within a memory limit, where computing a value costs more than reading it.
+//! The kernel cache: rows of K within a memory limit, where values cost more to compute than to read.
 //!
 //! A row holds its values against a prefix of the variables, so shrinking shortens what is
 //! computed, and widening again computes only the rest. The least recently used rows make room.

@@ -180,19 +180,19 @@ impl Pass<'_> {
     /// `None` if descent should go on.
     fn verdict(
         self,
-        state: &mut Variables,
+        variables: &mut Variables,
         stop: Option<Stop>,
         need: Need,
     ) -> Result<Option<Verdict>> {
         let Self { smo, problem, monitor } = self;
-        if let Err(status) = verify(problem.exact, state, need, monitor) {
+        if let Err(status) = verify(problem.exact, variables, need, monitor) {
             return Ok(Some((status, false)));
         }
-        if !state.gradient.iter().all(|gradient| gradient.is_finite()) {
+        if !variables.gradient.iter().all(|gradient| gradient.is_finite()) {
             return Err(Error::NotFinite);
         }
-        let violation = state.extremes(state.len()).violation();
-        let status = if violation <= smo.tolerance && state.noise() <= smo.tolerance {
+        let violation = variables.extremes(variables.len()).violation();
+        let status = if violation <= smo.tolerance && variables.noise() <= smo.tolerance {
             Some(if problem.is_convex { Status::Optimal } else { Status::Stationary })
         } else {
             stop.map(Stop::status).transpose()?

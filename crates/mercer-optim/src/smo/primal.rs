@@ -126,12 +126,13 @@ impl Primal {
             // The b that makes the largest slack least lies midway between these.
             let most = falling.iter().fold(f64::INFINITY, |most, knot| most.min(knot.0));
             let least = rising.iter().fold(f64::NEG_INFINITY, |least, knot| least.max(knot.0));
-            let reached = margin - ((least - most) / 2.0).max(0.0);
-            (objective, multiplier) = if reached > 0.0 {
-                (energy * (margin / reached).powi(2), Quantile { low: least, high: most }.middle())
-            } else {
-                (f64::INFINITY, multiplier)
-            };
+            let slack = (least - most) / 2.0;
+            objective = f64::INFINITY;
+            if slack <= 0.0 || slack < margin {
+                let stretch = if slack > 0.0 { margin / (margin - slack) } else { 1.0 };
+                objective = energy * stretch * stretch;
+                multiplier = Quantile { low: least, high: most }.middle();
+            }
         }
         Value { objective, loss, multiplier, l1_weight: epsilon + (high - low) / 2.0 }
     }

@@ -80,7 +80,7 @@ impl Plan {
                 rung.try_near_best(|rung, best| moves.half_step(rung, best))?;
                 rung.try_cells(space.untuned().into_iter().filter(|_| self.is_decisive).collect())?;
             }
-            // A coarse grid that taught no setting anything is no guide, so the next sample gets another.
+            // A coarse grid in which no setting learnt is no guide, so the next sample gets another.
             start = rung.simplest_near_best().filter(|_| start.is_some() || rung.has_learnt());
             finalists = rung.finish(lines, cells);
         }

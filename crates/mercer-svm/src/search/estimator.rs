@@ -33,7 +33,7 @@ macro_rules! estimators {
             /// [`gamma`](Kernel::gamma) and a regression's ε, and fits the best to all of `x`. The
             /// score is accuracy on stratified folds, or the mean squared error.
             ///
-            /// A time limit covers both. The observer's problems are first settings, and then the fit's.
+            /// A time limit covers both. The observer counts settings, and then the fit's problems.
             #[doc(alias("GridSearchCV", "HalvingGridSearchCV"))]
             pub fn tune<'a>(
                 &self,
@@ -65,13 +65,16 @@ macro_rules! estimators {
             }
         }
 
-        impl<K: Kernel + Clone $(, $label: PartialOrd + Clone)?> $crate::Estimator<$target> for $svm<K $(, $label)?> {
+        impl<K: Kernel + Clone $(, $label: PartialOrd + Clone)?> $crate::Estimator<$target>
+            for $svm<K $(, $label)?>
+        {
             type Task = $task;
             type Model = $model;
             type Report = $crate::Report;
-            type Error = Error;
+            type Error = $crate::Error;
 
-            fn fit_rows(&self, x: MatrixView<'_>, y: &[$target], weights: &[f64]) -> $crate::FitResult<Self, $target> {
+            fn fit_rows(&self, x: MatrixView<'_>, y: &[$target], weights: &[f64])
+            -> $crate::FitResult<Self, $target> {
                 self.train(x, y, weights).map(Into::into)
             }
         }
@@ -82,9 +85,10 @@ macro_rules! estimators {
             type Task = $task;
             type Model = $model;
             type Report = $crate::SearchReport;
-            type Error = Error;
+            type Error = $crate::Error;
 
-            fn fit_rows(&self, x: MatrixView<'_>, y: &[$target], weights: &[f64]) -> $crate::FitResult<Self, $target> {
+            fn fit_rows(&self, x: MatrixView<'_>, y: &[$target], weights: &[f64])
+            -> $crate::FitResult<Self, $target> {
                 let $crate::Tuned { trials, fit } = self.0.tune_weighted(&self.1, x, y, weights)?;
                 let report = $crate::SearchReport { trials, refit: fit.report };
                 Ok(mercer_estimator::Fit { model: fit.model, report })

@@ -4,7 +4,8 @@ use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 
 use super::groups::Groups;
 use super::{Calibration, Pair, couple, vote};
-use crate::machines::{Machines, model_methods};
+use crate::machines::Machines;
+use crate::methods::{certify_methods, model_methods};
 use crate::{Certificate, Error, Kernel, Result};
 
 /// How near 0 or 1 a pair's probability may come. Coupling needs every class to have a chance.
@@ -108,29 +109,13 @@ impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
         pairs.into_iter().enumerate().map(|(number, classes)| Pair { model: self, number, classes })
     }
 
-    /// Recomputes the certificate from the model and its training data, by the kernel's definition
-    /// in plain `f64`. It uses nothing from the solver or the micro-kernels, and is much slower.
-    pub fn certify<'a>(
-        &self,
-        x: impl IntoMatrix<'a>,
-        labels: &(impl AsVector<L> + ?Sized),
-    ) -> Result<Certificate> {
-        let x = rows(x)?;
-        self.certify_weighted(x.view(), labels, &vec![1.0; x.view().rows()])
-    }
+    certify_methods!(labels: L);
 
-    /// The same, for a model trained with row weights.
-    pub fn certify_weighted<'a>(
-        &self,
-        x: impl IntoMatrix<'a>,
-        labels: &(impl AsVector<L> + ?Sized),
-        weights: &(impl AsVector<f64> + ?Sized),
-    ) -> Result<Certificate> {
-        let (x, labels, weights) = (rows(x)?, labels.as_vector(), weights.as_vector());
-        let (x, mut all) = (x.view(), Certificate::EMPTY);
-        check_count(x, "labels", labels.len())?;
+    fn certify_rows(&self, x: MatrixView<'_>, y: &[L], weights: &[f64]) -> Result<Certificate> {
+        check_count(x, "labels", y.len())?;
         self.machines.check_training_data(x)?;
-        let groups = Groups::new(&self.classes, &labels, &kept_rows(x, &weights)?, &weights)?;
+        let groups = Groups::new(&self.classes, y, &kept_rows(x, weights)?, weights)?;
+        let mut all = Certificate::EMPTY;
         for (number, pair) in class_pairs(self.costs.len()).enumerate() {
             let mut dual = groups.dual(pair, &self.costs);
             if let Some((nu, scales)) = &self.nu {

@@ -9,7 +9,8 @@ use mercer_kernel::{KernelMatrix, translated};
 use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 
 use crate::dual::{Dual, Example};
-use crate::machines::{Machines, function_methods, model_methods};
+use crate::machines::Machines;
+use crate::methods::{certify_methods, function_methods, model_methods};
 use crate::mixed_precision::MixedPrecision;
 use crate::nu::regress;
 use crate::settings::{Settings, setters};
@@ -164,27 +165,10 @@ impl<K: Kernel> SvrModel<K> {
         self.epsilon
     }
 
-    /// Recomputes the certificate from the model and its training data, by the kernel's definition
-    /// in plain `f64`. It uses nothing from the solver or the micro-kernels, and is much slower.
-    pub fn certify<'a>(
-        &self,
-        x: impl IntoMatrix<'a>,
-        targets: &(impl AsVector<f64> + ?Sized),
-    ) -> Result<Certificate> {
-        let x = rows(x)?;
-        self.certify_weighted(x.view(), targets, &vec![1.0; x.view().rows()])
-    }
+    certify_methods!(targets: f64);
 
-    /// The same, for a model trained with row weights.
-    pub fn certify_weighted<'a>(
-        &self,
-        x: impl IntoMatrix<'a>,
-        targets: &(impl AsVector<f64> + ?Sized),
-        weights: &(impl AsVector<f64> + ?Sized),
-    ) -> Result<Certificate> {
-        let (x, targets, weights) = (rows(x)?, targets.as_vector(), weights.as_vector());
-        self.machine.check_training_data(x.view())?;
-        let dual = dual(x.view(), &targets, &weights, (self.c, self.epsilon, self.nu))?;
-        self.machine.certify(0, &dual, x.view())
+    fn certify_rows(&self, x: MatrixView<'_>, y: &[f64], weights: &[f64]) -> Result<Certificate> {
+        self.machine.check_training_data(x)?;
+        self.machine.certify(0, &dual(x, y, weights, (self.c, self.epsilon, self.nu))?, x)
     }
 }

@@ -24,10 +24,10 @@ fn two_close_points_far_from_the_origin_are_told_apart() {
 #[test]
 fn kernel_values_past_f32_end_without_nan() {
     let data = Data::new(3, 150, 4, 3, 1.0).map(|value| 4.0 + 3.0 * value);
-    let fit = svc(Polynomial::new(7, 4000.0, 0.0)).fit(&data.dense(), &data.labels).unwrap();
+    let fit = svc(Polynomial::new(7, 4000.0, 0.0)).fit(&data.rows, &data.labels).unwrap();
     assert!(fit.report.status <= Status::PrecisionLimit, "{:?}", fit.report);
     assert!(fit.report.certificate.dual_objective >= 0.0, "{:?}", fit.report);
-    assert!(fit.model.scores(&data.dense()).unwrap().iter().all(|score| score.is_finite()));
+    assert!(fit.model.scores(&data.rows).unwrap().iter().all(|score| score.is_finite()));
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn a_hard_margin_on_overlapping_classes_is_infeasible() {
     {
         let mut data = Data::new(4, count, width, 2, density);
         data.labels.iter_mut().step_by(5).for_each(|label| *label ^= 1);
-        let report = svc(Linear).hard_margin().fit(&data.dense(), &data.labels).unwrap().report;
+        let report = svc(Linear).hard_margin().fit(&data.rows, &data.labels).unwrap().report;
         assert_eq!(report.status, Status::Infeasible, "{count} by {width}");
     }
 }
@@ -56,7 +56,7 @@ fn a_hard_margin_on_a_point_with_both_labels_is_infeasible() {
     for (kernel, count) in kernels.into_iter().flat_map(|kernel| [(kernel, 2), (kernel, 600)]) {
         let mut data = Data::new(5, count, 20, 2, 1.0);
         data.rows[count - 1] = data.rows[0].clone();
-        let report = svc(kernel).hard_margin().fit(&data.dense(), &data.labels).unwrap().report;
+        let report = svc(kernel).hard_margin().fit(&data.rows, &data.labels).unwrap().report;
         assert_eq!(report.status, Status::Infeasible, "{kernel:?} on {count}");
     }
     let fit = svc(Linear).hard_margin().fit(&[[0.0], [0.0]], &[0, 1]).unwrap();
@@ -75,7 +75,7 @@ fn a_hard_margin_finds_a_thin_gap() {
         (data.rows[row], data.labels[row]) =
             (vec![if label == 1 { 1e-4 } else { -1e-4 }, y, z], label);
     }
-    let fit = svc(Linear).hard_margin().tolerance(1e-6).fit(&data.dense(), &data.labels).unwrap();
+    let fit = svc(Linear).hard_margin().tolerance(1e-6).fit(&data.rows, &data.labels).unwrap();
     assert_eq!(fit.report.status, Status::Optimal);
     assert_close(&[fit.model.pairs().next().unwrap().margin()], &[2e-4], 1e-9);
 }
@@ -91,7 +91,7 @@ fn an_indefinite_kernel_ends_and_claims_no_optimum() {
 fn a_large_c_on_large_features_reaches_the_optimum() {
     let data = Data::new(7, 700, 5, 2, 1.0).map(|value| 3e4 + 2e4 * value);
     for kernel in [Rbf::new(1e-9).into(), Polynomial::new(2, 1e-9, 1.0).into()] {
-        let fit = svc(kernel).c(1e5).tolerance(1e-5).fit(&data.dense(), &data.labels).unwrap();
+        let fit = svc(kernel).c(1e5).tolerance(1e-5).fit(&data.rows, &data.labels).unwrap();
         let verdict = judge::classifier(&fit.model, &data, |_| 1e5);
         assert_eq!(fit.report.status, Status::Optimal);
         assert!(verdict.primal - verdict.dual <= 1e-6 * verdict.dual, "{verdict:?}");
@@ -103,8 +103,8 @@ fn a_linear_kernel_on_large_features_gives_the_boundary_of_the_scaled_problem() 
     // Features 10⁴ times as large with C = 10⁵ are the small ones with C = 10¹³, where w has long settled.
     let small = Data::new(8, 600, 4, 2, 1.0);
     let large = small.clone().map(|value| 1e4 * value);
-    let settled = svc(Linear).c(1e7).tolerance(1e-6).fit(&small.dense(), &small.labels).unwrap();
-    let fit = svc(Linear).c(1e5).fit(&large.dense(), &large.labels).unwrap();
+    let settled = svc(Linear).c(1e7).tolerance(1e-6).fit(&small.rows, &small.labels).unwrap();
+    let fit = svc(Linear).c(1e5).fit(&large.rows, &large.labels).unwrap();
     assert!(fit.report.status <= Status::PrecisionLimit);
     let expected = settled.model.scores(&small.rows).unwrap();
     assert_close(&fit.model.scores(&large.rows).unwrap(), &expected, 0.05);
@@ -165,7 +165,7 @@ fn features_unseen_in_training_count_in_a_distance() {
         [(4, 1.0, 1, 1.0), (4, 1.0, 1, 200.0), (60, 0.1, 1, 1.0), (4, 1.0, 400_000_000, 1.0)]
     {
         let (data, kernel) = (Data::new(10, 50, width, 2, density), StandardKernel::Rbf { gamma });
-        let model = svc(kernel).fit(&data.sparse(spread), &data.labels).unwrap().model;
+        let model = svc(kernel).fit(data.sparse(spread).view(), &data.labels).unwrap().model;
         let pair = model.pairs().next().unwrap();
         let mut wider = data.clone();
         wider.rows.iter_mut().for_each(|row| row.push(0.1));
@@ -175,7 +175,7 @@ fn features_unseen_in_training_count_in_a_distance() {
         let sums = data.rows.iter().map(sum);
         let expected: Vec<f64> =
             sums.map(|sum| sum * (-gamma * 0.01).exp() + pair.bias()).collect();
-        assert_close(&model.scores(&wider.sparse(spread)).unwrap(), &expected, 1e-12);
+        assert_close(&model.scores(wider.sparse(spread).view()).unwrap(), &expected, 1e-12);
     }
 }
 
@@ -201,15 +201,15 @@ fn a_large_regression_predicts_within_its_tolerance_of_the_definition() {
     let kernel = StandardKernel::Rbf { gamma: 2.0 };
     for tolerance in [1e-3, 1e-8] {
         let model =
-            Svr::new(kernel).tolerance(tolerance).fit(&data.dense(), &data.targets).unwrap().model;
+            Svr::new(kernel).tolerance(tolerance).fit(&data.rows, &data.targets).unwrap().model;
         let plain = |x: &Vec<f64>| {
             judge::weighted_sum(kernel, &data, model.support(), model.coefficients(), x)
                 + model.bias()
         };
         let expected: Vec<f64> = test.rows.iter().map(plain).collect();
         assert!(model.support().len() > 1024);
-        assert_close(&model.predict(&test.dense()).unwrap(), &expected, tolerance / 10.0);
-        assert_close(&model.scores(&test.dense()).unwrap(), &expected, 1e-11);
+        assert_close(&model.predict(&test.rows).unwrap(), &expected, tolerance / 10.0);
+        assert_close(&model.scores(&test.rows).unwrap(), &expected, 1e-11);
     }
 }
 
@@ -220,7 +220,7 @@ fn a_problem_that_begins_with_a_sample_ends_at_the_optimum_of_all_its_rows() {
     let lone = |row: usize| (0..9500).map(|other| u32::from(other == row)).collect();
     for labels in [mixed.labels.clone(), lone(1), lone(2)] {
         let data = Data { labels, ..mixed.clone() };
-        let fit = svc(Rbf::new(1.0).into()).fit(&data.dense(), &data.labels).unwrap();
+        let fit = svc(Rbf::new(1.0).into()).fit(&data.rows, &data.labels).unwrap();
         let verdict = judge::classifier(&fit.model, &data, |_| 1.0);
         assert!(fit.report.status == Status::Optimal && verdict.violation <= 1e-3);
         verdict.assert_matches(fit.report.certificate, 1e-9);
@@ -232,7 +232,7 @@ fn a_model_of_whole_numbers_predicts_rows_that_are_not() {
     let pixels = Data::new(13, 400, 90, 3, 1.0).map(|value| (value * 200.0).round() / 255.0);
     let flags = Data::new(13, 400, 90, 3, 0.1).map(|value| f64::from(value > 0.0));
     for data in [pixels, flags] {
-        let fit = svc(Rbf::new(0.3).into()).c(10.0).fit(&data.dense(), &data.labels).unwrap();
+        let fit = svc(Rbf::new(0.3).into()).c(10.0).fit(&data.rows, &data.labels).unwrap();
         judge::classifier(&fit.model, &data, |_| 10.0)
             .assert_matches(fit.report.certificate, 1e-11);
         let mut few_off = data.clone();
@@ -248,8 +248,8 @@ fn a_model_of_whole_numbers_predicts_rows_that_are_not() {
                 _ => 0,
             };
             let expected: Vec<u32> =
-                fit.model.scores(&test.dense()).unwrap().chunks(3).map(winner).collect();
-            assert_eq!(fit.model.predict(&test.dense()).unwrap(), expected);
+                fit.model.scores(&test.rows).unwrap().chunks(3).map(winner).collect();
+            assert_eq!(fit.model.predict(&test.rows).unwrap(), expected);
         }
     }
 }
@@ -262,7 +262,7 @@ fn many_rows_of_many_classes_get_the_winner_of_the_whole_vote() {
         (0..count).for_each(|row| data.rows[row][0] += 0.6 * f64::from(data.labels[row]));
         data
     });
-    let model = svc(Rbf::new(0.05)).c(30.0).fit(&data.dense(), &data.labels).unwrap().model;
+    let model = svc(Rbf::new(0.05)).c(30.0).fit(&data.rows, &data.labels).unwrap().model;
     let winner = |scores: &[f64]| {
         let mut votes = [0; 20];
         for (pair, &score) in model.pairs().zip(scores) {
@@ -273,8 +273,8 @@ fn many_rows_of_many_classes_get_the_winner_of_the_whole_vote() {
     let terms: usize = model.pairs().map(|pair| pair.coefficients().len()).sum();
     let support = model.support().len();
     assert!(support > 4000 && terms < 5 * support, "guesses would not be tried");
-    let expected: Vec<u32> = model.scores(&test.dense()).unwrap().chunks(190).map(winner).collect();
-    assert_eq!(model.predict(&test.dense()).unwrap(), expected);
+    let expected: Vec<u32> = model.scores(&test.rows).unwrap().chunks(190).map(winner).collect();
+    assert_eq!(model.predict(&test.rows).unwrap(), expected);
 }
 
 #[test]
@@ -283,10 +283,10 @@ fn balanced_classes_all_at_their_bounds_get_the_middle_b() {
         let mut data = Data::new(seed, 400, 10, 2, 1.0);
         data.labels[..31 + 2 * seed as usize].fill(0);
         let model =
-            svc(Rbf::new(3.0)).c(0.0137).balanced().fit(&data.dense(), &data.labels).unwrap().model;
+            svc(Rbf::new(3.0)).c(0.0137).balanced().fit(&data.rows, &data.labels).unwrap().model;
         let pair = model.pairs().next().unwrap();
         // Every row is short of its margin, and b can move until one of them reaches it.
-        let margins = pair.row_margins(&data.dense(), &data.labels).unwrap();
+        let margins = pair.row_margins(&data.rows, &data.labels).unwrap();
         let least_slack = |class| {
             let own = margins.iter().filter(|m| data.labels[m.row] == class);
             own.map(|m| m.slack).fold(f64::MAX, f64::min)

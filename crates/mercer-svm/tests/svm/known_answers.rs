@@ -66,16 +66,18 @@ fn precomputed_and_custom_kernels_give_the_built_in_one_s_model() {
             of.rows.iter().flat_map(|x| data.rows.iter().map(move |z| kernel_value(rbf, x, z)));
         Matrix::dense(values.collect(), of.rows.len(), data.rows.len()).unwrap()
     };
-    let built_in = Svc::new(rbf).tolerance(1e-9).fit(&data.dense(), &data.labels).unwrap().model;
-    let custom = Svc::new(Gaussian).tolerance(1e-9).fit(&data.dense(), &data.labels).unwrap();
+    let built_in = Svc::new(rbf).tolerance(1e-9).fit(&data.rows, &data.labels).unwrap().model;
+    let custom = Svc::new(Gaussian).tolerance(1e-9).fit(&data.rows, &data.labels).unwrap();
     let precomputed = Svc::new(PositiveSemidefinite(Precomputed)).tolerance(1e-9);
-    let precomputed = precomputed.fit(&table(&data), &data.labels).unwrap();
-    let expected = built_in.scores(&test.dense()).unwrap();
-    assert_close(&custom.model.scores(&test.dense()).unwrap(), &expected, 1e-6);
-    assert_close(&precomputed.model.scores(&table(&test)).unwrap(), &expected, 1e-6);
-    assert_eq!(precomputed.model.predict(&table(&test)), built_in.predict(&test.dense()));
+    let precomputed = precomputed.fit(table(&data).view(), &data.labels).unwrap();
+    let expected = built_in.scores(&test.rows).unwrap();
+    assert_close(&custom.model.scores(&test.rows).unwrap(), &expected, 1e-6);
+    assert_close(&precomputed.model.scores(table(&test).view()).unwrap(), &expected, 1e-6);
+    assert_eq!(precomputed.model.predict(table(&test).view()), built_in.predict(&test.rows));
     assert_eq!(custom.report.status, Status::Stationary);
     assert_eq!(custom.report.certificate.duality_gap, None);
     assert_eq!(precomputed.report.status, Status::Optimal);
-    assert!(precomputed.model.certify(&table(&data), &data.labels).unwrap().kkt_violation <= 1e-9);
+    assert!(
+        precomputed.model.certify(table(&data).view(), &data.labels).unwrap().kkt_violation <= 1e-9
+    );
 }

@@ -82,21 +82,21 @@ fn a_stopped_hard_margin_has_less_slack_and_then_a_wider_margin_the_later_it_sto
     };
     let found: Vec<[f64; 2]> = (0..30).map(|power| measure(1.35f64.powi(power) as u64)).collect();
     let never_rises = |part: usize| found.is_sorted_by(|a, b| b[part] <= a[part] * (1.0 + 1e-9));
-    let is_early = |found: &&[f64; 2]| found[0] == 0.0;
+    let separates = |found: &&[f64; 2]| found[0] == 0.0;
     assert!(never_rises(0) && never_rises(1), "{found:?}");
-    assert!(found.iter().find(is_early).unwrap()[1] > 1.1 * found[29][1], "{found:?}");
+    assert!(found.iter().find(separates).unwrap()[1] > 1.1 * found[29][1], "{found:?}");
 }
 
 #[test]
 fn a_fit_at_its_iteration_limit_has_a_true_certificate_and_the_best_b() {
     let data = noisy(1500);
     let Fit { model, report, .. } =
-        Svc::new(KERNEL).c(10.0).limits(steps(377)).fit(&data.dense(), &data.labels).unwrap();
+        Svc::new(KERNEL).c(10.0).limits(steps(377)).fit(&data.rows, &data.labels).unwrap();
     assert_eq!((report.status, report.iterations), (Status::IterationLimit, 377));
     let (primal, found) = (primal(&model, &data), report.certificate);
     assert!((primal(0.0) / found.primal_objective - 1.0).abs() < 1e-9);
     assert!([-1e-3, 1e-3].iter().all(|&change| primal(change) >= primal(0.0) - 1e-6));
-    let again = model.certify(&data.dense(), &data.labels).unwrap();
+    let again = model.certify(&data.rows, &data.labels).unwrap();
     assert!((again.dual_objective / found.dual_objective - 1.0).abs() < 1e-9);
     // No constant does better than this.
     assert!(primal(0.0) < 10.0 * 1400.0);
@@ -106,7 +106,7 @@ fn a_fit_at_its_iteration_limit_has_a_true_certificate_and_the_best_b() {
 fn no_time_gives_the_starting_point() {
     let (data, time) = (noisy(1500), Some(Duration::ZERO));
     let svc = Svc::new(KERNEL).limits(Limits { time, ..Limits::default() });
-    let Fit { model, report, .. } = svc.fit(&data.dense(), &data.labels).unwrap();
+    let Fit { model, report, .. } = svc.fit(&data.rows, &data.labels).unwrap();
     assert_eq!((report.status, report.iterations), (Status::TimeLimit, 0));
     assert!(model.support().is_empty());
 }
@@ -118,7 +118,7 @@ fn an_observer_can_cancel() {
     };
     let data = noisy(5000);
     let svc = Svc::new(KERNEL).c(10.0).observer(Arc::new(observer));
-    let Fit { model, report, .. } = svc.fit(&data.dense(), &data.labels).unwrap();
+    let Fit { model, report, .. } = svc.fit(&data.rows, &data.labels).unwrap();
     assert_eq!(report.status, Status::Cancelled);
     // On a slow machine the certificate may be the infinite one, which also brackets the truth.
     let primal = primal(&model, &data)(0.0);
@@ -146,7 +146,7 @@ fn a_fit_that_is_long_past_its_time_limit_measures_nothing() {
         ControlFlow::Continue(())
     });
     let one_class = OneClass::new(Counted(values.clone())).limits(limits).observer(observer);
-    let report = one_class.fit(&data.dense()).unwrap().report;
+    let report = one_class.fit(&data.rows).unwrap().report;
     assert_eq!(report.status, Status::TimeLimit);
     assert_eq!(report.certificate.primal_objective, f64::INFINITY);
     // The diagonal, a few times. The gradient of the start alone takes 2,500 values a row.
@@ -157,7 +157,7 @@ fn a_fit_that_is_long_past_its_time_limit_measures_nothing() {
 fn a_tolerance_below_rounding_is_not_claimed() {
     let data = Data::new(1, 1500, 6, 2, 1.0);
     let Fit { model, report, .. } =
-        Svc::new(KERNEL).c(10.0).tolerance(1e-18).fit(&data.dense(), &data.labels).unwrap();
+        Svc::new(KERNEL).c(10.0).tolerance(1e-18).fit(&data.rows, &data.labels).unwrap();
     judge::classifier(&model, &data, |_| 10.0).assert_matches(report.certificate, 1e-9);
     assert_eq!(report.status, Status::PrecisionLimit);
     assert!(report.certificate.kkt_violation < 1e-10);

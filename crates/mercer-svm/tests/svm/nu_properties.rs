@@ -44,7 +44,7 @@ proptest! {
     #[test]
     fn nu_bounds_the_margin_errors_and_support_vectors_of_an_optimal_classifier((seed, rows, shape, _) in recipe(), kernel in convex_kernel(), nu in 0.05..0.85f64) {
         let data = make((seed, rows, shape, 2));
-        let fit = Svc::new(kernel).nu(nu).tolerance(TIGHT).fit(&data.dense(), &data.labels).unwrap();
+        let fit = Svc::new(kernel).nu(nu).tolerance(TIGHT).fit(&data.rows, &data.labels).unwrap();
         let (pair, count) = (fit.model.pairs().next().unwrap(), data.rows.len() as f64);
         let (sums, energy) = expand(kernel, &data, &pair.support(), pair.coefficients());
         let (c, alpha) = (pair.cost_scale(), pair.alpha());
@@ -60,14 +60,14 @@ proptest! {
         prop_assume!(c < 1e5, "rounding in the judge would pass the tolerance");
         prop_assert_eq!(fit.report.status, Status::Optimal);
         let primal = energy + c * (slacks.iter().sum::<f64>() - nu * count);
-        assert_optimal(primal, -energy, c * count, [fit.report.certificate, fit.model.certify(&data.dense(), &data.labels).unwrap()]);
+        assert_optimal(primal, -energy, c * count, [fit.report.certificate, fit.model.certify(&data.rows, &data.labels).unwrap()]);
         assert_shares(&slacks, alpha.len(), nu);
     }
 
     #[test]
     fn nu_bounds_the_rows_outside_the_tube_of_an_optimal_regression(recipe in recipe(), kernel in convex_kernel(), c in cost(), nu in prop_oneof![4 => 0.02..1.0f64, 1 => Just(1.0)]) {
         let data = make(recipe);
-        let fit = Svr::new(kernel).c(c).nu(nu).tolerance(TIGHT).fit(&data.dense(), &data.targets).unwrap();
+        let fit = Svr::new(kernel).c(c).nu(nu).tolerance(TIGHT).fit(&data.rows, &data.targets).unwrap();
         let (model, count) = (&fit.model, data.rows.len() as f64);
         let (support, beta, epsilon) = (model.support(), model.coefficients(), model.epsilon());
         prop_assert_eq!(fit.report.status, Status::Optimal);
@@ -77,7 +77,7 @@ proptest! {
         let slacks: Vec<f64> = sums.iter().zip(&data.targets).map(|(sum, y)| ((y - sum - model.bias()).abs() - epsilon).max(0.0)).collect();
         let primal = energy + c * (slacks.iter().sum::<f64>() + epsilon * nu * count);
         let dual = support.iter().zip(beta).map(|(&row, beta)| beta * data.targets[row]).sum::<f64>() - energy;
-        assert_optimal(primal, dual, c * count, [fit.report.certificate, model.certify(&data.dense(), &data.targets).unwrap()]);
+        assert_optimal(primal, dual, c * count, [fit.report.certificate, model.certify(&data.rows, &data.targets).unwrap()]);
         assert_shares(&slacks, if epsilon > 0.0 { support.len() } else { usize::MAX }, nu);
     }
 
@@ -106,16 +106,16 @@ proptest! {
         let weights: Vec<f64> = copies.iter().map(|&copies| copies as f64).collect();
         let repeated = data.select(&(0..rows).flat_map(|row| vec![row; copies[row]]).collect::<Vec<_>>());
         let (svr, one) = (Svr::new(Rbf::new(1.0)).c(c).nu(nu).tolerance(1e-9), OneClass::new(Rbf::new(1.0)).nu(nu).tolerance(1e-9));
-        let weighted = svr.fit_weighted(&data.dense(), &data.targets, &weights).unwrap();
+        let weighted = svr.fit_weighted(&data.rows, &data.targets, &weights).unwrap();
         let pairs = [
-            [weighted.report, svr.fit(&repeated.dense(), &repeated.targets).unwrap().report],
-            [one.fit_weighted(&data.dense(), &weights).unwrap().report, one.fit(&repeated.dense()).unwrap().report],
+            [weighted.report, svr.fit(&repeated.rows, &repeated.targets).unwrap().report],
+            [one.fit_weighted(&data.rows, &weights).unwrap().report, one.fit(&repeated.rows).unwrap().report],
         ];
         for [weighted, repeated] in pairs {
             prop_assert_eq!([weighted.status, repeated.status], [Status::Optimal; 2]);
             assert_close(&[weighted.certificate.primal_objective], &[repeated.certificate.dual_objective], 1e-6 * c.max(1.0));
         }
-        prop_assert!(weighted.model.certify_weighted(&data.dense(), &data.targets, &weights).unwrap().kkt_violation < 2e-9);
+        prop_assert!(weighted.model.certify_weighted(&data.rows, &data.targets, &weights).unwrap().kkt_violation < 2e-9);
     }
 }
 
@@ -198,7 +198,7 @@ fn too_large_a_nu_is_refused_with_the_largest_that_works() {
 #[test]
 fn classes_that_overlap_by_more_than_nu_have_no_margin() {
     let data = Data::new(3, 2000, 3, 2, 1.0);
-    let fit = Svc::new(Linear).nu(0.05).fit(&data.dense(), &data.labels).unwrap();
+    let fit = Svc::new(Linear).nu(0.05).fit(&data.rows, &data.labels).unwrap();
     assert_eq!(fit.report.status, Status::Infeasible);
 }
 
@@ -207,7 +207,7 @@ fn a_thin_tube_on_a_kernel_of_low_rank_keeps_the_bound_on_the_norm() {
     let data = Data::new(8736181151950107543, 23, 2, 2, 1.0);
     let kernel = Polynomial::new(3, 1.0834010004007595, 0.906957512496032);
     let svr = Svr::new(kernel).c(12.327863325802605).nu(0.7736493746501438).tolerance(TIGHT);
-    let model = svr.fit(&data.dense(), &data.targets).unwrap().model;
-    let certificate = model.certify(&data.dense(), &data.targets).unwrap();
+    let model = svr.fit(&data.rows, &data.targets).unwrap().model;
+    let certificate = model.certify(&data.rows, &data.targets).unwrap();
     assert!(certificate.primal_objective - certificate.dual_objective < 1e-4, "{certificate:?}");
 }

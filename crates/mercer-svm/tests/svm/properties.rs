@@ -82,33 +82,33 @@ proptest! {
     #[test]
     fn a_classifier_meets_the_kkt_conditions_and_its_certificate_is_true(recipe in recipe(), kernel in any_kernel(), c in cost(), tolerance in prop_oneof![Just(1e-3), Just(1e-6)]) {
         let data = make(recipe);
-        let fit = Svc::new(kernel).c(c).class_weight(1, 3.0).tolerance(tolerance).fit(&data.dense(), &data.labels).unwrap();
+        let fit = Svc::new(kernel).c(c).class_weight(1, 3.0).tolerance(tolerance).fit(&data.rows, &data.labels).unwrap();
         let verdict = judge::classifier(&fit.model, &data, |row| if data.labels[row] == 1 { 3.0 * c } else { c });
         prop_assert_eq!(fit.report.status, expected_status(kernel));
         prop_assert!(verdict.violation <= tolerance);
         verdict.assert_matches(fit.report.certificate, 1e-8);
-        verdict.assert_matches(fit.model.certify(&data.dense(), &data.labels).unwrap(), 1e-8);
+        verdict.assert_matches(fit.model.certify(&data.rows, &data.labels).unwrap(), 1e-8);
     }
 
     #[test]
     fn a_regression_meets_the_kkt_conditions_and_its_certificate_is_true(recipe in recipe(), kernel in any_kernel(), c in cost(), epsilon in prop_oneof![Just(0.0), 0.01..0.6]) {
         let data = make(recipe);
-        let fit = Svr::new(kernel).c(c).epsilon(epsilon).fit(&data.sparse(1), &data.targets).unwrap();
+        let fit = Svr::new(kernel).c(c).epsilon(epsilon).fit(data.sparse(1).view(), &data.targets).unwrap();
         let verdict = judge::regression(&fit.model, &data, c);
         prop_assert_eq!(fit.report.status, expected_status(kernel));
         prop_assert!(verdict.violation <= 1e-3);
         verdict.assert_matches(fit.report.certificate, 1e-8);
-        verdict.assert_matches(fit.model.certify(&data.sparse(1), &data.targets).unwrap(), 1e-8);
+        verdict.assert_matches(fit.model.certify(data.sparse(1).view(), &data.targets).unwrap(), 1e-8);
     }
 
     #[test]
     fn repeated_rows_each_meet_the_kkt_conditions(seed: u64, rows in 20..700usize, kernel in any_kernel(), c in cost()) {
         let mut data = Data::new(seed, rows, 4, 2, 1.0).map(|value| (2.0 * value).round() / 2.0);
         data.targets.iter_mut().for_each(|target| *target = target.round());
-        let fit = Svc::new(kernel).c(c).tolerance(1e-6).fit(&data.dense(), &data.labels).unwrap();
+        let fit = Svc::new(kernel).c(c).tolerance(1e-6).fit(&data.rows, &data.labels).unwrap();
         judge::classifier(&fit.model, &data, |_| c).assert_matches(fit.report.certificate, 1e-8);
         prop_assert!(fit.report.certificate.kkt_violation <= 1e-6);
-        let fit = Svr::new(kernel).c(c).tolerance(1e-6).fit(&data.sparse(1), &data.targets).unwrap();
+        let fit = Svr::new(kernel).c(c).tolerance(1e-6).fit(data.sparse(1).view(), &data.targets).unwrap();
         judge::regression(&fit.model, &data, c).assert_matches(fit.report.certificate, 1e-8);
         prop_assert!(fit.report.certificate.kkt_violation <= 1e-6);
     }
@@ -116,8 +116,8 @@ proptest! {
     #[test]
     fn weak_duality_brackets_the_optimum_wherever_the_solver_stops(recipe in recipe(), kernel in convex_kernel(), c in cost(), steps in 0..600u64) {
         let (data, svc) = (make(recipe), Svc::new(kernel).c(c));
-        let optimum = svc.clone().tolerance(1e-7).fit(&data.dense(), &data.labels).unwrap().report.certificate;
-        let early = svc.limits(Limits { iterations: Some(steps), ..Limits::default() }).fit(&data.dense(), &data.labels).unwrap();
+        let optimum = svc.clone().tolerance(1e-7).fit(&data.rows, &data.labels).unwrap().report.certificate;
+        let early = svc.limits(Limits { iterations: Some(steps), ..Limits::default() }).fit(&data.rows, &data.labels).unwrap();
         let (bounds, rounding) = (early.report.certificate, 1e-9 * optimum.primal_objective);
         prop_assert!(bounds.dual_objective <= optimum.primal_objective + rounding);
         prop_assert!(optimum.dual_objective <= bounds.primal_objective + rounding);
@@ -128,9 +128,9 @@ proptest! {
     #[test]
     fn scores_and_classes_follow_the_definition(recipe in recipe(), kernel in any_kernel(), c in cost()) {
         let (data, test) = (make(recipe), make((!recipe.0, 150, recipe.2, recipe.3)));
-        let model = Svc::new(kernel).c(c).fit(&data.dense(), &data.labels).unwrap().model;
+        let model = Svc::new(kernel).c(c).fit(&data.rows, &data.labels).unwrap().model;
         let (mut scores, mut classes) = (Vec::new(), Vec::new());
-        let library = model.scores(&test.dense()).unwrap();
+        let library = model.scores(&test.rows).unwrap();
         for x in &test.rows {
             let mut votes = [0; 3];
             for pair in model.pairs() {
@@ -141,7 +141,7 @@ proptest! {
             classes.push((0..3).rev().max_by_key(|&class| votes[class as usize]).unwrap());
         }
         assert_close(&library, &scores, 1e-10 * c.max(1.0));
-        prop_assert_eq!(model.predict(&test.sparse(1)).unwrap(), classes);
+        prop_assert_eq!(model.predict(test.sparse(1).view()).unwrap(), classes);
     }
 
     #[test]
@@ -163,7 +163,7 @@ proptest! {
         let weighted = svc.clone().tolerance(TIGHT).fit_weighted(&x, &data.labels, &weights).unwrap().model;
         prop_assert!(weighted.support().iter().all(|&row| copies[row] > 0));
         assert_close(&weighted.scores(&x).unwrap(), &tight_scores(svc, &repeated.dense(), &repeated.labels, &x), 1e-4);
-        let fits = [svr.fit_weighted(&x, &data.targets, &weights), svr.fit(&repeated.dense(), &repeated.targets)];
+        let fits = [svr.fit_weighted(&x, &data.targets, &weights), svr.fit(&repeated.rows, &repeated.targets)];
         let [weighted, repeated] = fits.map(|fit| fit.unwrap().model.predict(&x).unwrap());
         assert_close(&weighted, &repeated, 1e-4);
     }

@@ -31,6 +31,7 @@ fn bad_data_is_refused() {
     assert_refused(svc.fit(&[[0.0], [f64::NAN]], &[0.0, 1.0]), "row 1, column 0");
     assert_refused(svc.fit(&X, &[0.0, f64::NAN, 1.0]), "label of row 1");
     assert_refused(svc.fit(&X, &[0.0, 1.0]), "3 rows but 2 labels");
+    assert_refused(svc.fit(&[vec![0.0], vec![]], &[0.0, 1.0]), "row 1");
     assert_refused(svc.fit(&X, &[1.0; 3]), "two classes");
     assert_refused(svc.fit(&X[..0], &[]), "no rows");
     assert_refused(svc.fit_weighted(&X, &[0.0, 1.0, 1.0], &[0.0; 3]), "weight 0");

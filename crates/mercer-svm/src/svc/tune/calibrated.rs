@@ -88,7 +88,7 @@ impl<L: PartialOrd + Clone + Sync> OutOfFold<'_, L> {
         let fit = svc.fit_weighted(x, task.labels, &weights)?;
         self.status = self.status.max(fit.report.status);
         if !is_stop(&fit.report.status) {
-            let probabilities = fit.model.probabilities(&x.select_rows(test))?;
+            let probabilities = fit.model.probabilities(x.select_rows(test).view())?;
             self.predicted.extend(fit.model.decide(&probabilities));
             self.spread(&probabilities, fit.model.classes());
         }

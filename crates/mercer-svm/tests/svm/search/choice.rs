@@ -92,9 +92,7 @@ fn scores_depend_on_the_seed_and_not_on_threads_or_memory() {
         let limits = Limits { memory, ..Limits::default() };
         let svr = Svr::new(Rbf::new(1.0)).tolerance(1e-6).limits(limits);
         let search = small_grid().folds(3).seed(seed);
-        scores(
-            &in_pool(threads, || svr.tune(&search, &data.dense(), &data.targets)).unwrap().trials,
-        )
+        scores(&in_pool(threads, || svr.tune(&search, &data.rows, &data.targets)).unwrap().trials)
     };
     let first = run(3, 1 << 30, 0);
     assert_eq!(run(3, 1 << 30, 0), first);
@@ -126,7 +124,7 @@ fn the_adaptive_winner_has_a_full_score_near_the_best_of_its_space() {
 fn the_adaptive_search_finds_a_pattern_far_finer_than_the_spread_of_the_data() {
     let data = Data::new(7, 16_000, 1, 2, 1.0);
     let labels: Vec<bool> = data.rows.iter().map(|x| (40.0 * x[0]).sin() > 0.0).collect();
-    let tuned = Svc::new(Rbf::new(2.0)).tune(&Search::adaptive(), &data.dense(), &labels).unwrap();
+    let tuned = Svc::new(Rbf::new(2.0)).tune(&Search::adaptive(), &data.rows, &labels).unwrap();
     let best = tuned.trials.best.unwrap();
     assert!(best.is_full && best.score > 0.99, "{best:?}");
 }
@@ -137,7 +135,7 @@ fn the_adaptive_search_follows_the_units_of_the_target() {
     let best = |unit: f64| {
         let targets: Vec<f64> = data.targets.iter().map(|target| unit * target).collect();
         let svr = Svr::new(Rbf::new(1.0)).tolerance(1e-5 * unit);
-        svr.tune(&Search::adaptive(), &data.dense(), &targets).unwrap().trials.best.unwrap()
+        svr.tune(&Search::adaptive(), &data.rows, &targets).unwrap().trials.best.unwrap()
     };
     let (plain, large) = (best(1.0), best(65536.0));
     assert_eq!(large.setting.c, 65536.0 * plain.setting.c);

@@ -67,7 +67,7 @@ fn no_time_gives_no_trial_and_a_fit_that_says_so() {
     let data = Data::new(1, 100, 4, 2, 1.0);
     let svc = svc().limits(Limits { time: Some(Duration::ZERO), ..Limits::default() });
     for plan in [small_grid(), Search::adaptive()] {
-        let Tuned { trials, fit } = svc.tune(&plan, &data.dense(), &data.labels).unwrap();
+        let Tuned { trials, fit } = svc.tune(&plan, &data.rows, &data.labels).unwrap();
         assert_eq!((trials.all.len(), trials.best), (0, None));
         assert_eq!([trials.status, fit.report.status], [Status::TimeLimit; 2]);
     }

@@ -16,6 +16,9 @@ fn bad_settings_are_refused() {
     assert!(message(&svc.nu(0.5), Search::adaptive()).contains("cannot go with ν"));
     let refused = Svr::new(Linear).tune(&Search::grid().epsilon([-1.0]), &X, &[0.0; 4]);
     assert!(refused.unwrap_err().to_string().contains("ε must"));
+    let (y, weights) = ([f64::NAN, 0.0, f64::NAN, 1.0], [0.0, 1.0, 1.0, 1.0]);
+    let refused = Svr::new(Linear).tune_weighted(&Search::grid(), &X, &y, &weights);
+    assert!(refused.unwrap_err().to_string().contains("target of row 2"));
 }
 
 #[test]

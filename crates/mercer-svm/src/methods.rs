@@ -1,0 +1,94 @@
+//! The public methods that the models have in common.
+
+/// The methods of every model, and its `Predictor`, given its field of `Machines`.
+macro_rules! model_methods {
+    ($model:ident<K $(, $label:ident)?>.$machines:ident => $target:ty) => {
+        impl<K: Kernel $(, $label: PartialOrd + Clone)?> $model<K $(, $label)?> {
+            /// f(x) at each row, in double precision. A classifier has one for each pair of
+            /// classes, one row after another, and a positive one means the pair's later class.
+            #[doc(alias("decision_function", "score_samples"))]
+            pub fn scores<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>> {
+                self.$machines.scores(rows(x)?.view())
+            }
+
+            /// The kernel.
+            pub fn kernel(&self) -> &K {
+                self.$machines.functions.kernel()
+            }
+
+            /// The training rows that are support vectors, in ascending order.
+            pub fn support(&self) -> &[usize] {
+                &self.$machines.support
+            }
+
+            /// Those rows' values. With a precomputed kernel, only their numbers.
+            pub fn support_vectors(&self) -> MatrixView<'_> {
+                self.$machines.functions.centres()
+            }
+
+            mercer_estimator::file_methods!();
+        }
+
+        impl<K: Kernel $(, $label: PartialOrd + Clone)?> $crate::Predictor for $model<K $(, $label)?> {
+            type Target = $target;
+            type Error = $crate::Error;
+
+            fn predict_rows(&self, x: MatrixView<'_>) -> Result<Vec<$target>> {
+                self.predict(x)
+            }
+        }
+    };
+}
+pub(crate) use model_methods;
+
+/// The methods of a model whose field `machine` is one function.
+macro_rules! function_methods {
+    () => {
+        /// β of each support vector: α − α* in a regression. For one class it is α, which is at most
+        /// its row's weight and sums to ν of all the weights.
+        #[doc(alias = "dual_coef")]
+        pub fn coefficients(&self) -> &[f64] {
+            self.machine.coefficients(0)
+        }
+
+        /// The intercept b, which the papers on one class call −ρ.
+        #[doc(alias = "intercept")]
+        pub fn bias(&self) -> f64 {
+            self.machine.biases[0]
+        }
+
+        /// For a linear kernel, w as (column, value), without its zeros.
+        #[doc(alias = "coef")]
+        pub fn weights(&self) -> Option<Vec<(usize, f64)>> {
+            self.machine.functions.weights(0)
+        }
+    };
+}
+pub(crate) use function_methods;
+
+/// `certify` and `certify_weighted`, for a model with `certify_rows(x, targets, weights)`.
+macro_rules! certify_methods {
+    ($($targets:ident: $target:ty)?) => {
+        /// Recomputes the certificate from the model and its training data, by the kernel's definition
+        /// in plain `f64`. It uses nothing from the solver or the micro-kernels, and is much slower.
+        pub fn certify<'a>(
+            &self,
+            x: impl IntoMatrix<'a>,
+            $($targets: &(impl AsVector<$target> + ?Sized),)?
+        ) -> Result<Certificate> {
+            let x = rows(x)?;
+            self.certify_weighted(x.view(), $($targets,)? &vec![1.0; x.view().rows()])
+        }
+
+        /// The same, for a model trained with sample weights.
+        pub fn certify_weighted<'a>(
+            &self,
+            x: impl IntoMatrix<'a>,
+            $($targets: &(impl AsVector<$target> + ?Sized),)?
+            weights: &(impl AsVector<f64> + ?Sized),
+        ) -> Result<Certificate> {
+            self.certify_rows(rows(x)?.view(), $(&$targets.as_vector(),)? &weights.as_vector())
+        }
+    };
+}
+pub(crate) use certify_methods;
