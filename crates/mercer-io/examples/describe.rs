@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Opened::Table(mut reader) => {
             let table = reader.read_all()?;
             println!("A table of {} rows, with {}", table.rows(), table.listing());
-            reader.skipped().iter().for_each(|skipped| println!("{skipped}"));
+            reader.skipped().iter().for_each(|skipped| println!("{}", skipped.describe("line")));
         }
     }
     Ok(())

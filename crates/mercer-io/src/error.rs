@@ -135,20 +135,13 @@ pub enum Cause {
     Mps(#[from] MpsCause),
 }
 
+pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
+
 /// An [`Error`] that does not know its file yet.
 #[derive(Debug)]
 pub(crate) struct Fault(pub(crate) Option<Place>, pub(crate) Cause);
 
 impl Fault {
-    /// Whether the reader got further before this fault than before `other`.
-    pub(crate) fn is_past(&self, other: &Self) -> bool {
-        let reach = |fault: &Self| match fault.0 {
-            Some(Place::Line(number) | Place::Row(number)) => number,
-            None => usize::MAX,
-        };
-        reach(self) > reach(other)
-    }
-
     pub(crate) fn in_file(self, file: &str) -> Error {
         Error { file: file.into(), place: self.0, cause: self.1 }
     }

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::Error;
-use crate::error::Fault;
+use crate::{Error, Fault};
 
 /// The files in a folder and all below it that are wanted, and then the others, with any
 /// hidden files and folders. Both are in the order of their names. Links are followed, and a file is

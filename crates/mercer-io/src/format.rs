@@ -6,10 +6,9 @@ use memchr::memmem;
 use crate::array::{Array, idx, npy};
 use crate::blocks::lines;
 use crate::compression::decompress;
-use crate::error::Fault;
 use crate::source::{Source, decoded, peek};
 use crate::table::Expected;
-use crate::{Cause, Format, libsvm};
+use crate::{Cause, Fault, Format, Result, libsvm};
 
 #[cfg_attr(not(all(feature = "parquet", feature = "xlsx")), allow(dead_code))]
 pub(crate) enum Content<'a> {
@@ -35,7 +34,7 @@ impl Content<'_> {
 pub(crate) fn identify<'a>(
     source: Source<'a>,
     encoding: Option<&'static Encoding>,
-) -> Result<Content<'a>, Fault> {
+) -> Result<Content<'a>> {
     let source = decompress(source)?;
     #[cfg(feature = "xlsx")]
     let source = crate::archive::unzip_single_file(source)?;

@@ -21,6 +21,7 @@ mod text;
 pub use array::npy::write_npy;
 pub use dataset::{Dataset, Format};
 pub use error::{Cause, Error};
+pub(crate) use error::{Fault, Result};
 pub use folder::list_folder;
 pub use limits::*;
 pub use mercer_data::{Labels, Place, Places};

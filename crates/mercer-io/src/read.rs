@@ -11,7 +11,9 @@ use crate::format::{Content, identify, is_markup, is_table};
 use crate::libsvm::{self, Zeros};
 use crate::source::{Source, name_of, peek, with_file};
 use crate::table::{Dialect, TableReader};
-use crate::{Cause, Dataset, Error, Labels, MAX_TEXT_BYTES, Matrix, Places, Program, mps, text};
+use crate::{
+    Cause, Dataset, Error, Labels, MAX_TEXT_BYTES, Matrix, Places, Program, Result, mps, text,
+};
 
 /// A data file of any kind.
 pub enum Opened<'a> {
@@ -44,7 +46,7 @@ pub fn open_from<'a>(
     opened(Box::new(source), name, dialect).map_err(|fault| fault.in_file(name))
 }
 
-fn opened<'a>(source: Source<'a>, name: &str, dialect: &Dialect) -> Result<Opened<'a>, Fault> {
+fn opened<'a>(source: Source<'a>, name: &str, dialect: &Dialect) -> Result<Opened<'a>> {
     let named = |label: &String| {
         Encoding::for_label_no_replacement(label.as_bytes())
             .ok_or_else(|| Cause::UnknownEncoding(label.clone()))
@@ -83,7 +85,7 @@ pub fn read_keeping_zeros(path: impl AsRef<Path>) -> Result<Dataset, Error> {
     with_file(path.as_ref(), |source| dataset(identify(source, None)?, Zeros::Keep))
 }
 
-fn dataset(content: Content<'_>, zeros: Zeros) -> Result<Dataset, Fault> {
+fn dataset(content: Content<'_>, zeros: Zeros) -> Result<Dataset> {
     match content {
         Content::Text(text) => libsvm::read(text, zeros),
         Content::Array(format, array) => {
@@ -104,7 +106,7 @@ pub fn read_labels_from(source: impl Read + Send, name: &str) -> Result<Labels, 
     labels(Box::new(source)).map_err(|fault| fault.in_file(name))
 }
 
-fn labels(source: Source<'_>) -> Result<Labels, Fault> {
+fn labels(source: Source<'_>) -> Result<Labels> {
     match identify(source, None)? {
         Content::Text(text) => libsvm::column::read(text),
         Content::Array(_, array) => array.into_labels(),

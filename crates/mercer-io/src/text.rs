@@ -2,11 +2,10 @@
 
 use std::io::Read;
 
-use crate::error::Fault;
-use crate::{Cause, Place};
+use crate::{Cause, Place, Result};
 
 /// With LF at the end of each line.
-pub(crate) fn read(source: impl Read, most_bytes: usize) -> Result<String, Fault> {
+pub(crate) fn read(source: impl Read, most_bytes: usize) -> Result<String> {
     let mut bytes = Vec::new();
     if source.take(most_bytes as u64 + 1).read_to_end(&mut bytes)? > most_bytes {
         return Err(Cause::LongText.into());

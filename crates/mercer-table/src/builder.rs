@@ -4,17 +4,20 @@ use mercer_data::{Labels, Places, SplitConstraints, parse_number};
 use rayon::prelude::*;
 
 use crate::categories::Categories;
-use crate::cell::{Missing, strip_suffix};
+use crate::cell::Missing;
+use crate::cells::Cells;
 use crate::inference::{Inferred, TypeHint, drop_if_uninformative, infer};
 use crate::parser::{FormatHint, Parser, labelled_rows, numeric_target};
-use crate::raw_column::RawColumn;
 use crate::typed::{Layout, Note, Parsed, Role};
-use crate::{Choices, Column, Conventions, Error, Origin, Table, Typed, suffix};
+use crate::{Choices, Column, Conventions, Error, Origin, Result, Table, Typed, suffix};
+
+/// A column's type hint, or why it is no feature.
+type Use = Result<TypeHint, Role>;
 
 impl Typed {
     /// Infers the type of each column, where `choices` do not give it, and parses its cells.
     /// For a table that comes in batches, there is [`TableBuilder`].
-    pub fn infer(table: &Table, choices: &Choices) -> Result<Self, Error> {
+    pub fn infer(table: &Table, choices: &Choices) -> Result<Self> {
         let mut builder = TableBuilder::new(table, choices)?;
         builder.add(table)?;
         builder.finish()
@@ -22,15 +25,14 @@ impl Typed {
 }
 
 /// Builds a [`Typed`] table for training, a batch of rows at a time.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct TableBuilder {
     pub(crate) layout: Layout,
     conventions: Conventions,
     pub(crate) group: Option<usize>,
     pub(crate) time: Option<usize>,
-    /// For each column, its type hint, or why it is no feature.
-    pub(crate) uses: Vec<Result<TypeHint, Role>>,
-    pub(crate) columns: Vec<RawColumn>,
+    pub(crate) uses: Vec<Use>,
+    pub(crate) columns: Vec<Cells>,
     /// Kept as it came, since a class is printed as it was spelled.
     pub(crate) target: Column,
     pub(crate) places: Places,
@@ -41,16 +43,13 @@ pub struct TableBuilder {
 
 impl TableBuilder {
     /// Finds the columns that `choices` name among those of `table`, and takes none of its rows.
-    pub fn new(table: &Table, choices: &Choices) -> Result<Self, Error> {
+    pub fn new(table: &Table, choices: &Choices) -> Result<Self> {
         let find = |name: &Option<String>| name.as_ref().map(|name| table.find(name)).transpose();
         let (target, weight) = (find(&choices.target)?, find(&choices.weight)?);
         let (group, time) = (find(&choices.group)?, find(&choices.time)?);
-        let roles = [
-            (target, Role::Target),
-            (weight, Role::Weight),
-            (group, Role::Group),
-            (time, Role::Time),
-        ];
+        let roles = [Role::Target, Role::Weight, Role::Group, Role::Time];
+        let roles = [target, weight, group, time].into_iter().zip(roles);
+        let given = roles.filter_map(|(at, role)| Some((at?, Err(role)))).collect();
         let layout = Layout {
             names: table.names.clone(),
             has_header: table.has_header,
@@ -65,13 +64,10 @@ impl TableBuilder {
             conventions: choices.conventions.clone(),
             group,
             time,
-            uses: uses(table, choices, &roles)?,
-            columns: vec![RawColumn::default(); table.names.len()],
+            uses: uses(table, choices, given)?,
+            columns: vec![Cells::default(); table.names.len()],
             target: target.map_or_else(Column::default, |at| table.columns[at].select(&[])),
-            places: Places::default(),
-            rows: 0,
-            keeps_unlabelled: false,
-            is_regression: false,
+            ..Self::default()
         })
     }
 
@@ -89,15 +85,12 @@ impl TableBuilder {
     pub fn expect_amounts(&mut self, expect: bool) { self.is_regression = expect } // SHIM
 
     /// Infers the type of each column, where the choices did not give it, and parses its cells.
-    pub fn finish(mut self) -> Result<Typed, Error> {
+    pub fn finish(mut self) -> Result<Typed> {
         if self.is_regression {
             self.target.forget_text();
         }
         let missing = Missing(self.conventions.missing.as_deref());
-        let target_suffix = suffix::of_target(&self.target, missing);
-        if let Some(suffix) = &target_suffix {
-            self.target.strip_suffix(suffix);
-        }
+        let target_suffix = suffix::take_from_target(&mut self.target, missing);
         let Self { mut layout, uses, mut columns, mut target, mut places, mut rows, .. } = self;
         if let Some(at) = layout.target.filter(|_| !self.keeps_unlabelled) {
             let kept = labelled_rows(&layout.names[at], &target, missing)?;
@@ -109,36 +102,29 @@ impl TableBuilder {
         let named = |at: usize| (layout.names[at].as_str(), columns[at].clone());
         let [weight, group, time] = [layout.weight, self.group, self.time].map(|at| at.map(named));
 
-        let results =
-            (&layout.names, columns, &uses).into_par_iter().map(|(name, mut cells, hint)| {
-                let hint = match *hint {
-                    Ok(hint) => hint,
-                    Err(role) => return Ok((Inferred::Dropped(role), None)),
-                };
-                let may_have_suffix =
-                    hint == TypeHint::Numeric || (hint == TypeHint::None && !cells.is_codes());
-                let suffix = may_have_suffix.then(|| suffix::common(&cells, missing)).flatten();
-                if let Some(suffix) = &suffix {
-                    cells.words = strip_suffix(&cells.words, suffix);
-                }
+        let infer = |(name, mut cells, hint): (&String, Cells, &Use)| match *hint {
+            Ok(hint) => {
+                let suffix = suffix::take(&mut cells, hint, missing);
                 Ok((infer(name, cells, hint, missing)?, suffix))
-            });
+            }
+            Err(role) => Ok((Inferred::Dropped(role), None)),
+        };
+        let results = (&layout.names, columns, &uses).into_par_iter().map(infer);
         let inferred: Vec<_>;
         (inferred, layout.suffixes) = try_collect(results)?.into_iter().unzip();
 
         let parser = Parser::new(&places, layout.separator, &self.conventions, &inferred);
         let is_alone = uses.iter().flatten().count() == 1;
-        let columns =
-            (&layout.names, inferred, &uses).into_par_iter().map(|(name, column, hint)| {
-                let column = parser.column(name, column, &FormatHint::default())?;
-                Ok(drop_if_uninformative(column, is_alone || *hint != Ok(TypeHint::None)))
-            });
-        let columns = try_collect(columns)?;
+        let parse = |(name, column, hint): (&String, _, &Use)| {
+            let column = parser.column(name, column, &FormatHint::default())?;
+            Ok(drop_if_uninformative(column, is_alone || *hint != Ok(TypeHint::None)))
+        };
+        let columns = try_collect((&layout.names, inferred, &uses).into_par_iter().map(parse))?;
         let (notes, skipped) = (columns.iter().map(Note::of).collect(), self.rows - rows);
         let mut typed = Typed { columns, notes, rows, skipped, ..Typed::default() };
         if let Some(at) = layout.target {
             layout.suffixes[at] = target_suffix;
-            let (cells, note) = (RawColumn::of(&target), &mut typed.notes[at]);
+            let (cells, note) = (Cells::of(&target), &mut typed.notes[at]);
             let are_names = cells.is_codes() || target.origin == Origin::Categorical;
             let labels = match numeric_target(cells, missing) {
                 Some(profile) => {
@@ -172,8 +158,8 @@ impl TableBuilder {
 
 /// Collects, and of several errors gives the first, whichever thread came to its own sooner.
 pub(crate) fn try_collect<T: Send>(
-    results: impl ParallelIterator<Item = Result<T, Error>>,
-) -> Result<Vec<T>, Error> {
+    results: impl ParallelIterator<Item = Result<T>>,
+) -> Result<Vec<T>> {
     results.collect::<Vec<_>>().into_iter().collect()
 }
 
@@ -183,18 +169,13 @@ fn merge_spellings(labels: Labels, note: &mut Note) -> Labels {
         return labels;
     }
     let Categories { names, codes, merges } =
-        Categories::all(RawColumn::of(&labels.into()), Missing(Some(&[]))).merged();
+        Categories::all(Cells::of(&labels.into()), Missing(Some(&[]))).merged();
     note.merges = merges.to_string();
     codes.iter().map(|&code| names.get(code as usize).map_or("", String::as_str)).collect()
 }
 
-fn uses(
-    table: &Table,
-    choices: &Choices,
-    roles: &[(Option<usize>, Role)],
-) -> Result<Vec<Result<TypeHint, Role>>, Error> {
-    let mut given: Vec<_> =
-        roles.iter().filter_map(|&(at, role)| at.zip(Some(Err(role)))).collect();
+/// Adds the uses that `choices` name to those `given`, by column.
+fn uses(table: &Table, choices: &Choices, mut given: Vec<(usize, Use)>) -> Result<Vec<Use>> {
     for (names, hint) in [
         (&choices.ignore, Err(Role::Ignored)),
         (&choices.numeric, Ok(TypeHint::Numeric)),
@@ -206,7 +187,7 @@ fn uses(
     for (at, hint) in given {
         // A weight, a group or a time may be a feature too, but the target never.
         match (uses[at], hint) {
-            (Ok(TypeHint::None), _) | (Err(Role::Weight | Role::Group | Role::Time), _) => {
+            (Ok(TypeHint::None) | Err(Role::Weight | Role::Group | Role::Time), _) => {
                 uses[at] = hint
             }
             (earlier, _) if earlier == hint => {}

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use mercer_data::{ClassNames, Labels, Merges, parse_number};
 
 use crate::cell::{Missing, category_key, exact_key, tidy};
-use crate::raw_column::{Cell, RawColumn};
+use crate::cells::{Cell, Cells};
 
 /// The code of a missing cell.
 pub(crate) const MISSING: u32 = u32::MAX;
@@ -21,17 +21,13 @@ pub(crate) struct Categories {
 
 impl Categories {
     /// Each spelling by itself. Past `limit` of them, it stops and gives the cells seen by then.
-    pub(crate) fn spelled(
-        cells: RawColumn,
-        missing: Missing<'_>,
-        limit: usize,
-    ) -> Result<Self, usize> {
+    pub(crate) fn spelled(cells: Cells, missing: Missing<'_>, limit: usize) -> Result<Self, usize> {
         Self::named(cells, limit, |cell, words| name_of(cell, words, missing))
     }
 
     /// The same, with the `name` of each cell that is not missing.
     pub(crate) fn named(
-        cells: RawColumn,
+        cells: Cells,
         limit: usize,
         mut name: impl FnMut(Cell, &Labels) -> Option<String>,
     ) -> Result<Self, usize> {
@@ -56,7 +52,7 @@ impl Categories {
         Ok(Self { names, codes, merges: Merges::default() })
     }
 
-    pub(crate) fn all(cells: RawColumn, missing: Missing<'_>) -> Self {
+    pub(crate) fn all(cells: Cells, missing: Missing<'_>) -> Self {
         Self::spelled(cells, missing, usize::MAX).expect("there is no limit")
     }
 
@@ -96,9 +92,8 @@ impl Categories {
                 }
             }
         }
-        self.codes
-            .iter_mut()
-            .for_each(|code| *code = *new_codes.get(*code as usize).unwrap_or(code));
+        let present = self.codes.iter_mut().filter(|code| **code != MISSING);
+        present.for_each(|code| *code = new_codes[*code as usize]);
         Self { names, codes: self.codes, merges }
     }
 

@@ -1,11 +1,10 @@
 //! Some rows on their way into a [`TableBuilder`]. Each thread fills a chunk of its own.
 
-use mercer_data::Places;
 use rayon::prelude::*;
 
 use crate::cell::leading_decimal;
-use crate::raw_column::ColumnChunk;
-use crate::{Column, Error, Table, TableBuilder};
+use crate::cells::ColumnChunk;
+use crate::{Column, Error, Places, Result, Table, TableBuilder};
 
 /// Rows for a [`TableBuilder`], put in a cell at a time.
 #[derive(Debug)]
@@ -54,7 +53,7 @@ impl TableBuilder {
     }
 
     /// Takes `chunks`, which have so many `rows` in all, and where those stood.
-    pub fn append(&mut self, chunks: &[Chunk], rows: usize, places: &Places) -> Result<(), Error> {
+    pub fn append(&mut self, chunks: &[Chunk], rows: usize, places: &Places) -> Result<()> {
         let of = |at: usize| chunks.iter().filter_map(move |chunk| chunk.columns.get(at)?.as_ref());
         let is_whole =
             |at| of(at).next().is_none() || of(at).map(ColumnChunk::rows).sum::<usize>() == rows;
@@ -79,7 +78,7 @@ impl TableBuilder {
     }
 
     /// Takes the rows of a table with the same columns.
-    pub fn add(&mut self, table: &Table) -> Result<(), Error> {
+    pub fn add(&mut self, table: &Table) -> Result<()> {
         if table.columns.len() != self.columns.len() {
             return Err(Error::Shape);
         }

@@ -2,10 +2,8 @@
 
 use std::sync::OnceLock;
 
-use mercer_data::Labels;
-
 use crate::cell::strip_suffix;
-use crate::{TimeUnit, Value};
+use crate::{Labels, TimeUnit, Value};
 
 /// What a column was in its file or data frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

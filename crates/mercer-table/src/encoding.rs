@@ -11,7 +11,7 @@ use crate::numeric::Unit;
 use crate::sign::Sign;
 use crate::table::unique_names;
 use crate::typed::{Layout, Note, Numbers, Parsed, Role};
-use crate::{Error, Typed, Vocabulary};
+use crate::{Error, Result, Typed, Vocabulary};
 
 /// How one column becomes features. Where training had missing values, an indicator follows.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -67,17 +67,8 @@ impl Transform {
         }
     }
 
-    fn contents(&self) -> Contents {
-        match self {
-            Self::Numeric { unit: Unit::Number | Unit::Duration, .. } => Contents::Numbers,
-            Self::Numeric { unit: Unit::Date, .. } => Contents::Dates,
-            Self::OneHot { .. } => Contents::Categories,
-            Self::Dropped(_) => Contents::Nothing,
-        }
-    }
-
-    fn describe(&self) -> String {
-        match self {
+    fn describe(&self) -> (Contents, String) {
+        let (contents, what, missing, action) = match *self {
             Self::Numeric { unit, style, missing, .. } => {
                 let what = match (unit, style) {
                     (Unit::Number, Some(Style::Second)) => "numbers, with a decimal comma",
@@ -87,19 +78,17 @@ impl Transform {
                     (Unit::Date, Some(Style::First)) => "dates, day first, as days",
                     (Unit::Date, Some(Style::Second)) => "dates, month first, as days",
                 };
-                match missing {
-                    0 => what.into(),
-                    _ => format!("{what}; {missing} missing, imputed with the mean and flagged"),
-                }
+                let contents = if unit == Unit::Date { Contents::Dates } else { Contents::Numbers };
+                (contents, what.into(), missing, "imputed with the mean and flagged")
             }
-            Self::OneHot { known, missing, .. } => {
+            Self::OneHot { ref known, missing, .. } => {
                 let count = known.names().len();
-                let what =
-                    format!("{count} {}", if count == 1 { "category" } else { "categories" });
-                if *missing == 0 { what } else { format!("{what}; {missing} missing, flagged") }
+                let noun = if count == 1 { "category" } else { "categories" };
+                (Contents::Categories, format!("{count} {noun}"), missing, "flagged")
             }
-            Self::Dropped(role) => role.to_string(),
-        }
+            Self::Dropped(role) => (Contents::Nothing, role.to_string(), 0, ""),
+        };
+        (contents, if missing == 0 { what } else { format!("{what}; {missing} missing, {action}") })
     }
 }
 
@@ -154,7 +143,7 @@ impl Encoding {
 
     /// For named columns of plain numbers, one feature each, and then any target. Each column comes
     /// with the mean that imputes its missing values.
-    pub fn numeric(columns: &[(String, f64)], target: Option<&str>) -> Result<Self, Error> {
+    pub fn numeric(columns: &[(String, f64)], target: Option<&str>) -> Result<Self> {
         if let Some((name, _)) = columns.iter().find(|(_, mean)| !mean.is_finite()) {
             return Err(Error::MeanNotFinite(name.clone()));
         }
@@ -205,13 +194,13 @@ impl Encoding {
         let source = |((name, transform), note): ((&String, &Transform), &Note)| {
             end += transform.width();
             let features = end - transform.width()..end;
-            let mut description = transform.describe();
+            let (contents, mut description) = transform.describe();
             if note.target_unit == Some(Unit::Duration) {
                 description += ": durations, as days";
             } else if !note.merges.is_empty() {
                 description += &format!("; {}", note.merges);
             }
-            Source { name: name.clone(), features, contents: transform.contents(), description }
+            Source { name: name.clone(), features, contents, description }
         };
         self.layout.names.iter().zip(&self.transforms).zip(&self.notes).map(source).collect()
     }

@@ -3,6 +3,8 @@ use mercer_data::Place;
 /// The most categories in one column.
 pub const MAX_CATEGORIES: usize = 100_000;
 
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
 /// Why a table cannot be used. Its text is fit to show to a user.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]

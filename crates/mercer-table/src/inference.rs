@@ -2,11 +2,11 @@
 
 use crate::categories::Categories;
 use crate::cell::Missing;
+use crate::cells::Cells;
 use crate::identifier::{counts_rows, has_id_name, is_high_cardinality, is_index, is_padded};
 use crate::numeric::{Profile, Unit};
-use crate::raw_column::RawColumn;
 use crate::typed::{Parsed, Role};
-use crate::{Error, MAX_CATEGORIES};
+use crate::{Error, MAX_CATEGORIES, Result};
 
 /// The type that the user, or the file, gives a column.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,18 +23,12 @@ pub(crate) enum Inferred {
     Dropped(Role),
 }
 
-impl Inferred {
-    pub(crate) fn profile(&self) -> Option<&Profile> {
-        if let Self::Numeric(profile) = self { Some(profile) } else { None }
-    }
-}
-
 pub(crate) fn infer(
     name: &str,
-    cells: RawColumn,
+    cells: Cells,
     hint: TypeHint,
     missing: Missing<'_>,
-) -> Result<Inferred, Error> {
+) -> Result<Inferred> {
     let unit = match hint {
         TypeHint::None => Unit::likely(&cells, missing),
         TypeHint::Numeric => Unit::likely(&cells, missing).or(Some(Unit::Number)),
@@ -52,9 +46,13 @@ pub(crate) fn infer(
         words.clone().any(is_padded)
             || (words.any(|it| it.starts_with("00")) && profile.has_codes())
     };
+    // Known text may hold fractions too varied to be categories, which would else be left out.
+    let Profile { cells, invalid, has_fractions, .. } = &profile;
+    let is_measured =
+        || *has_fractions && invalid.count == 0 && !cells.is_codes() && !profile.has_codes();
     let is_code = || {
         (is_whole && (has_id_name(name) || has_zeros()))
-            || (unit == Unit::Number && profile.cells.is_text() && !is_measurements(&profile))
+            || (unit == Unit::Number && cells.is_text() && !is_measured())
     };
     match hint == TypeHint::Numeric || (is_numeric(&profile) && !is_code()) {
         true => Ok(Inferred::Numeric(profile.into())),
@@ -62,29 +60,19 @@ pub(crate) fn infer(
     }
 }
 
-/// Whether known text holds fractions too varied to be categories, which would else be left out.
-fn is_measurements(profile: &Profile) -> bool {
-    profile.has_fractions
-        && profile.invalid.count == 0
-        && !profile.cells.is_codes()
-        && !profile.has_codes()
-}
-
 /// Leaves out a column that is constant, or that counts the rows and is not wanted all the same.
 pub(crate) fn drop_if_uninformative(column: Parsed, is_wanted: bool) -> Parsed {
     fn is_constant<T: PartialEq>(values: &[T]) -> bool {
         values.iter().all(|value| *value == values[0])
     }
-    match &column {
-        Parsed::Numeric(found) if is_constant(&found.values) => Parsed::Dropped(Role::Constant),
-        Parsed::Categorical(found) if is_constant(&found.codes) => Parsed::Dropped(Role::Constant),
-        Parsed::Numeric(found)
-            if found.unit == Unit::Number && !is_wanted && counts_rows(&found.values) =>
-        {
-            Parsed::Dropped(Role::Identifier)
+    Parsed::Dropped(match &column {
+        Parsed::Numeric(it) if is_constant(&it.values) => Role::Constant,
+        Parsed::Categorical(it) if is_constant(&it.codes) => Role::Constant,
+        Parsed::Numeric(it) if it.unit == Unit::Number && !is_wanted && counts_rows(&it.values) => {
+            Role::Identifier
         }
-        _ => column,
-    }
+        _ => return column,
+    })
 }
 
 /// Whether the other cells are more likely typos than categories.
@@ -97,31 +85,19 @@ pub(crate) fn is_numeric(profile: &Profile) -> bool {
             || (valid > invalid && is_measured()))
 }
 
-fn categories(
-    name: &str,
-    cells: RawColumn,
-    hint: TypeHint,
-    missing: Missing<'_>,
-) -> Result<Inferred, Error> {
-    let is_identifier =
-        |distinct, present| hint == TypeHint::None && is_high_cardinality(distinct, present);
-    let missing = cells.missing(missing);
+/// Categories, unless they only tell the rows apart.
+fn categories(name: &str, cells: Cells, hint: TypeHint, missing: Missing<'_>) -> Result<Inferred> {
+    let is_identifier = |it: &Categories| {
+        is_high_cardinality(it.names.len(), it.present())
+            || (has_id_name(name) && it.names.len() == it.codes.len())
+    };
+    let (missing, is_wanted) = (cells.missing(missing), hint != TypeHint::None);
     match Categories::spelled(cells, missing, MAX_CATEGORIES).map(Categories::merged) {
         Ok(found) if found.names.is_empty() => Ok(Inferred::Dropped(Role::Empty)),
-        Ok(found) if is_identifier(found.names.len(), found.present()) => {
-            Ok(Inferred::Dropped(Role::Identifier))
+        Ok(found) if is_wanted || !is_identifier(&found) => Ok(Inferred::Categorical(found)),
+        Err(present) if is_wanted || !is_high_cardinality(MAX_CATEGORIES, present) => {
+            Err(Error::ManyCategories(name.into()))
         }
-        Ok(found)
-            if has_id_name(name)
-                && hint == TypeHint::None
-                && found.names.len() == found.codes.len() =>
-        {
-            Ok(Inferred::Dropped(Role::Identifier))
-        }
-        Ok(found) => Ok(Inferred::Categorical(found)),
-        Err(present) if is_identifier(MAX_CATEGORIES, present) => {
-            Ok(Inferred::Dropped(Role::Identifier))
-        }
-        Err(_) => Err(Error::ManyCategories(name.into())),
+        _ => Ok(Inferred::Dropped(Role::Identifier)),
     }
 }

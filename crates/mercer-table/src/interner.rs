@@ -1,9 +1,8 @@
 //! String interning: each distinct word of a column has a code.
 
 use foldhash::HashMap;
-use mercer_data::Labels;
 
-use crate::MAX_CATEGORIES;
+use crate::{Labels, MAX_CATEGORIES};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Interner {

@@ -1,16 +1,15 @@
 //! Writes typed columns out as rows of features.
 
-use mercer_linalg::Matrix;
 use rayon::prelude::*;
 
 use crate::encoding::Transform;
-use crate::typed::{Numbers, Parsed};
-use crate::{Encoding, Error, Typed};
+use crate::typed::Parsed;
+use crate::{Encoding, Error, Matrix, Result, Typed};
 
 /// One column, and the features that it is written to.
 enum Writer<'a> {
     Numeric { values: &'a [f64], feature: usize, mean: f64, has_indicator: bool },
-    OneHot { codes: &'a [u32], features: Vec<Option<usize>>, if_missing: usize },
+    OneHot { codes: &'a [u32], features: Vec<Option<usize>>, missing_at: usize },
 }
 
 impl Writer<'_> {
@@ -18,18 +17,16 @@ impl Writer<'_> {
     #[inline]
     fn write(&self, row: usize, mut put: impl FnMut(usize, f64)) {
         match *self {
-            Self::Numeric { values, feature, .. } if !values[row].is_nan() => {
-                put(feature, values[row])
-            }
-            Self::Numeric { feature, mean, has_indicator, .. } => {
-                put(feature, mean);
-                if has_indicator {
+            Self::Numeric { values, feature, mean, has_indicator } => {
+                let is_missing = values[row].is_nan();
+                put(feature, if is_missing { mean } else { values[row] });
+                if is_missing && has_indicator {
                     put(feature + 1, 1.0);
                 }
             }
-            Self::OneHot { codes, ref features, if_missing } => {
+            Self::OneHot { codes, ref features, missing_at } => {
                 if let Some(feature) =
-                    *features.get(codes[row] as usize).unwrap_or(&Some(if_missing))
+                    *features.get(codes[row] as usize).unwrap_or(&Some(missing_at))
                 {
                     put(feature, 1.0);
                 }
@@ -41,40 +38,30 @@ impl Writer<'_> {
 impl Encoding {
     /// The features of `table`, which is the one that this was fitted to, or from an
     /// [`Schema`](crate::Schema). The matrix is sparse where most features are one-hot.
-    pub fn matrix(&self, table: &Typed) -> Result<Matrix, Error> {
+    pub fn matrix(&self, table: &Typed) -> Result<Matrix> {
         let writers = self.writers(table)?;
         let (rows, width) = (table.rows, self.width());
-        let matrix = if width > 32 && width > 4 * writers.len() {
-            sparse(&writers, rows, width)
-        } else {
-            dense(&writers, rows, width)
-        };
+        let is_sparse = width > 32 && width > 4 * writers.len();
+        let matrix = if is_sparse { sparse } else { dense }(&writers, rows, width);
         matrix.map_err(|_| Error::OtherTable)
     }
 
-    fn writers<'a>(&self, table: &'a Typed) -> Result<Vec<Writer<'a>>, Error> {
+    fn writers<'a>(&self, table: &'a Typed) -> Result<Vec<Writer<'a>>> {
         if table.columns.len() != self.transforms.len() {
             return Err(Error::OtherTable);
         }
         let (mut writers, mut feature) = (Vec::new(), 0);
         for (transform, column) in self.transforms.iter().zip(&table.columns) {
             match (transform, column) {
-                (
-                    &Transform::Numeric { mean, missing, .. },
-                    Parsed::Numeric(Numbers { values, .. }),
-                ) => {
-                    writers.push(Writer::Numeric {
-                        values,
-                        feature,
-                        mean,
-                        has_indicator: missing > 0,
-                    });
+                (&Transform::Numeric { mean, missing, .. }, Parsed::Numeric(found)) => {
+                    let (values, has_indicator) = (&found.values, missing > 0);
+                    writers.push(Writer::Numeric { values, feature, mean, has_indicator });
                 }
                 (&Transform::OneHot { ref known, mode, missing }, Parsed::Categorical(found)) => {
                     let find = |name: &String| self.find(known, name).map(|at| feature + at);
                     let features = found.names.iter().map(find).collect();
-                    let if_missing = feature + if missing > 0 { known.names().len() } else { mode };
-                    writers.push(Writer::OneHot { codes: &found.codes, features, if_missing });
+                    let missing_at = feature + if missing > 0 { known.names().len() } else { mode };
+                    writers.push(Writer::OneHot { codes: &found.codes, features, missing_at });
                 }
                 _ if transform.width() == 0 => {}
                 _ => return Err(Error::OtherTable),

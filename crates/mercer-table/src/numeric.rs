@@ -3,8 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::cell::{Dates, Form, Missing, Reading, Style, duration, number};
-use crate::raw_column::{Cell, RawColumn};
+use crate::cell::{Dates, Form, Missing, Reading, Scalar, Style, duration, number};
+use crate::cells::{Cell, Cells};
 use crate::{Conventions, DateOrder, Decimal, Fault};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub(crate) enum Unit {
 
 impl Unit {
     /// The unit that a sample of the cells is in, if a good part of it is in any.
-    pub(crate) fn likely(cells: &RawColumn, missing: Missing<'_>) -> Option<Self> {
+    pub(crate) fn likely(cells: &Cells, missing: Missing<'_>) -> Option<Self> {
         const SAMPLE: usize = 500;
         let spread = (0..cells.rows()).step_by(cells.rows() / SAMPLE + 1).chain(0..cells.rows());
         let present = spread.filter(|&row| !missing.in_numeric(&cells.text(row)));
@@ -116,16 +116,12 @@ struct Meanings {
 impl Meanings {
     #[inline]
     fn meaning(&self, cell: Cell) -> Meaning {
+        let is_sentinel =
+            |it: Scalar| self.sentinels.contains(&it.value) && Unit::Number.takes(it.form);
         match cell {
             Cell::Word(word) => self.words[word],
-            Cell::Scalar(scalar)
-                if self.sentinels.contains(&scalar.value) && Unit::Number.takes(scalar.form) =>
-            {
-                Meaning::Missing
-            }
-            Cell::Scalar(scalar) if self.unit.takes(scalar.form) => {
-                Meaning::Valid(scalar.reading())
-            }
+            Cell::Scalar(it) if is_sentinel(it) => Meaning::Missing,
+            Cell::Scalar(it) if self.unit.takes(it.form) => Meaning::Valid(it.reading()),
             Cell::Scalar(_) => Meaning::Invalid,
         }
     }
@@ -133,7 +129,7 @@ impl Meanings {
 
 /// How many cells of a column are valid, and in which style.
 pub(crate) struct Profile {
-    pub(crate) cells: RawColumn,
+    pub(crate) cells: Cells,
     meanings: Meanings,
     pub(crate) valid: usize,
     /// Cells that are neither valid nor missing.
@@ -144,7 +140,7 @@ pub(crate) struct Profile {
 }
 
 impl Profile {
-    pub(crate) fn of(cells: RawColumn, unit: Unit, missing: Missing<'_>) -> Self {
+    pub(crate) fn of(cells: Cells, unit: Unit, missing: Missing<'_>) -> Self {
         let mut read = unit.parser();
         // So databases write a period's end that is not yet known.
         let is_open = |word| unit == Unit::Date && matches!(word, "infinity" | "-infinity");
@@ -152,11 +148,8 @@ impl Profile {
             true => Meaning::Missing,
             false => read(word).map_or(Meaning::Invalid, Meaning::Valid),
         };
-        let meanings = Meanings {
-            unit,
-            words: cells.words.iter().map(meaning).collect(),
-            sentinels: missing.numbers(),
-        };
+        let words = cells.words.iter().map(meaning).collect();
+        let meanings = Meanings { unit, words, sentinels: missing.numbers() };
 
         let none = Occurrences::default();
         let (mut valid, mut invalid, mut only, mut either, mut has_fractions) =
@@ -241,13 +234,11 @@ impl Profile {
 
     /// The first row that does not fit `style`, or needs one.
     pub(crate) fn first_mismatch(&self, style: Option<Style>) -> Option<(usize, Fault)> {
-        match style {
-            None => {
-                self.either.first_as(self.unit().pick(Fault::UnclearDecimal, Fault::UnclearOrder))
-            }
-            Some(style) => self.only[1 - style as usize]
-                .first_as(self.unit().pick(Fault::OtherDecimal, Fault::OtherOrder)),
-        }
+        let (cells, number, date) = match style {
+            None => (self.either, Fault::UnclearDecimal, Fault::UnclearOrder),
+            Some(style) => (self.only[1 - style as usize], Fault::OtherDecimal, Fault::OtherOrder),
+        };
+        cells.first_as(self.unit().pick(number, date))
     }
 
     /// NaN where a cell is missing or invalid.

@@ -4,13 +4,13 @@ use mercer_data::{Labels, Places, parse_number};
 
 use crate::categories::{Categories, MISSING};
 use crate::cell::{Missing, Style};
+use crate::cells::Cells;
 use crate::error::cut;
 use crate::inference::{Inferred, is_numeric};
 use crate::numeric::{Profile, Unit};
-use crate::raw_column::RawColumn;
 use crate::sign::Sign;
 use crate::typed::{Numbers, Parsed};
-use crate::{Column, Conventions, Error, Fault, Value};
+use crate::{Column, Conventions, Error, Fault, Result, Value};
 
 pub(crate) struct Parser<'a> {
     places: &'a Places,
@@ -38,21 +38,14 @@ impl<'a> Parser<'a> {
         conventions: &'a Conventions,
         inferred: &[Inferred],
     ) -> Self {
-        let vote = |unit| {
-            let of_unit = inferred
-                .iter()
-                .filter_map(Inferred::profile)
-                .filter(|profile| profile.unit() == unit);
-            let mut styles: Vec<_> = of_unit.filter_map(Profile::vote).collect();
-            styles.dedup();
-            styles
-        };
-        Self {
-            places,
-            separator,
-            conventions,
-            shown: [Unit::Number, Unit::Date, Unit::Duration].map(vote),
+        let mut shown = <[Vec<Style>; 3]>::default();
+        for column in inferred {
+            if let Inferred::Numeric(profile) = column {
+                shown[profile.unit() as usize].extend(profile.vote());
+            }
         }
+        shown.iter_mut().for_each(Vec::dedup);
+        Self { places, separator, conventions, shown }
     }
 
     pub(crate) fn column(
@@ -60,7 +53,7 @@ impl<'a> Parser<'a> {
         name: &str,
         inferred: Inferred,
         format: &FormatHint,
-    ) -> Result<Parsed, Error> {
+    ) -> Result<Parsed> {
         Ok(match inferred {
             Inferred::Numeric(profile) => {
                 self.check(name, &profile.cells, profile.first_invalid())?;
@@ -72,7 +65,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Numbers, with no missing value.
-    pub(crate) fn complete(&self, name: &str, cells: RawColumn) -> Result<Vec<f64>, Error> {
+    pub(crate) fn complete(&self, name: &str, cells: Cells) -> Result<Vec<f64>> {
         let unit = Unit::likely(&cells, self.missing()).unwrap_or(Unit::Number);
         let profile = Profile::of(cells.clone(), unit, self.missing());
         self.check(name, &cells, profile.first_invalid())?;
@@ -81,7 +74,7 @@ impl<'a> Parser<'a> {
         self.check(name, &cells, row.zip(Some(Fault::Missing))).map(|()| values)
     }
 
-    pub(crate) fn groups(&self, name: &str, cells: &RawColumn) -> Result<Vec<u32>, Error> {
+    pub(crate) fn groups(&self, name: &str, cells: &Cells) -> Result<Vec<u32>> {
         let codes = Categories::all(cells.clone(), cells.missing(self.missing())).merged().codes;
         let row = codes.iter().position(|&code| code == MISSING);
         self.check(name, cells, row.zip(Some(Fault::Missing))).map(|()| codes)
@@ -95,7 +88,7 @@ impl<'a> Parser<'a> {
         target: &Column,
         profile: Profile,
         format: &FormatHint,
-    ) -> Result<(Numbers, Labels), Error> {
+    ) -> Result<(Numbers, Labels)> {
         let numbers = self.numbers(name, profile, format)?;
         let mut labels = Labels::default();
         for ((cell, given), &value) in target.iter().zip(target.values()).zip(&numbers.values) {
@@ -113,7 +106,7 @@ impl<'a> Parser<'a> {
         Missing(self.conventions.missing.as_deref())
     }
 
-    fn numbers(&self, name: &str, profile: Profile, format: &FormatHint) -> Result<Numbers, Error> {
+    fn numbers(&self, name: &str, profile: Profile, format: &FormatHint) -> Result<Numbers> {
         let from_elsewhere = || match self.shown[profile.unit() as usize][..] {
             [] => format.likely.or_else(|| profile.presumed(self.separator)),
             [only] => Some(only),
@@ -131,24 +124,15 @@ impl<'a> Parser<'a> {
         Ok(Numbers { unit, style, sign, values })
     }
 
-    fn check(
-        &self,
-        name: &str,
-        cells: &RawColumn,
-        found: Option<(usize, Fault)>,
-    ) -> Result<(), Error> {
+    fn check(&self, name: &str, cells: &Cells, found: Option<(usize, Fault)>) -> Result<()> {
         let Some((row, fault)) = found else { return Ok(()) };
-        Err(Error::Cell {
-            place: self.places.of(row),
-            column: cut(name),
-            cell: cut(&cells.text(row)),
-            fault,
-        })
+        let (place, cell) = (self.places.of(row), cut(&cells.text(row)));
+        Err(Error::Cell { place, column: cut(name), cell, fault })
     }
 }
 
 /// A target's cells, if they are numbers or durations.
-pub(crate) fn numeric_target(cells: RawColumn, missing: Missing<'_>) -> Option<Profile> {
+pub(crate) fn numeric_target(cells: Cells, missing: Missing<'_>) -> Option<Profile> {
     let unit = Unit::likely(&cells, missing).filter(|&unit| unit != Unit::Date)?;
     Some(Profile::of(cells, unit, missing)).filter(|it| is_numeric(it) && !it.cells.is_codes())
 }
@@ -158,9 +142,9 @@ pub(crate) fn labelled_rows(
     name: &str,
     target: &Column,
     missing: Missing<'_>,
-) -> Result<Vec<usize>, Error> {
+) -> Result<Vec<usize>> {
     // Beside a few numbers, `none` or `-` is a class.
-    let cells = RawColumn::of(target);
+    let cells = Cells::of(target);
     let classes = cells.missing(missing);
     let is_numeric_target = Categories::spelled(cells.clone(), missing, 10).is_err()
         && numeric_target(cells, missing).is_some();

@@ -7,10 +7,10 @@ use crate::encoding::Transform;
 use crate::error::{cut, list};
 use crate::numeric::Unit;
 use crate::typed::{Layout, Role};
-use crate::{Encoding, Error, Origin, Table, Value};
+use crate::{Encoding, Error, Origin, Result, Table, Value};
 
 /// For each training column, where `table` has it. It must have those with features.
-pub(crate) fn positions(encoding: &Encoding, table: &Table) -> Result<Vec<Option<usize>>, Error> {
+pub(crate) fn positions(encoding: &Encoding, table: &Table) -> Result<Vec<Option<usize>>> {
     let names = &encoding.layout.names;
     let mut positions = match encoding.layout.has_header && table.has_header {
         true => by_name(names, &table.names),
@@ -65,7 +65,7 @@ fn by_name(wanted: &[String], found: &[String]) -> Vec<Option<usize>> {
     wanted.iter().map(find).collect()
 }
 
-fn by_position(encoding: &Encoding, table: &Table) -> Result<Vec<Option<usize>>, Error> {
+fn by_position(encoding: &Encoding, table: &Table) -> Result<Vec<Option<usize>>> {
     // Maps are not counted, nor is an index, unless it was an ordinary column of its file.
     let is_counted = |own: &usize| match encoding.transforms[*own] {
         Transform::Dropped(Role::Index) => *own == 0 || encoding.layout.separator.is_some(),
@@ -82,11 +82,8 @@ fn by_position(encoding: &Encoding, table: &Table) -> Result<Vec<Option<usize>>,
     let is_empty =
         |own: &&usize| matches!(encoding.transforms[**own], Transform::Dropped(Role::Empty));
     let expected = wanted.len() - wanted.iter().rev().take_while(is_empty).count();
-    let has_commas = |transform: &Transform| {
-        matches!(
-            transform,
-            Transform::Numeric { unit: Unit::Number, style: Some(Style::Second), .. }
-        )
+    let has_commas = |it: &Transform| {
+        matches!(it, Transform::Numeric { unit: Unit::Number, style: Some(Style::Second), .. })
     };
     if expected == 2
         && !table.has_header

@@ -8,16 +8,18 @@ use rayon::prelude::*;
 use crate::builder::try_collect;
 use crate::categories::{Categories, name_of};
 use crate::cell::{Missing, strip_suffix};
+use crate::cells::{Cell, Cells};
 use crate::encoding::Transform;
 use crate::error::cut;
 use crate::inference::Inferred;
 use crate::numeric::{Profile, Unit};
 use crate::parser::{FormatHint, Parser, labelled_rows, numeric_target};
 use crate::positions::{is_alike, missing_columns, positions};
-use crate::raw_column::{Cell, RawColumn};
 use crate::typed::{Layout, Note, Parsed, Role};
 use crate::version_1::as_in_training;
-use crate::{Column, Conventions, Encoding, Error, Fault, Table, Typed, Vocabulary, Warnings};
+use crate::{
+    Column, Conventions, Encoding, Error, Fault, Result, Table, Typed, Vocabulary, Warnings,
+};
 
 /// The training columns and their types, matched to those of one later file. It parses that file's
 /// rows for an [`Encoding`], whole or a batch at a time.
@@ -34,11 +36,7 @@ pub struct Schema<'a> {
 impl<'a> Schema<'a> {
     /// Finds the columns that `encoding` needs among those of `table`. If either has no header, they
     /// must be in the same order, though the target may be absent.
-    pub fn new(
-        encoding: &'a Encoding,
-        table: &Table,
-        conventions: &Conventions,
-    ) -> Result<Self, Error> {
+    pub fn new(encoding: &'a Encoding, table: &Table, conventions: &Conventions) -> Result<Self> {
         let (layout, positions) = (&encoding.layout, positions(encoding, table)?);
         let is_alike = is_alike(layout, table);
         let format = |(transform, note): (&Transform, &Note)| {
@@ -69,12 +67,12 @@ impl<'a> Schema<'a> {
     }
 
     /// Types the features of every row.
-    pub fn features(&mut self, table: &Table) -> Result<Typed, Error> {
+    pub fn features(&mut self, table: &Table) -> Result<Typed> {
         self.read(table, None, None)
     }
 
     /// Types the features and the target of the rows that have one, and their weights if asked.
-    pub fn examples(&mut self, mut table: Table, with_weights: bool) -> Result<Typed, Error> {
+    pub fn examples(&mut self, mut table: Table, with_weights: bool) -> Result<Typed> {
         let Layout { names, suffixes, target, weight, .. } = &self.encoding.layout;
         let (rows, weight) = (table.rows(), weight.filter(|_| with_weights));
         let find = |own: usize| self.positions[own].ok_or_else(|| missing_columns(&[&names[own]]));
@@ -104,15 +102,14 @@ impl<'a> Schema<'a> {
         table: &Table,
         target: Option<usize>,
         weight: Option<usize>,
-    ) -> Result<Typed, Error> {
+    ) -> Result<Typed> {
         let names = &self.encoding.layout.names;
         let inferred =
             try_collect((0..names.len()).into_par_iter().map(|own| self.infer(own, table)))?;
         let parser = Parser::new(&table.places, table.separator, &self.conventions, &inferred);
         let columns = (names, inferred, &self.formats).into_par_iter();
-        let columns = try_collect(
-            columns.map(|(name, inferred, format)| parser.column(name, inferred, format)),
-        )?;
+        let columns =
+            try_collect(columns.map(|(name, it, format)| parser.column(name, it, format)))?;
         for (own, column) in columns.iter().enumerate() {
             if let Parsed::Numeric(numbers) = column {
                 self.formats[own].binding = numbers.style;
@@ -120,7 +117,7 @@ impl<'a> Schema<'a> {
             self.warnings.count(self.encoding, own, column);
         }
         let weights =
-            |own: usize| parser.complete(&names[own], RawColumn::of(&*self.column(own, table)?));
+            |own: usize| parser.complete(&names[own], Cells::of(&*self.column(own, table)?));
         Ok(Typed {
             labels: target.map(|own| self.labels(own, table, &parser)).transpose()?,
             weights: weight.map(weights).transpose()?,
@@ -136,7 +133,7 @@ impl<'a> Schema<'a> {
     }
 
     /// Training's column number `own`, as `table` has it.
-    fn column<'t>(&self, own: usize, table: &'t Table) -> Result<Cow<'t, Column>, Error> {
+    fn column<'t>(&self, own: usize, table: &'t Table) -> Result<Cow<'t, Column>> {
         let column = self.positions[own].and_then(|at| table.columns.get(at));
         let column = column.ok_or(Error::OtherTable)?;
         Ok(match self.encoding.is_version_1 && column.as_untyped().is_none() {
@@ -145,12 +142,12 @@ impl<'a> Schema<'a> {
         })
     }
 
-    fn labels(&self, own: usize, table: &Table, parser: &Parser<'_>) -> Result<Labels, Error> {
+    fn labels(&self, own: usize, table: &Table, parser: &Parser<'_>) -> Result<Labels> {
         let (name, target) = (&self.encoding.layout.names[own], self.column(own, table)?);
         let profile = match self.encoding.notes[own].target_unit {
-            Some(unit) => Some(Profile::of(RawColumn::of(&target), unit, self.missing())),
+            Some(unit) => Some(Profile::of(Cells::of(&target), unit, self.missing())),
             None if self.encoding.is_version_1 => {
-                numeric_target(RawColumn::of(&target), self.missing())
+                numeric_target(Cells::of(&target), self.missing())
                     .filter(|it| it.unit() == Unit::Number)
             }
             None => None,
@@ -159,12 +156,12 @@ impl<'a> Schema<'a> {
         Ok(parser.labels(name, &target, profile, &self.formats[own])?.1)
     }
 
-    fn infer(&self, own: usize, table: &Table) -> Result<Inferred, Error> {
+    fn infer(&self, own: usize, table: &Table) -> Result<Inferred> {
         let (layout, transform) = (&self.encoding.layout, &self.encoding.transforms[own]);
         if transform.width() == 0 {
             return Ok(Inferred::Dropped(Role::Ignored));
         }
-        let mut cells = RawColumn::of(&*self.column(own, table)?);
+        let mut cells = Cells::of(&*self.column(own, table)?);
         let suffix = layout.suffixes.get(own).and_then(Option::as_deref);
         if let Some(suffix) = suffix {
             cells.words = strip_suffix(&cells.words, suffix);
@@ -188,11 +185,7 @@ impl<'a> Schema<'a> {
     }
 
     /// A typed value is the category that spells it. Fails at a row whose value several spell.
-    fn categories(
-        &self,
-        cells: RawColumn,
-        known: &Vocabulary,
-    ) -> Result<Categories, (usize, String)> {
+    fn categories(&self, cells: Cells, known: &Vocabulary) -> Result<Categories, (usize, String)> {
         let matched = |cell| match cell {
             Cell::Scalar(scalar) if scalar.form.is_typed() && !self.encoding.is_version_1 => {
                 known.find_value(scalar.value)

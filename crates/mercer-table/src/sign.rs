@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Fault;
 use crate::cell::{Style, sign};
+use crate::cells::Cell;
 use crate::numeric::{Profile, Unit};
-use crate::raw_column::Cell;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Sign {
@@ -25,7 +25,7 @@ impl Sign {
     pub(crate) fn of(profile: &Profile) -> Self {
         let is_typed = |cell| matches!(cell, Cell::Scalar(scalar) if scalar.form.is_typed());
         let sizes = || profile.valid_cells().map(|valid| valid.2.value(Style::First).abs());
-        match Signs::of(profile).first(profile) {
+        match first_sign(profile, &signs(profile)) {
             Some("%") => Self::Percent(sizes().fold(0.0, f64::max)),
             Some(currency) => Self::Currency(currency.into()),
             None if profile.valid_cells().all(|valid| is_typed(valid.1))
@@ -39,15 +39,15 @@ impl Sign {
 
     /// The first row that is in another unit. A bare number is in any currency, and 0 in any unit.
     pub(crate) fn first_mismatch(&self, profile: &Profile) -> Option<(usize, Fault)> {
-        let signs = Signs::of(profile);
+        let signs = signs(profile);
         let expected = match self {
             Self::Unknown => return None,
-            Self::None => signs.first(profile).filter(|&sign| sign != "%").unwrap_or(""),
-            Self::Fraction => signs.first(profile).unwrap_or(""),
+            Self::None => first_sign(profile, &signs).filter(|&sign| sign != "%").unwrap_or(""),
+            Self::Fraction => first_sign(profile, &signs).unwrap_or(""),
             Self::Percent(_) => "%",
             Self::Currency(currency) => currency,
         };
-        if expected != "%" && signs.are_absent() {
+        if expected != "%" && signs.is_empty() {
             return None;
         }
         // A workbook's 0.12 is 12%, but a data frame's 12 may be too.
@@ -58,7 +58,7 @@ impl Sign {
             _ => false,
         };
         profile.valid_cells().find_map(|(row, cell, reading)| {
-            let fault = match (expected, signs.of_cell(cell)) {
+            let fault = match (expected, sign_of(cell, &signs)) {
                 (expected, Some(sign)) if sign == expected => return None,
                 _ if reading.value(Style::First) == 0.0 => return None,
                 ("%", _) if !is_fraction(cell) => Fault::NoPercent,
@@ -71,25 +71,17 @@ impl Sign {
     }
 }
 
-/// The sign of each of a column's words.
-struct Signs<'a>(Vec<Option<&'a str>>);
+/// The sign of each of a column's words, or nothing if none has one.
+fn signs(profile: &Profile) -> Vec<Option<&str>> {
+    let words = profile.cells.words.iter().filter(|_| profile.unit() == Unit::Number);
+    let signs = Vec::from_iter(words.map(sign));
+    if signs.iter().any(Option::is_some) { signs } else { Vec::new() }
+}
 
-impl<'a> Signs<'a> {
-    fn of(profile: &'a Profile) -> Self {
-        let words = profile.cells.words.iter().filter(|_| profile.unit() == Unit::Number);
-        Self(words.map(sign).collect())
-    }
+fn sign_of<'a>(cell: Cell, signs: &[Option<&'a str>]) -> Option<&'a str> {
+    if let Cell::Word(word) = cell { *signs.get(word)? } else { None }
+}
 
-    fn are_absent(&self) -> bool {
-        self.0.iter().all(Option::is_none)
-    }
-
-    fn of_cell(&self, cell: Cell) -> Option<&'a str> {
-        if let Cell::Word(word) = cell { *self.0.get(word)? } else { None }
-    }
-
-    fn first(&self, profile: &Profile) -> Option<&'a str> {
-        let first = || profile.valid_cells().find_map(|valid| self.of_cell(valid.1));
-        if self.are_absent() { None } else { first() }
-    }
+fn first_sign<'a>(profile: &Profile, signs: &[Option<&'a str>]) -> Option<&'a str> {
+    signs.first().and_then(|_| profile.valid_cells().find_map(|valid| sign_of(valid.1, signs)))
 }

@@ -1,12 +1,13 @@
 //! A unit written after every number of a column, as in `39.1 mm`.
 
 use crate::Column;
-use crate::cell::{Missing, is_number, number, number_before};
-use crate::raw_column::RawColumn;
+use crate::cell::{Missing, is_number, number, number_before, strip_suffix};
+use crate::cells::Cells;
+use crate::inference::TypeHint;
 
 /// The text that follows a number in nearly every cell. Where it varies, as in `64GB` and `1TB`,
 /// the cells are categories.
-pub(crate) fn common(cells: &RawColumn, missing: Missing<'_>) -> Option<String> {
+fn common(cells: &Cells, missing: Missing<'_>) -> Option<String> {
     const LONGEST: usize = 16;
     let present =
         (0..cells.rows()).map(|row| cells.text(row)).filter(|cell| !missing.in_numeric(cell));
@@ -22,14 +23,22 @@ pub(crate) fn common(cells: &RawColumn, missing: Missing<'_>) -> Option<String> 
     candidates.find(is_common).map(Into::into)
 }
 
-/// The unit of a target that is numeric. `1 star` to `5 star` are classes, and keep their names.
-pub(crate) fn of_target(target: &Column, missing: Missing<'_>) -> Option<String> {
-    let cells = RawColumn::of(target);
+/// Takes the unit off a feature that may be numeric.
+pub(crate) fn take(cells: &mut Cells, hint: TypeHint, missing: Missing<'_>) -> Option<String> {
+    let may_be_numeric = hint == TypeHint::Numeric || (hint == TypeHint::None && !cells.is_codes());
+    let suffix = may_be_numeric.then(|| common(cells, missing))?;
+    suffix.inspect(|suffix| cells.words = strip_suffix(&cells.words, suffix))
+}
+
+/// Takes the unit off a numeric target. `1 star` to `5 star` are classes, and keep their names.
+pub(crate) fn take_from_target(target: &mut Column, missing: Missing<'_>) -> Option<String> {
+    let cells = Cells::of(target);
     let has_fraction = |suffix: &str| {
         let mut numbers =
             cells.words.iter().filter_map(|word| number(number_before(word, suffix)?));
         numbers.any(|reading| reading.has_fraction())
     };
-    let suffix = common(&cells, missing).filter(|_| !cells.is_codes());
-    suffix.filter(|suffix| cells.words.len() > 10 || has_fraction(suffix))
+    let suffix = common(&cells, missing).filter(|_| !cells.is_codes())?;
+    (cells.words.len() > 10 || has_fraction(&suffix)).then(|| target.strip_suffix(&suffix))?;
+    Some(suffix)
 }

@@ -2,13 +2,11 @@
 
 use std::collections::HashSet;
 
-use mercer_data::Places;
-
 use crate::cell::{name_key, tidy};
+use crate::cells::Cells;
 use crate::error::{cut, list};
 use crate::parser::Parser;
-use crate::raw_column::RawColumn;
-use crate::{Column, Conventions, Error, Origin};
+use crate::{Column, Conventions, Error, Origin, Places, Result};
 
 /// Named columns, all of one length.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,7 +23,7 @@ pub struct Table {
 impl Table {
     /// A column with no name is called `column 3`, or `name (3)` if its name is taken. A header
     /// that starts with a blank, as those of pandas and R do, starts with `(index)`.
-    pub fn from_columns(header: Option<&[String]>, columns: Vec<Column>) -> Result<Self, Error> {
+    pub fn from_columns(header: Option<&[String]>, columns: Vec<Column>) -> Result<Self> {
         if header.is_some_and(|header| header.len() != columns.len())
             || columns.iter().any(|column| column.len() != columns[0].len())
         {
@@ -42,7 +40,7 @@ impl Table {
     pub fn from_rows<Row: IntoIterator<Item: AsRef<str>>>(
         header: impl IntoIterator<Item: Into<String>>,
         rows: impl IntoIterator<Item = Row>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let header: Vec<String> = header.into_iter().map(Into::into).collect();
         let mut columns = vec![Column::default(); header.len()];
         for (position, cell) in rows.into_iter().flat_map(|row| row.into_iter().enumerate()) {
@@ -58,15 +56,14 @@ impl Table {
 
     /// A column that is all numbers, all dates or all durations, read in the style that the whole
     /// of it shows. A missing value is an error.
-    pub fn numbers(&self, column: usize, conventions: &Conventions) -> Result<Vec<f64>, Error> {
+    pub fn numbers(&self, column: usize, conventions: &Conventions) -> Result<Vec<f64>> {
         let (name, cells) =
             self.names.get(column).zip(self.columns.get(column)).ok_or(Error::Shape)?;
-        Parser::new(&self.places, self.separator, conventions, &[])
-            .complete(name, RawColumn::of(cells))
+        Parser::new(&self.places, self.separator, conventions, &[]).complete(name, Cells::of(cells))
     }
 
     #[doc(hidden)] #[rustfmt::skip] // SHIM
-    pub fn amounts(&self, at: usize, conventions: &Conventions) -> Result<Vec<f64>, Error> { self.numbers(at, conventions) } // SHIM
+    pub fn amounts(&self, at: usize, conventions: &Conventions) -> Result<Vec<f64>> { self.numbers(at, conventions) } // SHIM
 
     /// The first few names, quoted, for a message.
     pub fn listing(&self) -> String {
@@ -90,7 +87,7 @@ impl Table {
 
     /// The position of the column that `name` means: its name, in any letter case and with any
     /// spacing if that is unique; or its number from 1, or from −1 for the last; or `last`.
-    pub fn find(&self, name: &str) -> Result<usize, Error> {
+    pub fn find(&self, name: &str) -> Result<usize> {
         let (count, key) = (self.names.len(), name_key(name));
         let alike: Vec<_> = (0..count).filter(|&at| name_key(&self.names[at]) == key).collect();
         // A data frame's index is stored after its columns.
@@ -109,7 +106,7 @@ impl Table {
 
     /// The columns that `names` mean. One that is no column's name may be several, with commas.
     /// The name of a column of lists means all their elements.
-    pub fn find_all(&self, names: &[String]) -> Result<Vec<usize>, Error> {
+    pub fn find_all(&self, names: &[String]) -> Result<Vec<usize>> {
         let with_elements = |name: &str| {
             self.find(name).map(|at| vec![at]).or_else(|error| {
                 let is_element =

@@ -18,12 +18,8 @@ pub struct EncodingV1 {
 
 impl From<EncodingV1> for Encoding {
     fn from(EncodingV1 { layout, transforms }: EncodingV1) -> Self {
-        Self {
-            notes: vec![Note::default(); transforms.len()],
-            layout,
-            transforms,
-            is_version_1: true,
-        }
+        let notes = vec![Note::default(); transforms.len()];
+        Self { layout, transforms, notes, is_version_1: true }
     }
 }
 

@@ -97,7 +97,7 @@ impl ElementType {
 }
 
 /// The value of an IEEE 754 half-precision number.
-fn widen_half(bits: u16) -> f64 {
+pub(crate) fn widen_half(bits: u16) -> f64 {
     let (exponent, fraction) = (i32::from(bits >> 10 & 0x1f), f64::from(bits & 0x3ff));
     let magnitude = match exponent {
         0 => fraction * 2f64.powi(-24),

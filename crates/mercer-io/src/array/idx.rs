@@ -2,10 +2,9 @@
 
 use super::element::{ElementType, Kind};
 use super::{Array, read_header_bytes};
-use crate::error::Fault;
-use crate::{Cause, Source};
+use crate::{Cause, Result, Source};
 
-pub(crate) fn open(mut source: Source<'_>) -> Result<Array<'_>, Fault> {
+pub(crate) fn open(mut source: Source<'_>) -> Result<Array<'_>> {
     let mut word = [0; 4];
     read_header_bytes(&mut source, &mut word)?;
     let [_, _, code, dimensions] = word;

@@ -1,17 +1,15 @@
 //! Binary arrays. A format only parses its header; the values after it are read here.
 
-mod element;
+pub(crate) mod element;
 pub(crate) mod idx;
 pub(crate) mod npy;
 
 use std::io::{self, Read};
 
-use mercer_data::Labels;
 use mercer_linalg::{Element, Matrix};
 
 use self::element::{ElementType, Kind};
-use crate::error::Fault;
-use crate::{Cause, Place, Source};
+use crate::{Cause, Labels, Place, Result, Source};
 
 const CHUNK_BYTES: usize = 1 << 18;
 
@@ -25,7 +23,7 @@ pub(crate) struct Array<'a> {
 }
 
 impl Array<'_> {
-    pub(crate) fn into_matrix(self) -> Result<Matrix, Fault> {
+    pub(crate) fn into_matrix(self) -> Result<Matrix> {
         let matrix = match self.element.kind {
             Kind::Bytes | Kind::Unicode => return Err(Cause::ElementType("text".into()).into()),
             _ if self.element.fits_f32() => self.read_matrix::<f32>()?,
@@ -40,7 +38,7 @@ impl Array<'_> {
         }
     }
 
-    pub(crate) fn into_labels(mut self) -> Result<Labels, Fault> {
+    pub(crate) fn into_labels(mut self) -> Result<Labels> {
         if self.rows_and_cols()?.1 != 1 {
             return Err(Cause::NotAVector.into());
         }
@@ -64,7 +62,7 @@ impl Array<'_> {
         }
     }
 
-    fn read_matrix<T: Element>(mut self) -> Result<Matrix, Fault> {
+    fn read_matrix<T: Element>(mut self) -> Result<Matrix> {
         let (rows, cols) = self.rows_and_cols()?;
         // It grows with the data that arrives, because the header may lie.
         let (element, mut values) = (self.element, Vec::<T>::new());
@@ -80,10 +78,7 @@ impl Array<'_> {
     }
 
     /// Visits exactly the bytes that the header promises, in pieces of whole elements.
-    fn for_each_chunk(
-        &mut self,
-        mut visit: impl FnMut(&[u8]) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
+    fn for_each_chunk(&mut self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         let (rows, cols) = self.rows_and_cols()?;
         let (promised, size) = (rows * cols, self.element.size);
         let (mut found, mut chunk) = (0, Vec::with_capacity(CHUNK_BYTES));
@@ -118,7 +113,7 @@ fn to_row_order<T: Copy>(values: &[T], shape: &[usize]) -> Vec<T> {
     ordered
 }
 
-fn read_header_bytes(source: &mut Source<'_>, bytes: &mut [u8]) -> Result<(), Fault> {
+fn read_header_bytes(source: &mut Source<'_>, bytes: &mut [u8]) -> Result<()> {
     source.read_exact(bytes).map_err(|error| match error.kind() {
         io::ErrorKind::UnexpectedEof => Cause::Header("it is cut short").into(),
         _ => error.into(),

@@ -6,12 +6,12 @@ use std::io::{self, Write};
 
 use super::element::{ElementType, Kind};
 use super::{Array, read_header_bytes};
-use crate::error::{Fault, excerpt};
-use crate::{Cause, Source};
+use crate::error::excerpt;
+use crate::{Cause, Result, Source};
 
 const MAX_HEADER_BYTES: usize = 1 << 16;
 
-pub(crate) fn open(mut source: Source<'_>) -> Result<Array<'_>, Fault> {
+pub(crate) fn open(mut source: Source<'_>) -> Result<Array<'_>> {
     let header = read_header(&mut source)?;
     let field = |name| field(&header, name).ok_or(Cause::Header("a field is missing"));
 
@@ -41,7 +41,7 @@ pub fn write_npy(sink: &mut dyn Write, values: &[f32], cols: usize) -> io::Resul
     values.iter().try_for_each(|value| sink.write_all(&value.to_le_bytes()))
 }
 
-fn read_header(source: &mut Source<'_>) -> Result<String, Fault> {
+fn read_header(source: &mut Source<'_>) -> Result<String> {
     let (mut magic_and_version, mut length) = ([0; 8], [0; 4]);
     read_header_bytes(source, &mut magic_and_version)?;
     match magic_and_version[6] {

@@ -4,10 +4,9 @@ use mercer_data::{Labels, parse_number};
 
 use super::{BATCH_BYTES, line};
 use crate::blocks::{BLOCK_BYTES, Blocks, lines};
-use crate::error::Fault;
-use crate::{Cause, Place, Source};
+use crate::{Cause, Place, Result, Source};
 
-pub(crate) fn read(source: Source<'_>) -> Result<Labels, Fault> {
+pub(crate) fn read(source: Source<'_>) -> Result<Labels> {
     let (mut blocks, mut labels, mut numbers) =
         (Blocks::new(source, BLOCK_BYTES), Labels::default(), 1..);
     while let batch @ [_, ..] = &blocks.next_batch(BATCH_BYTES)?[..] {
@@ -44,9 +43,6 @@ fn value(text: &[u8]) -> Result<Option<&str>, Cause> {
     let is_number = |word: &str| parse_number(word).is_some();
     let is_feature = |word: &str| word.split_once(':').is_some_and(|(index, _)| is_number(index));
     let has_columns = label.contains(' ') && label.split_whitespace().all(is_number);
-    if has_columns || label.split(' ').any(is_feature) {
-        Err(Cause::NotAVector)
-    } else {
-        Ok(Some(label))
-    }
+    let is_row = has_columns || label.split(' ').any(is_feature);
+    if is_row { Err(Cause::NotAVector) } else { Ok(Some(label)) }
 }

@@ -13,13 +13,12 @@ pub(crate) use self::line::resembles_row;
 pub(crate) use self::rows::Zeros;
 use self::rows::{Block, Rows};
 use crate::blocks::{BLOCK_BYTES, Blocks};
-use crate::error::Fault;
-use crate::{Dataset, Source};
+use crate::{Dataset, Result, Source};
 
 const BATCH_BYTES: usize = 4 << 20;
 
 /// Reads text that is already decoded.
-pub(crate) fn read(source: Source<'_>, zeros: Zeros) -> Result<Dataset, Fault> {
+pub(crate) fn read(source: Source<'_>, zeros: Zeros) -> Result<Dataset> {
     let mut blocks = Blocks::new(source, BLOCK_BYTES);
     let mut rows = Rows::default();
     let mut batch = blocks.next_batch(BATCH_BYTES)?;

@@ -1,12 +1,8 @@
 //! Collects parsed lines into compressed sparse rows: each block by itself, then all in order.
 
-use mercer_data::Labels;
-use mercer_linalg::Matrix;
-
 use super::line::{self, Line};
 use crate::blocks::lines;
-use crate::error::Fault;
-use crate::{Cause, Dataset, Format, Place, Places};
+use crate::{Cause, Dataset, Format, Labels, Matrix, Place, Places, Result};
 
 /// What becomes of a feature such as `3:0`.
 #[derive(Clone, Copy, PartialEq)]
@@ -71,6 +67,7 @@ impl Block {
 }
 
 /// The rows of the file so far.
+#[derive(Default)]
 pub(super) struct Rows {
     cells: Cells,
     starts: Vec<usize>,
@@ -78,14 +75,8 @@ pub(super) struct Rows {
     labelled: Option<bool>,
 }
 
-impl Default for Rows {
-    fn default() -> Self {
-        Self { cells: Cells::default(), starts: vec![0], places: Places::default(), labelled: None }
-    }
-}
-
 impl Rows {
-    pub(super) fn append(&mut self, block: Block) -> Result<(), Fault> {
+    pub(super) fn append(&mut self, block: Block) -> Result<()> {
         let cells = &mut self.cells;
         let mut end = cells.values.len();
         for row in block.rows {
@@ -93,10 +84,10 @@ impl Rows {
             match (*self.labelled.get_or_insert(row.labelled), row.labelled) {
                 (true, false) => return Err(Cause::MissingLabel.at(Place::Line(line))),
                 (false, true) => return Err(Cause::UnexpectedLabel.at(Place::Line(line))),
-                _ => self.places.record(self.starts.len() - 1, Place::Line(line)),
+                _ => self.places.record(self.starts.len(), Place::Line(line)),
             }
-            end += row.stored;
             self.starts.push(end);
+            end += row.stored;
         }
         cells.lines += block.cells.lines;
         if let Some(cause) = block.failure {
@@ -110,18 +101,15 @@ impl Rows {
         Ok(())
     }
 
-    pub(super) fn finish(self) -> Result<Dataset, Fault> {
+    pub(super) fn finish(mut self) -> Result<Dataset> {
         let Cells { labels, mut columns, mut values, cols, has_index_zero, .. } = self.cells;
         let labels = self.labelled.ok_or(Cause::Empty)?.then_some(labels);
+        self.starts.push(values.len());
         columns.shrink_to_fit();
         values.shrink_to_fit();
         let features = Matrix::sparse(self.starts, columns, values, cols)
             .expect("each row was sorted, and counted in the width");
-        Ok(Dataset {
-            features,
-            labels,
-            format: Format::Libsvm { has_index_zero },
-            places: self.places,
-        })
+        let format = Format::Libsvm { has_index_zero };
+        Ok(Dataset { features, labels, format, places: self.places })
     }
 }

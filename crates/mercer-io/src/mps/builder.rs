@@ -2,13 +2,11 @@
 
 use std::collections::HashMap;
 
-use mercer_linalg::Matrix;
-
 use super::fields::Word;
 use super::warnings::{Warning, Warnings};
-use super::{Bounded, MpsCause, Program};
-use crate::Place;
+use super::{Bounded, MpsCause, Program, Result};
 use crate::error::{Fault, excerpt};
+use crate::{Matrix, Place};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Sense {
@@ -105,7 +103,7 @@ impl<'a> Builder<'a> {
         self.objective_name == Some(name)
     }
 
-    pub(super) fn add_row(&mut self, name: Word<'a>, sense: Sense) -> Result<(), MpsCause> {
+    pub(super) fn add_row(&mut self, name: Word<'a>, sense: Sense) -> Result<()> {
         if self.row_numbers.insert(name, self.rows.len() as u32).is_some() {
             return Err(MpsCause::Repeated(format!("the row {:?}", excerpt(name))));
         }
@@ -125,11 +123,7 @@ impl<'a> Builder<'a> {
         number
     }
 
-    pub(super) fn add_bounds(
-        &mut self,
-        name: Word<'a>,
-        bounds: [Option<f64>; 2],
-    ) -> Result<(), MpsCause> {
+    pub(super) fn add_bounds(&mut self, name: Word<'a>, bounds: [Option<f64>; 2]) -> Result<()> {
         // OR-Tools names a variable only here, if it has no entries.
         let (count, number) = (self.columns.len(), self.add_column(name) as usize);
         if number == count {
@@ -152,16 +146,16 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    pub(super) fn row(&self, name: Word<'_>) -> Result<u32, MpsCause> {
+    pub(super) fn row(&self, name: Word<'_>) -> Result<u32> {
         self.row_numbers.get(name).copied().ok_or_else(|| MpsCause::UnknownRow(excerpt(name)))
     }
 
-    pub(super) fn column(&self, name: Word<'_>) -> Result<u32, MpsCause> {
+    pub(super) fn column(&self, name: Word<'_>) -> Result<u32> {
         self.column_numbers.get(name).copied().ok_or_else(|| MpsCause::UnknownColumn(excerpt(name)))
     }
 
     /// Some readers take only a section's first set, and others take all, so two are refused.
-    pub(super) fn check_set(&mut self, set: Option<&Word<'a>>) -> Result<(), MpsCause> {
+    pub(super) fn check_set(&mut self, set: Option<&Word<'a>>) -> Result<()> {
         match set.map(|&set| (*self.set.get_or_insert(set), set)) {
             Some((first, second)) if first != second => {
                 Err(MpsCause::SecondSet { first: excerpt(first), second: excerpt(second) })

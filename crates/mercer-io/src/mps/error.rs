@@ -1,5 +1,7 @@
 use crate::MAX_MPS_BYTES;
 
+pub(super) type Result<T, E = MpsCause> = std::result::Result<T, E>;
+
 /// What was wrong with an MPS or QPS file.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::MpsCause;
+use super::{MpsCause, Result};
 use crate::error::excerpt;
 
 pub(super) type Word<'a> = &'a [u8];
@@ -19,11 +19,7 @@ pub(super) enum Form {
 }
 
 impl Form {
-    pub(super) fn split<'a>(
-        self,
-        line: &'a [u8],
-        words: &mut Vec<Word<'a>>,
-    ) -> Result<(), MpsCause> {
+    pub(super) fn split<'a>(self, line: &'a [u8], words: &mut Vec<Word<'a>>) -> Result<()> {
         words.clear();
         let is_there = |word: &Word<'_>| !word.is_empty();
         if self == Self::Free {
@@ -32,21 +28,18 @@ impl Form {
         } else {
             let is_gap = |at: usize| line.get(at).is_none_or(|&byte| byte == b' ');
             if !FIELDS.iter().all(|field| is_gap(field.start - 1)) {
-                return Err(MpsCause::Shape(
-                    "each field in its own columns, as fixed form has them",
-                ));
+                Err(MpsCause::Shape("each field in its own columns, as fixed form has them"))?;
             }
             let field = |field: Range<usize>| line.get(field.start..field.end.min(line.len()));
-            words.extend(
-                FIELDS.into_iter().flat_map(field).map(<[u8]>::trim_ascii).filter(is_there),
-            );
+            let fields = FIELDS.into_iter().flat_map(field).map(<[u8]>::trim_ascii);
+            words.extend(fields.filter(is_there));
         }
         Ok(())
     }
 }
 
 /// A number, which may be infinite, or have Fortran's D for its E.
-pub(super) fn number(word: Word<'_>) -> Result<f64, MpsCause> {
+pub(super) fn number(word: Word<'_>) -> Result<f64> {
     let with_e = || word.iter().map(|&byte| if byte | 0x20 == b'd' { b'e' } else { byte });
     match fast_float2::parse(word).or_else(|_| fast_float2::parse(with_e().collect::<Vec<_>>())) {
         Ok(value) if !f64::is_nan(value) => Ok(value),
@@ -55,8 +48,7 @@ pub(super) fn number(word: Word<'_>) -> Result<f64, MpsCause> {
     }
 }
 
-pub(super) fn finite(word: Word<'_>) -> Result<f64, MpsCause> {
-    Some(number(word)?)
-        .filter(|value| value.is_finite())
-        .ok_or_else(|| MpsCause::NotFinite(excerpt(word)))
+pub(super) fn finite(word: Word<'_>) -> Result<f64> {
+    let value = number(word)?;
+    if value.is_finite() { Ok(value) } else { Err(MpsCause::NotFinite(excerpt(word))) }
 }

@@ -1,9 +1,9 @@
 //! The sections, and the lines that start them.
 
-use super::MpsCause;
 use super::builder::Builder;
 use super::fields::Word;
 use super::warnings::Warning;
+use super::{MpsCause, Result};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Section {
@@ -31,7 +31,7 @@ impl Section {
         line: &[u8],
         words: &[Word<'a>],
         builder: &mut Builder<'a>,
-    ) -> Result<Option<Self>, MpsCause> {
+    ) -> Result<Option<Self>> {
         let (is_flush, rest) = (!line[0].is_ascii_whitespace(), &words[1..]);
         if !is_flush && rest.len() > 1 || self == Self::Appendix {
             return Ok(None);

@@ -13,14 +13,14 @@ use std::io::Read;
 
 use self::builder::Builder;
 pub use self::error::MpsCause;
+use self::error::Result;
 use self::fields::{Form, Word};
 use self::headings::Section;
 pub use self::program::{Bounded, Program};
 use crate::blocks::lines;
 use crate::compression::decompress;
-use crate::error::Fault;
 use crate::source::{Source, decoded};
-use crate::{MAX_MPS_BYTES, Place};
+use crate::{Fault, MAX_MPS_BYTES, Place};
 
 pub(crate) fn read(source: Source<'_>) -> Result<Program, Fault> {
     let mut text = Vec::new();
@@ -34,9 +34,11 @@ pub(crate) fn read(source: Source<'_>) -> Result<Program, Fault> {
     if !lines(&text).any(heads_rows) {
         return Err(MpsCause::NotMps.into());
     }
+    let reach =
+        |fault: &Fault| if let Some(Place::Line(line)) = fault.0 { line } else { usize::MAX };
     // Nothing in a file says which form it has, but a name with a space in it fails as free form.
     parse(&text, Form::Free).or_else(|free| {
-        parse(&text, Form::Fixed).map_err(|fixed| if fixed.is_past(&free) { fixed } else { free })
+        parse(&text, Form::Fixed).map_err(|fixed| std::cmp::max_by_key(fixed, free, reach))
     })
 }
 
@@ -61,7 +63,7 @@ fn read_line<'a>(
     section: Section,
     words: &mut Vec<Word<'a>>,
     builder: &mut Builder<'a>,
-) -> Result<Section, MpsCause> {
+) -> Result<Section> {
     if let Some(comment) = line.strip_prefix(b"*") {
         // By default PuLP gives the sense nowhere else.
         if let (Section::Title, Some(sense)) = (section, comment.strip_prefix(b"SENSE:")) {

@@ -1,18 +1,14 @@
 //! What a line means in each section.
 
-use super::MpsCause;
 use super::builder::{Builder, Entry, Sense};
 use super::fields::{Word, finite, number};
 use super::headings::Section;
 use super::warnings::Warning;
+use super::{MpsCause, Result};
 use crate::error::excerpt;
 
 impl Section {
-    pub(super) fn read<'a>(
-        self,
-        words: &[Word<'a>],
-        builder: &mut Builder<'a>,
-    ) -> Result<(), MpsCause> {
+    pub(super) fn read<'a>(self, words: &[Word<'a>], builder: &mut Builder<'a>) -> Result<()> {
         match (self, words) {
             // A title is free text, but a misspelt OBJSENSE must not pass for one.
             (Self::Title, [first] | [first, _]) if words.iter().any(is_about_objective) => {
@@ -52,7 +48,7 @@ fn is_about_objective(word: &Word<'_>) -> bool {
     word.starts_with(b"OBJ") || maximises(word).is_some()
 }
 
-fn read_sense(word: Word<'_>, builder: &mut Builder<'_>) -> Result<(), MpsCause> {
+fn read_sense(word: Word<'_>, builder: &mut Builder<'_>) -> Result<()> {
     let sense = maximises(word).ok_or(MpsCause::Shape("MIN or MAX"))?;
     match builder.is_maximised.replace(sense) {
         Some(earlier) if earlier != sense => Err(MpsCause::Repeated("the sense".into())),
@@ -60,7 +56,7 @@ fn read_sense(word: Word<'_>, builder: &mut Builder<'_>) -> Result<(), MpsCause>
     }
 }
 
-fn read_row<'a>(words: &[Word<'a>], builder: &mut Builder<'a>) -> Result<(), MpsCause> {
+fn read_row<'a>(words: &[Word<'a>], builder: &mut Builder<'a>) -> Result<()> {
     let (sense, name) = match words {
         [b"N" | b"n", name] => (Sense::Free, name),
         [b"E" | b"e", name] => (Sense::Equal, name),
@@ -76,27 +72,21 @@ fn read_row<'a>(words: &[Word<'a>], builder: &mut Builder<'a>) -> Result<(), Mps
 }
 
 /// One or two pairs of a name and a value.
-fn pairs<'a, 'b>(
-    words: &'b [Word<'a>],
-    shape: &'static str,
-) -> Result<&'b [[Word<'a>; 2]], MpsCause> {
+fn pairs<'a, 'b>(words: &'b [Word<'a>], shape: &'static str) -> Result<&'b [[Word<'a>; 2]]> {
     match words.as_chunks() {
         (pairs @ ([_] | [_, _]), []) => Ok(pairs),
         _ => Err(MpsCause::Shape(shape)),
     }
 }
 
-fn read_column<'a>(words: &[Word<'a>], builder: &mut Builder<'a>) -> Result<(), MpsCause> {
+fn read_column<'a>(words: &[Word<'a>], builder: &mut Builder<'a>) -> Result<()> {
     let is_marker = |word: &Word<'_>| {
         [&b"'MARKER'"[..], b"'INTORG'", b"INTORG"].iter().any(|it| word.eq_ignore_ascii_case(it))
     };
     if words.iter().skip(1).any(is_marker) {
         return Err(MpsCause::Unsupported("integer variables"));
     }
-    let pairs = pairs(
-        words.get(1..).unwrap_or_default(),
-        "a column, then a row and a value once or twice",
-    )?;
+    let pairs = pairs(&words[1..], "a column, then a row and a value once or twice")?;
     let column = builder.add_column(words[0]);
     for [row, value] in pairs {
         let entry =
@@ -110,7 +100,7 @@ fn read_row_values<'a>(
     section: Section,
     words: &[Word<'a>],
     builder: &mut Builder<'a>,
-) -> Result<(), MpsCause> {
+) -> Result<()> {
     let (set, words) = words.split_at(words.len() % 2);
     for [name, value] in pairs(words, "a set's name, then a row and a value once or twice")? {
         let value = if builder.is_objective(name) { finite(value)? } else { number(value)? };
@@ -125,7 +115,7 @@ fn read_row_values<'a>(
     Ok(())
 }
 
-fn read_bound<'a>(words: &[Word<'a>], builder: &mut Builder<'a>) -> Result<(), MpsCause> {
+fn read_bound<'a>(words: &[Word<'a>], builder: &mut Builder<'a>) -> Result<()> {
     const SHAPE: MpsCause =
         MpsCause::Shape("LO, UP, FX, FR, MI or PL, then a set's name, a column and a value");
     let (kind, rest) = words.split_first().ok_or(SHAPE)?;
@@ -156,8 +146,8 @@ fn read_bound<'a>(words: &[Word<'a>], builder: &mut Builder<'a>) -> Result<(), M
     builder.add_bounds(name, [lower, upper])
 }
 
-fn read_quadratic<'a>(words: &[Word<'a>], builder: &mut Builder<'a>) -> Result<(), MpsCause> {
-    for [other, value] in pairs(words.get(1..).unwrap_or_default(), "two columns and a value")? {
+fn read_quadratic<'a>(words: &[Word<'a>], builder: &mut Builder<'a>) -> Result<()> {
+    for [other, value] in pairs(&words[1..], "two columns and a value")? {
         let (row, column) = (builder.column(words[0])?, builder.column(other)?);
         builder.quadratic.push(Entry { row, column, value: finite(value)?, line: builder.line });
     }

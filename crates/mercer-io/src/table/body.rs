@@ -40,8 +40,8 @@ pub(super) struct Body {
     /// Whether `Total` has been seen to be data.
     has_total: bool,
     /// Whether an empty record has come since the last row.
-    is_after_gap: bool,
-    /// Whether none came before that row. In a file with blank lines throughout, a gap says nothing.
+    is_after_blank: bool,
+    /// Whether none came before that row. In a file with blank lines throughout, one says nothing.
     pub(super) is_single_spaced: bool,
     is_in_footer: bool,
 }
@@ -60,7 +60,7 @@ impl Body {
     /// What the `record` on this `line` is.
     pub(super) fn kind(&mut self, record: &mut impl Record, line: usize) -> Result<Kind, Fault> {
         let Some(first) = record.cells().find(|cell| !cell.is_empty()) else {
-            self.is_after_gap = true;
+            self.is_after_blank = true;
             return Ok(Kind::Empty);
         };
         let is_header = |header: &Labels| record.cells().take(self.width).eq(header.iter());
@@ -72,7 +72,7 @@ impl Body {
         }
         let is_labelled = may_be_subtotal(first);
         let is_total = is_labelled && !self.has_total && may_be_totals(first);
-        let is_apart = self.is_after_gap && self.is_single_spaced;
+        let is_apart = self.is_after_blank && self.is_single_spaced;
         if (is_total || is_apart || self.is_in_footer) && self.is_footer(record, is_total, line)? {
             return Ok(Kind::Other);
         } else if is_labelled && is_subtotal(&Vec::from_iter(record.cells()), &self.first_rows) {
@@ -80,12 +80,12 @@ impl Body {
             return Ok(Kind::Other);
         }
         self.has_total |= is_total;
-        (self.is_single_spaced, self.is_after_gap) = (!self.is_after_gap, false);
+        (self.is_single_spaced, self.is_after_blank) = (!self.is_after_blank, false);
         self.is_in_footer = false;
         Ok(Kind::Row)
     }
 
-    /// A footer starts with totals, or with a note after a gap, and no row comes after it.
+    /// A footer starts with totals, or with a note after a blank line, and no row comes after it.
     fn is_footer(
         &mut self,
         record: &mut impl Record,
@@ -102,7 +102,7 @@ impl Body {
             return Ok(true);
         }
         let is_sum = is_total && (cells.len() < width || sums_up(&cells, &self.first_rows));
-        let may_start = is_sum || (self.is_after_gap && is_note(&cells, width));
+        let may_start = is_sum || (self.is_after_blank && is_note(&cells, width));
         self.is_in_footer = may_start && record.is_followed_only_by(may_follow)?;
         match (self.is_in_footer, is_sum) {
             (true, true) => self.skip_totals(line),
@@ -114,8 +114,8 @@ impl Body {
 
     /// Takes note of empty records that the reader does not pass on.
     #[cfg(feature = "xlsx")]
-    pub(super) fn note_gap(&mut self) {
-        self.is_after_gap = true;
+    pub(super) fn note_blank(&mut self) {
+        self.is_after_blank = true;
     }
 
     /// Takes the record on this `line` for totals.
@@ -127,7 +127,7 @@ impl Body {
             Some(Skipped::MoreTotals(count)) => *count += 1,
             Some(_) => self.skipped.push(Skipped::MoreTotals(1)),
         }
-        self.is_after_gap = true;
+        self.is_after_blank = true;
     }
 }
 

@@ -1,5 +1,5 @@
-//! The rows of delimited text, a record at a time, with its comments, gaps and footer. Blocks that
-//! have none of those take the [`fast_path`](super::fast_path).
+//! The rows of delimited text, a record at a time, with its comments, blank lines and footer.
+//! Blocks that have none of those take the [`fast_path`](super::fast_path).
 
 use std::io::Read;
 
@@ -13,9 +13,8 @@ use super::records::{NO_SEPARATOR, Position, Quoting, Splitter, Syntax};
 use super::window::Window;
 use super::{Dialect, Rows, Skipped, TableReader, header, sniff};
 use crate::blocks::{BLOCK_BYTES, lines};
-use crate::error::Fault;
 use crate::source::{Source, decoded};
-use crate::{Cause, Error, Place};
+use crate::{Cause, Error, Place, Result};
 
 /// How many blocks the threads share at a time.
 const MOST_BLOCKS: usize = 32;
@@ -47,11 +46,7 @@ impl<'a> TableReader<'a> {
         Self::delimited(decoded(Box::new(text), None), name, dialect).map_err(|it| it.in_file(name))
     }
 
-    pub(crate) fn delimited(
-        text: Source<'a>,
-        name: &str,
-        dialect: &Dialect,
-    ) -> Result<Self, Fault> {
+    pub(crate) fn delimited(text: Source<'a>, name: &str, dialect: &Dialect) -> Result<Self> {
         let mut window = Window::new(text);
         while window.next.line <= dialect.skip.unwrap_or(0) && window.has_more()? {
             window.skip_line();
@@ -68,9 +63,9 @@ impl<'a> TableReader<'a> {
         let pattern =
             dialect.quote.is_none().then(|| RowPattern::of(&sample, &window.text, syntax));
         let (width, body) = (preamble.width, Body::new(preamble, sample));
-        let mut names = body.names();
+        let mut header = body.names();
         // NumPy writes its header as a comment.
-        if let Some([first, ..]) = names.as_deref_mut()
+        if let Some([first, ..]) = header.as_deref_mut()
             && let Some(name) = first.strip_prefix("# ").filter(|name| !name.starts_with("of "))
         {
             *first = name.into();
@@ -78,7 +73,8 @@ impl<'a> TableReader<'a> {
         let text =
             Text { window, splitter: Splitter::new(Syntax { width: Some(width), ..syntax }) };
         let rows = Delimited { text, body, pattern, empty_lines: Vec::new(), blank_lines: 0 };
-        Ok(Self::new(name, names, width, Box::new(rows)))
+        let separator = (syntax.separator != NO_SEPARATOR).then_some(syntax.separator.into());
+        Ok(Self { name: name.into(), header, width, separator, rows: Box::new(rows) })
     }
 }
 
@@ -88,7 +84,7 @@ impl Record for Text<'_> {
         self.splitter.cells(&self.window.text)
     }
 
-    fn is_followed_only_by(&mut self, test: impl Fn(&[&str]) -> bool) -> Result<bool, Fault> {
+    fn is_followed_only_by(&mut self, test: impl Fn(&[&str]) -> bool) -> Result<bool> {
         self.window.extend(BLOCK_BYTES.saturating_sub(self.window.rest().len()))?;
         let syntax = Syntax { quoting: Quoting::WithinLine, ..self.splitter.syntax };
         let (mut splitter, mut filled) = (Splitter::new(syntax), 0);
@@ -104,7 +100,7 @@ impl Record for Text<'_> {
 
 impl Text<'_> {
     /// Splits the next record, and returns where it started.
-    fn next_record(&mut self) -> Result<Option<Position>, Fault> {
+    fn next_record(&mut self) -> Result<Option<Position>> {
         let window = &mut self.window;
         while window.has_more()? {
             let (start, place) = (window.next, Place::Line(window.next.line));
@@ -137,7 +133,7 @@ impl Text<'_> {
 
 impl Delimited<'_> {
     /// Whether the record that started at `start` is one of the table's rows.
-    fn is_row(&mut self, start: Position) -> Result<bool, Fault> {
+    fn is_row(&mut self, start: Position) -> Result<bool> {
         let (text, width, place) = (&mut self.text, self.body.width, Place::Line(start.line));
         let (found, last_line) = (text.cells().len(), text.window.next.line - 1);
         let has_rows = |pattern: &RowPattern| pattern.matches_lines(text.since(start));
@@ -176,12 +172,8 @@ impl Delimited<'_> {
 }
 
 impl Rows for Delimited<'_> {
-    fn read(
-        &mut self,
-        count: usize,
-        columns: &mut [Column],
-        places: &mut Places,
-    ) -> Result<(), Fault> {
+    fn read(&mut self, count: usize, columns: &mut [Column]) -> Result<Places> {
+        let mut places = Places::default();
         while columns[0].len() < count
             && let Some(start) = self.text.next_record()?
         {
@@ -198,10 +190,10 @@ impl Rows for Delimited<'_> {
                 cells.for_each(|(column, cell)| column.push(cell));
             }
         }
-        Ok(())
+        Ok(places)
     }
 
-    fn read_into(&mut self, builder: &mut TableBuilder) -> Result<usize, Fault> {
+    fn read_into(&mut self, builder: &mut TableBuilder) -> Result<usize> {
         let names = self.body.header.as_ref();
         let first_name = names.and_then(|names| names.iter().find(|name| !name.is_empty()));
         let fast_path =
@@ -232,10 +224,6 @@ impl Rows for Delimited<'_> {
             }
             blocks = next?;
         }
-    }
-
-    fn separator(&self) -> Option<char> {
-        Some(self.text.splitter.syntax.separator).filter(|&it| it != NO_SEPARATOR).map(char::from)
     }
 
     fn skipped(&self) -> Vec<Skipped> {

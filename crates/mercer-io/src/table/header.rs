@@ -22,7 +22,7 @@ const USUAL_NAME: i64 = 6;
 /// The scores of a word and of a number over a numeric column.
 const WORD: i64 = 10;
 const NUMBER: i64 = -10;
-/// The score of a word that comes again in its column.
+/// The score of a row with any word that comes again in its column.
 const RECURRING: i64 = -15;
 /// The score of a row that has the form of a header, such as a series of years.
 const FORM: i64 = 4;
@@ -42,11 +42,10 @@ pub(super) fn preamble(sample: &Sample, dialect: &Dialect, has_commas: bool) -> 
     let depth = if dialect.skip.is_some() { 1 } else { DEPTH.min(rows.len()) };
     let evidence = |row: usize| Evidence::of(&rows[row..], is_numeric);
     let first_row = (0..depth).find(|&row| !evidence(row).is_title()).unwrap_or(0);
+    let found = || best_row((0..depth).map(evidence), &dialect.expected);
     let header = match dialect.header {
-        Some(false) => None,
-        forced => {
-            best_row((0..depth).map(evidence), &dialect.expected).or(forced.map(|_| first_row))
-        }
+        Some(is_there) => is_there.then(|| found().unwrap_or(first_row)),
+        None => found(),
     };
     let start = header.unwrap_or(first_row);
     let mut skipped = Vec::from_iter((start > 0).then(|| Skipped::Above(rows[start].start.line)));
@@ -90,23 +89,13 @@ fn best_row<'a>(rows: impl Iterator<Item = Evidence<'a>>, expected: &Expected) -
     let (mut best, mut data_above, mut is_first) = (None, 0, true);
     for (at, row) in rows.enumerate() {
         let known = row.novel.iter().filter(|cell| keys.contains(&name_key(cell))).count();
-        // pandas numbers the columns that have no names.
-        let mut cells = row.cells.iter().skip(row.has_index().into()).zip(0..);
-        let counts_up = row.cells.len() > 2 && cells.all(|(cell, at)| cell == at.to_string());
-        let is_as_expected =
-            row.cells.len() > 1 && row.cells.iter().eq(names.iter().take(row.cells.len()));
-        let is_all_text =
-            !row.is_numeric.contains(&Some(true)) && !matches!(expected, Expected::NoHeader);
-        let has_form = (is_first && row.is_regular && (counts_up || is_all_text))
-            || is_as_expected
-            || (row.has_index() && row.words == 0 && row.numbers.is_empty())
-            || row.is_series();
-        // Beside a known name, or in a series, numbers are names too.
+        let has_form = row.has_header_form(is_first, expected);
+        // Beside a known name, or in the form of a header, numbers are names too.
         let numbers = if known > 0 || has_form { 0 } else { row.numbers.len() };
         let score = weight * known as i64
             + WORD * row.words as i64
             + NUMBER * numbers as i64
-            + RECURRING * row.recurring as i64
+            + RECURRING * i64::from(row.recurs)
             + FORM * i64::from(has_form);
         if score > data_above && (row.is_full || known > 0) {
             let known = known.min(names.len());
@@ -123,8 +112,9 @@ fn best_row<'a>(rows: impl Iterator<Item = Evidence<'a>>, expected: &Expected) -
 }
 
 /// How a row's cells sit in their columns.
+#[derive(Default)]
 struct Evidence<'a> {
-    cells: &'a Labels,
+    cells: Vec<&'a str>,
     below: &'a [Row],
     /// Whether each column holds numbers or dates. `None` if it is empty.
     is_numeric: &'a [Option<bool>],
@@ -135,88 +125,82 @@ struct Evidence<'a> {
     /// Its numbers over numeric columns, and how many words it has over those.
     numbers: Vec<f64>,
     words: usize,
-    /// How many of its words over other columns come again below, and all its words that do not.
-    recurring: usize,
+    /// Whether a word over another column comes again below, and all its words that do not.
+    recurs: bool,
     novel: Vec<&'a str>,
 }
 
 impl<'a> Evidence<'a> {
     /// Of the first of `rows`.
     fn of(rows: &'a [Row], is_numeric: &'a [Option<bool>]) -> Self {
-        let (cells, below) = (&rows[0].cells, &rows[1..]);
+        let (own, below) = (&rows[0].cells, &rows[1..]);
+        let mut row = Self { cells: own.iter().collect(), below, is_numeric, ..Self::default() };
         // The whole header may come again.
-        let others = Vec::from_iter(below.iter().map(|row| &row.cells).filter(|&it| it != cells));
-        let (mut filled, mut words, mut recurring) = (0, 0, 0);
-        let (mut numbers, mut novel) = (Vec::new(), Vec::new());
-        for (at, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+        let others = Vec::from_iter(below.iter().map(|row| &row.cells).filter(|&it| it != own));
+        for (at, cell) in own.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
             let recurs = || others.iter().any(|other| at < other.len() && other.get(at) == cell);
-            filled += 1;
+            row.filled += 1;
             match (is_numeric.get(at).copied().flatten(), numeric_value(cell)) {
                 (Some(true), _) if Missing::default().in_numeric(cell) => {}
-                (Some(true), Some(number)) => numbers.push(number),
-                (Some(false), _) if recurs() => recurring += 1,
+                (Some(true), Some(number)) => row.numbers.push(number),
+                (Some(false), _) if recurs() => row.recurs = true,
                 (_, Some(_)) => {}
                 (is_over_numbers, None) => {
-                    words += usize::from(is_over_numbers == Some(true));
-                    novel.push(cell);
+                    row.words += usize::from(is_over_numbers == Some(true));
+                    row.novel.push(cell);
                 }
             }
         }
-        let is_regular = cells.len() == is_numeric.len();
-        let is_full = 2 * filled > is_numeric.iter().flatten().count();
-        Self {
-            cells,
-            below,
-            is_numeric,
-            is_regular,
-            is_full,
-            filled,
-            numbers,
-            words,
-            recurring,
-            novel,
-        }
-    }
-
-    fn has_index(&self) -> bool {
-        self.cells.get(0).is_empty()
+        let is_full = 2 * row.filled > is_numeric.iter().flatten().count();
+        Self { is_regular: own.len() == is_numeric.len(), is_full, ..row }
     }
 
     /// A row of data may be cut short, or have many missing values.
     fn is_title(&self) -> bool {
-        let has_data = self.words == 0 && !self.numbers.is_empty() && self.filled > 1;
-        let fits = self.recurring > 0 || (self.words == 0 && !self.numbers.is_empty());
-        !(self.is_full || has_data || (self.is_regular && fits))
+        let is_data = self.words == 0 && !self.numbers.is_empty();
+        !(self.is_full
+            || (is_data && self.filled > 1)
+            || (self.is_regular && (is_data || self.recurs)))
     }
 
-    /// Whether its numbers rise, as years and wavelengths do, and either stand beside a name or are
-    /// all whole and far outside the range of their columns.
-    fn is_series(&self) -> bool {
-        let is_outlier = |at: usize| {
-            let rows = self.below.iter().filter(|row| at < row.cells.len());
-            let mut below = Vec::from_iter(rows.filter_map(|row| numeric_value(row.cells.get(at))));
-            below.sort_by(f64::total_cmp);
-            let [least, _, .., most] = below[..] else { return false };
-            let near = least - 2.0 * (most - least)..=most + 2.0 * (most - least);
-            numeric_value(self.cells.get(at))
-                .is_some_and(|it| it.fract() == 0.0 && !near.contains(&it))
-        };
-        let mut numeric =
-            (0..self.is_numeric.len()).filter(|&at| self.is_numeric[at] == Some(true));
-        let rises = self.numbers.len() > 1 && self.numbers.is_sorted_by(|a, b| a < b);
-        rises && (self.words > 0 || (self.is_regular && numeric.all(is_outlier)))
+    /// The forms of header that have few words over numbers. `is_first` is whether no whole row is above.
+    fn has_header_form(&self, is_first: bool, expected: &Expected) -> bool {
+        let Self { cells, numbers, words, is_numeric, .. } = self;
+        let is_as_expected = |names: &[String]| cells.iter().eq(names.iter().take(cells.len()));
+        let has_index = cells[0].is_empty();
+        // pandas numbers the columns that have no names.
+        let mut numbered = cells.iter().skip(has_index.into()).zip(0..);
+        let counts_up = cells.len() > 2 && numbered.all(|(cell, at)| *cell == at.to_string());
+        let is_all_text =
+            !is_numeric.contains(&Some(true)) && !matches!(expected, Expected::NoHeader);
+        // Years and wavelengths rise.
+        let rises = numbers.len() > 1 && numbers.is_sorted_by(|a, b| a < b);
+        let mut numeric = (0..is_numeric.len()).filter(|&at| is_numeric[at] == Some(true));
+        (is_first && self.is_regular && (counts_up || is_all_text))
+            || matches!(expected, Expected::Names(names) if cells.len() > 1 && is_as_expected(names))
+            || (has_index && *words == 0 && numbers.is_empty())
+            || (rises && (*words > 0 || (self.is_regular && numeric.all(|at| self.is_outlier(at)))))
+    }
+
+    /// Whether its number in a column is whole, and far outside the range of those below.
+    fn is_outlier(&self, at: usize) -> bool {
+        let rows = self.below.iter().filter(|row| at < row.cells.len());
+        let mut below = Vec::from_iter(rows.filter_map(|row| numeric_value(row.cells.get(at))));
+        below.sort_by(f64::total_cmp);
+        let [least, _, .., most] = below[..] else { return false };
+        let near = least - 2.0 * (most - least)..=most + 2.0 * (most - least);
+        numeric_value(self.cells[at]).is_some_and(|it| it.fract() == 0.0 && !near.contains(&it))
     }
 
     /// Units stand over the numbers and over little else, and are short where they could be words.
     fn is_units(&self) -> bool {
-        let mut over_text =
-            self.cells.iter().zip(self.is_numeric).filter(|(_, is)| **is == Some(false));
-        let is_blank =
-            over_text.clone().next().is_some() && over_text.all(|it| matches!(it.0, "" | "-"));
-        let is_symbol = |cell: &str| cell.len() <= 3 || !cell.chars().all(char::is_alphabetic);
-        let has_digits =
-            self.cells.iter().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
-        let are_symbols = self.words > 1 && self.cells.iter().all(is_symbol);
+        let Self { cells, is_numeric, .. } = self;
+        let mut over_text = cells.iter().zip(*is_numeric).filter(|it| *it.1 == Some(false));
+        let has_text = over_text.clone().next().is_some();
+        let is_blank = has_text && over_text.all(|it| matches!(*it.0, "" | "-"));
+        let is_symbol = |cell: &&str| cell.len() <= 3 || !cell.chars().all(char::is_alphabetic);
+        let has_digits = cells.iter().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
+        let are_symbols = self.words > 1 && cells.iter().all(is_symbol);
         self.numbers.is_empty() && self.words > 0 && !has_digits && (is_blank || are_symbols)
     }
 }

@@ -10,13 +10,8 @@ const SLOW_PATH_CELLS: usize = 1 << 16;
 
 /// One format's rows.
 pub(crate) trait Rows: Send {
-    /// Adds up to `count` rows to `columns`, and records where they stood.
-    fn read(
-        &mut self,
-        count: usize,
-        columns: &mut [Column],
-        places: &mut Places,
-    ) -> Result<(), Fault>;
+    /// Adds up to `count` rows to `columns`, and returns where they stood.
+    fn read(&mut self, count: usize, columns: &mut [Column]) -> Result<Places, Fault>;
 
     /// Adds the next rows to the builder, for as long as a fast path takes them. Returns how many.
     fn read_into(&mut self, _: &mut TableBuilder) -> Result<usize, Fault> {
@@ -27,10 +22,6 @@ pub(crate) trait Rows: Send {
         Vec::new()
     }
 
-    fn separator(&self) -> Option<char> {
-        None
-    }
-
     fn sheets(&self) -> &[String] {
         &[]
     }
@@ -38,22 +29,14 @@ pub(crate) trait Rows: Send {
 
 /// Reads a table whole, or a batch of rows at a time.
 pub struct TableReader<'a> {
-    name: String,
-    header: Option<Vec<String>>,
-    width: usize,
-    rows: Box<dyn Rows + 'a>,
+    pub(super) name: String,
+    pub(super) header: Option<Vec<String>>,
+    pub(super) width: usize,
+    pub(super) separator: Option<char>,
+    pub(super) rows: Box<dyn Rows + 'a>,
 }
 
-impl<'a> TableReader<'a> {
-    pub(super) fn new(
-        name: &str,
-        header: Option<Vec<String>>,
-        width: usize,
-        rows: Box<dyn Rows + 'a>,
-    ) -> Self {
-        Self { name: name.into(), header, width, rows }
-    }
-
+impl TableReader<'_> {
     /// The number of columns.
     pub fn width(&self) -> usize {
         self.width
@@ -61,12 +44,11 @@ impl<'a> TableReader<'a> {
 
     /// About `count` more rows. Fewer mean the end, and a count of 0 gives the names alone.
     pub fn read_batch(&mut self, count: usize) -> Result<Table, Error> {
-        let (mut columns, mut places) = (vec![Column::default(); self.width], Places::default());
-        let read = self.rows.read(count, &mut columns, &mut places);
-        read.map_err(|fault| fault.in_file(&self.name))?;
+        let mut columns = vec![Column::default(); self.width];
+        let places = self.rows.read(count, &mut columns).map_err(|it| it.in_file(&self.name))?;
         let mut table =
             Table::from_columns(self.header.as_deref(), columns).expect("rows are added whole");
-        (table.separator, table.places) = (self.rows.separator(), places);
+        (table.separator, table.places) = (self.separator, places);
         Ok(table)
     }
 

@@ -144,6 +144,7 @@ impl Splitter {
         let line_end = |at: usize| {
             memchr2(b'\n', b'\r', &bytes[at..]).map_or(bytes.len(), |length| at + length)
         };
+        let is_long = move |end: usize| end - start.offset > MAX_LINE_BYTES;
         let mut end = line_end(at);
         loop {
             // A quote opens a cell even after spaces.
@@ -174,8 +175,7 @@ impl Splitter {
                 }
                 (at, self.is_malformed) = (at + length, self.is_malformed || is_malformed);
             } else if has_quote && quoting == Quoting::AcrossLines {
-                let is_long = bytes.len() - start.offset > MAX_LINE_BYTES;
-                return if is_long { Err(Cause::OpenQuote) } else { Ok(None) };
+                return if is_long(bytes.len()) { Err(Cause::OpenQuote) } else { Ok(None) };
             } else if separator != b' ' {
                 let stop = next_of(separator, bytes, at, end);
                 self.spans.push(Span::Plain(trimmed(text, at..stop)));
@@ -188,12 +188,8 @@ impl Splitter {
             if self.spans.len() > MAX_COLUMNS {
                 return Err(Cause::ManyColumns);
             } else if at == end {
-                let is_long = end - start.offset > MAX_LINE_BYTES;
-                return if is_long {
-                    Err(Cause::LongLine)
-                } else {
-                    Ok(Some(start.past(end, text)))
-                };
+                let next = Some(start.past(end, text));
+                return if is_long(end) { Err(Cause::LongLine) } else { Ok(next) };
             }
             at += 1;
         }
@@ -261,9 +257,6 @@ pub(super) fn trimmed(text: &str, cell: Range<usize>) -> Range<usize> {
         start..start + rest.trim_end_matches(is_padding).len()
     }
     let is_bare = |at: usize| text.as_bytes()[at].is_ascii_graphic();
-    if cell.is_empty() || (is_bare(cell.start) && is_bare(cell.end - 1)) {
-        cell
-    } else {
-        slowly(text, cell)
-    }
+    let is_trimmed = cell.is_empty() || (is_bare(cell.start) && is_bare(cell.end - 1));
+    if is_trimmed { cell } else { slowly(text, cell) }
 }

@@ -1,7 +1,5 @@
 //! What a reader skips, which a user may want to hear of.
 
-use std::fmt;
-
 /// Lines or cells that were skipped. In a worksheet, a line is a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -51,17 +49,9 @@ impl Skipped {
             }
             Self::Outside { count, row, column } => {
                 let letters = column_name(column.saturating_sub(1));
-                format!(
-                    "skipped cells outside the table's columns ({count}), such as {letters}{row}"
-                )
+                format!("skipped cells outside the table ({count}), such as {letters}{row}")
             }
         }
-    }
-}
-
-impl fmt::Display for Skipped {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.describe("line"))
     }
 }
 

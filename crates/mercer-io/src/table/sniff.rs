@@ -3,7 +3,6 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use mercer_data::Labels;
 use mercer_table::cell::{is_number, name_key};
 
 use super::quotes::RowPattern;
@@ -11,8 +10,7 @@ use super::records::{NO_SEPARATOR, Position, Quoting, Splitter, Syntax};
 use super::sample::{Row, SAMPLE_ROWS, Sample};
 use super::{Dialect, Expected, Quote};
 use crate::blocks::lines;
-use crate::error::Fault;
-use crate::{Cause, Place};
+use crate::{Cause, Fault, Labels, Place, Result};
 
 /// Each separator, and whether it is doubled. Of two that do equally well the earlier wins, since
 /// commas and colons are also found in numbers and text.
@@ -101,11 +99,7 @@ impl Candidate {
 }
 
 /// How the text separates its cells, and its first rows, of which there is at least one.
-pub(super) fn find(
-    text: &str,
-    start: Position,
-    dialect: &Dialect,
-) -> Result<(Syntax, Sample), Fault> {
+pub(super) fn find(text: &str, start: Position, dialect: &Dialect) -> Result<(Syntax, Sample)> {
     let quoting = match dialect.quote {
         Some(Quote::None) => Quoting::None,
         _ => Quoting::AcrossLines,

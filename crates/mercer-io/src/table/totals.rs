@@ -4,21 +4,11 @@ use mercer_data::Labels;
 use mercer_table::cell::numeric_value;
 
 /// What Excel calls a row of totals, in the commonest languages.
+#[rustfmt::skip]
 const TOTALS: [&str; 14] = [
-    "total",
-    "totals",
-    "grand total",
-    "sum",
-    "summe",
-    "gesamt",
-    "ergebnis",
-    "gesamtergebnis",
-    "totale",
-    "totaal",
-    "Итого",
-    "合计",
-    "总计",
-    "合計",
+    "total", "totals", "grand total", "sum",
+    "summe", "gesamt", "ergebnis", "gesamtergebnis",
+    "totale", "totaal", "Итого", "合计", "总计", "合計",
 ];
 const STATISTICS: [&str; 8] =
     ["grand total", "average", "mean", "median", "min", "max", "std", "count"];
@@ -48,7 +38,7 @@ pub(super) fn is_row_count(cell: &str) -> bool {
         && [" row", " Zeile", " ligne", " fila"].iter().any(|it| noun().starts_with(it))
 }
 
-/// Whether `cells`, which start as a subtotal does, are otherwise numbers, and leave a gap in a
+/// Whether `cells`, which start as a subtotal does, are otherwise numbers, and leave a blank in a
 /// column where the table's `first_rows` have none.
 pub(super) fn is_subtotal(cells: &[&str], first_rows: &[Labels]) -> bool {
     let is_data = |row: &&Labels| {
@@ -69,7 +59,7 @@ pub(super) fn is_statistic(cells: &[&str]) -> bool {
     cells.iter().find(|cell| !cell.is_empty()).is_some_and(|first| is_among(&STATISTICS, first))
 }
 
-/// Whether `cells` are unlike the table's `first_rows`: they leave a gap, start with a word below
+/// Whether `cells` are unlike the table's `first_rows`: they leave a blank, start with a word below
 /// numbers, reach some column's sum, or are the columns' means.
 pub(super) fn sums_up(cells: &[&str], first_rows: &[Labels]) -> bool {
     let is_data = |row: &&Labels| !row.iter().find(|it| !it.is_empty()).is_some_and(may_be_totals);
@@ -90,6 +80,6 @@ pub(super) fn sums_up(cells: &[&str], first_rows: &[Labels]) -> bool {
         has_sum |= sum != 0.0 && (is_near(own, sum) || is_past);
         *are_means.get_or_insert(true) &= is_near(own, sum / above.len() as f64);
     }
-    let has_gap = cells.iter().any(|cell| matches!(*cell, "" | "-"));
-    has_gap || has_sum || are_means == Some(true) || 2 * numbers(0).len() > rows.len()
+    let has_blank = cells.iter().any(|cell| matches!(*cell, "" | "-"));
+    has_blank || has_sum || are_means == Some(true) || 2 * numbers(0).len() > rows.len()
 }

@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 
 use super::records::Position;
 use crate::blocks::{BLOCK_BYTES, Blocks, lines};
-use crate::error::Fault;
-use crate::{Cause, Place, Source};
+use crate::{Cause, Place, Result, Source};
 
 pub(super) struct Window<'a> {
     source: Blocks<Source<'a>>,
@@ -27,7 +26,7 @@ impl<'a> Window<'a> {
     }
 
     /// Reads about so many more bytes, and says whether there were any.
-    pub(super) fn extend(&mut self, bytes: usize) -> Result<bool, Fault> {
+    pub(super) fn extend(&mut self, bytes: usize) -> Result<bool> {
         let before = self.text.len();
         while self.text.len() < before + bytes
             && let Some(block) = self.next_block()?
@@ -43,7 +42,7 @@ impl<'a> Window<'a> {
     }
 
     /// Whether the text goes on. It keeps a few lines in hand, which an escaped line break may need.
-    pub(super) fn has_more(&mut self) -> Result<bool, Fault> {
+    pub(super) fn has_more(&mut self) -> Result<bool> {
         if self.rest().len() < 4096 {
             self.forget();
             self.extend(1)?;
@@ -62,7 +61,7 @@ impl<'a> Window<'a> {
     }
 
     /// Takes out up to `count` blocks of what is not done with. The caller counts their lines.
-    pub(super) fn take_blocks(&mut self, count: usize) -> Result<Vec<Vec<u8>>, Fault> {
+    pub(super) fn take_blocks(&mut self, count: usize) -> Result<Vec<Vec<u8>>> {
         self.forget();
         let rest = std::mem::take(&mut self.text).into_bytes();
         let mut blocks = Vec::from_iter((!rest.is_empty()).then_some(rest));
@@ -79,7 +78,7 @@ impl<'a> Window<'a> {
         blocks.rev().for_each(|block| self.waiting.push_front(block));
     }
 
-    fn next_block(&mut self) -> Result<Option<Vec<u8>>, Fault> {
+    fn next_block(&mut self) -> Result<Option<Vec<u8>>> {
         match self.waiting.pop_front() {
             Some(block) => Ok(Some(block)),
             None => Ok(self.source.next_batch(1)?.pop()),

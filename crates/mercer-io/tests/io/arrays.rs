@@ -66,10 +66,8 @@ fn a_header_that_lies_allocates_nothing() {
 #[test]
 fn a_nan_is_located() {
     let data = [1.0, 2.0, 3.0, f32::NAN].map(f32::to_be_bytes).concat();
-    assert_eq!(
-        error(idx(0x0d, &[2, 2], &data)),
-        "data, row 2: column 2 is NaN, not a finite number"
-    );
+    let message = error(idx(0x0d, &[2, 2], &data));
+    assert_eq!(message, "data, row 2: column 2 is NaN, not a finite number");
 }
 
 #[test]

@@ -30,10 +30,8 @@ fn a_maximisation_is_read_as_its_negative() {
     assert_eq!((program.linear, program.constant), (vec![-60.0, -150.0], 400.0));
     assert_eq!(dense(&program.quadratic), [[1.0, 0.0], [0.0, 4.0]]);
     assert_eq!(dense(&program.matrix), [[2.0, 8.0], [3.0, 5.0]]);
-    assert_eq!(
-        [program.rows.names, program.columns.names],
-        [["wood", "hours"], ["chairs", "tables"]]
-    );
+    assert_eq!(program.rows.names, ["wood", "hours"]);
+    assert_eq!(program.columns.names, ["chairs", "tables"]);
     assert_eq!([program.rows.lower, program.rows.upper], [[-INFINITY; 2], [240.0, 300.0]]);
     assert_eq!([program.columns.lower, program.columns.upper], [[0.0; 2], [INFINITY, 30.0]]);
 }
@@ -42,6 +40,7 @@ fn a_maximisation_is_read_as_its_negative() {
 fn other_ways_to_type_or_save_a_file_give_the_same_program() {
     let words = |line: &str, gap| line.split_whitespace().collect::<Vec<_>>().join(gap) + "\n";
     let utf16 = format!("\u{feff}{SAMPLE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let starred = SAMPLE.replace("profit", "*OBJ*");
     let texts = [
         SAMPLE.replace('\n', "\r\n\r\n"),
         SAMPLE.to_lowercase(),
@@ -55,11 +54,8 @@ fn other_ways_to_type_or_save_a_file_give_the_same_program() {
         format!("*SENSE:Maximize\n{}", SAMPLE.replace("OBJSENSE\n    MAX", "")),
         format!("*SENSE:Minimize\n{SAMPLE}"),
         SAMPLE.replace("RHS", "RHS limits"),
-        SAMPLE.replace("profit", "*OBJ*").replace("limits", "*RHS*").replace("orders", "*BND*"),
-        SAMPLE
-            .replace("profit", "*OBJ*")
-            .replace("limits", "RHS")
-            .replace("ROWS", "OBJNAME *OBJ*\nROWS"),
+        starred.replace("limits", "*RHS*").replace("orders", "*BND*"),
+        starred.replace("limits", "RHS").replace("ROWS", "OBJNAME *OBJ*\nROWS"),
         SAMPLE.replace("limits", "*"),
         SAMPLE.replace(" L  hours", "LAZYCONS\n L  hours"),
         SAMPLE.replace(" L  hours", "LAZYCONS 2\n L  hours"),
@@ -106,42 +102,25 @@ fn a_misspelt_heading_is_not_taken_for_a_title() {
 
 #[test]
 fn what_solvers_read_differently_is_read_one_way_with_a_warning() {
-    let cut = |heading: &str| with("").replace(" G g", &format!("{heading} G g"));
-    for (text, plain, warning) in [
-        (
-            with("BOUNDS\n UP b x -1\n UP b y -2"),
-            with("BOUNDS\n UP b x -1\n MI b x\n MI b y\n UP b y -2"),
-            "line 10 and 1 more: \"x\" has a negative upper bound",
-        ),
-        (
-            with("BOUNDS\n FR b x\n UP b x 2"),
-            with("BOUNDS\n MI b x\n UP b x 2"),
-            "line 11: this bound on \"x\" replaces an earlier one",
-        ),
-        (
-            with("BOUNDS\n LO b z 1\nQUADOBJ\n z z 2"),
-            with(" z cost 0\nBOUNDS\n LO b z 1\nQUADOBJ\n z z 2"),
-            "line 10: \"z\" is not in COLUMNS",
-        ),
-        (cut("USERCUTS\n"), cut(""), "line 5: the cuts are read as constraints"),
-        (with("") + "a note\nName of its author", with(""), "line 11: the text after ENDATA"),
-        (
-            with("")
-                + SAMPLE.split_once("ROWS").map(|it| format!("ROWS{}", it.1)).unwrap().as_str(),
-            with(""),
-            "line 11 and",
-        ),
-        (
-            with("ENDATA\nNAME again\nQMATRIX\n x x 2"),
-            with("QMATRIX\n x x 2"),
-            "line 11: the quadratic part after ENDATA is read",
-        ),
-    ] {
+    let check = |text: String, plain: String, warning: &str| {
         let mut program = read(&text);
         let warnings = std::mem::take(&mut program.warnings);
         assert!(matches!(&warnings[..], [only] if only.starts_with(warning)), "{warnings:?}");
         assert_eq!(program, read(plain), "{text}");
-    }
+    };
+    let bounds = |lines: &str| with(&format!("BOUNDS\n {lines}"));
+    let (text, plain) = ("UP b x -1\n UP b y -2", "UP b x -1\n MI b x\n MI b y\n UP b y -2");
+    check(bounds(text), bounds(plain), "line 10 and 1 more: \"x\" has a negative upper bound");
+    let (text, plain) = ("FR b x\n UP b x 2", "MI b x\n UP b x 2");
+    check(bounds(text), bounds(plain), "line 11: this bound on \"x\" replaces an earlier one");
+    let new = "BOUNDS\n LO b z 1\nQUADOBJ\n z z 2";
+    check(with(new), with(&format!(" z cost 0\n{new}")), "line 10: \"z\" is not in COLUMNS");
+    let cut = |heading: &str| with("").replace(" G g", &format!("{heading} G g"));
+    check(cut("USERCUTS\n"), cut(""), "line 5: the cuts are read as constraints");
+    check(with("") + "a note\nName of its author", with(""), "line 11: the text after ENDATA");
+    check(with("") + &SAMPLE[SAMPLE.find("ROWS").unwrap()..], with(""), "line 11 and");
+    let (text, plain) = ("ENDATA\nNAME again\nQMATRIX\n x x 2", "QMATRIX\n x x 2");
+    check(with(text), with(plain), "line 11: the quadratic part after ENDATA is read");
 }
 
 #[test]
@@ -208,19 +187,13 @@ fn a_fault_is_named_with_its_line() {
         ("RHS\n *RHS* e 1O", "line 10: \"1O\" is not a number"),
         (" y e 1 *h 2", "line 9: the row \"*h\" is not in ROWS"),
         ("ROWS\n N second 5 1 1e-06 0", "line 10: multiple objectives are not supported"),
-        (
-            "QUADOBJ\n x y 1\n y x 1",
-            "line 11: the entry for \"y\" and \"x\" is also given as its mirror",
-        ),
+        ("QUADOBJ\n x y 1\n y x 1", "line 11: the entry for \"y\" and \"x\" is also given as its"),
         ("BONDS", "line 9: \"BONDS\" is not the name of a section"),
         ("RHS\n a e 1\n b l 1", "line 11: \"b\" is a second set after \"a\""),
         ("RHS\n a e 1 e 2", "line 10: the value for \"e\" is given twice"),
         ("QCMATRIX l\n x x 1", "line 9: quadratic constraints are not supported"),
         ("QMATRIX\n x y 1", "line 10: the entry for \"x\" and \"y\" has no mirror image"),
-        (
-            "QMATRIX\n x y 1\n y x 2",
-            "line 11: the entry for \"y\" and \"x\" differs from its mirror",
-        ),
+        ("QMATRIX\n x y 1\n y x 2", "line 11: the entry for \"y\" and \"x\" differs from its"),
         ("OBJSENSE\n UP", "line 10: expected MIN or MAX"),
         ("OBJSENSE MAX\nOBJSENSE MIN", "line 10: the sense is given twice"),
     ] {

@@ -77,10 +77,8 @@ fn infinite_dates_are_missing_and_long_decimals_keep_their_digits() {
 
 #[test]
 fn integers_of_128_bits_are_numbers_and_pandass_categoricals_are_categories() {
-    assert_eq!(
-        features(&table("int128.parquet"), &table("int128.parquet")),
-        [[-2.0], [258.0], [1e20]]
-    );
+    let long = table("int128.parquet");
+    assert_eq!(features(&long, &long), [[-2.0], [258.0], [1e20]]);
     let (training, text) =
         (table("categorical.parquet"), Table::from_rows(["k"], [["7"]]).unwrap());
     assert_eq!(features(&training, &text), [[0.0, 1.0]]);

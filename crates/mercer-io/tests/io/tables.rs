@@ -114,7 +114,7 @@ fn backslashes_escape_only_in_rows_that_need_them_to() {
 }
 
 #[test]
-fn subtotals_are_told_from_rows_with_such_a_name_by_their_gaps() {
+fn subtotals_are_told_from_rows_with_such_a_name_by_their_blanks() {
     let rows = "North,oak,1\nNorth,ash,2\nNorth Total,,3\nSouth,elm,4\nSubtotal,,4\n\
         Colgate Total,oak,5\nTotal,ash,6\nSouth,yew,1\nGrand Total,,19\n";
     let text = format!("plot,tree,y\n{rows}");
@@ -124,7 +124,7 @@ fn subtotals_are_told_from_rows_with_such_a_name_by_their_gaps() {
 }
 
 #[test]
-fn a_row_with_one_cell_is_a_note_only_below_a_gap_at_the_end() {
+fn a_row_with_one_cell_is_a_note_only_below_a_blank_line_at_the_end() {
     let rows = |text: String| read(text).len() - 1;
     assert_eq!(rows(format!("{CLEAN}\nFir,,\n")), 3);
     assert_eq!(rows(format!("{CLEAN}Fir,,\n")), 4);
@@ -134,7 +134,7 @@ fn a_row_with_one_cell_is_a_note_only_below_a_gap_at_the_end() {
 }
 
 #[test]
-fn two_colons_part_cells_that_have_colons_bars_and_quotes() {
+fn two_colons_separate_cells_that_have_colons_bars_and_quotes() {
     let films = "1::Up: Part 2 (1995)::Drama|War\n2::\"Live\" at Home, The::Music\n3::::Drama\n";
     let rows = ["1|Up: Part 2 (1995)|Drama|War", "2|\"Live\" at Home, The|Music", "3||Drama"];
     assert_eq!(read(films)[1..], rows);
@@ -232,6 +232,7 @@ fn a_header_is_told_from_a_first_row() {
         (",a,b\n0,1,2\n1,5,3\n", "(index)|a|b"),
         ("shop,sales\nAldi,3\nTarget,5\nAldi,4\n", "shop|sales"),
         ("Exported,2024-01-31\nsize,age\n1,5\n2,3\n", "size|age"),
+        ("age,pay,Post,Mail\n1,2,Post,Mail\n3,4,,Mail\n5,6,Post,\n", "age|pay|Post|Mail"),
         ("0,1,2\n5,3,1\n4,4,0\n", "0|1|2"),
         ("y,2019,2020\n1,5,6\n0,7,2\n", "y|2019|2020"),
         (",a,a\n0,x,y\n1,y,y\n", "(index)|a|a (3)"),
@@ -247,10 +248,8 @@ fn expected_names_settle_what_the_cells_cannot() {
     let named = |text: &str, names| shown(&open(text, &expecting(names)).unwrap());
     assert_eq!(named("kind,400,402\na,5,6\nb,7,2\n", &["kind"])[0], "kind|400|402");
     assert_eq!(named("size\n1,5\n2,5\n", &["size"]), ["size", "1,5", "2,5"]);
-    assert_eq!(
-        named("home town\nNew York\n\"\"\nLe Mans\n", &["home town"]),
-        ["home town", "New York", "", "Le Mans"]
-    );
+    let towns = named("home town\nNew York\n\"\"\nLe Mans\n", &["home town"]);
+    assert_eq!(towns, ["home town", "New York", "", "Le Mans"]);
     assert_eq!(named("tags\n\"a,b,c\"\n\"d,e,f\"\n", &["tags"]), ["tags", "a,b,c", "d,e,f"]);
     assert_eq!(named("City\nNew York\nLe Mans\n", &["city"]).len(), 3);
     assert_eq!(named("rooms,floor\nstudio,ground\n1,2\n2,3\n", &["rooms"]).len(), 4);
@@ -260,15 +259,8 @@ fn expected_names_settle_what_the_cells_cannot() {
 
 #[test]
 fn libsvm_text_is_never_taken_for_a_table() {
-    for text in [
-        "1 1:2 3:4\n",
-        "1\t1:2\t3:4 # a, b\n",
-        "1:2\n",
-        "1\n0\n1 1:2\n",
-        "a # b c\n",
-        "2024-01 1:0.5\n",
-        "a|b 1:2\n",
-    ] {
+    let rows = ["1 1:2 3:4\n", "1\t1:2\t3:4 # a, b\n", "1:2\n", "1\n0\n1 1:2\n"];
+    for text in rows.into_iter().chain(["a # b c\n", "2024-01 1:0.5\n", "a|b 1:2\n"]) {
         assert_eq!(error(text), "a matrix", "{text:?}");
     }
     assert!(error("1 1:0,5 2:1,5\n").contains("write decimals with a point"));

@@ -59,14 +59,14 @@ fn a_table_is_the_same_however_its_sheet_is_laid_out() {
 }
 
 #[test]
-fn rows_keep_their_numbers_and_what_is_skipped_is_told() {
+fn rows_keep_their_numbers_and_what_is_skipped_is_reported() {
     let mut reader = open(LAYOUTS, Some("Titled")).unwrap();
     let batches = [2, 9].map(|count| reader.read_batch(count).unwrap());
     assert_eq!(batches.map(|batch| batch.places.of(1)), [7, 10].map(Place::Row));
     let outside = Skipped::Outside { count: 2, row: 7, column: 8 };
     let rest = [Skipped::Totals(11), Skipped::Below(13), Skipped::Among(1)];
     assert_eq!(reader.skipped(), [&[Skipped::Above(5), outside], &rest[..]].concat());
-    assert!(outside.to_string().ends_with("such as H7"));
+    assert!(outside.describe("row").ends_with("such as H7"));
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn cells_have_the_same_typed_values_in_both_epochs() {
 }
 
 #[test]
-fn a_formula_that_was_never_computed_is_an_error_and_not_a_zero_or_a_gap() {
+fn a_formula_that_was_never_computed_is_an_error_and_not_a_zero_or_missing() {
     let messages = [read(UNCOMPUTED, None), read(EPOCHS[0], Some("Zeros"))].map(Result::unwrap_err);
     assert!(messages[0].contains("row 3: the formula in column B"), "{messages:?}");
     assert!(messages[1].contains("row 2: the formula in column B"), "{messages:?}");

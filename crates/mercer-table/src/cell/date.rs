@@ -16,36 +16,18 @@ fn compile(format: &'static str) -> Format {
     StrftimeItems::new(format).collect()
 }
 
-/// Each layout, with its twin that has the month first, if it has one. `%B` takes `Jan` too.
+/// Each layout, with its month-first form, if it has one. `%B` takes `Jan` too.
 static LAYOUTS: LazyLock<Vec<(Format, Option<Format>)>> = LazyLock::new(|| {
-    let clear = [
-        "%Y-%m-%d",
-        "%Y/%m/%d",
-        "%Y.%m.%d",
-        "%d.%m.%Y",
-        "%d.%m.%y",
-        "%d %B %Y",
-        "%d. %B %Y",
-        "%d %B %y",
-        "%d-%B-%Y",
-        "%d-%B-%y",
-        "%d/%B/%Y",
-        "%B %d, %Y",
-        "%B %d %Y",
-        "%A, %B %d, %Y",
-        "%A, %d %B %Y",
-        "%Y-%m",
-        "%B %Y",
-        "",
-    ];
-    let twins = [
-        ("%d/%m/%Y", "%m/%d/%Y"),
-        ("%d/%m/%y", "%m/%d/%y"),
-        ("%d-%m-%Y", "%m-%d-%Y"),
-        ("%d-%m-%y", "%m-%d-%y"),
-    ];
-    let twins = twins.map(|(day, month)| (compile(day), Some(compile(month))));
-    clear.into_iter().map(|format| (compile(format), None)).chain(twins).collect()
+    let year_first = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d"];
+    let day_first = ["%d.%m.%Y", "%d.%m.%y", "%d %B %Y", "%d. %B %Y", "%d %B %y"];
+    let joined = ["%d-%B-%Y", "%d-%B-%y", "%d/%B/%Y"];
+    let in_words = ["%B %d, %Y", "%B %d %Y", "%A, %B %d, %Y", "%A, %d %B %Y"];
+    let with_no_day = ["%Y-%m", "%B %Y", ""];
+    let clear = [&year_first[..], &day_first, &joined, &in_words, &with_no_day].concat();
+    let ambiguous = ["%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y", "%d-%m-%y"];
+    let ambiguous = ambiguous.into_iter().zip(["%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y", "%m-%d-%y"]);
+    let ambiguous = ambiguous.map(|(day, month)| (compile(day), Some(compile(month))));
+    clear.into_iter().map(|format| (compile(format), None)).chain(ambiguous).collect()
 });
 
 static CLOCKS: LazyLock<[Format; 4]> =

@@ -23,11 +23,9 @@ impl Annotations {
             |key| file.key_value_metadata()?.iter().find(|it| it.key == key)?.value.as_ref();
         let broken = || ParquetError::General("its Arrow schema cannot be decoded".into());
         let types = entry("ARROW:schema").map(|schema| arrow_types(schema).ok_or_else(broken));
+        let types = types.transpose()?.unwrap_or_default();
         let pandas = entry("pandas").and_then(|json| serde_json::from_str(json).ok());
-        Ok(Self {
-            types: types.transpose()?.unwrap_or_default(),
-            pandas: pandas.unwrap_or_default(),
-        })
+        Ok(Self { types, pandas: pandas.unwrap_or_default() })
     }
 
     /// The type of the leaf at `position` in `field`, if Parquet lacks it.
@@ -77,7 +75,7 @@ fn arrow_types(schema: &str) -> Option<HashMap<String, Vec<Option<ValueType>>>> 
 fn arrow_type(field: FieldRef<'_>) -> Option<ValueType> {
     match field.type_().ok()?? {
         TypeRef::Int(it) if it.bit_width().ok()? == 128 => {
-            Some(ValueType::Integer128 { is_signed: it.is_signed().ok()? })
+            Some(if it.is_signed().ok()? { ValueType::Signed128 } else { ValueType::Unsigned128 })
         }
         TypeRef::Duration(it) => Some(ValueType::Duration(match it.unit().ok()? {
             ipc::TimeUnit::Second => TimeUnit::Second,

@@ -2,7 +2,7 @@
 
 use mercer_table::{Column, TimeUnit, Value};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
-use parquet::data_type::DataType;
+use parquet::data_type::{DataType, Int96};
 use parquet::errors::{ParquetError, Result};
 use parquet::schema::types::ColumnDescriptor;
 
@@ -29,39 +29,31 @@ pub(super) struct Chunk {
 }
 
 impl Chunk {
-    pub(super) fn new(
-        reader: ColumnReader,
-        column: &ColumnDescriptor,
-        value_type: ValueType,
-    ) -> Self {
+    pub(super) fn new(reader: ColumnReader, column: &ColumnDescriptor, of: ValueType) -> Self {
         let present = column.max_def_level();
         let is_list = column.max_rep_level() > 0;
         let filled = if is_list { column.repeated_ancestor_def_level() } else { present };
-        Self { reader, value_type, present, filled }
+        Self { reader, value_type: of, present, filled }
     }
 
     /// Reads exactly `count` rows.
     pub(super) fn read(&mut self, count: usize, sink: Sink<'_>) -> Result<()> {
         use ColumnReader::*;
-        let (value_type, rows) =
-            (self.value_type, Batch { count, present: self.present, filled: self.filled, sink });
+        let Self { value_type: of, present, filled, .. } = *self;
+        let rows = Batch { count, present, filled, sink };
+        let instant = |it: &Int96| Value::Instant(it.to_micros(), TimeUnit::Microsecond);
+        let int32 = |it: i32| of.integer(it.into(), it.cast_unsigned().into(), i32::MAX.into());
+        let int64 = |it: i64| of.integer(it, it.cast_unsigned(), i64::MAX);
         match &mut self.reader {
-            BoolColumnReader(reader) => rows.read(reader, |&value, _| Value::Boolean(value)),
-            FloatColumnReader(reader) => rows.read(reader, |&value, _| Value::Float32(value)),
-            DoubleColumnReader(reader) => rows.read(reader, |&value, _| Value::Number(value)),
-            Int32ColumnReader(reader) => rows.read(reader, |&value, _| {
-                value_type.integer(value.into(), value.cast_unsigned().into(), i32::MAX.into())
-            }),
-            Int64ColumnReader(reader) => rows.read(reader, |&value, _| {
-                value_type.integer(value, value.cast_unsigned(), i64::MAX)
-            }),
-            Int96ColumnReader(reader) => rows
-                .read(reader, |value, _| Value::Instant(value.to_micros(), TimeUnit::Microsecond)),
-            ByteArrayColumnReader(reader) => {
-                rows.read(reader, |value, digits| value_type.bytes(value.data(), digits))
-            }
+            BoolColumnReader(reader) => rows.read(reader, |&it, _| Value::Boolean(it)),
+            FloatColumnReader(reader) => rows.read(reader, |&it, _| Value::Float32(it)),
+            DoubleColumnReader(reader) => rows.read(reader, |&it, _| Value::Number(it)),
+            Int32ColumnReader(reader) => rows.read(reader, |&it, _| int32(it)),
+            Int64ColumnReader(reader) => rows.read(reader, |&it, _| int64(it)),
+            Int96ColumnReader(reader) => rows.read(reader, |it, _| instant(it)),
+            ByteArrayColumnReader(reader) => rows.read(reader, |it, to| of.bytes(it.data(), to)),
             FixedLenByteArrayColumnReader(reader) => {
-                rows.read(reader, |value, digits| value_type.bytes(value.data(), digits))
+                rows.read(reader, |it, to| of.bytes(it.data(), to))
             }
         }
     }
@@ -106,8 +98,8 @@ impl Batch<'_> {
                 Sink::Columns(columns) => {
                     for (column, &level) in columns.iter_mut().zip(levels) {
                         let value = (level == self.present).then(|| values.next()).flatten();
-                        column
-                            .push_value(value.map_or(Value::Null, |it| value_of(it, &mut digits)));
+                        let value = value.map(|it| value_of(it, &mut digits));
+                        column.push_value(value.unwrap_or(Value::Null));
                     }
                 }
             }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use percent_encoding::percent_decode_str;
 
-use super::part::{Location, Storage};
+use super::part::Location;
 use crate::{Cause, Error, list_folder};
 
 /// Its parts in the order of their names, with `part-2` before `part-10`.
@@ -30,7 +30,7 @@ pub(super) fn parts(folder: &Path, name: &str) -> Result<Vec<Location>, Error> {
         let steps = steps(&path);
         let partition =
             steps[..steps.len() - 1].iter().filter_map(|step| key_and_cell(step)).collect();
-        Location { storage: Storage::Disk(path), name: Some(steps.join("/")), partition }
+        Location { path, memory: None, name: Some(steps.join("/")), partition }
     };
     Ok(paths.into_iter().map(location).collect())
 }

@@ -7,8 +7,7 @@ use mercer_table::Origin;
 use super::chunk::Shape;
 use super::part::{Location, Part, catching_panics};
 use super::schema::Field;
-use crate::Cause;
-use crate::error::Fault;
+use crate::{Cause, Result};
 
 /// The columns that one field becomes.
 pub(super) struct Span {
@@ -41,7 +40,7 @@ pub(super) struct Layout {
 
 impl Layout {
     /// Reads every list once, since only its rows tell whether they have one length.
-    pub(super) fn of(locations: &[Location]) -> Result<Self, Fault> {
+    pub(super) fn of(locations: &[Location]) -> Result<Self> {
         let mut layout = None;
         for location in locations {
             let mut add = || {
@@ -66,7 +65,7 @@ impl Layout {
         Self { spans: part.fields.iter().map(span).collect(), keys, bytes: 0 }
     }
 
-    fn add(&mut self, part: &Part, location: &Location) -> Result<(), Fault> {
+    fn add(&mut self, part: &Part, location: &Location) -> Result<()> {
         // pandas stores no index where it only counts a part's rows.
         let own = self.spans.iter().filter(|it| it.origin != Origin::Index).map(|it| &*it.field);
         let other = part.fields.iter().filter(|it| it.origin != Origin::Index).map(|it| &*it.name);

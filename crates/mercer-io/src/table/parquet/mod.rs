@@ -13,16 +13,15 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use mercer_data::{Place, Places};
 use mercer_table::{Column, Origin, TableBuilder};
 use parquet::errors::ParquetError;
 
 use self::chunk::{Chunk, Sink, push_nulls};
 use self::layout::Layout;
-use self::part::{Location, Part, Storage, catching_panics};
+use self::part::{Location, Part, catching_panics};
 use super::{Rows, TableReader};
-use crate::error::{Fault, check_unpacked};
-use crate::{Cause, Error, MAX_COLUMNS, Source};
+use crate::error::check_unpacked;
+use crate::{Cause, Error, MAX_COLUMNS, Place, Places, Result, Source};
 
 #[derive(Default)]
 struct Parquet {
@@ -40,10 +39,10 @@ struct Parquet {
 
 impl<'a> TableReader<'a> {
     /// Its index is at the end, so a stream, or a file compressed as a whole, is read into memory.
-    pub(crate) fn parquet(mut source: Source<'a>, name: &str) -> Result<Self, Fault> {
+    pub(crate) fn parquet(mut source: Source<'a>, name: &str) -> Result<Self> {
         let mut bytes = Vec::new();
         source.read_to_end(&mut bytes)?;
-        Self::parts(vec![Storage::Memory(bytes.into()).into()], name)
+        Self::parts(vec![Location { memory: Some(bytes.into()), ..Location::default() }], name)
     }
 
     /// None unless `path` is a folder or a plain Parquet file.
@@ -53,14 +52,14 @@ impl<'a> TableReader<'a> {
         let locations = match path.is_dir() {
             true => folder::parts(path, name)?,
             _ if path.is_file() && read_head().is_ok() && head == *b"PAR1\x15" => {
-                vec![Storage::Disk(path.into()).into()]
+                vec![Location { path: path.into(), ..Location::default() }]
             }
             _ => return Ok(None),
         };
         Self::parts(locations, name).map(Some).map_err(|fault| fault.in_file(name))
     }
 
-    fn parts(locations: Vec<Location>, name: &str) -> Result<Self, Fault> {
+    fn parts(locations: Vec<Location>, name: &str) -> Result<Self> {
         let layout = Layout::of(&locations)?;
         let width = layout.width();
         if width == 0 || width > MAX_COLUMNS {
@@ -68,13 +67,13 @@ impl<'a> TableReader<'a> {
         }
         let header = Some(layout.names());
         let rows = Parquet { locations, layout, ..Parquet::default() };
-        Ok(Self::new(name, header, width, Box::new(rows)))
+        Ok(Self { name: name.into(), header, width, separator: None, rows: Box::new(rows) })
     }
 }
 
 impl Parquet {
     /// Opens the current part's next row group, or else moves on to the next part.
-    fn advance(&mut self) -> Result<(), Fault> {
+    fn advance(&mut self) -> Result<()> {
         let part = self.part.take().map_or_else(|| self.locations[self.at].open(), Ok)?;
         let (group, spans) = (self.next_group, &self.layout.spans);
         if group == part.groups() {
@@ -117,14 +116,9 @@ impl Parquet {
 }
 
 impl Rows for Parquet {
-    fn read(
-        &mut self,
-        count: usize,
-        columns: &mut [Column],
-        places: &mut Places,
-    ) -> Result<(), Fault> {
+    fn read(&mut self, count: usize, columns: &mut [Column]) -> Result<Places> {
         const STEP_CELLS: usize = 1 << 20;
-        let most = STEP_CELLS / columns.len();
+        let (most, mut places) = (STEP_CELLS / columns.len(), Places::default());
         places.record(0, Place::Row(self.done + 1));
         columns.iter_mut().zip(self.layout.origins()).for_each(|(it, origin)| it.origin = origin);
         while columns[0].len() < count && self.at < self.locations.len() {
@@ -135,11 +129,11 @@ impl Rows for Parquet {
             step.map_err(|fault| self.locations[self.at].in_part(fault))?;
             self.check_size(columns[0].len())?;
         }
-        Ok(())
+        Ok(places)
     }
 
     /// There is no fast path, but the builder holds all the rows so far.
-    fn read_into(&mut self, _: &mut TableBuilder) -> Result<usize, Fault> {
+    fn read_into(&mut self, _: &mut TableBuilder) -> Result<usize> {
         self.check_size(self.done)?;
         Ok(0)
     }

@@ -1,15 +1,20 @@
-//! Pages in zstd, which Polars writes by default. The parquet crate's own decoder is in C.
+//! Pages in zstd, which Polars writes by default, or in Brotli. The parquet crate's zstd is in C,
+//! and its Brotli comes with an encoder that is slow to compile.
 
 use std::io::Read;
 
+use parquet::basic::Compression;
 use parquet::column::page::{Page, PageMetadata, PageReader};
 use parquet::errors::{ParquetError, Result};
 use ruzstd::decoding::StreamingDecoder;
 
-/// Decompresses the pages that a reader gives as they are stored.
-pub(super) struct Decompressed<P>(pub(super) P);
+use crate::error::check_unpacked;
+use crate::limits::exceeded;
 
-fn decompress(mut page: Page) -> Result<Page> {
+/// Decompresses the pages that a reader gives as they are stored.
+pub(super) struct Decompressed(pub(super) Box<dyn PageReader>, pub(super) Compression);
+
+fn decompress(mut page: Page, compression: Compression) -> Result<Page> {
     let (buffer, plain) = match &mut page {
         Page::DataPage { buf, .. } | Page::DictionaryPage { buf, .. } => (buf, 0),
         Page::DataPageV2 { is_compressed: false, .. } => return Ok(page),
@@ -20,16 +25,24 @@ fn decompress(mut page: Page) -> Result<Page> {
     let (levels, values) = buffer.split_at(plain.min(buffer.len()));
     let mut whole = levels.to_vec();
     if !values.is_empty() {
-        let decoder =
-            StreamingDecoder::new(values).map_err(|error| ParquetError::External(error.into()))?;
+        let external = |error| ParquetError::External(Box::new(error));
+        let decoder: Box<dyn Read> = match compression {
+            Compression::BROTLI(_) => {
+                Box::new(brotli_decompressor::Decompressor::new(values, 4096))
+            }
+            _ => Box::new(StreamingDecoder::new(values).map_err(external)?),
+        };
         // A page's size is a signed 32-bit number.
-        decoder.take(i32::MAX as u64).read_to_end(&mut whole)?;
+        let (packed, most) = (values.len() as u64, i32::MAX as u64);
+        let limit = exceeded(packed, most).map_or(most, |limit| limit + 1);
+        let unpacked = decoder.take(limit).read_to_end(&mut whole)?;
+        check_unpacked(packed, unpacked as u64).map_err(std::io::Error::other)?;
     }
     *buffer = whole.into();
     Ok(page)
 }
 
-impl<P: PageReader> Iterator for Decompressed<P> {
+impl Iterator for Decompressed {
     type Item = Result<Page>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -37,9 +50,9 @@ impl<P: PageReader> Iterator for Decompressed<P> {
     }
 }
 
-impl<P: PageReader> PageReader for Decompressed<P> {
+impl PageReader for Decompressed {
     fn get_next_page(&mut self) -> Result<Option<Page>> {
-        self.0.get_next_page()?.map(decompress).transpose()
+        self.0.get_next_page()?.map(|page| decompress(page, self.1)).transpose()
     }
 
     fn peek_next_page(&mut self) -> Result<Option<PageMetadata>> {

@@ -18,8 +18,7 @@ use parquet::file::serialized_reader::SerializedPageReader;
 use super::chunk::{Chunk, Shape, Sink};
 use super::pages::Decompressed;
 use super::schema::{Field, fields};
-use crate::Cause;
-use crate::error::Fault;
+use crate::{Cause, Fault};
 
 impl From<ParquetError> for Cause {
     fn from(error: ParquetError) -> Self {
@@ -33,32 +32,21 @@ pub(super) fn catching_panics<T>(work: impl FnOnce() -> Result<T>) -> Result<T, 
     Ok(catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(broken)?)
 }
 
-pub(super) enum Storage {
-    Disk(PathBuf),
-    Memory(Bytes),
-}
-
 /// A part that is not open, as most of a folder's are.
+#[derive(Default)]
 pub(super) struct Location {
-    pub(super) storage: Storage,
+    pub(super) path: PathBuf,
+    /// Its bytes, if it is not on the disk.
+    pub(super) memory: Option<Bytes>,
     /// Its path in its folder, if it is in one.
     pub(super) name: Option<String>,
     /// The columns that the names of its folders give, as in `year=2024/`, with their cells.
     pub(super) partition: Vec<(String, String)>,
 }
 
-impl From<Storage> for Location {
-    fn from(storage: Storage) -> Self {
-        Self { storage, name: None, partition: Vec::new() }
-    }
-}
-
 impl Location {
     pub(super) fn open(&self) -> Result<Part, Fault> {
-        match &self.storage {
-            Storage::Disk(path) => Part::new(File::open(path)?),
-            Storage::Memory(bytes) => Part::new(bytes.clone()),
-        }
+        self.memory.clone().map_or_else(|| Part::new(File::open(&self.path)?), Part::new)
     }
 
     /// `fault`, with the part's name if it is one of a folder's.
@@ -87,13 +75,13 @@ impl Part {
         let (fields, file) =
             (catching_panics(|| fields(metadata.file_metadata()))?, Arc::new(file));
         let pages = move |chunk: &ColumnChunkMetaData, rows| -> Result<Box<dyn PageReader>> {
-            let pages = |chunk| SerializedPageReader::new(file.clone(), chunk, rows, None);
-            if !matches!(chunk.compression(), Compression::ZSTD(_)) {
-                return Ok(Box::new(pages(chunk)?));
+            let pages = |it| SerializedPageReader::new(file.clone(), it, rows, None).map(Box::new);
+            if !matches!(chunk.compression(), Compression::ZSTD(_) | Compression::BROTLI(_)) {
+                return Ok(pages(chunk)?);
             }
-            let raw =
-                chunk.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build()?;
-            Ok(Box::new(Decompressed(pages(&raw)?)))
+            let raw = chunk.clone().into_builder().set_compression(Compression::UNCOMPRESSED);
+            let raw = raw.build()?;
+            Ok(Box::new(Decompressed(pages(&raw)?, chunk.compression())))
         };
         Ok(Self { metadata, pages: Box::new(pages), fields, bytes })
     }

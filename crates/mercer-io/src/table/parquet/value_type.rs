@@ -6,14 +6,15 @@ use mercer_table::{TimeUnit, Value};
 use parquet::basic::{self, ConvertedType, LogicalType};
 use parquet::schema::types::ColumnDescriptor;
 
+use crate::array::element::widen_half;
+
 #[derive(Clone, Copy)]
 pub(super) enum ValueType {
     Itself,
     Unsigned,
     /// Sixteen bytes with the least significant first, as Polars writes them.
-    Integer128 {
-        is_signed: bool,
-    },
+    Signed128,
+    Unsigned128,
     /// With so many places.
     Decimal(i32),
     Instant(TimeUnit),
@@ -64,14 +65,12 @@ impl ValueType {
         match (self, bytes) {
             (Self::Decimal(places), [first, rest @ ..]) => long_decimal(*first as i8, rest, places),
             (Self::Half, &[low, high]) => {
-                Value::Float32(half::f16::from_le_bytes([low, high]).into())
+                Value::Float32(widen_half(u16::from_le_bytes([low, high])) as f32)
             }
-            (Self::Integer128 { is_signed }, _) if bytes.len() == 16 => {
-                let bytes = bytes.as_chunks().0[0];
-                *digits = match is_signed {
-                    true => i128::from_le_bytes(bytes).to_string(),
-                    false => u128::from_le_bytes(bytes).to_string(),
-                };
+            (Self::Signed128 | Self::Unsigned128, _) if bytes.len() == 16 => {
+                let bits = u128::from_le_bytes(bytes.as_chunks().0[0]);
+                let is_signed = matches!(self, Self::Signed128);
+                *digits = if is_signed { bits.cast_signed().to_string() } else { bits.to_string() };
                 // As an ID, a longer one keeps all its digits.
                 digits.parse().map_or(Value::Untyped(digits), Value::Integer)
             }

@@ -3,14 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use mercer_data::Labels;
-
 use super::sheet::{Cell, Sheet, is_totals};
-use crate::Cause;
 use crate::table::header::{Preamble, preamble};
 use crate::table::records::Position;
 use crate::table::sample::{Row, SAMPLE_ROWS, Sample};
 use crate::table::{Dialect, Skipped};
+use crate::{Cause, Labels};
 
 pub(super) struct Grid {
     pub(super) sheet: Sheet,

@@ -7,6 +7,7 @@ mod rows;
 mod sheet;
 
 use std::io::Cursor;
+use std::slice::from_ref;
 
 use calamine::{Reader, SheetType, SheetVisible, Xlsx};
 
@@ -14,15 +15,10 @@ use self::rows::SheetRows;
 use self::sheet::Sheet;
 use super::{Dialect, TableReader};
 use crate::archive::{self, Budget, damaged};
-use crate::error::Fault;
-use crate::{Cause, Source};
+use crate::{Cause, Result, Source};
 
 impl<'a> TableReader<'a> {
-    pub(crate) fn workbook(
-        source: Source<'a>,
-        name: &str,
-        dialect: &Dialect,
-    ) -> Result<Self, Fault> {
+    pub(crate) fn workbook(source: Source<'a>, name: &str, dialect: &Dialect) -> Result<Self> {
         let file = archive::load(source)?;
         let may_be_uncomputed = archive::check_workbook(&file)?;
         let mut workbook = Xlsx::new(Cursor::new(&file[..])).map_err(damaged)?;
@@ -33,8 +29,9 @@ impl<'a> TableReader<'a> {
                 all.clone().filter(|it| (it.visible == SheetVisible::Visible) == is_visible);
             Vec::from_iter(sheets.map(|sheet| sheet.name.clone()))
         });
+        let no_sheet = |name: &str| Cause::NoSheet { name: name.into(), known: visible.clone() };
         let candidates = match &dialect.sheet {
-            Some(wanted) => std::slice::from_ref(find(wanted, &visible, &hidden)?),
+            Some(name) => from_ref(find(name, &visible, &hidden).ok_or_else(|| no_sheet(name))?),
             None => &visible,
         };
         let mut budget = Budget::of(&file);
@@ -44,9 +41,9 @@ impl<'a> TableReader<'a> {
                 sheet.cells.retain(|cell| cell.row as usize >= dialect.skip.unwrap_or(0));
                 let others = visible.iter().filter(|&other| other != own);
                 let sheets = [own].into_iter().chain(others).cloned().collect();
-                let rows = SheetRows::new(sheet, sheets, dialect, &mut budget)?;
+                let rows = Box::new(SheetRows::new(sheet, sheets, dialect, &mut budget)?);
                 let (header, width) = (rows.body.names(), rows.body.width);
-                return Ok(Self::new(name, header, width, Box::new(rows)));
+                return Ok(Self { name: name.into(), header, width, separator: None, rows });
             }
         }
         Err(Cause::Empty.into())
@@ -54,15 +51,8 @@ impl<'a> TableReader<'a> {
 }
 
 /// The sheet with this name, in any letter case, or with this number among the visible ones.
-fn find<'a>(
-    wanted: &str,
-    visible: &'a [String],
-    hidden: &'a [String],
-) -> Result<&'a String, Cause> {
+fn find<'a>(wanted: &str, visible: &'a [String], hidden: &'a [String]) -> Option<&'a String> {
     let key = |name: &str| name.trim().to_lowercase();
     let by_name = visible.iter().chain(hidden).find(|name| key(name) == key(wanted));
-    let by_number = || visible.get(wanted.parse::<usize>().ok()?.checked_sub(1)?);
-    by_name
-        .or_else(by_number)
-        .ok_or_else(|| Cause::NoSheet { name: wanted.into(), known: visible.into() })
+    by_name.or_else(|| visible.get(wanted.parse::<usize>().ok()?.checked_sub(1)?))
 }

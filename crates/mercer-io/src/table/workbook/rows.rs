@@ -1,16 +1,14 @@
 //! The rows of a worksheet's table, as typed values.
 
-use mercer_data::{Labels, Place, Places};
 use mercer_table::{Column, Value};
 
 use super::grid::Grid;
 use super::sheet::{CellKind, Sheet, is_totals};
 use crate::archive::Budget;
-use crate::error::Fault;
 use crate::table::body::{Body, FOOTER_ROWS, Kind, Record};
 use crate::table::skipped::column_name;
 use crate::table::{Dialect, Rows, Skipped};
-use crate::{Cause, MAX_COLUMNS};
+use crate::{Cause, Labels, MAX_COLUMNS, Place, Places, Result};
 
 pub(super) struct SheetRows {
     grid: Grid,
@@ -37,7 +35,7 @@ impl Record for SheetRecord<'_> {
         self.cells.iter()
     }
 
-    fn is_followed_only_by(&mut self, test: impl Fn(&[&str]) -> bool) -> Result<bool, Fault> {
+    fn is_followed_only_by(&mut self, test: impl Fn(&[&str]) -> bool) -> Result<bool> {
         let grid = self.grid;
         let mut rest = grid.rows(self.next).filter(|row| row.iter().any(|cell| grid.has(cell)));
         let passes = |row| is_totals(row) || test(&Vec::from_iter(grid.to_text(row).iter()));
@@ -59,24 +57,14 @@ impl SheetRows {
         }
         // The table has a value for every empty cell too.
         budget.spend(grid.rows(next).count().saturating_mul(preamble.width * size_of::<f64>()))?;
-        Ok(Self {
-            grid,
-            body: Body::new(preamble, sample),
-            next,
-            last_row: None,
-            others: 0,
-            sheets,
-        })
+        let body = Body::new(preamble, sample);
+        Ok(Self { grid, body, next, last_row: None, others: 0, sheets })
     }
 }
 
 impl Rows for SheetRows {
-    fn read(
-        &mut self,
-        count: usize,
-        columns: &mut [Column],
-        places: &mut Places,
-    ) -> Result<(), Fault> {
+    fn read(&mut self, count: usize, columns: &mut [Column]) -> Result<Places> {
+        let mut places = Places::default();
         let Self { grid, body, next, .. } = self;
         for row in grid.rows(*next) {
             if columns[0].len() >= count {
@@ -84,7 +72,7 @@ impl Rows for SheetRows {
             }
             let number = row[0].row as usize + 1;
             if grid.sheet.cells[..*next].last().is_some_and(|last| last.row + 1 < row[0].row) {
-                body.note_gap();
+                body.note_blank();
             }
             *next += row.len();
             if is_totals(row) {
@@ -106,7 +94,7 @@ impl Rows for SheetRows {
                 column.push_value(cell.map_or(Value::Null, |cell| grid.sheet.value(cell)));
             }
         }
-        Ok(())
+        Ok(places)
     }
 
     fn skipped(&self) -> Vec<Skipped> {

@@ -11,6 +11,8 @@ use crate::Cause;
 use crate::archive::{Budget, damaged};
 use crate::table::records::trimmed;
 
+type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
+
 /// In the order of rows and then of columns, which count from 0.
 #[derive(Default)]
 pub(super) struct Sheet {
@@ -44,7 +46,7 @@ pub(super) enum CellKind {
 impl Sheet {
     /// `may_be_uncomputed` is whether a program wrote the workbook.
     pub(super) fn read(
-        workbook: &mut Xlsx<Cursor<&[u8]>>,
+        workbook: &mut Book,
         name: &str,
         may_be_uncomputed: bool,
         budget: &mut Budget,
@@ -99,13 +101,8 @@ impl Sheet {
     }
 
     /// A whole number with a format such as `00000` is the code that it shows, as in a CSV file.
-    fn pad_codes(
-        &mut self,
-        workbook: &mut Xlsx<Cursor<&[u8]>>,
-        name: &str,
-        budget: &mut Budget,
-    ) -> Result<(), Cause> {
-        let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
+    fn pad_codes(&mut self, book: &mut Book, name: &str, budget: &mut Budget) -> Result<(), Cause> {
+        let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
         let mask = |style: &Style| code_mask(&style.number_format.as_ref()?.format_code);
         let masks = Vec::from_iter(reader.styles().iter().map(mask));
         let has_masks = masks.iter().any(Option::is_some);
@@ -167,9 +164,8 @@ pub(super) fn is_totals(row: &[Cell]) -> bool {
 
 /// About the memory that a cell with this value takes.
 fn bytes_of(value: Value<'_>) -> usize {
-    size_of::<Cell>()
-        + size_of::<f64>()
-        + if let Value::Untyped(text) = value { text.len() } else { 0 }
+    let text = if let Value::Untyped(text) = value { text.len() } else { 0 };
+    size_of::<Cell>() + size_of::<f64>() + text
 }
 
 /// The number `format`, if it is zeros with any dashes and spaces, as those of postal codes are.

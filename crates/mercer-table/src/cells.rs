@@ -3,12 +3,10 @@
 
 use std::borrow::Cow;
 
-use mercer_data::Labels;
-
 use crate::cell::{Form, Missing, Scalar, plain_number};
 use crate::identifier::is_high_cardinality;
 use crate::interner::Interner;
-use crate::{Column, Value};
+use crate::{Column, Labels, Value};
 
 /// The code of a cell that is no word.
 const SCALAR: u32 = u32::MAX;
@@ -40,7 +38,7 @@ struct Seen {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct RawColumn {
+pub(crate) struct Cells {
     /// All three go by row, and end at the last row that needs them.
     numbers: Vec<f64>,
     forms: Vec<Form>,
@@ -55,7 +53,7 @@ pub(crate) struct RawColumn {
 #[derive(Debug)]
 pub(crate) struct ColumnChunk {
     /// Its words are those that the column lacked, and their codes start from `first_new`.
-    cells: RawColumn,
+    cells: Cells,
     first_new: usize,
 }
 
@@ -73,7 +71,7 @@ impl ColumnChunk {
 
     /// Adds any untyped cell, for `column`.
     #[inline]
-    pub(crate) fn push(&mut self, column: &RawColumn, cell: &str) {
+    pub(crate) fn push(&mut self, column: &Cells, cell: &str) {
         let code = column.interner.get(cell);
         match code.is_none().then(|| plain_number(cell)).flatten() {
             Some(number) => self.push_scalar(number),
@@ -96,7 +94,7 @@ impl ColumnChunk {
     }
 
     /// Adds all of `more`, for `column`.
-    pub(crate) fn push_all(&mut self, column: &RawColumn, more: &Column) {
+    pub(crate) fn push_all(&mut self, column: &Cells, more: &Column) {
         if let Some(text) = more.as_untyped() {
             self.cells.seen.other |= !text.iter().all(str::is_empty);
             return text.iter().for_each(|cell| self.push(column, cell));
@@ -125,7 +123,7 @@ impl ColumnChunk {
     }
 }
 
-impl RawColumn {
+impl Cells {
     pub(crate) fn of(column: &Column) -> Self {
         let mut cells = Self::default();
         let mut more = cells.chunk();
