@@ -26,14 +26,10 @@ pub enum Cause {
     Empty,
     #[error("this is {0}, which cannot be read here")]
     OtherFormat(&'static str),
-    #[error(
-        "it unpacks to more than the limit of {} MiB, for a file that grows over {MAX_UNPACKED_RATIO} times",
-        limit >> 20
-    )]
+    #[error("it unpacks to more than the limit of {} MiB, for a file that grows over \
+        {MAX_UNPACKED_RATIO} times", limit >> 20)]
     Unpacked { limit: u64 },
-    #[error(
-        "this looks like a table (CSV or the like), and `label 1:value 2:value` is needed here"
-    )]
+    #[error("this looks like a table, such as CSV, and `label 1:value 2:value` is needed here")]
     Table,
 
     #[error("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20)]

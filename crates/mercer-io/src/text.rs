@@ -13,9 +13,7 @@ pub(crate) fn read(source: impl Read, most_bytes: usize) -> Result<String> {
     let mut previous = 0;
     bytes.retain_mut(|byte| {
         let pair = [std::mem::replace(&mut previous, *byte), *byte];
-        if *byte == b'\r' {
-            *byte = b'\n';
-        }
+        *byte = if *byte == b'\r' { b'\n' } else { *byte };
         pair != *b"\r\n"
     });
     String::from_utf8(bytes).map_err(|error| {

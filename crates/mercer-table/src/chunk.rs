@@ -58,9 +58,8 @@ impl TableBuilder {
         let is_whole =
             |at| of(at).next().is_none() || of(at).map(ColumnChunk::rows).sum::<usize>() == rows;
         let labels = chunks.iter().map(|chunk| chunk.target.len()).sum::<usize>();
-        if !(0..self.columns.len()).all(is_whole)
-            || self.layout.target.is_some_and(|_| labels != rows)
-        {
+        let lacks_labels = self.layout.target.is_some() && labels != rows;
+        if lacks_labels || !(0..self.columns.len()).all(is_whole) {
             return Err(Error::Shape);
         }
         let columns = self.columns.par_iter_mut().enumerate();
@@ -83,10 +82,8 @@ impl TableBuilder {
             return Err(Error::Shape);
         }
         let mut chunk = self.chunk();
-        for ((more, known), column) in
-            chunk.columns.iter_mut().zip(&self.columns).zip(&table.columns)
-        {
-            more.iter_mut().for_each(|more| more.push_all(known, column));
+        for (at, more) in chunk.columns.iter_mut().enumerate() {
+            more.iter_mut().for_each(|more| more.push_all(&self.columns[at], &table.columns[at]));
         }
         if let Some(at) = self.layout.target {
             chunk.target = table.columns[at].clone();

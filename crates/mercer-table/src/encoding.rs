@@ -17,18 +17,10 @@ use crate::{Error, Result, Typed, Vocabulary};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Transform {
     /// The value, with mean imputation.
-    Numeric {
-        unit: Unit,
-        style: Option<Style>,
-        mean: f64,
-        missing: usize,
-    },
+    Numeric { unit: Unit, style: Option<Style>, mean: f64, missing: usize },
     /// A 1 for the category. With no indicator, a missing value is the category `mode`.
-    OneHot {
-        known: Vocabulary,
-        mode: usize,
-        missing: usize,
-    },
+    OneHot { known: Vocabulary, mode: usize, missing: usize },
+    /// No feature.
     Dropped(Role),
 }
 

@@ -146,11 +146,10 @@ pub(crate) fn labelled_rows(
     // Beside a few numbers, `none` or `-` is a class.
     let cells = Cells::of(target);
     let classes = cells.missing(missing);
-    let is_numeric_target = Categories::spelled(cells.clone(), missing, 10).is_err()
+    let is_regression = Categories::spelled(cells.clone(), missing, 10).is_err()
         && numeric_target(cells, missing).is_some();
-    let is_missing = |cell| {
-        if is_numeric_target { missing.in_numeric(cell) } else { classes.in_categorical(cell) }
-    };
+    let is_missing =
+        |it| if is_regression { missing.in_numeric(it) } else { classes.in_categorical(it) };
     let rows: Vec<_> = (0..target.len()).filter(|&row| !is_missing(target.get(row))).collect();
     if rows.is_empty() { Err(Error::NoTarget(cut(name))) } else { Ok(rows) }
 }

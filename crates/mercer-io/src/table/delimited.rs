@@ -62,6 +62,11 @@ impl<'a> TableReader<'a> {
         window.next = preamble.body;
         let pattern =
             dialect.quote.is_none().then(|| RowPattern::of(&sample, &window.text, syntax));
+        // A separator may end each row, though not the header.
+        let last = &sample.rows[sample.rows.len() - 1].cells;
+        let is_trailed = sample.width > preamble.width && last.iter().last() == Some("");
+        let width = Some(if is_trailed { sample.width } else { preamble.width });
+        let text = Text { window, splitter: Splitter::new(Syntax { width, ..syntax }) };
         let (width, body) = (preamble.width, Body::new(preamble, sample));
         let mut header = body.names();
         // NumPy writes its header as a comment.
@@ -70,8 +75,6 @@ impl<'a> TableReader<'a> {
         {
             *first = name.into();
         }
-        let text =
-            Text { window, splitter: Splitter::new(Syntax { width: Some(width), ..syntax }) };
         let rows = Delimited { text, body, pattern, empty_lines: Vec::new(), blank_lines: 0 };
         let separator = (syntax.separator != NO_SEPARATOR).then_some(syntax.separator.into());
         Ok(Self { name: name.into(), header, width, separator, rows: Box::new(rows) })
@@ -104,9 +107,8 @@ impl Text<'_> {
         let window = &mut self.window;
         while window.has_more()? {
             let (start, place) = (window.next, Place::Line(window.next.line));
-            if let Some(end) =
-                self.splitter.split(&window.text, start).map_err(|cause| cause.at(place))?
-            {
+            let split = self.splitter.split(&window.text, start);
+            if let Some(end) = split.map_err(|cause| cause.at(place))? {
                 window.next = end;
                 return Ok(Some(start));
             }

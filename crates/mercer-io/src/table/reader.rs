@@ -57,13 +57,12 @@ impl TableReader<'_> {
     pub fn read_into(&mut self, builder: &mut TableBuilder) -> Result<(), Error> {
         let mut rows = 0;
         loop {
-            rows += self.rows.read_into(builder).map_err(|fault| fault.in_file(&self.name))?;
+            rows += self.rows.read_into(builder).map_err(|it| it.in_file(&self.name))?;
             let table = self.read_batch(SLOW_PATH_CELLS / self.width + 1)?;
-            builder.add(&table).map_err(|error| Fault::from(error).in_file(&self.name))?;
-            match table.rows() {
-                0 if rows == 0 => return Err(Cause::NoRows.in_file(&self.name)),
-                0 => return Ok(()),
-                more => rows += more,
+            builder.add(&table).map_err(|error| Cause::from(error).in_file(&self.name))?;
+            rows += table.rows();
+            if table.rows() == 0 {
+                return if rows == 0 { Err(Cause::NoRows.in_file(&self.name)) } else { Ok(()) };
             }
         }
     }

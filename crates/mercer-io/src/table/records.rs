@@ -99,13 +99,13 @@ impl Splitter {
     pub(super) fn split(&mut self, text: &str, start: Position) -> Split {
         let split = self.split_as(text, start, false);
         let Syntax { is_doubled, quoting, has_quoted_lines, width, .. } = self.syntax;
-        let is_quoted_line =
-            matches!((&split, &self.spans[..]), (Ok(Some(_)), [Span::Unquoted(_)]))
-                && (has_quoted_lines || (width > Some(1) && self.unquoted.contains('"')));
+        let is_lone = matches!((&split, &self.spans[..]), (Ok(Some(_)), [Span::Unquoted(_)]));
+        // Among other lines, Excel quotes only those that have quotes.
+        let may_be_quoted = || has_quoted_lines || (width > Some(1) && self.unquoted.contains('"'));
         let line = || lines(&text.as_bytes()[start.offset..]).next().unwrap_or_default();
         let may_have_escapes =
             || !is_doubled && quoting != Quoting::None && line().contains(&b'\\');
-        let retried = if is_quoted_line {
+        let retried = if is_lone && may_be_quoted() {
             self.split_quoted_line().then_some(split)
         } else if !self.is_row(&split) && may_have_escapes() {
             Some(self.split_as(text, start, true)).filter(|escaped| self.is_row(escaped))

@@ -78,15 +78,17 @@ impl Candidate {
     }
 
     /// The table inside lines that are each in quotes. One column may have `"1,5"` or `"Doe, Jo"`.
-    fn with_quoted_lines(&self, text: &str, start: Position) -> Option<Self> {
+    fn with_quoted_lines(&self, text: &str, start: Position, dialect: &Dialect) -> Option<Self> {
         let first = self.sample.rows.first()?.cells.get(0);
-        let has_lone_cell = self.sample.rows.iter().any(|row| row.cells.len() == 1);
-        if self.is_table() || !has_lone_cell || is_number(first) || first.contains(", ") {
+        let is_one_cell = is_number(first) || first.contains(", ") || self.syntax.separator == b' ';
+        if self.is_table() || is_one_cell || dialect.quote.is_some() {
             return None;
         }
         let inner = Self::split(text, start, Syntax { has_quoted_lines: true, ..self.syntax });
-        let is_table = inner.is_table() && inner.sample.rows[0].cells.len() == inner.sample.width;
-        is_table.then_some(inner)
+        // With no header, two cells would pass for a model's one feature and its target.
+        let least = if matches!(dialect.expected, Expected::NoHeader) { 3 } else { 2 };
+        let width = inner.sample.rows.first()?.cells.len();
+        (inner.is_table() && width == inner.sample.width && width >= least).then_some(inner)
     }
 
     /// Whether the last half of the rows, which no title reaches, is mostly of one width.
@@ -107,16 +109,15 @@ pub(super) fn find(text: &str, start: Position, dialect: &Dialect) -> Result<(Sy
     let candidate = |(separator, is_doubled)| {
         let syntax = Syntax { separator, is_doubled, quoting, ..Syntax::default() };
         let plain = Candidate::of(text, start, syntax, dialect.quote);
-        plain.with_quoted_lines(text, start).unwrap_or(plain)
+        plain.with_quoted_lines(text, start, dialect).unwrap_or(plain)
     };
-    let Candidate { syntax, sample, fault, .. } =
-        match dialect.separator.or_else(|| declared(&text[start.offset..])) {
-            Some(separator) => candidate((separator, dialect.is_doubled)),
-            None => likeliest(candidate, &dialect.expected),
-        };
-    match sample.rows.is_empty() {
-        true => Err(fault.unwrap_or(Cause::Empty.into())),
-        false => Ok((syntax, sample)),
+    let found = match dialect.separator.or_else(|| declared(&text[start.offset..])) {
+        Some(separator) => candidate((separator, dialect.is_doubled)),
+        None => likeliest(candidate, &dialect.expected),
+    };
+    match found.sample.rows.is_empty() {
+        true => Err(found.fault.unwrap_or(Cause::Empty.into())),
+        false => Ok((found.syntax, found.sample)),
     }
 }
 
@@ -141,13 +142,10 @@ fn likeliest(candidate: impl Fn((u8, bool)) -> Candidate, expected: &Expected) -
     let best = (0..usual.len()).rev().filter(|&at| usual[at].is_table());
     let best = best.max_by_key(|&at| usual[at].regular_lines);
     let refused = usual.iter().position(|it| it.sample.rows.is_empty() && it.fault.is_some());
+    // One column of decimal commas has a header that no comma splits.
+    let has_one_name = whole.sample.rows.first().is_some_and(is_named);
     match best.or(refused) {
-        // One column of decimal commas has a header that no comma splits.
-        Some(at)
-            if !whole.sample.rows.first().is_some_and(is_named) || usual[at].sample.width > 2 =>
-        {
-            usual.swap_remove(at)
-        }
+        Some(at) if !has_one_name || usual[at].sample.width > 2 => usual.swap_remove(at),
         _ if whole.sample.rows.iter().any(is_named) => whole,
         _ => Some(candidate((b' ', false))).filter(Candidate::is_table).unwrap_or(whole),
     }

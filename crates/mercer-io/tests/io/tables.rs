@@ -111,6 +111,7 @@ fn backslashes_escape_only_in_rows_that_need_them_to() {
             assert_eq!(typed(&text, true), typed(&text, false));
         }
     }
+    assert_eq!(read("path,y\nC:\\,1,\nD:\\a,2,\n")[1], "C:\\|1");
 }
 
 #[test]
@@ -251,6 +252,7 @@ fn expected_names_settle_what_the_cells_cannot() {
     let towns = named("home town\nNew York\n\"\"\nLe Mans\n", &["home town"]);
     assert_eq!(towns, ["home town", "New York", "", "Le Mans"]);
     assert_eq!(named("tags\n\"a,b,c\"\n\"d,e,f\"\n", &["tags"]), ["tags", "a,b,c", "d,e,f"]);
+    assert_eq!(named("\"New York\"\n\"Le Mans\"\n\"Le Mans\"\n", &["town"])[1], "Le Mans");
     assert_eq!(named("City\nNew York\nLe Mans\n", &["city"]).len(), 3);
     assert_eq!(named("rooms,floor\nstudio,ground\n1,2\n2,3\n", &["rooms"]).len(), 4);
     // A cell that happens to be the name is no header.

@@ -8,13 +8,16 @@ use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::FileMetaData;
 use polars_arrow_format::ipc::planus::{self, ReadAsRoot};
 use polars_arrow_format::ipc::{self, FieldRef, MessageHeaderRef, MessageRef, TypeRef};
+use serde_json::Value as Json;
 
 use super::value_type::ValueType;
 
 pub(super) struct Annotations {
     /// For each top-level field, the type of each of its leaves, where only Arrow has it.
     types: HashMap<String, Vec<Option<ValueType>>>,
-    pandas: serde_json::Value,
+    pandas: Json,
+    /// Where each field is among the columns of pandas.
+    columns: HashMap<String, usize>,
 }
 
 impl Annotations {
@@ -25,7 +28,10 @@ impl Annotations {
         let types = entry("ARROW:schema").map(|schema| arrow_types(schema).ok_or_else(broken));
         let types = types.transpose()?.unwrap_or_default();
         let pandas = entry("pandas").and_then(|json| serde_json::from_str(json).ok());
-        Ok(Self { types, pandas: pandas.unwrap_or_default() })
+        let pandas: Json = pandas.unwrap_or_default();
+        let columns = pandas["columns"].as_array().into_iter().flatten();
+        let names = columns.map(|it| it["field_name"].as_str().unwrap_or_default().into());
+        Ok(Self { types, columns: names.zip(0..).collect(), pandas })
     }
 
     /// The type of the leaf at `position` in `field`, if Parquet lacks it.
@@ -35,11 +41,8 @@ impl Annotations {
 
     /// Whether the `field`'s pandas or NumPy type starts with `name`.
     pub(super) fn has_dtype(&self, field: &str, name: &str) -> bool {
-        let mut columns = self.pandas["columns"].as_array().into_iter().flatten();
-        let Some(column) = columns.find(|it| it["field_name"] == field) else { return false };
-        let mut dtypes =
-            ["pandas_type", "numpy_type"].into_iter().flat_map(|key| column[key].as_str());
-        dtypes.any(|dtype| dtype.starts_with(name))
+        let dtype = |key| self.pandas["columns"][*self.columns.get(field)?][key].as_str();
+        ["pandas_type", "numpy_type"].into_iter().flat_map(dtype).any(|it| it.starts_with(name))
     }
 
     pub(super) fn is_index(&self, field: &str) -> bool {

@@ -49,12 +49,12 @@ impl<'a> TableReader<'a> {
     pub(crate) fn parquet_on_disk(path: &Path, name: &str) -> Result<Option<Self>, Error> {
         let mut head = [0; 5];
         let mut read_head = || File::open(path)?.read_exact(&mut head);
-        let locations = match path.is_dir() {
-            true => folder::parts(path, name)?,
-            _ if path.is_file() && read_head().is_ok() && head == *b"PAR1\x15" => {
-                vec![Location { path: path.into(), ..Location::default() }]
-            }
-            _ => return Ok(None),
+        let locations = if path.is_dir() {
+            folder::parts(path, name)?
+        } else if path.is_file() && read_head().is_ok() && head == *b"PAR1\x15" {
+            vec![Location { path: path.into(), ..Location::default() }]
+        } else {
+            return Ok(None);
         };
         Self::parts(locations, name).map(Some).map_err(|fault| fault.in_file(name))
     }

@@ -27,24 +27,21 @@ pub(super) fn fields(file: &FileMetaData) -> Result<Vec<Field>> {
             first_leaf = leaf;
         }
         let root = schema.get_column_root(leaf);
+        let arrow_type = annotations.arrow_type(root.name(), leaf - first_leaf);
+        let has_dtype = |name| annotations.has_dtype(root.name(), name);
         let value_type = match ValueType::of(column) {
-            ValueType::Itself => annotations.arrow_type(root.name(), leaf - first_leaf),
+            ValueType::Itself => arrow_type.unwrap_or(ValueType::Itself),
             // fastparquet stores durations as times of day.
-            ValueType::Time(unit) if annotations.has_dtype(root.name(), "timedelta") => {
-                Some(ValueType::Duration(unit))
-            }
-            own => Some(own),
+            ValueType::Time(unit) if has_dtype("timedelta") => ValueType::Duration(unit),
+            own => own,
         };
-        let value_type = value_type.unwrap_or(ValueType::Itself);
         let is_text = column.physical_type() == parquet::basic::Type::BYTE_ARRAY;
         let (name, is_map) = name_of(root, column);
         let origin = match column.max_rep_level() {
             _ if is_map => Origin::Nested,
             1.. => Origin::Element,
             _ if annotations.is_index(root.name()) => Origin::Index,
-            _ if !is_text && annotations.has_dtype(root.name(), "categorical") => {
-                Origin::Categorical
-            }
+            _ if !is_text && has_dtype("categorical") => Origin::Categorical,
             _ => Origin::Plain,
         };
         // A map's keys and values are one field.
