@@ -7,9 +7,8 @@ use walkdir::WalkDir;
 
 use crate::{Error, Fault};
 
-/// The files in a folder and all below it that are wanted, and then the others, with any
-/// hidden files and folders. Both are in the order of their names. Links are followed, and a file is
-/// its own listing, whatever its name.
+/// The wanted files in and below a folder, and then all others with any hidden folders, both in the
+/// order of their names. Links are followed, and a file is its own listing, whatever its name.
 pub fn list_folder(
     path: &Path,
     is_wanted: impl Fn(&Path) -> bool,

@@ -1,9 +1,8 @@
 #![doc = include_str!("../README.md")]
 //!
-//! A [`Table`]'s cells are text, or [`Value`]s whose types are known. [`Typed::infer`] does the type
-//! inference, once. An [`Encoding`] does one-hot encoding and the imputation of missing values; it is
-//! fitted to the training rows alone, so each fold can have its own. A [`Schema`] reads later tables
-//! by column name.
+//! A [`Table`]'s cells are text, or [`Value`]s whose types are known. [`Typed::infer`] does type
+//! inference. An [`Encoding`] does one-hot encoding and imputation; it is fitted to the training
+//! rows alone, so each fold can have its own. A [`Schema`] reads later tables by column name.
 #![forbid(unsafe_code)]
 
 mod builder;

@@ -163,7 +163,7 @@ impl<'a> Evidence<'a> {
             || (self.is_regular && (is_data || self.recurs)))
     }
 
-    /// The forms of header that have few words over numbers. `is_first` is whether no whole row is above.
+    /// The forms of header with few words over numbers. It `is_first` if no whole row is above.
     fn has_header_form(&self, is_first: bool, expected: &Expected) -> bool {
         let Self { cells, numbers, words, is_numeric, .. } = self;
         let is_as_expected = |names: &[String]| cells.iter().eq(names.iter().take(cells.len()));

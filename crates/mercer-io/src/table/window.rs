@@ -41,7 +41,7 @@ impl<'a> Window<'a> {
         Ok(self.text.len() > before)
     }
 
-    /// Whether the text goes on. It keeps a few lines in hand, which an escaped line break may need.
+    /// Whether the text goes on. It keeps a few lines in hand, for an escaped line break.
     pub(super) fn has_more(&mut self) -> Result<bool> {
         if self.rest().len() < 4096 {
             self.forget();
