@@ -18,7 +18,7 @@ fn main() {
         }
     }
     let confusion = Confusion::of(names.names().len(), outcomes);
-    for (name, tally) in names.names().iter().zip(confusion.tallies()) {
-        println!("{name}: precision {:.2?}, recall {:.2?}", tally.precision(), tally.recall());
+    for (name, counts) in names.names().iter().zip(confusion.class_counts()) {
+        println!("{name}: precision {:.2?}, recall {:.2?}", counts.precision(), counts.recall());
     }
 }

@@ -2,7 +2,8 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
-/// A random division of the rows, for cross-validation.
+/// A random division of the rows, for stratified k-fold cross-validation.
+#[doc(alias = "StratifiedKFold")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Folds {
     /// How many parts. With fewer rows than that, each row is one.
@@ -12,7 +13,7 @@ pub struct Folds {
 }
 
 impl Folds {
-    /// Deals out `rows`, so that the parts' sizes differ by at most one, within each class too.
+    /// Divides `rows`, so that the parts' sizes differ by at most one, within each class too.
     pub fn split(&self, mut rows: Vec<usize>, class_of: impl Fn(usize) -> u32) -> Vec<Vec<usize>> {
         rows.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(self.seed));
         rows.sort_by_key(|&row| class_of(row));

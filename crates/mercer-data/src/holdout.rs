@@ -2,7 +2,8 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
-/// A random share of the rows, kept from training so that they can score the model.
+/// A validation set: a stratified random share of the rows, kept from training.
+#[doc(alias = "train_test_split")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Holdout {
     /// The share to hold out, between 0 and 1.

@@ -1,5 +1,5 @@
-//! Splits that respect what ties rows together. A model that has seen a patient's other visits, or
-//! tomorrow's prices, scores better than it will in use.
+//! Grouped and time-series splits, which prevent leakage: a model that has seen a patient's other
+//! visits, or tomorrow's prices, scores better than it will in use.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
@@ -30,8 +30,8 @@ impl Split {
     }
 }
 
-/// What ties rows together. With neither, splits are random within each class. The rows of its
-/// splits are in rising order.
+/// The groups and times that a split must respect. With neither, splits are random and stratified
+/// by class. The rows of its splits are in rising order.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SplitConstraints {
     /// Each row's group. No group has rows on both sides of a split.
@@ -83,14 +83,14 @@ impl SplitConstraints {
         splits.filter(|split| !split.train.is_empty() && !split.test.is_empty()).collect()
     }
 
-    /// Each row's part among so many `folds`, where anything ties the rows.
+    /// Each row's part among so many `folds`, if there are groups or times.
     pub fn fold_of_each_row(&self, folds: Folds, classes: &[u32]) -> Option<Vec<u32>> {
         // A group outranks the time here, since every part is fitted to all the others.
         let times = self.times.clone().filter(|_| self.groups.is_none());
-        let ties = Some(Self { groups: self.groups.clone(), times })
-            .filter(|ties| *ties != Self::default())?;
+        let constraints = Some(Self { groups: self.groups.clone(), times })
+            .filter(|constraints| *constraints != Self::default())?;
         let mut numbers = vec![0; classes.len()];
-        let parts = ties.parts(folds, &Vec::from_iter(0..classes.len()), |row| classes[row]);
+        let parts = constraints.parts(folds, &Vec::from_iter(0..classes.len()), |row| classes[row]);
         (0..)
             .zip(parts)
             .for_each(|(part, rows)| rows.into_iter().for_each(|row| numbers[row] = part));
@@ -113,7 +113,7 @@ impl SplitConstraints {
             (None, Some(groups)) => {
                 let mut groups = shuffled_groups(rows, groups, folds.seed);
                 groups.sort_by_key(|group| Reverse(group.len()));
-                deal(groups, folds.count, class_of)
+                assign_groups(groups, folds.count, class_of)
             }
             (None, None) => folds.split(rows.to_vec(), class_of),
         }
@@ -160,7 +160,11 @@ fn shuffled_groups(rows: &[usize], groups: &[u32], seed: u64) -> Vec<Vec<usize>>
 }
 
 /// Gives each group to the part that has the fewest rows of its classes so far.
-fn deal(groups: Vec<Vec<usize>>, count: usize, class_of: impl Fn(usize) -> u32) -> Vec<Vec<usize>> {
+fn assign_groups(
+    groups: Vec<Vec<usize>>,
+    count: usize,
+    class_of: impl Fn(usize) -> u32,
+) -> Vec<Vec<usize>> {
     let mut parts = vec![(Vec::new(), BTreeMap::<u32, usize>::new()); count.min(groups.len())];
     for group in groups {
         let crowding = |(rows, classes): &&mut (Vec<usize>, BTreeMap<u32, usize>)| {
@@ -181,18 +185,18 @@ mod tests {
 
     const FOLDS: Folds = Folds { count: 4, seed: 3 };
 
-    fn splits(ties: &SplitConstraints) -> Vec<Split> {
+    fn splits(constraints: &SplitConstraints) -> Vec<Split> {
         let (rows, class_of) = (Vec::from_iter(0..120), |row| u32::from(row % 24 < 8));
-        let mut splits = ties.cross(FOLDS, &rows, class_of);
-        splits.push(ties.hold_out(Holdout { fraction: 0.25, seed: 3 }, &rows, class_of));
+        let mut splits = constraints.cross(FOLDS, &rows, class_of);
+        splits.push(constraints.hold_out(Holdout { fraction: 0.25, seed: 3 }, &rows, class_of));
         splits
     }
 
     #[test]
     fn no_group_is_on_both_sides_and_the_classes_are_spread() {
-        let ties =
+        let constraints =
             SplitConstraints { groups: Some((0..120).map(|row| row % 24).collect()), times: None };
-        let splits = splits(&ties);
+        let splits = splits(&constraints);
         for Split { train: training, test } in &splits {
             assert_eq!((training.len(), test.len()), (90, 30));
             assert!(training.iter().all(|a| test.iter().all(|b| a % 24 != b % 24)));
@@ -216,8 +220,9 @@ mod tests {
     #[test]
     fn with_both_the_past_of_a_tested_group_is_not_fitted() {
         let groups = Some((0..120).map(|row| row / 20).collect());
-        let ties = SplitConstraints { groups, times: Some((0..120).map(f64::from).collect()) };
+        let constraints =
+            SplitConstraints { groups, times: Some((0..120).map(f64::from).collect()) };
         let expected = Split { train: (0..80).collect(), test: (90..120).collect() };
-        assert_eq!(splits(&ties).pop(), Some(expected));
+        assert_eq!(splits(&constraints).pop(), Some(expected));
     }
 }

@@ -1,7 +1,8 @@
 use crate::Classes;
 use crate::input::{InputError, require_positive};
 
-/// How much each class counts.
+/// Class weights: how much each class counts.
+#[doc(alias = "class_weight")]
 #[derive(Clone, Debug)]
 pub struct Weighting<L> {
     by_label: Vec<(L, f64)>,

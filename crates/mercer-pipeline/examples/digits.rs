@@ -13,7 +13,7 @@ fn read(argument: usize) -> Result<Examples, Box<dyn Error>> {
         Format::Libsvm { has_index_zero } => Origin::Indexed { has_index_zero },
         _ => Origin::Array,
     };
-    let features = Features { matrix: data.features, origin, zero_based: None };
+    let features = Features::Matrix(data.features, origin);
     Ok(Examples::new(features, data.labels.ok_or("the file has no labels")?))
 }
 
@@ -24,6 +24,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     let pipeline = plan.fit(Default::default(), None)?;
     let test = pipeline.encoder().encode_examples(read(2)?)?;
     let accuracy = pipeline.evaluate(&test)?.score(Metric::Accuracy);
-    println!("{}: accuracy {accuracy:?}", pipeline.facts().0["status"]);
+    println!("{}: accuracy {accuracy:?}", pipeline.summary().0["status"]);
     Ok(())
 }

@@ -2,8 +2,8 @@
 
 use mercer_data::Affine;
 
-use crate::Pipeline;
-use crate::model::Function;
+use crate::model::{Function, function_count, sides};
+use crate::{Pipeline, Sides};
 
 /// One function of the scaled features: Σ coefficientᵢ K(xᵢ, x) + b, or w·x + b. That of a
 /// regression gives the target in its own units.
@@ -22,25 +22,6 @@ pub struct Decision<'a> {
     pub hyperplane: Option<Hyperplane>,
 }
 
-/// The classes that a function tells apart.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Sides<Class> {
-    /// It is a regression, or the edge of one class.
-    #[default]
-    None,
-    /// Those that a negative and a positive score mean.
-    Pair([Class; 2]),
-    /// A positive score means this one, against all the rest.
-    Rest(Class),
-}
-
-impl Sides<u32> {
-    /// Those of function `number` out of `count`, where each class has one or two share one.
-    pub(crate) fn of(classes: &[u32], number: usize, count: usize) -> Self {
-        if count == 1 { Self::Pair([classes[0], classes[1]]) } else { Self::Rest(classes[number]) }
-    }
-}
-
 /// The function w·x + `intercept`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hyperplane {
@@ -51,26 +32,30 @@ pub struct Hyperplane {
 }
 
 impl Pipeline {
-    /// How many scores a row has: for an SVM one for each pair of classes, and for other models
-    /// one for each class. Two classes share one.
+    /// How many scores a row has: one for each pair of classes (one-vs-one) or for each class
+    /// (one-vs-rest). Two classes share one.
     pub fn decision_count(&self) -> usize {
-        self.model.function_count()
+        function_count(&*self.model)
     }
 
-    /// The functions that give those scores, each made when it is asked for. Pairs come in the
-    /// order (0, 1), (0, 2), …, (1, 2), … A model from another program's file shows none.
+    /// What each of those scores tells apart. Pairs come in the order (0, 1), (0, 2), …, (1, 2), …
+    pub fn sides(&self) -> impl Iterator<Item = Sides<&str>> {
+        sides(&*self.model).map(|sides| match sides {
+            Sides::None => Sides::None,
+            Sides::Pair(classes) => Sides::Pair(classes.map(|class| self.name_of(class))),
+            Sides::Rest(class) => Sides::Rest(self.name_of(class)),
+        })
+    }
+
+    /// The decision functions that give those scores, each made when it is asked for. A network
+    /// shows none, nor does a model from another program's file.
     pub fn decisions(&self) -> impl Iterator<Item = Decision<'_>> {
         let target = self.encoder.target_scaling();
-        self.model.functions().map(
-            move |Function { sides, mut expansion, weights, bias, margin }| {
+        self.model.functions().zip(self.sides()).map(
+            move |(Function { mut expansion, weights, bias, margin }, sides)| {
                 if let Some((_, coefficients)) = &mut expansion {
                     coefficients.iter_mut().for_each(|coefficient| *coefficient *= target.divisor);
                 }
-                let sides = match sides {
-                    Sides::None => Sides::None,
-                    Sides::Pair(classes) => Sides::Pair(classes.map(|class| self.name_of(class))),
-                    Sides::Rest(class) => Sides::Rest(self.name_of(class)),
-                };
                 let hyperplane = weights.map(|weights| self.unscale(weights, bias));
                 Decision { sides, expansion, bias: target.undo(bias), margin, hyperplane }
             },

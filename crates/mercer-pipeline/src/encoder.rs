@@ -1,18 +1,16 @@
 //! From the user's features and labels to the numbers that a model takes.
 
-use mercer_data::{Affine, ClassNames, Labels, Merges, Method, Scaler};
-use mercer_linalg::Matrix;
-use mercer_table::{Encoding, Source, Typed, Vocabulary};
+use std::ops::Range;
+
+use mercer_data::{Affine, Labels, Merges, Method, Scaler};
+use mercer_linalg::{CowMatrix, Matrix, MatrixView};
+use mercer_table::{Encoding, Source, Vocabulary};
 use serde::{Deserialize, Serialize};
 
-use crate::data::Raw;
 use crate::numbering::Numbering;
 use crate::precomputed::Serials;
-use crate::{Data, Error, Features, Origin, Task};
-
-/// The class number of a label that training never saw. No prediction equals it.
-pub(crate) const UNKNOWN_CLASS: u32 = u32::MAX;
-const OTHER_TASK: Error = Error::OtherData("it was encoded for another task");
+use crate::targets::{TargetEncoding, UNKNOWN_CLASS};
+use crate::{Encoded, EncodedExamples, Error, Examples, Features, Origin, Targets, Task};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Inputs {
@@ -20,109 +18,78 @@ pub(crate) enum Inputs {
     KernelValues(Serials),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Target {
-    Classes(ClassNames),
-    Number(Affine),
-    /// -1 for outside, and 1 for inside.
-    OneClass(ClassNames),
-}
-
-impl Target {
-    pub(crate) fn one_class() -> Self {
-        Self::OneClass(ClassNames::of(&["-1", "1"].into_iter().collect()).0)
-    }
-}
-
-/// Labels or predictions, as class numbers or as scaled targets.
+/// The preprocessing that training learnt: one-hot encoding, imputation, scaling and label encoding.
 #[derive(Clone, Debug)]
-pub(crate) enum Truth {
-    Classes(Vec<u32>),
-    Numbers(Vec<f64>),
-}
-
-impl Truth {
-    pub(crate) fn classes(&self) -> Result<&[u32], Error> {
-        if let Self::Classes(classes) = self { Ok(classes) } else { Err(OTHER_TASK) }
-    }
-
-    pub(crate) fn numbers(&self) -> Result<&[f64], Error> {
-        if let Self::Numbers(numbers) = self { Ok(numbers) } else { Err(OTHER_TASK) }
-    }
-}
-
-impl From<Vec<u32>> for Truth {
-    fn from(classes: Vec<u32>) -> Self {
-        Self::Classes(classes)
-    }
-}
-
-impl From<Vec<f64>> for Truth {
-    fn from(numbers: Vec<f64>) -> Self {
-        Self::Numbers(numbers)
-    }
-}
-
-impl From<Vec<bool>> for Truth {
-    fn from(is_inside: Vec<bool>) -> Self {
-        Self::Classes(is_inside.into_iter().map(u32::from).collect())
-    }
-}
-
-/// What training learnt about the columns and the labels.
-#[derive(Clone, Debug)]
+#[doc(alias("ColumnTransformer", "preprocessing"))]
 pub struct Encoder {
     /// For a table, how its columns become the features that `inputs` takes.
     pub(crate) columns: Option<Encoding>,
     pub(crate) inputs: Inputs,
-    pub(crate) target: Target,
-}
-
-/// Features that an [`Encoder`] has made ready for its model.
-#[derive(Clone, Debug)]
-pub struct Encoded(pub(crate) Matrix);
-
-/// Examples that an [`Encoder`] has made ready for its model.
-#[derive(Clone, Debug)]
-pub struct EncodedExamples {
-    pub(crate) features: Encoded,
-    pub(crate) truth: Truth,
-    pub(crate) weights: Option<Vec<f64>>,
-    /// For one class, the label that was taken to mean an outlier, unless that is -1.
-    pub(crate) outlier_label: Option<String>,
+    pub(crate) target: TargetEncoding,
+    /// The caller's word on the index of an array's first column. It is not saved.
+    first_index: Option<u32>,
 }
 
 impl Encoder {
-    /// Lines up and scales `features`, in their own memory.
-    pub fn encode(&self, features: Features) -> Result<Encoded, Error> {
-        if self.columns.is_some() { Err(Error::NeedsTable) } else { self.scale(features) }
+    pub(crate) fn new(columns: Option<Encoding>, inputs: Inputs, target: TargetEncoding) -> Self {
+        Self { columns, inputs, target, first_index: None }
     }
 
-    /// Encodes and scales a table that an [`Intake`](mercer_table::Intake) has read.
-    pub fn encode_table(&self, table: &Typed) -> Result<Encoded, Error> {
-        self.scale(Features::array(self.columns().ok_or(Error::NeedsMatrix)?.matrix(table)?))
+    /// The same, where LIBSVM text meets an array: the array's first column has the index 0 or 1.
+    /// By default it is 1, unless the model was trained on text with an index 0.
+    pub fn with_first_index(&self, is_zero: bool) -> Self {
+        Self { first_index: Some(u32::from(!is_zero)), ..self.clone() }
     }
 
-    pub(crate) fn scale(&self, features: Features) -> Result<Encoded, Error> {
-        Ok(Encoded(match &self.inputs {
-            Inputs::Features(numbering, scaler) => scaler.apply(numbering.align(features)?)?,
-            Inputs::KernelValues(serials) => serials.gather(features)?,
-        }))
+    /// Aligns and scales a matrix in its own memory, or encodes a table that a
+    /// [`Schema`](mercer_table::Schema) has read.
+    #[doc(alias = "transform")]
+    pub fn encode(&self, features: Features) -> Result<Encoded<'static>, Error> {
+        self.matrix(features).map(Encoded::from_scaled)
+    }
+
+    /// The same for an array, which is copied only if it has to be scaled or aligned.
+    pub fn encode_view<'a>(&self, x: MatrixView<'a>) -> Result<Encoded<'a>, Error> {
+        let is_ready = match &self.inputs {
+            Inputs::Features(numbering, scaler) => {
+                (numbering.origin, numbering.cols) == (Origin::Array, x.cols())
+                    && scaler.method() == Method::None
+            }
+            Inputs::KernelValues(serials) => serials.are_columns(x.cols()),
+        };
+        match CowMatrix::Borrowed(x) {
+            x if is_ready && self.columns.is_none() => Ok(Encoded(x)),
+            x => self.encode(Features::array(x.into_owned())),
+        }
     }
 
     /// Encodes features and labels.
-    pub fn encode_examples(&self, data: impl Into<Data>) -> Result<EncodedExamples, Error> {
-        let data = data.into();
-        data.check()?;
-        let (truth, outlier_label) = match self.task() {
-            Task::OneClass => self.sides(&data.labels)?,
-            _ => (self.truth(&data.labels)?, None),
+    pub fn encode_examples(&self, examples: Examples) -> Result<EncodedExamples, Error> {
+        examples.check()?;
+        let Examples { features, labels, weights, .. } = examples;
+        let (targets, outlier_label) = match self.task() {
+            Task::OneClass => self.sides(&labels)?,
+            _ => (self.targets(&labels)?, None),
         };
-        let features = match data.raw {
-            Raw::Matrix(features) => self.encode(features)?,
-            Raw::Table(table) => self.encode_table(&table)?,
-        };
-        Ok(EncodedExamples { features, truth, weights: data.weights, outlier_label })
+        Ok(EncodedExamples { x: self.matrix(features)?, targets, weights, outlier_label })
+    }
+
+    fn matrix(&self, features: Features) -> Result<Matrix, Error> {
+        match (features, &self.columns) {
+            (Features::Matrix(matrix, origin), None) => self.scale(matrix, origin),
+            (Features::Table(table), Some(it)) => self.scale(it.matrix(&table)?, Origin::Array),
+            (_, Some(_)) => Err(Error::NeedsTable),
+            (_, None) => Err(Error::NeedsMatrix),
+        }
+    }
+
+    pub(crate) fn scale(&self, matrix: Matrix, origin: Origin) -> Result<Matrix, Error> {
+        match &self.inputs {
+            Inputs::Features(numbering, scaler) => {
+                Ok(scaler.apply(numbering.align(matrix, origin, self.first_index)?)?)
+            }
+            Inputs::KernelValues(serials) => serials.gather(matrix, origin),
+        }
     }
 
     /// How a table's columns become features, if training read a table.
@@ -139,32 +106,32 @@ impl Encoder {
     pub(crate) fn class_finder(&self) -> impl Fn(&str) -> Option<u32> {
         let loose = self.columns().map(|_| Vocabulary::new(self.class_names().to_vec()));
         move |label| match &self.target {
-            Target::Classes(names) | Target::OneClass(names) => {
+            TargetEncoding::Classes(names) | TargetEncoding::OneClass(names) => {
                 names.number_of(label).or_else(|| Some(loose.as_ref()?.find(label)? as u32))
             }
-            Target::Number(_) => None,
+            TargetEncoding::Number(_) => None,
         }
     }
 
-    fn truth(&self, labels: &Labels) -> Result<Truth, Error> {
+    fn targets(&self, labels: &Labels) -> Result<Targets, Error> {
         Ok(match &self.target {
-            Target::Classes(_) | Target::OneClass(_) => {
+            TargetEncoding::Classes(_) | TargetEncoding::OneClass(_) => {
                 let find = self.class_finder();
-                Truth::Classes(
+                Targets::Classes(
                     labels.iter().map(|label| find(label).unwrap_or(UNKNOWN_CLASS)).collect(),
                 )
             }
-            Target::Number(map) => Truth::Numbers(
+            TargetEncoding::Number(map) => Targets::Numbers(
                 labels.numbers()?.into_iter().map(|value| map.apply(value)).collect(),
             ),
         })
     }
 
-    /// The index that an array's first column is taken to have, where `features` are an array and
-    /// the training data was text, or the other way round.
-    pub fn first_index(&self, features: &Features) -> Option<u32> {
+    /// The index that an array's first column is taken to have, where data of this `origin` is an
+    /// array and the training data was text, or the other way round.
+    pub fn first_index(&self, origin: Origin) -> Option<u32> {
         match &self.inputs {
-            Inputs::Features(numbering, _) => numbering.first_index(features),
+            Inputs::Features(numbering, _) => numbering.first_index(origin, self.first_index),
             Inputs::KernelValues(_) => None,
         }
     }
@@ -172,9 +139,9 @@ impl Encoder {
     /// What the model predicts.
     pub fn task(&self) -> Task {
         match self.target {
-            Target::Classes(_) => Task::Classify,
-            Target::Number(_) => Task::Regress,
-            Target::OneClass(_) => Task::OneClass,
+            TargetEncoding::Classes(_) => Task::Classify,
+            TargetEncoding::Number(_) => Task::Regress,
+            TargetEncoding::OneClass(_) => Task::OneClass,
         }
     }
 
@@ -182,6 +149,12 @@ impl Encoder {
     pub fn feature_count(&self) -> Option<usize> {
         let Inputs::Features(Numbering { origin, cols }, _) = self.inputs else { return None };
         Some(cols.saturating_sub(usize::from(origin == Origin::Indexed { has_index_zero: false })))
+    }
+
+    /// The columns of the encoded training rows that hold features. A precomputed kernel has none.
+    pub fn features(&self) -> Option<Range<usize>> {
+        let Inputs::Features(numbering, _) = &self.inputs else { return None };
+        Some(numbering.cols - self.feature_count()?..numbering.cols)
     }
 
     /// How the features are scaled.
@@ -200,49 +173,22 @@ impl Encoder {
     /// How the target is scaled. For classes, not at all.
     pub fn target_scaling(&self) -> Affine {
         match self.target {
-            Target::Classes(_) | Target::OneClass(_) => Affine::IDENTITY,
-            Target::Number(map) => map,
+            TargetEncoding::Classes(_) | TargetEncoding::OneClass(_) => Affine::IDENTITY,
+            TargetEncoding::Number(map) => map,
         }
     }
 
     /// The spellings of numbers that this training took for one class. A loaded model has none.
     pub fn merged_classes(&self) -> Option<&Merges> {
-        let Target::Classes(names) = &self.target else { return None };
+        let TargetEncoding::Classes(names) = &self.target else { return None };
         Some(names.merges()).filter(|merges| !merges.is_empty())
     }
 
     /// The labels of the training data in sorted order. A regression has none.
     pub fn class_names(&self) -> &[String] {
         match &self.target {
-            Target::Classes(names) | Target::OneClass(names) => names.names(),
-            Target::Number(_) => &[],
+            TargetEncoding::Classes(names) | TargetEncoding::OneClass(names) => names.names(),
+            TargetEncoding::Number(_) => &[],
         }
-    }
-}
-
-impl Encoded {
-    /// The number of rows.
-    pub fn rows(&self) -> usize {
-        self.0.view().rows()
-    }
-
-    /// Copies the given rows. Panics past the last row, as a slice does.
-    pub fn select(&self, rows: &[usize]) -> Self {
-        Self(self.0.view().select_rows(rows))
-    }
-}
-
-impl EncodedExamples {
-    /// Copies the given rows, without their weights. Panics past the last row, as a slice does.
-    pub fn select(&self, rows: &[usize]) -> Self {
-        fn pick<T: Copy>(values: &[T], rows: &[usize]) -> Vec<T> {
-            rows.iter().map(|&row| values[row]).collect()
-        }
-        let truth = match &self.truth {
-            Truth::Classes(classes) => Truth::Classes(pick(classes, rows)),
-            Truth::Numbers(numbers) => Truth::Numbers(pick(numbers, rows)),
-        };
-        let outlier_label = self.outlier_label.clone();
-        Self { features: self.features.select(rows), truth, weights: None, outlier_label }
     }
 }

@@ -16,7 +16,7 @@ pub enum Error {
     OtherLoss(Task),
     #[error("the metric {metric} is not for {task}")]
     OtherMetric { metric: Metric, task: Task },
-    #[error("there are no settings to search for {0}")]
+    #[error("there are no hyperparameters to tune for {0}")]
     NothingToTune(String),
     #[error("scores need classes, and this model is a regression")]
     NoScores,
@@ -25,8 +25,6 @@ pub enum Error {
     #[error("a model from another program's file has no record of its training")]
     Foreign,
 
-    #[error("there are {rows} rows but {found} {what}")]
-    Count { rows: usize, found: usize, what: &'static str },
     #[error("the weight {weight} is not a finite number of at least 0")]
     Weight { row: usize, weight: f64 },
     #[error(
@@ -40,8 +38,6 @@ pub enum Error {
     NotFinite { row: usize, column: usize },
     #[error("its values are too large for the network, which computes in f32")]
     Overflow { row: usize },
-    #[error("training this network needs {} MiB, which is past the memory limit", bytes >> 20)]
-    LargeNetwork { bytes: usize },
 
     #[error("the labels are {distinct} different whole numbers, which could be classes or amounts")]
     UnclearTask { distinct: usize },
@@ -65,7 +61,7 @@ pub enum Error {
     EmptyHoldout(usize),
     #[error("it has too few rows, classes, groups or times to cross-validate")]
     NoFolds,
-    #[error("its {0} is not defined, so it cannot choose among settings")]
+    #[error("its {0} is not defined, so it cannot choose among hyperparameters")]
     NoScore(Metric),
 
     #[error("the model was trained on a table, and this is LIBSVM text or an array")]
@@ -86,7 +82,7 @@ pub enum Error {
     #[error("it has {found} kernel values a row, and the model needs {expected}")]
     KernelWidth { found: usize, expected: usize },
     #[error("almost every value of the precomputed kernel is missing")]
-    HollowKernel,
+    SparseKernel,
 
     #[error("this is not the data that the model was trained on: {0}")]
     OtherData(&'static str),
@@ -95,7 +91,7 @@ pub enum Error {
     #[error(transparent)]
     Input(#[from] InputError),
     #[error(transparent)]
-    Network(#[from] mercer_nn::Error),
+    Network(mercer_nn::Error),
     #[error(transparent)]
     Svm(#[from] mercer_svm::Error),
     #[error(transparent)]
@@ -106,7 +102,24 @@ pub enum Error {
     Libsvm(#[from] mercer_libsvm::Error),
 }
 
+impl From<mercer_nn::Error> for Error {
+    fn from(error: mercer_nn::Error) -> Self {
+        match error {
+            mercer_nn::Error::Input(error) => Self::Input(error),
+            mercer_nn::Error::Overflow { row } => Self::Overflow { row },
+            mercer_nn::Error::ManyOutputs => Self::ManyOutputs,
+            mercer_nn::Error::OtherClasses => Self::OtherData("it has other labels"),
+            other => Self::Network(other),
+        }
+    }
+}
+
 impl Error {
+    pub(crate) fn is_asymmetric_kernel(&self) -> bool {
+        use mercer_svm::Error::Kernel;
+        matches!(self, Self::Svm(Kernel(mercer_kernel::Error::NotSymmetric { .. })))
+    }
+
     /// Whether the fault is in what was asked for, and not in the data.
     pub fn is_misuse(&self) -> bool {
         use InputError::Setting;

@@ -7,7 +7,6 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use mercer_data::Method;
 use mercer_store::{Error, Reader, Section, Writer};
 use mercer_table::{Encoding, EncodingV1};
 
@@ -17,11 +16,49 @@ use crate::{Encoder, Kind, Pipeline, foreign};
 const COLUMNS: Section = Section::required("columns", 2);
 const COLUMNS_1: Section = Section::required("columns", 1);
 const INPUTS: Section = Section::required("inputs", 1);
-/// The same, where the scaling is [`Method::Centred`], which version 1 has no name for.
-const CENTRED_INPUTS: Section = Section::required("inputs", 2);
 const RULE: Section = Section::required("rule", 1);
 const TARGET: Section = Section::required("target", 1);
+const TEXT_LABELS: Section = Section::optional("text labels", 1);
 const TRAINING: Section = Section::required("training", 1);
+
+/// A model file of any kind, read once.
+pub enum ModelFile {
+    /// Mercer's, LIBSVM's or LIBLINEAR's.
+    Pipeline(Box<Pipeline>),
+    /// Another kind of Mercer's models, with the name of its first section.
+    Other(String, Reader),
+}
+
+impl ModelFile {
+    /// Reads `source` to its end.
+    pub fn read_from(mut source: impl Read) -> Result<Self, Error> {
+        Self::read(&mut source)
+    }
+
+    fn read(source: &mut dyn Read) -> Result<Self, Error> {
+        let mut bytes = Vec::new();
+        source.take(foreign::HEAD_BYTES).read_to_end(&mut bytes)?;
+        let pipeline = if foreign::recognises(&bytes) {
+            source.read_to_end(&mut bytes)?;
+            foreign::read(&bytes).map_err(|error| Error::Malformed(error.to_string()))
+        } else {
+            let file = Reader::read_from(bytes.chain(source))?;
+            match file.require_kind(INPUTS) {
+                Err(Error::OtherKind(kind)) => return Ok(Self::Other(kind, file)),
+                other => other.and_then(|()| Pipeline::from_sections(file)),
+            }
+        };
+        Ok(Self::Pipeline(Box::new(pipeline?)))
+    }
+
+    /// Fails for another kind of model.
+    pub fn into_pipeline(self) -> Result<Pipeline, Error> {
+        match self {
+            Self::Pipeline(pipeline) => Ok(*pipeline),
+            Self::Other(kind, _) => Err(Error::OtherKind(kind)),
+        }
+    }
+}
 
 impl Pipeline {
     /// Writes the model file at `path`. Whatever fails, a file that was there is whole: old or new.
@@ -40,14 +77,8 @@ impl Pipeline {
     }
 
     /// Reads such a file from `source`.
-    pub fn read_from(mut source: impl Read) -> Result<Self, Error> {
-        let mut bytes = Vec::new();
-        source.by_ref().take(foreign::HEAD_BYTES).read_to_end(&mut bytes)?;
-        let Some(read) = foreign::reader_for(&bytes) else {
-            return Self::from_sections(Reader::read_from(bytes.chain(source))?);
-        };
-        source.read_to_end(&mut bytes)?;
-        read(&bytes).map_err(|error| Error::Malformed(error.to_string()))
+    pub fn read_from(source: impl Read) -> Result<Self, Error> {
+        ModelFile::read_from(source)?.into_pipeline()
     }
 
     fn sections(&self) -> Result<Writer<'_>, Error> {
@@ -56,23 +87,24 @@ impl Pipeline {
         if let Some(columns) = &self.encoder.columns {
             file.add(COLUMNS, columns);
         }
-        let inputs =
-            if self.encoder.scaling() == Method::Centred { CENTRED_INPUTS } else { INPUTS };
-        file.add(inputs, &self.encoder.inputs).add(TARGET, &self.encoder.target);
+        file.add(INPUTS, &self.encoder.inputs).add(TARGET, &self.encoder.target);
         if let Some(rule) = &self.rule {
             file.add(RULE, rule);
+        }
+        if self.has_text_labels {
+            file.add(TEXT_LABELS, &true);
         }
         self.model.add_to(file.add(TRAINING, training));
         Ok(file)
     }
 
     fn from_sections(mut file: Reader) -> Result<Self, Error> {
-        file.require_kind(INPUTS)?;
         let columns =
             file.take(COLUMNS)?.or(file.take::<EncodingV1>(COLUMNS_1)?.map(Encoding::from));
-        let inputs = file.take(INPUTS)?.or(file.take(CENTRED_INPUTS)?);
+        let inputs = file.take(INPUTS)?;
         let (target, training) = (file.take(TARGET)?, file.take(TRAINING)?);
         let rule: Option<Rule> = file.take(RULE)?;
+        let has_text_labels = file.take(TEXT_LABELS)?.unwrap_or(false);
         let model = Kind::ALL.iter().find_map(|kind| (kind.load)(&mut file).transpose());
         let model = model.transpose()?;
         // First, because a section that seems missing may be there in a later version.
@@ -84,13 +116,13 @@ impl Pipeline {
         if columns.as_ref().is_some_and(|columns| !columns.is_consistent()) {
             return Err(Error::Malformed("its columns disagree".into()));
         }
-        let encoder = Encoder { columns, inputs, target };
+        let encoder = Encoder::new(columns, inputs, target);
         let is_named = |&class: &u32| (class as usize) < encoder.class_names().len();
         if model.task() != encoder.task() || !model.classes().iter().all(is_named) {
             return Err(Error::Malformed("the model and its labels disagree".into()));
         } else if rule.as_ref().is_some_and(|rule| !rule.suits(&*model)) {
             return Err(Error::Malformed("the model and its decision rule disagree".into()));
         }
-        Ok(Self { encoder, model, rule, training })
+        Ok(Self { encoder, model, rule, training, has_text_labels })
     }
 }

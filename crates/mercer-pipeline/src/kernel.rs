@@ -28,15 +28,15 @@ impl KernelKind {
         }
     }
 
+    /// γ is that of the `options`, or else the `default_gamma`, or else 1.
     pub(crate) fn with(
         self,
         options: &Options,
-        total_variance: impl Fn() -> f64,
+        default_gamma: &dyn Fn() -> Option<f64>,
     ) -> StandardKernel {
         let (degree, coef0) = (options.degree.unwrap_or(3), options.coef0.unwrap_or(0.0));
-        // With this γ, the mean of γ‖x − z‖² over all pairs of rows is 2.
-        let natural_gamma = || Some(total_variance().recip()).filter(|gamma| gamma.is_normal());
-        let gamma = || options.gamma.or_else(natural_gamma).unwrap_or(1.0);
+        let default_gamma = || default_gamma().filter(|gamma| gamma.is_normal());
+        let gamma = || options.gamma.or_else(default_gamma).unwrap_or(1.0);
         match self {
             Self::Linear => StandardKernel::Linear,
             Self::Polynomial => StandardKernel::Polynomial { degree, gamma: gamma(), coef0 },

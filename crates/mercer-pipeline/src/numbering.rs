@@ -1,4 +1,4 @@
-//! Lines up new data's columns with those that a model was trained on.
+//! Aligns new data's columns with those that a model was trained on.
 //!
 //! Text with text and arrays with arrays need no choice. Between the two, someone has to say
 //! whether an array's first column is index 0 or index 1.
@@ -6,7 +6,7 @@
 use mercer_linalg::{Element, Matrix, MatrixView, Pattern, Values};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Features, Origin};
+use crate::{Error, Origin};
 
 /// The columns of the training data.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -16,29 +16,36 @@ pub(crate) struct Numbering {
 }
 
 impl Numbering {
-    /// The index of an array's first column, if `features` differ in origin from the training data.
-    pub(crate) fn first_index(&self, features: &Features) -> Option<u32> {
-        let by_default = match (self.origin, features.origin) {
-            (Origin::Indexed { has_index_zero }, Origin::Array) => has_index_zero,
-            (Origin::Array, Origin::Indexed { .. }) => false,
-            _ => return None,
-        };
-        Some(u32::from(!features.zero_based.unwrap_or(by_default)))
+    /// The index of an array's first column, if data of this `origin` differs in that from the
+    /// training data. Unless it is `given`, it is 1, or 0 for a model of text with an index 0.
+    pub(crate) fn first_index(&self, origin: Origin, given: Option<u32>) -> Option<u32> {
+        match (self.origin, origin) {
+            (Origin::Indexed { has_index_zero }, Origin::Array) => {
+                given.or(Some(u32::from(!has_index_zero)))
+            }
+            (Origin::Array, Origin::Indexed { .. }) => given.or(Some(1)),
+            _ => None,
+        }
     }
 
-    pub(crate) fn align(&self, features: Features) -> Result<Matrix, Error> {
-        let found = features.matrix.view().cols();
-        match (features.origin, self.first_index(&features)) {
+    pub(crate) fn align(
+        &self,
+        matrix: Matrix,
+        origin: Origin,
+        first_index: Option<u32>,
+    ) -> Result<Matrix, Error> {
+        let found = matrix.view().cols();
+        match (origin, self.first_index(origin, first_index)) {
             (Origin::Array, None) if found != self.cols => {
                 Err(Error::Width { found, expected: self.cols })
             }
             (Origin::Array, Some(first)) if found + (first as usize) < self.cols => {
                 Err(Error::Width { found, expected: self.cols - first as usize })
             }
-            (Origin::Array, Some(first)) => Ok(index_from(features.matrix.view(), first)),
+            (Origin::Array, Some(first)) => Ok(index_from(matrix.view(), first)),
             (Origin::Indexed { has_index_zero: true }, Some(1)) => Err(Error::IndexZero),
-            (Origin::Indexed { .. }, Some(1)) => without_column_zero(features.matrix),
-            _ => Ok(features.matrix),
+            (Origin::Indexed { .. }, Some(1)) => without_column_zero(matrix),
+            _ => Ok(matrix),
         }
     }
 }

@@ -1,18 +1,21 @@
-//! The settings of the models, in one vocabulary. Each [`Kind`](crate::Kind) lists those it takes.
+//! The hyperparameters of the models, in one vocabulary. Each [`Kind`](crate::Kind) lists those it takes.
 
 use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Intercept, KernelKind, Penalty};
+use crate::{Error, Intercept, KernelKind, Optimizer, Penalty};
 
-/// A model's own settings. One that is unset takes the model's default, and one that the model has
+pub(crate) const ONE_CLASS_NU: f64 = 0.5;
+
+/// A model's hyperparameters. One that is unset takes the model's default, and one that the model has
 /// no use for is refused.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// The family of the kernel. An SVM's default is RBF, and a perceptron's is none.
     pub kernel: Option<KernelKind>,
-    /// By default, 1 over the sum of the scaled features' variances.
+    /// By default, 1 over the sum of the scaled features' variances. For one class, the multiple of
+    /// that which suits the data.
     pub gamma: Option<f64>,
     /// The degree of a polynomial kernel. 3 by default.
     pub degree: Option<u32>,
@@ -34,17 +37,18 @@ pub struct Options {
     /// Whether the model is to give probabilities.
     pub probability: bool,
 
-    /// What a linear model pays for a row.
+    /// A linear model's loss.
     pub loss: Option<Loss>,
-    /// What a linear model pays for its weights.
+    /// A linear model's regularisation.
     pub penalty: Option<Penalty>,
     /// A linear model's b.
     pub intercept: Option<Intercept>,
 
-    /// The size of a perceptron's update.
-    pub rate: Option<f64>,
-    /// The most passes that a perceptron makes.
-    pub passes: Option<u64>,
+    /// The size of a perceptron's update, 1 by default; or the rate that a network starts at.
+    pub learning_rate: Option<f64>,
+    /// The most passes over the rows. By default 100 for a perceptron, and enough for about 10,000
+    /// steps for a network.
+    pub epochs: Option<usize>,
     /// Whether a perceptron's weights are averaged.
     pub average: bool,
     /// Whether a perceptron visits the rows in a random order.
@@ -52,16 +56,35 @@ pub struct Options {
 
     /// The widths of a network's hidden layers. 256 and 128 by default.
     pub hidden: Option<Vec<usize>>,
-    /// The most passes that a network makes. By default, enough for about 10,000 steps.
-    pub epochs: Option<usize>,
-    /// The rows in each of its steps.
+    /// The rows in each of its mini-batches.
     pub batch_size: Option<usize>,
-    /// Its kind of step. Adam by default.
+    /// Its optimizer. Adam by default.
     pub optimizer: Option<Optimizer>,
-    /// The rate that it starts at.
-    pub learning_rate: Option<f64>,
     /// How many networks to train, of which the best is kept.
     pub restarts: Option<usize>,
+
+    /// What the command has no flag for.
+    pub solver: SolverOptions,
+}
+
+/// Options that no model refuses, for a front that must match another library's.
+#[derive(Clone, Copy, Debug)]
+pub struct SolverOptions {
+    /// Whether an SVM uses the shrinking heuristic. It does by default.
+    pub shrinking: bool,
+    /// Whether there may be more classes than half the rows. Not by default.
+    pub allows_any_class_count: bool,
+    /// Whether a linear model weighs a class also where it is among the rest. It does by default.
+    pub weighs_the_rest: bool,
+    /// How a linear model is solved.
+    pub method: mercer_linear::Method,
+}
+
+impl Default for SolverOptions {
+    fn default() -> Self {
+        let method = mercer_linear::Method::Auto;
+        Self { shrinking: true, allows_any_class_count: false, weighs_the_rest: true, method }
+    }
 }
 
 impl Options {
@@ -76,13 +99,11 @@ impl Options {
             ("nu", self.nu.is_some()),
             ("epsilon", self.epsilon.is_some()),
             ("tolerance", self.tolerance.is_some()),
-            ("class-weight", self.class_weights != ClassWeights::default()),
+            ("class-weight", self.class_weights.is_set()),
             ("probability", self.probability),
             ("loss", self.loss.is_some()),
             ("penalty", self.penalty.is_some()),
             ("intercept", self.intercept.is_some()),
-            ("rate", self.rate.is_some()),
-            ("passes", self.passes.is_some()),
             ("average", self.average),
             ("shuffle", self.shuffle),
             ("hidden", self.hidden.is_some()),
@@ -111,7 +132,13 @@ pub struct ClassWeights {
     pub by_label: Vec<(String, f64)>,
 }
 
-/// What a linear model pays for a row with score z.
+impl ClassWeights {
+    pub(crate) fn is_set(&self) -> bool {
+        *self != Self::default()
+    }
+}
+
+/// A linear model's loss on a row with score z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Loss {
@@ -121,22 +148,10 @@ pub enum Loss {
     SquaredHinge,
     /// ln(1 + e^(−yz)): the default where probabilities are asked for.
     Logistic,
-    /// The hinge of the true class's lead over its best rival.
+    /// The hinge of the true class's margin over the best other class.
     CrammerSinger,
     /// For regression, max(0, |y − z| − ε).
     Absolute,
     /// Its square: the default for regression.
     Squared,
-}
-
-/// How a network's gradient becomes a step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Optimizer {
-    /// Plain stochastic descent.
-    Sgd,
-    /// The same with a momentum of 0.9.
-    Momentum,
-    /// AdamW.
-    Adam,
 }

@@ -2,15 +2,15 @@
 
 use mercer_data::{ClassNames, Labels};
 
-use crate::encoder::{Truth, UNKNOWN_CLASS};
-use crate::{Encoder, Error};
+use crate::targets::UNKNOWN_CLASS;
+use crate::{Encoder, Error, Targets};
 
 impl Encoder {
     /// Each row's side, and the label that was taken to mean an outlier unless that is -1.
     ///
-    /// 1 and -1 mean inside and outside, as in predictions. Of any other two labels the rarer is the
-    /// outlier, and any other lone label is inside. Among more than two, only 1 and -1 are known.
-    pub(crate) fn sides(&self, labels: &Labels) -> Result<(Truth, Option<String>), Error> {
+    /// 1 and -1 mean an inlier and an outlier, as in predictions. Of any other two labels the rarer is the
+    /// outlier, and any other lone label an inlier. Among more than two, only 1 and -1 are known.
+    pub(crate) fn sides(&self, labels: &Labels) -> Result<(Targets, Option<String>), Error> {
         let (names, classes) = ClassNames::of(labels);
         let find = self.class_finder();
         let mut sides: Vec<_> = names.names().iter().map(|name| find(name)).collect();
@@ -30,14 +30,14 @@ impl Encoder {
             _ => {}
         }
         let side = |class: u32| sides[class as usize].unwrap_or(UNKNOWN_CLASS);
-        Ok((Truth::Classes(classes.into_iter().map(side).collect()), outlier_label))
+        Ok((Targets::Classes(classes.into_iter().map(side).collect()), outlier_label))
     }
 
-    /// The same for training rows, whose labels may be anything. If they do not say, all are inside.
-    pub(crate) fn training_sides(&self, labels: &Labels) -> (Truth, Option<String>) {
+    /// The same for training rows, whose labels may be anything. If they do not say, all are inliers.
+    pub(crate) fn training_sides(&self, labels: &Labels) -> (Targets, Option<String>) {
         let is_known =
-            |truth: &Truth| truth.classes().is_ok_and(|all| !all.contains(&UNKNOWN_CLASS));
-        let sides = self.sides(labels).ok().filter(|(truth, _)| is_known(truth));
+            |targets: &Targets| targets.classes().is_ok_and(|all| !all.contains(&UNKNOWN_CLASS));
+        let sides = self.sides(labels).ok().filter(|(targets, _)| is_known(targets));
         sides.unwrap_or_else(|| (vec![true; labels.len()].into(), None))
     }
 }

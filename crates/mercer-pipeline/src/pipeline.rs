@@ -2,14 +2,19 @@
 
 use std::sync::Arc;
 
+use mercer_data::Affine;
+use mercer_linalg::MatrixView;
 use mercer_monitor::Status;
+use mercer_table::Encoding;
 use serde::{Deserialize, Serialize};
 
-use crate::data::leave_out;
-use crate::encoder::{Truth, UNKNOWN_CLASS};
+use crate::encoded::leave_out;
 use crate::model::Model;
-use crate::rule::Rule;
-use crate::{Check, Encoded, EncodedExamples, Encoder, Error, Task};
+use crate::rule::{self, Rule};
+use crate::targets::UNKNOWN_CLASS;
+use crate::{
+    Check, Encoded, EncodedExamples, Encoder, Epoch, Error, KindInfo, Summary, Targets, Task,
+};
 
 /// How a model came about.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,7 +40,7 @@ impl Training {
 /// One prediction a row, in the user's own terms.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Predictions<'a> {
-    /// Labels, spelled as in training. A one-class model says 1 for inside, and -1 for outside.
+    /// Labels, spelled as in training. A one-class model says 1 for an inlier, and -1 for an outlier.
     Classes(Vec<&'a str>),
     /// Numbers, in the target's own units.
     Numbers(Vec<f64>),
@@ -48,12 +53,13 @@ pub struct Pipeline {
     pub(crate) model: Arc<dyn Model>,
     pub(crate) rule: Option<Rule>,
     pub(crate) training: Option<Training>,
+    pub(crate) has_text_labels: bool,
 }
 
 impl Pipeline {
     /// A model that has just been trained, or read from another program's file.
     pub(crate) fn new(encoder: Encoder, model: Arc<dyn Model>, training: Option<Training>) -> Self {
-        Self { encoder, rule: model.rule(), model, training }
+        Self { encoder, rule: model.rule(), model, training, has_text_labels: false }
     }
 
     /// Makes data ready for the other methods.
@@ -61,9 +67,27 @@ impl Pipeline {
         &self.encoder
     }
 
-    /// The name of its [`Kind`](crate::Kind), or of the program whose file it came from.
-    pub fn kind(&self) -> &'static str {
-        self.model.name()
+    /// What kind of model it is.
+    pub fn kind(&self) -> KindInfo {
+        self.model.kind()
+    }
+
+    /// The data, the hyperparameters and the outcome of training.
+    pub fn summary(&self) -> Summary {
+        let (encoder, training) = (self.encoder(), self.training());
+        let target = Some(encoder.target_scaling()).filter(|&map| map != Affine::IDENTITY);
+        let rows = training.map(|training| training.rows.saturating_sub(training.held_out.len()));
+        Summary::of("model", self.kind().name)
+            .with("task", encoder.task())
+            .with_some("target", encoder.columns().and_then(|columns| columns.target()))
+            .with_some("training_rows", rows)
+            .with_some("features", training.and(encoder.feature_count()))
+            .with_some("classes", (encoder.task() == Task::Classify).then(|| encoder.class_names()))
+            .and(encoder.scaling().into())
+            .with_some("target_shift", target.map(|map| map.shift))
+            .with_some("target_divisor", target.map(|map| map.divisor))
+            .and(self.model.summary())
+            .with_some("decision_rule", self.rule.as_ref().map(Rule::name))
     }
 
     /// How it came about. Another program's file does not say.
@@ -83,19 +107,38 @@ impl Pipeline {
     }
 
     /// Predicts each row.
-    pub fn predict(&self, features: &Encoded) -> Result<Predictions<'_>, Error> {
-        Ok(match self.decide(features.0.view())? {
-            Truth::Classes(classes) => Predictions::Classes(self.names_of(&classes)),
-            Truth::Numbers(numbers) => Predictions::Numbers(self.in_own_units(&numbers)),
+    pub fn predict(&self, features: &Encoded<'_>) -> Result<Predictions<'_>, Error> {
+        Ok(match self.predict_targets(features)? {
+            Targets::Classes(classes) => Predictions::Classes(self.names_of(&classes)),
+            Targets::Numbers(numbers) => Predictions::Numbers(numbers),
         })
     }
 
-    /// Row after row, a score for each of the [`decisions`](Self::decisions).
-    pub fn scores(&self, features: &Encoded) -> Result<Vec<f64>, Error> {
+    /// The same, with each class as its index among the [`class_names`](Encoder::class_names).
+    pub fn predict_targets(&self, features: &Encoded<'_>) -> Result<Targets, Error> {
+        Ok(match rule::decide(&*self.model, self.rule.as_ref(), features.view())? {
+            Targets::Numbers(scaled) => self.in_own_units(&scaled).into(),
+            classes => classes,
+        })
+    }
+
+    /// Row after row, a score for each of its [`sides`](Self::sides).
+    #[doc(alias = "decision_function")]
+    pub fn scores(&self, features: &Encoded<'_>) -> Result<Vec<f64>, Error> {
         match self.encoder.task() {
             Task::Regress => Err(Error::NoScores),
-            _ => self.model.scores(features.0.view()),
+            _ => self.model.scores(features.view()),
         }
+    }
+
+    /// Whether those are one-vs-one, and not one-vs-rest.
+    pub fn scores_pairs(&self) -> bool {
+        self.model.scores_pairs()
+    }
+
+    /// Whether it has a score for each pair of classes, which training pushed out to ±1.
+    pub fn has_margins(&self) -> bool {
+        self.model.has_margins()
     }
 
     /// Whether [`probabilities`](Self::probabilities) has any to give.
@@ -103,32 +146,98 @@ impl Pipeline {
         self.model.has_probabilities()
     }
 
-    /// The predictions and, row after row, the probability of each of the [`classes`](Self::classes).
-    pub fn probabilities(&self, features: &Encoded) -> Result<(Predictions<'_>, Vec<f64>), Error> {
-        if !self.has_probabilities() {
-            return Err(Error::NoProbabilities);
-        }
-        let (classes, probabilities) = self.decide_with_probabilities(features.0.view())?;
+    /// Row after row, the probability of each of the [`classes`](Self::classes).
+    #[doc(alias = "predict_proba")]
+    pub fn probabilities(&self, features: &Encoded<'_>) -> Result<Vec<f64>, Error> {
+        Ok(self.model.probabilities(features.view())?.1)
+    }
+
+    /// The predictions and the probabilities, for the cost of the latter alone.
+    pub fn predict_with_probabilities(
+        &self,
+        features: &Encoded<'_>,
+    ) -> Result<(Predictions<'_>, Vec<f64>), Error> {
+        let (classes, probabilities) = self.decide_with_probabilities(features.view())?;
         Ok((Predictions::Classes(self.names_of(&classes)), probabilities))
+    }
+
+    /// An SVM's support vectors: their training rows, rising, and their scaled values.
+    pub fn support(&self) -> Option<(&[usize], MatrixView<'_>)> {
+        self.model.support()
+    }
+
+    /// The steps that each of an SVM's or linear model's problems took, unless it came from a file.
+    pub fn iterations(&self) -> &[u64] {
+        self.model.iterations()
+    }
+
+    /// A network's losses, epoch by epoch. Other models have none.
+    pub fn epochs(&self) -> &[Epoch] {
+        self.model.epochs()
+    }
+
+    /// The same classifier, deciding as scikit-learn's do: by its scores or its vote, even if it has
+    /// probabilities. Ties go to the first in `precedence`, which orders the indices of its
+    /// [`classes`](Self::classes). If it `breaks_ties`, tied votes first go by their scores' sums.
+    pub fn deciding_by_scores(
+        self,
+        precedence: Vec<u32>,
+        breaks_ties: bool,
+    ) -> Result<Self, Error> {
+        let breaks_ties = breaks_ties && self.model.scores_pairs() && precedence.len() > 2;
+        let is_own = precedence.is_sorted() && !breaks_ties && !self.has_probabilities();
+        let rule = Rule::HighestScore { precedence, breaks_ties };
+        rule.suits(&*self.model).then_some(()).ok_or(Error::ClassNames)?;
+        Ok(Self { rule: (!is_own).then_some(rule), ..self })
+    }
+
+    /// Records that its labels are text even if they spell numbers, for a front that has types.
+    pub fn with_text_labels(self) -> Self {
+        Self { has_text_labels: true, ..self }
+    }
+
+    /// Whether [that](Self::with_text_labels) was recorded.
+    pub fn has_text_labels(&self) -> bool {
+        self.has_text_labels
+    }
+
+    /// A model of an array as one of a table, whose numeric `columns` are its features.
+    pub fn with_columns(mut self, columns: Encoding) -> Result<Self, Error> {
+        let expected = self.encoder.feature_count().ok_or(Error::NeedsMatrix)?;
+        if columns.width() != expected {
+            return Err(Error::Width { found: columns.width(), expected });
+        }
+        self.encoder.columns = Some(columns);
+        Ok(self)
     }
 
     /// Recomputes the certificate from the training data, which is of the scaled problem.
     pub fn check(&self, examples: EncodedExamples) -> Result<Check, Error> {
-        let EncodedExamples { features, truth, mut weights, .. } = examples;
+        let EncodedExamples { x, targets, mut weights, .. } = examples;
         let &Training { rows, is_weighted, ref held_out, .. } =
             self.training().ok_or(Error::Foreign)?;
-        let has_new_label = truth.classes().is_ok_and(|classes| classes.contains(&UNKNOWN_CLASS));
-        if features.rows() != rows {
+        let has_new_label = targets.classes().is_ok_and(|classes| classes.contains(&UNKNOWN_CLASS));
+        if x.view().rows() != rows {
             return Err(Error::OtherData("it has another number of rows"));
         } else if weights.is_some() != is_weighted {
-            let cause =
-                if is_weighted { "its row weights are missing" } else { "it has row weights" };
+            let cause = if is_weighted {
+                "its sample weights are missing"
+            } else {
+                "it has sample weights"
+            };
             return Err(Error::OtherData(cause));
         } else if has_new_label && self.encoder.task() == Task::Classify {
             return Err(Error::OtherData("it has other labels"));
         }
         leave_out(&mut weights, held_out, rows);
-        self.model.check(features.0.view(), &truth, &weights.unwrap_or_else(|| vec![1.0; rows]))
+        self.model.check(x.view(), &targets, &weights.unwrap_or_else(|| vec![1.0; rows]))
+    }
+
+    pub(crate) fn decide_with_probabilities(
+        &self,
+        x: MatrixView<'_>,
+    ) -> Result<(Vec<u32>, Vec<f64>), Error> {
+        rule::decide_with_probabilities(&*self.model, self.rule.as_ref(), x)
     }
 
     pub(crate) fn name_of(&self, class: u32) -> &str {

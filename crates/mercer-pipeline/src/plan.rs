@@ -3,19 +3,21 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use mercer_data::{Affine, ClassNames, FeatureSummary, Scaler, Scaling, SplitConstraints};
-use mercer_linalg::Matrix;
+use mercer_data::{Affine, ClassNames, FeatureSummary, Labels, Scaler, Scaling, SplitConstraints};
+use mercer_linalg::{Matrix, MatrixView};
 use mercer_monitor::{Limits, Observer, Oversight};
 use mercer_table::Encoding;
 
-use crate::data::{Raw, leave_out};
-use crate::encoder::{Inputs, Target, Truth};
-use crate::job::Job;
+use crate::encoded::{leave_out, present_rows};
+use crate::encoder::Inputs;
 use crate::numbering::Numbering;
+use crate::options::ONE_CLASS_NU;
 use crate::precomputed::Serials;
+use crate::problem::Problem;
+use crate::targets::TargetEncoding;
 use crate::{
-    Data, EncodedExamples, Encoder, Error, Evidence, Examples, Features, KernelKind, Pipeline,
-    Settings, StandardKernel, Study, Task, Training,
+    EncodedExamples, Encoder, Error, Examples, Features, KernelKind, Options, Origin, Pipeline,
+    Settings, StandardKernel, Targets, Task, TaskReason, Training, TrainingSet,
 };
 
 /// Scaled training data and complete settings, ready to fit.
@@ -27,9 +29,9 @@ pub struct Plan {
     weights: Vec<f64>,
     settings: Settings,
     kernel: Option<StandardKernel>,
-    evidence: Option<Evidence>,
+    task_reason: Option<TaskReason>,
     is_weighted: bool,
-    ties: SplitConstraints,
+    constraints: SplitConstraints,
     /// The rows that the fit leaves out, and those of them that are to score it.
     absent: Vec<usize>,
     held_out: Vec<usize>,
@@ -37,50 +39,51 @@ pub struct Plan {
 
 impl Plan {
     /// Chooses the task, the scaling and γ, and scales the features in their own memory.
-    pub fn new(settings: &Settings, data: impl Into<Data>) -> Result<Self, Error> {
-        Study::new(settings, data)?.into_plan()
+    pub fn new(settings: &Settings, data: Examples) -> Result<Self, Error> {
+        TrainingSet::new(settings, data)?.into_plan()
     }
 
     pub(crate) fn of(
-        Study { settings, data, task, evidence, split }: Study,
+        TrainingSet { settings, data, task, task_reason, split }: TrainingSet,
     ) -> Result<Self, Error> {
-        let (rows, is_weighted) = (data.rows(), data.weights.is_some());
-        let is_absent = |row: &usize| split.train.binary_search(row).is_err();
-        let absent: Vec<_> = data.present_rows().filter(is_absent).collect();
-        let Data { raw, labels, mut weights, ties } = data;
+        let Examples { features, labels, mut weights, constraints } = data;
+        let (rows, is_weighted) = (features.rows(), weights.is_some());
+        let mut absent = present_rows(rows, weights.as_deref());
+        absent.retain(|row| split.train.binary_search(row).is_err());
         leave_out(&mut weights, &absent, rows);
 
-        let (columns, features) = match raw {
-            Raw::Matrix(features) => (None, features),
-            Raw::Table(table) => {
+        let (matrix, origin, columns) = match features {
+            Features::Matrix(matrix, origin) => (matrix, origin, None),
+            Features::Table(table) => {
                 let columns = Encoding::fit(&table, weights.as_deref());
-                let features = Features::array(columns.matrix(&table)?);
-                (Some(columns), features)
+                (columns.matrix(&table)?, Origin::Array, Some(columns))
             }
         };
-        let has_dummies = columns.as_ref().is_some_and(Encoding::has_dummies);
-        let examples = Examples { features, labels, weights };
-        let (target, truth) = encode_labels(task, settings.scaling, &examples)?;
-        let (inputs, kernel) = choose_inputs(&settings, task, &examples, has_dummies)?;
-        let encoder = Encoder { columns, inputs, target };
-        let features = encoder.scale(examples.features)?;
-        let (truth, outlier_label) =
-            truth.map_or_else(|| encoder.training_sides(&examples.labels), |truth| (truth, None));
-        let examples =
-            EncodedExamples { features, truth, weights: examples.weights, outlier_label };
-        let (weights, held_out) =
-            (examples.weights.clone().unwrap_or_else(|| vec![1.0; rows]), split.test);
+        let (target, targets) = encode_labels(task, settings.scaling, &labels, weights.as_deref())?;
+        let features = (matrix.view(), origin, columns.as_ref());
+        let (inputs, mut kernel) = choose_inputs(&settings, task, features, weights.as_deref())?;
+        let encoder = Encoder::new(columns, inputs, target);
+        let (targets, outlier_label) =
+            targets.map_or_else(|| encoder.training_sides(&labels), |targets| (targets, None));
+        let x = encoder.scale(matrix, origin)?;
+        let all_weights = weights.clone().unwrap_or_else(|| vec![1.0; rows]);
+        if let (Task::OneClass, Some(StandardKernel::Rbf { gamma }), None) =
+            (task, &mut kernel, settings.options.gamma)
+        {
+            let nu = settings.options.nu.unwrap_or(ONE_CLASS_NU);
+            *gamma = mercer_svm::one_class_gamma(x.view(), &all_weights, nu)?;
+        }
         Ok(Self {
+            weights: all_weights,
+            examples: EncodedExamples { x, targets, weights, outlier_label },
             encoder,
-            examples,
-            weights,
             settings,
             kernel,
-            evidence,
+            task_reason,
             is_weighted,
-            ties,
+            constraints,
             absent,
-            held_out,
+            held_out: split.test,
         })
     }
 
@@ -95,8 +98,8 @@ impl Plan {
     }
 
     /// What decided the task, unless the settings did.
-    pub fn evidence(&self) -> Option<Evidence> {
-        self.evidence
+    pub fn task_reason(&self) -> Option<TaskReason> {
+        self.task_reason
     }
 
     /// Every row, scaled. Those that are held out have weight 0.
@@ -115,7 +118,8 @@ impl Plan {
         limits: Limits,
         observer: Option<Arc<dyn Observer>>,
     ) -> Result<Pipeline, Error> {
-        let (model, status) = (self.settings.model.fit)(&self.job(Oversight { limits, observer }))?;
+        let (model, status) =
+            (self.settings.model.fit)(&self.problem(Oversight { limits, observer }))?;
         let (rows, is_weighted, held_out) =
             (self.weights.len(), self.is_weighted, self.absent.clone());
         let training = Some(Training { status, rows, is_weighted, held_out });
@@ -123,85 +127,80 @@ impl Plan {
     }
 
     /// Takes options that a search has changed. Those change nothing about the data.
-    pub(crate) fn adopt(&mut self, options: &crate::Options) {
+    pub(crate) fn set_options(&mut self, options: &Options) {
         self.settings.options = options.clone();
         self.kernel = self.kernel.map(|own| options.gamma.map_or(own, |new| own.with_gamma(new)));
     }
 
-    pub(crate) fn job(&self, oversight: Oversight) -> Job<'_> {
-        Job {
+    pub(crate) fn problem(&self, oversight: Oversight) -> Problem<'_> {
+        Problem {
             options: &self.settings.options,
-            details: Default::default(),
             kernel: self.kernel,
             seed: self.settings.seed,
             encoder: &self.encoder,
-            x: self.matrix().view(),
-            truth: &self.examples.truth,
+            x: self.examples.view(),
+            targets: &self.examples.targets,
             weights: &self.weights,
-            ties: &self.ties,
+            constraints: &self.constraints,
             oversight,
         }
     }
 
-    pub(crate) fn matrix(&self) -> &Matrix {
-        &self.examples.features.0
-    }
-
     pub(crate) fn into_matrix(self) -> Matrix {
-        self.examples.features.0
+        self.examples.x
     }
 }
 
-/// One class learns nothing from its labels, so it has no truth yet.
+/// One class learns nothing from its labels, so it has no targets yet.
 fn encode_labels(
     task: Task,
     scaling: Scaling,
-    examples: &Examples,
-) -> Result<(Target, Option<Truth>), Error> {
+    labels: &Labels,
+    weights: Option<&[f64]>,
+) -> Result<(TargetEncoding, Option<Targets>), Error> {
     if task == Task::Classify {
-        let (names, classes) = ClassNames::of(&examples.labels);
-        return Ok((Target::Classes(names), Some(Truth::Classes(classes))));
+        let (names, classes) = ClassNames::of(labels);
+        return Ok((TargetEncoding::Classes(names), Some(Targets::Classes(classes))));
     } else if task == Task::OneClass {
-        return Ok((Target::one_class(), None));
+        return Ok((TargetEncoding::one_class(), None));
     }
-    let mut targets = examples.labels.numbers()?;
+    let mut targets = labels.numbers()?;
     let map = match scaling {
         Scaling::None => Affine::IDENTITY,
-        _ => Affine::standardising(&targets, examples.weights.as_deref())?,
+        _ => Affine::standardising(&targets, weights)?,
     };
     targets.iter_mut().for_each(|target| *target = map.apply(*target));
-    Ok((Target::Number(map), Some(Truth::Numbers(targets))))
+    Ok((TargetEncoding::Number(map), Some(Targets::Numbers(targets))))
 }
 
 /// The scaling, and the kernel, whose γ depends on it.
 fn choose_inputs(
     settings: &Settings,
     task: Task,
-    examples: &Examples,
-    has_dummies: bool,
+    (x, origin, columns): (MatrixView<'_>, Origin, Option<&Encoding>),
+    weights: Option<&[f64]>,
 ) -> Result<(Inputs, Option<StandardKernel>), Error> {
-    let (features, family) = (&examples.features, settings.kernel());
-    let view = features.matrix.view();
+    let (options, family) = (&settings.options, settings.kernel());
     // Measuring takes two passes over the data, and full settings need neither.
     let summary = LazyCell::new(|| {
-        FeatureSummary::of(view, examples.weights.as_deref()).expect("the weights were checked")
+        let summary = FeatureSummary::of(x, weights).expect("the weights were checked");
+        summary.with_one_hot(columns.is_some_and(Encoding::has_categories))
     });
     let is_precomputed = family == Some(KernelKind::Precomputed);
-    // One class is parted from the origin, which centring would move into its midst.
+    // One class is separated from the origin, which centring would move into its midst.
     let needs_origin = task == Task::OneClass && family != Some(KernelKind::Rbf);
     let scaler = match settings.scaling {
-        Scaling::None if settings.may_centre(task) => summary.centring().unwrap_or_default(),
         Scaling::None => Scaler::default(),
         Scaling::Auto if is_precomputed || needs_origin => Scaler::default(),
         _ if is_precomputed => return Err(Error::ScaledKernel),
-        Scaling::Auto if has_dummies => summary.scaler_beside_dummies(),
         scaling => summary.scaler(scaling),
     };
-    let kernel =
-        family.map(|kind| kind.with(&settings.options, || summary.total_variance(&scaler)));
+    // With this γ, the mean of γ‖x − z‖² over all pairs of rows is 2.
+    let gamma = || Some(summary.total_variance(&scaler).recip());
+    let kernel = family.map(|kind| kind.with(options, &gamma));
     let inputs = match is_precomputed {
-        true => Inputs::KernelValues(Serials::of(features)?),
-        false => Inputs::Features(Numbering { origin: features.origin, cols: view.cols() }, scaler),
+        true => Inputs::KernelValues(Serials::of(x, origin)?),
+        false => Inputs::Features(Numbering { origin, cols: x.cols() }, scaler),
     };
     Ok((inputs, kernel))
 }

@@ -8,12 +8,11 @@ use mercer_data::most_probable;
 use mercer_linalg::MatrixView;
 use serde::{Deserialize, Serialize};
 
-use crate::encoder::Truth;
-use crate::model::Model;
-use crate::{Error, Pipeline, Task};
+use crate::model::{Model, function_count};
+use crate::{Error, Targets, Task};
 
 /// A rule in place of the model's own, which is its most probable class or else its highest score.
-/// Its lists go by place among the model's classes.
+/// Its lists go by index among the model's classes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Rule {
     /// The highest probability times the class's weight.
@@ -28,7 +27,7 @@ pub(crate) enum Rule {
 }
 
 impl Rule {
-    /// Whether it has a place for each of `model`'s classes, and what it needs of it.
+    /// Whether it has an entry for each of `model`'s classes, and what it needs of it.
     pub(crate) fn suits(&self, model: &dyn Model) -> bool {
         let count = model.classes().len();
         let is_whole = match self {
@@ -53,54 +52,42 @@ impl Rule {
     }
 }
 
-impl Pipeline {
-    /// The same classifier, deciding as scikit-learn's do: by its scores or its vote, even if it has
-    /// probabilities. Ties go to the first in `precedence`, which orders the places of its
-    /// [`classes`](Self::classes). If it `breaks_ties`, tied votes first go by their scores' sums.
-    pub fn deciding_by_scores(
-        self,
-        precedence: Vec<u32>,
-        breaks_ties: bool,
-    ) -> Result<Self, Error> {
-        let breaks_ties = breaks_ties && self.model.scores_pairs() && precedence.len() > 2;
-        let is_own = precedence.is_sorted() && !breaks_ties && !self.has_probabilities();
-        let rule = Rule::HighestScore { precedence, breaks_ties };
-        rule.suits(&*self.model).then_some(()).ok_or(Error::ClassNames)?;
-        Ok(Self { rule: (!is_own).then_some(rule), ..self })
-    }
-
-    /// The prediction for each scaled row.
-    pub(crate) fn decide(&self, x: MatrixView<'_>) -> Result<Truth, Error> {
-        match &self.rule {
-            None => self.model.predict(x),
-            Some(Rule::WeightedProbability(_)) => Ok(self.decide_with_probabilities(x)?.0.into()),
-            Some(Rule::HighestScore { precedence, breaks_ties: false })
-                if precedence.is_sorted() =>
-            {
-                self.model.vote(x)
-            }
-            Some(Rule::HighestScore { precedence, breaks_ties }) => {
-                Ok(highest_scores(&*self.model, x, precedence, *breaks_ties)?.into())
-            }
+/// The prediction for each scaled row.
+pub(crate) fn decide(
+    model: &dyn Model,
+    rule: Option<&Rule>,
+    x: MatrixView<'_>,
+) -> Result<Targets, Error> {
+    match rule {
+        None => model.predict(x),
+        Some(Rule::WeightedProbability(_)) => {
+            Ok(decide_with_probabilities(model, rule, x)?.0.into())
+        }
+        Some(Rule::HighestScore { precedence, breaks_ties: false }) if precedence.is_sorted() => {
+            model.vote(x)
+        }
+        Some(Rule::HighestScore { precedence, breaks_ties }) => {
+            Ok(highest_scores(model, x, precedence, *breaks_ties)?.into())
         }
     }
+}
 
-    /// The same with each row's probabilities, one row after another.
-    pub(crate) fn decide_with_probabilities(
-        &self,
-        x: MatrixView<'_>,
-    ) -> Result<(Vec<u32>, Vec<f64>), Error> {
-        let (own, probabilities) = self.model.probabilities(x)?;
-        let classes = match &self.rule {
-            None => own,
-            Some(Rule::WeightedProbability(weights)) => {
-                let winner = |row| self.model.classes()[most_probable(row, |place| weights[place])];
-                probabilities.chunks(weights.len()).map(winner).collect()
-            }
-            Some(Rule::HighestScore { .. }) => self.decide(x)?.classes()?.to_vec(),
-        };
-        Ok((classes, probabilities))
-    }
+/// The same with each row's probabilities, one row after another.
+pub(crate) fn decide_with_probabilities(
+    model: &dyn Model,
+    rule: Option<&Rule>,
+    x: MatrixView<'_>,
+) -> Result<(Vec<u32>, Vec<f64>), Error> {
+    let (own, probabilities) = model.probabilities(x)?;
+    let classes = match rule {
+        None => own,
+        Some(Rule::WeightedProbability(weights)) => {
+            let winner = |row| model.classes()[most_probable(row, |index| weights[index])];
+            probabilities.chunks(weights.len()).map(winner).collect()
+        }
+        Some(Rule::HighestScore { .. }) => decide(model, rule, x)?.classes()?.to_vec(),
+    };
+    Ok((classes, probabilities))
 }
 
 fn highest_scores(
@@ -121,7 +108,7 @@ fn highest_scores(
         let higher = |best, &next| if score(next) > score(best) { next } else { best };
         Ok(classes[precedence.iter().fold(precedence[0], higher) as usize])
     };
-    model.scores(x)?.chunks(model.function_count()).map(winner).collect()
+    model.scores(x)?.chunks(function_count(model)).map(winner).collect()
 }
 
 /// A score for each of `model`'s classes, from one row's `scores`.

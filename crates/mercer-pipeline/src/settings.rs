@@ -2,7 +2,6 @@
 
 use mercer_data::{Holdout, Scaling};
 
-use crate::kinds::svm;
 use crate::{Error, KernelKind, Kind, Options, Task};
 
 /// How to get from examples to a model.
@@ -18,7 +17,7 @@ pub struct Settings {
     pub seed: u64,
     /// The kind of model. A kernel SVM by default.
     pub model: Kind,
-    /// The model's own settings.
+    /// The model's hyperparameters.
     pub options: Options,
 }
 
@@ -27,7 +26,10 @@ impl Settings {
     pub fn check(&self) -> Result<(), Error> {
         let Self { model, options, .. } = self;
         if let Some(option) = options.given().find(|option| !model.options.contains(option)) {
-            return Err(Error::Inapplicable { option, to: format!("the {} model", model.name) });
+            return Err(Error::Inapplicable {
+                option,
+                to: format!("the {} model", model.info.name),
+            });
         } else if self.kernel().is_none() {
             options.refuse(&["gamma", "degree", "coef0"], "a model with no kernel")?;
         }
@@ -36,7 +38,7 @@ impl Settings {
 
     pub(crate) fn check_for(&self, task: Task) -> Result<(), Error> {
         if !self.model.tasks.contains(&task) {
-            return Err(Error::NoSuchTask { model: self.model.name, task });
+            return Err(Error::NoSuchTask { model: self.model.info.name, task });
         } else if task != Task::Classify {
             self.options.refuse(&["class-weight", "probability"], task)?;
         }
@@ -48,7 +50,7 @@ impl Settings {
 
     /// The options that are set and mean nothing with this kernel and task. They are not refused,
     /// so that a search over kernels can give each the same options.
-    pub fn idle_options(&self, task: Task) -> impl Iterator<Item = &'static str> {
+    pub fn unused_options(&self, task: Task) -> impl Iterator<Item = &'static str> {
         let used = self.kernel().map_or(&[][..], KernelKind::parameters);
         self.options.given().filter(move |option| match *option {
             "gamma" | "degree" | "coef0" => !used.contains(option),
@@ -56,14 +58,6 @@ impl Settings {
             "class-weight" => self.options.c == Some(f64::INFINITY),
             _ => false,
         })
-    }
-
-    /// Whether shifting a feature leaves the model as it is, and only spares it rounding. That is so
-    /// under the linear kernel, where an SVM's coefficients sum to 0 and b takes up the shift.
-    pub(crate) fn may_centre(&self, task: Task) -> bool {
-        self.model.name == svm::KIND.name
-            && self.kernel() == Some(KernelKind::Linear)
-            && task != Task::OneClass
     }
 
     pub(crate) fn kernel(&self) -> Option<KernelKind> {

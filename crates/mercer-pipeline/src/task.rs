@@ -16,7 +16,7 @@ pub enum Task {
     Classify,
     /// A number.
     Regress,
-    /// Whether a row is like the training rows, whose labels play no part.
+    /// Outlier detection: whether a row is like the training rows, whose labels play no part.
     OneClass,
 }
 
@@ -33,7 +33,7 @@ impl fmt::Display for Task {
 /// What the labels showed, that decided the task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Evidence {
+pub enum TaskReason {
     /// They are text: classes.
     Text,
     /// Some are fractions: regression.
@@ -48,7 +48,7 @@ pub enum Evidence {
     Versions,
 }
 
-impl Evidence {
+impl TaskReason {
     /// The task that it points to.
     pub fn task(self) -> Task {
         match self {
@@ -57,12 +57,12 @@ impl Evidence {
         }
     }
 
-    pub(crate) fn of(labels: &Labels, rows: impl Iterator<Item = usize>) -> Result<Self, Error> {
+    pub(crate) fn of(labels: &Labels, rows: &[usize]) -> Result<Self, Error> {
         if labels.are_names() {
             return Ok(Self::Text);
         }
         let (mut numbers, mut text_rows) = (Vec::new(), Vec::new());
-        for row in rows {
+        for &row in rows {
             match parse_number(labels.get(row)) {
                 Some(number) => numbers.push(number),
                 None => text_rows.push(row),
@@ -118,7 +118,7 @@ fn are_versions(labels: &Labels) -> bool {
     are_few && ClassNames::of(labels).0.names().windows(2).any(are_equal)
 }
 
-impl fmt::Display for Evidence {
+impl fmt::Display for TaskReason {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::Text => "the labels are text",
@@ -137,7 +137,7 @@ mod tests {
 
     fn task<T: ToString>(labels: impl IntoIterator<Item = T>) -> Result<Task, Error> {
         let labels: Labels = labels.into_iter().map(|label| label.to_string()).collect();
-        Evidence::of(&labels, 0..labels.len()).map(Evidence::task)
+        TaskReason::of(&labels, &Vec::from_iter(0..labels.len())).map(TaskReason::task)
     }
 
     #[test]

@@ -10,7 +10,7 @@ use crate::error::{invalid, of_pipeline};
 use crate::pool::Pool;
 
 /// Enough to keep every thread busy.
-const PIECE_ROWS: usize = 1 << 14;
+const BATCH_ROWS: usize = 1 << 14;
 
 pub(crate) type Array<'py, T> = Bound<'py, PyArray1<T>>;
 
@@ -50,17 +50,17 @@ impl Matrix<'_> {
         self.window(self.shape.0, .., starts.unwrap_or_default())
     }
 
-    /// The answers for every row, a piece at a time, so that Ctrl-C waits only for one piece.
-    pub(crate) fn answers(
+    /// The outputs for every row, a batch at a time, so that Ctrl-C waits only for one batch.
+    pub(crate) fn outputs(
         &self,
         py: Python<'_>,
         pool: &Pool,
-        answer: impl Fn(MatrixView<'_>) -> Result<Vec<f64>, mercer_pipeline::Error> + Sync,
+        predict: impl Fn(MatrixView<'_>) -> Result<Vec<f64>, mercer_pipeline::Error> + Sync,
     ) -> PyResult<Vec<f64>> {
-        let ((rows, cols), mut answers) = (self.shape, Vec::new());
-        for first in (0..rows.max(1)).step_by(PIECE_ROWS) {
+        let ((rows, cols), mut outputs) = (self.shape, Vec::new());
+        for first in (0..rows.max(1)).step_by(BATCH_ROWS) {
             py.check_signals()?;
-            let (end, mut starts) = (rows.min(first + PIECE_ROWS), Vec::new());
+            let (end, mut starts) = (rows.min(first + BATCH_ROWS), Vec::new());
             let mut span = first.saturating_mul(cols)..end.saturating_mul(cols);
             if let Some((all, _)) = &self.pattern {
                 let own = all.as_slice()?.get(first..=end).ok_or_else(misshapen)?;
@@ -68,17 +68,17 @@ impl Matrix<'_> {
                 starts.extend(own.iter().map(|start| start.wrapping_sub(span.start)));
             }
             let x = self.window(end - first, span, &starts)?;
-            match pool.run(py, |_| Ok(answer(x)))? {
-                Ok(more) => answers.extend(more),
-                // Asked of all the rows, the error names the user's row, and not the piece's.
+            match pool.run(py, |_| Ok(predict(x)))? {
+                Ok(more) => outputs.extend(more),
+                // Asked of all the rows, the error names the user's row, and not the batch's.
                 Err(_) if first > 0 => {
                     let whole = self.view()?;
-                    return pool.run(py, |_| answer(whole).map_err(of_pipeline));
+                    return pool.run(py, |_| predict(whole).map_err(of_pipeline));
                 }
                 Err(error) => return Err(of_pipeline(error)),
             }
         }
-        Ok(answers)
+        Ok(outputs)
     }
 
     /// So many `rows`, whose values are those in `span`. Sparse ones have these `starts` within it.

@@ -10,7 +10,8 @@ pub(crate) fn invalid(error: impl Display) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
-pub(crate) fn of_pipeline(error: mercer_pipeline::Error) -> PyErr {
+pub(crate) fn of_pipeline(error: impl Into<mercer_pipeline::Error>) -> PyErr {
+    let error = error.into();
     match error.row() {
         Some(row) => invalid(format_args!("row {row}: {error}")),
         None => invalid(error),

@@ -2,7 +2,7 @@
 
 use mercer_data::ClassNames;
 use mercer_perceptron::{Patience, Weighted};
-use mercer_pipeline::bare::{Rows, Targets};
+use mercer_pipeline::{Targets, Unscaled};
 use mercer_svm::{Predictions, Search, Split};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
@@ -26,14 +26,16 @@ pub(crate) struct Examples<'py> {
 }
 
 impl Examples<'_> {
-    fn rows(&self) -> PyResult<Rows<'_>> {
-        let targets = match (&self.classes, &self.numbers) {
-            (Some((names, of_rows)), _) => Targets::Classes { names, of_rows: of_rows.as_slice()? },
-            (None, Some(numbers)) => Targets::Numbers(numbers.as_slice()?),
-            (None, None) => Targets::OneClass,
+    fn data(&self) -> PyResult<Unscaled<'_>> {
+        let (class_names, targets) = match (&self.classes, &self.numbers) {
+            (Some((names, classes)), _) => {
+                (&names[..], Some(Targets::Classes(classes.as_slice()?.into())))
+            }
+            (_, Some(numbers)) => (&[][..], Some(Targets::Numbers(numbers.as_slice()?.into()))),
+            _ => (&[][..], None),
         };
         let weights = self.weights.as_ref().map(Read::as_slice).transpose()?;
-        Ok(Rows { x: self.x.view()?, targets, weights })
+        Ok(Unscaled { x: self.x.view()?, targets, class_names, weights })
     }
 }
 
@@ -49,9 +51,11 @@ pub(crate) fn fit(
     examples: Examples<'_>,
     settings: &Bound<'_, PyDict>,
 ) -> PyResult<Model> {
-    let (rows, (settings, details, limits)) = (examples.rows()?, settings::read(settings)?);
-    pool.run(py, |alarm| rows.fit(&settings, details, alarm.oversight(limits)).map_err(of_pipeline))
-        .map(Model)
+    let (data, (settings, limits)) = (examples.data()?, settings::read(settings)?);
+    pool.run(py, |cancellation| {
+        data.fit(&settings, cancellation.oversight(limits)).map_err(of_pipeline)
+    })
+    .map(Model)
 }
 
 /// `_perceptron.Steps`.
@@ -72,10 +76,10 @@ pub(crate) fn fit_perceptron(
     settings: &Bound<'_, PyDict>,
     steps: Steps<'_>,
 ) -> PyResult<Model> {
-    let (rows, (settings, _, limits)) = (examples.rows()?, settings::read(settings)?);
-    let (ones, held_out) = (vec![1.0; rows.x.rows()], steps.held_out.as_slice()?);
+    let (data, (settings, limits)) = (examples.data()?, settings::read(settings)?);
+    let (ones, held_out) = (vec![1.0; data.x.rows()], steps.held_out.as_slice()?);
     let weighted = Weighted {
-        row_weights: rows.weights.unwrap_or(&ones),
+        row_weights: data.weights.unwrap_or(&ones),
         class_weights: &steps.class_weights,
         bias_rate: steps.bias_rate,
         start: steps.start.as_ref().map(Read::as_slice).transpose()?,
@@ -85,15 +89,16 @@ pub(crate) fn fit_perceptron(
             held_out,
         }),
     };
-    pool.run(py, |alarm| {
-        rows.fit_perceptron(&settings, weighted, alarm.oversight(limits)).map_err(of_pipeline)
+    pool.run(py, |cancellation| {
+        data.fit_perceptron(&settings, weighted, cancellation.oversight(limits))
+            .map_err(of_pipeline)
     })
     .map(Model)
 }
 
-/// `_piece.Piece`.
+/// `_search_part.SearchPart`.
 #[derive(FromPyObject)]
-pub(crate) struct Piece<'py> {
+pub(crate) struct SearchPart<'py> {
     is_grid: bool,
     costs: Option<Vec<f64>>,
     gammas: Option<Vec<f64>>,
@@ -107,28 +112,28 @@ pub(crate) fn search(
     pool: &Pool,
     examples: Examples<'_>,
     settings: &Bound<'_, PyDict>,
-    piece: Piece<'_>,
-    judge: Py<PyAny>,
+    search_part: SearchPart<'_>,
+    score_trial: Py<PyAny>,
 ) -> PyResult<String> {
-    let (rows, (settings, details, limits)) = (examples.rows()?, settings::read(settings)?);
-    let search = if piece.is_grid { Search::grid() } else { Search::adaptive() };
-    let search = piece.costs.into_iter().fold(search.seed(settings.seed), Search::c);
-    let search = piece.gammas.into_iter().fold(search, Search::gamma);
+    let (data, (settings, limits)) = (examples.data()?, settings::read(settings)?);
+    let search = if search_part.is_grid { Search::grid() } else { Search::adaptive() };
+    let search = search_part.costs.into_iter().fold(search.seed(settings.seed), Search::c);
+    let search = search_part.gammas.into_iter().fold(search, Search::gamma);
     let split = |(train, test): &(Read<'_, usize>, Read<'_, usize>)| {
         Ok(Split { train: train.as_slice()?.into(), test: test.as_slice()?.into() })
     };
-    let splits = piece.splits.iter().map(split).collect::<PyResult<Vec<_>>>()?;
-    let trials = pool.run(py, |alarm| {
+    let splits = search_part.splits.iter().map(split).collect::<PyResult<Vec<_>>>()?;
+    let trials = pool.run(py, |cancellation| {
         let score = |found: &Predictions<'_, u32>| {
             let score = Python::attach(|py| {
                 let predicted = PyArray1::from_slice(py, found.predicted);
                 let (c, gamma) = (found.setting.c, found.setting.gamma);
                 let arguments = (c, gamma, predicted, PyArray1::from_slice(py, found.scores));
-                judge.call1(py, arguments)?.extract(py)
+                score_trial.call1(py, arguments)?.extract(py)
             });
-            score.map_err(|cause| alarm.ring(cause)).unwrap_or(f64::NAN)
+            score.map_err(|cause| cancellation.request(cause)).unwrap_or(f64::NAN)
         };
-        rows.search((&settings, details), (&search, &splits), &score, alarm.oversight(limits))
+        data.search(&settings, (&search, &splits), &score, cancellation.oversight(limits))
             .map_err(of_pipeline)
     })?;
     serde_json::to_string(&trials).map_err(invalid)

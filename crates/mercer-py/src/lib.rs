@@ -8,6 +8,7 @@ mod error;
 mod fit;
 mod model;
 mod network;
+mod output;
 mod pool;
 mod qp;
 mod settings;
@@ -20,7 +21,7 @@ mod _mercer {
     #[pymodule_export]
     use crate::model::Model;
     #[pymodule_export]
-    use crate::network::{Moments, Network};
+    use crate::network::{Network, OptimiserState};
     #[pymodule_export]
     use crate::pool::Pool;
     #[pymodule_export]

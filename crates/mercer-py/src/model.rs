@@ -1,23 +1,19 @@
 //! A trained pipeline.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 
-use mercer_pipeline::Pipeline;
+use mercer_pipeline::{Encoding, Pipeline};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::arrays::{Array, Compressed, Matrix, SparseRows};
 use crate::error::{invalid, of_file, of_pipeline};
+use crate::output::Output;
 use crate::pool::Pool;
 use crate::settings::named;
 use crate::table::{self, Column};
-
-/// By column: the cells of an unseen category, with one such; and the gaps that training never had.
-type Surprises =
-    (BTreeMap<String, (usize, String)>, BTreeMap<String, usize>, BTreeMap<String, String>);
 
 #[pyclass(frozen, module = "mercer._mercer")]
 pub(crate) struct Model(pub(crate) Pipeline);
@@ -44,50 +40,52 @@ impl Model {
         })
     }
 
-    fn with_columns(
-        &self,
-        py: Python<'_>,
-        pool: &Pool,
-        columns: Vec<(String, f64)>,
-        target: Option<&str>,
-    ) -> PyResult<Self> {
-        pool.run(py, |_| self.0.clone().with_columns(&columns, target).map_err(of_pipeline))
-            .map(Self)
+    fn with_columns(&self, columns: Vec<(String, f64)>, target: Option<&str>) -> PyResult<Self> {
+        let columns = Encoding::numeric(&columns, target).map_err(invalid)?;
+        self.0.clone().with_columns(columns).map(Self).map_err(of_pipeline)
+    }
+
+    fn with_text_labels(&self) -> Self {
+        Self(self.0.clone().with_text_labels())
+    }
+
+    fn has_text_labels(&self) -> bool {
+        self.0.has_text_labels()
     }
 
     fn deciding_by_scores(&self, precedence: Vec<u32>, breaks_ties: bool) -> PyResult<Self> {
         self.0.clone().deciding_by_scores(precedence, breaks_ties).map(Self).map_err(of_pipeline)
     }
 
-    fn answer<'py>(
+    fn predict<'py>(
         &self,
         py: Python<'py>,
         pool: &Pool,
-        answer: &str,
+        output: &str,
         x: Matrix<'_>,
     ) -> PyResult<Array<'py, f64>> {
-        let answer = named(answer)?;
-        Ok(x.answers(py, pool, |x| self.0.answer(answer, x))?.into_pyarray(py))
+        let (output, encoder) = (named::<Output>(output)?, self.0.encoder());
+        Ok(x.outputs(py, pool, |x| output.of(&self.0, &encoder.encode_view(x)?))?.into_pyarray(py))
     }
 
-    fn answer_table<'py>(
+    fn predict_table<'py>(
         &self,
         py: Python<'py>,
         pool: &Pool,
-        answer: &str,
+        output: &str,
         header: Option<Vec<String>>,
         columns: Vec<Column<'_>>,
-    ) -> PyResult<(Array<'py, f64>, Surprises)> {
+    ) -> PyResult<(Array<'py, f64>, Vec<String>)> {
         let columns = columns.iter().map(Column::cells).collect::<PyResult<Vec<_>>>()?;
-        let (answer, header) = (named(answer)?, header.as_deref());
-        let (answers, surprises) = pool.run(py, |alarm| {
-            table::answer(&self.0, answer, header, &columns, alarm).map_err(of_pipeline)
+        let (output, header) = (named(output)?, header.as_deref());
+        let (outputs, warnings) = pool.run(py, |cancellation| {
+            table::predict(&self.0, output, header, &columns, cancellation).map_err(of_pipeline)
         })?;
-        Ok((answers.into_pyarray(py), (surprises.unseen, surprises.gaps, surprises.conflated)))
+        Ok((outputs.into_pyarray(py), warnings))
     }
 
-    fn facts(&self) -> PyResult<String> {
-        serde_json::to_string(&self.0.facts()).map_err(invalid)
+    fn summary(&self) -> PyResult<String> {
+        serde_json::to_string(&self.0.summary()).map_err(invalid)
     }
 
     fn class_names(&self) -> &[String] {

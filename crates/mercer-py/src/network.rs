@@ -1,8 +1,9 @@
 //! A multi-layer perceptron, while it learns.
 
 use mercer_monitor::Limits;
+use mercer_nn::{MlpNetwork, MlpObjective};
 use mercer_optim::descent::{Adam, Sgd};
-use mercer_pipeline::{Epoch, Training, bare};
+use mercer_pipeline::{Epoch, Pipeline, Training};
 use mercer_store::{Reader, Section, Writer};
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
@@ -14,54 +15,54 @@ use crate::model::Model;
 use crate::pool::Pool;
 use crate::settings::{named, spelled};
 
-const MOMENTS: Section = Section::required("moments", 1);
+const STATE: Section = Section::required("moments", 1);
 
-/// `_network.Lesson`.
+/// `_network.Objective`.
 #[derive(FromPyObject)]
-pub(crate) struct Lesson<'py> {
+pub(crate) struct Objective<'py> {
     x: Matrix<'py>,
     targets: PyReadonlyArray1<'py, f64>,
     weights: PyReadonlyArray1<'py, f64>,
     penalty: f64,
 }
 
-impl Lesson<'_> {
-    fn view(&self) -> PyResult<bare::Lesson<'_>> {
+impl Objective<'_> {
+    fn view(&self) -> PyResult<MlpObjective<'_>> {
         let (targets, weights) = (self.targets.as_slice()?, self.weights.as_slice()?);
-        Ok(bare::Lesson { x: self.x.view()?, targets, weights, penalty: self.penalty })
+        Ok(MlpObjective { x: self.x.view()?, targets, weights, penalty: self.penalty })
     }
 }
 
 #[pyclass(module = "mercer._mercer")]
-pub(crate) struct Moments(bare::Moments);
+pub(crate) struct OptimiserState(mercer_nn::OptimiserState);
 
 #[pymethods]
-impl Moments {
+impl OptimiserState {
     #[new]
     fn new(bytes: &[u8]) -> PyResult<Self> {
-        let moments = Reader::read_from(bytes).and_then(|mut file| file.take(MOMENTS));
-        moments.map_err(of_file)?.map(Self).ok_or_else(|| invalid("these are no moments"))
+        let state = Reader::read_from(bytes).and_then(|mut file| file.take(STATE));
+        state.map_err(of_file)?.map(Self).ok_or_else(|| invalid("this is no optimiser state"))
     }
 
     fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyBytes>,)> {
         let mut bytes = Vec::new();
-        Writer::new().add(MOMENTS, &self.0).write_to(&mut bytes).map_err(of_file)?;
+        Writer::new().add(STATE, &self.0).write_to(&mut bytes).map_err(of_file)?;
         Ok((PyBytes::new(py, &bytes),))
     }
 
     #[staticmethod]
     fn sgd(momentum: f64, is_nesterov: bool) -> Self {
-        Self(bare::Moments::new(Sgd { momentum, is_nesterov, weight_decay: 0.0 }))
+        Self(mercer_nn::OptimiserState::new(Sgd { momentum, is_nesterov, weight_decay: 0.0 }))
     }
 
     #[staticmethod]
     fn adam(betas: [f64; 2], epsilon: f64) -> Self {
-        Self(bare::Moments::new(Adam { betas, epsilon, ..Adam::default() }))
+        Self(mercer_nn::OptimiserState::new(Adam { betas, epsilon, ..Adam::default() }))
     }
 }
 
 #[pyclass(module = "mercer._mercer")]
-pub(crate) struct Network(bare::Network);
+pub(crate) struct Network(MlpNetwork);
 
 #[pymethods]
 impl Network {
@@ -73,12 +74,12 @@ impl Network {
         weights: Floats<'_>,
     ) -> PyResult<Self> {
         let network =
-            bare::Network::new(widths, named(activation)?, named(link)?, weights.to_values()?);
+            MlpNetwork::new(widths, named(activation)?, named(link)?, weights.to_values()?);
         network.map(Self).map_err(of_pipeline)
     }
 
     fn weights<'py>(&self, py: Python<'py>) -> Bound<'py, PyAny> {
-        floats(py, self.0.clone().into_weights())
+        floats(py, self.0.weights())
     }
 
     fn outputs<'py>(
@@ -87,22 +88,23 @@ impl Network {
         pool: &Pool,
         x: Matrix<'_>,
     ) -> PyResult<Array<'py, f64>> {
-        Ok(x.answers(py, pool, |x| self.0.outputs(x))?.into_pyarray(py))
+        Ok(x.outputs(py, pool, |x| Ok(self.0.outputs(x)?))?.into_pyarray(py))
     }
 
-    fn take_pass(
+    fn train_epoch(
         &mut self,
         pool: &Bound<'_, Pool>,
-        lesson: Lesson<'_>,
+        objective: Objective<'_>,
         order: PyReadonlyArray1<'_, usize>,
         batch_size: std::num::NonZeroUsize,
-        moments: &mut Moments,
+        state: &mut OptimiserState,
         rate: f64,
     ) -> PyResult<f64> {
-        let (lesson, batches) = (lesson.view()?, order.as_slice()?.chunks(batch_size.get()));
-        pool.get().run(pool.py(), |alarm| {
-            let oversight = alarm.oversight(Limits::default());
-            let loss = self.0.pass(lesson, batches, (&mut moments.0, rate), &oversight.monitor(1));
+        let (objective, batches) = (objective.view()?, order.as_slice()?.chunks(batch_size.get()));
+        pool.get().run(pool.py(), |cancellation| {
+            let oversight = cancellation.oversight(Limits::default());
+            let loss =
+                self.0.train_epoch(objective, batches, &mut state.0, rate, &oversight.monitor(1));
             loss.map_err(of_pipeline)
         })
     }
@@ -111,16 +113,16 @@ impl Network {
         &mut self,
         py: Python<'_>,
         pool: &Pool,
-        lesson: Lesson<'_>,
+        objective: Objective<'_>,
         tolerance: f64,
         most_steps: u64,
         most_calls: u64,
     ) -> PyResult<(String, f64, u64)> {
-        let (lesson, iterations) = (lesson.view()?, Some(most_steps));
-        let solution = pool.run(py, |alarm| {
-            let oversight = alarm.oversight(Limits { iterations, ..Limits::default() });
+        let (objective, iterations) = (objective.view()?, Some(most_steps));
+        let solution = pool.run(py, |cancellation| {
+            let oversight = cancellation.oversight(Limits { iterations, ..Limits::default() });
             self.0
-                .minimise(lesson, (tolerance, most_calls), &oversight.monitor(1))
+                .minimise(objective, tolerance, most_calls, &oversight.monitor(1))
                 .map_err(of_pipeline)
         })?;
         Ok((spelled(solution.status), solution.value, solution.iterations))
@@ -137,6 +139,8 @@ impl Network {
         let epoch = |training_loss| Epoch { training_loss, validation_loss: None };
         let epochs = losses.into_iter().map(epoch).collect();
         let training = Training::new(named(status)?, rows, is_weighted);
-        self.0.clone().into_pipeline(&classes, training, epochs).map(Model).map_err(of_pipeline)
+        Pipeline::from_network(self.0.clone(), &classes, training, epochs)
+            .map(Model)
+            .map_err(of_pipeline)
     }
 }

@@ -1,4 +1,4 @@
-//! Runs work on Mercer's own threads, with the GIL released and an ear for Ctrl-C.
+//! Runs work on Mercer's own threads, with the GIL released. Ctrl-C cancels it.
 //!
 //! Nothing may use rayon's global pool, which could be neither limited nor replaced after a fork.
 
@@ -15,7 +15,7 @@ use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// How often the calling thread runs Python's signal handlers.
-const PULSE: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 #[pyclass(frozen, module = "mercer._mercer")]
 pub(crate) struct Pool {
@@ -25,25 +25,25 @@ pub(crate) struct Pool {
 
 /// The first exception that was raised beside some work, which cancels it.
 #[derive(Default)]
-pub(crate) struct Alarm {
-    has_rung: AtomicBool,
+pub(crate) struct Cancellation {
+    is_requested: AtomicBool,
     cause: Mutex<Option<PyErr>>,
 }
 
-impl Alarm {
-    pub(crate) fn ring(&self, cause: PyErr) {
-        if !self.has_rung.swap(true, Relaxed) {
+impl Cancellation {
+    pub(crate) fn request(&self, cause: PyErr) {
+        if !self.is_requested.swap(true, Relaxed) {
             *self.cause.lock().expect("nothing panics under this lock") = Some(cause);
         }
     }
 
-    pub(crate) fn has_rung(&self) -> bool {
-        self.has_rung.load(Relaxed)
+    pub(crate) fn is_requested(&self) -> bool {
+        self.is_requested.load(Relaxed)
     }
 
     pub(crate) fn oversight(self: &Arc<Self>, limits: Limits) -> Oversight {
-        let alarm = self.clone();
-        let observer = move |_: &Progress| match alarm.has_rung() {
+        let cancellation = self.clone();
+        let observer = move |_: &Progress| match cancellation.is_requested() {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         };
@@ -67,30 +67,30 @@ impl Pool {
     pub(crate) fn run<T: Send>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&Arc<Alarm>) -> PyResult<T> + Send,
+        work: impl FnOnce(&Arc<Cancellation>) -> PyResult<T> + Send,
     ) -> PyResult<T> {
-        let (alarm, mut outcome) = (&Arc::<Alarm>::default(), None);
+        let (cancellation, mut outcome) = (&Arc::<Cancellation>::default(), None);
         let (threads, slot) = (self.threads.as_ref().expect("only drop takes them"), &mut outcome);
         py.detach(|| {
             // A scorer that calls Mercer is on one of these threads, and could wait for ever.
             if threads.current_thread_index().is_some() {
-                *slot = Some(work(alarm));
+                *slot = Some(work(cancellation));
                 return;
             }
             let (is_working, until_done) = channel::<()>();
             threads.in_place_scope(|scope| {
                 scope.spawn(move |_| {
-                    *slot = Some(work(alarm));
+                    *slot = Some(work(cancellation));
                     drop(is_working);
                 });
-                while until_done.recv_timeout(PULSE) == Err(RecvTimeoutError::Timeout) {
+                while until_done.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                     if let Some(Err(cause)) = Python::try_attach(|py| py.check_signals()) {
-                        alarm.ring(cause);
+                        cancellation.request(cause);
                     }
                 }
             });
         });
-        let cause = alarm.cause.lock().expect("nothing panics under this lock").take();
+        let cause = cancellation.cause.lock().expect("nothing panics under this lock").take();
         cause.map_or_else(|| outcome.expect("the scope waited for it"), Err)
     }
 }

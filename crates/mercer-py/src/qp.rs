@@ -40,8 +40,8 @@ pub(crate) fn solve_qp<'py>(
         let problem = Problem::new(q.len()).quadratic(p)?.linear(q)?;
         problem.rows(a, bounds[0], bounds[1])?.bounds(bounds[2], bounds[3])
     };
-    let solution = pool.run(py, |alarm| {
-        let oversight = alarm.oversight(Limits { time, iterations, ..Limits::default() });
+    let solution = pool.run(py, |cancellation| {
+        let oversight = cancellation.oversight(Limits { time, iterations, ..Limits::default() });
         let mut solver = Solver::default().tolerance(tolerance);
         pose().and_then(|problem| solver.solve(&problem, &oversight.monitor(1))).map_err(invalid)
     })?;

@@ -1,8 +1,9 @@
 //! A dictionary of settings, as the pipeline takes them. Any but `model` may be absent.
 
 use mercer_monitor::{Limits, Status};
-use mercer_pipeline::bare::Details;
-use mercer_pipeline::{ClassWeights, Intercept, KernelKind, Kind, Options, Settings};
+use mercer_pipeline::{
+    ClassWeights, Intercept, KernelKind, Kind, Options, Settings, SolverOptions,
+};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde::de::DeserializeOwned;
@@ -31,9 +32,9 @@ fn kernel(name: &str) -> PyResult<KernelKind> {
 }
 
 /// Gives up one setting at a time, so that any that is left over is noticed.
-struct Given<'py>(Bound<'py, PyDict>);
+struct Arguments<'py>(Bound<'py, PyDict>);
 
-impl<'py> Given<'py> {
+impl<'py> Arguments<'py> {
     fn take<T: FromPyObjectOwned<'py>>(&self, key: &str) -> PyResult<Option<T>> {
         let value = self.0.call_method1("pop", (key, self.0.py().None()))?;
         value.extract::<Option<T>>().map_err(Into::into)
@@ -44,8 +45,8 @@ impl<'py> Given<'py> {
     }
 }
 
-pub(crate) fn read(settings: &Bound<'_, PyDict>) -> PyResult<(Settings, Details, Limits)> {
-    let given = Given(settings.copy()?);
+pub(crate) fn read(settings: &Bound<'_, PyDict>) -> PyResult<(Settings, Limits)> {
+    let given = Arguments(settings.copy()?);
     let intercept = |constant| match constant {
         0.0 => Intercept::None,
         constant => Intercept::Penalised(constant),
@@ -67,25 +68,25 @@ pub(crate) fn read(settings: &Bound<'_, PyDict>) -> PyResult<(Settings, Details,
         loss: given.variant("loss", named)?,
         penalty: given.variant("penalty", named)?,
         intercept: given.take("intercept")?.map(intercept),
-        rate: given.take("rate")?,
-        passes: given.take("passes")?,
+        learning_rate: given.take("learning_rate")?,
+        epochs: given.take("epochs")?,
         shuffle: given.take("shuffle")?.unwrap_or(false),
+        // The last two are scikit-learn's conventions.
+        solver: SolverOptions {
+            shrinking: given.take("shrinking")?.unwrap_or(true),
+            method: given.variant("method", named)?.unwrap_or(mercer_linear::Method::Auto),
+            allows_any_class_count: true,
+            weighs_the_rest: false,
+        },
         ..Options::default()
     };
     let model = given.take::<String>("model")?.as_deref().and_then(Kind::named);
     let model = model.ok_or_else(|| invalid("the settings name no kind of model"))?;
     let seed = given.take("seed")?.unwrap_or(0);
-    // The last two are scikit-learn's ways.
-    let details = Details {
-        shrinking: given.take("shrinking")?.unwrap_or(true),
-        method: given.variant("method", named)?.unwrap_or(mercer_linear::Method::Auto),
-        allows_any_class_count: true,
-        weighs_the_rest: false,
-    };
     let mut limits = Limits { iterations: given.take("iterations")?, ..Limits::default() };
     limits.memory = given.take("memory")?.unwrap_or(limits.memory);
     if !given.0.is_empty() {
         return Err(invalid(format_args!("these settings are unknown: {}", given.0)));
     }
-    Ok((Settings { model, options, seed, ..Settings::default() }, details, limits))
+    Ok((Settings { model, options, seed, ..Settings::default() }, limits))
 }

@@ -3,16 +3,16 @@
 use std::ops::Range;
 
 use mercer_data::Place;
-use mercer_pipeline::bare::Answer;
 use mercer_pipeline::{Error, Pipeline};
-use mercer_table::{Intake, Origin, Surprises, Table, TimeUnit, Value};
+use mercer_table::{Origin, Schema, Table, TimeUnit, Value};
 use numpy::PyReadonlyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyString, PyTuple};
 use rayon::prelude::*;
 
-use crate::pool::Alarm;
+use crate::output::Output;
+use crate::pool::Cancellation;
 
 /// The most cells that are copied at once.
 const BATCH_CELLS: usize = 1 << 17;
@@ -27,15 +27,15 @@ pub(crate) struct Column<'py> {
 #[derive(FromPyObject)]
 enum Values<'py> {
     Numbers(PyReadonlyArray1<'py, f64>),
-    Times(Clock, PyReadonlyArray1<'py, i64>),
+    Times(TimeType, PyReadonlyArray1<'py, i64>),
     Mixed(Vec<Option<Cell>>),
 }
 
 /// What a count stands for, from a NumPy type such as `datetime64[ns]`, or `time64[ns]`.
 #[derive(Clone, Copy)]
-pub(crate) struct Clock(fn(i64, TimeUnit) -> Value<'static>, TimeUnit);
+pub(crate) struct TimeType(fn(i64, TimeUnit) -> Value<'static>, TimeUnit);
 
-impl FromPyObject<'_, '_> for Clock {
+impl FromPyObject<'_, '_> for TimeType {
     type Error = PyErr;
 
     fn extract(name: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
@@ -59,7 +59,7 @@ impl FromPyObject<'_, '_> for Clock {
     }
 }
 
-impl Clock {
+impl TimeType {
     /// The least count is NumPy's NaT.
     fn value(self, count: i64) -> Value<'static> {
         if count == i64::MIN { Value::Null } else { self.0(count, self.1) }
@@ -82,7 +82,7 @@ impl FromPyObject<'_, '_> for Cell {
         } else if cell.is_instance_of::<PyFloat>() {
             Value::Number(cell.extract()?)
         } else if cell.is_instance_of::<PyTuple>() {
-            cell.extract().map(|(clock, count)| Clock::value(clock, count))?
+            cell.extract().map(|(time_type, count)| TimeType::value(time_type, count))?
         } else {
             let unsigned = |_| cell.extract().map(Value::Unsigned);
             let rounded = |_| cell.extract().map(Value::Number);
@@ -99,7 +99,7 @@ pub(crate) struct Cells<'a> {
 
 enum Slice<'a> {
     Numbers(&'a [f64]),
-    Times(Clock, &'a [i64]),
+    Times(TimeType, &'a [i64]),
     Mixed(&'a [Option<Cell>]),
 }
 
@@ -108,12 +108,13 @@ impl Column<'_> {
         let origin = match &*self.origin {
             "index" => Origin::Index,
             "element" => Origin::Element,
+            "categorical" => Origin::Categorical,
             "nested" => Origin::Nested,
             _ => Origin::Plain,
         };
         let values = match &self.values {
             Values::Numbers(numbers) => Slice::Numbers(numbers.as_slice()?),
-            Values::Times(clock, counts) => Slice::Times(*clock, counts.as_slice()?),
+            Values::Times(time_type, counts) => Slice::Times(*time_type, counts.as_slice()?),
             Values::Mixed(cells) => Slice::Mixed(cells),
         };
         Ok(Cells { origin, values })
@@ -132,7 +133,7 @@ impl Cells<'_> {
     fn value(&self, row: usize) -> Value<'_> {
         match self.values {
             Slice::Numbers(numbers) => Value::Number(numbers[row]),
-            Slice::Times(clock, counts) => clock.value(counts[row]),
+            Slice::Times(time_type, counts) => time_type.value(counts[row]),
             Slice::Mixed(cells) => match &cells[row] {
                 Some(Cell::Text(text)) => Value::Text(text.trim()),
                 Some(Cell::Other(value)) => *value,
@@ -149,13 +150,14 @@ impl Cells<'_> {
     }
 }
 
-pub(crate) fn answer(
+/// With any warnings.
+pub(crate) fn predict(
     pipeline: &Pipeline,
-    answer: Answer,
+    output: Output,
     header: Option<&[String]>,
     columns: &[Cells<'_>],
-    alarm: &Alarm,
-) -> Result<(Vec<f64>, Surprises), Error> {
+    cancellation: &Cancellation,
+) -> Result<(Vec<f64>, Vec<String>), Error> {
     let (encoder, rows) = (pipeline.encoder(), columns.first().map_or(0, Cells::len));
     let batch = |rows: Range<usize>| {
         Table::from_columns(
@@ -165,14 +167,20 @@ pub(crate) fn answer(
     };
     let step = (BATCH_CELLS / columns.len().max(1)).max(1024);
     let encoding = encoder.columns().ok_or(Error::NeedsMatrix)?;
-    let mut intake = Intake::new(encoding, &batch(0..rows.min(step))?, &Default::default())?;
-    let mut answers = Vec::new();
-    for first in (0..rows).step_by(step).take_while(|_| !alarm.has_rung()) {
+    let mut schema = Schema::new(encoding, &batch(0..rows.min(step))?, &Default::default())?;
+    let mut outputs = Vec::new();
+    for first in (0..rows).step_by(step).take_while(|_| !cancellation.is_requested()) {
         let mut table = batch(first..rows.min(first + step))?;
         // From 0, as Python counts.
         table.places.record(0, Place::Row(first));
-        let features = encoder.encode_table(&intake.features(&table)?)?;
-        answers.extend(pipeline.answer_encoded(answer, &features)?);
+        let features = encoder.encode(schema.features(&table)?.into())?;
+        outputs.extend(output.of(pipeline, &features)?);
     }
-    Ok((answers, intake.surprises().clone()))
+    let conflated = schema.warnings().conflated.iter().map(|(name, word)| {
+        format!(
+            "column {name:?}: pandas reads its category {word:?} as missing, and training had both; \
+             give read_csv keep_default_na=False"
+        )
+    });
+    Ok((outputs, schema.warnings().messages().into_iter().chain(conflated).collect()))
 }

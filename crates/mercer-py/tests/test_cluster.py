@@ -15,7 +15,7 @@ from distributed import Client, LocalCluster
 
 import mercer
 import samples
-from mercer import _piece, _threads
+from mercer import _search_part, _threads
 
 pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning")
 X, Y = samples.classes(3, 600, 30)
@@ -72,7 +72,7 @@ def watch(folder: Path) -> None:
 
         return logged
 
-    problem: Any = _piece.Problem
+    problem: Any = _search_part.Problem
     problem.__setstate__ = arrive("data", lambda self, state: self.__dict__.update(state))
     mercer.SVCCV.__setstate__ = arrive("model", mercer.SVCCV.__setstate__)
     threads: Any = _threads

@@ -43,7 +43,8 @@ def test_a_classifier_opens_in_the_command(model: Any, names: list[str], tmp_pat
     model.fit(x, np.array(names)[y]).save(file := tmp_path / "model.mercer")
     np.save(tmp_path / "x.npy", x)
     printed = np.array(command("predict", file, tmp_path / "x.npy"))
-    np.testing.assert_array_equal(printed, mercer.load(file).predict(x).astype(str))
+    np.testing.assert_array_equal(printed, mercer.load(file).predict(x))
+    assert mercer.load(file).classes_.tolist() == model.classes_.tolist()
     # A vote that is tied goes to the earliest class, and the command sorts 9 before 10.
     assert (printed == model.predict(x)).mean() > 0.97
 
@@ -109,7 +110,7 @@ def test_the_commands_model_of_a_table_takes_a_frame(
         np.testing.assert_allclose(found, np.array(printed, float), rtol=1e-6)
 
 
-def test_a_frames_numbers_are_not_read_by_the_training_files_habits(tmp_path: Path) -> None:
+def test_a_frames_numbers_are_not_read_by_the_training_files_conventions(tmp_path: Path) -> None:
     rows = "".join(f"{row},5;{row % 2};2020-01-{row + 10};{2 * row + 1}\n" for row in range(20))
     (table := tmp_path / "rows.csv").write_text("mass;pen;day;price\n" + rows)
     settings = ["--model", "linear", "-c", 1e6, "--epsilon", 0, "--task", "regress"]
@@ -118,10 +119,15 @@ def test_a_frames_numbers_are_not_read_by_the_training_files_habits(tmp_path: Pa
     days = pd.to_datetime(["2020-01-10 15:00", "2020-01-12 15:00"])
     frame = pd.DataFrame({"mass": [1.125, 3.125], "pen": [0.0, 1.0], "day": days})
     np.testing.assert_allclose(mercer.load(file).predict(frame), [2.25, 6.25], atol=0.01)
-    with pytest.warns(UserWarning, match="'pen'.*unseen"):
+    coded = frame.assign(pen=pd.Categorical([0, 1]))
+    np.testing.assert_allclose(mercer.load(file).predict(coded), [2.25, 6.25], atol=0.01)
+    with pytest.warns(UserWarning, match='"pen".*unseen'):
         mercer.load(file).predict(frame.assign(pen=5))
     with pytest.raises(ValueError, match="mass"):
         mercer.load(file).predict(frame.drop(columns="mass"))
+    polars = pytest.importorskip("polars")
+    wide = polars.DataFrame(frame.to_dict("list")).cast({"pen": polars.Int128})
+    np.testing.assert_allclose(mercer.load(file).predict(wide), [2.25, 6.25], atol=0.01)
 
 
 def test_a_frames_types_give_the_features_of_its_parquet_file(tmp_path: Path) -> None:

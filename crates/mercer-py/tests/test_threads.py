@@ -85,10 +85,10 @@ def test_a_scorer_may_call_mercer_while_it_holds_every_thread(
     monkeypatch.setattr(_threads, "_process", _threads._Process())
     _threads._process.cores = 1
     x, y = samples.classes()
-    judge = mercer.SVC().fit(x, y)
+    score_trial = mercer.SVC().fit(x, y)
 
     def agreement(model: Any, x: Any, _: Any) -> float:
-        return float(np.mean(model.predict(x) == judge.predict(x)))
+        return float(np.mean(model.predict(x) == score_trial.predict(x)))
 
     assert mercer.SVCCV(Cs=[1], gammas=[0.1], scoring=agreement).fit(x, y).best_score_ > 0.7
 

@@ -3,7 +3,7 @@
 //! `cargo run --release -p mercer-report --example page > rings.html`
 
 use mercer_linalg::Matrix;
-use mercer_pipeline::{Examples, Features, Settings, Study};
+use mercer_pipeline::{Examples, Features, Settings, TrainingSet};
 use mercer_report::{Report, Rows};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -13,10 +13,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let features = Features::array(Matrix::dense((0..200).flat_map(point).collect(), 200, 2)?);
     let labels = ["inner", "outer"].repeat(100).into_iter().collect();
-    let study = Study::new(&Settings::default(), Examples::new(features, labels))?;
+    let training_set = TrainingSet::new(&Settings::default(), Examples::new(features, labels))?;
 
-    let folds = study.cross_validate(5, &Default::default())?;
-    let plan = study.into_plan()?;
+    let folds = training_set.cross_validate(5, &Default::default())?;
+    let plan = training_set.into_plan()?;
     let pipeline = plan.fit(Default::default(), None)?;
     let report = Report::new("Two rings", &pipeline).trained_on(plan.examples());
     println!(

@@ -10,6 +10,7 @@ mod sections;
 pub mod words;
 
 pub use measure::Trace;
+pub use mercer_monitor::Progress;
+pub use mercer_pipeline::{EncodedExamples, Error, Evaluation, Pipeline, Tuning};
 pub use report::Report;
 pub use rows::Rows;
-pub use search::{Scale, Search, SearchAxis, Trial};

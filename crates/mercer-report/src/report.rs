@@ -1,11 +1,14 @@
 //! Gathers what is known of a model, and lays out the page.
 
 use maud::{DOCTYPE, PreEscaped, html};
-use mercer_pipeline::{EncodedExamples, Error, Evaluation, Metric, Outcomes, Pipeline, Task};
+use mercer_pipeline::{
+    EncodedExamples, Error, Evaluation, Metric, Outcomes, Pipeline, Task, Tuning,
+};
 
 use crate::measure::{Importance, Plane, affordable, sample};
+use crate::rows::Scored;
 use crate::words::name;
-use crate::{Rows, Search, Trace, sections};
+use crate::{Rows, Trace, sections};
 
 /// With no other scores, the page scores at most this many training rows.
 const MOST_TRAINING_ROWS: usize = 10_000;
@@ -18,16 +21,9 @@ pub struct Report<'a> {
     pipeline: &'a Pipeline,
     training: Option<&'a EncodedExamples>,
     scored: Vec<Scored<'a>>,
-    search: Option<&'a Search>,
+    search: Option<&'a Tuning>,
     trace: Option<&'a Trace>,
     seed: u64,
-}
-
-#[derive(Clone)]
-pub(crate) struct Scored<'a> {
-    pub(crate) rows: Rows,
-    pub(crate) evaluation: &'a Evaluation,
-    examples: Option<&'a EncodedExamples>,
 }
 
 impl<'a> Report<'a> {
@@ -54,9 +50,12 @@ impl<'a> Report<'a> {
         self
     }
 
-    /// Adds the search that chose the model's settings.
-    pub fn search(self, search: &'a Search) -> Self {
-        Self { search: Some(search), ..self }
+    /// Adds the search that chose the model's hyperparameters.
+    pub fn search(self, search: &'a Tuning) -> Self {
+        Self {
+            search: search.winner().filter(|best| !best.score.is_nan()).and(Some(search)),
+            ..self
+        }
     }
 
     /// Adds what the fit told its observer.
@@ -81,8 +80,8 @@ impl<'a> Report<'a> {
             pipeline.evaluate(&examples.select(&rows))
         });
         let (training, mut scored) = (training.transpose()?, self.scored.clone());
-        let last_resort = |evaluation| Scored { rows: Rows::Training, evaluation, examples: None };
-        scored.extend(training.as_ref().map(last_resort));
+        let of_training = |evaluation| Scored { rows: Rows::Training, evaluation, examples: None };
+        scored.extend(training.as_ref().map(of_training));
         let (importance, plane) = (self.importance()?, self.plane()?);
 
         let page = html! {

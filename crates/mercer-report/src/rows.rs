@@ -1,3 +1,5 @@
+use mercer_pipeline::{EncodedExamples, Evaluation};
+
 use crate::words::{count, counted, name};
 
 /// Which rows some scores are from, and so how far they can be trusted.
@@ -16,6 +18,14 @@ pub enum Rows {
     Given(String),
     /// Rows that the model was trained on.
     Training,
+}
+
+/// Scores, with their examples where the model itself predicted them.
+#[derive(Clone)]
+pub(crate) struct Scored<'a> {
+    pub(crate) rows: Rows,
+    pub(crate) evaluation: &'a Evaluation,
+    pub(crate) examples: Option<&'a EncodedExamples>,
 }
 
 impl Rows {

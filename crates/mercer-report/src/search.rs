@@ -1,83 +1,65 @@
-//! What a search over settings tried, as the page needs it.
+//! A hyperparameter search, as the page lays it out.
 
-use mercer_pipeline::Metric;
+use mercer_pipeline::{Trial, Tuning};
+use serde_json::Value;
 
 use crate::words::number;
 
-/// The settings that a search tried, with their scores.
-///
-/// The heat map has the first axis across and the second up. With more axes, each point shows its
-/// best trial over the others.
-#[derive(Clone, Debug)]
-pub struct Search {
-    /// What the scores are.
-    pub metric: Metric,
-    /// What was varied.
-    pub axes: Vec<SearchAxis>,
-    /// They may lie on a grid or anywhere.
-    pub trials: Vec<Trial>,
-    /// The winner's place among the trials.
-    pub best: usize,
+/// One hyperparameter that a search varied. The heat map has the first across and the second up.
+/// With more, each point shows its best trial over the others.
+pub(crate) struct SearchAxis<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) is_log: bool,
+    key: &'a str,
+    read: fn(&Value) -> Option<f64>,
 }
 
-/// One setting that a search varied.
-#[derive(Clone, Debug)]
-pub struct SearchAxis {
-    /// Such as `C`, `γ` or `layers`.
-    pub name: String,
-    /// What its values mean.
-    pub scale: Scale,
+impl<'a> SearchAxis<'a> {
+    /// Those on which `trial` lies. A list of layers' widths makes two.
+    pub(crate) fn all_of(trial: &'a Trial) -> Vec<Self> {
+        let mut axes = Vec::new();
+        for (key, value) in &trial.hyperparameters.0 {
+            let mut add = |name, is_log, read| axes.push(Self { name, is_log, key, read });
+            let symbols = [("c", "C"), ("gamma", "γ"), ("epsilon", "ε")];
+            let symbol = symbols.iter().find(|symbol| symbol.0 == key);
+            if value.is_array() {
+                add("width of the first layer", true, |widths| widths[0].as_f64());
+                add("hidden layers", false, |widths| Some(widths.as_array()?.len() as f64));
+            } else {
+                add(symbol.map_or(key, |it| it.1), true, |it| it.as_f64().filter(|&it| it > 0.0));
+            }
+        }
+        axes.retain(|axis| axis.of(trial).is_some());
+        axes
+    }
+
+    /// The trial's value, unless it has none, as a linear kernel has no γ.
+    pub(crate) fn of(&self, trial: &Trial) -> Option<f64> {
+        (self.read)(trial.hyperparameters.0.get(self.key)?)
+    }
 }
 
-/// How the values along a [`SearchAxis`] are spaced.
-#[derive(Clone, Debug)]
-pub enum Scale {
-    /// Evenly.
-    Linear,
-    /// By their ratios. They are above 0.
-    Log,
-}
-
-/// One combination of settings.
-#[derive(Clone, Debug)]
-pub struct Trial {
-    /// Its value on each axis. A setting that does not apply, as γ to a linear kernel, has none.
-    pub at: Vec<Option<f64>>,
-    /// Its value of the metric. A trial whose score is not finite is left out.
-    pub score: f64,
-    /// Whether it was scored on only part of the data.
-    pub is_partial: bool,
-}
-
-/// A setting's value, if it has one.
-pub(crate) fn spell_setting(value: Option<f64>) -> String {
+/// A hyperparameter's value, if it has one.
+pub(crate) fn spell_value(value: Option<f64>) -> String {
     value.map_or("–".into(), |value| number(value, if value.fract() == 0.0 { 6 } else { 3 }))
 }
 
-impl Trial {
-    pub(crate) fn on(&self, axis: usize) -> Option<f64> {
-        self.at.get(axis).copied().flatten()
-    }
+/// Such as `C = 8, γ = 0.5`.
+pub(crate) fn spell_trial(axes: &[SearchAxis<'_>], trial: &Trial) -> String {
+    let spell = |axis: &SearchAxis<'_>| {
+        Some(format!("{} = {}", axis.name, spell_value(Some(axis.of(trial)?))))
+    };
+    axes.iter().filter_map(spell).collect::<Vec<_>>().join(", ")
 }
 
-impl Search {
-    /// The winner, the other full trials from best to worst, and then the partial ones.
-    pub(crate) fn ranked(&self) -> Vec<&Trial> {
-        let mut trials: Vec<_> = self.trials.iter().enumerate().collect();
-        trials.retain(|(_, trial)| trial.score.is_finite());
-        trials.sort_by(|&(first, a), &(second, b)| {
-            let tiers =
-                (first != self.best, a.is_partial).cmp(&(second != self.best, b.is_partial));
-            tiers.then(self.metric.merit(b.score).total_cmp(&self.metric.merit(a.score)))
-        });
-        trials.into_iter().map(|(_, trial)| trial).collect()
-    }
-
-    /// Such as `C = 8, γ = 0.5`.
-    pub(crate) fn settings_of(&self, trial: &Trial) -> String {
-        let setting = |(number, axis): (usize, &SearchAxis)| {
-            Some(format!("{} = {}", axis.name, spell_setting(Some(trial.on(number)?))))
-        };
-        self.axes.iter().enumerate().filter_map(setting).collect::<Vec<_>>().join(", ")
-    }
+/// The winner, the other full trials from best to worst, and then the partial ones. Any whose score
+/// is not finite is left out.
+pub(crate) fn ranked(&Tuning { metric, ref trials, best, .. }: &Tuning) -> Vec<&Trial> {
+    let mut trials: Vec<_> = trials.iter().enumerate().collect();
+    trials.retain(|(_, trial)| trial.score.is_finite());
+    trials.sort_by(|&(first, a), &(second, b)| {
+        let tiers = (Some(first) != best, !a.is_full).cmp(&(Some(second) != best, !b.is_full));
+        tiers.then(metric.signed(b.score).total_cmp(&metric.signed(a.score)))
+    });
+    trials.into_iter().map(|(_, trial)| trial).collect()
 }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use mercer_pipeline::Facts;
+use mercer_pipeline::Summary;
 use mercer_store::{Escaping, printable};
 use serde::Serialize;
 
@@ -64,8 +64,8 @@ impl Console {
         bar.with_finish(ProgressFinish::AndClear)
     }
 
-    pub(crate) fn print(&self, facts: &Facts) -> Result<(), Error> {
-        if self.json { print_json(facts) } else { print(|sink| text::write(sink, facts)) }
+    pub(crate) fn print(&self, summary: &Summary) -> Result<(), Error> {
+        if self.json { print_json(summary) } else { print(|sink| text::write(sink, summary)) }
     }
 }
 

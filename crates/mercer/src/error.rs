@@ -2,6 +2,8 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
+use crate::advice::reading_advice;
+
 /// The command's exit codes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Exit {
@@ -14,16 +16,6 @@ pub(crate) enum Exit {
     Interrupted = 130,
 }
 
-impl Exit {
-    pub(crate) fn after_fit(is_success: bool) -> Self {
-        match is_success {
-            false => Self::StoppedShort,
-            true if crate::interrupt::is_requested() => Self::Interrupted,
-            true => Self::Success,
-        }
-    }
-}
-
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
     #[error("{0}")]
@@ -33,7 +25,7 @@ pub(crate) enum Error {
     /// The cause starts with the column.
     #[error("{place}, {cause}")]
     Cell { place: String, cause: String },
-    #[error("{0}{advice}", advice = crate::input::reading_advice(&.0.cause))]
+    #[error("{0}{advice}", advice = reading_advice(&.0.cause))]
     Read(#[from] mercer_io::Error),
     #[error(transparent)]
     Pipeline(mercer_pipeline::Error),
@@ -82,32 +74,21 @@ impl From<mercer_vision::Error> for Error {
     }
 }
 
-impl From<mercer_recommend::Error> for Error {
-    fn from(error: mercer_recommend::Error) -> Self {
-        match error {
-            mercer_recommend::Error::Setting(message) => Self::Usage(message),
-            _ => Self::Recommend(error),
+/// A system's bad setting is a misuse of the flags.
+macro_rules! from_system {
+    ($($system:ident => $variant:ident),*) => {$(
+        impl From<$system::Error> for Error {
+            fn from(error: $system::Error) -> Self {
+                match error {
+                    $system::Error::Setting(message) => Self::Usage(message),
+                    _ => Self::$variant(error),
+                }
+            }
         }
-    }
+    )*};
 }
 
-impl From<mercer_sound::Error> for Error {
-    fn from(error: mercer_sound::Error) -> Self {
-        match error {
-            mercer_sound::Error::Setting(message) => Self::Usage(message),
-            _ => Self::Sound(error),
-        }
-    }
-}
-
-impl From<mercer_text::Error> for Error {
-    fn from(error: mercer_text::Error) -> Self {
-        match error {
-            mercer_text::Error::Setting(message) => Self::Usage(message),
-            _ => Self::Text(error),
-        }
-    }
-}
+from_system!(mercer_recommend => Recommend, mercer_sound => Sound, mercer_text => Text);
 
 impl Error {
     pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {

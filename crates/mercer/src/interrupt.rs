@@ -24,6 +24,16 @@ pub(crate) fn is_requested() -> bool {
     REQUESTED.load(SeqCst)
 }
 
+impl Exit {
+    pub(crate) fn after_fit(is_success: bool) -> Self {
+        match is_success {
+            false => Self::StoppedShort,
+            true if is_requested() => Self::Interrupted,
+            true => Self::Success,
+        }
+    }
+}
+
 /// Takes a request as answered, so that later work can be interrupted anew.
 pub(crate) fn forget() {
     REQUESTED.store(false, SeqCst);

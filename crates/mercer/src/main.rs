@@ -1,6 +1,7 @@
-//! The `mercer` command: arguments, progress and printing. `docs/command.md` describes it.
+//! The `mercer` command: arguments, progress and printing. `docs/command/` describes it.
 #![forbid(unsafe_code)]
 
+mod advice;
 mod args;
 mod commands;
 mod console;
@@ -43,7 +44,7 @@ fn main() -> ExitCode {
 
 fn run(args: &Args, console: &Console) -> Result<Exit, Error> {
     interrupt::listen()?;
-    input::hush_parquet_panics();
+    input::silence_parquet_panics();
     // Zero leaves the choice to rayon.
     rayon::ThreadPoolBuilder::new()
         .num_threads(args.threads.map_or(0, usize::from))

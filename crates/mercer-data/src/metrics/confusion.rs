@@ -12,22 +12,22 @@ use super::mean;
 #[derive(Clone, Debug)]
 pub struct Confusion {
     classes: usize,
-    tallies: Vec<Tally>,
+    per_class: Vec<ClassCounts>,
     mistakes: BTreeMap<(usize, usize), usize>,
 }
 
 /// The counts of one class.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
+pub struct ClassCounts {
     /// The rows that are in it.
     pub actual: usize,
     /// The rows that are predicted to be.
     pub predicted: usize,
-    /// The rows that are both.
+    /// The rows that are both: its true positives.
     pub right: usize,
 }
 
-impl Tally {
+impl ClassCounts {
     /// right / predicted, if the class is ever predicted.
     pub fn precision(self) -> Option<f64> {
         share(self.right, self.predicted)
@@ -56,35 +56,36 @@ fn share(part: usize, whole: usize) -> Option<f64> {
 impl Confusion {
     /// Counts (true class, predicted class) pairs.
     pub fn of(classes: usize, rows: impl IntoIterator<Item = (u32, u32)>) -> Self {
-        let (mut tallies, mut mistakes) = (vec![Tally::default(); classes + 1], BTreeMap::new());
+        let (mut per_class, mut mistakes) =
+            (vec![ClassCounts::default(); classes + 1], BTreeMap::new());
         for (truth, predicted) in rows {
             let [truth, predicted] = [truth, predicted].map(|class| classes.min(class as usize));
-            tallies[truth].actual += 1;
-            tallies[predicted].predicted += 1;
+            per_class[truth].actual += 1;
+            per_class[predicted].predicted += 1;
             if truth == predicted && truth < classes {
-                tallies[truth].right += 1;
+                per_class[truth].right += 1;
             } else {
                 *mistakes.entry((truth, predicted)).or_default() += 1;
             }
         }
-        tallies.pop_if(|unknown| !unknown.occurs());
-        Self { classes, tallies, mistakes }
+        per_class.pop_if(|unknown| !unknown.occurs());
+        Self { classes, per_class, mistakes }
     }
 
     /// One for each class, and one more if any rows are of [unknown](Self::unknown) classes.
-    pub fn tallies(&self) -> &[Tally] {
-        &self.tallies
+    pub fn class_counts(&self) -> &[ClassCounts] {
+        &self.per_class
     }
 
     /// How many rows are of a class that the model does not know.
     pub fn unknown(&self) -> usize {
-        self.tallies.get(self.classes).map_or(0, |tally| tally.actual)
+        self.per_class.get(self.classes).map_or(0, |counts| counts.actual)
     }
 
     /// How many rows of class `truth` were predicted to be in `predicted`.
     pub fn count(&self, truth: usize, predicted: usize) -> usize {
-        match self.tallies.get(truth) {
-            Some(tally) if truth == predicted => tally.right,
+        match self.per_class.get(truth) {
+            Some(counts) if truth == predicted => counts.right,
             _ => self.mistakes.get(&(truth, predicted)).copied().unwrap_or(0),
         }
     }
@@ -99,27 +100,27 @@ impl Confusion {
 
     /// The known class with the most rows; of several, the earliest.
     pub fn commonest(&self) -> usize {
-        (0..self.classes).min_by_key(|&class| Reverse(self.tallies[class].actual)).unwrap_or(0)
+        (0..self.classes).min_by_key(|&class| Reverse(self.per_class[class].actual)).unwrap_or(0)
     }
 
     /// The share of rows that are right.
     pub fn accuracy(&self) -> Option<f64> {
-        let sum = |count: fn(&Tally) -> usize| self.tallies.iter().map(count).sum();
-        share(sum(|tally| tally.right), sum(|tally| tally.actual))
+        let sum = |count: fn(&ClassCounts) -> usize| self.per_class.iter().map(count).sum();
+        share(sum(|counts| counts.right), sum(|counts| counts.actual))
     }
 
     /// The mean recall of the classes that have rows.
     pub fn balanced_accuracy(&self) -> Option<f64> {
-        mean(self.tallies.iter().filter_map(|tally| tally.recall()))
+        mean(self.per_class.iter().filter_map(|counts| counts.recall()))
     }
 
     /// `score` of the later of two classes. With more, its mean over those that occur, in which a
     /// score that does not exist counts as 0.
-    pub fn overall(&self, score: fn(Tally) -> Option<f64>) -> Option<f64> {
+    pub fn overall(&self, score: fn(ClassCounts) -> Option<f64>) -> Option<f64> {
         if self.classes == 2 {
-            return score(self.tallies[1]);
+            return score(self.per_class[1]);
         }
-        let occurring = self.tallies.iter().filter(|tally| tally.occurs());
-        mean(occurring.map(|&tally| score(tally).unwrap_or(0.0)))
+        let occurring = self.per_class.iter().filter(|counts| counts.occurs());
+        mean(occurring.map(|&counts| score(counts).unwrap_or(0.0)))
     }
 }

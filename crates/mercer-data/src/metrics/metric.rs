@@ -1,9 +1,9 @@
 use std::fmt;
 
-/// One way to sum up how good some predictions are.
+/// An evaluation metric.
 ///
 /// With two classes, precision, recall, F1 and AUC are those of the later class. With more, they
-/// are the mean of each class's own against the rest.
+/// are macro averages, one-vs-rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Metric {
     /// The share of rows that are right.
@@ -16,7 +16,7 @@ pub enum Metric {
     Recall,
     /// The harmonic mean of precision and recall.
     F1,
-    /// The chance that a row of a class scores above a row of another.
+    /// The area under the ROC curve: the chance that a row of a class scores above a row of another.
     Auc,
     /// The mean of −ln(the probability of the true class).
     LogLoss,
@@ -38,7 +38,8 @@ impl Metric {
         [Accuracy, BalancedAccuracy, Precision, Recall, F1, Auc, LogLoss, Rmse, Mae, Mse, R2];
 
     /// Those to choose a model by. A useless model can have the best precision or the best recall.
-    pub const GOALS: [Self; 8] = [Accuracy, BalancedAccuracy, F1, Auc, LogLoss, Rmse, Mae, R2];
+    pub const FOR_SELECTION: [Self; 8] =
+        [Accuracy, BalancedAccuracy, F1, Auc, LogLoss, Rmse, Mae, R2];
 
     /// Its name, as a flag spells it.
     pub fn name(self) -> &'static str {
@@ -78,7 +79,7 @@ impl Metric {
     }
 
     /// `value`, with its sign set so that higher is better.
-    pub fn merit(self, value: f64) -> f64 {
+    pub fn signed(self, value: f64) -> f64 {
         if self.higher_is_better() { value } else { -value }
     }
 }

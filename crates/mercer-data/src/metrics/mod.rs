@@ -9,16 +9,17 @@
 //! ```
 
 mod confusion;
-mod merit;
 mod metric;
 mod outcomes;
 mod ranking;
+mod selection;
 
-pub use confusion::{Confusion, Tally};
-pub use merit::Merit;
+pub use confusion::{ClassCounts, Confusion};
 pub use metric::Metric;
 pub use outcomes::{ClassOutcomes, Outcomes};
 pub use ranking::{Ranking, against_the_rest};
+pub use selection::SelectionScore;
+pub use selection::SelectionScore as Merit; // SHIM
 
 use crate::input::{InputError, check_length};
 

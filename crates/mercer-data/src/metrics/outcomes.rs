@@ -1,7 +1,7 @@
 //! The truth and the predictions for some rows, from which every [`Metric`] follows.
 
 use super::{
-    Confusion, Merit, Metric, Ranking, Tally, log_loss, mean, mean_absolute_error,
+    ClassCounts, Confusion, Metric, Ranking, SelectionScore, log_loss, mean, mean_absolute_error,
     mean_squared_error, r_squared,
 };
 
@@ -67,24 +67,24 @@ impl ClassOutcomes {
             return self.truth.len() as f64;
         }
         let confusion = self.confusion();
-        let sizes = confusion.tallies().iter().map(|tally| tally.actual as f64);
+        let sizes = confusion.class_counts().iter().map(|counts| counts.actual as f64);
         let sizes = sizes.filter(|&size| size > 0.0);
         (sizes.clone().count() as f64).powi(2) / sizes.map(f64::recip).sum::<f64>()
     }
 
     fn baseline(&self, metric: Metric) -> Option<f64> {
         let always = |class| Confusion::of(self.classes, self.truth.iter().map(|&t| (t, class)));
-        let counts = always(0);
-        let (known, rows) = (&counts.tallies()[..self.classes], self.truth.len());
+        let confusion = always(0);
+        let (known, rows) = (&confusion.class_counts()[..self.classes], self.truth.len());
         let share = |class: &u32| {
-            known.get(*class as usize).map_or(0.0, |tally| tally.actual as f64 / rows as f64)
+            known.get(*class as usize).map_or(0.0, |counts| counts.actual as f64 / rows as f64)
         };
         match metric {
             Metric::Auc => {
-                known.iter().any(|tally| (1..rows).contains(&tally.actual)).then_some(0.5)
+                known.iter().any(|counts| (1..rows).contains(&counts.actual)).then_some(0.5)
             }
             Metric::LogLoss => (rows > 0).then(|| log_loss(self.truth.iter().map(share))),
-            _ => from_counts(&always(counts.commonest() as u32), metric),
+            _ => from_counts(&always(confusion.commonest() as u32), metric),
         }
     }
 }
@@ -93,9 +93,9 @@ fn from_counts(confusion: &Confusion, metric: Metric) -> Option<f64> {
     match metric {
         Metric::Accuracy => confusion.accuracy(),
         Metric::BalancedAccuracy => confusion.balanced_accuracy(),
-        Metric::Precision => confusion.overall(Tally::precision),
-        Metric::Recall => confusion.overall(Tally::recall),
-        Metric::F1 => confusion.overall(Tally::f1),
+        Metric::Precision => confusion.overall(ClassCounts::precision),
+        Metric::Recall => confusion.overall(ClassCounts::recall),
+        Metric::F1 => confusion.overall(ClassCounts::f1),
         _ => None,
     }
 }
@@ -129,12 +129,12 @@ impl Outcomes {
     }
 
     /// What a search ranks them by: `metric` and, for classes, `tie_break`.
-    pub fn merit(&self, metric: Metric, tie_break: Metric) -> Merit {
-        let merit = |metric: Metric| self.score(metric).map(|score| metric.merit(score));
-        let score = merit(metric).unwrap_or(f64::NAN);
+    pub fn selection_score(&self, metric: Metric, tie_break: Metric) -> SelectionScore {
+        let signed = |metric: Metric| self.score(metric).map(|score| metric.signed(score));
+        let score = signed(metric).unwrap_or(f64::NAN);
         let Self::Classes(outcomes) = self else { return score.into() };
         let rows = if metric.is_share() { outcomes.effective_rows(metric) } else { f64::INFINITY };
-        Merit::of_share(score, rows, merit(tie_break))
+        SelectionScore::of_share(score, rows, signed(tie_break))
     }
 
     /// The value of `metric` for a model that ignores the features. It predicts these rows' mean, or their

@@ -83,7 +83,7 @@ impl Ranking {
     }
 }
 
-/// A score for each class, from one for each of the [`class_pairs`], positive for the later class.
+/// One-vs-rest scores from one-vs-one scores, which are positive for the later of [`class_pairs`].
 ///
 /// Two classes get −s and s. With more, a class gets the number of pairs that it wins, plus
 /// t / 3(|t| + 1) for the total t of the scores in its favour, which only breaks ties.

@@ -14,7 +14,7 @@ pub use summary::FeatureSummary;
 
 use crate::input::InputError;
 
-/// The scaling that a user asks for.
+/// The feature scaling that a user asks for.
 ///
 /// Sparse data stays sparse: in a sparse matrix that is less than half full, a column that is
 /// mostly zero is divided but never shifted. Distances between rows are the same either way.
@@ -27,7 +27,8 @@ pub enum Scaling {
     None,
     /// Each column to the range from 0 to 1.
     MinMax,
-    /// Each column to mean 0 and variance 1.
+    /// Standardisation: each column to mean 0 and variance 1.
+    #[doc(alias("StandardScaler", "z-score"))]
     Standard,
 }
 
@@ -44,8 +45,6 @@ pub enum Method {
     Shared(f64),
     /// Each column to a spread of about 1, in a way that leaves rare values small.
     ByColumn,
-    /// Columns far from 0 are shifted to mean 0, and none is divided.
-    Centred,
 }
 
 impl fmt::Display for Method {
@@ -56,7 +55,6 @@ impl fmt::Display for Method {
             Self::Standard => write!(formatter, "each feature to a variance of 1"),
             Self::Shared(divisor) => write!(formatter, "features divided by {divisor}"),
             Self::ByColumn => write!(formatter, "each feature by its own spread"),
-            Self::Centred => write!(formatter, "features far from 0 are centred"),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Which map each column gets.
 //!
-//! Standardising divides by the deviation, and so makes a giant of a column that is nearly
+//! Standardising divides by the deviation, and so inflates a column that is nearly
 //! constant: a corner pixel, or a rare category. The automatic rules never do that.
 
 use super::slots::Slots;
@@ -14,6 +14,7 @@ pub(super) fn scaler(summary: &FeatureSummary, scaling: Scaling) -> Scaler {
         Scaling::MinMax => Method::MinMax,
         Scaling::Standard => Method::Standard,
         Scaling::Auto if columns.iter().all(|column| column.peak() <= 1.0) => Method::None,
+        Scaling::Auto if summary.has_one_hot => Method::ByColumn,
         Scaling::Auto => shared_peak(columns).map_or(Method::ByColumn, Method::Shared),
     };
     // Shifting a column stores a value in every row, which must not more than double the matrix.
@@ -25,11 +26,11 @@ pub(super) fn scaler(summary: &FeatureSummary, scaling: Scaling) -> Scaler {
         _ => Affine { shift, divisor },
     };
     let map = |column: &Column| match method {
-        Method::None | Method::Centred => Affine::IDENTITY,
+        Method::None => Affine::IDENTITY,
         Method::MinMax => stretched(column, column.min, column.range()),
         Method::Standard => stretched(column, column.mean, column.deviation),
         Method::Shared(peak) if !is_category(column) => Affine::dividing(peak),
-        Method::Shared(_) | Method::ByColumn => by_spread(column),
+        Method::Shared(_) | Method::ByColumn => by_spread(column, summary.has_one_hot),
     };
     match method {
         Method::None => unchanged(summary),
@@ -41,38 +42,6 @@ pub(super) fn scaler(summary: &FeatureSummary, scaling: Scaling) -> Scaler {
 fn unchanged(summary: &FeatureSummary) -> Scaler {
     let width = if summary.is_sparse { 0 } else { summary.slots.len() };
     Scaler::new(Method::None, Slots::Direct(width), Vec::new())
-}
-
-/// Products of large values that are much alike lose their differences to rounding. Values within
-/// a factor of 2 of one another lose nothing when their mean is subtracted.
-pub(super) fn centring(summary: &FeatureSummary) -> Option<Scaler> {
-    const FAR: f64 = 1e4;
-    let is_far = |column: &Column| column.peak() >= FAR.max(2.0 * column.range());
-    let map =
-        |column| Affine { shift: if is_far(column) { column.mean } else { 0.0 }, divisor: 1.0 };
-    let maps = || summary.columns.iter().map(map).collect();
-    let is_needed = summary.columns.iter().any(is_far);
-    is_needed.then(|| Scaler::new(Method::Centred, summary.slots.clone(), maps()))
-}
-
-/// Two rows of different categories are √2 apart in their dummies. So are two rows, on average, in
-/// a column of variance 1: each column of the table then has about the same say.
-pub(super) fn beside_dummies(summary: &FeatureSummary) -> Scaler {
-    let columns = &summary.columns;
-    if columns.iter().all(|column| column.peak() <= 1.0) {
-        return unchanged(summary);
-    }
-    let map = |column: &Column| {
-        // The floor keeps rare values within 16 of the rest.
-        let divisor = column.deviation.max(column.range() / 16.0);
-        match column {
-            _ if column.range() == 0.0 => constant(column),
-            _ if column.is_two_valued() => Affine { shift: column.min, divisor: column.range() },
-            _ if column.is_mostly_zero() => Affine::dividing(divisor),
-            _ => Affine { shift: column.mean, divisor },
-        }
-    };
-    Scaler::new(Method::ByColumn, summary.slots.clone(), columns.iter().map(map).collect())
 }
 
 /// The largest magnitude, if so many columns come near it that they must be in one unit. Their
@@ -90,19 +59,20 @@ fn is_category(column: &Column) -> bool {
     (column.min, column.max) == (0.0, 1.0) && column.is_two_valued() && column.fill >= 0.01
 }
 
-/// Gives every kind of column a spread near 1, so that none drowns the others.
-fn by_spread(column: &Column) -> Affine {
-    if column.range() == 0.0 {
-        constant(column)
-    } else if column.is_mostly_zero() {
-        Affine::dividing(column.peak())
-    } else if column.is_two_valued() {
-        Affine { shift: column.min, divisor: column.range() }
-    } else {
+/// Gives every kind of column a spread near 1, so that none dominates the others.
+fn by_spread(column: &Column, is_beside_one_hot: bool) -> Affine {
+    let divisor = match column {
+        _ if column.range() == 0.0 => return constant(column),
+        _ if column.is_two_valued() => column.range(),
+        // One-hot rows of different categories are √2 apart, as rows are on average in a column of
+        // variance 1. The floor keeps rare values within 16 of the rest.
+        _ if is_beside_one_hot => column.deviation.max(column.range() / 16.0),
+        _ if column.is_mostly_zero() => column.peak(),
         // √12 deviations span a uniform column. The floor keeps rare values within 4 of the rest.
-        let divisor = (12f64.sqrt() * column.deviation).max(column.range() / 4.0);
-        Affine { shift: column.mean, divisor }
-    }
+        _ => (12f64.sqrt() * column.deviation).max(column.range() / 4.0),
+    };
+    let centre = if column.is_two_valued() { column.min } else { column.mean };
+    Affine { shift: if column.is_mostly_zero() { 0.0 } else { centre }, divisor }
 }
 
 /// A constant column becomes zero. Another value in later data counts in proportion to it.

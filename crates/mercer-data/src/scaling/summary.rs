@@ -43,6 +43,7 @@ pub struct FeatureSummary {
     pub(super) slots: Slots,
     pub(super) columns: Vec<Column>,
     pub(super) is_sparse: bool,
+    pub(super) has_one_hot: bool,
 }
 
 impl FeatureSummary {
@@ -93,7 +94,7 @@ impl FeatureSummary {
             let of_zeros = (1.0 - column.fill) * (column.mean * unit).powi(2);
             column.deviation = (squares / total + of_zeros).sqrt() / unit;
         }
-        Ok(Self { slots, columns, is_sparse: features.is_sparse() })
+        Ok(Self { slots, columns, is_sparse: features.is_sparse(), has_one_hot: false })
     }
 
     /// The scaler that `scaling` means for these columns.
@@ -101,14 +102,10 @@ impl FeatureSummary {
         rules::scaler(self, scaling)
     }
 
-    /// The automatic scaler for a table that has categories as dummy variables.
-    pub fn scaler_beside_dummies(&self) -> Scaler {
-        rules::beside_dummies(self)
-    }
-
-    /// The scaler that only centres the columns that lie far from 0, such as timestamps, if any do.
-    pub fn centring(&self) -> Option<Scaler> {
-        rules::centring(self)
+    /// Says whether some of the columns are one-hot encoded categories, which [`Scaling::Auto`] then
+    /// weighs the others against.
+    pub fn with_one_hot(self, has_one_hot: bool) -> Self {
+        Self { has_one_hot, ..self }
     }
 
     /// The sum of the columns' variances once `scaler` has been applied.

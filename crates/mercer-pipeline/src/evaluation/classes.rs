@@ -1,14 +1,14 @@
 //! Adds a classifier's rows to an evaluation, in memory that does not grow with rows × classes.
 
-use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 use mercer_data::ClassNames;
 use mercer_data::metrics::ClassOutcomes;
+use mercer_linalg::{CowMatrix, MatrixView};
 
-use crate::encoder::UNKNOWN_CLASS;
 use crate::rule::by_class;
-use crate::{Encoded, EncodedExamples, Error, Pipeline};
+use crate::targets::UNKNOWN_CLASS;
+use crate::{EncodedExamples, Error, Pipeline};
 
 /// The most scores that one call to the model returns.
 const SCORES_AT_ONCE: usize = 1 << 22;
@@ -51,14 +51,14 @@ impl<'a> Appender<'a> {
 
     /// Returns the time that the predictions took, without the scores.
     pub(super) fn append(mut self, examples: &EncodedExamples) -> Result<Duration, Error> {
-        let (features, model) = (&examples.features, &self.pipeline.model);
-        let truth: Vec<_> = examples.truth.classes()?.iter().map(|&c| self.number(c)).collect();
+        let (features, model) = (examples.view(), &self.pipeline.model);
+        let truth: Vec<_> = examples.targets.classes()?.iter().map(|&c| self.number(c)).collect();
         let (rows, classes) = (0..truth.len(), model.classes().len());
         let (mut predicted, mut time) = (Vec::new(), Duration::ZERO);
         if model.has_probabilities() {
             for (rows, block) in blocks(features, &rows.collect::<Vec<_>>(), classes) {
                 let start = Instant::now();
-                let answers = self.pipeline.decide_with_probabilities(block.0.view());
+                let answers = self.pipeline.decide_with_probabilities(block.view());
                 let (said, all) = answers.map_err(|error| traced(error, rows))?;
                 time += start.elapsed();
                 predicted.extend(said);
@@ -72,7 +72,7 @@ impl<'a> Appender<'a> {
             }
         } else {
             let start = Instant::now();
-            predicted.extend(self.pipeline.decide(features.0.view())?.classes()?);
+            predicted.extend(self.pipeline.predict_targets(&examples.features())?.classes()?);
             time = start.elapsed();
             let sample: Vec<_> = rows.filter(|&row| self.is_ranked(row)).collect();
             self.rank_by_scores(features, &truth, &sample)?;
@@ -82,15 +82,20 @@ impl<'a> Appender<'a> {
         Ok(time)
     }
 
-    fn rank_by_scores(&mut self, x: &Encoded, truth: &[u32], rows: &[usize]) -> Result<(), Error> {
+    fn rank_by_scores(
+        &mut self,
+        x: MatrixView<'_>,
+        truth: &[u32],
+        rows: &[usize],
+    ) -> Result<(), Error> {
         let model = &self.pipeline.model;
-        let (classes, width) = (model.classes().len(), model.function_count());
+        let (classes, width) = (model.classes().len(), self.pipeline.decision_count());
         // LIBSVM's and LIBLINEAR's files may hold a single class, which has no scores.
         if classes < 2 {
             return Ok(());
         }
         for (rows, block) in blocks(x, rows, width) {
-            let all = model.scores(block.0.view()).map_err(|error| traced(error, rows))?;
+            let all = model.scores(block.view()).map_err(|error| traced(error, rows))?;
             for (&row, scores) in rows.iter().zip(all.chunks(width)) {
                 let scores = self.spread(&by_class(&**model, scores)?, f64::NEG_INFINITY);
                 self.outcomes.ranking.push(truth[row], &scores);
@@ -120,13 +125,13 @@ impl<'a> Appender<'a> {
 
 /// The rising `rows`, in blocks that can each have `width` values a row, with their features.
 fn blocks<'a>(
-    features: &'a Encoded,
+    features: MatrixView<'a>,
     rows: &'a [usize],
     width: usize,
-) -> impl Iterator<Item = (&'a [usize], Cow<'a, Encoded>)> {
-    rows.chunks((SCORES_AT_ONCE / width.max(1)).max(8)).map(|rows| match rows.len() {
-        count if count == features.rows() => (rows, Cow::Borrowed(features)),
-        _ => (rows, Cow::Owned(features.select(rows))),
+) -> impl Iterator<Item = (&'a [usize], CowMatrix<'a>)> {
+    rows.chunks((SCORES_AT_ONCE / width.max(1)).max(8)).map(move |rows| match rows.len() {
+        count if count == features.rows() => (rows, CowMatrix::Borrowed(features)),
+        _ => (rows, CowMatrix::Owned(features.select_rows(rows))),
     })
 }
 

@@ -1,11 +1,12 @@
 //! Predictions held against the truth: one model's, or those of several folds together.
 
 mod classes;
-mod facts;
+mod summary;
 
 use std::time::{Duration, Instant};
 
 use mercer_data::metrics::{ClassOutcomes, Metric, Outcomes};
+use mercer_monitor::Status;
 
 use self::classes::{Appender, sample_share};
 use crate::{EncodedExamples, Encoder, Error, Pipeline, Task};
@@ -22,10 +23,29 @@ pub struct Evaluation {
     predict_time: Duration,
 }
 
+/// A cross-validation's out-of-fold predictions, together.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct OutOfFold {
+    /// The test rows of the folds that were fitted.
+    pub evaluation: Evaluation,
+    /// How many those were. Fewer groups or times than were asked for make fewer.
+    pub folds: usize,
+    /// A success if every fit was one, and else the last that was not.
+    pub status: Status,
+}
+
+impl OutOfFold {
+    /// Whether the clock or the observer ended it.
+    pub fn was_stopped(&self) -> bool {
+        matches!(self.status, Status::TimeLimit | Status::Cancelled)
+    }
+}
+
 impl Pipeline {
     /// Predicts each row, and compares with its label.
     pub fn evaluate(&self, examples: &EncodedExamples) -> Result<Evaluation, Error> {
-        let mut evaluation = Evaluation::new(self.encoder(), examples.features.rows());
+        let mut evaluation = Evaluation::new(self.encoder(), examples.view().rows());
         evaluation.append(self, examples)?;
         Ok(evaluation)
     }
@@ -62,9 +82,8 @@ impl Evaluation {
         self.outlier_label.clone_from(&examples.outlier_label);
         self.predict_time += match &mut self.outcomes {
             Outcomes::Numbers { truth, predicted } => {
-                let (targets, start) = (examples.truth.numbers()?, Instant::now());
-                let said = pipeline.decide(examples.features.0.view())?;
-                predicted.extend(pipeline.in_own_units(said.numbers()?));
+                let (targets, start) = (examples.targets.numbers()?, Instant::now());
+                predicted.extend(pipeline.predict_targets(&examples.features())?.numbers()?);
                 truth.extend(pipeline.in_own_units(targets));
                 start.elapsed()
             }
@@ -93,7 +112,7 @@ impl Evaluation {
         })
     }
 
-    /// The rows, with targets in their own units and classes as places in
+    /// The rows, with targets in their own units and classes as indices into
     /// [`class_names`](Self::class_names).
     pub fn outcomes(&self) -> &Outcomes {
         &self.outcomes

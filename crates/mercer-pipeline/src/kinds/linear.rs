@@ -11,19 +11,22 @@ use mercer_store::{Section, Writer};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Fitted, Kind, load};
-use crate::encoder::Truth;
-use crate::job::Job;
-use crate::model::{Function, Functions, Model, OUTSIDE_AND_INSIDE};
-use crate::tuning::{Candidate, Contest, Standings};
-use crate::{Check, ClassWeights, Error, Facts, Intercept, Loss, Options, Penalty, Sides, Task};
+use crate::kind::{Fitted, load};
+use crate::model::{Function, Functions, Model, OUTLIER_AND_INLIER};
+use crate::options::ONE_CLASS_NU;
+use crate::problem::Problem;
+use crate::search::Search;
+use crate::{
+    Check, ClassWeights, Criterion, Error, Intercept, Kind, KindInfo, Loss, Options, Penalty,
+    Summary, Targets, Task, Tuning,
+};
 
-const SECTION: Section = Section::required(KIND.name, 1);
-const USUAL_C: f64 = 1.0;
+const SECTION: Section = Section::required(KIND.info.name, 1);
+const DEFAULT_C: f64 = 1.0;
 
 pub(super) const KIND: Kind = Kind {
-    name: "linear",
-    summary: "A linear SVM or logistic regression, for very many rows or features",
+    info: KindInfo { name: "linear", noun: "A linear model", criterion: Criterion::Tolerance },
+    help: "A linear SVM or logistic regression, for very many rows or features",
     tasks: &[Task::Classify, Task::Regress, Task::OneClass],
     options: &[
         "cost",
@@ -49,13 +52,13 @@ struct Linear {
     report: Report,
     /// Summed over the classes.
     support_vectors: usize,
-    machine: Machine,
+    form: Form,
     #[serde(skip)]
     iterations: Vec<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
-enum Machine {
+enum Form {
     Classes(ClassifierModel<u32>, Objective, ClassWeights),
     /// With ε in the target's own units.
     Numbers(RegressorModel, Objective, f64),
@@ -80,15 +83,15 @@ impl Objective {
         });
         let (penalty, intercept) = (options.penalty, options.intercept);
         let (penalty, intercept) = (penalty.unwrap_or_default(), intercept.unwrap_or_default());
-        Self { loss, penalty, intercept, c: options.c.unwrap_or(USUAL_C) }
+        Self { loss, penalty, intercept, c: options.c.unwrap_or(DEFAULT_C) }
     }
 
-    fn facts(self) -> Facts {
+    fn summary(self) -> Summary {
         let intercept = match self.intercept {
             Intercept::Penalised(constant) => json!(constant),
             other => json!(other),
         };
-        (Facts::of("loss", self.loss).with("penalty", self.penalty))
+        (Summary::of("loss", self.loss).with("penalty", self.penalty))
             .with("intercept_feature", intercept)
             .with("c", self.c)
     }
@@ -106,27 +109,29 @@ fn check(options: &Options, task: Task) -> Result<(), Error> {
     options.refuse(&["nu"], format_args!("linear {task}"))
 }
 
-fn tune(contest: &Contest<'_>) -> Result<Standings, Error> {
+fn tune(search: &Search<'_>) -> Result<Tuning, Error> {
+    let given = search.problem.options;
     let usual = || (-4..=4).map(|power| 4f64.powi(power)).collect();
-    let costs: Vec<f64> = contest.study.settings.options.c.map_or_else(usual, |c| vec![c]);
-    let candidate = |c| Candidate { c: Some(c), ..Candidate::default() };
-    contest.race_against(costs.into_iter().map(candidate).collect(), Some(&candidate(USUAL_C)))
+    let costs: Vec<f64> = given.c.map_or_else(usual, |c| vec![c]);
+    let candidate = |&c| (Summary::of("c", c), Options { c: Some(c), ..given.clone() });
+    let untuned = costs.iter().position(|&c| c == DEFAULT_C);
+    search.race(&Vec::from_iter(costs.iter().map(candidate)), untuned)
 }
 
-fn fit(job: &Job<'_>) -> Fitted {
-    let (&Job { options, x, weights, seed, .. }, task) = (job, job.encoder.task());
+fn fit(problem: &Problem<'_>) -> Fitted {
+    let (&Problem { options, x, weights, seed, .. }, task) = (problem, problem.encoder.task());
     let objective @ Objective { loss, penalty, intercept, c } = Objective::new(options, task);
     let tolerance = options.tolerance.unwrap_or(1e-4);
-    let (machine, report, parts) = match job.truth {
+    let (form, report, parts) = match problem.targets {
         _ if task == Task::OneClass => {
-            let nu = options.nu.unwrap_or(0.5);
+            let nu = options.nu.unwrap_or(ONE_CLASS_NU);
             let fit = OneClass::new(nu)
                 .tolerance(tolerance)
-                .oversight(job.oversight.clone())
+                .oversight(problem.oversight.clone())
                 .fit_weighted(x, weights)?;
-            (Machine::OneClass(fit.model, nu), fit.report, fit.parts)
+            (Form::OneClass(fit.model, nu), fit.report, fit.parts)
         }
-        Truth::Classes(classes) => {
+        Targets::Classes(classes) => {
             let mut model = Classifier::new(match loss {
                 Loss::Hinge => linear::Loss::Hinge,
                 Loss::Logistic => linear::Loss::Logistic,
@@ -136,89 +141,87 @@ fn fit(job: &Job<'_>) -> Fitted {
             if options.class_weights.balanced {
                 model = model.balanced();
             }
-            if job.details.allows_any_class_count {
+            if options.solver.allows_any_class_count {
                 model = model.any_class_count();
             }
-            if !job.details.weighs_the_rest {
+            if !options.solver.weighs_the_rest {
                 model = model.unweighted_rest();
             }
-            for (class, weight) in job.class_weights()? {
+            for (class, weight) in problem.class_weights()? {
                 model = model.class_weight(class, weight);
             }
             let model = model.c(c).penalty(penalty).intercept(intercept).tolerance(tolerance);
             let fit = model
-                .method(job.details.method)
+                .method(options.solver.method)
                 .seed(seed)
-                .oversight(job.oversight.clone())
+                .oversight(problem.oversight.clone())
                 .fit_weighted(x, classes, weights)?;
             let class_weights = options.class_weights.clone();
-            (Machine::Classes(fit.model, objective, class_weights), fit.report, fit.parts)
+            (Form::Classes(fit.model, objective, class_weights), fit.report, fit.parts)
         }
-        Truth::Numbers(targets) => {
-            let (scaled, own) = job.epsilon();
+        Targets::Numbers(targets) => {
+            let (scaled, own) = problem.epsilon();
             let model = Regressor::new(match loss {
                 Loss::Absolute => RegressionLoss::Absolute,
                 _ => RegressionLoss::Squared,
             });
             let model = model.c(c).penalty(penalty).intercept(intercept).tolerance(tolerance);
             let fit = model
-                .method(job.details.method)
+                .method(options.solver.method)
                 .seed(seed)
                 .epsilon(scaled)
-                .oversight(job.oversight.clone())
+                .oversight(problem.oversight.clone())
                 .fit_weighted(x, targets, weights)?;
-            (Machine::Numbers(fit.model, objective, own), fit.report, fit.parts)
+            (Form::Numbers(fit.model, objective, own), fit.report, fit.parts)
         }
     };
     let support_vectors = parts.iter().map(|part| part.support_vectors).sum();
     let iterations = parts.iter().map(|part| part.iterations).collect();
-    Ok((
-        Arc::new(Linear { tolerance, report, support_vectors, machine, iterations }),
-        report.status,
-    ))
+    Ok((Arc::new(Linear { tolerance, report, support_vectors, form, iterations }), report.status))
 }
 
 impl Linear {
     fn planes(&self) -> &linear::Functions {
-        match &self.machine {
-            Machine::Classes(model, ..) => model.functions(),
-            Machine::Numbers(model, ..) => model.functions(),
-            Machine::OneClass(model, _) => model.functions(),
+        match &self.form {
+            Form::Classes(model, ..) => model.functions(),
+            Form::Numbers(model, ..) => model.functions(),
+            Form::OneClass(model, _) => model.functions(),
         }
     }
 }
 
 impl Model for Linear {
-    fn name(&self) -> &'static str {
-        KIND.name
+    fn kind(&self) -> KindInfo {
+        KIND.info
     }
 
     fn task(&self) -> Task {
-        match self.machine {
-            Machine::Classes(..) => Task::Classify,
-            Machine::Numbers(..) => Task::Regress,
-            Machine::OneClass(..) => Task::OneClass,
+        match self.form {
+            Form::Classes(..) => Task::Classify,
+            Form::Numbers(..) => Task::Regress,
+            Form::OneClass(..) => Task::OneClass,
         }
     }
 
     fn classes(&self) -> &[u32] {
-        match &self.machine {
-            Machine::Classes(model, ..) => model.classes(),
-            Machine::Numbers(..) => &[],
-            Machine::OneClass(..) => &OUTSIDE_AND_INSIDE,
+        match &self.form {
+            Form::Classes(model, ..) => model.classes(),
+            Form::Numbers(..) => &[],
+            Form::OneClass(..) => &OUTLIER_AND_INLIER,
         }
     }
 
-    fn predict(&self, x: MatrixView<'_>) -> Result<Truth, Error> {
-        Ok(match &self.machine {
-            Machine::Classes(model, ..) => model.predict(x)?.into(),
-            Machine::Numbers(model, ..) => model.predict(x)?.into(),
-            Machine::OneClass(model, _) => model.predict(x)?.into(),
+    fn predict(&self, x: MatrixView<'_>) -> Result<Targets, Error> {
+        Ok(match &self.form {
+            Form::Classes(model, ..) => model.predict(x)?.into(),
+            Form::Numbers(model, ..) => model.predict(x)?.into(),
+            Form::OneClass(model, _) => model.predict(x)?.into(),
         })
     }
 
-    fn function_count(&self) -> usize {
-        self.planes().count()
+    fn has_margins(&self) -> bool {
+        let Form::Classes(model, Objective { loss, .. }, _) = &self.form else { return false };
+        model.classes().len() == 2 && matches!(loss, Loss::Hinge | Loss::SquaredHinge)
     }
 
     fn scores(&self, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {
@@ -226,19 +229,23 @@ impl Model for Linear {
     }
 
     fn has_probabilities(&self) -> bool {
-        matches!(&self.machine, Machine::Classes(model, ..) if model.loss() == linear::Loss::Logistic)
+        matches!(&self.form, Form::Classes(model, ..) if model.loss() == linear::Loss::Logistic)
     }
 
     fn probabilities(&self, x: MatrixView<'_>) -> Result<(Vec<u32>, Vec<f64>), Error> {
-        let Machine::Classes(model, ..) = &self.machine else { return Err(Error::NoProbabilities) };
-        Ok((model.predict(x)?, model.probabilities(x)?))
+        match &self.form {
+            Form::Classes(model, ..) if self.has_probabilities() => {
+                Ok((model.predict(x)?, model.probabilities(x)?))
+            }
+            _ => Err(Error::NoProbabilities),
+        }
     }
 
-    fn facts(&self) -> Facts {
-        let settings = match &self.machine {
-            Machine::Classes(_, objective, weights) => objective.facts().and(weights.into()),
-            Machine::Numbers(_, objective, epsilon) => objective.facts().with("epsilon", epsilon),
-            Machine::OneClass(_, nu) => Facts::of("nu", nu),
+    fn summary(&self) -> Summary {
+        let settings = match &self.form {
+            Form::Classes(_, objective, weights) => objective.summary().and(weights.into()),
+            Form::Numbers(_, objective, epsilon) => objective.summary().with("epsilon", epsilon),
+            Form::OneClass(_, nu) => Summary::of("nu", nu),
         };
         settings
             .with_some("probability", self.has_probabilities().then_some(true))
@@ -260,19 +267,15 @@ impl Model for Linear {
         Box::new(planes.biases().iter().enumerate().map(move |(number, &bias)| {
             let own = planes.weights().iter().copied().skip(number).step_by(planes.count());
             let weights = planes.columns().iter().map(|&column| column as usize).zip(own).collect();
-            let sides = match &self.machine {
-                Machine::Classes(model, ..) => Sides::of(model.classes(), number, planes.count()),
-                _ => Sides::None,
-            };
-            Function { sides, weights: Some(weights), bias, ..Function::default() }
+            Function { weights: Some(weights), bias, ..Function::default() }
         }))
     }
 
-    fn check(&self, x: MatrixView<'_>, truth: &Truth, weights: &[f64]) -> Result<Check, Error> {
-        let found = match &self.machine {
-            Machine::Classes(model, ..) => model.certify_weighted(x, truth.classes()?, weights)?,
-            Machine::Numbers(model, ..) => model.certify_weighted(x, truth.numbers()?, weights)?,
-            Machine::OneClass(model, _) => model.certify_weighted(x, weights)?,
+    fn check(&self, x: MatrixView<'_>, targets: &Targets, weights: &[f64]) -> Result<Check, Error> {
+        let found = match &self.form {
+            Form::Classes(model, ..) => model.certify_weighted(x, targets.classes()?, weights)?,
+            Form::Numbers(model, ..) => model.certify_weighted(x, targets.numbers()?, weights)?,
+            Form::OneClass(model, _) => model.certify_weighted(x, weights)?,
         };
         Ok(Check::within(self.tolerance, found.relative_gap(), certificate(found)))
     }
@@ -282,8 +285,8 @@ impl Model for Linear {
     }
 }
 
-fn certificate(certificate: Certificate) -> Facts {
-    Facts::of("objective", 0.0 - certificate.dual_objective)
+fn certificate(certificate: Certificate) -> Summary {
+    Summary::of("objective", 0.0 - certificate.dual_objective)
         .with("primal_objective", certificate.primal_objective)
         .with("duality_gap", certificate.duality_gap)
         .with("relative_gap", certificate.relative_gap())

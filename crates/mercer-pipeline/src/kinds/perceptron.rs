@@ -5,26 +5,34 @@ use std::sync::Arc;
 
 use mercer_linalg::MatrixView;
 use mercer_perceptron::{
-    Certificate, DEFAULT_PASSES, DualModel, Fit, Perceptron, PrimalModel, Report,
+    Certificate, DEFAULT_PASSES, DualModel, Perceptron, PrimalModel, Report, Weighted,
 };
 use mercer_store::{Section, Writer};
 use serde::{Deserialize, Serialize};
 
-use super::{Fitted, Kind, load};
-use crate::encoder::Truth;
-use crate::job::Job;
+use crate::kind::{Fitted, load};
 use crate::model::{Function, Functions, Model};
-use crate::{Check, Error, Facts, Sides, StandardKernel, Task};
+use crate::problem::Problem;
+use crate::{Check, Criterion, Error, Kind, KindInfo, StandardKernel, Summary, Targets, Task};
 
-const SECTION: Section = Section::required(KIND.name, 1);
-/// The most visits that row weights may add to a pass.
+const SECTION: Section = Section::required(KIND.info.name, 1);
+/// The most visits that sample weights may add to a pass.
 const MOST_REPEATS: f64 = 1e8;
 
 pub(super) const KIND: Kind = Kind {
-    name: "perceptron",
-    summary: "A perceptron: primal, or dual if it is given a kernel",
+    info: KindInfo { name: "perceptron", noun: "A perceptron", criterion: Criterion::Separation },
+    help: "A perceptron: primal, or dual if it is given a kernel",
     tasks: &[Task::Classify],
-    options: &["kernel", "gamma", "degree", "coef0", "rate", "passes", "average", "shuffle"],
+    options: &[
+        "kernel",
+        "gamma",
+        "degree",
+        "coef0",
+        "learning-rate",
+        "epochs",
+        "average",
+        "shuffle",
+    ],
     default_kernel: None,
     check: |_, _| Ok(()),
     fit,
@@ -34,13 +42,13 @@ pub(super) const KIND: Kind = Kind {
 
 #[derive(Serialize, Deserialize)]
 struct Trained {
-    recipe: Recipe,
+    schedule: Schedule,
     report: Report,
     form: Form,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Recipe {
+struct Schedule {
     rate: f64,
     is_averaged: bool,
     /// None if the rows came in their own order.
@@ -63,39 +71,49 @@ macro_rules! either {
     };
 }
 
-impl Recipe {
-    fn apply<F>(self, perceptron: Perceptron<F>, job: &Job<'_>) -> Perceptron<F> {
-        let passes = job.options.passes.unwrap_or(DEFAULT_PASSES);
+impl Schedule {
+    fn of(&Problem { options, seed, .. }: &Problem<'_>) -> Self {
+        let (rate, seed) = (options.learning_rate.unwrap_or(1.0), options.shuffle.then_some(seed));
+        Self { rate, is_averaged: options.average, seed }
+    }
+
+    fn apply<F>(self, perceptron: Perceptron<F>, problem: &Problem<'_>) -> Perceptron<F> {
+        let passes = problem.options.epochs.map_or(DEFAULT_PASSES, |epochs| epochs as u64);
         let perceptron = perceptron.rate(self.rate).passes(passes).averaged(self.is_averaged);
         self.seed
             .into_iter()
             .fold(perceptron, Perceptron::shuffled)
-            .oversight(job.oversight.clone())
+            .oversight(problem.oversight.clone())
     }
 }
 
-fn fit(job: &Job<'_>) -> Fitted {
-    let (&Job { options, x, .. }, classes, rows) =
-        (job, job.truth.classes()?, visits(job.weights)?);
-    let (rate, seed) = (options.rate.unwrap_or(1.0), options.shuffle.then_some(job.seed));
-    let recipe = Recipe { rate, is_averaged: options.average, seed };
-    let (form, report) = match job.kernel {
+fn fit(problem: &Problem<'_>) -> Fitted {
+    let (x, classes, rows) = (problem.x, problem.targets.classes()?, visits(problem.weights)?);
+    let schedule = Schedule::of(problem);
+    let (form, report) = match problem.kernel {
         None => {
-            let fit = recipe.apply(Perceptron::primal(), job).fit_rows(x, classes, &rows)?;
+            let fit = schedule.apply(Perceptron::primal(), problem).fit_rows(x, classes, &rows)?;
             (Form::Primal(fit.model), fit.report)
         }
         Some(kernel) => {
-            let fit = recipe.apply(Perceptron::dual(kernel), job).fit_rows(x, classes, &rows)?;
+            let fit =
+                schedule.apply(Perceptron::dual(kernel), problem).fit_rows(x, classes, &rows)?;
             (Form::Dual(fit.model.into()), fit.report)
         }
     };
-    Ok((Arc::new(Trained { recipe, report, form }), report.status))
+    Ok((Arc::new(Trained { schedule, report, form }), report.status))
 }
 
-/// A primal perceptron that was trained at this rate, and shuffled by this seed if any.
-pub(crate) fn primal(fit: Fit<PrimalModel<u32>>, rate: f64, seed: Option<u64>) -> Arc<dyn Model> {
-    let recipe = Recipe { rate, is_averaged: false, seed };
-    Arc::new(Trained { recipe, report: fit.report, form: Form::Primal(fit.model) })
+/// A primal perceptron whose steps are `weighted`, in place of repeating its rows.
+pub(crate) fn fit_weighted(problem: &Problem<'_>, weighted: Weighted<'_>) -> Fitted {
+    let (schedule, classes) = (Schedule::of(problem), problem.targets.classes()?);
+    if weighted.class_weights.len() != problem.encoder.class_names().len() {
+        return Err(Error::ClassNames);
+    }
+    let fit =
+        schedule.apply(Perceptron::primal(), problem).fit_weighted(problem.x, classes, weighted)?;
+    let (form, report) = (Form::Primal(fit.model), fit.report);
+    Ok((Arc::new(Trained { schedule, report, form }), report.status))
 }
 
 /// Each row as many times as its weight.
@@ -112,41 +130,33 @@ fn visits(weights: &[f64]) -> Result<Vec<usize>, Error> {
 }
 
 impl Model for Trained {
-    fn name(&self) -> &'static str {
-        KIND.name
-    }
-
-    fn task(&self) -> Task {
-        Task::Classify
+    fn kind(&self) -> KindInfo {
+        KIND.info
     }
 
     fn classes(&self) -> &[u32] {
         either!(&self.form, model => model.classes())
     }
 
-    fn predict(&self, x: MatrixView<'_>) -> Result<Truth, Error> {
+    fn predict(&self, x: MatrixView<'_>) -> Result<Targets, Error> {
         Ok(either!(&self.form, model => model.predict(x)?.into()))
-    }
-
-    fn function_count(&self) -> usize {
-        if self.classes().len() == 2 { 1 } else { self.classes().len() }
     }
 
     fn scores(&self, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {
         Ok(either!(&self.form, model => model.scores(x)?))
     }
 
-    fn facts(&self) -> Facts {
-        let (Self { recipe, report, .. }, named) = (self, |form| Facts::of("form", form));
+    fn summary(&self) -> Summary {
+        let (Self { schedule, report, .. }, named) = (self, |form| Summary::of("form", form));
         let (form, support_vectors) = match &self.form {
             Form::Primal(_) => (named("primal"), None),
             Form::Dual(model) => {
                 (named("dual").and((*model.kernel()).into()), Some(model.support().len()))
             }
         };
-        form.with("rate", recipe.rate)
-            .with("averaged", recipe.is_averaged)
-            .with_some("shuffle_seed", recipe.seed)
+        form.with("rate", schedule.rate)
+            .with("averaged", schedule.is_averaged)
+            .with_some("shuffle_seed", schedule.seed)
             .with("status", report.status)
             .with("passes", report.passes)
             .with("mistakes", report.mistakes)
@@ -156,28 +166,22 @@ impl Model for Trained {
     }
 
     fn functions(&self) -> Functions<'_> {
-        let function = |number, weights, bias| {
-            let sides = Sides::of(self.classes(), number, self.function_count());
-            Function { sides, weights, bias, ..Function::default() }
-        };
+        let function = |weights, bias| Function { weights, bias, ..Function::default() };
         match &self.form {
-            Form::Primal(model) => Box::new(
-                (model.planes().enumerate())
-                    .map(move |(number, plane)| function(number, Some(plane.weights), plane.bias)),
-            ),
-            Form::Dual(model) => {
-                Box::new(model.machines().enumerate().map(move |(number, machine)| {
-                    let expansion = Some((machine.support, machine.coefficients.into()));
-                    Function { expansion, ..function(number, machine.weights, machine.bias) }
-                }))
+            Form::Primal(model) => {
+                Box::new(model.planes().map(move |plane| function(Some(plane.weights), plane.bias)))
             }
+            Form::Dual(model) => Box::new(model.machines().map(move |machine| Function {
+                expansion: Some((machine.support, machine.coefficients.into())),
+                ..function(machine.weights, machine.bias)
+            })),
         }
     }
 
-    fn check(&self, x: MatrixView<'_>, truth: &Truth, weights: &[f64]) -> Result<Check, Error> {
-        let (classes, rows) = (truth.classes()?, visits(weights)?);
+    fn check(&self, x: MatrixView<'_>, targets: &Targets, weights: &[f64]) -> Result<Check, Error> {
+        let (classes, rows) = (targets.classes()?, visits(weights)?);
         let found = either!(&self.form, model => model.certify_rows(x, classes, &rows)?);
-        Ok(Check { facts: certificate(found), holds: found.is_separated() })
+        Ok(Check { summary: certificate(found), holds: found.is_separated() })
     }
 
     fn add_to<'a>(&'a self, file: &mut Writer<'a>) {
@@ -185,8 +189,8 @@ impl Model for Trained {
     }
 }
 
-fn certificate(certificate: Certificate) -> Facts {
-    Facts::of("mistake_bound", certificate.mistake_bound)
+fn certificate(certificate: Certificate) -> Summary {
+    Summary::of("mistake_bound", certificate.mistake_bound)
         .with("unseparated_rows", certificate.unseparated)
         .with("functional_margin", certificate.functional_margin)
         .with("geometric_margin", certificate.geometric_margin)

@@ -10,18 +10,25 @@ use mercer_svm::{Certificate, OneClass, OneClassModel, Report, Svc, SvcModel, Sv
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Fitted, Kind, load};
-use crate::encoder::Truth;
-use crate::job::Job;
-use crate::model::{Function, Functions, Model, OUTSIDE_AND_INSIDE, likeliest};
+use crate::kind::{Fitted, load};
+use crate::model::{Function, Functions, Model, OUTLIER_AND_INLIER, likeliest};
+use crate::options::ONE_CLASS_NU;
+use crate::problem::Problem;
 use crate::rule::Rule;
-use crate::{Check, ClassWeights, Error, Facts, KernelKind, Options, Sides, StandardKernel, Task};
+use crate::{
+    Check, ClassWeights, Criterion, Error, KernelKind, Kind, KindInfo, Options, StandardKernel,
+    Summary, Targets, Task,
+};
 
-const SECTION: Section = Section::required(KIND.name, 1);
+const SECTION: Section = Section::required(KIND.info.name, 1);
 
 pub(crate) const KIND: Kind = Kind {
-    name: "svm",
-    summary: "An exact kernel support vector machine",
+    info: KindInfo {
+        name: "svm",
+        noun: "A support vector machine",
+        criterion: Criterion::Tolerance,
+    },
+    help: "An exact kernel support vector machine",
     tasks: &[Task::Classify, Task::Regress, Task::OneClass],
     options: &[
         "kernel",
@@ -38,7 +45,7 @@ pub(crate) const KIND: Kind = Kind {
     default_kernel: Some(KernelKind::Rbf),
     check,
     fit,
-    tune: Some(crate::tuning::svm::tune),
+    tune: Some(|search| crate::search::svm::tune(search, svc, svr)),
     load: |file| load::<Svm>(file, SECTION),
 };
 
@@ -51,25 +58,25 @@ struct Svm {
     class_weights: ClassWeights,
     tolerance: f64,
     report: Report,
-    machine: Machine,
+    form: Form,
     #[serde(skip)]
     iterations: Vec<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
-enum Machine {
+enum Form {
     Classes(SvcModel<StandardKernel, u32>),
     Numbers(SvrModel<StandardKernel>),
     OneClass(OneClassModel<StandardKernel>),
 }
 
-/// Runs one expression on any kind of machine.
+/// Runs one expression on any form.
 macro_rules! any {
-    ($machine:expr, $model:ident => $body:expr) => {
-        match $machine {
-            Machine::Classes($model) => $body,
-            Machine::Numbers($model) => $body,
-            Machine::OneClass($model) => $body,
+    ($form:expr, $model:ident => $body:expr) => {
+        match $form {
+            Form::Classes($model) => $body,
+            Form::Numbers($model) => $body,
+            Form::OneClass($model) => $body,
         }
     };
 }
@@ -84,140 +91,145 @@ fn check(options: &Options, task: Task) -> Result<(), Error> {
     }
 }
 
-/// The job's kernel, C and tolerance.
-fn basics(job: &Job<'_>) -> (StandardKernel, f64, f64) {
-    let kernel = job.kernel.expect("it has a default");
-    (kernel, job.options.c.unwrap_or(1.0), job.options.tolerance.unwrap_or(1e-3))
+/// The problem's kernel, C and tolerance.
+fn basics(problem: &Problem<'_>) -> (StandardKernel, f64, f64) {
+    let kernel = problem.kernel.expect("it has a default");
+    (kernel, problem.options.c.unwrap_or(1.0), problem.options.tolerance.unwrap_or(1e-3))
 }
 
-pub(crate) fn svc(job: &Job<'_>) -> Result<Svc<StandardKernel, u32>, Error> {
-    let ((kernel, c, tolerance), options) = (basics(job), job.options);
-    let svc = Svc::new(kernel).c(c).tolerance(tolerance).seed(job.seed);
-    let mut svc = options.nu.into_iter().fold(svc.shrinking(job.details.shrinking), Svc::nu);
-    if job.details.allows_any_class_count {
+pub(crate) fn svc(problem: &Problem<'_>) -> Result<Svc<StandardKernel, u32>, Error> {
+    let ((kernel, c, tolerance), options) = (basics(problem), problem.options);
+    let svc = Svc::new(kernel).c(c).tolerance(tolerance).seed(problem.seed);
+    let mut svc =
+        options.nu.into_iter().fold(svc.shrinking(problem.options.solver.shrinking), Svc::nu);
+    if problem.options.solver.allows_any_class_count {
         svc = svc.any_class_count();
     }
     if options.class_weights.balanced {
         svc = svc.balanced();
     }
-    for (class, weight) in job.class_weights()? {
+    for (class, weight) in problem.class_weights()? {
         svc = svc.class_weight(class, weight);
     }
     if options.probability {
-        let folds =
-            job.ties.fold_of_each_row(Folds { count: 5, seed: job.seed }, job.truth.classes()?);
+        let folds = problem
+            .constraints
+            .fold_of_each_row(Folds { count: 5, seed: problem.seed }, problem.targets.classes()?);
         svc = folds.into_iter().fold(svc, Svc::calibration_folds);
     }
-    Ok(svc.probability(options.probability).oversight(job.oversight.clone()))
+    Ok(svc.probability(options.probability).oversight(problem.oversight.clone()))
 }
 
-pub(crate) fn svr(job: &Job<'_>) -> Svr<StandardKernel> {
-    let (kernel, c, tolerance) = basics(job);
-    let svr = Svr::new(kernel).c(c).epsilon(job.epsilon().0).tolerance(tolerance);
-    job.options
+fn svr(problem: &Problem<'_>) -> Svr<StandardKernel> {
+    let (kernel, c, tolerance) = basics(problem);
+    let svr = Svr::new(kernel).c(c).epsilon(problem.epsilon().0).tolerance(tolerance);
+    problem
+        .options
         .nu
         .into_iter()
-        .fold(svr.shrinking(job.details.shrinking), Svr::nu)
-        .oversight(job.oversight.clone())
+        .fold(svr.shrinking(problem.options.solver.shrinking), Svr::nu)
+        .oversight(problem.oversight.clone())
 }
 
-fn fit(job: &Job<'_>) -> Fitted {
-    let (&Job { options, x, weights, .. }, (kernel, c, tolerance)) = (job, basics(job));
+fn fit(problem: &Problem<'_>) -> Fitted {
+    let (&Problem { options, x, weights, .. }, (kernel, c, tolerance)) = (problem, basics(problem));
     let (mut nu, mut epsilon) = (options.nu, None);
-    let (machine, report, parts) = match job.truth {
-        _ if job.encoder.task() == Task::OneClass => {
-            let svm = OneClass::new(kernel).nu(*nu.get_or_insert(0.5)).tolerance(tolerance);
+    let (form, report, parts) = match problem.targets {
+        _ if problem.encoder.task() == Task::OneClass => {
+            let svm =
+                OneClass::new(kernel).nu(*nu.get_or_insert(ONE_CLASS_NU)).tolerance(tolerance);
             let fit = svm
-                .shrinking(job.details.shrinking)
-                .oversight(job.oversight.clone())
+                .shrinking(problem.options.solver.shrinking)
+                .oversight(problem.oversight.clone())
                 .fit_weighted(x, weights)?;
-            (Machine::OneClass(fit.model), fit.report, fit.parts)
+            (Form::OneClass(fit.model), fit.report, fit.parts)
         }
-        Truth::Classes(classes) => {
-            let fit = svc(job)?.fit_weighted(x, classes, weights)?;
-            (Machine::Classes(fit.model), fit.report, fit.parts)
+        Targets::Classes(classes) => {
+            let fit = svc(problem)?.fit_weighted(x, classes, weights)?;
+            (Form::Classes(fit.model), fit.report, fit.parts)
         }
-        Truth::Numbers(targets) => {
-            let fit = svr(job).fit_weighted(x, targets, weights)?;
-            let chosen = fit.model.epsilon() * job.encoder.target_scaling().divisor;
-            epsilon = Some(if nu.is_some() { chosen } else { job.epsilon().1 });
-            (Machine::Numbers(fit.model), fit.report, fit.parts)
+        Targets::Numbers(targets) => {
+            let fit = svr(problem).fit_weighted(x, targets, weights)?;
+            let chosen = fit.model.epsilon() * problem.encoder.target_scaling().divisor;
+            epsilon = Some(if nu.is_some() { chosen } else { problem.epsilon().1 });
+            (Form::Numbers(fit.model), fit.report, fit.parts)
         }
     };
     let c = (nu.is_none() || epsilon.is_some()).then_some(c);
     let class_weights = options.class_weights.clone();
     let iterations = parts.iter().map(|part| part.iterations).collect();
-    let svm = Svm { c, nu, epsilon, class_weights, tolerance, report, machine, iterations };
+    let svm = Svm { c, nu, epsilon, class_weights, tolerance, report, form, iterations };
     Ok((Arc::new(svm), report.status))
 }
 
 impl Model for Svm {
-    fn name(&self) -> &'static str {
-        KIND.name
+    fn kind(&self) -> KindInfo {
+        KIND.info
     }
 
     fn task(&self) -> Task {
-        match self.machine {
-            Machine::Classes(_) => Task::Classify,
-            Machine::Numbers(_) => Task::Regress,
-            Machine::OneClass(_) => Task::OneClass,
+        match self.form {
+            Form::Classes(_) => Task::Classify,
+            Form::Numbers(_) => Task::Regress,
+            Form::OneClass(_) => Task::OneClass,
         }
     }
 
     fn classes(&self) -> &[u32] {
-        match &self.machine {
-            Machine::Classes(model) => model.classes(),
-            Machine::Numbers(_) => &[],
-            Machine::OneClass(_) => &OUTSIDE_AND_INSIDE,
+        match &self.form {
+            Form::Classes(model) => model.classes(),
+            Form::Numbers(_) => &[],
+            Form::OneClass(_) => &OUTLIER_AND_INLIER,
         }
     }
 
-    fn predict(&self, x: MatrixView<'_>) -> Result<Truth, Error> {
+    fn predict(&self, x: MatrixView<'_>) -> Result<Targets, Error> {
         // Class weights are the rule's to apply, so that the file says whether they do.
         if self.has_probabilities() { Ok(self.probabilities(x)?.0.into()) } else { self.vote(x) }
     }
 
-    fn vote(&self, x: MatrixView<'_>) -> Result<Truth, Error> {
-        Ok(match &self.machine {
-            Machine::Classes(model) => model.vote(x)?.into(),
-            Machine::Numbers(model) => model.predict(x)?.into(),
-            Machine::OneClass(model) => model.predict(x)?.into(),
+    fn vote(&self, x: MatrixView<'_>) -> Result<Targets, Error> {
+        Ok(match &self.form {
+            Form::Classes(model) => model.vote(x)?.into(),
+            Form::Numbers(model) => model.predict(x)?.into(),
+            Form::OneClass(model) => model.predict(x)?.into(),
         })
     }
 
-    /// Calibration undoes what class weights did to the scores, so they have to act once more.
+    /// Platt scaling undoes what class weights did to the scores, so they have to act once more.
     fn rule(&self) -> Option<Rule> {
-        let Machine::Classes(model) = &self.machine else { return None };
+        let Form::Classes(model) = &self.form else { return None };
         let weights = model.class_weights();
         let is_weighted = model.has_probabilities() && weights.iter().any(|&weight| weight < 1.0);
         is_weighted.then_some(Rule::WeightedProbability(weights))
-    }
-
-    fn function_count(&self) -> usize {
-        let classes = self.classes().len().max(2);
-        classes * (classes - 1) / 2
     }
 
     fn scores_pairs(&self) -> bool {
         true
     }
 
+    fn has_margins(&self) -> bool {
+        matches!(self.form, Form::Classes(_))
+    }
+
     fn scores(&self, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {
-        Ok(any!(&self.machine, model => model.scores(x)?))
+        Ok(any!(&self.form, model => model.scores(x)?))
     }
 
     fn has_probabilities(&self) -> bool {
-        matches!(&self.machine, Machine::Classes(model) if model.has_probabilities())
+        matches!(&self.form, Form::Classes(model) if model.has_probabilities())
     }
 
     fn probabilities(&self, x: MatrixView<'_>) -> Result<(Vec<u32>, Vec<f64>), Error> {
-        let Machine::Classes(model) = &self.machine else { return Err(Error::NoProbabilities) };
-        let all = model.probabilities(x)?;
-        Ok((likeliest(model.classes(), &all), all))
+        let all = match &self.form {
+            Form::Classes(model) if model.has_probabilities() => model.probabilities(x)?,
+            _ => return Err(Error::NoProbabilities),
+        };
+        Ok((likeliest(self.classes(), &all), all))
     }
 
-    fn facts(&self) -> Facts {
-        Facts::from(any!(&self.machine, model => *model.kernel()))
+    fn summary(&self) -> Summary {
+        Summary::from(any!(&self.form, model => *model.kernel()))
             // JSON has no infinity.
             .with_some("c", self.c.map(|c| if c.is_finite() { json!(c) } else { json!("inf") }))
             .with_some("nu", self.nu)
@@ -227,7 +239,7 @@ impl Model for Svm {
             .with("tolerance", self.tolerance)
             .with("status", self.report.status)
             .and(certificate(self.report.certificate))
-            .with("support_vectors", any!(&self.machine, model => model.support().len()))
+            .with("support_vectors", any!(&self.form, model => model.support().len()))
             .with("iterations", self.report.iterations)
             .with("fit_seconds", self.report.elapsed.as_secs_f64())
     }
@@ -237,7 +249,7 @@ impl Model for Svm {
     }
 
     fn support(&self) -> Option<(&[usize], MatrixView<'_>)> {
-        Some(any!(&self.machine, model => (model.support(), model.support_vectors())))
+        Some(any!(&self.form, model => (model.support(), model.support_vectors())))
     }
 
     fn functions(&self) -> Functions<'_> {
@@ -247,26 +259,25 @@ impl Model for Svm {
             weights,
             ..Function::default()
         };
-        match &self.machine {
-            Machine::Classes(model) => Box::new(model.pairs().map(move |pair| Function {
-                sides: Sides::Pair([*pair.classes().0, *pair.classes().1]),
+        match &self.form {
+            Form::Classes(model) => Box::new(model.pairs().map(move |pair| Function {
                 margin: Some(pair.margin()),
                 ..single(&pair.support(), pair.coefficients(), pair.bias(), pair.weights())
             })),
-            Machine::Numbers(model) => Box::new(once_with(move || {
+            Form::Numbers(model) => Box::new(once_with(move || {
                 single(model.support(), model.coefficients(), model.bias(), model.weights())
             })),
-            Machine::OneClass(model) => Box::new(once_with(move || {
+            Form::OneClass(model) => Box::new(once_with(move || {
                 single(model.support(), model.coefficients(), model.bias(), model.weights())
             })),
         }
     }
 
-    fn check(&self, x: MatrixView<'_>, truth: &Truth, weights: &[f64]) -> Result<Check, Error> {
-        let found = match &self.machine {
-            Machine::Classes(model) => model.certify_weighted(x, truth.classes()?, weights)?,
-            Machine::Numbers(model) => model.certify_weighted(x, truth.numbers()?, weights)?,
-            Machine::OneClass(model) => model.certify_weighted(x, weights)?,
+    fn check(&self, x: MatrixView<'_>, targets: &Targets, weights: &[f64]) -> Result<Check, Error> {
+        let found = match &self.form {
+            Form::Classes(model) => model.certify_weighted(x, targets.classes()?, weights)?,
+            Form::Numbers(model) => model.certify_weighted(x, targets.numbers()?, weights)?,
+            Form::OneClass(model) => model.certify_weighted(x, weights)?,
         };
         Ok(Check::within(self.tolerance, found.kkt_violation, certificate(found)))
     }
@@ -276,9 +287,9 @@ impl Model for Svm {
     }
 }
 
-fn certificate(certificate: Certificate) -> Facts {
+fn certificate(certificate: Certificate) -> Summary {
     // LIBSVM minimises the dual's negative, and users compare with what it prints.
-    Facts::of("objective", 0.0 - certificate.dual_objective)
+    Summary::of("objective", 0.0 - certificate.dual_objective)
         .with("primal_objective", certificate.primal_objective)
         .with("duality_gap", certificate.duality_gap)
         .with("kkt_violation", certificate.kkt_violation)

@@ -18,8 +18,11 @@ fn folds_with_other_classes_and_scalings_add_up_by_name() {
         let rows = pipeline.encoder().encode_examples(examples(rows)).unwrap();
         evaluation.append(pipeline, &rows).unwrap();
     }
-    assert_eq!(evaluation.facts().0["confusion_matrix"], json!([[2, 0, 0], [0, 2, 0], [0, 0, 2]]));
-    assert_eq!(evaluation.facts().0["per_class"][0]["auc"], 1.0);
+    assert_eq!(
+        evaluation.summary().0["confusion_matrix"],
+        json!([[2, 0, 0], [0, 2, 0], [0, 0, 2]])
+    );
+    assert_eq!(evaluation.summary().0["per_class"][0]["auc"], 1.0);
 }
 
 #[test]
@@ -50,9 +53,9 @@ fn many_classes_give_their_commonest_mistakes_and_the_auc_of_a_sample() {
         pipeline.evaluate(&pipeline.encoder().encode_examples(rows(count)).unwrap()).unwrap()
     };
     let (exact, sampled) = (evaluate(600), evaluate(30_000));
-    let facts = sampled.facts().0;
-    assert!(facts["auc_rows"].as_u64().unwrap().abs_diff((1 << 24) / 600) < 10, "{facts:?}");
-    assert!(facts["commonest_mistakes"][0][2] == 50 && !facts.contains_key("confusion_matrix"));
-    assert!(!exact.facts().0.contains_key("auc_rows"));
+    let summary = sampled.summary().0;
+    assert!(summary["auc_rows"].as_u64().unwrap().abs_diff((1 << 24) / 600) < 10, "{summary:?}");
+    assert!(summary["commonest_mistakes"][0][2] == 50 && !summary.contains_key("confusion_matrix"));
+    assert!(!exact.summary().0.contains_key("auc_rows"));
     assert!((exact.score(Metric::Auc).unwrap() - sampled.score(Metric::Auc).unwrap()).abs() < 1e-3);
 }

@@ -4,7 +4,7 @@ use mercer_pipeline::{Encoded, Pipeline, Predictions};
 
 use crate::features;
 
-fn open(text: &str) -> (Pipeline, Encoded) {
+fn open(text: &str) -> (Pipeline, Encoded<'static>) {
     let pipeline = Pipeline::read_from(text.as_bytes()).unwrap();
     let row = pipeline.encoder().encode(features(&[[1.0]])).unwrap();
     (pipeline, row)
@@ -31,7 +31,7 @@ fn its_probabilities_are_sorted_and_outrank_its_vote() {
     let curves = "probA -1 -1 -1\nprobB 0 5 0\nnr_sv";
     let (pipeline, row) = open(&libsvm("c_svc", &THREE.replace("nr_sv", curves)));
     assert_eq!(pipeline.predict(&row).unwrap(), Predictions::Classes(vec!["20"]));
-    let (_, probabilities) = pipeline.probabilities(&row).unwrap();
+    let probabilities = pipeline.probabilities(&row).unwrap();
     assert!(probabilities[1] > 0.8, "{probabilities:?}");
 }
 
@@ -50,7 +50,7 @@ fn the_scores_and_probabilities_of_liblinear_are_sorted() {
     let (pipeline, row) =
         open("solver_type L2R_LR\nnr_class 3\nlabel 30 10 20\nnr_feature 1\nbias -1\nw\n1 -1 0\n");
     assert_eq!(pipeline.scores(&row).unwrap(), [-1.0, 0.0, 1.0]);
-    let (predictions, probabilities) = pipeline.probabilities(&row).unwrap();
+    let (predictions, probabilities) = pipeline.predict_with_probabilities(&row).unwrap();
     assert_eq!(predictions, Predictions::Classes(vec!["30"]));
     assert!(probabilities.is_sorted() && (probabilities[1] - 1.0 / 3.0).abs() < 1e-12);
 }

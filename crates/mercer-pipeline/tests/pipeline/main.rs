@@ -1,10 +1,10 @@
 //! The pipeline, as a caller sees it.
 
-mod bare;
 mod evaluation;
 mod foreign;
 mod old_files;
 mod properties;
+mod unscaled;
 
 use mercer_linalg::Matrix;
 use mercer_pipeline::{

@@ -3,7 +3,7 @@
 
 use mercer_linalg::Matrix;
 use mercer_pipeline::{Features, Origin, Pipeline, Predictions};
-use mercer_table::{Intake, Table};
+use mercer_table::{Schema, Table};
 
 use crate::features;
 
@@ -24,7 +24,7 @@ fn predicting(name: &str, check: impl FnOnce(&Pipeline, Predictions<'_>) -> bool
 }
 
 #[test]
-fn classifiers_of_version_1_still_predict() {
+fn classifiers_of_every_version_still_predict() {
     for (name, expected, has_probabilities) in [
         ("svc-1", ["cat", "dog", "pony"], false),
         ("svc-nu-probability-1", ["cat", "dog", "pony"], true),
@@ -44,6 +44,7 @@ fn classifiers_of_version_1_still_predict() {
         ("perceptron-averaged-1", ["cat", "dog", "dog"], false),
         ("perceptron-dual-1", ["cat", "dog", "pony"], false),
         ("mlp-1", ["cat", "dog", "pony"], true),
+        ("mlp-2", ["cat", "dog", "pony"], true),
         ("layers-1", ["cat", "dog", "pony"], true),
     ] {
         predicting(name, |pipeline, found| {
@@ -64,15 +65,6 @@ fn regressions_of_version_1_still_predict() {
     }
 }
 
-/// It learnt y = 10(x − 20,000) + 0.5.
-#[test]
-fn a_regression_on_centred_inputs_still_predicts() {
-    predicting(
-        "inputs-2",
-        |_, found| matches!(found, Predictions::Numbers(y) if (y[1] / -199_719.5 - 1.0).abs() < 1e-3),
-    );
-}
-
 /// A network does not reach beyond the rows that it learnt from.
 #[test]
 fn a_networks_regression_of_version_1_still_predicts() {
@@ -89,7 +81,7 @@ fn sparse_and_precomputed_models_of_version_1_still_predict() {
     {
         let matrix = Matrix::sparse(vec![0, 1, 2], columns.into(), values.into(), 3).unwrap();
         let (pipeline, origin) = (load(name), Origin::Indexed { has_index_zero: false });
-        let rows = pipeline.encoder().encode(Features { matrix, origin, zero_based: None });
+        let rows = pipeline.encoder().encode(Features::Matrix(matrix, origin));
         let found = pipeline.predict(&rows.unwrap()).unwrap();
         assert_eq!(found, Predictions::Classes(vec!["cat", "dog"]), "{name}");
     }
@@ -101,7 +93,7 @@ fn a_tables_model_of_version_1_still_reads_its_columns() {
     let rows = [["Short", "01/02/2020", "4 kg"], ["?", "01/02/2016", "25.5 kg"]];
     let (table, encoder) =
         (Table::from_rows(["coat", "born", "mass"], rows).unwrap(), pipeline.encoder());
-    let mut intake = Intake::new(encoder.columns().unwrap(), &table, &Default::default()).unwrap();
-    let features = encoder.encode_table(&intake.features(&table).unwrap()).unwrap();
+    let mut schema = Schema::new(encoder.columns().unwrap(), &table, &Default::default()).unwrap();
+    let features = encoder.encode(schema.features(&table).unwrap().into()).unwrap();
     assert_eq!(pipeline.predict(&features).unwrap(), Predictions::Classes(vec!["cat", "dog"]));
 }

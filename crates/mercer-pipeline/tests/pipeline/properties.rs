@@ -41,7 +41,7 @@ fn examples(rows: &[[f64; 3]], unit: f64) -> Examples {
 fn numbers(pipeline: &Pipeline, rows: &[[f64; 3]]) -> Vec<f64> {
     let rows = pipeline.encoder().encode(features(rows)).unwrap();
     match pipeline.predict(&rows).unwrap() {
-        _ if pipeline.has_probabilities() => pipeline.probabilities(&rows).unwrap().1,
+        _ if pipeline.has_probabilities() => pipeline.probabilities(&rows).unwrap(),
         Predictions::Classes(_) => pipeline.scores(&rows).unwrap(),
         Predictions::Numbers(numbers) => numbers,
     }
@@ -63,7 +63,7 @@ proptest! {
         saved.write_to(&mut file).unwrap();
         let loaded = Pipeline::read_from(&file[..]).unwrap();
         prop_assert_eq!(numbers(&saved, &rows), numbers(&loaded, &rows));
-        prop_assert_eq!(saved.facts().0, loaded.facts().0);
+        prop_assert_eq!(saved.summary().0, loaded.summary().0);
     }
 
     #[test]

@@ -13,7 +13,7 @@ Data: TypeAlias = Any
 """An array, a list of rows, a sparse matrix or a data frame."""
 Floats: TypeAlias = NDArray[np.float64]
 Rows: TypeAlias = NDArray[np.uintp]
-Answer: TypeAlias = Literal["prediction", "scores", "probabilities"]
+Output: TypeAlias = Literal["prediction", "scores", "probabilities"]
 
 # For scikit-learn's checks. The native code finds a NaN itself, which saves a pass over the data.
 FORM: dict[str, Any] = {

@@ -16,13 +16,13 @@ from . import _threads
 from ._arrays import Data
 
 Shared = TypeVar("Shared")
-Piece = TypeVar("Piece")
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _BATCH_VALUES = 1 << 20
 
 
-class _Parcel(Generic[Shared]):
+class _Opaque(Generic[Shared]):
     """Hides its contents from joblib, which would scatter a large argument to one Dask worker.
 
     Scattered data is lost with that worker. What a task carries, the scheduler can send again.
@@ -37,13 +37,13 @@ class _Parcel(Generic[Shared]):
 
 
 @contextmanager
-def _on_dask(client: Any, parcel: _Parcel[Any], workers: int) -> Iterator[Any]:
+def _on_dask(client: Any, opaque: _Opaque[Any], workers: int) -> Iterator[Any]:
     """A future that a worker fetches when it first needs it, and then keeps."""
     import dask
 
     # Dask would advise scattering.
     with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1000PB"}):
-        future = client.submit(parcel.result, key=f"mercer-{uuid4().hex}")
+        future = client.submit(opaque.result, key=f"mercer-{uuid4().hex}")
         # Dask keeps as many copies as there are tasks that wait for one, and so would take an idle
         # worker's away. These wait for a resource that no worker has.
         holds = client.map(id, [future] * workers, pure=False, resources={"mercer-hold": 1})
@@ -53,30 +53,30 @@ def _on_dask(client: Any, parcel: _Parcel[Any], workers: int) -> Iterator[Any]:
             client.cancel(holds)
 
 
-def _run(work: Callable[[Any, Any], Result], shared: Any, piece: Any, workers: int) -> Result:
+def _run(work: Callable[[Any, Any], Result], shared: Any, item: Any, workers: int) -> Result:
     with _threads.among(workers):
-        return work(shared.result().contents, piece.contents)
+        return work(shared.result().contents, item.contents)
 
 
 def spread(
-    work: Callable[[Shared, Piece], Result],
+    work: Callable[[Shared, Item], Result],
     shared: Shared,
-    pieces: Iterable[Piece],
+    items: Iterable[Item],
     n_jobs: int | None,
 ) -> list[Result]:
-    """`work` on each piece, in order. A Dask worker is sent `shared` once, whatever it takes on."""
-    workers, parcel = effective_n_jobs(n_jobs), _Parcel(shared)
+    """`work` on each item, in order. A Dask worker is sent `shared` once, whatever it takes on."""
+    workers, opaque = effective_n_jobs(n_jobs), _Opaque(shared)
     if workers == 1:
-        return [work(shared, piece) for piece in pieces]
+        return [work(shared, item) for item in items]
     with ExitStack() as stack:
         backend = get_active_backend()[0]
         if type(backend).__name__ == "DaskDistributedBackend":
-            parcel = stack.enter_context(_on_dask(backend.client, parcel, workers))
-        jobs = (delayed(_run)(work, parcel, _Parcel(piece), workers) for piece in pieces)
+            opaque = stack.enter_context(_on_dask(backend.client, opaque, workers))
+        jobs = (delayed(_run)(work, opaque, _Opaque(item), workers) for item in items)
         return list(Parallel(n_jobs, batch_size=1, pre_dispatch="4 * n_jobs")(jobs))
 
 
-def _answer(call: tuple[Any, str], rows: Data) -> NDArray[Any]:
+def _predict(call: tuple[Any, str], rows: Data) -> NDArray[Any]:
     return np.asarray(getattr(*call)(rows))
 
 
@@ -96,10 +96,10 @@ def batch_predict(
     getattr(model, method)
     (X,), rows = indexable(X), _num_samples(X)
     if rows == 0:
-        return _answer((model, method), X)
+        return _predict((model, method), X)
     if batch_size is None:
         values = X.nnz if hasattr(X, "nnz") else getattr(X, "size", rows)
         batches = max(4 * effective_n_jobs(n_jobs), values // _BATCH_VALUES)
         batch_size = -(-rows // batches)
-    pieces = (_safe_indexing(X, batch) for batch in gen_batches(rows, batch_size))
-    return np.concatenate(spread(_answer, (model, method), pieces, n_jobs))
+    items = (_safe_indexing(X, batch) for batch in gen_batches(rows, batch_size))
+    return np.concatenate(spread(_predict, (model, method), items, n_jobs))

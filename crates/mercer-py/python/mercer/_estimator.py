@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, OutlierMixin, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
-from sklearn.utils import check_random_state, metaestimators
+from sklearn.utils import check_random_state, compute_class_weight, metaestimators
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, validate_data
 
 from . import _mercer
-from ._arrays import FORM, Answer, Data, Examples, Floats, Matrix, class_order, flat
+from ._arrays import FORM, Data, Examples, Floats, Matrix, Output, class_order, flat
 from ._threads import pool
 from ._trained import Certificate, Trained
 
@@ -47,6 +47,18 @@ def row_weights(sample_weight: Data, x: Data) -> Floats | None:
     if sample_weight is None:
         return None
     return flat(_check_sample_weight(sample_weight, x, dtype=np.float64, ensure_non_negative=True))
+
+
+def class_weights(given: ClassWeight, classes: Data, y: Data, weights: Data = None) -> Floats:
+    """A factor for each of the sorted `classes`. "balanced" goes by `weights`, if there are any."""
+    if given is None:
+        return np.ones(len(classes))
+    return flat(compute_class_weight(given, classes=classes, y=y, sample_weight=weights))
+
+
+def by_name(classes: Data, factors: Floats) -> list[tuple[str, float]]:
+    """Class weights, as the native settings take them."""
+    return list(zip(map(str, classes), factors, strict=True))
 
 
 def classified(
@@ -86,7 +98,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """
         native = self._native()
         if self._columns is not None:
-            native = native.with_columns(pool(), *self._columns)
+            native = native.with_columns(*self._columns)
+        if any(isinstance(label, str) for label in getattr(self, "classes_", ())):
+            native = native.with_text_labels()
         native.save(path)
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -113,7 +127,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def _native(self) -> _mercer.Model:
         return self._predictor()
 
-    def _forget(self) -> None:
+    def _reset(self) -> None:
         """So that a fit that fails leaves no mixture of two models."""
         for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
             delattr(self, name)
@@ -121,7 +135,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _checked(self, X: Data, y: Data, *, reset: bool = True, **form: Any) -> tuple[Data, Data]:
         if reset:
-            self._forget()
+            self._reset()
         x, targets = validate_data(self, X, y, reset=reset, **{**FORM, **form})
         if reset and hasattr(self, "feature_names_in_"):
             with np.errstate(invalid="ignore"):
@@ -134,14 +148,14 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def _matrix(self, X: Data, **form: Any) -> Matrix:
         return Matrix.of(validate_data(self, X, reset=False, **{**FORM, **form}))
 
-    def _answer(self, answer: Answer, X: Data) -> Floats:
-        return self._predictor().answer(pool(), answer, self._matrix(X))
+    def _predict(self, output: Output, X: Data) -> Floats:
+        return self._predictor().predict(pool(), output, self._matrix(X))
 
-    def _adopt(self, native: _mercer.Model, labels: NDArray[Any]) -> None:
+    def _set_model(self, native: _mercer.Model, labels: NDArray[Any]) -> None:
         self._trained = Trained(native, labels)
-        self._conclude(self._trained.certificate)
+        self._set_certificate(self._trained.certificate)
 
-    def _conclude(self, certificate: Certificate) -> None:
+    def _set_certificate(self, certificate: Certificate) -> None:
         self.certificate_ = certificate
         if self.verbose:
             print(f"{type(self).__name__}: {certificate}")

@@ -11,7 +11,7 @@ from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils import check_array
 
 from . import _mercer
-from ._arrays import FORM, Answer, Data, Floats, Matrix
+from ._arrays import FORM, Data, Floats, Matrix, Output
 from ._estimator import available_if, warn
 from ._frame import table
 from ._threads import pool
@@ -29,7 +29,9 @@ def load(path: str | PathLike[str]) -> "Model":
         native = _mercer.Model.from_bytes(pool(), file)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
-    return Model(Trained(native, _labels(native.class_names()), file))
+    names = native.class_names()
+    labels = np.array(names, object) if native.has_text_labels() else _labels(names)
+    return Model(Trained(native, labels, file))
 
 
 class Model:
@@ -48,7 +50,7 @@ class Model:
 
     @property
     def classes_(self) -> NDArray[Any]:
-        """Sorted. They are numbers or booleans if the file spells them all so."""
+        """Sorted. Those of a text file are numbers or booleans if they all spell those."""
         return self._model.classes
 
     @property
@@ -58,18 +60,18 @@ class Model:
 
     def predict(self, X: Data) -> NDArray[Any]:
         """Classes, by the rule that it was trained with, or numbers in the target's own units."""
-        answers = self._answer("prediction", X)
-        return answers if self.facts["task"] == "regress" else self._model.winners(answers)
+        outputs = self._predict("prediction", X)
+        return outputs if self.facts["task"] == "regress" else self._model.predicted_labels(outputs)
 
     @available_if(lambda model: model.facts["task"] != "regress")
     def decision_function(self, X: Data) -> Floats:
         """With two classes, positive for the later. With more, a column for each."""
-        return self._model.decisions(self._answer("scores", X))
+        return self._model.decisions(self._predict("scores", X))
 
     @available_if(lambda model: model._model.native.has_probabilities())
     def predict_proba(self, X: Data) -> Floats:
         """A column for each of `classes_`."""
-        return self._model.probabilities(self._answer("probabilities", X))
+        return self._model.probabilities(self._predict("probabilities", X))
 
     def score(self, X: Data, y: Data, sample_weight: Data = None) -> float:
         """Accuracy, or a regression's R²."""
@@ -83,22 +85,15 @@ class Model:
     def __repr__(self) -> str:
         return f"<mercer.Model: {self.facts['model']}, {self.facts['task']}>"
 
-    def _answer(self, answer: Answer, X: Data) -> Floats:
+    def _predict(self, output: Output, X: Data) -> Floats:
         native = self._model.native
         if not native.reads_tables():
             x = check_array(X, **FORM | {"ensure_all_finite": True})
-            return native.answer(pool(), answer, Matrix.of(x))
-        answers, (unseen, gaps, conflated) = native.answer_table(pool(), answer, *table(X))
-        for name, (count, example) in unseen.items():
-            message = f"column {name!r}: {count} with an unseen category, such as {example!r}"
-            warn(f"{message}, taken as none of the known ones")
-        for name, count in gaps.items():
-            message = f"column {name!r}: {count} missing, filled from the training data"
-            warn(f"{message}, which had no gaps")
-        for name, word in conflated.items():
-            message = f"column {name!r}: pandas reads its category {word!r} as missing"
-            warn(f"{message}, and training had both; give read_csv keep_default_na=False")
-        return answers
+            return native.predict(pool(), output, Matrix.of(x))
+        outputs, messages = native.predict_table(pool(), output, *table(X))
+        for message in messages:
+            warn(message)
+        return outputs
 
 
 def _labels(names: list[str]) -> NDArray[Any]:

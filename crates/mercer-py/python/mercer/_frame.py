@@ -11,7 +11,7 @@ from scipy import sparse
 
 from ._arrays import Data, Floats, flat
 
-Origin: TypeAlias = Literal["plain", "index", "element", "nested"]
+Origin: TypeAlias = Literal["plain", "index", "categorical", "element", "nested"]
 # A time is the name of its NumPy type, and its count.
 Cell: TypeAlias = str | bool | int | float | tuple[str, int] | None
 
@@ -26,9 +26,10 @@ class Column(NamedTuple):
 def table(X: Data) -> tuple[list[str] | None, list[Column]]:
     """Its header, if it has one, and its columns."""
     named: list[tuple[Any, NDArray[Any]]]
-    index = []
+    index, coded = [], []
     if hasattr(X, "iloc") and X.ndim == 2:
         named = [(name, _of_pandas(cells)) for name, cells in X.items()]
+        coded = [name for name, dtype in X.dtypes.items() if dtype.name == "category"]
         levels = [name for name in X.index.names if name is not None and name not in X.columns]
         index = [(name, _of_pandas(X.index.get_level_values(name))) for name in levels]
     elif hasattr(X, "get_columns"):
@@ -37,7 +38,9 @@ def table(X: Data) -> tuple[list[str] | None, list[Column]]:
         named = [(name, _objects(X[name].to_pylist())) for name in X.column_names]
     else:
         named = list(enumerate(_rows(X).T))
-    columns = [column for name, cells in named for column in _flattened(str(name), cells, "plain")]
+    columns: list[tuple[str, Column]] = []
+    for name, cells in named:
+        columns += _flattened(str(name), cells, "categorical" if name in coded else "plain")
     columns += [(str(name), Column("index", _values(cells))) for name, cells in index]
     has_header = any(isinstance(name, str) for name, _ in named)
     return [name for name, _ in columns] if has_header else None, [it for _, it in columns]
@@ -60,8 +63,10 @@ def _of_pandas(cells: Data) -> NDArray[Any]:
 
 
 def _of_polars(cells: Data) -> NDArray[Any]:
-    # NumPy would round whole numbers beside a null, and put a struct's members side by side.
-    is_listed = cells.dtype.is_nested() or (cells.dtype.is_integer() and cells.null_count() > 0)
+    # NumPy would round whole numbers beside a null, and put a struct's members side by side. It has
+    # no integers of 128 bits.
+    is_rounded = cells.dtype.is_integer() and (cells.null_count() > 0 or "128" in str(cells.dtype))
+    is_listed = cells.dtype.is_nested() or is_rounded
     return _objects(cells.to_list()) if is_listed else np.asarray(cells.to_numpy())
 
 
@@ -87,8 +92,8 @@ def _lists(name: str, rows: list[NDArray[Any]]) -> Iterator[tuple[str, Column]]:
     if len({len(row) for row in filled}) != 1:
         yield name, Column("nested", [None] * len(rows))
         return
-    gap = np.full(len(filled[0]), None)
-    for at, cells in enumerate(np.stack([row if len(row) > 0 else gap for row in rows]).T):
+    missing = np.full(len(filled[0]), None)
+    for at, cells in enumerate(np.stack([row if len(row) > 0 else missing for row in rows]).T):
         for member, column in _flattened(name, cells, "element"):
             yield f"{member}[{at}]", column
 

@@ -102,7 +102,7 @@ class KernelMachine(Estimator):
         if self.kernel == "precomputed" and sparse.issparse(X):
             raise TypeError("a precomputed kernel cannot be sparse")
         if callable(self.kernel):
-            self._forget()
+            self._reset()
             check_consistent_length(X, y)
             self._training_rows = X
             x, y = self._gram(X), column_or_1d(y, warn=True)
@@ -150,7 +150,7 @@ class KernelMachine(Estimator):
         """Returns the steps of each problem."""
         settings = {**self._settings(examples.x, gamma), **own}
         native = _mercer.fit(pool(), examples, settings)
-        self._adopt(native, labels)
+        self._set_model(native, labels)
         self._gamma, self.fit_status_ = settings["gamma"], int(not self.certificate_.is_success)
         if self.certificate_.status == "infeasible":
             self._warn_if_short("The rows leave no margin, or no tube: raise nu, or lower C.")

@@ -6,7 +6,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from sklearn import svm
-from sklearn.utils import compute_class_weight
 
 from . import _mercer
 from ._arrays import Data, Examples, Floats, Matrix, flat, read_only
@@ -17,6 +16,8 @@ from ._estimator import (
     Estimator,
     RandomState,
     Regressor,
+    by_name,
+    class_weights,
     classified,
     row_weights,
     seed_of,
@@ -52,11 +53,11 @@ class LinearClassifier(Classifier, Planes):
 
     def decision_function(self, X: Data) -> Floats:
         """With two classes, positive for the later. With more, a column for each."""
-        return self._model.decisions(self._answer("scores", X))
+        return self._model.decisions(self._predict("scores", X))
 
     def predict(self, X: Data) -> NDArray[Any]:
         """The class with the highest score."""
-        return self._model.winners(self._answer("prediction", X))
+        return self._model.predicted_labels(self._predict("prediction", X))
 
     def sparsify(self) -> Self:
         """Makes `coef_` a sparse matrix."""
@@ -73,8 +74,8 @@ class LinearClassifier(Classifier, Planes):
     def _predictor(self) -> _mercer.Model:
         return self._model.deciding_by_scores()
 
-    def _adopt(self, native: _mercer.Model, labels: NDArray[Any]) -> None:
-        super()._adopt(native, labels)
+    def _set_model(self, native: _mercer.Model, labels: NDArray[Any]) -> None:
+        super()._set_model(native, labels)
         self.classes_, self._shows_sparse = self._model.classes, False
 
 
@@ -100,7 +101,7 @@ class LinearMachine(Planes):
             "iterations": self.max_iter,
         }
         native = _mercer.fit(pool(), examples, settings | own)
-        self._adopt(native, labels)
+        self._set_model(native, labels)
         self.n_iter_ = max(native.iterations())
         self._warn_if_short()
 
@@ -134,8 +135,7 @@ class LinearSVC(LinearClassifier, LinearMachine):
         own: dict[str, Any] = {"penalty": self.penalty, "balanced": is_balanced}
         if isinstance(self.class_weight, dict):
             classes = np.sort(labels)
-            factors = compute_class_weight(self.class_weight, classes=classes, y=y)
-            own["class_weights"] = list(zip(map(str, classes), factors, strict=True))
+            own["class_weights"] = by_name(classes, class_weights(self.class_weight, classes, y))
         loss = self.loss
         if self.multi_class == "crammer_singer":
             loss, own["method"] = "crammer_singer", "auto"
@@ -170,4 +170,4 @@ class LinearSVR(Regressor, LinearMachine):
 
     def predict(self, X: Data) -> Floats:
         """A number for each row."""
-        return self._answer("prediction", X)
+        return self._predict("prediction", X)

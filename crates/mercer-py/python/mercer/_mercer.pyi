@@ -7,18 +7,18 @@ from typing import Any, Self, final
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import Answer, Examples, Floats, Matrix, Rows
+from ._arrays import Examples, Floats, Matrix, Output, Rows
 from ._frame import Column
-from ._network import Lesson
+from ._network import Objective
 from ._perceptron import Steps
-from ._piece import Piece
 from ._qp import Program
+from ._search_part import SearchPart
 
 __all__ = [
     "VERSION",
     "Model",
-    "Moments",
     "Network",
+    "OptimiserState",
     "Pool",
     "class_numbers",
     "fit",
@@ -39,16 +39,17 @@ class Model:
     def from_bytes(pool: Pool, bytes: bytes) -> Model: ...
     def to_bytes(self) -> bytes: ...
     def save(self, path: str | PathLike[str]) -> None: ...
-    def with_columns(
-        self, pool: Pool, columns: Sequence[tuple[str, float]], target: str | None
-    ) -> Model: ...
+    def with_columns(self, columns: Sequence[tuple[str, float]], target: str | None) -> Model: ...
+    def with_text_labels(self) -> Model: ...
+    def has_text_labels(self) -> bool: ...
     def deciding_by_scores(self, precedence: Sequence[int], breaks_ties: bool) -> Model:
         """The same classifier with scikit-learn's rule. Ties go to the first of these places."""
-    def answer(self, pool: Pool, answer: Answer, x: Matrix) -> Floats: ...
-    def answer_table(
-        self, pool: Pool, answer: Answer, header: list[str] | None, columns: list[Column]
-    ) -> tuple[Floats, tuple[dict[str, tuple[int, str]], dict[str, int], dict[str, str]]]: ...
-    def facts(self) -> str: ...
+    def predict(self, pool: Pool, output: Output, x: Matrix) -> Floats: ...
+    def predict_table(
+        self, pool: Pool, output: Output, header: list[str] | None, columns: list[Column]
+    ) -> tuple[Floats, list[str]]:
+        """Also returns any warnings."""
+    def summary(self) -> str: ...
     def class_names(self) -> list[str]: ...
     def classes(self) -> list[str]: ...
     def reads_tables(self) -> bool: ...
@@ -62,13 +63,13 @@ class Model:
         """Each function's coefficients by training row if `is_dual`, or else its w; and its b."""
 
 @final
-class Moments:
+class OptimiserState:
     def __new__(cls, bytes: bytes) -> Self: ...
     def __getnewargs__(self) -> tuple[bytes]: ...
     @staticmethod
-    def sgd(momentum: float, is_nesterov: bool) -> Moments: ...
+    def sgd(momentum: float, is_nesterov: bool) -> OptimiserState: ...
     @staticmethod
-    def adam(betas: Sequence[float], epsilon: float) -> Moments: ...
+    def adam(betas: Sequence[float], epsilon: float) -> OptimiserState: ...
 
 @final
 class Network:
@@ -77,17 +78,17 @@ class Network:
     ) -> Self: ...
     def weights(self) -> NDArray[Any]: ...
     def outputs(self, pool: Pool, x: Matrix) -> Floats: ...
-    def take_pass(
+    def train_epoch(
         self,
         pool: Pool,
-        lesson: Lesson,
+        objective: Objective,
         order: Rows,
         batch_size: int,
-        moments: Moments,
+        state: OptimiserState,
         rate: float,
     ) -> float: ...
     def minimise(
-        self, pool: Pool, lesson: Lesson, tolerance: float, most_steps: int, most_calls: int
+        self, pool: Pool, objective: Objective, tolerance: float, most_steps: int, most_calls: int
     ) -> tuple[str, float, int]:
         """Returns the status, the objective and the number of steps."""
     def to_model(
@@ -105,10 +106,10 @@ def search(
     pool: Pool,
     examples: Examples,
     settings: dict[str, Any],
-    piece: Piece,
-    judge: Callable[[float, float | None, NDArray[np.uint32], Floats], float],
+    search_part: SearchPart,
+    score_trial: Callable[[float, float | None, NDArray[np.uint32], Floats], float],
 ) -> str:
-    """`judge` scores the classes and scores that a C and γ gave. Returns the trials as JSON."""
+    """`score_trial` gets the classes and scores that a C and γ gave. Returns the trials as JSON."""
 
 def solve_qp(
     pool: Pool, program: Program, tolerance: float, iterations: int | None, seconds: float | None

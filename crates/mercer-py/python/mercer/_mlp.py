@@ -16,10 +16,10 @@ from sklearn.utils.multiclass import unique_labels
 from . import _mercer
 from ._arrays import Data, Floats, class_order
 from ._estimator import Classifier, Regressor, available_if, stream_classes
-from ._network import Learner
+from ._network import BaseMLP
 
 
-def _is_stochastic(model: Learner) -> bool:
+def _is_stochastic(model: BaseMLP) -> bool:
     if model.solver == "lbfgs":
         raise AttributeError("partial_fit needs the solver 'sgd' or 'adam'")
     return True
@@ -31,7 +31,7 @@ def _unless_column(y: Data) -> Data:
 
 
 @dataclass(eq=False, repr=False)
-class MLPClassifier(Classifier, Learner):
+class MLPClassifier(Classifier, BaseMLP):
     """A network, with the parameters and attributes of `sklearn.neural_network.MLPClassifier`."""
 
     _parameter_constraints = neural_network.MLPClassifier._parameter_constraints
@@ -88,7 +88,7 @@ class MLPClassifier(Classifier, Learner):
     def _labels(self, outputs: Floats) -> NDArray[Any]:
         return np.asarray(self._binarizer.inverse_transform(outputs))
 
-    def _merit(self, outputs: Floats, y: Data, weights: Floats) -> float:
+    def _validation_score(self, outputs: Floats, y: Data, weights: Floats) -> float:
         return float(accuracy_score(y, self._labels(outputs), sample_weight=weights))
 
     def _native(self) -> _mercer.Model:
@@ -102,7 +102,7 @@ class MLPClassifier(Classifier, Learner):
 
 
 @dataclass(eq=False, repr=False)
-class MLPRegressor(Regressor, Learner):
+class MLPRegressor(Regressor, BaseMLP):
     """A network, with the parameters and attributes of `sklearn.neural_network.MLPRegressor`."""
 
     _parameter_constraints = neural_network.MLPRegressor._parameter_constraints
@@ -134,7 +134,7 @@ class MLPRegressor(Regressor, Learner):
         self._learn(x, y, y.reshape(len(y), -1), weights, is_partial=is_partial)
         return self
 
-    def _merit(self, outputs: Floats, y: Data, weights: Floats) -> float:
+    def _validation_score(self, outputs: Floats, y: Data, weights: Floats) -> float:
         return float(r2_score(y, outputs, sample_weight=weights))
 
     def _native(self) -> _mercer.Model:

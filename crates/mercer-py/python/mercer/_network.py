@@ -20,7 +20,7 @@ _LEAST_RATE = 1e-6
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Objective:
     x: Matrix
     targets: Floats
     weights: Floats
@@ -28,7 +28,7 @@ class Lesson:
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class Learner(Layers):
+class BaseMLP(Layers):
     solver: str = "adam"
     alpha: float = 1e-4
     batch_size: int | str = "auto"
@@ -51,7 +51,7 @@ class Learner(Layers):
     n_iter_no_change: float = 10
     max_fun: int = 15_000
 
-    def _merit(self, outputs: Floats, y: Data, weights: Floats) -> float:
+    def _validation_score(self, outputs: Floats, y: Data, weights: Floats) -> float:
         """The score of held-out rows."""
         raise NotImplementedError
 
@@ -76,14 +76,15 @@ class Learner(Layers):
         weights = np.ones(x.shape[0]) if weights is None else weights
         is_binary = self.out_activation_ == "logistic" and targets.shape[1] == 1
         own = targets.argmax(1) if self.out_activation_ == "softmax" else targets
-        lesson, network = Lesson(Matrix.of(x), flat(own), weights, self.alpha), self._network()
+        objective = Objective(Matrix.of(x), flat(own), weights, self.alpha)
+        network = self._network()
 
         if self.solver == "lbfgs":
-            ending = network.minimise(pool(), lesson, self.tol, self.max_iter, self.max_fun)
+            ending = network.minimise(pool(), objective, self.tol, self.max_iter, self.max_fun)
             status, self.loss_, self.n_iter_ = ending
             self._keep(network)
         else:
-            rows, judges = np.arange(x.shape[0]), None
+            rows, validation = np.arange(x.shape[0]), None
             if self.early_stopping:
                 share, strata = self.validation_fraction, targets if is_binary else None
                 rows, held = train_test_split(
@@ -91,9 +92,11 @@ class Learner(Layers):
                 )
                 if len(held) < 2:
                     raise ValueError("early_stopping needs two rows: raise validation_fraction")
-                judges = (Matrix.of(x[held]), y[held], weights[held])
-            status = self._descend(network, lesson, rows, judges, random, is_partial=is_partial)
-        self._conclude(Certificate(status))
+                validation = (Matrix.of(x[held]), y[held], weights[held])
+            status = self._descend(
+                network, objective, rows, validation, random, is_partial=is_partial
+            )
+        self._set_certificate(Certificate(status))
         if status == "not_finite":
             self._warn_if_short("It kept its best weights. Scale the data, or lower the rate.")
         elif not is_partial:
@@ -101,7 +104,7 @@ class Learner(Layers):
 
     def _start_records(self) -> None:
         self.t_, self._stalls = 0, 0
-        self._moments: _mercer.Moments | None = None
+        self._state: _mercer.OptimiserState | None = None
         self.loss_curve_: list[float] = []
         self.best_loss_ = None if self.early_stopping else np.inf
         self.validation_scores_: list[float] | None = [] if self.early_stopping else None
@@ -111,18 +114,18 @@ class Learner(Layers):
     def _descend(
         self,
         network: _mercer.Network,
-        lesson: Lesson,
+        objective: Objective,
         rows: NDArray[Any],
-        judges: tuple[Matrix, Data, Floats] | None,
+        validation: tuple[Matrix, Data, Floats] | None,
         random: np.random.RandomState,
         *,
         is_partial: bool,
     ) -> str:
         """Makes passes over `rows`, and returns the status."""
-        if self._moments is None or not is_partial:
-            adam = _mercer.Moments.adam((self.beta_1, self.beta_2), self.epsilon)
-            sgd = _mercer.Moments.sgd(self.momentum, self.nesterovs_momentum)
-            self._moments = adam if self.solver == "adam" else sgd
+        if self._state is None or not is_partial:
+            adam = _mercer.OptimiserState.adam((self.beta_1, self.beta_2), self.epsilon)
+            sgd = _mercer.OptimiserState.sgd(self.momentum, self.nesterovs_momentum)
+            self._state = adam if self.solver == "adam" else sgd
             self._rate = self.learning_rate_init
         schedule = self.learning_rate if self.solver == "sgd" else "constant"
         size = _USUAL_BATCH if isinstance(self.batch_size, str) else self.batch_size
@@ -130,22 +133,23 @@ class Learner(Layers):
         while status != "trained" and self.n_iter_ < (1 if is_partial else self.max_iter):
             rows = rows[random.permutation(len(rows))] if self.shuffle else rows
             order = flat(rows, np.uintp)
-            self.loss_ = network.take_pass(pool(), lesson, order, size, self._moments, self._rate)
+            state, rate = self._state, self._rate
+            self.loss_ = network.train_epoch(pool(), objective, order, size, state, rate)
             self.n_iter_, self.t_ = self.n_iter_ + 1, self.t_ + len(rows)
             self.loss_curve_.append(self.loss_)
             if self.verbose:
                 print(f"Pass {self.n_iter_}: loss {self.loss_:.8f}")
             try:
                 self._keep(network)
-                outputs = None if judges is None else self._outputs(judges[0])
+                outputs = None if validation is None else self._outputs(validation[0])
             except ValueError:
                 # The weights or their outputs have overflowed. Early stopping has earlier ones.
-                if judges is None:
+                if validation is None:
                     raise
                 self.validation_scores_ = [*(self.validation_scores_ or []), np.nan]
                 status = "not_finite"
                 break
-            self._stalls = 0 if self._has_improved(outputs, judges) else self._stalls + 1
+            self._stalls = 0 if self._has_improved(outputs, validation) else self._stalls + 1
             if schedule == "invscaling":
                 self._rate = self.learning_rate_init / (self.t_ + 1) ** self.power_t
             if self._stalls > self.n_iter_no_change:
@@ -153,20 +157,20 @@ class Learner(Layers):
                     self._rate, self._stalls = self._rate / 5, 0
                 else:
                     status = "trained"
-        if judges is not None and self._best is not None:
+        if validation is not None and self._best is not None:
             self.coefs_, self.intercepts_ = self._best
         return status
 
     def _has_improved(
-        self, outputs: Floats | None, judges: tuple[Matrix, Data, Floats] | None
+        self, outputs: Floats | None, validation: tuple[Matrix, Data, Floats] | None
     ) -> bool:
-        if outputs is None or judges is None:
+        if outputs is None or validation is None:
             best = np.inf if self.best_loss_ is None else self.best_loss_
             self.best_loss_ = min(best, self.loss_)
             return self.loss_ <= best - self.tol
         best = -np.inf if self.best_validation_score_ is None else self.best_validation_score_
         with np.errstate(over="ignore", invalid="ignore"):
-            score = self._merit(outputs, *judges[1:])
+            score = self._validation_score(outputs, *validation[1:])
         self.validation_scores_ = [*(self.validation_scores_ or []), score]
         if score > best:
             self.best_validation_score_, self._best = score, (self.coefs_, self.intercepts_)

@@ -8,11 +8,18 @@ from joblib import effective_n_jobs
 from scipy import sparse
 from sklearn import linear_model
 from sklearn.model_selection import StratifiedShuffleSplit
-from sklearn.utils import compute_class_weight
 
 from . import _mercer, _threads
 from ._arrays import Data, Floats, Rows, flat
-from ._estimator import ClassWeight, RandomState, classified, row_weights, seed_of, stream_classes
+from ._estimator import (
+    ClassWeight,
+    RandomState,
+    class_weights,
+    classified,
+    row_weights,
+    seed_of,
+    stream_classes,
+)
 from ._linear import LinearClassifier
 
 # scikit-learn slows b on sparse data, where every mistake moves it and few move any one weight.
@@ -107,9 +114,7 @@ class Perceptron(LinearClassifier):
     ) -> None:
         examples, labels = classified(x, y, row_weights(sample_weight, x), classes)
         order = np.searchsorted(np.sort(labels), labels)
-        factors = np.ones(len(labels))
-        if self.class_weight is not None:
-            factors = compute_class_weight(self.class_weight, classes=np.sort(labels), y=y)
+        factors = class_weights(self.class_weight, np.sort(labels), y)
         seed, held_out = seed_of(self.random_state), np.empty(0)
         if self.early_stopping:
             split = StratifiedShuffleSplit(1, test_size=self.validation_fraction, random_state=seed)
@@ -122,10 +127,10 @@ class Perceptron(LinearClassifier):
             held_out=flat(held_out, np.uintp),
         )
         passes = 1 if is_partial else self.max_iter
-        settings: dict[str, Any] = {"model": "perceptron", "rate": self.eta0, "passes": passes}
-        settings |= {"shuffle": self.shuffle, "seed": seed}
+        settings: dict[str, Any] = {"model": "perceptron", "learning_rate": self.eta0}
+        settings |= {"epochs": passes, "shuffle": self.shuffle, "seed": seed}
         pool = _threads.pool(None if self.n_jobs is None else effective_n_jobs(self.n_jobs))
-        self._adopt(_mercer.fit_perceptron(pool, examples, settings, steps), labels)
+        self._set_model(_mercer.fit_perceptron(pool, examples, settings, steps), labels)
         self.n_iter_: int = self._model.facts["passes"]
         self.t_ += self.n_iter_ * len(y)
 

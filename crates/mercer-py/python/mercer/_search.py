@@ -12,14 +12,13 @@ from sklearn import svm
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import get_scorer
 from sklearn.model_selection import check_cv
-from sklearn.utils import compute_class_weight
 from sklearn.utils._param_validation import StrOptions
 from sklearn.utils.multiclass import check_classification_targets
 
 from ._arrays import Data, Floats, Matrix, flat
 from ._cluster import spread
-from ._estimator import row_weights, seed_of, warn
-from ._piece import Problem, Trial, run
+from ._estimator import by_name, class_weights, row_weights, seed_of, warn
+from ._search_part import Problem, Trial, run
 from ._svc import KernelClassifier
 from ._trained import Certificate
 
@@ -95,8 +94,8 @@ class SVCCV(KernelClassifier):
         settings = self._settings(Matrix.of(x), "scale")
         settings["balanced"] = self.class_weight == "balanced"
         if isinstance(self.class_weight, dict):
-            factors = compute_class_weight(self.class_weight, classes=classes, y=y[counts])
-            settings["class_weights"] = [(str(place), it) for place, it in enumerate(factors)]
+            factors = class_weights(self.class_weight, classes, y[counts])
+            settings["class_weights"] = by_name(range(len(classes)), factors)
         is_grid, costs = self.search == "grid", _values(self.Cs)
         if is_grid:
             costs = _powers(1.0, -2, 5) if costs is None else costs
@@ -130,7 +129,7 @@ class SVCCV(KernelClassifier):
         if not is_full.any():
             raise ValueError("every setting's score is NaN on some split")
         means = np.where(is_full, scores.mean(1), [np.mean(some) for some in tried])
-        merits = np.where(is_full, means, -np.inf)
+        ranked = np.where(is_full, means, -np.inf)
         statuses = [_worst(cell) for cell in cells]
         params = [{"C": cell[0].c, "gamma": cell[0].gamma} for cell in cells]
         params = [{name: it for name, it in own.items() if it is not None} for own in params]
@@ -140,12 +139,12 @@ class SVCCV(KernelClassifier):
             **{f"split{number}_test_score": scores[:, number] for number in range(splits)},
             "mean_test_score": means,
             "std_test_score": np.array([np.std(some) for some in tried]),
-            "rank_test_score": rankdata(-merits, method="min").astype(np.int32),
+            "rank_test_score": rankdata(-ranked, method="min").astype(np.int32),
             "is_full": is_full,
             "status": np.array(statuses),
         }
         aucs = np.array([np.mean([part.auc for part in cell]) for cell in cells])
-        is_tied = np.isclose(merits, merits.max(), rtol=1e-12, atol=0)
+        is_tied = np.isclose(ranked, ranked.max(), rtol=1e-12, atol=0)
         best = self.best_index_ = int(np.where(is_tied, aucs, -np.inf).argmax())
         self.best_params_, self.best_score_ = params[best], float(means[best])
         self.C_, self.gamma_ = cells[best][0].c, cells[best][0].gamma

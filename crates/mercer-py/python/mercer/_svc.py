@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn import svm
 from sklearn.exceptions import NotFittedError
-from sklearn.utils import compute_class_weight
 
 from . import _mercer
 from ._arrays import Data, Floats
@@ -16,6 +15,8 @@ from ._estimator import (
     ClassWeight,
     RandomState,
     available_if,
+    by_name,
+    class_weights,
     classified,
     row_weights,
     seed_of,
@@ -40,24 +41,24 @@ class KernelClassifier(Classifier, KernelMachine):
 
     def decision_function(self, X: Data) -> Floats:
         """With two classes, positive for the later. With more, a column for each class or pair."""
-        answers, model = self._answer("scores", X), self._model
+        outputs, model = self._predict("scores", X), self._model
         if self.decision_function_shape == "ovo" and len(model.classes) > 2:
-            return -model.scores(answers)
-        return model.decisions(answers)
+            return -model.scores(outputs)
+        return model.decisions(outputs)
 
     def predict(self, X: Data) -> NDArray[Any]:
         """The class that wins the most pairs, even where another is more probable."""
         model = self._model
         if self.break_ties and self.decision_function_shape == "ovo":
             raise ValueError("break_ties needs decision_function_shape='ovr'")
-        return model.winners(self._answer("prediction", X))
+        return model.predicted_labels(self._predict("prediction", X))
 
     @available_if(_wants_probabilities)
     def predict_proba(self, X: Data) -> Floats:
         """A column for each of `classes_`."""
         if not self._model.native.has_probabilities():
             raise NotFittedError("this model was fitted with probability=False")
-        return self._model.probabilities(self._answer("probabilities", X))
+        return self._model.probabilities(self._predict("probabilities", X))
 
     @available_if(_wants_probabilities)
     def predict_log_proba(self, X: Data) -> Floats:
@@ -78,15 +79,13 @@ class KernelClassifier(Classifier, KernelMachine):
         **own: Any,
     ) -> Self:
         examples, labels = classified(x, y, weights)
-        classes, factors = np.sort(labels), np.ones(len(labels))
+        classes = np.sort(labels)
+        if balance_by is not None:
+            y, balance_by = y[balance_by > 0], balance_by[balance_by > 0]
+            classes = np.unique(y)
+        factors = class_weights(self.class_weight, classes, y, balance_by)
         if self.class_weight is not None:
-            if balance_by is not None:
-                y, balance_by = y[balance_by > 0], balance_by[balance_by > 0]
-                classes = np.unique(y)
-            factors = compute_class_weight(
-                self.class_weight, classes=classes, y=y, sample_weight=balance_by
-            )
-            own["class_weights"] = list(zip(map(str, classes), factors, strict=True))
+            own["class_weights"] = by_name(classes, factors)
         if hasattr(self, "predict_proba"):
             own |= {"probability": True, "seed": seed_of(self.random_state)}
         steps = self._solve(examples, labels, gamma, **own)

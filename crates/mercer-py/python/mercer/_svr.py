@@ -27,7 +27,7 @@ class KernelRegressor(Regressor, KernelMachine):
 
     def predict(self, X: Data) -> Floats:
         """A number for each row."""
-        return self._answer("prediction", X)
+        return self._predict("prediction", X)
 
     def _tube(self) -> dict[str, Any]:
         raise NotImplementedError
@@ -76,13 +76,13 @@ class OneClassSVM(Detector, KernelMachine):
         return -self.intercept_
 
     def decision_function(self, X: Data) -> Floats:
-        """Positive inside, and negative for an outlier."""
-        return self._answer("scores", X)
+        """Positive for an inlier, and negative for an outlier."""
+        return self._predict("scores", X)
 
     def score_samples(self, X: Data) -> Floats:
         """The same without b."""
         return self.decision_function(X) + self.offset_
 
     def predict(self, X: Data) -> NDArray[Any]:
-        """1 inside, and -1 for an outlier."""
-        return self._model.winners(self._answer("prediction", X))
+        """1 for an inlier, and -1 for an outlier."""
+        return self._model.predicted_labels(self._predict("prediction", X))

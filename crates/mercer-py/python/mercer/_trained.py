@@ -50,7 +50,7 @@ class Trained:
 
     def __init__(self, native: _mercer.Model, labels: NDArray[Any], file: bytes = b"") -> None:
         self.native, self.labels = native, labels
-        self.facts: dict[str, Any] = json.loads(native.facts())
+        self.facts: dict[str, Any] = json.loads(native.summary())
         # Mercer cannot write another program's model, so a pickle needs the file that it came from.
         self._file = b"" if "status" in self.facts else file
         present = labels[np.isin(native.class_names(), native.classes())]
@@ -92,15 +92,15 @@ class Trained:
         earlier, later = self.order[earlier], self.order[later]
         return numbers[earlier, later], np.where(earlier < later, 1.0, -1.0)
 
-    def scores(self, answers: Floats) -> Floats:
+    def scores(self, outputs: Floats) -> Floats:
         """A column for each class, or for each pair of them and positive for its later one."""
         places, signs = self.places
-        scores = answers.reshape(-1, len(places))
+        scores = outputs.reshape(-1, len(places))
         return scores[:, places] * signs if self.is_reordered else scores
 
-    def decisions(self, answers: Floats) -> Floats:
+    def decisions(self, outputs: Floats) -> Floats:
         """As scikit-learn's `decision_function` has them by default."""
-        scores, count = self.scores(answers), len(self.classes)
+        scores, count = self.scores(outputs), len(self.classes)
         if scores.shape[1] == 1:
             return scores[:, 0]
         if not self.native.scores_pairs():
@@ -111,15 +111,15 @@ class Trained:
         wins, leads = (scores > 0) @ sides + np.arange(count)[::-1], scores @ sides
         return np.asarray(wins + leads / (3 * (1 + np.abs(leads))))
 
-    def probabilities(self, answers: Floats) -> Floats:
-        return answers.reshape(-1, len(self.order))[:, self.order]
+    def probabilities(self, outputs: Floats) -> Floats:
+        return outputs.reshape(-1, len(self.order))[:, self.order]
 
     def deciding_by_scores(self, *, breaks_ties: bool = False) -> _mercer.Model:
         """With scikit-learn's rule, in which ties go to the first of `classes`."""
         return self.native.deciding_by_scores(self.order.tolist(), breaks_ties)
 
-    def winners(self, answers: Floats) -> NDArray[Any]:
-        return self.labels[answers.astype(np.intp)]
+    def predicted_labels(self, outputs: Floats) -> NDArray[Any]:
+        return self.labels[outputs.astype(np.intp)]
 
     def functions(self, width: int, *, is_dual: bool = False) -> tuple[Data, Floats]:
         """In the order of `scores`: sparse rows of coefficients or weights, and each one's b."""

@@ -49,9 +49,9 @@ pub(crate) fn heat(share: f64) -> Colour {
     Colour(HEAT[before]).towards(Colour(HEAT[before + 1]), place - before as f64)
 }
 
-/// A colour that can be read on `ground`.
-pub(crate) fn ink_on(ground: Colour) -> Colour {
-    let [red, green, blue] = ground.channels();
+/// A colour that can be read on `background`.
+pub(crate) fn ink_on(background: Colour) -> Colour {
+    let [red, green, blue] = background.channels();
     if 0.3 * red + 0.59 * green + 0.11 * blue > 130.0 { INK } else { WHITE }
 }
 

@@ -58,7 +58,7 @@ impl Plot {
         }
     }
 
-    /// The whole picture. `content` is cut off at the frame.
+    /// The whole plot. `content` is cut off at the frame.
     pub(crate) fn draw(&self, description: &str, content: Markup) -> Markup {
         let (width, height) = self.inner;
         let title = |axis: &Axis, room: f64| short(&axis.title, (room / LETTER / 1.1) as usize);

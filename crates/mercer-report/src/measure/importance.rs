@@ -1,11 +1,11 @@
-//! Permutation importance: how much worse a model scores once one column's values are dealt out to
-//! the rows at random. The features that one column became move together.
+//! Permutation importance: how much worse a model scores once one column's values are shuffled among
+//! the rows. The features that one column became move together.
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use mercer_linalg::{Matrix, MatrixView};
-use mercer_pipeline::{Encoded, EncodedExamples, Error, Evaluation, Metric, Pipeline};
+use mercer_pipeline::{EncodedExamples, Error, Evaluation, Metric, Pipeline};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -53,37 +53,38 @@ impl Importance {
         if pipeline.encoder().scaler().is_none() {
             return Ok(None);
         }
-        let (whole, present) = (examples.features().view(), examples.present_rows());
+        let (whole, present) = (examples.view(), examples.present_rows());
         let most =
             (VALUES / whole.stored().div_ceil(whole.rows()).max(1)).clamp(ROWS.start, ROWS.end);
         let most = affordable(pipeline, most);
         let (all_rows, examples) = (present.len(), examples.select(&sample(present, most, seed)));
-        let merit = |examples: &EncodedExamples| {
+        let signed_score = |examples: &EncodedExamples| {
             let mut evaluation = Evaluation::new(pipeline.encoder(), most).only(metric);
             evaluation.append(pipeline, examples)?;
-            Ok::<_, Error>(evaluation.score(metric).map(|score| metric.merit(score)))
+            Ok::<_, Error>(evaluation.score(metric).map(|score| metric.signed(score)))
         };
-        let x = examples.features().view();
-        let (columns, Some(intact)) = (columns::varying(pipeline.encoder(), x), merit(&examples)?)
+        let x = examples.view();
+        let (columns, Some(intact)) =
+            (columns::varying(pipeline.encoder(), x), signed_score(&examples)?)
         else {
             return Ok(None);
         };
 
         let (mut random, start) = (Xoshiro256PlusPlus::seed_from_u64(seed), Instant::now());
-        let (mut donors, mut losses) = (Vec::from_iter(0..x.rows()), Vec::<Loss>::new());
+        let (mut permutation, mut losses) = (Vec::from_iter(0..x.rows()), Vec::<Loss>::new());
         for round in 0..SHUFFLES as u32 {
             if round > 0 && start.elapsed() * (round + 1) > TIME * round {
                 break;
             }
-            donors.shuffle(&mut random);
+            permutation.shuffle(&mut random);
             for (place, column) in columns.iter().enumerate() {
                 if round == 0 && start.elapsed() > TIME {
                     break;
                 } else if round == 0 {
                     losses.push(Loss { column: column.name.clone(), by_shuffle: Vec::new() });
                 }
-                let shuffled = Encoded::from_scaled(transplant(x, &column.features, &donors));
-                let left = merit(&examples.with_features(shuffled))?;
+                let shuffled = permuted(x, &column.features, &permutation);
+                let left = signed_score(&examples.with_features(shuffled))?;
                 losses[place].by_shuffle.push(intact - left.unwrap_or(intact));
             }
         }
@@ -93,12 +94,12 @@ impl Importance {
     }
 }
 
-/// `x`, with each row's `features` taken from its donor.
-fn transplant(x: MatrixView<'_>, features: &Range<usize>, donors: &[usize]) -> Matrix {
+/// `x`, with each row's `features` taken from its row in the `permutation`.
+fn permuted(x: MatrixView<'_>, features: &Range<usize>, permutation: &[usize]) -> Matrix {
     let (mut starts, mut columns, mut values) = (vec![0], Vec::new(), Vec::new());
-    for (row, &donor) in donors.iter().enumerate() {
+    for (row, &other) in permutation.iter().enumerate() {
         let parts =
-            [(row, 0..features.start), (donor, features.clone()), (row, features.end..x.cols())];
+            [(row, 0..features.start), (other, features.clone()), (row, features.end..x.cols())];
         for (source, part) in parts {
             x.row(source).for_each(|column, value| {
                 if part.contains(&column) {

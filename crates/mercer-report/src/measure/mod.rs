@@ -16,7 +16,7 @@ use rand::seq::SliceRandom;
 pub(crate) use self::importance::{Importance, Loss};
 pub(crate) use self::plane::{Legend, Plane};
 pub(crate) use self::regions::Regions;
-pub(crate) use self::trace::Moment;
+pub(crate) use self::trace::Sample;
 pub use self::trace::Trace;
 
 const MOST_SCORES: usize = 1 << 26;

@@ -6,7 +6,7 @@ use mercer_data::{Scaler, class_pairs};
 use mercer_linalg::Matrix;
 use mercer_pipeline::{
     Contents, Encoded, EncodedExamples, Error, Evaluation, Metric, Outcomes, Pipeline, Predictions,
-    Source, Task,
+    Source,
 };
 
 use super::regions::{Regions, regions};
@@ -28,7 +28,7 @@ pub(crate) struct Plane {
     /// Each class's part beyond its margins, if the model has margins.
     pub(crate) beyond_margins: Option<Regions>,
     /// A sample of the rows, and how many have no cell missing.
-    pub(crate) points: Vec<Spot>,
+    pub(crate) points: Vec<Marker>,
     pub(crate) all_rows: usize,
 }
 
@@ -39,7 +39,7 @@ pub(crate) enum Legend {
     Bands(Vec<(f64, String)>),
 }
 
-pub(crate) struct Spot {
+pub(crate) struct Marker {
     pub(crate) at: Point,
     pub(crate) label: u32,
     pub(crate) is_support: bool,
@@ -53,7 +53,7 @@ impl Plane {
         is_training: bool,
         seed: u64,
     ) -> Result<Option<Self>, Error> {
-        let (encoder, x) = (pipeline.encoder(), examples.features().view());
+        let (encoder, x) = (pipeline.encoder(), examples.view());
         let (Some(columns), Some(scaler)) = (columns::pair(encoder), encoder.scaler()) else {
             return Ok(None);
         };
@@ -77,15 +77,16 @@ impl Plane {
         let (legend, labels) = label_rows(pipeline, &examples.select(&rows))?;
         let expansions = pipeline.decisions().filter_map(|decision| decision.expansion);
         let support: BTreeSet<_> = expansions.flat_map(|(rows, _)| rows).collect();
-        let spot = |(&row, label)| Spot {
+        let marker = |(&row, label)| Marker {
             at: values(row).into(),
             label,
             is_support: is_training && support.contains(&row),
         };
-        let points = rows.iter().zip(labels).map(spot).collect();
+        let points = rows.iter().zip(labels).map(marker).collect();
 
         let encode = |shares: &[Point]| rows_at(shares, &columns, &axes, scaler);
-        let beyond_margins = has_margins(pipeline)
+        let beyond_margins = pipeline
+            .has_margins()
             .then(|| regions(|shares| beyond_margins(pipeline, &encode(shares))))
             .transpose()?;
         let regions =
@@ -95,7 +96,12 @@ impl Plane {
 }
 
 /// The rows at these shares of the axes, with no cell flagged as missing.
-fn rows_at(shares: &[Point], columns: &[Source; 2], axes: &[Axis; 2], scaler: &Scaler) -> Encoded {
+fn rows_at(
+    shares: &[Point],
+    columns: &[Source; 2],
+    axes: &[Axis; 2],
+    scaler: &Scaler,
+) -> Encoded<'static> {
     let width = columns[1].features.end;
     let mut values = vec![0.0; shares.len() * width];
     for (row, &(across, up)) in values.chunks_mut(width).zip(shares) {
@@ -140,16 +146,8 @@ fn number_of(names: &[String], class: &str) -> u32 {
     names.iter().position(|name| name == class).unwrap_or(names.len()) as u32
 }
 
-/// Whether it has a score for each pair of classes, which training pushed out to ±1.
-fn has_margins(pipeline: &Pipeline) -> bool {
-    let loss = pipeline.facts().0.remove("loss");
-    let is_hinge = loss.is_some_and(|loss| loss == "hinge" || loss == "squared-hinge");
-    let is_svm = pipeline.kind() == "svm" || (is_hinge && pipeline.decision_count() == 1);
-    is_svm && pipeline.encoder().task() == Task::Classify
-}
-
 /// For each row, the class that wins all its pairs by at least 1, or else a number past them all.
-fn beyond_margins(pipeline: &Pipeline, x: &Encoded) -> Result<Vec<u32>, Error> {
+fn beyond_margins(pipeline: &Pipeline, x: &Encoded<'_>) -> Result<Vec<u32>, Error> {
     let (classes, names) = (pipeline.classes(), pipeline.encoder().class_names());
     let winner = |scores: &[f64]| {
         let mut is_clear = vec![true; classes.len()];

@@ -54,7 +54,7 @@ fn shuffling_a_term_of_a_sum_costs_twice_its_variance() {
     let indexed = Origin::Indexed { has_index_zero: true };
     for features in [
         Features::array(Matrix::dense(rows.concat(), 800, 4).unwrap()),
-        Features { origin: indexed, ..Features::array(sparse) },
+        Features::Matrix(sparse, indexed),
     ] {
         let (plan, svm) = linear_svm(features, &labels, Scaling::None);
         let weights = svm.decisions().next().unwrap().hyperplane.unwrap().weights;

@@ -3,7 +3,7 @@ use std::sync::Mutex;
 use mercer_monitor::Progress;
 
 /// With this many, every other one is dropped, and half as many are taken from then on.
-const MOST_MOMENTS: usize = 512;
+const MOST_SAMPLES: usize = 512;
 
 /// How a fit went, in bounded memory. The fit's observer hands it each [`Progress`].
 #[derive(Debug, Default)]
@@ -11,14 +11,14 @@ pub struct Trace(Mutex<Record>);
 
 #[derive(Debug, Default)]
 struct Record {
-    moments: Vec<Moment>,
-    latest: Option<Moment>,
+    samples: Vec<Sample>,
+    latest: Option<Sample>,
     changes: usize,
     halvings: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Moment {
+pub(crate) struct Sample {
     pub(crate) seconds: f64,
     pub(crate) iterations: u64,
     pub(crate) violation: f64,
@@ -35,20 +35,20 @@ impl Trace {
         if record.latest.is_some_and(|last| (last.violation, last.solved) == (violation, solved)) {
             return;
         }
-        let moment =
-            Moment { seconds: elapsed.as_secs_f64(), iterations, violation, solved, problems };
+        let sample =
+            Sample { seconds: elapsed.as_secs_f64(), iterations, violation, solved, problems };
         if record.changes.trailing_zeros() >= record.halvings {
-            record.moments.push(moment);
+            record.samples.push(sample);
         }
-        (record.latest, record.changes) = (Some(moment), record.changes + 1);
-        if record.moments.len() == MOST_MOMENTS {
-            record.moments = record.moments.iter().copied().step_by(2).collect();
+        (record.latest, record.changes) = (Some(sample), record.changes + 1);
+        if record.samples.len() == MOST_SAMPLES {
+            record.samples = record.samples.iter().copied().step_by(2).collect();
             record.halvings += 1;
         }
     }
 
-    pub(crate) fn moments(&self) -> Vec<Moment> {
-        self.0.lock().map(|record| record.moments.clone()).unwrap_or_default()
+    pub(crate) fn samples(&self) -> Vec<Sample> {
+        self.0.lock().map(|record| record.samples.clone()).unwrap_or_default()
     }
 }
 
@@ -65,7 +65,7 @@ mod tests {
             progress.violation = f64::from(step / 2);
             trace.record(&progress);
         }
-        let kept = trace.moments().into_iter().map(|moment| moment.violation);
+        let kept = trace.samples().into_iter().map(|sample| sample.violation);
         assert!(kept.eq((0..10_000).step_by(32).map(f64::from)));
     }
 }

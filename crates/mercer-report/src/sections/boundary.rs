@@ -65,7 +65,7 @@ pub(crate) fn boundary(rows: &Rows, plane: &Plane) -> Markup {
                 @else { "Where it draws the line" }
             }
             p {
-                "The ground’s colour is the model’s answer at each point. The marks are "
+                "The background’s colour is the model’s answer at each point. The marks are "
                 @if plane.points.len() < plane.all_rows {
                     "a random " (count(plane.points.len())) " of "
                 }

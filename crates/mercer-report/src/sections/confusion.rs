@@ -1,13 +1,13 @@
 //! Which classes are taken for which, and how each class fares.
 
 use maud::{Markup, html};
-use mercer_data::metrics::{ClassOutcomes, Confusion, Tally};
+use mercer_data::metrics::{ClassCounts, ClassOutcomes, Confusion};
 use mercer_pipeline::Metric;
 use unicode_width::UnicodeWidthStr;
 
 use super::label;
 use crate::draw::{BLUE, RED, ink_on, tint};
-use crate::report::Scored;
+use crate::rows::Scored;
 use crate::words::{count, percent, score};
 
 /// With more classes than this, lists of the worst take the place of the whole.
@@ -22,7 +22,7 @@ pub(crate) fn confusion(scored: &Scored<'_>, outcomes: &ClassOutcomes) -> Markup
     let (confusion, rows) = (outcomes.confusion(), scored.rows.counted(outcomes.truth.len()));
     let mut names: Vec<_> = scored.evaluation.class_names().iter().map(String::as_str).collect();
     names.push("(unknown)");
-    let table = by_class(outcomes, confusion.tallies(), &names);
+    let table = by_class(outcomes, confusion.class_counts(), &names);
     let is_small = outcomes.classes <= SMALL_MATRIX;
     html! {
         @if outcomes.classes <= LARGEST_MATRIX {
@@ -38,7 +38,7 @@ pub(crate) fn confusion(scored: &Scored<'_>, outcomes: &ClassOutcomes) -> Markup
 }
 
 fn matrix(confusion: &Confusion, names: &[&str], rows: &str, room: usize) -> Markup {
-    let (tallies, known) = (confusion.tallies(), &names[..names.len() - 1]);
+    let (per_class, known) = (confusion.class_counts(), &names[..names.len() - 1]);
     let cell = (room / known.len().max(1)).min(100);
     let is_upright = known.iter().any(|name| 8 * name.width() > cell);
     html! {
@@ -58,11 +58,11 @@ fn matrix(confusion: &Confusion, names: &[&str], rows: &str, room: usize) -> Mar
                 }
             }
             tbody {
-                @for (truth, tally) in tallies.iter().enumerate() {
+                @for (truth, counts) in per_class.iter().enumerate() {
                     tr {
                         th scope="row" { (label(names[truth], 18)) }
                         @for said in 0..known.len() {
-                            (matrix_cell(confusion.count(truth, said), tally.actual, truth == said))
+                            (matrix_cell(confusion.count(truth, said), counts.actual, truth == said))
                         }
                     }
                 }
@@ -76,9 +76,9 @@ fn matrix_cell(rows: usize, of: usize, is_right: bool) -> Markup {
         return html! { td style="background:#f4f6f9;color:#98a2b1" { "0" } };
     }
     let share = rows as f64 / of as f64;
-    let ground = tint(if is_right { BLUE } else { RED }, 0.12 + 0.88 * share.sqrt());
+    let background = tint(if is_right { BLUE } else { RED }, 0.12 + 0.88 * share.sqrt());
     html! {
-        td style={ "background:" (ground) ";color:" (ink_on(ground)) }
+        td style={ "background:" (background) ";color:" (ink_on(background)) }
             title={ (percent(share)) " of its true class" } { (count(rows)) }
     }
 }
@@ -114,11 +114,11 @@ fn mistakes(confusion: &Confusion, names: &[&str], rows: &str) -> Markup {
     }
 }
 
-fn by_class(outcomes: &ClassOutcomes, tallies: &[Tally], names: &[&str]) -> Markup {
-    let mut shown: Vec<_> = tallies.iter().take(outcomes.classes).enumerate().collect();
+fn by_class(outcomes: &ClassOutcomes, per_class: &[ClassCounts], names: &[&str]) -> Markup {
+    let mut shown: Vec<_> = per_class.iter().take(outcomes.classes).enumerate().collect();
     let is_cut = shown.len() > LISTED;
     if is_cut {
-        shown.retain(|(_, tally)| tally.actual > 0);
+        shown.retain(|(_, counts)| counts.actual > 0);
         shown.sort_by(|a, b| a.1.f1().unwrap_or(0.0).total_cmp(&b.1.f1().unwrap_or(0.0)));
         shown.truncate(LISTED);
     }
@@ -136,11 +136,11 @@ fn by_class(outcomes: &ClassOutcomes, tallies: &[Tally], names: &[&str]) -> Mark
                 tr { th { "Class" } th { "Rows" } th { "Precision" } th { "Recall" } th { "F1" } }
             }
             tbody {
-                @for (class, tally) in shown {
+                @for (class, counts) in shown {
                     tr {
                         th { (label(names[class], 40)) }
-                        td { (count(tally.actual)) }
-                        @for share in [tally.precision(), tally.recall(), tally.f1()] {
+                        td { (count(counts.actual)) }
+                        @for share in [counts.precision(), counts.recall(), counts.f1()] {
                             td { (score(Metric::F1, share)) }
                         }
                     }

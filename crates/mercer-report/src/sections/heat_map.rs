@@ -1,48 +1,48 @@
-//! A search's scores by setting. Trials may lie anywhere, so each colours the ground that is nearer
+//! A search's scores by setting. Trials may lie anywhere, so each colours the background that is nearer
 //! to it than to any other. On a grid, that gives the usual rectangles.
 
 use std::collections::BTreeSet;
 
 use maud::{Markup, html};
+use mercer_pipeline::{Metric, Trial};
 
 use super::swatch;
 use crate::draw::{
     Axis, Colour, INK, LETTER, Plot, Point, RED, Shape, WHITE, heat, ink_on, legend, path,
 };
-use crate::search::spell_setting;
+use crate::search::{SearchAxis, spell_trial, spell_value};
 use crate::words::score;
-use crate::{Scale, Search, SearchAxis, Trial};
 
 const MOST_PATCHES: usize = 1000;
 /// The height that a score needs, to be written on its patch.
 const LINE: f64 = 24.0;
 
 /// Of trials at one place, it shows the first of `ranked`.
-pub(super) fn heat_map(search: &Search, ranked: &[&Trial]) -> Markup {
-    let Some((plot, trials, pixels)) = lay_out(search, ranked) else { return html! {} };
-    let spell = |trial: &Trial| score(search.metric, trial.score);
+pub(super) fn heat_map(metric: Metric, axes: &[SearchAxis<'_>], ranked: &[&Trial]) -> Markup {
+    let Some((plot, trials, pixels)) = lay_out(axes, ranked) else { return html! {} };
+    let spell = |trial: &Trial| score(metric, trial.score);
     let width = LETTER * trials.iter().map(|trial| spell(trial).len()).max().unwrap_or(0) as f64;
     let is_apart =
         |a: &Point, b: &Point| (a.0 - b.0).abs() > width + 8.0 || (a.1 - b.1).abs() > LINE;
-    let has_partial = trials.iter().any(|trial| trial.is_partial);
+    let has_partial = trials.iter().any(|trial| !trial.is_full);
     let has_room = !has_partial
         && pixels.iter().all(|a| a.0.min(plot.inner.0 - a.0) > width / 2.0)
         && pixels.iter().all(|a| pixels.iter().all(|b| a == b || is_apart(a, b)));
     let shows_best = std::ptr::eq(trials[0], ranked[0]);
 
     // Colours go by rank, since scores crowd just under the best and a few lie far below.
-    let mut merits: Vec<_> = trials.iter().map(|trial| search.metric.merit(trial.score)).collect();
-    merits.sort_by(f64::total_cmp);
-    merits.dedup();
-    let of_rank = |rank: usize| heat(rank as f64 / (merits.len() - 1).max(1) as f64);
+    let mut signed: Vec<_> = trials.iter().map(|trial| metric.signed(trial.score)).collect();
+    signed.sort_by(f64::total_cmp);
+    signed.dedup();
+    let of_rank = |rank: usize| heat(rank as f64 / (signed.len() - 1).max(1) as f64);
     let colour = |trial: &Trial| {
-        of_rank(merits.partition_point(|&merit| merit < search.metric.merit(trial.score)))
+        of_rank(signed.partition_point(|&score| score < metric.signed(trial.score)))
     };
     let content = html! {
         @for (trial, &pixel) in trials.iter().zip(&pixels) {
             @let outline = path(patch(pixel, &pixels, plot.inner)) + "Z";
             path d=(outline) fill=(colour(trial)) stroke=(colour(trial)) {
-                title { (search.settings_of(trial)) ": " (spell(trial)) }
+                title { (spell_trial(axes, trial)) ": " (spell(trial)) }
             }
         }
         @for (trial, &(x, y)) in trials.iter().zip(&pixels) {
@@ -52,20 +52,20 @@ pub(super) fn heat_map(search: &Search, ranked: &[&Trial]) -> Markup {
                     (spell(trial))
                 }
             } @else {
-                (mark((x, y), ink, trial.is_partial))
+                (mark((x, y), ink, !trial.is_full))
             }
         }
         @if shows_best {
-            (crown(pixels[0], if has_room { (width / 2.0 + 7.0, LINE / 2.0) } else { (8.0, 8.0) }))
+            (highlight(pixels[0], if has_room { (width / 2.0 + 7.0, LINE / 2.0) } else { (8.0, 8.0) }))
         }
     };
-    let steps = merits.len().min(5);
+    let steps = signed.len().min(5);
     let swatches = (0..steps).map(|step| {
-        let rank = step * (merits.len() - 1) / (steps - 1).max(1);
-        (swatch(of_rank(rank)), score(search.metric, search.metric.merit(merits[rank])))
+        let rank = step * (signed.len() - 1) / (steps - 1).max(1);
+        (swatch(of_rank(rank)), score(metric, metric.signed(signed[rank])))
     });
     let keys = [
-        shows_best.then(|| (crown((0.0, 0.0), (6.0, 6.0)), "chosen".into())),
+        shows_best.then(|| (highlight((0.0, 0.0), (6.0, 6.0)), "chosen".into())),
         (!has_room).then(|| (mark((0.0, 0.0), INK, false), "tried".into())),
         has_partial.then(|| (mark((0.0, 0.0), INK, true), "tried on part of the data only".into())),
     ];
@@ -77,44 +77,33 @@ pub(super) fn heat_map(search: &Search, ranked: &[&Trial]) -> Markup {
 
 /// The frame, and the trials that show in it with their pixels, if any do.
 fn lay_out<'a>(
-    search: &Search,
+    axes: &[SearchAxis<'_>],
     ranked: &[&'a Trial],
 ) -> Option<(Plot, Vec<&'a Trial>, Vec<Point>)> {
-    let sides = match search.axes.as_slice() {
-        [] => return None,
-        [_] => [Some(0), None],
-        _ => [Some(0), Some(1)],
-    };
-    let on = |trial: &Trial, side: usize| sides[side].map_or(Some(0.0), |axis| trial.on(axis));
+    axes.first()?;
+    let on = |trial: &Trial, side: usize| axes.get(side).map_or(Some(0.0), |axis| axis.of(trial));
     let mut taken = BTreeSet::new();
     let shown = ranked.iter().filter_map(|&trial| Some((trial, [on(trial, 0)?, on(trial, 1)?])));
     let shown = shown.filter(|(_, at)| taken.insert(at.map(f64::to_bits)));
     let (trials, places): (Vec<_>, Vec<_>) = shown.take(MOST_PATCHES).unzip();
-    let [x, y] = [0, 1].map(|side| match sides[side] {
-        Some(number) => axis(&search.axes[number], places.iter().map(|at| at[side])),
+    let [x, y] = [0, 1].map(|side| match axes.get(side) {
+        Some(own) => axis(own, places.iter().map(|at| at[side])),
         None => Axis::linear("", []).with_ticks(Vec::new()),
     });
-    let size = match sides {
-        [_, None] => (760.0, 150.0),
-        _ => (760.0, 480.0),
-    };
-    let plot = Plot::new(size, x, y);
+    let plot = Plot::new((760.0, if axes.len() == 1 { 150.0 } else { 480.0 }), x, y);
     let pixels = places.into_iter().map(|at| plot.at(at.into())).collect();
     (!trials.is_empty()).then_some((plot, trials, pixels))
 }
 
 /// Where few values were tried, those are the ticks.
-fn axis(axis: &SearchAxis, values: impl Iterator<Item = f64>) -> Axis {
+fn axis(axis: &SearchAxis<'_>, values: impl Iterator<Item = f64>) -> Axis {
     let mut values: Vec<_> = values.collect();
     values.sort_by(f64::total_cmp);
     values.dedup();
-    let plain = match axis.scale {
-        Scale::Log => Axis::log(&axis.name, values.iter().copied()),
-        Scale::Linear => Axis::linear(&axis.name, values.iter().copied()),
-    };
-    let plain = plain.in_steps(values.len().min(12));
+    let scale = if axis.is_log { Axis::log } else { Axis::linear };
+    let plain = scale(axis.name, values.clone()).in_steps(values.len().min(12));
     let is_spread = values.windows(2).all(|two| plain.share(two[1]) - plain.share(two[0]) > 0.06);
-    let tick = |&value: &f64| (value, spell_setting(Some(value)));
+    let tick = |&value: &f64| (value, spell_value(Some(value)));
     if is_spread { plain.with_ticks(values.iter().map(tick).collect()) } else { plain }
 }
 
@@ -143,7 +132,7 @@ fn mark(pixel: Point, ink: Colour, is_partial: bool) -> Markup {
 }
 
 /// A frame around the winner, which reaches so far to each side.
-fn crown((x, y): Point, (across, up): Point) -> Markup {
+fn highlight((x, y): Point, (across, up): Point) -> Markup {
     html! {
         @for (colour, width) in [(WHITE, 5), (RED, 2)] {
             rect x=(x - across) y=(y - up) width=(2.0 * across) height=(2.0 * up) rx=(up)

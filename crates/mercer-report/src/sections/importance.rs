@@ -30,8 +30,8 @@ pub(crate) fn importance(rows: &Rows, importance: &Importance) -> Markup {
         section #importance {
             h2 { "Which columns matter" }
             p {
-                "Each column in turn was shuffled among the rows. Its bar is how much worse the "
-                "model’s "
+                "Permutation importance: each column in turn was shuffled among the rows. Its bar is "
+                "how much worse the model’s "
                 (metric) " became" @if metric.is_share() { ", in percentage points" } ". "
                 "Columns that say the same thing can cover for each other, and a long bar does not "
                 "prove a cause."

@@ -37,8 +37,8 @@ pub(crate) fn model(pipeline: &Pipeline) -> Markup {
         section #model .wide {
             h2 { "The model in detail" }
             p { "Its settings, and how its training ended." }
-            dl.facts {
-                @for (name, value) in &pipeline.facts().0 {
+            dl.summary {
+                @for (name, value) in &pipeline.summary().0 {
                     div { dt { (name.replace('_', " ")) } dd { (spell(value)) } }
                 }
             }

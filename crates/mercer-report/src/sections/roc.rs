@@ -6,7 +6,7 @@ use mercer_pipeline::Metric;
 
 use super::stroke;
 use crate::draw::{Axis, INK, Plot, Point, Shape, class_style, legend};
-use crate::report::Scored;
+use crate::rows::Scored;
 use crate::words::{count, score, short};
 
 const MOST_CURVES: usize = 6;
@@ -66,7 +66,7 @@ pub(crate) fn roc(scored: &Scored<'_>, outcomes: &ClassOutcomes) -> Markup {
 
 /// Where the predictions themselves lie on the curve.
 fn operating_point(outcomes: &ClassOutcomes) -> Option<Point> {
-    let later = outcomes.confusion().tallies()[1];
+    let later = outcomes.confusion().class_counts()[1];
     let others = outcomes.truth.len() - later.actual;
     Some(((later.predicted - later.right) as f64 / others as f64, later.recall()?))
 }

@@ -5,7 +5,7 @@ use mercer_data::metrics::ClassOutcomes;
 use mercer_pipeline::{Metric, Outcomes};
 
 use crate::Rows;
-use crate::report::Scored;
+use crate::rows::Scored;
 use crate::words::{capital, count, counted, percent, score, short};
 
 /// `scored` is not empty.

@@ -1,25 +1,26 @@
-//! What the search tried, and its best settings.
+//! What the search tried, and its best hyperparameters.
 
 use maud::{Markup, html};
+use mercer_pipeline::Tuning;
 
 use super::heat_map::heat_map;
-use crate::Search;
-use crate::search::spell_setting;
+use crate::search::{SearchAxis, ranked, spell_trial, spell_value};
 use crate::words::{capital, counted, score};
 
 const LISTED: usize = 10;
 
-pub(crate) fn search(search: &Search) -> Markup {
-    let (ranked, metric) = (search.ranked(), search.metric);
+pub(crate) fn search(search: &Tuning) -> Markup {
+    let (ranked, metric) = (ranked(search), search.metric);
     let Some(best) = ranked.first() else { return html! {} };
-    let others: Vec<_> = search.axes.iter().skip(2).map(|axis| axis.name.as_str()).collect();
-    let listed = ranked.iter().filter(|trial| !trial.is_partial).take(LISTED);
+    let axes = SearchAxis::all_of(best);
+    let others: Vec<_> = axes.iter().skip(2).map(|axis| axis.name).collect();
+    let listed = ranked.iter().filter(|trial| trial.is_full).take(LISTED);
     html! {
         section #search .wide {
-            h2 { "The search for settings" }
+            h2 { "Hyperparameter search" }
             p {
                 "It tried " (counted(ranked.len(), "setting")) " and chose "
-                strong { (search.settings_of(best)) }
+                strong { (spell_trial(&axes, best)) }
                 ", whose " (metric) " is " (score(metric, best.score))
                 ". Each patch has the colour of the nearest setting tried. Darker is better, by "
                 "rank, so a big step in colour may be a small one in score."
@@ -28,19 +29,19 @@ pub(crate) fn search(search: &Search) -> Markup {
                 }
             }
             .beside {
-                div { (heat_map(search, &ranked)) }
+                div { (heat_map(metric, &axes, &ranked)) }
                 .scroll { table {
                     thead {
                         tr {
-                            @for axis in &search.axes { th { (axis.name) } }
+                            @for axis in &axes { th { (axis.name) } }
                             th { (capital(metric)) }
                         }
                     }
                     tbody {
                         @for (place, trial) in listed.enumerate() {
                             tr.strong[place == 0] {
-                                @for number in 0..search.axes.len() {
-                                    td { (spell_setting(trial.on(number))) }
+                                @for axis in &axes {
+                                    td { (spell_value(axis.of(trial))) }
                                 }
                                 td { (score(metric, trial.score)) }
                             }
@@ -48,7 +49,7 @@ pub(crate) fn search(search: &Search) -> Markup {
                     }
                 } }
             }
-            p.note { @for axis in &search.axes { (meaning(&axis.name)) } }
+            p.note { @for axis in &axes { (meaning(axis.name)) } }
         }
     }
 }

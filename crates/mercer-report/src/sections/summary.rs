@@ -2,10 +2,10 @@
 
 use maud::{Markup, html};
 use mercer_data::metrics::mean;
-use mercer_pipeline::{Metric, Outcomes, Pipeline, Task};
+use mercer_pipeline::{Criterion, Metric, Outcomes, Pipeline, Task};
 
 use crate::Rows;
-use crate::report::Scored;
+use crate::rows::Scored;
 use crate::words::{count, counted, name, number, percent, score};
 
 pub(crate) fn summary(title: &str, pipeline: &Pipeline, scored: Option<&Scored<'_>>) -> Markup {
@@ -20,16 +20,7 @@ pub(crate) fn summary(title: &str, pipeline: &Pipeline, scored: Option<&Scored<'
 }
 
 fn what_it_is(pipeline: &Pipeline) -> String {
-    let kind = match pipeline.kind() {
-        "svm" => "A support vector machine",
-        "linear" => "A linear model",
-        "perceptron" => "A perceptron",
-        "mlp" => "A neural network",
-        "libsvm" => "A LIBSVM model",
-        "liblinear" => "A LIBLINEAR model",
-        _ => "A model",
-    };
-    let encoder = pipeline.encoder();
+    let (kind, encoder) = (pipeline.kind().noun, pipeline.encoder());
     let target = encoder.columns().and_then(|table| table.target());
     let target = target.map_or(String::new(), |target| format!("“{}”, ", name(target)));
     match encoder.task() {
@@ -40,7 +31,7 @@ fn what_it_is(pipeline: &Pipeline) -> String {
             )
         }
         Task::Regress => format!("{kind} that predicts {target}a number."),
-        Task::OneClass => format!("{kind} that tells ordinary rows (1) from unusual ones (-1)."),
+        Task::OneClass => format!("{kind} that tells ordinary rows (1) from outliers (-1)."),
     }
 }
 
@@ -52,7 +43,7 @@ fn verdict(Scored { rows, evaluation, .. }: &Scored<'_>) -> Markup {
     html! {
         "On " (rows.counted(outcomes.rows()))
         @match outcomes {
-            // With no unusual rows among them, there is nothing to be right about.
+            // With no outliers among them, there is nothing to be right about.
             Outcomes::Classes(classes) if is_one_class && classes.truth.iter().all(|&c| c == 1) => {
                 " it takes " strong { (both(Metric::Accuracy).0) } " for ordinary."
             }
@@ -76,8 +67,8 @@ fn verdict(Scored { rows, evaluation, .. }: &Scored<'_>) -> Markup {
 fn cautions(pipeline: &Pipeline, scored: Option<&Scored<'_>>) -> Vec<String> {
     let mut cautions = Vec::new();
     if let Some(training) = pipeline.training().filter(|training| !training.status.is_success()) {
-        cautions.push(match pipeline.kind() {
-            "perceptron" => "The perceptron stopped with some training rows still wrong.".into(),
+        cautions.push(match pipeline.kind().criterion {
+            Criterion::Separation => "Training stopped with some of its rows still wrong.".into(),
             _ => format!("Training did not finish: its status is {}.", training.status),
         });
     }

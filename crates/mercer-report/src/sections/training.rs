@@ -1,28 +1,30 @@
 //! How training went: a network's losses by epoch, or a solver's way to the optimum.
 
 use maud::{Markup, html};
-use mercer_pipeline::{Epoch, Facts, Pipeline};
+use mercer_pipeline::{Criterion, Epoch, Pipeline, Summary};
 use serde_json::Value;
 
 use super::stroke;
 use crate::Trace;
 use crate::draw::{Axis, INK, Plot, Point, Shape, class_style, legend, path};
-use crate::measure::Moment;
+use crate::measure::Sample;
 use crate::words::{count, counted, number};
 
 const MOST_EPOCHS: usize = 1000;
 
 pub(crate) fn training(pipeline: &Pipeline, trace: Option<&Trace>) -> Markup {
-    let (facts, moments) = (pipeline.facts(), trace.map(Trace::moments).unwrap_or_default());
-    match (pipeline.epochs(), moments.last()) {
-        (epochs @ [_, ..], _) => learning(epochs, figure(&facts, "kept_epoch")),
-        (_, Some(last)) if pipeline.kind() != "mlp" => convergence(&moments, last.problems, &facts),
+    let (summary, samples) = (pipeline.summary(), trace.map(Trace::samples).unwrap_or_default());
+    match (pipeline.epochs(), samples.last()) {
+        (epochs @ [_, ..], _) => learning(epochs, figure(&summary, "kept_epoch")),
+        (_, Some(last)) if pipeline.kind().criterion != Criterion::Epochs => {
+            convergence(&samples, last.problems, &summary)
+        }
         _ => html! {},
     }
 }
 
-fn figure(facts: &Facts, name: &str) -> Option<f64> {
-    facts.0.get(name).and_then(Value::as_f64)
+fn figure(summary: &Summary, name: &str) -> Option<f64> {
+    summary.0.get(name).and_then(Value::as_f64)
 }
 
 fn learning(epochs: &[Epoch], kept: Option<f64>) -> Markup {
@@ -32,8 +34,8 @@ fn learning(epochs: &[Epoch], kept: Option<f64>) -> Markup {
         points.filter(|point| point.1 > 0.0 && point.1.is_finite()).collect()
     };
     let mut curves = vec![
-        ("rows that it learns from", curve(|epoch| Some(epoch.training_loss))),
-        ("rows that only judge it", curve(|epoch| epoch.validation_loss)),
+        ("training loss", curve(|epoch| Some(epoch.training_loss))),
+        ("validation loss", curve(|epoch| epoch.validation_loss)),
     ];
     curves.retain(|curve| !curve.1.is_empty());
     let x = Axis::whole("Passes over the rows (epochs)", [1.0, epochs.len() as f64]);
@@ -54,8 +56,8 @@ fn learning(epochs: &[Epoch], kept: Option<f64>) -> Markup {
             p {
                 "The loss is how wrong the network is, so it should fall."
                 @if curves.len() > 1 {
-                    " Once it falls only on the rows that it learns from, the network is learning "
-                    "those by heart."
+                    " Once it falls only on the training rows, the network is overfitting: it is "
+                    "learning those by heart."
                 }
             }
             (plot.draw("Loss by epoch", content))
@@ -64,17 +66,18 @@ fn learning(epochs: &[Epoch], kept: Option<f64>) -> Markup {
     }
 }
 
-fn convergence(moments: &[Moment], problems: usize, facts: &Facts) -> Markup {
-    let seconds = figure(facts, "fit_seconds").unwrap_or(0.0);
-    let seconds = moments.iter().fold(seconds, |latest, moment| latest.max(moment.seconds));
+fn convergence(samples: &[Sample], problems: usize, summary: &Summary) -> Markup {
+    let seconds = figure(summary, "fit_seconds").unwrap_or(0.0);
+    let seconds = samples.iter().fold(seconds, |latest, sample| latest.max(sample.seconds));
     let (unit, title) = if seconds < 1.0 { (1e3, "Milliseconds") } else { (1.0, "Seconds") };
-    let last = figure(facts, "kkt_violation").or(figure(facts, "relative_gap"));
-    let aim = last.zip(figure(facts, "tolerance"));
-    let readings = |reading: fn(&Moment) -> f64, end: Option<f64>| -> Vec<Point> {
-        let all = moments.iter().map(|moment| (unit * moment.seconds, reading(moment)));
+    let last = figure(summary, "kkt_violation").or(figure(summary, "relative_gap"));
+    let aim = last.zip(figure(summary, "tolerance"));
+    let readings = |reading: fn(&Sample) -> f64, end: Option<f64>| -> Vec<Point> {
+        let all = samples.iter().map(|sample| (unit * sample.seconds, reading(sample)));
         all.chain(end.map(|end| (unit * seconds, end))).filter(|at| at.1.is_finite()).collect()
     };
-    let is_success = facts.0.get("status").is_some_and(|is| is == "optimal" || is == "stationary");
+    let is_success =
+        summary.0.get("status").is_some_and(|is| is == "optimal" || is == "stationary");
 
     let time = Axis::linear(title, [0.0, unit * seconds]);
     let (x, y, points) = match aim {
@@ -84,7 +87,7 @@ fn convergence(moments: &[Moment], problems: usize, facts: &Facts) -> Markup {
             (time, Axis::whole("Problems finished", [0.0, problems as f64]), points)
         }
         Some((last, tolerance)) => {
-            let mut points = readings(|moment| moment.violation, Some(last));
+            let mut points = readings(|sample| sample.violation, Some(last));
             // An exact answer has no place on a scale of ratios.
             points.iter_mut().for_each(|point| point.1 = point.1.max(1e-3 * tolerance));
             let values = points.iter().map(|point| point.1).chain([tolerance]);
@@ -92,8 +95,8 @@ fn convergence(moments: &[Moment], problems: usize, facts: &Facts) -> Markup {
         }
         None => {
             // A pass's mistakes are told as the next one starts.
-            let passes = figure(facts, "passes").unwrap_or(1.0);
-            let points = moments.iter().map(|at| (at.iterations as f64 - 1.0, at.violation));
+            let passes = figure(summary, "passes").unwrap_or(1.0);
+            let points = samples.iter().map(|at| (at.iterations as f64 - 1.0, at.violation));
             let points = points.chain(is_success.then_some((passes, 0.0)));
             let points: Vec<_> = points.filter(|point| point.1.is_finite()).collect();
             let values = points.iter().map(|point| point.1).chain([0.0, 1.0]);
@@ -121,7 +124,7 @@ fn convergence(moments: &[Moment], problems: usize, facts: &Facts) -> Markup {
                     "It ended at " (number(last, 2)) ", "
                     @if last <= tolerance { "within" } @else { "short of" }
                     " its tolerance of " (number(tolerance, 3)) "."
-                } @else if let Some(mistakes) = figure(facts, "mistakes") {
+                } @else if let Some(mistakes) = figure(summary, "mistakes") {
                     "A perceptron goes over the rows until it makes no mistake, or its passes run "
                     "out. It made " (counted(mistakes as usize, "mistake")) " in all."
                 }

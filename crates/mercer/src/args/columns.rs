@@ -17,11 +17,11 @@ pub(crate) struct ColumnArgs {
     #[arg(long, value_name = "COLUMN")]
     numeric: Vec<String>,
 
-    /// Take these as categories, whatever they hold
+    /// Take these as categories and one-hot encode them, whatever they hold
     #[arg(long, value_name = "COLUMN")]
     categorical: Vec<String>,
 
-    /// How many times each row counts
+    /// Sample weights: how many times each row counts
     #[arg(long, value_name = "COLUMN")]
     weight: Option<String>,
 

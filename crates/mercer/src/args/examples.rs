@@ -16,7 +16,7 @@ Examples:
   mercer train digits.train --model mlp --hidden 128,64";
 
 pub(super) const TUNE: &str = "\
-A setting that you give, such as -c, is kept, and the others are searched.
+A hyperparameter that you give, such as -c, is kept, and the others are searched.
 
 Examples:
   mercer tune customers.csv --target churned --report churn.html

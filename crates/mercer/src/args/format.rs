@@ -1,8 +1,10 @@
 //! The flags that say how a data file is written, where its content does not.
 
-use clap::{ValueEnum, value_parser};
+use clap::value_parser;
 use mercer_io::table::{Dialect, Expected, Quote};
 use mercer_table::{Conventions, DateOrder, Decimal};
+
+use super::values::flag;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "File format, found from the content by default")]
@@ -43,7 +45,7 @@ pub(crate) struct FormatArgs {
     #[arg(long, value_name = "ORDER")]
     date_order: Option<OrderFlag>,
 
-    /// The words for a missing cell, in place of NA, ? and their kin; repeat it, or use commas
+    /// The words for a missing value, in place of NA, ? and the like; repeat it, or use commas
     #[arg(long, value_name = "TEXT", value_delimiter = ',', allow_hyphen_values = true)]
     missing: Option<Vec<String>>,
 
@@ -58,28 +60,15 @@ struct Separator {
     is_doubled: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum QuoteFlag {
+flag!(QuoteFlag for Quote:
     /// Quotes are plain text
     None,
     /// Double quotes, whatever lies between them
     #[value(alias = "\"")]
-    Double,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum DecimalFlag {
-    #[value(alias = ".")]
-    Point,
-    #[value(alias = ",")]
-    Comma,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum OrderFlag {
-    Dmy,
-    Mdy,
-}
+    Double
+);
+flag!(DecimalFlag for Decimal: #[value(alias = ".")] Point, #[value(alias = ",")] Comma);
+flag!(OrderFlag for DateOrder: Dmy => DayFirst, Mdy => MonthFirst);
 
 fn separator(text: &str) -> Result<Separator, &'static str> {
     let (byte, is_doubled) = match *text.as_bytes() {
@@ -99,10 +88,7 @@ impl FormatArgs {
         Dialect {
             separator: self.separator.map(|separator| separator.byte),
             is_doubled: self.separator.is_some_and(|separator| separator.is_doubled),
-            quote: self.quote.map(|quote| match quote {
-                QuoteFlag::None => Quote::None,
-                QuoteFlag::Double => Quote::Double,
-            }),
+            quote: self.quote.map(Into::into),
             header: (self.header || self.no_header).then_some(self.header),
             skip: self.skip,
             encoding: self.encoding.clone(),
@@ -114,14 +100,8 @@ impl FormatArgs {
     pub(crate) fn conventions(&self) -> Conventions {
         Conventions {
             missing: self.missing.clone(),
-            decimal: self.decimal.map(|mark| match mark {
-                DecimalFlag::Point => Decimal::Point,
-                DecimalFlag::Comma => Decimal::Comma,
-            }),
-            date_order: self.date_order.map(|order| match order {
-                OrderFlag::Dmy => DateOrder::DayFirst,
-                OrderFlag::Mdy => DateOrder::MonthFirst,
-            }),
+            decimal: self.decimal.map(Into::into),
+            date_order: self.date_order.map(Into::into),
         }
     }
 }

@@ -13,7 +13,7 @@ pub(crate) struct LimitArgs {
     #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
     memory: Option<usize>,
 
-    /// Stop the solver after this long, such as 90s or 5m
+    /// Stop training after this long, such as 90s or 5m; reading, saving and scoring test rows do not count
     #[arg(long, value_name = "TIME", value_parser = values::duration)]
     time_limit: Option<Duration>,
 

@@ -27,7 +27,7 @@ use crate::page::PageArgs;
 
 /// Fast, exact support vector machines.
 ///
-/// DATA is a table (CSV, TSV, Parquet), LIBSVM text, IDX or npy; plain, gzip, bzip2, xz or zstd.
+/// DATA is a table (CSV, TSV, xlsx, Parquet), LIBSVM text, IDX or npy; plain, gzip, bzip2, xz or zstd.
 /// `-` is standard input.
 #[derive(Parser)]
 #[command(version, after_help = examples::OVERVIEW)]
@@ -53,7 +53,7 @@ pub(crate) enum Command {
     /// Fit a model and save it
     #[command(after_help = examples::TRAIN)]
     Train(Box<TrainArgs>),
-    /// Choose the best settings by cross-validation, then fit and save that model
+    /// Choose the best hyperparameters by cross-validation, then fit and save that model
     #[command(after_help = examples::TUNE)]
     Tune(Box<TuneArgs>),
     /// Print one prediction for each row
@@ -68,19 +68,19 @@ pub(crate) enum Command {
     /// Solve a convex quadratic or linear program
     #[command(after_help = examples::QP)]
     Qp(QpArgs),
-    /// Classify pictures, with a pretrained network or one of your own
+    /// Image classification, with a pretrained network or one of your own
     #[command(subcommand, after_help = image::EXAMPLES)]
     Image(image::ImageCommand),
-    /// Give every pixel of a picture a class
+    /// Semantic segmentation: give every pixel of an image a class
     #[command(subcommand)]
     Scene(scene::SceneCommand),
-    /// Describe pictures in words
+    /// Image captioning: describe images in words
     #[command(subcommand)]
     Caption(caption::CaptionCommand),
-    /// Recommend items to users, from a table of who took what
+    /// Recommend items to users, from a table of user-item interactions
     #[command(subcommand, after_help = recommend::EXAMPLES)]
     Recommend(recommend::RecommendCommand),
-    /// Learn a text character by character, write more of it, and see what the cells track
+    /// Character language models: train one, sample text from it, and see what its cells track
     #[command(subcommand, after_help = text::EXAMPLES)]
     Text(text::TextCommand),
     /// Print the script that completes these commands in a shell
@@ -152,7 +152,7 @@ pub(crate) struct InspectArgs {
     #[arg(long, value_name = "FILE", requires = "check")]
     pub(crate) labels: Option<PathBuf>,
 
-    /// The row weights that training was given
+    /// The sample weights that training was given
     #[arg(long, value_name = "FILE", requires = "check")]
     pub(crate) weights: Option<PathBuf>,
 

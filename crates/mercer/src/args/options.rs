@@ -1,13 +1,14 @@
 //! The flags that set up a model. The pipeline knows which model takes which.
 
-use clap::{ValueEnum, value_parser};
+use clap::value_parser;
 use mercer_pipeline::{ClassWeights, Intercept, KernelKind, Loss, Optimizer, Options, Penalty};
 
-use super::values::{self, ClassWeight};
+use super::values::{self, ClassWeight, flag};
 
 const KERNEL: &str = "Kernel (svm, perceptron)";
 const COST: &str = "Objective (svm, linear)";
 const LINEAR: &str = "Linear model";
+const STEPS: &str = "Steps (perceptron, mlp)";
 const PERCEPTRON: &str = "Perceptron";
 const NETWORK: &str = "Network (mlp)";
 
@@ -46,7 +47,7 @@ pub(super) struct OptionArgs {
     #[arg(value_delimiter = ',', allow_hyphen_values = true, value_parser = values::class_weight)]
     class_weight: Vec<ClassWeight>,
 
-    /// Learn probabilities, and predict the most probable class
+    /// Learn probabilities (an SVM by Platt scaling), and predict the most probable class
     #[arg(long, alias = "probabilities", help_heading = COST)]
     probability: bool,
 
@@ -58,7 +59,7 @@ pub(super) struct OptionArgs {
     #[arg(long, help_heading = LINEAR)]
     loss: Option<LossFlag>,
 
-    /// The penalty on w; l1 makes many weights 0 [default: l2]
+    /// The regularisation of w; l1 makes many weights 0 [default: l2]
     #[arg(long, help_heading = LINEAR)]
     penalty: Option<PenaltyFlag>,
 
@@ -66,13 +67,13 @@ pub(super) struct OptionArgs {
     #[arg(long, value_name = "B", value_parser = values::intercept, help_heading = LINEAR)]
     intercept: Option<Intercept>,
 
-    /// The size of an update [default: 1]
-    #[arg(long, value_parser = values::share, help_heading = PERCEPTRON)]
-    rate: Option<f64>,
+    /// A perceptron's step, or a network's first, which falls to 0 [default: 1; sgd 0.2, momentum 0.03, adam 0.002]
+    #[arg(long, visible_alias = "rate", value_name = "RATE", value_parser = values::positive, help_heading = STEPS)]
+    learning_rate: Option<f64>,
 
-    /// The most passes over the rows [default: 100]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), help_heading = PERCEPTRON)]
-    passes: Option<u64>,
+    /// The most passes over the rows [default: 100; for a network, enough for 10,000 steps, from 20 to 500]
+    #[arg(long, visible_alias = "passes", value_name = "N", value_parser = values::count, help_heading = STEPS)]
+    epochs: Option<usize>,
 
     /// Predict with the mean of the weights, for classes that are not separable
     #[arg(long, help_heading = PERCEPTRON)]
@@ -86,48 +87,23 @@ pub(super) struct OptionArgs {
     #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = values::count, help_heading = NETWORK)]
     hidden: Option<Vec<usize>>,
 
-    /// The most passes over the rows [default: enough for 10,000 steps, from 20 to 500]
-    #[arg(long, value_name = "N", value_parser = values::count, help_heading = NETWORK)]
-    epochs: Option<usize>,
-
-    /// The rows in each step [default: a fiftieth of them, from 16 to 128]
+    /// The rows in each mini-batch [default: a fiftieth of them, from 16 to 128]
     #[arg(long, value_name = "N", value_parser = values::count, help_heading = NETWORK)]
     batch_size: Option<usize>,
 
-    /// The kind of step [default: adam]
+    /// The optimizer [default: adam]
     #[arg(long, alias = "optimiser", help_heading = NETWORK)]
     optimizer: Option<OptimizerFlag>,
-
-    /// The first rate, which falls to 0 by the last epoch [default: sgd 0.2, momentum 0.03, adam 0.002]
-    #[arg(long, value_name = "RATE", value_parser = values::positive, help_heading = NETWORK)]
-    learning_rate: Option<f64>,
 
     /// Train this many networks and keep the best [default: 1]
     #[arg(long, value_name = "N", value_parser = values::count, help_heading = NETWORK)]
     restarts: Option<usize>,
 }
 
-/// Declares the values of a flag, and the pipeline's value that each stands for.
-macro_rules! flag {
-    ($flag:ident for $type:ident: $($value:ident => $meaning:ident),*) => {
-        #[derive(Clone, Copy, ValueEnum)]
-        enum $flag { $($value),* }
-
-        impl From<$flag> for $type {
-            fn from(flag: $flag) -> Self {
-                match flag { $($flag::$value => Self::$meaning),* }
-            }
-        }
-    };
-}
-
-flag!(KernelFlag for KernelKind:
-    Linear => Linear, Poly => Polynomial, Rbf => Rbf, Sigmoid => Sigmoid, Precomputed => Precomputed);
-flag!(LossFlag for Loss:
-    Hinge => Hinge, SquaredHinge => SquaredHinge, Logistic => Logistic,
-    CrammerSinger => CrammerSinger, Absolute => Absolute, Squared => Squared);
-flag!(PenaltyFlag for Penalty: L2 => L2, L1 => L1);
-flag!(OptimizerFlag for Optimizer: Sgd => Sgd, Momentum => Momentum, Adam => Adam);
+flag!(KernelFlag for KernelKind: Linear, Poly => Polynomial, Rbf, Sigmoid, Precomputed);
+flag!(LossFlag for Loss: Hinge, SquaredHinge, Logistic, CrammerSinger, Absolute, Squared);
+flag!(PenaltyFlag for Penalty: L2, L1);
+flag!(OptimizerFlag for Optimizer: Sgd, Momentum, Adam);
 
 impl OptionArgs {
     pub(super) fn options(&self) -> Options {
@@ -152,8 +128,6 @@ impl OptionArgs {
             loss: self.loss.map(Into::into),
             penalty: self.penalty.map(Into::into),
             intercept: self.intercept,
-            rate: self.rate,
-            passes: self.passes,
             average: self.average,
             shuffle: self.shuffle,
             hidden: self.hidden.clone(),
@@ -162,6 +136,7 @@ impl OptionArgs {
             optimizer: self.optimizer.map(Into::into),
             learning_rate: self.learning_rate,
             restarts: self.restarts,
+            solver: Default::default(),
         }
     }
 }

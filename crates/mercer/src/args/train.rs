@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-
 use mercer_pipeline::{Holdout, Kind, Scaling, Settings, Task};
 
 use super::limits::LimitArgs;
 use super::options::OptionArgs;
-use super::{ColumnArgs, FormatArgs, values};
+use super::values::{self, flag};
+use super::{ColumnArgs, FormatArgs};
 use crate::page::PageArgs;
 
 #[derive(clap::Args)]
@@ -26,14 +25,14 @@ pub(crate) struct TrainArgs {
     pub(crate) page: PageArgs,
 
     /// The kind of model
-    #[arg(long, default_value = Kind::default().name, value_parser = kinds())]
+    #[arg(long, default_value = Kind::default().info.name, value_parser = kinds())]
     model: Kind,
 
     /// Decides every random choice: held-out rows, folds for probabilities, the order of rows
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 
-    /// What to predict [default: chosen from the labels]
+    /// What to predict; one-class is outlier detection [default: chosen from the labels]
     #[arg(long, help_heading = "Data")]
     task: Option<TaskFlag>,
 
@@ -45,7 +44,7 @@ pub(crate) struct TrainArgs {
     #[arg(long, value_name = "FILE", conflicts_with = "target", help_heading = "Data")]
     pub(crate) labels: Option<PathBuf>,
 
-    /// How many times each row counts: IDX, npy, or one number on each line
+    /// Sample weights: IDX, npy, or one number on each line
     #[arg(long, value_name = "FILE", conflicts_with = "weight", help_heading = "Data")]
     pub(crate) weights: Option<PathBuf>,
 
@@ -79,39 +78,18 @@ pub(crate) struct TrainArgs {
 }
 
 fn kinds() -> impl TypedValueParser<Value = Kind> {
-    let values = Kind::ALL.iter().map(|kind| PossibleValue::new(kind.name).help(kind.summary));
+    let values = Kind::ALL.iter().map(|kind| PossibleValue::new(kind.info.name).help(kind.help));
     PossibleValuesParser::new(values).try_map(|name| Kind::named(&name).ok_or("no such model"))
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum TaskFlag {
-    Classify,
-    Regress,
-    OneClass,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum ScaleFlag {
-    Auto,
-    None,
-    Minmax,
-    Standard,
-}
+flag!(TaskFlag for Task: Classify, Regress, OneClass);
+flag!(ScaleFlag for Scaling: Auto, None, Minmax => MinMax, Standard);
 
 impl TrainArgs {
     pub(crate) fn settings(&self) -> Settings {
         Settings {
-            task: self.task.map(|task| match task {
-                TaskFlag::Classify => Task::Classify,
-                TaskFlag::Regress => Task::Regress,
-                TaskFlag::OneClass => Task::OneClass,
-            }),
-            scaling: match self.scale {
-                ScaleFlag::Auto => Scaling::Auto,
-                ScaleFlag::None => Scaling::None,
-                ScaleFlag::Minmax => Scaling::MinMax,
-                ScaleFlag::Standard => Scaling::Standard,
-            },
+            task: self.task.map(Into::into),
+            scaling: self.scale.into(),
             holdout: self.validation.map(|fraction| Holdout { fraction, seed: self.seed }),
             seed: self.seed,
             model: self.model,

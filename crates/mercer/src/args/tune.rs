@@ -12,7 +12,7 @@ pub(crate) struct TuneArgs {
     #[arg(long, value_parser = metrics(), help_heading = "Search")]
     metric: Option<Metric>,
 
-    /// Score every setting in full: for an SVM, the 110 of LIBSVM's grid.py [default: an adaptive search]
+    /// Grid search, which scores every candidate in full: for an SVM, the 110 of LIBSVM's grid.py [default: an adaptive search, by successive halving]
     #[arg(long, value_parser = ["libsvm"], help_heading = "Search")]
     grid: Option<String>,
 
@@ -21,7 +21,7 @@ pub(crate) struct TuneArgs {
 }
 
 fn metrics() -> impl TypedValueParser<Value = Metric> {
-    PossibleValuesParser::new(Metric::GOALS.map(Metric::name))
+    PossibleValuesParser::new(Metric::FOR_SELECTION.map(Metric::name))
         .try_map(|name| Metric::named(&name).ok_or("no such metric"))
 }
 

@@ -4,7 +4,23 @@ use std::time::Duration;
 
 use mercer_pipeline::Intercept;
 
-fn number(text: &str, is_allowed: impl Fn(f64) -> bool, wanted: &str) -> Result<f64, String> {
+/// Declares the values of a flag. Each stands for the library's value of its name, or of another.
+macro_rules! flag {
+    ($flag:ident for $type:ident: $($(#[$help:meta])* $value:ident $(=> $other:ident)?),*) => {
+        #[derive(Clone, Copy, clap::ValueEnum)]
+        enum $flag { $($(#[$help])* $value),* }
+
+        impl From<$flag> for $type {
+            fn from(flag: $flag) -> Self {
+                match flag { $($flag::$value => flag!(@first $($other)? $value)),* }
+            }
+        }
+    };
+    (@first $name:ident $($unused:ident)?) => { Self::$name };
+}
+pub(super) use flag;
+
+fn number(text: &str, is_allowed: fn(f64) -> bool, wanted: &str) -> Result<f64, String> {
     text.parse().ok().filter(|&value| is_allowed(value)).ok_or_else(|| format!("give {wanted}"))
 }
 

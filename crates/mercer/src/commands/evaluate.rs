@@ -14,7 +14,7 @@ pub(crate) fn run(args: &EvaluateArgs, console: &Console) -> Result<Exit, Error>
     let pipeline = load_model(&args.model, console)?;
     let examples = files.encode_examples(pipeline.encoder(), console)?;
     let evaluation = score(&pipeline, &examples, console).map_err(|error| files.explain(error))?;
-    console.print(&evaluation.facts())?;
+    console.print(&evaluation.summary())?;
     let (title, rows) = (name_of(&args.model), Rows::Given(name_of(&args.data)));
     let report = Report::new(&title, &pipeline).scored(rows, &evaluation, Some(&examples));
     args.page.write(&report, console)?;
@@ -37,7 +37,7 @@ fn warn_of_unknown_labels(evaluation: &Evaluation, console: &Console) {
     let (unknown, rows) = (evaluation.unknown(), evaluation.outcomes().rows());
     if unknown > 0 {
         let which = match evaluation.task() {
-            Task::OneClass => "other than 1 (inside) and -1 (outside)",
+            Task::OneClass => "other than 1 (inlier) and -1 (outlier)",
             _ => "that training never saw",
         };
         console.warn(format_args!(

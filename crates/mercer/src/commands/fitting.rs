@@ -6,7 +6,7 @@ use std::time::Instant;
 use indicatif::ProgressBar;
 use mercer_monitor::{Limits, Oversight, Status};
 use mercer_nn::{Fit, Report};
-use mercer_pipeline::Facts;
+use mercer_pipeline::Summary;
 
 use crate::console::Console;
 use crate::error::{Error, Exit};
@@ -29,7 +29,7 @@ pub(super) struct Fitted<M> {
     pub(super) status: Status,
     /// Whether it is more than where its solver starts.
     pub(super) has_learnt: bool,
-    pub(super) facts: Facts,
+    pub(super) facts: Summary,
 }
 
 impl<'a> Fitting<'a> {
@@ -58,7 +58,7 @@ impl<'a> Fitting<'a> {
     ) -> Result<Fitted<M>, Error> {
         interrupt::deferred(|| {
             let fitted = fit(self.console.progress("fitting"))?;
-            let output = self.output_for(&fitted)?;
+            let output = self.output_for(fitted.status, fitted.has_learnt)?;
             output.save(|path| save(&fitted.model, path))?;
             let facts = fitted.facts.with("model_file", output.path().to_string_lossy());
             Ok(Fitted { facts, ..fitted })
@@ -84,10 +84,9 @@ impl<'a> Fitting<'a> {
     }
 
     /// A model whose fit was cancelled or failed, or met a limit before it had learnt, replaces nothing.
-    fn output_for<M>(&self, fitted: &Fitted<M>) -> Result<Output, Error> {
-        let status = fitted.status;
+    fn output_for(&self, status: Status, has_learnt: bool) -> Result<Output, Error> {
         let is_unfit = matches!(status, Status::Cancelled | Status::Infeasible | Status::NotFinite);
-        let is_unlearnt = !is_unfit && status.is_stopped() && !fitted.has_learnt;
+        let is_unlearnt = !is_unfit && status.is_stopped() && !has_learnt;
         if is_unlearnt {
             self.console.warn("the limit came before the model had learnt anything");
         }
@@ -108,10 +107,10 @@ impl<M> Fitted<M> {
     /// Prints the `facts`, how training went, and the scores on whichever examples there are.
     pub(super) fn report<E>(
         self,
-        facts: Facts,
+        facts: Summary,
         [test, held_out]: [Option<E>; 2],
         console: &Console,
-        score: impl Fn(&M, E) -> Result<Facts, Error>,
+        score: impl Fn(&M, E) -> Result<Summary, Error>,
     ) -> Result<Exit, Error> {
         let score = |examples: Option<E>| {
             let examples = examples.filter(|_| !interrupt::is_requested());
@@ -131,8 +130,8 @@ pub(super) fn if_any<E>(examples: &[E]) -> Option<&[E]> {
     Some(examples).filter(|examples| !examples.is_empty())
 }
 
-pub(super) fn network_facts(report: &Report) -> Facts {
-    Facts::of("status", report.status)
+pub(super) fn network_facts(report: &Report) -> Summary {
+    Summary::of("status", report.status)
         .with("epochs", report.epochs.len())
         .with("training_loss", report.epochs.last().map(|epoch| epoch.training_loss))
         .with_some("validation_loss", report.validation_loss())

@@ -1,47 +1,49 @@
+use std::fs::File;
 use std::path::Path;
 
 use mercer_data::Method;
-use mercer_pipeline::{Check, Decision, Facts, Pipeline, Sides};
-use mercer_store::Error::OtherKind;
+use mercer_pipeline::{Check, Criterion, Decision, ModelFile, Pipeline, Sides, Summary};
 use serde::{Serialize, Serializer};
 
-use super::train::column_facts;
+use super::train::column_summary;
 use super::{caption, image, recommend, scene, text};
 use crate::args::InspectArgs;
 use crate::console::{Console, print_json};
 use crate::error::{Error, Exit};
-use crate::input::{DataFiles, accept_model, pipeline_status};
+use crate::input::{DataFiles, accept_pipeline};
 use crate::text::SHOWN;
 
 pub(crate) fn run(args: &InspectArgs, console: &Console) -> Result<Exit, Error> {
-    let loaded = Pipeline::load(&args.model);
-    // A pipe cannot be read a second time.
-    if let Err(OtherKind(kind)) = &loaded
-        && args.check.is_none()
-        && args.model.is_file()
-        && let Some(facts) = system(kind, &args.model, console)?
+    let file = File::open(&args.model).map_err(Into::into).and_then(ModelFile::read_from);
+    if let (Ok(ModelFile::Other(kind, _)), None) = (&file, &args.check)
+        && let Some(summary) = system(kind, &args.model, console)?
     {
-        return console.print(&Facts::of("model", kind).and(facts)).map(|()| Exit::Success);
+        return console.print(&Summary::of("model", kind).and(summary)).map(|()| Exit::Success);
     }
-    let pipeline = accept_model(&args.model, loaded, pipeline_status, console)?;
+    let pipeline = accept_pipeline(&args.model, file.and_then(ModelFile::into_pipeline), console)?;
     let recomputed =
         args.check.as_deref().map(|data| recompute(&pipeline, data, args, console)).transpose()?;
-    let (holds, check) = recomputed.map(|check| (check.holds, check.facts)).unzip();
+    let (holds, check) = recomputed.map(|check| (check.holds, check.summary)).unzip();
     let names = pipeline.encoder().columns().map(|columns| columns.feature_names());
-    let facts = (pipeline.facts().and(column_facts(pipeline.encoder())))
+    let summary = (pipeline.summary().and(column_summary(pipeline.encoder())))
         .with_some("feature_names", names)
         .with_some("feature_scaling", feature_scaling(&pipeline));
 
     if console.json {
-        print_json(&Everything { facts: facts.with_some("check", check), decisions: &pipeline })?;
+        print_json(&Everything {
+            summary: summary.with_some("check", check),
+            decisions: &pipeline,
+        })?;
     } else {
-        console.print(&facts.and(first_decisions(&pipeline)).with_some("check", check))?;
+        console.print(&summary.and(first_decisions(&pipeline)).with_some("check", check))?;
     }
     if holds == Some(false) {
-        console.warn(match pipeline.kind() {
-            "perceptron" => "the model does not separate this data",
-            "mlp" => "on this data the network does not have the loss that it was saved with",
-            _ => "on this data the model does not meet its tolerance",
+        console.warn(match pipeline.kind().criterion {
+            Criterion::Separation => "the model does not separate this data",
+            Criterion::Epochs => {
+                "on this data the network does not have the loss that it was saved with"
+            }
+            Criterion::Tolerance => "on this data the model does not meet its tolerance",
         });
         return Ok(Exit::StoppedShort);
     }
@@ -49,7 +51,7 @@ pub(crate) fn run(args: &InspectArgs, console: &Console) -> Result<Exit, Error> 
 }
 
 /// What a system's model holds, unless that kind is unknown.
-fn system(kind: &str, path: &Path, console: &Console) -> Result<Option<Facts>, Error> {
+fn system(kind: &str, path: &Path, console: &Console) -> Result<Option<Summary>, Error> {
     let inspect = match kind {
         "image" => image::inspect,
         "scene" => scene::inspect,
@@ -87,14 +89,14 @@ fn feature_scaling(pipeline: &Pipeline) -> Option<Vec<(usize, f64, f64)>> {
         .filter(|maps| !maps.is_empty())
 }
 
-fn describe(decision: Decision<'_>) -> Facts {
+fn describe(decision: Decision<'_>) -> Summary {
     let sides = match decision.sides {
-        Sides::None => Facts::default(),
-        Sides::Pair(classes) => Facts::of("classes", classes),
-        Sides::Rest(class) => Facts::of("class", class),
+        Sides::None => Summary::default(),
+        Sides::Pair(classes) => Summary::of("classes", classes),
+        Sides::Rest(class) => Summary::of("class", class),
     };
     let expansion = decision.expansion.map(|(support, coefficients)| {
-        Facts::of("support_vectors", support.len())
+        Summary::of("support_vectors", support.len())
             .with("support_rows", support.iter().map(|row| row + 1).collect::<Vec<_>>())
             .with("coefficients", coefficients)
             .with("b", decision.bias)
@@ -106,19 +108,19 @@ fn describe(decision: Decision<'_>) -> Facts {
         .with_some("intercept", decision.hyperplane.as_ref().map(|plane| plane.intercept))
 }
 
-fn first_decisions(pipeline: &Pipeline) -> Facts {
+fn first_decisions(pipeline: &Pipeline) -> Summary {
     let count = pipeline.decisions().next().map_or(0, |_| pipeline.decision_count());
     let numbered = (1..).zip(pipeline.decisions().take(SHOWN / 4));
-    let facts = numbered.fold(Facts::default(), |facts, (number, decision)| {
-        facts.with(&format!("decision {number} of {count}"), describe(decision))
+    let summary = numbered.fold(Summary::default(), |summary, (number, decision)| {
+        summary.with(&format!("decision {number} of {count}"), describe(decision))
     });
-    facts.with_some("…", (count > SHOWN / 4).then_some("--json lists every decision in full"))
+    summary.with_some("…", (count > SHOWN / 4).then_some("--json lists every decision in full"))
 }
 
 #[derive(Serialize)]
 struct Everything<'a> {
     #[serde(flatten)]
-    facts: Facts,
+    summary: Summary,
     #[serde(serialize_with = "one_at_a_time")]
     decisions: &'a Pipeline,
 }

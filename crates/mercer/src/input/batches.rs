@@ -15,7 +15,7 @@ impl DataFiles<'_> {
         &mut self,
         encoder: &Encoder,
         console: &Console,
-        mut visit: impl FnMut(Encoded, Option<&Table>) -> Result<(), Error>,
+        mut visit: impl FnMut(Encoded<'_>, Option<&Table>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         const BATCH_CELLS: usize = 1 << 19;
         let explained = |files: &Self, error| match error {
@@ -25,8 +25,8 @@ impl DataFiles<'_> {
         let mut reader = match self.open(table::expected_by(encoder), console)? {
             Opened::Table(reader) => reader,
             Opened::Matrix(dataset) => {
-                let mut features = self.features(dataset).0;
-                self.number(&mut features, encoder, console);
+                let features = self.features(dataset).0;
+                let encoder = self.aligning(encoder, &features, console);
                 let features = encoder.encode(features).map_err(|error| self.explain(error))?;
                 return visit(features, None).map_err(|error| explained(self, error));
             }
@@ -34,12 +34,12 @@ impl DataFiles<'_> {
         let rows =
             (BATCH_CELLS / reader.width().max(encoder.class_names().len())).clamp(1, 1 << 15);
         let (name, mut table) = (name_of(self.data), reader.read_batch(rows)?);
-        let mut intake = table::intake(encoder, &table, &self.format.conventions(), &name, console)
+        let mut schema = table::schema(encoder, &table, &self.format.conventions(), &name, console)
             .map_err(|error| self.explain(error))?;
         loop {
             self.places = table.places.clone();
-            let typed = intake.features(&table).map_err(|error| self.explain(error))?;
-            let features = encoder.encode_table(&typed).map_err(|error| self.explain(error))?;
+            let typed = schema.features(&table).map_err(|error| self.explain(error))?;
+            let features = encoder.encode(typed.into()).map_err(|error| self.explain(error))?;
             visit(features, Some(&table)).map_err(|error| explained(self, error))?;
             table = reader.read_batch(rows)?;
             if table.rows() == 0 {
@@ -47,7 +47,7 @@ impl DataFiles<'_> {
             }
         }
         table::tell_skipped(&reader, &name, console);
-        table::tell_surprises(&intake, &name, console);
+        table::warn_of_new_values(&schema, &name, console);
         Ok(())
     }
 }

@@ -1,13 +1,15 @@
 //! The files that make up one data set, and how an error in their content is traced back to them.
 
+use std::borrow::Cow;
 use std::path::Path;
 
+use mercer_data::input::InputError::Count;
 use mercer_io::table::Expected;
 use mercer_io::{Dataset, Format, Labels, Opened, Place, Places, name_of};
 use mercer_pipeline::{self as pipeline, Encoder, Features, Origin};
 
-use super::advice::advice;
 use super::{check_one_stdin, open};
+use crate::advice::advice;
 use crate::args::FormatArgs;
 use crate::console::Console;
 use crate::error::Error;
@@ -26,7 +28,7 @@ pub(crate) struct DataFiles<'a> {
 }
 
 /// Labels and weights from files of their own.
-pub(super) type Apart = (Option<Labels>, Option<Vec<f64>>);
+pub(super) type SideFiles = (Option<Labels>, Option<Vec<f64>>);
 
 impl<'a> DataFiles<'a> {
     pub(crate) fn new(data: &'a Path, format: &'a FormatArgs) -> Self {
@@ -72,18 +74,20 @@ impl<'a> DataFiles<'a> {
         if error.is_misuse() {
             return error.into();
         }
-        let apart = match error {
-            Weight { .. } | Repeats { .. } | NoRows | Count { what: "weights", .. } => self.weights,
-            Count { .. } | UnclearTask { .. } | StrayText { .. } | Target(_) => self.labels,
+        let side_file = match error {
+            Weight { .. } | Repeats { .. } | NoRows | Input(Count { what: "weights", .. }) => {
+                self.weights
+            }
+            Input(Count { .. }) | UnclearTask { .. } | StrayText { .. } | Target(_) => self.labels,
             _ => None,
         };
-        let file = name_of(apart.unwrap_or(self.data));
+        let file = name_of(side_file.unwrap_or(self.data));
         let place = match (&error, error.row()) {
             (Table(mercer_table::Error::Cell { place, .. }), _) => {
                 let cause = format!("{error}{}", advice(&error, self.is_training));
                 return Error::Cell { place: format!("{file}, {place}"), cause };
             }
-            (_, Some(row)) if apart.is_some() => format!("{file}, {}", Place::Row(row + 1)),
+            (_, Some(row)) if side_file.is_some() => format!("{file}, {}", Place::Row(row + 1)),
             (_, Some(row)) => format!("{file}, {}", self.places.of(row)),
             (_, None) => file,
         };
@@ -91,7 +95,7 @@ impl<'a> DataFiles<'a> {
     }
 
     /// The small files come first, so that a mistake in one is found at once.
-    pub(super) fn read_apart(&self) -> Result<Apart, Error> {
+    pub(super) fn read_side_files(&self) -> Result<SideFiles, Error> {
         check_one_stdin(&self.paths())?;
         let labels = self.labels.map(mercer_io::read_labels).transpose()?;
         Ok((labels, self.weights.map(read_weights).transpose()?))
@@ -111,13 +115,20 @@ impl<'a> DataFiles<'a> {
             _ => Origin::Array,
         };
         self.places = dataset.places;
-        (Features { matrix: dataset.features, origin, zero_based: None }, dataset.labels)
+        (Features::Matrix(dataset.features, origin), dataset.labels)
     }
 
-    pub(super) fn number(&self, features: &mut Features, encoder: &Encoder, console: &Console) {
-        features.zero_based = self.format.first_index.map(|index| index == 0);
-        if let (None, None, Some(index)) =
-            (encoder.columns(), self.format.first_index, encoder.first_index(features))
+    /// `encoder`, as `--first-index` has it align these `features`.
+    pub(super) fn aligning<'e>(
+        &self,
+        encoder: &'e Encoder,
+        features: &Features,
+        console: &Console,
+    ) -> Cow<'e, Encoder> {
+        if let Some(index) = self.format.first_index {
+            return Cow::Owned(encoder.with_first_index(index == 0));
+        } else if let (None, &Features::Matrix(_, origin)) = (encoder.columns(), features)
+            && let Some(index) = encoder.first_index(origin)
         {
             console.warn(format_args!(
                 "{}: text meets an array here, whose first column is taken as index {index}; \
@@ -125,6 +136,7 @@ impl<'a> DataFiles<'a> {
                 name_of(self.data)
             ));
         }
+        Cow::Borrowed(encoder)
     }
 }
 

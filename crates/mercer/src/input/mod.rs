@@ -1,6 +1,5 @@
 //! Reads the user's files, and traces an error in their content back to its file and line.
 
-mod advice;
 mod batches;
 mod files;
 mod labelled;
@@ -12,8 +11,8 @@ use std::panic::{self, Location};
 use std::path::Path;
 
 pub(crate) use self::files::DataFiles;
-pub(crate) use self::model::{accept_model, load_model, pipeline_status};
-pub(crate) use self::reading::{open, reading_advice};
+pub(crate) use self::model::{accept_model, accept_pipeline, load_model};
+pub(crate) use self::reading::open;
 pub(crate) use self::table::tell_skipped;
 use crate::error::Error;
 
@@ -26,7 +25,7 @@ pub(crate) fn check_one_stdin(paths: &[&Path]) -> Result<(), Error> {
 }
 
 /// The reader turns these into an error that names the file, so they need no message of their own.
-pub(crate) fn hush_parquet_panics() {
+pub(crate) fn silence_parquet_panics() {
     let usual = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         let is_decoder =

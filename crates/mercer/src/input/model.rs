@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use mercer_monitor::Status;
-use mercer_pipeline::Pipeline;
+use mercer_pipeline::{Criterion, Pipeline};
 use mercer_store::Error::OtherKind;
 
 use crate::console::Console;
@@ -37,15 +37,20 @@ pub(crate) fn accept_model<M>(
 }
 
 pub(crate) fn load_model(path: &Path, console: &Console) -> Result<Pipeline, Error> {
-    accept_model(path, Pipeline::load(path), pipeline_status, console)
+    accept_pipeline(path, Pipeline::load(path), console)
 }
 
-pub(crate) fn pipeline_status(pipeline: &Pipeline) -> Status {
-    match (pipeline.kind(), pipeline.training().map(|training| training.status)) {
-        // On most data, running out of passes is how a perceptron ends.
-        ("perceptron", Some(Status::IterationLimit)) | (_, None) => Status::Trained,
+pub(crate) fn accept_pipeline(
+    path: &Path,
+    loaded: Result<Pipeline, mercer_store::Error>,
+    console: &Console,
+) -> Result<Pipeline, Error> {
+    let status = |it: &Pipeline| match (it.kind().criterion, it.training().map(|it| it.status)) {
+        // Most data is not separable, so that is how such training ends.
+        (Criterion::Separation, Some(Status::IterationLimit)) | (_, None) => Status::Trained,
         (_, Some(status)) => status,
-    }
+    };
+    accept_model(path, loaded, status, console)
 }
 
 fn explain(path: &Path, error: mercer_store::Error) -> Error {

@@ -1,15 +1,14 @@
-//! What the user is told about the layout of a file: which sheet was read, and the flag that would
-//! help.
+//! Opens a data file.
 
 use std::path::Path;
 
 use mercer_io::table::Dialect;
-use mercer_io::{Cause, Opened, name_of};
+use mercer_io::{Opened, name_of};
 
 use crate::console::Console;
 use crate::error::Error;
 
-/// Opens a data file, and says which sheet it took if there was a choice.
+/// Says which sheet it took if there was a choice.
 pub(crate) fn open(
     path: &Path,
     dialect: &Dialect,
@@ -28,17 +27,4 @@ pub(crate) fn open(
         if reader.width() == 1 { console.warn(message) } else { console.note(message) }
     }
     Ok(opened)
-}
-
-pub(crate) fn reading_advice(cause: &Cause) -> &'static str {
-    match cause {
-        Cause::NotUtf8 => "; save it as UTF-8, or name its encoding, as in --encoding windows-1252",
-        Cause::OpenQuote | Cause::StrayQuote { .. } | Cause::QuotedSeparator { .. } => {
-            "; if this file's quotes are plain text, give --quote none"
-        }
-        Cause::QuotedRows { .. } => {
-            "; give --quote none if they are rows, or --quote double if they are one cell"
-        }
-        _ => "",
-    }
 }

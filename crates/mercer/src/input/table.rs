@@ -1,13 +1,13 @@
-//! The steps of reading a table that need a word with the user.
+//! The steps of reading a table that may warn the user.
 
 use mercer_io::table::{Expected, Skipped, TableReader, USUAL_TARGETS};
 use mercer_pipeline::{Encoder, Error, Task};
-use mercer_table::{Conventions, Intake, Origin, Table};
+use mercer_table::{Conventions, Origin, Schema, Table};
 
 use crate::args::ColumnArgs;
 use crate::console::Console;
 
-/// The target that a flag names or, unless the labels are in a file apart, that the table suggests.
+/// The target that a flag names or, unless the labels are in a file of their own, that the table suggests.
 /// One class needs none, but a column of labels is still no feature.
 pub(super) fn target(
     table: &Table,
@@ -58,20 +58,20 @@ pub(super) fn expected_by(encoder: &Encoder) -> Expected {
     }
 }
 
-pub(super) fn intake<'a>(
+pub(super) fn schema<'a>(
     encoder: &'a Encoder,
     table: &Table,
     conventions: &Conventions,
     file: &str,
     console: &Console,
-) -> Result<Intake<'a>, Error> {
+) -> Result<Schema<'a>, Error> {
     let columns = encoder.columns().ok_or(Error::NeedsMatrix)?;
-    let intake = Intake::new(columns, table, conventions)?;
+    let schema = Schema::new(columns, table, conventions)?;
     if table.has_header() != columns.header().is_some() {
         let which = if table.has_header() { "the training data had" } else { "it has" };
         console.warn(format_args!("{file}: {which} no header, so the columns are taken in order"));
     }
-    Ok(intake)
+    Ok(schema)
 }
 
 pub(crate) fn tell_skipped(reader: &TableReader<'_>, file: &str, console: &Console) {
@@ -86,21 +86,9 @@ pub(crate) fn tell_skipped(reader: &TableReader<'_>, file: &str, console: &Conso
     }
 }
 
-pub(super) fn tell_surprises(intake: &Intake<'_>, file: &str, console: &Console) {
-    let surprises = intake.surprises();
-    for (column, (count, example)) in &surprises.unseen {
-        console.warn(format_args!(
-            "{file}, column {column:?}: {} with an unseen category, such as {example:?}, taken as \
-             none of the known ones",
-            rows(*count)
-        ));
-    }
-    for (column, count) in &surprises.gaps {
-        console.warn(format_args!(
-            "{file}, column {column:?}: {} with a missing cell, filled from the training data, \
-             which had none",
-            rows(*count)
-        ));
+pub(super) fn warn_of_new_values(schema: &Schema<'_>, file: &str, console: &Console) {
+    for message in schema.warnings().messages() {
+        console.warn(format_args!("{file}, {message}"));
     }
 }
 

@@ -23,18 +23,18 @@ type Mistake = (Option<String>, Option<String>, usize);
 
 /// A heading, a remark to go beside it, and the lines to go under it.
 pub(super) fn lines(
-    facts: &Map<String, Value>,
+    summary: &Map<String, Value>,
 ) -> Option<(&'static str, &'static str, Vec<String>)> {
-    let mistakes = match facts.get("confusion_matrix") {
+    let mistakes = match summary.get("confusion_matrix") {
         Some(matrix) => {
             let matrix = Vec::<Vec<usize>>::deserialize(matrix).ok()?;
-            let classes = Vec::<Class>::deserialize(facts.get("per_class")?).ok()?;
+            let classes = Vec::<Class>::deserialize(summary.get("per_class")?).ok()?;
             if let Some(table) = table(&classes, &matrix) {
                 return Some(("confusion matrix", "true class down, predicted across", table));
             }
             mistakes(&classes, &matrix)
         }
-        None => Vec::deserialize(facts.get("commonest_mistakes")?).ok()?,
+        None => Vec::deserialize(summary.get("commonest_mistakes")?).ok()?,
     };
     let rows = mistakes.iter().take(MISTAKES_SHOWN).map(|(truth, said, rows)| {
         vec![format!("{} → {}", name(truth), name(said)), rows.to_string()]

@@ -1,10 +1,10 @@
-//! Facts for a person: one a line, with short numbers and long lists cut.
+//! A summary for a person: one value a line, with short numbers and long lists cut.
 
 mod confusion;
 
 use std::io::{self, Write};
 
-use mercer_pipeline::{Facts, Metric};
+use mercer_pipeline::{Metric, Summary};
 pub(crate) use mercer_report::words::{exact, number};
 pub(crate) use mercer_store::printable;
 use serde_json::{Map, Value};
@@ -12,22 +12,22 @@ use serde_json::{Map, Value};
 /// How many items of a list are shown.
 pub(crate) const SHOWN: usize = 12;
 
-pub(crate) fn write(sink: &mut dyn Write, facts: &Facts) -> io::Result<()> {
-    write_indented(sink, &facts.0, 0)
+pub(crate) fn write(sink: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+    write_indented(sink, &summary.0, 0)
 }
 
 fn write_indented(
     sink: &mut dyn Write,
-    facts: &Map<String, Value>,
+    summary: &Map<String, Value>,
     indent: usize,
 ) -> io::Result<()> {
     let heading = |name: &str| format!("{:indent$}{}", "", printable(name).replace('_', " "));
-    let baseline = facts.get("baseline").and_then(Value::as_object);
-    for (name, value) in facts {
+    let baseline = summary.get("baseline").and_then(Value::as_object);
+    for (name, value) in summary {
         let text = match (name.as_str(), value) {
             ("per_class", Value::Array(_)) => continue,
             ("confusion_matrix" | "commonest_mistakes", Value::Array(_)) => {
-                if let Some((title, remark, lines)) = confusion::lines(facts) {
+                if let Some((title, remark, lines)) = confusion::lines(summary) {
                     writeln!(sink, "{:19} {remark}", heading(title))?;
                     lines.iter().try_for_each(|line| writeln!(sink, "{:indent$}  {line}", ""))?;
                 }
@@ -43,8 +43,8 @@ fn write_indented(
                 continue;
             }
             _ => match baseline.and_then(|scores| scores.get(name)) {
-                Some(other) => format!("{:12} baseline {}", fact(name, value), fact(name, other)),
-                None => fact(name, value),
+                Some(other) => format!("{:12} baseline {}", spell(name, value), spell(name, other)),
+                None => spell(name, value),
             },
         };
         writeln!(sink, "{:19} {text}", heading(name))?;
@@ -52,7 +52,7 @@ fn write_indented(
     Ok(())
 }
 
-fn fact(name: &str, value: &Value) -> String {
+fn spell(name: &str, value: &Value) -> String {
     let is_share = Metric::named(&name.replace('_', "-")).is_some_and(Metric::is_share);
     match (name, value.as_f64()) {
         (_, Some(share)) if is_share => number(100.0 * share, 6) + "%",

@@ -17,7 +17,7 @@ fn gamma_is_one_over_the_sum_of_the_variances() {
 }
 
 #[test]
-fn a_small_feature_is_heard_beside_a_large_one() {
+fn a_small_feature_counts_beside_a_large_one() {
     let row = |row: usize| format!("{} 1:{} 2:{}e-3", row % 2, row * 7919 % 50_000, 2 + row % 2);
     let report = Sandbox::new(lines(200, row)).json("train data --validation 0.25");
     assert_eq!((&report["test_rows"], &report["accuracy"]), (&50.into(), &1.0.into()));

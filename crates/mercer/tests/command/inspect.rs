@@ -43,7 +43,7 @@ fn the_recomputed_certificate_agrees_with_the_stored_one() {
             assert_near(&check[field], stored[field].as_f64().unwrap(), 1e-6);
         }
     }
-    sandbox.run("inspect model --check data").exits(1, "row weights are missing");
+    sandbox.run("inspect model --check data").exits(1, "sample weights are missing");
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn a_category_is_one_column_and_its_name_stays_text() {
     assert_eq!(sections, "scores confusion roc importance training columns model");
     assert!(!text.contains("<script") && !text.contains("<i>") && text.contains(">=1+1<"));
 
-    // With its four dummies moved together, half the rows get a category of the other class.
+    // With its four one-hot features moved together, half the rows get a category of the other class.
     let bars = text.split("<table class=\"bars").nth(1).unwrap().split("</table>").next().unwrap();
     let bars: Vec<_> = bars.split("</td></tr>").filter(|bar| bar.contains("<svg")).collect();
     let points = |bar: &str| bar.rsplit('>').next().unwrap().parse::<f64>().unwrap();

@@ -47,7 +47,7 @@ fn rows(classes: usize) -> Sandbox {
     }))
 }
 
-fn pictures() -> Sandbox {
+fn images() -> Sandbox {
     let caption = |number| format!("{number}.bmp#0\tIt runs {} .", ["across", "down"][number % 2]);
     image::with_weights(image::sandbox()).with("captions", lines(16, caption))
 }
@@ -84,18 +84,18 @@ pub(crate) fn trainers() -> Vec<Trainer> {
         (two, "tune data --gamma 1 -c 1", gap),
         (two, "tune data --model linear --loss hinge -c 1", None),
         (
-            pictures,
+            images,
             "image train set --architecture lenet5 --epochs 1 --batch-size 2 --validation 0.5",
             loss,
         ),
-        (pictures, "image train set --weights weights", None),
+        (images, "image train set --weights weights", None),
         (
-            pictures,
+            images,
             "image train set --weights weights --method fine-tune --epochs 1 --batch-size 2 --validation 0.5",
             loss,
         ),
         (
-            pictures,
+            images,
             "caption train captions --pictures set --weights weights --width 8 --epochs 1 --batch-size 2 --validation 0.5",
             loss,
         ),

@@ -32,13 +32,13 @@ fn the_winners_score_is_that_of_plain_folds_and_its_model_that_of_a_plain_fit() 
         let fit = if flags.contains("mlp") { "loss" } else { "objective" };
         assert_near(&tuned[fit], plain[fit].as_f64().unwrap(), 1e-6);
         let sign = if matches!(metric, "rmse" | "log-loss") { -1.0 } else { 1.0 };
-        let merit = |score: &Value| sign * score.as_f64().unwrap();
+        let signed = |score: &Value| sign * score.as_f64().unwrap();
         let mut full =
             tuned["trials"].as_array().unwrap().iter().filter(|trial| trial["full"] == true);
         // A score that counts rows may lose a near tie to a finer one.
         let near = if matches!(metric, "accuracy" | "f1") { 0.015 } else { 0.0 };
-        let least = merit(&tuned["cv_score"]) + near;
-        assert!(full.all(|trial| merit(&trial["score"]) <= least), "{flags}");
+        let least = signed(&tuned["cv_score"]) + near;
+        assert!(full.all(|trial| signed(&trial["score"]) <= least), "{flags}");
     }
 }
 
@@ -84,8 +84,8 @@ fn what_cannot_be_searched_is_wrong_usage() {
     let sandbox = Sandbox::new(PENGUINS);
     sandbox.run("tune data -t sex --metric rmse").exits(2, "not for classification");
     sandbox.run("tune data -t sex --nu 0.2").exits(2, "--nu does not apply");
-    sandbox.run("tune data -t sex --model perceptron").exits(2, "no settings to search");
-    sandbox.run("tune data --task one-class").exits(2, "no settings to search");
+    sandbox.run("tune data -t sex --model perceptron").exits(2, "no hyperparameters to tune");
+    sandbox.run("tune data --task one-class").exits(2, "no hyperparameters to tune");
 }
 
 #[test]

@@ -32,7 +32,6 @@ model svc-poly-weighted-1 "$pets" --kernel poly --degree 2 --coef0 1 -c 1000 --c
 # The first is from the first release, whose class weights did not act on probabilities.
 model svc-weighted-probability-1 "$pets$pets$pets" -c 100 -g 200 --probability --class-weight cat=50
 model rule-1 "$pets$pets$pets" -c 100 -g 200 --probability --class-weight cat=50
-model inputs-2 '10.5 1:20001\n20.5 1:20002\n50.5 1:20005\n90.5 1:20009\n' --kernel linear -c 100 --epsilon 0 --scale none
 model svc-sigmoid-1 "$pair" --kernel sigmoid -g 0.5 -c 100 --class-weight balanced
 model svc-sparse-1 "$wide" --scale none -g 0.01 -c 100
 model svc-held-out-1 "$pets$pets" -c 100 -g 20 --validation 0.25
@@ -42,6 +41,7 @@ model linear-l1-1 "$pair" --model linear -c 100 --penalty l1 --intercept free
 model linear-crammer-singer-1 "$pets" --model linear -c 1000 --loss crammer-singer
 model perceptron-averaged-1 "$pair" --model perceptron --average --shuffle
 model mlp-numbers-1 "$line" --model mlp --hidden 8 --optimizer momentum --epochs 60
+model mlp-2 "$pets" --model mlp --hidden 8 --learning-rate 0.05
 
 if [ ! -e svc-array-1.mercer ]; then
     labels=$(mktemp)

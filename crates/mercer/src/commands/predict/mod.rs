@@ -1,10 +1,10 @@
-mod answers;
-mod sheet;
+mod batch;
+mod writer;
 
 use mercer_pipeline::{Pipeline, Task};
 
-use self::answers::{Answers, Extra};
-use self::sheet::{Csv, Json, Lines, Sheet};
+use self::batch::{Batch, Extra};
+use self::writer::{BatchWriter, Csv, Json, Lines};
 use crate::args::PredictArgs;
 use crate::console::Console;
 use crate::destination::{Destination, row_formats};
@@ -38,12 +38,12 @@ pub(crate) fn run(args: &PredictArgs, console: &Console) -> Result<Exit, Error> 
     }
     let headings = has_header.then(|| extra.headings(&pipeline));
     destination.write(|sink| {
-        let mut sheet: Box<dyn Sheet> = match destination.format {
+        let mut writer: Box<dyn BatchWriter> = match destination.format {
             FileFormat::Json => Box::new(Json::new(sink, &pipeline, extra)),
             FileFormat::Tsv if !has_header => Box::new(Lines(sink)),
             _ => Box::new(Csv::new(sink, destination.separator(), &args.keep, headings)),
         };
-        predict(&pipeline, args, extra, &mut *sheet, console)
+        predict(&pipeline, args, extra, &mut *writer, console)
     })?;
     Ok(Exit::Success)
 }
@@ -52,7 +52,7 @@ fn predict(
     pipeline: &Pipeline,
     args: &PredictArgs,
     extra: Extra,
-    sheet: &mut dyn Sheet,
+    writer: &mut dyn BatchWriter,
     console: &Console,
 ) -> Result<(), Error> {
     DataFiles::new(&args.data, &args.format).for_each_batch(
@@ -60,10 +60,10 @@ fn predict(
         console,
         |features, table| {
             let progress = console.progress("predicting");
-            let answers = Answers::new(pipeline, features, extra)?;
+            let batch = Batch::new(pipeline, features, extra)?;
             drop(progress);
-            sheet.add(&answers, table)
+            writer.add(&batch, table)
         },
     )?;
-    Ok(sheet.finish()?)
+    Ok(writer.finish()?)
 }

@@ -1,7 +1,7 @@
 //! Says what was chosen from the data, while there is still time to stop and choose otherwise.
 
 use mercer_data::Affine;
-use mercer_pipeline::{Encoder, Facts, Plan, Settings, Source, StandardKernel, Task};
+use mercer_pipeline::{Encoder, Plan, Settings, Source, StandardKernel, Summary, Task};
 use serde_json::Map;
 
 use crate::console::Console;
@@ -13,14 +13,14 @@ pub(super) fn announce(plan: &Plan, settings: &Settings, is_tuned: bool, console
     if let Some(merges) = encoder.merged_classes() {
         console.note(format_args!("classes: {merges}"));
     }
-    if let Some(evidence) = plan.evidence() {
+    if let Some(task_reason) = plan.task_reason() {
         let task = match encoder.task() {
             Task::Classify => {
                 format!("classification into {} classes", encoder.class_names().len())
             }
             other => other.to_string(),
         };
-        console.note(format_args!("task: {task}, as {evidence} (--task overrides)"));
+        console.note(format_args!("task: {task}, as {task_reason} (--task overrides)"));
     }
     if settings.scaling == mercer_data::Scaling::Auto {
         let target =
@@ -35,12 +35,10 @@ pub(super) fn announce(plan: &Plan, settings: &Settings, is_tuned: bool, console
         && settings.options.gamma.is_none()
         && !is_tuned
     {
-        console.note(format_args!(
-            "gamma: {}, from the variance (--gamma overrides)",
-            number(gamma, 6)
-        ));
+        console
+            .note(format_args!("gamma: {}, from the data (--gamma overrides)", number(gamma, 6)));
     }
-    for flag in settings.idle_options(encoder.task()) {
+    for flag in settings.unused_options(encoder.task()) {
         console.warn(format_args!("--{flag} has no effect with this kernel and task"));
     }
 }
@@ -63,8 +61,8 @@ fn list_columns(sources: &[Source], console: &Console) {
 }
 
 /// What was made of each column of a table.
-pub(crate) fn column_facts(encoder: &Encoder) -> Facts {
+pub(crate) fn column_summary(encoder: &Encoder) -> Summary {
     let entry = |source: Source| (source.name, source.description.into());
     let columns = Map::from_iter(encoder.sources().into_iter().map(entry));
-    Facts::default().with_some("columns", Some(columns).filter(|columns| !columns.is_empty()))
+    Summary::default().with_some("columns", Some(columns).filter(|columns| !columns.is_empty()))
 }

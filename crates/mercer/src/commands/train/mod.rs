@@ -3,19 +3,18 @@
 mod announce;
 mod scores;
 mod search;
-mod shortfall;
+mod status;
 
 use std::sync::Arc;
 use std::time::Instant;
 
 use mercer_monitor::{Limits, Status};
-use mercer_pipeline::{Study, Tuner};
+use mercer_pipeline::{Criterion, TrainingSet, Tuner};
 use mercer_report::{Report, Rows, Trace};
 
 use self::announce::announce;
-pub(super) use self::announce::column_facts;
+pub(super) use self::announce::column_summary;
 use self::scores::Scores;
-use self::shortfall::shortfall;
 use super::fitting::{Fitted, Fitting};
 use crate::args::TrainArgs;
 use crate::console::Console;
@@ -46,52 +45,54 @@ pub(crate) fn run(
     // All that can be wrong with the data comes to light before the first fit.
     let data = files.read_training(&args.columns, settings.task, console)?;
     let explain = |error| files.explain(error);
-    let study = Study::new(&settings, data).map_err(explain)?;
-    let mut for_folds = (tuner.is_some() || args.folds.is_some()).then(|| study.clone());
-    let mut plan = study.into_plan().map_err(explain)?;
+    let training_set = TrainingSet::new(&settings, data).map_err(explain)?;
+    let mut for_folds = (tuner.is_some() || args.folds.is_some()).then(|| training_set.clone());
+    let mut plan = training_set.into_plan().map_err(explain)?;
     announce(&plan, &settings, tuner.is_some(), console);
     let test =
         test_files.map(|mut files| files.encode_examples(plan.encoder(), console)).transpose()?;
 
     let mut tuning = None;
-    if let (Some(tuner), Some(study)) = (&tuner, &mut for_folds) {
-        let found = search::run(study, &mut plan, tuner, limits, console).map_err(explain)?;
-        limits = found.limits_after(limits);
+    if let (Some(tuner), Some(training_set)) = (&tuner, &mut for_folds) {
+        let found =
+            search::run(training_set, &mut plan, tuner, limits, console).map_err(explain)?;
+        limits = limits.after_search(found.elapsed);
         tuning = Some(found);
     }
 
     let (trace, start) = (Arc::new(Trace::default()), Instant::now());
     let fit = |bar| {
         let watcher = Watcher {
-            is_network: settings.model.name == "mlp",
+            is_network: settings.model.info.criterion == Criterion::Epochs,
             trace: args.page.is_wanted().then(|| trace.clone()),
             ..Watcher::new(bar)
         };
         let pipeline = plan.fit(limits, Some(Arc::new(watcher))).map_err(explain)?;
         let status = pipeline.training().expect("it was trained here").status;
-        if let Some(shortfall) = shortfall(status, &settings) {
-            console.warn(shortfall);
+        if let Some(warning) = status::warning(status, &settings) {
+            console.warn(warning);
         }
         Ok(Fitted {
-            facts: pipeline.facts(),
+            facts: pipeline.summary(),
             has_learnt: pipeline.has_learnt(),
             model: pipeline,
             status,
         })
     };
-    let Fitted { model: pipeline, status, mut facts, .. } =
+    let Fitted { model: pipeline, status, facts: mut summary, .. } =
         fitting.run(fit, |pipeline, path| pipeline.save(path))?;
 
     if console.json {
-        facts = facts.and(column_facts(plan.encoder())).with_some("skipped_rows", files.skipped());
+        summary =
+            summary.and(column_summary(plan.encoder())).with_some("skipped_rows", files.skipped());
     }
-    facts =
-        facts.and(tuning.as_ref().map(|found| search::facts(found, console)).unwrap_or_default());
+    summary = summary
+        .and(tuning.as_ref().map(|found| search::summary(found, console)).unwrap_or_default());
     let mut is_whole =
         status.is_success() && tuning.as_ref().is_none_or(|found| found.stopped.is_none());
 
     if interrupt::is_requested() || status == Status::Infeasible {
-        console.print(&facts)?;
+        console.print(&summary)?;
         if args.page.is_wanted() {
             console.warn("there are no scores, so the report was not written");
         }
@@ -102,19 +103,18 @@ pub(crate) fn run(
             scores.add(&pipeline, rows, examples, console)?;
         }
         // A search has its score already. Only a page needs the predictions behind it.
-        let is_page_bare = args.page.is_wanted() && scores.is_empty();
-        let folds = tuner.map_or(args.folds, |tuner| is_page_bare.then_some(tuner.folds));
-        if let (Some(folds), Some(study)) = (folds, &for_folds) {
+        let page_lacks_scores = args.page.is_wanted() && scores.is_empty();
+        let folds = tuner.map_or(args.folds, |tuner| page_lacks_scores.then_some(tuner.folds));
+        if let (Some(folds), Some(training_set)) = (folds, &for_folds) {
             is_whole &= scores
-                .cross_validate(study, folds, limits.after(start.elapsed()), console)
+                .cross_validate(training_set, folds, limits.after(start.elapsed()), console)
                 .map_err(explain)?;
         }
-        console.print(&scores.added_to(facts, console))?;
+        console.print(&scores.added_to(summary, console))?;
 
-        let (title, search) =
-            (page::name_of(&args.data), tuning.as_ref().and_then(search::for_page));
+        let title = page::name_of(&args.data);
         let report = scores.shown_in(Report::new(&title, &pipeline).trained_on(plan.examples()));
-        let report = search.iter().fold(report, Report::search);
+        let report = tuning.iter().fold(report, Report::search);
         args.page.write(&report.trace(&trace).seed(settings.seed), console)?;
     }
     Ok(Exit::after_fit(is_whole))

@@ -1,7 +1,7 @@
 //! A new model's scores on test rows, held-out rows and folds.
 
 use mercer_monitor::Limits;
-use mercer_pipeline::{EncodedExamples, Error, Evaluation, Facts, Pipeline, Study};
+use mercer_pipeline::{EncodedExamples, Error, Evaluation, Pipeline, Summary, TrainingSet};
 use mercer_report::{Report, Rows};
 
 use crate::commands::evaluate::score;
@@ -31,7 +31,7 @@ impl Scores {
     /// Says whether every fold's fit was a success.
     pub(super) fn cross_validate(
         &mut self,
-        study: &Study,
+        training_set: &TrainingSet,
         folds: usize,
         limits: Limits,
         console: &Console,
@@ -41,7 +41,7 @@ impl Scores {
             return Ok(false);
         }
         let watcher = Watcher::new(console.progress("cross-validating"));
-        let done = study.cross_validate(folds, &watcher.within(limits))?;
+        let done = training_set.cross_validate(folds, &watcher.within(limits))?;
         if done.was_stopped() {
             console.warn(format_args!("the time ran out after {} of {folds} folds", done.folds));
         } else if !done.status.is_success() {
@@ -53,14 +53,14 @@ impl Scores {
         Ok(done.status.is_success())
     }
 
-    /// The first scores stand among `facts`, and each of the others under its own name.
-    pub(super) fn added_to(&self, facts: Facts, console: &Console) -> Facts {
-        self.0.iter().enumerate().fold(facts, |facts, (place, (rows, evaluation, _))| {
+    /// The first scores stand among `summary`, and each of the others under its own name.
+    pub(super) fn added_to(&self, summary: Summary, console: &Console) -> Summary {
+        self.0.iter().enumerate().fold(summary, |summary, (place, (rows, evaluation, _))| {
             let (name, own) = match rows {
-                Rows::CrossValidated { folds } => ("cross_validation", Facts::of("folds", folds)),
-                _ => ("validation", Facts::default()),
+                Rows::CrossValidated { folds } => ("cross_validation", Summary::of("folds", folds)),
+                _ => ("validation", Summary::default()),
             };
-            let mut scores = evaluation.facts();
+            let mut scores = evaluation.summary();
             // A program finds the count under one name, and a person is told which rows they are.
             let heading = match rows {
                 Rows::CrossValidated { .. } => "rows_in_folds",
@@ -69,7 +69,7 @@ impl Scores {
             };
             let count = (!console.json).then(|| scores.0.shift_remove("test_rows")).flatten();
             let own = own.with_some(heading, count).and(scores);
-            if place == 0 { facts.and(own) } else { facts.with(name, own) }
+            if place == 0 { summary.and(own) } else { summary.with(name, own) }
         })
     }
 

@@ -4,28 +4,25 @@ use mercer_data::SplitConstraints;
 use mercer_linalg::MatrixView;
 use mercer_monitor::Oversight;
 
-use crate::bare::Details;
-use crate::encoder::Truth;
-use crate::{Encoder, Error, Options, StandardKernel};
+use crate::{Encoder, Error, Options, StandardKernel, Targets};
 
 /// The default ε, on the scaled target.
 const EPSILON: f64 = 0.1;
 
-pub(crate) struct Job<'a> {
+pub(crate) struct Problem<'a> {
     pub(crate) options: &'a Options,
-    pub(crate) details: Details,
     pub(crate) kernel: Option<StandardKernel>,
     pub(crate) seed: u64,
     pub(crate) encoder: &'a Encoder,
     pub(crate) x: MatrixView<'a>,
-    pub(crate) truth: &'a Truth,
+    pub(crate) targets: &'a Targets,
     /// A row that is held out has weight 0.
     pub(crate) weights: &'a [f64],
-    pub(crate) ties: &'a SplitConstraints,
+    pub(crate) constraints: &'a SplitConstraints,
     pub(crate) oversight: Oversight,
 }
 
-impl Job<'_> {
+impl Problem<'_> {
     /// ε on the scaled target, and in the target's own units.
     pub(crate) fn epsilon(&self) -> (f64, f64) {
         let unit = self.encoder.target_scaling().divisor;

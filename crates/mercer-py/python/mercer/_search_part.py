@@ -16,7 +16,7 @@ from ._threads import pool
 
 @dataclass(frozen=True)
 class Problem:
-    """What every piece needs."""
+    """What every part needs."""
 
     x: Data
     classes: NDArray[Any]
@@ -34,7 +34,7 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Piece:
+class SearchPart:
     is_grid: bool
     costs: list[float] | None
     gammas: list[float] | None
@@ -65,10 +65,10 @@ class _Recorded(Classifier):
     def decision_function(self, X: Data) -> Data:
         return self._of(X, self.scores[:, 0] if len(self.classes_) == 2 else self.scores)
 
-    def _of(self, X: Data, answer: Data) -> Data:
+    def _of(self, X: Data, output: Data) -> Data:
         if X is not self.rows:
             raise ValueError("a scorer in SVCCV can ask only about the very rows that it is given")
-        return answer
+        return output
 
 
 def run(problem: Problem, part: tuple[list[float] | None, list[int]]) -> list[Trial]:
@@ -87,7 +87,7 @@ def run(problem: Problem, part: tuple[list[float] | None, list[int]]) -> list[Tr
         more = {} if weights is None else {"sample_weight": weights}
         return float(scorer(model, features[number], classes[problem.places[rows]], **more))
 
-    def judge(c: float, gamma: float | None, predicted: Data, scores: Floats) -> float:
+    def score_trial(c: float, gamma: float | None, predicted: Data, scores: Floats) -> float:
         # A trial that is not full has only the last splits, so they are counted from the end.
         by_split, scores = {}, scores.reshape(len(predicted), -1)
         if problem.breaks_ties and len(problem.classes) > 2:
@@ -102,11 +102,9 @@ def run(problem: Problem, part: tuple[list[float] | None, list[int]]) -> list[Tr
 
     names = [str(place) for place in range(len(problem.classes))]
     examples = Examples(Matrix.of(problem.x), (names, problem.places), weights=problem.weights)
-    piece = Piece(problem.is_grid, problem.costs, gammas, [problem.splits[it] for it in numbers])
-    trials = []
-    for trial in json.loads(_mercer.search(pool(), examples, problem.settings, piece, judge))[
-        "all"
-    ]:
+    own = SearchPart(problem.is_grid, problem.costs, gammas, [problem.splits[it] for it in numbers])
+    trials, text = [], _mercer.search(pool(), examples, problem.settings, own, score_trial)
+    for trial in json.loads(text)["all"]:
         c, gamma = trial["setting"]["c"], trial["setting"]["gamma"]
         scores = found[c, gamma, trial["splits"]]
         trials.append(Trial(c, gamma, scores, trial["tie_break"], trial["share"], trial["status"]))

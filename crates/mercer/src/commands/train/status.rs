@@ -1,23 +1,25 @@
-//! What to say of a fit that fell short.
+//! The warning for a fit that did not succeed.
 
 use mercer_monitor::Status;
-use mercer_pipeline::Settings;
+use mercer_pipeline::{Criterion, Settings};
 
-pub(super) fn shortfall(
+pub(super) fn warning(
     status: Status,
     Settings { model, options, .. }: &Settings,
 ) -> Option<&'static str> {
-    Some(match (status, model.name == "perceptron") {
+    Some(match (status, model.info.criterion) {
         (Status::Optimal | Status::Stationary | Status::Trained, _) => return None,
-        (Status::IterationLimit, true) if !(options.average && options.shuffle) => {
+        (Status::IterationLimit, Criterion::Separation)
+            if !(options.average && options.shuffle) =>
+        {
             "the passes ran out before the rows were separated; on such data, --average with \
              --shuffle usually predicts far better"
         }
-        (_, true) => "the perceptron stopped before the rows were separated",
+        (_, Criterion::Separation) => "training stopped before the rows were separated",
         (Status::NotFinite, _) => {
             "the loss turned NaN or infinite, so the last good weights were kept; lower --learning-rate"
         }
-        _ if model.name == "mlp" => "training was stopped before its last epoch",
+        (_, Criterion::Epochs) => "training was stopped before its last epoch",
         (Status::PrecisionLimit, _) => {
             "precision ran out before the tolerance was met; scale the features, or lower -c"
         }

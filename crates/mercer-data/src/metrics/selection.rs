@@ -1,4 +1,4 @@
-//! Which of several models to choose.
+//! Model selection.
 //!
 //! A score that counts rows, such as accuracy, moves in steps. On imbalanced classes it can be the
 //! same for a model that has learnt nothing as for one that ranks the rows well. So among the
@@ -12,7 +12,7 @@ const NEAR: f64 = 0.25;
 
 /// A score, with what decides ties and near ties. Higher is better, and NaN is the worst.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Merit {
+pub struct SelectionScore {
     /// The metric.
     pub score: f64,
     /// How far below this score another may be, and still tie with it.
@@ -21,14 +21,14 @@ pub struct Merit {
     pub tie_break: f64,
 }
 
-impl From<f64> for Merit {
+impl From<f64> for SelectionScore {
     /// With no finer score.
     fn from(score: f64) -> Self {
         Self { score, margin: 0.0, tie_break: 0.0 }
     }
 }
 
-impl Merit {
+impl SelectionScore {
     /// That of a `score` which is a share of so many `rows`.
     pub fn of_share(score: f64, rows: f64, tie_break: Option<f64>) -> Self {
         let margin = NEAR * (score * (1.0 - score) / rows).max(0.0).sqrt();
@@ -36,11 +36,11 @@ impl Merit {
     }
 
     /// Sorts `items` from the best down. Those that are equal in both scores keep their order.
-    pub fn rank<T>(items: &mut [T], merit: impl Fn(&T) -> Self) {
-        let by_tie_break = |a: &T, b: &T| falling(merit(a).tie_break, merit(b).tie_break);
-        items.sort_by(|a, b| falling(merit(a).score, merit(b).score).then(by_tie_break(a, b)));
-        let Some(top) = items.first().map(&merit) else { return };
-        let tied = items.partition_point(|item| merit(item).score >= top.score - top.margin);
+    pub fn rank<T>(items: &mut [T], key: impl Fn(&T) -> Self) {
+        let by_tie_break = |a: &T, b: &T| falling(key(a).tie_break, key(b).tie_break);
+        items.sort_by(|a, b| falling(key(a).score, key(b).score).then(by_tie_break(a, b)));
+        let Some(top) = items.first().map(&key) else { return };
+        let tied = items.partition_point(|item| key(item).score >= top.score - top.margin);
         items[..tied].sort_by(by_tie_break);
     }
 }
@@ -57,7 +57,9 @@ mod tests {
     fn the_finer_score_decides_only_near_the_top() {
         // The standard error of 90% of 900 rows is 1%.
         let mut items = [(f64::NAN, 1.0), (0.89, 0.9), (0.9, 0.6), (0.898, 0.8), (0.9, 0.7)];
-        Merit::rank(&mut items, |&(score, finer)| Merit::of_share(score, 900.0, Some(finer)));
+        SelectionScore::rank(&mut items, |&(score, finer)| {
+            SelectionScore::of_share(score, 900.0, Some(finer))
+        });
         assert_eq!(items.map(|item| item.1), [0.8, 0.7, 0.6, 0.9, 1.0]);
     }
 }

@@ -6,14 +6,14 @@ use mercer_pipeline::Pipeline;
 use mercer_table::Table;
 use tempfile::SpooledTempFile;
 
-use super::answers::{Answer, Answers, Extra};
+use super::batch::{Batch, Extra, Prediction};
 use crate::error::Error;
 use crate::spreadsheet::{self, as_text};
 use crate::text::exact;
 
-pub(super) trait Sheet {
+pub(super) trait BatchWriter {
     /// Writes a batch, whose cells are in `table` if the input is one.
-    fn add(&mut self, answers: &Answers<'_>, table: Option<&Table>) -> Result<(), Error>;
+    fn add(&mut self, batch: &Batch<'_>, table: Option<&Table>) -> Result<(), Error>;
 
     fn finish(&mut self) -> io::Result<()>;
 }
@@ -21,13 +21,13 @@ pub(super) trait Sheet {
 /// One prediction a line, and any numbers after tabs.
 pub(super) struct Lines<'a>(pub(super) &'a mut dyn Write);
 
-impl Sheet for Lines<'_> {
-    fn add(&mut self, answers: &Answers<'_>, _: Option<&Table>) -> Result<(), Error> {
-        answers.for_each_row(|_, answer, extras| {
-            match answer {
-                Answer::Class(label) if extras.is_empty() => write!(self.0, "{label}")?,
-                Answer::Class(label) => write!(self.0, "{}", as_text(label))?,
-                Answer::Number(number) => write!(self.0, "{}", exact(number))?,
+impl BatchWriter for Lines<'_> {
+    fn add(&mut self, batch: &Batch<'_>, _: Option<&Table>) -> Result<(), Error> {
+        batch.for_each_row(|_, prediction, extras| {
+            match prediction {
+                Prediction::Class(label) if extras.is_empty() => write!(self.0, "{label}")?,
+                Prediction::Class(label) => write!(self.0, "{}", as_text(label))?,
+                Prediction::Number(number) => write!(self.0, "{}", exact(number))?,
             }
             extras.iter().try_for_each(|&extra| write!(self.0, "\t{}", exact(extra)))?;
             writeln!(self.0)
@@ -57,8 +57,8 @@ impl<'a> Csv<'a> {
     }
 }
 
-impl Sheet for Csv<'_> {
-    fn add(&mut self, answers: &Answers<'_>, table: Option<&Table>) -> Result<(), Error> {
+impl BatchWriter for Csv<'_> {
+    fn add(&mut self, batch: &Batch<'_>, table: Option<&Table>) -> Result<(), Error> {
         let none = Table::default();
         let table = match table {
             None if !self.keep.is_empty() => {
@@ -71,13 +71,13 @@ impl Sheet for Csv<'_> {
             let names = kept.iter().map(|&at| table.names()[at].clone());
             self.writer.write(names.chain(["prediction".into()]).chain(headings))?;
         }
-        answers.for_each_row(|row, answer, extras| {
-            let answer = match answer {
-                Answer::Class(label) => label.into(),
-                Answer::Number(number) => exact(number),
+        batch.for_each_row(|row, prediction, extras| {
+            let prediction = match prediction {
+                Prediction::Class(label) => label.into(),
+                Prediction::Number(number) => exact(number),
             };
             let cells = kept.iter().map(|&at| table.columns()[at].get(row).into());
-            self.writer.write(cells.chain([answer]).chain(extras.iter().copied().map(exact)))
+            self.writer.write(cells.chain([prediction]).chain(extras.iter().copied().map(exact)))
         })
     }
 
@@ -114,12 +114,12 @@ impl<'a> Json<'a> {
     }
 }
 
-impl Sheet for Json<'_> {
-    fn add(&mut self, answers: &Answers<'_>, _: Option<&Table>) -> Result<(), Error> {
-        answers.for_each_row(|_, answer, extras| {
+impl BatchWriter for Json<'_> {
+    fn add(&mut self, batch: &Batch<'_>, _: Option<&Table>) -> Result<(), Error> {
+        batch.for_each_row(|_, prediction, extras| {
             let is_first = std::mem::take(&mut self.is_empty);
             write!(self.sink, "{}", if is_first { Self::START } else { "," })?;
-            serde_json::to_writer(&mut *self.sink, &answer)?;
+            serde_json::to_writer(&mut *self.sink, &prediction)?;
             if self.opening.is_some() {
                 write!(self.extras, "{}", if is_first { "" } else { "," })?;
                 serde_json::to_writer(&mut self.extras, extras)?;

@@ -16,20 +16,18 @@ pub(super) enum Extra {
 
 impl Extra {
     pub(super) fn headings(self, pipeline: &Pipeline) -> Vec<String> {
-        let (classes, count) = (pipeline.classes(), pipeline.decision_count());
-        let mut sides = pipeline.decisions().map(|decision| decision.sides);
-        let score = |number: usize| match sides.next() {
-            _ if count == 1 => "score".into(),
-            Some(Sides::Pair([first, second])) => format!("score {second} over {first}"),
-            Some(Sides::Rest(class)) => format!("score {class}"),
-            _ if pipeline.kind() == "mlp" => format!("score {}", classes[number]),
-            _ => format!("score {}", number + 1),
+        let score = |sides| match sides {
+            Sides::Pair([first, second]) if pipeline.decision_count() > 1 => {
+                format!("score {second} over {first}")
+            }
+            Sides::Rest(class) => format!("score {class}"),
+            _ => "score".into(),
         };
         match self {
             Self::None => Vec::new(),
-            Self::Scores => (0..count).map(score).collect(),
+            Self::Scores => pipeline.sides().map(score).collect(),
             Self::Probabilities => {
-                classes.iter().map(|class| format!("probability {class}")).collect()
+                pipeline.classes().iter().map(|class| format!("probability {class}")).collect()
             }
         }
     }
@@ -37,28 +35,28 @@ impl Extra {
 
 #[derive(Clone, Copy, serde::Serialize)]
 #[serde(untagged)]
-pub(super) enum Answer<'a> {
+pub(super) enum Prediction<'a> {
     Class(&'a str),
     Number(f64),
 }
 
-pub(super) struct Answers<'a> {
+pub(super) struct Batch<'a> {
     pipeline: &'a Pipeline,
-    features: Encoded,
+    features: Encoded<'a>,
     predictions: Predictions<'a>,
     extra: Extra,
     probabilities: Vec<f64>,
 }
 
-impl<'a> Answers<'a> {
+impl<'a> Batch<'a> {
     pub(super) fn new(
         pipeline: &'a Pipeline,
-        features: Encoded,
+        features: Encoded<'a>,
         extra: Extra,
     ) -> Result<Self, Error> {
         let (predictions, probabilities) = match extra {
             _ if features.rows() == 0 => (Predictions::Numbers(Vec::new()), Vec::new()),
-            Extra::Probabilities => pipeline.probabilities(&features)?,
+            Extra::Probabilities => pipeline.predict_with_probabilities(&features)?,
             _ => (pipeline.predict(&features)?, Vec::new()),
         };
         Ok(Self { pipeline, features, predictions, extra, probabilities })
@@ -68,7 +66,7 @@ impl<'a> Answers<'a> {
     /// thousands a row.
     pub(super) fn for_each_row(
         &self,
-        mut visit: impl FnMut(usize, Answer<'_>, &[f64]) -> io::Result<()>,
+        mut visit: impl FnMut(usize, Prediction<'_>, &[f64]) -> io::Result<()>,
     ) -> Result<(), Error> {
         const BATCH_SCORES: usize = 1 << 21;
         const BATCH_ROWS: usize = 2048;
@@ -80,17 +78,17 @@ impl<'a> Answers<'a> {
         let (rows, step) =
             (self.features.rows(), (BATCH_SCORES / width.max(1)).clamp(1, BATCH_ROWS));
         for start in (0..rows).step_by(step) {
-            let batch: Vec<_> = (start..rows.min(start + step)).collect();
+            let part: Vec<_> = (start..rows.min(start + step)).collect();
             let extras: &[f64] = match self.extra {
-                Extra::Scores => &self.pipeline.scores(&self.features.select(&batch))?,
+                Extra::Scores => &self.pipeline.scores(&self.features.select(&part))?,
                 _ => &self.probabilities[start * width..],
             };
-            for row in batch {
-                let answer = match &self.predictions {
-                    Predictions::Classes(labels) => Answer::Class(labels[row]),
-                    Predictions::Numbers(numbers) => Answer::Number(numbers[row]),
+            for row in part {
+                let prediction = match &self.predictions {
+                    Predictions::Classes(labels) => Prediction::Class(labels[row]),
+                    Predictions::Numbers(numbers) => Prediction::Number(numbers[row]),
                 };
-                visit(row, answer, &extras[(row - start) * width..][..width])?;
+                visit(row, prediction, &extras[(row - start) * width..][..width])?;
             }
         }
         Ok(())

@@ -1,9 +1,10 @@
 //! The flag that would help, for each fault in a user's data.
 
+use mercer_io::Cause;
 use mercer_pipeline::Error::*;
 use mercer_table::{Error as TableError, Fault};
 
-pub(super) fn advice(error: &mercer_pipeline::Error, is_training: bool) -> &'static str {
+pub(crate) fn advice(error: &mercer_pipeline::Error, is_training: bool) -> &'static str {
     match error {
         UnclearTask { .. } => "; say which with --task classify or --task regress",
         StrayText { .. } => "; correct it, or make it a class with --task classify",
@@ -31,6 +32,19 @@ pub(super) fn advice(error: &mercer_pipeline::Error, is_training: bool) -> &'sta
         Table(TableError::UnclearSeparator) => "; add a header, or give --separator",
         Table(TableError::ManyCategories(_)) => "; leave it out with --ignore",
         Table(TableError::NoFeatures(_)) => "; --numeric and --categorical keep a column",
+        _ => "",
+    }
+}
+
+pub(crate) fn reading_advice(cause: &Cause) -> &'static str {
+    match cause {
+        Cause::NotUtf8 => "; save it as UTF-8, or name its encoding, as in --encoding windows-1252",
+        Cause::OpenQuote | Cause::StrayQuote { .. } | Cause::QuotedSeparator { .. } => {
+            "; if this file's quotes are plain text, give --quote none"
+        }
+        Cause::QuotedRows { .. } => {
+            "; give --quote none if they are rows, or --quote double if they are one cell"
+        }
         _ => "",
     }
 }

@@ -1,0 +1,141 @@
+//! Checked data with its task and its held-out rows: what all the fits to one data set share.
+
+use std::time::Instant;
+
+use mercer_data::{ClassNames, Folds, Split};
+use mercer_linalg::Matrix;
+use mercer_monitor::{Oversight, Status};
+
+use crate::{
+    Error, Evaluation, Examples, Features, Options, OutOfFold, Plan, Settings, Task, TaskReason,
+    search,
+};
+
+/// Data and settings that go together, from which the final fit and each fold are planned.
+#[derive(Clone, Debug)]
+pub struct TrainingSet {
+    pub(crate) settings: Settings,
+    pub(crate) data: Examples,
+    pub(crate) task: Task,
+    pub(crate) task_reason: Option<TaskReason>,
+    /// The rows to fit, and those held out.
+    pub(crate) split: Split,
+}
+
+impl TrainingSet {
+    /// Checks the data, chooses the task, and holds out any rows that the settings ask for.
+    pub fn new(settings: &Settings, data: Examples) -> Result<Self, Error> {
+        settings.check()?;
+        let train = data.check()?;
+        if let Features::Matrix(matrix, _) = &data.features
+            && let Some((row, column)) = matrix.view().find_non_finite()
+        {
+            return Err(Error::NotFinite { row, column });
+        }
+        let (task, task_reason) = choose_task(settings, &data, &train)?;
+        settings.check_for(task)?;
+        let split = Split { train, test: Vec::new() };
+        let mut set = Self { settings: settings.clone(), data, task, task_reason, split };
+        if let Some(holdout) = settings.holdout {
+            let split = set.data.constraints.hold_out(holdout, &set.split.train, set.class_of());
+            if split.test.is_empty() || split.train.is_empty() {
+                return Err(Error::EmptyHoldout(set.data.features.rows()));
+            }
+            set.split = split;
+        }
+        Ok(set)
+    }
+
+    /// What is predicted.
+    pub fn task(&self) -> Task {
+        self.task
+    }
+
+    /// Plans the final fit, in the data's own memory.
+    pub fn into_plan(self) -> Result<Plan, Error> {
+        Plan::of(self)
+    }
+
+    /// The splits of a cross-validation, among the rows that are not held out. One that has a single
+    /// class to learn from is left out.
+    pub(crate) fn splits(&self, count: usize) -> Result<Vec<Split>, Error> {
+        let folds = Folds { count, seed: self.settings.seed };
+        let class_of = self.class_of();
+        let mut splits = self.data.constraints.cross(folds, &self.split.train, &class_of);
+        let is_mixed = |rows: &[usize]| rows.iter().any(|&row| class_of(row) != class_of(rows[0]));
+        splits.retain(|split| self.task != Task::Classify || is_mixed(&split.train));
+        if splits.is_empty() { Err(Error::NoFolds) } else { Ok(splits) }
+    }
+
+    /// Fits and scores each of so many `folds`, each with its own scaling, imputation and
+    /// categories. The time limit is for all of them together.
+    pub fn cross_validate(&self, folds: usize, oversight: &Oversight) -> Result<OutOfFold, Error> {
+        search::Folds::score(self, &self.settings.options, &self.splits(folds)?, oversight)
+    }
+
+    fn fold(&self, split: &Split, options: &Options) -> Result<Plan, Error> {
+        let settings = Settings { options: options.clone(), ..self.settings };
+        Plan::of(Self { settings, data: self.data.clone(), split: split.clone(), ..*self })
+    }
+
+    fn class_of(&self) -> impl Fn(usize) -> u32 + use<> {
+        let classes = (self.task == Task::Classify).then(|| ClassNames::of(&self.data.labels).1);
+        move |row| classes.as_ref().map_or(0, |classes| classes[row])
+    }
+}
+
+impl search::Folds for TrainingSet {
+    fn features(&self, split: &Split) -> Result<Matrix, Error> {
+        Ok(self.fold(split, &self.settings.options)?.into_matrix())
+    }
+
+    fn score(
+        &self,
+        options: &Options,
+        splits: &[Split],
+        Oversight { limits, observer }: &Oversight,
+    ) -> Result<OutOfFold, Error> {
+        let (start, rows) = (Instant::now(), splits.iter().map(|split| split.test.len()).sum());
+        let mut so_far: Option<OutOfFold> = None;
+        for split in splits {
+            // Planning a fold takes some passes over the data, which nothing can cut short.
+            if let Some(done) = &mut so_far
+                && limits.time.is_some_and(|time| start.elapsed() >= time)
+            {
+                done.status = Status::TimeLimit;
+                break;
+            }
+            let plan = self.fold(split, options)?;
+            let pipeline = plan.fit(limits.after(start.elapsed()), observer.clone())?;
+            let status = pipeline.training().expect("it was trained here").status;
+            let done = so_far.get_or_insert_with(|| OutOfFold {
+                evaluation: Evaluation::new(plan.encoder(), rows),
+                folds: 0,
+                status,
+            });
+            if !status.is_success() {
+                done.status = status;
+            }
+            if done.was_stopped() {
+                break;
+            }
+            done.evaluation.append(&pipeline, &plan.held_out().ok_or(Error::NoFolds)?)?;
+            done.folds += 1;
+        }
+        so_far.ok_or(Error::NoFolds)
+    }
+}
+
+fn choose_task(
+    settings: &Settings,
+    data: &Examples,
+    rows: &[usize],
+) -> Result<(Task, Option<TaskReason>), Error> {
+    if let Some(task) = settings.task {
+        return Ok((task, None));
+    }
+    match (TaskReason::of(&data.labels, rows), settings.model.tasks) {
+        (Err(Error::UnclearTask { .. }), &[only]) => Ok((only, None)),
+        (reason, _) => reason.map(|reason| (reason.task(), Some(reason))),
+    }
+}
