@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use mercer_linalg::Real;
-use mercer_linalg::threads::with_threads_standing_by;
+use mercer_linalg::threads::with_spinning_workers;
 use mercer_monitor::{Monitor, Status};
 
 use super::block::Block;
@@ -97,7 +97,7 @@ impl<'a, T: Real> Descent<'a, T> {
     pub(super) fn run(&mut self) -> Result<(), Stop> {
         let (len, tolerance) = (self.variables.len(), self.tolerance);
         if self.strategy.is_shared && self.strategy.working_set_size(len) < len {
-            with_threads_standing_by(|| self.solve(len, tolerance))
+            with_spinning_workers(|| self.solve(len, tolerance))
         } else {
             self.solve(len, tolerance)
         }
