@@ -1,8 +1,7 @@
 use std::fmt::Display;
 use std::io;
-use std::path::Path;
 
-/// Why a program failed. As in the originals, each kind means exit code 1.
+/// Why a prediction or a program failed. As in the originals, each kind means exit code 1.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -21,23 +20,18 @@ impl Error {
     pub(crate) fn failed(cause: impl Display) -> Self {
         Self::Failed(cause.to_string())
     }
-
-    pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
-        Self::Failed(format!("{}: {cause}", mercer_io::name_of(path)))
-    }
 }
 
-impl From<mercer_io::Error> for Error {
-    fn from(error: mercer_io::Error) -> Self {
-        Self::failed(error)
-    }
+macro_rules! failures {
+    ($($cause:ty),*) => {$(
+        impl From<$cause> for Error {
+            fn from(cause: $cause) -> Self {
+                Self::failed(cause)
+            }
+        }
+    )*};
 }
-
-impl From<mercer_svm::Error> for Error {
-    fn from(error: mercer_svm::Error) -> Self {
-        Self::failed(error)
-    }
-}
+failures!(mercer_io::Error, mercer_linear::Error, mercer_linear::InputError, mercer_svm::Error);
 
 /// What is wrong with a model file, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -47,10 +41,4 @@ pub struct Malformed {
     pub line: usize,
     /// Fit to show to a user.
     pub problem: String,
-}
-
-impl Malformed {
-    pub(crate) fn in_file(self, path: &Path) -> Error {
-        Error::Failed(format!("{}, {self}", mercer_io::name_of(path)))
-    }
 }

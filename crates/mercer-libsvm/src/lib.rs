@@ -1,18 +1,14 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
-mod decimal;
 mod error;
-mod examples;
-mod flags;
-mod folds;
 pub mod liblinear;
-mod output;
-mod program;
-mod report;
-mod request;
+#[cfg(feature = "programs")]
+pub mod programs;
 pub mod svm;
-mod words;
+mod tokens;
 
 pub use error::{Error, Malformed};
-pub use program::{Console, Program, main, run};
+pub use mercer_kernel::StandardKernel;
+pub use mercer_linalg::{IntoMatrix, Matrix, MatrixView};
+pub use mercer_linear::{Functions, Loss, Penalty, RegressionLoss};

@@ -2,5 +2,5 @@
 #![forbid(unsafe_code)]
 
 fn main() -> std::process::ExitCode {
-    mercer_libsvm::main(mercer_libsvm::liblinear::PREDICT)
+    mercer_libsvm::programs::LIBLINEAR_PREDICT.main()
 }

@@ -2,5 +2,5 @@
 #![forbid(unsafe_code)]
 
 fn main() -> std::process::ExitCode {
-    mercer_libsvm::main(mercer_libsvm::svm::PREDICT)
+    mercer_libsvm::programs::SVM_PREDICT.main()
 }

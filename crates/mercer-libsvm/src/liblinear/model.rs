@@ -1,6 +1,6 @@
 //! What a LIBLINEAR model file holds, and its predictions.
 
-use mercer_linalg::MatrixView;
+use mercer_linalg::IntoMatrix;
 use mercer_linear::{Functions, Loss, probabilities_from_scores};
 
 use super::{Solver, Task};
@@ -16,15 +16,15 @@ use crate::Error;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
-    pub(super) solver: Solver,
+    pub(crate) solver: Solver,
     /// Empty unless it is a classifier.
-    pub(super) labels: Vec<i32>,
-    pub(super) features: usize,
+    pub(crate) labels: Vec<i32>,
+    pub(crate) features: usize,
     /// The value of the constant feature. Below 0, there is none.
-    pub(super) bias: f64,
-    pub(super) functions: Functions,
+    pub(crate) bias: f64,
+    pub(crate) functions: Functions,
     /// A one-class model's rho, where `functions`, which are finite, cannot hold it.
-    pub(super) infinite_rho: Option<f64>,
+    pub(crate) infinite_rho: Option<f64>,
 }
 
 impl Model {
@@ -55,7 +55,8 @@ impl Model {
 
     /// LIBLINEAR's decision values, one row after another: one for each of the
     /// [`functions`](Self::functions). With two labels, a positive first value means the first.
-    pub fn scores<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
+    #[doc(alias = "decision_function")]
+    pub fn scores<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
         let mut scores = self.functions.scores(x)?;
         if let Some(rho) = self.infinite_rho {
             scores.fill(-rho);
@@ -64,17 +65,15 @@ impl Model {
     }
 
     /// Each row's value, or the label with the highest score: the first of those that tie.
-    pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
+    pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
         let scores = self.scores(x)?;
         Ok(scores.chunks(self.functions.count()).map(|scores| self.answer(scores)).collect())
     }
 
     /// What `liblinear-predict -b 1` writes: each row's label, and then, one row after another, the
     /// probability of each of the [`labels`](Self::labels).
-    pub fn probabilities<'a>(
-        &self,
-        x: impl Into<MatrixView<'a>>,
-    ) -> Result<(Vec<f64>, Vec<f64>), Error> {
+    #[doc(alias = "predict_proba")]
+    pub fn probabilities<'a>(&self, x: impl IntoMatrix<'a>) -> Result<(Vec<f64>, Vec<f64>), Error> {
         if !self.has_probabilities() {
             return Err(Error::failed("only logistic regression (-s 0, 6 or 7) has probabilities"));
         }

@@ -4,7 +4,7 @@ use mercer_linear::Functions;
 
 use super::{Model, Solver, Task};
 use crate::Malformed;
-use crate::words::{Words, quoted};
+use crate::tokens::{Tokens, quoted};
 
 #[derive(Default)]
 struct Fields {
@@ -17,30 +17,30 @@ struct Fields {
 }
 
 impl Fields {
-    fn read(words: &mut Words<'_>) -> Result<Self, Malformed> {
+    fn read(tokens: &mut Tokens<'_>) -> Result<Self, Malformed> {
         let mut fields = Self::default();
         loop {
-            let name = words.word("the line \"w\"")?;
+            let name = tokens.word("the line \"w\"")?;
             let is_repeated = match name {
                 b"w" => return Ok(fields),
                 b"solver_type" => {
-                    let place = words.choice(&Solver::ALL.map(|each| each.name), "solver_type")?;
+                    let place = tokens.choice(&Solver::ALL.map(|each| each.name), "solver_type")?;
                     fields.solver.replace(Solver::ALL[place]).is_some()
                 }
-                b"nr_class" => fields.classes.replace(words.integer("nr_class")?).is_some(),
-                b"nr_feature" => fields.features.replace(words.integer("nr_feature")?).is_some(),
-                b"bias" => fields.bias.replace(words.number("bias")?).is_some(),
-                b"rho" => fields.rho.replace(words.offset("rho")?).is_some(),
+                b"nr_class" => fields.classes.replace(tokens.integer("nr_class")?).is_some(),
+                b"nr_feature" => fields.features.replace(tokens.integer("nr_feature")?).is_some(),
+                b"bias" => fields.bias.replace(tokens.number("bias")?).is_some(),
+                b"rho" => fields.rho.replace(tokens.offset("rho")?).is_some(),
                 b"label" => {
                     let count =
-                        fields.classes.ok_or_else(|| words.error("label needs nr_class"))?;
-                    let labels = (0..count).map(|_| words.integer("a label"));
+                        fields.classes.ok_or_else(|| tokens.error("label needs nr_class"))?;
+                    let labels = (0..count).map(|_| tokens.integer("a label"));
                     fields.labels.replace(labels.collect::<Result<_, _>>()?).is_some()
                 }
-                _ => return Err(words.error(format!("{} is no field of a model", quoted(name)))),
+                _ => return Err(tokens.error(format!("{} is no field of a model", quoted(name)))),
             };
             if is_repeated {
-                return Err(words.error(format!("{} is given twice", quoted(name))));
+                return Err(tokens.error(format!("{} is given twice", quoted(name))));
             }
         }
     }
@@ -49,22 +49,24 @@ impl Fields {
 impl Model {
     /// Whether a file that starts with these bytes is meant as such a model. 16 are enough.
     pub fn recognises(head: &[u8]) -> bool {
-        Words::new(head).next() == Some(b"solver_type")
+        Tokens::new(head).next() == Some(b"solver_type")
     }
 
     /// Reads the bytes of a model file.
     pub fn read(text: &[u8]) -> Result<Self, Malformed> {
-        let mut words = Words::new(text);
-        let fields = Fields::read(&mut words)?;
-        let missing = |name: &str| words.error(format!("{name} must come before w"));
+        let mut tokens = Tokens::new(text);
+        let fields = Fields::read(&mut tokens)?;
+        let missing = |name: &str| tokens.error(format!("{name} must come before w"));
         let solver = fields.solver.ok_or_else(|| missing("solver_type"))?;
         let classes = fields.classes.ok_or_else(|| missing("nr_class"))? as usize;
         let features = fields.features.ok_or_else(|| missing("nr_feature"))?;
         let bias = fields.bias.ok_or_else(|| missing("bias"))?;
         let (labels, rho) = match solver.task {
-            Task::Classify(..) if classes == 0 => return Err(words.error("nr_class must not be 0")),
+            Task::Classify(..) if classes == 0 => {
+                return Err(tokens.error("nr_class must not be 0"));
+            }
             Task::Classify(..) => (fields.labels.ok_or_else(|| missing("label"))?, 0.0),
-            _ if classes != 2 => return Err(words.error("this solver_type needs nr_class 2")),
+            _ if classes != 2 => return Err(tokens.error("this solver_type needs nr_class 2")),
             Task::Regress(_) => (Vec::new(), 0.0),
             Task::OneClass => (Vec::new(), fields.rho.ok_or_else(|| missing("rho"))?),
         };
@@ -75,7 +77,7 @@ impl Model {
         for column in 1..=features {
             let start = weights.len();
             for _ in 0..count {
-                weights.push(words.number("a weight")?);
+                weights.push(tokens.number("a weight")?);
             }
             if weights[start..].iter().any(|&weight| weight != 0.0) {
                 columns.push(column);
@@ -84,14 +86,16 @@ impl Model {
             }
         }
         let mut biases =
-            if bias < 0.0 { vec![0.0; count] } else { words.numbers(count, "a weight")? };
+            if bias < 0.0 { vec![0.0; count] } else { tokens.numbers(count, "a weight")? };
         let (rho, infinite_rho) = if rho.is_finite() { (rho, None) } else { (0.0, Some(rho)) };
         biases.iter_mut().for_each(|weight| *weight = *weight * bias - rho);
         if words.next().is_some() {
-            return Err(words.error("there are more weights than nr_feature and nr_class call for"));
+            return Err(
+                tokens.error("there are more weights than nr_feature and nr_class call for")
+            );
         }
         let functions = Functions::new(columns, weights, biases)
-            .map_err(|_| words.error("bias times its weight is too large a number"))?;
+            .map_err(|_| tokens.error("bias times its weight is too large a number"))?;
         Ok(Self { solver, labels, features: features as usize, bias, functions, infinite_rho })
     }
 }

@@ -76,12 +76,12 @@ impl Solver {
     }
 
     /// Whether the original works on the dual, and so prints the dual's objective.
-    pub(super) fn is_dual(self) -> bool {
+    pub(crate) fn is_dual(self) -> bool {
         !matches!(self.number, 0 | 2 | 5 | 6 | 11)
     }
 
     /// The weights that a model file has for each feature.
-    pub(super) fn functions(self, classes: usize) -> usize {
+    pub(crate) fn functions(self, classes: usize) -> usize {
         if classes == 2 && self.task != Classify(CrammerSinger, L2) { 1 } else { classes }
     }
 }

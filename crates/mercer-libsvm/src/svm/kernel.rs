@@ -7,10 +7,10 @@
 use mercer_kernel::{Kernel, Row, StandardKernel};
 
 /// In the order of `-t`.
-pub(super) const NAMES: [&str; 5] = ["linear", "polynomial", "rbf", "sigmoid", "precomputed"];
+pub(crate) const NAMES: [&str; 5] = ["linear", "polynomial", "rbf", "sigmoid", "precomputed"];
 
 /// The kernel that [`NAMES`] has at `number`.
-pub(super) fn numbered(number: usize, degree: u32, gamma: f64, coef0: f64) -> StandardKernel {
+pub(crate) fn numbered(number: usize, degree: u32, gamma: f64, coef0: f64) -> StandardKernel {
     match number {
         0 => StandardKernel::Linear,
         1 => StandardKernel::Polynomial { degree, gamma, coef0 },
@@ -21,13 +21,13 @@ pub(super) fn numbered(number: usize, degree: u32, gamma: f64, coef0: f64) -> St
 }
 
 /// The serial of a precomputed row.
-pub(super) fn serial(row: Row<'_>) -> usize {
+pub(crate) fn serial(row: Row<'_>) -> usize {
     row.get(0) as usize
 }
 
 /// Between a new row and a support vector.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Predicting(pub(super) StandardKernel);
+pub(crate) struct Predicting(pub(crate) StandardKernel);
 
 impl Kernel for Predicting {
     fn value(&self, x: Row<'_>, z: Row<'_>) -> f64 {
@@ -40,27 +40,5 @@ impl Kernel for Predicting {
     fn standard(&self) -> Option<StandardKernel> {
         Some(self.0)
             .filter(|kernel| *kernel != StandardKernel::Precomputed && kernel.check().is_ok())
-    }
-}
-
-/// Between two training rows.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Training(pub(super) StandardKernel);
-
-impl Kernel for Training {
-    fn value(&self, x: Row<'_>, z: Row<'_>) -> f64 {
-        match self.0 {
-            // The objective sees only the symmetric part, and the solver needs no other.
-            StandardKernel::Precomputed => (x.get(serial(z)) + z.get(serial(x))) / 2.0,
-            kernel => kernel.value(x, z),
-        }
-    }
-
-    fn is_positive_semidefinite(&self) -> bool {
-        self.0.is_positive_semidefinite()
-    }
-
-    fn standard(&self) -> Option<StandardKernel> {
-        Predicting(self.0).standard()
     }
 }

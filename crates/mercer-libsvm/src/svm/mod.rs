@@ -1,17 +1,11 @@
-//! LIBSVM's model file, and its three programs.
+//! LIBSVM's model file.
 
-mod file;
-mod kernel;
+pub(crate) mod file;
+pub(crate) mod kernel;
 mod kind;
 mod model;
-mod predict;
-mod probability;
-mod scale;
-mod train;
+pub(crate) mod probability;
 mod vote;
 
 pub use kind::Kind;
 pub use model::Model;
-pub use predict::PREDICT;
-pub use scale::SCALE;
-pub use train::TRAIN;

@@ -1,11 +1,12 @@
-use mercer_data::input::check_features;
+use mercer_data::input::{self, check_features};
 use mercer_kernel::{Batch, Evaluator, Expansions, StandardKernel};
-use mercer_linalg::MatrixView;
+use mercer_linalg::{IntoMatrix, MatrixView};
 use rayon::prelude::*;
 
 use super::file::{Header, ModelFile, Probability};
 use super::kernel::{self, Predicting};
 use super::{Kind, probability, vote};
+use crate::tokens::Tokens;
 use crate::{Error, Malformed};
 
 /// The most scores in one batch, which bounds the memory of a model with many classes.
@@ -16,14 +17,14 @@ const SCORES_AT_ONCE: usize = 1 << 22;
 /// The feature with index *i* is column *i* of the data, as `mercer-io` reads it.
 #[derive(Clone, Debug)]
 pub struct Model {
-    pub(super) header: Header,
+    pub(crate) header: Header,
     pub(super) functions: Expansions<Predicting>,
 }
 
 impl Model {
     /// Whether a file that starts with these bytes is meant as such a model. 16 are enough.
     pub fn recognises(head: &[u8]) -> bool {
-        ModelFile::starts_like_one(head)
+        Tokens::new(head).next() == Some(b"svm_type")
     }
 
     /// Reads the bytes of a model file.
@@ -31,7 +32,7 @@ impl Model {
         ModelFile::read(text).map(|file| Self::of(&file))
     }
 
-    pub(super) fn of(file: &ModelFile) -> Self {
+    pub(crate) fn of(file: &ModelFile) -> Self {
         let kernel = Predicting(file.header.kernel);
         let (functions, _) = Expansions::over_rows(kernel, file.vectors.view(), file.expansions());
         Self { header: file.header.clone(), functions }
@@ -71,28 +72,27 @@ impl Model {
     }
 
     /// Each row's value, or the label that wins the most pairs: the first of those that tie.
-    pub fn predict<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
-        let x = x.into();
+    pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
         if self.kind().is_regression() {
             return self.scores(x);
         }
-        let winners = vote::winners(self, x, &self.checked_rows(x)?);
+        let x = input::rows(x)?;
+        let winners = vote::winners(self, x.view(), &self.checked_rows(x.view())?);
         Ok(winners.into_iter().map(|class| self.labels()[class].into()).collect())
     }
 
     /// LIBSVM's decision values, one row after another: one for each pair of
     /// [`labels`](Self::labels), (0, 1), (0, 2), …, and positive for the pair's first.
-    pub fn scores<'a>(&self, x: impl Into<MatrixView<'a>>) -> Result<Vec<f64>, Error> {
-        self.map_scores(x.into(), |scores, out| out.extend(scores))
+    #[doc(alias = "decision_function")]
+    pub fn scores<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
+        self.map_scores(x, |scores, out| out.extend(scores))
     }
 
     /// What `svm-predict -b 1` writes: each row's label, and then, one row after another, the
     /// probability of each of the [`labels`](Self::labels). A classifier gives the most probable.
-    pub fn probabilities<'a>(
-        &self,
-        x: impl Into<MatrixView<'a>>,
-    ) -> Result<(Vec<f64>, Vec<f64>), Error> {
-        let (x, labels) = (x.into(), self.labels());
+    #[doc(alias = "predict_proba")]
+    pub fn probabilities<'a>(&self, x: impl IntoMatrix<'a>) -> Result<(Vec<f64>, Vec<f64>), Error> {
+        let labels = self.labels();
         match &self.header.probability {
             Some(Probability::Sigmoids { a, b }) => {
                 let all = self.map_scores(x, |scores, out| {
@@ -112,12 +112,13 @@ impl Model {
     }
 
     /// Joins what `push` makes of each row's scores, in double precision.
-    fn map_scores(
+    fn map_scores<'a>(
         &self,
-        x: MatrixView<'_>,
+        x: impl IntoMatrix<'a>,
         push: impl Fn(&[f64], &mut Vec<f64>) + Sync,
     ) -> Result<Vec<f64>, Error> {
-        let (rows, rho) = (self.checked_rows(x)?, &self.header.rho);
+        let x = input::rows(x)?;
+        let (x, rows, rho) = (x.view(), self.checked_rows(x.view())?, &self.header.rho);
         Ok(self.map_batches(&self.functions.exact(), x, &rows, |batch, rows| {
             let (mut out, mut scores) = (Vec::new(), Vec::new());
             for place in 0..rows {
@@ -147,7 +148,7 @@ impl Model {
     fn checked_rows(&self, x: MatrixView<'_>) -> Result<Vec<u32>, Error> {
         let rows = u32::try_from(x.rows());
         let rows = rows.map_err(|_| Error::failed(mercer_kernel::Error::TooManyRows(x.rows())))?;
-        check_features(x).map_err(Error::failed)?;
+        check_features(x)?;
         let (vectors, last) = (self.support_vectors(), x.cols().saturating_sub(1));
         if self.kernel() == StandardKernel::Precomputed
             && rows > 0

@@ -32,9 +32,9 @@ pub(super) fn winners(model: &Model, x: MatrixView<'_>, rows: &[u32]) -> Vec<usi
 fn count(model: &Model, batch: &Batch<'_>, rows: usize, is_exact: bool) -> Vec<Option<usize>> {
     let classes = model.labels().len();
     // The fewest and the most votes that each class may have, by class and then by row.
-    let mut tally = vec![(0u32, 0u32); classes * rows];
+    let mut counts = vec![(0u32, 0u32); classes * rows];
     for (pair, (first, second)) in class_pairs(classes).enumerate() {
-        let (earlier, later) = tally.split_at_mut(second * rows);
+        let (earlier, later) = counts.split_at_mut(second * rows);
         let votes = earlier[first * rows..].iter_mut().zip(later);
         let (sums, rho) =
             (batch.values(pair).iter().zip(batch.errors(pair)), model.header.rho[pair]);
@@ -48,8 +48,8 @@ fn count(model: &Model, batch: &Batch<'_>, rows: usize, is_exact: bool) -> Vec<O
         }
     }
     let winner = |row: usize| {
-        let at_worst = |class: usize| (tally[class * rows + row].0, Reverse(class));
-        let at_best = |class: usize| (tally[class * rows + row].1, Reverse(class));
+        let at_worst = |class: usize| (counts[class * rows + row].0, Reverse(class));
+        let at_best = |class: usize| (counts[class * rows + row].1, Reverse(class));
         let leader = (0..classes).max_by_key(|&class| at_worst(class))?;
         (0..classes)
             .all(|class| class == leader || at_best(class) < at_worst(leader))

@@ -4,7 +4,7 @@ use super::{Header, Probability};
 use crate::Malformed;
 use crate::svm::probability::MARKS;
 use crate::svm::{Kind, kernel};
-use crate::words::{Words, quoted};
+use crate::tokens::{Tokens, quoted};
 
 #[derive(Default)]
 struct Fields {
@@ -24,42 +24,42 @@ struct Fields {
 }
 
 /// The header, and the number of support vectors that it promises.
-pub(super) fn read(words: &mut Words<'_>) -> Result<(Header, usize), Malformed> {
+pub(super) fn read(tokens: &mut Tokens<'_>) -> Result<(Header, usize), Malformed> {
     let mut fields = Fields::default();
     loop {
         match words.word("the next field, or SV,")? {
-            b"SV" => return fields.assemble().map_err(|problem| words.error(problem)),
-            name if fields.read(name, words)? => {}
-            name => return Err(words.error(format!("{} is given twice", quoted(name)))),
+            b"SV" => return fields.assemble().map_err(|problem| tokens.error(problem)),
+            name if fields.read(name, tokens)? => {}
+            name => return Err(tokens.error(format!("{} is given twice", quoted(name)))),
         }
     }
 }
 
 impl Fields {
     /// Reads one field's values, and returns whether it is new.
-    fn read(&mut self, field: &[u8], words: &mut Words<'_>) -> Result<bool, Malformed> {
+    fn read(&mut self, field: &[u8], tokens: &mut Tokens<'_>) -> Result<bool, Malformed> {
         fn set<T>(slot: &mut Option<T>, value: Result<T, Malformed>) -> Result<bool, Malformed> {
             Ok(slot.replace(value?).is_none())
         }
         let name = str::from_utf8(field).unwrap_or_default();
         let classes = self.classes.map(|classes| classes as usize);
-        let classes = classes.ok_or_else(|| words.error(format!("nr_class must precede {name}")));
+        let classes = classes.ok_or_else(|| tokens.error(format!("nr_class must precede {name}")));
         let pairs = classes.clone().map(|k| k.saturating_mul(k.saturating_sub(1)) / 2);
         match name {
-            "svm_type" => set(&mut self.kind, words.choice(&Kind::NAMES, name)),
-            "kernel_type" => set(&mut self.kernel, words.choice(&kernel::NAMES, name)),
-            "degree" => set(&mut self.degree, words.integer(name)),
-            "gamma" => set(&mut self.gamma, words.number(name)),
-            "coef0" => set(&mut self.coef0, words.number(name)),
-            "nr_class" => set(&mut self.classes, words.integer(name)),
-            "total_sv" => set(&mut self.total, words.integer(name)),
-            "rho" => set(&mut self.rho, list(words, name, pairs?, Words::offset)),
-            "label" => set(&mut self.labels, list(words, name, classes?, Words::integer)),
-            "probA" => set(&mut self.prob_a, words.numbers(pairs?, name)),
-            "probB" => set(&mut self.prob_b, words.numbers(pairs?, name)),
-            "prob_density_marks" => set(&mut self.marks, list(words, name, MARKS, Words::offset)),
-            "nr_sv" => set(&mut self.class_sizes, list(words, name, classes?, Words::integer)),
-            _ => Err(words.error(format!("{} is no field of a LIBSVM model", quoted(field)))),
+            "svm_type" => set(&mut self.kind, tokens.choice(&Kind::NAMES, name)),
+            "kernel_type" => set(&mut self.kernel, tokens.choice(&kernel::NAMES, name)),
+            "degree" => set(&mut self.degree, tokens.integer(name)),
+            "gamma" => set(&mut self.gamma, tokens.number(name)),
+            "coef0" => set(&mut self.coef0, tokens.number(name)),
+            "nr_class" => set(&mut self.classes, tokens.integer(name)),
+            "total_sv" => set(&mut self.total, tokens.integer(name)),
+            "rho" => set(&mut self.rho, list(tokens, name, pairs?, Tokens::offset)),
+            "label" => set(&mut self.labels, list(tokens, name, classes?, Tokens::integer)),
+            "probA" => set(&mut self.prob_a, tokens.numbers(pairs?, name)),
+            "probB" => set(&mut self.prob_b, tokens.numbers(pairs?, name)),
+            "prob_density_marks" => set(&mut self.marks, list(tokens, name, MARKS, Tokens::offset)),
+            "nr_sv" => set(&mut self.class_sizes, list(tokens, name, classes?, Tokens::integer)),
+            _ => Err(tokens.error(format!("{} is no field of a LIBSVM model", quoted(field)))),
         }
     }
 
@@ -101,11 +101,11 @@ fn given<T>(field: Option<T>, name: &str) -> Result<T, String> {
 
 /// It grows as it is read, since `count` comes from the file.
 fn list<'a, T>(
-    words: &mut Words<'a>,
+    tokens: &mut Tokens<'a>,
     name: &str,
     count: usize,
-    item: fn(&mut Words<'a>, &str) -> Result<T, Malformed>,
+    item: fn(&mut Tokens<'a>, &str) -> Result<T, Malformed>,
 ) -> Result<Vec<T>, Malformed> {
     let what = format!("each of the {count} values of {name}");
-    (0..count).map(|_| item(words, &what)).collect()
+    (0..count).map(|_| item(tokens, &what)).collect()
 }

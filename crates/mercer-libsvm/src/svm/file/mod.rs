@@ -5,7 +5,6 @@
 
 mod header;
 mod vectors;
-mod write;
 
 use mercer_data::class_pairs;
 use mercer_kernel::{Expansion, StandardKernel};
@@ -13,30 +12,30 @@ use mercer_linalg::Matrix;
 
 use super::Kind;
 use crate::Malformed;
-use crate::words::Words;
+use crate::tokens::Tokens;
 
-pub(super) struct ModelFile {
-    pub(super) header: Header,
+pub(crate) struct ModelFile {
+    pub(crate) header: Header,
     /// For one support vector after another.
-    pub(super) coefficients: Vec<f64>,
-    pub(super) vectors: Matrix,
+    pub(crate) coefficients: Vec<f64>,
+    pub(crate) vectors: Matrix,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Header {
-    pub(super) kind: Kind,
-    pub(super) kernel: StandardKernel,
+pub(crate) struct Header {
+    pub(crate) kind: Kind,
+    pub(crate) kernel: StandardKernel,
     /// Empty, like `class_sizes`, unless it is a classifier.
-    pub(super) labels: Vec<i32>,
+    pub(crate) labels: Vec<i32>,
     /// The support vectors in each class.
-    pub(super) class_sizes: Vec<usize>,
-    pub(super) rho: Vec<f64>,
-    pub(super) probability: Option<Probability>,
+    pub(crate) class_sizes: Vec<usize>,
+    pub(crate) rho: Vec<f64>,
+    pub(crate) probability: Option<Probability>,
 }
 
 /// What `-b 1` adds to a model.
 #[derive(Clone, Debug)]
-pub(super) enum Probability {
+pub(crate) enum Probability {
     /// In each pair, the first class has probability 1 / (1 + exp(a·score + b)).
     Sigmoids { a: Vec<f64>, b: Vec<f64> },
     /// The scores at which a row's probability of being normal steps up by a tenth.
@@ -47,30 +46,26 @@ pub(super) enum Probability {
 
 impl Header {
     /// `nr_class`, which is 2 where there are no classes.
-    pub(super) fn classes(&self) -> usize {
+    pub(crate) fn classes(&self) -> usize {
         if self.kind.is_classification() { self.labels.len() } else { 2 }
     }
 }
 
-/// Where a support vector of `class` has its coefficient against `rival`.
-pub(super) fn column_of(class: usize, rival: usize) -> usize {
-    rival - usize::from(rival > class)
+/// Where a support vector of `class` has its coefficient against `other`.
+pub(crate) fn column_of(class: usize, other: usize) -> usize {
+    other - usize::from(other > class)
 }
 
 impl ModelFile {
-    pub(super) fn starts_like_one(text: &[u8]) -> bool {
-        matches!(Words::new(text).next(), Some(b"svm_type"))
-    }
-
-    pub(super) fn read(text: &[u8]) -> Result<Self, Malformed> {
-        let mut words = Words::new(text);
-        let (header, count) = header::read(&mut words)?;
-        let (coefficients, vectors) = vectors::read(&words, &header, count)?;
+    pub(crate) fn read(text: &[u8]) -> Result<Self, Malformed> {
+        let mut tokens = Tokens::new(text);
+        let (header, count) = header::read(&mut tokens)?;
+        let (coefficients, vectors) = vectors::read(&tokens, &header, count)?;
         Ok(Self { header, coefficients, vectors })
     }
 
     /// Each machine's own support vectors and their coefficients.
-    pub(super) fn expansions(&self) -> Vec<Expansion> {
+    pub(crate) fn expansions(&self) -> Vec<Expansion> {
         let Header { kind, class_sizes, .. } = &self.header;
         let mut ends = vec![0];
         if kind.is_classification() {
@@ -79,8 +74,8 @@ impl ModelFile {
             ends.extend([self.coefficients.len(); 2]);
         }
         let width = self.header.classes() - 1;
-        let terms = |class: usize, rival| {
-            let coefficient = move |row| self.coefficients[row * width + column_of(class, rival)];
+        let terms = |class: usize, other| {
+            let coefficient = move |row| self.coefficients[row * width + column_of(class, other)];
             (ends[class]..ends[class + 1]).map(move |row| (row as u32, coefficient(row)))
         };
         let expansion = |(first, second)| {

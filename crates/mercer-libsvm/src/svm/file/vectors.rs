@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Header;
 use crate::Malformed;
-use crate::words::{self, Words};
+use crate::tokens::{self, Tokens};
 
 const BLOCK_BYTES: usize = 128 << 10;
 
@@ -19,14 +19,14 @@ struct Block {
     rows: Vec<(usize, usize)>,
 }
 
-/// The coefficients and the `count` vectors that follow what `words` has read.
+/// The coefficients and the `count` vectors that follow what `tokens` has read.
 pub(super) fn read(
-    words: &Words<'_>,
+    tokens: &Tokens<'_>,
     header: &Header,
     count: usize,
 ) -> Result<(Vec<f64>, Matrix), Malformed> {
-    let parse = |words| Block::parse(words, header);
-    let blocks: Vec<_> = blocks(words).into_par_iter().map(parse).collect();
+    let parse = |tokens| Block::parse(tokens, header);
+    let blocks: Vec<_> = blocks(tokens).into_par_iter().map(parse).collect();
     let mut all = Block::default();
     for block in blocks {
         let block = block?;
@@ -36,7 +36,7 @@ pub(super) fn read(
         all.rows.extend(block.rows);
     }
     let found = all.rows.len();
-    let line = all.rows.get(count).or(all.rows.last()).map_or(words.rest().1, |row| row.0);
+    let line = all.rows.get(count).or(all.rows.last()).map_or(tokens.rest().1, |row| row.0);
     let error = |problem| Malformed { line, problem };
     if found != count {
         return Err(error(format!("total_sv is {count}, but {found} support vectors are there")));
@@ -49,46 +49,46 @@ pub(super) fn read(
 }
 
 /// Cuts the rest of the text between lines.
-fn blocks<'a>(words: &Words<'a>) -> Vec<Words<'a>> {
-    let ((mut text, mut line), mut blocks) = (words.rest(), Vec::new());
+fn blocks<'a>(tokens: &Tokens<'a>) -> Vec<Tokens<'a>> {
+    let ((mut text, mut line), mut blocks) = (tokens.rest(), Vec::new());
     while !text.is_empty() {
         let end = text.get(BLOCK_BYTES..).and_then(|after| memchr::memchr(b'\n', after));
         let block;
         (block, text) = text.split_at(end.map_or(text.len(), |end| BLOCK_BYTES + end));
-        blocks.push(Words::from_line(block, line));
+        blocks.push(Tokens::from_line(block, line));
         line += memchr::memchr_iter(b'\n', block).count();
     }
     blocks
 }
 
 impl Block {
-    fn parse(mut words: Words<'_>, header: &Header) -> Result<Self, Malformed> {
+    fn parse(mut tokens: Tokens<'_>, header: &Header) -> Result<Self, Malformed> {
         let mut block = Self::default();
-        while let Some(first) = words.next() {
+        while let Some(first) = tokens.next() {
             let mut word = Some(first);
             for _ in 1..header.classes() {
-                let text = word.ok_or_else(|| words.error("the line has too few coefficients"))?;
-                let refuse = || words.unexpected("a coefficient", "a finite number", text);
-                block.coefficients.push(words::number(text).ok_or_else(refuse)?);
-                word = words.next_on_line();
+                let text = word.ok_or_else(|| tokens.error("the line has too few coefficients"))?;
+                let refuse = || tokens.unexpected("a coefficient", "a finite number", text);
+                block.coefficients.push(tokens::number(text).ok_or_else(refuse)?);
+                word = tokens.next_on_line();
             }
             let (start, mut previous) = (block.values.len(), None);
             while let Some(text) = word {
-                let refuse = || words.unexpected("a feature", "index:value", text);
+                let refuse = || tokens.unexpected("a feature", "index:value", text);
                 let (index, value) = feature(text).ok_or_else(refuse)?;
                 if previous.replace(index) >= Some(index) {
-                    return Err(words.error(format!("the index {index} is out of order")));
+                    return Err(tokens.error(format!("the index {index} is out of order")));
                 } else if value != 0.0 {
                     block.columns.push(index);
                     block.values.push(value);
                 }
-                word = words.next_on_line();
+                word = tokens.next_on_line();
             }
             let has_serial = block.columns.get(start) == Some(&0) && block.values[start] >= 1.0;
             if header.kernel == StandardKernel::Precomputed && !has_serial {
-                return Err(words.error("a precomputed support vector must be 0:serial, from 1"));
+                return Err(tokens.error("a precomputed support vector must be 0:serial, from 1"));
             }
-            block.rows.push((words.rest().1, block.values.len() - start));
+            block.rows.push((tokens.rest().1, block.values.len() - start));
         }
         Ok(block)
     }
@@ -96,6 +96,6 @@ impl Block {
 
 fn feature(word: &[u8]) -> Option<(u32, f64)> {
     let (index, value) = word.split_at(word.iter().position(|&byte| byte == b':')?);
-    let index = words::integer(index).filter(|&index| index <= mercer_io::MAX_INDEX)?;
-    Some((index, words::number(&value[1..])?))
+    let index = tokens::integer(index).filter(|&index| index <= mercer_io::MAX_INDEX)?;
+    Some((index, tokens::number(&value[1..])?))
 }

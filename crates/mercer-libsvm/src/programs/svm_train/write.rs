@@ -5,15 +5,15 @@ use std::io::{self, Write};
 
 use mercer_kernel::StandardKernel;
 
-use super::{Header, ModelFile, Probability};
-use crate::decimal::{General, g17, push_integer};
-use crate::output::write_lines;
+use crate::programs::decimal::{General, g17, push_integer};
+use crate::programs::output::write_lines;
+use crate::svm::file::{Header, ModelFile, Probability};
 use crate::svm::kernel;
 
 const FEATURE_DIGITS: usize = 8;
 
 impl ModelFile {
-    pub(in crate::svm) fn write(&self, sink: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write(&self, sink: &mut dyn Write) -> io::Result<()> {
         let (vectors, width) = (self.vectors.view(), self.header.classes() - 1);
         self.header.write(sink, vectors.rows())?;
         write_lines(sink, vectors.rows(), |row, text| {

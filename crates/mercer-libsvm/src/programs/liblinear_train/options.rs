@@ -3,8 +3,8 @@
 use mercer_linear::Intercept;
 
 use crate::Error;
-use crate::flags::Flag;
 use crate::liblinear::{Solver, Task};
+use crate::programs::flags::Flag;
 
 pub(super) const HELP: &str = "\
 Usage: liblinear-train [options] training_set_file [model_file]
@@ -105,6 +105,10 @@ impl Options {
         } else {
             None
         }
+    }
+
+    pub(super) fn is_regression(&self) -> bool {
+        matches!(self.solver.task, Task::Regress(_))
     }
 
     pub(super) fn intercept(&self) -> Intercept {

@@ -1,11 +1,12 @@
 //! The flags of `svm-train`, with LIBSVM's defaults and ranges.
 
+use mercer_kernel::{Kernel, Row, StandardKernel};
 use mercer_svm::Limits;
 
 use crate::Error;
-use crate::flags::Flag;
+use crate::programs::flags::Flag;
 use crate::svm::Kind;
-use crate::svm::kernel::{self, Training};
+use crate::svm::kernel::{self, Predicting, serial};
 
 pub(super) const HELP: &str = "\
 Usage: svm-train [options] training_set_file [model_file]
@@ -57,6 +58,28 @@ pub(super) struct Settings {
     pub(super) limits: Limits,
 }
 
+/// The kernel between two training rows.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Training(pub(super) StandardKernel);
+
+impl Kernel for Training {
+    fn value(&self, x: Row<'_>, z: Row<'_>) -> f64 {
+        match self.0 {
+            // The objective sees only the symmetric part, and the solver needs no other.
+            StandardKernel::Precomputed => (x.get(serial(z)) + z.get(serial(x))) / 2.0,
+            kernel => kernel.value(x, z),
+        }
+    }
+
+    fn is_positive_semidefinite(&self) -> bool {
+        self.0.is_positive_semidefinite()
+    }
+
+    fn standard(&self) -> Option<StandardKernel> {
+        Predicting(self.0).standard()
+    }
+}
+
 /// Gives one of `mercer-svm`'s builders the settings that they all take.
 macro_rules! configured {
     ($builder:ident, $settings:expr) => {
@@ -72,7 +95,7 @@ impl Options {
     pub(super) fn of(flags: &[Flag]) -> Result<Self, Error> {
         let settings = Settings {
             kind: Kind::CSvc,
-            kernel: Training(mercer_svm::StandardKernel::Linear),
+            kernel: Training(StandardKernel::Linear),
             c: 1.0,
             nu: 0.5,
             epsilon: 0.1,
@@ -123,12 +146,10 @@ impl Options {
         let is_size = |value: f64| (0.0..f64::INFINITY).contains(&value);
         let uses_nu = matches!(kind, Kind::NuSvc | Kind::OneClass | Kind::NuSvr);
         let has_bad_weight = class_weights.iter().any(|&(_, weight)| !is_size(weight));
+        let uses_gamma = matches!(self.kernel, 1..=3);
         let faults = [
             (self.kernel == 1 && self.degree < 0, "-d must be at least 0"),
-            (
-                matches!(self.kernel, 1..=3) && !is_size(self.gamma),
-                "-g must be finite, and at least 0",
-            ),
+            (uses_gamma && !is_size(self.gamma), "-g must be finite, and at least 0"),
             (matches!(self.kernel, 1 | 3) && !self.coef0.is_finite(), "-r must be finite"),
             (!matches!(kind, Kind::NuSvc | Kind::OneClass) && c <= 0.0, "-c must be above 0"),
             (uses_nu && (nu <= 0.0 || nu > 1.0), "-n must be above 0, and at most 1"),

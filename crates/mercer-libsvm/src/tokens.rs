@@ -6,12 +6,12 @@ use crate::Malformed;
 
 /// The words of a text, parted by any white space.
 #[derive(Clone, Debug)]
-pub(crate) struct Words<'a> {
+pub(crate) struct Tokens<'a> {
     rest: &'a [u8],
     line: usize,
 }
 
-impl<'a> Words<'a> {
+impl<'a> Tokens<'a> {
     pub(crate) fn new(text: &'a [u8]) -> Self {
         Self { rest: text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text), line: 1 }
     }
@@ -63,7 +63,7 @@ impl<'a> Words<'a> {
         value.ok_or_else(|| self.unexpected(what, "a number", word))
     }
 
-    /// The next `count` words as finite numbers.
+    /// The next `count` tokens as finite numbers.
     pub(crate) fn numbers(&mut self, count: usize, what: &str) -> Result<Vec<f64>, Malformed> {
         (0..count).map(|_| self.number(what)).collect()
     }
@@ -110,16 +110,16 @@ mod tests {
 
     #[test]
     fn an_error_has_the_line_of_its_word() {
-        let mut words = Words::new(b"rho 1 -2e0\r\n\r\nlabel x\n");
-        assert_eq!(words.choice(&["label", "rho"], "a field"), Ok(1));
-        assert_eq!(words.numbers(2, "rho"), Ok(vec![1.0, -2.0]));
-        assert_eq!(words.next_on_line(), None);
-        assert_eq!(words.next(), Some(&b"label"[..]));
-        assert_eq!(words.integer::<i32>("a label").unwrap_err().line, 3);
+        let mut tokens = Tokens::new(b"rho 1 -2e0\r\n\r\nlabel x\n");
+        assert_eq!(tokens.choice(&["label", "rho"], "a field"), Ok(1));
+        assert_eq!(tokens.numbers(2, "rho"), Ok(vec![1.0, -2.0]));
+        assert_eq!(tokens.next_on_line(), None);
+        assert_eq!(tokens.next(), Some(&b"label"[..]));
+        assert_eq!(tokens.integer::<i32>("a label").unwrap_err().line, 3);
     }
 
     #[test]
     fn a_false_count_is_an_error_and_no_allocation() {
-        assert!(Words::new(b"1 2 3").numbers(usize::MAX, "rho").is_err());
+        assert!(Tokens::new(b"1 2 3").numbers(usize::MAX, "rho").is_err());
     }
 }

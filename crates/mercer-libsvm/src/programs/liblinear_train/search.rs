@@ -4,15 +4,16 @@
 //! linear classifiers" (2015); Hsia and Lin, "Parameter selection for linear support vector
 //! regression" (2020).
 
-use std::io;
-
 use mercer_linear::Loss;
 
-use super::fit::Rows;
-use super::{Options, Validation};
-use crate::decimal::g;
+use super::fit::fit;
+use super::options::Options;
+use crate::Error;
 use crate::liblinear::Task;
-use crate::{Console, Error};
+use crate::programs::decimal::g;
+use crate::programs::examples::Rows;
+use crate::programs::folds::Folds;
+use crate::programs::program::Console;
 
 /// The tubes that a regression tries are so many steps up to its largest target.
 const TUBES: usize = 20;
@@ -37,23 +38,15 @@ pub(super) fn run(
     }
     let folds = options.folds.unwrap_or(5);
     writeln!(console.out, "Doing parameter search with {folds}-fold cross validation.")?;
-    let mut validation = Validation::new(rows, folds, console)?;
-    let is_regression = matches!(options.solver.task, Task::Regress(_));
-    let mut trials = Vec::new();
-    for p in if is_regression { tubes(options, rows.y) } else { vec![0.0] } {
-        validation.forget();
-        climb(
-            Options { p: Some(p), ..options.clone() },
-            rows,
-            &mut validation,
-            &mut trials,
-            console,
-        )?;
+    let (folds, mut trials) = (Folds::new(rows.y, folds, false, console)?, Vec::new());
+    for p in if options.is_regression() { tubes(options, rows.y) } else { vec![0.0] } {
+        let log = &mut console.quiet_if(options.is_quiet);
+        trials.extend(path(Options { p: Some(p), ..options.clone() }, rows, &folds, log)?);
     }
     let best =
         trials.into_iter().reduce(|best, next| if next.loss < best.loss { next } else { best });
     let Trial { c, p, loss } = best.ok_or_else(|| Error::failed("there is no C to try"))?;
-    if is_regression {
+    if options.is_regression() {
         writeln!(console.out, "Best C = {} Best p = {}  CV MSE = {}", g(c), g(p), g(loss))?;
     } else {
         writeln!(console.out, "Best C = {}  CV accuracy = {}%", g(c), g(-100.0 * loss))?;
@@ -69,44 +62,48 @@ fn tubes(options: &Options, y: &[f64]) -> Vec<f64> {
     (0..=steps.min(TUBES - 1)).rev().map(|step| step as f64 * largest / TUBES as f64).collect()
 }
 
-/// Tries each C in turn for one tube.
-fn climb(
+/// The regularisation path for one tube: each C in turn, from the last one's models.
+fn path(
     mut options: Options,
     rows: Rows<'_>,
-    validation: &mut Validation<'_>,
-    trials: &mut Vec<Trial>,
-    console: &mut Console<'_>,
-) -> Result<(), Error> {
-    let (is_regression, p) =
-        (matches!(options.solver.task, Task::Regress(_)), options.p.unwrap_or(0.0));
+    folds: &Folds,
+    log: &mut Console<'_>,
+) -> Result<Vec<Trial>, Error> {
+    let (is_regression, p) = (options.is_regression(), options.p.unwrap_or(0.0));
     let largest = if is_regression { 1_048_576.0 } else { 1024.0 };
     let first = options.c.unwrap_or_else(|| least_c(&options, rows)).min(largest);
-    let mut nowhere = io::sink();
-    let out: &mut dyn io::Write = if options.is_quiet { &mut nowhere } else { console.out };
-    let mut settled = 0;
+    // Each fold's model and held-out scores.
+    let states = &mut vec![(None, Vec::new()); folds.len()];
+    let (mut trials, mut settled, mut before) = (Vec::new(), 0, Vec::<f64>::new());
     for c in std::iter::successors(Some(first), |c| Some(2.0 * c)).take_while(|&c| c <= largest) {
         options.c = Some(c);
-        let before = std::mem::take(&mut validation.scores);
-        let log = &mut Console { out: &mut io::sink(), err: console.err };
-        let pairs = validation.held_out(&options, log)?.into_iter().zip(rows.y);
+        let quiet = &mut log.quiet_if(true);
+        let predicted = folds.cross_validate(rows, states, quiet, |state, train, test, log| {
+            let model = fit(&options, train, &mut state.0, log)?;
+            state.1 = model.scores(test)?;
+            model.predict(test)
+        })?;
         let loss = |(answer, truth): (f64, &f64)| {
             if is_regression { (answer - truth).powi(2) } else { -f64::from(answer == *truth) }
         };
-        let loss = pairs.map(loss).sum::<f64>() / rows.y.len() as f64;
+        let loss = predicted.into_iter().zip(rows.y).map(loss).sum::<f64>() / rows.y.len() as f64;
         trials.push(Trial { c, p, loss });
         if is_regression {
-            writeln!(out, "log2c={:7.2}\tp={p:7.2}\tMean squared error={}", c.log2(), g(loss))?;
+            writeln!(log.out, "log2c={:7.2}\tp={p:7.2}\tMean squared error={}", c.log2(), g(loss))?;
         } else {
-            writeln!(out, "log2c={:7.2}\trate={}", c.log2(), g(-100.0 * loss))?;
+            writeln!(log.out, "log2c={:7.2}\trate={}", c.log2(), g(-100.0 * loss))?;
         }
-        let moved: f64 = before.iter().zip(&validation.scores).map(|(a, b)| (a - b).powi(2)).sum();
+        let scores: Vec<f64> = states.iter().flat_map(|state| &state.1).copied().collect();
+        let moved: f64 = before.iter().zip(&scores).map(|(a, b)| (a - b).powi(2)).sum();
         let size: f64 = before.iter().map(|score| score * score).sum();
         settled = if moved < SETTLED.0.powi(2) * size { settled + 1 } else { 0 };
         if settled == SETTLED.1 {
-            return Ok(());
+            return Ok(trials);
         }
+        before = scores;
     }
-    Ok(writeln!(out, "WARNING: maximum C reached.")?)
+    writeln!(log.out, "WARNING: maximum C reached.")?;
+    Ok(trials)
 }
 
 /// The power of 2 below which the model is all but 0.

@@ -4,7 +4,7 @@ use std::io;
 
 use mercer_svm::{Report, Status};
 
-use crate::Console;
+use crate::programs::program::Console;
 
 /// A coefficient this near its bound is on it: the ν formulations rescale both.
 const ROUNDING: f64 = 1e-12;

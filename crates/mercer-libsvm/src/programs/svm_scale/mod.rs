@@ -11,11 +11,13 @@ use mercer_store::{Refusal, Standard};
 
 use self::range_file::RangeFile;
 use self::ranges::{Ranges, Span};
-use crate::examples::Examples;
-use crate::{Console, Error, Program, flags, output};
+use super::examples::Examples;
+use super::program::{Console, Program};
+use super::{flags, output};
+use crate::Error;
 
 /// `svm-scale`.
-pub const SCALE: Program = Program {
+pub const SVM_SCALE: Program = Program {
     help: "\
 Usage: svm-scale [options] data_filename
 Prints the data with each feature mapped onto one interval. This is Mercer's version of the program.
@@ -70,8 +72,7 @@ fn work(args: &[OsString], console: &mut Console<'_>) -> Result<(), Error> {
         return Err(Error::failed(format_args!("standard output: {}", Refusal::IsInput)));
     }
     let output = options.save.as_deref().map(|path| output::check(path, &inputs)).transpose()?;
-    let read =
-        |path: &Path| RangeFile::read(&output::read_file(path)?).map_err(|e| e.in_file(path));
+    let read = |path| output::read_file(path, RangeFile::read);
     let saved = options.restore.as_deref().map(read).transpose()?;
     let data = Examples::read_keeping_zeros(&options.data)?;
     if data.has_index_zero {

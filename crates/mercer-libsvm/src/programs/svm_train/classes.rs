@@ -11,10 +11,11 @@ use mercer_svm::Svc;
 
 use super::machine::Machine;
 use super::options::{Settings, configured};
-use crate::examples::classes_in_order;
+use crate::Error;
+use crate::programs::examples::classes_in_order;
+use crate::programs::program::Console;
 use crate::svm::Kind;
 use crate::svm::file::{Header, ModelFile, Probability, column_of};
-use crate::{Console, Error};
 
 /// Turns a score of ±1 into a probability as near to certainty as LIBSVM allows.
 const CERTAIN: (f64, f64) = (-20.0, 0.0);
@@ -64,8 +65,8 @@ fn solve(
     weights: &[f64],
 ) -> Result<Vec<Pair>, Error> {
     let counts = |class: usize| weights[class] > 0.0;
-    let has_contest = (0..weights.len()).filter(|&class| counts(class)).count() > 1;
-    let solved = if has_contest { solve_contests(settings, x, class_of, weights)? } else { vec![] };
+    let has_pairs = (0..weights.len()).filter(|&class| counts(class)).count() > 1;
+    let solved = if has_pairs { solve_weighted(settings, x, class_of, weights)? } else { vec![] };
     let mut solved = solved.into_iter();
     let pair = |(first, second)| {
         if counts(first) && counts(second) {
@@ -79,7 +80,7 @@ fn solve(
 }
 
 /// The pairs in which both classes have weight.
-fn solve_contests(
+fn solve_weighted(
     settings: &Settings,
     x: MatrixView<'_>,
     class_of: &[usize],
@@ -129,8 +130,8 @@ fn assemble(
     let mut coefficients = vec![0.0; rows.len() * width];
     for ((first, second), pair) in class_pairs(labels.len()).zip(pairs) {
         for &(row, coefficient) in &pair.machine.terms {
-            let rival = first + second - class_of[row];
-            coefficients[line_of[row] * width + column_of(class_of[row], rival)] = coefficient;
+            let other = first + second - class_of[row];
+            coefficients[line_of[row] * width + column_of(class_of[row], other)] = coefficient;
         }
     }
     let (a, b) = pairs.iter().map(|pair| pair.sigmoid).unzip();

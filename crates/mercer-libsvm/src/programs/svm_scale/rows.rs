@@ -7,49 +7,49 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::ranges::{Ranges, Span};
-use crate::decimal::{g, g17, push_integer};
-use crate::examples::Examples;
-use crate::output::write_lines;
+use crate::programs::decimal::{g, g17, push_integer};
+use crate::programs::examples::Examples;
+use crate::programs::output::write_lines;
 
 /// The row that skips every feature.
-struct Blank {
+struct ZeroRow {
     text: Vec<u8>,
     indices: Vec<usize>,
     /// Where each index starts in the text, and then the text's end.
     starts: Vec<usize>,
 }
 
-impl Blank {
+impl ZeroRow {
     fn of(ranges: &Ranges) -> Self {
-        let mut blank = Self { text: Vec::new(), indices: Vec::new(), starts: vec![0] };
+        let mut zeros = Self { text: Vec::new(), indices: Vec::new(), starts: vec![0] };
         for (index, span) in ranges.varying() {
-            if push_feature(&mut blank.text, index, 0.0, span, ranges.onto) {
-                blank.indices.push(index);
-                blank.starts.push(blank.text.len());
+            if push_feature(&mut zeros.text, index, 0.0, span, ranges.onto) {
+                zeros.indices.push(index);
+                zeros.starts.push(zeros.text.len());
             }
         }
-        blank
+        zeros
     }
 }
 
 /// Returns the number of features written.
 pub(super) fn write(data: &Examples, ranges: &Ranges, sink: &mut dyn Write) -> io::Result<usize> {
-    let (x, blank, total) = (data.x.view(), Blank::of(ranges), AtomicUsize::new(0));
+    let (x, zeros, total) = (data.x.view(), ZeroRow::of(ranges), AtomicUsize::new(0));
     write_lines(sink, x.rows(), |row, text| {
         let label = data.y[row];
         g17(ranges.labels_onto.map_or(label, |onto| ranges.labels.map(label, onto))).push_to(text);
         text.push(b' ');
-        let (mut next, mut written) = (0, blank.indices.len());
+        let (mut next, mut written) = (0, zeros.indices.len());
         x.row(row).for_each(|index, value| {
-            let skipped = blank.indices[next..].iter().take_while(|&&other| other < index).count();
-            text.extend(&blank.text[blank.starts[next]..blank.starts[next + skipped]]);
-            let replaces = usize::from(blank.indices.get(next + skipped) == Some(&index));
+            let skipped = zeros.indices[next..].iter().take_while(|&&other| other < index).count();
+            text.extend(&zeros.text[zeros.starts[next]..zeros.starts[next + skipped]]);
+            let replaces = usize::from(zeros.indices.get(next + skipped) == Some(&index));
             next += skipped + replaces;
             written +=
                 usize::from(push_feature(text, index, value, ranges.span(index), ranges.onto));
             written -= replaces;
         });
-        text.extend(&blank.text[blank.starts[next]..]);
+        text.extend(&zeros.text[zeros.starts[next]..]);
         text.push(b'\n');
         total.fetch_add(written, Ordering::Relaxed);
     })?;

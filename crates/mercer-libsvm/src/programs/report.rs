@@ -2,7 +2,12 @@
 
 use std::io::{self, Write};
 
-use crate::decimal::g;
+use super::decimal::g;
+
+/// The start of a line that `svm-train` and `svm-predict` print.
+pub(crate) const LAPLACE: &str = "\
+Prob. model for test data: target value = predicted value + z,
+z: Laplace distribution e^(-|z|/sigma)/(2sigma),sigma=";
 
 /// What `-v` prints.
 pub(crate) fn cross_validation(

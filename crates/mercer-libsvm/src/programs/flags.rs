@@ -4,9 +4,10 @@
 //! silently read a mistyped number as 0, this refuses it.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::{Console, Error};
+use super::program::Console;
+use crate::Error;
 
 /// `-w+1 5` has the letter `w`, the suffix `+1` and the value `5`.
 #[derive(Clone, Debug)]
@@ -93,13 +94,6 @@ pub(crate) fn warn_of_extra(extra: &[PathBuf], console: &mut Console<'_>) -> Res
         writeln!(console.err, "WARNING: {first:?} is ignored; flags go before the files")?;
     }
     Ok(())
-}
-
-/// The data's base name plus `.model`, in the working directory.
-pub(crate) fn default_model_path(data: &Path) -> PathBuf {
-    let mut name = data.file_name().unwrap_or_default().to_owned();
-    name.push(".model");
-    name.into()
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Files in and out. An output is written whole or not at all.
 
+use std::fmt::Display;
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -7,21 +8,30 @@ use std::path::Path;
 use mercer_store::{Output, Refusal, Standard};
 use rayon::prelude::*;
 
-use crate::{Console, Error};
+use super::program::Console;
+use crate::{Error, Malformed};
 
 /// About how much text one thread formats at a time.
 const PIECE_BYTES: usize = 128 << 10;
 /// Pieces held in memory at once.
 const PIECES: usize = 32;
 
-/// The bytes of a model file, or of another that is small beside the data.
-pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
-    fs::read(path).map_err(|error| Error::in_file(path, error))
+/// Reads a model file, or another that is small beside the data.
+pub(crate) fn read_file<T>(
+    path: &Path,
+    parse: fn(&[u8]) -> Result<T, Malformed>,
+) -> Result<T, Error> {
+    let text = fs::read(path).map_err(|error| error_in(path, error))?;
+    parse(&text).map_err(|error| Error::Failed(format!("{}, {error}", mercer_io::name_of(path))))
+}
+
+pub(crate) fn error_in(path: &Path, cause: impl Display) -> Error {
+    Error::Failed(format!("{}: {cause}", mercer_io::name_of(path)))
 }
 
 /// Fails now, and not after the work, if [`write_file`] would, or if it would replace an input.
 pub(crate) fn check(path: &Path, inputs: &[&Path]) -> Result<Output, Error> {
-    Output::new(path, inputs).map_err(|refusal| Error::in_file(path, refusal))
+    Output::new(path, inputs).map_err(|refusal| error_in(path, refusal))
 }
 
 pub(crate) fn write_file(
@@ -33,7 +43,7 @@ pub(crate) fn write_file(
         Some(Standard::Output) => &mut console.out,
         Some(Standard::Error) => &mut console.err,
         None => {
-            let fault = |error| Error::in_file(output.path(), Refusal::Unwritable(error));
+            let fault = |error| error_in(output.path(), Refusal::Unwritable(error));
             return output.write(write).map_err(fault);
         }
     });

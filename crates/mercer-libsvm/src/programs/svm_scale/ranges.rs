@@ -1,6 +1,6 @@
 //! The least and greatest value of each feature, and the map from those to the chosen interval.
 
-use crate::examples::Examples;
+use crate::programs::examples::Examples;
 
 /// Up to this many more indices than values, every index gets a slot and needs no search.
 const SPARE_SLOTS: usize = 1024;

@@ -13,8 +13,8 @@ use std::io::{self, Write};
 
 use super::ranges::{Ranges, Span};
 use crate::Malformed;
-use crate::decimal::g17;
-use crate::words::Words;
+use crate::programs::decimal::g17;
+use crate::tokens::Tokens;
 
 pub(super) struct RangeFile {
     /// The new interval and the old one.
@@ -26,26 +26,26 @@ pub(super) struct RangeFile {
 
 impl RangeFile {
     pub(super) fn read(text: &[u8]) -> Result<Self, Malformed> {
-        let words = &mut Words::new(text);
-        let span = |words: &mut Words<'_>| {
-            Ok(Span { min: words.number("a lower end")?, max: words.number("an upper end")? })
+        let tokens = &mut Tokens::new(text);
+        let span = |tokens: &mut Tokens<'_>| {
+            Ok(Span { min: tokens.number("a lower end")?, max: tokens.number("an upper end")? })
         };
-        let has_more = |words: &Words<'_>| words.clone().next().is_some();
+        let has_more = |tokens: &Tokens<'_>| tokens.clone().next().is_some();
         let mut file = Self { labels: None, onto: None, features: Vec::new() };
         if words.choice(&["x", "y"], "the first word")? == 1 {
-            file.labels = Some((span(words)?, span(words)?));
-            if !has_more(words) {
+            file.labels = Some((span(tokens)?, span(tokens)?));
+            if !has_more(tokens) {
                 return Ok(file);
             }
-            words.choice(&["x"], "the word after the labels' intervals")?;
+            tokens.choice(&["x"], "the word after the labels' intervals")?;
         }
-        file.onto = Some(span(words)?);
-        while has_more(words) {
-            let index = words.integer::<u32>("an index")? as usize;
+        file.onto = Some(span(tokens)?);
+        while has_more(tokens) {
+            let index = tokens.integer::<u32>("an index")? as usize;
             if file.features.last().is_some_and(|last| last.0 >= index) {
-                return Err(words.error(format!("the index {index} is out of order")));
+                return Err(tokens.error(format!("the index {index} is out of order")));
             }
-            file.features.push((index, span(words)?));
+            file.features.push((index, span(tokens)?));
         }
         Ok(file)
     }

@@ -1,32 +1,30 @@
 //! Checks on the whole training file, made once and not for each fold.
 
 use std::collections::HashMap;
-use std::io::Write;
 
-use mercer_svm::StandardKernel;
+use mercer_kernel::StandardKernel;
 
 use super::options::Settings;
-use super::whole_labels;
 use crate::Error;
-use crate::decimal::g;
-use crate::examples::Examples;
+use crate::programs::examples::{Examples, whole_labels};
+use crate::programs::program::Console;
 use crate::svm::{Kind, kernel};
 
 pub(super) fn check(
     settings: &Settings,
     data: &Examples,
-    err: &mut dyn Write,
+    log: &mut Console<'_>,
 ) -> Result<(), Error> {
     if settings.kernel.0 == StandardKernel::Precomputed {
         check_serials(data)?;
     }
     if settings.kind.is_classification() {
-        check_labels(data, err)?;
+        data.check_labels(3, log)?;
     }
     if settings.kind == Kind::NuSvc {
         check_nu(settings.nu, &whole_labels(&data.y))?;
         if !settings.class_weights.is_empty() {
-            writeln!(err, "WARNING: as in LIBSVM, -w has no effect on nu-SVC")?;
+            writeln!(log.err, "WARNING: as in LIBSVM, -w has no effect on nu-SVC")?;
         }
     }
     Ok(())
@@ -37,16 +35,6 @@ fn check_serials(data: &Examples) -> Result<(), Error> {
     let stray = (0..x.rows()).find(|&row| !(1..=last).contains(&kernel::serial(x.row(row))));
     let cause = format!("with -t 4, the first feature must be 0:serial, from 1 to {last}");
     stray.map_or(Ok(()), |row| Err(data.error_at(row, cause)))
-}
-
-fn check_labels(data: &Examples, err: &mut dyn Write) -> Result<(), Error> {
-    if let Some(row) = data.y.iter().position(|&label| f64::from(label as i32) != label.trunc()) {
-        return Err(data.error_at(row, "a class label must lie between -2^31 and 2^31"));
-    } else if let Some(&label) = data.y.iter().find(|label| label.fract() != 0.0) {
-        let (label, class) = (g(label), label as i32);
-        writeln!(err, "WARNING: the label {label} is taken as class {class}; -s 3 is regression")?;
-    }
-    Ok(())
 }
 
 /// Each class of a pair must supply half of ν times the pair's rows.

@@ -4,19 +4,16 @@ use std::io;
 
 use mercer_linear::{Loss, Part, Penalty};
 
-use crate::Console;
-use crate::decimal::g;
 use crate::liblinear::{Model, Task};
+use crate::programs::decimal::g;
+use crate::programs::program::Console;
 
 pub(super) fn print(model: &Model, parts: &[Part], log: &mut Console<'_>) -> io::Result<()> {
     let (solver, functions) = (model.solver, &model.functions);
     let mut non_zeros: Vec<_> = functions.biases().iter().map(|&b| usize::from(b != 0.0)).collect();
     if let Task::Classify(_, Penalty::L1) = solver.task {
         for weights in functions.weights().chunks(functions.count()) {
-            non_zeros
-                .iter_mut()
-                .zip(weights)
-                .for_each(|(count, &w)| *count += usize::from(w != 0.0));
+            non_zeros.iter_mut().zip(weights).for_each(|(sum, &w)| *sum += usize::from(w != 0.0));
         }
     }
     for (part, non_zeros) in parts.iter().zip(non_zeros) {

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::{Model, Task};
-use crate::decimal::g17;
-use crate::output::write_lines;
+use crate::liblinear::{Model, Task};
+use crate::programs::decimal::g17;
+use crate::programs::output::write_lines;
 
 impl Model {
     /// Writes the model as LIBLINEAR reads it.
