@@ -1,4 +1,4 @@
-//! Bounds on the variables: constraints like any other, but also a fence around the functions.
+//! Bounds on the variables: constraints like any other, but they also restrict the functions' domains.
 
 use super::Function;
 
@@ -63,9 +63,9 @@ impl Function for Side {
 }
 
 /// A function whose domain ends at the bounds.
-pub(super) struct Fenced<'a>(pub(super) &'a dyn Function, pub(super) &'a Bounds);
+pub(super) struct Restricted<'a>(pub(super) &'a dyn Function, pub(super) &'a Bounds);
 
-impl Function for Fenced<'_> {
+impl Function for Restricted<'_> {
     fn evaluate(&self, x: &[f64], gradient: &mut [f64]) -> f64 {
         if self.1.contain(x) { self.0.evaluate(x, gradient) } else { f64::NAN }
     }

@@ -10,15 +10,15 @@ use crate::vectors::{add_scaled, dot, largest, update};
 /// What rounding may do to a sum, as a share of its terms.
 pub(super) const ROUNDING: f64 = 1e-14;
 /// Rounding excuses no gap wider than this share of the objective.
-const MOST_FORGIVEN: f64 = 1e-6;
+const MOST_ROUNDING: f64 = 1e-6;
 /// Multipliers excuse rounding only up to this many times the objective's slope.
-const MOST_REACTION: f64 = 1e4;
+const MOST_MULTIPLIED: f64 = 1e4;
 /// This many times as far out as the start, x may have run away.
 pub(super) const FAR: f64 = 1e10;
 
 /// The measure of one run.
 #[derive(Clone, Copy)]
-pub(super) struct Standard {
+pub(super) struct Criterion {
     pub(super) tolerance: f64,
     /// The objective is never taken for smaller than this.
     least_size: f64,
@@ -41,7 +41,7 @@ pub(super) struct Certificate {
     pub(super) noise: f64,
 }
 
-impl Standard {
+impl Criterion {
     /// Takes the objective's Hessian at the start.
     pub(super) fn new(tolerance: f64, start: &Point, hessian: &[f64]) -> Self {
         let least_size = start.variation(hessian, unit, unit).min(1.0);
@@ -58,19 +58,19 @@ impl Standard {
     ) -> Certificate {
         let mut weights = direction.weights.clone();
         weights[problem.inequalities.clone()].iter_mut().for_each(|w| *w = w.max(0.0));
-        let slope = point.slope(&weights);
+        let slope = point.lagrangian_gradient(&weights);
         let terms = Terms::new(point, hessian, &weights, self.far);
         // A constant added to the objective must not loosen the test.
-        let own_size = point.values[0].abs().min(point.terms(0, f64::abs) + terms.curved);
+        let own_size = point.values[0].abs().min(point.terms(0, f64::abs) + terms.quadratic);
         let size = own_size.max(self.least_size);
 
         let fall = 0.5 * dot(&slope, &direction.x).abs();
         let products = problem.constraints().map(|k| (weights[k] * point.values[k]).abs());
         let runoff = terms.runoff(problem, point, &weights, &slope, hessian, &direction.x);
-        let gap = fall + products.sum::<f64>() + 0.5 * f64::EPSILON * terms.straight;
+        let gap = fall + products.sum::<f64>() + 0.5 * f64::EPSILON * terms.linear;
         let wanted = self.tolerance * own_size.max(1e-4 * self.least_size);
-        let forgiven = (ROUNDING * terms.straight).min(MOST_FORGIVEN * size);
-        let primal = match gap / (wanted + forgiven) {
+        let rounding = (ROUNDING * terms.linear).min(MOST_ROUNDING * size);
+        let primal = match gap / (wanted + rounding) {
             excess if excess.is_nan() => f64::INFINITY,
             excess => excess.max(self.infeasibility(problem, point)),
         };
@@ -78,23 +78,23 @@ impl Standard {
             let (own, unit) = (point.gradient(0)[j].abs(), unit(point.x[j]));
             // A slope that no curvature will flatten can add up over any distance, however slight.
             let negligible = match hessian[j * slope.len() + j] * unit {
-                bend if bend > 1e-3 * own => size / unit,
+                curvature if curvature > 1e-3 * own => size / unit,
                 _ if own == 0.0 => 1e-3 * size / unit,
                 _ => 0.0,
             };
             // Capped, so that multipliers which have blown up excuse nothing.
-            let scale = own + negligible.max(terms.slopes[j].min(size / guess(point.x[j])));
+            let scale = own + negligible.max(terms.gradient[j].min(size / guess(point.x[j])));
             slope[j].abs() / (self.tolerance * scale + ROUNDING * terms.resolved[j])
         };
         Certificate {
             dual: dot(&weights, &point.values) - fall,
             excess: (0..slope.len())
                 .map(unstationary)
-                .fold(primal.max(runoff / (wanted + forgiven)), f64::max),
+                .fold(primal.max(runoff / (wanted + rounding)), f64::max),
             is_near: primal <= 1.0,
-            least_gap: 1e-4 * wanted + 0.1 * forgiven,
-            noise: ROUNDING * (point.values[0].abs() + terms.straight)
-                + (ROUNDING * terms.curved).max(1e-12 * size).min(MOST_FORGIVEN * size),
+            least_gap: 1e-4 * wanted + 0.1 * rounding,
+            noise: ROUNDING * (point.values[0].abs() + terms.linear)
+                + (ROUNDING * terms.quadratic).max(1e-12 * size).min(MOST_ROUNDING * size),
             weights,
         }
     }
@@ -114,13 +114,13 @@ impl Standard {
 /// How large the Lagrangian's terms are before they cancel.
 struct Terms {
     /// Of each entry of ∇L: Σₖ|wₖ∇fₖ| + |H||x|.
-    slopes: Vec<f64>,
-    /// The same, but multipliers that have blown up count for no more than `MOST_REACTION`.
+    gradient: Vec<f64>,
+    /// The same, but multipliers that have blown up count for no more than `MOST_MULTIPLIED`.
     resolved: Vec<f64>,
     /// Σₖ|wₖ∇fₖ|ᵀ|x|.
-    straight: f64,
+    linear: f64,
     /// |x|ᵀ|H||x|.
-    curved: f64,
+    quadratic: f64,
 }
 
 impl Terms {
@@ -128,17 +128,20 @@ impl Terms {
         let weigh = |row: &[f64]| {
             row.iter().zip(&point.x).map(|(entry, x)| entry.abs() * x.abs().min(far)).sum()
         };
-        let bends: Vec<f64> = hessian.chunks_exact(point.x.len()).map(weigh).collect();
-        let mut slopes = vec![0.0; bends.len()];
+        let curvatures: Vec<f64> = hessian.chunks_exact(point.x.len()).map(weigh).collect();
+        let mut gradient = vec![0.0; curvatures.len()];
         for (k, &weight) in weights.iter().enumerate() {
-            update(&mut slopes, point.gradient(k), |terms, slope| terms + (weight * slope).abs());
+            update(&mut gradient, point.gradient(k), |terms, slope| terms + (weight * slope).abs());
         }
-        let (straight, curved) = (weigh(&slopes), weigh(&bends));
-        let most = MOST_REACTION * largest(point.gradient(0)).max(largest(&bends)).max(1.0);
-        let resolved =
-            slopes.iter().zip(&bends).map(|(slope, bend)| slope.min(most) + bend).collect();
-        add_scaled(&mut slopes, 1.0, &bends);
-        Self { slopes, resolved, straight, curved }
+        let (linear, quadratic) = (weigh(&gradient), weigh(&curvatures));
+        let most = MOST_MULTIPLIED * largest(point.gradient(0)).max(largest(&curvatures)).max(1.0);
+        let resolved = gradient
+            .iter()
+            .zip(&curvatures)
+            .map(|(slope, curvature)| slope.min(most) + curvature)
+            .collect();
+        add_scaled(&mut gradient, 1.0, &curvatures);
+        Self { gradient, resolved, linear, quadratic }
     }
 
     /// What f could lose on the way to the furthest affine inequality, by the `slope` of L that
@@ -153,7 +156,7 @@ impl Terms {
         step: &[f64],
     ) -> f64 {
         let left = hessian.chunks_exact(step.len()).enumerate().map(|(j, row)| {
-            let rounding = ROUNDING * self.resolved[j] - f64::EPSILON * self.slopes[j];
+            let rounding = ROUNDING * self.resolved[j] - f64::EPSILON * self.gradient[j];
             ((slope[j] + dot(row, step)).abs() - rounding).max(0.0) * step[j].abs()
         });
         // The barrier of a constraint with room is no slope of f.

@@ -5,7 +5,7 @@
 //! ```
 //!
 //! The Hessian only suggests where to look. The proof is in the values, so neither a wrong
-//! derivative nor the noise of differences can accuse a convex function.
+//! derivative nor the noise of differences can make a convex function fail.
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -26,11 +26,12 @@ pub(super) fn witness(problem: &Problem<'_>, x: &[f64]) -> Option<Witness> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     (0..problem.functions.len()).filter(|&k| !problem.functions[k].is_affine()).find_map(|k| {
         let hessian = hessian(&*problem.functions[k], x).unwrap_or_default();
-        let bends: Vec<f64> = hessian.iter().step_by(x.len() + 1).map(|bend| bend.abs()).collect();
-        let line = Line { problem, k, x, bends: &bends };
-        let near = [1e-1, 1e-3, 1e-6]
-            .into_iter()
-            .find_map(|slack| line.chords(&downward(&hessian, bends.len(), slack)?, -30).next());
+        let curvatures: Vec<f64> =
+            hessian.iter().step_by(x.len() + 1).map(|curvature| curvature.abs()).collect();
+        let line = Line { problem, k, x, curvatures: &curvatures };
+        let near = [1e-1, 1e-3, 1e-6].into_iter().find_map(|slack| {
+            line.chords(&downward(&hessian, curvatures.len(), slack)?, -30).next()
+        });
         // Far from x, a formula may go on where it is not meant to, as 1/x does below 0.
         let is_meant = |end: &Vec<f64>| {
             let values = problem.at(end.clone()).values;
@@ -38,9 +39,9 @@ pub(super) fn witness(problem: &Problem<'_>, x: &[f64]) -> Option<Witness> {
         };
         let far = || {
             (0..RANDOM_DIRECTIONS).find_map(|_| {
-                let way: Vec<f64> =
+                let direction: Vec<f64> =
                     x.iter().map(|&x| unit(x) * random.random_range(-1.0..1.0)).collect();
-                line.chords(&way, -6).find(|ends| ends.iter().all(is_meant))
+                line.chords(&direction, -6).find(|ends| ends.iter().all(is_meant))
             })
         };
         Some((k, near.or_else(far)?))
@@ -52,25 +53,28 @@ struct Line<'a> {
     k: usize,
     x: &'a [f64],
     /// The sizes of the Hessian's diagonal, if it has one.
-    bends: &'a [f64],
+    curvatures: &'a [f64],
 }
 
 impl Line<'_> {
-    /// The offending chords through x along `way`, of lengths from 2^`finest` to 16 of x's units.
-    fn chords(&self, way: &[f64], finest: i32) -> impl Iterator<Item = [Vec<f64>; 2]> {
-        let longest =
-            way.iter().zip(self.x).map(|(way, &x)| way.abs() / unit(x)).fold(0.0, f64::max);
+    /// The chords that it rises above, through x along `direction`, of lengths from 2^`finest` to 16 of x's units.
+    fn chords(&self, direction: &[f64], finest: i32) -> impl Iterator<Item = [Vec<f64>; 2]> {
+        let longest = direction
+            .iter()
+            .zip(self.x)
+            .map(|(direction, &x)| direction.abs() / unit(x))
+            .fold(0.0, f64::max);
         let at = move |t: f64| {
             let mut x = self.x.to_vec();
-            add_scaled(&mut x, t / longest, way);
+            add_scaled(&mut x, t / longest, direction);
             x
         };
         let spans =
             (finest..=4).map(|power| 2f64.powi(power)).flat_map(|t| [[-t, t], [0.0, t], [-t, 0.0]]);
-        spans.map(move |span| span.map(at)).filter(|ends| self.offends(ends))
+        spans.map(move |span| span.map(at)).filter(|ends| self.is_above_chord(ends))
     }
 
-    fn offends(&self, [a, b]: &[Vec<f64>; 2]) -> bool {
+    fn is_above_chord(&self, [a, b]: &[Vec<f64>; 2]) -> bool {
         let middle: Vec<f64> = a.iter().zip(b).map(|(a, b)| 0.5 * (a + b)).collect();
         let (mut rise, mut terms) = (0.0, 0.0);
         for (x, share) in [(a, -0.5), (b, -0.5), (&middle, 1.0)] {
@@ -78,8 +82,9 @@ impl Line<'_> {
             let value = self.problem.functions[self.k].evaluate(x, &mut gradient);
             rise += share * value;
             terms += value.abs()
-                + gradient.iter().zip(x).map(|(slope, x)| (slope * x).abs()).sum::<f64>();
-            terms += self.bends.iter().zip(x).map(|(bend, x)| bend * x * x).sum::<f64>();
+                + gradient.iter().zip(x).map(|(entry, x)| (entry * x).abs()).sum::<f64>();
+            terms +=
+                self.curvatures.iter().zip(x).map(|(curvature, x)| curvature * x * x).sum::<f64>();
         }
         let is_equality = self.problem.equalities().contains(&self.k);
         (if is_equality { rise.abs() } else { rise }) > MARGIN * terms
@@ -100,13 +105,13 @@ fn downward(hessian: &[f64], len: usize, slack: f64) -> Option<Vec<f64>> {
         let size = if row(i)[i] == 0.0 { dot(row(i), row(i)).sqrt() } else { row(i)[i].abs() };
         let pivot = row(i)[i] + slack * size - dot(&next, &next);
         if pivot < 0.0 {
-            let mut way = vec![0.0; len];
-            way[i] = 1.0;
+            let mut direction = vec![0.0; len];
+            direction[i] = 1.0;
             for (place, earlier) in factor.iter().enumerate().rev() {
-                way[used[place]] = -next[place] / earlier[place];
-                add_scaled(&mut next[..place], way[used[place]], earlier);
+                direction[used[place]] = -next[place] / earlier[place];
+                add_scaled(&mut next[..place], direction[used[place]], earlier);
             }
-            return Some(way);
+            return Some(direction);
         }
         next.push(pivot.sqrt());
         factor.push(next);

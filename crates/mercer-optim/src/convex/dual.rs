@@ -2,14 +2,14 @@
 
 use mercer_monitor::{Monitor, Status};
 
-use super::bounds::{Bounds, Fenced};
+use super::bounds::{Bounds, Restricted};
 use super::certificate::ROUNDING;
 use super::hessian::hessian;
 use super::program::require_length;
 use super::{Error, Function, Multipliers, Program, Role};
 use crate::vectors::{add_scaled, dot, update};
 
-/// A slope that cancels to this share of its terms counts as 0. Otherwise the rounding of a linear
+/// An entry of ∇L that cancels to this share of its terms counts as 0. Otherwise the rounding of a linear
 /// program's multipliers would always make its dual −∞.
 const CANCELLED: f64 = 1e-9;
 
@@ -40,7 +40,7 @@ impl Program<'_> {
         monitor: &Monitor<'_>,
     ) -> Result<Dual, Error> {
         self.check(start)?;
-        let lagrangian = Lagrangian::new(self, multipliers)?.levelled_at(self.bounds.enter(start));
+        let lagrangian = Lagrangian::new(self, multipliers)?.corrected_at(self.bounds.enter(start));
         let mut inner = Program::minimise(self.variables, lagrangian);
         (inner.bounds, inner.tolerance) = (self.bounds.clone(), self.tolerance);
         let least = inner.solve(start, monitor)?;
@@ -51,9 +51,9 @@ impl Program<'_> {
 struct Lagrangian<'a> {
     terms: Vec<(f64, &'a dyn Function)>,
     bounds: &'a Bounds,
-    /// tiltᵀ(x − pivot) is taken off.
-    tilt: Vec<f64>,
-    pivot: Vec<f64>,
+    /// correctionᵀ(x − origin) is taken off.
+    correction: Vec<f64>,
+    origin: Vec<f64>,
 }
 
 impl<'a> Lagrangian<'a> {
@@ -70,30 +70,30 @@ impl<'a> Lagrangian<'a> {
             if is_sound { Ok((weight, function)) } else { Err(Error::Multiplier(role)) }
         };
         let terms = program.functions().zip(weights).map(term).collect::<Result<_, _>>()?;
-        let [tilt, pivot] = [(); 2].map(|()| vec![0.0; program.variables]);
-        Ok(Self { terms, bounds: &program.bounds, tilt, pivot })
+        let [correction, origin] = [(); 2].map(|()| vec![0.0; program.variables]);
+        Ok(Self { terms, bounds: &program.bounds, correction, origin })
     }
 
-    /// Tilts away the slopes that all but cancel at `pivot`.
-    fn levelled_at(self, pivot: Vec<f64>) -> Self {
-        let mut tilt = vec![0.0; pivot.len()];
-        let (_, sizes) = self.sum(&pivot, &mut tilt);
+    /// Removes the entries of ∇L that all but cancel at `origin`.
+    fn corrected_at(self, origin: Vec<f64>) -> Self {
+        let mut correction = vec![0.0; origin.len()];
+        let (_, sizes) = self.sum(&origin, &mut correction);
         update(
-            &mut tilt,
+            &mut correction,
             &sizes,
-            |slope, size| if slope.abs() < CANCELLED * size { slope } else { 0.0 },
+            |entry, size| if entry.abs() < CANCELLED * size { entry } else { 0.0 },
         );
-        Self { tilt, pivot, ..self }
+        Self { correction, origin, ..self }
     }
 
-    /// Writes ∇L. Returns L, and how large the terms of each slope are.
+    /// Writes ∇L. Returns L, and how large the terms of each entry are.
     fn sum(&self, x: &[f64], gradient: &mut [f64]) -> (f64, Vec<f64>) {
         let (mut value, mut own, mut sizes) = (0.0, vec![0.0; x.len()], vec![0.0; x.len()]);
         for &(weight, function) in &self.terms {
             own.fill(0.0);
-            value += weight * Fenced(function, self.bounds).evaluate(x, &mut own);
+            value += weight * Restricted(function, self.bounds).evaluate(x, &mut own);
             add_scaled(gradient, weight, &own);
-            update(&mut sizes, &own, |size, slope| size + (weight * slope).abs());
+            update(&mut sizes, &own, |size, entry| size + (weight * entry).abs());
         }
         (value, sizes)
     }
@@ -102,19 +102,19 @@ impl<'a> Lagrangian<'a> {
 impl Function for Lagrangian<'_> {
     fn evaluate(&self, x: &[f64], gradient: &mut [f64]) -> f64 {
         let (value, sizes) = self.sum(x, gradient);
-        add_scaled(gradient, -1.0, &self.tilt);
+        add_scaled(gradient, -1.0, &self.correction);
         // The solver cannot see these terms, so it would chase their rounding.
         update(
             gradient,
             &sizes,
-            |slope, size| if slope.abs() < ROUNDING * size { 0.0 } else { slope },
+            |entry, size| if entry.abs() < ROUNDING * size { 0.0 } else { entry },
         );
-        value - (dot(&self.tilt, x) - dot(&self.tilt, &self.pivot))
+        value - (dot(&self.correction, x) - dot(&self.correction, &self.origin))
     }
 
     fn hessian(&self, x: &[f64], sum: &mut [f64]) -> bool {
         for &(weight, function) in self.terms.iter().filter(|(_, function)| !function.is_affine()) {
-            match hessian(&Fenced(function, self.bounds), x) {
+            match hessian(&Restricted(function, self.bounds), x) {
                 Some(own) => add_scaled(sum, weight, &own),
                 None => sum.fill(f64::NAN),
             }

@@ -1,4 +1,4 @@
-//! Whether the constraints can hold at all, by a program that always has a solution:
+//! Phase I: whether the constraints can hold at all, by a program that always has a solution:
 //!
 //! ```text
 //! minimise t   subject to   gᵢ(x) ≤ cᵢt,   ±hⱼ(x) ≤ cⱼt,   t ≥ 0
@@ -30,7 +30,7 @@ impl Function for Relaxed<'_> {
     fn evaluate(&self, x: &[f64], gradient: &mut [f64]) -> f64 {
         let len = x.len() - 1;
         let value = self.function.evaluate(&x[..len], &mut gradient[..len]);
-        gradient.iter_mut().for_each(|slope| *slope *= self.sign);
+        gradient.iter_mut().for_each(|entry| *entry *= self.sign);
         gradient[len] = -self.scale;
         self.sign * value - self.level - self.scale * x[len]
     }

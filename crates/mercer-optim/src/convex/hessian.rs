@@ -60,8 +60,8 @@ impl<'a> Probe<'a> {
         let span = loop {
             let (forward, backward) = (self.change(j, h, change), self.change(j, -h, &mut behind));
             let allowance = 0.03 * (change[j] - behind[j]).abs() + 1e-13 * self.gradient[j].abs();
-            let is_straight = (change[j] + behind[j]).abs() <= allowance;
-            if (is_straight && forward > 0.0 && backward > 0.0) || h / 100.0 < shortest {
+            let is_linear = (change[j] + behind[j]).abs() <= allowance;
+            if (is_linear && forward > 0.0 && backward > 0.0) || h / 100.0 < shortest {
                 break forward + backward;
             }
             h /= 100.0;

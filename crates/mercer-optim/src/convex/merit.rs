@@ -1,10 +1,10 @@
-//! How far to go along Newton's direction: far enough to lower the merit
+//! A backtracking line search along Newton's direction, on the ℓ₁ merit function
 //!
 //! ```text
 //! f − μ Σ ln sᵢ + Σ pₖ·|fₖ + sₖ − θrₖ|
 //! ```
 //!
-//! With each price pₖ above its constraint's multiplier, a short enough step always does (Nocedal and
+//! With each penalty pₖ above its constraint's multiplier, a short enough step always does (Nocedal and
 //! Wright, *Numerical Optimization*, sections 18.3 and 19.4).
 
 use super::path::{Direction, Path};
@@ -14,9 +14,9 @@ use crate::vectors::{add_scaled, largest};
 /// The share of a slack that one step may use up.
 const TO_BOUNDARY: f64 = 0.995;
 /// The most that one step may multiply the size of x by.
-const STRIDE: f64 = 1e3;
-/// Prices are this many times the multipliers. At 2, a curved constraint would refuse whole steps.
-const MARKUP: f64 = 1.25;
+const MOST_GROWTH: f64 = 1e3;
+/// Penalties are this many times the multipliers. At 2, a curved constraint would refuse whole steps.
+const PENALTY_MARGIN: f64 = 1.25;
 const HALVINGS: usize = 80;
 
 pub(super) struct Step {
@@ -26,7 +26,7 @@ pub(super) struct Step {
     /// The fall in merit.
     pub(super) gain: f64,
     /// The function that was not finite at twice the length, if one was not.
-    pub(super) culprit: Option<usize>,
+    pub(super) non_finite: Option<usize>,
 }
 
 /// Fails with the function that was not finite at the shortest step, if one was not.
@@ -39,23 +39,23 @@ pub(super) fn search(
     if !largest(&direction.x).is_finite() {
         return Err(None);
     }
-    let price = |k: usize| {
+    let penalty = |k: usize| {
         let old = if problem.inequalities.contains(&k) {
             path.weights[k].max(path.barrier / path.slacks[k])
         } else {
             0.0
         };
-        MARKUP * direction.weights[k].abs().max(old)
+        PENALTY_MARGIN * direction.weights[k].abs().max(old)
     };
     let room =
         |k: usize| TO_BOUNDARY * path.slacks[k] / (-direction.slacks[k]).max(f64::MIN_POSITIVE);
-    let longest = (STRIDE * unit(largest(&from.x)) / largest(&direction.x)).min(1.0);
+    let longest = (MOST_GROWTH * unit(largest(&from.x)) / largest(&direction.x)).min(1.0);
     let mut length = problem.inequalities.clone().map(room).fold(longest, f64::min);
-    let mut culprit = None;
+    let mut non_finite = None;
     for _ in 0..HALVINGS {
         let mut x = from.x.clone();
         add_scaled(&mut x, length, &direction.x);
-        if x == from.x && culprit.is_some() {
+        if x == from.x && non_finite.is_some() {
             break;
         }
         let (point, mut slacks) = (problem.at(x), path.slacks.clone());
@@ -66,16 +66,16 @@ pub(super) fn search(
                 // The slack that is really left has the better merit, unless it is below both of these.
                 let planned = slacks[k] + length * direction.slacks[k];
                 slacks[k] =
-                    if left >= planned.min(path.barrier / price(k)) { left } else { planned };
+                    if left >= planned.min(path.barrier / penalty(k)) { left } else { planned };
                 gain += path.barrier * (slacks[k] / path.slacks[k]).ln();
             }
-            gain += price(k) * (path.miss(k).abs() - (slacks[k] - left).abs());
+            gain += penalty(k) * (path.residual(k).abs() - (slacks[k] - left).abs());
         }
-        if point.culprit().is_none() && gain + noise >= 1e-4 * length * direction.decrement {
-            return Ok(Step { length, point, slacks, gain, culprit });
+        if point.non_finite().is_none() && gain + noise >= 1e-4 * length * direction.decrement {
+            return Ok(Step { length, point, slacks, gain, non_finite });
         }
-        culprit = point.culprit();
+        non_finite = point.non_finite();
         length *= 0.5;
     }
-    Err(culprit)
+    Err(non_finite)
 }

@@ -1,10 +1,10 @@
-//! Newton's equations for the step Δx and the new weights w:
+//! The KKT system: Newton's equations for the step Δx and the new weights w:
 //!
 //! ```text
 //! H Δx + Σ wₖ∇fₖ = 0        ∇fₖᵀΔx − dₖwₖ = bₖ   for each constraint
 //! ```
 //!
-//! The *give* dₖ is slack over multiplier for an inequality, and 0 for an equality. The
+//! dₖ is slack over multiplier for an inequality, and 0 for an equality. The
 //! inequalities are eliminated, which leaves a quasi-definite matrix; refinement on the whole
 //! system wins back the digits that this loses.
 
@@ -19,7 +19,7 @@ pub(super) struct Newton {
     /// The equalities that do not follow from the others.
     independent: Vec<usize>,
     /// The constraints in the matrix, each with 1/dₖ.
-    stiffness: Vec<(usize, f64)>,
+    penalties: Vec<(usize, f64)>,
     pub(super) hessian: Vec<f64>,
     factors: DenseLdlt,
 }
@@ -28,7 +28,7 @@ impl Newton {
     pub(super) fn new(problem: &Problem<'_>, point: &Point) -> Self {
         let independent = independent_equalities(problem, point);
         let factors = DenseLdlt::new(point.x.len() + independent.len());
-        Self { independent, stiffness: Vec::new(), hessian: Vec::new(), factors }
+        Self { independent, penalties: Vec::new(), hessian: Vec::new(), factors }
     }
 
     /// Takes 1/dₖ for each inequality, and how much the objective varies. False if it cannot factor.
@@ -36,21 +36,21 @@ impl Newton {
         &mut self,
         point: &Point,
         hessian: Vec<f64>,
-        stiffness: impl Iterator<Item = (usize, f64)>,
+        penalties: impl Iterator<Item = (usize, f64)>,
         variation: f64,
     ) -> bool {
         let len = point.x.len();
         let mut matrix = hessian.clone();
-        (self.hessian, self.stiffness) = (hessian, stiffness.collect());
-        self.stiffness.iter().for_each(|&(k, by)| add_square(&mut matrix, by, point.gradient(k)));
+        (self.hessian, self.penalties) = (hessian, penalties.collect());
+        self.penalties.iter().for_each(|&(k, by)| add_square(&mut matrix, by, point.gradient(k)));
         // Adding a multiple of an equality's square changes no solution, and makes the block definite.
         let diagonal: Vec<f64> = matrix.iter().step_by(len + 1).map(|entry| entry.abs()).collect();
         for &k in &self.independent {
             let row = point.gradient(k);
-            let give: f64 = row.iter().zip(&diagonal).map(|(a, entry)| a * a / entry).sum();
-            let stiffness = (1.0 / give).max(variation / point.terms(k, unit).powi(2));
-            add_square(&mut matrix, stiffness, row);
-            self.stiffness.push((k, stiffness));
+            let inverse: f64 = row.iter().zip(&diagonal).map(|(a, entry)| a * a / entry).sum();
+            let penalty = (1.0 / inverse).max(variation / point.terms(k, unit).powi(2));
+            add_square(&mut matrix, penalty, row);
+            self.penalties.push((k, penalty));
         }
         (-15..3).step_by(2).any(|digits| self.factor_with(point, &matrix, 10f64.powi(digits)))
     }
@@ -64,9 +64,9 @@ impl Newton {
             entries[j * size..][..len].copy_from_slice(column);
             entries[j * size + j] += regularisation * column[j].abs();
         }
-        for (i, &(k, stiffness)) in (len..).zip(&self.stiffness[self.stiffness.len() - count..]) {
+        for (i, &(k, penalty)) in (len..).zip(&self.penalties[self.penalties.len() - count..]) {
             (0..len).for_each(|j| entries[j * size + i] = point.gradient(k)[j]);
-            entries[i * size + i] = -regularisation / stiffness;
+            entries[i * size + i] = -regularisation / penalty;
         }
         self.factors.factor(len).is_ok()
     }
@@ -74,23 +74,23 @@ impl Newton {
     /// Returns Δx for the `targets` b. The `weights` come in as a guess.
     pub(super) fn solve(&self, point: &Point, targets: &[f64], weights: &mut [f64]) -> Vec<f64> {
         let len = point.x.len();
-        let inequalities = self.stiffness.len() - self.independent.len();
+        let inequalities = self.penalties.len() - self.independent.len();
         let mut step = vec![0.0; len];
         for _ in 0..REFINEMENTS {
-            let mut change = point.slope(weights);
+            let mut change = point.lagrangian_gradient(weights);
             let rows = change.iter_mut().zip(self.hessian.chunks_exact(len));
             rows.for_each(|(entry, row)| *entry = -*entry - dot(row, &step));
-            let mut misses = Vec::with_capacity(self.stiffness.len());
-            for (place, &(k, stiffness)) in self.stiffness.iter().enumerate() {
-                let given = if place < inequalities { weights[k] / stiffness } else { 0.0 };
-                misses.push(targets[k] + given - dot(point.gradient(k), &step));
-                add_scaled(&mut change, stiffness * misses[place], point.gradient(k));
+            let mut residuals = Vec::with_capacity(self.penalties.len());
+            for (place, &(k, penalty)) in self.penalties.iter().enumerate() {
+                let given = if place < inequalities { weights[k] / penalty } else { 0.0 };
+                residuals.push(targets[k] + given - dot(point.gradient(k), &step));
+                add_scaled(&mut change, penalty * residuals[place], point.gradient(k));
             }
-            change.extend(&misses[inequalities..]);
+            change.extend(&residuals[inequalities..]);
             self.factors.solve(&mut change);
             add_scaled(&mut step, 1.0, &change[..len]);
-            for (&(k, stiffness), miss) in self.stiffness.iter().zip(misses) {
-                weights[k] += stiffness * (dot(point.gradient(k), &change) - miss);
+            for (&(k, penalty), residual) in self.penalties.iter().zip(residuals) {
+                weights[k] += penalty * (dot(point.gradient(k), &change) - residual);
             }
             self.independent.iter().zip(&change[len..]).for_each(|(&k, more)| weights[k] += more);
         }

@@ -64,19 +64,19 @@ impl<'a> Path<'a> {
         diagonal
             .zip(&self.damping)
             .for_each(|(entry, damping)| *entry = entry.max(0.0) + damping.max(1e-280));
-        let stiffness =
+        let penalty =
             self.problem.inequalities.clone().map(|k| (k, self.weights[k] / self.slacks[k]));
-        self.newton.factor(&self.point, damped, stiffness, self.point.terms(0, unit))
+        self.newton.factor(&self.point, damped, penalty, self.point.terms(0, unit))
     }
 
     /// fₖ + sₖ − θrₖ.
-    pub(super) fn miss(&self, k: usize) -> f64 {
+    pub(super) fn residual(&self, k: usize) -> f64 {
         self.point.values[k] + self.slacks[k] - self.shifts[k]
     }
 
     pub(super) fn direction(&self) -> Direction {
         let inequalities = self.problem.inequalities.clone();
-        let mut targets: Vec<f64> = (0..self.slacks.len()).map(|k| -self.miss(k)).collect();
+        let mut targets: Vec<f64> = (0..self.slacks.len()).map(|k| -self.residual(k)).collect();
         inequalities.clone().for_each(|k| targets[k] -= self.barrier / self.weights[k]);
         let (mut weights, mut slacks) = (self.weights.clone(), vec![0.0; self.slacks.len()]);
         let x = self.newton.solve(&self.point, &targets, &mut weights);
@@ -84,7 +84,7 @@ impl<'a> Path<'a> {
         let mut decrement =
             rows.zip(&x).map(|(row, step)| step * dot(row, &x)).sum::<f64>().max(0.0);
         for k in inequalities {
-            slacks[k] = -self.miss(k) - dot(self.point.gradient(k), &x);
+            slacks[k] = -self.residual(k) - dot(self.point.gradient(k), &x);
             decrement += self.weights[k] / self.slacks[k] * slacks[k] * slacks[k];
         }
         Direction { x, slacks, weights, decrement }
@@ -97,12 +97,13 @@ impl<'a> Path<'a> {
 
     /// Whether the point is near the path, so that μ may fall.
     pub(super) fn is_centred(&self, direction: &Direction) -> bool {
-        let cost = |k: usize| (direction.weights[k] * self.miss(k)).abs();
-        let is_clear =
-            |k: usize| direction.slacks[k] > -0.9 * self.slacks[k] && self.miss(k) < self.slacks[k];
+        let cost = |k: usize| (direction.weights[k] * self.residual(k)).abs();
+        let is_inside = |k: usize| {
+            direction.slacks[k] > -0.9 * self.slacks[k] && self.residual(k) < self.slacks[k]
+        };
         direction.decrement - self.damped(direction) <= 0.5 * self.gap()
             && self.problem.constraints().map(cost).sum::<f64>() <= self.gap()
-            && self.problem.inequalities.clone().all(is_clear)
+            && self.problem.inequalities.clone().all(is_inside)
     }
 
     /// Lowers μ, θ and the damping together; μ only as far as `least_gap`.
@@ -126,9 +127,9 @@ impl<'a> Path<'a> {
         let growth = if self.gap() > 0.0 { (0.02 * moved / self.gap()).max(1.0) } else { 1.0 };
         self.barrier *= growth;
         for (damping, x) in self.damping.iter_mut().zip(&direction.x) {
-            let is_straining =
+            let is_damped =
                 *damping * x * x >= 1e-3 * damped || self.problem.inequalities.is_empty();
-            match (is_straining, is_held_back) {
+            match (is_damped, is_held_back) {
                 (true, true) => *damping *= 0.01,
                 (true, false) => {}
                 (false, _) => *damping *= growth,

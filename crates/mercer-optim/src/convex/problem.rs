@@ -61,7 +61,7 @@ impl Problem<'_> {
 
     /// Whether `k` is an inequality that holds clearly, or a bound that holds strictly.
     pub(super) fn has_room(&self, point: &Point, k: usize) -> bool {
-        let is_bound = point.gradient(k).iter().filter(|&&slope| slope != 0.0).count() == 1;
+        let is_bound = point.gradient(k).iter().filter(|&&entry| entry != 0.0).count() == 1;
         let margin = if is_bound && self.functions[k].is_affine() { 0.0 } else { 1e-6 };
         self.inequalities.contains(&k) && point.values[k] < -margin * point.terms(k, f64::abs)
     }
@@ -73,32 +73,33 @@ impl Point {
     }
 
     /// The first function whose value or gradient is not finite.
-    pub(super) fn culprit(&self) -> Option<usize> {
+    pub(super) fn non_finite(&self) -> Option<usize> {
         (0..self.values.len()).find(|&k| !(self.values[k] + largest(self.gradient(k))).is_finite())
     }
 
     /// ∇L.
-    pub(super) fn slope(&self, weights: &[f64]) -> Vec<f64> {
-        let mut slope = vec![0.0; self.x.len()];
-        weights.iter().enumerate().for_each(|(k, &w)| add_scaled(&mut slope, w, self.gradient(k)));
-        slope
+    pub(super) fn lagrangian_gradient(&self, weights: &[f64]) -> Vec<f64> {
+        let mut entry = vec![0.0; self.x.len()];
+        weights.iter().enumerate().for_each(|(k, &w)| add_scaled(&mut entry, w, self.gradient(k)));
+        entry
     }
 
     /// Σⱼ |∂ⱼfₖ|·`size`(xⱼ): how large the terms of function `k` are.
     pub(super) fn terms(&self, k: usize, size: impl Fn(f64) -> f64) -> f64 {
-        self.gradient(k).iter().zip(&self.x).map(|(slope, &x)| slope.abs() * size(x)).sum()
+        self.gradient(k).iter().zip(&self.x).map(|(entry, &x)| entry.abs() * size(x)).sum()
     }
 
-    /// How much the objective may change, by its slopes over `reach` and its `hessian` over `bent_reach`.
+    /// How much the objective may change, by its gradient over `reach` and its `hessian` over `quadratic_reach`.
     pub(super) fn variation(
         &self,
         hessian: &[f64],
         reach: fn(f64) -> f64,
-        bent_reach: fn(f64) -> f64,
+        quadratic_reach: fn(f64) -> f64,
     ) -> f64 {
-        let bends = hessian.iter().step_by(self.x.len() + 1).zip(&self.x);
-        let bent: f64 = bends.map(|(bend, &x)| bend.abs() * bent_reach(x).powi(2)).sum();
-        let sum = self.terms(0, reach) + bent;
+        let curvatures = hessian.iter().step_by(self.x.len() + 1).zip(&self.x);
+        let quadratic: f64 =
+            curvatures.map(|(curvature, &x)| curvature.abs() * quadratic_reach(x).powi(2)).sum();
+        let sum = self.terms(0, reach) + quadratic;
         if sum > 0.0 { sum } else { 1.0 }
     }
 

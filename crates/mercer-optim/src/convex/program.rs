@@ -3,7 +3,7 @@
 use mercer_factor::TooLarge;
 use mercer_monitor::Monitor;
 
-use super::bounds::{Bounds, Fenced};
+use super::bounds::{Bounds, Restricted};
 use super::problem::Problem;
 use super::solve::solve;
 use super::{Function, Role, Solution};
@@ -121,10 +121,11 @@ impl<'a> Program<'a> {
 
     /// The objective; the inequalities, then the bounds; the equalities, then the fixed variables.
     fn problem(&self) -> Problem<'_> {
-        let fenced = |(_, function)| Box::new(Fenced(function, &self.bounds)) as Box<dyn Function>;
+        let restricted =
+            |(_, function)| Box::new(Restricted(function, &self.bounds)) as Box<dyn Function>;
         let sides =
             |fixed| self.bounds.sides(fixed).map(|side| Box::new(side) as Box<dyn Function>);
-        let mut given = self.functions().map(fenced);
+        let mut given = self.functions().map(restricted);
         let mut functions: Vec<_> = given.by_ref().take(1 + self.inequalities.len()).collect();
         functions.extend(sides(false));
         let inequalities = 1..functions.len();

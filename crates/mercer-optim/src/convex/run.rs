@@ -2,7 +2,7 @@
 
 use mercer_monitor::{Monitor, Status};
 
-use super::certificate::{Certificate, FAR, Standard};
+use super::certificate::{Certificate, Criterion, FAR};
 use super::incumbent::Incumbent;
 use super::merit::{self, Step};
 use super::path::Path;
@@ -25,15 +25,15 @@ pub(super) struct End {
     /// Those of earlier runs too.
     pub(super) iterations: u64,
     /// The function that was last seen not to be finite.
-    pub(super) culprit: usize,
+    pub(super) non_finite: usize,
 }
 
 impl End {
     /// An end with no step taken and nothing proved.
     pub(super) fn at(point: Point, status: Status, iterations: u64) -> Self {
         let weights = (0..point.values.len()).map(|k| f64::from(k == 0)).collect();
-        let culprit = point.culprit().unwrap_or(0);
-        Self { status, point, weights, dual: f64::NEG_INFINITY, iterations, culprit }
+        let non_finite = point.non_finite().unwrap_or(0);
+        Self { status, point, weights, dual: f64::NEG_INFINITY, iterations, non_finite }
     }
 
     /// Whether the user's limits or observer ended the run.
@@ -42,34 +42,35 @@ impl End {
             || (self.status == Status::IterationLimit && monitor.limits().iterations.is_some())
     }
 
-    fn blame(&mut self, function: usize) -> Status {
-        self.culprit = function;
+    fn not_finite(&mut self, function: usize) -> Status {
+        self.non_finite = function;
         Status::NotFinite
     }
 }
 
 /// Runs from `start`, where every function is finite, after `iterations` of earlier runs. With
-/// `is_wary`, it gives up early on constraints that it is not getting to hold.
+/// `may_give_up`, it gives up early on constraints that it is not getting to hold.
 pub(super) fn follow(
     problem: &Problem<'_>,
     start: Point,
     tolerance: f64,
-    is_wary: bool,
+    may_give_up: bool,
     iterations: u64,
     best: &mut Incumbent,
     monitor: &Monitor<'_>,
 ) -> End {
     let mut end = End::at(start, Status::NotFinite, iterations);
     let Ok(hessian) = problem.hessian(&end.point.x, &end.weights) else { return end };
-    let standard = Standard::new(tolerance, &end.point, &hessian);
+    let criterion = Criterion::new(tolerance, &end.point, &hessian);
     let mut path = Path::new(problem, end.point.clone(), &hessian);
-    end.status = iterate(&mut path, standard, Watch::new(is_wary), &mut end, best, monitor)
-        .err()
-        .unwrap_or(Status::Optimal);
+    end.status =
+        iterate(&mut path, criterion, StallCounter::new(may_give_up), &mut end, best, monitor)
+            .err()
+            .unwrap_or(Status::Optimal);
     let has_stalled = end.status != Status::Optimal && !end.is_interrupted(monitor);
     if has_stalled
-        && has_run_away(&path.point, &end, FAR)
-        && is_clear(problem, &path.point, &end.point)
+        && has_diverged(&path.point, &end, FAR)
+        && is_inside(problem, &path.point, &end.point)
     {
         end.status = Status::Unbounded;
     }
@@ -79,8 +80,8 @@ pub(super) fn follow(
 /// Steps until the certificate holds. Meanwhile `end` keeps the start as its point.
 fn iterate(
     path: &mut Path<'_>,
-    standard: Standard,
-    mut watch: Watch,
+    criterion: Criterion,
+    mut stalls: StallCounter,
     end: &mut End,
     best: &mut Incumbent,
     monitor: &Monitor<'_>,
@@ -89,24 +90,24 @@ fn iterate(
     let (mut stall, mut has_tightened) = (Status::PrecisionLimit, false);
     loop {
         let hessian =
-            path.problem.hessian(&path.point.x, &path.weights).map_err(|k| end.blame(k))?;
+            path.problem.hessian(&path.point.x, &path.weights).map_err(|k| end.not_finite(k))?;
         if !path.factor(&hessian) {
             return Err(Status::PrecisionLimit);
         }
         let mut direction = path.direction();
-        let certificate = standard.certify(path.problem, &path.point, &hessian, &direction);
+        let certificate = criterion.certify(path.problem, &path.point, &hessian, &direction);
         (end.dual, end.weights) = (certificate.dual, certificate.weights.clone());
         best.offer(path.problem, &path.point, &end.weights);
         if certificate.excess <= 1.0 {
             return Ok(());
-        } else if has_run_away(&path.point, end, HORIZON) {
+        } else if has_diverged(&path.point, end, HORIZON) {
             return Err(Status::Unbounded);
         } else if end.iterations >= limit {
             return Err(Status::IterationLimit);
-        } else if watch.has_given_up() {
+        } else if stalls.has_given_up() {
             return Err(stall);
         }
-        monitor.advance(1, certificate.excess * standard.tolerance)?;
+        monitor.advance(1, certificate.excess * criterion.tolerance)?;
         end.iterations += 1;
 
         let is_centred = path.is_centred(&direction);
@@ -117,22 +118,22 @@ fn iterate(
             direction = path.direction();
         }
         let step = merit::search(path, &direction, certificate.noise)
-            .map_err(|culprit| culprit.map_or(stall, |k| end.blame(k)))?;
-        stall = step.culprit.map_or(Status::PrecisionLimit, |k| end.blame(k));
-        watch.record(&certificate, &step, is_centred);
+            .map_err(|non_finite| non_finite.map_or(stall, |k| end.not_finite(k)))?;
+        stall = step.non_finite.map_or(Status::PrecisionLimit, |k| end.not_finite(k));
+        stalls.record(&certificate, &step, is_centred);
         path.take(&direction, step);
     }
 }
 
 /// Whether x is past `horizon`, with f still falling.
-fn has_run_away(point: &Point, End { point: start, dual, .. }: &End, horizon: f64) -> bool {
+fn has_diverged(point: &Point, End { point: start, dual, .. }: &End, horizon: f64) -> bool {
     let fall = start.values[0] - point.values[0];
     let to_come = (point.values[0] - dual).min(-dot(point.gradient(0), &point.x));
     largest(&point.x) > horizon * unit(largest(&start.x)) && fall > 0.0 && to_come > 1e-3 * fall
 }
 
 /// Whether no affine inequality lies ahead on the way from `start` to `point`.
-fn is_clear(problem: &Problem<'_>, point: &Point, start: &Point) -> bool {
+fn is_inside(problem: &Problem<'_>, point: &Point, start: &Point) -> bool {
     let approaches = |k| match [start, point].map(|at| problem.distance(at, k)) {
         [Some(before), Some(now)] => before - now > 1e-6 * largest(&point.x),
         _ => false,
@@ -141,18 +142,18 @@ fn is_clear(problem: &Problem<'_>, point: &Point, start: &Point) -> bool {
 }
 
 /// Counts fruitless iterations.
-struct Watch {
-    is_wary: bool,
+struct StallCounter {
+    may_give_up: bool,
     least_excess: f64,
     /// Since the merit or the certificate improved.
     idle: u64,
     /// Since the point was near the path, or took a long step toward it.
-    astray: u64,
+    off_centre: u64,
 }
 
-impl Watch {
-    fn new(is_wary: bool) -> Self {
-        Self { is_wary, least_excess: f64::INFINITY, idle: 0, astray: 0 }
+impl StallCounter {
+    fn new(may_give_up: bool) -> Self {
+        Self { may_give_up, least_excess: f64::INFINITY, idle: 0, off_centre: 0 }
     }
 
     fn record(
@@ -164,10 +165,10 @@ impl Watch {
         let has_gained = step.gain > noise || excess < 0.9 * self.least_excess;
         self.least_excess = self.least_excess.min(excess);
         self.idle = if has_gained { 0 } else { self.idle + 1 };
-        self.astray = if is_centred || step.length > 0.5 { 0 } else { self.astray + 1 };
+        self.off_centre = if is_centred || step.length > 0.5 { 0 } else { self.off_centre + 1 };
     }
 
     fn has_given_up(&self) -> bool {
-        self.idle > PATIENCE || (self.is_wary && self.astray > PATIENCE)
+        self.idle > PATIENCE || (self.may_give_up && self.off_centre > PATIENCE)
     }
 }

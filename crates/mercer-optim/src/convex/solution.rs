@@ -111,12 +111,12 @@ impl Solution {
         let products: Vec<_> =
             problem.inequalities.clone().map(|k| weights[k] * point.values[k]).collect();
         let residuals = Residuals {
-            stationarity: largest(&point.slope(&weights)),
+            stationarity: largest(&point.lagrangian_gradient(&weights)),
             feasibility: largest(&violations),
             complementarity: largest(&products),
         };
-        let not_finite =
-            (status == Status::NotFinite).then(|| Fault::NotFinite { function: role(end.culprit) });
+        let not_finite = (status == Status::NotFinite)
+            .then(|| Fault::NotFinite { function: role(end.non_finite) });
         Self {
             status,
             multipliers: Multipliers {

@@ -1,4 +1,4 @@
-//! From a start to a verdict.
+//! From a start to a status.
 
 use mercer_monitor::{Monitor, Status};
 
@@ -15,13 +15,13 @@ pub(super) fn solve(
     monitor: &Monitor<'_>,
 ) -> (End, Option<Witness>) {
     let start = problem.at(start.to_vec());
-    if start.culprit().is_some() {
+    if start.non_finite().is_some() {
         return (End::at(start, Status::NotFinite, 0), None);
     } else if let Some(found) = witness(problem, &start.x) {
         return (End::at(start, Status::NotConvex, 0), Some(found));
     }
     let mut best = Incumbent::default();
-    let mut end = settle(problem, &start, tolerance, &mut best, monitor);
+    let mut end = solve_with_phase_one(problem, &start, tolerance, &mut best, monitor);
     if end.status == Status::Unbounded {
         end = confirm_unbounded(problem, &start, end, monitor);
     }
@@ -38,16 +38,16 @@ pub(super) fn solve(
 }
 
 /// Follows the path. If that fails from an infeasible start, asks whether any point is feasible.
-fn settle(
+fn solve_with_phase_one(
     problem: &Problem<'_>,
     start: &Point,
     tolerance: f64,
     best: &mut Incumbent,
     monitor: &Monitor<'_>,
 ) -> End {
-    let is_in_doubt = problem.constraints().any(|k| problem.violation(start, k) > 0.0);
-    let first = follow(problem, start.clone(), tolerance, is_in_doubt, 0, best, monitor);
-    if first.status == Status::Optimal || !is_in_doubt || first.is_interrupted(monitor) {
+    let is_infeasible = problem.constraints().any(|k| problem.violation(start, k) > 0.0);
+    let first = follow(problem, start.clone(), tolerance, is_infeasible, 0, best, monitor);
+    if first.status == Status::Optimal || !is_infeasible || first.is_interrupted(monitor) {
         return first;
     }
     let found = feasibility::find(problem, start, &first, None, monitor);
@@ -58,7 +58,7 @@ fn settle(
         End { status: found.status, iterations, ..first }
     } else if first.status == Status::Unbounded {
         End { iterations, ..first }
-    } else if is_feasible && found.point.culprit().is_none() {
+    } else if is_feasible && found.point.non_finite().is_none() {
         follow(problem, found.point, tolerance, false, iterations, best, monitor)
     } else {
         follow(problem, start.clone(), tolerance, false, iterations, best, monitor)
@@ -69,7 +69,7 @@ fn settle(
     }
 }
 
-/// A run may flee outside a curved constraint. The program is then unbounded only if a feasible point
+/// A run may diverge outside a curved constraint. The program is then unbounded only if a feasible point
 /// has fallen half as far.
 fn confirm_unbounded(problem: &Problem<'_>, start: &Point, far: End, monitor: &Monitor<'_>) -> End {
     let holds = |k| {
@@ -77,8 +77,8 @@ fn confirm_unbounded(problem: &Problem<'_>, start: &Point, far: End, monitor: &M
             <= 2.0 * start.scale(k) + 1e-9 * far.point.terms(k, f64::abs)
     };
     let fall = start.values[0] - far.point.values[0];
-    let bought = |k: usize| far.weights[k].abs() * problem.violation(&far.point, k);
-    if problem.constraints().all(|k| holds(k) && bought(k) <= 1e-3 * fall) {
+    let infeasible_gain = |k: usize| far.weights[k].abs() * problem.violation(&far.point, k);
+    if problem.constraints().all(|k| holds(k) && infeasible_gain(k) <= 1e-3 * fall) {
         return far;
     }
     let halfway = start.values[0] - 0.5 * fall;

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Error;
 use super::error::{is_size, require};
-use super::rule::{Pace, Part, flushed};
+use super::parameters::{Parameters, StepSize, flushed};
 
 /// Steps scaled by each parameter's own recent gradients. The defaults are PyTorch's.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,8 +53,12 @@ impl Adam {
     }
 
     #[inline(always)]
-    pub(super) fn apply<T: Real>(self, Pace { rate, corrections }: Pace, part: Part<'_, T>) {
-        let Part { x, gradient, moments: [mean, square] } = part;
+    pub(super) fn apply<T: Real>(
+        self,
+        StepSize { rate, corrections }: StepSize,
+        parameters: Parameters<'_, T>,
+    ) {
+        let Parameters { x, gradient, moments: [mean, square] } = parameters;
         let [decay, shrink] = match self.is_decoupled {
             true => [0.0, 1.0 - rate * self.weight_decay].map(T::from_f64),
             false => [self.weight_decay, 1.0].map(T::from_f64),
@@ -63,12 +67,11 @@ impl Adam {
         let [take_mean, take_square] = self.betas.map(|beta| T::from_f64(1.0 - beta));
         let [rate, widen, epsilon] =
             [rate / corrections[0], 1.0 / corrections[1].sqrt(), self.epsilon].map(T::from_f64);
-        for ((x, &slope), (mean, square)) in
-            x.iter_mut().zip(gradient).zip(mean.iter_mut().zip(square))
+        for ((x, &g), (mean, square)) in x.iter_mut().zip(gradient).zip(mean.iter_mut().zip(square))
         {
-            let slope = slope + decay * *x;
-            let m = flushed(keep_mean * *mean + take_mean * slope);
-            let v = flushed(keep_square * *square + take_square * slope * slope);
+            let g = g + decay * *x;
+            let m = flushed(keep_mean * *mean + take_mean * g);
+            let v = flushed(keep_square * *square + take_square * g * g);
             // Rounded straight back, a root or quotient in `f64` compiles to one in `T`.
             let spread = T::from_f64(v.into().sqrt()) * widen + epsilon;
             *x = shrink * *x - rate * T::from_f64(m.into() / spread.into());

@@ -1,6 +1,6 @@
 //! Checks a gradient against central differences, (f(x + h) − f(x − h))/2h.
 //!
-//! No one h suits every scale, so it runs down a ladder of them. An estimate is as doubtful as its
+//! No one h suits every scale, so it tries ever smaller ones. The error of an estimate is its
 //! distance from the one before, plus what rounding in f could do to it.
 
 use super::Error;
@@ -38,9 +38,10 @@ pub fn check_gradient(
             unused.fill(0.0);
             function(&moved, &mut unused)
         };
-        let (estimate, doubt) = slope(along, x[index], given).ok_or(Error::NotFinite(index))?;
+        let (estimate, error) =
+            derivative(along, x[index], given).ok_or(Error::NotFinite(index))?;
         moved[index] = x[index];
-        if !given.is_finite() || (given - estimate).abs() > 4.0 * doubt + AGREEMENT * estimate.abs()
+        if !given.is_finite() || (given - estimate).abs() > 4.0 * error + AGREEMENT * estimate.abs()
         {
             mismatches.push(Mismatch { index, given, estimate });
         }
@@ -48,25 +49,24 @@ pub fn check_gradient(
     Ok(mismatches)
 }
 
-/// The slope at `x` and its doubt: none if two estimates running agree with `given`, or else the least.
-fn slope(mut function: impl FnMut(f64) -> f64, x: f64, given: f64) -> Option<(f64, f64)> {
+/// The derivative at `x` and its error: none if two estimates running agree with `given`, or else the least.
+fn derivative(mut function: impl FnMut(f64) -> f64, x: f64, given: f64) -> Option<(f64, f64)> {
     let shortest = 1e-8 * if x == 0.0 { 1e-4 } else { x.abs().clamp(1e-290, 1.0) };
     let (mut h, mut previous, mut size) = (1e-2 * x.abs().max(1.0), f64::NAN, 0.0);
     let mut best: Option<(f64, f64)> = None;
     while h > shortest.max(1e-14 * x.abs()) {
         let (above, below) = (function(x + h), function(x - h));
         let estimate = (above - below) / ((x + h) - (x - h));
-        if [previous, estimate].iter().all(|slope| (slope - given).abs() <= AGREEMENT * given.abs())
-        {
+        if [previous, estimate].iter().all(|each| (each - given).abs() <= AGREEMENT * given.abs()) {
             return Some((estimate, 0.0));
         }
         if estimate.is_finite() {
             // Near a zero of f its terms are larger than it is, so `size` is slow to forget.
             size = f64::max(0.25 * size, above.abs() + below.abs());
         }
-        let doubt = (estimate - previous).abs() + 4.0 * f64::EPSILON * size / h;
-        if doubt < best.map_or(f64::INFINITY, |(_, least)| least) {
-            best = Some((estimate, doubt));
+        let error = (estimate - previous).abs() + 4.0 * f64::EPSILON * size / h;
+        if error < best.map_or(f64::INFINITY, |(_, least)| least) {
+            best = Some((estimate, error));
         }
         (h, previous) = (h / 4.0, estimate);
     }

@@ -61,13 +61,13 @@ pub(super) fn drive(
     let (set, limits) = (objective.set, monitor.limits());
     let limit = limits.iterations.or(limits.time.is_none().then_some(ITERATIONS));
     let mut point = Point { x: start.to_vec(), gradient: vec![0.0; start.len()], value: 0.0 };
-    set.pull_in(&mut point.x);
+    set.project_unchecked(&mut point.x);
     objective.evaluate(&mut point, None);
     let (mut next, mut best) = (point.clone(), point.clone());
     let (mut iterations, mut last_gain, mut least_violation) = (0, 0, f64::INFINITY);
 
     let status = loop {
-        if !point.is_finite() && (iterations == 0 || !point.is_bottomless()) {
+        if !point.is_finite() && (iterations == 0 || !point.is_unbounded()) {
             break Status::NotFinite;
         }
         let violation = set.violation(&point, &mut next.x);
@@ -77,8 +77,8 @@ pub(super) fn drive(
         if point.value < best.value || violation <= tolerance || !method.seeks_lowest() {
             best.copy_from(&point);
         }
-        let heard = monitor.advance(u64::from(iterations > 0), violation);
-        if iterations > 0 && point.is_bottomless() {
+        let may_go_on = monitor.advance(u64::from(iterations > 0), violation);
+        if iterations > 0 && point.is_unbounded() {
             break Status::Unbounded;
         } else if violation <= tolerance {
             break Status::Stationary;
@@ -87,7 +87,8 @@ pub(super) fn drive(
         } else if method.searches() && iterations - last_gain > PATIENCE {
             break Status::PrecisionLimit;
         }
-        if let Err(status) = heard.and_then(|()| method.step(objective, &point, &mut next, monitor))
+        if let Err(status) =
+            may_go_on.and_then(|()| method.step(objective, &point, &mut next, monitor))
         {
             break status;
         }

@@ -7,7 +7,7 @@
 //!
 //! D learns each variable's scale, as in Gilbert and Lemaréchal, "Some numerical experiments with
 //! variable-storage quasi-Newton algorithms" (1989). In a box, a variable that its gradient presses
-//! against a bound sits the step out.
+//! against a bound is held fixed.
 
 use mercer_monitor::{Monitor, Status};
 
@@ -22,7 +22,7 @@ struct Pair {
     step: Vec<f64>,
     change: Vec<f64>,
     /// sᵀy.
-    bend: f64,
+    curvature: f64,
     /// The first loop's coefficient, kept for the second.
     weight: f64,
 }
@@ -30,7 +30,7 @@ struct Pair {
 pub(super) struct Lbfgs {
     /// The newest first. The last is room for the next.
     pairs: Vec<Pair>,
-    remembered: usize,
+    stored: usize,
     diagonal: Vec<f64>,
     direction: Vec<f64>,
 }
@@ -41,42 +41,42 @@ impl Lbfgs {
         set.require_box("L-BFGS")?;
         let zeros = || vec![0.0; len];
         let pairs =
-            vec![Pair { step: zeros(), change: zeros(), bend: 0.0, weight: 0.0 }; memory + 1];
-        Ok(Self { pairs, remembered: 0, diagonal: zeros(), direction: zeros() })
+            vec![Pair { step: zeros(), change: zeros(), curvature: 0.0, weight: 0.0 }; memory + 1];
+        Ok(Self { pairs, stored: 0, diagonal: zeros(), direction: zeros() })
     }
 
     /// The two-loop recursion.
-    fn aim(&mut self, set: &Set, from: &Point) {
-        let (pairs, direction) = (&mut self.pairs[..self.remembered], &mut self.direction);
-        update(direction, &from.gradient, |_, slope| -slope);
-        set.hold(from, direction);
+    fn find_direction(&mut self, set: &Set, from: &Point) {
+        let (pairs, direction) = (&mut self.pairs[..self.stored], &mut self.direction);
+        update(direction, &from.gradient, |_, g| -g);
+        set.zero_active(from, direction);
         if pairs.is_empty() {
             self.diagonal.fill(1.0 / largest(direction));
         }
         for pair in pairs.iter_mut() {
-            pair.weight = dot(&pair.step, direction) / pair.bend;
+            pair.weight = dot(&pair.step, direction) / pair.curvature;
             add_scaled(direction, -pair.weight, &pair.change);
         }
         update(direction, &self.diagonal, |entry, scale| entry * scale);
         for pair in pairs.iter().rev() {
-            let correction = pair.weight - dot(&pair.change, direction) / pair.bend;
+            let correction = pair.weight - dot(&pair.change, direction) / pair.curvature;
             add_scaled(direction, correction, &pair.step);
         }
-        set.hold(from, direction);
+        set.zero_active(from, direction);
     }
 
     /// Completes the spare pair, and keeps it if f curves upwards along it.
-    fn remember(&mut self, set: &Set, from: &Point, to: &Point) {
+    fn store(&mut self, set: &Set, from: &Point, to: &Point) {
         let memory = self.pairs.len() - 1;
         let pair = &mut self.pairs[memory];
         pair.change.copy_from_slice(&to.gradient);
         add_scaled(&mut pair.change, -1.0, &from.gradient);
-        set.hold(from, &mut pair.change);
-        pair.bend = dot(&pair.step, &pair.change);
-        if pair.bend > -f64::EPSILON * dot(&pair.step, &from.gradient) {
+        set.zero_active(from, &mut pair.change);
+        pair.curvature = dot(&pair.step, &pair.change);
+        if pair.curvature > -f64::EPSILON * dot(&pair.step, &from.gradient) {
             rescale(&mut self.diagonal, pair, &mut self.direction);
             self.pairs.rotate_right(1);
-            self.remembered = memory.min(self.remembered + 1);
+            self.stored = memory.min(self.stored + 1);
         }
     }
 }
@@ -86,13 +86,13 @@ impl Lbfgs {
 fn rescale(diagonal: &mut [f64], pair: &Pair, scratch: &mut [f64]) {
     scratch.copy_from_slice(&pair.change);
     update(scratch, diagonal, |change, scale| change * scale);
-    let stiffening = dot(scratch, &pair.change) / pair.bend;
-    update(diagonal, &pair.step, |scale, _| stiffening / scale);
+    let factor = dot(scratch, &pair.change) / pair.curvature;
+    update(diagonal, &pair.step, |scale, _| factor / scale);
     scratch.copy_from_slice(&pair.step);
-    update(scratch, diagonal, |step, stiffness| step * step * stiffness);
-    let (total, bend) = (scratch.iter().sum::<f64>(), pair.bend);
-    update(diagonal, scratch, |stiffness, part| stiffness * (1.0 - part / total).max(f64::EPSILON));
-    update(diagonal, &pair.change, |stiffness, change| 1.0 / (stiffness + change * change / bend));
+    update(scratch, diagonal, |step, inverse| step * step * inverse);
+    let (total, curvature) = (scratch.iter().sum::<f64>(), pair.curvature);
+    update(diagonal, scratch, |inverse, part| inverse * (1.0 - part / total).max(f64::EPSILON));
+    update(diagonal, &pair.change, |inverse, change| 1.0 / (inverse + change * change / curvature));
 }
 
 impl Step for Lbfgs {
@@ -105,15 +105,15 @@ impl Step for Lbfgs {
     ) -> Result<(), Status> {
         let spare = self.pairs.len() - 1;
         loop {
-            self.aim(objective.set, from);
+            self.find_direction(objective.set, from);
             match wolfe::search(objective, from, &self.direction, to, &mut self.pairs[spare].step) {
                 Ok(()) => break,
                 // The memory may be what misled it.
-                Err(_) if self.remembered > 0 => self.remembered = 0,
+                Err(_) if self.stored > 0 => self.stored = 0,
                 Err(status) => return Err(status),
             }
         }
-        self.remember(objective.set, from, to);
+        self.store(objective.set, from, to);
         Ok(())
     }
 }

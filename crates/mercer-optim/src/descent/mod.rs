@@ -29,6 +29,7 @@ mod driver;
 mod error;
 mod lbfgs;
 mod objective;
+mod parameters;
 mod restarts;
 mod rule;
 mod schedule;

@@ -6,7 +6,7 @@ use crate::vectors::{add_scaled, dot, largest};
 /// Values that differ by less than this share may differ by rounding alone.
 const NOISE: f64 = 1e-10;
 /// A value below this is taken for −∞.
-const ABYSS: f64 = -1e100;
+const UNBOUNDED: f64 = -1e100;
 
 type Function<'a> = dyn FnMut(&[f64], &[usize], &mut [f64]) -> f64 + 'a;
 
@@ -23,8 +23,8 @@ impl Point {
         self.value.is_finite() && largest(&self.gradient).is_finite()
     }
 
-    pub(super) fn is_bottomless(&self) -> bool {
-        self.value < ABYSS
+    pub(super) fn is_unbounded(&self) -> bool {
+        self.value < UNBOUNDED
     }
 
     pub(super) fn noise(&self) -> f64 {
@@ -69,10 +69,16 @@ impl<'a> Objective<'a> {
     }
 
     /// Evaluates `to` = P(`from` + `length`·`direction`).
-    pub(super) fn go(&mut self, from: &Point, length: f64, direction: &[f64], to: &mut Point) {
+    pub(super) fn evaluate_step(
+        &mut self,
+        from: &Point,
+        length: f64,
+        direction: &[f64],
+        to: &mut Point,
+    ) {
         to.x.copy_from_slice(&from.x);
         add_scaled(&mut to.x, length, direction);
-        self.set.pull_in(&mut to.x);
+        self.set.project_unchecked(&mut to.x);
         self.evaluate(to, None);
     }
 }

@@ -1,4 +1,4 @@
-//! Many descents from random starts, for a function with many valleys.
+//! Multistart: descents from random starts, for a function with many local minima.
 
 use mercer_monitor::Monitor;
 use rand::rngs::Xoshiro256PlusPlus;

@@ -7,6 +7,7 @@ use mercer_linalg::Real;
 use mercer_linalg::simd::vectorized;
 use serde::{Deserialize, Serialize};
 
+use super::parameters::{Parameters, StepSize};
 use super::{Adam, Error, Sgd};
 
 /// How a gradient becomes a step.
@@ -31,21 +32,6 @@ impl From<Adam> for Rule {
     }
 }
 
-/// Some parameters, their gradient, and their running moments. A moment that is not kept is empty.
-pub(super) struct Part<'a, T> {
-    pub(super) x: &'a mut [T],
-    pub(super) gradient: &'a [T],
-    pub(super) moments: [&'a mut [T]; 2],
-}
-
-/// What is the same for every parameter in one step.
-#[derive(Clone, Copy)]
-pub(super) struct Pace {
-    pub(super) rate: f64,
-    /// What each moment is divided by, for having started at 0.
-    pub(super) corrections: [f64; 2],
-}
-
 impl Rule {
     pub(super) fn check(&self) -> Result<(), Error> {
         match self {
@@ -62,30 +48,22 @@ impl Rule {
         }
     }
 
-    /// The pace of step `number`, counted from 1.
-    pub(super) fn pace(&self, rate: f64, number: u64) -> Pace {
+    /// The size of step `number`, counted from 1.
+    pub(super) fn step_size(&self, rate: f64, number: u64) -> StepSize {
         let corrections = match self {
             Self::Sgd(_) => [1.0; 2],
             Self::Adam(adam) => adam.corrections(number),
         };
-        Pace { rate, corrections }
+        StepSize { rate, corrections }
     }
 
-    pub(super) fn apply<T: Real>(&self, pace: Pace, part: Part<'_, T>) {
+    pub(super) fn apply<T: Real>(&self, size: StepSize, parameters: Parameters<'_, T>) {
         vectorized(
             #[inline(always)]
             move || match self {
-                Self::Sgd(sgd) => sgd.apply(pace, part),
-                Self::Adam(adam) => adam.apply(pace, part),
+                Self::Sgd(sgd) => sgd.apply(size, parameters),
+                Self::Adam(adam) => adam.apply(size, parameters),
             },
         );
     }
-}
-
-/// A moment, or 0 once it is nearly subnormal. With no gradient to feed it, it would settle among
-/// the subnormal numbers, which some processors take a hundred times as long over.
-#[inline(always)]
-pub(super) fn flushed<T: Real>(moment: T) -> T {
-    let tiny = if size_of::<T>() == 4 { 1e-36 } else { 1e-300 };
-    if T::from_f64(moment.into().abs()) < T::from_f64(tiny) { T::default() } else { moment }
 }

@@ -9,7 +9,7 @@ use super::driver::Step;
 use super::objective::{Objective, Point};
 use super::{Error, Rule, Schedule, Stepper};
 
-/// How the terms of a mean are dealt out.
+/// How the terms of a mean are split into minibatches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Batches {
     /// Terms in all.
@@ -83,7 +83,7 @@ impl Step for Scheduled {
             }
             let rate = self.schedule.at(self.stepper.steps());
             self.stepper.advance(rate, &mut to.x, &to.gradient);
-            objective.set.pull_in(&mut to.x);
+            objective.set.project_unchecked(&mut to.x);
         }
         objective.evaluate(to, None);
         Ok(())

@@ -31,7 +31,7 @@ impl Set {
     pub fn project(&self, x: &mut [f64]) -> Result<(), Error> {
         require_start(x)?;
         self.check(x.len())?;
-        self.pull_in(x);
+        self.project_unchecked(x);
         Ok(())
     }
 
@@ -58,7 +58,7 @@ impl Set {
     }
 
     /// The projection, past the checks.
-    pub(super) fn pull_in(&self, x: &mut [f64]) {
+    pub(super) fn project_unchecked(&self, x: &mut [f64]) {
         match self {
             Self::Everywhere => {}
             Self::Box { lower, upper } => {
@@ -104,7 +104,7 @@ impl Set {
             _ => {
                 scratch.copy_from_slice(x);
                 add_scaled(scratch, -1.0, gradient);
-                self.pull_in(scratch);
+                self.project_unchecked(scratch);
                 add_scaled(scratch, -1.0, x);
                 // A large x swallows this much of the gradient.
                 largest(scratch) + largest(gradient).min(f64::EPSILON * largest(x))
@@ -117,8 +117,8 @@ impl Set {
         let gap = match self {
             Self::Box { lower, upper } => {
                 let far_side = |i: usize| if gradient[i] > 0.0 { lower[i] } else { upper[i] };
-                let sloping = (0..x.len()).filter(|&i| gradient[i] != 0.0);
-                sloping.map(|i| gradient[i] * (x[i] - far_side(i))).sum()
+                let nonzero = (0..x.len()).filter(|&i| gradient[i] != 0.0);
+                nonzero.map(|i| gradient[i] * (x[i] - far_side(i))).sum()
             }
             Self::Ball { centre, radius } => {
                 dot(gradient, x) - dot(gradient, centre) + radius * norm(gradient.iter().copied())
@@ -140,7 +140,7 @@ impl Set {
     }
 
     /// Zeroes the entries of `vector` whose variables the gradient presses against a box.
-    pub(super) fn hold(&self, Point { x, gradient, .. }: &Point, vector: &mut [f64]) {
+    pub(super) fn zero_active(&self, Point { x, gradient, .. }: &Point, vector: &mut [f64]) {
         let Self::Box { lower, upper } = self else { return };
         for (i, entry) in vector.iter_mut().enumerate() {
             if (x[i] <= lower[i] && gradient[i] >= 0.0) || (x[i] >= upper[i] && gradient[i] <= 0.0)
@@ -151,7 +151,7 @@ impl Set {
     }
 
     /// Whether a variable has run into a box on the way.
-    pub(super) fn stops(&self, from: &[f64], to: &[f64]) -> bool {
+    pub(super) fn meets_bound(&self, from: &[f64], to: &[f64]) -> bool {
         let Self::Box { lower, upper } = self else { return false };
         (0..to.len()).any(|i| to[i] != from[i] && (to[i] == lower[i] || to[i] == upper[i]))
     }

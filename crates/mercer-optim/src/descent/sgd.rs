@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Error;
 use super::error::{is_size, require};
-use super::rule::{Pace, Part, flushed};
+use super::parameters::{Parameters, StepSize, flushed};
 
 /// Steps down the gradient. The default is plain gradient descent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,21 +42,21 @@ impl Sgd {
     }
 
     #[inline(always)]
-    pub(super) fn apply<T: Real>(self, pace: Pace, part: Part<'_, T>) {
-        let Part { x, gradient, moments: [velocity, _] } = part;
+    pub(super) fn apply<T: Real>(self, size: StepSize, parameters: Parameters<'_, T>) {
+        let Parameters { x, gradient, moments: [velocity, _] } = parameters;
         let [rate, momentum, decay] =
-            [pace.rate, self.momentum, self.weight_decay].map(T::from_f64);
+            [size.rate, self.momentum, self.weight_decay].map(T::from_f64);
         if velocity.is_empty() {
-            for (x, &slope) in x.iter_mut().zip(gradient) {
-                *x = *x - rate * (slope + decay * *x);
+            for (x, &g) in x.iter_mut().zip(gradient) {
+                *x = *x - rate * (g + decay * *x);
             }
             return;
         }
-        for ((x, &slope), velocity) in x.iter_mut().zip(gradient).zip(velocity) {
-            let slope = slope + decay * *x;
-            let speed = flushed(momentum * *velocity + slope);
-            *x = *x - rate * if self.is_nesterov { slope + momentum * speed } else { speed };
-            *velocity = speed;
+        for ((x, &g), velocity) in x.iter_mut().zip(gradient).zip(velocity) {
+            let g = g + decay * *x;
+            let v = flushed(momentum * *velocity + g);
+            *x = *x - rate * if self.is_nesterov { g + momentum * v } else { v };
+            *velocity = v;
         }
     }
 }

@@ -35,28 +35,29 @@ impl Step for Spectral {
         self.recent_values[0] = from.value;
         let ceiling = self.recent_values.into_iter().fold(from.value, f64::max);
         let mut length = self.length.unwrap_or_else(|| 1.0 / largest(&from.gradient));
-        let mut refusal = None;
+        let mut status = None;
         for _ in 0..TRIALS {
-            objective.go(from, -length, &from.gradient, to);
+            objective.evaluate_step(from, -length, &from.gradient, to);
             self.step.copy_from_slice(&to.x);
             update(&mut self.step, &from.x, |to, from| to - from);
             // The projection makes this at most −∇fᵀs, and unlike that it does not cancel.
-            let promise = dot(&self.step, &self.step) / length;
-            if promise == 0.0 {
-                refusal.map_or(Ok(()), Err)?;
+            let predicted = dot(&self.step, &self.step) / length;
+            if predicted == 0.0 {
+                status.map_or(Ok(()), Err)?;
                 length *= GROWTH;
                 continue;
             }
-            let bend = dot(&to.gradient, &self.step) - dot(&from.gradient, &self.step);
-            // Where values differ by rounding alone, the slopes still tell.
-            let falls = to.value <= ceiling - DECREASE * promise
-                || (to.value <= from.value + from.noise() && bend <= promise);
-            if to.is_bottomless() || (to.is_finite() && falls) {
-                self.length = Some(length * if bend > 0.0 { promise / bend } else { GROWTH });
+            let curvature = dot(&to.gradient, &self.step) - dot(&from.gradient, &self.step);
+            // Where values differ by rounding alone, the gradients still tell.
+            let falls = to.value <= ceiling - DECREASE * predicted
+                || (to.value <= from.value + from.noise() && curvature <= predicted);
+            if to.is_unbounded() || (to.is_finite() && falls) {
+                self.length =
+                    Some(length * if curvature > 0.0 { predicted / curvature } else { GROWTH });
                 return Ok(());
             }
-            length *= if bend > 0.0 { (promise / bend).clamp(0.1, 0.5) } else { 0.5 };
-            refusal = Some(failure(to));
+            length *= if curvature > 0.0 { (predicted / curvature).clamp(0.1, 0.5) } else { 0.5 };
+            status = Some(failure(to));
         }
         Err(failure(to))
     }

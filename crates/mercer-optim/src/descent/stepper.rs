@@ -6,11 +6,11 @@ use mercer_linalg::Real;
 use serde::{Deserialize, Serialize};
 
 use super::error::{is_size, require, require_length};
-use super::rule::{Pace, Part};
+use super::parameters::{Parameters, StepSize};
 use super::{Error, Rule};
 
 /// Fewer parameters than this are stepped sooner than another thread can join in.
-const WORTH_SHARING: usize = 1 << 15;
+const PARALLEL_LEN: usize = 1 << 15;
 
 /// Takes a [`Rule`]'s steps on one slice of `f32` or `f64`, and allocates nothing as it does.
 ///
@@ -61,24 +61,24 @@ impl<T: Real> Stepper<T> {
             return Err(Error::Rows);
         }
         require_length("the gradient", gradient.len(), rows.len() * width)?;
-        let pace = self.next_pace(rate);
+        let size = self.next_size(rate);
         for (row, gradient) in rows.iter().zip(gradient.chunks_exact(width)) {
             let range = row * width..(row + 1) * width;
             let moments = self.moments.each_mut().map(|moment| within(moment, range.clone()));
-            self.rule.apply(pace, Part { x: &mut x[range], gradient, moments });
+            self.rule.apply(size, Parameters { x: &mut x[range], gradient, moments });
         }
         Ok(())
     }
 
     pub(super) fn advance(&mut self, rate: f64, x: &mut [T], gradient: &[T]) {
-        let pace = self.next_pace(rate);
+        let size = self.next_size(rate);
         let moments = self.moments.each_mut().map(Vec::as_mut_slice);
-        share(&self.rule, pace, Part { x, gradient, moments });
+        apply_in_parallel(&self.rule, size, Parameters { x, gradient, moments });
     }
 
-    fn next_pace(&mut self, rate: f64) -> Pace {
+    fn next_size(&mut self, rate: f64) -> StepSize {
         self.steps = self.steps.saturating_add(1);
-        self.rule.pace(rate, self.steps)
+        self.rule.step_size(rate, self.steps)
     }
 
     fn check(&self, rate: f64, x: &[T]) -> Result<(), Error> {
@@ -95,15 +95,27 @@ fn within<T>(moment: &mut [T], range: Range<usize>) -> &mut [T] {
     moment.get_mut(range).unwrap_or_default()
 }
 
-fn share<T: Real>(rule: &Rule, pace: Pace, part: Part<'_, T>) {
-    if part.x.len() < WORTH_SHARING || rayon::current_num_threads() == 1 {
-        return rule.apply(pace, part);
+fn apply_in_parallel<T: Real>(rule: &Rule, size: StepSize, all: Parameters<'_, T>) {
+    if all.x.len() < PARALLEL_LEN || rayon::current_num_threads() == 1 {
+        return rule.apply(size, all);
     }
-    let middle = (part.x.len() / 2).next_multiple_of(64);
-    let (x, gradient) = (part.x.split_at_mut(middle), part.gradient.split_at(middle));
-    let [first, second] = part.moments.map(|moment| moment.split_at_mut(middle.min(moment.len())));
+    let middle = (all.x.len() / 2).next_multiple_of(64);
+    let (x, gradient) = (all.x.split_at_mut(middle), all.gradient.split_at(middle));
+    let [first, second] = all.moments.map(|moment| moment.split_at_mut(middle.min(moment.len())));
     rayon::join(
-        || share(rule, pace, Part { x: x.0, gradient: gradient.0, moments: [first.0, second.0] }),
-        || share(rule, pace, Part { x: x.1, gradient: gradient.1, moments: [first.1, second.1] }),
+        || {
+            apply_in_parallel(
+                rule,
+                size,
+                Parameters { x: x.0, gradient: gradient.0, moments: [first.0, second.0] },
+            )
+        },
+        || {
+            apply_in_parallel(
+                rule,
+                size,
+                Parameters { x: x.1, gradient: gradient.1, moments: [first.1, second.1] },
+            )
+        },
     );
 }

@@ -1,10 +1,10 @@
-//! A line search for a step s that is neither too long nor too short:
+//! A line search for a step s that meets Wolfe's conditions:
 //!
 //! ```text
 //! f(x + s) ≤ f(x) + c₁∇f(x)ᵀs        ∇f(x + s)ᵀs ≥ c₂∇f(x)ᵀs
 //! ```
 //!
-//! Where values differ by rounding alone, slopes stand in for them, as in Hager and Zhang, "A new
+//! Where values differ by rounding alone, gradients stand in for them, as in Hager and Zhang, "A new
 //! conjugate gradient method with guaranteed descent and an efficient line search" (2005).
 
 use mercer_monitor::Status;
@@ -15,7 +15,7 @@ use crate::vectors::{dot, update};
 /// c₁.
 pub(super) const DECREASE: f64 = 1e-4;
 /// c₂.
-const FLATTENING: f64 = 0.9;
+const CURVATURE: f64 = 0.9;
 /// How much longer to try after a step that is too short.
 pub(super) const GROWTH: f64 = 4.0;
 /// Enough for a length to cross the range of `f64`.
@@ -35,30 +35,30 @@ pub(super) fn search(
     step: &mut [f64],
 ) -> Result<(), Status> {
     let (mut too_short, mut length, mut too_long) = (0.0, 1.0, f64::INFINITY);
-    let mut refusal = Status::PrecisionLimit;
+    let mut status = Status::PrecisionLimit;
     for _ in 0..TRIALS {
-        objective.go(from, length, direction, to);
+        objective.evaluate_step(from, length, direction, to);
         step.copy_from_slice(&to.x);
         update(step, &from.x, |to, from| to - from);
         let (before, after) = (dot(&from.gradient, step), dot(&to.gradient, step));
         let rise = to.value - from.value;
         let falls = rise <= DECREASE * before || (rise <= from.noise() && after <= -0.5 * before);
         let mut share = 0.5;
-        if to.is_bottomless() {
+        if to.is_unbounded() {
             return Ok(());
         } else if to.x == from.x && too_long.is_infinite() {
             too_short = length;
         } else if to.x == from.x {
             break;
         } else if !(to.is_finite() && before < 0.0 && falls) {
-            (too_long, refusal) = (length, failure(to));
+            (too_long, status) = (length, failure(to));
             // The lowest point of the parabola through both values and the first slope.
             if too_short == 0.0 && rise > before {
                 share = (0.5 * before / (before - rise)).max(0.1).min(share);
             }
-        } else if after >= FLATTENING * before
+        } else if after >= CURVATURE * before
             || too_long - length <= 0.1 * length
-            || objective.set.stops(&from.x, &to.x)
+            || objective.set.meets_bound(&from.x, &to.x)
         {
             return Ok(());
         } else {
@@ -66,5 +66,5 @@ pub(super) fn search(
         }
         length = (too_short + share * (too_long - too_short)).min(GROWTH * length);
     }
-    Err(refusal)
+    Err(status)
 }

@@ -8,17 +8,17 @@
 //! and what that curvature could gain joins the gap.
 
 use super::error::Error;
-use super::kkt::Kkt;
+use super::kkt_solver::KktSolver;
 use super::problem::Problem;
 use crate::vectors::largest_of;
 
 /// What rounding may do to an eigenvalue of a small matrix with a diagonal of ones.
 const ROUNDING: f64 = 1e-13;
 /// The shares of P's diagonal that are tried for −m, beyond rounding.
-const FORGIVEN: [f64; 3] = [1e-10, 1e-7, 1e-4];
+const SHIFTS: [f64; 3] = [1e-10, 1e-7, 1e-4];
 
 /// Each mⱼ, for the scaled `problem`.
-pub(super) fn least_curvature(problem: &Problem, kkt: &mut Kkt) -> Result<Vec<f64>, Error> {
+pub(super) fn least_curvature(problem: &Problem, kkt: &mut KktSolver) -> Result<Vec<f64>, Error> {
     let (diagonal, mut others) = (&problem.diagonal, vec![0.0; problem.variables()]);
     problem.triangle.entries().for_each(|(row, column, value)| {
         others[row] += value.abs();
@@ -41,6 +41,6 @@ pub(super) fn least_curvature(problem: &Problem, kkt: &mut Kkt) -> Result<Vec<f6
         return Ok(vec![0.0; diagonal.len()]);
     }
     let least = ROUNDING * largest_of(diagonal.iter().copied());
-    let mut trials = FORGIVEN.into_iter().map(|share| below_zero(share, least));
+    let mut trials = SHIFTS.into_iter().map(|share| below_zero(share, least));
     trials.find(|trial| kkt.exceeds(problem, trial)).ok_or(Error::NotConvex)
 }

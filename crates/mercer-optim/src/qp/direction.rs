@@ -4,13 +4,13 @@
 //! sign · Δv + Δs = −e        λΔs + sΔλ = aim
 //! ```
 //!
-//! Without Δs that is a spring of stiffness λ/s, whose target is −e − aim/λ.
+//! Without Δs that is a penalty of λ/s, whose target is −e − aim/λ.
 
 use mercer_linalg::simd::{dot, vectorized};
 
 use super::extremes::{larger, smaller};
+use super::kkt_system::KktSystem;
 use super::sides::Iterate;
-use super::springs::Springs;
 use crate::vectors::{add_scaled, largest_of};
 
 #[derive(Clone)]
@@ -36,7 +36,7 @@ impl Direction {
     }
 
     /// Mehrotra's predictor: every product to 0.
-    pub(super) fn aim_at_zero(&mut self, at: &Iterate) {
+    pub(super) fn predictor(&mut self, at: &Iterate) {
         for ((aim, slack), multiplier) in self.aims.iter_mut().zip(&at.slacks).zip(&at.multipliers)
         {
             *aim = -slack * multiplier;
@@ -44,7 +44,7 @@ impl Direction {
     }
 
     /// His corrector: every product to `mu`, allowing for the predictor's ΔsΔλ.
-    pub(super) fn aim_at_centre(&mut self, mu: f64) {
+    pub(super) fn corrector(&mut self, mu: f64) {
         for ((aim, slack), change) in self.aims.iter_mut().zip(&self.slacks).zip(&self.multipliers)
         {
             *aim += mu - slack * change;
@@ -53,7 +53,7 @@ impl Direction {
 
     /// Gondzio's (1996) corrector: as `other`, but the products that would stray far from `mu` on
     /// a longer step are drawn back.
-    pub(super) fn aim_further_than(&mut self, other: &Self, at: &Iterate, mu: f64) {
+    pub(super) fn gondzio_corrector(&mut self, other: &Self, at: &Iterate, mu: f64) {
         let products =
             other.products(at, other.lengths().map(|length| (1.5 * length + 0.1).min(1.0)));
         for ((aim, earlier), product) in self.aims.iter_mut().zip(&other.aims).zip(products) {
@@ -62,26 +62,26 @@ impl Direction {
         }
     }
 
-    /// Gives the springs their targets, and solves for them.
-    pub(super) fn pull(&self, springs: &mut Springs<'_>, at: &Iterate, residuals: &[f64]) {
-        springs.targets.iter_mut().zip(residuals).for_each(|(target, e)| *target = -e);
+    /// Gives the system its targets, and solves for them.
+    pub(super) fn solve(&self, system: &mut KktSystem<'_>, at: &Iterate, residuals: &[f64]) {
+        system.targets.iter_mut().zip(residuals).for_each(|(target, e)| *target = -e);
         vectorized(
             #[inline(always)]
             || {
                 for ((target, aim), lambda) in
-                    springs.targets.iter_mut().zip(&self.aims).zip(&at.multipliers)
+                    system.targets.iter_mut().zip(&self.aims).zip(&at.multipliers)
                 {
                     *target -= aim / lambda;
                 }
             },
         );
-        springs.solve(&at.point.dual_residual);
+        system.solve(&at.point.dual_residual);
     }
 
-    /// Takes the springs' solution.
-    pub(super) fn read(&mut self, springs: &Springs<'_>, at: &Iterate) {
-        self.x.copy_from_slice(springs.displacement());
-        springs.forces(&mut self.multipliers);
+    /// Takes the system's solution.
+    pub(super) fn read(&mut self, system: &KktSystem<'_>, at: &Iterate) {
+        self.x.copy_from_slice(system.primal_step());
+        system.dual_step(&mut self.multipliers);
         let count = self.slacks.len();
         let (aims, slacks) = (&self.aims[..count], &at.slacks[..count]);
         let (multipliers, changes) = (&at.multipliers[..count], &self.multipliers[..count]);

@@ -25,22 +25,22 @@ mod certificate;
 mod compensated;
 mod convexity;
 mod direction;
+mod equilibration;
 mod error;
 mod extremes;
-mod gauge;
-mod kkt;
+mod kkt_solver;
+mod kkt_system;
 mod optimality;
 mod point;
 mod polish;
 mod problem;
 mod proof;
 mod regularisation;
+mod residuals;
 mod rows;
-mod scaling;
 mod search;
 mod sides;
 mod solve;
-mod springs;
 mod start;
 mod step;
 
@@ -51,13 +51,13 @@ use self::budget::Budget;
 pub use self::certificate::Certificate;
 use self::certificate::Evaluation;
 use self::convexity::least_curvature;
+use self::equilibration::Equilibration;
 pub use self::error::{Constraint, Error};
-use self::kkt::Kkt;
+use self::kkt_solver::KktSolver;
 use self::optimality::Criterion;
 pub use self::problem::{NO_BOUND, Problem};
 pub use self::proof::Proof;
-use self::scaling::Units;
-use self::solve::{Attempts, Outcome};
+use self::solve::{Outcome, Restarts};
 
 /// What a solve found, in the problem's own units.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,7 +93,7 @@ impl Solution {
 /// Solves problems, and keeps its analysis of the last one's pattern of zeros for the next.
 pub struct Solver {
     tolerance: f64,
-    kkt: Option<Kkt>,
+    kkt: Option<KktSolver>,
 }
 
 impl Default for Solver {
@@ -110,7 +110,7 @@ impl Solver {
 
     /// How the last problem's systems were factored.
     pub fn path(&self) -> Option<Path> {
-        self.kkt.as_ref().map(Kkt::path)
+        self.kkt.as_ref().map(KktSolver::path)
     }
 
     /// Whether the last solve took its ordering and symbolic factorisation from the one before.
@@ -130,14 +130,14 @@ impl Solver {
                 0,
             ));
         }
-        let units = &Units::new(problem);
-        let scaled = units.scale(problem);
-        let kkt = Kkt::new(&scaled, self.kkt.take(), monitor.limits().memory)?;
+        let scaling = &Equilibration::new(problem);
+        let scaled = scaling.scale(problem);
+        let kkt = KktSolver::new(&scaled, self.kkt.take(), monitor.limits().memory)?;
         let kkt = self.kkt.insert(kkt);
         let budget = Budget::new(monitor);
-        let curvature = &units.unscale_curvature(least_curvature(&scaled, kkt)?);
-        let criterion = Criterion { problem, units, curvature, tolerance: self.tolerance };
-        let outcome = Attempts::new(&criterion, &scaled, &budget).solve(kkt);
+        let curvature = &scaling.unscale_curvature(least_curvature(&scaled, kkt)?);
+        let criterion = Criterion { problem, scaling, curvature, tolerance: self.tolerance };
+        let outcome = Restarts::new(&criterion, &scaled, &budget).solve(kkt);
         let mut solution = Solution::new(outcome, budget.iterations());
         solution.certificate.widen(criterion.concave_gap(&solution.x));
         Ok(solution)

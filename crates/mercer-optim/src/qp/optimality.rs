@@ -1,6 +1,6 @@
 //! What `optimal` means: a bound on the objective that holds over the whole feasible set.
 //!
-//! A dual residual r is a slope that no multiplier balances, and however slight it is, it adds up
+//! A dual residual r is a gradient that no multiplier balances, and however slight it is, it adds up
 //! over the distance to a far bound. So r is taken off z. That makes the multipliers dual feasible,
 //! and weak duality then bounds the objective's error by
 //!
@@ -8,34 +8,34 @@
 //! |xᵀr| + Σ |wᵢ(boundᵢ − vᵢ)|        with w = (z − r, y)
 //! ```
 //!
-//! Where the objective is known to curve by at least m in a variable, its slope can instead be
+//! Where the objective is known to curve by at least m in a variable, its residual can instead be
 //! charged r²/2m.
 
 use mercer_monitor::Status;
 
 use super::certificate::{Evaluation, complementarity, violation};
 use super::compensated::Sum;
+use super::equilibration::Equilibration;
 use super::extremes::{larger, smaller};
 use super::problem::Problem;
-use super::scaling::Units;
 use super::search::FEASIBLE;
 use crate::vectors::{largest, largest_of};
 
-/// A slope that cancels to this share of its terms counts as 0.
+/// A dual residual that cancels to this share of its terms counts as 0.
 const CANCELLED: f64 = 4e-15;
-/// The least that a slope's terms count for in the scaled problem, since all may tend to 0 with it,
+/// The least that a residual's terms count for in the scaled problem, since all may tend to 0 with it,
 /// and the most that multipliers add to them, since those may blow up.
 const TERMS: [f64; 2] = [1e-3, 1e6];
 /// What x's own rounding may do to a sum, as a share of its terms.
 const ROUNDING: f64 = 4.0 * f64::EPSILON;
-/// Rounding excuses a gap of at most this many tolerances.
-const MOST_FORGIVEN: f64 = 20.0;
+/// Rounding allows a gap of at most this many tolerances.
+const MOST_ROUNDING: f64 = 20.0;
 /// A variable with no bound may go this many times as far out as the point is.
 const HORIZON: f64 = 100.0;
 
 pub(super) struct Criterion<'a> {
     pub(super) problem: &'a Problem,
-    pub(super) units: &'a Units,
+    pub(super) scaling: &'a Equilibration,
     /// [`least_curvature`](super::convexity::least_curvature), in the user's units.
     pub(super) curvature: &'a [f64],
     pub(super) tolerance: f64,
@@ -43,14 +43,14 @@ pub(super) struct Criterion<'a> {
 
 impl Criterion<'_> {
     /// The status that `point` earns, if any.
-    pub(super) fn judge(&self, point: &Evaluation<'_>) -> Option<Status> {
+    pub(super) fn status(&self, point: &Evaluation<'_>) -> Option<Status> {
         // A large constant must not loosen the test.
         let objective = point.objective.value();
         let size = smaller(objective.abs(), (objective - self.problem.constant).abs());
-        let wanted = self.tolerance * larger(size, smaller(self.units.objective, 1.0));
+        let wanted = self.tolerance * larger(size, smaller(self.scaling.objective, 1.0));
         let terms = point.constraints().map(|(v, w, ..)| v.terms * w.abs()).sum::<f64>();
         let allowed =
-            wanted + smaller(ROUNDING * (terms + point.objective.terms), MOST_FORGIVEN * wanted);
+            wanted + smaller(ROUNDING * (terms + point.objective.terms), MOST_ROUNDING * wanted);
         let gap = self.gap(point);
         // Far enough out, the rounding in a singular P is downward curvature that looks like gain.
         let is_convex =
@@ -61,22 +61,22 @@ impl Criterion<'_> {
 
     /// The most by which a convex objective can differ from the optimum.
     fn gap(&self, point: &Evaluation<'_>) -> f64 {
-        let Units { values: units, objective } = self.units;
+        let Equilibration { values: scaling, objective } = self.scaling;
         let finite = |bound: f64| if bound.is_finite() { bound.abs() } else { 0.0 };
-        let reaches = point.constraints().zip(units).map(|((v, _, lower, upper), unit)| {
+        let reaches = point.constraints().zip(scaling).map(|((v, _, lower, upper), unit)| {
             larger(HORIZON * v.value().abs(), larger(finite(lower), finite(upper))) / unit
         });
         let horizon = reaches.fold(HORIZON, larger);
         let each = point.constraints().enumerate().map(|(index, (v, w, lower, upper))| {
             let product = complementarity(v, w, lower, upper).abs();
             let Some(r) = point.dual_residual.get(index) else { return product };
-            let (own, one) = (point.gradient[index].terms, objective / units[index]);
+            let (own, one) = (point.gradient[index].terms, objective / scaling[index]);
             let least = if self.problem.linear[index] == 0.0 { TERMS[0] * one } else { 0.0 };
             let terms = smaller(larger(r.terms, least), own + TERMS[1] * one);
             let r = r.value();
-            // A slope that does not even cancel to the tolerance is followed without end.
+            // A residual that does not even cancel to the tolerance is followed without end.
             let is_slight = r.abs() <= self.tolerance * terms;
-            let reach = if is_slight { horizon * units[index] } else { f64::INFINITY };
+            let reach = if is_slight { horizon * scaling[index] } else { f64::INFINITY };
             let z = (w - r).signum() * larger((w - r).abs() - CANCELLED * terms, 0.0);
             let straight =
                 complementarity(v, z, larger(lower, -reach), smaller(upper, reach)).abs();
@@ -98,12 +98,12 @@ impl Criterion<'_> {
 
 impl Evaluation<'_> {
     /// Whether the dual residual is more than rounding.
-    pub(super) fn has_slope(&self) -> bool {
+    pub(super) fn has_dual_residual(&self) -> bool {
         self.dual_residual.iter().any(|r| r.value().abs() > CANCELLED * r.terms)
     }
 
-    /// Takes r off z where x is at a bound, and the slope is too slight for the steps to see.
-    pub(super) fn absorb_slopes(&mut self) {
+    /// Takes r off z where x is at a bound, and r is too small for the steps to see.
+    pub(super) fn absorb_dual_residual(&mut self) {
         let Problem { lower, upper, .. } = self.problem;
         for (j, r) in self.dual_residual.iter_mut().enumerate() {
             let (old, new) = (self.multipliers[j], self.multipliers[j] - r.value());

@@ -14,7 +14,7 @@ pub(super) struct Point {
     /// Px.
     pub(super) curvature: Vec<f64>,
     /// Aᵀy.
-    pub(super) reaction: Vec<f64>,
+    pub(super) row_gradient: Vec<f64>,
     pub(super) dual_residual: Vec<f64>,
 }
 
@@ -25,7 +25,7 @@ impl Point {
             values: long.clone(),
             multipliers: long,
             curvature: short.clone(),
-            reaction: short,
+            row_gradient: short,
             dual_residual: problem.linear.clone(),
         }
     }
@@ -41,7 +41,7 @@ impl Point {
         self.values.copy_from_slice(&other.values);
         self.multipliers.copy_from_slice(&other.multipliers);
         self.curvature.copy_from_slice(&other.curvature);
-        self.reaction.copy_from_slice(&other.reaction);
+        self.row_gradient.copy_from_slice(&other.row_gradient);
         self.dual_residual.copy_from_slice(&other.dual_residual);
     }
 
@@ -53,13 +53,13 @@ impl Point {
     pub(super) fn update(&mut self, problem: &Problem) {
         let (x, rows) = self.values.split_at_mut(problem.variables());
         let (z, y) = self.multipliers.split_at(problem.variables());
-        [&mut *rows, &mut self.curvature, &mut self.reaction]
+        [&mut *rows, &mut self.curvature, &mut self.row_gradient]
             .into_iter()
             .for_each(|sum| sum.fill(0.0));
-        problem.matrix.multiply(x, rows, y, &mut self.reaction);
+        problem.matrix.multiply(x, rows, y, &mut self.row_gradient);
         problem.add_quadratic(x, &mut self.curvature, &mut self.dual_residual);
         for (j, residual) in self.dual_residual.iter_mut().enumerate() {
-            *residual = self.curvature[j] + problem.linear[j] + self.reaction[j] + z[j];
+            *residual = self.curvature[j] + problem.linear[j] + self.row_gradient[j] + z[j];
         }
     }
 

@@ -1,16 +1,16 @@
-//! Proofs that a problem has no optimum. Each comes from a linear program that always has one, and
-//! is believed only after a check that owes nothing to the solver.
+//! Certificates of infeasibility and unboundedness. Each comes from a linear program that always has one, and
+//! is accepted only after a check that is independent of the solver.
 
 use mercer_linalg::simd::dot;
 use mercer_monitor::Status;
 
 use super::budget::Budget;
+use super::equilibration::Equilibration;
 use super::error::Constraint;
-use super::kkt::Kkt;
+use super::kkt_solver::KktSolver;
 use super::point::Point;
 use super::problem::Problem;
 use super::rows::Rows;
-use super::scaling::Units;
 use super::search::Search;
 use crate::vectors::largest_of;
 
@@ -46,8 +46,12 @@ impl Proof {
 }
 
 /// A proof in the user's units, and the scaled point that is nearest to feasible.
-pub(super) fn find(scaled: &Problem, units: &Units, budget: &Budget<'_>) -> Option<(Proof, Point)> {
-    if !units.is_balanced() {
+pub(super) fn find(
+    scaled: &Problem,
+    scaling: &Equilibration,
+    budget: &Budget<'_>,
+) -> Option<(Proof, Point)> {
+    if !scaling.is_balanced() {
         return None;
     }
     let variables = scaled.variables();
@@ -57,12 +61,13 @@ pub(super) fn find(scaled: &Problem, units: &Units, budget: &Budget<'_>) -> Opti
     let proof = if let Some(weights) =
         farkas(scaled, &nearest, &found.multipliers[elastic.variables()..])
     {
-        let mut z: Vec<_> = weights.iter().zip(&units.values).map(|(w, unit)| w / unit).collect();
+        let mut z: Vec<_> = weights.iter().zip(&scaling.values).map(|(w, unit)| w / unit).collect();
         Proof::Infeasible { y: z.split_off(variables), z }
     } else if largest_of(nearest.violations(scaled)) <= ROUNDING {
         let cone = steepest_ray(scaled);
         let ray = checked_ray(&cone, &solve(&cone, budget)?)?;
-        let direction = ray.iter().zip(&units.values).map(|(d, unit)| d * unit / units.objective);
+        let direction =
+            ray.iter().zip(&scaling.values).map(|(d, unit)| d * unit / scaling.objective);
         Proof::Unbounded { direction: direction.collect() }
     } else {
         return None;
@@ -72,13 +77,13 @@ pub(super) fn find(scaled: &Problem, units: &Units, budget: &Budget<'_>) -> Opti
 
 fn solve(problem: &Problem, budget: &Budget<'_>) -> Option<Point> {
     budget.factor(0, f64::INFINITY).ok()?;
-    let units = Units::new(problem);
-    let scaled = units.scale(problem);
-    let mut kkt = Kkt::new(&scaled, None, budget.monitor.limits().memory).ok()?;
+    let scaling = Equilibration::new(problem);
+    let scaled = scaling.scale(problem);
+    let mut kkt = KktSolver::new(&scaled, None, budget.monitor.limits().memory).ok()?;
     let (mut search, tolerance) =
-        (Search::new(&scaled, &units, &mut kkt, budget).ok()?, 0.01 * ROUNDING);
+        (Search::new(&scaled, &scaling, &mut kkt, budget).ok()?, 0.01 * ROUNDING);
     search.run(tolerance, 30).ok()?;
-    let (x, multipliers) = units.unscale(&search.polished(tolerance, tolerance).0);
+    let (x, multipliers) = scaling.unscale(&search.polished(tolerance, tolerance).0);
     Some(Point::at(problem, &x, multipliers))
 }
 
@@ -121,16 +126,17 @@ fn farkas(problem: &Problem, nearest: &Point, y: &[f64]) -> Option<Vec<f64>> {
     };
     let mut weights = [&vec![0.0; variables], y].concat();
     (variables..weights.len()).for_each(|index| weights[index] = cleaned(index, weights[index]));
-    let Point { reaction, multipliers: mut weights, .. } = Point::at(problem, nearest.x(), weights);
-    let mut doubt = 0.0;
-    for (index, reaction) in reaction.into_iter().enumerate() {
-        weights[index] = cleaned(index, -reaction);
-        doubt += (reaction + weights[index]).abs() * reach(index);
+    let Point { row_gradient, multipliers: mut weights, .. } =
+        Point::at(problem, nearest.x(), weights);
+    let mut uncertainty = 0.0;
+    for (index, row_gradient) in row_gradient.into_iter().enumerate() {
+        weights[index] = cleaned(index, -row_gradient);
+        uncertainty += (row_gradient + weights[index]).abs() * reach(index);
     }
     let terms = || weights.iter().enumerate().map(|(index, &weight)| term(index, weight));
     let shortfall = -terms().sum::<f64>();
-    doubt += MARGIN * f64::EPSILON * terms().map(f64::abs).sum::<f64>();
-    (shortfall > doubt).then(|| weights.iter().map(|weight| weight / shortfall).collect())
+    uncertainty += MARGIN * f64::EPSILON * terms().map(f64::abs).sum::<f64>();
+    (shortfall > uncertainty).then(|| weights.iter().map(|weight| weight / shortfall).collect())
 }
 
 /// Minimises qᵀd over the d in [−1, 1] that have Pd = 0 and lead away from every bound.
@@ -166,10 +172,11 @@ fn steepest_ray(problem: &Problem) -> Problem {
 fn checked_ray(cone: &Problem, found: &Point) -> Option<Vec<f64>> {
     let ray = found.within_bounds(cone).unwrap_or_else(|| found.clone());
     let fall = -dot(ray.x(), &cone.linear);
-    let bought: f64 = ray.violations(cone).zip(&ray.multipliers).map(|(v, w)| v * w.abs()).sum();
+    let infeasible_gain: f64 =
+        ray.violations(cone).zip(&ray.multipliers).map(|(v, w)| v * w.abs()).sum();
     let terms: f64 = ray.x().iter().zip(&cone.linear).map(|(d, q)| (d * q).abs()).sum();
     let is_proof = largest_of(ray.x().iter().copied()) > 0.5
         && largest_of(ray.violations(cone)) <= ROUNDING
-        && fall > MARGIN * bought + ROUNDING * terms;
+        && fall > MARGIN * infeasible_gain + ROUNDING * terms;
     is_proof.then(|| ray.x().iter().map(|d| d / fall).collect())
 }

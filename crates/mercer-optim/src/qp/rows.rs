@@ -1,4 +1,4 @@
-//! A sparse matrix by rows, and the one product that the solver needs of it.
+//! A matrix in compressed sparse rows (CSR), and the one product that the solver needs of it.
 
 use mercer_linalg::simd::{dot, vectorized};
 

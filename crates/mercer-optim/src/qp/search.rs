@@ -3,14 +3,14 @@
 use mercer_monitor::Status;
 
 use super::budget::Budget;
-use super::gauge::{Errors, Gauge};
-use super::kkt::Kkt;
+use super::equilibration::Equilibration;
+use super::kkt_solver::KktSolver;
+use super::kkt_system::KktSystem;
 use super::point::Point;
 use super::polish::polish;
 use super::problem::Problem;
-use super::scaling::Units;
+use super::residuals::{Errors, Residuals};
 use super::sides::Iterate;
-use super::springs::Springs;
 use super::start::start;
 use super::step::Stepper;
 use crate::vectors::largest;
@@ -26,8 +26,8 @@ const OUT_OF_REACH: f64 = 10.0;
 
 pub(super) struct Search<'a> {
     budget: &'a Budget<'a>,
-    springs: Springs<'a>,
-    gauge: Gauge<'a>,
+    system: KktSystem<'a>,
+    residuals: Residuals<'a>,
     stepper: Stepper,
     at: Iterate,
     best: Iterate,
@@ -43,17 +43,17 @@ impl<'a> Search<'a> {
     /// Fails if the budget has no room for a start.
     pub(super) fn new(
         scaled: &'a Problem,
-        units: &'a Units,
-        kkt: &'a mut Kkt,
+        scaling: &'a Equilibration,
+        kkt: &'a mut KktSolver,
         budget: &'a Budget<'a>,
     ) -> Result<Self, Status> {
         budget.factor(0, f64::INFINITY)?;
-        let mut springs = Springs::new(scaled, kkt);
-        let at = start(&mut springs);
+        let mut system = KktSystem::new(scaled, kkt);
+        let at = start(&mut system);
         Ok(Self {
             budget,
-            springs,
-            gauge: Gauge::new(scaled, units),
+            system,
+            residuals: Residuals::new(scaled, scaling),
             stepper: Stepper::new(&at),
             best: Iterate { point: Point::origin(scaled), ..at.clone() },
             at,
@@ -63,19 +63,19 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// Steps until the error is below `aim`, or until `patience` steps do not halve it, and says
+    /// Steps until the error is below `target`, or until `patience` steps do not halve it, and says
     /// whether it got there. It can then be run again. Fails if the budget runs out.
-    pub(super) fn run(&mut self, aim: f64, patience: usize) -> Result<bool, Status> {
+    pub(super) fn run(&mut self, target: f64, patience: usize) -> Result<bool, Status> {
         let (mut milestone, mut waited) = (f64::INFINITY, 0);
         loop {
-            let errors = self.gauge.measure(&self.at.point);
+            let errors = self.residuals.measure(&self.at.point);
             let error = errors.worst();
             if error < self.least.worst() {
                 self.best.copy_from(&self.at);
                 self.least = errors;
             }
             if errors.primal <= FEASIBLE
-                && let cost = self.at.point.cost(self.springs.problem)
+                && let cost = self.at.point.cost(self.system.problem)
                 && cost < self.least_cost
             {
                 self.lowest.copy_from(&self.at.point);
@@ -83,14 +83,14 @@ impl<'a> Search<'a> {
             }
             (milestone, waited) =
                 if error < milestone / 2.0 { (error, 0) } else { (milestone, waited + 1) };
-            if error < aim {
+            if error < target {
                 return Ok(true);
             } else if waited > patience || error.is_infinite() {
                 return Ok(false);
             }
             self.budget.factor(1, error)?;
-            let Self { stepper, springs, at, gauge, .. } = self;
-            if stepper.step(springs, at, gauge, errors, aim).is_none() {
+            let Self { stepper, system, at, residuals, .. } = self;
+            if stepper.step(system, at, residuals, errors, target).is_none() {
                 return Ok(false);
             }
         }
@@ -103,36 +103,36 @@ impl<'a> Search<'a> {
 
     /// Where the last step, carried on, would meet a bound, if that is far off.
     pub(super) fn destination(&self) -> Option<Vec<f64>> {
-        let (problem, from) = (self.springs.problem, &self.at.point);
-        let noise = NOISE * largest(self.stepper.heading());
+        let (problem, from) = (self.system.problem, &self.at.point);
+        let noise = NOISE * largest(self.stepper.last_step());
         let clean = |d: &f64| if d.abs() > noise { *d } else { 0.0 };
-        let heading: Vec<_> = self.stepper.heading().iter().map(clean).collect();
-        let rates = Point::at(problem, &heading, vec![0.0; problem.size()]).values;
-        let steps = self.springs.sides.all.iter().filter_map(|side| {
+        let last_step: Vec<_> = self.stepper.last_step().iter().map(clean).collect();
+        let rates = Point::at(problem, &last_step, vec![0.0; problem.size()]).values;
+        let steps = self.system.sides.all.iter().filter_map(|side| {
             let rate = side.sign * rates[side.index];
             (rate > noise).then(|| side.room(&from.values) / rate)
         });
         let steps = steps.fold(f64::INFINITY, f64::min);
         (steps > OUT_OF_REACH && steps.is_finite())
-            .then(|| from.x().iter().zip(&heading).map(|(x, d)| x + steps * d).collect())
+            .then(|| from.x().iter().zip(&last_step).map(|(x, d)| x + steps * d).collect())
     }
 
     /// The best point, polished if that makes it better.
-    pub(super) fn polished(&mut self, aim: f64, tolerance: f64) -> (Point, Errors) {
-        let (problem, mut point) = (self.springs.problem, self.best.point.clone());
+    pub(super) fn polished(&mut self, target: f64, tolerance: f64) -> (Point, Errors) {
+        let (problem, mut point) = (self.system.problem, self.best.point.clone());
         let mut errors = self.least;
-        if errors.worst() > EXACT.min(aim)
+        if errors.worst() > EXACT.min(target)
             && self.budget.factor(0, errors.worst()).is_ok()
             && let Some(polished) =
-                polish(&mut self.springs, self.best.clone(), self.stepper.regularisation)
-            && let after = self.gauge.measure(&polished)
+                polish(&mut self.system, self.best.clone(), self.stepper.regularisation)
+            && let after = self.residuals.measure(&polished)
             && after.worst() < errors.worst()
         {
             (point, errors) = (polished, after);
         }
         // A user who asked for x ≥ 0 does not expect −10⁻¹⁵.
         if let Some(inside) = point.within_bounds(problem)
-            && let after = self.gauge.measure(&inside)
+            && let after = self.residuals.measure(&inside)
             && after.worst() <= errors.worst().max(tolerance)
         {
             (point, errors) = (inside, after);

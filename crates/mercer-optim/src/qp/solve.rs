@@ -1,4 +1,4 @@
-//! From a scaled problem to a verdict. The search aims at ever smaller errors until its point is
+//! From a scaled problem to a status. The search aims at ever smaller errors until its point is
 //! proved optimal. Where it stalls, there may be no optimum, or one so far off that steps would
 //! never get there. It then starts again with the origin moved to where it was heading.
 
@@ -8,7 +8,7 @@ use mercer_monitor::Status;
 
 use super::budget::Budget;
 use super::certificate::Evaluation;
-use super::kkt::Kkt;
+use super::kkt_solver::KktSolver;
 use super::optimality::Criterion;
 use super::point::Point;
 use super::problem::Problem;
@@ -29,13 +29,13 @@ pub(super) struct Outcome<'a> {
 
 /// How one search ended.
 enum End<'a> {
-    Settled(Outcome<'a>),
-    Short(Status, Evaluation<'a>),
+    Solved(Outcome<'a>),
+    Stopped(Status, Evaluation<'a>),
     /// With where it was heading, from its own origin.
     Stalled(Evaluation<'a>, Vec<f64>),
 }
 
-pub(super) struct Attempts<'a, 'b> {
+pub(super) struct Restarts<'a, 'b> {
     criterion: &'b Criterion<'a>,
     scaled: &'b Problem,
     budget: &'b Budget<'b>,
@@ -43,7 +43,7 @@ pub(super) struct Attempts<'a, 'b> {
     restarts: usize,
 }
 
-impl<'a, 'b> Attempts<'a, 'b> {
+impl<'a, 'b> Restarts<'a, 'b> {
     pub(super) fn new(
         criterion: &'b Criterion<'a>,
         scaled: &'b Problem,
@@ -52,19 +52,19 @@ impl<'a, 'b> Attempts<'a, 'b> {
         Self { criterion, scaled, budget, origin: vec![0.0; scaled.variables()], restarts: 0 }
     }
 
-    pub(super) fn solve(mut self, kkt: &mut Kkt) -> Outcome<'a> {
+    pub(super) fn solve(mut self, kkt: &mut KktSolver) -> Outcome<'a> {
         let (mut shifted, mut earlier) = (Cow::Borrowed(self.scaled), None);
         let better = |earlier: Option<Evaluation<'a>>, point: Evaluation<'a>| {
             earlier.filter(|earlier| earlier.is_better_than(&point)).unwrap_or(point)
         };
         loop {
-            let end = match Search::new(&shifted, self.criterion.units, kkt, self.budget) {
+            let end = match Search::new(&shifted, self.criterion.scaling, kkt, self.budget) {
                 Ok(search) => self.follow(search),
-                Err(status) => End::Short(status, Evaluation::origin(self.criterion.problem)),
+                Err(status) => End::Stopped(status, Evaluation::origin(self.criterion.problem)),
             };
             match end {
-                End::Settled(outcome) => return outcome,
-                End::Short(status, point) => {
+                End::Solved(outcome) => return outcome,
+                End::Stopped(status, point) => {
                     return Outcome { status, point: better(earlier, point), proof: None };
                 }
                 End::Stalled(point, destination) => {
@@ -78,31 +78,31 @@ impl<'a, 'b> Attempts<'a, 'b> {
     }
 
     fn follow(&self, mut search: Search<'_>) -> End<'a> {
-        let Criterion { units, tolerance, .. } = *self.criterion;
-        let (mut aim, mut patience) = (tolerance, PATIENCE[0]);
+        let Criterion { scaling, tolerance, .. } = *self.criterion;
+        let (mut target, mut patience) = (tolerance, PATIENCE[0]);
         loop {
-            let has_arrived = match search.run(aim, patience) {
-                Ok(has_arrived) => has_arrived,
-                Err(status) => return End::Short(status, self.evaluate(search.incumbent())),
+            let has_converged = match search.run(target, patience) {
+                Ok(has_converged) => has_converged,
+                Err(status) => return End::Stopped(status, self.evaluate(search.incumbent())),
             };
-            let (point, errors) = search.polished(aim, tolerance);
+            let (point, errors) = search.polished(target, tolerance);
             let mut point = self.evaluate(&point);
-            point.absorb_slopes();
+            point.absorb_dual_residual();
             if errors.primal.max(errors.dual) <= tolerance
-                && let Some(status) = self.criterion.judge(&point)
+                && let Some(status) = self.criterion.status(&point)
             {
-                return End::Settled(Outcome { status, point, proof: None });
-            } else if has_arrived {
-                aim = 0.1 * search.least.worst();
+                return End::Solved(Outcome { status, point, proof: None });
+            } else if has_converged {
+                target = 0.1 * search.least.worst();
             } else if patience == PATIENCE[1] {
-                return End::Short(Status::PrecisionLimit, point);
+                return End::Stopped(Status::PrecisionLimit, point);
             } else if self.restarts == 0
-                && let Some((proof, nearest)) = proof::find(self.scaled, units, self.budget)
+                && let Some((proof, nearest)) = proof::find(self.scaled, scaling, self.budget)
             {
                 let (status, point) = (proof.status(), self.evaluate(&nearest));
-                return End::Settled(Outcome { status, point, proof: Some(proof) });
+                return End::Solved(Outcome { status, point, proof: Some(proof) });
             } else if self.restarts < MOST_RESTARTS
-                && point.has_slope()
+                && point.has_dual_residual()
                 && let Some(destination) = search.destination()
             {
                 return End::Stalled(point, destination);
@@ -114,11 +114,11 @@ impl<'a, 'b> Attempts<'a, 'b> {
 
     /// A point of the search, as one of the user's problem.
     fn evaluate(&self, point: &Point) -> Evaluation<'a> {
-        let Criterion { problem, units, .. } = *self.criterion;
-        let (mut x, multipliers) = units.unscale(point);
+        let Criterion { problem, scaling, .. } = *self.criterion;
+        let (mut x, multipliers) = scaling.unscale(point);
         x.iter_mut()
             .zip(&self.origin)
-            .zip(&units.values)
+            .zip(&scaling.values)
             .for_each(|((x, at), unit)| *x += at * unit);
         Evaluation::new(problem, x, multipliers)
     }
@@ -131,7 +131,7 @@ fn with_origin(problem: &Problem, origin: &[f64]) -> Problem {
         bounds.iter().zip(&there.values).map(|(&bound, value)| -value.less(bound)).collect()
     };
     Problem {
-        linear: there.gradient.iter().map(|slope| slope.value()).collect(),
+        linear: there.gradient.iter().map(|sum| sum.value()).collect(),
         constant: there.objective.value(),
         lower: moved(&problem.lower),
         upper: moved(&problem.upper),

@@ -2,40 +2,40 @@
 //! that balance the objective there, and both pushed inside their bounds.
 
 use super::extremes::{larger, smaller};
+use super::kkt_system::KktSystem;
 use super::point::Point;
 use super::regularisation::Regularisation;
 use super::sides::Iterate;
-use super::springs::Springs;
 use crate::vectors::largest_of;
 
 /// A bound this many times further off than x is large may stand for infinity. If it set the scale
 /// of the start, x would drift that far along any flat direction, and lose its digits.
 const FAR: f64 = 100.0;
 
-pub(super) fn start(springs: &mut Springs<'_>) -> Iterate {
-    let (problem, inequalities) = (springs.problem, springs.sides.inequalities);
+pub(super) fn start(system: &mut KktSystem<'_>) -> Iterate {
+    let (problem, inequalities) = (system.problem, system.sides.inequalities);
     let mut point = Point::origin(problem);
-    let mut multipliers = vec![0.0; springs.sides.all.len()];
-    springs.stiffness.fill(1e6);
-    springs.stiffness[..inequalities].fill(1.0);
+    let mut multipliers = vec![0.0; system.sides.all.len()];
+    system.penalties.fill(1e6);
+    system.penalties[..inequalities].fill(1.0);
     // With no inequality, the first step is exact from anywhere.
-    if inequalities > 0 && springs.factor(Regularisation::new(1e-6, 1e-12)).is_ok() {
-        for (target, side) in springs.targets.iter_mut().zip(&springs.sides.all) {
+    if inequalities > 0 && system.factor(Regularisation::new(1e-6, 1e-12)).is_ok() {
+        for (target, side) in system.targets.iter_mut().zip(&system.sides.all) {
             let least = larger(problem.lower[side.index], smaller(problem.upper[side.index], 0.0));
             *target = side.sign * least;
         }
-        springs.solve(&vec![0.0; problem.variables()]);
-        point = Point::at(problem, springs.displacement(), point.multipliers);
-        springs.targets.fill(0.0);
-        springs.solve(&point.dual_residual);
-        springs.forces(&mut multipliers);
+        system.solve(&vec![0.0; problem.variables()]);
+        point = Point::at(problem, system.primal_step(), point.multipliers);
+        system.targets.fill(0.0);
+        system.solve(&point.dual_residual);
+        system.dual_step(&mut multipliers);
     }
-    let sides = &springs.sides.all[..inequalities];
+    let sides = &system.sides.all[..inequalities];
     let mut slacks: Vec<_> = sides.iter().map(|side| side.room(&point.values)).collect();
     let reach = FAR * largest_of(point.values.iter().copied()).max(1.0);
     push_inside(&mut slacks, &mut multipliers, reach);
     let mut iterate = Iterate { point, slacks, multipliers };
-    iterate.update(problem, &springs.sides);
+    iterate.update(problem, &system.sides);
     iterate
 }
 

@@ -1,4 +1,4 @@
-//! The linear system of every step, in which only the diagonal changes:
+//! Factors and solves the KKT matrix, in which only the diagonal changes:
 //!
 //! ```text
 //! ┌ P + D₁   Aᵀ  ┐
@@ -11,7 +11,7 @@ use super::problem::Problem;
 
 const REFINEMENTS: usize = 5;
 
-pub(super) struct Kkt {
+pub(super) struct KktSolver {
     variables: usize,
     pattern: Vec<[u32; 2]>,
     factors: Ldlt,
@@ -22,7 +22,7 @@ pub(super) struct Kkt {
     scratch: Vec<f64>,
 }
 
-impl Kkt {
+impl KktSolver {
     /// Takes over the analysis of `earlier` where the pattern is the same.
     pub(super) fn new(
         problem: &Problem,

@@ -1,4 +1,4 @@
-//! The relative errors that steer the search. [`optimality`](super::optimality) has the last word.
+//! The relative residuals that steer the search. [`optimality`](super::optimality) decides the status.
 //!
 //! Each residual is held to the largest term of its kind, and also to the sum of its own terms, so
 //! that a row of small numbers counts as much as one of large. The gap is held to the objective.
@@ -6,10 +6,10 @@
 
 use mercer_linalg::simd::{dot, sum_of_terms, vectorized};
 
+use super::equilibration::Equilibration;
 use super::extremes::{larger, smaller};
 use super::point::Point;
 use super::problem::Problem;
-use super::scaling::Units;
 use crate::vectors::largest_of;
 
 /// The least that a residual's own terms count for, in our units: all may tend to 0 with it.
@@ -59,9 +59,9 @@ impl Norm {
     }
 }
 
-pub(super) struct Gauge<'a> {
+pub(super) struct Residuals<'a> {
     problem: &'a Problem,
-    units: &'a Units,
+    scaling: &'a Equilibration,
     /// The problem and the point with every entry made positive, whose sums are sums of sizes.
     absolute: Problem,
     terms: Point,
@@ -69,8 +69,8 @@ pub(super) struct Gauge<'a> {
     pub(super) dual: Norm,
 }
 
-impl<'a> Gauge<'a> {
-    pub(super) fn new(problem: &'a Problem, units: &'a Units) -> Self {
+impl<'a> Residuals<'a> {
+    pub(super) fn new(problem: &'a Problem, scaling: &'a Equilibration) -> Self {
         let mut absolute = problem.clone();
         let Problem { triangle, matrix, linear, .. } = &mut absolute;
         for part in [triangle.values_mut(), matrix.values_mut(), linear] {
@@ -78,7 +78,7 @@ impl<'a> Gauge<'a> {
         }
         let [primal, dual] = [problem.size(), problem.variables()]
             .map(|length| Norm { weights: vec![0.0; length], in_gap: vec![0.0; length] });
-        Self { problem, units, absolute, terms: Point::origin(problem), primal, dual }
+        Self { problem, scaling, absolute, terms: Point::origin(problem), primal, dual }
     }
 
     /// Takes the sizes from `point`, and measures it.
@@ -90,7 +90,7 @@ impl<'a> Gauge<'a> {
 
         let (cost, cost_terms) = (point.cost(problem), terms.cost(&self.absolute));
         let objective = smaller(cost.abs(), (cost + problem.constant).abs())
-            .max(self.units.objective.recip().min(1.0))
+            .max(self.scaling.objective.recip().min(1.0))
             .max((LEAST_OBJECTIVE * cost_terms).min(1.0));
         // The gap's terms may not cancel: a violated bound with a large multiplier is how a nearly
         // feasible point gets a far too low objective. Nor is a gap believed below the rounding of the
@@ -116,9 +116,9 @@ impl<'a> Gauge<'a> {
 
     #[inline(always)]
     fn weigh_primal(&mut self, point: &Point, per_objective: f64) {
-        let (units, Norm { weights, in_gap }) = (&self.units.values, &mut self.primal);
-        let norm = largest_of(point.values.iter().zip(units).map(|(value, unit)| value * unit));
-        for ((weight, &terms), unit) in weights.iter_mut().zip(&self.terms.values).zip(units) {
+        let (scaling, Norm { weights, in_gap }) = (&self.scaling.values, &mut self.primal);
+        let norm = largest_of(point.values.iter().zip(scaling).map(|(value, unit)| value * unit));
+        for ((weight, &terms), unit) in weights.iter_mut().zip(&self.terms.values).zip(scaling) {
             *weight = 1.0 / size(terms, norm, unit.recip());
         }
         in_gap.iter_mut().zip(&self.terms.multipliers).for_each(|(to, w)| *to = w * per_objective);
@@ -126,14 +126,16 @@ impl<'a> Gauge<'a> {
 
     #[inline(always)]
     fn weigh_dual(&mut self, point: &Point, per_objective: f64) {
-        let (units, Norm { weights, in_gap }) = (&self.units.values, &mut self.dual);
+        let (scaling, Norm { weights, in_gap }) = (&self.scaling.values, &mut self.dual);
         let z = &point.multipliers[..weights.len()];
         let mut norm = 0.0;
-        for part in [&point.curvature[..], &self.problem.linear, &point.reaction, z] {
-            norm = larger(norm, largest_of(part.iter().zip(units).map(|(term, unit)| term / unit)));
+        for part in [&point.curvature[..], &self.problem.linear, &point.row_gradient, z] {
+            norm =
+                larger(norm, largest_of(part.iter().zip(scaling).map(|(term, unit)| term / unit)));
         }
-        let (norm, per_unit) = (norm * self.units.objective, self.units.objective.recip());
-        for ((weight, &terms), unit) in weights.iter_mut().zip(&self.terms.dual_residual).zip(units)
+        let (norm, per_unit) = (norm * self.scaling.objective, self.scaling.objective.recip());
+        for ((weight, &terms), unit) in
+            weights.iter_mut().zip(&self.terms.dual_residual).zip(scaling)
         {
             *weight = 1.0 / size(terms, norm, unit * per_unit);
         }

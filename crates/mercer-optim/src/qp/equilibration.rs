@@ -11,19 +11,19 @@ const NOISE: f64 = 1e-8;
 /// People write a bound this large where they mean none, so it says nothing of the size of x.
 const NO_LIMIT: f64 = 1e6;
 
-/// Units stay between this and its inverse, so that their products cannot overflow.
+/// Equilibration stay between this and its inverse, so that their products cannot overflow.
 const LARGEST_UNIT: f64 = 1e100;
 
 /// What 1 in the scaled problem is in the user's.
-pub(super) struct Units {
+pub(super) struct Equilibration {
     /// For each variable, and then each row. A multiplier's unit is `objective` over this.
     pub(super) values: Vec<f64>,
     pub(super) objective: f64,
 }
 
-impl Units {
+impl Equilibration {
     pub(super) fn new(problem: &Problem) -> Self {
-        let mut values = balance(problem);
+        let mut values = equilibrate(problem);
         let bounds = || problem.lower.iter().zip(&problem.upper).zip(&values);
         // A bound that keeps a value from 0 says most about the size of x.
         let nearer_than = |far: f64| {
@@ -50,12 +50,12 @@ impl Units {
     pub(super) fn scale(&self, problem: &Problem) -> Problem {
         let mut scaled = problem.clone();
         let (columns, rows) = self.values.split_at(problem.variables());
-        let slopes: Vec<_> = columns.iter().map(|unit| unit / self.objective).collect();
-        scaled.triangle.scale(&slopes, columns);
+        let factors: Vec<_> = columns.iter().map(|unit| unit / self.objective).collect();
+        scaled.triangle.scale(&factors, columns);
         scaled.matrix.scale(&rows.iter().map(|unit| unit.recip()).collect::<Vec<_>>(), columns);
-        for (index, slope) in slopes.iter().enumerate() {
-            scaled.diagonal[index] *= slope * columns[index];
-            scaled.linear[index] *= slope;
+        for (index, factor) in factors.iter().enumerate() {
+            scaled.diagonal[index] *= factor * columns[index];
+            scaled.linear[index] *= factor;
         }
         scaled.constant /= self.objective;
         for (index, unit) in self.values.iter().enumerate() {
@@ -82,8 +82,8 @@ impl Units {
     }
 }
 
-/// Units in which the entries of A are near 1, whatever units the user chose.
-fn balance(problem: &Problem) -> Vec<f64> {
+/// Equilibration in which the entries of A are near 1, whatever units the user chose.
+fn equilibrate(problem: &Problem) -> Vec<f64> {
     let (variables, size) = (problem.variables(), problem.size());
     let (mut factors, mut least, mut most) = (vec![1.0; size], vec![0.0; size], vec![0.0; size]);
     // Each pass divides every row and column by the root of a size. That is first the geometric
@@ -98,17 +98,17 @@ fn balance(problem: &Problem) -> Vec<f64> {
                 (least[end], most[end]) = (smaller(least[end], entry), larger(most[end], entry));
             }
         });
-        let mut is_settled = true;
+        let mut has_converged = true;
         for index in (0..size).filter(|&index| most[index] > 0.0) {
             let spread = if is_last { 1.0 } else { larger(least[index] / most[index], NOISE) };
             let divisor = (most[index] * spread.sqrt()).sqrt();
             factors[index] /= divisor;
-            is_settled &= (0.7..1.4).contains(&divisor);
+            has_converged &= (0.7..1.4).contains(&divisor);
         }
         if is_last {
             break;
         }
-        is_last = is_settled || pass == MOST_PASSES;
+        is_last = has_converged || pass == MOST_PASSES;
     }
     // A variable in no row has only its curvature to go by.
     let curvatures = problem.diagonal.iter().zip(&factors).map(|(p, factor)| p * factor * factor);

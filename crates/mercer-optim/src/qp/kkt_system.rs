@@ -1,60 +1,60 @@
-//! Every step solves one kind of problem. Each side is a spring of some stiffness k, which pulls
-//! its variable or row towards a displacement t:
+//! The KKT system of every step. With the slacks eliminated, each side is a quadratic penalty k on
+//! how far the step in its variable or row is from a target t:
 //!
 //! ```text
 //! minimise  ½Δxᵀ(P + ρI)Δx + rᵀΔx + Σ ½k(sign · Δv − t)²
 //! ```
 //!
-//! The force in a spring, k(sign · Δv − t), is the change in its multiplier. The start, Newton's
-//! step and the polish differ only in k and t. The springs on one variable or row act as one, of
-//! their total stiffness, so the system has a line for each and its pattern never changes.
+//! The side's multiplier changes by k(sign · Δv − t). The start, Newton's step and the polish differ
+//! only in k and t. The penalties on one variable or row add up to one, so the system has a line
+//! for each and its pattern never changes.
 
 use mercer_factor::BadPivot;
 use mercer_linalg::simd::vectorized;
 
 use super::extremes::larger;
-use super::gauge::Gauge;
-use super::kkt::Kkt;
+use super::kkt_solver::KktSolver;
 use super::problem::Problem;
 use super::regularisation::Regularisation;
+use super::residuals::Residuals;
 use super::sides::Sides;
 
-/// Stands for no spring at all, whose inverse would be infinite.
-const SLACKEST: f64 = 1e-150;
+/// Stands for no penalty at all, whose inverse would be infinite.
+const LEAST_PENALTY: f64 = 1e-150;
 
-pub(super) struct Springs<'a> {
+pub(super) struct KktSystem<'a> {
     pub(super) problem: &'a Problem,
     pub(super) sides: Sides,
-    pub(super) kkt: &'a mut Kkt,
-    pub(super) stiffness: Vec<f64>,
+    pub(super) kkt: &'a mut KktSolver,
+    pub(super) penalties: Vec<f64>,
     pub(super) targets: Vec<f64>,
     /// Each side's part of `totals`.
     shares: Vec<f64>,
     totals: Vec<f64>,
     /// Each row's δ.
-    give: Vec<f64>,
-    /// Where the springs of each variable and row balance.
-    rests: Vec<f64>,
+    deltas: Vec<f64>,
+    /// The mean of each variable's and row's targets, weighted by `shares`.
+    centres: Vec<f64>,
     right_side: Vec<f64>,
     /// Δx, and then Δy.
     solution: Vec<f64>,
     scratch: Vec<f64>,
 }
 
-impl<'a> Springs<'a> {
-    pub(super) fn new(problem: &'a Problem, kkt: &'a mut Kkt) -> Self {
+impl<'a> KktSystem<'a> {
+    pub(super) fn new(problem: &'a Problem, kkt: &'a mut KktSolver) -> Self {
         let sides = Sides::new(problem);
         let each_side = || vec![0.0; sides.all.len()];
         let each_line = || vec![0.0; problem.size()];
         Self {
             problem,
             kkt,
-            stiffness: each_side(),
+            penalties: each_side(),
             targets: each_side(),
             shares: each_side(),
             totals: each_line(),
-            give: vec![0.0; problem.matrix.len()],
-            rests: each_line(),
+            deltas: vec![0.0; problem.matrix.len()],
+            centres: each_line(),
             right_side: each_line(),
             solution: each_line(),
             scratch: each_line(),
@@ -62,14 +62,14 @@ impl<'a> Springs<'a> {
         }
     }
 
-    /// Prepares for any targets with the present stiffness.
+    /// Prepares for any targets with the present penalties.
     pub(super) fn factor(&mut self, regularisation: Regularisation) -> Result<(), BadPivot> {
         let Regularisation { rho, eta, .. } = regularisation;
         let (sides, problem) = (&self.sides.all, self.problem);
         self.totals.fill(0.0);
-        sides.iter().zip(&self.stiffness).for_each(|(side, k)| self.totals[side.index] += k);
-        for ((share, side), stiffness) in self.shares.iter_mut().zip(sides).zip(&self.stiffness) {
-            *share = stiffness / larger(self.totals[side.index], SLACKEST);
+        sides.iter().zip(&self.penalties).for_each(|(side, k)| self.totals[side.index] += k);
+        for ((share, side), k) in self.shares.iter_mut().zip(sides).zip(&self.penalties) {
+            *share = k / larger(self.totals[side.index], LEAST_PENALTY);
         }
         let (columns, rows) = self.kkt.added.split_at_mut(problem.variables());
         vectorized(
@@ -84,23 +84,23 @@ impl<'a> Springs<'a> {
                 {
                     *to = eta / (added + p);
                 }
-                problem.matrix.weigh_squares(&self.scratch, &mut self.give);
+                problem.matrix.weigh_squares(&self.scratch, &mut self.deltas);
                 let totals = &self.totals[columns.len()..];
-                for ((added, &total), give) in rows.iter_mut().zip(totals).zip(&self.give) {
-                    *added = -1.0 / larger(total, SLACKEST) - give;
+                for ((added, &total), delta) in rows.iter_mut().zip(totals).zip(&self.deltas) {
+                    *added = -1.0 / larger(total, LEAST_PENALTY) - delta;
                 }
             },
         );
         self.kkt.factor(problem)
     }
 
-    /// Finds where the springs balance the force −`residual`.
+    /// Solves for the present targets, with r = `residual`.
     pub(super) fn solve(&mut self, residual: &[f64]) {
-        self.rests.fill(0.0);
+        self.centres.fill(0.0);
         for ((side, share), target) in self.sides.all.iter().zip(&self.shares).zip(&self.targets) {
-            self.rests[side.index] += share * side.sign * target;
+            self.centres[side.index] += share * side.sign * target;
         }
-        self.right_side.copy_from_slice(&self.rests);
+        self.right_side.copy_from_slice(&self.centres);
         for ((side, total), residual) in self.right_side.iter_mut().zip(&self.totals).zip(residual)
         {
             *side = *side * total - residual;
@@ -108,37 +108,37 @@ impl<'a> Springs<'a> {
         self.kkt.solve(&self.right_side, &mut self.solution);
     }
 
-    /// See [`Kkt::refine`].
+    /// See [`KktSolver::refine`].
     pub(super) fn refine(&mut self, error: impl Fn(&[f64], &[f64]) -> f64) -> f64 {
         self.kkt.refine(self.problem, &self.right_side, &mut self.solution, error)
     }
 
     /// The primal and dual residuals that δ and ρ leave after a whole step.
-    pub(super) fn left(&mut self, gauge: &Gauge<'_>, rho: f64) -> [f64; 2] {
+    pub(super) fn regularisation_error(&mut self, residuals: &Residuals<'_>, rho: f64) -> [f64; 2] {
         let (x, y) = self.solution.split_at(self.problem.variables());
         let primal = &mut self.scratch[..y.len()];
-        primal.iter_mut().zip(&self.give).zip(y).for_each(|((to, give), y)| *to = give * y);
-        [gauge.primal.of(primal), rho * gauge.dual.of(x)]
+        primal.iter_mut().zip(&self.deltas).zip(y).for_each(|((to, delta), y)| *to = delta * y);
+        [residuals.primal.of(primal), rho * residuals.dual.of(x)]
     }
 
     /// Δx.
-    pub(super) fn displacement(&self) -> &[f64] {
+    pub(super) fn primal_step(&self) -> &[f64] {
         &self.solution[..self.problem.variables()]
     }
 
-    /// The force in each spring. A row's comes from Δy, since a stiff spring would magnify the
-    /// rounding in AΔx.
-    pub(super) fn forces(&self, forces: &mut [f64]) {
+    /// The change in each side's multiplier. A row's comes from Δy, since a large penalty would
+    /// magnify the rounding in AΔx.
+    pub(super) fn dual_step(&self, changes: &mut [f64]) {
         let variables = self.problem.variables();
-        let springs = self.stiffness.iter().zip(&self.targets).zip(&self.shares);
-        for ((force, side), ((k, target), share)) in
-            forces.iter_mut().zip(&self.sides.all).zip(springs)
+        let each = self.penalties.iter().zip(&self.targets).zip(&self.shares);
+        for ((change, side), ((k, target), share)) in
+            changes.iter_mut().zip(&self.sides.all).zip(each)
         {
             let found = side.sign * self.solution[side.index];
-            *force = if side.index < variables {
+            *change = if side.index < variables {
                 k * (found - target)
             } else {
-                k * (side.sign * self.rests[side.index] - target) + share * found
+                k * (side.sign * self.centres[side.index] - target) + share * found
             };
         }
     }
