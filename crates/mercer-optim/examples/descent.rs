@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 const ROWS: usize = 2000;
 const SCALES: [f64; 4] = [0.5, 1.0, 1.0, 3.0];
-const TRUTH: [f64; 4] = [2.0, -1.0, 1.5, 0.5];
+const WEIGHTS: [f64; 4] = [2.0, -1.0, 1.5, 0.5];
 
 fn dot(x: &[f64], z: &[f64]) -> f64 {
     x.iter().zip(z).map(|(x, z)| x * z).sum()
@@ -18,7 +18,7 @@ fn main() -> Result<(), Error> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     let mut draw = |_| {
         let row = SCALES.map(|scale| scale * random.random_range(-1.0..1.0));
-        let is_positive = random.random_bool(1.0 / (1.0 + (-dot(&row, &TRUTH)).exp()));
+        let is_positive = random.random_bool(1.0 / (1.0 + (-dot(&row, &WEIGHTS)).exp()));
         row.map(|value| if is_positive { value } else { -value })
     };
     let rows: Vec<[f64; 4]> = (0..ROWS).map(&mut draw).collect();
@@ -28,8 +28,8 @@ fn main() -> Result<(), Error> {
         for row in batch.iter().map(|&index| &rows[index]) {
             let margin = dot(row, weights);
             mean += share * (-margin).exp().ln_1p();
-            for (slope, value) in gradient.iter_mut().zip(row) {
-                *slope -= share * value / (1.0 + margin.exp());
+            for (entry, value) in gradient.iter_mut().zip(row) {
+                *entry -= share * value / (1.0 + margin.exp());
             }
         }
         mean

@@ -7,7 +7,7 @@ const FACES: [f64; 6] = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0];
 const MEAN: f64 = 4.5;
 
 fn negative_entropy(p: &[f64], gradient: &mut [f64]) -> f64 {
-    gradient.iter_mut().zip(p).for_each(|(slope, p)| *slope = p.ln() + 1.0);
+    gradient.iter_mut().zip(p).for_each(|(entry, p)| *entry = p.ln() + 1.0);
     p.iter().map(|p| p * p.ln()).sum()
 }
 

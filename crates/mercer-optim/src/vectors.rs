@@ -23,6 +23,11 @@ pub(crate) fn add_scaled(x: &mut [f64], factor: f64, z: &[f64]) {
     update(x, z, move |x, z| x + factor * z);
 }
 
+/// xᵀMx, for a `matrix` M.
+pub(crate) fn quadratic_form(matrix: &[f64], x: &[f64]) -> f64 {
+    matrix.chunks_exact(x.len()).zip(x).map(|(row, entry)| entry * dot(row, x)).sum()
+}
+
 /// ‖x‖∞, or NaN if an entry is.
 pub(crate) fn largest(x: &[f64]) -> f64 {
     vectorized(
@@ -43,4 +48,15 @@ pub(crate) fn first_crossed(lower: &[f64], upper: &[f64]) -> Option<usize> {
     let is_sound =
         |(&lower, &upper)| lower <= upper && lower < f64::INFINITY && upper > f64::NEG_INFINITY;
     lower.iter().zip(upper).position(|bounds| !is_sound(bounds))
+}
+
+/// `f64::max` without its care for NaN, which costs a hot loop more than the comparison.
+#[inline(always)]
+pub(crate) fn larger(one: f64, other: f64) -> f64 {
+    if other > one { other } else { one }
+}
+
+#[inline(always)]
+pub(crate) fn smaller(one: f64, other: f64) -> f64 {
+    if other < one { other } else { one }
 }

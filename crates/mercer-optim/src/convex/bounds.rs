@@ -1,6 +1,6 @@
 //! Bounds on the variables: constraints like any other, but they also restrict the functions' domains.
 
-use super::Function;
+use super::{Affine, Function};
 
 #[derive(Clone)]
 pub(super) struct Bounds {
@@ -9,19 +9,20 @@ pub(super) struct Bounds {
 }
 
 impl Bounds {
-    /// Each finite bound, of the variables that are fixed or else of those that are not.
-    pub(super) fn sides(&self, fixed: bool) -> impl Iterator<Item = Side> {
-        let both = move |index: usize| {
-            [(-1.0, self.lower[index]), (1.0, self.upper[index])]
-                .map(|(sign, level)| Side { index, sign, level })
-                .into_iter()
-                .skip(usize::from(fixed))
-        };
-        (0..self.lower.len())
-            .filter(move |&index| (self.lower[index] == self.upper[index]) == fixed)
-            .flat_map(both)
+    /// Each finite bound as a constraint, of the variables that are fixed or else of those that are not.
+    pub(super) fn sides(&self, fixed: bool) -> impl Iterator<Item = Box<dyn Function + '_>> {
+        let (Self { lower, upper }, len) = (self, self.lower.len());
+        let sides = (0..len).flat_map(|j| [(j, -1.0, lower[j]), (j, 1.0, upper[j])]);
+        sides.filter_map(move |(j, sign, level)| {
             // `f64::MAX` means no bound, and its square would overflow.
-            .filter(move |side| fixed || side.sign * side.level < 1e100)
+            let is_kept = if lower[j] == upper[j] {
+                fixed && sign > 0.0
+            } else {
+                !fixed && sign * level < 1e100
+            };
+            let row = || Vec::from_iter((0..len).map(|i| if i == j { sign } else { 0.0 }));
+            is_kept.then(|| Box::new(Affine::new(row(), -sign * level)) as _)
+        })
     }
 
     /// `x`, with each entry that is on or past a bound moved well inside.
@@ -41,24 +42,6 @@ impl Bounds {
     fn contain(&self, x: &[f64]) -> bool {
         let mut entries = x.iter().zip(&self.lower).zip(&self.upper);
         entries.all(|((x, lower), upper)| (lower..=upper).contains(&x) || lower == upper)
-    }
-}
-
-/// sign·(x[index] − level).
-pub(super) struct Side {
-    pub(super) index: usize,
-    pub(super) sign: f64,
-    level: f64,
-}
-
-impl Function for Side {
-    fn evaluate(&self, x: &[f64], gradient: &mut [f64]) -> f64 {
-        gradient[self.index] = self.sign;
-        self.sign * (x[self.index] - self.level)
-    }
-
-    fn is_affine(&self) -> bool {
-        true
     }
 }
 

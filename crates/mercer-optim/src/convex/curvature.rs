@@ -7,6 +7,7 @@
 //! The Hessian only suggests where to look. The proof is in the values, so neither a wrong
 //! derivative nor the noise of differences can make a convex function fail.
 
+use mercer_linalg::cholesky::negative_direction;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -92,29 +93,18 @@ impl Line<'_> {
 }
 
 /// A direction in which `hessian` curves down even with its diagonal raised by the share `slack`.
-/// Cholesky's method finds one where it breaks down.
 fn downward(hessian: &[f64], len: usize, slack: f64) -> Option<Vec<f64>> {
     let row = |i: usize| &hessian[i * len..][..len];
     let used: Vec<usize> = (0..len).filter(|&i| row(i).iter().any(|&entry| entry != 0.0)).collect();
-    let mut factor: Vec<Vec<f64>> = Vec::new();
-    for &i in &used {
-        let mut next = Vec::with_capacity(factor.len() + 1);
-        for (&j, earlier) in used.iter().zip(&factor) {
-            next.push((row(i)[j] - dot(&next, earlier)) / earlier[next.len()]);
-        }
-        let size = if row(i)[i] == 0.0 { dot(row(i), row(i)).sqrt() } else { row(i)[i].abs() };
-        let pivot = row(i)[i] + slack * size - dot(&next, &next);
-        if pivot < 0.0 {
-            let mut direction = vec![0.0; len];
-            direction[i] = 1.0;
-            for (place, earlier) in factor.iter().enumerate().rev() {
-                direction[used[place]] = -next[place] / earlier[place];
-                add_scaled(&mut next[..place], direction[used[place]], earlier);
-            }
-            return Some(direction);
-        }
-        next.push(pivot.sqrt());
-        factor.push(next);
-    }
-    None
+    let entry = |i: usize, j: usize| {
+        let (row, entry) = (row(used[i]), row(used[i])[used[j]]);
+        let size = || if entry == 0.0 { dot(row, row).sqrt() } else { entry.abs() };
+        if i == j { entry + slack * size() } else { entry }
+    };
+    let mut direction = vec![0.0; len];
+    negative_direction(used.len(), entry)?
+        .into_iter()
+        .zip(&used)
+        .for_each(|(d, &j)| direction[j] = d);
+    Some(direction)
 }

@@ -3,9 +3,9 @@
 use mercer_monitor::{Monitor, Status};
 
 use super::bounds::{Bounds, Restricted};
-use super::certificate::ROUNDING;
 use super::hessian::hessian;
 use super::program::require_length;
+use super::terms::ROUNDING;
 use super::{Error, Function, Multipliers, Program, Role};
 use crate::vectors::{add_scaled, dot, update};
 

@@ -61,11 +61,8 @@ pub(super) fn find(
     let len = start.x.len();
     let just_t = |sign| Box::new(Affine::new([vec![0.0; len], vec![sign]].concat(), 0.0));
     let mut functions: Vec<Box<dyn Function>> = vec![just_t(1.0), just_t(-1.0)];
-    let inequalities = problem.inequalities.clone().map(|k| (k, 1.0));
-    let rows: Vec<_> =
-        inequalities.chain(problem.equalities().flat_map(|k| [(k, 1.0), (k, -1.0)])).collect();
     let mut t: f64 = 1.0;
-    for &(k, sign) in &rows {
+    for (k, sign) in problem.sides() {
         let function = &*problem.functions[k];
         let is_affine = function.is_affine() || problem.equalities().contains(&k);
         // What has room already is not relaxed: it may be all that keeps x in a function's domain.
@@ -79,23 +76,18 @@ pub(super) fn find(
         let (function, is_affine) = (&*problem.functions[0], problem.functions[0].is_affine());
         functions.push(Box::new(Relaxed { function, sign: 1.0, level, scale: 0.0, is_affine }));
     }
-    let relaxed = Problem { inequalities: 1..functions.len(), functions };
+    // Only the sign of the optimum matters, and at t = 0 there is nothing to prove.
+    let leeway = |t| if t > PROOF { 0.5 * t } else { f64::MAX };
+    let relaxed = Problem { inequalities: 1..functions.len(), functions, leeway, ..*problem };
     let first = relaxed.at([&start.x[..], &[t]].concat());
-    let found = follow(
-        &relaxed,
-        first,
-        TOLERANCE,
-        false,
-        failed.iterations,
-        &mut Default::default(),
-        monitor,
-    );
+    let found = follow(&relaxed, &first, TOLERANCE, false, failed.iterations, monitor);
 
     let mut end =
         End::at(problem.at(found.point.x[..len].to_vec()), found.status, found.iterations);
     if found.status == Status::Optimal && found.dual > PROOF {
         (end.status, end.weights[0]) = (Status::Infeasible, 0.0);
-        rows.iter().zip(&found.weights[2..]).for_each(|(&(k, sign), w)| end.weights[k] += sign * w);
+        let sides = problem.sides().zip(&found.weights[2..]);
+        sides.for_each(|((k, sign), w)| end.weights[k] += sign * w);
     }
     end
 }

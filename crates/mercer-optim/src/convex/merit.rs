@@ -9,7 +9,7 @@
 
 use super::path::{Direction, Path};
 use super::problem::{Point, unit};
-use crate::vectors::{add_scaled, largest};
+use crate::vectors::largest;
 
 /// The share of a slack that one step may use up.
 const TO_BOUNDARY: f64 = 0.995;
@@ -53,12 +53,10 @@ pub(super) fn search(
     let mut length = problem.inequalities.clone().map(room).fold(longest, f64::min);
     let mut non_finite = None;
     for _ in 0..HALVINGS {
-        let mut x = from.x.clone();
-        add_scaled(&mut x, length, &direction.x);
-        if x == from.x && non_finite.is_some() {
+        let (point, mut slacks) = (problem.along(from, length, &direction.x), path.slacks.clone());
+        if point.x == from.x && non_finite.is_some() {
             break;
         }
-        let (point, mut slacks) = (problem.at(x), path.slacks.clone());
         let mut gain = from.values[0] - point.values[0];
         for k in problem.constraints() {
             let left = path.shifts[k] - point.values[k];

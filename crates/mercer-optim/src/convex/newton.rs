@@ -31,15 +31,14 @@ impl Newton {
         Self { independent, penalties: Vec::new(), hessian: Vec::new(), factors }
     }
 
-    /// Takes 1/dₖ for each inequality, and how much the objective varies. False if it cannot factor.
+    /// Takes 1/dₖ for each inequality. False if it cannot factor.
     pub(super) fn factor(
         &mut self,
         point: &Point,
         hessian: Vec<f64>,
         penalties: impl Iterator<Item = (usize, f64)>,
-        variation: f64,
     ) -> bool {
-        let len = point.x.len();
+        let (len, variation) = (point.x.len(), point.terms(0, unit));
         let mut matrix = hessian.clone();
         (self.hessian, self.penalties) = (hessian, penalties.collect());
         self.penalties.iter().for_each(|&(k, by)| add_square(&mut matrix, by, point.gradient(k)));
@@ -118,11 +117,7 @@ fn independent_equalities(problem: &Problem<'_>, point: &Point) -> Vec<usize> {
             let factor = row[*pivot] / other[*pivot];
             add_scaled(&mut row, -factor, other);
             update(&mut terms, other, |terms, other| terms + (factor * other).abs());
-            update(
-                &mut row,
-                &terms,
-                |entry, terms| if entry.abs() > 1e-10 * terms { entry } else { 0.0 },
-            );
+            update(&mut row, &terms, |a, terms| if a.abs() > 1e-10 * terms { a } else { 0.0 });
         }
         let most = largest(&row);
         if let Some(pivot) = row.iter().position(|entry| entry.abs() == most && most > 0.0) {

@@ -11,7 +11,7 @@
 use super::merit;
 use super::newton::Newton;
 use super::problem::{Point, Problem, guess, unit};
-use crate::vectors::dot;
+use crate::vectors::{dot, quadratic_form};
 
 /// Newton's step. The vectors after the first have an entry for each function.
 pub(super) struct Direction {
@@ -43,8 +43,8 @@ impl<'a> Path<'a> {
     pub(super) fn new(problem: &'a Problem<'a>, point: Point, hessian: &[f64]) -> Self {
         let count = problem.inequalities.len();
         let barrier = point.variation(hessian, guess, f64::abs) / count.max(1) as f64;
-        let [mut slacks, mut weights, mut shifts] = [(); 3].map(|()| vec![0.0; point.values.len()]);
-        weights[0] = 1.0;
+        let [mut slacks, mut shifts] = [(); 2].map(|()| vec![0.0; point.values.len()]);
+        let mut weights = point.objective_alone();
         for k in problem.inequalities.clone() {
             slacks[k] = if problem.has_room(&point, k) { -point.values[k] } else { point.scale(k) };
             weights[k] = barrier / slacks[k];
@@ -59,14 +59,18 @@ impl<'a> Path<'a> {
 
     /// Factors Newton's equations for the Lagrangian's `hessian`, if it can.
     pub(super) fn factor(&mut self, hessian: &[f64]) -> bool {
-        let mut damped = hessian.to_vec();
-        let diagonal = damped.iter_mut().step_by(self.damping.len() + 1);
-        diagonal
-            .zip(&self.damping)
-            .for_each(|(entry, damping)| *entry = entry.max(0.0) + damping.max(1e-280));
-        let penalty =
+        let penalties =
             self.problem.inequalities.clone().map(|k| (k, self.weights[k] / self.slacks[k]));
-        self.newton.factor(&self.point, damped, penalty, self.point.terms(0, unit))
+        self.newton.factor(&self.point, self.damped_hessian(hessian, 0.0), penalties)
+    }
+
+    /// `hessian`, with its diagonal enlarged by a `share` of itself and by the damping.
+    pub(super) fn damped_hessian(&self, hessian: &[f64], share: f64) -> Vec<f64> {
+        let mut damped = hessian.to_vec();
+        for (h, damping) in damped.iter_mut().step_by(self.damping.len() + 1).zip(&self.damping) {
+            *h = (1.0 + share) * h.max(0.0) + damping.max(1e-280);
+        }
+        damped
     }
 
     /// fₖ + sₖ − θrₖ.
@@ -80,9 +84,7 @@ impl<'a> Path<'a> {
         inequalities.clone().for_each(|k| targets[k] -= self.barrier / self.weights[k]);
         let (mut weights, mut slacks) = (self.weights.clone(), vec![0.0; self.slacks.len()]);
         let x = self.newton.solve(&self.point, &targets, &mut weights);
-        let rows = self.newton.hessian.chunks_exact(x.len());
-        let mut decrement =
-            rows.zip(&x).map(|(row, step)| step * dot(row, &x)).sum::<f64>().max(0.0);
+        let mut decrement = quadratic_form(&self.newton.hessian, &x).max(0.0);
         for k in inequalities {
             slacks[k] = -self.residual(k) - dot(self.point.gradient(k), &x);
             decrement += self.weights[k] / self.slacks[k] * slacks[k] * slacks[k];

@@ -4,13 +4,17 @@
 use std::ops::Range;
 
 use super::Function;
-use crate::qp::NO_BOUND;
-use crate::vectors::{add_scaled, largest};
+use crate::rank::rank;
+use crate::vectors::{add_scaled, largest, largest_of};
 
 /// The objective, then the inequalities, then the equalities.
 pub(super) struct Problem<'a> {
     pub(super) functions: Vec<Box<dyn Function + 'a>>,
     pub(super) inequalities: Range<usize>,
+    /// The size of the user's start, or its distance from a constraint that it violates, or 1.
+    pub(super) unit: f64,
+    /// A bound on the gap that will do beyond the tolerance, for each value of the objective.
+    pub(super) leeway: fn(f64) -> f64,
 }
 
 /// x, with each function's value and gradient there.
@@ -40,11 +44,35 @@ impl Problem<'_> {
         self.inequalities.end..self.functions.len()
     }
 
+    /// Each constraint as one or two inequalities, sign·fₖ ≤ 0.
+    pub(super) fn sides(&self) -> impl Iterator<Item = (usize, f64)> {
+        let inequalities = self.inequalities.clone().map(|k| (k, 1.0));
+        inequalities.chain(self.equalities().flat_map(|k| [(k, 1.0), (k, -1.0)]))
+    }
+
+    /// Raises the inequalities' weights to at least 0.
+    pub(super) fn clamp(&self, weights: &mut [f64]) {
+        weights[self.inequalities.clone()].iter_mut().for_each(|w| *w = w.max(0.0));
+    }
+
     pub(super) fn at(&self, x: Vec<f64>) -> Point {
         let mut gradients = vec![0.0; self.functions.len() * x.len()];
         let rows = self.functions.iter().zip(gradients.chunks_exact_mut(x.len()));
         let values = rows.map(|(function, gradient)| function.evaluate(&x, gradient)).collect();
         Point { x, values, gradients }
+    }
+
+    /// Evaluates the user's start, and sets `unit` by it.
+    pub(super) fn begin(&mut self, x: Vec<f64>) -> Point {
+        let start = self.at(x);
+        let outside = self.sides().map(|(k, sign)| -sign * start.distance(k));
+        self.unit = outside.filter(|it| it.is_finite()).fold(unit(largest(&start.x)), f64::max);
+        start
+    }
+
+    /// The point `from` + t·`direction`.
+    pub(super) fn along(&self, from: &Point, t: f64, direction: &[f64]) -> Point {
+        self.at(from.x.iter().zip(direction).map(|(x, d)| x + t * d).collect())
     }
 
     /// How far constraint `k` is from holding.
@@ -53,10 +81,12 @@ impl Problem<'_> {
         if self.inequalities.contains(&k) && value <= 0.0 { 0.0 } else { value.abs() }
     }
 
-    /// How far x is from inequality `k`, if that is affine and near enough to be meant as a limit.
-    pub(super) fn distance(&self, point: &Point, k: usize) -> Option<f64> {
-        let distance = || -point.values[k] / largest(point.gradient(k));
-        self.functions[k].is_affine().then(distance).filter(|&distance| distance < NO_BOUND)
+    pub(super) fn worst_violation(&self, point: &Point) -> f64 {
+        largest_of(self.constraints().map(|k| self.violation(point, k)))
+    }
+
+    pub(super) fn rank(&self, point: &Point) -> [f64; 2] {
+        rank(self.worst_violation(point), point.values[0])
     }
 
     /// Whether `k` is an inequality that holds clearly, or a bound that holds strictly.
@@ -72,6 +102,11 @@ impl Point {
         &self.gradients[k * self.x.len()..][..self.x.len()]
     }
 
+    /// How far x lies inside constraint `k`'s tangent.
+    pub(super) fn distance(&self, k: usize) -> f64 {
+        -self.values[k] / largest(self.gradient(k))
+    }
+
     /// The first function whose value or gradient is not finite.
     pub(super) fn non_finite(&self) -> Option<usize> {
         (0..self.values.len()).find(|&k| !(self.values[k] + largest(self.gradient(k))).is_finite())
@@ -79,9 +114,19 @@ impl Point {
 
     /// ∇L.
     pub(super) fn lagrangian_gradient(&self, weights: &[f64]) -> Vec<f64> {
-        let mut entry = vec![0.0; self.x.len()];
-        weights.iter().enumerate().for_each(|(k, &w)| add_scaled(&mut entry, w, self.gradient(k)));
-        entry
+        let mut sum = vec![0.0; self.x.len()];
+        weights.iter().enumerate().for_each(|(k, &w)| add_scaled(&mut sum, w, self.gradient(k)));
+        sum
+    }
+
+    /// Σ |wₖfₖ|, over the constraints.
+    pub(super) fn complementarity(&self, weights: &[f64]) -> f64 {
+        weights.iter().zip(&self.values).skip(1).map(|(w, value)| (w * value).abs()).sum()
+    }
+
+    /// The weights with every multiplier 0.
+    pub(super) fn objective_alone(&self) -> Vec<f64> {
+        (0..self.values.len()).map(|k| f64::from(k == 0)).collect()
     }
 
     /// Σⱼ |∂ⱼfₖ|·`size`(xⱼ): how large the terms of function `k` are.

@@ -42,6 +42,7 @@ pub struct Program<'a> {
 
 impl<'a> Program<'a> {
     /// A program in so many `variables`, with no constraints yet.
+    #[doc(alias = "minimize")]
     pub fn minimise(variables: usize, objective: impl Function + 'a) -> Self {
         let [lower, upper] = [f64::NEG_INFINITY, f64::INFINITY].map(|bound| vec![bound; variables]);
         Self {
@@ -81,13 +82,14 @@ impl<'a> Program<'a> {
     /// the bounds it must be in every function's domain.
     pub fn solve(&self, start: &[f64], monitor: &Monitor<'_>) -> Result<Solution, Error> {
         self.check(start)?;
-        let problem = self.problem();
+        let mut problem = self.problem();
         let (variables, rows) = (self.variables, problem.functions.len());
-        let entries = 3 * (variables + self.equalities.len()).pow(2) + 4 * rows * variables;
+        let entries = 3 * (variables + self.equalities.len()).pow(2) + 6 * rows * variables;
         if entries > monitor.limits().memory / 8 {
             return Err(TooLarge { bytes: entries.saturating_mul(8) }.into());
         }
-        let (end, fault) = solve(&problem, &self.bounds.enter(start), self.tolerance, monitor);
+        let start = problem.begin(self.bounds.enter(start));
+        let (end, fault) = solve(&problem, start, self.tolerance, monitor);
         monitor.finish_problem();
         Ok(Solution::new(self, &problem, end, fault))
     }
@@ -123,14 +125,12 @@ impl<'a> Program<'a> {
     fn problem(&self) -> Problem<'_> {
         let restricted =
             |(_, function)| Box::new(Restricted(function, &self.bounds)) as Box<dyn Function>;
-        let sides =
-            |fixed| self.bounds.sides(fixed).map(|side| Box::new(side) as Box<dyn Function>);
         let mut given = self.functions().map(restricted);
         let mut functions: Vec<_> = given.by_ref().take(1 + self.inequalities.len()).collect();
-        functions.extend(sides(false));
+        functions.extend(self.bounds.sides(false));
         let inequalities = 1..functions.len();
-        functions.extend(given.chain(sides(true)));
-        Problem { functions, inequalities }
+        functions.extend(given.chain(self.bounds.sides(true)));
+        Problem { functions, inequalities, unit: 1.0, leeway: |_| 0.0 }
     }
 }
 

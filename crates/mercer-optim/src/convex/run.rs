@@ -3,10 +3,10 @@
 use mercer_monitor::{Monitor, Status};
 
 use super::certificate::{Certificate, Criterion, FAR};
-use super::incumbent::Incumbent;
 use super::merit::{self, Step};
 use super::path::Path;
 use super::problem::{Point, Problem, unit};
+use super::ray;
 use crate::vectors::{dot, largest};
 
 /// Fruitless iterations, one after another, before a run is given up.
@@ -16,7 +16,8 @@ const ITERATIONS: u64 = 500;
 /// A point this many times as far out as the start is taken to be at infinity.
 const HORIZON: f64 = 1e20;
 
-/// Where a run ended.
+/// Where a run ended, or if it stopped short, its best point.
+#[derive(Clone)]
 pub(super) struct End {
     pub(super) status: Status,
     pub(super) point: Point,
@@ -31,8 +32,7 @@ pub(super) struct End {
 impl End {
     /// An end with no step taken and nothing proved.
     pub(super) fn at(point: Point, status: Status, iterations: u64) -> Self {
-        let weights = (0..point.values.len()).map(|k| f64::from(k == 0)).collect();
-        let non_finite = point.non_finite().unwrap_or(0);
+        let (weights, non_finite) = (point.objective_alone(), point.non_finite().unwrap_or(0));
         Self { status, point, weights, dual: f64::NEG_INFINITY, iterations, non_finite }
     }
 
@@ -52,27 +52,28 @@ impl End {
 /// `may_give_up`, it gives up early on constraints that it is not getting to hold.
 pub(super) fn follow(
     problem: &Problem<'_>,
-    start: Point,
+    start: &Point,
     tolerance: f64,
     may_give_up: bool,
     iterations: u64,
-    best: &mut Incumbent,
     monitor: &Monitor<'_>,
 ) -> End {
-    let mut end = End::at(start, Status::NotFinite, iterations);
-    let Ok(hessian) = problem.hessian(&end.point.x, &end.weights) else { return end };
-    let criterion = Criterion::new(tolerance, &end.point, &hessian);
-    let mut path = Path::new(problem, end.point.clone(), &hessian);
-    end.status =
-        iterate(&mut path, criterion, StallCounter::new(may_give_up), &mut end, best, monitor)
-            .err()
-            .unwrap_or(Status::Optimal);
+    let mut end = End::at(start.clone(), Status::NotFinite, iterations);
+    let Ok(hessian) = problem.hessian(&start.x, &end.weights) else { return end };
+    let criterion = Criterion::new(tolerance, start, &hessian);
+    let mut path = Path::new(problem, start.clone(), &hessian);
+    let mut best = (start.clone(), end.weights.clone());
+    let outcome = iterate(&mut path, criterion, may_give_up, &mut end, &mut best, monitor);
+    end.status = outcome.err().unwrap_or(Status::Optimal);
     let has_stalled = end.status != Status::Optimal && !end.is_interrupted(monitor);
     if has_stalled
         && has_diverged(&path.point, &end, FAR)
-        && is_inside(problem, &path.point, &end.point)
+        && ray::exists(problem, start, &path.point)
     {
         end.status = Status::Unbounded;
+    }
+    if end.status.is_stopped() || end.status == Status::PrecisionLimit {
+        (path.point, end.weights) = best;
     }
     End { point: path.point, ..end }
 }
@@ -81,30 +82,33 @@ pub(super) fn follow(
 fn iterate(
     path: &mut Path<'_>,
     criterion: Criterion,
-    mut stalls: StallCounter,
+    may_give_up: bool,
     end: &mut End,
-    best: &mut Incumbent,
+    best: &mut (Point, Vec<f64>),
     monitor: &Monitor<'_>,
 ) -> Result<(), Status> {
+    let (problem, mut stalls) = (path.problem, Stalls::default());
     let limit = monitor.limits().iterations.unwrap_or(end.iterations + ITERATIONS);
     let (mut stall, mut has_tightened) = (Status::PrecisionLimit, false);
     loop {
         let hessian =
-            path.problem.hessian(&path.point.x, &path.weights).map_err(|k| end.not_finite(k))?;
+            problem.hessian(&path.point.x, &path.weights).map_err(|k| end.not_finite(k))?;
         if !path.factor(&hessian) {
             return Err(Status::PrecisionLimit);
         }
         let mut direction = path.direction();
-        let certificate = criterion.certify(path.problem, &path.point, &hessian, &direction);
+        let certificate = criterion.certify(path, &hessian, &direction);
         (end.dual, end.weights) = (certificate.dual, certificate.weights.clone());
-        best.offer(path.problem, &path.point, &end.weights);
+        if problem.rank(&path.point) <= problem.rank(&best.0) {
+            *best = (path.point.clone(), end.weights.clone());
+        }
         if certificate.excess <= 1.0 {
             return Ok(());
         } else if has_diverged(&path.point, end, HORIZON) {
-            return Err(Status::Unbounded);
+            return Err(Status::PrecisionLimit);
         } else if end.iterations >= limit {
             return Err(Status::IterationLimit);
-        } else if stalls.has_given_up() {
+        } else if stalls.idle > PATIENCE || (may_give_up && stalls.off_centre > PATIENCE) {
             return Err(stall);
         }
         monitor.advance(1, certificate.excess * criterion.tolerance)?;
@@ -132,43 +136,22 @@ fn has_diverged(point: &Point, End { point: start, dual, .. }: &End, horizon: f6
     largest(&point.x) > horizon * unit(largest(&start.x)) && fall > 0.0 && to_come > 1e-3 * fall
 }
 
-/// Whether no affine inequality lies ahead on the way from `start` to `point`.
-fn is_inside(problem: &Problem<'_>, point: &Point, start: &Point) -> bool {
-    let approaches = |k| match [start, point].map(|at| problem.distance(at, k)) {
-        [Some(before), Some(now)] => before - now > 1e-6 * largest(&point.x),
-        _ => false,
-    };
-    !problem.inequalities.clone().any(approaches)
-}
-
 /// Counts fruitless iterations.
-struct StallCounter {
-    may_give_up: bool,
-    least_excess: f64,
+#[derive(Default)]
+struct Stalls {
+    least_excess: Option<f64>,
     /// Since the merit or the certificate improved.
     idle: u64,
     /// Since the point was near the path, or took a long step toward it.
     off_centre: u64,
 }
 
-impl StallCounter {
-    fn new(may_give_up: bool) -> Self {
-        Self { may_give_up, least_excess: f64::INFINITY, idle: 0, off_centre: 0 }
-    }
-
-    fn record(
-        &mut self,
-        &Certificate { excess, noise, .. }: &Certificate,
-        step: &Step,
-        is_centred: bool,
-    ) {
-        let has_gained = step.gain > noise || excess < 0.9 * self.least_excess;
-        self.least_excess = self.least_excess.min(excess);
+impl Stalls {
+    fn record(&mut self, certificate: &Certificate, step: &Step, is_centred: bool) {
+        let least = self.least_excess.unwrap_or(f64::INFINITY);
+        let has_gained = step.gain > certificate.noise || certificate.excess < 0.9 * least;
+        self.least_excess = Some(least.min(certificate.excess));
         self.idle = if has_gained { 0 } else { self.idle + 1 };
         self.off_centre = if is_centred || step.length > 0.5 { 0 } else { self.off_centre + 1 };
-    }
-
-    fn has_given_up(&self) -> bool {
-        self.idle > PATIENCE || (self.may_give_up && self.off_centre > PATIENCE)
     }
 }

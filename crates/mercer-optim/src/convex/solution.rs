@@ -8,7 +8,7 @@ use super::Program;
 use super::curvature::Witness;
 use super::problem::Problem;
 use super::run::End;
-use crate::vectors::largest;
+use crate::vectors::{largest, largest_of};
 
 /// One of a program's functions. Constraints of a kind count from 0, as they were added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +59,7 @@ pub struct Residuals {
 pub struct Solution {
     /// Why it stopped.
     pub status: Status,
-    /// After a limit, the feasible point with the lowest objective. If none was feasible, and for
+    /// After a limit of any kind, the feasible point with the lowest objective. If none was feasible, and for
     /// `Infeasible`, the one that comes nearest.
     pub x: Vec<f64>,
     /// For `Infeasible` they are the proof: Σ λᵢgᵢ + Σ νⱼhⱼ > 0 everywhere within the bounds.
@@ -98,32 +98,26 @@ impl Solution {
             _ if k < first_equality => Role::Inequality(k - 1),
             _ => Role::Equality(k - first_equality),
         };
-        let (inequalities, sides) =
-            weights[problem.inequalities.clone()].split_at(program.inequalities.len());
-        let (equalities, fixed) = weights[first_equality..].split_at(program.equalities.len());
-        let mut bound_multipliers = vec![0.0; point.x.len()];
-        let bounds = program.bounds.sides(false).chain(program.bounds.sides(true));
-        for (side, weight) in bounds.zip(sides.iter().chain(fixed)) {
-            bound_multipliers[side.index] += side.sign * weight;
-        }
-        let violations: Vec<_> =
-            problem.constraints().map(|k| problem.violation(&point, k)).collect();
-        let products: Vec<_> =
-            problem.inequalities.clone().map(|k| weights[k] * point.values[k]).collect();
+        let inequalities = 1..1 + program.inequalities.len();
+        let equalities = first_equality..first_equality + program.equalities.len();
+        let mut of_bounds = weights.clone();
+        of_bounds[..inequalities.end].fill(0.0);
+        of_bounds[equalities.clone()].fill(0.0);
+        let products = problem.inequalities.clone().map(|k| weights[k] * point.values[k]);
         let residuals = Residuals {
             stationarity: largest(&point.lagrangian_gradient(&weights)),
-            feasibility: largest(&violations),
-            complementarity: largest(&products),
+            feasibility: problem.worst_violation(&point),
+            complementarity: largest_of(products),
         };
         let not_finite = (status == Status::NotFinite)
             .then(|| Fault::NotFinite { function: role(end.non_finite) });
         Self {
             status,
             multipliers: Multipliers {
-                inequalities: inequalities.to_vec(),
-                equalities: equalities.to_vec(),
+                inequalities: weights[inequalities].to_vec(),
+                equalities: weights[equalities].to_vec(),
             },
-            bound_multipliers,
+            bound_multipliers: point.lagrangian_gradient(&of_bounds),
             objective: point.values[0],
             dual_objective: match status {
                 Status::Optimal => end.dual,

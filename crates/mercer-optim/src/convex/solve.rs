@@ -4,31 +4,23 @@ use mercer_monitor::{Monitor, Status};
 
 use super::curvature::{Witness, witness};
 use super::feasibility;
-use super::incumbent::Incumbent;
 use super::problem::{Point, Problem};
 use super::run::{End, follow};
 
 pub(super) fn solve(
     problem: &Problem<'_>,
-    start: &[f64],
+    start: Point,
     tolerance: f64,
     monitor: &Monitor<'_>,
 ) -> (End, Option<Witness>) {
-    let start = problem.at(start.to_vec());
     if start.non_finite().is_some() {
         return (End::at(start, Status::NotFinite, 0), None);
     } else if let Some(found) = witness(problem, &start.x) {
         return (End::at(start, Status::NotConvex, 0), Some(found));
     }
-    let mut best = Incumbent::default();
-    let mut end = solve_with_phase_one(problem, &start, tolerance, &mut best, monitor);
+    let mut end = solve_with_phase_one(problem, &start, tolerance, monitor);
     if end.status == Status::Unbounded {
         end = confirm_unbounded(problem, &start, end, monitor);
-    }
-    if matches!(end.status, Status::IterationLimit | Status::TimeLimit | Status::Cancelled)
-        && let Some(point) = best.point
-    {
-        (end.point, end.weights) = point;
     }
     let found = if end.is_interrupted(monitor) { None } else { witness(problem, &end.point.x) };
     match found {
@@ -42,29 +34,35 @@ fn solve_with_phase_one(
     problem: &Problem<'_>,
     start: &Point,
     tolerance: f64,
-    best: &mut Incumbent,
     monitor: &Monitor<'_>,
 ) -> End {
-    let is_infeasible = problem.constraints().any(|k| problem.violation(start, k) > 0.0);
-    let first = follow(problem, start.clone(), tolerance, is_infeasible, 0, best, monitor);
+    let is_infeasible = problem.worst_violation(start) > 0.0;
+    let first = follow(problem, start, tolerance, is_infeasible, 0, monitor);
     if first.status == Status::Optimal || !is_infeasible || first.is_interrupted(monitor) {
         return first;
     }
     let found = feasibility::find(problem, start, &first, None, monitor);
     let (is_feasible, iterations) = (found.status == Status::Optimal, found.iterations);
-    let end = if found.status == Status::Infeasible {
+    let end = if found.status == Status::Infeasible || found.is_interrupted(monitor) {
         found
-    } else if found.is_interrupted(monitor) {
-        End { status: found.status, iterations, ..first }
     } else if first.status == Status::Unbounded {
-        End { iterations, ..first }
-    } else if is_feasible && found.point.non_finite().is_none() {
-        follow(problem, found.point, tolerance, false, iterations, best, monitor)
+        End { iterations, ..first.clone() }
     } else {
-        follow(problem, start.clone(), tolerance, false, iterations, best, monitor)
+        let is_usable = is_feasible && found.point.non_finite().is_none();
+        follow(
+            problem,
+            if is_usable { &found.point } else { start },
+            tolerance,
+            false,
+            iterations,
+            monitor,
+        )
     };
     match end.status {
         Status::Unbounded if !is_feasible => End { status: Status::PrecisionLimit, ..end },
+        status if status.is_stopped() && problem.rank(&first.point) < problem.rank(&end.point) => {
+            End { status, iterations: end.iterations, ..first }
+        }
         _ => end,
     }
 }

@@ -38,6 +38,7 @@ impl Default for Adam {
 
 impl Adam {
     /// AdamW.
+    #[doc(alias = "AdamW")]
     pub fn decoupled(weight_decay: f64) -> Self {
         Self { weight_decay, is_decoupled: true, ..Self::default() }
     }
@@ -53,11 +54,8 @@ impl Adam {
     }
 
     #[inline(always)]
-    pub(super) fn apply<T: Real>(
-        self,
-        StepSize { rate, corrections }: StepSize,
-        parameters: Parameters<'_, T>,
-    ) {
+    pub(super) fn apply<T: Real>(self, size: StepSize, parameters: Parameters<'_, T>) {
+        let StepSize { rate, corrections } = size;
         let Parameters { x, gradient, moments: [mean, square] } = parameters;
         let [decay, shrink] = match self.is_decoupled {
             true => [0.0, 1.0 - rate * self.weight_decay].map(T::from_f64),

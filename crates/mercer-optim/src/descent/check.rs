@@ -23,6 +23,7 @@ pub struct Mismatch {
 
 /// The coordinates in which the gradient that `function` writes at `x` disagrees with its values.
 /// Check at a point with nothing special about it: at 0, many mistakes vanish.
+#[doc(alias("check_grad", "gradcheck"))]
 pub fn check_gradient(
     mut function: impl FnMut(&[f64], &mut [f64]) -> f64,
     x: &[f64],
@@ -49,7 +50,7 @@ pub fn check_gradient(
     Ok(mismatches)
 }
 
-/// The derivative at `x` and its error: none if two estimates running agree with `given`, or else the least.
+/// The derivative at `x`, and its least error: 0 if two estimates running agree with `given`.
 fn derivative(mut function: impl FnMut(f64) -> f64, x: f64, given: f64) -> Option<(f64, f64)> {
     let shortest = 1e-8 * if x == 0.0 { 1e-4 } else { x.abs().clamp(1e-290, 1.0) };
     let (mut h, mut previous, mut size) = (1e-2 * x.abs().max(1.0), f64::NAN, 0.0);

@@ -1,7 +1,8 @@
 //! The loop that every method shares: measure, decide whether to stop, step.
 
-use mercer_monitor::{Monitor, Status};
+use mercer_monitor::Status;
 
+use super::Rule;
 use super::objective::{Objective, Point};
 
 /// The iteration limit, where the monitor limits neither iterations nor time.
@@ -29,35 +30,27 @@ pub struct Solution {
     pub evaluations: u64,
 }
 
+/// Fails with the reason to stop.
+pub(super) type Outcome = Result<(), Status>;
+
 /// A method.
 pub(super) trait Step {
     /// Overwrites `to` with the point that follows `from`, evaluated.
-    fn step(
-        &mut self,
-        objective: &mut Objective<'_>,
-        from: &Point,
-        to: &mut Point,
-        monitor: &Monitor<'_>,
-    ) -> Result<(), Status>;
-
-    /// Whether it chooses its own lengths, so that only rounding can stall it.
-    fn searches(&self) -> bool {
-        true
-    }
-
-    /// Whether it aims at a low value alone, so that the lowest point is the best.
-    fn seeks_lowest(&self) -> bool {
-        true
-    }
+    fn step(&mut self, objective: &mut Objective<'_>, from: &Point, to: &mut Point) -> Outcome;
 }
 
+/// Takes the method's `rule`, if it follows one instead of searching a line.
 pub(super) fn drive(
     method: &mut dyn Step,
+    rule: Option<Rule>,
     objective: &mut Objective<'_>,
     start: &[f64],
     tolerance: f64,
-    monitor: &Monitor<'_>,
 ) -> Solution {
+    // Decoupled decay is no function's gradient, so the lowest point is not the best.
+    let keeps_last =
+        matches!(rule, Some(Rule::Adam(it)) if it.is_decoupled && it.weight_decay > 0.0);
+    let monitor = objective.monitor;
     let (set, limits) = (objective.set, monitor.limits());
     let limit = limits.iterations.or(limits.time.is_none().then_some(ITERATIONS));
     let mut point = Point { x: start.to_vec(), gradient: vec![0.0; start.len()], value: 0.0 };
@@ -74,7 +67,7 @@ pub(super) fn drive(
         if point.value < best.value || violation < least_violation {
             (last_gain, least_violation) = (iterations, violation.min(least_violation));
         }
-        if point.value < best.value || violation <= tolerance || !method.seeks_lowest() {
+        if point.value < best.value || violation <= tolerance || keeps_last {
             best.copy_from(&point);
         }
         let may_go_on = monitor.advance(u64::from(iterations > 0), violation);
@@ -84,12 +77,10 @@ pub(super) fn drive(
             break Status::Stationary;
         } else if limit == Some(iterations) {
             break Status::IterationLimit;
-        } else if method.searches() && iterations - last_gain > PATIENCE {
+        } else if rule.is_none() && iterations - last_gain > PATIENCE {
             break Status::PrecisionLimit;
         }
-        if let Err(status) =
-            may_go_on.and_then(|()| method.step(objective, &point, &mut next, monitor))
-        {
+        if let Err(status) = may_go_on.and_then(|()| method.step(objective, &point, &mut next)) {
             break status;
         }
         std::mem::swap(&mut point, &mut next);

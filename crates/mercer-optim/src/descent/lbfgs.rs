@@ -9,9 +9,7 @@
 //! variable-storage quasi-Newton algorithms" (1989). In a box, a variable that its gradient presses
 //! against a bound is held fixed.
 
-use mercer_monitor::{Monitor, Status};
-
-use super::driver::Step;
+use super::driver::{Outcome, Step};
 use super::error::require;
 use super::objective::{Objective, Point};
 use super::{Error, Set, wolfe};
@@ -96,13 +94,7 @@ fn rescale(diagonal: &mut [f64], pair: &Pair, scratch: &mut [f64]) {
 }
 
 impl Step for Lbfgs {
-    fn step(
-        &mut self,
-        objective: &mut Objective<'_>,
-        from: &Point,
-        to: &mut Point,
-        _: &Monitor<'_>,
-    ) -> Result<(), Status> {
+    fn step(&mut self, objective: &mut Objective<'_>, from: &Point, to: &mut Point) -> Outcome {
         let spare = self.pairs.len() - 1;
         loop {
             self.find_direction(objective.set, from);

@@ -77,11 +77,12 @@ enum Method {
 
 impl Descent {
     /// L-BFGS, which remembers its last `memory` steps; 10 is usual. Try it first.
+    #[doc(alias("L-BFGS-B", "quasi-Newton"))]
     pub fn lbfgs(memory: usize) -> Self {
         Self::new(Method::Lbfgs(memory))
     }
 
-    /// Gradient descent with a line search. It needs no rate, and keeps to any [`Set`].
+    /// Projected gradient descent with a line search. It needs no rate, and keeps to any [`Set`].
     pub fn line_search() -> Self {
         Self::new(Method::LineSearch)
     }
@@ -106,6 +107,7 @@ impl Descent {
     }
 
     /// Descends from `start`. `function(x, gradient)` returns f(x), and writes ∇f(x) over zeros.
+    #[doc(alias = "minimize")]
     pub fn minimise(
         &self,
         mut function: impl FnMut(&[f64], &mut [f64]) -> f64,
@@ -114,6 +116,25 @@ impl Descent {
     ) -> Result<Solution, Error> {
         let whole = Batches { terms: 1, size: 1, seed: 0 };
         self.minimise_mean(|x, _, gradient| function(x, gradient), whole, start, monitor)
+    }
+
+    /// [`minimise`](Self::minimise) for a function that can fail. Its first error ends the descent.
+    #[doc(alias = "try_minimize")]
+    pub fn try_minimise<E: From<Error>>(
+        &self,
+        mut function: impl FnMut(&[f64], &mut [f64]) -> Result<f64, E>,
+        start: &[f64],
+        monitor: &Monitor<'_>,
+    ) -> Result<Solution, E> {
+        let mut last = Ok(0.0);
+        let until_failure = |x: &[f64], gradient: &mut [f64]| {
+            if last.is_ok() {
+                last = function(x, gradient);
+            }
+            *last.as_ref().unwrap_or(&f64::NAN)
+        };
+        let solution = self.minimise(until_failure, start, monitor)?;
+        last.map(|_| solution)
     }
 
     /// Stochastic descent on a mean of many terms. `function(x, batch, gradient)` gives the mean of
@@ -130,14 +151,17 @@ impl Descent {
         require(batches.terms > 0 && batches.size > 0, "at least one term, and one in a batch")?;
         require_start(start)?;
         self.set.check(start.len())?;
-        let mut objective = Objective::new(&mut function, batches.terms, &self.set);
-        let mut method: Box<dyn Step> = match self.method {
-            Method::Lbfgs(memory) => Box::new(Lbfgs::new(memory, start.len(), &self.set)?),
-            Method::LineSearch => Box::new(Spectral::new(start.len())),
+        let (function, set, every_term) = (&mut function, &self.set, (0..batches.terms).collect());
+        let objective =
+            &mut Objective { function, every_term, set, monitor, penalty: 0.0, evaluations: 0 };
+        let (mut method, rule): (Box<dyn Step>, _) = match self.method {
+            Method::Lbfgs(memory) => (Box::new(Lbfgs::new(memory, start.len(), set)?), None),
+            Method::LineSearch => (Box::new(Spectral::new(start.len())), None),
             Method::Scheduled(rule, schedule) => {
-                Box::new(Scheduled::new(rule, schedule, batches, start.len(), &mut objective)?)
+                let method = Scheduled::new(rule, schedule, batches, start.len(), objective)?;
+                (Box::new(method), Some(rule))
             }
         };
-        Ok(drive(&mut *method, &mut objective, start, self.tolerance, monitor))
+        Ok(drive(&mut *method, rule, objective, start, self.tolerance))
     }
 }

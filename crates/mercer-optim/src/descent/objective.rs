@@ -1,5 +1,7 @@
 //! The user's function as the methods see it.
 
+use mercer_monitor::Monitor;
+
 use super::Set;
 use crate::vectors::{add_scaled, dot, largest};
 
@@ -39,19 +41,16 @@ impl Point {
 }
 
 pub(super) struct Objective<'a> {
-    function: &'a mut Function<'a>,
-    every_term: Vec<usize>,
+    pub(super) function: &'a mut Function<'a>,
+    pub(super) every_term: Vec<usize>,
     pub(super) set: &'a Set,
+    pub(super) monitor: &'a Monitor<'a>,
     /// λ, where ½λ‖x‖² is added to the function.
     pub(super) penalty: f64,
     pub(super) evaluations: u64,
 }
 
 impl<'a> Objective<'a> {
-    pub(super) fn new(function: &'a mut Function<'a>, terms: usize, set: &'a Set) -> Self {
-        Self { function, every_term: (0..terms).collect(), set, penalty: 0.0, evaluations: 0 }
-    }
-
     /// Fills in the value and gradient at `point.x`, of a batch or else of the whole.
     pub(super) fn evaluate(&mut self, point: &mut Point, batch: Option<&[usize]>) {
         let Point { x, gradient, value } = point;
@@ -68,16 +67,10 @@ impl<'a> Objective<'a> {
         }
     }
 
-    /// Evaluates `to` = P(`from` + `length`·`direction`).
-    pub(super) fn evaluate_step(
-        &mut self,
-        from: &Point,
-        length: f64,
-        direction: &[f64],
-        to: &mut Point,
-    ) {
+    /// Evaluates `to` = P(`from` + t·`direction`).
+    pub(super) fn try_step(&mut self, from: &Point, t: f64, direction: &[f64], to: &mut Point) {
         to.x.copy_from_slice(&from.x);
-        add_scaled(&mut to.x, length, direction);
+        add_scaled(&mut to.x, t, direction);
         self.set.project_unchecked(&mut to.x);
         self.evaluate(to, None);
     }

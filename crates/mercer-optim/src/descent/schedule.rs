@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::Error;
 use super::error::{is_size, require};
 
-/// A rate that climbs in a straight line to its peak, and then decays. A number is a fixed rate.
+/// A learning rate that warms up linearly to its peak, and then decays. A number is a fixed rate.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[doc(alias = "lr_scheduler")]
 pub struct Schedule {
     /// The highest rate.
     pub peak: f64,

@@ -1,11 +1,11 @@
 //! A rule's steps at scheduled rates: one for each batch, in a new order on every pass.
 
-use mercer_monitor::{Monitor, Status};
+use mercer_monitor::Status;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
-use super::driver::Step;
+use super::driver::{Outcome, Step};
 use super::objective::{Objective, Point};
 use super::{Error, Rule, Schedule, Stepper};
 
@@ -26,7 +26,6 @@ pub(super) struct Scheduled {
     order: Vec<usize>,
     batch_size: usize,
     random: Xoshiro256PlusPlus,
-    has_decoupled_decay: bool,
 }
 
 impl Scheduled {
@@ -40,14 +39,11 @@ impl Scheduled {
         rule.check()?;
         schedule.check()?;
         // Coupled decay is a penalty. In the objective, it is measured along with the rest.
-        let mut has_decoupled_decay = false;
         match &mut rule {
             Rule::Sgd(sgd) => objective.penalty = std::mem::take(&mut sgd.weight_decay),
             Rule::Adam(adam) => {
                 objective.set.require_box("Adam")?;
-                if adam.is_decoupled {
-                    has_decoupled_decay = adam.weight_decay > 0.0;
-                } else {
+                if !adam.is_decoupled {
                     objective.penalty = std::mem::take(&mut adam.weight_decay);
                 }
             }
@@ -58,24 +54,17 @@ impl Scheduled {
             order: (0..batches.terms).collect(),
             batch_size: batches.size,
             random: Xoshiro256PlusPlus::seed_from_u64(batches.seed),
-            has_decoupled_decay,
         })
     }
 }
 
 impl Step for Scheduled {
-    fn step(
-        &mut self,
-        objective: &mut Objective<'_>,
-        from: &Point,
-        to: &mut Point,
-        monitor: &Monitor<'_>,
-    ) -> Result<(), Status> {
+    fn step(&mut self, objective: &mut Objective<'_>, from: &Point, to: &mut Point) -> Outcome {
         to.copy_from(from);
         self.order.shuffle(&mut self.random);
         for batch in self.order.chunks(self.batch_size) {
             if batch.len() < self.order.len() {
-                monitor.advance(0, monitor.progress().violation)?;
+                objective.monitor.advance(0, objective.monitor.progress().violation)?;
                 objective.evaluate(to, Some(batch));
                 if !to.is_finite() {
                     return Err(Status::NotFinite);
@@ -87,13 +76,5 @@ impl Step for Scheduled {
         }
         objective.evaluate(to, None);
         Ok(())
-    }
-
-    fn searches(&self) -> bool {
-        false
-    }
-
-    fn seeks_lowest(&self) -> bool {
-        !self.has_decoupled_decay
     }
 }

@@ -4,9 +4,7 @@
 //! Birgin, Martínez and Raydan, "Nonmonotone spectral projected gradient methods on convex sets"
 //! (2000).
 
-use mercer_monitor::{Monitor, Status};
-
-use super::driver::Step;
+use super::driver::{Outcome, Step};
 use super::objective::{Objective, Point};
 use super::wolfe::{DECREASE, GROWTH, TRIALS, failure};
 use crate::vectors::{dot, largest, update};
@@ -24,20 +22,14 @@ impl Spectral {
 }
 
 impl Step for Spectral {
-    fn step(
-        &mut self,
-        objective: &mut Objective<'_>,
-        from: &Point,
-        to: &mut Point,
-        _: &Monitor<'_>,
-    ) -> Result<(), Status> {
+    fn step(&mut self, objective: &mut Objective<'_>, from: &Point, to: &mut Point) -> Outcome {
         self.recent_values.rotate_left(1);
         self.recent_values[0] = from.value;
         let ceiling = self.recent_values.into_iter().fold(from.value, f64::max);
         let mut length = self.length.unwrap_or_else(|| 1.0 / largest(&from.gradient));
         let mut status = None;
         for _ in 0..TRIALS {
-            objective.evaluate_step(from, -length, &from.gradient, to);
+            objective.try_step(from, -length, &from.gradient, to);
             self.step.copy_from_slice(&to.x);
             update(&mut self.step, &from.x, |to, from| to - from);
             // The projection makes this at most −∇fᵀs, and unlike that it does not cancel.
@@ -47,16 +39,15 @@ impl Step for Spectral {
                 length *= GROWTH;
                 continue;
             }
-            let curvature = dot(&to.gradient, &self.step) - dot(&from.gradient, &self.step);
+            let s_y = dot(&to.gradient, &self.step) - dot(&from.gradient, &self.step);
             // Where values differ by rounding alone, the gradients still tell.
             let falls = to.value <= ceiling - DECREASE * predicted
-                || (to.value <= from.value + from.noise() && curvature <= predicted);
+                || (to.value <= from.value + from.noise() && s_y <= predicted);
             if to.is_unbounded() || (to.is_finite() && falls) {
-                self.length =
-                    Some(length * if curvature > 0.0 { predicted / curvature } else { GROWTH });
+                self.length = Some(length * if s_y > 0.0 { predicted / s_y } else { GROWTH });
                 return Ok(());
             }
-            length *= if curvature > 0.0 { (predicted / curvature).clamp(0.1, 0.5) } else { 0.5 };
+            length *= if s_y > 0.0 { (predicted / s_y).clamp(0.1, 0.5) } else { 0.5 };
             status = Some(failure(to));
         }
         Err(failure(to))

@@ -12,7 +12,7 @@ use super::{Error, Rule};
 /// Fewer parameters than this are stepped sooner than another thread can join in.
 const PARALLEL_LEN: usize = 1 << 15;
 
-/// Takes a [`Rule`]'s steps on one slice of `f32` or `f64`, and allocates nothing as it does.
+/// An optimizer's state: takes a [`Rule`]'s steps on one slice of `f32` or `f64`, without allocating.
 ///
 /// Give each tensor its own. It is plain data, so a saved copy goes on to the same bits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -102,20 +102,10 @@ fn apply_in_parallel<T: Real>(rule: &Rule, size: StepSize, all: Parameters<'_, T
     let middle = (all.x.len() / 2).next_multiple_of(64);
     let (x, gradient) = (all.x.split_at_mut(middle), all.gradient.split_at(middle));
     let [first, second] = all.moments.map(|moment| moment.split_at_mut(middle.min(moment.len())));
+    let half =
+        |x, gradient, moments| apply_in_parallel(rule, size, Parameters { x, gradient, moments });
     rayon::join(
-        || {
-            apply_in_parallel(
-                rule,
-                size,
-                Parameters { x: x.0, gradient: gradient.0, moments: [first.0, second.0] },
-            )
-        },
-        || {
-            apply_in_parallel(
-                rule,
-                size,
-                Parameters { x: x.1, gradient: gradient.1, moments: [first.1, second.1] },
-            )
-        },
+        || half(x.0, gradient.0, [first.0, second.0]),
+        || half(x.1, gradient.1, [first.1, second.1]),
     );
 }

@@ -37,7 +37,7 @@ pub(super) fn search(
     let (mut too_short, mut length, mut too_long) = (0.0, 1.0, f64::INFINITY);
     let mut status = Status::PrecisionLimit;
     for _ in 0..TRIALS {
-        objective.evaluate_step(from, length, direction, to);
+        objective.try_step(from, length, direction, to);
         step.copy_from_slice(&to.x);
         update(step, &from.x, |to, from| to - from);
         let (before, after) = (dot(&from.gradient, step), dot(&to.gradient, step));

@@ -5,6 +5,10 @@ use std::time::Duration;
 
 use mercer_monitor::{Monitor, Status};
 
+/// Multiplications a second on one thread, by which the first factorisation is timed. A quicker
+/// machine would still run out of time, since a solve takes several.
+const SPEED: f64 = 1e10;
+
 pub(super) struct Budget<'a> {
     pub(super) monitor: &'a Monitor<'a>,
     iterations: Cell<u64>,
@@ -21,7 +25,13 @@ impl<'a> Budget<'a> {
         self.iterations.get()
     }
 
-    /// Asks for a factorisation. One cannot be interrupted, so it is refused if, taking as long as
+    /// Asks for the first factorisation, which takes so many `multiplications`.
+    pub(super) fn begin(&self, multiplications: f64) -> Result<(), Status> {
+        let seconds = multiplications / (SPEED * rayon::current_num_threads() as f64);
+        self.monitor.poll().and(self.monitor.may_spend(Duration::from_secs_f64(seconds)))
+    }
+
+    /// Asks for a later one. It cannot be interrupted, so it is refused if, taking as long as
     /// the last, it would end well past the time limit.
     pub(super) fn factor(&self, steps: u64, error: f64) -> Result<(), Status> {
         let limits = self.monitor.limits();

@@ -14,9 +14,8 @@ use mercer_linalg::simd::vectorized;
 
 use super::compensated::Sum;
 use super::error::{Error, check_finite, check_size};
-use super::extremes::larger;
 use super::problem::Problem;
-use crate::vectors::largest_of;
+use crate::vectors::{larger, largest_of};
 
 /// A point's residuals and objectives, in the problem's own units.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,13 +31,6 @@ pub struct Certificate {
     pub primal_residual: f64,
     /// The largest entry of |Px + q + Aᵀy + z|.
     pub dual_residual: f64,
-}
-
-impl Certificate {
-    pub(super) fn widen(&mut self, gap: f64) {
-        self.duality_gap += gap;
-        self.dual_objective -= gap;
-    }
 }
 
 impl Problem {
@@ -126,9 +118,8 @@ impl<'a> Evaluation<'a> {
 
     /// Each entry of v, with its multiplier and its bounds.
     pub(super) fn constraints(&self) -> impl Iterator<Item = (Sum, f64, f64, f64)> {
-        let bounds = self.problem.lower.iter().zip(&self.problem.upper);
-        let each = self.values.iter().zip(&self.multipliers).zip(bounds);
-        each.map(|((&v, &w), (&lower, &upper))| (v, w, lower, upper))
+        let each = self.values.iter().zip(&self.multipliers).zip(self.problem.intervals());
+        each.map(|((&v, &w), (lower, upper))| (v, w, lower, upper))
     }
 
     /// xᵀr.

@@ -17,10 +17,15 @@ const ROUNDING: f64 = 1e-13;
 /// The shares of P's diagonal that are tried for −m, beyond rounding.
 const SHIFTS: [f64; 3] = [1e-10, 1e-7, 1e-4];
 
+/// The share of P's diagonal that rounding may take off an eigenvalue.
+pub(super) fn rounding(variables: usize) -> f64 {
+    ROUNDING + 4.0 * f64::EPSILON * variables as f64
+}
+
 /// Each mⱼ, for the scaled `problem`.
 pub(super) fn least_curvature(problem: &Problem, kkt: &mut KktSolver) -> Result<Vec<f64>, Error> {
     let (diagonal, mut others) = (&problem.diagonal, vec![0.0; problem.variables()]);
-    problem.triangle.entries().for_each(|(row, column, value)| {
+    problem.triangle.visit(|row, column, value| {
         others[row] += value.abs();
         others[column] += value.abs();
     });
@@ -36,8 +41,7 @@ pub(super) fn least_curvature(problem: &Problem, kkt: &mut KktSolver) -> Result<
         };
         rows().map(entry).collect()
     };
-    let rounding = ROUNDING + 4.0 * f64::EPSILON * diagonal.len() as f64;
-    if kkt.exceeds(problem, &below_zero(rounding, 0.0)) {
+    if kkt.exceeds(problem, &below_zero(rounding(diagonal.len()), 0.0)) {
         return Ok(vec![0.0; diagonal.len()]);
     }
     let least = ROUNDING * largest_of(diagonal.iter().copied());

@@ -8,10 +8,9 @@
 
 use mercer_linalg::simd::{dot, vectorized};
 
-use super::extremes::{larger, smaller};
 use super::kkt_system::KktSystem;
 use super::sides::Iterate;
-use crate::vectors::{add_scaled, largest_of};
+use crate::vectors::{add_scaled, larger, largest_of, smaller};
 
 #[derive(Clone)]
 pub(super) struct Direction {

@@ -1,9 +1,9 @@
 //! Equilibration: new units for each variable, each row and the objective, in which the problem's
 //! numbers are near 1. They are powers of two, so changing units rounds nothing.
 
-use super::extremes::{larger, smaller};
 use super::point::Point;
 use super::problem::Problem;
+use crate::vectors::{larger, smaller};
 
 const MOST_PASSES: usize = 12;
 /// An entry this far below the largest of its row or column is taken for noise.
@@ -11,7 +11,7 @@ const NOISE: f64 = 1e-8;
 /// People write a bound this large where they mean none, so it says nothing of the size of x.
 const NO_LIMIT: f64 = 1e6;
 
-/// Equilibration stay between this and its inverse, so that their products cannot overflow.
+/// Units stay between this and its inverse, so that their products cannot overflow.
 const LARGEST_UNIT: f64 = 1e100;
 
 /// What 1 in the scaled problem is in the user's.
@@ -67,10 +67,8 @@ impl Equilibration {
 
     /// A diagonal like the scaled P's, in the user's units.
     pub(super) fn unscale_curvature(&self, mut diagonal: Vec<f64>) -> Vec<f64> {
-        diagonal
-            .iter_mut()
-            .zip(&self.values)
-            .for_each(|(p, unit)| *p *= self.objective / unit / unit);
+        let each = diagonal.iter_mut().zip(&self.values);
+        each.for_each(|(p, unit)| *p *= self.objective / unit / unit);
         diagonal
     }
 
@@ -82,7 +80,7 @@ impl Equilibration {
     }
 }
 
-/// Equilibration in which the entries of A are near 1, whatever units the user chose.
+/// Units in which the entries of A are near 1, whatever units the user chose.
 fn equilibrate(problem: &Problem) -> Vec<f64> {
     let (variables, size) = (problem.variables(), problem.size());
     let (mut factors, mut least, mut most) = (vec![1.0; size], vec![0.0; size], vec![0.0; size]);
@@ -92,7 +90,7 @@ fn equilibrate(problem: &Problem) -> Vec<f64> {
     for pass in 1.. {
         least.fill(f64::INFINITY);
         most.fill(0.0);
-        problem.matrix.entries().for_each(|(row, column, value)| {
+        problem.matrix.visit(|row, column, value| {
             let entry = value.abs() * factors[variables + row] * factors[column];
             for end in [variables + row, column] {
                 (least[end], most[end]) = (smaller(least[end], entry), larger(most[end], entry));

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use mercer_factor::TooLarge;
+use mercer_linalg::ShapeError;
 
 /// Something that has a lower and an upper bound, counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +42,8 @@ pub enum Error {
     Tolerance(f64),
     #[error(transparent)]
     TooLarge(#[from] TooLarge),
+    #[error(transparent)]
+    Shape(#[from] ShapeError),
 }
 
 pub(super) fn check_size(what: &'static str, expected: usize, found: usize) -> Result<(), Error> {

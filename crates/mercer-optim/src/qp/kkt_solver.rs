@@ -32,8 +32,7 @@ impl KktSolver {
         let (variables, size) = (problem.variables(), problem.size());
         let mut pattern = Vec::new();
         for (rows, first) in [(&problem.triangle, 0), (&problem.matrix, variables)] {
-            rows.entries()
-                .for_each(|(row, column, _)| pattern.push([(first + row) as u32, column as u32]));
+            rows.visit(|row, column, _| pattern.push([(first + row) as u32, column as u32]));
         }
         let earlier = earlier.filter(|kkt| {
             (kkt.variables, kkt.added.len(), &kkt.pattern) == (variables, size, &pattern)
@@ -44,16 +43,8 @@ impl KktSolver {
             None => Ldlt::analyse(size, variables, &pattern, memory)?,
         };
         factors.set_off_diagonal(&[problem.triangle.values(), problem.matrix.values()].concat());
-        let zeros = || vec![0.0; size];
-        Ok(Self {
-            variables,
-            pattern,
-            factors,
-            is_reused,
-            added: zeros(),
-            residual: zeros(),
-            scratch: zeros(),
-        })
+        let [added, residual, scratch] = [(); 3].map(|()| vec![0.0; size]);
+        Ok(Self { variables, pattern, factors, is_reused, added, residual, scratch })
     }
 
     pub(super) fn path(&self) -> Path {
@@ -62,6 +53,11 @@ impl KktSolver {
 
     pub(super) fn solves_per_factor(&self) -> f64 {
         self.factors.solves_per_factor()
+    }
+
+    /// A lower bound on a factorisation's, since for its cost in solves a dense one is the cheapest.
+    pub(super) fn multiplications(&self) -> f64 {
+        (6.0 * self.solves_per_factor()).powi(3) / 6.0
     }
 
     /// Whether P, less this `diagonal`, is positive semi-definite.

@@ -12,12 +12,12 @@
 use mercer_factor::BadPivot;
 use mercer_linalg::simd::vectorized;
 
-use super::extremes::larger;
 use super::kkt_solver::KktSolver;
 use super::problem::Problem;
 use super::regularisation::Regularisation;
 use super::residuals::Residuals;
 use super::sides::Sides;
+use crate::vectors::larger;
 
 /// Stands for no penalty at all, whose inverse would be infinite.
 const LEAST_PENALTY: f64 = 1e-150;

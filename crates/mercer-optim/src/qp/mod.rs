@@ -27,7 +27,6 @@ mod convexity;
 mod direction;
 mod equilibration;
 mod error;
-mod extremes;
 mod kkt_solver;
 mod kkt_system;
 mod optimality;
@@ -57,7 +56,7 @@ use self::kkt_solver::KktSolver;
 use self::optimality::Criterion;
 pub use self::problem::{NO_BOUND, Problem};
 pub use self::proof::Proof;
-use self::solve::{Outcome, Restarts};
+use self::solve::{Outcome, solve};
 
 /// What a solve found, in the problem's own units.
 #[derive(Clone, Debug, PartialEq)]
@@ -123,23 +122,27 @@ impl Solver {
         if !(self.tolerance > 0.0 && self.tolerance < 1.0) {
             return Err(Error::Tolerance(self.tolerance));
         }
-        if let Some(proof) = problem.crossed().map(Proof::Crossed) {
-            let point = Evaluation::origin(problem);
-            return Ok(Solution::new(
-                Outcome { status: proof.status(), point, proof: Some(proof) },
-                0,
-            ));
+        let unstarted = |status, proof| {
+            Ok(Solution::new(Outcome { status, point: Evaluation::origin(problem), proof }, 0))
+        };
+        if let Some(constraint) = problem.crossed() {
+            return unstarted(Status::Infeasible, Some(Proof::Crossed(constraint)));
         }
         let scaling = &Equilibration::new(problem);
         let scaled = scaling.scale(problem);
         let kkt = KktSolver::new(&scaled, self.kkt.take(), monitor.limits().memory)?;
         let kkt = self.kkt.insert(kkt);
         let budget = Budget::new(monitor);
+        if let Err(status) = budget.begin(kkt.multiplications()) {
+            return unstarted(status, None);
+        }
         let curvature = &scaling.unscale_curvature(least_curvature(&scaled, kkt)?);
         let criterion = Criterion { problem, scaling, curvature, tolerance: self.tolerance };
-        let outcome = Restarts::new(&criterion, &scaled, &budget).solve(kkt);
-        let mut solution = Solution::new(outcome, budget.iterations());
-        solution.certificate.widen(criterion.concave_gap(&solution.x));
+        let mut solution =
+            Solution::new(solve(&criterion, &scaled, kkt, &budget), budget.iterations());
+        let concave_gap = criterion.concave_gap(&solution.x, solution.status);
+        solution.certificate.duality_gap += concave_gap;
+        solution.certificate.dual_objective -= concave_gap;
         Ok(solution)
     }
 }

@@ -15,11 +15,11 @@ use mercer_monitor::Status;
 
 use super::certificate::{Evaluation, complementarity, violation};
 use super::compensated::Sum;
+use super::convexity::rounding;
 use super::equilibration::Equilibration;
-use super::extremes::{larger, smaller};
 use super::problem::Problem;
-use super::search::FEASIBLE;
-use crate::vectors::{largest, largest_of};
+use crate::rank::{FEASIBLE, rank};
+use crate::vectors::{larger, largest, largest_of, smaller};
 
 /// A dual residual that cancels to this share of its terms counts as 0.
 const CANCELLED: f64 = 4e-15;
@@ -53,8 +53,8 @@ impl Criterion<'_> {
             wanted + smaller(ROUNDING * (terms + point.objective.terms), MOST_ROUNDING * wanted);
         let gap = self.gap(point);
         // Far enough out, the rounding in a singular P is downward curvature that looks like gain.
-        let is_convex =
-            gap + self.concave_gap(&point.x) <= allowed && point.quadratic.value() >= -allowed;
+        let is_convex = gap + self.concave_gap(&point.x, Status::Optimal) <= allowed
+            && point.quadratic.value() >= -allowed;
         (objective.is_finite() && gap <= allowed && point.is_feasible(self.tolerance))
             .then_some(if is_convex { Status::Optimal } else { Status::Stationary })
     }
@@ -88,10 +88,13 @@ impl Criterion<'_> {
         each.sum::<f64>() + point.residual_gap().abs()
     }
 
-    /// The most that downward curvature can gain within the bounds of x.
-    pub(super) fn concave_gap(&self, x: &[f64]) -> f64 {
-        let Problem { lower, upper, .. } = self.problem;
-        let concave = self.curvature.iter().enumerate().filter(|(_, m)| **m < 0.0);
+    /// The most that downward curvature can gain within the bounds of x. At a point that is only
+    /// stationary, that includes the curvature which passed for rounding.
+    pub(super) fn concave_gap(&self, x: &[f64], status: Status) -> f64 {
+        let Problem { lower, upper, diagonal, .. } = self.problem;
+        let share = if status == Status::Stationary { rounding(x.len()) } else { 0.0 };
+        let curvatures = self.curvature.iter().zip(diagonal).map(|(m, p)| m - share * p);
+        let concave = curvatures.enumerate().filter(|&(_, m)| m < 0.0);
         concave.map(|(j, m)| -0.5 * m * larger(x[j] - lower[j], upper[j] - x[j]).powi(2)).sum()
     }
 }
@@ -128,9 +131,11 @@ impl Evaluation<'_> {
         self.constraints().all(|(v, _, lower, upper)| violation(v, lower, upper) <= allowed(v))
     }
 
-    /// Whether it is feasible where `other` is not, or with a lower objective.
-    pub(super) fn is_better_than(&self, other: &Self) -> bool {
-        self.is_feasible(FEASIBLE)
-            && !(other.is_feasible(FEASIBLE) && other.objective.value() <= self.objective.value())
+    pub(super) fn rank(&self) -> [f64; 2] {
+        let is_feasible = self.is_feasible(FEASIBLE);
+        rank(
+            if is_feasible { 0.0 } else { self.certificate().primal_residual },
+            self.objective.value(),
+        )
     }
 }

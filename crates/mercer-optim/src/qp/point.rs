@@ -2,8 +2,8 @@
 
 use mercer_linalg::simd::dot;
 
-use super::extremes::{larger, smaller};
 use super::problem::Problem;
+use crate::vectors::{larger, smaller};
 
 /// x and its multipliers, with the products that every measure needs.
 #[derive(Clone)]
@@ -53,9 +53,9 @@ impl Point {
     pub(super) fn update(&mut self, problem: &Problem) {
         let (x, rows) = self.values.split_at_mut(problem.variables());
         let (z, y) = self.multipliers.split_at(problem.variables());
-        [&mut *rows, &mut self.curvature, &mut self.row_gradient]
-            .into_iter()
-            .for_each(|sum| sum.fill(0.0));
+        rows.fill(0.0);
+        self.curvature.fill(0.0);
+        self.row_gradient.fill(0.0);
         problem.matrix.multiply(x, rows, y, &mut self.row_gradient);
         problem.add_quadratic(x, &mut self.curvature, &mut self.dual_residual);
         for (j, residual) in self.dual_residual.iter_mut().enumerate() {
@@ -66,29 +66,22 @@ impl Point {
     /// How far each entry of v lies outside its bounds.
     #[inline(always)]
     pub(super) fn violations(&self, problem: &Problem) -> impl Iterator<Item = f64> {
-        let bounds = problem.lower.iter().zip(&problem.upper);
-        self.values
-            .iter()
-            .zip(bounds)
-            .map(|(&v, (&lower, &upper))| larger(larger(0.0, lower - v), v - upper))
+        let each = self.values.iter().zip(problem.intervals());
+        each.map(|(&v, (lower, upper))| larger(larger(0.0, lower - v), v - upper))
     }
 
     /// Each wᵢ(boundᵢ − vᵢ).
     pub(super) fn complementarity(&self, problem: &Problem) -> impl Iterator<Item = f64> {
-        let bounds = problem.lower.iter().zip(&problem.upper);
-        let each = self.values.iter().zip(&self.multipliers).zip(bounds);
+        let each = self.values.iter().zip(&self.multipliers).zip(problem.intervals());
         each.map(
-            |((&v, &w), (&lower, &upper))| {
-                if w == 0.0 { 0.0 } else { w * (if w > 0.0 { upper } else { lower } - v) }
-            },
+            |((v, &w), (l, u))| if w == 0.0 { 0.0 } else { w * (if w > 0.0 { u } else { l } - v) },
         )
     }
 
     /// The nearest point whose x is within its bounds, unless this one's is.
     pub(super) fn within_bounds(&self, problem: &Problem) -> Option<Self> {
-        let bounds = problem.lower.iter().zip(&problem.upper);
-        let x: Vec<_> =
-            self.x().iter().zip(bounds).map(|(&x, (&l, &u))| smaller(larger(x, l), u)).collect();
+        let each = self.x().iter().zip(problem.intervals());
+        let x: Vec<_> = each.map(|(&x, (lower, upper))| smaller(larger(x, lower), upper)).collect();
         (x != self.x()).then(|| Self::at(problem, &x, self.multipliers.clone()))
     }
 

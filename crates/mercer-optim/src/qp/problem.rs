@@ -1,9 +1,10 @@
 //! The problem's data, checked as it is given.
 
-use mercer_linalg::MatrixView;
+use mercer_linalg::{IntoMatrix, MatrixView};
 
 use super::error::{Constraint, Error, check_finite, check_size};
 use super::rows::Rows;
+use crate::vectors::first_crossed;
 
 /// A lower bound this far below 0, or an upper bound this far above it, is no bound.
 pub const NO_BOUND: f64 = 1e20;
@@ -12,6 +13,7 @@ pub const NO_BOUND: f64 = 1e20;
 ///
 /// Each method replaces one part, so a solved problem can be changed and solved again.
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias("linprog", "quadprog"))]
 pub struct Problem {
     /// P below its diagonal.
     pub(super) triangle: Rows,
@@ -39,8 +41,9 @@ impl Problem {
     }
 
     /// Sets P, from the whole symmetric matrix or from one triangle with zeros in the other.
-    pub fn quadratic<'a>(mut self, p: impl Into<MatrixView<'a>>) -> Result<Self, Error> {
-        let (p, size) = (p.into(), self.variables());
+    pub fn quadratic<'a>(mut self, p: impl IntoMatrix<'a>) -> Result<Self, Error> {
+        let p = p.into_matrix()?;
+        let (p, size) = (p.view(), self.variables());
         check_size("rows of P", size, p.rows())?;
         check_size("columns of P", size, p.cols())?;
         check_entries("an entry of P in row", p)?;
@@ -54,11 +57,15 @@ impl Problem {
             below = above.transposed(size);
         } else if !above.values().is_empty() {
             let rounding = if p.is_f32() { 1e-5 } else { 1e-9 };
-            for (row, column, value) in below.entries().chain(above.entries()) {
-                let scale =
-                    value.abs().max((self.diagonal[row] * self.diagonal[column]).abs().sqrt());
-                if (value - p.row(column).get(row)).abs() > rounding * scale {
-                    return Err(Error::NotSymmetric { row, column });
+            let entries =
+                |row| p.row(row).entries().map(move |(column, value)| (row, column, value));
+            for (row, column, value) in (0..size).flat_map(entries).filter(|it| it.2 != 0.0) {
+                let diagonal = (self.diagonal[row] * self.diagonal[column]).abs().sqrt();
+                if (value - p.row(column).get(row)).abs() > rounding * value.abs().max(diagonal) {
+                    return Err(Error::NotSymmetric {
+                        row: row.max(column),
+                        column: row.min(column),
+                    });
                 }
             }
         }
@@ -81,11 +88,12 @@ impl Problem {
     /// Sets A, with `lower` ≤ Ax ≤ `upper`. Equal bounds make an equation.
     pub fn rows<'a>(
         mut self,
-        a: impl Into<MatrixView<'a>>,
+        a: impl IntoMatrix<'a>,
         lower: &[f64],
         upper: &[f64],
     ) -> Result<Self, Error> {
-        let a = a.into();
+        let a = a.into_matrix()?;
+        let a = a.view();
         check_size("columns of A", self.variables(), a.cols())?;
         check_entries("an entry of A in row", a)?;
         self.matrix = Rows::empty(0);
@@ -131,14 +139,18 @@ impl Problem {
         self.lower.len()
     }
 
+    #[inline(always)]
+    pub(super) fn intervals(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.lower.iter().copied().zip(self.upper.iter().copied())
+    }
+
     pub(super) fn constraint(&self, index: usize) -> Constraint {
         index.checked_sub(self.variables()).map_or(Constraint::Variable(index), Constraint::Row)
     }
 
     /// The first variable or row whose bounds have no number between them.
     pub(super) fn crossed(&self) -> Option<Constraint> {
-        let is_crossed = |(&lower, &upper): (&f64, &f64)| lower.max(f64::MIN) > upper.min(f64::MAX);
-        self.lower.iter().zip(&self.upper).position(is_crossed).map(|index| self.constraint(index))
+        first_crossed(&self.lower, &self.upper).map(|index| self.constraint(index))
     }
 
     /// Adds Px to `sum`.

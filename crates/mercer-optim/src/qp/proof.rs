@@ -19,7 +19,7 @@ const ROUNDING: f64 = 1e-8;
 /// How many times over a proof must outweigh all that it misses by.
 const MARGIN: f64 = 1e3;
 
-/// Why a problem has no optimum.
+/// Why a problem has no optimum: a certificate of infeasibility or unboundedness.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Proof {
     /// No number lies between this constraint's bounds.

@@ -7,10 +7,9 @@
 use mercer_linalg::simd::{dot, sum_of_terms, vectorized};
 
 use super::equilibration::Equilibration;
-use super::extremes::{larger, smaller};
 use super::point::Point;
 use super::problem::Problem;
-use crate::vectors::largest_of;
+use crate::vectors::{larger, largest_of, smaller};
 
 /// The least that a residual's own terms count for, in our units: all may tend to 0 with it.
 const LEAST_TERMS: f64 = 1e-3;

@@ -50,14 +50,7 @@ impl Rows {
         span.map(|place| (self.columns[place] as usize, self.values[place]))
     }
 
-    /// Each entry's row, column and value.
-    pub(super) fn entries(&self) -> impl Iterator<Item = (usize, usize, f64)> {
-        self.rows().enumerate().flat_map(|(row, (columns, values))| {
-            columns.iter().zip(values).map(move |(&column, &value)| (row, column as usize, value))
-        })
-    }
-
-    /// [`entries`](Self::entries) as plain loops, which inline into vectorised code.
+    /// Each entry's row, column and value, in plain loops that inline into vectorised code.
     #[inline(always)]
     pub(super) fn visit(&self, mut visit: impl FnMut(usize, usize, f64)) {
         for (row, (columns, values)) in self.rows().enumerate() {
@@ -72,7 +65,7 @@ impl Rows {
         self.columns.iter().for_each(|&column| starts[column as usize + 1] += 1);
         (0..columns).for_each(|column| starts[column + 1] += starts[column]);
         let (mut next, mut result) = (starts.clone(), Self { starts, ..self.clone() });
-        self.entries().for_each(|(row, column, value)| {
+        self.visit(|row, column, value| {
             (result.columns[next[column]], result.values[next[column]]) = (row as u32, value);
             next[column] += 1;
         });

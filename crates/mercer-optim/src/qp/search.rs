@@ -13,12 +13,11 @@ use super::residuals::{Errors, Residuals};
 use super::sides::Iterate;
 use super::start::start;
 use super::step::Stepper;
+use crate::rank::FEASIBLE;
 use crate::vectors::largest;
 
 /// An error that no polish would improve.
 const EXACT: f64 = 1e-12;
-/// Points that are this near to feasible are ranked by their objective.
-pub(super) const FEASIBLE: f64 = 1e-8;
 /// An entry this far below the largest of a direction is no part of it.
 const NOISE: f64 = 1e-3;
 /// A bound that is more steps away than this will not be reached by stepping.

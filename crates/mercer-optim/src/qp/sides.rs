@@ -30,7 +30,7 @@ pub(super) struct Sides {
 impl Sides {
     pub(super) fn new(problem: &Problem) -> Self {
         let (mut all, mut equations) = (Vec::new(), Vec::new());
-        for (index, (&lower, &upper)) in problem.lower.iter().zip(&problem.upper).enumerate() {
+        for (index, (lower, upper)) in problem.intervals().enumerate() {
             let [below, above] =
                 [(-1.0, lower), (1.0, upper)].map(|(sign, bound)| Side { index, sign, bound });
             if lower == upper {

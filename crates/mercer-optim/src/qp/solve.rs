@@ -35,48 +35,48 @@ enum End<'a> {
     Stalled(Evaluation<'a>, Vec<f64>),
 }
 
-pub(super) struct Restarts<'a, 'b> {
-    criterion: &'b Criterion<'a>,
-    scaled: &'b Problem,
-    budget: &'b Budget<'b>,
-    origin: Vec<f64>,
-    restarts: usize,
-}
-
-impl<'a, 'b> Restarts<'a, 'b> {
-    pub(super) fn new(
-        criterion: &'b Criterion<'a>,
-        scaled: &'b Problem,
-        budget: &'b Budget<'b>,
-    ) -> Self {
-        Self { criterion, scaled, budget, origin: vec![0.0; scaled.variables()], restarts: 0 }
-    }
-
-    pub(super) fn solve(mut self, kkt: &mut KktSolver) -> Outcome<'a> {
-        let (mut shifted, mut earlier) = (Cow::Borrowed(self.scaled), None);
-        let better = |earlier: Option<Evaluation<'a>>, point: Evaluation<'a>| {
-            earlier.filter(|earlier| earlier.is_better_than(&point)).unwrap_or(point)
+pub(super) fn solve<'a>(
+    criterion: &Criterion<'a>,
+    scaled: &Problem,
+    kkt: &mut KktSolver,
+    budget: &Budget<'_>,
+) -> Outcome<'a> {
+    let (mut origin, mut earlier) = (vec![0.0; scaled.variables()], None);
+    let (mut shifted, mut restarts) = (Cow::Borrowed(scaled), 0);
+    loop {
+        let attempt = Attempt { criterion, scaled, budget, origin: &origin, restarts };
+        let end = match Search::new(&shifted, criterion.scaling, kkt, budget) {
+            Ok(search) => attempt.follow(search),
+            Err(status) => End::Stopped(status, Evaluation::origin(criterion.problem)),
         };
-        loop {
-            let end = match Search::new(&shifted, self.criterion.scaling, kkt, self.budget) {
-                Ok(search) => self.follow(search),
-                Err(status) => End::Stopped(status, Evaluation::origin(self.criterion.problem)),
-            };
-            match end {
-                End::Solved(outcome) => return outcome,
-                End::Stopped(status, point) => {
-                    return Outcome { status, point: better(earlier, point), proof: None };
-                }
-                End::Stalled(point, destination) => {
-                    earlier = Some(better(earlier, point));
-                    add_scaled(&mut self.origin, 1.0, &destination);
-                    shifted = Cow::Owned(with_origin(self.scaled, &self.origin));
-                    self.restarts += 1;
-                }
+        let better = |point: Evaluation<'a>| {
+            earlier
+                .filter(|earlier: &Evaluation<'a>| earlier.rank() < point.rank())
+                .unwrap_or(point)
+        };
+        match end {
+            End::Solved(outcome) => return outcome,
+            End::Stopped(status, point) => {
+                return Outcome { status, point: better(point), proof: None };
+            }
+            End::Stalled(point, destination) => {
+                earlier = Some(better(point));
+                add_scaled(&mut origin, 1.0, &destination);
+                (shifted, restarts) = (Cow::Owned(with_origin(scaled, &origin)), restarts + 1);
             }
         }
     }
+}
 
+struct Attempt<'a, 'b> {
+    criterion: &'b Criterion<'a>,
+    scaled: &'b Problem,
+    budget: &'b Budget<'b>,
+    origin: &'b [f64],
+    restarts: usize,
+}
+
+impl<'a> Attempt<'a, '_> {
     fn follow(&self, mut search: Search<'_>) -> End<'a> {
         let Criterion { scaling, tolerance, .. } = *self.criterion;
         let (mut target, mut patience) = (tolerance, PATIENCE[0]);
@@ -116,10 +116,8 @@ impl<'a, 'b> Restarts<'a, 'b> {
     fn evaluate(&self, point: &Point) -> Evaluation<'a> {
         let Criterion { problem, scaling, .. } = *self.criterion;
         let (mut x, multipliers) = scaling.unscale(point);
-        x.iter_mut()
-            .zip(&self.origin)
-            .zip(&scaling.values)
-            .for_each(|((x, at), unit)| *x += at * unit);
+        let shifts = self.origin.iter().zip(&scaling.values).map(|(at, unit)| at * unit);
+        x.iter_mut().zip(shifts).for_each(|(x, shift)| *x += shift);
         Evaluation::new(problem, x, multipliers)
     }
 }

@@ -1,12 +1,11 @@
 //! Mehrotra's (1992) starting point: the least x that meets the equations, the least multipliers
 //! that balance the objective there, and both pushed inside their bounds.
 
-use super::extremes::{larger, smaller};
 use super::kkt_system::KktSystem;
 use super::point::Point;
 use super::regularisation::Regularisation;
 use super::sides::Iterate;
-use crate::vectors::largest_of;
+use crate::vectors::{larger, largest_of, smaller};
 
 /// A bound this many times further off than x is large may stand for infinity. If it set the scale
 /// of the start, x would drift that far along any flat direction, and lose its digits.

@@ -3,11 +3,11 @@
 use mercer_linalg::simd::dot;
 
 use super::direction::Direction;
-use super::extremes::larger;
 use super::kkt_system::KktSystem;
 use super::regularisation::Regularisation;
 use super::residuals::{Errors, Residuals};
 use super::sides::Iterate;
+use crate::vectors::larger;
 
 /// Each side is relaxed by this share of its size as its multiplier doubles. Otherwise rounding in a
 /// constraint that others imply would send the multipliers to infinity.

@@ -19,10 +19,8 @@ fn solve(program: &Program<'_>, start: &[f64]) -> Solution {
 #[track_caller]
 fn expect(program: &Program<'_>, start: &[f64], answer: &[f64], within: f64) -> Solution {
     let solution = solve(program, start);
-    assert!(
-        solution.status == Status::Optimal && distance(&solution.x, answer) <= within,
-        "{solution:?}"
-    );
+    let is_near = distance(&solution.x, answer) <= within;
+    assert!(solution.status == Status::Optimal && is_near, "{solution:?}");
     solution
 }
 
@@ -30,13 +28,13 @@ fn ball(centre: &[f64], radius: f64) -> impl Fn(&[f64], &mut [f64]) -> f64 + use
     let centre = centre.to_vec();
     move |x, gradient| {
         let offset = minus(x, &centre);
-        gradient.iter_mut().zip(&offset).for_each(|(slope, offset)| *slope = 2.0 * offset);
+        gradient.iter_mut().zip(&offset).for_each(|(entry, offset)| *entry = 2.0 * offset);
         dot(&offset, &offset) - radius * radius
     }
 }
 
 fn negative_entropy(x: &[f64], gradient: &mut [f64]) -> f64 {
-    gradient.iter_mut().zip(x).for_each(|(slope, x)| *slope = x.ln() + 1.0);
+    gradient.iter_mut().zip(x).for_each(|(entry, x)| *entry = x.ln() + 1.0);
     x.iter().map(|x| x * x.ln()).sum()
 }
 
@@ -49,12 +47,12 @@ fn die(faces: usize, mean: f64) -> Program<'static> {
 
 #[test]
 fn maximum_entropy_is_gibbs_distribution_with_or_without_bounds() {
-    for coldness in [0.1, 1.0, 3.0] {
-        let odds: Vec<f64> = (0..20).map(|face| (-coldness * f64::from(face)).exp()).collect();
+    for rate in [0.1, 1.0, 3.0] {
+        let odds: Vec<f64> = (0..20).map(|face| (-rate * f64::from(face)).exp()).collect();
         let gibbs: Vec<f64> = odds.iter().map(|each| each / odds.iter().sum::<f64>()).collect();
         let mean = (0..).zip(&gibbs).map(|(face, p)| f64::from(face) * p).sum();
         let free = expect(&die(20, mean), &[1.0; 20], &gibbs, 1e-8);
-        assert!((free.multipliers.equalities[1] - coldness).abs() < 1e-7);
+        assert!((free.multipliers.equalities[1] - rate).abs() < 1e-7);
         expect(&die(20, mean).bounds([0.0; 20], [INFINITY; 20]), &[0.0; 20], &gibbs, 1e-7);
     }
     expect(&die(3, 1.0), &[1e-30, 1.0, 1e-30], &[1.0 / 3.0; 3], 1e-8);
@@ -69,10 +67,8 @@ fn the_dual_of_maximum_entropy_has_its_closed_form() {
     let mass: f64 = (0..6).map(|face| (-1.0 - level - tilt * f64::from(face)).exp()).sum();
     let dual = program.dual(&multipliers, &[1.0; 6], &Monitor::default()).unwrap();
     assert!((dual.value + level + 3.5 * tilt + mass).abs() < 1e-10, "{dual:?}");
-    assert!(
-        (program.lagrangian(&[1.0; 6], &multipliers).unwrap() - 5.0 * level - 11.5 * tilt).abs()
-            < 1e-14
-    );
+    let at_ones = program.lagrangian(&[1.0; 6], &multipliers).unwrap();
+    assert!((at_ones - 5.0 * level - 11.5 * tilt).abs() < 1e-14);
 }
 
 #[test]
@@ -89,13 +85,13 @@ fn a_linear_programs_dual_is_finite_only_at_feasible_multipliers() {
 }
 
 #[test]
-fn bounds_have_signed_multipliers_and_fence_the_functions() {
-    let fenced = |x: &[f64], gradient: &mut [f64]| {
+fn bounds_have_signed_multipliers_and_restrict_the_functions() {
+    let restricted = |x: &[f64], gradient: &mut [f64]| {
         assert!(x[0] >= 0.0 && x[1] <= 1.0);
         ball(&[-1.0, 3.0, 5.0, 7.0], 0.0)(x, gradient)
     };
-    let program =
-        Program::minimise(4, fenced).bounds([0.0, -INFINITY, 2.0, 0.0], [f64::MAX, 1.0, 2.0, 9.0]);
+    let program = Program::minimise(4, restricted)
+        .bounds([0.0, -INFINITY, 2.0, 0.0], [f64::MAX, 1.0, 2.0, 9.0]);
     let solution = expect(&program, &[-5.0, 5.0, 0.0, 0.0], &[0.0, 1.0, 2.0, 7.0], 1e-6);
     assert!(distance(&solution.bound_multipliers, &[-2.0, 4.0, 6.0, 0.0]) < 1e-6);
     let reciprocal = Program::minimise(1, curve(|x| (1.0 / x + 1e6 * x, 1e6 - x.powi(-2))));
@@ -114,14 +110,9 @@ fn a_feasible_set_of_one_point_is_solved() {
 #[test]
 fn repeated_equalities_are_solved_unless_they_disagree() {
     let with_third = |sum: f64| {
-        let rows = [
-            ([1.0, 1.0, 0.0], 1.0),
-            ([0.0, 0.1, 0.1], 0.1),
-            ([0.0; 3], 0.0),
-            ([1.0, 2.0, 1.0], sum),
-        ];
-        let affine = rows.map(|(row, sum)| Affine::new(row, -sum));
-        affine.into_iter().fold(Program::minimise(3, ball(&[0.0; 3], 0.0)), Program::equality)
+        let rows = [[1.0, 1.0, 0.0], [0.0, 0.1, 0.1], [0.0; 3], [1.0, 2.0, 1.0]].into_iter();
+        let affine = rows.zip([1.0, 0.1, 0.0, sum]).map(|(row, sum)| Affine::new(row, -sum));
+        affine.fold(Program::minimise(3, ball(&[0.0; 3], 0.0)), Program::equality)
     };
     expect(&with_third(2.0), &[4.0; 3], &[1.0 / 3.0, 2.0 / 3.0, 1.0 / 3.0], 1e-8);
     assert_eq!(solve(&with_third(2.001), &[4.0; 3]).status, Status::Infeasible);
@@ -141,12 +132,13 @@ fn neither_a_slight_slope_nor_a_large_constant_passes_for_the_optimum() {
     let slight =
         Program::minimise(2, Affine::new([1.0, -1e-12], 0.0)).bounds([0.0; 2], [1.0, 1e12]);
     expect(&slight, &[0.5, 1.0], &[0.0, 1e12], 1e5);
-    expect(
-        &Program::minimise(1, curve(|x| (1e-30 * (x - 1e15).powi(2), 2e-30 * (x - 1e15)))),
-        &[0.0],
-        &[1e15],
-        1e8,
-    );
+    let shallow = curve(|x| (1e-30 * (x - 1e15).powi(2), 2e-30 * (x - 1e15)));
+    expect(&Program::minimise(1, shallow), &[0.0], &[1e15], 1e8);
+    // The curvature dies away long before the slope has added up.
+    let decaying = curve(|x| (1e3 + (-x).exp() - 1e-10 * x, -(-x).exp() - 1e-10));
+    expect(&Program::minimise(1, decaying).bounds([0.0], [1e12]), &[1.0], &[1e12], 1e5);
+    let quartic = curve(|x| ((x - 3.0).powi(4), 4.0 * (x - 3.0).powi(3)));
+    expect(&Program::minimise(1, quartic).bounds([-1e15], [1e15]), &[0.0], &[3.0], 1e-3);
     let raised =
         Program::minimise(2, Affine::new([1.0, 0.0], 1e12)).inequality(ball(&[0.0; 2], 1.0));
     expect(&raised, &[0.0, 0.99], &[-1.0, 0.0], 1e-6);
@@ -208,20 +200,16 @@ fn objectives_that_fall_without_end_are_unbounded() {
 
 #[test]
 fn a_function_that_is_not_convex_is_named_even_where_it_looks_convex() {
-    let accused = |program: Program<'_>, start: &[f64]| match solve(&program, start) {
-        Solution {
-            status: Status::NotConvex,
-            fault: Some(Fault::NotConvex { function, .. }),
-            ..
-        } => function,
-        other => panic!("{other:?}"),
+    let named = |program: Program<'_>, start: &[f64]| {
+        let Solution { status, fault, .. } = solve(&program, start);
+        assert_eq!(status, Status::NotConvex);
+        let Some(Fault::NotConvex { function, .. }) = fault else { panic!("{fault:?}") };
+        function
     };
     let wells = curve(|x| (x.powi(4) - x * x + 0.1 * x, 4.0 * x.powi(3) - 2.0 * x + 0.1));
-    assert_eq!(accused(Program::minimise(1, wells), &[0.7]), Role::Objective);
-    assert_eq!(
-        accused(Program::minimise(1, curve(|x| (x.powi(3), 3.0 * x * x))), &[0.0]),
-        Role::Objective
-    );
+    assert_eq!(named(Program::minimise(1, wells), &[0.7]), Role::Objective);
+    let cubic = curve(|x| (x.powi(3), 3.0 * x * x));
+    assert_eq!(named(Program::minimise(1, cubic), &[0.0]), Role::Objective);
     // One direction in thirty bends down, and none of the axes does.
     let saddle = |x: &[f64], gradient: &mut [f64]| {
         let value = ball(&[0.0; 30], 1.0)(x, gradient) + 2.01 * x[3] * x[17];
@@ -229,38 +217,32 @@ fn a_function_that_is_not_convex_is_named_even_where_it_looks_convex() {
         value
     };
     let bowl = || Program::minimise(30, ball(&[0.0; 30], 0.0)).inequality(ball(&[0.0; 30], 9.0));
-    assert_eq!(accused(bowl().inequality(saddle), &[0.0; 30]), Role::Inequality(1));
-    assert_eq!(accused(bowl().equality(ball(&[0.0; 30], 1.0)), &[1.0; 30]), Role::Equality(0));
+    assert_eq!(named(bowl().inequality(saddle), &[0.0; 30]), Role::Inequality(1));
+    assert_eq!(named(bowl().equality(ball(&[0.0; 30], 1.0)), &[1.0; 30]), Role::Equality(0));
 }
 
 #[test]
-fn a_wrong_derivative_accuses_no_convex_function() {
+fn a_wrong_derivative_makes_no_convex_function_fail() {
     let bowl = curve(|x| (x * x, 2.0 * x));
-    let solution = solve(
-        &Program::minimise(1, WithHessian(bowl, |_: &[f64], h: &mut [f64]| h[0] = -2.0)),
-        &[1.0],
-    );
-    assert!(
-        solution.fault.is_none() && (solution.objective < 1e-8 || !solution.status.is_success())
-    );
+    let wrong = WithHessian(bowl, |_: &[f64], h: &mut [f64]| h[0] = -2.0);
+    let Solution { status, fault, objective, .. } = solve(&Program::minimise(1, wrong), &[1.0]);
+    assert!(fault.is_none() && (objective < 1e-8 || !status.is_success()));
     let backwards = solve(&Program::minimise(1, curve(|x| (x * x, -2.0 * x))), &[1.0]);
     assert_eq!(backwards.status, Status::PrecisionLimit);
 }
 
 #[test]
 fn nan_is_a_status_that_names_the_function() {
-    fn blamed(g: impl Function + 'static) -> (Status, Option<Fault>) {
+    fn named(g: impl Function + 'static) -> (Status, Option<Fault>) {
         let solution = solve(&Program::minimise(1, ball(&[0.0], 0.0)).inequality(g), &[3.0]);
         (solution.status, solution.fault)
     }
     let expected = (Status::NotFinite, Some(Fault::NotFinite { function: Role::Inequality(0) }));
-    assert_eq!(blamed(curve(|_| (f64::NAN, 0.0))), expected);
-    assert_eq!(blamed(curve(|_| (-1.0, INFINITY))), expected);
-    assert_eq!(blamed(curve(|x| (if x < 1.0 { f64::NAN } else { -1.0 }, 0.0))), expected);
-    assert_eq!(
-        blamed(WithHessian(ball(&[0.0], 9.0), |_: &[f64], h: &mut [f64]| h[0] = f64::NAN)),
-        expected
-    );
+    assert_eq!(named(curve(|_| (f64::NAN, 0.0))), expected);
+    assert_eq!(named(curve(|_| (-1.0, INFINITY))), expected);
+    assert_eq!(named(curve(|x| (if x < 1.0 { f64::NAN } else { -1.0 }, 0.0))), expected);
+    let nan = |_: &[f64], h: &mut [f64]| h[0] = f64::NAN;
+    assert_eq!(named(WithHessian(ball(&[0.0], 9.0), nan)), expected);
     // No point of the domain is feasible, but no constraint says so.
     assert_eq!(solve(&die(2, 1.5), &[0.5; 2]).status, Status::NotFinite);
 }
@@ -285,10 +267,8 @@ fn sizes_that_do_not_match_are_errors() {
     let short = refusal(die(2, 0.5).inequality(Affine::new([1.0], 0.0)), &[1.0; 2]);
     assert_eq!(short.to_string(), "inequality 0 takes 1 variables, but the program has 2");
     assert!(matches!(refusal(die(2, 0.5), &[1.0]), Error::Length { found: 1, expected: 2, .. }));
-    assert!(matches!(
-        refusal(die(2, 0.5).bounds([0.0], [1.0; 2]), &[1.0; 2]),
-        Error::Length { .. }
-    ));
+    let few_bounds = refusal(die(2, 0.5).bounds([0.0], [1.0; 2]), &[1.0; 2]);
+    assert!(matches!(few_bounds, Error::Length { .. }));
     assert_eq!(refusal(die(2, 0.5).bounds([0.0, 2.0], [1.0; 2]), &[1.0; 2]), Error::Bounds(1));
     assert_eq!(refusal(die(2, 0.5), &[f64::NAN, 1.0]), Error::Point(0));
     assert_eq!(refusal(die(2, 0.5).tolerance(f64::NAN), &[1.0; 2]), Error::Settings);

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use crate::random::{Random, config, dot};
 
-/// A curve's value, slope and bend.
+/// A curve's value and two derivatives.
 type Curve = fn(f64) -> [f64; 3];
 
 const CURVES: [Curve; 4] = [
@@ -52,10 +52,10 @@ impl Function for Ridges {
 
     fn hessian(&self, x: &[f64], hessian: &mut [f64]) -> bool {
         for row in self.rows.iter().filter(|_| self.has_hessian) {
-            let bend = self.scale * (self.curve)(self.along(row, x))[2];
+            let curvature = self.scale * (self.curve)(self.along(row, x))[2];
             for (place, entry) in hessian.iter_mut().enumerate() {
                 let (i, j) = (place / x.len(), place % x.len());
-                *entry += bend * row[i] * row[j] / (self.units[i] * self.units[j]);
+                *entry += curvature * row[i] * row[j] / (self.units[i] * self.units[j]);
             }
         }
         self.has_hessian
@@ -82,14 +82,8 @@ impl Planted {
         let len = 1 + pick(&mut random, 10);
         let units: Vec<f64> =
             random.vector(len, 1.0).iter().map(|d| 10f64.powf(digits * d)).collect();
-        let [solution, start] = [2.0, 4.0].map(|size| {
-            random
-                .vector(len, size)
-                .iter()
-                .zip(&units)
-                .map(|(z, unit)| z * unit)
-                .collect::<Vec<_>>()
-        });
+        let in_units = |z: Vec<f64>| Vec::from_iter(z.iter().zip(&units).map(|(z, unit)| z * unit));
+        let [solution, start] = [2.0, 4.0].map(|size| in_units(random.vector(len, size)));
         // It is 0 at the solution.
         let function = |random: &mut Random, most_rows: usize| {
             let mut ridges = Ridges {
@@ -106,7 +100,7 @@ impl Planted {
             ridges.constant = -ridges.at(&solution).0 / ridges.scale;
             ridges
         };
-        let mut objective = function(&mut random, 2 * len);
+        let objective = function(&mut random, 2 * len);
         let mut inequalities: Vec<_> =
             (0..pick(&mut random, 16)).map(|_| function(&mut random, len + 2)).collect();
         let mut equalities: Vec<_> = (0..pick(&mut random, 2) * pick(&mut random, len + 2))
@@ -120,31 +114,17 @@ impl Planted {
             // Active, slack, or degenerate: tight with no multiplier.
             let (kind, size) = (pick(&mut random, 7), 1.1 + random.number());
             g.constant -= if (3..6).contains(&kind) { size } else { 0.0 };
-            multipliers.inequalities.push(if kind < 3 {
-                size * objective.scale / g.scale
-            } else {
-                0.0
-            });
+            multipliers.inequalities.push(f64::from(kind < 3) * size * objective.scale / g.scale);
         }
         multipliers.equalities =
             equalities.iter().map(|h| random.number() * objective.scale / h.scale).collect();
-        let mut planted = Self {
-            objective: objective.clone(),
-            inequalities,
-            equalities,
-            solution,
-            multipliers,
-            start,
-        };
-        let slope = planted.slope(&planted.solution, &planted.multipliers);
-        (0..len).for_each(|j| objective.linear[j] -= slope[j]);
-        // A slope that cancels must leave no rounding, or the program would be unbounded.
-        objective
-            .linear
-            .iter_mut()
-            .filter(|slope| slope.abs() < 1e-12)
-            .for_each(|slope| *slope = 0.0);
-        planted.objective = objective;
+        let mut planted =
+            Self { objective, inequalities, equalities, solution, multipliers, start };
+        let gradient = planted.gradient(&planted.solution, &planted.multipliers);
+        for (linear, entry) in planted.objective.linear.iter_mut().zip(gradient) {
+            // An entry that cancels must leave no rounding, or the program would be unbounded.
+            *linear = if (*linear - entry).abs() < 1e-12 { 0.0 } else { *linear - entry };
+        }
         planted
     }
 
@@ -157,7 +137,7 @@ impl Planted {
     }
 
     /// ∇L, in the units that make everything about 1.
-    fn slope(&self, x: &[f64], multipliers: &Multipliers) -> Vec<f64> {
+    fn gradient(&self, x: &[f64], multipliers: &Multipliers) -> Vec<f64> {
         let Ridges { scale, units, .. } = &self.objective;
         let terms = || self.weighted(multipliers).chain([(&self.objective, &1.0)]);
         let entry = |j: usize| terms().map(|(f, weight)| weight * f.at(x).1[j]).sum::<f64>();
@@ -203,11 +183,8 @@ impl Planted {
         let wall =
             Ridges { linear: random.vector(self.start.len(), 1.0), ..self.objective.clone() };
         let (value, gradient) = wall.at(&self.solution);
-        let linear: Vec<f64> = gradient
-            .iter()
-            .zip(&wall.units)
-            .map(|(slope, unit)| -slope * unit / wall.scale)
-            .collect();
+        let each = gradient.iter().zip(&wall.units);
+        let linear: Vec<f64> = each.map(|(entry, unit)| -entry * unit / wall.scale).collect();
         let constant = margin - wall.along(&linear, &self.solution);
         self.inequalities
             .push(Ridges { constant: wall.constant - value / wall.scale, ..wall.clone() });
@@ -224,7 +201,7 @@ proptest! {
         let Solution { status, x, multipliers, objective, residuals, .. } = planted.solve();
         prop_assert_eq!(status, Status::Optimal);
         prop_assert!((objective - planted.optimum()).abs() <= planted.allowance());
-        let slope = planted.slope(&x, &multipliers);
+        let slope = planted.gradient(&x, &multipliers);
         prop_assert!(dot(&slope, &slope).sqrt() <= 1e-4, "{slope:?}");
         let (mut violation, mut product) = (0f64, 0f64);
         for (k, (function, weight)) in planted.weighted(&multipliers).enumerate() {

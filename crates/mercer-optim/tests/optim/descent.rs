@@ -15,15 +15,11 @@ pub(crate) fn limited(iterations: u64) -> Monitor<'static> {
     Monitor::new(Limits { iterations: Some(iterations), ..Limits::default() }, None, 1)
 }
 
-fn run(
-    descent: &Descent,
-    function: impl FnMut(&[f64], &mut [f64]) -> f64,
-    start: &[f64],
-) -> Solution {
-    descent.minimise(function, start, &Monitor::default()).unwrap()
+fn run(descent: &Descent, f: impl FnMut(&[f64], &mut [f64]) -> f64, start: &[f64]) -> Solution {
+    descent.minimise(f, start, &Monitor::default()).unwrap()
 }
 
-/// A function of one variable, from its value and slope.
+/// A function of one variable, from its value and derivative.
 pub(crate) fn curve(
     both: impl Fn(f64) -> (f64, f64) + Copy,
 ) -> impl Fn(&[f64], &mut [f64]) -> f64 + Copy {
@@ -103,6 +99,19 @@ fn nan_is_a_status_and_the_best_point_is_kept() {
     let too_fast =
         run(&Descent::scheduled(Sgd::default(), 3.0), curve(|x| (x * x, 2.0 * x)), &[1.0]);
     assert_eq!((too_fast.status, too_fast.x), (Status::NotFinite, vec![1.0]));
+}
+
+#[test]
+fn a_functions_first_error_is_returned_and_it_is_not_called_again() {
+    for descent in every_method() {
+        let mut calls = 0;
+        let failing = |x: &[f64], gradient: &mut [f64]| {
+            calls += 1;
+            if calls == 3 { Err(Error::Rows) } else { Ok(rosenbrock(x, gradient)) }
+        };
+        let result = descent.try_minimise(failing, &[-1.2, 1.0], &Monitor::default());
+        assert_eq!((result, calls), (Err(Error::Rows), 3));
+    }
 }
 
 #[test]
@@ -231,10 +240,8 @@ fn bad_settings_are_errors() {
     let within = |set| refusal(Descent::line_search().within(set), &[0.0; 2]);
     assert_eq!(refusal(Descent::lbfgs(5), &[0.0, f64::NAN]), Error::Point(1));
     for (lower, upper) in [(1.0, 0.0), (f64::NAN, 0.0), (f64::INFINITY, f64::INFINITY)] {
-        assert_eq!(
-            within(Set::Box { lower: vec![0.0, lower], upper: vec![0.0, upper] }),
-            Error::Bounds(1)
-        );
+        let crossed = Set::Box { lower: vec![0.0, lower], upper: vec![0.0, upper] };
+        assert_eq!(within(crossed), Error::Bounds(1));
     }
     let short = within(Set::Ball { centre: vec![0.0], radius: 1.0 });
     assert_eq!(short, Error::Length { what: "the centre", found: 1, expected: 2 });

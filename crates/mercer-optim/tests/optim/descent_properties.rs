@@ -73,26 +73,29 @@ fn outside(set: &Set, x: &[f64]) -> f64 {
     }
 }
 
-/// How far `way` is from the set's normal cone at `x`: the most that wayᵀ(z − x) can be for z in a
+/// How far `direction` is from the set's normal cone at `x`: the most that wayᵀ(z − x) can be for z in a
 /// bounded set, and the part of it that no multiplier explains for the others.
-fn abnormality(set: &Set, x: &[f64], way: &[f64]) -> f64 {
-    let most = |size: fn(f64) -> f64| way.iter().copied().map(size).fold(f64::MIN, f64::max);
+fn abnormality(set: &Set, x: &[f64], direction: &[f64]) -> f64 {
+    let most = |size: fn(f64) -> f64| direction.iter().copied().map(size).fold(f64::MIN, f64::max);
     let reach = match set {
         Set::Box { lower, upper } => {
-            (0..x.len()).map(|i| (way[i] * lower[i]).max(way[i] * upper[i])).sum()
+            (0..x.len()).map(|i| (direction[i] * lower[i]).max(direction[i] * upper[i])).sum()
         }
-        Set::Ball { centre, radius } => dot(way, centre) + radius * dot(way, way).sqrt(),
+        Set::Ball { centre, radius } => {
+            dot(direction, centre) + radius * dot(direction, direction).sqrt()
+        }
         Set::L1Ball { radius } => radius * most(f64::abs),
         Set::Simplex { total } => total * most(|x| x),
         Set::HalfSpace { normal, offset } | Set::Hyperplane { normal, offset } => {
             let least = if matches!(set, Set::HalfSpace { .. }) { 0.0 } else { f64::MIN };
-            let multiplier = (dot(way, normal) / dot(normal, normal)).max(least);
+            let multiplier = (dot(direction, normal) / dot(normal, normal)).max(least);
             let explained: Vec<f64> = normal.iter().map(|normal| multiplier * normal).collect();
-            return distance(way, &explained) + (multiplier * (dot(normal, x) - offset)).abs();
+            return distance(direction, &explained)
+                + (multiplier * (dot(normal, x) - offset)).abs();
         }
         _ => unreachable!(),
     };
-    reach - dot(way, x)
+    reach - dot(direction, x)
 }
 
 proptest! {
@@ -183,7 +186,7 @@ proptest! {
                 prop_assert_eq!(end.status, Status::Stationary, "{:?}", descent);
                 let mut downhill = vec![0.0; end.x.len()];
                 q.at(&end.x, &mut downhill);
-                downhill.iter_mut().for_each(|slope| *slope *= -1.0);
+                downhill.iter_mut().for_each(|entry| *entry *= -1.0);
                 prop_assert!(abnormality(&set, &end.x, &downhill) <= 1e-7 * q.condition, "{descent:?}");
 
                 let early = descent.minimise(function, &q.start, &limited(1)).unwrap();

@@ -1,6 +1,6 @@
 //! The steps that a training loop takes. `xtask/peers/descent_steps.py` wrote `pytorch.json`.
 
-use mercer_linalg::Real;
+use mercer_optim::Real;
 use mercer_optim::descent::{Adam, Decay, Error, Rule, Schedule, Sgd, Stepper};
 
 use crate::random::{Random, distance};
@@ -42,8 +42,8 @@ fn follow_pytorch<T: Real>(precision: &str) {
         let mut x: Vec<T> = places().map(|i| T::from_f64(f64::from(i).cos())).collect();
         let mut stepper = Stepper::new(rule, x.len()).unwrap();
         for step in 0..30 {
-            let slope = |i| (f64::from(1 + i) + 0.3 * step as f64).sin() / 100f64.powi(i);
-            let gradient: Vec<T> = places().map(slope).map(T::from_f64).collect();
+            let entry = |i| (f64::from(1 + i) + 0.3 * step as f64).sin() / 100f64.powi(i);
+            let gradient: Vec<T> = places().map(entry).map(T::from_f64).collect();
             stepper.step(schedule.at(step), &mut x, &gradient).unwrap();
         }
         assert!(x.chunks(5).all(|five| five == &x[..5]), "{name}");

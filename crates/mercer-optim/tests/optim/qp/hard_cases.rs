@@ -138,6 +138,7 @@ fn bad_input_is_refused_with_its_place() {
     assert_eq!(message(bowl().rows(&[[1.0]], &[0.0], &[0.0])), "columns of A: expected 2, found 1");
     assert_eq!(message(bowl().linear(&[1.0, f64::NAN])), "q's entry 1 is not a finite number");
     assert_eq!(message(bowl().bounds(&[0.0, f64::NAN], &[1.0; 2])), "a bound of variable 1 is NaN");
+    assert!(matches!(bowl().quadratic(&vec![vec![1.0, 0.0], vec![1.0]]), Err(Error::Shape(_))));
     let infinite = bowl().quadratic(&[[1.0, 0.0], [0.0, INFINITY]]);
     assert_eq!(message(infinite), "an entry of P in row 1 is not a finite number");
     let solved = Solver::default().tolerance(0.0).solve(&bowl(), &Monitor::default());
@@ -146,18 +147,13 @@ fn bad_input_is_refused_with_its_place() {
 
 #[test]
 fn numbers_at_the_ends_of_f64_give_the_optimum_or_say_that_they_do_not() -> Result<(), Error> {
-    for (a, b, q) in [1e-300, 1.0, 1e300]
-        .iter()
-        .flat_map(|&a| [(a, 1.0, 1.0), (1.0, a, 1.0), (1.0, 1.0, a), (a, a, a)])
-    {
+    let placed = |a| [(a, 1.0, 1.0), (1.0, a, 1.0), (1.0, 1.0, a), (a, a, a)];
+    for (a, b, q) in [1e-300, 1.0, 1e300].into_iter().flat_map(placed) {
         let solution = solve(Problem::new(1).linear(&[q])?.rows(&[[a]], &[b], &[INFINITY]))?;
         let optimum = q * (b / a);
         let is_right = (solution.certificate.objective - optimum).abs() <= 1e-6 * optimum.max(1.0);
-        let is_honest = solution.status == Status::PrecisionLimit;
-        assert!(
-            is_honest || (solution.status == Status::Optimal && is_right),
-            "{a:e} {b:e} {q:e}: {solution:?}"
-        );
+        let is_solved = solution.status == Status::Optimal && is_right;
+        assert!(is_solved || solution.status == Status::PrecisionLimit, "{a:e} {b:e} {q:e}");
     }
     Ok(())
 }
@@ -186,10 +182,8 @@ fn each_limit_stops_the_solver_and_is_named() {
         (Limits { time: Some(Duration::ZERO), ..none }, None, Status::TimeLimit),
         (none, Some(&cancel as _), Status::Cancelled),
     ] {
-        assert_eq!(
-            solver.solve(&problem, &Monitor::new(limits, observer, 1)).unwrap().status,
-            status
-        );
+        let solution = solver.solve(&problem, &Monitor::new(limits, observer, 1));
+        assert_eq!(solution.unwrap().status, status);
     }
     assert_eq!(solver.path(), Some(Path::Dense));
 }

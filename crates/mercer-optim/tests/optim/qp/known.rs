@@ -1,7 +1,7 @@
 //! Problems built backwards from their solution, in plain dense arrays, and a judge of them.
 
-use mercer_linalg::MatrixView;
 use mercer_optim::qp::{Problem, Proof, Solution, Solver};
+use mercer_optim::{MatrixView, Monitor};
 
 use crate::random::{Random, dot};
 
@@ -51,16 +51,15 @@ impl Known {
         let mut bounds = Vec::new();
         let kinds = 3 + below(random, 9);
         for line in &lines {
-            let (value, force, room) =
-                (dot(line, &x), random.number(), 0.1 + random.number().abs());
+            let (value, size, room) = (dot(line, &x), random.number(), 0.1 + random.number().abs());
             let (lower, upper, multiplier) = match below(random, kinds) {
                 0 => (-INFINITY, INFINITY, 0.0),
                 1 | 7 => (value - room, INFINITY, 0.0),
-                2 => (value, INFINITY, -force.abs()),
-                3 => (-INFINITY, value, force.abs()),
+                2 => (value, INFINITY, -size.abs()),
+                3 => (-INFINITY, value, size.abs()),
                 4 | 8 => (value - room, value + 2.0 * room, 0.0),
-                5 => (value, value, force),
-                6 => (value - room, value, force.abs()),
+                5 => (value, value, size),
+                6 => (value - room, value, size.abs()),
                 _ => (value, value + room, 0.0),
             };
             q.iter_mut().zip(line).for_each(|(q, entry)| *q -= entry * multiplier);
@@ -106,19 +105,24 @@ impl Known {
         self
     }
 
-    /// Adds a variable that undoes the first, at a gain of `slope`, and frees the first to rise.
-    pub(super) fn opened(mut self, slope: f64) -> Self {
+    /// Adds a variable from 0 up, whose terms in P and the rows are the first's times `factor`.
+    pub(super) fn with_variable(mut self, factor: f64, cost: f64) -> Self {
         let variables = self.x.len();
-        self.p.iter_mut().for_each(|row| row.push(-row[0]));
-        self.p.push(self.p[0].iter().map(|entry| -entry).collect());
-        self.q.push(-self.q[0] - slope);
-        self.lines.iter_mut().for_each(|line| line.push(-line[0]));
+        self.p.iter_mut().chain(&mut self.lines).for_each(|row| row.push(factor * row[0]));
+        self.p.push(self.p[0].iter().map(|entry| factor * entry).collect());
+        self.q.push(cost);
         self.lines[0][variables] = 0.0;
-        self.bounds[0].1 = INFINITY;
         self.lines.insert(variables, (0..=variables).map(|j| f64::from(j == variables)).collect());
         self.bounds.insert(variables, (0.0, INFINITY));
         self.x.push(0.0);
         self
+    }
+
+    /// Adds a variable that undoes the first, at a gain of `slope`, and frees the first to rise.
+    pub(super) fn opened(mut self, slope: f64) -> Self {
+        self.bounds[0].1 = INFINITY;
+        let cost = -self.q[0] - slope;
+        self.with_variable(-1.0, cost)
     }
 
     pub(super) fn problem(&self) -> Problem {
@@ -133,7 +137,11 @@ impl Known {
     }
 
     pub(super) fn solve(&self) -> Solution {
-        Solver::default().solve(&self.problem(), &Default::default()).unwrap()
+        self.solve_under(&Monitor::default())
+    }
+
+    pub(super) fn solve_under(&self, monitor: &Monitor<'_>) -> Solution {
+        Solver::default().solve(&self.problem(), monitor).unwrap()
     }
 
     pub(super) fn curvature(&self, x: &[f64]) -> Vec<f64> {

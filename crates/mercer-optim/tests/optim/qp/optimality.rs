@@ -58,7 +58,7 @@ fn an_objective_is_right_where_its_terms_cancel() -> Result<(), Error> {
 }
 
 #[test]
-fn forgiven_curvature_is_optimal_only_where_the_gap_covers_it() -> Result<(), Error> {
+fn slightly_negative_curvature_is_optimal_only_where_the_gap_covers_it() -> Result<(), Error> {
     let with = |excess: f64, reach: f64| {
         let problem = Problem::new(2).quadratic(&[[1.0, 1.0 + excess], [1.0 + excess, 1.0]])?;
         solve(problem.bounds(&[-reach; 2], &[reach; 2]))
@@ -71,5 +71,9 @@ fn forgiven_curvature_is_optimal_only_where_the_gap_covers_it() -> Result<(), Er
     }
     assert_eq!(with(1e-11, 1.0)?.status, Status::Optimal);
     assert_eq!(with(1e-11, 1e6)?.status, Status::Stationary);
+    // This curvature passes for rounding, but at (10⁶, −10⁶) it makes ½xᵀPx = −0.01.
+    let problem = Problem::new(2).quadratic(&[[1.0, 1.0 + 1e-14], [1.0 + 1e-14, 1.0]])?;
+    let solution = solve(problem.linear(&[-1e-3, 0.0])?.bounds(&[0.0, -2e6], &[1e6, 0.0]))?;
+    assert!(solution.status == Status::Stationary && solution.certificate.duality_gap >= 0.01);
     Ok(())
 }

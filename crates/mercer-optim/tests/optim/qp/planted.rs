@@ -34,17 +34,17 @@ impl Known {
         let mut q: Vec<_> = p.iter().map(|row| -dot(row, &x)).collect();
         let kinds = 2 + below(random, 9);
         let bounds = lines.iter().map(|line| {
-            let (value, force) = (dot(line, &x), 1.0 + below(random, 4) as f64);
+            let (value, size) = (dot(line, &x), 1.0 + below(random, 4) as f64);
             let room = [1.0, 3.0, 10.0, 1000.0][below(random, 4)];
             let (lower, upper, multiplier) = match below(random, kinds) {
                 0 => (-INFINITY, INFINITY, 0.0),
                 1 => (value - room, INFINITY, 0.0),
-                2 => (value, INFINITY, -force),
+                2 => (value, INFINITY, -size),
                 3 => (-INFINITY, value + room, 0.0),
-                4 => (-INFINITY, value, force),
+                4 => (-INFINITY, value, size),
                 5 => (value, INFINITY, 0.0),
                 6 => (value, value, whole(random, 4)),
-                7 => (value - room, value, force),
+                7 => (value - room, value, size),
                 8 => (value - room, value + 2.0, 0.0),
                 _ => (value - room, value, 0.0),
             };
@@ -53,6 +53,23 @@ impl Known {
         });
         let bounds = bounds.collect();
         Self { p, q, lines, bounds, x }
+    }
+
+    /// Adds a slight slope all the way to a far bound: along a new variable, or `with_first` too.
+    pub(super) fn with_slight_slope(mut self, seed: u64, with_first: bool) -> Self {
+        let (size, random) = (self.x.len(), &mut Random::new(!seed));
+        let far = 10_f64.powi(6 + below(random, 10) as i32);
+        let slope = 0.5_f64.powi(below(random, if with_first { 30 } else { 40 }) as i32);
+        if with_first {
+            // Its bounds become a row, which the new variable will undo as well.
+            self.lines.push(self.lines[0].clone());
+            self.bounds.push(self.bounds[0]);
+            (self.bounds[0].0, self.x[0]) = (-INFINITY, self.x[0] + far);
+        }
+        let mut known =
+            if with_first { self.opened(slope) } else { self.with_variable(0.0, -slope) };
+        (known.bounds[size].1, known.x[size]) = (far, far);
+        known
     }
 
     /// The same problem in units that are powers of two, which round nothing.

@@ -1,8 +1,9 @@
+use mercer_optim::Status;
 use mercer_optim::qp::Solver;
-use mercer_optim::{Limits, Monitor, Status};
 use proptest::prelude::*;
 
 use super::known::Known;
+use crate::descent::limited;
 use crate::random::{Random, config};
 
 /// Shapes that reach the simplicial, supernodal and dense factorisations.
@@ -15,10 +16,8 @@ fn known() -> impl Strategy<Value = (u64, usize, usize, f64)> {
 }
 
 fn assert_near(found: f64, expected: f64, tolerance: f64) {
-    assert!(
-        (found - expected).abs() <= tolerance * expected.abs().max(1.0),
-        "{found} ≠ {expected}"
-    );
+    let allowed = tolerance * expected.abs().max(1.0);
+    assert!((found - expected).abs() <= allowed, "{found} ≠ {expected}");
 }
 
 proptest! {
@@ -38,8 +37,7 @@ proptest! {
     #[test]
     fn the_certificate_is_true_wherever_the_solver_stops((seed, n, m, density) in known(), steps in 0..6_u64) {
         let known = Known::new(seed, n, m, density);
-        let monitor = Monitor::new(Limits { iterations: Some(steps), ..Limits::default() }, None, 1);
-        let solution = Solver::default().solve(&known.problem(), &monitor).unwrap();
+        let solution = known.solve_under(&limited(steps));
         prop_assert!(solution.iterations <= steps);
         let (certificate, (dual_residual, dual_objective)) = (solution.certificate, known.dual(&solution));
         assert_near(certificate.objective, known.objective(&solution.x), 1e-7);
@@ -58,8 +56,8 @@ proptest! {
         }
         let random = &mut Random::new(seed);
         let (x, y) = (random.vector(n, 3.0), random.vector(m, 1.0));
-        let (reaction, curvature) = (known.combination(&y, &vec![0.0; n]).0, known.curvature(&x));
-        let z: Vec<_> = (0..n).map(|j| -curvature[j] - known.q[j] - reaction[j]).collect();
+        let (combined, curvature) = (known.combination(&y, &vec![0.0; n]).0, known.curvature(&x));
+        let z: Vec<_> = (0..n).map(|j| -curvature[j] - known.q[j] - combined[j]).collect();
         let certificate = known.problem().certify(&x, &y, &z).unwrap();
         prop_assert!(certificate.dual_residual <= 1e-10);
         prop_assert!(certificate.dual_objective <= known.solve().certificate.objective + 1e-6);
