@@ -41,7 +41,11 @@ impl Certificate {
         Self { primal_objective, dual_objective: primal_objective - duality_gap, duality_gap }
     }
 
-    /// The gap as a share of the objective. This is what the tolerance bounds.
+    pub(crate) fn widened(self, more: f64) -> Self {
+        Self::new(self.primal_objective, self.duality_gap + more)
+    }
+
+    /// The gap as a fraction of the objective. This is what the tolerance bounds.
     pub fn relative_gap(&self) -> f64 {
         match self.duality_gap {
             gap @ (0.0 | f64::INFINITY) => gap,
@@ -62,7 +66,7 @@ impl Sum for Certificate {
 
 /// A primal and a dual point, each with its product with X.
 #[derive(Clone, Copy)]
-pub(crate) struct Evidence<'a> {
+pub(crate) struct Iterate<'a> {
     pub(crate) weights: &'a [f64],
     pub(crate) scores: &'a [f64],
     pub(crate) beta: &'a [f64],
@@ -73,39 +77,45 @@ pub(crate) struct Evidence<'a> {
 }
 
 impl Problem<'_> {
-    /// Judges weights by the given multipliers, or else by those that they imply.
+    /// Evaluates weights by the given multipliers, or else by those that they imply.
     pub(crate) fn certify(&self, weights: &[f64], beta: Option<Vec<f64>>) -> Certificate {
         let (scores, is_implied) = (&self.scores(weights), beta.is_none());
-        let beta = &beta.unwrap_or_else(|| self.slopes(scores).0);
-        self.judge(Evidence { weights, scores, beta, combination: &self.combine(beta), is_implied })
+        let beta = &beta.unwrap_or_else(|| self.derivatives(scores).0);
+        self.evaluate(Iterate {
+            weights,
+            scores,
+            beta,
+            combination: &self.combine(beta),
+            is_implied,
+        })
     }
 
     /// Makes β feasible by moving it towards 0, and measures the gap.
-    pub(crate) fn judge(&self, evidence: Evidence<'_>) -> Certificate {
+    pub(crate) fn evaluate(&self, iterate: Iterate<'_>) -> Certificate {
         if self.penalised() == self.width() {
-            return self.judge_balanced(evidence);
+            return self.evaluate_balanced(iterate);
         }
-        let beta = &balanced(evidence.beta);
+        let beta = &balanced(iterate.beta);
         let combination = &self.combine(beta);
-        self.judge_balanced(Evidence { beta, combination, is_implied: false, ..evidence })
+        self.evaluate_balanced(Iterate { beta, combination, is_implied: false, ..iterate })
     }
 
-    fn judge_balanced(&self, evidence: Evidence<'_>) -> Certificate {
-        let Evidence { scores, beta, is_implied, .. } = evidence;
-        let shrink = self.shrink(evidence.combination);
+    fn evaluate_balanced(&self, iterate: Iterate<'_>) -> Certificate {
+        let Iterate { scores, beta, is_implied, .. } = iterate;
+        let shrink = self.shrink(iterate.combination);
         let has_row_gaps = !is_implied || shrink != 1.0;
-        let [loss, row_gap] = self.team.sums(self.len(), |row| {
+        let [loss, row_gap] = self.workers.sums(self.len(), |row| {
             let (term, score) = (&self.terms[row], scores[row]);
             let value = term.value(score);
             [value, if has_row_gaps { term.gap(shrink * beta[row], score, value) } else { 0.0 }]
         });
-        [self.judge_penalty(evidence), Certificate::new(loss, row_gap)].into_iter().sum()
+        [self.evaluate_penalty(iterate), Certificate::new(loss, row_gap)].into_iter().sum()
     }
 
     /// The penalty, and its share of the gap.
-    pub(crate) fn judge_penalty(&self, evidence: Evidence<'_>) -> Certificate {
-        let shrink = self.shrink(evidence.combination);
-        let pairs = evidence.weights.iter().zip(evidence.combination).take(self.penalised());
+    pub(crate) fn evaluate_penalty(&self, iterate: Iterate<'_>) -> Certificate {
+        let shrink = self.shrink(iterate.combination);
+        let pairs = iterate.weights.iter().zip(iterate.combination).take(self.penalised());
         let share = |(w, v): (&f64, &f64)| match self.objective.penalty {
             Penalty::L2 => Certificate::new(w * w / 2.0, (w - v) * (w - v) / 2.0),
             Penalty::L1 => Certificate::new(w.abs(), w.abs() - shrink * w * v),

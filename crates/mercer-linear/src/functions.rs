@@ -5,7 +5,7 @@ use mercer_linalg::{IntoMatrix, MatrixView};
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::design::{Places, add};
+use crate::design::{ColumnIndex, add};
 
 mercer_data::checked_serde! {
     /// One or more linear functions. A column that is not listed has weight 0 in all of them.
@@ -68,7 +68,7 @@ impl Functions {
 
     fn scores_of(&self, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {
         check_features(x)?;
-        let (count, places) = (self.count(), Places::new(&self.columns, x.stored()));
+        let (count, places) = (self.count(), ColumnIndex::new(&self.columns, x.stored()));
         let mut scores = vec![0.0; x.rows() * count];
         scores.par_chunks_mut(count).enumerate().with_min_len(256).for_each(|(row, scores)| {
             if let [score] = scores {

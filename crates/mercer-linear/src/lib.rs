@@ -2,28 +2,28 @@
 #![forbid(unsafe_code)]
 
 mod certificate;
-mod choices;
 mod classifier;
 mod design;
 mod error;
 mod functions;
 mod model;
 mod one_class;
+mod options;
 mod problem;
 mod regressor;
 mod report;
 mod settings;
 mod solver;
-mod team;
 mod term;
 mod trained;
+mod workers;
 
 pub use certificate::Certificate;
-pub use choices::{Intercept, Loss, Method, Penalty, RegressionLoss};
 pub use classifier::{Classifier, ClassifierModel, probabilities_from_scores};
 pub use error::Error;
 pub use functions::Functions;
 pub use mercer_estimator::shared::*;
 pub use one_class::{OneClass, OneClassModel};
+pub use options::{Intercept, Loss, Method, Penalty, RegressionLoss};
 pub use regressor::{Regressor, RegressorModel};
 pub use report::{Fit, Part, Report};

@@ -1,4 +1,4 @@
-//! One class: the hyperplane that parts all but a share ν of the rows from the origin.
+//! One class: the hyperplane that parts all but a fraction ν of the rows from the origin.
 
 use mercer_data::input::{kept_rows, require_share, rows};
 use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
@@ -7,11 +7,11 @@ use crate::design::{Design, dot};
 use crate::model::model;
 use crate::report::fit_of;
 use crate::settings::{Settings, setters};
-use crate::solver::{Run, Separation};
+use crate::solver::{OneClassProblem, Run};
 use crate::trained::Trained;
 use crate::{Certificate, Error, Fit, Intercept};
 
-/// The most that two computations of a score differ by, as a share of ‖w‖‖x‖.
+/// The most that two computations of a score differ by, as a fraction of ‖w‖‖x‖.
 const ROUNDING: f64 = 1e-13;
 
 /// The hyperparameters of the linear one-class SVM, for outlier detection. The origin stands for all
@@ -31,7 +31,7 @@ impl OneClass {
     }
 
     /// Leaves ρ as solved, so that rounding decides the side of a row on the boundary, as it does in
-    /// LIBLINEAR. More than a share ν of the rows may then be outside.
+    /// LIBLINEAR. More than a fraction ν of the rows may then be outside.
     pub fn exclude_boundary(self) -> Self {
         Self { includes_boundary: false, ..self }
     }
@@ -57,9 +57,9 @@ impl OneClass {
         self.settings.check()?;
         require_share("ν", self.nu)?;
         let monitor = self.settings.oversight.monitor(1);
-        let (design, costs) = pose(x, weights)?;
+        let (design, costs) = formulate(x, weights)?;
         let (problem, run) =
-            (Separation::new(&design, costs, self.nu), Run::new(&self.settings, &monitor));
+            (OneClassProblem::new(&design, costs, self.nu), Run::new(&self.settings, &monitor));
         let (solved, rho, part) = rayon::scope(|_| problem.solve(run))?;
         // ρ is the ν-quantile of the scores, and the rows that score just that are inside.
         let longest = design.squared_norms.iter().copied().fold(0.0, f64::max).sqrt();
@@ -70,7 +70,7 @@ impl OneClass {
     }
 }
 
-fn pose(x: MatrixView<'_>, weights: &[f64]) -> Result<(Design, Vec<f64>), Error> {
+fn formulate(x: MatrixView<'_>, weights: &[f64]) -> Result<(Design, Vec<f64>), Error> {
     let kept = kept_rows(x, weights)?;
     Ok((Design::new(x, &kept, Intercept::None)?, kept.iter().map(|&row| weights[row]).collect()))
 }
@@ -114,9 +114,9 @@ impl OneClassModel {
         x: impl IntoMatrix<'a>,
         weights: &(impl AsVector<f64> + ?Sized),
     ) -> Result<Certificate, Error> {
-        let (design, costs) = pose(rows(x)?.view(), &weights.as_vector())?;
+        let (design, costs) = formulate(rows(x)?.view(), &weights.as_vector())?;
         self.trained.check_training_data(&design)?;
         let (w, rho) = (self.trained.weights(0, &design), -self.functions().biases()[0]);
-        Separation::new(&design, costs, self.nu).certify(&w, rho, self.trained.beta(0))
+        OneClassProblem::new(&design, costs, self.nu).certify(&w, rho, self.trained.beta(0))
     }
 }

@@ -10,7 +10,7 @@ use crate::model::model;
 use crate::problem::{Objective, Problem};
 use crate::report::fit_of;
 use crate::settings::{Settings, objective_setters, setters};
-use crate::term::{Curve, Term};
+use crate::term::{LossKind, Term};
 use crate::trained::Trained;
 use crate::{Certificate, Error, Fit, Method, RegressionLoss, Report, solver};
 
@@ -22,19 +22,19 @@ struct Tube {
 }
 
 impl Tube {
-    fn curve(self) -> Curve {
+    fn kind(self) -> LossKind {
         match self.loss {
-            RegressionLoss::Absolute => Curve::Linear,
-            RegressionLoss::Squared => Curve::Squared,
+            RegressionLoss::Absolute => LossKind::Linear,
+            RegressionLoss::Squared => LossKind::Squared,
         }
     }
 
     fn check(self, objective: Objective, method: Method) -> Result<(), Error> {
         require_size("ε", self.epsilon)?;
-        objective.check(self.curve(), method)
+        objective.check(self.kind(), method)
     }
 
-    fn pose(
+    fn formulate(
         self,
         objective: Objective,
         x: MatrixView<'_>,
@@ -43,7 +43,7 @@ impl Tube {
     ) -> Result<(Design, Vec<Term>), Error> {
         let kept = rows_with_targets(x, targets, weights)?;
         let term = |&row: &usize| Term {
-            curve: self.curve(),
+            kind: self.kind(),
             low: targets[row] - self.epsilon,
             high: targets[row] + self.epsilon,
             cost: objective.c * weights[row],
@@ -99,12 +99,12 @@ impl Regressor {
         settings.check()?;
         tube.check(objective, settings.method)?;
         let monitor = settings.oversight.monitor(1);
-        let (mut design, terms) = tube.pose(objective, x, targets, weights)?;
+        let (mut design, terms) = tube.formulate(objective, x, targets, weights)?;
         solver::prepare(&mut design, objective, 1);
         let design = &design;
         let (solved, parts) = solver::solve_all(1, design, settings, &monitor, &|_| {
             let start = self.start.as_ref().map(|model| model.trained.weights(0, design));
-            (Problem { design, objective, terms: terms.clone(), team: design.team(1) }, start)
+            (Problem { design, objective, terms: terms.clone(), workers: design.workers(1) }, start)
         })?;
         let trained = Trained::new(design, solved, 0.0)?;
         Ok(fit_of(RegressorModel { tube, objective, trained }, parts, &monitor))
@@ -162,10 +162,10 @@ impl RegressorModel {
         weights: &(impl AsVector<f64> + ?Sized),
     ) -> Result<Certificate, Error> {
         let (x, targets, weights) = (rows(x)?, targets.as_vector(), weights.as_vector());
-        let (design, terms) = self.tube.pose(self.objective, x.view(), &targets, &weights)?;
+        let (design, terms) = self.tube.formulate(self.objective, x.view(), &targets, &weights)?;
         self.trained.check_training_data(&design)?;
-        let (objective, team) = (self.objective, design.team(1));
-        let problem = Problem { design: &design, objective, terms, team };
+        let (objective, workers) = (self.objective, design.workers(1));
+        let problem = Problem { design: &design, objective, terms, workers };
         Ok(problem.certify(&self.trained.weights(0, &design), self.trained.beta(0)))
     }
 }

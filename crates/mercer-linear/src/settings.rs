@@ -37,7 +37,7 @@ impl Settings {
 /// The builder methods for a field `settings`.
 macro_rules! setters {
     () => {
-        /// The largest duality gap to accept, as a share of the objective. The default is 0.0001.
+        /// The largest duality gap to accept, as a fraction of the objective. The default is 0.0001.
         #[doc(alias = "tol")]
         pub fn tolerance(mut self, tolerance: f64) -> Self {
             self.settings.tolerance = tolerance;
@@ -78,7 +78,7 @@ macro_rules! objective_setters {
         }
 
         /// Lets Newton's method on a smooth loss also stop, as LIBLINEAR's does, when the gradient's
-        /// norm is within this share of its norm at 0, times the rarer side's share of the rows. The
+        /// norm is within this fraction of its norm at 0, times the minority class's fraction of the rows. The
         /// status is then `Stationary`, a success, however wide the gap. Off by default.
         pub fn gradient_tolerance(mut self, tolerance: f64) -> Self {
             self.settings.gradient_tolerance = Some(tolerance);

@@ -6,7 +6,7 @@
 
 /// How the loss grows as the score leaves its interval.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Curve {
+pub(crate) enum LossKind {
     Linear,
     Squared,
     /// Takes only the side of the interval.
@@ -15,21 +15,21 @@ pub(crate) enum Curve {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Term {
-    pub(crate) curve: Curve,
+    pub(crate) kind: LossKind,
     pub(crate) low: f64,
     pub(crate) high: f64,
     pub(crate) cost: f64,
 }
 
 impl Term {
-    pub(crate) fn of_class(curve: Curve, is_positive: bool, cost: f64) -> Self {
+    pub(crate) fn of_class(kind: LossKind, is_positive: bool, cost: f64) -> Self {
         let (low, high) = [(f64::NEG_INFINITY, -1.0), (1.0, f64::INFINITY)][is_positive as usize];
-        Self { curve, low, high, cost }
+        Self { kind, low, high, cost }
     }
 
     /// The move that would bring `score` into the interval.
     #[inline(always)]
-    fn shortfall(&self, score: f64) -> f64 {
+    fn residual(&self, score: f64) -> f64 {
         clamp(score, self.low, self.high) - score
     }
 
@@ -43,31 +43,31 @@ impl Term {
     #[inline(always)]
     pub(crate) fn value(&self, score: f64) -> f64 {
         self.cost
-            * match self.curve {
-                Curve::Linear => self.shortfall(score).abs(),
-                Curve::Squared => self.shortfall(score).powi(2),
-                Curve::Logistic => (-self.sign() * score).max(0.0) + ln_1p((-score.abs()).exp()),
+            * match self.kind {
+                LossKind::Linear => self.residual(score).abs(),
+                LossKind::Squared => self.residual(score).powi(2),
+                LossKind::Logistic => (-self.sign() * score).max(0.0) + ln_1p((-score.abs()).exp()),
             }
     }
 
     /// β = −c·ℓ′(z), and the curvature c·ℓ″(z).
     #[inline(always)]
-    pub(crate) fn slopes(&self, score: f64) -> (f64, f64) {
-        let shortfall = self.shortfall(score);
-        let cost = if shortfall == 0.0 { 0.0 } else { self.cost };
-        match self.curve {
-            Curve::Linear => (cost.copysign(shortfall), 0.0),
-            Curve::Squared => (2.0 * cost * shortfall, 2.0 * cost),
-            Curve::Logistic => {
-                let (doubt, spread) = doubt(self.sign() * score);
-                (self.sign() * self.cost * doubt, self.cost * spread)
+    pub(crate) fn derivatives(&self, score: f64) -> (f64, f64) {
+        let residual = self.residual(score);
+        let cost = if residual == 0.0 { 0.0 } else { self.cost };
+        match self.kind {
+            LossKind::Linear => (cost.copysign(residual), 0.0),
+            LossKind::Squared => (2.0 * cost * residual, 2.0 * cost),
+            LossKind::Logistic => {
+                let (chance, variance) = sigmoid_tail(self.sign() * score);
+                (self.sign() * self.cost * chance, self.cost * variance)
             }
         }
     }
 
     /// The same for a linear loss whose corners are rounded: β leaves `centre` at the rate `curvature`.
     #[inline(always)]
-    pub(crate) fn rounded_slopes(&self, centre: f64, score: f64, curvature: f64) -> (f64, f64) {
+    pub(crate) fn smoothed(&self, centre: f64, score: f64, curvature: f64) -> (f64, f64) {
         let rising = centre + curvature * (self.low - score);
         let falling = centre + curvature * (self.high - score);
         let beta = clamp(clamp(0.0, rising, falling), -self.cost, self.cost);
@@ -83,45 +83,45 @@ impl Term {
         }
         let edge = if beta > 0.0 { self.low } else { self.high };
         let share = beta.abs() / self.cost;
-        let rest = match self.curve {
-            Curve::Squared => beta * (score - edge) + beta.abs() * share / 4.0,
+        let rest = match self.kind {
+            LossKind::Squared => beta * (score - edge) + beta.abs() * share / 4.0,
             _ if share > 1.0 || edge.is_infinite() => f64::INFINITY,
-            Curve::Linear => beta * (score - edge),
-            Curve::Logistic => beta * score - self.cost * entropy(share),
+            LossKind::Linear => beta * (score - edge),
+            LossKind::Logistic => beta * score - self.cost * entropy(share),
         };
         clamp(value + rest, 0.0, f64::INFINITY)
     }
 
-    /// The best β with the other rows' held, where a unit of β adds `stiffness` = ‖x‖² to the score.
+    /// The best β with the other rows' held, where a unit of β adds ‖x‖² to the score.
     /// Also an estimate of the [`gap`](Self::gap) before that step.
     #[inline(always)]
-    pub(crate) fn step(&self, beta: f64, score: f64, stiffness: f64) -> (f64, f64) {
-        let wanted = self.shortfall(score - stiffness * beta);
-        let next = match self.curve {
-            Curve::Linear => clamp(wanted / stiffness, -self.cost, self.cost),
-            Curve::Squared => wanted * self.cost / (stiffness * self.cost + 0.5),
-            Curve::Logistic => return self.logistic_step(beta, score, stiffness),
+    pub(crate) fn step(&self, beta: f64, score: f64, squared_norm: f64) -> (f64, f64) {
+        let wanted = self.residual(score - squared_norm * beta);
+        let next = match self.kind {
+            LossKind::Linear => clamp(wanted / squared_norm, -self.cost, self.cost),
+            LossKind::Squared => wanted * self.cost / (squared_norm * self.cost + 0.5),
+            LossKind::Logistic => return self.logistic_step(beta, score, squared_norm),
         };
         (next, self.gap(beta, score, self.value(score)))
     }
 
-    /// The new margin t solves t = rest + stiffness·c·σ(−t). That is convex on one side of 0 and
+    /// The new margin t solves t = rest + ‖x‖²·c·σ(−t). That is convex on one side of 0 and
     /// concave on the other, so Newton's method is safe if it stops at 0 on its way across.
-    fn logistic_step(&self, beta: f64, score: f64, stiffness: f64) -> (f64, f64) {
-        let (share, reach) = (beta.abs() / self.cost, stiffness * self.cost);
+    fn logistic_step(&self, beta: f64, score: f64, squared_norm: f64) -> (f64, f64) {
+        let (share, scale) = (beta.abs() / self.cost, squared_norm * self.cost);
         let mut margin = self.sign() * score;
-        let rest = margin - reach * share;
-        let (mut next, mut spread) = doubt(margin);
-        let variance = spread.max(share * (1.0 - share)).max(f64::MIN_POSITIVE);
-        let gap = self.cost * (next - share).powi(2) / (2.0 * variance);
+        let rest = margin - scale * share;
+        let (mut next, mut variance) = sigmoid_tail(margin);
+        let largest = variance.max(share * (1.0 - share)).max(f64::MIN_POSITIVE);
+        let gap = self.cost * (next - share).powi(2) / (2.0 * largest);
         for _ in 0..100 {
-            let change = (rest + reach * next - margin) / (1.0 + reach * spread);
+            let change = (rest + scale * next - margin) / (1.0 + scale * variance);
             if change.abs() < 0.1 {
-                next -= spread * change;
+                next -= variance * change;
                 break;
             }
             margin = if margin * (margin + change) < 0.0 { 0.0 } else { margin + change };
-            (next, spread) = doubt(margin);
+            (next, variance) = sigmoid_tail(margin);
         }
         (self.sign() * self.cost * next, gap)
     }
@@ -129,11 +129,11 @@ impl Term {
     /// How far the score can move before β has to. It is not above 0 unless β rests on a bound.
     #[inline(always)]
     pub(crate) fn slack(&self, beta: f64, score: f64) -> f64 {
-        match self.curve {
-            Curve::Logistic => 0.0,
+        match self.kind {
+            LossKind::Logistic => 0.0,
             _ if beta == 0.0 => (score - self.low).min(self.high - score),
-            Curve::Linear if beta == self.cost => self.low - score,
-            Curve::Linear if beta == -self.cost => score - self.high,
+            LossKind::Linear if beta == self.cost => self.low - score,
+            LossKind::Linear if beta == -self.cost => score - self.high,
             _ => 0.0,
         }
     }
@@ -148,7 +148,7 @@ pub(crate) fn clamp(value: f64, low: f64, high: f64) -> f64 {
 
 /// σ(−margin), the chance of the other class, and σ(−margin)·σ(margin).
 #[inline(always)]
-fn doubt(margin: f64) -> (f64, f64) {
+fn sigmoid_tail(margin: f64) -> (f64, f64) {
     let odds = (-margin.abs()).exp();
     let larger = 1.0 / (1.0 + odds);
     (if margin > 0.0 { odds * larger } else { larger }, odds * larger * larger)
@@ -170,20 +170,20 @@ mod tests {
     use super::*;
 
     fn terms() -> impl Iterator<Item = Term> {
-        let class = |curve| [true, false].map(|side| Term::of_class(curve, side, 3.0));
-        let tube = |curve| Term { curve, low: 0.25, high: 0.75, cost: 3.0 };
-        let classes = [Curve::Linear, Curve::Squared, Curve::Logistic].map(class);
-        classes.into_iter().flatten().chain([Curve::Linear, Curve::Squared].map(tube))
+        let class = |kind| [true, false].map(|side| Term::of_class(kind, side, 3.0));
+        let tube = |kind| Term { kind, low: 0.25, high: 0.75, cost: 3.0 };
+        let classes = [LossKind::Linear, LossKind::Squared, LossKind::Logistic].map(class);
+        classes.into_iter().flatten().chain([LossKind::Linear, LossKind::Squared].map(tube))
     }
 
     const SCORES: [f64; 6] = [-30.0, -1.7, -0.2, 0.4, 0.9, 2.3];
 
     #[test]
-    fn slopes_match_finite_differences_and_close_the_gap() {
+    fn derivatives_match_finite_differences_and_close_the_gap() {
         for (term, z) in terms().flat_map(|term| SCORES.map(|score| (term, score))) {
-            let ((beta, curvature), h) = (term.slopes(z), 1e-5);
+            let ((beta, curvature), h) = (term.derivatives(z), 1e-5);
             assert!((beta + (term.value(z + h) - term.value(z - h)) / (2.0 * h)).abs() < 1e-6);
-            let change = term.slopes(z - h).0 - term.slopes(z + h).0;
+            let change = term.derivatives(z - h).0 - term.derivatives(z + h).0;
             assert!((curvature - change / (2.0 * h)).abs() < 1e-6);
             assert!(term.gap(beta, z, term.value(z)) < 1e-10);
             assert!(beta.abs() < 0.1 || term.gap(beta / 2.0, z, term.value(z)) > 1e-3);
@@ -191,12 +191,12 @@ mod tests {
     }
 
     #[test]
-    fn steps_on_one_row_close_its_gap_however_stiff_it_is() {
+    fn steps_on_one_row_close_its_gap_whatever_its_norm() {
         for (term, rest) in terms().flat_map(|term| SCORES.map(|score| (term, score))) {
-            for stiffness in [1e-9, 1.0, 1e9] {
-                let step = |beta, _| term.step(beta, rest + stiffness * beta, stiffness).0;
+            for squared_norm in [1e-9, 1.0, 1e9] {
+                let step = |beta, _| term.step(beta, rest + squared_norm * beta, squared_norm).0;
                 let beta = (0..3).fold(0.0, step);
-                let score = rest + stiffness * beta;
+                let score = rest + squared_norm * beta;
                 assert!(term.gap(beta, score, term.value(score)) < 1e-9, "{term:?} at {rest}");
             }
         }

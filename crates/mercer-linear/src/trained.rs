@@ -5,7 +5,7 @@ use mercer_linalg::IntoMatrix;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::design::{Design, Places};
+use crate::design::{ColumnIndex, Design};
 use crate::{Error, Functions};
 
 /// Columns whose weights are interleaved at a time, so that both sides stay in the cache.
@@ -15,17 +15,18 @@ const TILE: usize = 64;
 pub(crate) struct Solved {
     /// By the design's columns.
     pub(crate) weights: Vec<f64>,
-    /// `None` where the weights imply them.
-    pub(crate) multipliers: Option<Multipliers>,
+    multipliers: Option<Multipliers>,
 }
 
 /// The multipliers that are not 0. Rows of weight 0 are not counted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Multipliers(Vec<(u32, f64)>);
+struct Multipliers(Vec<(u32, f64)>);
 
-impl Multipliers {
-    pub(crate) fn new(beta: impl IntoIterator<Item = f64>) -> Self {
-        Self((0..).zip(beta).filter(|&(_, beta)| beta != 0.0).collect())
+impl Solved {
+    /// `beta` is `None` where the weights imply it.
+    pub(crate) fn new(weights: Vec<f64>, beta: Option<Vec<f64>>) -> Self {
+        let sparse = |beta: Vec<f64>| (0..).zip(beta).filter(|&(_, beta)| beta != 0.0).collect();
+        Self { weights, multipliers: beta.map(sparse).map(Multipliers) }
     }
 }
 
@@ -85,7 +86,7 @@ impl Trained {
 
     /// Fails if the design has other rows, or lacks a column whose weight the penalty must count.
     pub(crate) fn check_training_data(&self, design: &Design) -> Result<(), Error> {
-        let places = Places::new(&design.features, design.rows.stored());
+        let places = ColumnIndex::new(&design.features, design.rows.stored());
         let is_known = |&column: &u32| places.of(column as usize).is_some();
         let fits = design.rows.len() == self.rows && self.functions.columns().iter().all(is_known);
         fits.then_some(()).ok_or(Error::NotTrainingData)
@@ -94,7 +95,7 @@ impl Trained {
     /// One function's weights, by the design's columns.
     pub(crate) fn weights(&self, number: usize, design: &Design) -> Vec<f64> {
         let functions = &self.functions;
-        let places = Places::new(functions.columns(), design.rows.stored());
+        let places = ColumnIndex::new(functions.columns(), design.rows.stored());
         let at = |place| functions.weights()[place * functions.count() + number];
         let weights = design.features.iter().map(|&c| places.of(c as usize).map_or(0.0, at));
         weights.chain(design.constant.map(|c| functions.biases()[number] / c)).collect()

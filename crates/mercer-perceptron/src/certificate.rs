@@ -37,7 +37,7 @@ pub struct Certificate {
 /// What a certificate needs besides the scores.
 pub(crate) struct Geometry {
     /// The greatest ‖x‖².
-    pub(crate) squared_reach: f64,
+    pub(crate) max_squared_norm: f64,
     /// ‖w‖² and b of each machine.
     pub(crate) planes: Vec<(f64, f64)>,
 }
@@ -114,9 +114,9 @@ impl Margins {
         let functional_margin = self.least.iter().copied().fold(f64::INFINITY, f64::min);
         let certificate =
             Certificate { functional_margin, ..Certificate::unknown(self.unseparated) };
-        let Some(Geometry { squared_reach, planes }) = geometry else { return certificate };
+        let Some(Geometry { max_squared_norm, planes }) = geometry else { return certificate };
 
-        let (squared_radius, mut bound) = (squared_reach + 1.0, 0.0);
+        let (squared_radius, mut bound) = (max_squared_norm + 1.0, 0.0);
         let mut distance = Some(f64::INFINITY);
         for (margin, (squared_norm, bias)) in self.least.into_iter().zip(planes) {
             let own = (squared_norm > 0.0).then(|| margin / squared_norm.sqrt());

@@ -57,10 +57,7 @@ impl Examples {
     ) -> Result<Self, Error> {
         let mut classes = vec![0; labels.len()];
         for row in rows.iter().map(|&row| row as usize) {
-            let Some(class) = known.index_of(&labels[row]) else {
-                return Err(Error::UnknownLabel { row });
-            };
-            classes[row] = class as u32;
+            classes[row] = known.index_of(&labels[row]).ok_or(Error::UnknownLabel { row })? as u32;
         }
         Ok(Self { rows, classes, weights: Vec::new() })
     }

@@ -11,7 +11,7 @@ pub(crate) struct Schedule {
     pub(crate) passes: u64,
     /// None keeps the rows in their order.
     pub(crate) seed: Option<u64>,
-    /// Passes between checkpoints. It is 1 exactly if `passes` is the user's iteration limit.
+    /// Passes between checkpoints. It is 1 exactly if the user set an iteration limit.
     pub(crate) checkpoint_period: u64,
 }
 

@@ -17,8 +17,9 @@ const CHECKPOINT_PERIOD: u64 = 16;
 /// mistakes in the last one. There is no cache to limit.
 ///
 /// If one of them stops it, each machine returns the checkpoint with the fewest training errors
-/// (Gallant's pocket algorithm, 1990), or if [`averaged`](Self::averaged) its mean. Under an
-/// iteration limit every pass ends in a checkpoint, and otherwise every 16th. The last point is one.
+/// (Gallant's pocket algorithm, 1990), or if [`averaged`](Self::averaged) its mean. The last
+/// point is a checkpoint, as is the end of every 16th pass. Under an iteration limit the end of every
+/// pass is, which about doubles the time, and the best is returned even if `passes` run out first.
 #[derive(Clone, Debug)]
 pub struct Perceptron<F> {
     pub(crate) form: F,
@@ -75,13 +76,13 @@ impl<F> Perceptron<F> {
 
     pub(crate) fn schedule(&self) -> Schedule {
         let Oversight { limits, observer } = &self.oversight;
-        let limit = limits.iterations.filter(|&limit| limit <= self.passes);
-        let checkpoint_period = match limit {
+        let checkpoint_period = match limits.iterations {
             _ if self.is_averaged => u64::MAX,
             Some(_) => 1,
             None if limits.time.is_some() || observer.is_some() => CHECKPOINT_PERIOD,
             None => u64::MAX,
         };
-        Schedule { passes: limit.unwrap_or(self.passes), seed: self.seed, checkpoint_period }
+        let passes = self.passes.min(limits.iterations.unwrap_or(u64::MAX));
+        Schedule { passes, seed: self.seed, checkpoint_period }
     }
 }

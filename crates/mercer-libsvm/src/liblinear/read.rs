@@ -89,7 +89,7 @@ impl Model {
             if bias < 0.0 { vec![0.0; count] } else { tokens.numbers(count, "a weight")? };
         let (rho, infinite_rho) = if rho.is_finite() { (rho, None) } else { (0.0, Some(rho)) };
         biases.iter_mut().for_each(|weight| *weight = *weight * bias - rho);
-        if words.next().is_some() {
+        if tokens.next().is_some() {
             return Err(
                 tokens.error("there are more weights than nr_feature and nr_class call for")
             );

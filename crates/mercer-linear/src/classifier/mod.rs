@@ -9,7 +9,7 @@ use mercer_estimator::{Classification, Estimator, FitResult, fit_methods};
 use mercer_linalg::MatrixView;
 
 pub use self::model::{ClassifierModel, probabilities_from_scores};
-use self::task::{Members, Task};
+use self::task::{Targets, Task};
 use crate::design::Design;
 use crate::problem::Objective;
 use crate::report::fit_of;
@@ -98,11 +98,11 @@ impl<L: PartialOrd + Clone> Classifier<L> {
         if self.start.as_ref().is_some_and(|model| model.classes != classes) {
             return Err(Error::OtherClasses);
         }
-        let members = Members::new(&classes, labels, &kept, weights)?;
+        let targets = Targets::new(&classes, labels, &kept, weights)?;
         let task = Task {
             loss: self.loss,
             objective: self.objective,
-            class_weights: self.weighting.of(&classes, labels, &members.totals(count))?,
+            class_weights: self.weighting.of(&classes, labels, &targets.totals(count))?,
             weighs_the_rest: self.weighs_the_rest,
         };
         task.check(self.settings.method)?;
@@ -110,7 +110,7 @@ impl<L: PartialOrd + Clone> Classifier<L> {
         let monitor = self.settings.oversight.monitor(task.problems());
         let design = Design::new(x, &kept, self.objective.intercept)?;
         let start = self.start.as_ref().map(|model| &model.trained);
-        let (trained, parts) = task.solve(design, &members, start, &self.settings, &monitor)?;
+        let (trained, parts) = task.solve(design, &targets, start, &self.settings, &monitor)?;
         Ok(fit_of(ClassifierModel { classes, task, trained }, parts, &monitor))
     }
 }

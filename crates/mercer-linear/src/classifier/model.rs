@@ -2,7 +2,7 @@ use mercer_data::Classes;
 use mercer_data::input::{check_count, kept_rows, rows};
 use mercer_linalg::{AsVector, IntoMatrix};
 
-use super::task::{Members, Task};
+use super::task::{Targets, Task};
 use crate::design::Design;
 use crate::model::model;
 use crate::trained::Trained;
@@ -93,9 +93,9 @@ impl<L: PartialOrd + Clone> ClassifierModel<L> {
         let (x, labels, weights) = (rows(x)?, labels.as_vector(), weights.as_vector());
         check_count(x.view(), "labels", labels.len())?;
         let kept = kept_rows(x.view(), &weights)?;
-        let members = Members::new(&self.classes, &labels, &kept, &weights)?;
+        let targets = Targets::new(&self.classes, &labels, &kept, &weights)?;
         let design = Design::new(x.view(), &kept, self.task.objective.intercept)?;
-        self.task.certify(&design, &members, &self.trained)
+        self.task.certify(&design, &targets, &self.trained)
     }
 }
 

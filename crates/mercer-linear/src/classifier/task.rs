@@ -9,22 +9,22 @@ use crate::design::Design;
 use crate::problem::{Objective, Problem};
 use crate::settings::Settings;
 use crate::solver::{self, CrammerSinger, Run};
-use crate::term::{Curve, Term};
+use crate::term::{LossKind, Term};
 use crate::trained::Trained;
 use crate::{Certificate, Error, Loss, Method, Part};
 
 /// The class and the weight of each row that counts.
-pub(super) struct Members(Vec<(usize, f64)>);
+pub(super) struct Targets(Vec<(usize, f64)>);
 
-impl Members {
+impl Targets {
     pub(super) fn new<L: PartialOrd + Clone>(
         classes: &Classes<L>,
         labels: &[L],
         kept: &[usize],
         weights: &[f64],
     ) -> Result<Self, Error> {
-        let member = |&row: &usize| Some((classes.index_of(&labels[row])?, weights[row]));
-        kept.iter().map(member).collect::<Option<_>>().map(Self).ok_or(Error::NotTrainingData)
+        let target = |&row: &usize| Some((classes.index_of(&labels[row])?, weights[row]));
+        kept.iter().map(target).collect::<Option<_>>().map(Self).ok_or(Error::NotTrainingData)
     }
 
     /// What the rows of each class weigh together.
@@ -51,14 +51,14 @@ pub(super) struct Task {
 impl Task {
     pub(super) fn check(&self, method: Method) -> Result<(), Error> {
         if self.loss == Loss::CrammerSinger
-            && (method == Method::Newton || !self.objective.has_plain_dual())
+            && (method == Method::Newton || !self.objective.has_box_dual())
         {
             let needs = "the dual method, the L2 penalty, and no free intercept";
             return Err(Error::Combination { what: "Crammer and Singer's loss", needs });
         }
         let are_positive = self.class_weights.iter().all(|weight| *weight > 0.0);
         are_positive.then_some(()).ok_or(Error::Overflow)?;
-        self.objective.check(self.curve(), method)
+        self.objective.check(self.kind(), method)
     }
 
     /// Two classes share one function.
@@ -74,65 +74,66 @@ impl Task {
         self.problems() < self.functions()
     }
 
-    fn curve(&self) -> Curve {
+    fn kind(&self) -> LossKind {
         match self.loss {
-            Loss::Hinge | Loss::CrammerSinger => Curve::Linear,
-            Loss::SquaredHinge => Curve::Squared,
-            Loss::Logistic => Curve::Logistic,
+            Loss::Hinge | Loss::CrammerSinger => LossKind::Linear,
+            Loss::SquaredHinge => LossKind::Squared,
+            Loss::Logistic => LossKind::Logistic,
         }
     }
 
     /// With two classes, Crammer and Singer's functions are ∓f/2. Their objective is then half that
     /// of the hinge for f, with twice the C.
-    fn magnification(&self) -> f64 {
+    fn scale(&self) -> f64 {
         if self.loss == Loss::CrammerSinger && !self.is_joint() { 2.0 } else { 1.0 }
     }
 
     fn reduced(&self, certificate: Certificate) -> Certificate {
-        let factor = self.magnification();
+        let factor = self.scale();
         Certificate::new(certificate.primal_objective / factor, certificate.duality_gap / factor)
     }
 
-    fn problem<'a>(&self, design: &'a Design, members: &Members, number: usize) -> Problem<'a> {
+    fn problem<'a>(&self, design: &'a Design, targets: &Targets, number: usize) -> Problem<'a> {
         let is_pair = self.functions() == 1;
-        let (curve, c) = (self.curve(), self.objective.c * self.magnification());
+        let (kind, c) = (self.kind(), self.objective.c * self.scale());
         let term = |(class, weight): (usize, f64)| {
             let is_positive = class == if is_pair { 1 } else { number };
             let is_weighted = is_pair || self.weighs_the_rest || is_positive;
             let class_weight = if is_weighted { self.class_weights[class] } else { 1.0 };
-            Term::of_class(curve, is_positive, c * class_weight * weight)
+            Term::of_class(kind, is_positive, c * class_weight * weight)
         };
-        let (terms, team) = (members.iter().map(term).collect(), design.team(self.problems()));
-        Problem { design, objective: self.objective, terms, team }
+        let (terms, workers) =
+            (targets.iter().map(term).collect(), design.workers(self.problems()));
+        Problem { design, objective: self.objective, terms, workers }
     }
 
-    fn joint<'a>(&self, design: &'a Design, members: &Members) -> CrammerSinger<'a> {
+    fn joint<'a>(&self, design: &'a Design, targets: &Targets) -> CrammerSinger<'a> {
         let cost = |(class, weight): (usize, f64)| {
             (class, self.objective.c * self.class_weights[class] * weight)
         };
         CrammerSinger {
             design,
             classes: self.functions(),
-            rows: members.iter().map(cost).collect(),
+            rows: targets.iter().map(cost).collect(),
         }
     }
 
     pub(super) fn solve(
         &self,
         mut design: Design,
-        members: &Members,
+        targets: &Targets,
         start: Option<&Trained>,
         settings: &Settings,
         monitor: &Monitor<'_>,
     ) -> Result<(Trained, Vec<Part>), Error> {
         let (solved, mut parts) = if self.is_joint() {
-            let (solved, part) = self.joint(&design, members).solve(Run::new(settings, monitor))?;
+            let (solved, part) = self.joint(&design, targets).solve(Run::new(settings, monitor))?;
             (solved, vec![part])
         } else {
             solver::prepare(&mut design, self.objective, self.problems());
             solver::solve_all(self.problems(), &design, settings, monitor, &|number| {
                 let start = start.map(|start| start.weights(number, &design));
-                (self.problem(&design, members, number), start)
+                (self.problem(&design, targets, number), start)
             })?
         };
         parts.iter_mut().for_each(|part| part.certificate = self.reduced(part.certificate));
@@ -142,16 +143,16 @@ impl Task {
     pub(super) fn certify(
         &self,
         design: &Design,
-        members: &Members,
+        targets: &Targets,
         trained: &Trained,
     ) -> Result<Certificate, Error> {
         trained.check_training_data(design)?;
         if self.is_joint() {
-            return Ok(self.joint(design, members).certify(trained));
+            return Ok(self.joint(design, targets).certify(trained));
         }
         let certify = |number| {
             let weights = trained.weights(number, design);
-            self.problem(design, members, number).certify(&weights, trained.beta(number))
+            self.problem(design, targets, number).certify(&weights, trained.beta(number))
         };
         let parts: Vec<_> = (0..self.problems()).into_par_iter().map(certify).collect();
         Ok(self.reduced(parts.into_iter().sum()))

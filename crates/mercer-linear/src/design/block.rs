@@ -1,10 +1,10 @@
-//! A line with a dense matrix that has one row for each position, as many classes' weights do.
+//! A vector with a dense matrix that has one row for each position, as many classes' weights do.
 
 use mercer_linalg::simd::vectorized;
 
-use super::Line;
+use super::Vector;
 
-impl Line<'_> {
+impl Vector<'_> {
     /// `sums` += `matrix`ᵀx. Four rows are read at once, so that their waits for memory overlap.
     pub(crate) fn add_product_to(self, matrix: &[f64], sums: &mut [f64]) {
         let width = sums.len();

@@ -5,26 +5,26 @@
 //! 0, `f32` where that is exact, and no values at all where every one is 1.
 
 mod block;
-mod line;
-mod lines;
-mod places;
+mod column_index;
+mod packed;
+mod vector;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use mercer_data::input::{check_features, dense_width};
 use mercer_linalg::MatrixView;
 
-pub(crate) use self::line::{Line, add, dot};
-pub(crate) use self::lines::Lines;
-use self::lines::Precision;
-pub(crate) use self::places::Places;
-use crate::team::Team;
+pub(crate) use self::column_index::ColumnIndex;
+pub(crate) use self::packed::Packed;
+use self::packed::Precision;
+pub(crate) use self::vector::{Vector, add, dot};
+use crate::workers::Workers;
 use crate::{Error, Intercept};
 
 pub(crate) struct Design {
-    pub(crate) rows: Lines,
+    pub(crate) rows: Packed,
     /// The same matrix, for a solver that takes a column at a time.
-    pub(crate) columns: Option<Lines>,
+    pub(crate) columns: Option<Packed>,
     /// The user's number for each column, but for the constant.
     pub(crate) features: Vec<u32>,
     pub(crate) constant: Option<f64>,
@@ -37,10 +37,10 @@ pub(crate) struct Design {
 impl Design {
     pub(crate) fn new(x: MatrixView<'_>, kept: &[usize], b: Intercept) -> Result<Self, Error> {
         u32::try_from(x.rows().max(x.cols())).map_err(|_| Error::TooLarge)?;
-        let (team, constant) = (Team::new(x.stored(), 0, 1), b.constant());
-        let Survey { features, counts, squared_norms, precision } =
-            Survey::of(x, kept, constant, team);
-        // NaN is an error even in a row of weight 0, which the survey does not see.
+        let (workers, constant) = (Workers::new(x.stored(), 0, 1), b.constant());
+        let Summary { features, counts, squared_norms, precision } =
+            Summary::of(x, kept, constant, workers);
+        // NaN is an error even in a row of weight 0, which the summary does not see.
         let is_finite = squared_norms.iter().all(|norm| norm.is_finite());
         if !is_finite || kept.len() < x.rows() {
             check_features(x)?;
@@ -54,9 +54,9 @@ impl Design {
         for (row, count) in counts.into_iter().enumerate() {
             starts[row + 1] = starts[row] + if is_dense { width } else { count };
         }
-        let places = Places::new(&features, x.stored());
-        let (layout, shares) = ((width, is_dense, precision), team.shares(kept.len()));
-        let rows = Lines::build(layout, starts, shares, |share, starts, mut writer| {
+        let places = ColumnIndex::new(&features, x.stored());
+        let (layout, shares) = ((width, is_dense, precision), workers.shares(kept.len()));
+        let rows = Packed::build(layout, starts, shares, |share, starts, mut writer| {
             for row in share {
                 let mut next = starts[row];
                 x.row(kept[row]).for_each(
@@ -79,17 +79,26 @@ impl Design {
     }
 
     pub(crate) fn add_columns(&mut self) {
-        self.columns = Some(self.rows.transposed(self.team(1)));
+        self.columns = Some(self.rows.transposed(self.workers(1)));
+    }
+
+    /// ½‖w − Xᵀβ‖².
+    pub(crate) fn drift(&self, weights: &[f64], beta: &[f64], workers: Workers) -> f64 {
+        weights
+            .iter()
+            .zip(self.rows.combine(beta, workers))
+            .map(|(w, v)| (w - v).powi(2) / 2.0)
+            .sum()
     }
 
     /// The threads for one of `problems` that run side by side.
-    pub(crate) fn team(&self, problems: usize) -> Team {
-        Team::new(self.rows.stored(), self.rows.width(), problems)
+    pub(crate) fn workers(&self, problems: usize) -> Workers {
+        Workers::new(self.rows.stored(), self.rows.width(), problems)
     }
 }
 
 /// What one reading of the data finds.
-struct Survey {
+struct Summary {
     features: Vec<u32>,
     /// The non-zeros of each row.
     counts: Vec<usize>,
@@ -97,11 +106,11 @@ struct Survey {
     precision: Precision,
 }
 
-impl Survey {
-    fn of(x: MatrixView<'_>, kept: &[usize], constant: Option<f64>, team: Team) -> Self {
-        let table_len = if Places::suits_table(x.cols(), x.stored()) { x.cols() } else { 0 };
+impl Summary {
+    fn of(x: MatrixView<'_>, kept: &[usize], constant: Option<f64>, workers: Workers) -> Self {
+        let table_len = if ColumnIndex::suits_table(x.cols(), x.stored()) { x.cols() } else { 0 };
         let is_used: Vec<_> = (0..table_len).map(|_| AtomicBool::new(false)).collect();
-        let mut parts = team.map(kept.len(), &|share| {
+        let mut parts = workers.map(kept.len(), &|share| {
             let mut features = Vec::new();
             let mut counts = Vec::with_capacity(share.len());
             let mut squared_norms = Vec::with_capacity(share.len());

@@ -29,7 +29,7 @@ impl Best {
             while scale > 1e-3 {
                 let half = scale / 2.0;
                 let loss = |row: usize| [problem.terms[row].value(half * scores[row]), 0.0];
-                let halved = half * half * penalty + problem.team.sums(problem.len(), loss)[0];
+                let halved = half * half * penalty + problem.workers.sums(problem.len(), loss)[0];
                 if halved >= objective {
                     break;
                 }

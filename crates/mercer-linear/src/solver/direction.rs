@@ -12,13 +12,13 @@ use super::gram::Gram;
 use super::run::{Run, tightened};
 use crate::design::{add, dot};
 use crate::problem::Problem;
-use crate::term::{Curve, Term};
+use crate::term::{LossKind, Term};
 
 /// What conjugate gradients leave of the residual.
 const FORCING: f64 = 0.1;
-const MOST_PRODUCTS: usize = 500;
-/// The share of the loss's diagonal in the preconditioner. The whole of it does harm on text.
-const DIAGONAL_SHARE: f64 = 0.01;
+const MAX_PRODUCTS: usize = 500;
+/// The weight of the loss's diagonal in the preconditioner. The whole of it does harm on text.
+const DIAGONAL_WEIGHT: f64 = 0.01;
 
 pub(super) struct Directions<'a> {
     problem: &'a Problem<'a>,
@@ -39,8 +39,8 @@ impl<'a> Directions<'a> {
         // A free intercept has no curvature at all when no row has.
         ridge.resize(problem.width(), 1e-6 * problem.terms[0].cost.min(1.0));
         // Under the squared hinge most rows soon lose their curvature, and products grow cheap.
-        let Term { curve, low, high, .. } = problem.terms[0];
-        let products = if curve == Curve::Squared && (high - low).is_infinite() { 5 } else { 20 };
+        let Term { kind, low, high, .. } = problem.terms[0];
+        let products = if kind == LossKind::Squared && (high - low).is_infinite() { 5 } else { 20 };
         let has_room = Gram::fits(&problem.design.rows, memory);
         Self { problem, ridge, gram: None, has_room, products, steps: 0 }
     }
@@ -52,11 +52,11 @@ impl<'a> Directions<'a> {
         curvatures: &[f64],
         run: &mut Run,
     ) -> Result<Vec<f64>, Status> {
-        let (rows, team) = (&self.problem.design.rows, self.problem.team);
+        let (rows, workers) = (&self.problem.design.rows, self.problem.workers);
         self.steps += 1;
         if self.gram.is_none() {
             let curved: Vec<usize> = rows.indices().filter(|&row| curvatures[row] > 0.0).collect();
-            let has_failed = self.products == MOST_PRODUCTS;
+            let has_failed = self.products == MAX_PRODUCTS;
             if !self.has_room
                 || !(has_failed || Gram::beats(self.products, rows, curved.iter().copied()))
             {
@@ -67,9 +67,9 @@ impl<'a> Directions<'a> {
             }
         }
         let gram = self.gram.get_or_insert_with(|| Gram::new(rows));
-        gram.update(rows, curvatures, team, run.monitor)?;
+        gram.update(rows, curvatures, workers, run.monitor)?;
         let factor =
-            Cholesky::with_ridge(gram.triangle().to_vec(), &self.ridge, || run.monitor.poll())?;
+            Cholesky::with_ridge(gram.triangle.clone(), &self.ridge, || run.monitor.poll())?;
         Ok(factor.solve(descent))
     }
 
@@ -81,22 +81,23 @@ impl<'a> Directions<'a> {
         curvatures: &[f64],
         run: &mut Run,
     ) -> (Vec<f64>, usize) {
-        let (rows, team, width) = (&self.problem.design.rows, self.problem.team, descent.len());
+        let (rows, workers, width) =
+            (&self.problem.design.rows, self.problem.workers, descent.len());
         let hessian_times = |vector: &[f64]| {
-            let mut product = rows.gram_times(curved, curvatures, vector, team);
+            let mut product = rows.gram_times(curved, curvatures, vector, workers);
             product.iter_mut().zip(&self.ridge).zip(vector).for_each(|((sum, r), v)| *sum += r * v);
             product
         };
-        let mut scales = team.accumulate(curved.len(), width, |index, sum| {
-            let curvature = DIAGONAL_SHARE * curvatures[curved[index]];
-            rows.line(curved[index]).for_each(|at, value| sum[at] += curvature * value * value);
+        let mut scales = workers.accumulate(curved.len(), width, |index, sum| {
+            let curvature = DIAGONAL_WEIGHT * curvatures[curved[index]];
+            rows.get(curved[index]).for_each(|at, value| sum[at] += curvature * value * value);
         });
         scales.iter_mut().zip(&self.ridge).for_each(|(scale, r)| *scale = (*scale + r).recip());
 
         let (mut solution, mut search) = (vec![0.0; width], vec![0.0; width]);
         let (mut residual, mut scaled) = (descent.to_vec(), vec![0.0; width]);
         let (mut goal, mut last_size) = (0.0, f64::INFINITY);
-        for products in 0..MOST_PRODUCTS {
+        for products in 0..MAX_PRODUCTS {
             scaled.iter_mut().zip(&residual).zip(&scales).for_each(|((out, r), s)| *out = r * s);
             let size = dot(&residual, &scaled);
             if products == 0 {
@@ -113,6 +114,6 @@ impl<'a> Directions<'a> {
             add(-step, &product, &mut residual);
             last_size = size;
         }
-        (solution, MOST_PRODUCTS)
+        (solution, MAX_PRODUCTS)
     }
 }

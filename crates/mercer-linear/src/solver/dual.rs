@@ -8,15 +8,13 @@ use rand::seq::SliceRandom;
 
 use super::Solution;
 use super::best::Best;
-use super::run::{LINE_WORK, Run, Stall, sweep_work};
-use crate::certificate::Evidence;
+use super::run::{ROW_WORK, Run, Stall, sweep_work};
+use crate::certificate::Iterate;
 use crate::problem::Problem;
 
-/// What a round tries to leave of the gap, before all the rows are looked at again.
-const ROUND_FACTOR: f64 = 0.01;
-/// The slack that sets a row aside, as a share of the largest move of a score in the last pass.
-/// A row that is wrongly set aside comes back in the next round.
-const REACH: f64 = 0.15;
+/// The slack that makes a row inactive, as a fraction of the largest move of a score in the last pass.
+/// A row that is wrongly shrunk comes back in the next round.
+const SHRINKING: f64 = 0.15;
 /// Data that does not fit the cache is read in order for so many entries, between two jumps.
 const RUN: usize = 256;
 
@@ -28,26 +26,25 @@ pub(super) fn solve(
 ) -> Solution {
     let rows = &problem.design.rows;
     let (weights, beta) = (vec![0.0; problem.width()], vec![0.0; problem.len()]);
-    let mut descent = Descent { problem, weights, beta, active: Vec::new(), reach: f64::INFINITY };
+    let mut descent =
+        Descent { problem, weights, beta, active: Vec::new(), threshold: f64::INFINITY };
     loop {
         let Descent { weights, beta, .. } = &descent;
         let scores = &problem.scores(weights);
-        let evidence = Evidence { weights, scores, beta, combination: weights, is_implied: false };
-        let estimate = problem.judge(evidence);
+        let iterate = Iterate { weights, scores, beta, combination: weights, is_implied: false };
+        let estimate = problem.evaluate(iterate);
         best.offer(problem, weights, scores, estimate.primal_objective);
-        if let Some(status) = run.verdict(estimate).or_else(|| stall.verdict(estimate)) {
+        if let Some(status) = run.check(estimate).or_else(|| stall.check(estimate)) {
             // Rounding has moved w from Σ βᵢxᵢ, which the certificate must not take on trust.
             let combination = &problem.combine(beta);
-            let certificate = problem.judge(Evidence { combination, ..evidence });
+            let certificate = problem.evaluate(Iterate { combination, ..iterate });
             let status = run.confirmed(status, certificate);
             let Descent { weights, beta, .. } = descent;
             return Solution { weights, beta, is_implied: false, certificate, status };
         }
 
         descent.activate(scores);
-        let enough = run.tolerance * estimate.dual_objective;
-        let goal = enough.max(ROUND_FACTOR * estimate.duality_gap);
-        let mut work = sweep_work(rows) / 2;
+        let (goal, mut work) = (run.round_goal(estimate), sweep_work(rows) / 2);
         loop {
             let (gap, sweep_work) = descent.sweep(run);
             work += sweep_work;
@@ -65,8 +62,8 @@ struct Descent<'a> {
     beta: Vec<f64>,
     /// The rows whose β may still move.
     active: Vec<u32>,
-    /// How far a score is thought able to move yet. A row with more slack is set aside.
-    reach: f64,
+    /// For shrinking: how far a score is thought able to move yet. A row with more slack is inactive.
+    threshold: f64,
 }
 
 impl Descent<'_> {
@@ -74,12 +71,12 @@ impl Descent<'_> {
         let slack = |row: usize| self.problem.terms[row].slack(self.beta[row], scores[row]);
         self.active.clear();
         self.active
-            .extend((0..scores.len() as u32).filter(|&row| slack(row as usize) <= self.reach));
+            .extend((0..scores.len() as u32).filter(|&row| slack(row as usize) <= self.threshold));
     }
 
     /// One step for each active row, in a random order. Returns the gap that they had, and the work.
     fn sweep(&mut self, run: &mut Run) -> (f64, usize) {
-        const SET_ASIDE: u32 = u32::MAX;
+        const SHRUNK: u32 = u32::MAX;
         let Problem { design, terms, .. } = self.problem;
         let (rows, weights) = (&design.rows, &mut self.weights[..]);
 
@@ -91,26 +88,26 @@ impl Descent<'_> {
         let mut runs: Vec<_> = self.active.chunks_mut(run_len).collect();
         runs.shuffle(&mut run.random);
 
-        let (mut gap, mut work, mut largest_move) = (0.0, LINE_WORK, 0.0f64);
+        let (mut gap, mut work, mut largest_move) = (0.0, ROW_WORK, 0.0f64);
         for slot in runs.into_iter().flatten() {
             let row = *slot as usize;
-            let (line, term, beta) = (rows.line(row), &terms[row], &mut self.beta[row]);
-            let score = line.dot(weights);
-            work += line.len() + LINE_WORK;
+            let (x, term, beta) = (rows.get(row), &terms[row], &mut self.beta[row]);
+            let score = x.dot(weights);
+            work += x.len() + ROW_WORK;
             let slack = term.slack(*beta, score);
             if slack > 0.0 {
-                *slot = if slack > self.reach { SET_ASIDE } else { *slot };
+                *slot = if slack > self.threshold { SHRUNK } else { *slot };
                 continue;
             }
             let (next, row_gap) = term.step(*beta, score, design.squared_norms[row]);
             if next != *beta {
-                line.add_to(next - *beta, weights);
+                x.add_to(next - *beta, weights);
                 largest_move = largest_move.max((next - *beta).abs() * design.squared_norms[row]);
                 (*beta, gap) = (next, gap + row_gap);
             }
         }
-        self.active.retain(|&row| row != SET_ASIDE);
-        self.reach = REACH * largest_move;
+        self.active.retain(|&row| row != SHRUNK);
+        self.threshold = SHRINKING * largest_move;
         (gap, work)
     }
 }

@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 use mercer_linalg::cholesky::start_of;
 use mercer_monitor::{Monitor, Status};
 
-use super::run::LINE_WORK;
-use crate::design::{Lines, add};
-use crate::team::Team;
+use super::run::ROW_WORK;
+use crate::design::{Packed, add};
+use crate::workers::Workers;
 
 /// Costing up to this many products with the Hessian, it counts as cheap.
 const CHEAP: usize = 30;
@@ -15,29 +15,29 @@ const CHEAP: usize = 30;
 const NARROW: usize = 64;
 /// Beyond this width, the matrix is never formed.
 const WIDEST: usize = 4096;
-/// A row is counted again once its curvature has changed by this share. The matrix is then within
-/// that share of the Hessian in every direction.
+/// A row is counted again once its curvature has changed by this fraction. The matrix is then within
+/// that fraction of the Hessian in every direction.
 const DRIFT: f64 = 0.2;
 
-/// Multiply-adds between two looks at the monitor, at most.
-const WORK_BETWEEN_LOOKS: usize = 1 << 24;
+/// Multiply-adds between two polls of the monitor, at most.
+const WORK_PER_POLL: usize = 1 << 24;
 
 pub(super) struct Gram {
     /// The lower triangle, packed by rows.
-    triangle: Vec<f64>,
+    pub(super) triangle: Vec<f64>,
     /// The curvature with which each row is in it.
     counted: Vec<f64>,
-    /// A change in curvature that is ignored, as a share of the mean.
-    leeway: f64,
+    /// A change in curvature that is ignored, as a fraction of the mean.
+    floor_fraction: f64,
 }
 
 impl Gram {
     /// Whether forming it from `used` rows, and factorising it, is quicker than so many products
     /// with the Hessian.
-    pub(super) fn beats(products: usize, rows: &Lines, used: impl Iterator<Item = usize>) -> bool {
+    pub(super) fn beats(products: usize, rows: &Packed, used: impl Iterator<Item = usize>) -> bool {
         let (mut squares, mut sweep) = (0.0, 2.0 * rows.width() as f64);
-        for len in used.map(|row| rows.line(row).len() as f64) {
-            (squares, sweep) = (squares + len * len, sweep + len + LINE_WORK as f64);
+        for len in used.map(|row| rows.get(row).len() as f64) {
+            (squares, sweep) = (squares + len * len, sweep + len + ROW_WORK as f64);
         }
         // Measured, in the time of one entry of a sweep.
         let forming = squares * if rows.is_dense() { 0.5 } else { 0.9 };
@@ -46,26 +46,22 @@ impl Gram {
     }
 
     /// Whether Newton's method can afford it at every step.
-    pub(super) fn is_cheap(rows: &Lines) -> bool {
+    pub(super) fn is_cheap(rows: &Packed) -> bool {
         rows.width() <= WIDEST && Self::beats(CHEAP, rows, 0..rows.len())
     }
 
     /// Whether every thread can hold one, with its factor and an update.
-    pub(super) fn fits(rows: &Lines, memory: usize) -> bool {
+    pub(super) fn fits(rows: &Packed, memory: usize) -> bool {
         let share = memory / rayon::current_num_threads();
         rows.width() <= WIDEST && 3 * size_of::<f64>() * start_of(rows.width()) <= share
     }
 
-    pub(super) fn new(rows: &Lines) -> Self {
+    pub(super) fn new(rows: &Packed) -> Self {
         Self {
             triangle: vec![0.0; start_of(rows.width())],
             counted: vec![0.0; rows.len()],
-            leeway: 1.0,
+            floor_fraction: 1.0,
         }
-    }
-
-    pub(super) fn triangle(&self) -> &[f64] {
-        &self.triangle
     }
 
     pub(super) fn get(&self, row: usize, column: usize) -> f64 {
@@ -76,14 +72,14 @@ impl Gram {
     /// monitor calls a stop.
     pub(super) fn update(
         &mut self,
-        rows: &Lines,
+        rows: &Packed,
         curvatures: &[f64],
-        team: Team,
+        workers: Workers,
         monitor: &Monitor<'_>,
     ) -> Result<(), Status> {
         // At first, small changes do not count either. Long rows soon have little but those.
-        self.leeway /= 2.0;
-        let floor = self.leeway * curvatures.iter().sum::<f64>() / rows.len() as f64;
+        self.floor_fraction /= 2.0;
+        let floor = self.floor_fraction * curvatures.iter().sum::<f64>() / rows.len() as f64;
         let changed = |counted: &[f64]| -> Vec<usize> {
             let has_drifted = |&row: &usize| {
                 let floor = if counted[row] > 0.0 { floor } else { 0.0 };
@@ -97,12 +93,10 @@ impl Gram {
             self.counted.fill(0.0);
             stale = changed(&self.counted);
         }
-        let team = if stale.len() < 4 * rows.width() { Team::ALONE } else { team };
-        let (stop, mask) = (
-            OnceLock::new(),
-            (WORK_BETWEEN_LOOKS / self.triangle.len().max(1)).next_power_of_two() - 1,
-        );
-        let change = team.accumulate(stale.len(), self.triangle.len(), |index, sum| {
+        let workers = if stale.len() < 4 * rows.width() { Workers::SERIAL } else { workers };
+        let (stop, mask) =
+            (OnceLock::new(), (WORK_PER_POLL / self.triangle.len().max(1)).next_power_of_two() - 1);
+        let change = workers.accumulate(stale.len(), self.triangle.len(), |index, sum| {
             if stop.get().is_some() {
                 return;
             } else if index & mask == mask
@@ -111,7 +105,7 @@ impl Gram {
                 stop.get_or_init(|| status);
             }
             let row = stale[index];
-            rows.line(row).add_square_to(curvatures[row] - self.counted[row], sum);
+            rows.get(row).add_square_to(curvatures[row] - self.counted[row], sum);
         });
         stop.into_inner().map_or(Ok(()), Err)?;
         add(1.0, &change, &mut self.triangle);

@@ -1,21 +1,21 @@
 //! The least of a convex function of one variable, roughly.
 //!
-//! This is Newton's method, kept inside a bracket. It reads only slopes, which stay exact long after
+//! This is Newton's method, kept inside a bracket. It reads only derivatives, which stay exact long after
 //! differences of the objective have drowned in rounding.
 
-/// A step at which the function has nearly stopped falling; at 0 it falls at the rate `fall`.
+/// A step at which the function has nearly stopped falling; at 0 it falls at the rate `decrease`.
 /// `derivatives` gives the first two at a step. NaN if they overflow.
-pub(super) fn search(fall: f64, mut step: f64, derivatives: impl Fn(f64) -> [f64; 2]) -> f64 {
+pub(super) fn search(decrease: f64, mut step: f64, derivatives: impl Fn(f64) -> [f64; 2]) -> f64 {
     let (mut low, mut high) = (0.0, f64::INFINITY);
     for _ in 0..60 {
-        let [slope, bend] = derivatives(step);
-        if slope.is_nan() {
+        let [derivative, curvature] = derivatives(step);
+        if derivative.is_nan() {
             return f64::NAN;
-        } else if (-0.1 * fall..=0.01 * fall).contains(&slope) || fall <= 0.0 {
+        } else if (-0.1 * decrease..=0.01 * decrease).contains(&derivative) || decrease <= 0.0 {
             return step;
         }
-        *if slope < 0.0 { &mut low } else { &mut high } = step;
-        let next = step - slope / bend;
+        *if derivative < 0.0 { &mut low } else { &mut high } = step;
+        let next = step - derivative / curvature;
         step = if low < next && next < high { next } else { (low + high.min(4.0 * step)) / 2.0 };
     }
     low

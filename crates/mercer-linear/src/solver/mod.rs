@@ -2,18 +2,18 @@
 
 mod best;
 mod crammer_singer;
-mod curvature;
 mod direction;
 mod dual;
 mod gradient_rule;
 mod gram;
+mod hessian;
+mod inner;
 mod line_search;
-mod minimiser;
 mod newton;
+mod one_class;
 mod proximal;
 mod quadratic;
 mod run;
-mod separation;
 mod smoothing;
 mod spectral;
 
@@ -23,15 +23,15 @@ use rayon::prelude::*;
 use self::best::Best;
 pub(crate) use self::crammer_singer::CrammerSinger;
 use self::gram::Gram;
-use self::minimiser::Minimiser;
+use self::inner::InnerSolver;
+pub(crate) use self::one_class::OneClassProblem;
 pub(crate) use self::run::Run;
 use self::run::Stall;
-pub(crate) use self::separation::Separation;
 use crate::design::Design;
 use crate::problem::{Objective, Problem};
 use crate::settings::Settings;
-use crate::term::Curve;
-use crate::trained::{Multipliers, Solved};
+use crate::term::LossKind;
+use crate::trained::Solved;
 use crate::{Certificate, Error, Method, Part, Penalty};
 
 /// Where a solver stopped.
@@ -45,12 +45,12 @@ struct Solution {
 }
 
 /// A problem, and perhaps weights to start from.
-type Posed<'a> = (Problem<'a>, Option<Vec<f64>>);
+type Formulated<'a> = (Problem<'a>, Option<Vec<f64>>);
 
 /// Adds to the design what the solver will need, once for all `problems`.
 pub(crate) fn prepare(design: &mut Design, objective: Objective, problems: usize) {
     if objective.penalty == Penalty::L1 {
-        Minimiser::prepare(design, problems);
+        InnerSolver::prepare(design, problems);
     }
 }
 
@@ -60,15 +60,15 @@ pub(crate) fn solve_all<'a>(
     design: &Design,
     settings: &Settings,
     monitor: &Monitor<'_>,
-    pose: &(dyn Fn(usize) -> Posed<'a> + Sync),
+    formulate: &(dyn Fn(usize) -> Formulated<'a> + Sync),
 ) -> Result<(Vec<Solved>, Vec<Part>), Error> {
     let solve_one = |number| {
         if let Err(status) = monitor.may_measure() {
             let (weights, certificate) = (vec![0.0; design.rows.width()], Certificate::UNKNOWN);
             let part = Part { status, certificate, iterations: 0, support_vectors: 0 };
-            return Ok((Solved { weights, multipliers: None }, part));
+            return Ok((Solved::new(weights, None), part));
         }
-        let (problem, start) = pose(number);
+        let (problem, start) = formulate(number);
         if !problem.terms.iter().all(|term| term.cost.is_normal()) {
             return Err(Error::Overflow);
         }
@@ -76,7 +76,7 @@ pub(crate) fn solve_all<'a>(
         let last = solve(&problem, start, settings.method, &mut run, &mut best);
         let Solution { weights, beta, is_implied, certificate, status } = best.improve(last);
         let part = run.finish(status, certificate, &beta)?;
-        Ok((Solved { weights, multipliers: (!is_implied).then(|| Multipliers::new(beta)) }, part))
+        Ok((Solved::new(weights, (!is_implied).then_some(beta)), part))
     };
     // From inside the pool, a solver's short parallel steps need not wake a waiting thread.
     let all = || (0..count).into_par_iter().with_max_len(1).map(solve_one).collect();
@@ -95,12 +95,12 @@ fn solve(
     if problem.objective.penalty == Penalty::L1 {
         return proximal::solve(problem, start.unwrap_or_else(zeros), run);
     } else if method == Method::Dual {
-        return dual::solve(problem, Stall::last_resort(&problem.design.rows), run, best);
+        return dual::solve(problem, Stall::patient(&problem.design.rows), run, best);
     }
     let is_narrow = Gram::is_cheap(&problem.design.rows);
-    let is_smooth = problem.curve() != Curve::Linear;
+    let is_smooth = problem.kind() != LossKind::Linear;
     let prefers_newton = is_smooth && (is_narrow || start.is_some());
-    if method == Method::Newton || prefers_newton || !problem.objective.has_plain_dual() {
+    if method == Method::Newton || prefers_newton || !problem.objective.has_box_dual() {
         return newton::solve(problem, start.unwrap_or_else(zeros), None, run, best);
     }
     let patience = if is_narrow { 6 } else { 40 };

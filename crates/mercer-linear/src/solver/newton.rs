@@ -1,6 +1,6 @@
 //! Newton's method on the primal, for any loss under the L2 penalty.
 //!
-//! The gradient is w − Xᵀβ and the Hessian I + XᵀDX, where β and D hold each row's slope and
+//! The gradient is w − Xᵀβ and the Hessian I + XᵀDX, where β and D hold each row's derivative and
 //! curvature. Keerthi and DeCoste, "A modified finite Newton method for fast solution of large scale
 //! linear SVMs" (2005). A loss with a corner is [smoothed](super::smoothing) first.
 
@@ -11,7 +11,7 @@ use super::direction::Directions;
 use super::run::{Plateau, Run, better};
 use super::smoothing::Smoothed;
 use super::{Solution, line_search};
-use crate::certificate::Evidence;
+use crate::certificate::Iterate;
 use crate::design::{add, dot};
 use crate::problem::Problem;
 
@@ -28,63 +28,56 @@ pub(super) fn solve(
     let (mut plateau, is_implied) = (Plateau::new(), loss.is_exact());
     loop {
         let scores = &problem.scores(&weights);
-        let (beta, mut curvatures) = loss.all_slopes(scores);
+        let (beta, mut curvatures) = loss.all_derivatives(scores);
         let combination = &problem.combine(&beta);
-        let evidence = Evidence { weights: &weights, scores, beta: &beta, combination, is_implied };
-        let certificate = problem.judge(evidence);
+        let iterate = Iterate { weights: &weights, scores, beta: &beta, combination, is_implied };
+        let certificate = problem.evaluate(iterate);
         best.offer(problem, &weights, scores, certificate.primal_objective);
-        let verdict =
-            better(run.verdict(certificate), run.gradient_rule.verdict(problem, evidence));
-        if let Some(status) = verdict.or_else(|| plateau.verdict(certificate)) {
+        let stop = better(run.check(certificate), run.gradient_rule.check(problem, iterate));
+        if let Some(status) = stop.or_else(|| plateau.check(certificate)) {
             return Solution { weights, beta, is_implied, certificate, status };
         }
 
-        let mut descent = downhill(problem, &weights, combination);
-        if loss.is_spent(&beta, scores, dot(&descent, &descent) / 2.0) {
-            loss.sharpen(beta.clone());
-            let sharper;
-            (sharper, curvatures) = loss.all_slopes(scores);
-            descent = downhill(problem, &weights, &problem.combine(&sharper));
+        let mut descent = negative_gradient(problem, &weights, combination);
+        if loss.is_exhausted(&beta, scores, dot(&descent, &descent) / 2.0) {
+            loss.recentre(beta.clone());
+            let updated;
+            (updated, curvatures) = loss.all_derivatives(scores);
+            descent = negative_gradient(problem, &weights, &problem.combine(&updated));
         }
-        let direction = match directions.find(&descent, &curvatures, run) {
-            Ok(direction) => direction,
+        let found = directions.find(&descent, &curvatures, run).and_then(|direction| {
+            let step = search(problem, &loss, iterate, &direction, dot(&descent, &direction));
+            if step.is_finite() { Ok((step, direction)) } else { Err(Status::PrecisionLimit) }
+        });
+        match found {
+            Ok((step, direction)) => add(step, &direction, &mut weights),
             Err(status) => return Solution { weights, beta, is_implied, certificate, status },
-        };
-        let step = search(problem, &loss, &weights, scores, &direction, dot(&descent, &direction));
-        if !step.is_finite() {
-            let status = Status::PrecisionLimit;
-            return Solution { weights, beta, is_implied, certificate, status };
         }
-        add(step, &direction, &mut weights);
-        // The next verdict reports any limit, with the certificate of the new point.
+        // The next check reports any limit, with the certificate of the new point.
         let _ = run.advance(1);
     }
 }
 
-/// The negative gradient.
-fn downhill(problem: &Problem, weights: &[f64], combination: &[f64]) -> Vec<f64> {
+/// Xᵀβ − w.
+fn negative_gradient(problem: &Problem, weights: &[f64], combination: &[f64]) -> Vec<f64> {
     let mut descent = combination.to_vec();
     add(-1.0, &weights[..problem.penalised()], &mut descent);
     descent
 }
 
-/// How far to go along `direction`, where the objective falls at the rate `fall`.
+/// How far to go along `direction`, where the objective falls at the rate `decrease`.
 fn search(
     problem: &Problem,
     loss: &Smoothed,
-    weights: &[f64],
-    scores: &[f64],
+    at: Iterate<'_>,
     direction: &[f64],
-    fall: f64,
+    decrease: f64,
 ) -> f64 {
     let moves = problem.scores(direction);
     let penalised = &direction[..problem.penalised()];
-    let (along, length) = (dot(penalised, weights), dot(penalised, penalised));
-    line_search::search(fall, 1.0, |step| {
-        let [pull, bend] = problem.team.sums(problem.len(), |row| {
-            let (beta, curvature) = loss.slopes(row, scores[row] + step * moves[row]);
-            [beta * moves[row], curvature * moves[row] * moves[row]]
-        });
-        [along + step * length - pull, length + bend]
+    let (along, length) = (dot(penalised, at.weights), dot(penalised, penalised));
+    line_search::search(decrease, 1.0, |step| {
+        let [first, second] = loss.along(at.scores, &moves, step);
+        [along + step * length - first, length + second]
     })
 }

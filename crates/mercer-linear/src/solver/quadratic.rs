@@ -2,31 +2,31 @@
 
 use rand::seq::SliceRandom;
 
-use super::curvature::Curvature;
 use super::gradient_rule::violation;
+use super::hessian::Hessian;
 use super::run::{Run, tightened};
 use crate::design::dot;
 use crate::term::clamp;
 
 /// The least curvature of a column. It has none if all of its rows are clear of the margin.
-pub(super) const FLAT: f64 = 1e-12;
+pub(super) const MIN_CURVATURE: f64 = 1e-12;
 
 pub(super) struct Coordinate {
     feature: usize,
     /// w + d.
     pub(super) weight: f64,
-    /// v.
-    pub(super) pull: f64,
+    /// v = Xᵀβ, the negative gradient of the loss.
+    pub(super) correlation: f64,
     /// 1, or 0 for a free intercept.
-    price: f64,
+    lambda: f64,
 }
 
 impl Coordinate {
     /// The weight that minimises the model along this coordinate: a soft threshold.
     #[inline(always)]
-    pub(super) fn least(&self, pull: f64, curvature: f64) -> f64 {
-        let force = pull + curvature * self.weight;
-        (force - clamp(force, -self.price, self.price)) / curvature
+    pub(super) fn minimiser(&self, correlation: f64, curvature: f64) -> f64 {
+        let unpenalised = correlation + curvature * self.weight;
+        (unpenalised - clamp(unpenalised, -self.lambda, self.lambda)) / curvature
     }
 }
 
@@ -36,17 +36,13 @@ pub(super) struct Subproblem {
 }
 
 impl Subproblem {
-    pub(super) fn new(weights: &[f64], pulls: &[f64], penalised: usize) -> Self {
-        let coordinate = |(feature, (&weight, &pull)): (usize, (&f64, &f64))| {
-            let price = f64::from(feature < penalised);
-            (weight != 0.0 || pull.abs() > price).then_some(Coordinate {
-                feature,
-                weight,
-                pull,
-                price,
-            })
+    pub(super) fn new(weights: &[f64], correlations: &[f64], penalised: usize) -> Self {
+        let coordinate = |feature: usize| {
+            let (weight, correlation) = (weights[feature], correlations[feature]);
+            Coordinate { feature, weight, correlation, lambda: f64::from(feature < penalised) }
         };
-        Self { coordinates: weights.iter().zip(pulls).enumerate().filter_map(coordinate).collect() }
+        let is_active = |it: &Coordinate| it.weight != 0.0 || it.correlation.abs() > it.lambda;
+        Self { coordinates: (0..weights.len()).map(coordinate).filter(is_active).collect() }
     }
 
     pub(super) fn features(&self) -> Vec<usize> {
@@ -55,7 +51,7 @@ impl Subproblem {
 
     /// How far the optimality conditions are from holding.
     pub(super) fn violation(&self) -> f64 {
-        self.coordinates.iter().map(|each| violation(each.weight, each.pull, each.price)).sum()
+        self.coordinates.iter().map(|it| violation(it.weight, it.correlation, it.lambda)).sum()
     }
 
     /// The violation at which a solve may stop.
@@ -63,28 +59,28 @@ impl Subproblem {
         tightened(forcing, run.iterations as usize) * self.violation()
     }
 
-    /// How far the model would fall on `step`, whose product with H is `bend`.
-    pub(super) fn gain(&self, step: &[f64], bend: &[f64]) -> f64 {
-        let share = |(each, (step, bend)): (&Coordinate, (&f64, &f64))| {
+    /// How far the model would fall on `step`, whose product with H is `product`.
+    pub(super) fn gain(&self, step: &[f64], product: &[f64]) -> f64 {
+        let share = |(each, (step, product)): (&Coordinate, (&f64, &f64))| {
             let growth = (each.weight + step).abs() - each.weight.abs();
-            (each.pull - bend / 2.0) * step - each.price * growth
+            (each.correlation - product / 2.0) * step - each.lambda * growth
         };
-        self.coordinates.iter().zip(step.iter().zip(bend)).map(share).sum()
+        self.coordinates.iter().zip(step.iter().zip(product)).map(share).sum()
     }
 
     /// Takes that step, and centres the model on its end.
-    pub(super) fn shift(&mut self, step: &[f64], bend: &[f64]) {
-        for (each, (step, bend)) in self.coordinates.iter_mut().zip(step.iter().zip(bend)) {
+    pub(super) fn shift(&mut self, step: &[f64], product: &[f64]) {
+        for (each, (step, product)) in self.coordinates.iter_mut().zip(step.iter().zip(product)) {
             each.weight += step;
-            each.pull -= bend;
+            each.correlation -= product;
         }
     }
 
     /// Coordinate descent.
-    pub(super) fn solve<H: Curvature>(&mut self, mut hessian: H, run: &mut Run) {
+    pub(super) fn solve<H: Hessian>(&mut self, mut hessian: H, run: &mut Run) {
         let goal = self.goal(H::FORCING, run);
         let mut active: Vec<usize> = (0..self.coordinates.len()).collect();
-        for pass in 0..H::MOST_PASSES {
+        for pass in 0..H::MAX_PASSES {
             if pass >= 16 && pass.is_power_of_two() {
                 self.accelerate(&mut hessian, pass, goal, run);
             }
@@ -92,9 +88,10 @@ impl Subproblem {
             active.shuffle(&mut run.random);
             for &at in &active {
                 let coordinate = &mut self.coordinates[at];
-                let pull = coordinate.pull - hessian.product(at);
-                total += violation(coordinate.weight, pull, coordinate.price);
-                let next = coordinate.least(pull, hessian.diagonal(at).max(FLAT));
+                let correlation = coordinate.correlation - hessian.product(at);
+                total += violation(coordinate.weight, correlation, coordinate.lambda);
+                let next =
+                    coordinate.minimiser(correlation, hessian.diagonal(at).max(MIN_CURVATURE));
                 if next != coordinate.weight {
                     hessian.shift(at, next - coordinate.weight);
                     coordinate.weight = next;
@@ -106,21 +103,15 @@ impl Subproblem {
         }
     }
 
-    /// Columns that are nearly dependent make coordinate descent creep. While no weight changes its
+    /// Columns that are nearly dependent make coordinate descent slow. While no weight changes its
     /// sign the model is smooth, so conjugate gradients take over until one reaches 0.
-    fn accelerate(
-        &mut self,
-        hessian: &mut impl Curvature,
-        most_steps: usize,
-        goal: f64,
-        run: &Run,
-    ) {
+    fn accelerate(&mut self, hessian: &mut impl Hessian, max_steps: usize, goal: f64, run: &Run) {
         let support: Vec<usize> =
             (0..self.coordinates.len()).filter(|&at| self.coordinates[at].weight != 0.0).collect();
         let scales: Vec<f64> =
-            support.iter().map(|&at| hessian.diagonal(at).max(FLAT).recip()).collect();
+            support.iter().map(|&at| hessian.diagonal(at).max(MIN_CURVATURE).recip()).collect();
         let (mut search, mut last_size) = (vec![0.0; support.len()], f64::INFINITY);
-        for _ in (0..most_steps).take_while(|_| run.monitor.poll().is_ok()) {
+        for _ in (0..max_steps).take_while(|_| run.monitor.poll().is_ok()) {
             let residual = self.residual(hessian, &support);
             let scaled: Vec<f64> =
                 residual.iter().zip(&scales).map(|(r, scale)| r * scale).collect();
@@ -133,29 +124,28 @@ impl Subproblem {
 
             // A trial step of 1 measures the curvature.
             support.iter().zip(&search).for_each(|(&at, &change)| hessian.shift(at, change));
-            let fall = dot(&residual, &search);
-            let bend = (fall - dot(&self.residual(hessian, &support), &search)).max(1e-9 * size);
-            let rooms = support
-                .iter()
-                .zip(&search)
-                .map(|(&at, change)| -self.coordinates[at].weight / change);
-            let room = rooms.filter(|&room| room > 0.0).fold(f64::INFINITY, f64::min);
-            let step = room.min(fall.max(0.0) / bend);
+            let decrease = dot(&residual, &search);
+            let curvature =
+                (decrease - dot(&self.residual(hessian, &support), &search)).max(1e-9 * size);
+            let to_zero = |(&at, change): (&usize, &f64)| -self.coordinates[at].weight / change;
+            let crossings = support.iter().zip(&search).map(to_zero).filter(|&step| step > 0.0);
+            let max_step = crossings.fold(f64::INFINITY, f64::min);
+            let step = max_step.min(decrease.max(0.0) / curvature);
             for (&at, &change) in support.iter().zip(&search) {
                 hessian.shift(at, (step - 1.0) * change);
                 self.coordinates[at].weight += step * change;
             }
-            if step == room {
+            if step == max_step {
                 return;
             }
         }
     }
 
     /// The model's negative gradient in weights that are not 0.
-    fn residual(&self, hessian: &impl Curvature, support: &[usize]) -> Vec<f64> {
+    fn residual(&self, hessian: &impl Hessian, support: &[usize]) -> Vec<f64> {
         let entry = |&at: &usize| {
-            let Coordinate { weight, pull, price, .. } = self.coordinates[at];
-            pull - hessian.product(at) - price.copysign(weight)
+            let Coordinate { weight, correlation, lambda, .. } = self.coordinates[at];
+            correlation - hessian.product(at) - lambda.copysign(weight)
         };
         support.iter().map(entry).collect()
     }
@@ -165,7 +155,7 @@ impl Subproblem {
         let mut direction = vec![0.0; weights.len()];
         self.coordinates
             .iter()
-            .for_each(|each| direction[each.feature] = each.weight - weights[each.feature]);
+            .for_each(|it| direction[it.feature] = it.weight - weights[it.feature]);
         direction
     }
 }

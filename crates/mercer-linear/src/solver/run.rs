@@ -5,12 +5,13 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::gradient_rule::GradientRule;
-use crate::design::Lines;
+use crate::design::Packed;
 use crate::settings::Settings;
 use crate::{Certificate, Error, Part};
 
 /// Under an iteration limit of at most this, the gap is measured after every pass, so that each can
-/// give the best point. A higher one is seldom reached, and would only be slowed by that.
+/// give the best point. Under a higher one that would cost more than the passes, most of which visit
+/// few rows, and only the ends of the rounds and the last point are compared.
 const SHORT_LIMIT: u64 = 100;
 
 /// One problem's share of a fit.
@@ -20,29 +21,23 @@ pub(crate) struct Run<'a> {
     pub(super) gradient_rule: GradientRule,
     pub(super) random: Xoshiro256PlusPlus,
     pub(super) iterations: u64,
-    relative_gap: f64,
+    /// The last relative gap.
+    gap: f64,
 }
 
 impl<'a> Run<'a> {
     pub(crate) fn new(settings: &Settings, monitor: &'a Monitor<'a>) -> Self {
         let (tolerance, random) = (settings.tolerance, SeedableRng::seed_from_u64(settings.seed));
-        let gradient_rule = GradientRule::new(settings.gradient_tolerance);
-        Self {
-            monitor,
-            tolerance,
-            gradient_rule,
-            random,
-            iterations: 0,
-            relative_gap: f64::INFINITY,
-        }
+        let gradient_rule = GradientRule { tolerance: settings.gradient_tolerance, goal: None };
+        Self { monitor, tolerance, gradient_rule, random, iterations: 0, gap: f64::INFINITY }
     }
 
     /// The status to stop with at this certificate, if any.
-    pub(super) fn verdict(&mut self, certificate: Certificate) -> Option<Status> {
-        self.relative_gap = certificate.relative_gap();
+    pub(super) fn check(&mut self, certificate: Certificate) -> Option<Status> {
+        self.gap = certificate.relative_gap();
         if !(certificate.primal_objective + certificate.duality_gap).is_finite() {
             Some(Status::PrecisionLimit)
-        } else if self.relative_gap <= self.tolerance {
+        } else if self.gap <= self.tolerance {
             Some(Status::Optimal)
         } else {
             self.advance(0).err()
@@ -58,9 +53,15 @@ impl<'a> Run<'a> {
     /// Counts iterations that are done, and fails if there may be no more.
     pub(super) fn advance(&mut self, iterations: u64) -> Result<(), Status> {
         self.iterations += iterations;
-        self.monitor.advance(iterations, self.relative_gap)?;
-        let is_spent = self.monitor.limits().iterations.is_some_and(|most| self.iterations >= most);
-        if is_spent { Err(Status::IterationLimit) } else { Ok(()) }
+        self.monitor.advance(iterations, self.gap)?;
+        let is_exhausted =
+            self.monitor.limits().iterations.is_some_and(|most| self.iterations >= most);
+        if is_exhausted { Err(Status::IterationLimit) } else { Ok(()) }
+    }
+
+    /// The gap at which a round of coordinate descent ends, and all the rows are looked at again.
+    pub(super) fn round_goal(&self, start: Certificate) -> f64 {
+        (self.tolerance * start.dual_objective).max(0.01 * start.duality_gap)
     }
 
     /// Counts a pass of coordinate descent, and says whether the gap must be measured after it.
@@ -93,14 +94,14 @@ pub(super) fn tightened(forcing: f64, steps: usize) -> f64 {
     forcing * 0.8f64.powi(steps.saturating_sub(20).min(50) as i32)
 }
 
-/// The work of one pass over every line, in entries. A line has a cost of its own.
-pub(super) fn sweep_work(lines: &Lines) -> usize {
-    lines.stored() + LINE_WORK * lines.len()
+/// The work of one pass over every vector, in entries. A vector has a cost of its own.
+pub(super) fn sweep_work(rows: &Packed) -> usize {
+    rows.stored() + ROW_WORK * rows.len()
 }
 
-pub(super) const LINE_WORK: usize = 8;
+pub(super) const ROW_WORK: usize = 8;
 
-/// Notices when coordinate descent crawls: much work, and the gap has not fallen by some factor.
+/// Notices when coordinate descent stalls: much work, and the gap has not fallen by some factor.
 pub(super) struct Stall {
     factor: f64,
     patience: usize,
@@ -109,25 +110,25 @@ pub(super) struct Stall {
 }
 
 impl Stall {
-    pub(super) fn new(factor: f64, sweeps: usize, lines: &Lines) -> Self {
-        Self { factor, patience: sweeps * sweep_work(lines), spent: 0, gap: f64::INFINITY }
+    pub(super) fn new(factor: f64, sweeps: usize, rows: &Packed) -> Self {
+        Self { factor, patience: sweeps * sweep_work(rows), spent: 0, gap: f64::INFINITY }
     }
 
     /// For a solver that has no other to turn to. Small problems get more sweeps, as they are cheap.
-    pub(super) fn last_resort(lines: &Lines) -> Self {
-        Self::new(0.5, (30_000_000 / sweep_work(lines)).max(500), lines)
+    pub(super) fn patient(rows: &Packed) -> Self {
+        Self::new(0.5, (30_000_000 / sweep_work(rows)).max(500), rows)
     }
 
     /// The most work to do between two measurements of the gap.
-    pub(super) fn round(&self, lines: &Lines) -> usize {
-        (self.patience / 2).min(20 * sweep_work(lines))
+    pub(super) fn round(&self, rows: &Packed) -> usize {
+        (self.patience / 2).min(20 * sweep_work(rows))
     }
 
     pub(super) fn spend(&mut self, work: usize) {
         self.spent = self.spent.saturating_add(work);
     }
 
-    pub(super) fn verdict(&mut self, certificate: Certificate) -> Option<Status> {
+    pub(super) fn check(&mut self, certificate: Certificate) -> Option<Status> {
         if certificate.duality_gap < self.factor * self.gap {
             (self.gap, self.spent) = (certificate.duality_gap, 0);
         }
@@ -146,14 +147,14 @@ pub(super) struct Plateau {
 }
 
 impl Plateau {
-    const MOST_IDLE_STEPS: usize = 40;
-    const MOST_STEPS: usize = 2000;
+    const MAX_IDLE_STEPS: usize = 40;
+    const MAX_STEPS: usize = 2000;
 
     pub(super) fn new() -> Self {
         Self { objective: f64::INFINITY, gap: f64::INFINITY, idle_steps: 0, steps: 0 }
     }
 
-    pub(super) fn verdict(&mut self, certificate: Certificate) -> Option<Status> {
+    pub(super) fn check(&mut self, certificate: Certificate) -> Option<Status> {
         (self.steps, self.idle_steps) = (self.steps + 1, self.idle_steps + 1);
         if certificate.primal_objective < (1.0 - 1e-12) * self.objective {
             (self.objective, self.idle_steps) = (certificate.primal_objective, 0);
@@ -161,8 +162,8 @@ impl Plateau {
         if certificate.duality_gap < 0.9 * self.gap {
             (self.gap, self.idle_steps) = (certificate.duality_gap, 0);
         }
-        let is_idle = self.idle_steps > Self::MOST_IDLE_STEPS;
-        let is_spent = self.steps > Self::MOST_STEPS;
-        is_idle.then_some(Status::PrecisionLimit).or(is_spent.then_some(Status::IterationLimit))
+        let is_idle = self.idle_steps > Self::MAX_IDLE_STEPS;
+        let is_exhausted = self.steps > Self::MAX_STEPS;
+        is_idle.then_some(Status::PrecisionLimit).or(is_exhausted.then_some(Status::IterationLimit))
     }
 }

@@ -12,13 +12,9 @@ pub(crate) struct Data {
 }
 
 impl Data {
-    /// Classes that overlap. A share `density` of the values are not 0.
-    pub(crate) fn new(
-        seed: u64,
-        (rows, cols): (usize, usize),
-        classes: usize,
-        density: f64,
-    ) -> Self {
+    /// Classes that overlap. A fraction `density` of the values are not 0.
+    pub(crate) fn new(seed: u64, shape: (usize, usize), classes: usize, density: f64) -> Self {
+        let (rows, cols) = shape;
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let labels: Vec<_> = (0..rows).map(|row| row % classes).collect();
         let mut value = |label, column| {
@@ -44,10 +40,6 @@ impl Data {
             labels: rows.iter().map(|&row| self.labels[row]).collect(),
             targets: rows.iter().map(|&row| self.targets[row]).collect(),
         }
-    }
-
-    pub(crate) fn dense(&self) -> Matrix {
-        Matrix::dense(self.rows.concat(), self.rows.len(), self.rows[0].len()).unwrap()
     }
 
     /// With column j numbered `stride`·j.

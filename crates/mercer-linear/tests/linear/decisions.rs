@@ -8,7 +8,7 @@ fn noise(row: usize, column: usize) -> f64 {
 }
 
 #[test]
-fn at_most_a_share_nu_of_the_training_rows_are_outliers() {
+fn at_most_a_fraction_nu_of_the_training_rows_are_outliers() {
     let spread: Vec<[f64; 4]> = (0..500).map(|row| [1, 2, 3, 4].map(|at| noise(row, at))).collect();
     let few_values = spread.iter().map(|row| row.map(|value| 1.0 + value.round())).collect();
     let centred = spread.iter().map(|row| row.map(|value| value - 0.5)).collect();

@@ -5,7 +5,7 @@ use std::time::Duration;
 use mercer_linear::*;
 
 use crate::data::{CLASSIFIERS, Data, INTERCEPTS, REGRESSORS};
-use crate::judge::{self, is_close, point};
+use crate::naive::{self, is_close, point};
 
 /// Columns from 0.01 to 10,000 in size, and far from the origin.
 fn unscaled(classes: usize) -> Data {
@@ -19,15 +19,15 @@ fn the_default_method_copes_with_unscaled_data_and_a_large_c() {
     for (b, c) in INTERCEPTS.into_iter().flat_map(|b| [(b, 1.0), (b, 1e3)]) {
         for (loss, penalty) in CLASSIFIERS {
             let settings = Classifier::new(loss).penalty(penalty).intercept(b).c(c);
-            let fit = settings.fit(&data.dense(), &data.labels).unwrap();
+            let fit = settings.fit(&data.rows, &data.labels).unwrap();
             let objective =
-                |p: &_| judge::penalty(p, penalty, b) + c * judge::class_loss(p, &data, loss);
+                |p: &_| naive::penalty(p, penalty, b) + c * naive::class_loss(p, &data, loss);
             assert_eq!(fit.report.status, Status::Optimal, "{settings:?}");
-            judge::check(&fit.report, &point(fit.model.functions(), &data), objective);
+            naive::check(&fit.report, &point(fit.model.functions(), &data), objective);
         }
         for (loss, penalty) in REGRESSORS {
             let settings = Regressor::new(loss).penalty(penalty).intercept(b).c(c);
-            let fit = settings.fit(&data.dense(), &data.targets).unwrap();
+            let fit = settings.fit(&data.rows, &data.targets).unwrap();
             assert_eq!(fit.report.status, Status::Optimal, "{settings:?}");
         }
     }
@@ -37,9 +37,9 @@ fn the_default_method_copes_with_unscaled_data_and_a_large_c() {
 fn the_dual_method_gives_up_on_unscaled_data_and_says_so() {
     let data = unscaled(3);
     let settings = Classifier::new(Loss::Hinge).method(Method::Dual);
-    let fit = settings.fit(&data.dense(), &data.labels).unwrap();
+    let fit = settings.fit(&data.rows, &data.labels).unwrap();
     assert_eq!(fit.report.status, Status::IterationLimit);
-    let again = fit.model.certify(&data.dense(), &data.labels).unwrap();
+    let again = fit.model.certify(&data.rows, &data.labels).unwrap();
     assert!(is_close(again.duality_gap, fit.report.certificate.duality_gap, 1e-6));
 }
 
@@ -48,7 +48,7 @@ fn a_tolerance_beyond_f64_is_not_called_met() {
     let data = Data::new(1, (50, 4), 2, 1.0);
     for (loss, penalty) in CLASSIFIERS {
         let settings = Classifier::new(loss).penalty(penalty).tolerance(1e-300);
-        let report = settings.fit(&data.dense(), &data.labels).unwrap().report;
+        let report = settings.fit(&data.rows, &data.labels).unwrap().report;
         assert!(report.status == Status::PrecisionLimit || report.certificate.duality_gap <= 0.0);
         assert!(report.certificate.relative_gap() < 1e-11, "{loss:?}: {report:?}");
     }
@@ -79,7 +79,7 @@ fn rows_of_zeros_and_no_intercept_leave_nothing_to_solve() {
 #[test]
 fn one_class_ends_when_the_origin_lies_among_the_rows() {
     let data = Data::new(2, (200, 3), 1, 1.0).map(|_, value| value - 0.7);
-    let fit = OneClass::new(0.3).fit(&data.dense()).unwrap();
+    let fit = OneClass::new(0.3).fit(&data.rows).unwrap();
     assert_eq!(fit.report.status, Status::Optimal);
     assert!(fit.report.certificate.duality_gap < 1e-3);
 }
@@ -110,25 +110,25 @@ fn many_classes_and_data_beyond_the_cache_reach_their_optima() {
         (Data::new(7, (40_000, 60), 2, 1.0), Loss::SquaredHinge, 1e-3),
     ] {
         let settings = Classifier::new(loss).c(c).method(Method::Dual);
-        let fit = settings.fit(&data.dense(), &data.labels).unwrap();
+        let fit = settings.fit(&data.rows, &data.labels).unwrap();
         let point = point(fit.model.functions(), &data);
         let objective =
-            judge::penalty(&point, Penalty::L2, b) + c * judge::class_loss(&point, &data, loss);
-        let again = fit.model.certify(&data.dense(), &data.labels).unwrap();
+            naive::penalty(&point, Penalty::L2, b) + c * naive::class_loss(&point, &data, loss);
+        let again = fit.model.certify(&data.rows, &data.labels).unwrap();
         assert_eq!(fit.report.status, Status::Optimal);
         assert!(is_close(objective, again.primal_objective, 1e-10) && again.relative_gap() <= 1e-4);
     }
 }
 
 #[test]
-fn the_gradient_rule_stops_at_a_share_of_the_first_gradient() {
+fn the_gradient_rule_stops_at_a_fraction_of_the_first_gradient() {
     // Under L2 the gap is half the gradient's squared length. A third of the rows are one class.
     let mut data = Data::new(6, (90, 5), 3, 1.0);
     data.labels.iter_mut().for_each(|label| *label %= 2);
     let settings = Classifier::new(Loss::Logistic).tolerance(1e-300).gradient_tolerance(1e-3);
     let after = |iterations| {
         let settings = settings.clone().limits(Limits { iterations, ..Limits::default() });
-        settings.fit(&data.dense(), &data.labels).unwrap().report
+        settings.fit(&data.rows, &data.labels).unwrap().report
     };
     let length = |report: Report| (2.0 * report.certificate.duality_gap).sqrt();
     let (goal, done) = (1e-3 / 3.0 * length(after(Some(0))), after(None));
@@ -137,11 +137,11 @@ fn the_gradient_rule_stops_at_a_share_of_the_first_gradient() {
 }
 
 #[test]
-fn a_start_at_the_answer_takes_no_steps() {
+fn a_warm_start_at_the_answer_takes_no_steps() {
     let data = Data::new(5, (90, 5), 3, 1.0);
     let settings = Classifier::new(Loss::Logistic).intercept(Intercept::Penalised(3.0));
-    let cold = settings.fit(&data.dense(), &data.labels).unwrap();
-    let warm = settings.start_from(cold.model).fit(&data.dense(), &data.labels).unwrap();
+    let cold = settings.fit(&data.rows, &data.labels).unwrap();
+    let warm = settings.start_from(cold.model).fit(&data.rows, &data.labels).unwrap();
     assert!(cold.report.iterations > 0);
     assert_eq!((warm.report.status, warm.report.iterations), (Status::Optimal, 0));
 }
@@ -155,13 +155,11 @@ fn the_clock_and_the_observer_stop_every_solver() {
     });
     for (loss, penalty) in CLASSIFIERS.into_iter().chain([(Loss::CrammerSinger, Penalty::L2)]) {
         let settings = Classifier::new(loss).penalty(penalty);
-        let status = |s: Classifier<_>| s.fit(&data.dense(), &data.labels).unwrap().report.status;
+        let status = |s: Classifier<_>| s.fit(&data.rows, &data.labels).unwrap().report.status;
         assert_eq!(status(settings.clone().limits(limits)), Status::TimeLimit);
         assert_eq!(status(settings.observer(cancel.clone())), Status::Cancelled);
     }
-    let fit = OneClass::new(0.3)
-        .tolerance(1e-300)
-        .limits(limits)
-        .fit(&Data::new(1, (99, 9), 2, 1.0).dense());
+    let settings = OneClass::new(0.3).tolerance(1e-300).limits(limits);
+    let fit = settings.fit(&Data::new(1, (99, 9), 2, 1.0).rows);
     assert_eq!(fit.unwrap().report.status, Status::TimeLimit);
 }

@@ -1,7 +1,7 @@
 use mercer_linear::*;
 
 use crate::data::Data;
-use crate::judge::{is_close, point};
+use crate::naive::{is_close, point};
 
 fn assert_close(found: &[f64], wanted: &[f64]) {
     assert_eq!(found.len(), wanted.len());
@@ -45,7 +45,7 @@ fn with_no_features_a_free_intercept_gives_the_odds_and_the_median() {
 }
 
 #[test]
-fn one_class_on_a_line_cuts_off_the_lowest_share() {
+fn one_class_on_a_line_cuts_off_the_lowest_fraction() {
     let x = [[4.0], [1.0], [3.0], [2.0]];
     let model = OneClass::new(0.5).fit(&x).unwrap().model;
     // w = 1 + 2, and ρ is the middle of the scores of 2 and 3.
@@ -58,7 +58,7 @@ fn one_class_on_a_line_cuts_off_the_lowest_share() {
 fn an_unweighted_rest_leaves_the_other_classes_functions_alone() {
     let data = Data::new(1, (60, 4), 3, 1.0);
     let fit = |settings: Classifier<_>| {
-        point(settings.fit(&data.dense(), &data.labels).unwrap().model.functions(), &data)
+        point(settings.fit(&data.rows, &data.labels).unwrap().model.functions(), &data)
     };
     let settings = Classifier::new(Loss::Logistic);
     let (plain, weighted) = (fit(settings.clone()), settings.class_weight(0, 5.0));

@@ -9,31 +9,25 @@ use mercer_linear::*;
 
 use crate::data::{CLASSIFIERS, Data, methods};
 
-fn passes(count: u64) -> Limits {
-    Limits { iterations: Some(count), ..Limits::default() }
-}
-
 /// `fit` gives what a fit reports, and what its model's `certify` finds.
 #[track_caller]
 fn assert_never_rises(name: &str, fit: impl Fn(Limits) -> [Certificate; 2]) {
     let objective = |count| {
-        let [reported, found] = fit(passes(count));
+        let [reported, found] = fit(Limits { iterations: Some(count), ..Limits::default() });
         let scale = 1e-9 * found.primal_objective.abs().max(found.duality_gap);
         assert!((reported.primal_objective - found.primal_objective).abs() <= scale, "{name}");
         assert!((reported.dual_objective - found.dual_objective).abs() <= scale, "{name}");
         found.primal_objective
     };
     let all: Vec<f64> = (0..25).map(objective).collect();
-    assert!(
-        all.is_sorted_by(|a, b| *b <= a + 1e-9 * a.abs()) && all[24] < all[0],
-        "{name}: {all:?}"
-    );
+    let never_rises = all.is_sorted_by(|a, b| *b <= a + 1e-9 * a.abs());
+    assert!(never_rises && all[24] < all[0], "{name}: {all:?}");
 }
 
 #[test]
 fn the_primal_objective_never_rises_with_the_iteration_limit() {
     let data = Data::new(3, (300, 8), 2, 1.0);
-    let x = data.dense();
+    let x = data.rows.clone();
     for (loss, penalty) in CLASSIFIERS {
         for &method in methods(penalty, Intercept::default()) {
             let settings =
@@ -46,9 +40,9 @@ fn the_primal_objective_never_rises_with_the_iteration_limit() {
     }
     let three = Data::new(3, (300, 8), 3, 1.0);
     assert_never_rises("Crammer and Singer", |limits| {
-        let (x, settings) = (three.dense(), Classifier::new(Loss::CrammerSinger).limits(limits));
-        let fit = settings.fit(&x, &three.labels).unwrap();
-        [fit.report.certificate, fit.model.certify(&x, &three.labels).unwrap()]
+        let settings = Classifier::new(Loss::CrammerSinger).limits(limits);
+        let fit = settings.fit(&three.rows, &three.labels).unwrap();
+        [fit.report.certificate, fit.model.certify(&three.rows, &three.labels).unwrap()]
     });
     assert_never_rises("one class", |limits| {
         let fit = OneClass::new(0.3).tolerance(1e-9).limits(limits).fit(&x).unwrap();
@@ -65,8 +59,7 @@ fn classes_that_there_was_no_time_to_begin_have_infinite_bounds() {
     });
     let limits = Limits { time: Some(Duration::ZERO), ..Limits::default() };
     let settings = Classifier::new(Loss::Hinge).limits(limits).observer(observer);
-    let Report { status, certificate, .. } =
-        settings.fit(&data.dense(), &data.labels).unwrap().report;
+    let Report { status, certificate, .. } = settings.fit(&data.rows, &data.labels).unwrap().report;
     assert_eq!(status, Status::TimeLimit);
     assert_eq!([certificate.primal_objective, -certificate.dual_objective], [f64::INFINITY; 2]);
 }
@@ -80,7 +73,8 @@ fn a_joint_fit_that_is_cancelled_within_a_pass_returns_what_it_had_measured() {
         std::thread::sleep(Duration::from_millis(if look == 3 { 250 } else { 0 }));
         if look < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
-    let (x, settings) = (data.dense(), Classifier::new(Loss::CrammerSinger).observer(observer));
+    let (x, settings) =
+        (data.rows.clone(), Classifier::new(Loss::CrammerSinger).observer(observer));
     let Fit { model, report, .. } = settings.fit(&x, &data.labels).unwrap();
     assert_eq!((report.status, report.certificate.primal_objective), (Status::Cancelled, 5000.0));
     assert_eq!(model.certify(&x, &data.labels).unwrap(), report.certificate);

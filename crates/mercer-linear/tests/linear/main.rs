@@ -3,9 +3,9 @@
 mod data;
 mod decisions;
 mod hard_cases;
-mod judge;
 mod known_answers;
 mod limits;
+mod naive;
 mod properties;
 mod refusals;
 mod tall;

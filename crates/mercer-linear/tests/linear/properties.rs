@@ -4,7 +4,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::data::{CLASSIFIERS, Data, INTERCEPTS, REGRESSORS, methods};
-use crate::judge::{self, check, is_close, point};
+use crate::naive::{self, check, is_close, point};
 
 const TIGHT: f64 = 1e-9;
 
@@ -39,13 +39,13 @@ proptest! {
     fn every_method_minimises_the_regularised_loss_of_a_classifier(
         data in data(2..4), (loss, penalty) in select(&CLASSIFIERS), b in select(&INTERCEPTS), c in cost(),
     ) {
-        let objective = |p: &_| judge::penalty(p, penalty, b) + c * judge::class_loss(p, &data, loss);
+        let objective = |p: &_| naive::penalty(p, penalty, b) + c * naive::class_loss(p, &data, loss);
         let mut reached = Vec::new();
         for &method in methods(penalty, b) {
             let settings = Classifier::new(loss).penalty(penalty).intercept(b).c(c).method(method);
-            let fit = settings.tolerance(TIGHT).fit(&data.dense(), &data.labels)?;
+            let fit = settings.tolerance(TIGHT).fit(&data.rows, &data.labels)?;
             check(&fit.report, &point(fit.model.functions(), &data), objective);
-            prop_assert!(fit.model.certify(&data.dense(), &data.labels)?.relative_gap() <= 2.0 * TIGHT);
+            prop_assert!(fit.model.certify(&data.rows, &data.labels)?.relative_gap() <= 2.0 * TIGHT);
             reached.push(fit.report.certificate.primal_objective);
         }
         prop_assert!(reached.iter().all(|&value| is_close(value, reached[0], 2.0 * TIGHT)));
@@ -57,53 +57,53 @@ proptest! {
         tube in select(&[0.0, 0.2]),
     ) {
         let objective =
-            |p: &_| judge::penalty(p, penalty, b) + c * judge::regression_loss(p, &data, loss, tube);
+            |p: &_| naive::penalty(p, penalty, b) + c * naive::regression_loss(p, &data, loss, tube);
         for &method in methods(penalty, b) {
             let settings = Regressor::new(loss).penalty(penalty).intercept(b).c(c).epsilon(tube);
-            let fit = settings.method(method).tolerance(TIGHT).fit(&data.dense(), &data.targets)?;
+            let fit = settings.method(method).tolerance(TIGHT).fit(&data.rows, &data.targets)?;
             check(&fit.report, &point(fit.model.functions(), &data), objective);
-            prop_assert!(fit.model.certify(&data.dense(), &data.targets)?.relative_gap() <= 2.0 * TIGHT);
+            prop_assert!(fit.model.certify(&data.rows, &data.targets)?.relative_gap() <= 2.0 * TIGHT);
         }
     }
 
     #[test]
     fn the_soft_margin_objective_equals_the_regularised_hinge_loss(data in data(2..3), c in cost()) {
         let settings = Classifier::new(Loss::Hinge).intercept(Intercept::Free).c(c).tolerance(TIGHT);
-        let fit = settings.fit(&data.dense(), &data.labels)?;
+        let fit = settings.fit(&data.rows, &data.labels)?;
         let point = point(fit.model.functions(), &data);
         // Σ hinge + λ‖w‖² with λ = 1/2C, against the soft margin's dual.
-        let squared_norm = 2.0 * judge::penalty(&point, Penalty::L2, Intercept::Free);
-        let regularised = judge::class_loss(&point, &data, Loss::Hinge) + squared_norm / (2.0 * c);
+        let squared_norm = 2.0 * naive::penalty(&point, Penalty::L2, Intercept::Free);
+        let regularised = naive::class_loss(&point, &data, Loss::Hinge) + squared_norm / (2.0 * c);
         prop_assert!(is_close(c * regularised, fit.report.certificate.dual_objective, 2.0 * TIGHT));
     }
 
     #[test]
     fn crammer_and_singer_minimise_their_loss(data in data(2..5), c in cost()) {
         let (loss, b) = (Loss::CrammerSinger, Intercept::default());
-        let fit = Classifier::new(loss).c(c).tolerance(1e-7).fit(&data.dense(), &data.labels)?;
+        let fit = Classifier::new(loss).c(c).tolerance(1e-7).fit(&data.rows, &data.labels)?;
         let mut point = point(fit.model.functions(), &data);
         if let [function] = &point[..] {
             point = [-0.5, 0.5].map(|half| function.iter().map(|w| half * w).collect()).into();
         }
-        let objective = |p: &_| judge::penalty(p, Penalty::L2, b) + c * judge::class_loss(p, &data, loss);
+        let objective = |p: &_| naive::penalty(p, Penalty::L2, b) + c * naive::class_loss(p, &data, loss);
         check(&fit.report, &point, objective);
-        prop_assert!(fit.model.certify(&data.dense(), &data.labels)?.relative_gap() <= 2e-7);
+        prop_assert!(fit.model.certify(&data.rows, &data.labels)?.relative_gap() <= 2e-7);
     }
 
     #[test]
     fn nu_bounds_the_outliers_and_the_support_vectors(data in data(2..3), nu in 0.05..1.0f64) {
         let data = data.map(|_, value| value + 1.5);
-        let fit = OneClass::new(nu).tolerance(TIGHT).fit(&data.dense())?;
+        let fit = OneClass::new(nu).tolerance(TIGHT).fit(&data.rows)?;
         let total = nu * data.rows.len() as f64;
-        let objective = |p: &judge::Point| {
-            let slack = data.rows.iter().map(|row| (-judge::score(&p[0], row)).max(0.0));
+        let objective = |p: &naive::Point| {
+            let slack = data.rows.iter().map(|row| (-naive::score(&p[0], row)).max(0.0));
             let rho = -p[0].last().unwrap();
-            judge::penalty(p, Penalty::L2, Intercept::Free) - total * rho + slack.sum::<f64>()
+            naive::penalty(p, Penalty::L2, Intercept::Free) - total * rho + slack.sum::<f64>()
         };
         check(&fit.report, &point(fit.model.functions(), &data), objective);
-        let outside = fit.model.scores(&data.dense())?.into_iter().filter(|&score| score < -1e-6);
+        let outside = fit.model.scores(&data.rows)?.into_iter().filter(|&score| score < -1e-6);
         prop_assert!(outside.count() as f64 <= total && total <= fit.parts[0].support_vectors as f64);
-        prop_assert!(fit.model.certify(&data.dense())?.relative_gap() <= 2.0 * TIGHT);
+        prop_assert!(fit.model.certify(&data.rows)?.relative_gap() <= 2.0 * TIGHT);
     }
 
     #[test]
@@ -115,9 +115,9 @@ proptest! {
         let rows: Vec<_> = (0..weights.len()).flat_map(|row| vec![row; copies(row)]).collect();
         let (repeated, weights) = (data.select(&rows), weights.iter().map(|&w| w as f64));
         let settings = Classifier::new(loss).penalty(penalty).tolerance(TIGHT);
-        let plain = settings.fit(&repeated.dense(), &repeated.labels)?.report.certificate;
+        let plain = settings.fit(&repeated.rows, &repeated.labels)?.report.certificate;
         let settings = settings.class_weight(0, class_weight as f64);
-        let fit = settings.fit_weighted(&data.dense(), &data.labels, &weights.collect::<Vec<_>>())?;
+        let fit = settings.fit_weighted(&data.rows, &data.labels, &weights.collect::<Vec<_>>())?;
         prop_assert!(is_close(fit.report.certificate.primal_objective, plain.primal_objective, 1e-8));
     }
 
@@ -126,7 +126,7 @@ proptest! {
         data in data(2..4), (loss, penalty) in select(&CLASSIFIERS), stride in select(&[1, 20_000_000]),
     ) {
         let settings = Classifier::new(loss).penalty(penalty);
-        let (dense, sparse) = (data.dense(), data.sparse(stride));
+        let (dense, sparse) = (data.rows.clone(), data.sparse(stride));
         let (a, b) = (settings.fit(&dense, &data.labels)?, settings.fit(&sparse, &data.labels)?);
         prop_assert_eq!(a.model.scores(&dense)?, b.model.scores(&sparse)?);
     }
@@ -137,10 +137,10 @@ proptest! {
         steps in 0..3u64,
     ) {
         let settings = Classifier::new(loss).penalty(penalty).intercept(b).tolerance(TIGHT);
-        let best = settings.fit(&data.dense(), &data.labels)?.report.certificate;
+        let best = settings.fit(&data.rows, &data.labels)?.report.certificate;
         let limits = Limits { iterations: Some(steps), ..Limits::default() };
-        let fit = settings.limits(limits).fit(&data.dense(), &data.labels)?;
-        let bare = fit.model.without_multipliers().certify(&data.dense(), &data.labels)?;
+        let fit = settings.limits(limits).fit(&data.rows, &data.labels)?;
+        let bare = fit.model.without_multipliers().certify(&data.rows, &data.labels)?;
         for rough in [fit.report.certificate, bare] {
             prop_assert!(rough.dual_objective <= best.primal_objective + 1e-9);
             prop_assert!(best.dual_objective <= rough.primal_objective + 1e-9);

@@ -12,13 +12,10 @@ fn hinge() -> Classifier<i32> {
 fn settings_that_make_no_sense_are_errors() {
     let refuses = |settings: Classifier<i32>| settings.fit(&X, &LABELS).unwrap_err();
     for bad in [0.0, -1.0, f64::NAN, f64::INFINITY] {
-        let b = Intercept::Penalised(bad);
-        for settings in [
-            hinge().c(bad),
-            hinge().tolerance(bad),
-            hinge().intercept(b),
-            hinge().class_weight(1, bad),
-        ] {
+        let constant = hinge().intercept(Intercept::Penalised(bad));
+        for settings in
+            [hinge().c(bad), hinge().tolerance(bad), constant, hinge().class_weight(1, bad)]
+        {
             assert!(matches!(refuses(settings), Error::Input(InputError::Setting { .. })));
         }
         assert!(OneClass::new(bad).fit(&X).is_err());
@@ -40,27 +37,19 @@ fn settings_that_make_no_sense_are_errors() {
 #[test]
 fn bad_data_is_an_error_that_says_where() {
     let error = |x: &[[f64; 1]], labels: &[i32], weights: &[f64]| {
-        hinge().fit_weighted(x, labels, weights).unwrap_err()
+        let Err(Error::Input(error)) = hinge().fit_weighted(x, labels, weights) else { panic!() };
+        error
     };
-    let (x, ones) = ([[1.0], [2.0]], [1.0; 2]);
-    assert_eq!(error(&[], &[], &[]), InputError::NoRows.into());
-    assert_eq!(error(&x, &[0, 1], &[0.0; 2]), InputError::NoWeight.into());
-    assert_eq!(error(&x, &[0, 1], &[0.0, 1.0]), InputError::OneClass.into());
-    assert_eq!(error(&x, &[0, 1], &[1.0, -1.0]), InputError::Weight { row: 1, value: -1.0 }.into());
-    assert_eq!(
-        error(&x, &[0], &ones),
-        InputError::Count { what: "labels", rows: 2, found: 1 }.into()
-    );
-    assert_eq!(
-        error(&[[1.0], [f64::NAN]], &[0, 1], &ones),
-        InputError::Feature { row: 1, column: 0 }.into()
-    );
-    assert_eq!(error(&[[1.0], [1e200]], &[0, 1], &ones), Error::Overflow);
-    let each_its_own: Vec<_> = (0..30).collect();
-    assert!(matches!(
-        error(&[[1.0]; 30], &each_its_own, &[1.0; 30]),
-        Error::Input(InputError::TooManyClasses { .. })
-    ));
+    let (x, nan, ones) = ([[1.0], [2.0]], [[1.0], [f64::NAN]], [1.0; 2]);
+    assert_eq!(error(&[], &[], &[]), InputError::NoRows);
+    assert_eq!(error(&x, &[0, 1], &[0.0; 2]), InputError::NoWeight);
+    assert_eq!(error(&x, &[0, 1], &[0.0, 1.0]), InputError::OneClass);
+    assert_eq!(error(&x, &[0, 1], &[1.0, -1.0]), InputError::Weight { row: 1, value: -1.0 });
+    assert_eq!(error(&x, &[0], &ones), InputError::Count { what: "labels", rows: 2, found: 1 });
+    assert_eq!(error(&nan, &[0, 1], &ones), InputError::Feature { row: 1, column: 0 });
+    assert_eq!(hinge().fit(&[[1.0], [1e200]], &[0, 1]).err(), Some(Error::Overflow));
+    let each_its_own = error(&[[1.0]; 30], &Vec::from_iter(0..30), &[1.0; 30]);
+    assert!(matches!(each_its_own, InputError::TooManyClasses { .. }));
 
     let regress = |y: [f64; 2]| Regressor::new(RegressionLoss::Squared).fit(&x, &y).unwrap_err();
     assert_eq!(regress([0.0, f64::NAN]), InputError::Target { row: 1 }.into());
@@ -71,10 +60,8 @@ fn bad_data_is_an_error_that_says_where() {
 fn a_model_refuses_data_that_is_not_its_own() {
     let model = hinge().fit(&X, &LABELS).unwrap().model;
     assert_eq!(model.predict(&[[1.0]]), Err(InputError::Width { expected: 2, found: 1 }.into()));
-    assert_eq!(
-        model.predict(&[[1.0, f64::NAN]]),
-        Err(InputError::Feature { row: 0, column: 1 }.into())
-    );
+    let not_finite = InputError::Feature { row: 0, column: 1 };
+    assert_eq!(model.predict(&[1.0, f64::NAN]), Err(not_finite.into()));
     assert!(model.probabilities(&X).is_err());
     assert_eq!(model.certify(&X[1..], &LABELS[1..]), Err(Error::NotTrainingData));
     assert!(model.certify(&X, &[-1, -1, 1]).unwrap().relative_gap() > 0.1);

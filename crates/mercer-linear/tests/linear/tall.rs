@@ -38,23 +38,29 @@ fn a_tall_fit_meets_the_optimality_conditions() {
         assert_eq!(fit.report.status, Status::Optimal, "{loss:?}");
 
         // The last function stands for the last class.
-        let (functions, mut pulls) = (fit.model.functions(), vec![0.0; COLUMNS]);
+        let (functions, mut correlations) = (fit.model.functions(), vec![0.0; COLUMNS]);
         let last = functions.count() - 1;
         let weight = |column| functions.weights_at(column).map_or(0.0, |weights| weights[last]);
         for (row, &label) in rows.iter().zip(&labels) {
             let y = if label == classes - 1 { 1.0 } else { -1.0 };
             let margin = y * (row.map(weight).iter().sum::<f64>() + functions.biases()[last]);
-            let slope = match loss {
+            let derivative = match loss {
                 Loss::Logistic => 1.0 / (1.0 + margin.exp()),
                 _ => 2.0 * (1.0 - margin).max(0.0),
             };
-            row.iter().for_each(|&column| pulls[column] += c * y * slope);
+            row.iter().for_each(|&column| correlations[column] += c * y * derivative);
         }
-        for (column, pull) in pulls.into_iter().enumerate() {
+        for (column, correlation) in correlations.into_iter().enumerate() {
             let weight = weight(column);
-            let excess =
-                if weight == 0.0 { pull.abs() - 1.0 } else { (pull - weight.signum()).abs() };
-            assert!(excess < 0.01, "{loss:?}, column {column}: {weight} is pulled by {pull}");
+            let excess = if weight == 0.0 {
+                correlation.abs() - 1.0
+            } else {
+                (correlation - weight.signum()).abs()
+            };
+            assert!(
+                excess < 0.01,
+                "{loss:?}, column {column}: {weight} has the correlation {correlation}"
+            );
         }
     }
 }

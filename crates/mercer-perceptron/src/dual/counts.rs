@@ -149,9 +149,9 @@ impl Learner for Counts<'_> {
     fn checkpoint(&mut self) -> Result<(), Status> {
         // They stay pending, so that a checkpoint changes no rounding.
         let more = self.pending_sums(|| self.monitor.may_measure())?;
-        let (examples, score) =
-            (self.examples, |row: usize| self.sums[row] + more[row] + self.bias);
-        let is_wrong = |&row: &u32| examples.sign(row, self.positive) * score(row as usize) <= 0.0;
+        let Self { examples, positive, bias, .. } = *self;
+        let score = |row: usize| self.sums[row] + more[row] + bias;
+        let is_wrong = |&row: &u32| examples.sign(row, positive) * score(row as usize) <= 0.0;
         let wrong = examples.rows.iter().copied().filter(is_wrong);
         let errors: f64 = wrong.map(|row| examples.weight(row)).sum();
         if self.pocket.as_ref().is_none_or(|(fewest, _)| errors <= *fewest) {

@@ -155,7 +155,7 @@ impl<K: Kernel, L: PartialOrd + Clone> DualModel<K, L> {
             self.kernel().is_positive_semidefinite().then_some(())?;
             let squared_norms = self.squared_norms(&scorer, monitor)?;
             Some(Geometry {
-                squared_reach: self.squared_reach(x, &examples.rows),
+                max_squared_norm: self.max_squared_norm(x, &examples.rows),
                 planes: squared_norms.into_iter().zip(self.biases.clone()).collect(),
             })
         };
@@ -163,7 +163,7 @@ impl<K: Kernel, L: PartialOrd + Clone> DualModel<K, L> {
     }
 
     /// The greatest K(x, x).
-    fn squared_reach(&self, x: MatrixView<'_>, rows: &[u32]) -> f64 {
+    fn max_squared_norm(&self, x: MatrixView<'_>, rows: &[u32]) -> f64 {
         let diagonal = |row: usize| match self.is_precomputed() {
             true => x.row(row).get(row),
             false => self.kernel().value(x.row(row), x.row(row)),

@@ -55,14 +55,14 @@ impl Form for Primal {
         let per_thread = if is_wide(x) { count.div_ceil(rayon::current_num_threads()) } else { 1 };
         let (monitor, all) =
             (&settings.oversight.monitor(count.div_ceil(per_thread)), all_rows(x)?);
-        let (x, squared_reach) = learner.admit(x, &all, &examples.rows)?;
+        let (x, max_squared_norm) = learner.prepare(x, &all, &examples.rows)?;
 
         let (x, examples, schedule) = (&x, &examples, settings.schedule());
         let learn = |blocks: &mut _| Passes { blocks, x, row_len, examples, monitor }.run(schedule);
         let tasks = learner.blocks.par_chunks_mut(per_thread).with_max_len(1);
         let runs: Vec<_> = tasks.map(learn).collect();
         let model = learner.into_model();
-        let certificate = model.measure(x, examples, squared_reach, monitor)?;
+        let certificate = model.measure(x, examples, max_squared_norm, monitor)?;
         Ok(Fit { model, report: Report::of(&runs, certificate, monitor) })
     }
 }

@@ -83,11 +83,11 @@ impl<L> PrimalModel<L> {
         &self,
         x: &Packed<'_>,
         examples: &Examples,
-        squared_reach: f64,
+        max_squared_norm: f64,
         monitor: &Monitor<'_>,
     ) -> Result<Certificate, Error> {
         let planes = self.blocks.par_iter().flat_map_iter(Planes::sizes).collect();
-        let geometry = || Some(Geometry { squared_reach, planes });
+        let geometry = || Some(Geometry { max_squared_norm, planes });
         let (blocks, machines) = (&self.blocks, self.positive().len());
         let scorer = |rows: &[u32]| scores(blocks, machines, x, rows);
         Certificate::measure(examples, self.positive(), scorer, geometry, monitor)
@@ -127,7 +127,8 @@ impl<L: PartialOrd + Clone> PrimalModel<L> {
         check_width(self.dense_width, x)?;
         let examples = Examples::of(&self.classes, x, &labels.as_vector(), Some(rows))?;
         check_features(x)?;
-        let squared_reach = rows.iter().map(|&row| x.row(row).dot(x.row(row))).fold(0.0, f64::max);
+        let max_squared_norm =
+            rows.iter().map(|&row| x.row(row).dot(x.row(row))).fold(0.0, f64::max);
         let planes: Vec<_> = self.planes().map(|plane| (plane.weights, plane.bias)).collect();
         let score = |row: u32, (w, b): &(Vec<(usize, f64)>, f64)| {
             let weight =
@@ -139,7 +140,7 @@ impl<L: PartialOrd + Clone> PrimalModel<L> {
             rows.iter().flat_map(|&row| planes.iter().map(move |plane| score(row, plane))).collect()
         };
         let sizes = planes.iter().map(|(w, b)| (w.iter().map(|(_, w)| w * w).sum(), *b));
-        let geometry = || Some(Geometry { squared_reach, planes: sizes.collect() });
+        let geometry = || Some(Geometry { max_squared_norm, planes: sizes.collect() });
         Certificate::measure(&examples, self.positive(), scorer, geometry, &Monitor::default())
     }
 }

@@ -73,7 +73,7 @@ impl<L: PartialOrd + Clone> Online<L> {
         if rows.is_empty() {
             return Ok(0);
         }
-        let (x, _) = self.admit(x.view(), rows, rows)?;
+        let (x, _) = self.prepare(x.view(), rows, rows)?;
         Ok(self.blocks.par_iter_mut().map(|block| block.visit(&x, &examples, rows)).sum())
     }
 
@@ -84,7 +84,7 @@ impl<L: PartialOrd + Clone> Online<L> {
 
     /// Checks a batch, makes room for its columns, and packs `all` its rows. Also returns the
     /// greatest ‖x‖² among `rows`.
-    pub(super) fn admit<'a>(
+    pub(super) fn prepare<'a>(
         &mut self,
         x: MatrixView<'a>,
         all: &'a [u32],
@@ -101,14 +101,14 @@ impl<L: PartialOrd + Clone> Online<L> {
         }
         self.blocks.iter_mut().for_each(|block| block.widen(columns));
         let packed = Packed::new(x, all, &self.slots);
-        // A NaN or an infinity shows in the reach, which saves a pass to look for one.
-        let squared_reach = packed.squared_reach(rows);
-        if squared_reach >= LARGEST_SQUARED_NORM {
+        // A NaN or an infinity shows in that norm, which saves a pass to look for one.
+        let max_squared_norm = packed.max_squared_norm(rows);
+        if max_squared_norm >= LARGEST_SQUARED_NORM {
             check_features(x)?;
             return Err(Error::Overflow);
         }
         self.dense_width = self.dense_width.or(dense_width(x));
-        Ok((packed, squared_reach))
+        Ok((packed, max_squared_norm))
     }
 
     pub(super) fn into_model(self) -> PrimalModel<L> {

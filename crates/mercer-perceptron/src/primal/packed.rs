@@ -25,17 +25,17 @@ pub(super) enum Packed<'a> {
     Wide { x: MatrixView<'a>, rows: &'a [u32] },
 }
 
-/// Runs `$body` with the [`Point`] at each of `$places`, for `$lanes` planes. Each layout gets a
+/// Runs `$body` with the [`PackedRow`] at each of `$places`, for `$lanes` planes. Each layout gets a
 /// loop of its own, with no choice left inside it.
 macro_rules! for_each_point {
     ($packed:expr, $places:expr, $lanes:expr, |$place:ident, $point:ident| $body:block) => {{
-        use $crate::primal::arithmetic::{GROUP, Point};
+        use $crate::primal::arithmetic::{GROUP, PackedRow};
         let places = $places.iter().map(|&place| place as usize);
         match $packed {
             Packed::Dense { groups, values } => {
                 let (groups, values) = (*groups, values.as_chunks().0);
                 for $place in places {
-                    let $point = Point::Dense(&values[$place * groups..][..groups]);
+                    let $point = PackedRow::Dense(&values[$place * groups..][..groups]);
                     $body
                 }
             }
@@ -44,21 +44,21 @@ macro_rules! for_each_point {
                     (&starts[..], slots.as_chunks().0, values.as_chunks().0);
                 for $place in places {
                     let groups = starts[$place]..starts[$place + 1];
-                    let $point = Point::Sparse(&slots[groups.clone()], &values[groups]);
+                    let $point = PackedRow::Sparse(&slots[groups.clone()], &values[groups]);
                     $body
                 }
             }
             Packed::Ones { starts, slots, spare } => {
                 let (starts, slots, spare) = (&starts[..], slots.as_chunks().0, *spare);
                 for $place in places {
-                    let $point = Point::Ones(&slots[starts[$place]..starts[$place + 1]], spare);
+                    let $point = PackedRow::Ones(&slots[starts[$place]..starts[$place + 1]], spare);
                     $body
                 }
             }
             // One plane only waits for memory, and a stop in a buffer would add to that.
             Packed::Wide { x, rows } if $lanes == 1 => {
                 for $place in places {
-                    let $point = Point::Unpacked(x.row(rows[$place] as usize));
+                    let $point = PackedRow::Unpacked(x.row(rows[$place] as usize));
                     $body
                 }
             }
@@ -67,7 +67,7 @@ macro_rules! for_each_point {
                 let mut values = mercer_linalg::Aligned::zeros(x.cols().next_multiple_of(GROUP));
                 for $place in places {
                     x.row(rows[$place] as usize).write_centred(&zeros, &mut values[..zeros.len()]);
-                    let $point = Point::Dense(values.as_chunks().0);
+                    let $point = PackedRow::Dense(values.as_chunks().0);
                     $body
                 }
             }
@@ -108,8 +108,8 @@ impl<'a> Packed<'a> {
     }
 
     /// The greatest ‖x‖² at these places, or ∞ if any is NaN.
-    pub(super) fn squared_reach(&self, places: &[u32]) -> f64 {
-        let greatest = |places| InstructionSet::current().run(Reach(self, places));
+    pub(super) fn max_squared_norm(&self, places: &[u32]) -> f64 {
+        let greatest = |places| InstructionSet::current().run(MaxSquaredNorm(self, places));
         places.par_chunks(TASK_ROWS).map(greatest).reduce(|| 0.0, f64::max)
     }
 }
@@ -144,9 +144,9 @@ fn fill<T: Copy + Default + Send + Sync>(
     (all, is_ones)
 }
 
-struct Reach<'a>(&'a Packed<'a>, &'a [u32]);
+struct MaxSquaredNorm<'a>(&'a Packed<'a>, &'a [u32]);
 
-impl Task for Reach<'_> {
+impl Task for MaxSquaredNorm<'_> {
     type Output = f64;
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use mercer_linalg::Aligned;
 use mercer_linalg::simd::{InstructionSet, Simd, Task};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::arithmetic::{self, GROUP, Point};
+use super::arithmetic::{self, GROUP, PackedRow};
 use super::packed::{Packed, for_each_point};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ impl Planes {
     #[inline(always)]
     pub(super) fn as_lanes<const LANES: usize>(&mut self) -> Lanes<'_, LANES> {
         let biases = &mut self.biases.as_chunks_mut().0[0];
-        Lanes { strips: self.weights.as_chunks_mut().0, biases }
+        Lanes { weights: self.weights.as_chunks_mut().0, biases }
     }
 
     /// Every lane's score at each of `places`, one row after another.
@@ -73,15 +73,15 @@ impl Planes {
 
 /// [`Planes`] whose number is known when compiling.
 pub(super) struct Lanes<'a, const LANES: usize> {
-    strips: &'a mut [[f64; LANES]],
+    weights: &'a mut [[f64; LANES]],
     biases: &'a mut [f64; LANES],
 }
 
 impl<const LANES: usize> Lanes<'_, LANES> {
     /// Each plane's w·x + b.
     #[inline(always)]
-    pub(super) fn score<S: Simd>(&self, simd: S, x: Point<'_>) -> [f64; LANES] {
-        score(simd, self.strips, self.biases, x)
+    pub(super) fn score<S: Simd>(&self, simd: S, x: PackedRow<'_>) -> [f64; LANES] {
+        score(simd, self.weights, self.biases, x)
     }
 
     /// Adds `steps` times x to w, and `bias_steps` to b, lane by lane.
@@ -89,11 +89,11 @@ impl<const LANES: usize> Lanes<'_, LANES> {
     pub(super) fn add<S: Simd>(
         &mut self,
         simd: S,
-        x: Point<'_>,
+        x: PackedRow<'_>,
         steps: [f64; LANES],
         bias_steps: [f64; LANES],
     ) {
-        arithmetic::add(simd, self.strips, x, steps);
+        arithmetic::add(simd, self.weights, x, steps);
         self.biases.iter_mut().zip(bias_steps).for_each(|(bias, step)| *bias += step);
     }
 }
@@ -101,11 +101,11 @@ impl<const LANES: usize> Lanes<'_, LANES> {
 #[inline(always)]
 fn score<S: Simd, const LANES: usize>(
     simd: S,
-    strips: &[[f64; LANES]],
+    weights: &[[f64; LANES]],
     biases: &[f64; LANES],
-    x: Point<'_>,
+    x: PackedRow<'_>,
 ) -> [f64; LANES] {
-    let mut scores = arithmetic::products(simd, strips, x);
+    let mut scores = arithmetic::products(simd, weights, x);
     scores.iter_mut().zip(biases).for_each(|(score, bias)| *score += bias);
     scores
 }
@@ -118,10 +118,10 @@ impl<const LANES: usize> Task for Scores<'_, LANES> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Vec<f64> {
         let Self(planes, x, places) = self;
-        let (strips, biases) = (planes.weights.as_chunks().0, &planes.biases.as_chunks().0[0]);
+        let (weights, biases) = (planes.weights.as_chunks().0, &planes.biases.as_chunks().0[0]);
         let mut scores = Vec::<[f64; LANES]>::with_capacity(places.len());
         for_each_point!(x, places, LANES, |place, x| {
-            scores.push(score(simd, strips, biases, x))
+            scores.push(score(simd, weights, biases, x))
         });
         scores.into_flattened()
     }

@@ -72,7 +72,7 @@ impl SampleWeights<Primal, u32> for Weighted<'_> {
 
         let (mut learner, all) = (Online::new(&Perceptron::primal(), known, true)?, all_rows(x)?);
         learner.slots = Slots::all(x.cols());
-        let (packed, squared_reach) = learner.admit(x, &all, &examples.rows)?;
+        let (packed, max_squared_norm) = learner.prepare(x, &all, &examples.rows)?;
         self.start.map_or(Ok(()), |start| place(start, x.cols(), &mut learner.blocks))?;
 
         let (schedule, row_len) = (settings.schedule(), x.stored() / x.rows());
@@ -80,15 +80,12 @@ impl SampleWeights<Primal, u32> for Weighted<'_> {
         let monitor = &settings.oversight.monitor(problems);
         let learn = |blocks: &mut [Weights]| {
             self.size_steps(&mut blocks[0], settings.rate);
-            self.run(
-                Passes { blocks, x: &packed, row_len, examples, monitor },
-                schedule,
-                &validation,
-            )
+            let passes = Passes { blocks, x: &packed, row_len, examples, monitor };
+            self.run(passes, schedule, &validation)
         };
         let runs: Vec<_> = learner.blocks.par_chunks_mut(1).map(learn).collect();
         let model = learner.into_model();
-        let certificate = model.measure(&packed, examples, squared_reach, monitor)?;
+        let certificate = model.measure(&packed, examples, max_squared_norm, monitor)?;
         Ok(Fit { model, report: Report::of(&runs, certificate, monitor) })
     }
 }

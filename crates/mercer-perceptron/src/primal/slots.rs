@@ -7,7 +7,7 @@ use mercer_linalg::MatrixView;
 use serde::{Deserialize, Serialize};
 
 /// Columns that are kept in place even if the data has no value for them.
-const SPARE: usize = 4096;
+const SPARE_COLUMNS: usize = 4096;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Slots {
@@ -29,7 +29,7 @@ impl Slots {
 
     /// Gives every column of `x` a slot.
     pub(super) fn extend(&mut self, x: MatrixView<'_>) {
-        if self.far.is_empty() && x.cols() <= self.near + x.stored() + SPARE {
+        if self.far.is_empty() && x.cols() <= self.near + x.stored() + SPARE_COLUMNS {
             self.near = self.near.max(x.cols());
             return;
         }

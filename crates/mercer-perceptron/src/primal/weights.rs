@@ -121,9 +121,9 @@ impl Weights {
         let lanes = planes.lanes();
         if let Some(lag) = lag.filter(|_| visits > 0) {
             let own = planes.weights.chunks_mut(lanes).chain([&mut planes.biases[..]]);
-            for (strip, lag) in own.zip(lag.weights.chunks(lanes).chain([&lag.biases[..]])) {
+            for (weights, lag) in own.zip(lag.weights.chunks(lanes).chain([&lag.biases[..]])) {
                 for lane in (0..lanes).filter(|&lane| !is_settled[lane]) {
-                    strip[lane] -= lag[lane] / visits as f64;
+                    weights[lane] -= lag[lane] / visits as f64;
                 }
             }
         }

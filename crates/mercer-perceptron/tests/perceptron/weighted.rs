@@ -2,6 +2,7 @@
 
 use mercer_perceptron::{Patience, Perceptron, Status, Weighted};
 
+use crate::naive::Naive;
 use crate::{TEXTBOOK, XOR};
 
 fn plain(row_weights: &[f64]) -> Weighted<'_> {
@@ -9,21 +10,37 @@ fn plain(row_weights: &[f64]) -> Weighted<'_> {
 }
 
 #[test]
-fn equal_weights_scale_the_textbook_plane() {
-    let fit =
-        Perceptron::primal().rate(4.0).fit_weighted(&TEXTBOOK.0, &[1, 1, 0], plain(&[0.5; 3]));
-    let fit = fit.unwrap();
-    let plane = fit.model.planes().next().unwrap();
-    assert_eq!((plane.weights, plane.bias), (vec![(0, 2.0), (1, 2.0)], -6.0));
-    assert_eq!((fit.report.status, fit.report.mistakes), (Status::Optimal, 7));
+fn a_step_is_the_rate_times_the_weights_of_its_row_and_class() {
+    let x: Vec<_> = (0..60).map(|row| [7, 11].map(|base| f64::from(row * row % base))).collect();
+    let row_weights: Vec<_> = (0..60).map(|row| [1.0, 0.5, 2.0][row % 3]).collect();
+    for count in [2, 10] {
+        let classes: Vec<u32> = (0..60).map(|row| row % count).collect();
+        let class_weights = &Vec::from_iter((2..2 + count).map(f64::from));
+        let weighted = Weighted { class_weights, ..plain(&row_weights) };
+        let fit = Perceptron::primal().rate(4.0).passes(5).fit_weighted(&x, &classes, weighted);
+        for plane in fit.unwrap().model.planes() {
+            let (own, rest) = (f64::from(plane.class + 2), if count == 2 { -2.0 } else { -1.0 });
+            let step = |(class, weight): (&u32, f64)| {
+                4.0 * weight * if class == plane.class { own } else { rest }
+            };
+            let steps: Vec<f64> = classes.iter().zip(row_weights.clone()).map(step).collect();
+            let wanted = Naive::run(&x, &steps, 5).plane(false);
+            assert!(plane.weights.iter().all(|&(column, weight)| weight == wanted[column]));
+            assert_eq!(
+                (plane.bias, plane.weights.is_empty()),
+                (wanted[2], wanted[..2] == [0.0; 2])
+            );
+        }
+    }
 }
 
 #[test]
-fn a_start_that_separates_the_rows_is_kept() {
+fn a_warm_start_that_separates_the_rows_is_kept() {
     let weighted = Weighted { start: Some(&[1.0, 0.0, -2.0]), ..plain(&[1.0; 3]) };
     let fit = Perceptron::primal().fit_weighted(&TEXTBOOK.0, &[1, 1, 0], weighted).unwrap();
     let plane = fit.model.planes().next().unwrap();
-    assert_eq!((plane.weights, plane.bias, fit.report.passes), (vec![(0, 1.0)], -2.0, 1));
+    assert_eq!((plane.weights, plane.bias), (vec![(0, 1.0)], -2.0));
+    assert_eq!((fit.report.status, fit.report.passes), (Status::Optimal, 1));
 }
 
 #[test]

@@ -32,7 +32,7 @@ impl RangeFile {
         };
         let has_more = |tokens: &Tokens<'_>| tokens.clone().next().is_some();
         let mut file = Self { labels: None, onto: None, features: Vec::new() };
-        if words.choice(&["x", "y"], "the first word")? == 1 {
+        if tokens.choice(&["x", "y"], "the first word")? == 1 {
             file.labels = Some((span(tokens)?, span(tokens)?));
             if !has_more(tokens) {
                 return Ok(file);

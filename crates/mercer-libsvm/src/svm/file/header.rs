@@ -27,7 +27,7 @@ struct Fields {
 pub(super) fn read(tokens: &mut Tokens<'_>) -> Result<(Header, usize), Malformed> {
     let mut fields = Fields::default();
     loop {
-        match words.word("the next field, or SV,")? {
+        match tokens.word("the next field, or SV,")? {
             b"SV" => return fields.assemble().map_err(|problem| tokens.error(problem)),
             name if fields.read(name, tokens)? => {}
             name => return Err(tokens.error(format!("{} is given twice", quoted(name)))),

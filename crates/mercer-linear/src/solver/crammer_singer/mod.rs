@@ -13,18 +13,16 @@ use mercer_monitor::{Monitor, Status};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use super::run::{LINE_WORK, Run, Stall, sweep_work};
+use super::run::{ROW_WORK, Run, Stall, sweep_work};
 use crate::design::{Design, dot};
-use crate::team::Team;
-use crate::trained::{Multipliers, Solved, Trained};
+use crate::trained::{Solved, Trained};
+use crate::workers::Workers;
 use crate::{Certificate, Error, Part};
 
-/// What a round tries to leave of the gap, before all the rows are looked at again.
-const ROUND_FACTOR: f64 = 0.01;
 /// Half of a lower iteration limit would be too little for Newton's method.
 const SHARED_LIMIT: u64 = 200;
-/// A pass costs as much as one for each class, so it looks at the monitor after so many rows.
-const ROWS_BETWEEN_LOOKS: usize = 1024;
+/// A pass costs as much as one for each class, so it polls the monitor after so many rows.
+const ROWS_PER_POLL: usize = 1024;
 
 /// Weights are stored by column and then class; multipliers by row and then class.
 pub(crate) struct CrammerSinger<'a> {
@@ -34,14 +32,14 @@ pub(crate) struct CrammerSinger<'a> {
     pub(crate) rows: Vec<(usize, f64)>,
 }
 
-/// Weights and multipliers, and what [`CrammerSinger::judge`] makes of them.
+/// Weights and multipliers, and what [`CrammerSinger::evaluate`] makes of them.
 #[derive(Clone)]
 struct Point {
     weights: Vec<f64>,
     beta: Vec<f64>,
     certificate: Certificate,
-    /// The time that judging it took. None at the start.
-    judging: Option<Duration>,
+    /// The time that evaluating it took. None at the start.
+    evaluation_time: Option<Duration>,
 }
 
 impl Point {
@@ -50,21 +48,21 @@ impl Point {
         if other.certificate.primal_objective < self.certificate.primal_objective {
             self.weights.copy_from_slice(&other.weights);
             self.beta.copy_from_slice(&other.beta);
-            (self.certificate, self.judging) = (other.certificate, other.judging);
+            (self.certificate, self.evaluation_time) = (other.certificate, other.evaluation_time);
         }
     }
 }
 
 impl CrammerSinger<'_> {
     pub(crate) fn solve(&self, mut run: Run) -> Result<(Vec<Solved>, Part), Error> {
-        let (lines, classes) = (&self.design.rows, self.classes);
+        let (x, classes) = (&self.design.rows, self.classes);
         self.rows.iter().all(|row| row.1.is_normal()).then_some(()).ok_or(Error::Overflow)?;
         let at_zero = self.rows.iter().map(|row| row.1).sum();
         let start = || Point {
-            weights: vec![0.0; lines.width() * classes],
-            beta: vec![0.0; lines.len() * classes],
+            weights: vec![0.0; x.width() * classes],
+            beta: vec![0.0; x.len() * classes],
             certificate: Certificate::new(at_zero, at_zero),
-            judging: None,
+            evaluation_time: None,
         };
         let (mut point, mut best) = (start(), start());
         let newton_sweeps = newton::cost_in_sweeps(self, run.monitor.limits().memory);
@@ -73,26 +71,25 @@ impl CrammerSinger<'_> {
             point.clone_from(&best);
             status = newton::solve(self, &mut point, &mut best, &mut run);
         }
-        let Point { weights, beta, certificate, judging } =
+        let Point { weights, beta, certificate, evaluation_time } =
             if status.is_success() { point } else { best };
 
         // Parting the multipliers by class and measuring their drift takes about four times as long as
-        // judging did. Without them, the bound is that of β = 0.
-        if judging
+        // evaluating did. Without them, the bound is that of β = 0.
+        if evaluation_time
             .is_none_or(|time| status.is_stopped() && run.monitor.may_spend(4 * time).is_err())
         {
             let objective = certificate.primal_objective;
-            let solved = |weights| Solved { weights, multipliers: None };
+            let solved = |weights| Solved::new(weights, None);
             let part = run.finish(status, Certificate::new(objective, objective), &[])?;
             return Ok((by_class(&weights, classes).into_iter().map(solved).collect(), part));
         }
 
         let functions: Vec<_> =
             by_class(&weights, classes).into_iter().zip(by_class(&beta, classes)).collect();
-        let certificate = self.with_drift(certificate, &functions);
+        let certificate = certificate.widened(self.drift(&functions));
         let status = run.confirmed(status, certificate);
-        let solved =
-            |(weights, beta)| Solved { weights, multipliers: Some(Multipliers::new(beta)) };
+        let solved = |(weights, beta)| Solved::new(weights, Some(beta));
         Ok((functions.into_iter().map(solved).collect(), run.finish(status, certificate, &beta)?))
     }
 
@@ -105,29 +102,28 @@ impl CrammerSinger<'_> {
         newton_sweeps: Option<usize>,
         run: &mut Run,
     ) -> Status {
-        let lines = &self.design.rows;
-        let mut stall = Stall::last_resort(lines);
-        let mut slow = newton_sweeps.map(|sweeps| Stall::new(0.1, sweeps, lines));
+        let x = &self.design.rows;
+        let mut stall = Stall::patient(x);
+        let mut slow = newton_sweeps.map(|sweeps| Stall::new(0.1, sweeps, x));
         let limit = run.monitor.limits().iterations.filter(|&most| most >= SHARED_LIMIT);
         let own_share = newton_sweeps.and(limit).map(|most| most / 2);
-        let is_spent = |run: &Run| own_share.is_some_and(|share| run.iterations >= share);
+        let is_exhausted = |run: &Run| own_share.is_some_and(|share| run.iterations >= share);
         loop {
             let estimate = point.certificate;
-            let verdict = run.verdict(estimate).or_else(|| stall.verdict(estimate));
-            let verdict = verdict.or_else(|| slow.as_mut()?.verdict(estimate));
-            if let Some(status) = verdict.or(is_spent(run).then_some(Status::IterationLimit)) {
+            let stop = run.check(estimate).or_else(|| stall.check(estimate));
+            let stop = stop.or_else(|| slow.as_mut()?.check(estimate));
+            if let Some(status) = stop.or(is_exhausted(run).then_some(Status::IterationLimit)) {
                 return status;
             }
-            let enough = run.tolerance * estimate.dual_objective;
-            let goal = enough.max(ROUND_FACTOR * estimate.duality_gap);
-            let mut active: Vec<usize> = (0..lines.len()).collect();
-            let (mut work, mut reach) = (sweep_work(lines) / 2, f64::INFINITY);
+            let goal = run.round_goal(estimate);
+            let mut active: Vec<usize> = (0..x.len()).collect();
+            let (mut work, mut threshold) = (sweep_work(x) / 2, f64::INFINITY);
             loop {
                 active.shuffle(&mut run.random);
-                work += active.iter().map(|&row| lines.line(row).len() + LINE_WORK).sum::<usize>();
-                let gap = self.sweep(&mut active, &mut reach, point, run.monitor);
-                let is_stopped = run.ends_round() || is_spent(run);
-                if is_stopped || gap <= goal || work >= stall.round(lines) {
+                work += active.iter().map(|&row| x.get(row).len() + ROW_WORK).sum::<usize>();
+                let gap = self.sweep(&mut active, &mut threshold, point, run.monitor);
+                let is_stopped = run.ends_round() || is_exhausted(run);
+                if is_stopped || gap <= goal || work >= stall.round(x) {
                     break;
                 }
             }
@@ -139,7 +135,7 @@ impl CrammerSinger<'_> {
         }
     }
 
-    /// Judges `point`, and keeps it if it is the best.
+    /// Evaluates `point`, and keeps it if it is the best.
     fn measure(
         &self,
         point: &mut Point,
@@ -147,100 +143,92 @@ impl CrammerSinger<'_> {
         monitor: &Monitor<'_>,
     ) -> Result<(), Status> {
         let start = Instant::now();
-        point.certificate = self.judge(&point.weights, &point.beta, monitor)?;
-        point.judging = Some(start.elapsed());
+        point.certificate = self.evaluate(&point.weights, &point.beta, monitor)?;
+        point.evaluation_time = Some(start.elapsed());
         best.keep_better(point);
         Ok(())
     }
 
-    /// A step for each active row, until a stop. Returns the gap that they had. Rows whose best class leads by
-    /// more than `reach` leave, and `reach` becomes the largest move of a score.
+    /// A step for each active row, until a stop. Returns the gap that they had. Rows whose best
+    /// class leads by more than `threshold` leave, and it becomes the largest move of a score.
     fn sweep(
         &self,
         active: &mut Vec<usize>,
-        reach: &mut f64,
+        threshold: &mut f64,
         Point { weights, beta, .. }: &mut Point,
         monitor: &Monitor<'_>,
     ) -> f64 {
-        let (mut threats, mut changes) = (vec![0.0; self.classes], vec![0.0; self.classes]);
+        let (mut augmented, mut changes) = (vec![0.0; self.classes], vec![0.0; self.classes]);
         let (mut gap, mut largest_move) = (0.0, 0.0f64);
         let (mut visits, mut is_stopped) = (0, false);
         active.retain(|&row| {
             visits += 1;
-            is_stopped =
-                is_stopped || (visits % ROWS_BETWEEN_LOOKS == 0 && monitor.poll().is_err());
+            is_stopped = is_stopped || (visits % ROWS_PER_POLL == 0 && monitor.poll().is_err());
             if is_stopped {
                 return true;
             }
             let beta = &mut beta[row * self.classes..][..self.classes];
-            let ((class, cost), stiffness) = (self.rows[row], self.design.squared_norms[row]);
-            let worst = self.threats(row, weights, &mut threats);
-            let row_gap = row_gap(self.rows[row], beta, &threats, worst);
-            if row_gap == 0.0 && threats.iter().filter(|&&t| t >= worst - *reach).count() == 1 {
+            let ((class, cost), squared_norm) = (self.rows[row], self.design.squared_norms[row]);
+            let highest = self.augment(row, weights, &mut augmented);
+            let row_gap = row_gap(self.rows[row], beta, &augmented, highest);
+            let is_near = |score: &&f64| **score >= highest - *threshold;
+            if row_gap == 0.0 && augmented.iter().filter(is_near).count() == 1 {
                 return false;
             }
             gap += row_gap;
-            threats.iter_mut().zip(&*beta).for_each(|(threat, beta)| *threat -= stiffness * beta);
-            threats[class] += stiffness * cost;
-            project(&mut threats, stiffness * cost);
-            threats[class] = 0.0;
-            threats.iter_mut().for_each(|excess| *excess /= -stiffness);
-            threats[class] = cost.min(-threats.iter().sum::<f64>());
+            augmented.iter_mut().zip(&*beta).for_each(|(it, beta)| *it -= squared_norm * beta);
+            augmented[class] += squared_norm * cost;
+            project(&mut augmented, squared_norm * cost);
+            augmented[class] = 0.0;
+            augmented.iter_mut().for_each(|excess| *excess /= -squared_norm);
+            augmented[class] = cost.min(-augmented.iter().sum::<f64>());
 
-            for ((change, beta), &next) in changes.iter_mut().zip(beta).zip(&threats) {
+            for ((change, beta), &next) in changes.iter_mut().zip(beta).zip(&augmented) {
                 (*change, *beta) = (next - *beta, next);
-                largest_move = largest_move.max(change.abs() * stiffness);
+                largest_move = largest_move.max(change.abs() * squared_norm);
             }
-            self.design.rows.line(row).add_outer_to(&changes, weights);
+            self.design.rows.get(row).add_outer_to(&changes, weights);
             true
         });
-        *reach = largest_move;
+        *threshold = largest_move;
         gap
     }
 
-    /// Each class's score, plus 1 if it is not the row's own. Returns the highest.
-    fn threats(&self, row: usize, weights: &[f64], threats: &mut [f64]) -> f64 {
-        threats.fill(1.0);
-        threats[self.rows[row].0] = 0.0;
-        self.design.rows.line(row).add_product_to(weights, threats);
-        threats.iter().copied().fold(f64::NEG_INFINITY, f64::max)
+    /// The loss-augmented scores: each class's, plus 1 if it is not the row's own. Returns the highest.
+    fn augment(&self, row: usize, weights: &[f64], augmented: &mut [f64]) -> f64 {
+        augmented.fill(1.0);
+        augmented[self.rows[row].0] = 0.0;
+        self.design.rows.get(row).add_product_to(weights, augmented);
+        augmented.iter().copied().fold(f64::NEG_INFINITY, f64::max)
     }
 
     /// The certificate, if the weights are exactly those of β.
-    fn judge(
+    fn evaluate(
         &self,
         weights: &[f64],
         beta: &[f64],
         monitor: &Monitor<'_>,
     ) -> Result<Certificate, Status> {
-        let parts = self.design.team(1).map(self.rows.len(), &|share| {
-            let mut threats = vec![0.0; self.classes];
-            let judge_row = |row: usize| {
-                if row % ROWS_BETWEEN_LOOKS == ROWS_BETWEEN_LOOKS - 1 {
+        let parts = self.design.workers(1).map(self.rows.len(), &|share| {
+            let mut augmented = vec![0.0; self.classes];
+            let evaluate_row = |row: usize| {
+                if row % ROWS_PER_POLL == ROWS_PER_POLL - 1 {
                     monitor.may_measure()?;
                 }
                 let ((class, cost), beta) = (self.rows[row], &beta[row * self.classes..]);
-                let worst = self.threats(row, weights, &mut threats);
-                let gap = row_gap(self.rows[row], beta, &threats, worst);
-                Ok(Certificate::new(cost * (worst - threats[class]), gap))
+                let highest = self.augment(row, weights, &mut augmented);
+                let gap = row_gap(self.rows[row], beta, &augmented, highest);
+                Ok(Certificate::new(cost * (highest - augmented[class]), gap))
             };
-            share.map(judge_row).sum::<Result<Certificate, Status>>()
+            share.map(evaluate_row).sum::<Result<Certificate, Status>>()
         });
         parts.into_iter().chain([Ok(Certificate::new(dot(weights, weights) / 2.0, 0.0))]).sum()
     }
 
-    /// Adds ½‖wₘ − Xᵀβₘ‖² to the gap, for each class's weights and multipliers.
-    fn with_drift(
-        &self,
-        certificate: Certificate,
-        functions: &[(Vec<f64>, Vec<f64>)],
-    ) -> Certificate {
-        let [drift, _] = self.design.team(1).sums(self.classes, |class| {
-            let (weights, beta) = &functions[class];
-            let combination = self.design.rows.combine(beta, Team::ALONE);
-            [weights.iter().zip(combination).map(|(w, v)| (w - v).powi(2) / 2.0).sum(), 0.0]
-        });
-        Certificate::new(certificate.primal_objective, certificate.duality_gap + drift)
+    /// Σₘ½‖wₘ − Xᵀβₘ‖², of each class's weights and multipliers.
+    fn drift(&self, functions: &[(Vec<f64>, Vec<f64>)]) -> f64 {
+        let drift = |(w, beta): &(Vec<f64>, Vec<f64>)| self.design.drift(w, beta, Workers::SERIAL);
+        self.design.workers(1).sums(self.classes, |class| [drift(&functions[class]), 0.0])[0]
     }
 
     /// Multipliers that are missing or not feasible count as 0, which always is.
@@ -258,12 +246,9 @@ impl CrammerSinger<'_> {
         let all = &functions;
         let weights = (0..self.design.rows.width()).flat_map(|at| all.iter().map(move |f| f.0[at]));
         let beta = (0..self.rows.len()).flat_map(|at| all.iter().map(move |f| f.1[at]));
-        let judged = self.judge(
-            &weights.collect::<Vec<_>>(),
-            &beta.collect::<Vec<_>>(),
-            &Monitor::default(),
-        );
-        judged.map_or(Certificate::UNKNOWN, |certificate| self.with_drift(certificate, all))
+        let (weights, beta) = (Vec::from_iter(weights), Vec::from_iter(beta));
+        let evaluated = self.evaluate(&weights, &beta, &Monitor::default());
+        evaluated.map_or(Certificate::UNKNOWN, |certificate| certificate.widened(self.drift(all)))
     }
 }
 
@@ -273,19 +258,16 @@ fn by_class(values: &[f64], classes: usize) -> Vec<Vec<f64>> {
         (0..classes).map(|_| Vec::with_capacity(values.len() / classes)).collect();
     vectors.par_chunks_mut(16).enumerate().for_each(|(group, vectors)| {
         for row in values.chunks(classes) {
-            vectors
-                .iter_mut()
-                .zip(&row[16 * group..])
-                .for_each(|(vector, &value)| vector.push(value));
+            vectors.iter_mut().zip(&row[16 * group..]).for_each(|(all, &value)| all.push(value));
         }
     });
     vectors
 }
 
-/// The cost that a row shares out to classes other than its worst threat, times their distance.
-fn row_gap((class, cost): (usize, f64), beta: &[f64], threats: &[f64], worst: f64) -> f64 {
+/// The cost that a row shares out to the classes, each times its distance below the highest score.
+fn row_gap((class, cost): (usize, f64), beta: &[f64], augmented: &[f64], highest: f64) -> f64 {
     let share = |at: usize| if at == class { cost - beta[at] } else { -beta[at] };
-    (0..threats.len()).map(|at| share(at) * (worst - threats[at])).sum()
+    (0..augmented.len()).map(|at| share(at) * (highest - augmented[at])).sum()
 }
 
 /// Replaces each value by its excess over the level at which those sum to `total`. Michelot (1986).

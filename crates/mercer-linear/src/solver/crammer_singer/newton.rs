@@ -1,6 +1,6 @@
 //! Newton's method on Crammer and Singer's primal, by the [method of multipliers](super::super::smoothing).
 //!
-//! A row's loss is the largest s·t − c·t_y over the shares s of its cost c, where t holds its threats.
+//! A row's loss is the largest s·t − c·t_y over the shares s of its cost c, where t holds its loss-augmented scores.
 //! Less ‖s − centre‖²/2σ it is smooth, and the best s is the projection of centre + σt on the simplex.
 //! With A the classes that get a share, the row adds σ·(I − 11ᵀ/|A|) ⊗ xxᵀ to the Hessian, over A.
 
@@ -8,28 +8,25 @@ use mercer_linalg::cholesky::{Cholesky, start_of};
 use mercer_monitor::{Monitor, Status};
 
 use super::{CrammerSinger, Point, project};
-use crate::Certificate;
 use crate::design::{add, dot};
 use crate::solver::line_search;
 use crate::solver::run::{Plateau, Run, sweep_work};
+use crate::solver::smoothing::{NARROWEST, NARROWING};
 
 /// The largest Hessian, whose factorisation takes a tenth of a second or so.
-const MOST_WEIGHTS: usize = 1500;
+const MAX_WEIGHTS: usize = 1500;
 /// About how many steps a solution takes.
 const STEPS: usize = 100;
-/// What is left of the band each time the centre moves, and the narrowest band.
-const NARROWING: f64 = 0.3;
-const NARROWEST: f64 = 1e-6;
-/// Rows between two looks at the limits.
-const ROWS_AT_ONCE: usize = 256;
+/// Rows between two polls of the monitor.
+const ROWS_PER_POLL: usize = 256;
 
 /// What a solution costs, in sweeps of the dual method, unless the Hessian is too large.
 pub(super) fn cost_in_sweeps(problem: &CrammerSinger, memory: usize) -> Option<usize> {
-    let (lines, classes) = (&problem.design.rows, problem.classes);
-    let order = lines.width().checked_mul(classes).filter(|&order| order <= MOST_WEIGHTS)?;
+    let (x, classes) = (&problem.design.rows, problem.classes);
+    let order = x.width().checked_mul(classes).filter(|&order| order <= MAX_WEIGHTS)?;
     // Factorising is vectorised, and does several operations in the time of one of a sweep's.
-    let factorising = order.pow(3) / 48 / (classes * sweep_work(lines)).max(1);
-    let passes = 4 + lines.width() / 16;
+    let factorising = order.pow(3) / 48 / (classes * sweep_work(x)).max(1);
+    let passes = 4 + x.width() / 16;
     (2 * start_of(order) * size_of::<f64>() <= memory).then_some(STEPS * (passes + factorising))
 }
 
@@ -48,18 +45,17 @@ pub(super) fn solve(
         if let Err(status) = problem.measure(point, best, run.monitor) {
             return status;
         }
-        let mut descent = loss.downhill(&point.weights, &point.beta);
-        let Certificate { primal_objective, duality_gap: of_rows, .. } = point.certificate;
+        let mut descent = loss.negative_gradient(&point.weights, &point.beta);
         let drift = dot(&descent, &descent) / 2.0;
-        let certificate = Certificate::new(primal_objective, of_rows + drift);
-        if let Some(status) = run.verdict(certificate).or_else(|| plateau.verdict(certificate)) {
+        let certificate = point.certificate.widened(drift);
+        if let Some(status) = run.check(certificate).or_else(|| plateau.check(certificate)) {
             return status;
         }
 
-        if drift <= of_rows {
+        if drift <= point.certificate.duality_gap {
             loss.centre.copy_from_slice(&point.beta);
             loss.band = NARROWEST.max(NARROWING * loss.band);
-            descent = loss.downhill(&point.weights, &loss.multipliers(&scores));
+            descent = loss.negative_gradient(&point.weights, &loss.multipliers(&scores));
         }
         let ridge = vec![1.0; descent.len()];
         let factorise = |it| Cholesky::with_ridge(it, &ridge, || run.monitor.poll());
@@ -72,7 +68,7 @@ pub(super) fn solve(
             return Status::PrecisionLimit;
         }
         add(step, &direction, &mut point.weights);
-        // The next verdict reports any limit, with the certificate of the new point.
+        // The next check reports any limit, with the certificate of the new point.
         let _ = run.advance(1);
     }
 }
@@ -91,7 +87,7 @@ impl Smoothed<'_> {
         let CrammerSinger { design, classes, rows } = self.problem;
         let mut scores = vec![0.0; rows.len() * classes];
         for (row, scores) in scores.chunks_mut(*classes).enumerate() {
-            design.rows.line(row).add_product_to(weights, scores);
+            design.rows.get(row).add_product_to(weights, scores);
         }
         scores
     }
@@ -118,11 +114,11 @@ impl Smoothed<'_> {
         all
     }
 
-    /// The negative gradient, Xᵀβ − w.
-    fn downhill(&self, weights: &[f64], beta: &[f64]) -> Vec<f64> {
+    /// Xᵀβ − w.
+    fn negative_gradient(&self, weights: &[f64], beta: &[f64]) -> Vec<f64> {
         let mut descent: Vec<f64> = weights.iter().map(|weight| -weight).collect();
         for (row, beta) in beta.chunks(self.problem.classes).enumerate() {
-            self.problem.design.rows.line(row).add_outer_to(beta, &mut descent);
+            self.problem.design.rows.get(row).add_outer_to(beta, &mut descent);
         }
         descent
     }
@@ -130,12 +126,12 @@ impl Smoothed<'_> {
     /// The loss's part of the Hessian, as a packed lower triangle. Each pair of classes in A adds
     /// σ/|A|·xxᵀ to its two diagonal blocks, and takes as much from the blocks between them.
     fn hessian(&self, scores: &[f64], monitor: &Monitor<'_>) -> Result<Vec<f64>, Status> {
-        let (lines, classes) = (&self.problem.design.rows, self.problem.classes);
+        let (x, classes) = (&self.problem.design.rows, self.problem.classes);
         let (mut shares, mut active) = (vec![0.0; classes], Vec::new());
         // By the later class of a pair, and then the earlier.
-        let mut pairs = vec![vec![0.0; start_of(lines.width())]; start_of(classes - 1)];
+        let mut pairs = vec![vec![0.0; start_of(x.width())]; start_of(classes - 1)];
         for (row, scores) in scores.chunks(classes).enumerate() {
-            if row % ROWS_AT_ONCE == 0 {
+            if row % ROWS_PER_POLL == 0 {
                 monitor.poll()?;
             }
             shares.copy_from_slice(scores);
@@ -145,17 +141,15 @@ impl Smoothed<'_> {
             let factor = self.problem.rows[row].1 / self.band / active.len() as f64;
             for (place, &later) in active.iter().enumerate() {
                 for &earlier in &active[..place] {
-                    lines
-                        .line(row)
-                        .add_square_to(factor, &mut pairs[start_of(later - 1) + earlier]);
+                    x.get(row).add_square_to(factor, &mut pairs[start_of(later - 1) + earlier]);
                 }
             }
         }
-        let mut hessian = vec![0.0; start_of(lines.width() * classes)];
+        let mut hessian = vec![0.0; start_of(x.width() * classes)];
         let all_pairs =
             (0..classes).flat_map(|later| (0..later).map(move |earlier| (later, earlier)));
         for ((later, earlier), block) in all_pairs.zip(&pairs) {
-            let cells = (0..lines.width()).flat_map(|i| (0..=i).map(move |j| (i, j)));
+            let cells = (0..x.width()).flat_map(|i| (0..=i).map(move |j| (i, j)));
             for ((i, j), &value) in cells.zip(block) {
                 let at = |a: usize, b: usize| start_of(i * classes + a) + j * classes + b;
                 hessian[at(later, later)] += value;
@@ -169,12 +163,13 @@ impl Smoothed<'_> {
         Ok(hessian)
     }
 
-    /// How far to go along `direction`, where the objective falls at the rate `fall`.
-    fn search(&self, weights: &[f64], scores: &[f64], direction: &[f64], fall: f64) -> f64 {
+    /// How far to go along `direction`, where the objective falls at the rate `decrease`.
+    fn search(&self, weights: &[f64], scores: &[f64], direction: &[f64], decrease: f64) -> f64 {
         let (classes, moves) = (self.problem.classes, self.scores(direction));
         let (along, length) = (dot(direction, weights), dot(direction, direction));
-        line_search::search(fall, 1.0, |step| {
-            let (mut slope, mut bend, mut shares) = (along + step * length, length, Vec::new());
+        line_search::search(decrease, 1.0, |step| {
+            let (mut derivative, mut curvature, mut shares) =
+                (along + step * length, length, Vec::new());
             for (row, (scores, moves)) in
                 scores.chunks(classes).zip(moves.chunks(classes)).enumerate()
             {
@@ -185,12 +180,12 @@ impl Smoothed<'_> {
                 let (mut count, mut sum, mut squares) = (0.0, 0.0, 0.0);
                 for (share, rate) in shares.iter().zip(moves).filter(|(share, _)| **share > 0.0) {
                     let rate = rate - moves[class];
-                    slope += share * rate;
+                    derivative += share * rate;
                     (count, sum, squares) = (count + 1.0, sum + rate, squares + rate * rate);
                 }
-                bend += cost / self.band * (squares - sum * sum / count);
+                curvature += cost / self.band * (squares - sum * sum / count);
             }
-            [slope, bend]
+            [derivative, curvature]
         })
     }
 }

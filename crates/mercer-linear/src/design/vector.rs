@@ -10,7 +10,7 @@ const LONG: usize = 32;
 
 /// Positions rise.
 #[derive(Clone, Copy)]
-pub(crate) enum Line<'a> {
+pub(crate) enum Vector<'a> {
     Ones(&'a [u32]),
     Single(&'a [u32], &'a [f32]),
     Double(&'a [u32], &'a [f64]),
@@ -18,7 +18,7 @@ pub(crate) enum Line<'a> {
     DenseDouble(&'a [f64]),
 }
 
-impl Line<'_> {
+impl Vector<'_> {
     #[inline(always)]
     pub(crate) fn len(self) -> usize {
         match self {

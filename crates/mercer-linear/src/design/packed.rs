@@ -1,16 +1,16 @@
-//! A matrix as a list of lines, in the fewest bytes that lose nothing.
+//! A matrix as a list of vectors, in the fewest bytes that lose nothing.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::Line;
-use crate::team::Team;
+use super::Vector;
+use crate::workers::Workers;
 
 /// Up to this many entries, the data fits the cache.
 const CACHED: usize = 2_000_000;
-/// Cached lines are visited by length within blocks of so many. The processor then guesses where
-/// each loop ends, which on short lines is half of the time.
+/// Cached vectors are visited by length within blocks of so many. The processor then guesses where
+/// each loop ends, which on short vectors is half of the time.
 const BLOCK: usize = 1024;
 
 /// The least that holds every value exactly. Ordered, so the `max` of several serves them all.
@@ -22,7 +22,7 @@ pub(super) enum Precision {
 }
 
 /// Arrays that the layout and precision do not need are empty.
-pub(crate) struct Lines {
+pub(crate) struct Packed {
     width: usize,
     is_dense: bool,
     precision: Precision,
@@ -30,7 +30,7 @@ pub(crate) struct Lines {
     positions: Vec<u32>,
     singles: Vec<f32>,
     doubles: Vec<f64>,
-    /// The order in which to visit the lines. Each [`BLOCK`] is shuffled only within itself.
+    /// The order in which to visit the vectors. Each [`BLOCK`] is shuffled only within itself.
     order: Vec<u32>,
 }
 
@@ -58,8 +58,8 @@ impl Writer<'_> {
     }
 }
 
-impl Lines {
-    /// Lines that start at `starts`. `fill` writes each of `shares`, given the starts.
+impl Packed {
+    /// Vectors that start at `starts`. `fill` writes each of `shares`, given the starts.
     pub(super) fn build(
         (width, is_dense, precision): (usize, bool, Precision),
         starts: Vec<usize>,
@@ -105,7 +105,7 @@ impl Lines {
         self.stored() <= CACHED
     }
 
-    /// Every line's index, in the order that is quickest to visit.
+    /// Every vector's index, in the order that is quickest to visit.
     pub(crate) fn indices(&self) -> impl Iterator<Item = usize> {
         self.order.iter().map(|&index| index as usize)
     }
@@ -116,70 +116,72 @@ impl Lines {
     }
 
     #[inline(always)]
-    pub(crate) fn line(&self, index: usize) -> Line<'_> {
+    pub(crate) fn get(&self, index: usize) -> Vector<'_> {
         let span = || self.starts[index]..self.starts[index + 1];
         match (self.is_dense, self.precision) {
-            (_, Precision::Ones) => Line::Ones(&self.positions[span()]),
-            (true, Precision::Single) => Line::DenseSingle(&self.singles[span()]),
-            (true, Precision::Double) => Line::DenseDouble(&self.doubles[span()]),
-            (_, Precision::Single) => Line::Single(&self.positions[span()], &self.singles[span()]),
-            (_, Precision::Double) => Line::Double(&self.positions[span()], &self.doubles[span()]),
+            (_, Precision::Ones) => Vector::Ones(&self.positions[span()]),
+            (true, Precision::Single) => Vector::DenseSingle(&self.singles[span()]),
+            (true, Precision::Double) => Vector::DenseDouble(&self.doubles[span()]),
+            (_, Precision::Single) => {
+                Vector::Single(&self.positions[span()], &self.singles[span()])
+            }
+            (_, Precision::Double) => {
+                Vector::Double(&self.positions[span()], &self.doubles[span()])
+            }
         }
     }
 
-    /// Each line's product with `vector`.
-    pub(crate) fn times(&self, vector: &[f64], team: Team) -> Vec<f64> {
+    /// Each vector's product with `vector`.
+    pub(crate) fn times(&self, vector: &[f64], workers: Workers) -> Vec<f64> {
         let mut products = vec![0.0; self.len()];
         if vector.iter().any(|&value| value != 0.0) {
-            team.for_each(
-                products.chunks_mut(BLOCK).zip(self.order.chunks(BLOCK)),
-                |(out, order)| {
-                    for &index in order {
-                        out[index as usize % BLOCK] = self.line(index as usize).dot(vector);
-                    }
-                },
-            );
+            let blocks = products.chunks_mut(BLOCK).zip(self.order.chunks(BLOCK));
+            workers.for_each(blocks, |(out, order)| {
+                for &index in order {
+                    out[index as usize % BLOCK] = self.get(index as usize).dot(vector);
+                }
+            });
         }
         products
     }
 
-    /// The sum of the lines, each times its factor.
-    pub(crate) fn combine(&self, factors: &[f64], team: Team) -> Vec<f64> {
-        team.accumulate(self.len(), self.width, |place, sum| {
+    /// The sum of the vectors, each times its factor.
+    pub(crate) fn combine(&self, factors: &[f64], workers: Workers) -> Vec<f64> {
+        workers.accumulate(self.len(), self.width, |place, sum| {
             let index = self.order[place] as usize;
             if factors[index] != 0.0 {
-                self.line(index).add_to(factors[index], sum);
+                self.get(index).add_to(factors[index], sum);
             }
         })
     }
 
-    /// XᵀDX·`vector`, where X has the `used` lines and D their `factors`.
+    /// XᵀDX·`vector`, where X has the `used` vectors and D their `factors`.
     pub(crate) fn gram_times(
         &self,
         used: &[usize],
         factors: &[f64],
         vector: &[f64],
-        team: Team,
+        workers: Workers,
     ) -> Vec<f64> {
-        team.accumulate(used.len(), self.width, |index, sum| {
-            let line = self.line(used[index]);
-            line.add_to(factors[used[index]] * line.dot(vector), sum);
+        workers.accumulate(used.len(), self.width, |index, sum| {
+            let row = self.get(used[index]);
+            row.add_to(factors[used[index]] * row.dot(vector), sum);
         })
     }
 
-    /// Each thread reads every line, and writes the positions that are its own.
-    pub(crate) fn transposed(&self, team: Team) -> Self {
+    /// Each thread reads every vector, and writes the positions that are its own.
+    pub(crate) fn transposed(&self, workers: Workers) -> Self {
         let mut starts = vec![0; self.width + 1];
-        (0..self.len()).for_each(|index| self.line(index).for_each(|at, _| starts[at + 1] += 1));
+        (0..self.len()).for_each(|index| self.get(index).for_each(|at, _| starts[at + 1] += 1));
         (0..self.width).for_each(|at| starts[at + 1] += starts[at]);
         let cut = |entry| starts[..self.width].partition_point(|&start| start < entry);
         let shares: Vec<_> =
-            team.shares(self.stored()).map(|share| cut(share.start)..cut(share.end)).collect();
+            workers.shares(self.stored()).map(|share| cut(share.start)..cut(share.end)).collect();
         let layout = (self.len(), self.is_dense, self.precision);
         Self::build(layout, starts, shares.into_iter(), |share, starts, mut writer| {
             let mut next = starts[share.clone()].to_vec();
             for index in 0..self.len() {
-                self.line(index).for_each(|at, value| {
+                self.get(index).for_each(|at, value| {
                     if let Some(next) = next.get_mut(at.wrapping_sub(share.start)) {
                         writer.set(*next, index as u32, value);
                         *next += 1;

@@ -4,13 +4,13 @@
 //! paths for generalized linear models via coordinate descent" (2010).
 
 use super::gram::Gram;
-use crate::design::{Lines, add};
-use crate::team::Team;
+use crate::design::{Packed, add};
+use crate::workers::Workers;
 
 /// H among some features, which it numbers from 0, and its product with a d that starts at 0.
-pub(super) trait Curvature {
+pub(super) trait Hessian {
     /// How many passes are worth making before the model is renewed.
-    const MOST_PASSES: usize;
+    const MAX_PASSES: usize;
     /// What they should leave of the violation of the optimality conditions.
     const FORCING: f64;
     fn diagonal(&self, at: usize) -> f64;
@@ -33,8 +33,8 @@ impl Explicit {
     }
 }
 
-impl Curvature for Explicit {
-    const MOST_PASSES: usize = 2000;
+impl Hessian for Explicit {
+    const MAX_PASSES: usize = 2000;
     const FORCING: f64 = 0.1;
 
     fn diagonal(&self, at: usize) -> f64 {
@@ -53,7 +53,7 @@ impl Curvature for Explicit {
 
 /// H through the columns of X.
 pub(super) struct ByColumns<'a> {
-    columns: &'a Lines,
+    columns: &'a Packed,
     features: Vec<usize>,
     diagonal: Vec<f64>,
     /// Each row's entry of D and of DXd, side by side so that one trip to memory brings both.
@@ -62,16 +62,14 @@ pub(super) struct ByColumns<'a> {
 
 impl<'a> ByColumns<'a> {
     pub(super) fn new(
-        columns: &'a Lines,
+        columns: &'a Packed,
         curvatures: &[f64],
         features: Vec<usize>,
-        team: Team,
+        workers: Workers,
     ) -> Self {
-        let diagonal = team.collect(features.len(), |at| {
+        let diagonal = workers.collect(features.len(), |at| {
             let mut sum = 0.0;
-            columns
-                .line(features[at])
-                .for_each(|row, value| sum += curvatures[row] * value * value);
+            columns.get(features[at]).for_each(|row, value| sum += curvatures[row] * value * value);
             sum
         });
         let rows = curvatures.iter().map(|&curvature| [curvature, 0.0]).collect();
@@ -79,8 +77,8 @@ impl<'a> ByColumns<'a> {
     }
 }
 
-impl Curvature for ByColumns<'_> {
-    const MOST_PASSES: usize = 150;
+impl Hessian for ByColumns<'_> {
+    const MAX_PASSES: usize = 150;
     const FORCING: f64 = 0.4;
 
     fn diagonal(&self, at: usize) -> f64 {
@@ -89,12 +87,12 @@ impl Curvature for ByColumns<'_> {
 
     fn product(&self, at: usize) -> f64 {
         let (rows, mut sum) = (&self.rows[..], 0.0);
-        self.columns.line(self.features[at]).for_each(|row, value| sum += value * rows[row][1]);
+        self.columns.get(self.features[at]).for_each(|row, value| sum += value * rows[row][1]);
         sum
     }
 
     fn shift(&mut self, at: usize, change: f64) {
-        let (rows, column) = (&mut self.rows[..], self.columns.line(self.features[at]));
+        let (rows, column) = (&mut self.rows[..], self.columns.get(self.features[at]));
         column.for_each(|row, value| rows[row][1] += change * value * rows[row][0]);
     }
 }

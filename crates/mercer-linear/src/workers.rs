@@ -8,10 +8,10 @@ use rayon::prelude::*;
 const SHARE: usize = 30_000;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Team(usize);
+pub(crate) struct Workers(usize);
 
-impl Team {
-    pub(crate) const ALONE: Self = Self(1);
+impl Workers {
+    pub(crate) const SERIAL: Self = Self(1);
 
     /// For one of `problems` that run side by side. Each thread's share of the `stored` values has
     /// to outweigh a sum of its own, `width` long.

@@ -20,15 +20,15 @@ pub(crate) fn score(function: &[f64], row: &[f64]) -> f64 {
 }
 
 pub(crate) fn penalty(point: &Point, penalty: Penalty, intercept: Intercept) -> f64 {
-    let price = |w: f64| if penalty == Penalty::L1 { w.abs() } else { w * w / 2.0 };
+    let cost = |w: f64| if penalty == Penalty::L1 { w.abs() } else { w * w / 2.0 };
     let of_function = |function: &Vec<f64>| {
         let (&b, weights) = function.split_last().unwrap();
-        let b_price = match intercept {
+        let b_cost = match intercept {
             Intercept::None if b != 0.0 => f64::INFINITY,
-            Intercept::Penalised(constant) => price(b / constant),
+            Intercept::Penalised(constant) => cost(b / constant),
             _ => 0.0,
         };
-        weights.iter().copied().map(price).sum::<f64>() + b_price
+        weights.iter().copied().map(cost).sum::<f64>() + b_cost
     };
     point.iter().map(of_function).sum()
 }
@@ -44,8 +44,8 @@ pub(crate) fn class_loss(point: &Point, data: &Data, loss: Loss) -> f64 {
             Loss::SquaredHinge => margins.map(|margin| (1.0 - margin).max(0.0).powi(2)).sum(),
             Loss::Logistic => margins.map(|margin| (1.0 + (-margin).exp()).ln()).sum(),
             Loss::CrammerSinger => {
-                let rivals = (0..scores.len()).filter(|&other| other != label);
-                rivals.map(|other| 1.0 + scores[other] - scores[label]).fold(0.0, f64::max)
+                let others = (0..scores.len()).filter(|&other| other != label);
+                others.map(|other| 1.0 + scores[other] - scores[label]).fold(0.0, f64::max)
             }
         }
     };

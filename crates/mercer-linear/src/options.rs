@@ -1,8 +1,8 @@
-//! The words that name a problem, and the method that solves it.
+//! The choices of loss, penalty, intercept and method.
 
 use serde::{Deserialize, Serialize};
 
-/// What a classifier pays for a row with label y = ±1 and score z.
+/// A classifier's loss on a row with label y = ±1 and score z.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Loss {
@@ -13,11 +13,11 @@ pub enum Loss {
     SquaredHinge,
     /// ln(1 + e^(−yz)), which gives probabilities.
     Logistic,
-    /// The hinge of the true class's lead over its best rival. All classes are one problem.
+    /// The hinge of the true class's lead over the best other. All classes are one problem.
     CrammerSinger,
 }
 
-/// What a regression pays for an error e, beyond a tube of half-width ε.
+/// A regression's loss on an error e, beyond a tube of half-width ε.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RegressionLoss {
@@ -28,7 +28,7 @@ pub enum RegressionLoss {
     Squared,
 }
 
-/// What the weights cost.
+/// The regulariser.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Penalty {
@@ -43,7 +43,7 @@ pub enum Penalty {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Method {
-    /// Newton's method where its steps are cheap. Otherwise the dual, and Newton's if that crawls.
+    /// Newton's method where its steps are cheap. Otherwise the dual, and Newton's if that stalls.
     #[default]
     Auto,
     /// Coordinate descent on the dual: quick on wide, scaled data. It needs the L2 penalty, and no
@@ -62,7 +62,7 @@ pub enum Intercept {
     /// One more feature has this constant value, and its weight is penalised like the others.
     /// The larger the value, the freer b is.
     Penalised(f64),
-    /// b costs nothing.
+    /// b is not penalised.
     Free,
 }
 

@@ -1,23 +1,23 @@
 //! The choice of a method for the L1 penalty's [quadratic models](super::quadratic).
 
-use super::curvature::{ByColumns, Explicit};
 use super::gram::Gram;
+use super::hessian::{ByColumns, Explicit};
 use super::quadratic::Subproblem;
 use super::run::Run;
 use super::spectral::Spectral;
-use crate::design::{Design, Lines};
+use crate::design::{Design, Packed};
 use crate::problem::Problem;
 
-pub(super) enum Minimiser<'a> {
+pub(super) enum InnerSolver<'a> {
     /// Narrow data: coordinate descent on the Hessian itself.
     Gram(Gram),
     /// Tall data: products with the Hessian, for as long as few are needed.
     Rows(Spectral<'a>),
     /// Coordinate descent down the columns, which are its own if the design has none.
-    Columns(Option<Lines>),
+    Columns(Option<Packed>),
 }
 
-impl<'a> Minimiser<'a> {
+impl<'a> InnerSolver<'a> {
     /// Adds the columns, if they will be needed or several problems would each make their own.
     pub(super) fn prepare(design: &mut Design, problems: usize) {
         if (problems > 1 || !Spectral::suits(&design.rows)) && !Gram::is_cheap(&design.rows) {
@@ -43,10 +43,10 @@ impl<'a> Minimiser<'a> {
         curvatures: &[f64],
         run: &mut Run,
     ) {
-        let (Design { rows, columns, .. }, team) = (problem.design, problem.team);
+        let (Design { rows, columns, .. }, workers) = (problem.design, problem.workers);
         match self {
             Self::Gram(gram) => {
-                if gram.update(rows, curvatures, team, run.monitor).is_ok() {
+                if gram.update(rows, curvatures, workers, run.monitor).is_ok() {
                     model.solve(Explicit::new(gram, model.features()), run);
                 }
             }
@@ -58,9 +58,9 @@ impl<'a> Minimiser<'a> {
             Self::Columns(own) => {
                 let columns = match columns {
                     Some(shared) => shared,
-                    None => own.get_or_insert_with(|| rows.transposed(team)),
+                    None => own.get_or_insert_with(|| rows.transposed(workers)),
                 };
-                model.solve(ByColumns::new(columns, curvatures, model.features(), team), run);
+                model.solve(ByColumns::new(columns, curvatures, model.features(), workers), run);
             }
         }
     }

@@ -1,13 +1,13 @@
 //! Finds a column among those in use, in memory that follows the data and not the largest index.
 
 /// The place of each of some rising columns.
-pub(crate) struct Places<'a> {
+pub(crate) struct ColumnIndex<'a> {
     columns: &'a [u32],
     /// By column. Empty where it would be too long, and a search takes its place.
     table: Vec<u32>,
 }
 
-impl<'a> Places<'a> {
+impl<'a> ColumnIndex<'a> {
     const ABSENT: u32 = u32::MAX;
 
     /// Whether a table of `len` columns is in proportion to the `stored` values that will use it.
