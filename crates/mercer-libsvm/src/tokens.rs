@@ -4,7 +4,7 @@
 
 use crate::Malformed;
 
-/// The words of a text, parted by any white space.
+/// A tokeniser: the words of a text, parted by any white space.
 #[derive(Clone, Debug)]
 pub(crate) struct Tokens<'a> {
     rest: &'a [u8],

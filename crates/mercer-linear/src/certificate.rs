@@ -112,15 +112,15 @@ impl Problem<'_> {
         [self.evaluate_penalty(iterate), Certificate::new(loss, row_gap)].into_iter().sum()
     }
 
-    /// The penalty, and its share of the gap.
+    /// The penalty, and its term of the gap.
     pub(crate) fn evaluate_penalty(&self, iterate: Iterate<'_>) -> Certificate {
         let shrink = self.shrink(iterate.combination);
         let pairs = iterate.weights.iter().zip(iterate.combination).take(self.penalised());
-        let share = |(w, v): (&f64, &f64)| match self.objective.penalty {
+        let term = |(w, v): (&f64, &f64)| match self.objective.penalty {
             Penalty::L2 => Certificate::new(w * w / 2.0, (w - v) * (w - v) / 2.0),
             Penalty::L1 => Certificate::new(w.abs(), w.abs() - shrink * w * v),
         };
-        pairs.map(share).sum()
+        pairs.map(term).sum()
     }
 
     /// The factor that makes β feasible for the penalty.

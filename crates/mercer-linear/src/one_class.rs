@@ -25,7 +25,7 @@ pub struct OneClass {
 }
 
 impl OneClass {
-    /// At most a share `nu` of the rows will be outliers, and at least as many support vectors.
+    /// At most a fraction `nu` of the rows will be outliers, and at least that many support vectors.
     pub fn new(nu: f64) -> Self {
         Self { nu, includes_boundary: true, settings: Settings::default() }
     }

@@ -78,7 +78,7 @@ macro_rules! objective_setters {
         }
 
         /// Lets Newton's method on a smooth loss also stop, as LIBLINEAR's does, when the gradient's
-        /// norm is within this fraction of its norm at 0, times the minority class's fraction of the rows. The
+        /// norm is within this fraction of its norm at 0, times the minority class's of the rows. The
         /// status is then `Stationary`, a success, however wide the gap. Off by default.
         pub fn gradient_tolerance(mut self, tolerance: f64) -> Self {
             self.settings.gradient_tolerance = Some(tolerance);

@@ -1,4 +1,4 @@
-//! One row's share of the objective, c·ℓ(z), as a function of its score z.
+//! One row's term of the objective, c·ℓ(z), as a function of its score z.
 //!
 //! The hinge and the ε-insensitive loss are one thing: the distance from z to an interval, which is
 //! [1, ∞) or (−∞, −1] for a class, and [y − ε, y + ε] for a target. Each row has a multiplier β,
@@ -74,7 +74,7 @@ impl Term {
         (beta, if (beta != 0.0) & (beta.abs() < self.cost) { curvature } else { 0.0 })
     }
 
-    /// Its share of the duality gap, c·ℓ(z) + c·ℓ*(−β/c) + βz, given `value` = c·ℓ(z). By Fenchel
+    /// Its term of the duality gap, c·ℓ(z) + c·ℓ*(−β/c) + βz, given `value` = c·ℓ(z). By Fenchel
     /// and Young it is never negative. It is infinite where β is not feasible.
     #[inline(always)]
     pub(crate) fn gap(&self, beta: f64, score: f64, value: f64) -> f64 {
@@ -82,12 +82,12 @@ impl Term {
             return value;
         }
         let edge = if beta > 0.0 { self.low } else { self.high };
-        let share = beta.abs() / self.cost;
+        let ratio = beta.abs() / self.cost;
         let rest = match self.kind {
-            LossKind::Squared => beta * (score - edge) + beta.abs() * share / 4.0,
-            _ if share > 1.0 || edge.is_infinite() => f64::INFINITY,
+            LossKind::Squared => beta * (score - edge) + beta.abs() * ratio / 4.0,
+            _ if ratio > 1.0 || edge.is_infinite() => f64::INFINITY,
             LossKind::Linear => beta * (score - edge),
-            LossKind::Logistic => beta * score - self.cost * entropy(share),
+            LossKind::Logistic => beta * score - self.cost * entropy(ratio),
         };
         clamp(value + rest, 0.0, f64::INFINITY)
     }
@@ -108,12 +108,12 @@ impl Term {
     /// The new margin t solves t = rest + ‖x‖²·c·σ(−t). That is convex on one side of 0 and
     /// concave on the other, so Newton's method is safe if it stops at 0 on its way across.
     fn logistic_step(&self, beta: f64, score: f64, squared_norm: f64) -> (f64, f64) {
-        let (share, scale) = (beta.abs() / self.cost, squared_norm * self.cost);
+        let (ratio, scale) = (beta.abs() / self.cost, squared_norm * self.cost);
         let mut margin = self.sign() * score;
-        let rest = margin - scale * share;
+        let rest = margin - scale * ratio;
         let (mut next, mut variance) = sigmoid_tail(margin);
-        let largest = variance.max(share * (1.0 - share)).max(f64::MIN_POSITIVE);
-        let gap = self.cost * (next - share).powi(2) / (2.0 * largest);
+        let largest = variance.max(ratio * (1.0 - ratio)).max(f64::MIN_POSITIVE);
+        let gap = self.cost * (next - ratio).powi(2) / (2.0 * largest);
         for _ in 0..100 {
             let change = (rest + scale * next - margin) / (1.0 + scale * variance);
             if change.abs() < 0.1 {
@@ -160,9 +160,9 @@ fn ln_1p(x: f64) -> f64 {
     sum.ln() + (x - (sum - 1.0)) / sum
 }
 
-fn entropy(share: f64) -> f64 {
-    let part = |share: f64| if share > 0.0 { -share * share.ln() } else { 0.0 };
-    part(share) + if share < 1.0 { (share - 1.0) * ln_1p(-share) } else { 0.0 }
+fn entropy(ratio: f64) -> f64 {
+    let part = |ratio: f64| if ratio > 0.0 { -ratio * ratio.ln() } else { 0.0 };
+    part(ratio) + if ratio < 1.0 { (ratio - 1.0) * ln_1p(-ratio) } else { 0.0 }
 }
 
 #[cfg(test)]

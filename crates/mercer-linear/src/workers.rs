@@ -1,11 +1,11 @@
-//! The threads that work on one problem. Each takes a fixed share, so sums come out the same.
+//! The threads that work on one problem. Each takes a fixed chunk, so sums come out the same.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
 /// The fewest stored values that are worth a thread.
-const SHARE: usize = 30_000;
+const MIN_CHUNK: usize = 30_000;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Workers(usize);
@@ -13,19 +13,19 @@ pub(crate) struct Workers(usize);
 impl Workers {
     pub(crate) const SERIAL: Self = Self(1);
 
-    /// For one of `problems` that run side by side. Each thread's share of the `stored` values has
+    /// For one of `problems` that run side by side. Each thread's chunk of the `stored` values has
     /// to outweigh a sum of its own, `width` long.
     pub(crate) fn new(stored: usize, width: usize, problems: usize) -> Self {
-        Self((rayon::current_num_threads() / problems).min(stored / width.max(SHARE)).max(1))
+        Self((rayon::current_num_threads() / problems).min(stored / width.max(MIN_CHUNK)).max(1))
     }
 
-    /// Each thread's share of `0..len`.
-    pub(crate) fn shares(self, len: usize) -> impl Iterator<Item = Range<usize>> {
-        let share = len.div_ceil(self.0);
-        (0..self.0).map(move |part| len.min(part * share)..len.min((part + 1) * share))
+    /// Each thread's chunk of `0..len`.
+    pub(crate) fn chunks(self, len: usize) -> impl Iterator<Item = Range<usize>> {
+        let chunk = len.div_ceil(self.0);
+        (0..self.0).map(move |part| len.min(part * chunk)..len.min((part + 1) * chunk))
     }
 
-    /// `work` on each share of `0..len`.
+    /// `work` on each chunk of `0..len`.
     pub(crate) fn map<T: Send>(
         self,
         len: usize,
@@ -34,7 +34,7 @@ impl Workers {
         if self.0 == 1 {
             return vec![work(0..len)];
         }
-        self.shares(len).collect::<Vec<_>>().into_par_iter().map(work).collect()
+        self.chunks(len).collect::<Vec<_>>().into_par_iter().map(work).collect()
     }
 
     /// `work` on each of `jobs`, which the threads take as they come free.
@@ -76,7 +76,7 @@ impl Workers {
     #[inline]
     pub(crate) fn sums(self, len: usize, terms: impl Fn(usize) -> [f64; 2] + Sync) -> [f64; 2] {
         let add = |[a, b]: [f64; 2], [c, d]: [f64; 2]| [a + c, b + d];
-        let parts = self.map(len, &|share| share.map(&terms).fold([0.0; 2], add));
+        let parts = self.map(len, &|chunk| chunk.map(&terms).fold([0.0; 2], add));
         parts.into_iter().fold([0.0; 2], add)
     }
 
@@ -88,9 +88,9 @@ impl Workers {
         width: usize,
         add: impl Fn(usize, &mut [f64]) + Sync,
     ) -> Vec<f64> {
-        let parts = self.map(len, &|share| {
+        let parts = self.map(len, &|chunk| {
             let mut sum = vec![0.0; width];
-            share.for_each(|index| add(index, &mut sum));
+            chunk.for_each(|index| add(index, &mut sum));
             sum
         });
         let merge = |mut sum: Vec<f64>, part: Vec<f64>| {

@@ -102,15 +102,15 @@ impl<L: PartialOrd + Clone> ClassifierModel<L> {
 /// One row's probabilities from its logistic scores. One score z gives σ(−z) and σ(z); several give
 /// each one's σ over the sum of all.
 pub fn probabilities_from_scores(scores: &[f64]) -> Vec<f64> {
-    // In logarithms, so that scores which are all very low still share out 1.
+    // In logarithms, so that scores which are all very low still sum to 1.
     let log_sigmoid = |score: f64| score.min(0.0) - (-score.abs()).exp().ln_1p();
-    let mut shares: Vec<f64> = match scores {
+    let mut values: Vec<f64> = match scores {
         [score] => vec![log_sigmoid(-score), log_sigmoid(*score)],
         _ => scores.iter().copied().map(log_sigmoid).collect(),
     };
-    let highest = shares.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    shares.iter_mut().for_each(|share| *share = (*share - highest).exp());
-    let total: f64 = shares.iter().sum();
-    shares.iter_mut().for_each(|share| *share /= total);
-    shares
+    let highest = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    values.iter_mut().for_each(|value| *value = (*value - highest).exp());
+    let total: f64 = values.iter().sum();
+    values.iter_mut().for_each(|value| *value /= total);
+    values
 }

@@ -55,9 +55,9 @@ impl Design {
             starts[row + 1] = starts[row] + if is_dense { width } else { count };
         }
         let places = ColumnIndex::new(&features, x.stored());
-        let (layout, shares) = ((width, is_dense, precision), workers.shares(kept.len()));
-        let rows = Packed::build(layout, starts, shares, |share, starts, mut writer| {
-            for row in share {
+        let (layout, chunks) = ((width, is_dense, precision), workers.chunks(kept.len()));
+        let rows = Packed::build(layout, starts, chunks, |chunk, starts, mut writer| {
+            for row in chunk {
                 let mut next = starts[row];
                 x.row(kept[row]).for_each(
                     #[inline(always)]
@@ -110,13 +110,13 @@ impl Summary {
     fn of(x: MatrixView<'_>, kept: &[usize], constant: Option<f64>, workers: Workers) -> Self {
         let table_len = if ColumnIndex::suits_table(x.cols(), x.stored()) { x.cols() } else { 0 };
         let is_used: Vec<_> = (0..table_len).map(|_| AtomicBool::new(false)).collect();
-        let mut parts = workers.map(kept.len(), &|share| {
+        let mut parts = workers.map(kept.len(), &|chunk| {
             let mut features = Vec::new();
-            let mut counts = Vec::with_capacity(share.len());
-            let mut squared_norms = Vec::with_capacity(share.len());
+            let mut counts = Vec::with_capacity(chunk.len());
+            let mut squared_norms = Vec::with_capacity(chunk.len());
             let mut are_ones = constant.is_none_or(|value| value == 1.0);
             let mut are_singles = constant.is_none_or(|value| f64::from(value as f32) == value);
-            for &row in &kept[share] {
+            for &row in &kept[chunk] {
                 let (mut count, mut norm) = constant.map_or((0, 0.0), |value| (1, value * value));
                 x.row(row).for_each(
                     #[inline(always)]

@@ -59,11 +59,11 @@ impl Writer<'_> {
 }
 
 impl Packed {
-    /// Vectors that start at `starts`. `fill` writes each of `shares`, given the starts.
+    /// Vectors that start at `starts`. `fill` writes each of `chunks`, given the starts.
     pub(super) fn build(
         (width, is_dense, precision): (usize, bool, Precision),
         starts: Vec<usize>,
-        shares: impl Iterator<Item = Range<usize>>,
+        chunks: impl Iterator<Item = Range<usize>>,
         fill: impl Fn(Range<usize>, &[usize], Writer<'_>) + Sync,
     ) -> Self {
         fn front<'a, T>(rest: &mut &'a mut [T], len: usize) -> &'a mut [T] {
@@ -74,13 +74,13 @@ impl Packed {
         let mut singles = vec![0.0; len(precision == Precision::Single)];
         let mut doubles = vec![0.0; len(precision == Precision::Double)];
         let mut rest = (&mut positions[..], &mut singles[..], &mut doubles[..]);
-        let cut = |share: Range<usize>| {
-            let (first, len) = (starts[share.start], starts[share.end] - starts[share.start]);
+        let cut = |chunk: Range<usize>| {
+            let (first, len) = (starts[chunk.start], starts[chunk.end] - starts[chunk.start]);
             let (positions, singles) = (front(&mut rest.0, len), front(&mut rest.1, len));
-            (share, Writer { first, positions, singles, doubles: front(&mut rest.2, len) })
+            (chunk, Writer { first, positions, singles, doubles: front(&mut rest.2, len) })
         };
-        let jobs: Vec<_> = shares.map(cut).collect();
-        jobs.into_par_iter().for_each(|(share, writer)| fill(share, &starts, writer));
+        let jobs: Vec<_> = chunks.map(cut).collect();
+        jobs.into_par_iter().for_each(|(chunk, writer)| fill(chunk, &starts, writer));
         let mut order: Vec<u32> = (0..starts.len() as u32 - 1).collect();
         if !is_dense && positions.len() <= CACHED {
             let len = |&index: &u32| starts[index as usize + 1] - starts[index as usize];
@@ -175,14 +175,14 @@ impl Packed {
         (0..self.len()).for_each(|index| self.get(index).for_each(|at, _| starts[at + 1] += 1));
         (0..self.width).for_each(|at| starts[at + 1] += starts[at]);
         let cut = |entry| starts[..self.width].partition_point(|&start| start < entry);
-        let shares: Vec<_> =
-            workers.shares(self.stored()).map(|share| cut(share.start)..cut(share.end)).collect();
+        let chunks: Vec<_> =
+            workers.chunks(self.stored()).map(|chunk| cut(chunk.start)..cut(chunk.end)).collect();
         let layout = (self.len(), self.is_dense, self.precision);
-        Self::build(layout, starts, shares.into_iter(), |share, starts, mut writer| {
-            let mut next = starts[share.clone()].to_vec();
+        Self::build(layout, starts, chunks.into_iter(), |chunk, starts, mut writer| {
+            let mut next = starts[chunk.clone()].to_vec();
             for index in 0..self.len() {
                 self.get(index).for_each(|at, value| {
-                    if let Some(next) = next.get_mut(at.wrapping_sub(share.start)) {
+                    if let Some(next) = next.get_mut(at.wrapping_sub(chunk.start)) {
                         writer.set(*next, index as u32, value);
                         *next += 1;
                     }

@@ -94,8 +94,8 @@ impl Gram {
             stale = changed(&self.counted);
         }
         let workers = if stale.len() < 4 * rows.width() { Workers::SERIAL } else { workers };
-        let (stop, mask) =
-            (OnceLock::new(), (WORK_PER_POLL / self.triangle.len().max(1)).next_power_of_two() - 1);
+        let mask = (WORK_PER_POLL / self.triangle.len().max(1)).next_power_of_two() - 1;
+        let stop = OnceLock::new();
         let change = workers.accumulate(stale.len(), self.triangle.len(), |index, sum| {
             if stop.get().is_some() {
                 return;

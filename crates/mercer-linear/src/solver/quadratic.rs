@@ -61,11 +61,11 @@ impl Subproblem {
 
     /// How far the model would fall on `step`, whose product with H is `product`.
     pub(super) fn gain(&self, step: &[f64], product: &[f64]) -> f64 {
-        let share = |(each, (step, product)): (&Coordinate, (&f64, &f64))| {
+        let term = |(each, (step, product)): (&Coordinate, (&f64, &f64))| {
             let growth = (each.weight + step).abs() - each.weight.abs();
             (each.correlation - product / 2.0) * step - each.lambda * growth
         };
-        self.coordinates.iter().zip(step.iter().zip(product)).map(share).sum()
+        self.coordinates.iter().zip(step.iter().zip(product)).map(term).sum()
     }
 
     /// Takes that step, and centres the model on its end.

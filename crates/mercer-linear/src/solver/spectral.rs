@@ -19,7 +19,7 @@ const TALL: usize = 100_000;
 const FORCING: f64 = 0.25;
 /// Coordinate descent over every column solves a model in the time of about this many products.
 const PRODUCTS: f64 = 40.0;
-/// A length of 1 would be exact if H were M. Correlations make it stiffer.
+/// A length of 1 would be exact if H were M. Correlations add curvature.
 const FIRST_LENGTH: f64 = 0.7;
 /// The least fraction of a column's curvature that counts as variance. A constant has none.
 const MIN_VARIANCE: f64 = 0.01;
@@ -115,8 +115,8 @@ impl Metric {
         let excess = |a: f64| {
             entries().fold([a, 1.0], |[excess, derivative], ((each, &variance), &mean)| {
                 let next = next(each, variance, mean, a);
-                let share = f64::from(next != 0.0) * mean * mean / variance;
-                [excess - mean * (next - each.weight), derivative + share]
+                let term = f64::from(next != 0.0) * mean * mean / variance;
+                [excess - mean * (next - each.weight), derivative + term]
             })
         };
         let [start, derivative] = excess(0.0);

@@ -106,8 +106,8 @@ impl CrammerSinger<'_> {
         let mut stall = Stall::patient(x);
         let mut slow = newton_sweeps.map(|sweeps| Stall::new(0.1, sweeps, x));
         let limit = run.monitor.limits().iterations.filter(|&most| most >= SHARED_LIMIT);
-        let own_share = newton_sweeps.and(limit).map(|most| most / 2);
-        let is_exhausted = |run: &Run| own_share.is_some_and(|share| run.iterations >= share);
+        let own_limit = newton_sweeps.and(limit).map(|most| most / 2);
+        let is_exhausted = |run: &Run| own_limit.is_some_and(|most| run.iterations >= most);
         loop {
             let estimate = point.certificate;
             let stop = run.check(estimate).or_else(|| stall.check(estimate));
@@ -209,7 +209,7 @@ impl CrammerSinger<'_> {
         beta: &[f64],
         monitor: &Monitor<'_>,
     ) -> Result<Certificate, Status> {
-        let parts = self.design.workers(1).map(self.rows.len(), &|share| {
+        let parts = self.design.workers(1).map(self.rows.len(), &|chunk| {
             let mut augmented = vec![0.0; self.classes];
             let evaluate_row = |row: usize| {
                 if row % ROWS_PER_POLL == ROWS_PER_POLL - 1 {
@@ -220,7 +220,7 @@ impl CrammerSinger<'_> {
                 let gap = row_gap(self.rows[row], beta, &augmented, highest);
                 Ok(Certificate::new(cost * (highest - augmented[class]), gap))
             };
-            share.map(evaluate_row).sum::<Result<Certificate, Status>>()
+            chunk.map(evaluate_row).sum::<Result<Certificate, Status>>()
         });
         parts.into_iter().chain([Ok(Certificate::new(dot(weights, weights) / 2.0, 0.0))]).sum()
     }

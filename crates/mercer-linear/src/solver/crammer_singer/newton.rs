@@ -1,8 +1,9 @@
 //! Newton's method on Crammer and Singer's primal, by the [method of multipliers](super::super::smoothing).
 //!
-//! A row's loss is the largest s·t − c·t_y over the shares s of its cost c, where t holds its loss-augmented scores.
-//! Less ‖s − centre‖²/2σ it is smooth, and the best s is the projection of centre + σt on the simplex.
-//! With A the classes that get a share, the row adds σ·(I − 11ᵀ/|A|) ⊗ xxᵀ to the Hessian, over A.
+//! A row's loss is the largest s·t − c·t_y over the shares s of its cost c, where t holds its
+//! loss-augmented scores. Less ‖s − centre‖²/2σ it is smooth, and the best s is the projection of
+//! centre + σt on the simplex. With A the classes that get a share, the row adds
+//! σ·(I − 11ᵀ/|A|) ⊗ xxᵀ to the Hessian, over A.
 
 use mercer_linalg::cholesky::{Cholesky, start_of};
 use mercer_monitor::{Monitor, Status};
@@ -168,8 +169,8 @@ impl Smoothed<'_> {
         let (classes, moves) = (self.problem.classes, self.scores(direction));
         let (along, length) = (dot(direction, weights), dot(direction, direction));
         line_search::search(decrease, 1.0, |step| {
-            let (mut derivative, mut curvature, mut shares) =
-                (along + step * length, length, Vec::new());
+            let (mut derivative, mut curvature) = (along + step * length, length);
+            let mut shares = Vec::new();
             for (row, (scores, moves)) in
                 scores.chunks(classes).zip(moves.chunks(classes)).enumerate()
             {
