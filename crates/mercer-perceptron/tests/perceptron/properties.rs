@@ -71,7 +71,7 @@ proptest! {
         let settings = Perceptron::primal().passes(passes).rate(rate).averaged(is_averaged);
         let fit = match spread {
             0 => settings.fit_weighted(&x, &labels, &weights),
-            _ => settings.fit_weighted(&sparse(&x, spread), &labels, &weights),
+            _ => settings.fit_weighted(sparse(&x, spread), &labels, &weights),
         }.unwrap();
         let mut mistakes = 0;
         for plane in fit.model.planes() {
@@ -128,7 +128,7 @@ proptest! {
         let weighted = primal.fit_weighted(&x, &labels, &weights).unwrap().model.scores(&x).unwrap();
         prop_assert!(is_near(&weighted, &dual.fit_weighted(&x, &labels, &weights)?.model.scores(&x)?));
         let primal = primal.fit_rows(&x, &labels, &rows).unwrap();
-        let dual = dual.fit_rows(&sparse(&x, 1), &labels, &rows).unwrap();
+        let dual = dual.fit_rows(sparse(&x, 1), &labels, &rows).unwrap();
         prop_assert_eq!(primal.report.mistakes, dual.report.mistakes);
         prop_assert!(is_near(&primal.model.scores(&x).unwrap(), &dual.model.scores(&x).unwrap()));
     }
@@ -218,9 +218,9 @@ proptest! {
         let settings = Perceptron::primal().passes(1).averaged(is_averaged);
         let (fit, mut learner) = (settings.fit(&x, &labels).unwrap(), settings.online(&labels).unwrap());
         let batches = x.chunks(size).zip(labels.chunks(size));
-        let mistakes = batches.map(|(x, labels)| learner.learn(&sparse(x, spread), labels).unwrap());
+        let mistakes = batches.map(|(x, labels)| learner.learn(sparse(x, spread), labels).unwrap());
         prop_assert_eq!(mistakes.sum::<u64>(), fit.report.mistakes);
-        let scores = learner.model().scores(&sparse(&x, spread)).unwrap();
+        let scores = learner.model().scores(sparse(&x, spread)).unwrap();
         prop_assert!(is_near(&scores, &fit.model.scores(&x).unwrap()));
     }
 }

@@ -18,19 +18,23 @@ fn a_step_is_the_rate_times_the_weights_of_its_row_and_class() {
         let class_weights = &Vec::from_iter((2..2 + count).map(f64::from));
         let weighted = Weighted { class_weights, ..plain(&row_weights) };
         let fit = Perceptron::primal().rate(4.0).passes(5).fit_weighted(&x, &classes, weighted);
-        for plane in fit.unwrap().model.planes() {
+        let (fit, mut mistakes) = (fit.unwrap(), 0);
+        for plane in fit.model.planes() {
             let (own, rest) = (f64::from(plane.class + 2), if count == 2 { -2.0 } else { -1.0 });
             let step = |(class, weight): (&u32, f64)| {
                 4.0 * weight * if class == plane.class { own } else { rest }
             };
             let steps: Vec<f64> = classes.iter().zip(row_weights.clone()).map(step).collect();
-            let wanted = Naive::run(&x, &steps, 5).plane(false);
+            let naive = Naive::run(&x, &steps, 5);
+            let wanted = naive.plane(false);
+            mistakes += naive.mistakes.iter().sum::<u64>();
             assert!(plane.weights.iter().all(|&(column, weight)| weight == wanted[column]));
             assert_eq!(
                 (plane.bias, plane.weights.is_empty()),
                 (wanted[2], wanted[..2] == [0.0; 2])
             );
         }
+        assert_eq!(fit.report.mistakes, mistakes);
     }
 }
 
