@@ -12,10 +12,7 @@ pub fn gradient_error(
     let loss = |inputs: &[Tensor<f64>]| {
         let output = function(inputs)?;
         let weights = output.build_like(|weights| {
-            weights
-                .iter_mut()
-                .zip(1..)
-                .for_each(|(weight, place)| *weight = f64::from(place).sin());
+            weights.iter_mut().zip(1..).for_each(|(weight, at)| *weight = f64::from(at).sin());
         });
         output.mul(&weights)?.sum_all()
     };
@@ -24,8 +21,8 @@ pub fn gradient_error(
     let mut moved: Vec<_> = inputs.iter().map(Tensor::detached).collect();
     let (mut worst, mut largest) = (0.0, 1.0_f64);
     for (number, variable) in variables.iter().enumerate() {
-        for (place, (&found, &value)) in
-            gradients.dense(variable).values().iter().zip(variable.values()).enumerate()
+        let gradient = gradients.dense(variable);
+        for (place, (&found, &value)) in gradient.values().iter().zip(variable.values()).enumerate()
         {
             let mut loss_at = |value| {
                 moved[number].values_mut()[place] = value;

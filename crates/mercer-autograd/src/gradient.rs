@@ -77,19 +77,16 @@ impl<T: Float> Gradient<T> {
             Self::Rows { rows, values } => like.build_like(|out| {
                 let width = like.shape()[1..].iter().product::<usize>().max(1);
                 let group = job_size(out.len() / width, width);
-                par_for_each(
-                    (0..).step_by(group).zip(out.chunks_mut(group * width)),
-                    |(first, out)| {
-                        for (row, out) in (first..).zip(out.chunks_mut(width)) {
-                            match rows.binary_search(&row) {
-                                Ok(place) => {
-                                    out.copy_from_slice(&values.values()[place * width..][..width])
-                                }
-                                Err(_) => out.fill(T::ZERO),
-                            }
+                let jobs = (0..).step_by(group).zip(out.chunks_mut(group * width));
+                let stored = |place: usize| &values.values()[place * width..][..width];
+                par_for_each(jobs, |(first, out)| {
+                    for (row, out) in (first..).zip(out.chunks_mut(width)) {
+                        match rows.binary_search(&row) {
+                            Ok(place) => out.copy_from_slice(stored(place)),
+                            Err(_) => out.fill(T::ZERO),
                         }
-                    },
-                );
+                    }
+                });
             }),
         }
     }
@@ -101,7 +98,11 @@ impl<T: Float> Gradient<T> {
         }
         match (&mut *self, other) {
             (Self::Dense(sum), Self::Rows { rows, values }) => {
-                add_rows(sum.values_mut(), &rows, &values)
+                let (out, width) =
+                    (sum.values_mut(), values.shape()[1..].iter().product::<usize>());
+                for (row, values) in rows.iter().zip(values.values().chunks(width.max(1))) {
+                    add_to(&mut out[row * width..], values);
+                }
             }
             (Self::Rows { rows, values }, Self::Rows { rows: more, values: others }) => {
                 let all = [values.values(), others.values()].concat();
@@ -112,13 +113,6 @@ impl<T: Float> Gradient<T> {
             }
         }
         Ok(())
-    }
-}
-
-fn add_rows<T: Float>(out: &mut [T], rows: &[usize], values: &Tensor<T>) {
-    let width = values.shape()[1..].iter().product::<usize>();
-    for (row, values) in rows.iter().zip(values.values().chunks(width.max(1))) {
-        add_to(&mut out[row * width..], values);
     }
 }
 

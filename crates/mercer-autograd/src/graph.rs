@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use crate::node::Node;
-use crate::operation::Slot;
 use crate::{Backward, Error, Float, Gradient, Gradients, Operation, Tensor};
 
 struct Step<T: Float> {
@@ -45,14 +44,12 @@ impl<T: Float> Tensor<T> {
                 found.0.insert(number, gradient);
                 continue;
             };
-            let slot =
-                |source: &Option<_>| if source.is_some() { Slot::Wanted } else { Slot::Unwanted };
-            let mut pass =
-                Backward { inputs, output, slots: node.sources.iter().map(slot).collect() };
+            let (sources, given) = (&node.sources[..], vec![None; inputs.len()]);
+            let mut pass = Backward { inputs, output, sources, given };
             operation.backward(gradient.into_dense(output), &mut pass)?;
-            for (input, (source, slot)) in node.sources.iter().zip(pass.slots).enumerate() {
+            for (input, (source, part)) in sources.iter().zip(pass.given).enumerate() {
                 let Some(source) = source else { continue };
-                let Slot::Set(part) = slot else { return Err(Error::NoGradient(input)) };
+                let part = part.ok_or(Error::NoGradient(input))?;
                 match waiting.entry(source.number) {
                     Entry::Vacant(entry) => drop(entry.insert((source.clone(), part))),
                     Entry::Occupied(mut entry) => entry.get_mut().1.add(part)?,

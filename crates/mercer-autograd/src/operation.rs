@@ -1,5 +1,8 @@
 //! What an operation must say of itself.
 
+use std::sync::Arc;
+
+use crate::node::Node;
 use crate::{Error, Float, Gradient, Tensor};
 
 /// A function y = f(x₀, x₁, …), with the rule that turns ∂loss/∂y into each ∂loss/∂xᵢ.
@@ -38,19 +41,14 @@ pub struct Backward<'a, T: Float> {
     pub inputs: &'a [Tensor<T>],
     /// What it returned.
     pub output: &'a Tensor<T>,
-    pub(crate) slots: Vec<Slot<T>>,
-}
-
-pub(crate) enum Slot<T: Float> {
-    Unwanted,
-    Wanted,
-    Set(Gradient<T>),
+    pub(crate) sources: &'a [Option<Arc<Node>>],
+    pub(crate) given: Vec<Option<Gradient<T>>>,
 }
 
 impl<T: Float> Backward<'_, T> {
     /// Whether this input exists and leads to a variable.
     pub fn wants(&self, input: usize) -> bool {
-        matches!(self.slots.get(input), Some(Slot::Wanted))
+        matches!(self.sources.get(input), Some(Some(_))) && self.given[input].is_none()
     }
 
     /// Sets an input's gradient, and computes it only if it is wanted.
@@ -62,7 +60,7 @@ impl<T: Float> Backward<'_, T> {
         if self.wants(input) {
             let gradient = gradient()?.into();
             gradient.check(self.inputs[input].shape())?;
-            self.slots[input] = Slot::Set(gradient);
+            self.given[input] = Some(gradient);
         }
         Ok(())
     }

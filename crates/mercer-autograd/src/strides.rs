@@ -27,10 +27,8 @@ pub(crate) fn broadcast(
 
 /// The strides of `shape` once it is broadcast to so many axes.
 pub(crate) fn repeated(shape: &[usize], axes: usize) -> Vec<usize> {
-    let own = strides(shape)
-        .into_iter()
-        .zip(shape)
-        .map(|(stride, &len)| if len == 1 { 0 } else { stride });
+    let own = strides(shape).into_iter().zip(shape);
+    let own = own.map(|(stride, &len)| if len == 1 { 0 } else { stride });
     std::iter::repeat_n(0, axes - shape.len()).chain(own).collect()
 }
 

@@ -24,13 +24,15 @@ struct Storage<T> {
     shape: Vec<usize>,
 }
 
+impl<T: Float> Storage<T> {
+    fn new(values: Buffer<T>, shape: &[usize]) -> Self {
+        Self { values, filters: PackedWeights::default(), shape: shape.into() }
+    }
+}
+
 impl<T: Float> Clone for Storage<T> {
     fn clone(&self) -> Self {
-        Self {
-            values: self.values[..].into(),
-            filters: PackedWeights::default(),
-            shape: self.shape.clone(),
-        }
+        Self::new(self.values[..].into(), &self.shape)
     }
 }
 
@@ -52,9 +54,7 @@ impl<T: Float> Tensor<T> {
 
     /// `fill` must write every value: it is handed whatever the memory last held.
     pub fn build(shape: &[usize], fill: impl FnOnce(&mut [T])) -> Result<Self, Error> {
-        let mut tensor = Self::stale(shape, count(shape)?);
-        fill(tensor.values_mut());
-        Ok(tensor)
+        Ok(Self::filled(shape, count(shape)?, fill))
     }
 
     /// All 0.
@@ -64,25 +64,18 @@ impl<T: Float> Tensor<T> {
 
     /// One number, with no axes.
     pub fn scalar(value: T) -> Self {
-        let mut tensor = Self::stale(&[], 1);
-        tensor.values_mut()[0] = value;
-        tensor
+        Self::filled(&[], 1, |out| out[0] = value)
     }
 
-    fn stale(shape: &[usize], len: usize) -> Self {
-        let storage = Storage {
-            values: Buffer::stale(len),
-            filters: PackedWeights::default(),
-            shape: shape.into(),
-        };
+    fn filled(shape: &[usize], len: usize, fill: impl FnOnce(&mut [T])) -> Self {
+        let mut storage = Storage::new(Buffer::stale(len), shape);
+        fill(&mut storage.values);
         Self { shape: shape.into(), storage: Arc::new(storage), node: None }
     }
 
     /// As [`build`](Self::build), in this tensor's shape.
     pub fn build_like(&self, fill: impl FnOnce(&mut [T])) -> Self {
-        let mut tensor = Self::stale(&self.shape, self.values().len());
-        fill(tensor.values_mut());
-        tensor
+        Self::filled(&self.shape, self.values().len(), fill)
     }
 
     /// The length of each axis.
@@ -163,9 +156,6 @@ impl<T: Float> Tensor<T> {
     }
 }
 
-/// Its graph never changes once it is recorded.
-impl<T: Float> std::panic::UnwindSafe for Tensor<T> {}
-
 impl<T: Float> PartialEq for Tensor<T> {
     fn eq(&self, other: &Self) -> bool {
         self.shape == other.shape && self.values() == other.values()
@@ -175,12 +165,8 @@ impl<T: Float> PartialEq for Tensor<T> {
 impl<T: Float> fmt::Debug for Tensor<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (shown, rest) = self.values().split_at(self.values().len().min(16));
-        write!(
-            formatter,
-            "Tensor{:?} {shown:?}{}",
-            self.shape,
-            if rest.is_empty() { "" } else { " …" }
-        )
+        let more = if rest.is_empty() { "" } else { " …" };
+        write!(formatter, "Tensor{:?} {shown:?}{more}", self.shape)
     }
 }
 

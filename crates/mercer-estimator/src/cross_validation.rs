@@ -1,7 +1,7 @@
 //! k-fold cross-validation of any estimator.
 
 use mercer_data::input::{InputError, check_count, check_features, kept_rows, require, rows};
-use mercer_data::{Folds, Split, SplitConstraints};
+use mercer_data::{Folds, Split, SplitConstraints, UnorderedLabel};
 use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 use mercer_monitor::Status;
 
@@ -85,7 +85,7 @@ impl<T: Clone> CrossValidation<T> {
         weights: &(impl AsVector<f64> + ?Sized),
     ) -> Result<Scores<T>, E::Error> {
         let (x, targets, weights) = (rows(x)?, targets.as_vector(), weights.as_vector());
-        let splits = self.splits(x.view(), &E::Task::strata(&targets)?, &weights)?;
+        let splits = self.splits::<E::Task>(x.view(), &targets, &weights)?;
         let scoring = self.scoring.unwrap_or(E::Task::score);
         let score = |rows: &[usize], predicted: &[T]| {
             scoring(&select(&targets, rows), predicted, &select(&weights, rows))
@@ -111,24 +111,38 @@ impl<T: Clone> CrossValidation<T> {
     }
 
     /// Checks all the rows here, so that an error has the user's row and not a fold's.
-    fn splits(
+    fn splits<K: Task<T>>(
         &self,
         x: MatrixView<'_>,
-        strata: &[u32],
+        targets: &[T],
         weights: &[f64],
     ) -> Result<Vec<Split>, InputError> {
-        let (count, SplitConstraints { groups, times }) = (self.folds.count, &self.constraints);
+        let count = self.folds.count;
         require(count >= 2, "the number of folds", "at least 2", count as f64)?;
-        check_count(x, "targets", strata.len())?;
-        groups.iter().try_for_each(|groups| check_count(x, "groups", groups.len()))?;
-        times.iter().try_for_each(|times| check_count(x, "times", times.len()))?;
-        for &time in times.iter().flatten() {
-            require(time.is_finite(), "each time", "finite", time)?;
-        }
+        check_count(x, "targets", targets.len())?;
+        check_constraints(x, &self.constraints)?;
         check_features(x)?;
-        let splits = self.constraints.cross(self.folds, &kept_rows(x, weights)?, |row| strata[row]);
+        let kept = kept_rows(x, weights)?;
+        let strata = K::strata(&select(targets, &kept)).map_err(|mut error| {
+            if let InputError::Target { row } | InputError::Label(UnorderedLabel { row }) =
+                &mut error
+            {
+                *row = kept[*row];
+            }
+            error
+        })?;
+        let stratum = |row| strata[kept.partition_point(|&earlier| earlier < row)];
+        let splits = self.constraints.cross(self.folds, &kept, stratum);
         if splits.is_empty() { Err(InputError::NoSplit) } else { Ok(splits) }
     }
+}
+
+/// Refuses groups and times unless there is one for each row, and each time is finite.
+pub fn check_constraints(x: MatrixView<'_>, it: &SplitConstraints) -> Result<(), InputError> {
+    it.groups.iter().try_for_each(|groups| check_count(x, "groups", groups.len()))?;
+    it.times.iter().try_for_each(|times| check_count(x, "times", times.len()))?;
+    let finite = |&time: &f64| require(time.is_finite(), "each time", "finite", time);
+    it.times.iter().flatten().try_for_each(finite)
 }
 
 fn select<T: Clone>(values: &[T], rows: &[usize]) -> Vec<T> {

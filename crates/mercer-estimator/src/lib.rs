@@ -29,6 +29,7 @@ pub mod shared {
     pub use crate::traits::{Estimator, FitResult, Predictor};
 }
 
+pub use cross_validation::check_constraints;
 #[doc(hidden)]
 pub use serde;
 #[doc(inline)]

@@ -17,13 +17,8 @@ pub struct Aligned<T> {
 impl<T: Real> Aligned<T> {
     /// `len` zeros.
     pub fn zeros(len: usize) -> Self {
-        Self::filled(len, T::default())
-    }
-
-    /// `len` copies of `value`.
-    pub fn filled(len: usize, value: T) -> Self {
         let spare = CACHE_LINE / size_of::<T>();
-        let mut storage = vec![value; len.saturating_add(spare)];
+        let mut storage = vec![T::default(); len.saturating_add(spare)];
         let start = storage.as_ptr().align_offset(CACHE_LINE).min(spare);
         storage.truncate(start + len);
         Self { storage, start }

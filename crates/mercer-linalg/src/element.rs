@@ -1,5 +1,16 @@
 //! The two precisions that a matrix can hold.
 
+use serde::{Deserialize, Serialize};
+
+/// The stored values of a [`Matrix`](crate::Matrix), row after row.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Values {
+    /// In single precision.
+    F32(Vec<f32>),
+    /// In double precision.
+    F64(Vec<f64>),
+}
+
 /// The values of a matrix or row, in either precision.
 #[derive(Clone, Copy, Debug)]
 pub enum Either<Single, Double> {
@@ -27,7 +38,7 @@ pub trait Element: Copy + Default + Into<f64> + Send + Sync + 'static {
     #[doc(hidden)]
     fn tag_slice(values: &[Self]) -> Slice<'_>;
     #[doc(hidden)]
-    fn tag_vec(values: Vec<Self>) -> Either<Vec<f32>, Vec<f64>>;
+    fn tag_vec(values: Vec<Self>) -> Values;
 }
 
 macro_rules! element {
@@ -40,8 +51,8 @@ macro_rules! element {
             fn tag_slice(values: &[Self]) -> Slice<'_> {
                 Either::$tag(values)
             }
-            fn tag_vec(values: Vec<Self>) -> Either<Vec<f32>, Vec<f64>> {
-                Either::$tag(values)
+            fn tag_vec(values: Vec<Self>) -> Values {
+                Values::$tag(values)
             }
         }
     };

@@ -19,8 +19,8 @@ mod view;
 
 pub use aligned::Aligned;
 pub use convert::{AsVector, CowMatrix, IntoMatrix};
-pub use element::Element;
-pub use matrix::{Matrix, Pattern, Values};
+pub use element::{Element, Values};
+pub use matrix::{Matrix, Pattern};
 #[cfg(feature = "panel")]
 pub use panel::{Curve, Formula, Panel, Points, Product, add_combinations};
 pub use quantile::Quantile;

@@ -4,16 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::element::{Either, either};
 use crate::view::Storage;
-use crate::{Element, MatrixView, ShapeError};
-
-/// The stored values of a [`Matrix`], row after row.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Values {
-    /// In single precision.
-    F32(Vec<f32>),
-    /// In double precision.
-    F64(Vec<f64>),
-}
+use crate::{Element, MatrixView, ShapeError, Values};
 
 /// Where the values of a sparse [`Matrix`] lie.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,7 +46,7 @@ impl TryFrom<Unchecked> for Matrix {
 impl Matrix {
     /// Takes `rows` rows of `cols` columns, one row after another.
     pub fn dense<T: Element>(values: Vec<T>, rows: usize, cols: usize) -> Result<Self, ShapeError> {
-        Self::assemble(rows, cols, None, values).checked()
+        Self { rows, cols, pattern: None, values: T::tag_vec(values) }.checked()
     }
 
     /// Copies `rows` rows of `cols` columns that lie one column after another.
@@ -76,7 +67,7 @@ impl Matrix {
     ) -> Self {
         let mut values = Vec::with_capacity(rows * cols);
         (0..rows).for_each(|row| values.extend((0..cols).map(|column| entry(row, column))));
-        Self::assemble(rows, cols, None, values)
+        Self { rows, cols, pattern: None, values: T::tag_vec(values) }
     }
 
     /// Takes compressed sparse rows, as [`MatrixView::sparse`] describes them.
@@ -86,21 +77,8 @@ impl Matrix {
         values: Vec<T>,
         cols: usize,
     ) -> Result<Self, ShapeError> {
-        let rows = starts.len().saturating_sub(1);
-        Self::assemble(rows, cols, Some(Pattern { starts, columns }), values).checked()
-    }
-
-    fn assemble<T: Element>(
-        rows: usize,
-        cols: usize,
-        pattern: Option<Pattern>,
-        values: Vec<T>,
-    ) -> Self {
-        let values = match T::tag_vec(values) {
-            Either::F32(values) => Values::F32(values),
-            Either::F64(values) => Values::F64(values),
-        };
-        Self { rows, cols, pattern, values }
+        let (rows, values) = (starts.len().saturating_sub(1), T::tag_vec(values));
+        Self { rows, cols, pattern: Some(Pattern { starts, columns }), values }.checked()
     }
 
     fn values(&self) -> Either<&[f32], &[f64]> {
@@ -126,12 +104,11 @@ impl Matrix {
     /// Borrows the matrix.
     pub fn view(&self) -> MatrixView<'_> {
         let (rows, cols, values) = (self.rows, self.cols, self.values());
-        match &self.pattern {
-            Some(Pattern { starts, columns }) => {
-                MatrixView { rows, cols, storage: Storage::Sparse { starts, columns, values } }
-            }
-            None => MatrixView { rows, cols, storage: Storage::Dense(values) },
-        }
+        let storage = match &self.pattern {
+            Some(Pattern { starts, columns }) => Storage::Sparse { starts, columns, values },
+            None => Storage::Dense(values),
+        };
+        MatrixView { rows, cols, storage }
     }
 }
 
@@ -162,7 +139,7 @@ impl MatrixView<'_> {
             }
             Pattern { starts, columns }
         });
-        Matrix::assemble(rows.len(), self.cols, pattern, values)
+        Matrix { rows: rows.len(), cols: self.cols, pattern, values: T::tag_vec(values) }
     }
 }
 

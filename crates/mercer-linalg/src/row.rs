@@ -21,11 +21,6 @@ impl<'a, T: Element> From<&'a [T]> for Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    #[inline]
-    pub(crate) fn of_sparse(columns: &'a [u32], values: Slice<'a>) -> Self {
-        Self(Layout::Sparse(columns, values))
-    }
-
     /// The number of stored entries, stored zeros included.
     #[inline]
     pub fn stored(&self) -> usize {
@@ -138,7 +133,7 @@ impl<'a> Row<'a> {
 }
 
 #[inline(always)]
-pub(crate) fn widen<T: Element>(value: T) -> f64 {
+fn widen<T: Element>(value: T) -> f64 {
     value.into()
 }
 

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use crate::element::{Either, Slice, either};
+use crate::row::Layout;
 use crate::{Element, Row};
 
 /// Why some arrays do not make a matrix.
@@ -96,11 +97,8 @@ impl<'a> MatrixView<'a> {
 
     /// Whether the values are `f32`.
     pub fn is_f32(&self) -> bool {
-        match self.storage {
-            Storage::Dense(values) | Storage::Sparse { values, .. } => {
-                matches!(values, Either::F32(_))
-            }
-        }
+        let (Storage::Dense(values) | Storage::Sparse { values, .. }) = self.storage;
+        matches!(values, Either::F32(_))
     }
 
     /// The number of stored entries, stored zeros included.
@@ -121,7 +119,7 @@ impl<'a> MatrixView<'a> {
             Storage::Sparse { starts, columns, values } => {
                 let span = starts[index]..starts[index + 1];
                 let values = either!(values, values => Element::tag_slice(&values[span.clone()]));
-                Row::of_sparse(&columns[span], values)
+                Row(Layout::Sparse(&columns[span], values))
             }
         }
     }

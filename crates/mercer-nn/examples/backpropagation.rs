@@ -40,21 +40,13 @@ fn main() -> Result<(), Error> {
         let at_b = delta.clone(); // 3
         let at_w: Vec<_> = before.iter().flat_map(|a| delta.iter().map(move |d| a * d)).collect(); // 4
         let found = [by_graph.dense(w).values(), by_graph.dense(b).values()].concat();
-        let error = at_w
-            .iter()
-            .chain(&at_b)
-            .zip(found)
-            .map(|(one, other)| (one - other).abs())
-            .sum::<f64>();
+        let by_hand = at_w.iter().chain(&at_b);
+        let error: f64 = by_hand.zip(found).map(|(one, other)| (one - other).abs()).sum();
         println!("layer {}: δ = {delta:+.4?}; the graph differs by {error:.0e}", layer + 1);
         assert!(error < 1e-14);
         let back = |row: &[f64]| row.iter().zip(&delta).map(|(w, d)| w * d).sum::<f64>();
-        delta = w
-            .values()
-            .chunks(delta.len())
-            .zip(before)
-            .map(|(row, &a)| back(row) * gradient(a))
-            .collect(); // 2
+        let rows = w.values().chunks(delta.len()).zip(before);
+        delta = rows.map(|(row, &a)| back(row) * gradient(a)).collect(); // 2
     }
     Ok(())
 }

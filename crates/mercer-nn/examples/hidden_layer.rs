@@ -1,4 +1,4 @@
-//! No line parts the classes of XOR, so one layer cannot learn it. A hidden layer can.
+//! No line separates the classes of XOR, so one layer cannot learn it. A hidden layer can.
 
 use mercer_nn::*;
 
@@ -13,14 +13,11 @@ fn main() -> Result<(), Error> {
         .then(Dense::new(4, 1, init)?);
     for (name, network) in [("one layer", perceptron), ("two layers", layered)] {
         Trainer::new(Adam::default(), 0.05).epochs(500).fit(&network, 4, |rows, pass| {
-            loss::logistic(
-                &network.forward(&x.select(0, rows)?, pass)?,
-                &xor.select(0, rows)?,
-                None,
-            )
+            let scores = network.forward(&x.select(0, rows)?, pass)?;
+            loss::logistic(&scores, &xor.select(0, rows)?, None)
         })?;
-        let chances = network.predict(&x)?.activate(Activation::Sigmoid)?;
-        println!("{name:10} gives {:.2?} for {:?}", chances.values(), xor.values());
+        let probabilities = network.predict(&x)?.activate(Activation::Sigmoid)?;
+        println!("{name:10} gives {:.2?} for {:?}", probabilities.values(), xor.values());
     }
     Ok(())
 }

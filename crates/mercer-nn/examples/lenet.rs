@@ -54,10 +54,8 @@ fn read(folder: &Path, part: &str) -> Outcome<(Tensor, Vec<usize>)> {
         mercer_io::read_labels(folder.join(format!("{part}-labels-idx1-ubyte.gz")))?.numbers()?;
     let rows = (0..images.view().rows()).flat_map(|row| images.view().row(row).entries());
     let pixels: Vec<_> = rows.map(|(_, byte)| byte as f32 / 255.0).collect();
-    Ok((
-        Tensor::new(&[labels.len(), 28, 28, 1], &pixels)?,
-        labels.iter().map(|&label| label as usize).collect(),
-    ))
+    let classes = labels.iter().map(|&label| label as usize).collect();
+    Ok((Tensor::new(&[labels.len(), 28, 28, 1], &pixels)?, classes))
 }
 
 fn main() -> Outcome<()> {
@@ -73,12 +71,9 @@ fn main() -> Outcome<()> {
         let truth: Vec<_> = rows.iter().map(|&row| classes[row]).collect();
         loss::cross_entropy(&network.forward(&images.select(0, rows)?, pass)?, &truth, None)
     })?;
-    for (number, epoch) in (1..).zip(&report.epochs) {
-        println!(
-            "epoch {number}: loss {:.4}, held out {:.4}",
-            epoch.training_loss,
-            epoch.validation_loss.unwrap_or_default()
-        );
+    for (number, &Epoch { training_loss, validation_loss }) in (1..).zip(&report.epochs) {
+        let held_out = validation_loss.unwrap_or_default();
+        println!("epoch {number}: loss {training_loss:.4}, held out {held_out:.4}");
     }
     weights::save(&network, "lenet.safetensors")?;
 

@@ -10,11 +10,7 @@ const DISTANCES: [usize; 5] = [1, 5, 10, 20, 50];
 fn surviving(x: &Tensor<f64>, y: &Tensor<f64>) -> Result<f64, Error> {
     let probe = Init::he(1).uniform(y.shape(), 1.0 / y.values().len() as f64)?;
     let gradient = y.mul(&probe)?.sum_all()?.backward()?.dense(x);
-    Ok(gradient.values()[..BATCH * WIDTH]
-        .iter()
-        .map(|gradient| gradient * gradient)
-        .sum::<f64>()
-        .sqrt())
+    Ok(gradient.values()[..BATCH * WIDTH].iter().map(|it| it * it).sum::<f64>().sqrt())
 }
 
 fn by_depth(depth: usize, activation: Activation, has_skips: bool) -> Result<f64, Error> {
@@ -47,11 +43,8 @@ fn print(name: &str, measure: impl Fn(usize) -> Result<f64, Error>) -> Result<()
 }
 
 fn main() -> Result<(), Error> {
-    println!(
-        "{:26}{}",
-        "layers or steps",
-        DISTANCES.map(|distance| format!("{distance:9}")).concat()
-    );
+    let heads = DISTANCES.map(|distance| format!("{distance:9}")).concat();
+    println!("{:26}{heads}", "layers or steps");
     print("sigmoid", |depth| by_depth(depth, Activation::Sigmoid, false))?;
     print("ReLU", |depth| by_depth(depth, Activation::Relu, false))?;
     print("sigmoid, with skips", |depth| by_depth(depth, Activation::Sigmoid, true))?;

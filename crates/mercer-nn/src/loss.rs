@@ -10,7 +10,7 @@ pub fn quadratic<T: Float>(
     targets: &Tensor<T>,
     weights: Option<&[T]>,
 ) -> Result<Tensor<T>, Error> {
-    require_same("quadratic loss", y, targets)?;
+    require_same("quadratic loss", y.shape(), targets.shape())?;
     mean(&y.sub(targets)?.square()?, weights)
 }
 
@@ -40,22 +40,14 @@ pub fn poisson<T: Float>(
     counts: &Tensor<T>,
     weights: Option<&[T]>,
 ) -> Result<Tensor<T>, Error> {
-    require_same("Poisson loss", scores, counts)?;
+    require_same("Poisson loss", scores.shape(), counts.shape())?;
     let least = counts.map(|t| if t > 0.0 { t - t * t.ln() } else { 0.0 }, |t| -t.ln())?;
     mean(&scores.exp()?.sub(&scores.mul(counts)?)?.sub(&least)?, weights)
 }
 
 /// Broadcasting a column against a row would silently compare every pair.
-fn require_same<T: Float>(
-    loss: &'static str,
-    y: &Tensor<T>,
-    t: &Tensor<T>,
-) -> Result<(), TensorError> {
-    if y.shape() == t.shape() {
-        Ok(())
-    } else {
-        Err(TensorError::shapes(loss, y.shape(), t.shape()))
-    }
+fn require_same(loss: &'static str, y: &[usize], targets: &[usize]) -> Result<(), TensorError> {
+    if y == targets { Ok(()) } else { Err(TensorError::shapes(loss, y, targets)) }
 }
 
 /// A row is all but the last axis, unless there is only one.

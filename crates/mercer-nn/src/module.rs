@@ -1,5 +1,6 @@
 //! A network as a tree of named parts.
 
+use crate::error::require;
 use crate::parameter::Role;
 use crate::{Error, Float, Init, Parameter, Tensor};
 
@@ -7,15 +8,24 @@ use crate::{Error, Float, Init, Parameter, Tensor};
 pub type Parts<'a, T> = Vec<(String, &'a dyn Module<T>)>;
 
 /// The [`Parts`] that are these fields of `Self`, under their own names: `parts![self: conv1, bn1]`.
-/// Plain data may be left out, but not a field that holds parameters, which would never be trained:
+/// Plain data may be left out, but not a field that holds parameters, which would never be trained.
+/// That is an error, unless they lie behind a `Box` or an `Arc`, where it cannot be told:
 ///
 /// ```compile_fail,E0277
 /// # use mercer_nn::*;
-/// struct Two { first: Dense, second: Dense }
+/// struct Two { first: Dense, rest: Vec<Sequential> }
 ///
 /// impl Module for Two {
 ///     fn parts(&self) -> Parts<'_, f32> { parts![self: first] }
 /// }
+/// ```
+///
+/// ```compile_fail,E0277
+/// # use mercer_nn::*;
+/// # struct Two { first: Dense, rest: Vec<Sequential> }
+/// # impl Module for Two {
+/// fn parts(&self) -> Parts<'_, f32> { parts![self: rest] }
+/// # }
 /// ```
 #[macro_export]
 macro_rules! parts {
@@ -27,7 +37,7 @@ macro_rules! parts {
     }};
 }
 
-/// An auto trait sees through any nesting, and neither a [`Parameter`] nor a boxed layer has this one.
+/// `Unpin` stands for it: an auto trait sees through nesting, and boxed closures have this one.
 #[doc(hidden)]
 #[diagnostic::on_unimplemented(
     message = "`parts!` leaves out a field that may hold parameters",
@@ -38,7 +48,7 @@ pub trait NoParameters: Sized {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: std::panic::UnwindSafe> NoParameters for T {}
+impl<T: Unpin> NoParameters for T {}
 
 /// Anything that has parameters.
 pub trait Module<T: Float = f32>: Send + Sync {
@@ -73,11 +83,7 @@ pub trait Module<T: Float = f32>: Send + Sync {
         let mut found = self.parameters();
         found.retain(|(own, _)| is_inside(own));
         found.iter().for_each(|(_, parameter)| parameter.freeze(is_frozen));
-        if found.is_empty() {
-            Err(Error::Setting("it has no parameters to freeze").within(name))
-        } else {
-            Ok(())
-        }
+        require(!found.is_empty(), "it has no parameters to freeze").map_err(|it| it.within(name))
     }
 
     /// Every parameter's tensor. They are shared, so this copies nothing until one changes.
@@ -93,10 +99,8 @@ pub trait Module<T: Float = f32>: Send + Sync {
             .filter_map(|((name, own), new)| wrong_shape(name, new.shape(), own.value().shape()))
             .collect();
         if snapshot.len() != parameters.len() {
-            problems.insert(
-                0,
-                format!("there are {} tensors, not {}", snapshot.len(), parameters.len()),
-            );
+            let (found, wanted) = (snapshot.len(), parameters.len());
+            problems.insert(0, format!("there are {found} tensors, not {wanted}"));
         }
         if !problems.is_empty() {
             return Err(Error::Mismatch(problems));

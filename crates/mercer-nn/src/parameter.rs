@@ -1,4 +1,4 @@
-use std::marker::PhantomData;
+use std::marker::PhantomPinned;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::{Error, Float, Pass, Tensor, TensorError};
@@ -12,8 +12,8 @@ pub struct Parameter<T: Float = f32> {
     pub(crate) role: Role,
     /// The permutation of its axes that gives PyTorch's layout, if they differ.
     pub(crate) to_pytorch: Option<&'static [usize]>,
-    /// Takes `UnwindSafe` away, by which [`parts!`](crate::parts) finds a parameter.
-    marker: PhantomData<&'static mut ()>,
+    /// Takes `Unpin` away, by which [`parts!`](crate::parts) finds a parameter.
+    _marker: PhantomPinned,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +36,7 @@ impl<T: Float> Parameter<T> {
     }
 
     pub(crate) fn with_role(tensor: Tensor<T>, role: Role) -> Self {
-        Self { tensor: Mutex::new(tensor), role, to_pytorch: None, marker: PhantomData }
+        Self { tensor: Mutex::new(tensor), role, to_pytorch: None, _marker: PhantomPinned }
     }
 
     /// Has files hold it as `permute(axes)`.

@@ -14,11 +14,8 @@ pub struct Pass {
 impl Pass {
     /// A step of training. The seed decides what is dropped.
     pub fn training(seed: u64) -> Self {
-        Self {
-            is_training: true,
-            is_tracked: true,
-            random: Xoshiro256PlusPlus::seed_from_u64(seed),
-        }
+        let random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        Self { is_training: true, is_tracked: true, random }
     }
 
     /// Prediction, which keeps no graph and changes nothing.

@@ -19,9 +19,8 @@ pub fn save<T: Float>(module: &dyn Module<T>, path: impl AsRef<Path>) -> Result<
     let path = path.as_ref();
     let mut tensors = Vec::new();
     for (name, parameter) in module.parameters() {
-        let tensor = parameter
-            .to_pytorch
-            .map_or(Ok(parameter.value()), |axes| parameter.value().permute(axes))?;
+        let value = parameter.value();
+        let tensor = parameter.to_pytorch.map_or(Ok(value.clone()), |axes| value.permute(axes))?;
         let (kind, bytes) = match (parameter.role, size_of::<T>()) {
             (Role::Count, _) => (Dtype::I64, (tensor.item()?.into() as i64).to_le_bytes().into()),
             (_, 4) => (Dtype::F32, cast_slice(tensor.values()).to_vec()),

@@ -48,10 +48,8 @@ fn combine<T: Float>(
     let (a, b) = (&inputs[0], &inputs[1]);
     let shape = broadcast(name, a.shape(), b.shape())?;
     Tensor::build(&shape, |out| {
-        let runs = Runs::new(
-            &shape,
-            [&repeated(a.shape(), shape.len()), &repeated(b.shape(), shape.len())],
-        );
+        let [left, right] = [a, b].map(|x| repeated(x.shape(), shape.len()));
+        let runs = Runs::new(&shape, [&left, &right]);
         vectorized(
             #[inline(always)]
             || {

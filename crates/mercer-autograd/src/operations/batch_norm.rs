@@ -90,9 +90,7 @@ impl<T: Float> Operation<T> for BatchNorm<T> {
             require_same("batch_norm", &[width], each_channel.shape())
                 .map_err(|_| Error::shapes("batch_norm", x.shape(), each_channel.shape()))?;
         }
-        inputs
-            .get(3)
-            .map_or(Ok(()), |shortcut| require_same("shortcut", x.shape(), shortcut.shape()))?;
+        inputs[3..].iter().try_for_each(|it| require_same("shortcut", x.shape(), it.shape()))?;
         let (gains, size) = (inputs[1].mul(&self.precision)?, job_size(rows, 2 * width) * width);
         let [mean, gains, shifts] = [&self.mean, &gains, &inputs[2]].map(Tensor::values);
         Ok(x.build_like(|y| {
@@ -119,12 +117,9 @@ impl<T: Float> Operation<T> for BatchNorm<T> {
     fn backward(&self, mut delta: Tensor<T>, pass: &mut Backward<'_, T>) -> Result<(), Error> {
         let (x, y, [rows, width]) = (&pass.inputs[0], pass.output, delta.as_matrix("batch_norm")?);
         let (mean, size) = (&self.mean.values()[..width], job_size(rows, 2 * width) * width);
+        let jobs = delta.values_mut().chunks_mut(size).zip(x.values().chunks(size));
         let parts = partial_sums(
-            delta
-                .values_mut()
-                .chunks_mut(size)
-                .zip(x.values().chunks(size))
-                .zip(y.values().chunks(size)),
+            jobs.zip(y.values().chunks(size)),
             2 * width,
             #[inline(always)]
             |((delta, x), y), part: &mut [T]| {

@@ -84,12 +84,8 @@ impl<T: Float> Operation<T> for Transposed {
         };
         let bad_window =
             || Error::Window { operation: NAME, window: *window, shape: x.shape().into() };
-        let shape = [
-            images,
-            along(0, rows).ok_or_else(bad_window)?,
-            along(1, columns).ok_or_else(bad_window)?,
-            channels,
-        ];
+        let (rows, columns) = along(0, rows).zip(along(1, columns)).ok_or_else(bad_window)?;
+        let shape = [images, rows, columns, channels];
         let plan = plan(&shape, weights, *window)?;
         if plan.output_shape() != x.shape() {
             return Err(Error::shapes(NAME, x.shape(), weights.shape()));

@@ -17,13 +17,10 @@ struct Dense {
 fn factors<T: Float>(inputs: &[Tensor<T>]) -> Result<([StridedView<'_, T>; 2], [usize; 2]), Error> {
     let (x, weights) = (&inputs[0], &inputs[1]);
     match (x.as_matrix("dense")?, weights.shape()) {
-        ([rows, width], &[depth, outputs @ (1..)]) if width == depth => Ok((
-            [
-                StridedView::matrix(x.values(), rows, depth),
-                StridedView::matrix(weights.values(), depth, outputs),
-            ],
-            [depth, outputs],
-        )),
+        ([rows, width], &[depth, outputs @ (1..)]) if width == depth => {
+            let x = StridedView::matrix(x.values(), rows, depth);
+            Ok(([x, StridedView::matrix(weights.values(), depth, outputs)], [depth, outputs]))
+        }
         _ => Err(Error::shapes("dense", x.shape(), weights.shape())),
     }
 }
@@ -60,13 +57,10 @@ impl<T: Float> Operation<T> for Dense {
             (pass.inputs, before_activation(self.activation, pass.output, gradient));
         let ([x, weights], [depth, outputs]) = factors(inputs)?;
         let delta = StridedView::matrix(d_sum.values(), d_sum.values().len() / outputs, outputs);
-        pass.give(0, || {
-            Ok(inputs[0]
-                .build_like(|out| Gemm::new(delta, weights.transposed()).par_write(out, depth)))
-        })?;
-        pass.give(1, || {
-            Ok(inputs[1].build_like(|out| Gemm::new(x.transposed(), delta).par_write(out, outputs)))
-        })?;
+        let (d_x, d_weights) =
+            (Gemm::new(delta, weights.transposed()), Gemm::new(x.transposed(), delta));
+        pass.give(0, || Ok(inputs[0].build_like(|out| d_x.par_write(out, depth))))?;
+        pass.give(1, || Ok(inputs[1].build_like(|out| d_weights.par_write(out, outputs))))?;
         give_bias(&d_sum, pass)
     }
 }

@@ -78,9 +78,8 @@ impl<T: Float> Operation<T> for Concat {
         }
         Tensor::build(&first.shape_with(self.0, len), |y| {
             let mut place = 0;
-            for (outer, part) in
-                (0..before).flat_map(|outer| inputs.iter().map(move |part| (outer, part.values())))
-            {
+            let parts = |outer| inputs.iter().map(move |part| (outer, part.values()));
+            for (outer, part) in (0..before).flat_map(parts) {
                 let size = part.len() / before;
                 y[place..][..size].copy_from_slice(&part[outer * size..][..size]);
                 place += size;
@@ -110,11 +109,8 @@ impl<T: Float> Tensor<T> {
     /// A range of places along `axis`.
     #[doc(alias = "narrow")]
     pub fn slice(&self, axis: usize, range: Range<usize>) -> Result<Self, Error> {
-        require_below(
-            "slice",
-            range.clone().next_back().as_slice(),
-            self.around("slice", axis)?[1],
-        )?;
+        let [_, len, _] = self.around("slice", axis)?;
+        require_below("slice", range.clone().next_back().as_slice(), len)?;
         if axis == 0 && !range.is_empty() {
             Self::apply(Rows(range), &[self])
         } else {

@@ -50,11 +50,9 @@ impl<T: Float> Operation<T> for Matmul {
     }
 
     fn backward(&self, gradient: Tensor<T>, pass: &mut Backward<'_, T>) -> Result<(), Error> {
-        let (a, b) = (&pass.inputs[0], &pass.inputs[1]);
-        pass.give(0, || {
-            products(a.shape(), |n| [matrix(&gradient, n), matrix(b, n).transposed()])
-        })?;
-        pass.give(1, || products(b.shape(), |n| [matrix(a, n).transposed(), matrix(&gradient, n)]))
+        let (a, b, d_y) = (&pass.inputs[0], &pass.inputs[1], &gradient);
+        pass.give(0, || products(a.shape(), |n| [matrix(d_y, n), matrix(b, n).transposed()]))?;
+        pass.give(1, || products(b.shape(), |n| [matrix(a, n).transposed(), matrix(d_y, n)]))
     }
 }
 

@@ -57,13 +57,8 @@ impl Windows {
         if reads.iter().flatten().any(Vec::is_empty) {
             return Err(bad_window());
         }
-        Ok(Self {
-            shape: [images, positions[0], positions[1], channels],
-            image: rows * columns * channels,
-            row: columns * channels,
-            window,
-            reads,
-        })
+        let (shape, row) = ([images, positions[0], positions[1], channels], columns * channels);
+        Ok(Self { shape, image: rows * row, row, window, reads })
     }
 
     /// The size of one row of the result.
@@ -118,10 +113,8 @@ impl Windows {
         for &row in &self.reads[0][line % self.shape[1]] {
             for tap in 0..size[1] {
                 let (ahead, behind) = (tap * dilation[1] * channels, padding[1] * channels);
-                let (from, to) = (
-                    ahead.saturating_sub(behind).min(self.row),
-                    behind.saturating_sub(ahead).min(best.len()),
-                );
+                let from = ahead.saturating_sub(behind).min(self.row);
+                let to = behind.saturating_sub(ahead).min(best.len());
                 let len = (self.row - from).min(best.len() - to);
                 let (x, best, places) =
                     (&x[row + from..][..len], &mut best[to..][..len], &mut places[to..][..len]);
@@ -158,24 +151,18 @@ impl<T: Float> Operation<T> for MaxPool {
         let group = job_size(images * down, 4 * line);
         Tensor::build(&it.shape, |y| {
             self.places = Buffer::stale(y.len());
+            let jobs = y.chunks_mut(group * line).zip(self.places.chunks_mut(group * line));
             each(
-                (0..)
-                    .step_by(group)
-                    .zip(y.chunks_mut(group * line).zip(self.places.chunks_mut(group * line))),
+                (0..).step_by(group).zip(jobs),
                 #[inline(always)]
                 |(first, (y, places))| {
                     let step = if it.shape[2] > 1 { it.window.stride[1] } else { 1 } * channels;
                     let span = (it.shape[2] - 1) * step + channels;
                     let (mut best, mut found) = (Buffer::stale(span), Buffer::stale(span));
-                    for (number, (y, places)) in
-                        (first..).zip(y.chunks_mut(line).zip(places.chunks_mut(line)))
-                    {
-                        it.maxima(
-                            number,
-                            &inputs[0].values()[number / down * it.image..],
-                            &mut best,
-                            &mut found,
-                        );
+                    let lines = y.chunks_mut(line).zip(places.chunks_mut(line));
+                    for (number, (y, places)) in (first..).zip(lines) {
+                        let x = &inputs[0].values()[number / down * it.image..];
+                        it.maxima(number, x, &mut best, &mut found);
                         subsample(&best, step, y, channels);
                         subsample(&found, step, places, channels);
                     }
@@ -188,9 +175,8 @@ impl<T: Float> Operation<T> for MaxPool {
         let it = Windows::new(pass.inputs[0].shape(), self.window, self.positions)?;
         let size = it.shape[1] * it.line();
         let d_x = it.spread(&pass.inputs[0], |d_x, number| {
-            for (&place, &gradient) in
-                self.places[number * size..][..size].iter().zip(&gradient.values()[number * size..])
-            {
+            let places = &self.places[number * size..][..size];
+            for (&place, &gradient) in places.iter().zip(&gradient.values()[number * size..]) {
                 d_x[place as usize] += gradient;
             }
         });

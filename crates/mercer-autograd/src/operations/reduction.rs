@@ -48,10 +48,7 @@ impl<T: Float> Operation<T> for Max {
     fn backward(&self, gradient: Tensor<T>, pass: &mut Backward<'_, T>) -> Result<(), Error> {
         let d_x = pass.inputs[0].build_like(|d_x| {
             d_x.fill(T::ZERO);
-            self.1
-                .iter()
-                .zip(gradient.values())
-                .for_each(|(&place, &gradient)| d_x[place] = gradient);
+            self.1.iter().zip(gradient.values()).for_each(|(&place, &d_y)| d_x[place] = d_y);
         });
         pass.give(0, || Ok(d_x))
     }

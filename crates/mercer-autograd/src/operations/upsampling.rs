@@ -21,10 +21,7 @@ impl<T: Float> Tensor<T> {
                 x.select(axis, &places.collect::<Vec<_>>())
             };
             let shares = Self::build(&[new, 1, 1][..4 - axis], |shares| {
-                shares
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(place, share)| *share = T::from_f64(source(place).fract()));
+                (0..).zip(shares).for_each(|(at, share)| *share = T::from_f64(source(at).fract()));
             })?;
             let first = neighbour(0)?;
             neighbour(1)?.sub(&first)?.mul(&shares)?.add(&first)

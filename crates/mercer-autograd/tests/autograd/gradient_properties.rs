@@ -1,21 +1,15 @@
 //! Backpropagation against central differences, on random shapes.
 
-use mercer_autograd::{
-    Activation, Cell, Error, Moments, Norm, Recurrence, Tensor, Window, gradient_error,
-};
+use mercer_autograd::*;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::random::Random;
 
-type Inputs<'a> = &'a [Tensor<f64>];
+type Outcome = Result<Tensor<f64>, Error>;
 
 #[track_caller]
-fn check(
-    random: &mut Random,
-    shapes: &[&[usize]],
-    function: impl Fn(Inputs<'_>) -> Result<Tensor<f64>, Error>,
-) {
+fn check(random: &mut Random, shapes: &[&[usize]], function: impl Fn(&[Tensor<f64>]) -> Outcome) {
     let inputs: Vec<_> = shapes.iter().map(|shape| random.tensor(shape)).collect();
     let error = gradient_error(&inputs, function).unwrap();
     assert!(error < 1e-6, "off by {error:e} on {shapes:?}");
@@ -177,7 +171,7 @@ fn a_weight_used_twice_gets_its_whole_gradient() {
 }
 
 #[test]
-fn the_check_notices_a_wrong_slope() {
+fn the_check_notices_a_wrong_derivative() {
     let x = [Random::new(0).tensor(&[5])];
     assert!(gradient_error(&x, |x| x[0].map(f64::sin, |x| 1.01 * x.cos())).unwrap() > 1e-3);
 }

@@ -21,16 +21,12 @@ impl Operation<f64> for Witness {
 fn constants_keep_no_graph_and_a_forgotten_gradient_is_an_error() -> Result<(), Error> {
     let (token, x) = (Arc::new(()), Tensor::scalar(1.0));
     let constant = Tensor::apply(Witness(token.clone()), &[&x])?;
-    assert_eq!(
-        (Arc::strong_count(&token), constant.backward().unwrap_err()),
-        (1, Error::NotTracked)
-    );
+    assert_eq!(Arc::strong_count(&token), 1);
+    assert_eq!(constant.backward().unwrap_err(), Error::NotTracked);
     let tracked = Tensor::apply(Witness(token.clone()), &[&x.tracked()])?;
     assert_eq!(Arc::strong_count(&token), 2);
-    assert_eq!(
-        (tracked.backward().unwrap_err(), Arc::strong_count(&token)),
-        (Error::NoGradient(0), 1)
-    );
+    assert_eq!(tracked.backward().unwrap_err(), Error::NoGradient(0));
+    assert_eq!(Arc::strong_count(&token), 1);
     Ok(())
 }
 

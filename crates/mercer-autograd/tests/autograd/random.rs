@@ -1,4 +1,4 @@
-use mercer_autograd::{Activation, Tensor, Window};
+use mercer_autograd::{Activation, Norm, Tensor, Window};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -32,15 +32,17 @@ impl Random {
 
     /// A window, and the rows and columns of an image that it fits.
     pub(crate) fn window(&mut self) -> (Window, [usize; 2]) {
-        let (size, dilation) = (self.sizes(1, 4), self.sizes(1, 2));
-        let window = Window {
-            size,
-            stride: self.sizes(1, 3),
-            padding: size.map(|size| self.between(0, size / 2)),
-            dilation,
-        };
+        let (size, dilation, stride) = (self.sizes(1, 4), self.sizes(1, 2), self.sizes(1, 3));
+        let padding = size.map(|size| self.between(0, size / 2));
+        let window = Window { size, stride, padding, dilation };
         (window, [0, 1].map(|axis| (size[axis] - 1) * dilation[axis] + self.between(1, 5)))
     }
+}
+
+/// By the batch's own moments, and nothing else.
+pub(crate) fn plain_norm<'a>(scale: &'a Tensor<f64>, shift: &'a Tensor<f64>) -> Norm<'a, f64> {
+    let activation = Activation::Identity;
+    Norm { scale, shift, moments: None, epsilon: 0.0, shortcut: None, activation }
 }
 
 #[track_caller]

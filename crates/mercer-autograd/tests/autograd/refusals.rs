@@ -2,20 +2,15 @@
 
 use mercer_autograd::{Activation, Cell, Error, Norm, Recurrence, Tensor, Window};
 
-use crate::random::Random;
+use crate::random::{Random, plain_norm};
 
 #[test]
 fn an_error_names_the_operation_and_both_shapes() -> Result<(), Error> {
     let (x, other) = (Tensor::<f32>::zeros(&[2, 3])?, Tensor::zeros(&[4, 5])?);
-    assert_eq!(x.add(&other).unwrap_err().to_string(), "add: the shape [2, 3] does not fit [4, 5]");
-    assert_eq!(
-        x.matmul(&other).unwrap_err().to_string(),
-        "matmul: the shape [2, 3] does not fit [4, 5]"
-    );
-    assert_eq!(
-        x.cross_entropy(&[0, 3]).unwrap_err().to_string(),
-        "cross_entropy: 3 is not below 3"
-    );
+    let message = |result: Result<Tensor, Error>| result.unwrap_err().to_string();
+    assert_eq!(message(x.add(&other)), "add: the shape [2, 3] does not fit [4, 5]");
+    assert_eq!(message(x.matmul(&other)), "matmul: the shape [2, 3] does not fit [4, 5]");
+    assert_eq!(message(x.cross_entropy(&[0, 3])), "cross_entropy: 3 is not below 3");
     assert!(matches!(Tensor::<f32>::zeros(&[usize::MAX, 2]), Err(Error::TooLarge(_))));
     Ok(())
 }
@@ -32,27 +27,12 @@ fn no_shape_or_window_makes_any_operation_panic() {
         });
         let mut number = || [0, 1, 1, 1, 1, 1, 1, 2, 2, 2, usize::MAX][random.between(0, 10)];
         let mut pair = || [number(), number()];
-        let (window, extra, [axis, end]) = (
-            Window { size: pair(), stride: pair(), padding: pair(), dilation: pair() },
-            pair(),
-            pair(),
-        );
+        let window = Window { size: pair(), stride: pair(), padding: pair(), dilation: pair() };
+        let (extra, [axis, end]) = (pair(), pair());
         let (relu, state) = (Activation::Relu, &random.tensor(&[1, 2, 2]));
-        let norm = Norm {
-            scale: &c,
-            shift: &c,
-            moments: None,
-            epsilon: 1e-5,
-            shortcut: None,
-            activation: relu,
-        };
-        let recurrence = Recurrence {
-            cell: Cell::Rnn(relu),
-            weights: &b,
-            bias: &c,
-            state,
-            lengths: Some(&extra),
-        };
+        let norm = Norm { epsilon: 1e-5, activation: relu, ..plain_norm(&c, &c) };
+        let (cell, lengths) = (Cell::Rnn(relu), Some(&extra[..]));
+        let recurrence = Recurrence { cell, weights: &b, bias: &c, state, lengths };
         for result in [
             a.div(&b),
             a.matmul(&b),

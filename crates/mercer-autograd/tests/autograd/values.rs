@@ -1,20 +1,18 @@
 //! What the operations compute: by hand, or built again from simpler ones.
 
-use mercer_autograd::{Activation, Cell, Error, Norm, Recurrence, Tensor, Window};
+use mercer_autograd::{Activation, Cell, Error, Recurrence, Tensor, Window};
 
-use crate::random::{Random, assert_close};
+use crate::random::{Random, assert_close, plain_norm};
 
 fn counting(shape: &[usize]) -> Tensor<f64> {
-    Tensor::build(shape, |values| {
-        values.iter_mut().zip(0..).for_each(|(value, n)| *value = f64::from(n))
-    })
-    .unwrap()
+    Tensor::build(shape, |all| (0..).zip(all).for_each(|(n, it)| *it = f64::from(n))).unwrap()
 }
 
 #[test]
 fn small_cases_come_out_as_by_hand() -> Result<(), Error> {
     let (x, image) = (counting(&[2, 3]), counting(&[1, 2, 3, 1]));
-    let halves = Window::new(1, 2);
+    let (halves, padded) = (Window::new(1, 2), Window::square(2).stride(2).padding(1));
+    let joined = Tensor::concat(&[&x.slice(1, 1..2)?, &counting(&[2, 1])], 1)?;
     for (found, shape, values) in [
         (x.add(&counting(&[2, 1]))?, &[2, 3][..], &[0.0, 1.0, 2.0, 4.0, 5.0, 6.0][..]),
         (counting(&[2, 1]).sub(&counting(&[3]))?, &[2, 3], &[0.0, -1.0, -2.0, 1.0, 0.0, -1.0]),
@@ -25,18 +23,10 @@ fn small_cases_come_out_as_by_hand() -> Result<(), Error> {
         (x.mean(1)?, &[2, 1], &[1.0, 4.0]),
         (x.max(1)?, &[2, 1], &[2.0, 5.0]),
         (x.select(1, &[2, 0])?, &[2, 2], &[2.0, 0.0, 5.0, 3.0]),
-        (
-            Tensor::concat(&[&x.slice(1, 1..2)?, &counting(&[2, 1])], 1)?,
-            &[2, 2],
-            &[1.0, 0.0, 4.0, 1.0],
-        ),
+        (joined, &[2, 2], &[1.0, 0.0, 4.0, 1.0]),
         (x.matmul(&counting(&[3, 1]))?, &[2, 1], &[5.0, 14.0]),
         (x.reshape(&[2, 1, 3])?.matmul(&x.reshape(&[2, 3, 1])?)?, &[2, 1, 1], &[5.0, 50.0]),
-        (
-            image.scale(-1.0)?.max_pool(Window::square(2).stride(2).padding(1))?,
-            &[1, 2, 2, 1],
-            &[0.0, -1.0, -3.0, -4.0],
-        ),
+        (image.scale(-1.0)?.max_pool(padded)?, &[1, 2, 2, 1], &[0.0, -1.0, -3.0, -4.0]),
         (image.average_pool(halves)?, &[1, 2, 2, 1], &[0.5, 1.5, 3.5, 4.5]),
         (image.resize_nearest([1, 5])?, &[1, 1, 5, 1], &[0.0, 0.0, 1.0, 1.0, 2.0]),
         (image.resize_bilinear([1, 6])?, &[1, 1, 6, 1], &[1.5, 1.75, 2.25, 2.75, 3.25, 3.5]),
@@ -54,10 +44,8 @@ fn huge_scores_give_finite_and_right_answers() -> Result<(), Error> {
     assert_eq!(scores.log_softmax()?.values()[0], -std::f32::consts::LN_2);
     let losses = scores.cross_entropy(&[1, 0])?;
     assert_eq!(losses.values(), [2e4 + std::f32::consts::LN_2, std::f32::consts::LN_2]);
-    assert_eq!(
-        losses.sum_all()?.backward()?.dense(&scores).values(),
-        [0.5, -1.0, 0.5, -0.5, 0.5, 0.0]
-    );
+    let gradient = losses.sum_all()?.backward()?.dense(&scores);
+    assert_eq!(gradient.values(), [0.5, -1.0, 0.5, -0.5, 0.5, 0.0]);
     let logistic =
         Tensor::new(&[2], &[1e4, -1e4])?.logistic_loss(&Tensor::new(&[2], &[0.0, 0.0])?)?;
     assert_eq!(logistic.values(), [1e4, 0.0]);
@@ -86,11 +74,8 @@ fn a_nan_is_not_hidden() -> Result<(), Error> {
         x.values_mut()[place] = f64::NAN;
         let pooled = x.activate(Activation::Relu)?.max_pool(Window::square(2))?;
         let flat = x.reshape(&[4])?;
-        assert!(
-            [pooled, flat.max(0)?, flat.cross_entropy(&[0])?]
-                .iter()
-                .all(|y| y.values()[0].is_nan())
-        );
+        let all = [pooled, flat.max(0)?, flat.cross_entropy(&[0])?];
+        assert!(all.iter().all(|y| y.values()[0].is_nan()));
     }
     Ok(())
 }
@@ -109,24 +94,13 @@ fn a_transposed_convolution_is_the_adjoint() -> Result<(), Error> {
 #[test]
 fn batch_normalisation_is_its_formula_over_many_jobs_and_far_from_0() -> Result<(), Error> {
     let random = &mut Random::new(0);
-    let x = random
-        .tensor(&[30_000, 5])
-        .add(&Tensor::scalar(1e6))?
-        .add(&counting(&[30_000, 1]).scale(1e-4)?)?
-        .tracked();
+    let far = random.tensor(&[30_000, 5]).add(&Tensor::scalar(1e6))?;
+    let x = far.add(&counting(&[30_000, 1]).scale(1e-4)?)?.tracked();
     let (scale, shift, weights) =
         (random.tensor(&[5]).tracked(), random.tensor(&[5]), random.tensor(x.shape()));
-    let norm = Norm {
-        scale: &scale,
-        shift: &shift,
-        moments: None,
-        epsilon: 0.0,
-        shortcut: None,
-        activation: Activation::Identity,
-    };
     let centred = x.sub(&x.mean(0)?)?;
     let plain = centred.div(&centred.square()?.mean(0)?.sqrt()?)?.mul(&scale)?.add(&shift)?;
-    let fused = x.batch_norm(norm)?.0;
+    let fused = x.batch_norm(plain_norm(&scale, &shift))?.0;
     assert_close(fused.values(), plain.values(), 1e-7);
     let [fused, plain] =
         [fused, plain].map(|y| y.mul(&weights).and_then(|y| y.sum_all()?.backward()).unwrap());
@@ -169,10 +143,8 @@ fn each_cell_is_its_equations() -> Result<(), Error> {
     let (random, [steps, sequences, units]) = (&mut Random::new(0), [4, 9, 19]);
     for cell in [Cell::Rnn(Activation::Relu), Cell::Lstm, Cell::Gru, Cell::GruCho] {
         let width = cell.gates() * units;
-        let (x, state) = (
-            random.tensor(&[steps, sequences, width]),
-            random.tensor(&[cell.states(), sequences, units]),
-        );
+        let x = random.tensor(&[steps, sequences, width]);
+        let state = random.tensor(&[cell.states(), sequences, units]);
         let (weights, bias) = (&random.tensor(&[units, width]), &random.tensor(&[width]));
         let (outputs, last) =
             x.recur(Recurrence { cell, weights, bias, state: &state, lengths: None })?;
@@ -182,11 +154,8 @@ fn each_cell_is_its_equations() -> Result<(), Error> {
             plain = step(cell, &layer(&x, at)?, plain, weights, bias)?;
             assert_close(layer(&outputs, at)?.values(), plain[0].values(), 1e-12);
         }
-        assert_close(
-            last.values(),
-            &[plain[0].values(), plain[1].values()][..cell.states()].concat(),
-            1e-12,
-        );
+        let states = [plain[0].values(), plain[1].values()];
+        assert_close(last.values(), &states[..cell.states()].concat(), 1e-12);
     }
     Ok(())
 }

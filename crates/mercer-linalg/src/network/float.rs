@@ -2,7 +2,6 @@
 
 use std::f64::consts::{LN_2, LOG2_E};
 use std::ops::{Div, MulAssign, Neg};
-use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -11,14 +10,7 @@ use crate::Real;
 
 /// A precision that a network computes in: `f32` for speed, or `f64` for checking.
 pub trait Float:
-    Real
-    + Div<Output = Self>
-    + Neg<Output = Self>
-    + MulAssign
-    + Serialize
-    + DeserializeOwned
-    + UnwindSafe
-    + RefUnwindSafe
+    Real + Div<Output = Self> + Neg<Output = Self> + MulAssign + Serialize + DeserializeOwned + Unpin
 {
     /// 0.
     const ZERO: Self;
@@ -109,16 +101,9 @@ mod tests {
                 assert!((found.into() - exact).abs() <= 8.0 * T::ROUNDOFF * exact.abs(), "{x:?}");
             }
         }
-        let (huge, nan) = (T::from_f64(1e4), T::from_f64(f64::NAN));
-        assert_eq!(
-            [(-huge).exp_nonpositive(), huge.sigmoid(), Float::tanh(-huge)],
-            [T::ZERO, T::ONE, -T::ONE]
-        );
-        assert!(
-            [nan.exp_nonpositive(), nan.sigmoid(), Float::tanh(nan)]
-                .iter()
-                .all(|&y| y.into().is_nan())
-        );
+        let all = |x: T| [x.exp_nonpositive(), (-x).sigmoid(), Float::tanh(x)];
+        assert_eq!(all(T::from_f64(-1e4)), [T::ZERO, T::ONE, -T::ONE]);
+        assert!(all(T::from_f64(f64::NAN)).iter().all(|&y| y.into().is_nan()));
     }
 
     #[test]

@@ -137,7 +137,7 @@ impl<T: Real> Panel<T> {
     fn sweep(&self, points: &Points<T>, rows: &[u32], sink: Sink<'_, T>) {
         let is_sparse = !matches!(self.layout, Layout::Dense(_) | Layout::Narrow(_));
         assert!(points.width() == self.width && points.is_sparse() == is_sparse);
-        run_sweep(self.set, Sweep { panel: self, points, rows, sink });
+        T::run::<CompiledSweep>(self.set, Sweep { panel: self, points, rows, sink });
     }
 }
 
@@ -148,7 +148,7 @@ impl TileShape {
     }
 }
 
-precompiled!(run_sweep, Sweep);
+precompiled!(CompiledSweep, Sweep);
 
 struct Sweep<'a, T> {
     panel: &'a Panel<T>,

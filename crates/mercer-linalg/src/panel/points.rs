@@ -19,10 +19,8 @@ pub struct Points<T> {
 impl<T: Real> Points<T> {
     /// One point for each offset, from `values` one point after another.
     pub fn dense(width: usize, values: Vec<T>, offsets: Vec<T>) -> Self {
-        assert!(
-            width.checked_mul(offsets.len()) == Some(values.len()),
-            "the values have another shape"
-        );
+        let len = width.checked_mul(offsets.len());
+        assert!(len == Some(values.len()), "the values have another shape");
         Self { width, values, starts: Vec::new(), columns: Vec::new(), offsets }
     }
 

@@ -8,8 +8,11 @@ use super::*;
 
 const COUNT: usize = 140;
 
+/// A point as a plain row, and its offset.
+type Plain = (Vec<f64>, f64);
+
 /// Points of length under 1, the same as plain rows, and their offsets.
-fn sample<T: Real>(width: usize, sparse: bool, ones: bool) -> (Points<T>, Vec<(Vec<f64>, f64)>) {
+fn sample<T: Real>(width: usize, sparse: bool, ones: bool) -> (Points<T>, Vec<Plain>) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(width as u64);
     let (mut starts, mut columns, mut values, mut offsets) = (vec![0], vec![], vec![], vec![]);
     let mut plain = Vec::new();
@@ -43,11 +46,7 @@ fn sample<T: Real>(width: usize, sparse: bool, ones: bool) -> (Points<T>, Vec<(V
     (points, plain)
 }
 
-fn naive(
-    formula: Formula,
-    (x, x_offset): &(Vec<f64>, f64),
-    (z, z_offset): &(Vec<f64>, f64),
-) -> f64 {
+fn naive(formula: Formula, (x, x_offset): &Plain, (z, z_offset): &Plain) -> f64 {
     let terms = x.iter().zip(z).map(|(x, z)| match formula.product {
         Product::Dot | Product::IntegerDot | Product::ByteDot | Product::Overlap => x * z,
         Product::SquaredDistance => (x - z) * (x - z),
@@ -81,10 +80,8 @@ fn check<T: Real>(formula: Formula, width: usize, sparse: bool) {
                     assert!((value.into() - expected).abs() <= 24.0 * T::ROUNDOFF, "{case}");
                     naive_sum += weight * expected;
                 }
-                assert!(
-                    (sum - naive_sum).abs() <= 24.0 * T::ROUNDOFF * f64::from(packed),
-                    "{case}"
-                );
+                let allowed = 24.0 * T::ROUNDOFF * f64::from(packed);
+                assert!((sum - naive_sum).abs() <= allowed, "{case}");
                 assert_eq!(values[columns.len()..], [T::from_f64(9.0); 3], "{case}");
             }
         }
@@ -144,7 +141,7 @@ fn projecting_on_a_weighted_sum_gives_the_weighted_dot_products() {
 fn check_whole_numbers<T: Real>(
     product: Product,
     packed: Vec<T>,
-    plain: &[(Vec<f64>, f64)],
+    plain: &[Plain],
     scale: fn(f64) -> f64,
 ) {
     let (count, formula) = (plain.len(), Formula { product, slope: 1.0, curve: Curve::Power(1) });
@@ -155,10 +152,8 @@ fn check_whole_numbers<T: Real>(
         Panel::pack_for(set, formula, &points, &all).fill(&points, &all, &mut values, count);
         for (place, value) in values.into_iter().enumerate() {
             let expected = naive(formula, &plain[place / count], &plain[place % count]);
-            assert!(
-                (value.into() - expected).abs() <= T::ROUNDOFF * scale(expected.abs()),
-                "{set}"
-            );
+            let allowed = T::ROUNDOFF * scale(expected.abs());
+            assert!((value.into() - expected).abs() <= allowed, "{set}");
         }
     }
 }
@@ -173,12 +168,6 @@ fn check_integers<T: Real>() {
     let plain: Vec<_> =
         integers.chunks(width).map(|row| (row.iter().map(|&k| k.into()).collect(), 0.0)).collect();
     check_whole_numbers(Product::IntegerDot, values, &plain, |size| 5.0 * size.max(2e8));
-}
-
-#[test]
-fn integer_products_match_the_naive_formula_and_do_not_overflow() {
-    check_integers::<f32>();
-    check_integers::<f64>();
 }
 
 fn check_bytes<T: Real>() {
@@ -198,7 +187,9 @@ fn check_bytes<T: Real>() {
 }
 
 #[test]
-fn products_of_bytes_match_the_naive_formula() {
+fn products_of_integers_and_bytes_match_the_naive_formula_and_do_not_overflow() {
+    check_integers::<f32>();
+    check_integers::<f64>();
     check_bytes::<f32>();
     check_bytes::<f64>();
 }

@@ -28,7 +28,7 @@ pub(crate) use prefetch::prefetch;
 #[cfg(feature = "network")]
 pub(crate) use prefetch::prefetch_at;
 pub use pulp::{Simd, WithSimd as Task};
-pub use real::Real;
+pub use real::{Precompiled, Real};
 pub use sums::{dot, sum_of_terms};
 #[cfg(any(feature = "network", feature = "panel"))]
 pub(crate) use tile::{TileShape, precompiled};

@@ -6,7 +6,17 @@ use std::ops::{Add, AddAssign, Mul, Sub};
 use bytemuck::{Pod, cast, cast_slice_mut};
 use pulp::Simd;
 
-use crate::Element;
+use crate::{Element, InstructionSet};
+
+/// A task that is compiled in this crate, once for each precision. Reached through generic code
+/// alone, it would be compiled in every crate that uses it.
+#[doc(hidden)]
+pub trait Precompiled {
+    type Task<'a, T: 'static>;
+
+    fn single(set: InstructionSet, task: Self::Task<'_, f32>);
+    fn double(set: InstructionSet, task: Self::Task<'_, f64>);
+}
 
 /// A precision that the micro-kernels compute in: `f32` or `f64`.
 ///
@@ -37,6 +47,9 @@ pub trait Real:
     fn with_bits(bits: u64) -> Self;
     fn bits(self) -> u64;
 
+    #[doc(hidden)]
+    fn run<P: Precompiled>(set: InstructionSet, task: P::Task<'_, Self>);
+
     fn splat<S: Simd>(simd: S, value: Self) -> Self::Register<S>;
     fn simd_add<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
     fn simd_sub<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
@@ -63,13 +76,34 @@ pub trait Real:
     ) -> Self::Register<S>;
 }
 
+/// The methods that differ only in the names that they call.
 macro_rules! forward {
-    ($($name:ident = $pulp:ident($($argument:ident),*) -> $result:ty;)*) => {$(
+    ($run:ident, $splat:ident; $($name:ident = $pulp:ident($($argument:ident),*) -> $result:ty;)*) => {
         #[inline(always)]
+        fn with_bits(bits: u64) -> Self {
+            Self::from_bits(bits as _)
+        }
+
+        #[inline(always)]
+        fn bits(self) -> u64 {
+            self.to_bits() as _
+        }
+
+        #[inline(always)]
+        fn run<P: Precompiled>(set: InstructionSet, task: P::Task<'_, Self>) {
+            P::$run(set, task);
+        }
+
+        #[inline(always)]
+        fn splat<S: Simd>(simd: S, value: Self) -> Self::Register<S> {
+            simd.$splat(value)
+        }
+
+        $(#[inline(always)]
         fn $name<S: Simd>(simd: S, $($argument: Self::Register<S>),*) -> $result {
             simd.$pulp($($argument),*)
-        }
-    )*};
+        })*
+    };
 }
 
 impl Real for f32 {
@@ -81,22 +115,8 @@ impl Real for f32 {
 
     type Register<S: Simd> = S::f32s;
 
-    #[inline(always)]
-    fn with_bits(bits: u64) -> Self {
-        Self::from_bits(bits as u32)
-    }
-
-    #[inline(always)]
-    fn bits(self) -> u64 {
-        self.to_bits().into()
-    }
-
-    #[inline(always)]
-    fn splat<S: Simd>(simd: S, value: Self) -> S::f32s {
-        simd.splat_f32s(value)
-    }
-
     forward! {
+        single, splat_f32s;
         simd_add = add_f32s(a, b) -> S::f32s;
         simd_sub = sub_f32s(a, b) -> S::f32s;
         simd_mul = mul_f32s(a, b) -> S::f32s;
@@ -138,22 +158,8 @@ impl Real for f64 {
 
     type Register<S: Simd> = S::f64s;
 
-    #[inline(always)]
-    fn with_bits(bits: u64) -> Self {
-        Self::from_bits(bits)
-    }
-
-    #[inline(always)]
-    fn bits(self) -> u64 {
-        self.to_bits()
-    }
-
-    #[inline(always)]
-    fn splat<S: Simd>(simd: S, value: Self) -> S::f64s {
-        simd.splat_f64s(value)
-    }
-
     forward! {
+        double, splat_f64s;
         simd_add = add_f64s(a, b) -> S::f64s;
         simd_sub = sub_f64s(a, b) -> S::f64s;
         simd_mul = mul_f64s(a, b) -> S::f64s;

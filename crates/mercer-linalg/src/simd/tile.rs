@@ -32,30 +32,23 @@ impl TileShape {
     }
 }
 
-/// Defines `$name(set, task)`, which runs a task in either precision through code that is compiled
-/// here, once. Reached through generic code alone, it would be compiled in every crate that uses it.
+/// Defines `$name`, the [`Precompiled`](super::Precompiled) of a task.
 macro_rules! precompiled {
     ($name:ident, $task:ident) => {
-        fn $name<T: $crate::Real>(set: $crate::InstructionSet, task: $task<'_, T>) {
-            use std::any::TypeId;
-            use std::mem::{ManuallyDrop, transmute_copy};
+        struct $name;
+
+        impl $crate::simd::Precompiled for $name {
+            type Task<'a, T: 'static> = $task<'a, T>;
 
             #[inline(never)]
             fn single(set: $crate::InstructionSet, task: $task<'_, f32>) {
                 set.run(task);
             }
+
             #[inline(never)]
             fn double(set: $crate::InstructionSet, task: $task<'_, f64>) {
                 set.run(task);
             }
-            let task = ManuallyDrop::new(task);
-            if TypeId::of::<T>() == TypeId::of::<f32>() {
-                // SAFETY: the two types are the same, and the original is not used again.
-                return single(set, unsafe { transmute_copy(&task) });
-            }
-            assert!(TypeId::of::<T>() == TypeId::of::<f64>());
-            // SAFETY: likewise.
-            double(set, unsafe { transmute_copy(&task) });
         }
     };
 }

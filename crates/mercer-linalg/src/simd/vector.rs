@@ -131,21 +131,6 @@ impl<S: Simd, T: Real, const N: usize> Vector<S, T, N> {
         lane_by_lane!(self, add_to_exponent, integer)
     }
 
-    /// The sum of the registers.
-    #[inline(always)]
-    pub fn fold(mut self) -> Vector<S, T> {
-        // In halves, which keeps the chain of additions short.
-        let mut count = N;
-        while count > 1 {
-            let half = count.div_ceil(2);
-            for index in half..count {
-                self.set_part(index - half, self.part(index - half) + self.part(index));
-            }
-            count = half;
-        }
-        self.part(0)
-    }
-
     /// The sum of the lanes.
     #[inline(always)]
     pub fn sum(self) -> T {

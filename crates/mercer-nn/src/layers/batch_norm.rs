@@ -61,11 +61,8 @@ impl<T: Float> BatchNorm<T> {
                 old.scale(1.0 - self.momentum)?.add(&new.scale(self.momentum * unbias)?)
             };
             self.running_mean.set(&blend(&running.mean, &batch.mean, 1.0)?)?;
-            self.running_var.set(&blend(
-                &running.variance,
-                &batch.variance,
-                rows / (rows - 1.0),
-            )?)?;
+            let unbias = rows / (rows - 1.0);
+            self.running_var.set(&blend(&running.variance, &batch.variance, unbias)?)?;
             self.num_batches_tracked.lock().values_mut()[0] += T::ONE;
         }
         Ok(y)

@@ -10,11 +10,8 @@ fn filters<T: Float>(
     outputs: usize,
     init: &mut Init,
 ) -> Result<(Parameter<T>, Option<Parameter<T>>), Error> {
-    let reach = |channels| {
-        shape[..shape.len() - 2]
-            .iter()
-            .fold(channels, |count: usize, &len| count.saturating_mul(len))
-    };
+    let taps = shape[..shape.len() - 2].iter().copied();
+    let reach = |channels| taps.clone().fold(channels, usize::saturating_mul);
     let axes: &[usize] = if shape.len() == 4 { &[3, 2, 0, 1] } else { &[2, 1, 0] };
     let weight = Parameter::new(init.weights(shape, reach(inputs), reach(outputs))?).saved_as(axes);
     Ok((weight, Some(Parameter::new(Tensor::zeros(&[outputs])?))))
@@ -74,10 +71,8 @@ impl<T: Float> Conv1d<T> {
 
 weighted_layer!(Conv1d, |own, x, weight, bias, activation| match *x.shape() {
     [sequences, steps, channels] if channels == weight.shape()[1] => {
-        let (x, weight) = (
-            x.reshape(&[sequences, 1, steps, channels])?,
-            weight.reshape(&[&[1], weight.shape()].concat())?,
-        );
+        let x = x.reshape(&[sequences, 1, steps, channels])?;
+        let weight = weight.reshape(&[&[1], weight.shape()].concat())?;
         let y = x.convolve(&weight, bias, own.window, activation)?;
         y.reshape(&[sequences, y.shape()[2], y.shape()[3]])
     }

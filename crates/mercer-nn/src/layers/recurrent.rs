@@ -27,10 +27,8 @@ impl<T: Float> Recurrent<T> {
         layers: usize,
         init: &mut Init,
     ) -> Result<Self, Error> {
-        require(
-            inputs > 0 && units > 0 && layers > 0,
-            "a recurrent layer needs inputs, units and layers",
-        )?;
+        let has_all = inputs > 0 && units > 0 && layers > 0;
+        require(has_all, "a recurrent layer needs inputs, units and layers")?;
         let width = cell.gates().saturating_mul(units);
         let layer = |number: usize| {
             let inputs = if number == 0 { inputs } else { units };
@@ -70,12 +68,8 @@ impl<T: Float> Recurrent<T> {
         pass: &mut Pass,
     ) -> Result<(Tensor<T>, Tensor<T>), Error> {
         let &[_, sequences, _] = x.shape() else {
-            return Err(TensorError::shape(
-                "recurrence",
-                "[steps, sequences, features]",
-                x.shape(),
-            )
-            .into());
+            let expected = "[steps, sequences, features]";
+            return Err(TensorError::shape("recurrence", expected, x.shape()).into());
         };
         let shape = [self.layers.len(), self.cell.states(), sequences, self.units];
         let state = state.cloned().map_or_else(|| Tensor::zeros(&shape), Ok)?;
@@ -102,15 +96,9 @@ impl<T: Float> Recurrent<T> {
 
 impl<T: Float> Module<T> for Recurrent<T> {
     fn parts(&self) -> Parts<'_, T> {
-        let layers = self.layers.iter().enumerate();
-        layers
-            .flat_map(|(number, layer)| {
-                NAMES
-                    .iter()
-                    .zip(layer)
-                    .map(move |(name, it)| (format!("{name}_l{number}"), it as _))
-            })
-            .collect()
+        let name = |place: usize| format!("{}_l{}", NAMES[place % 4], place / 4);
+        let all = self.layers.as_flattened().iter().enumerate();
+        all.map(|(place, parameter)| (name(place), parameter as _)).collect()
     }
 }
 

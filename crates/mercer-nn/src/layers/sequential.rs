@@ -1,4 +1,5 @@
 use std::fmt;
+use std::marker::PhantomPinned;
 
 use crate::{Error, Float, Layer, Module, Parts, Pass, Tensor};
 
@@ -6,12 +7,14 @@ use crate::{Error, Float, Layer, Module, Parts, Pass, Tensor};
 #[derive(Default)]
 pub struct Sequential<T: Float = f32> {
     layers: Vec<(String, Box<dyn Layer<T>>)>,
+    /// As a parameter has, since the boxes hide theirs.
+    _marker: PhantomPinned,
 }
 
 impl<T: Float> Sequential<T> {
     /// No layers yet.
     pub fn new() -> Self {
-        Self { layers: Vec::new() }
+        Self::default()
     }
 
     /// Adds a layer, named by its number from 0, as in PyTorch.

@@ -1,6 +1,8 @@
 //! An MLP apart from its weights: what it reads, its forward pass and its loss.
 
-use mercer_data::input::{check_count, check_width};
+use mercer_data::input::{
+    InputError, check_count, check_length, check_width, require, require_size,
+};
 use mercer_linalg::{MatrixView, Row};
 use serde::{Deserialize, Serialize};
 
@@ -67,13 +69,26 @@ impl Architecture {
         (BATCH_VALUES / self.widths.iter().max().unwrap_or(&1)).max(1)
     }
 
-    pub(super) fn check(
-        &self,
-        MlpObjective { x, targets, weights, .. }: MlpObjective<'_>,
-    ) -> Result<(), Error> {
-        check_width(self.dense_width, x)?;
-        check_count(x, "weights", weights.len())?;
-        Ok(check_count(x, "targets", targets.len() / self.target_count())?)
+    pub(super) fn check_shapes(&self, data: MlpObjective<'_>) -> Result<(), InputError> {
+        check_width(self.dense_width, data.x)?;
+        check_count(data.x, "weights", data.weights.len())?;
+        check_length(data.x.rows() * self.target_count(), "targets", data.targets.len())
+    }
+
+    /// Checks all but the features, which would take as long as an epoch of a small network.
+    pub(super) fn check(&self, data: MlpObjective<'_>) -> Result<(), InputError> {
+        self.check_shapes(data)?;
+        require_size("the penalty", data.penalty)?;
+        data.weights.iter().try_for_each(|&weight| require_size("each weight", weight))?;
+        data.targets.iter().try_for_each(|&target| match self.link {
+            Link::Softmax => require(
+                target >= 0.0 && target.fract() == 0.0,
+                "each target",
+                "a class's number",
+                target,
+            ),
+            _ => require(target.is_finite(), "each target", "finite", target),
+        })
     }
 
     /// Each layer's matrix and then its biases.

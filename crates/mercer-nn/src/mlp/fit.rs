@@ -1,19 +1,26 @@
 //! An MLP's training from random weights: the defaults, early stopping and restarts.
 
-use mercer_data::input::{self, check_count, dense_width};
-use mercer_data::{Affine, Holdout, SplitConstraints};
+use mercer_data::input::{self, dense_width};
+use mercer_data::{Affine, Holdout};
+use mercer_estimator::check_constraints;
 use mercer_linalg::Values;
 use mercer_monitor::{Monitor, Status};
 
 use super::architecture::{Architecture, Link, MlpObjective};
+use super::model::widened;
 use super::{Mlp, MlpNetwork, MlpReport, MlpSettings, Solver, TrainingSet};
-use crate::error::require;
-use crate::{Activation, Adam, Dense, Error, Fit, Init, Module, Sgd, Tensor, Trainer};
+use crate::training::check_share;
+use crate::{Activation, Adam, Dense, Error, Fit, Init, Module, Sgd, Trainer};
 
 /// With fewer rows than this, a tenth of them could not judge an epoch.
 const FEWEST_TO_HOLD_OUT: usize = 200;
 /// A weight's bytes: itself, its gradient, Adam's two moments, and the best of this start and of all.
 const BYTES_A_WEIGHT: usize = 6 * 4;
+
+/// Whether `f32` resolves the targets that `map` standardises, and holds their squared errors.
+fn suits_f32(map: Affine) -> bool {
+    map.shift.abs() <= 1e3 * map.divisor && (1e-12..1e12).contains(&map.divisor)
+}
 
 impl<Task, L> Mlp<Task, L> {
     fn settings(&self, rows: usize) -> MlpSettings {
@@ -59,34 +66,23 @@ impl<Task, L> Mlp<Task, L> {
             // Its steps are bounded as they are.
             Solver::Adam => Trainer::new(Adam::decoupled(0.1), settings.learning_rate),
         };
-        let trainer = trainer
-            .annealed()
-            .epochs(settings.epochs)
-            .batch_size(settings.batch_size)
-            .seed(self.seed);
+        let MlpSettings { epochs, batch_size, .. } = settings;
+        let trainer = trainer.annealed().epochs(epochs).batch_size(batch_size).seed(self.seed);
 
         let usual = if data.rows.len() < FEWEST_TO_HOLD_OUT { 0.0 } else { 0.1 };
-        let (fraction, SplitConstraints { groups, times }) =
-            (self.validation.unwrap_or(usual), &self.constraints);
-        require(
-            (0.0..1.0).contains(&fraction),
-            "the share to hold out must be at least 0 and below 1",
-        )?;
-        groups.iter().try_for_each(|groups| check_count(data.x, "groups", groups.len()))?;
-        times.iter().try_for_each(|times| check_count(data.x, "times", times.len()))?;
-        require(times.iter().flatten().all(|time| time.is_finite()), "each time must be finite")?;
+        let fraction = self.validation.unwrap_or(usual);
+        check_share(fraction)?;
+        check_constraints(data.x, &self.constraints)?;
         let class_of = |row: usize| if data.class_count > 0 { data.targets[row] as u32 } else { 0 };
         let split = (fraction > 0.0).then(|| {
             self.constraints.hold_out(Holdout { fraction, seed: self.seed }, &data.rows, class_of)
         });
         let held_out = split.iter().flat_map(|split| &split.test);
         let places = Vec::from_iter(held_out.filter_map(|row| data.rows.binary_search(row).ok()));
-        let patience = (settings.epochs / 4).max(10);
-        Ok(if places.is_empty() {
-            trainer
-        } else {
-            trainer.validation_rows(places).patience(patience)
-        })
+        if places.is_empty() {
+            return Ok(trainer);
+        }
+        Ok(trainer.validation_rows(places).patience((epochs / 4).max(10)))
     }
 
     /// Trains on the targets as `map` scales them, and undoes that in the last layer.
@@ -116,16 +112,19 @@ impl<Task, L> Mlp<Task, L> {
         let (layers, mut training) =
             trainer.fit_best(self.restarts, build, data.rows.len(), loss)?;
 
-        let mut tensors = layers.snapshot();
-        if let [.., matrix, bias] = &mut tensors[..] {
-            (*matrix, *bias) =
-                (matrix.scale(map.divisor)?, bias.map(move |b| map.undo(b), |_| 0.0)?);
+        let mut weights = Vec::from_iter(layers.snapshot().iter().map(|it| widened(it.values())));
+        if let [.., matrix, bias] = &mut weights[..] {
+            matrix.iter_mut().for_each(|weight| *weight *= map.divisor);
+            bias.iter_mut().for_each(|bias| *bias = map.undo(*bias));
         }
         for epoch in &mut training.epochs {
             let losses = [&mut epoch.training_loss].into_iter().chain(&mut epoch.validation_loss);
             losses.for_each(|loss| *loss *= map.divisor * map.divisor);
         }
-        let weights = Values::F32(tensors.iter().flat_map(Tensor::values).copied().collect());
+        let weights = match suits_f32(map) {
+            true => Values::F32(weights.iter().flatten().map(|&weight| weight as f32).collect()),
+            false => Values::F64(weights.concat()),
+        };
         let model = MlpNetwork { architecture, weights }.checked()?;
         let loss = match training.status {
             Status::Cancelled => Err(Status::Cancelled),

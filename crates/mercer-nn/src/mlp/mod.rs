@@ -205,7 +205,7 @@ impl<L: PartialOrd + Clone> Mlp<Classification, L> {
 }
 
 impl Mlp<Regression> {
-    /// Minimises the squared error. The targets may be of any size that `f32` holds.
+    /// Minimises the squared error. Where `f32` would not resolve the targets, the model is in `f64`.
     pub fn regressor() -> Self {
         Self::default()
     }

@@ -102,11 +102,8 @@ impl MlpNetwork {
 
     /// Each row's output, if the network has just one.
     pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
-        if self.architecture.output_count() == 1 {
-            self.outputs(x)
-        } else {
-            Err(Error::ManyOutputs)
-        }
+        let is_single = self.architecture.output_count() == 1;
+        if is_single { self.outputs(x) } else { Err(Error::ManyOutputs) }
     }
 
     fn through(&self, link: Link, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {

@@ -74,13 +74,13 @@ impl<'a> TrainingSet<'a> {
     /// The columns in which any row is not 0. With none, there is still one.
     pub(super) fn used_columns(&self) -> Vec<usize> {
         let rows = self.rows.iter().map(|&row| self.x.row(row));
-        if !self.x.is_sparse() {
-            let is_used =
-                |&column: &usize| column == 0 || rows.clone().any(|row| row.get(column) != 0.0);
-            return (0..self.x.cols().max(1)).filter(is_used).collect();
-        }
-        let entries = rows.flat_map(|row| row.entries()).filter(|entry| entry.1 != 0.0);
-        let used = BTreeSet::from_iter(entries.map(|entry| entry.0));
+        let used = if self.x.is_sparse() {
+            let entries = rows.flat_map(|row| row.entries()).filter(|entry| entry.1 != 0.0);
+            BTreeSet::from_iter(entries.map(|entry| entry.0))
+        } else {
+            let is_used = |&column: &usize| rows.clone().any(|row| row.get(column) != 0.0);
+            (0..self.x.cols()).filter(is_used).collect()
+        };
         if used.is_empty() { vec![0] } else { used.into_iter().collect() }
     }
 
@@ -91,7 +91,7 @@ impl<'a> TrainingSet<'a> {
         monitor: &Monitor<'_>,
     ) -> Result<Result<f64, Status>, Error> {
         let (architecture, mut sum) = (&network.architecture, 0.0);
-        architecture.check(self.objective())?;
+        architecture.check_shapes(self.objective())?;
         either!(&network.weights, weights => {
             let tensors = architecture.tensors(weights)?;
             for rows in self.rows.chunks(architecture.batch_size()) {

@@ -32,7 +32,7 @@ impl OptimiserState {
 
 impl MlpNetwork {
     /// Steps on each of the `batches` of rows, and returns their mean objective. A `monitor` that
-    /// says to stop leaves the rest out. It does not look for NaN in the data.
+    /// says to stop leaves the rest out. It does not look for NaN in the features.
     #[doc(alias("partial_fit", "warm_start"))]
     pub fn train_epoch<'a>(
         &mut self,
@@ -104,10 +104,8 @@ impl Architecture {
         };
         let (mut gradient, mut sum, mut seen) = (weights.to_vec(), 0.0, 0.0);
         for rows in batches {
-            require(
-                rows.iter().all(|&row| row < objective.x.rows()),
-                "a batch's row does not exist",
-            )?;
+            let is_inside = rows.iter().all(|&row| row < objective.x.rows());
+            require(is_inside, "a batch's row does not exist")?;
             if rows.iter().any(|&row| objective.weights[row] > 0.0) {
                 sum += self.evaluate(weights, objective, rows, &mut gradient)? * rows.len() as f64;
                 seen += rows.len() as f64;
@@ -128,8 +126,8 @@ impl Architecture {
         let total: f64 = rows.iter().map(|&row| objective.weights[row]).sum();
         let tensors = Vec::from_iter(self.tensors(weights)?.into_iter().map(Tensor::tracked));
         let (mut value, mut rest) = (0.0, &mut *gradient);
-        for (tensor, penalty) in tensors.iter().zip([objective.penalty / total, 0.0].iter().cycle())
-        {
+        let penalties = [objective.penalty / total, 0.0];
+        for (tensor, penalty) in tensors.iter().zip(penalties.iter().cycle()) {
             let (own, factor) = (tensor.values(), T::from_f64(*penalty));
             value += 0.5 * penalty * squared_norm(own);
             let part = rest.split_off_mut(..own.len()).unwrap_or_default();

@@ -7,7 +7,7 @@ use mercer_store::{Reader, Section, Writer};
 use serde::{Deserialize, Serialize};
 
 use super::{Epoch, Optimiser};
-use crate::{Error, Float, Rule, Schedule, Tensor};
+use crate::{Error, Float, Module, Rule, Schedule, Tensor};
 
 /// The settings that decide each step, and so must be the same when a run is resumed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,6 +33,9 @@ fn section<T>() -> Section<'static> {
     Section::required(if size_of::<T>() == 4 { "checkpoint-f32" } else { "checkpoint-f64" }, 1)
 }
 
+/// The saved weights' loss on a sample of the rows, by which other data is told.
+const SAMPLE_LOSS: Section = Section::optional("sample-loss", 1);
+
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
 pub(super) struct State<T: Float> {
@@ -50,27 +53,36 @@ pub(super) struct State<T: Float> {
 }
 
 impl<T: Float> State<T> {
-    pub(super) fn save(&self, weights: &[Tensor<T>], path: &Path) -> Result<(), Error> {
+    pub(super) fn save(&self, weights: &[Tensor<T>], loss: f64, path: &Path) -> Result<(), Error> {
         let both = (self, weights);
-        Writer::new()
-            .add(section::<T>(), &both)
-            .save(path)
-            .map_err(|error| Error::in_file(path, error))
+        let saved = Writer::new().add(section::<T>(), &both).add(SAMPLE_LOSS, &loss).save(path);
+        saved.map_err(|error| Error::in_file(path, error))
     }
 
-    /// The saved state and weights of a run with the same settings as this.
-    pub(super) fn resumed(&self, path: &Path) -> Result<(Self, Vec<Tensor<T>>), Error> {
-        let saved =
-            Reader::open(path).and_then(|mut file| file.take::<(Self, Vec<_>)>(section::<T>()));
-        match saved.map_err(|error| Error::in_file(path, error))? {
-            Some(saved) if saved.0.settings == self.settings => Ok(saved),
-            Some(_) => Err(Error::in_file(
+    /// Takes the state and the weights of a run with the same settings, and returns its sample loss.
+    pub(super) fn resume(
+        &mut self,
+        network: &dyn Module<T>,
+        path: &Path,
+    ) -> Result<Option<f64>, Error> {
+        let read = |mut file: Reader| Ok((file.take(section::<T>())?, file.take(SAMPLE_LOSS)?));
+        let (saved, loss) =
+            Reader::open(path).and_then(read).map_err(|it| Error::in_file(path, it))?;
+        let Some::<(Self, Vec<_>)>((state, weights)) = saved else {
+            return Err(Error::in_file(
                 path,
-                "it is from a run with other settings or rows; remove it to start again",
-            )),
-            None => {
-                Err(Error::in_file(path, "it is not a checkpoint of a network in this precision"))
-            }
+                "it is not a checkpoint of a network in this precision",
+            ));
+        };
+        if state.settings != self.settings {
+            return Err(from_other("settings or rows", path));
         }
+        network.restore(&weights).map_err(|error| Error::in_file(path, error))?;
+        *self = state;
+        Ok(loss)
     }
+}
+
+pub(super) fn from_other(what: &str, path: &Path) -> Error {
+    Error::in_file(path, format!("it is from a run with other {what}; remove it to start again"))
 }

@@ -14,6 +14,7 @@ use self::checkpoint::{Settings, Validation};
 pub use self::optimiser::Optimiser;
 pub(crate) use self::optimiser::squared_norm;
 pub use self::report::{Epoch, Fit, Report};
+pub(crate) use self::run::check_share;
 use self::run::{Batch, Run};
 use crate::error::require;
 use crate::{Error, Float, Module, Pass, Rule, Schedule, Status, Tensor, release_buffers};
@@ -97,7 +98,8 @@ impl Trainer {
     }
 
     /// Saves the run here after each epoch and when it is stopped, and resumes from it if it exists.
-    /// On the same machine and number of threads, a resumed run ends with the same bits.
+    /// On the same machine and number of threads, a resumed run ends with the same bits. A file from
+    /// other settings is refused, and so is one whose weights give a sample of the rows another loss.
     pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
         Self { checkpoint: Some(path.into()), ..self }
     }
@@ -113,13 +115,9 @@ impl Trainer {
         mut loss: impl FnMut(&[usize], &mut Pass) -> Result<Tensor<T>, Error> + Send,
     ) -> Result<Report, Error> {
         let monitor = self.oversight.monitor(self.epochs);
-        self.run(
-            network,
-            rows,
-            &mut |batch: Batch<'_>, _| loss(batch.rows, &mut batch.pass()),
-            &monitor,
-            0,
-        )
+        let loss =
+            &mut |batch: Batch<'_>, _: Option<Batch<'_>>| loss(batch.rows, &mut batch.pass());
+        self.run(network, rows, loss, &monitor, 0)
     }
 
     /// Trains so many networks, each made by `build` from a seed of its own, and returns the one
@@ -136,13 +134,10 @@ impl Trainer {
         let monitor = self.oversight.monitor(self.epochs.saturating_mul(restarts));
         let mut attempt = |restart: usize| {
             let network = build(run::derive_seed(self.settings.seed, restart as u64))?;
-            let report = self.run(
-                &network,
-                rows,
-                &mut |batch: Batch<'_>, _| loss(&network, batch.rows, &mut batch.pass()),
-                &monitor,
-                restart,
-            )?;
+            let loss = &mut |batch: Batch<'_>, _: Option<Batch<'_>>| {
+                loss(&network, batch.rows, &mut batch.pass())
+            };
+            let report = self.run(&network, rows, loss, &monitor, restart)?;
             Ok::<_, Error>((network, report))
         };
         let mut best = attempt(0)?;

@@ -12,7 +12,7 @@ use crate::{Error, Float, Module};
 #[doc(alias = "Optimizer")]
 pub struct Optimiser<T: Float = f32> {
     rule: Rule,
-    clip: Option<f64>,
+    pub(super) clip: Option<f64>,
     /// One for each parameter, from its first gradient on.
     steppers: Vec<Option<Stepper<T>>>,
 }
@@ -43,9 +43,8 @@ impl<T: Float> Optimiser<T> {
             clip(&mut found, limit)?;
         }
         self.steppers.resize(parameters.len(), None);
-        for (((_, parameter), gradient), stepper) in
-            parameters.iter().zip(found).zip(&mut self.steppers)
-        {
+        let pairs = parameters.iter().zip(found);
+        for (((_, parameter), gradient), stepper) in pairs.zip(&mut self.steppers) {
             let Some(gradient) = gradient else { continue };
             let mut tensor = parameter.lock();
             let stepper = match stepper {
@@ -73,10 +72,7 @@ fn clip<T: Float>(gradients: &mut [Option<Gradient<T>>], limit: f64) -> Result<(
     if !norm.is_finite() {
         return Err(Error::NotFinite);
     } else if norm > limit {
-        gradients
-            .iter_mut()
-            .flatten()
-            .for_each(|gradient| gradient.scale(T::from_f64(limit / norm)));
+        gradients.iter_mut().flatten().for_each(|it| it.scale(T::from_f64(limit / norm)));
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! One run of training.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use mercer_monitor::Monitor;
@@ -8,7 +8,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
-use super::checkpoint::{Settings, State, Validation};
+use super::checkpoint::{Settings, State, Validation, from_other};
 use super::{Epoch, Optimiser, Report, Trainer};
 use crate::error::require;
 use crate::{Decay, Error, Float, Module, Pass, Status, Tensor, on_threads};
@@ -40,17 +40,18 @@ fn shuffled(mut rows: Vec<usize>, seed: u64) -> Vec<usize> {
     rows
 }
 
+pub(crate) fn check_share(share: f64) -> Result<(), Error> {
+    require((0.0..1.0).contains(&share), "the share to hold out must be at least 0 and below 1")
+}
+
 /// The rows to train on, and those held out.
 fn split(settings: &Settings, rows: usize) -> Result<(Vec<usize>, Vec<usize>), Error> {
     let mut held_out = match &settings.validation {
         Validation::Rows(rows) => rows.clone(),
         Validation::Share(share) => {
-            require(
-                (0.0..1.0).contains(share),
-                "the share to hold out must be at least 0 and below 1",
-            )?;
-            shuffled((0..rows).collect(), settings.seed)[..(share * rows as f64).ceil() as usize]
-                .into()
+            check_share(*share)?;
+            let count = (share * rows as f64).ceil() as usize;
+            shuffled((0..rows).collect(), settings.seed)[..count].into()
         }
     };
     held_out.sort_unstable();
@@ -65,9 +66,8 @@ pub(super) struct Run<'a, 'b, T: Float> {
     loss: &'a mut Loss<'b, T>,
     monitor: &'a Monitor<'a>,
     settings: Settings,
-    most_epochs: usize,
+    trainer: &'a Trainer,
     restart: usize,
-    checkpoint: Option<PathBuf>,
     training: Vec<usize>,
     held_out: Vec<usize>,
     state: State<T>,
@@ -77,7 +77,7 @@ pub(super) struct Run<'a, 'b, T: Float> {
 
 impl<'a, 'b, T: Float> Run<'a, 'b, T> {
     pub(super) fn new(
-        trainer: &Trainer,
+        trainer: &'a Trainer,
         network: &'a dyn Module<T>,
         rows: usize,
         loss: &'a mut Loss<'b, T>,
@@ -85,54 +85,36 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
         restart: usize,
     ) -> Result<Self, Error> {
         let (mut settings, most_epochs) = (trainer.settings.clone(), trainer.epochs);
-        require(
-            settings.batch_size > 0 && most_epochs > 0,
-            "the batch size and the epochs must be at least 1",
-        )?;
+        let has_steps = settings.batch_size > 0 && most_epochs > 0;
+        require(has_steps, "the batch size and the epochs must be at least 1")?;
         require(settings.patience != Some(0), "the patience must be at least 1")?;
         let (training, held_out) = split(&settings, rows)?;
         if settings.is_annealed {
-            let all = (training.len().div_ceil(settings.batch_size) as u64)
-                .saturating_mul(most_epochs as u64);
-            settings.schedule.decay = Decay::Cosine {
-                steps: all.saturating_sub(settings.schedule.warm_up).max(1),
-                floor: 0.0,
-            };
+            let batches = training.len().div_ceil(settings.batch_size) as u64;
+            let all = batches.saturating_mul(most_epochs as u64);
+            let steps = all.saturating_sub(settings.schedule.warm_up).max(1);
+            settings.schedule.decay = Decay::Cosine { steps, floor: 0.0 };
         }
         settings.schedule.check()?;
         settings.seed = derive_seed(settings.seed, !(restart as u64));
-        let mut state = State {
+        let mut optimiser = Optimiser::new(settings.rule);
+        optimiser.clip = settings.clip;
+        let state = State {
             settings: (settings.clone(), rows),
-            optimiser: settings
-                .clip
-                .into_iter()
-                .fold(Optimiser::new(settings.rule), Optimiser::clip),
+            optimiser,
             steps: 0,
             loss_sum: 0.0,
             epochs: Vec::new(),
             best: 0,
             kept: (network.snapshot(), None),
         };
-        let mut checkpoint = trainer.checkpoint.clone();
-        if let Some(path) = &mut checkpoint {
-            if restart > 0 {
-                path.as_mut_os_string().push(format!(".{restart}"));
-            }
-            mercer_store::check_writable(path).map_err(|error| Error::in_file(&*path, error))?;
-            if path.exists() {
-                let (saved, weights) = state.resumed(path)?;
-                network.restore(&weights).map_err(|error| Error::in_file(&*path, error))?;
-                state = saved;
-            }
-        }
         Ok(Self {
             network,
             loss,
             monitor,
             settings,
-            most_epochs,
+            trainer,
             restart,
-            checkpoint,
             training,
             held_out,
             state,
@@ -142,17 +124,23 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
 
     /// Trains until it must stop, and leaves the network with the weights to keep.
     pub(super) fn finish(mut self) -> Result<Report, Error> {
+        let (most_epochs, mut checkpoint) = (self.trainer.epochs, self.trainer.checkpoint.clone());
+        if let Some(path) = checkpoint.as_mut().filter(|_| self.restart > 0) {
+            path.as_mut_os_string().push(format!(".{}", self.restart));
+        }
+        checkpoint.iter().try_for_each(|path| self.resume(path))?;
         if self.monitor.limits().time.is_some() {
             self.estimate_step_time()?;
         }
         let mut status = Status::Trained;
         while status == Status::Trained
-            && self.state.epochs.len() < self.most_epochs
+            && self.state.epochs.len() < most_epochs
             && !self.is_out_of_patience()
         {
             status = self.epoch()?;
-            if let Some(path) = self.checkpoint.as_ref().filter(|_| status != Status::NotFinite) {
-                self.state.save(&self.network.snapshot(), path)?;
+            if let Some(path) = checkpoint.as_ref().filter(|_| status != Status::NotFinite) {
+                let loss = self.sample_loss()?;
+                self.state.save(&self.network.snapshot(), loss, path)?;
             }
         }
         let is_validated = !self.held_out.is_empty() && self.state.kept.1.is_some();
@@ -165,8 +153,7 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
         }
         Ok(Report {
             status,
-            has_stopped_early: self.state.epochs.len() < self.most_epochs
-                && status == Status::Trained,
+            has_stopped_early: self.state.epochs.len() < most_epochs && status == Status::Trained,
             kept_epoch: self.state.kept.1.filter(|_| !is_current_kept),
             epochs: self.state.epochs,
             steps: self.state.steps,
@@ -175,10 +162,26 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
         })
     }
 
+    fn resume(&mut self, path: &Path) -> Result<(), Error> {
+        mercer_store::check_writable(path).map_err(|error| Error::in_file(path, error))?;
+        let before = self.network.snapshot();
+        if path.exists()
+            && let Some(saved) = self.state.resume(self.network, path)?
+        {
+            // Another machine may round otherwise, and a loss with draws of its own tells nothing.
+            let loss = self.sample_loss()?;
+            if (loss - saved).abs() > 1e-4 * saved.abs() + 1e-6 && self.sample_loss()? == loss {
+                self.network.restore(&before)?;
+                return Err(from_other("data", path));
+            }
+        }
+        Ok(())
+    }
+
     /// Times inference on a few rows, since the first step has none before it to go by. Few rows
     /// overstate a batch's time, so their number is doubled while the step seems not to fit.
     fn estimate_step_time(&mut self) -> Result<(), Error> {
-        let batch = self.training[..self.settings.batch_size.min(self.training.len())].to_vec();
+        let batch = self.sample();
         let mut rows = 1;
         while rows < batch.len() && self.monitor.poll().is_ok() {
             let start = Instant::now();
@@ -271,13 +274,21 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
         Ok(on_threads(|| (self.loss)(Batch { rows, seed: None }, None))?.item()?.into())
     }
 
+    /// A batch that is spread evenly over the training rows.
+    fn sample(&self) -> Vec<usize> {
+        let (count, size) = (self.training.len(), self.settings.batch_size);
+        self.training.iter().copied().step_by((count / size).max(1)).take(size).collect()
+    }
+
+    fn sample_loss(&mut self) -> Result<f64, Error> {
+        self.inference_loss(&self.sample())
+    }
+
     /// Whether the weights are finite, and give one batch a finite loss.
     fn is_finite(&mut self) -> Result<bool, Error> {
         let is_finite =
             |tensor: &Tensor<T>| tensor.values().iter().all(|&value| value.into().is_finite());
-        let batch = self.training[..self.settings.batch_size.min(self.training.len())].to_vec();
-        Ok(self.network.snapshot().iter().all(is_finite)
-            && self.inference_loss(&batch)?.is_finite())
+        Ok(self.network.snapshot().iter().all(is_finite) && self.sample_loss()?.is_finite())
     }
 
     fn is_out_of_patience(&self) -> bool {

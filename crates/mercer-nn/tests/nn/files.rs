@@ -30,12 +30,8 @@ fn a_file_has_pytorch_s_layout_and_may_be_in_half_precision() -> Result<(), Erro
     assert_eq!(layer.predict(&Tensor::new(&[2], &[1.0, 10.0])?)?.values(), [21.5, 42.0]);
     for length in 0..bytes.len() {
         fs::write(&file, &bytes[..length]).unwrap();
-        assert!(
-            weights::load(&layer, &file)
-                .unwrap_err()
-                .to_string()
-                .contains("not a whole safetensors file")
-        );
+        let error = weights::load(&layer, &file).unwrap_err().to_string();
+        assert!(error.contains("not a whole safetensors file"), "{error}");
     }
     Ok(())
 }
@@ -52,8 +48,8 @@ fn every_tensor_that_does_not_fit_is_named_and_nothing_changes() -> Result<(), E
     let before = other.snapshot();
     weights::save(&saved, &file)?;
     let error = weights::load(&other, &file).unwrap_err().to_string();
-    let faults = r#"1.weight has the shape [4, 3], not [5, 3]; 1.bias is missing; "2.bias" is not in the network"#;
-    assert!(error.contains(faults) && other.snapshot() == before, "{error}");
+    let problems = r#"1.weight has the shape [4, 3], not [5, 3]; 1.bias is missing; "2.bias" is not in the network"#;
+    assert!(error.contains(problems) && other.snapshot() == before, "{error}");
     assert_eq!(weights::load_matching(&other, &file)?.len(), 4);
     assert_eq!(other.snapshot()[0], saved.snapshot()[0]);
     Ok(())

@@ -89,21 +89,15 @@ fn sequence_and_image_layers_come_out_as_by_hand() -> Result<(), Error> {
 
 #[test]
 fn a_row_of_weight_2_counts_twice_in_every_loss() -> Result<(), Error> {
-    let (scores, targets) = (
-        Init::he(0).uniform::<f64>(&[3, 2], 1.0)?,
-        Tensor::new(&[3, 2], &[0.0, 1.0, 1.0, 0.5, 0.0, 0.0])?,
-    );
+    let scores = Init::he(0).uniform::<f64>(&[3, 2], 1.0)?;
+    let targets = Tensor::new(&[3, 2], &[0.0, 1.0, 1.0, 0.5, 0.0, 0.0])?;
     let (weights, twice) = (Some(&[2.0, 0.0, 1.0][..]), |x: &Tensor<f64>| x.select(0, &[0, 0, 2]));
-    for loss in [loss::quadratic, loss::logistic] {
-        assert_close(
-            &loss(&scores, &targets, weights)?,
-            &loss(&twice(&scores)?, &twice(&targets)?, None)?,
-        );
+    for loss in [loss::quadratic, loss::logistic, loss::poisson] {
+        let repeated = loss(&twice(&scores)?, &twice(&targets)?, None)?;
+        assert_close(&loss(&scores, &targets, weights)?, &repeated);
     }
-    assert_close(
-        &loss::cross_entropy(&scores, &[1, 1, 0], weights)?,
-        &loss::cross_entropy(&twice(&scores)?, &[1, 1, 0], None)?,
-    );
+    let repeated = loss::cross_entropy(&twice(&scores)?, &[1, 1, 0], None)?;
+    assert_close(&loss::cross_entropy(&scores, &[1, 1, 0], weights)?, &repeated);
     Ok(())
 }
 
@@ -120,7 +114,7 @@ fn a_shape_mismatch_names_the_layer_and_both_shapes() -> Result<(), Error> {
 fn plain_data_need_not_be_a_part_and_a_sequential_shows_its_shapes() -> Result<(), Error> {
     struct Masked {
         inner: Sequential,
-        _plain: (String, Tensor),
+        _plain: (Tensor, Box<dyn Fn() + Send + Sync>),
     }
     impl Module for Masked {
         fn parts(&self) -> Parts<'_, f32> {
@@ -129,6 +123,6 @@ fn plain_data_need_not_be_a_part_and_a_sequential_shows_its_shapes() -> Result<(
     }
     let inner = Sequential::new().then(Dense::new(2, 3, &mut Init::he(0))?).then(Flatten);
     assert_eq!(format!("{inner:?}"), "Sequential { 0: [[2, 3], [3]], 1: [] }");
-    assert_eq!(Masked { inner, _plain: (String::new(), Tensor::scalar(0.0)) }.weight_count(), 9);
+    assert_eq!(Masked { inner, _plain: (Tensor::scalar(0.0), Box::new(|| ())) }.weight_count(), 9);
     Ok(())
 }

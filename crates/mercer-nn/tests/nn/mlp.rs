@@ -71,11 +71,7 @@ fn a_saved_regression_predicts_the_same_and_ignores_an_unused_column() -> Result
     let x = Vec::from_iter((0..300).map(|k| [f64::from(k).sin(), 0.0, f64::from(3 * k).cos()]));
     let targets = Vec::from_iter(x.iter().map(|x| 5e4 + 1e3 * x[0] * x[2]));
     let Fit { model, report } = Mlp::regressor().hidden(&[32, 32]).epochs(150).fit(&x, &targets)?;
-    assert!(
-        report.loss.sqrt() < 50.0 && report.training.validation_loss().is_some(),
-        "{}",
-        report.loss
-    );
+    assert!(report.loss.sqrt() < 50.0 && report.training.validation_loss().is_some(), "{report:?}");
     let folder = tempfile::tempdir().unwrap();
     model.save(folder.path().join("mlp")).unwrap();
     let loaded = MlpNetwork::load(folder.path().join("mlp")).unwrap();
@@ -83,6 +79,26 @@ fn a_saved_regression_predicts_the_same_and_ignores_an_unused_column() -> Result
     assert!(matches!(loaded.predict(&[0.5, 0.5]), Err(Error::Input(InputError::Width { .. }))));
     assert!(matches!(loaded.predict(&[1e300, 0.0, 0.0]), Err(Error::Overflow { row: 0 })));
     Ok(())
+}
+
+#[test]
+fn targets_that_f32_cannot_resolve_are_learnt_and_an_unused_first_column_is_ignored()
+-> Result<(), Error> {
+    let mlp = Mlp::regressor().hidden(&[]).solver(Solver::Momentum);
+    for (shift, unit) in [(1.7e9, 1.0), (0.0, 1e40), (0.0, 1e-50)] {
+        let fit = mlp.fit(&[[0.0, -1.0], [0.0, 1.0]], &[shift - unit, shift + unit])?;
+        assert!(((fit.model.predict(&[9.0, 0.5])?[0] - shift) / unit - 0.5).abs() < 1e-3);
+        assert!(fit.report.loss.sqrt() < 1e-3 * unit);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_search_passes_over_the_target_of_a_row_of_weight_0() {
+    let search = GridSearch::new([1], |epochs| Mlp::regressor().hidden(&[]).epochs(epochs));
+    assert!(search.fit_weighted(&X, &[1.0, 2.0, f64::NAN, 4.0], &WEIGHTS).is_ok());
+    let error = search.fit_weighted(&X, &[1.0, 2.0, f64::NAN, f64::NAN], &WEIGHTS);
+    assert!(matches!(error, Err(Error::Input(InputError::Target { row: 3 }))));
 }
 
 #[test]
@@ -98,9 +114,21 @@ fn bad_settings_and_weights_are_refused() {
     ] {
         assert!(mlp.fit(&X, &WEIGHTS).is_err());
     }
-    for weights in [vec![0.0], vec![0.0, f32::NAN]] {
+    let line =
+        |link, weights| MlpNetwork::new(vec![1, 1], Activation::Relu, link, Values::F32(weights));
+    assert!(line(Link::Exp, vec![0.0]).is_err() && line(Link::Exp, vec![0.0, f32::NAN]).is_err());
+    for (link, target, weight, penalty) in [
+        (Link::Softmax, -1.0, 1.0, 0.0),
+        (Link::Exp, f64::NAN, 1.0, 0.0),
+        (Link::Exp, 0.0, -1.0, 0.0),
+        (Link::Exp, 0.0, 1.0, f64::NAN),
+    ] {
+        let (x, state) = ((&[[1.0]]).into(), &mut OptimiserState::new(Sgd::default()));
+        let data = MlpObjective { x, targets: &[target], weights: &[weight], penalty };
+        let mut line = line(link, vec![0.0; 2]).unwrap();
         assert!(
-            MlpNetwork::new(vec![1, 1], Activation::Relu, Link::Exp, Values::F32(weights)).is_err()
+            line.train_epoch(data, [&[0][..]].into_iter(), state, 1.0, &Monitor::default())
+                .is_err()
         );
     }
 }

@@ -1,8 +1,6 @@
 //! A small noisy problem, and a network for it with every kind of state.
 
-use mercer_nn::{
-    Activation, BatchNorm, Dense, Dropout, Error, Init, Layer, Pass, Sequential, Tensor, loss,
-};
+use mercer_nn::*;
 
 pub(crate) const ROWS: usize = 101;
 

@@ -18,10 +18,8 @@ fn fit(trainer: &Trainer, network: &Sequential) -> Result<Report, Error> {
 #[test]
 fn a_linear_layer_reaches_the_ridge_solution() -> Result<(), Error> {
     // The mean of (xw − 3x)² plus ½λw² is least at w = 3m/(m + λ/2), where m is the mean of x².
-    let (x, layer) = (
-        Tensor::<f64>::new(&[3, 1], &[1.0, -2.0, 2.0])?,
-        Dense::new(1, 1, &mut Init::he(0))?.without_bias(),
-    );
+    let x = Tensor::<f64>::new(&[3, 1], &[1.0, -2.0, 2.0])?;
+    let layer = Dense::new(1, 1, &mut Init::he(0))?.without_bias();
     let rule = Sgd { weight_decay: 2.0, ..Sgd::momentum(0.3) };
     Trainer::new(rule, 0.05).epochs(100).fit(&layer, 3, |rows, pass| {
         let x = x.select(0, rows)?;
@@ -71,10 +69,8 @@ fn early_stopping_keeps_the_best_weights() -> Result<(), Error> {
     let least =
         report.epochs.iter().filter_map(|epoch| epoch.validation_loss).min_by(f64::total_cmp);
     assert!(report.has_stopped_early && report.status == Status::Trained);
-    assert_eq!(
-        (report.kept_epoch, report.validation_loss()),
-        (Some(report.epochs.len() - 5), least)
-    );
+    assert_eq!(report.kept_epoch, Some(report.epochs.len() - 5));
+    assert_eq!(report.validation_loss(), least);
     assert_eq!(Some(toy::loss(&network, &held_out, &mut Pass::inference())?.item()?.into()), least);
     Ok(())
 }
@@ -100,6 +96,10 @@ fn a_run_that_is_killed_or_cancelled_resumes_to_the_same_bits() -> Result<(), Er
     let resumed = network(2)?;
     assert_eq!(fit(&trainer, &resumed)?.epochs, expected.epochs);
     assert_eq!(resumed.snapshot(), straight.snapshot());
+    let other = |rows: &[usize], pass: &mut _| {
+        toy::loss(&resumed, &Vec::from_iter(rows.iter().map(|row| ROWS - 1 - row)), pass)
+    };
+    assert!(trainer.fit(&resumed, ROWS, other).unwrap_err().to_string().contains("other data"));
     let error = fit(&trainer.batch_size(10), &resumed).unwrap_err().to_string();
     assert!(error.contains("other settings"), "{error}");
     Ok(())
@@ -139,10 +139,8 @@ fn clipping_shortens_the_whole_gradient_and_an_embedding_moves_only_its_rows() -
 {
     let (table, pass) = (Embedding::<f64>::new(4, 1, &mut Init::he(0))?, Pass::training(0));
     table.weight.set(&Tensor::new(&[4, 1], &[1.0; 4])?)?;
-    let loss = table
-        .look_up(&[3, 0], &[2], &pass)?
-        .mul(&Tensor::new(&[2, 1], &[30.0, 40.0])?)?
-        .sum_all()?;
+    let factors = Tensor::new(&[2, 1], &[30.0, 40.0])?;
+    let loss = table.look_up(&[3, 0], &[2], &pass)?.mul(&factors)?.sum_all()?;
     let rule = Sgd { weight_decay: 0.1, ..Sgd::default() };
     Optimiser::new(rule).clip(0.5).step(&table, loss.backward()?, 1.0)?;
     assert_close(&table.weight.value(), &Tensor::new(&[4, 1], &[0.5, 1.0, 1.0, 0.6])?);
@@ -154,10 +152,7 @@ fn more_restarts_keep_the_best() -> Result<(), Error> {
     let best =
         |count| trainer().validation(0.2).fit_best(count, network, ROWS, toy::loss).unwrap().1;
     let losses: Vec<_> = (1..=6).map(|count| best(count).validation_loss().unwrap()).collect();
-    assert!(
-        losses.is_sorted_by(|earlier, later| earlier >= later) && losses[5] < losses[0],
-        "{losses:?}"
-    );
+    assert!(losses.is_sorted_by(|a, b| a >= b) && losses[5] < losses[0], "{losses:?}");
     Ok(())
 }
 

@@ -96,11 +96,8 @@ impl<T: Float> Operation<T> for Unrolled<T> {
         let before = |all| StridedView::matrix(all, rows, units).transposed();
         pass.give(1, || {
             Ok(weights.build_like(|d_weights| {
-                Gemm::new(
-                    before(&self.saved.hidden),
-                    StridedView::strided(d_x.values(), rows, first, width),
-                )
-                .par_write(d_weights, width);
+                let d_sums = StridedView::strided(d_x.values(), rows, first, width);
+                Gemm::new(before(&self.saved.hidden), d_sums).par_write(d_weights, width);
                 if self.cell.has_candidate() {
                     let reset = &self.saved.memory[run.sequences * units..];
                     let left = if self.cell == Cell::GruCho { reset } else { &self.saved.hidden };

@@ -32,19 +32,16 @@ impl<'a> Run<'a> {
     }
 
     fn groups(&self) -> impl Iterator<Item = Range<usize>> {
-        (0..self.sequences)
-            .step_by(self.group)
-            .map(|first| first..self.sequences.min(first + self.group))
+        let firsts = (0..self.sequences).step_by(self.group);
+        firsts.map(|first| first..self.sequences.min(first + self.group))
     }
 
     /// Each group's rows of `values`, at each step.
     fn split_by_group<'b, T>(&self, values: &'b mut [T], width: usize) -> Vec<Vec<&'b mut [T]>> {
         let mut groups: Vec<_> = self.groups().map(|_| Vec::new()).collect();
         for step in values.chunks_mut(self.sequences * width) {
-            groups
-                .iter_mut()
-                .zip(step.chunks_mut(self.group * width))
-                .for_each(|(group, rows)| group.push(rows));
+            let parts = step.chunks_mut(self.group * width);
+            groups.iter_mut().zip(parts).for_each(|(group, rows)| group.push(rows));
         }
         groups
     }
@@ -64,11 +61,8 @@ impl<'a> Run<'a> {
     /// The places of the others, which keep their state and get no gradient.
     #[inline(always)]
     fn ended(&self, group: &Range<usize>, step: usize) -> impl Iterator<Item = usize> {
-        self.lengths[group.clone()]
-            .iter()
-            .enumerate()
-            .filter(move |&(_, &length)| length <= step)
-            .map(|(row, _)| row)
+        let lengths = self.lengths[group.clone()].iter().enumerate();
+        lengths.filter(move |&(_, &length)| length <= step).map(|(row, _)| row)
     }
 
     /// Fills `saved`, which starts with the first state, and `outputs`.
@@ -81,16 +75,11 @@ impl<'a> Run<'a> {
         outputs: &mut [T],
     ) {
         let &Self { cell, units, width, first, .. } = self;
-        let states = self
-            .split_by_group(&mut saved.hidden, units)
-            .into_iter()
-            .zip(self.split_by_group(&mut saved.memory, units));
-        let results = self
-            .split_by_group(&mut saved.gates, width)
-            .into_iter()
-            .zip(self.split_by_group(outputs, units));
+        let hidden = self.split_by_group(&mut saved.hidden, units).into_iter();
+        let states = hidden.zip(self.split_by_group(&mut saved.memory, units));
+        let gates = self.split_by_group(&mut saved.gates, width).into_iter();
         each(
-            self.groups().zip(states.zip(results)),
+            self.groups().zip(states.zip(gates.zip(self.split_by_group(outputs, units)))),
             #[inline(always)]
             |(group, ((mut hidden, mut memory), (gates, outputs)))| {
                 let rows = Axis::even(group.len(), width);
@@ -124,20 +113,13 @@ impl<'a> Run<'a> {
                         cell.forward_gates(self.at(x, step, sequence, width), before, saved!(row));
                     }
                     if cell.has_candidate() {
-                        let reset = StridedView::matrix(
-                            if cell == Cell::GruCho { new_c } else { h },
-                            group.len(),
-                            units,
-                        );
-                        Gemm::new(reset, weights[1])
+                        let reset = if cell == Cell::GruCho { &**new_c } else { &**h };
+                        Gemm::new(StridedView::matrix(reset, group.len(), units), weights[1])
                             .start(Start::Bias(&bias[first..]))
                             .write(&mut gates[first..], rows);
                         for (row, sequence) in self.running(&group, step) {
-                            cell.forward_candidate(
-                                self.at(x, step, sequence, width),
-                                &h[row * units..],
-                                saved!(row),
-                            );
+                            let x = self.at(x, step, sequence, width);
+                            cell.forward_candidate(x, &h[row * units..], saved!(row));
                         }
                     }
                     for (row, _) in self.running(&group, step) {
@@ -160,10 +142,8 @@ impl<'a> Run<'a> {
         d_candidate: &mut [T],
     ) {
         let &Self { cell, units, width, first, .. } = self;
-        let results = self
-            .split_by_group(d_gates, width)
-            .into_iter()
-            .zip(self.split_by_group(d_candidate, units));
+        let d_gates = self.split_by_group(d_gates, width).into_iter();
+        let results = d_gates.zip(self.split_by_group(d_candidate, units));
         each(
             self.groups().zip(self.split_by_group(d_state, units)).zip(results),
             #[inline(always)]
@@ -188,39 +168,25 @@ impl<'a> Run<'a> {
                     };
                     let saved = |sequence| {
                         let State { hidden, memory } = state(step + 1, sequence);
-                        Saved {
-                            gates: self.at(&saved.gates, step, sequence, width),
-                            hidden,
-                            memory,
-                        }
+                        let gates = self.at(&saved.gates, step, sequence, width);
+                        Saved { gates, hidden, memory }
                     };
                     for (row, sequence) in self.running(&group, step) {
                         let memory = row_mut(d_candidate.as_deref_mut().unwrap_or(d_c), row, units);
                         let at = State { hidden: row_mut(d_h, row, units), memory };
                         add_to(at.hidden, self.at(d_outputs, step, sequence, units));
-                        cell.backward(
-                            saved(sequence),
-                            state(step, sequence),
-                            at,
-                            row_mut(d_gates, row, width),
-                        );
+                        let d_gates = row_mut(d_gates, row, width);
+                        cell.backward(saved(sequence), state(step, sequence), at, d_gates);
                     }
                     if let Some(d_candidate) = d_candidate {
-                        Gemm::new(
-                            StridedView::matrix(d_candidate, group.len(), units),
-                            &weights[1],
-                        )
-                        .write(&mut d_left, rows);
+                        let d_candidate = StridedView::matrix(d_candidate, group.len(), units);
+                        Gemm::new(d_candidate, &weights[1]).write(&mut d_left, rows);
                         for (row, sequence) in self.running(&group, step) {
                             let (h, d_left) =
                                 (state(step, sequence).hidden, &d_left[row * units..]);
-                            cell.backward_reset(
-                                saved(sequence),
-                                h,
-                                d_left,
-                                row_mut(d_h, row, units),
-                                row_mut(d_gates, row, width),
-                            );
+                            let (d_h, d_gates) =
+                                (row_mut(d_h, row, units), row_mut(d_gates, row, width));
+                            cell.backward_reset(saved(sequence), h, d_left, d_h, d_gates);
                         }
                     }
                     let d_sums = StridedView::strided(d_gates, group.len(), first, width);

@@ -15,20 +15,14 @@ fn steps(Convolution { input: [rows, columns, channels], window, .. }: &Convolut
 /// Where the patch of each output pixel starts.
 fn corners(it: &Convolution, images: usize) -> Axis {
     let ([image, row, pixel], [down, across]) = (steps(it), it.window.stride);
-    Axis::nested([
-        (images, image),
-        (it.output[0], down.saturating_mul(row)),
-        (it.output[1], across.saturating_mul(pixel)),
-    ])
+    let (down, across) = (down.saturating_mul(row), across.saturating_mul(pixel));
+    Axis::nested([(images, image), (it.output[0], down), (it.output[1], across)])
 }
 
 fn patches<'a, T>(it: &Convolution, padded: &'a [T]) -> StridedView<'a, T> {
     let ([_, row, pixel], [down, across], size) = (steps(it), it.window.dilation, it.window.size);
-    let patch = Axis::nested([
-        (size[0], down.saturating_mul(row)),
-        (size[1], across.saturating_mul(pixel)),
-        (pixel, 1),
-    ]);
+    let (down, across) = (down.saturating_mul(row), across.saturating_mul(pixel));
+    let patch = Axis::nested([(size[0], down), (size[1], across), (pixel, 1)]);
     StridedView::new(padded, corners(it, it.images), patch)
 }
 
@@ -36,11 +30,8 @@ fn patches<'a, T>(it: &Convolution, padded: &'a [T]) -> StridedView<'a, T> {
 fn inside<'a, T>(it: &Convolution, padded: &'a mut [T]) -> impl Iterator<Item = &'a mut [T]> {
     let ([_, row, pixel], [top, left], [rows, columns, _]) =
         (steps(it), it.window.padding, it.input);
-    padded
-        .chunks_mut(row)
-        .skip(top)
-        .take(rows)
-        .map(move |row| &mut row[left * pixel..][..columns * pixel])
+    let rows = padded.chunks_mut(row).skip(top).take(rows);
+    rows.map(move |row| &mut row[left * pixel..][..columns * pixel])
 }
 
 fn pad<T: Float>(it: &Convolution, x: &[T]) -> Option<Buffer<T>> {
@@ -49,16 +40,14 @@ fn pad<T: Float>(it: &Convolution, x: &[T]) -> Option<Buffer<T>> {
     }
     let ([image, ..], row) = (steps(it), it.input[1] * it.input[2]);
     let (mut padded, group) = (Buffer::stale(it.images * image), job_size(it.images, image / 4));
-    par_for_each(
-        padded.chunks_mut(group * image).zip(x.chunks(group * it.input[0] * row)),
-        |(padded, x)| {
-            let mut rows = x.chunks(row);
-            for padded in padded.chunks_mut(image) {
-                padded.fill(T::ZERO);
-                inside(it, padded).zip(&mut rows).for_each(|(to, from)| to.copy_from_slice(from));
-            }
-        },
-    );
+    let jobs = padded.chunks_mut(group * image).zip(x.chunks(group * it.input[0] * row));
+    par_for_each(jobs, |(padded, x)| {
+        let mut rows = x.chunks(row);
+        for padded in padded.chunks_mut(image) {
+            padded.fill(T::ZERO);
+            inside(it, padded).zip(&mut rows).for_each(|(to, from)| to.copy_from_slice(from));
+        }
+    });
     Some(padded)
 }
 

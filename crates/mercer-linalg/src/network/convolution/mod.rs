@@ -125,23 +125,10 @@ impl Convolution {
         ] {
             shape.into_iter().try_fold(size_of::<f32>(), usize::checked_mul)?;
         }
-        let direct = Self {
-            images,
-            input,
-            output,
-            window,
-            is_winograd: false,
-            set: InstructionSet::current(),
-        };
-        Some(Self {
-            is_winograd: direct.supports_winograd() && direct.prefers_winograd(),
-            ..direct
-        })
-    }
-
-    /// The shape of x.
-    pub fn input_shape(&self) -> [usize; 4] {
-        [self.images, self.input[0], self.input[1], self.input[2]]
+        let set = InstructionSet::current();
+        let mut plan = Self { images, input, output, window, is_winograd: false, set };
+        plan.is_winograd = plan.supports_winograd() && plan.prefers_winograd();
+        Some(plan)
     }
 
     /// The shape of y.
@@ -165,23 +152,15 @@ impl Convolution {
             winograd::forward(self, x, filters, (bias, activation), y);
         } else {
             let filters = filters.packed(|| direct::filters(self, weights));
-            direct::forward(
-                self,
-                x,
-                filters,
-                (bias.map_or(Start::Zero, Start::Bias), activation),
-                y,
-            );
+            let start = bias.map_or(Start::Zero, Start::Bias);
+            direct::forward(self, x, filters, (start, activation), y);
         }
     }
 
     /// Writes the gradient at x, from that at y. This is also the transposed convolution.
     pub fn input_gradient<T: Float>(&self, d_y: &[T], weights: &[T], d_x: &mut [T]) {
-        if self.is_winograd {
-            winograd::input_gradient(self, d_y, weights, d_x);
-        } else {
-            direct::input_gradient(self, d_y, weights, d_x);
-        }
+        let run = if self.is_winograd { winograd::input_gradient } else { direct::input_gradient };
+        run(self, d_y, weights, d_x);
     }
 
     /// Writes the gradient at the weights.

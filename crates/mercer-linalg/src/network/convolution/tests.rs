@@ -22,7 +22,8 @@ fn each_term(it: &Convolution, mut visit: impl FnMut(usize, usize, usize)) {
 
 fn check<T: Float>(it: Convolution, random: &mut Xoshiro256PlusPlus) {
     let weights = it.window.size[0] * it.window.size[1] * it.input[2] * it.output[2];
-    let sizes = [it.input_shape().iter().product(), weights, it.output_shape().iter().product()];
+    let count = |image: [usize; 3]| it.images * image.iter().product::<usize>();
+    let sizes = [count(it.input), weights, count(it.output)];
     let mut numbers =
         |len| -> Vec<T> { (0..len).map(|_| T::from_f64(random.random_range(-1.0..1.0))).collect() };
     let ([x, w, d_y], bias) = (sizes.map(&mut numbers), numbers(it.output[2]));
@@ -41,10 +42,8 @@ fn check<T: Float>(it: Convolution, random: &mut Xoshiro256PlusPlus) {
     for (found, exact) in found.iter().zip([d_x, d_w, y]) {
         let size = exact.iter().fold(1.0, |most: f64, value| most.max(value.abs()));
         let allowed = size * T::ROUNDOFF * if it.is_winograd { 500.0 } else { 30.0 };
-        assert!(
-            found.iter().zip(exact).all(|(&found, exact)| (found.into() - exact).abs() <= allowed),
-            "{it:?}"
-        );
+        let is_close = |(&found, exact): (&T, f64)| (found.into() - exact).abs() <= allowed;
+        assert!(found.iter().zip(exact).all(is_close), "{it:?}");
     }
 }
 
@@ -55,15 +54,11 @@ fn both_methods_match_a_naive_convolution_on_every_instruction_set() {
         for case in 0..60 {
             let is_winograd = case % 6 == 0;
             let mut pair = |least, most| [(); 2].map(|()| random.random_range(least..=most));
-            let mut window = Window {
-                size: pair(1, 5),
-                stride: pair(1, 3),
-                padding: pair(0, 2),
-                dilation: pair(1, 2),
-            };
+            let (size, stride, padding) = (pair(1, 5), pair(1, 3), pair(0, 2));
+            let mut window = Window { size, stride, padding, dilation: pair(1, 2) };
             let (mut channels, mut image) = (pair(1, 11), pair(3, 13));
             if is_winograd {
-                window = Window { padding: window.padding, ..Window::square(3) };
+                window = Window { padding, ..Window::square(3) };
                 channels = pair(1, 3).map(|registers| 16 * registers);
             }
             if case == 0 {

@@ -1,10 +1,11 @@
 //! The small matrices of Winograd's F(4, 3), at the points 0, ±1, ±2 and ∞, each applied to a line
 //! of vectors that hold neighbouring channels.
 
+use std::marker::PhantomData;
 use std::ops::Range;
 
 use crate::network::{Axis, Float};
-use crate::simd::{Simd, Task, Vector};
+use crate::simd::{InstructionSet, Simd, Task, Vector};
 
 /// Multiplies a line of `FROM` by a matrix of `TO` rows.
 pub(super) trait Transform<const FROM: usize, const TO: usize> {
@@ -82,16 +83,27 @@ impl Transform<4, 6> for Output {
 }
 
 /// M·tile·Mᵀ for each channel. Entry (i, j) of the result goes to `out` at i·`steps[0]` + j·`steps[1]`,
-/// if it is within `kept`.
-pub(super) struct Tile<'a, M, T, const FROM: usize, const TO: usize> {
-    pub(super) matrix: M,
-    /// Each entry's channels.
-    pub(super) entries: [[&'a [T]; FROM]; FROM],
-    /// A whole number of registers.
-    pub(super) channels: Range<usize>,
-    pub(super) out: &'a mut [T],
-    pub(super) steps: [usize; 2],
-    pub(super) kept: [usize; 2],
+/// if it is within `kept`. The `channels` of each entry are a whole number of registers.
+#[inline(always)]
+pub(super) fn transform<M: Transform<FROM, TO>, T: Float, const FROM: usize, const TO: usize>(
+    set: InstructionSet,
+    entries: [[&[T]; FROM]; FROM],
+    channels: Range<usize>,
+    out: &mut [T],
+    steps: [usize; 2],
+    kept: [usize; 2],
+) {
+    set.run(Tile::<M, T, FROM, TO> { matrix: PhantomData, entries, channels, out, steps, kept });
+}
+
+/// The arguments of [`transform`].
+struct Tile<'a, M, T, const FROM: usize, const TO: usize> {
+    matrix: PhantomData<M>,
+    entries: [[&'a [T]; FROM]; FROM],
+    channels: Range<usize>,
+    out: &'a mut [T],
+    steps: [usize; 2],
+    kept: [usize; 2],
 }
 
 impl<M: Transform<FROM, TO>, T: Float, const FROM: usize, const TO: usize> Task
@@ -101,12 +113,10 @@ impl<M: Transform<FROM, TO>, T: Float, const FROM: usize, const TO: usize> Task
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Self { matrix: _matrix, entries, channels, out, steps, kept } = self;
+        let Self { entries, channels, out, steps, kept, .. } = self;
         let (zero, lanes) = (Vector::<S, T>::splat(simd, T::ZERO), Vector::<S, T>::LANES);
-        assert!(
-            channels.len() % lanes == 0
-                && entries.as_flattened().iter().all(|it| it.len() >= channels.end)
-        );
+        assert!(channels.len() % lanes == 0);
+        assert!(entries.as_flattened().iter().all(|it| it.len() >= channels.end));
         let places = Axis::nested([(1, 0), (kept[0], steps[0]), (kept[1], steps[1])]);
         assert!(places.fits(channels.len(), out.len()));
         let mut half = [[zero; TO]; FROM];
@@ -114,7 +124,7 @@ impl<M: Transform<FROM, TO>, T: Float, const FROM: usize, const TO: usize> Task
             for (half, entries) in half.iter_mut().zip(&entries) {
                 let mut line = [zero; FROM];
                 for (vector, entry) in line.iter_mut().zip(entries) {
-                    // SAFETY: the first assertion covers every entry and channel.
+                    // SAFETY: the first two assertions cover every entry and channel.
                     *vector = unsafe { Vector::read(simd, entry.as_ptr().add(channel)) };
                 }
                 *half = M::line(line);
@@ -127,7 +137,7 @@ impl<M: Transform<FROM, TO>, T: Float, const FROM: usize, const TO: usize> Task
                 let (line, column) = (M::line(line), j * steps[1] + channel - channels.start);
                 for (i, vector) in line.iter().enumerate() {
                     if i < kept[0] {
-                        // SAFETY: the second assertion covers the last row, column and channel.
+                        // SAFETY: the third assertion covers the last row, column and channel.
                         unsafe { vector.write(out.as_mut_ptr().add(i * steps[0] + column)) };
                     }
                 }

@@ -11,7 +11,7 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use super::transforms::{Filter, Input, Output, Tile, Transform};
+use super::transforms::{Filter, Input, Output, Transform, transform};
 use super::{Convolution, Window};
 use crate::network::{Activation, Axis, Buffer, Float, Gemm, Packed, Rhs, Start, StridedView};
 use crate::simd::MAX_LANES;
@@ -63,7 +63,6 @@ fn at_point<T>(tiles: &[T], point: usize, count: usize, channels: usize) -> Stri
 /// Transforms `tiles` of some images, each reaching `margin` before its first output.
 fn transform_tiles<M: Transform<SIZE, 6>, T: Float, const SIZE: usize>(
     it: &Convolution,
-    matrix: impl Fn() -> M,
     (images, [rows, columns, channels]): (&[T], [usize; 3]),
     margin: [usize; 2],
     tiles: Range<usize>,
@@ -75,22 +74,14 @@ fn transform_tiles<M: Transform<SIZE, 6>, T: Float, const SIZE: usize>(
         let entry = |i: usize, j: usize| {
             let (row, column) =
                 ((top + i).wrapping_sub(margin[0]), (left + j).wrapping_sub(margin[1]));
-            let is_inside = row < rows && column < columns;
-            if is_inside {
+            if row < rows && column < columns {
                 &images[((image * rows + row) * columns + column) * channels..]
             } else {
                 &zeros[..]
             }
         };
         let (entries, steps) = (from_fn(|i| from_fn(|j| entry(i, j))), [6 * channels, channels]);
-        it.set.run(Tile {
-            matrix: matrix(),
-            entries,
-            channels: 0..channels,
-            out,
-            steps,
-            kept: [6; 2],
-        });
+        transform::<M, T, SIZE, 6>(it.set, entries, 0..channels, out, steps, [6; 2]);
     }
 }
 
@@ -105,14 +96,7 @@ pub(super) fn filters<T: Float>(it: &Convolution, weights: &[T]) -> Packed<T> {
             let entries =
                 from_fn(|u| from_fn(|v| &weights[((3 * u + v) * inputs + input) * outputs..]));
             let (out, steps) = (&mut strip[input * span..], [6 * inputs * span, inputs * span]);
-            it.set.run(Tile::<_, _, 3, 6> {
-                matrix: Filter,
-                entries,
-                channels: columns.clone(),
-                out,
-                steps,
-                kept: [6; 2],
-            });
+            transform::<Filter, T, 3, 6>(it.set, entries, columns.clone(), out, steps, [6; 2]);
         }
     })
 }
@@ -131,7 +115,7 @@ pub(super) fn forward<T: Float>(
     let jobs = (it.tiles() / wanted).max(1).next_multiple_of(rayon::current_num_threads());
     let (bands, band_start) =
         (it.images * down, |band: usize| band / down * rows + band % down * 4);
-    let size = bands.div_ceil(jobs).max(1);
+    let (size, images, padding) = (bands.div_ceil(jobs).max(1), (x, it.input), it.window.padding);
     let jobs = (0..bands).step_by(size).map(|first| {
         let last = bands.min(first + size);
         let part = y.split_off_mut(..(band_start(last) - band_start(first)) * columns * outputs);
@@ -141,16 +125,14 @@ pub(super) fn forward<T: Float>(
         let count = tiles.len();
         let [mut before, mut after] =
             [inputs, outputs].map(|channels| Buffer::stale(size * across * pitch(channels)));
-        transform_tiles(it, || Input, (x, it.input), it.window.padding, tiles.clone(), &mut before);
+        transform_tiles::<Input, T, 6>(it, images, padding, tiles.clone(), &mut before);
         for point in 0..POINTS {
             // A's column for the point (1, 1) is all ones, so a bias there reaches every output.
             let start = bias.filter(|_| point == 7).map_or(Start::Zero, Start::Bias);
-            Gemm::new(
-                at_point(&before, point, count, inputs),
-                Rhs::Packed(filters, point * inputs),
-            )
-            .start(start)
-            .write(&mut after[point * outputs..], Axis::even(count, pitch(outputs)));
+            let tiles = at_point(&before, point, count, inputs);
+            Gemm::new(tiles, Rhs::Packed(filters, point * inputs))
+                .start(start)
+                .write(&mut after[point * outputs..], Axis::even(count, pitch(outputs)));
         }
         for (tile, sums) in tiles.zip(after.chunks(pitch(outputs))) {
             let [image, top, left] = it.locate(tile);
@@ -158,14 +140,7 @@ pub(super) fn forward<T: Float>(
             let out = &mut y[((image * rows + top - first_row) * columns + left) * outputs..];
             let (steps, kept) =
                 ([columns * outputs, outputs], [4.min(rows - top), 4.min(columns - left)]);
-            it.set.run(Tile::<_, _, 6, 4> {
-                matrix: Output,
-                entries,
-                channels: 0..outputs,
-                out,
-                steps,
-                kept,
-            });
+            transform::<Output, T, 6, 4>(it.set, entries, 0..outputs, out, steps, kept);
         }
         it.set.run(
             #[inline(always)]
@@ -178,26 +153,22 @@ pub(super) fn forward<T: Float>(
 pub(super) fn input_gradient<T: Float>(it: &Convolution, d_y: &[T], weights: &[T], d_x: &mut [T]) {
     let (inputs, outputs) = (it.input[2], it.output[2]);
     let mut flipped = Buffer::stale(weights.len());
-    par_for_each(
-        flipped.chunks_mut(inputs * outputs).zip(weights.chunks(inputs * outputs).rev()),
-        |(to, from)| {
-            for (first, from) in (0..).step_by(MAX_LANES).zip(from.chunks(MAX_LANES * outputs)) {
-                for (output, to) in to.chunks_mut(inputs).enumerate() {
-                    let to = &mut to[first..first + MAX_LANES];
-                    to.iter_mut()
-                        .enumerate()
-                        .for_each(|(input, to)| *to = from[input * outputs + output]);
-                }
+    let taps = flipped.chunks_mut(inputs * outputs).zip(weights.chunks(inputs * outputs).rev());
+    par_for_each(taps, |(to, from)| {
+        for (first, from) in (0..).step_by(MAX_LANES).zip(from.chunks(MAX_LANES * outputs)) {
+            for (output, to) in to.chunks_mut(inputs).enumerate() {
+                let to = to[first..first + MAX_LANES].iter_mut().enumerate();
+                to.for_each(|(input, to)| *to = from[input * outputs + output]);
             }
-        },
-    );
+        }
+    });
     let window = Window { padding: it.window.padding.map(|padding| 2 - padding), ..it.window };
     let back = Convolution { input: it.output, output: it.input, window, ..*it };
     forward(&back, d_y, &filters(&back, &flipped), (None, Activation::Identity), d_x);
 }
 
 pub(super) fn weight_gradient<T: Float>(it: &Convolution, x: &[T], d_y: &[T], d_weights: &mut [T]) {
-    let (inputs, outputs) = (it.input[2], it.output[2]);
+    let (inputs, outputs, padding) = (it.input[2], it.output[2], it.window.padding);
     let size = it.tiles().div_ceil(it.tiles().div_ceil(256).max(1)).max(1);
     let [mut left, mut right] =
         [inputs, outputs].map(|channels| Buffer::stale(size * pitch(channels)));
@@ -209,28 +180,17 @@ pub(super) fn weight_gradient<T: Float>(it: &Convolution, x: &[T], d_y: &[T], d_
             left.chunks_mut(part * pitch(inputs)).zip(right.chunks_mut(part * pitch(outputs)));
         par_for_each((first..first + count).step_by(part).zip(parts), |(start, (left, right))| {
             let tiles = start..(start + part).min(first + count);
-            transform_tiles(it, || Input, (x, it.input), it.window.padding, tiles.clone(), left);
-            transform_tiles::<_, _, 4>(it, || Output, (d_y, it.output), [0; 2], tiles, right);
+            transform_tiles::<Input, T, 6>(it, (x, it.input), padding, tiles.clone(), left);
+            transform_tiles::<Output, T, 4>(it, (d_y, it.output), [0; 2], tiles, right);
         });
         par_for_each(sums.chunks_mut(inputs * outputs).enumerate(), |(point, sums)| {
-            Gemm::new(
-                at_point(&left, point, count, inputs).transposed(),
-                at_point(&right, point, count, outputs),
-            )
-            .on(it.set)
-            .start(if first == 0 { Start::Zero } else { Start::Keep })
-            .write(sums, Axis::even(inputs, outputs));
+            let left = at_point(&left, point, count, inputs).transposed();
+            let product = Gemm::new(left, at_point(&right, point, count, outputs)).on(it.set);
+            let start = if first == 0 { Start::Zero } else { Start::Keep };
+            product.start(start).write(sums, Axis::even(inputs, outputs));
         });
     }
     let plane = inputs * outputs;
     let entries = from_fn(|i| from_fn(|j| &sums[(6 * i + j) * plane..]));
-    let (out, steps) = (d_weights, [3 * plane, plane]);
-    it.set.run(Tile::<_, _, 6, 3> {
-        matrix: Filter,
-        entries,
-        channels: 0..plane,
-        out,
-        steps,
-        kept: [3; 2],
-    });
+    transform::<Filter, T, 6, 3>(it.set, entries, 0..plane, d_weights, [3 * plane, plane], [3; 2]);
 }

@@ -27,7 +27,7 @@ pub(super) struct Block<'a, T> {
 // SAFETY: the part of the output that a block points to is its own.
 unsafe impl<T: Float> Send for Block<'_, T> {}
 
-precompiled!(run_block, Block);
+precompiled!(CompiledBlock, Block);
 
 impl<T: Float> Task for Block<'_, T> {
     type Output = ();
@@ -101,7 +101,7 @@ impl<T: Float> Task for Block<'_, T> {
 
 impl<T: Float> Block<'_, T> {
     pub(super) fn run(self) {
-        run_block(self.gemm.set, self);
+        T::run::<CompiledBlock>(self.gemm.set, self);
     }
 
     /// Finishes these rows while they are in the cache. Rows that touch are one run.

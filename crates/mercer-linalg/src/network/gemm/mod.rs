@@ -105,10 +105,8 @@ impl<'a, T: Float> Gemm<'a, T> {
         }
         // Every job packs its own columns of a plain factor, so those jobs are tall.
         let is_plain = matches!(self.rhs, Rhs::Plain(_));
-        let (strip, mut down) = (
-            TileShape::of::<T>(self.set).strip(),
-            height.div_ceil(if is_plain { 768 } else { 192 }),
-        );
+        let strip = TileShape::of::<T>(self.set).strip();
+        let mut down = height.div_ceil(if is_plain { 768 } else { 192 });
         let mut across = width.div_ceil(WIDTH);
         if down * across % threads != 0 {
             if width >= threads * strip && (is_plain || width > height) {
@@ -161,14 +159,7 @@ impl<'a, T: Float> Gemm<'a, T> {
         let (height, width) = (self.lhs.rows.len(), self.width);
         let fits = out_rows.fits(width, out.len());
         assert!(fits && out_rows.len() == height, "the output has another shape");
-        let depths = 0..self.lhs.columns.len();
-        Block {
-            gemm: self,
-            rows: 0..height,
-            columns: 0..width,
-            depths,
-            out: out.as_mut_ptr(),
-            out_rows,
-        }
+        let (depths, out) = (0..self.lhs.columns.len(), out.as_mut_ptr());
+        Block { gemm: self, rows: 0..height, columns: 0..width, depths, out, out_rows }
     }
 }
