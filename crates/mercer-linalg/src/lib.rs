@@ -27,3 +27,16 @@ pub use quantile::Quantile;
 pub use row::Row;
 pub use simd::{InstructionSet, Real};
 pub use view::{MatrixView, ShapeError};
+
+/// Compiles the micro-kernels here, once. A generic function is compiled again in each crate that
+/// uses it, unless it is `#[inline(never)]` and a dependency has the same instance.
+#[doc(hidden)]
+#[inline(never)]
+pub fn instances() -> Vec<[*const (); 2]> {
+    vec![
+        #[cfg(feature = "network")]
+        [network::Block::<f32>::run as _, network::Block::<f64>::run as _],
+        #[cfg(feature = "panel")]
+        [Panel::<f32>::sweep as _, Panel::<f64>::sweep as _],
+    ]
+}

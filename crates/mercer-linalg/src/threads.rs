@@ -2,10 +2,16 @@
 //!
 //! An idle rayon thread falls asleep at once, and waking it can take as long as the work that it is
 //! woken for.
+//!
+//! Each function hands its work to rayon as a `dyn` closure, so that rayon's code is compiled once
+//! and not at every call.
 
+use std::convert::Infallible;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
 
 /// How long a thread spins with nothing to do.
 const SPIN_TIME: Duration = Duration::from_millis(20);
@@ -13,6 +19,12 @@ const MOST_SPINNING: usize = 8;
 
 /// Runs `work`, while other threads of the pool spin, ready to take whatever it spawns.
 pub fn with_spinning_workers<R>(work: impl FnOnce() -> R) -> R {
+    let (mut work, mut result) = (Some(work), None);
+    spin_during(&mut || result = work.take().map(|work| work()));
+    result.expect("the work has run")
+}
+
+fn spin_during(work: &mut dyn FnMut()) {
     let (is_done, owner) = (AtomicBool::new(false), rayon::current_thread_index());
     let spin = || {
         let mut last_busy = Instant::now();
@@ -28,16 +40,57 @@ pub fn with_spinning_workers<R>(work: impl FnOnce() -> R) -> R {
     };
     rayon::in_place_scope(|scope| {
         (1..rayon::current_num_threads().min(MOST_SPINNING)).for_each(|_| scope.spawn(|_| spin()));
-        let result = work();
+        work();
         is_done.store(true, Relaxed);
-        result
-    })
+    });
+}
+
+/// Runs `work` on a thread of the current rayon pool.
+pub fn in_pool<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    fn scope(work: &mut (dyn FnMut() + Send)) {
+        rayon::scope(|_| work());
+    }
+    let (mut work, mut result) = (Some(work), None);
+    scope(&mut || result = work.take().map(|work| work()));
+    result.expect("the work has run")
 }
 
 /// Runs `work` inside the current rayon pool, with its other threads spinning. Small jobs are
 /// then shared at almost no cost.
 pub fn on_threads<R: Send>(work: impl FnOnce() -> R + Send) -> R {
-    rayon::scope(|_| with_spinning_workers(work))
+    in_pool(|| with_spinning_workers(work))
+}
+
+/// The result of each job, in their order. Any thread of the current pool may take any one job.
+pub fn par_map<J: Send, R: Send>(
+    jobs: impl IntoIterator<Item = J>,
+    work: impl Fn(J) -> R + Sync,
+) -> Vec<R> {
+    let Ok(results) = try_par_map(jobs, |job| Ok::<_, Infallible>(work(job)));
+    results
+}
+
+/// The same, or the first error in the jobs' order. Jobs after one that has failed are not begun.
+pub fn try_par_map<J: Send, R: Send, E: Send>(
+    jobs: impl IntoIterator<Item = J>,
+    work: impl Fn(J) -> Result<R, E> + Sync,
+) -> Result<Vec<R>, E> {
+    fn for_each_index(count: usize, work: &(dyn Fn(usize) + Sync)) {
+        (0..count).into_par_iter().with_max_len(1).for_each(work);
+    }
+    let slots = Vec::from_iter(jobs.into_iter().map(|job| Mutex::new((Some(job), None))));
+    let first_error = AtomicUsize::new(usize::MAX);
+    for_each_index(slots.len(), &|index| {
+        if let Ok((job, result)) = slots[index].lock().as_deref_mut()
+            && index < first_error.load(Relaxed)
+        {
+            *result = job.take().map(&work);
+            if matches!(result, Some(Err(_))) {
+                first_error.fetch_min(index, Relaxed);
+            }
+        }
+    });
+    slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
 }
 
 /// Runs `work` on each job, on the current rayon pool. The caller takes jobs from the front and the
@@ -87,3 +140,14 @@ pub fn job_size(count: usize, cost: usize) -> usize {
     count.div_ceil(jobs.max(1)).max(1)
 }
 pub use with_spinning_workers as with_threads_standing_by; // SHIM
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_keep_their_order_and_the_first_error_wins() {
+        assert_eq!(on_threads(|| par_map(0..99, |job| job + 1)), Vec::from_iter(1..100));
+        assert_eq!(try_par_map(0..99, |job| if job < 40 { Ok(()) } else { Err(job) }), Err(40));
+    }
+}

@@ -14,6 +14,7 @@ pub use activation::Activation;
 pub use buffer::{Buffer, release_buffers};
 pub use convolution::{Convolution, PackedWeights, Window};
 pub use float::Float;
+pub(crate) use gemm::Block;
 pub use gemm::{Gemm, Packed, Rhs, Start};
 pub use strided::{Axis, StridedView};
 pub use {Gemm as Product, StridedView as Grid}; // SHIM

@@ -8,7 +8,7 @@ use crate::{Curve, Formula, Points, Real};
 const ROWS: usize = 6;
 
 /// Where kernel values go.
-pub(super) enum Sink<'a, T> {
+pub(crate) enum Sink<'a, T> {
     Values { values: &'a mut [T], stride: usize, count: usize },
     Sums { weights: &'a [T], sums: &'a mut [f64] },
 }

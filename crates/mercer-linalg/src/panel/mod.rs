@@ -22,7 +22,7 @@ use self::indicators::IndicatorPanel;
 pub use self::points::Points;
 use self::sparse::SparsePanel;
 pub use self::strips::add_combinations;
-use crate::simd::{InstructionSet, Simd, Task, TileShape, precompiled};
+use crate::simd::{InstructionSet, Simd, Task, TileShape};
 use crate::{Aligned, Real};
 
 #[derive(Clone, Debug)]
@@ -58,6 +58,7 @@ impl<T: Real> Panel<T> {
     }
 
     /// Packs them for a given instruction set.
+    #[inline(never)]
     pub fn pack_for(
         set: InstructionSet,
         formula: Formula,
@@ -134,10 +135,11 @@ impl<T: Real> Panel<T> {
         Self::CAPACITY / lanes + lanes.ilog2() as usize + 2
     }
 
-    fn sweep(&self, points: &Points<T>, rows: &[u32], sink: Sink<'_, T>) {
+    #[inline(never)]
+    pub(crate) fn sweep(&self, points: &Points<T>, rows: &[u32], sink: Sink<'_, T>) {
         let is_sparse = !matches!(self.layout, Layout::Dense(_) | Layout::Narrow(_));
         assert!(points.width() == self.width && points.is_sparse() == is_sparse);
-        T::run::<CompiledSweep>(self.set, Sweep { panel: self, points, rows, sink });
+        self.set.run(Sweep { panel: self, points, rows, sink });
     }
 }
 
@@ -147,8 +149,6 @@ impl TileShape {
         self.register_lanes * size_of::<T>() == 64
     }
 }
-
-precompiled!(CompiledSweep, Sweep);
 
 struct Sweep<'a, T> {
     panel: &'a Panel<T>,

@@ -28,10 +28,10 @@ pub(crate) use prefetch::prefetch;
 #[cfg(feature = "network")]
 pub(crate) use prefetch::prefetch_at;
 pub use pulp::{Simd, WithSimd as Task};
-pub use real::{Precompiled, Real};
+pub use real::Real;
 pub use sums::{dot, sum_of_terms};
 #[cfg(any(feature = "network", feature = "panel"))]
-pub(crate) use tile::{TileShape, precompiled};
+pub(crate) use tile::TileShape;
 pub use vector::Vector;
 
 /// The most lanes that any register has. Lengths padded to it suit every instruction set.

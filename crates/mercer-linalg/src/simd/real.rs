@@ -6,17 +6,7 @@ use std::ops::{Add, AddAssign, Mul, Sub};
 use bytemuck::{Pod, cast, cast_slice_mut};
 use pulp::Simd;
 
-use crate::{Element, InstructionSet};
-
-/// A task that is compiled in this crate, once for each precision. Reached through generic code
-/// alone, it would be compiled in every crate that uses it.
-#[doc(hidden)]
-pub trait Precompiled {
-    type Task<'a, T: 'static>;
-
-    fn single(set: InstructionSet, task: Self::Task<'_, f32>);
-    fn double(set: InstructionSet, task: Self::Task<'_, f64>);
-}
+use crate::Element;
 
 /// A precision that the micro-kernels compute in: `f32` or `f64`.
 ///
@@ -47,9 +37,6 @@ pub trait Real:
     fn with_bits(bits: u64) -> Self;
     fn bits(self) -> u64;
 
-    #[doc(hidden)]
-    fn run<P: Precompiled>(set: InstructionSet, task: P::Task<'_, Self>);
-
     fn splat<S: Simd>(simd: S, value: Self) -> Self::Register<S>;
     fn simd_add<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
     fn simd_sub<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
@@ -78,7 +65,7 @@ pub trait Real:
 
 /// The methods that differ only in the names that they call.
 macro_rules! forward {
-    ($run:ident, $splat:ident; $($name:ident = $pulp:ident($($argument:ident),*) -> $result:ty;)*) => {
+    ($splat:ident; $($name:ident = $pulp:ident($($argument:ident),*) -> $result:ty;)*) => {
         #[inline(always)]
         fn with_bits(bits: u64) -> Self {
             Self::from_bits(bits as _)
@@ -87,11 +74,6 @@ macro_rules! forward {
         #[inline(always)]
         fn bits(self) -> u64 {
             self.to_bits() as _
-        }
-
-        #[inline(always)]
-        fn run<P: Precompiled>(set: InstructionSet, task: P::Task<'_, Self>) {
-            P::$run(set, task);
         }
 
         #[inline(always)]
@@ -116,7 +98,7 @@ impl Real for f32 {
     type Register<S: Simd> = S::f32s;
 
     forward! {
-        single, splat_f32s;
+        splat_f32s;
         simd_add = add_f32s(a, b) -> S::f32s;
         simd_sub = sub_f32s(a, b) -> S::f32s;
         simd_mul = mul_f32s(a, b) -> S::f32s;
@@ -159,7 +141,7 @@ impl Real for f64 {
     type Register<S: Simd> = S::f64s;
 
     forward! {
-        double, splat_f64s;
+        splat_f64s;
         simd_add = add_f64s(a, b) -> S::f64s;
         simd_sub = sub_f64s(a, b) -> S::f64s;
         simd_mul = mul_f64s(a, b) -> S::f64s;

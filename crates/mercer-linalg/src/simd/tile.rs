@@ -31,25 +31,3 @@ impl TileShape {
         }
     }
 }
-
-/// Defines `$name`, the [`Precompiled`](super::Precompiled) of a task.
-macro_rules! precompiled {
-    ($name:ident, $task:ident) => {
-        struct $name;
-
-        impl $crate::simd::Precompiled for $name {
-            type Task<'a, T: 'static> = $task<'a, T>;
-
-            #[inline(never)]
-            fn single(set: $crate::InstructionSet, task: $task<'_, f32>) {
-                set.run(task);
-            }
-
-            #[inline(never)]
-            fn double(set: $crate::InstructionSet, task: $task<'_, f64>) {
-                set.run(task);
-            }
-        }
-    };
-}
-pub(crate) use precompiled;

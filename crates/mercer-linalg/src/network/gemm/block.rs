@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::pack::{DEPTH, WIDTH, pack};
 use super::{Gemm, Rhs, Start};
 use crate::network::{Activation, Axis, Buffer, Float};
-use crate::simd::{Simd, Task, TileShape, Vector, precompiled, prefetch_at};
+use crate::simd::{Simd, Task, TileShape, Vector, prefetch_at};
 
 /// Rows in a register tile.
 pub(super) const TILE: usize = 6;
@@ -15,7 +15,7 @@ const HEIGHT: usize = 96;
 
 /// Whoever makes one vouches that `out`, at each of these rows' offsets, has these columns to write
 /// to, and that no other thread touches them; and that the ranges lie within the factors.
-pub(super) struct Block<'a, T> {
+pub(crate) struct Block<'a, T> {
     pub(super) gemm: Gemm<'a, T>,
     pub(super) rows: Range<usize>,
     pub(super) columns: Range<usize>,
@@ -26,8 +26,6 @@ pub(super) struct Block<'a, T> {
 
 // SAFETY: the part of the output that a block points to is its own.
 unsafe impl<T: Float> Send for Block<'_, T> {}
-
-precompiled!(CompiledBlock, Block);
 
 impl<T: Float> Task for Block<'_, T> {
     type Output = ();
@@ -100,8 +98,9 @@ impl<T: Float> Task for Block<'_, T> {
 }
 
 impl<T: Float> Block<'_, T> {
-    pub(super) fn run(self) {
-        T::run::<CompiledBlock>(self.gemm.set, self);
+    #[inline(never)]
+    pub(crate) fn run(self) {
+        self.gemm.set.run(self);
     }
 
     /// Finishes these rows while they are in the cache. Rows that touch are one run.

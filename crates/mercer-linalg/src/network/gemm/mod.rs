@@ -5,7 +5,8 @@ mod pack;
 #[cfg(test)]
 mod tests;
 
-use self::block::{Block, TILE, pieces};
+pub(crate) use self::block::Block;
+use self::block::{TILE, pieces};
 pub use self::pack::Packed;
 use self::pack::WIDTH;
 use super::{Activation, Axis, Buffer, Float, StridedView};
@@ -94,6 +95,7 @@ impl<'a, T: Float> Gemm<'a, T> {
     }
 
     /// Writes the rows `stride` apart, on the current rayon pool.
+    #[inline(never)]
     pub fn par_write(self, out: &mut [T], stride: usize) {
         let (height, width, depth) = (self.lhs.rows.len(), self.width, self.lhs.columns.len());
         assert!(stride >= width, "the rows overlap");

@@ -40,6 +40,7 @@ impl<T: Float> Packed<T> {
         Self::on(InstructionSet::current(), matrix)
     }
 
+    #[inline(never)]
     pub(in crate::network) fn on(set: InstructionSet, matrix: StridedView<'_, T>) -> Self {
         let (depth, shape) = (matrix.rows.len(), TileShape::of::<T>(set));
         Self::build(set, depth, matrix.columns.len(), |columns, span, strip| {
