@@ -24,7 +24,7 @@ pub struct Quality {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Evaluation {
-    /// Those who took an item that they did not have in training.
+    /// Those with a held-out item that they did not have in training.
     pub users: usize,
     /// Those of them that the model does not know.
     pub unknown_users: usize,
@@ -63,7 +63,7 @@ struct Outcome {
 
 impl Recommender {
     /// Scores lists of `count` items. Each is made at the moment of the user's first new item, from
-    /// what they had taken before it. A held-out item that the model does not know is a miss, and
+    /// their interactions before it. A held-out item that the model does not know is a miss, and
     /// one that the user had in training is left out, as it is never recommended.
     pub fn evaluate(&self, held_out: &Interactions, count: usize) -> Result<Evaluation, Error> {
         if count == 0 {
@@ -73,9 +73,8 @@ impl Recommender {
         let outcomes = users.filter_map(|user| self.outcome(held_out, user, count).transpose());
         let outcomes: Vec<_> = outcomes.collect::<Result<_, _>>()?;
         if outcomes.is_empty() {
-            return Err(Error::Data(
-                "no user takes an item that they did not have in training".into(),
-            ));
+            let cause = "no user has an item that they did not have in training";
+            return Err(Error::Data(cause.into()));
         }
         let mean = |of: &dyn Fn(&Outcome) -> f64| {
             outcomes.iter().fold(0.0, |sum, it| sum + of(it)) / outcomes.len() as f64

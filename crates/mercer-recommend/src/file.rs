@@ -1,8 +1,6 @@
 //! A recommender in a Mercer model file. Whatever can be worked out from the histories is worked
 //! out again when it is opened.
 
-use std::path::Path;
-
 use mercer_monitor::Status;
 use mercer_nn::{Module, Tensor, rebuild};
 use mercer_store::Section;
@@ -31,52 +29,46 @@ struct Saved<Interactions, Notes> {
 }
 
 impl Recommender {
-    /// Writes the file whole or not at all. It holds every user's history.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), mercer_store::Error> {
+    mercer_store::section_methods!(SECTION);
+
+    fn saved(&self) -> impl Serialize {
         let (interactions, generator) = (&self.interactions, &self.first.generator);
-        let saved = Saved {
+        let ranker = |it: &Ranker| (it.scaling.clone(), it.base, it.tower.snapshot());
+        Saved {
             interactions: (interactions.users(), interactions.items(), &interactions.rows),
             notes: &self.notes,
             vectors: generator.vectors.clone(),
             tower: generator.tower.snapshot(),
-            ranker: self
-                .ranker
-                .as_ref()
-                .map(|it| (it.scaling.clone(), it.base, it.tower.snapshot())),
+            ranker: self.ranker.as_ref().map(ranker),
             status: self.status,
-        };
-        SECTION.save(path, &saved)
+        }
     }
 
-    /// Reads one.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, mercer_store::Error> {
-        SECTION.load(path, build)
+    fn restored(saved: Saved<(Ids, Ids, Rows), Notes>) -> Result<Self, Error> {
+        let Saved { interactions: (users, items, rows), notes, vectors, tower, ranker, status } =
+            saved;
+        rows.check(users.len(), items.len())?;
+        let dimensions = vectors.shape().last().map_or(0, |width| width.saturating_sub(1));
+        let depth = (tower.len() / 2).saturating_sub(1);
+        Settings { dimensions, depth, ..Settings::default() }.check()?;
+        check(&vectors, &[items.len(), dimensions + 1])?;
+
+        let tower = rebuild(&tower, |init| candidates::new_tower(dimensions, depth, init))?;
+        let ranker = ranker.map(|(scaling, base, tower)| {
+            scaling.iter().try_for_each(|it| check(it, &[1, FEATURES]))?;
+            check(&Tensor::scalar(base), &[])?;
+            let tower = rebuild(&tower, |init| ranking::new_tower(FEATURES, init))?;
+            Ok::<_, Error>(Ranker { scaling, base, tower })
+        });
+        let interactions = Interactions::new(users, items, rows);
+        let first = FirstStage::new(Generator { vectors, tower }, Timelines::new(&interactions));
+        let mut model = Recommender::new(interactions, first, ranker.transpose()?, status);
+        model.notes = notes;
+        Ok(model)
     }
-}
-
-fn build(saved: Saved<(Ids, Ids, Rows), Notes>) -> Result<Recommender, Error> {
-    let Saved { interactions: (users, items, rows), notes, vectors, tower, ranker, status } = saved;
-    rows.check(users.len(), items.len())?;
-    let dimensions = vectors.shape().last().map_or(0, |width| width.saturating_sub(1));
-    let depth = (tower.len() / 2).saturating_sub(1);
-    Settings { dimensions, depth, ..Settings::default() }.check()?;
-    check(&vectors, &[items.len(), dimensions + 1])?;
-
-    let tower = rebuild(&tower, |init| candidates::new_tower(dimensions, depth, init))?;
-    let ranker = ranker.map(|(scaling, base, tower)| {
-        scaling.iter().try_for_each(|it| check(it, &[1, FEATURES]))?;
-        check(&Tensor::scalar(base), &[])?;
-        let tower = rebuild(&tower, |init| ranking::new_tower(FEATURES, init))?;
-        Ok::<_, Error>(Ranker { scaling, base, tower })
-    });
-    let interactions = Interactions::new(users, items, rows);
-    let first = FirstStage::new(Generator { vectors, tower }, Timelines::new(&interactions));
-    let mut model = Recommender::new(interactions, first, ranker.transpose()?, status);
-    model.notes = notes;
-    Ok(model)
 }
 
 fn check(tensor: &Tensor, shape: &[usize]) -> Result<(), Error> {
-    let is_sound = tensor.shape() == shape && tensor.values().iter().all(|it| it.is_finite());
-    is_sound.then_some(()).ok_or_else(|| Error::Data("the weights are impossible".into()))
+    let is_valid = tensor.shape() == shape && tensor.values().iter().all(|it| it.is_finite());
+    is_valid.then_some(()).ok_or_else(|| Error::Data("the weights are impossible".into()))
 }

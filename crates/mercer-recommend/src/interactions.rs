@@ -1,4 +1,4 @@
-//! Who took what: a sparse matrix of users by items, in compressed rows.
+//! User-item interactions: a sparse matrix of users by items, in compressed rows.
 
 use std::ops::Range;
 
@@ -41,9 +41,9 @@ pub(crate) struct Pair {
 pub struct History<'a> {
     /// The indices of the items, rising, each once.
     pub items: &'a [u32],
-    /// How much of each: finite and not negative. 0 is an item that was shown and not taken.
+    /// How much of each: finite and not negative. 0 is an item that was only shown (an impression).
     pub amounts: &'a [f32],
-    /// When the user first took each or, failing that, was first shown it.
+    /// When each first had an amount above 0 or, failing that, was first shown.
     pub times: Option<&'a [f64]>,
 }
 
@@ -99,7 +99,7 @@ impl Rows {
         let are_amounts = |amounts: &[f32]| {
             amounts.len() == indices.len() && amounts.iter().all(|it| (0.0..=f32::MAX).contains(it))
         };
-        let is_sound = starts.len() == users + 1
+        let is_valid = starts.len() == users + 1
             && starts.is_sorted()
             && (starts[0], starts[users]) == (0, indices.len())
             && starts.windows(2).all(|ends| indices[ends[0]..ends[1]].is_sorted_by(|a, b| a < b))
@@ -110,7 +110,7 @@ impl Rows {
                     && times.len() == indices.len()
                     && times.iter().all(|time| time.is_finite())
             });
-        is_sound.then_some(()).ok_or_else(|| Error::Data("the histories are impossible".into()))
+        is_valid.then_some(()).ok_or_else(|| Error::Data("the histories are impossible".into()))
     }
 
     fn of(&self, user: u32) -> Range<usize> {

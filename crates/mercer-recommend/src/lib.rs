@@ -11,6 +11,7 @@ mod interactions;
 mod log;
 mod ranking;
 mod recommender;
+mod settings;
 mod split;
 mod stages;
 mod timelines;
@@ -23,6 +24,11 @@ pub use evaluation::{Evaluation, Quality};
 pub use ids::Ids;
 pub use interactions::{History, Interactions};
 pub use log::{Log, MAX_AMOUNT, Repeats};
+pub use mercer_estimator::{
+    FileError, Fit, HasStatus, Limits, Observer, Oversight, Progress, Status,
+};
+pub use mercer_nn as nn;
 pub use recommender::{Notes, Recommendations, Recommender, Request, Stage};
+pub use settings::Settings;
 pub use top::{Scored, top_items};
-pub use training::{Fit, Report, Settings};
+pub use training::Report;

@@ -36,8 +36,8 @@ pub struct Log {
 }
 
 impl Log {
-    /// Adds a row. Where there are no amounts, pass 1; an amount of 0 says that the user was shown
-    /// the item and did not take it. Times are in any one unit, and every row has one or none does.
+    /// Adds a row. Where there are no amounts, pass 1; an amount of 0 says that the user was only shown
+    /// the item. Times are in any one unit, and every row has one or none does.
     pub fn add(
         &mut self,
         user: &str,

@@ -16,7 +16,7 @@ pub struct Recommender {
     pub(crate) first: FirstStage,
     pub(crate) ranker: Option<Ranker>,
     pub(crate) status: Status,
-    /// Every item with its number of takers, the most first.
+    /// Every item with its number of users, the most first.
     popular: Vec<Scored>,
     /// Saved with it, for whoever shows its answers.
     pub notes: Notes,
@@ -55,11 +55,11 @@ impl Default for Request {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stage {
-    /// How many users took the item.
+    /// How many users interacted with the item.
     Popularity,
     /// The generator's score, which is ln P(the item is next) up to a constant.
     Candidates,
-    /// The amount of it that the user is expected to take, while their history grows by a quarter.
+    /// Its expected amount, while the user's history grows by a quarter.
     Ranker,
 }
 
@@ -79,8 +79,8 @@ impl Recommender {
         ranker: Option<Ranker>,
         status: Status,
     ) -> Self {
-        let takers = (0..).zip(&first.timelines.takers);
-        let popular = takers.map(|(item, &takers)| Scored { item, score: takers as f32 }).collect();
+        let counts = (0..).zip(&first.timelines.popularity);
+        let popular = counts.map(|(item, &count)| Scored { item, score: count as f32 }).collect();
         let (popular, notes) = (best(popular, usize::MAX), Notes::default());
         Self { interactions, first, ranker, status, popular, notes }
     }
@@ -110,25 +110,26 @@ impl Recommender {
         self.ranker.is_some()
     }
 
-    /// The best items for a user. One who is unknown, or has taken nothing, gets the most popular.
+    /// The best items for a user. One who is unknown, or has no interaction, gets the most popular.
     pub fn recommend(&self, user: &str, request: Request) -> Result<Recommendations, Error> {
         let Request { count, includes_known, time, stage } = request;
         let user = self.interactions.users().find(user);
         let known = user.filter(|_| !includes_known).map(|user| self.interactions.of(user));
         let excluded = known.unwrap_or_default().items;
         let time = if self.interactions.has_times() { time } else { f64::INFINITY };
-        let situation = user.and_then(|user| self.first.situation(user, time));
-        let Some(situation) = situation.filter(|_| stage > Stage::Popularity) else {
+        let context = user.and_then(|user| self.first.context(user, time));
+        let Some(context) = context.filter(|_| stage > Stage::Popularity) else {
             let new = self.popular.iter().filter(|it| excluded.binary_search(&it.item).is_err());
             let items = new.take(count).copied().collect();
             return Ok(Recommendations { items, stage: Stage::Popularity });
         };
 
-        let mut candidates = self.first.candidates(situation, count, excluded)?;
+        let generator = &self.first.generator;
+        let mut candidates = generator.propose(context.history, context.age, count, excluded)?;
         let ranker = self.ranker.as_ref().filter(|_| stage == Stage::Ranker);
         if let Some(ranker) = ranker.filter(|_| !candidates.is_empty()) {
-            let odds = ranker.odds(&self.first.features(situation, &candidates)?)?;
-            let unit = self.first.evidence.unit(situation.history);
+            let odds = ranker.odds(&self.first.features(context, &candidates)?)?;
+            let unit = self.first.statistics.unit(context.history);
             candidates.iter_mut().zip(odds).for_each(|(it, odds)| it.score = unit * odds);
         }
         let stage = if ranker.is_some() { Stage::Ranker } else { Stage::Candidates };
@@ -138,10 +139,10 @@ impl Recommender {
     }
 
     /// The items whose vectors have the largest inner product with the direction of this one's: the
-    /// cosine, shrunk towards 0 for an item that few took. None if nobody took this one.
+    /// cosine, shrunk towards 0 for an item with few users. None if this one has none.
     pub fn similar(&self, item: &str, count: usize) -> Option<Vec<Scored>> {
         let item = self.interactions.items().find(item)?;
-        let is_taken = self.first.timelines.takers[item as usize] > 0;
-        is_taken.then(|| self.first.generator.similar(item, count))
+        let has_users = self.first.timelines.popularity[item as usize] > 0;
+        has_users.then(|| self.first.generator.similar(item, count))
     }
 }

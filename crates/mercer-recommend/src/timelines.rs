@@ -1,12 +1,14 @@
-//! What each user took, in order of time. Everything that the networks know of a user is a slice
-//! of this that ends before the moment in question.
+//! Each user's interactions, in order of time. Everything that the networks know of a user is a
+//! slice of this that ends before the moment in question.
 
 use crate::Interactions;
 
-/// How many moments stand for all, when a time is turned into an age.
-const MILESTONES: usize = 1024;
+/// An item's share of a history is halved once so many later ones follow it.
+pub(crate) const HALF_LIFE: f32 = 5.0;
+/// How many quantiles of the times are kept, to turn a time into an age.
+const QUANTILES: usize = 1024;
 
-/// A user took an item.
+/// An interaction whose amount is above 0.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Event {
     pub(crate) item: u32,
@@ -17,29 +19,29 @@ pub(crate) struct Event {
 
 pub(crate) struct Timelines {
     users: Vec<Vec<Event>>,
-    /// For each item, how many users took it.
-    pub(crate) takers: Vec<u32>,
+    /// For each item, how many users interacted with it.
+    pub(crate) popularity: Vec<u32>,
     /// Evenly spaced among the sorted times.
-    milestones: Vec<f64>,
+    quantiles: Vec<f64>,
 }
 
 impl Timelines {
     pub(crate) fn new(interactions: &Interactions) -> Self {
         let timeline = |user| {
-            let taken = interactions.pairs_of(user).filter(|pair| pair.first_amount > 0.0);
-            let mut events: Vec<_> = taken
+            let pairs = interactions.pairs_of(user).filter(|pair| pair.first_amount > 0.0);
+            let mut events: Vec<_> = pairs
                 .map(|pair| Event { item: pair.item, amount: pair.first_amount, time: pair.time })
                 .collect();
             events.sort_by(|a, b| a.time.total_cmp(&b.time));
             events
         };
         let users: Vec<_> = (0..interactions.users().len() as u32).map(timeline).collect();
-        let mut takers = vec![0; interactions.items().len()];
-        users.iter().flatten().for_each(|event| takers[event.item as usize] += 1);
+        let mut popularity = vec![0; interactions.items().len()];
+        users.iter().flatten().for_each(|event| popularity[event.item as usize] += 1);
         let mut times: Vec<_> = users.iter().flatten().map(|event| event.time).collect();
         times.sort_unstable_by(f64::total_cmp);
-        let milestones = times.iter().copied().step_by(times.len() / MILESTONES + 1).collect();
-        Self { users, takers, milestones }
+        let quantiles = times.iter().copied().step_by(times.len() / QUANTILES + 1).collect();
+        Self { users, popularity, quantiles }
     }
 
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &[Event]> {
@@ -58,19 +60,19 @@ impl Timelines {
     }
 
     /// The share of all events that are later than `time`. Unlike a number of days, it needs no
-    /// unit and shrugs off a stray date.
+    /// unit and is robust to an outlying date.
     pub(crate) fn age(&self, time: f64) -> f32 {
-        let later = self.milestones.len() - self.milestones.partition_point(|&it| it <= time);
-        later as f32 / self.milestones.len().max(1) as f32
+        let later = self.quantiles.len() - self.quantiles.partition_point(|&it| it <= time);
+        later as f32 / self.quantiles.len().max(1) as f32
     }
 }
 
 /// Each item with its share of a history, which sum to 1. An item counts for a little more if its
-/// amount is large, and for half once `memory` later ones have been taken.
-pub(crate) fn shares(history: &[Event], memory: f32) -> Vec<(u32, f32)> {
+/// amount is large, and for half once `half_life` later ones follow it.
+pub(crate) fn shares(history: &[Event], half_life: f32) -> Vec<(u32, f32)> {
     let (mut shares, mut later) = (Vec::with_capacity(history.len()), 0.0);
     for moment in history.chunk_by(|a, b| a.time == b.time).rev() {
-        let recency = memory / (memory + later);
+        let recency = half_life / (half_life + later);
         shares.extend(moment.iter().map(|it| (it.item, recency * it.amount.sqrt().sqrt())));
         later += moment.len() as f32;
     }

@@ -1,4 +1,4 @@
-//! The items whose vectors have the largest inner product with a query. The search is exact: it
+//! Maximum inner product search, for the top k items. The search is exact: it
 //! reads every vector once, and nearly all of them fail one comparison with the worst so far kept.
 
 use mercer_linalg::InstructionSet;
@@ -127,10 +127,8 @@ mod tests {
         for item in [21_000, 44_998, 44_999] {
             vectors[50 * item..][..50].copy_from_slice(&query);
         }
-        assert_eq!(
-            top_items(&query, &vectors, 9, &[44_998]),
-            naive(&query, &vectors, 9, &[44_998])
-        );
+        let expected = naive(&query, &vectors, 9, &[44_998]);
+        assert_eq!(top_items(&query, &vectors, 9, &[44_998]), expected);
         assert_eq!(top_items(&query, &vectors, 0, &[]), []);
     }
 }

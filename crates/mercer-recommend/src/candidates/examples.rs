@@ -1,11 +1,9 @@
 //! The generator's examples: a user's past at some moment, and a few of the items that came next.
 
+use crate::timelines::{Event, HALF_LIFE, Timelines, shares};
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, SliceRandom};
-
-use super::MEMORY;
-use crate::timelines::{Event, Timelines, shares};
 
 /// The most labels of one example.
 const LABELS: usize = 10;
@@ -48,7 +46,7 @@ impl Example {
             let horizon = events[reach.min(events.len() - 1)].time;
             (past, &events[past.len()..events.partition_point(|event| event.time <= horizon)])
         };
-        let mut history = shares(past, MEMORY);
+        let mut history = shares(past, HALF_LIFE);
         let spared = history.choose(random).copied();
         history.retain(|&share| Some(share) == spared || random.random::<f32>() >= DROPOUT);
         Self {

@@ -1,14 +1,14 @@
-//! The first stage: from every item to a few hundred.
+//! Candidate generation, the first stage: from every item to a few hundred.
 //!
 //! ```text
 //! h = unit(Σ shareᵢ vᵢ)                 over the user's history
-//! u = unit(h + tower(h, age)) · sharpness
-//! P(next = j) ∝ exp(u·vⱼ) √takersⱼ
+//! u = unit(h + tower(h, age)) · (1/temperature)
+//! P(next = j) ∝ exp(u·vⱼ) √nⱼ
 //! ```
 //!
-//! An item has one vector v, in a history and as a label. Its length is fixed at
-//! √(takers/(takers + 2)), so that rare items cannot be learned by heart. The age is the example's
-//! in training, and 0 when recommending for today.
+//! An item has one embedding v, in a history and as a label. With n users, its length is fixed at
+//! √(n/(n + 2)), so that rare items cannot be overfitted. The age is the example's in training, and
+//! 0 when recommending for today.
 
 mod examples;
 mod operations;
@@ -27,21 +27,21 @@ use rand::rngs::Xoshiro256PlusPlus;
 use self::examples::Example;
 use self::operations::{Average, Normalise, add_scaled};
 use self::softmax::Sample;
-use crate::timelines::{Event, Timelines, shares};
+use crate::timelines::{Event, HALF_LIFE, Timelines, shares};
 use crate::tower::tower;
 use crate::{Scored, Settings, top_items};
 
+/// How many items this stage hands to the next, unless more are asked for.
+const CANDIDATES: usize = 200;
 const BATCH: usize = 256;
 /// A small table is drawn from several times in an epoch, which would otherwise be one step.
 const LEAST_EXAMPLES: usize = 4 * BATCH;
 /// The age, its square and its root.
 const AGES: usize = 3;
 /// The length of a query: one over the softmax's temperature.
-const SHARPNESS: f32 = 7.5;
+const INVERSE_TEMPERATURE: f32 = 7.5;
 /// Slows the tower down, beside the items' vectors.
 const TOWER_SCALE: f64 = 0.1;
-/// An item's share of a history is halved once so many later ones have been taken.
-pub(crate) const MEMORY: f32 = 5.0;
 
 pub(crate) struct Generator {
     /// A row for each item: its vector, and then its prior score.
@@ -79,7 +79,7 @@ fn queries(
     let powers: Vec<_> = ages.iter().flat_map(|age| [*age, age * age, age.sqrt()]).collect();
     let inputs = Tensor::concat(&[&history, &Tensor::new(&[ages.len(), AGES], &powers)?], 1)?;
     let query = history.add(&tower.forward(&inputs, pass)?.scale(TOWER_SCALE)?)?;
-    Ok(Tensor::apply(Normalise(vec![SHARPNESS; ages.len()]), &[&query])?)
+    Ok(Tensor::apply(Normalise(vec![INVERSE_TEMPERATURE; ages.len()]), &[&query])?)
 }
 
 impl Generator {
@@ -91,9 +91,9 @@ impl Generator {
         oversight: Oversight,
     ) -> Result<(Self, Report), Error> {
         let start = Instant::now();
-        let takers = || timelines.takers.iter().map(|&takers| takers as f32 + 0.05);
-        let lengths: Vec<_> = takers().map(|takers| (takers / (takers + 2.0)).sqrt()).collect();
-        let priors: Vec<_> = takers().map(|takers| 0.5 * takers.ln()).collect();
+        let counts = || timelines.popularity.iter().map(|&count| count as f32 + 0.05);
+        let lengths: Vec<_> = counts().map(|count| (count / (count + 2.0)).sqrt()).collect();
+        let priors: Vec<_> = counts().map(|count| 0.5 * count.ln()).collect();
         let (users, label_shares) = (examples::users(timelines), label_shares(timelines));
 
         let (init, dimensions) = (&mut Init::he(settings.seed), settings.dimensions);
@@ -108,10 +108,8 @@ impl Generator {
 
         let mut random = Xoshiro256PlusPlus::seed_from_u64(settings.seed);
         let trainer = Trainer::new(Adam::default(), 0.02).annealed().epochs(epochs);
-        let trainer = trainer
-            .batch_size(BATCH)
-            .seed(settings.seed)
-            .oversight(oversight.after(start.elapsed()));
+        let trainer = trainer.batch_size(BATCH).seed(settings.seed);
+        let trainer = trainer.oversight(oversight.after(start.elapsed()));
         let report = trainer.fit(&network, users.len().max(LEAST_EXAMPLES), |rows, pass| {
             let draw =
                 |row: &usize| Example::draw(timelines, users[row % users.len()], &mut random);
@@ -153,7 +151,8 @@ impl Generator {
         &self.vectors.values()[item as usize * (self.dimensions() + 1)..][..self.dimensions()]
     }
 
-    /// The likeliest next items that are not `excluded`, each with its score in the softmax.
+    /// The likeliest next items that are not `excluded`, each with its score in the softmax. There are
+    /// at least `count`, if that can be.
     pub(crate) fn propose(
         &self,
         history: &[Event],
@@ -162,17 +161,18 @@ impl Generator {
         excluded: &[u32],
     ) -> Result<Vec<Scored>, Error> {
         let mut sum = Tensor::zeros(&[1, self.dimensions()])?;
-        for (item, share) in shares(history, MEMORY) {
+        for (item, share) in shares(history, HALF_LIFE) {
             add_scaled(sum.values_mut(), share, self.vector(item));
         }
         let query = queries(&self.tower, &sum, &[age], &mut Pass::inference())?;
-        Ok(top_items(&[query.values(), &[1.0]].concat(), self.vectors.values(), count, excluded))
+        let query = [query.values(), &[1.0]].concat();
+        Ok(top_items(&query, self.vectors.values(), count.max(CANDIDATES), excluded))
     }
 }
 
 /// About each item's chance of being a label: a user's √n examples are spread over n items.
 fn label_shares(timelines: &Timelines) -> Vec<f64> {
-    let mut shares = vec![0.0; timelines.takers.len()];
+    let mut shares = vec![0.0; timelines.popularity.len()];
     for events in timelines.iter().filter(|events| events.len() > 1) {
         let share = 1.0 / (events.len() as f64).sqrt();
         events.iter().for_each(|event| shares[event.item as usize] += share);

@@ -1,7 +1,7 @@
 //! The two operations that the generator adds to the usual ones.
 
-use mercer_autograd::{Backward, Error, Float, Operation, Tensor};
 use mercer_linalg::simd::{sum_of_terms, vectorized};
+use mercer_nn::{Backward, Float, Operation, Tensor, TensorError as Error};
 
 /// For each bag of (row, weight), the weighted sum of those rows of a table.
 pub(super) struct Average(pub(super) Vec<Vec<(u32, f32)>>);
@@ -85,16 +85,16 @@ impl<T: Float> Operation<T> for Normalise {
 
     fn backward(&self, mut gradient: Tensor<T>, pass: &mut Backward<'_, T>) -> Result<(), Error> {
         let (x, width) = (&pass.inputs[0], pass.inputs[0].shape()[1]);
-        let (slopes, rows) = (gradient.values_mut(), x.values().chunks(width).zip(&self.0));
+        let (gradients, rows) = (gradient.values_mut(), x.values().chunks(width).zip(&self.0));
         vectorized(
             #[inline(always)]
             || {
-                for (slopes, (x, &length)) in slopes.chunks_mut(width).zip(rows) {
+                for (gradients, (x, &length)) in gradients.chunks_mut(width).zip(rows) {
                     let square = square(x);
-                    let along = T::from_f64(sum_of_terms(x, slopes, |x, z| x * z) / square);
+                    let along = T::from_f64(sum_of_terms(x, gradients, |x, z| x * z) / square);
                     let factor = T::from_f64(f64::from(length) / square.sqrt());
-                    for (slope, &x) in slopes.iter_mut().zip(x) {
-                        *slope = factor * (*slope - along * x);
+                    for (gradient, &x) in gradients.iter_mut().zip(x) {
+                        *gradient = factor * (*gradient - along * x);
                     }
                 }
             },
@@ -105,7 +105,7 @@ impl<T: Float> Operation<T> for Normalise {
 
 #[cfg(test)]
 mod tests {
-    use mercer_autograd::gradient_error;
+    use mercer_nn::gradient_error;
 
     use super::*;
 

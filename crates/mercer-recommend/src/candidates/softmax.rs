@@ -14,9 +14,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::examples::Example;
 
-const EVEN_DRAWS: usize = 2048;
+const UNIFORM_NEGATIVES: usize = 2048;
 /// Added to the score of an item that cannot be the label. −∞ would make 0 · −∞ of the loss.
-const RULED_OUT: f32 = -1e4;
+const MASKED: f32 = -1e4;
 
 /// The items that a batch touches, each with its place among them. The classes come first.
 #[derive(Default)]
@@ -36,11 +36,11 @@ impl Sample {
     ) -> Self {
         let (mut sample, items) = (Self::default(), label_shares.len());
         let labels: Vec<_> = examples.iter().flat_map(|it| it.labels.iter().copied()).collect();
-        let drawn = (0..EVEN_DRAWS).map(|_| random.random_range(0..items as u32));
+        let drawn = (0..UNIFORM_NEGATIVES).map(|_| random.random_range(0..items as u32));
         labels.iter().copied().chain(drawn).for_each(|item| _ = sample.place(item));
         let correction = |&item: &usize| {
             let expected =
-                labels.len() as f64 * label_shares[item] + EVEN_DRAWS as f64 / items as f64;
+                labels.len() as f64 * label_shares[item] + UNIFORM_NEGATIVES as f64 / items as f64;
             (-(-expected).exp_m1()).ln() as f32
         };
         sample.corrections = sample.items.iter().map(correction).collect();
@@ -76,7 +76,7 @@ impl Sample {
             mask.values_mut().chunks_mut(classes).zip(targets.values_mut().chunks_mut(classes));
         for (example, (mask, targets)) in examples.iter().zip(rows) {
             let known = example.known.iter().filter_map(|item| self.places.get(item));
-            known.filter(|&&at| at < classes as u32).for_each(|&at| mask[at as usize] = RULED_OUT);
+            known.filter(|&&at| at < classes as u32).for_each(|&at| mask[at as usize] = MASKED);
             let share = 1.0 / (example.labels.len() * examples.len()) as f32;
             example.labels.iter().for_each(|item| targets[self.places[item] as usize] -= share);
         }
@@ -106,11 +106,9 @@ mod tests {
         let [query, vectors] =
             [1, sample.items.len()].map(|rows| Tensor::zeros(&[rows, 2]).unwrap());
         let loss = sample.loss(&examples, &query, &vectors, &priors).unwrap().item().unwrap();
-        let full = examples[0]
-            .labels
-            .iter()
-            .map(|item| sample.corrections[sample.places[item] as usize] - priors[*item as usize]);
-        let full = full.sum::<f32>() / 1000.0;
+        let cost =
+            |item: &u32| sample.corrections[sample.places[item] as usize] - priors[*item as usize];
+        let full = examples[0].labels.iter().map(cost).sum::<f32>() / 1000.0;
         assert!((loss - full).abs() < 0.02, "{loss} against {full}");
     }
 }

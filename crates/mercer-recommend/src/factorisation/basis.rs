@@ -1,11 +1,13 @@
-//! The change of basis that makes the pairs nobody took cost nothing.
+//! The change of basis that makes the unobserved pairs cost nothing.
 //!
 //! With the side Y fixed, those pairs and the regularisation give every row x the same term xᵀGx,
 //! where G = YᵀY + λI = RᵀR. In terms of Rx and R⁻ᵀy the inner products are as they were, and that
 //! term is a plain squared length.
 
-use mercer_linalg::network::{Axis, Grid, Packed, Product, Start};
-use mercer_linalg::simd::dot;
+use std::convert::Infallible;
+
+use mercer_linalg::cholesky::Cholesky;
+use mercer_linalg::network::{Axis, Gemm, Packed, Start, StridedView};
 use rayon::prelude::*;
 
 /// Rows whose `f64` copy stays in the cache.
@@ -21,8 +23,8 @@ pub(super) fn gram(rows: &[f32], width: usize) -> Vec<f64> {
         for block in rows.chunks(BLOCK * width) {
             wide.clear();
             wide.extend(block.iter().map(|&value| f64::from(value)));
-            let block = Grid::matrix(&wide, wide.len() / width, width);
-            let product = Product::new(block.transposed(), block).start(Start::Keep);
+            let block = StridedView::matrix(&wide, wide.len() / width, width);
+            let product = Gemm::new(block.transposed(), block).start(Start::Keep);
             product.write(&mut sum, Axis::even(width, width));
         }
         sum
@@ -47,25 +49,18 @@ pub(super) struct Basis {
 impl Basis {
     /// From YᵀY, by Cholesky's factorisation.
     pub(super) fn new(gram: &[f64], width: usize, regularisation: f64) -> Self {
-        // Rᵀ and R⁻¹, so that every sum runs along rows.
-        let (mut lower, mut inverse) = (vec![0.0; gram.len()], vec![0.0; gram.len()]);
-        for i in 0..width {
-            for j in 0..=i {
-                let rest = gram[i * width + j] - dot(&lower[i * width..][..j], &lower[j * width..]);
-                lower[i * width + j] = if j < i {
-                    rest / lower[j * width + j]
-                } else {
-                    (rest.max(0.0) + regularisation).sqrt()
-                };
-            }
-            for j in 0..=i {
-                let known = dot(&lower[i * width..][j..i], &inverse[j * width + j..]);
-                inverse[j * width + i] = (f64::from(i == j) - known) / lower[i * width + i];
-            }
+        let triangle = (0..width).flat_map(|row| &gram[row * width..][..=row]).copied().collect();
+        let ridge = vec![regularisation; width];
+        let Ok(factor) = Cholesky::with_ridge(triangle, &ridge, || Ok::<_, Infallible>(()));
+        // Rᵀ and R⁻¹.
+        let (mut lower, mut inverse) = (Vec::new(), Vec::new());
+        for row in 0..width {
+            let mut unit: Vec<_> = (0..width).map(|column| f64::from(column == row)).collect();
+            factor.forward(&mut unit);
+            inverse.extend(unit.iter().map(|&it| it as f32));
+            lower.extend((0..width).map(|column| factor.get(row, column) as f32));
         }
-        let narrow = |matrix: Vec<f64>| matrix.iter().map(|&it| it as f32).collect::<Vec<_>>();
-        let (lower, inverse) = (narrow(lower), narrow(inverse));
-        let [lower, inverse] = [&lower, &inverse].map(|it| Grid::matrix(it, width, width));
+        let [lower, inverse] = [&lower, &inverse].map(|it| StridedView::matrix(it, width, width));
         Self {
             of_fixed: Packed::new(inverse),
             of_moving: Packed::new(lower),
@@ -83,6 +78,6 @@ pub(super) fn apply(
     width: usize,
 ) {
     let count = rows.len() / width;
-    let product = Product::new(Grid::matrix(rows, count, width), factor);
+    let product = Gemm::new(StridedView::matrix(rows, count, width), factor);
     product.start(start).write(out, Axis::even(count, width));
 }

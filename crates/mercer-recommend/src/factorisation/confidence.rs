@@ -1,4 +1,4 @@
-//! From amounts to the weights c of the pairs that were taken.
+//! From amounts to the weights c of the observed pairs.
 
 use crate::{Error, Interactions};
 
@@ -53,7 +53,7 @@ impl Confidence {
     }
 }
 
-/// The pairs that were taken, in compressed rows, with their weights.
+/// The observed pairs, in compressed rows, with their weights.
 pub(super) struct Weights {
     starts: Vec<usize>,
     columns: Vec<u32>,
@@ -75,7 +75,9 @@ impl Weights {
             starts.push(values.len());
         }
         if values.is_empty() {
-            return Err(Error::Data("no amount is above 0, so nobody has taken anything".into()));
+            return Err(Error::Data(
+                "no amount is above 0, so there is no interaction to learn from".into(),
+            ));
         }
         confidence.weigh(&mut values);
         match values.iter().find(|&&weight| !(..=MAX_CONFIDENCE).contains(&f64::from(weight))) {

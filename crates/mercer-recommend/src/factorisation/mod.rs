@@ -1,10 +1,10 @@
-//! Weighted matrix factorisation (Hu, Koren and Volinsky, 2008). Each user gets a vector xᵤ and each
-//! item a vector yᵢ, to minimise
+//! Weighted matrix factorisation for implicit feedback, by alternating least squares (Hu, Koren and
+//! Volinsky, 2008). Each user gets a vector xᵤ and each item a vector yᵢ, to minimise
 //!
 //! L = Σᵤᵢ cᵤᵢ(pᵤᵢ − xᵤ·yᵢ)² + λ(Σᵤ‖xᵤ‖² + Σᵢ‖yᵢ‖²)
 //!
-//! over every pair. Where the user took the item, p is 1 and c is the [`Confidence`] in that; elsewhere
-//! p is 0 and c is 1. With one side fixed L is a convex quadratic in the other, so the two take turns.
+//! over every pair. Where there is an interaction, p is 1 and c is the [`Confidence`] in that; elsewhere
+//! p is 0 and c is 1. With one side fixed L is a convex quadratic in the other, so the two alternate.
 //!
 //! ```
 //! use mercer_recommend::factorisation::Factorisation;
@@ -33,36 +33,43 @@ mod side;
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
-
-use mercer_monitor::Status;
 use serde::{Deserialize, Serialize};
+use std::time::Duration;
 
 pub use self::confidence::Confidence;
 use self::confidence::Weights;
 pub use self::settings::{Factorisation, MAX_FACTORS};
 use self::side::{Side, Step};
-use crate::{Error, Interactions};
+use crate::{Error, Fit, HasStatus, Interactions, Status};
 
 /// The most sweeps, unless the limits give another number of iterations.
 const SWEEPS: u64 = 500;
 
-/// Each user's and each item's vector. Their inner product is near 1 for a pair that is likely, and
-/// near 0 for one that is not.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Factors {
-    width: usize,
-    users: Vec<f32>,
-    items: Vec<f32>,
+mercer_data::checked_serde! {
+    /// Each user's and each item's latent vector. Their inner product is near 1 for a pair that is
+    /// likely, and near 0 for one that is not.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Factors {
+        width: usize,
+        users: Vec<f32>,
+        items: Vec<f32>,
+    }
 }
 
 impl Factors {
+    mercer_estimator::file_methods!();
+
+    fn is_consistent(&self) -> bool {
+        let are_vectors = |all: &[f32]| all.len().checked_rem(self.width) == Some(0);
+        are_vectors(&self.users) && are_vectors(&self.items)
+    }
+
     /// The length of a vector.
     pub fn width(&self) -> usize {
         self.width
     }
 
-    /// The users' vectors, one after another. That of a user who took nothing is 0.
+    /// The users' vectors, one after another. That of a user with no interaction is 0.
     pub fn users(&self) -> &[f32] {
         &self.users
     }
@@ -83,9 +90,6 @@ impl Factors {
     }
 }
 
-/// The vectors, and how the search for them went.
-pub type Fit = mercer_nn::Fit<Factors, Report>;
-
 /// Why the factorisation stopped, and how near to stationary it is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -102,15 +106,21 @@ pub struct Report {
     pub elapsed: Duration,
 }
 
+impl HasStatus for Report {
+    fn status(&self) -> Status {
+        self.status
+    }
+}
+
 impl Factorisation {
     /// Runs on the current rayon pool. The number of threads does not change a bit of the answer.
-    pub fn fit(&self, interactions: &Interactions) -> Result<Fit, Error> {
+    pub fn fit(&self, interactions: &Interactions) -> Result<Fit<Factors, Report>, Error> {
         self.check()?;
         let monitor = self.oversight.monitor(1);
         let weights = Weights::of(interactions, self.confidence)?;
         let mut items = Side::new(weights.transposed(interactions.items().len()), self);
         let mut users = Side::new(weights, self);
-        items.scatter(self.seed);
+        items.randomise(self.seed);
 
         let most_sweeps = monitor.limits().iterations.unwrap_or(SWEEPS);
         let (mut sweeps, mut violation) = (0, f64::INFINITY);
@@ -123,12 +133,12 @@ impl Factorisation {
             let stop = stop.or(violation.is_nan().then_some(Status::NotFinite));
             // A turn measures only its own side, and only before it moves.
             if stop.is_some() || violation <= self.tolerance {
-                match sweep(&mut users, &mut items, Step::Stay) {
+                match sweep(&mut users, &mut items, Step::Measure) {
                     Ok(both) if stop.is_none() && both.violation() > self.tolerance => {}
                     end => break end.map(|both| (stop, both)),
                 }
             }
-            let step = if sweeps < 2 { Step::Reach } else { Step::Overshoot };
+            let step = if sweeps < 2 { Step::Exact } else { Step::OverRelaxed };
             match sweep(&mut users, &mut items, step) {
                 Ok(both) => violation = both.violation(),
                 Err(status) => break Err(status),

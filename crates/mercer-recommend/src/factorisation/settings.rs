@@ -12,6 +12,7 @@ pub const MAX_FACTORS: usize = 1024;
 /// Its limits and its observer are consulted between sweeps, which are its iterations: at most 500
 /// by default.
 #[derive(Clone, Debug)]
+#[doc(alias("AlternatingLeastSquares", "ALS", "factorization"))]
 pub struct Factorisation {
     pub(super) factors: usize,
     pub(super) regularisation: f64,
@@ -24,14 +25,8 @@ pub struct Factorisation {
 impl Factorisation {
     /// With so many numbers in each vector.
     pub fn new(factors: usize) -> Self {
-        Self {
-            factors,
-            regularisation: 10.0,
-            confidence: Confidence::default(),
-            tolerance: 1e-4,
-            seed: 0,
-            oversight: Oversight::default(),
-        }
+        let (confidence, oversight) = Default::default();
+        Self { factors, regularisation: 10.0, confidence, tolerance: 1e-4, seed: 0, oversight }
     }
 
     /// λ, from 10⁻⁶ to 10⁹. The default is 10.

@@ -15,25 +15,25 @@ use super::row::Rows;
 
 /// Rows in a job.
 const BLOCK: usize = 48;
-const BLOCKS_BETWEEN_LOOKS: usize = 8;
+const BLOCKS_PER_POLL: usize = 8;
 
 /// How far a row goes towards its best place.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Step {
     /// It is only measured.
-    Stay,
-    Reach,
-    /// Successive over-relaxation, which foresees the other side's reply. Along its step a row's
+    Measure,
+    Exact,
+    /// Successive over-relaxation, which foresees the other side's response. Along its step a row's
     /// loss is a parabola, so any factor below 2 still lowers it.
-    Overshoot,
+    OverRelaxed,
 }
 
 impl Step {
     pub(super) fn factor(self) -> f32 {
         match self {
-            Self::Stay => 0.0,
-            Self::Reach => 1.0,
-            Self::Overshoot => 1.6,
+            Self::Measure => 0.0,
+            Self::Exact => 1.0,
+            Self::OverRelaxed => 1.6,
         }
     }
 }
@@ -79,7 +79,7 @@ impl Side {
     }
 
     /// Gives a random vector to each row that has a pair. The best vector of the others is 0.
-    pub(super) fn scatter(&mut self, seed: u64) {
+    pub(super) fn randomise(&mut self, seed: u64) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let reach = (self.factors as f32).sqrt().recip();
         for (row, vector) in self.vectors.chunks_mut(self.width).enumerate() {
@@ -109,7 +109,7 @@ impl Side {
 
         let (weights, others, factor) = (&self.weights, &*self.others, step.factor());
         let solve = |(number, vectors): (usize, &mut [f32])| {
-            if number % BLOCKS_BETWEEN_LOOKS == BLOCKS_BETWEEN_LOOKS - 1 {
+            if number % BLOCKS_PER_POLL == BLOCKS_PER_POLL - 1 {
                 monitor.may_measure()?;
             }
             let mut rows = Aligned::zeros(vectors.len());
@@ -117,14 +117,14 @@ impl Side {
             let first = number * BLOCK;
             let task = Rows { weights, first, rows: &mut rows, others, width, factor };
             let measure = InstructionSet::current().run(task);
-            if step != Step::Stay {
+            if step != Step::Measure {
                 apply(&basis.back, &rows, Start::Keep, vectors, width);
             }
             Ok(measure)
         };
         let blocks = self.vectors.par_chunks_mut(job).enumerate().with_max_len(4);
         let parts: Result<Vec<Measure>, Status> = blocks.map(solve).collect();
-        if step != Step::Stay {
+        if step != Step::Measure {
             self.gram = gram(&self.vectors, width);
         }
         let (parts, penalty) = (parts?, self.regularisation * fixed.squared_length());

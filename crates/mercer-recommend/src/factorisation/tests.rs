@@ -62,7 +62,7 @@ fn loss(amounts: &Dense, xs: &Dense, ys: &Dense) -> f64 {
 }
 
 /// Each row's normal equations, by Gauss and Jordan.
-fn best_reply(amounts: &Dense, ys: &Dense) -> Dense {
+fn best_response(amounts: &Dense, ys: &Dense) -> Dense {
     let width = ys[0].len();
     let solve = |row: &Vec<f64>| {
         let mut system = vec![vec![0.0; width + 1]; width];
@@ -99,11 +99,9 @@ fn the_loss_is_the_dense_one_and_falls_and_the_violation_bounds_an_exact_turn() 
             let exact = loss(&amounts, &xs, &ys);
             assert_eq!((report.status, report.sweeps), (Status::IterationLimit, count));
             assert!((report.loss / exact - 1.0).abs() < 1e-5 && exact < before, "{report:?}");
-            let turned = loss(&amounts, &best_reply(&amounts, &ys), &ys).min(loss(
-                &amounts,
-                &xs,
-                &best_reply(&transposed(&amounts), &xs),
-            ));
+            let users_turned = loss(&amounts, &best_response(&amounts, &ys), &ys);
+            let items_turned = loss(&amounts, &xs, &best_response(&transposed(&amounts), &xs));
+            let turned = users_turned.min(items_turned);
             assert!(1.0 - turned / exact <= report.violation * 1.001, "{report:?}");
             before = exact;
         }
@@ -111,20 +109,21 @@ fn the_loss_is_the_dense_one_and_falls_and_the_violation_bounds_an_exact_turn() 
 }
 
 #[test]
-fn a_stationary_point_is_each_side_s_best_reply_and_is_where_dense_turns_end() {
+fn a_stationary_point_is_each_side_s_best_response_and_is_where_dense_turns_end() {
     let (interactions, amounts) = table(40, 31, 1.0);
     let Fit { model, report } = settings(3).tolerance(1e-10).fit(&interactions).unwrap();
     assert_eq!(report.status, Status::Stationary);
     let ([xs, ys], by_item) = (dense(&model), transposed(&amounts));
-    for (found, best) in [(&xs, best_reply(&amounts, &ys)), (&ys, best_reply(&by_item, &xs))] {
+    for (found, best) in [(&xs, best_response(&amounts, &ys)), (&ys, best_response(&by_item, &xs))]
+    {
         assert!(found.concat().iter().zip(best.concat()).all(|(a, b)| (a - b).abs() < 1e-4));
         assert_eq!(found.last().unwrap(), &[0.0; 3]);
     }
 
     let [mut xs, mut ys] = dense(&settings(3).limits(sweeps(0)).fit(&interactions).unwrap().model);
     for _ in 0..400 {
-        xs = best_reply(&amounts, &ys);
-        ys = best_reply(&by_item, &xs);
+        xs = best_response(&amounts, &ys);
+        ys = best_response(&by_item, &xs);
     }
     assert!((report.loss / loss(&amounts, &xs, &ys) - 1.0).abs() < 1e-5);
 }
@@ -140,13 +139,15 @@ fn one_pair_has_its_closed_form_with_more_factors_than_rows() {
 }
 
 #[test]
-fn neither_threads_nor_the_amounts_unit_change_a_bit() {
+fn neither_threads_nor_the_amounts_unit_nor_a_file_change_a_bit() {
     let fit = |threads, unit| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let settings = Factorisation::new(8).limits(sweeps(5));
         pool.install(|| settings.fit(&table(600, 60, unit).0).unwrap().model)
     };
-    assert_eq!(fit(1, 1.0), fit(3, 60.0));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fit(1, 1.0).save(&file).unwrap();
+    assert_eq!(Factors::load(&file).unwrap(), fit(3, 60.0));
 }
 
 #[test]

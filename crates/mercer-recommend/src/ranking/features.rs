@@ -4,27 +4,27 @@
 use foldhash::HashMap;
 use mercer_nn::{Error, Tensor};
 
-use super::audiences::Audiences;
-use super::nearness::nearness;
+use super::neighbours::ItemUsers;
+use super::similarity::similarity;
 use crate::Scored;
-use crate::candidates::{Generator, MEMORY};
-use crate::timelines::{Event, Timelines, shares};
+use crate::candidates::Generator;
+use crate::timelines::{Event, HALF_LIFE, Timelines, shares};
 
 pub(crate) const FEATURES: usize = 19;
 
 /// What the training rows say of the items.
-pub(crate) struct Evidence {
-    audiences: Audiences,
+pub(crate) struct ItemStatistics {
+    item_users: ItemUsers,
     /// Of ln amount, over all events.
     mean_log: f32,
-    /// For each item, how far ln amount is above its takers' usual.
-    appeal: Vec<f32>,
+    /// For each item, how far ln amount is above its users' usual.
+    bias: Vec<f32>,
     events: f32,
 }
 
 /// A user at a moment.
 #[derive(Clone, Copy)]
-pub(crate) struct Situation<'a> {
+pub(crate) struct Context<'a> {
     pub(crate) user: u32,
     /// Not empty.
     pub(crate) history: &'a [Event],
@@ -37,21 +37,21 @@ fn mean_log<'a>(events: impl IntoIterator<Item = &'a Event>) -> f32 {
     (sum / count.max(1.0)) as f32
 }
 
-impl Evidence {
+impl ItemStatistics {
     pub(crate) fn new(timelines: &Timelines) -> Self {
-        let mut appeal = vec![0.0; timelines.takers.len()];
+        let mut bias = vec![0.0; timelines.popularity.len()];
         for events in timelines.iter() {
             let usual = mean_log(events);
             for &Event { item, amount, .. } in events {
-                // As if three more had taken the usual amount.
-                let takers = timelines.takers[item as usize] as f32 + 3.0;
-                appeal[item as usize] += (amount.ln() - usual) / takers;
+                // As if three more users had the usual amount.
+                let popularity = timelines.popularity[item as usize] as f32 + 3.0;
+                bias[item as usize] += (amount.ln() - usual) / popularity;
             }
         }
         Self {
-            audiences: Audiences::new(timelines),
+            item_users: ItemUsers::new(timelines),
             mean_log: mean_log(timelines.iter().flatten()),
-            appeal,
+            bias,
             events: timelines.iter().map(<[_]>::len).sum::<usize>() as f32,
         }
     }
@@ -68,12 +68,12 @@ impl Evidence {
         &self,
         generator: &Generator,
         timelines: &Timelines,
-        Situation { user, history, age }: Situation<'_>,
+        Context { user, history, age }: Context<'_>,
         candidates: &[Scored],
     ) -> Result<Tensor, Error> {
         let [lasting, recent] = [100.0, 3.0]
-            .map(|memory| self.votes(timelines, user, &shares(history, memory), candidates));
-        let near = nearness(generator, &shares(history, MEMORY), candidates)?;
+            .map(|half_life| self.votes(timelines, user, &shares(history, half_life), candidates));
+        let near = similarity(generator, &shares(history, HALF_LIFE), candidates)?;
         // Only differences of scores mean the same from one generator to the next.
         let (top, middle) = (candidates[0].score, candidates[candidates.len() / 2].score);
         let total = top + candidates.iter().map(|it| (it.score - top).exp()).sum::<f32>().ln();
@@ -84,15 +84,15 @@ impl Evidence {
         ];
         Ok(Tensor::build(&[candidates.len(), FEATURES], |rows| {
             for (rank, (row, it)) in rows.chunks_mut(FEATURES).zip(candidates).enumerate() {
-                let takers = timelines.takers[it.item as usize] as f32 + 0.5;
-                let trend =
-                    |span| ((self.audiences.lately(it.item, age, span) as f32 + 0.5) / takers).ln();
+                let popularity = timelines.popularity[it.item as usize] as f32 + 0.5;
+                let count = |span| self.item_users.recent_count(it.item, age, span) as f32;
+                let trend = |span| ((count(span) + 0.5) / popularity).ln();
                 let of_item = [
                     it.score - total,
                     total - middle,
                     (rank as f32 + 1.0).ln(),
-                    (takers / self.events).ln(),
-                    self.appeal[it.item as usize],
+                    (popularity / self.events).ln(),
+                    self.bias[it.item as usize],
                     trend(0.05),
                     trend(0.25),
                 ];
@@ -103,8 +103,8 @@ impl Evidence {
         })?)
     }
 
-    /// For each candidate, ln of the share of the user's neighbours who took it: weighted by their
-    /// likeness, by its fifth power, and by its cube times the root of their relative amount.
+    /// For each candidate, ln of the share of the user's neighbours who have it: weighted by their
+    /// similarity, by its fifth power, and by its cube times the root of their relative amount.
     fn votes(
         &self,
         timelines: &Timelines,
@@ -114,7 +114,7 @@ impl Evidence {
     ) -> Vec<[f32; 3]> {
         let ranks: HashMap<_, _> = candidates.iter().map(|it| it.item).zip(0..).collect();
         let (mut votes, mut totals) = (vec![[0.0; 3]; candidates.len()], [f32::MIN_POSITIVE; 3]);
-        for Scored { item: neighbour, score } in self.audiences.neighbours(timelines, user, shares)
+        for Scored { item: neighbour, score } in self.item_users.neighbours(timelines, user, shares)
         {
             let (events, weights) = (timelines.of(neighbour), [1, 5, 3].map(|n| score.powi(n)));
             let unit = self.unit(events);
@@ -128,11 +128,9 @@ impl Evidence {
                 }
             }
         }
-        // Longer histories have more of everything, and the stand-in's are a fifth shorter.
+        // Longer histories have more of everything, and the auxiliary generator's are a fifth shorter.
         let length = self.events / timelines.iter().len() as f32;
-        votes
-            .iter()
-            .map(|vote| [0, 1, 2].map(|way| (vote[way] / totals[way] / length + 1e-4).ln()))
-            .collect()
+        let share = |vote: [f32; 3], way: usize| vote[way] / totals[way] / length + 1e-4;
+        votes.into_iter().map(|vote| [0, 1, 2].map(|way| share(vote, way).ln())).collect()
     }
 }

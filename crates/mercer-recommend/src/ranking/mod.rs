@@ -1,9 +1,9 @@
-//! The second stage: the candidates in order of the amount that the user is expected to take.
+//! Ranking, the second stage: the candidates in order of their expected amount.
 
-mod audiences;
 mod features;
-mod nearness;
+mod neighbours;
 mod network;
+mod similarity;
 
-pub(crate) use self::features::{Evidence, FEATURES, Situation};
+pub(crate) use self::features::{Context, FEATURES, ItemStatistics};
 pub(crate) use self::network::{Ranker, new_tower};

@@ -20,10 +20,8 @@ fn histories_that_point_past_the_items_are_refused() {
     let rows = (vec![0_usize, 1], vec![7_u32], vec![1.0_f32], None::<()>);
     let notes = ([None::<()>; 4], Vec::<()>::new());
     let networks = ((vec![1_usize, 3], vec![1.0_f32; 3]), Vec::<()>::new(), None::<()>, 0_u32);
-    let (content, file) = (
-        ((["u"].to_vec(), ["a"].to_vec(), rows), notes, networks),
-        tempfile::NamedTempFile::new().unwrap(),
-    );
+    let content = ((["u"].to_vec(), ["a"].to_vec(), rows), notes, networks);
+    let file = tempfile::NamedTempFile::new().unwrap();
     Writer::new().add(Section::required("recommend", 1), &content).save(&file).unwrap();
     let error = Recommender::load(&file).err().unwrap().to_string();
     assert_eq!(error, "the model is malformed: the histories are impossible");
@@ -39,10 +37,7 @@ fn a_file_of_version_1_still_gives_its_list() {
     assert!(model.is_ranked() && printed.lines().count() == found.len());
     for (line, (item, score)) in printed.lines().zip(found) {
         let (own, expected) = line.split_once('\t').unwrap();
-        assert!(
-            own == item.to_string()
-                && (score / expected.parse::<f32>().unwrap() - 1.0).abs() < 1e-3,
-            "{line}"
-        );
+        let error = score / expected.parse::<f32>().unwrap() - 1.0;
+        assert!(own == item.to_string() && error.abs() < 1e-3, "{line}");
     }
 }

@@ -11,20 +11,18 @@ use crate::toy::{LOTTERY_ITEMS, fit, list, lottery, mean_amount, ring, small};
 #[test]
 fn the_rankers_odds_are_the_expected_amount() {
     let model = fit(&Settings { is_ranked: true, epochs: Some(2), ..small() }, lottery(2400));
-    for taken in [12, 20, 28] {
+    for length in [12, 20, 28] {
         // A quarter as many again, from among the items that are left.
-        let chance = taken as f64 / 4.0 / (LOTTERY_ITEMS - taken) as f64;
+        let chance = length as f64 / 4.0 / (LOTTERY_ITEMS - length) as f64;
         let request = Request { count: LOTTERY_ITEMS, ..Request::default() };
-        let users = (taken - 10..300).step_by(30);
+        let users = (length - 10..300).step_by(30);
         let all: Vec<_> = users.flat_map(|user| list(&model, &user.to_string(), request)).collect();
-        let ratios: Vec<_> = all
-            .iter()
-            .map(|&(item, odds)| f64::from(odds) / (chance * mean_amount(item)))
-            .collect();
+        let ratio = |&(item, odds): &(usize, f32)| f64::from(odds) / (chance * mean_amount(item));
+        let ratios: Vec<_> = all.iter().map(ratio).collect();
         let mean =
             |of: fn(f64) -> f64| ratios.iter().map(|&it| of(it)).sum::<f64>() / all.len() as f64;
         let (bias, error) = (mean(|ratio| ratio - 1.0), mean(|ratio| (ratio - 1.0).abs()));
-        assert!(bias.abs() < 0.1 && error < 0.15, "{taken} taken: bias {bias}, error {error}");
+        assert!(bias.abs() < 0.1 && error < 0.15, "{length} items: bias {bias}, error {error}");
     }
 }
 
@@ -46,18 +44,13 @@ fn a_list_looks_forward_and_is_made_from_the_past_alone() {
 }
 
 #[test]
-fn the_age_steers_a_list_to_what_is_taken_at_that_time() {
+fn the_age_steers_a_list_to_what_is_popular_at_that_time() {
     let mut log = Log::default();
     for user in 0..200 {
-        // All begin alike. Most then take item 1, but the latest take item 2.
-        log.add(&user.to_string(), "0", 1.0, Some(user.into())).unwrap();
-        log.add(
-            &user.to_string(),
-            ["1", "2"][usize::from(user >= 150)],
-            1.0,
-            Some(f64::from(user) + 0.5),
-        )
-        .unwrap();
+        // All begin alike. Most then have item 1, but the latest have item 2.
+        let (id, next) = (user.to_string(), ["1", "2"][usize::from(user >= 150)]);
+        log.add(&id, "0", 1.0, Some(user.into())).unwrap();
+        log.add(&id, next, 1.0, Some(f64::from(user) + 0.5)).unwrap();
     }
     log.add("new", "0", 1.0, Some(0.0)).unwrap();
     let model = fit(&Settings { epochs: Some(20), ..small() }, log);
@@ -66,7 +59,7 @@ fn the_age_steers_a_list_to_what_is_taken_at_that_time() {
 }
 
 #[test]
-fn strangers_get_the_most_popular_and_an_amount_of_0_is_seen_but_not_taken() {
+fn strangers_get_the_most_popular_and_an_amount_of_0_is_only_an_impression() {
     let mut log = ring();
     for (user, item, amount) in
         [("one", "5", 1.0), ("two", "5", 1.0), ("two", "6", 1.0), ("shy", "5", 0.0)]

@@ -14,7 +14,7 @@ fn ids_are_text_and_the_order_of_rows_does_not_matter() {
 }
 
 #[test]
-fn repeats_add_up_or_the_latest_stands_and_the_time_is_the_first_taking() {
+fn repeats_add_up_or_the_latest_stands_and_the_time_is_the_first_interaction_s() {
     let rows = [(0.0, 1.0), (5.0, 2.0), (1.0, 9.0), (2.0, 9.0)]
         .map(|(amount, time)| ("u", "a", amount, Some(time)));
     for (repeats, amount) in [(Repeats::Add, 8.0), (Repeats::Replace, 1.5)] {

@@ -28,7 +28,7 @@ pub(crate) fn list(model: &Recommender, user: &str, request: Request) -> Vec<(us
     items.iter().map(|it| (ids.get(it.item).parse().unwrap(), it.score)).collect()
 }
 
-/// User u takes item u and the seven that follow it on a ring of 40, one each day.
+/// User u has item u and the seven that follow it on a ring of 40, one each day.
 pub(crate) fn ring() -> Log {
     let mut log = Log::default();
     for (user, day) in (0..200).flat_map(|user| (0..8).map(move |day| (user, day))) {
@@ -44,7 +44,7 @@ pub(crate) fn mean_amount(item: usize) -> f64 {
     [10.0, 30.0][item % 2]
 }
 
-/// User u takes 10 + u % 30 items, all equally likely, with amounts about [`mean_amount`].
+/// User u has 10 + u % 30 items, all equally likely, with amounts about [`mean_amount`].
 pub(crate) fn lottery(users: usize) -> Log {
     let (mut log, mut random) = (Log::default(), Xoshiro256PlusPlus::seed_from_u64(0));
     let mut items = Vec::from_iter(0..LOTTERY_ITEMS);

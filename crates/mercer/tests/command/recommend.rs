@@ -36,14 +36,10 @@ fn a_user_gets_the_missing_item_of_their_club_and_a_stranger_the_most_popular() 
     assert_eq!([&printed["users"], &printed["items"], &printed["pairs"]], [24, 10, 96]);
 
     let list = sandbox.ok("recommend for data.mercer 0 --top 100");
-    assert_eq!(
-        (column(&list, 0)[0], column(&list, 2)[0], list.lines().count()),
-        ("a4", "Up, Down", 6)
-    );
-    assert_eq!(
-        sandbox.ok("recommend for data.mercer 0 --top 99 --include-known").lines().count(),
-        10
-    );
+    assert_eq!((column(&list, 0)[0], column(&list, 2)[0]), ("a4", "Up, Down"));
+    assert_eq!(list.lines().count(), 6);
+    let all = sandbox.ok("recommend for data.mercer 0 --top 99 --include-known");
+    assert_eq!(all.lines().count(), 10);
     let stranger = sandbox.run("recommend for data.mercer 00 --top 1").exits(0, "no user \"00\"");
     assert_eq!(stranger.stdout, "a1\t10\t\n");
     let lists = &sandbox.json("recommend for data.mercer 1 x")["lists"];
@@ -56,10 +52,8 @@ fn a_user_gets_the_missing_item_of_their_club_and_a_stranger_the_most_popular() 
 
     // User 0 has one new item and user 1 two, of which the model knows one.
     let scores = sandbox.json("recommend evaluate data.mercer next --top 1");
-    assert_eq!(
-        [&scores["recall"], &scores["ndcg"], &scores["most_popular"]["recall"]],
-        [0.75, 1.0, 0.0]
-    );
+    assert_eq!([&scores["recall"], &scores["ndcg"]], [0.75, 1.0]);
+    assert_eq!(scores["most_popular"]["recall"], 0.0);
     sandbox.run("recommend evaluate data.mercer data").exits(1, "did not have in training");
     assert_eq!(sandbox.json("inspect data.mercer")["columns"]["amount"], "rating");
     sandbox.run("predict data.mercer data").exits(1, "`mercer recommend for`");
@@ -72,10 +66,8 @@ fn a_table_gives_the_same_lists_however_it_is_saved() {
     let european = clubs(|user, item, place| {
         format!("{:02}.{:02}.2024;{item};{},5;{user}\r\n;;;", 20 - 2 * place, place + 1, place + 1)
     });
-    assert_eq!(
-        lists(&format!("Our export\n\nDate;Product ID;Stars;CUSTOMER\n{european}"), ""),
-        expected
-    );
+    let export = format!("Our export\n\nDate;Product ID;Stars;CUSTOMER\n{european}");
+    assert_eq!(lists(&export, ""), expected);
     // Only the last date shows that the month comes first.
     let dates = ["01/05/2024", "02/03/2024", "03/01/2024", "03/20/2024"];
     let bare =
@@ -92,10 +84,8 @@ fn ids_stay_as_written_and_never_become_formulas() {
     let mut pairs: Vec<_> = written.lines().map(|line| line.rsplit_once(',').unwrap().0).collect();
     pairs.sort_unstable();
     assert_eq!(pairs, ["'@me,'=1+1", "'@me,1.0", "'@me,NA", "7,'=1+1", "7,1", "user,item"]);
-    assert_eq!(
-        sandbox.json("recommend for model 007")["lists"][0]["items"].as_array().unwrap().len(),
-        2
-    );
+    let printed = sandbox.json("recommend for model 007");
+    assert_eq!(printed["lists"][0]["items"].as_array().unwrap().len(), 2);
     sandbox.run("recommend for model 7 -o model").exits(1, "one of the inputs");
 }
 
@@ -111,7 +101,7 @@ fn a_fault_in_the_table_names_its_line_and_its_cure() {
         ("user,item,plays\nu,a,1\nu,b,lots\nu,c,2\n", 1, "--amount none"),
         ("user,item,date\nu,a,01/02/2024\nu,b,02/01/2024\n", 1, "--date-order"),
         ("user,item\nu,a\n,b\n", 1, "line 3, column \"user\": the cell is empty"),
-        ("user,item\nu,a\nv,b\nv,b\n", 1, "no user has taken two items"),
+        ("user,item\nu,a\nv,b\nv,b\n", 1, "no user has two interactions"),
         ("user,item\n", 1, "no rows"),
         ("user,thing,plays\nu,a,1\n", 2, "--item"),
         ("user,track_id,artist_id\nu,1,2\n", 2, "\"track_id\" or \"artist_id\" could be the item"),

@@ -98,14 +98,8 @@ pub(crate) struct TrainArgs {
 impl TrainArgs {
     pub(crate) fn settings(&self) -> Settings {
         let Self { dimensions, depth, epochs, seed, .. } = *self;
-        Settings {
-            dimensions,
-            depth,
-            epochs,
-            is_ranked: !self.no_ranking,
-            seed,
-            ..Settings::default()
-        }
+        let is_ranked = !self.no_ranking;
+        Settings { dimensions, depth, epochs, is_ranked, seed, ..Settings::default() }
     }
 }
 

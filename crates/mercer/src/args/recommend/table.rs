@@ -1,26 +1,25 @@
-//! The flags that say how to read a table of who took what.
-
-use clap::ValueEnum;
+//! The flags that say how to read a table of user-item interactions.
 use mercer_recommend::Repeats;
 
 use crate::args::FormatArgs;
+use crate::args::values::flag;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Columns, by name or by number from 1")]
 pub(crate) struct TableArgs {
-    /// Who [default: one called user, userId, customer or the like]
+    /// The user [default: one called user, userId, customer or the like]
     #[arg(long, value_name = "COLUMN")]
     pub(crate) user: Option<String>,
 
-    /// What [default: one called item, movieId, product or the like]
+    /// The item [default: one called item, movieId, product or the like]
     #[arg(long, value_name = "COLUMN")]
     pub(crate) item: Option<String>,
 
-    /// How much, or `none` [default: one called rating, plays, seconds or the like]
+    /// The rating or count, or `none` [default: one called rating, plays, seconds or the like]
     #[arg(long, value_name = "COLUMN")]
     pub(crate) amount: Option<String>,
 
-    /// When, or `none` [default: one called timestamp, date or the like]
+    /// The time, or `none` [default: one called timestamp, date or the like]
     #[arg(long, value_name = "COLUMN")]
     pub(crate) time: Option<String>,
 
@@ -32,19 +31,15 @@ pub(crate) struct TableArgs {
     pub(crate) format: FormatArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum RepeatsFlag {
+flag!(RepeatsFlag for Repeats:
     /// Their amounts add up
     Add,
     /// The latest stands
-    Replace,
-}
+    Replace
+);
 
 impl TableArgs {
     pub(crate) fn repeats(&self) -> Option<Repeats> {
-        self.repeats.map(|flag| match flag {
-            RepeatsFlag::Add => Repeats::Add,
-            RepeatsFlag::Replace => Repeats::Replace,
-        })
+        self.repeats.map(Into::into)
     }
 }

@@ -72,7 +72,8 @@ pub(super) fn similar(args: &SimilarArgs, console: &Console) -> Result<(), Error
     let fault = |cause| Error::in_file(&args.list.model, cause);
     let item = identify(&model, &args.item).map_err(fault)?;
     let items = model.similar(item, args.list.top);
-    let items = entries(&model, &items.ok_or_else(|| fault(format!("nobody took {item:?}")))?);
+    let items =
+        entries(&model, &items.ok_or_else(|| fault(format!("{item:?} has no interactions")))?);
     match console.json {
         true => destination.write_json(&Facts::of("item", item).with("items", items)),
         false => write(&destination, &model, false, items.iter().map(|entry| ("", entry))),

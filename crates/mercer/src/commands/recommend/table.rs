@@ -1,4 +1,4 @@
-//! Reads a table of who took what.
+//! Reads a table of user-item interactions.
 
 use std::path::Path;
 
@@ -50,7 +50,7 @@ pub(super) fn read(
         let mut column =
             Table::from_columns(Some(&[name(at).clone()]), vec![cells]).expect("one column");
         (column.separator, column.places) = (heading.separator, places.clone());
-        let read = column.amounts(0, &args.format.conventions());
+        let read = column.numbers(0, &args.format.conventions());
         read.map(Some).map_err(|error| explain(error, path, flag))
     };
     let (amounts, times) =

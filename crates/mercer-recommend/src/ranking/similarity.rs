@@ -1,5 +1,5 @@
-//! How near a candidate is to single items of a history. The generator sees only their mean, in
-//! which a user's lesser tastes are lost.
+//! How similar a candidate is to single items of a history. The generator sees only their mean, in
+//! which a user's lesser interests are lost.
 
 use mercer_nn::{Error, Tensor};
 
@@ -11,7 +11,7 @@ const ITEMS: usize = 200;
 
 /// For each candidate, how far its inner products with the history's items rise above their mean:
 /// by a gentle soft maximum, by a sharp one, and by the maximum.
-pub(super) fn nearness(
+pub(super) fn similarity(
     generator: &Generator,
     shares: &[(u32, f32)],
     candidates: &[Scored],

@@ -1,42 +1,43 @@
-//! Who took each item, and so who is like a user.
+//! Each item's users, and so a user's nearest neighbours.
 
 use crate::timelines::Timelines;
 use crate::top::{Scored, best};
 
-/// Only an item's latest takers are searched, which bounds the cost of a popular one.
+/// Only an item's latest users are searched, which bounds the cost of a popular one.
 const SEARCHED: usize = 1000;
 /// The items of a history that are searched, the weightiest first.
 const ITEMS: usize = 200;
 const NEIGHBOURS: usize = 200;
 
 #[derive(Clone, Copy)]
-struct Taker {
+struct Interaction {
     user: u32,
     age: f32,
 }
 
-pub(super) struct Audiences {
+pub(super) struct ItemUsers {
     /// For each item, the latest first.
-    takers: Vec<Vec<Taker>>,
+    users: Vec<Vec<Interaction>>,
 }
 
-impl Audiences {
+impl ItemUsers {
     pub(super) fn new(timelines: &Timelines) -> Self {
-        let sized = timelines.takers.iter().map(|&count| Vec::with_capacity(count as usize));
-        let mut takers: Vec<_> = sized.collect();
+        let sized = timelines.popularity.iter().map(|&count| Vec::with_capacity(count as usize));
+        let mut users: Vec<_> = sized.collect();
         for (user, events) in (0..).zip(timelines.iter()) {
             for event in events {
-                takers[event.item as usize].push(Taker { user, age: timelines.age(event.time) });
+                users[event.item as usize]
+                    .push(Interaction { user, age: timelines.age(event.time) });
             }
         }
-        takers.iter_mut().for_each(|takers| takers.sort_by(|a, b| a.age.total_cmp(&b.age)));
-        Self { takers }
+        users.iter_mut().for_each(|users| users.sort_by(|a, b| a.age.total_cmp(&b.age)));
+        Self { users }
     }
 
-    /// How many took the item in the `span` of ages that ends at `age`.
-    pub(super) fn lately(&self, item: u32, age: f32, span: f32) -> usize {
-        let takers = &self.takers[item as usize];
-        takers.partition_point(|it| it.age < age + span) - takers.partition_point(|it| it.age < age)
+    /// How many interactions the item had in the `span` of ages that ends at `age`.
+    pub(super) fn recent_count(&self, item: u32, age: f32, span: f32) -> usize {
+        let users = &self.users[item as usize];
+        users.partition_point(|it| it.age < age + span) - users.partition_point(|it| it.age < age)
     }
 
     /// The other users whose items have the largest cosine with these `shares`, where a rare item
@@ -49,16 +50,16 @@ impl Audiences {
     ) -> Vec<Scored> {
         let weighted = shares.iter().map(|&(item, share)| Scored {
             item,
-            score: share * (self.takers[item as usize].len() as f32).powf(-0.25),
+            score: share * (self.users[item as usize].len() as f32).powf(-0.25),
         });
         let weighted = best(weighted.collect(), ITEMS);
         let length = weighted.iter().map(|it| it.score * it.score).sum::<f32>().sqrt();
         let (mut overlaps, mut met) = (vec![0.0; timelines.iter().len()], Vec::new());
         for Scored { item, score } in weighted {
-            for taker in self.takers[item as usize].iter().take(SEARCHED) {
-                let overlap = &mut overlaps[taker.user as usize];
-                if *overlap == 0.0 && taker.user != user {
-                    met.push(taker.user);
+            for other in self.users[item as usize].iter().take(SEARCHED) {
+                let overlap = &mut overlaps[other.user as usize];
+                if *overlap == 0.0 && other.user != user {
+                    met.push(other.user);
                 }
                 *overlap += score / length;
             }
