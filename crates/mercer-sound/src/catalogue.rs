@@ -5,10 +5,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use mercer_monitor::Oversight;
+use mercer_estimator::Oversight;
 use mercer_recommend::Ids;
 use rayon::prelude::*;
 
+use crate::audio::is_wav;
 use crate::naming::{Items, without_ending};
 use crate::{Clip, Error, Naming, Track};
 
@@ -23,9 +24,9 @@ pub struct Catalogue {
     pub strays: Vec<PathBuf>,
 }
 
-/// What could be heard of a [`Catalogue`].
+/// The files of a [`Catalogue`] that could be decoded.
 #[derive(Debug)]
-pub struct Heard {
+pub struct DecodedTracks {
     /// In the order of their IDs. There is at least one.
     pub tracks: Vec<Track>,
     /// Why each file that was left out could not be used: it is silent, too short or damaged.
@@ -79,7 +80,7 @@ impl Catalogue {
 
     /// Decodes every file, on the current rayon pool. The observer's `iterations` count the files that
     /// are done, and its `problems` all of them. If none can be used, the first one's fault is the error.
-    pub fn hear(&self, oversight: &Oversight) -> Result<Heard, Error> {
+    pub fn decode(&self, oversight: &Oversight) -> Result<DecodedTracks, Error> {
         let paths: Vec<_> = self.files.values().flatten().collect();
         let untimed = Oversight { limits: Default::default(), ..oversight.clone() };
         let monitor = untimed.monitor(paths.len());
@@ -96,13 +97,11 @@ impl Catalogue {
                 own.filter_map(|it| it.map_err(|it| faults.push(it)).ok()).collect();
             tracks.extend((!clips.is_empty()).then(|| Track { id: id.clone(), clips }));
         }
-        if tracks.is_empty() {
-            return Err(faults
-                .into_iter()
-                .next()
-                .unwrap_or(Error::Data("there are no tracks".into())));
+        match (tracks.is_empty(), faults.is_empty()) {
+            (false, _) => Ok(DecodedTracks { tracks, faults }),
+            (true, false) => Err(faults.swap_remove(0)),
+            (true, true) => Err(Error::Data("there are no tracks".into())),
         }
-        Ok(Heard { tracks, faults })
     }
 }
 
@@ -112,11 +111,9 @@ fn check_names_differ(found: &[Found]) -> Result<(), Error> {
     for Found { path, below } in found {
         let first: &Path = first_of.entry(Naming::Name.id(below)).or_insert(path.as_path());
         if first.parent() != path.parent() {
-            return Err(Error::Setting(format!(
-                "{} and {} have one name; rename one, or name tracks by their paths (--naming path)",
-                first.display(),
-                path.display()
-            )));
+            let (first, path) = (first.display(), path.display());
+            let advice = "rename one, or name tracks by their paths (--naming path)";
+            return Err(Error::Setting(format!("{first} and {path} have one name; {advice}")));
         }
     }
     Ok(())
@@ -128,7 +125,7 @@ fn is_sound(path: &Path) -> bool {
         return true;
     }
     File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
-        && ((head.starts_with(b"RIFF") || head.starts_with(b"RF64")) && head.ends_with(b"WAVE")
+        && (is_wav(&head)
             || matches!(head, [b'I', b'D', b'3', 2..=4, ..] | [0xFF, 0xFB, ..])
             || head.starts_with(b"fLaC")
             || head.starts_with(b"OggS"))

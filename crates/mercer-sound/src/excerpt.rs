@@ -1,4 +1,4 @@
-//! What the network hears of a sound: a few seconds from each of several places.
+//! The network's input: a few seconds from each of several places.
 //!
 //! Saved models depend on every number here.
 
@@ -47,7 +47,8 @@ impl Excerpt {
         let (gaps, room) = (samples.len().div_ceil(SAMPLES) - 1, samples.len() - length);
         let starts =
             (0..=gaps).map(|number| (room as u64 * number as u64 / gaps.max(1) as u64) as usize);
-        let mut parts: Vec<_> = starts.map(|at| (at, moments(&samples[at..][..length]))).collect();
+        let mut parts: Vec<_> =
+            starts.map(|at| (at, mean_and_variance(&samples[at..][..length]))).collect();
         parts.retain(|(_, (_, variance))| *variance > SILENCE);
         let count = parts.len().min(MOST_EXCERPTS);
         if count == 0 {
@@ -80,7 +81,7 @@ impl Excerpt {
 }
 
 /// The mean and the variance.
-fn moments(samples: &[f32]) -> (f64, f64) {
+fn mean_and_variance(samples: &[f32]) -> (f64, f64) {
     let (wide, count) = (|| samples.iter().map(|&sample| f64::from(sample)), samples.len() as f64);
     let mean = wide().sum::<f64>() / count;
     (mean, wide().map(|sample| (sample - mean).powi(2)).sum::<f64>() / count)

@@ -5,24 +5,28 @@ mod audio;
 mod catalogue;
 mod error;
 mod excerpt;
-mod listeners;
 mod mel;
 mod model;
 mod naming;
 mod network;
-mod questions;
+mod queries;
 mod track;
 mod training;
+mod users;
 
 pub use audio::{MAX_SECONDS, RATE, RATES, read_samples};
-pub use catalogue::{Catalogue, Heard};
+pub use catalogue::{Catalogue, DecodedTracks};
 pub use error::Error;
 pub use excerpt::{Excerpt, MIN_SECONDS};
-pub use listeners::Listeners;
 pub use mel::Mel;
+pub use mercer_estimator::{
+    FileError, Fit, HasStatus, Limits, Observer, Oversight, Progress, Status,
+};
 pub use model::Model;
 pub use naming::Naming;
 pub use network::LAYERS;
-pub use questions::{Auc, Peak};
+pub use queries::{Auc, Peak};
 pub use track::{Clip, Track};
-pub use training::{Fit, Report, Training};
+pub use training::{Report, Training};
+pub use users::UserFactors;
+pub use {mercer_nn as nn, mercer_recommend as recommend};

@@ -74,9 +74,10 @@ impl Mel {
         let (mut scratch, mut power) = (transform.make_scratch_vec(), Vec::new());
         for centre in (0..=samples.len()).step_by(*hop) {
             let before = (window.len() / 2).saturating_sub(centre);
-            let heard = samples[centre + before - window.len() / 2..].iter().zip(&window[before..]);
+            let decoded =
+                samples[centre + before - window.len() / 2..].iter().zip(&window[before..]);
             frame.fill(0.0);
-            for (value, (&sample, weight)) in frame[before..].iter_mut().zip(heard) {
+            for (value, (&sample, weight)) in frame[before..].iter_mut().zip(decoded) {
                 *value = f64::from(sample) * weight;
             }
             transform

@@ -1,19 +1,17 @@
 //! The trained model, and its file.
 
-use std::path::Path;
-
-use mercer_monitor::Status;
+use mercer_estimator::Status;
 use mercer_nn::{Module, Tensor, rebuild};
 use mercer_recommend::factorisation::MAX_FACTORS;
 use mercer_store::Section;
 use serde::{Deserialize, Serialize};
 
 use crate::network::Network;
-use crate::{Error, Listeners, Naming, Track};
+use crate::{Error, Naming, Track, UserFactors};
 
 const SECTION: Section = Section::required("sound", 1);
 
-/// Everything between a sound and the listeners who would like it.
+/// A content-based recommender: it predicts a track's latent factors from its audio.
 pub struct Model {
     pub(crate) description: Description,
     pub(crate) network: Network,
@@ -26,25 +24,23 @@ pub(crate) struct Description {
     pub(crate) filters: usize,
     pub(crate) tracks: usize,
     pub(crate) status: Status,
-    pub(crate) units: Units,
-    pub(crate) listeners: Listeners,
+    pub(crate) scaling: TargetScaling,
+    pub(crate) users: UserFactors,
 }
 
 /// The network's targets are the tracks' vectors less their mean, over one spread for all factors.
 /// So its error stays in proportion to the vectors', and predicting 0 has a loss of 1.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Units {
+pub(crate) struct TargetScaling {
     mean: Vec<f32>,
     spread: f32,
 }
 
-impl Units {
+impl TargetScaling {
     pub(crate) fn of(vectors: &[&[f32]]) -> Result<Self, Error> {
         let [first, _, ..] = vectors else {
-            return Err(Error::Data(format!(
-                "training needs two tracks with both sound and plays, and has {}",
-                vectors.len()
-            )));
+            let needs = "training needs two tracks with both sound and plays";
+            return Err(Error::Data(format!("{needs}, and has {}", vectors.len())));
         };
         let over_tracks = |factor: usize, term: &dyn Fn(f64) -> f64| {
             vectors.iter().map(|it| term(it[factor].into())).sum::<f64>() / vectors.len() as f64
@@ -69,9 +65,9 @@ impl Units {
 }
 
 impl Model {
-    /// The length of a taste vector.
+    /// The length of a latent vector.
     pub fn factors(&self) -> usize {
-        self.description.units.mean.len()
+        self.description.scaling.mean.len()
     }
 
     /// How many filters each layer has.
@@ -95,43 +91,38 @@ impl Model {
     }
 
     /// The table's users.
-    pub fn listeners(&self) -> &Listeners {
-        &self.description.listeners
+    pub fn user_factors(&self) -> &UserFactors {
+        &self.description.users
     }
 
-    /// Each track's taste vector, from its sound alone: the mean over its excerpts. They lie one
+    /// Each track's latent vector, from its sound alone: the mean over its excerpts. They lie one
     /// after another.
     pub fn vectors(&self, tracks: &[Track]) -> Result<Vec<f32>, Error> {
         let excerpts: Vec<_> = tracks.iter().flat_map(Track::excerpts).collect();
-        let (outputs, Units { mean, spread }) =
-            (self.network.outputs(&excerpts)?, &self.description.units);
+        let TargetScaling { mean, spread } = &self.description.scaling;
+        let outputs = self.network.outputs(&excerpts)?;
         let (mut outputs, mut vectors) = (outputs.chunks(mean.len()), mean.repeat(tracks.len()));
         for (track, vector) in tracks.iter().zip(vectors.chunks_mut(mean.len())) {
             let count = track.excerpts().count();
             for output in outputs.by_ref().take(count) {
-                vector
-                    .iter_mut()
-                    .zip(output)
-                    .for_each(|(sum, it)| *sum += it * spread / count as f32);
+                let sums = vector.iter_mut().zip(output);
+                sums.for_each(|(sum, it)| *sum += it * spread / count as f32);
             }
         }
         Ok(vectors)
     }
 
-    /// Writes it, whole or not at all.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), mercer_store::Error> {
-        SECTION.save(path, &(&self.description, self.network.snapshot()))
-    }
+    mercer_store::section_methods!(SECTION);
 
-    /// Reads one.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, mercer_store::Error> {
-        SECTION.load(path, Self::restored)
+    fn saved(&self) -> impl Serialize {
+        (&self.description, self.network.snapshot())
     }
 
     fn restored((description, weights): (Description, Vec<Tensor>)) -> Result<Self, Error> {
-        let Description { filters, units: Units { mean, spread }, listeners, .. } = &description;
+        let Description { filters, scaling: TargetScaling { mean, spread }, users, .. } =
+            &description;
         if !(1..=MAX_FACTORS).contains(&mean.len())
-            || listeners.factors() != mean.len()
+            || users.factors() != mean.len()
             || !mean.iter().chain([spread]).all(|number| number.is_finite())
         {
             return Err(Error::Data("its vectors disagree, or are not finite".into()));

@@ -1,5 +1,5 @@
 //! Convolutions over time alone, since a pattern at another pitch is another pattern; then pooling
-//! over all of time, since when it happens does not matter; then dense layers to the taste vector.
+//! over all of time, since when it happens does not matter; then dense layers to the latent vector.
 
 use mercer_nn::{
     Activation, BatchNorm, Conv2d, Dense, Dropout, Error, GlobalAveragePool, GlobalMaxPool, Init,
@@ -69,7 +69,7 @@ impl Network {
     }
 
     /// The mean response of each filter in a layer, excerpt after excerpt.
-    pub(crate) fn excitement(
+    pub(crate) fn mean_responses(
         &self,
         layer: usize,
         excerpts: &[&Excerpt],

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use mercer_monitor::Oversight;
+use mercer_estimator::{Fit, HasStatus, Oversight, Status};
 use mercer_nn::{Adam, Init, Layer, Schedule, Tensor, Trainer, loss};
 use mercer_recommend::Interactions;
 use mercer_recommend::factorisation::{self, Confidence, Factorisation};
@@ -11,9 +11,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use crate::excerpt::{BANDS, FRAMES};
-use crate::model::{Description, Units};
+use crate::model::{Description, TargetScaling};
 use crate::network::Network;
-use crate::{Error, Excerpt, Listeners, Model, Naming, Track};
+use crate::{Error, Excerpt, Model, Naming, Track, UserFactors};
 
 const BATCH: usize = 32;
 const WEIGHT_DECAY: f64 = 0.05;
@@ -26,7 +26,7 @@ const STEPS: usize = 600;
 /// The settings of the factorisation and of the network.
 #[derive(Clone, Debug)]
 pub struct Training {
-    /// The length of a taste vector. 32 by default.
+    /// The length of a latent vector. 32 by default.
     pub factors: usize,
     /// The factorisation's λ. 10 by default.
     pub regularisation: f64,
@@ -70,8 +70,13 @@ pub struct Report {
     pub network: mercer_nn::Report,
 }
 
-/// A model, and how its training went.
-pub type Fit = mercer_nn::Fit<Model, Report>;
+impl HasStatus for Report {
+    /// `Trained`, or why one of the stages stopped short.
+    fn status(&self) -> Status {
+        let stages = [self.network.status, self.factorisation.status];
+        stages.into_iter().find(|it| !it.is_success()).unwrap_or(self.network.status)
+    }
+}
 
 impl Training {
     /// Fails if a setting is out of its range, as `fit` would.
@@ -92,25 +97,26 @@ impl Training {
         plays: &Interactions,
         tracks: &[Track],
         held_out: &[Track],
-    ) -> Result<Fit, Error> {
+    ) -> Result<Fit<Model, Report>, Error> {
         self.check()?;
         let (start, item_of) = (Instant::now(), |track: &Track| plays.items().find(&track.id));
         let hidden: HashSet<_> = held_out.iter().filter_map(item_of).collect();
         let shown = plays.filter(|_, item| !hidden.contains(&item));
-        let taste = self.factorisation(start.elapsed()).fit(&shown)?;
+        let factors = self.factorisation(start.elapsed()).fit(&shown)?;
         drop(shown);
 
-        let vector_of = |track| Some((track, taste.model.item(item_of(track)?)));
-        let mut taught: Vec<_> = tracks.iter().filter_map(vector_of).collect();
-        taught.retain(|(_, vector)| vector.iter().any(|&value| value != 0.0));
-        let units = Units::of(&taught.iter().map(|&(_, vector)| vector).collect::<Vec<_>>())?;
-        let targets: Vec<_> = taught.iter().map(|(_, vector)| units.to_target(vector)).collect();
-        let examples: Vec<_> = (taught.iter().zip(&targets))
+        let vector_of = |track| Some((track, factors.model.item(item_of(track)?)));
+        let mut paired: Vec<_> = tracks.iter().filter_map(vector_of).collect();
+        paired.retain(|(_, vector)| vector.iter().any(|&value| value != 0.0));
+        let scaling =
+            TargetScaling::of(&paired.iter().map(|&(_, vector)| vector).collect::<Vec<_>>())?;
+        let targets: Vec<_> = paired.iter().map(|(_, vector)| scaling.to_target(vector)).collect();
+        let examples: Vec<_> = (paired.iter().zip(&targets))
             .flat_map(|((track, _), target)| track.excerpts().map(|excerpt| (excerpt, &target[..])))
             .collect();
 
         let network = Network::new(self.filters, self.factors, &mut Init::he(self.seed))?;
-        let listeners = Listeners::new(plays, &taste.model);
+        let users = UserFactors::new(plays, &factors.model);
         let limits = self.oversight.limits.after(start.elapsed());
         let report = self.trainer(examples.len()).limits(limits).fit_prepared(
             &network,
@@ -119,16 +125,10 @@ impl Training {
             |(x, targets), pass| loss::quadratic(&network.forward(&x, pass)?, &targets, None),
         )?;
 
-        let stages = [report.status, taste.report.status];
-        let description = Description {
-            naming: self.naming,
-            filters: self.filters,
-            tracks: taught.len(),
-            status: stages.into_iter().find(|it| !it.is_success()).unwrap_or(report.status),
-            units,
-            listeners,
-        };
-        let report = Report { factorisation: taste.report, network: report };
+        let report = Report { factorisation: factors.report, network: report };
+        let (naming, filters, status) = (self.naming, self.filters, report.status());
+        let description =
+            Description { naming, filters, tracks: paired.len(), status, scaling, users };
         Ok(Fit { model: Model { description, network }, report })
     }
 
@@ -144,7 +144,7 @@ impl Training {
     }
 
     fn trainer(&self, examples: usize) -> Trainer {
-        // A last batch of two or three would spoil batch normalisation's moments.
+        // A last batch of two or three would spoil batch normalisation's statistics.
         let size = (BATCH..examples).find(|size| !(1..BATCH / 2).contains(&(examples % size)));
         let size = size.unwrap_or(examples);
         let steps = examples.div_ceil(size);

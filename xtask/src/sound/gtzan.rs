@@ -101,17 +101,21 @@ fn score(data: &Data, held_out: &[usize], unused: &[usize], flags: &[&str]) -> R
 
     let model = mercer_sound::Model::load(&path)?;
     let tracks: Vec<_> = (0..100).filter(|track| held_out.contains(&(track % 10))).collect();
-    let mut catalogue =
-        mercer_sound::Catalogue::open(&[&clips], model.listeners().items(), Some(model.naming()))?;
+    let mut catalogue = mercer_sound::Catalogue::open(
+        &[&clips],
+        model.user_factors().items(),
+        Some(model.naming()),
+    )?;
     catalogue.files.retain(|id, _| tracks.iter().any(|&track| name(track) == *id));
-    let heard = catalogue.hear(&Default::default())?.tracks;
+    let decoded = catalogue.decode(&Default::default())?.tracks;
     let mut vector_of = vec![Vec::new(); 100];
     for &track in &tracks {
-        let own = heard.iter().find(|it| it.id == name(track)).context("a track was not heard")?;
+        let own =
+            decoded.iter().find(|it| it.id == name(track)).context("a track was not decoded")?;
         vector_of[track] = model.vectors(std::slice::from_ref(own))?;
     }
     let by_sound = |user: usize, track: usize| {
-        let taste = model.listeners().likely_taste(&user.to_string());
+        let taste = model.user_factors().vector_or_mean(&user.to_string());
         taste.iter().zip(&vector_of[track]).map(|(x, y)| f64::from(x * y)).sum()
     };
     let auc = mean_auc(&listeners, &tracks, by_sound);

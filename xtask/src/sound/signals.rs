@@ -32,9 +32,10 @@ fn numbers(path: PathBuf) -> Result<Vec<f64>> {
 /// Spoken digits, at 8 kHz and down to 0.14 s.
 pub(super) fn short_clips(data: &Data) -> Result<String> {
     let folder = data.unpack("audio/fsdd.tar.xz")?;
-    let heard = Catalogue::open(&[&folder], &Default::default(), None)?.hear(&Default::default())?;
-    ensure!(heard.tracks.len() == 600, "{:?}", heard.faults);
-    Ok("all 600 are heard".into())
+    let decoded =
+        Catalogue::open(&[&folder], &Default::default(), None)?.decode(&Default::default())?;
+    ensure!(decoded.tracks.len() == 600, "{:?}", decoded.faults);
+    Ok("all 600 are decoded".into())
 }
 
 /// Every entry, however faint, on a clip of each genre. librosa gets our samples, and also decodes its own.

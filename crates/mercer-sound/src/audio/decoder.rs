@@ -1,5 +1,7 @@
 //! From a container's packets to each channel's samples.
 
+use std::io::ErrorKind::UnexpectedEof;
+
 use lewton::audio::{PreviousWindowRight, read_audio_packet_generic};
 use lewton::header::{IdentHeader, SetupHeader, read_header_ident, read_header_setup};
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_OPUS, CODEC_ID_VORBIS};
@@ -7,7 +9,7 @@ use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder};
 use symphonia::core::errors::Error as Fault;
 use symphonia::core::packet::Packet;
 
-use super::describe;
+pub(super) const CUT_SHORT: &str = "it is cut short";
 
 /// The length of Vorbis's first header. The reader puts the setup header straight after it.
 const IDENTIFICATION: usize = 30;
@@ -54,5 +56,16 @@ impl Decoder {
             }
         }
         Some(channels)
+    }
+}
+
+pub(super) fn describe(fault: Fault) -> String {
+    match fault {
+        Fault::IoError(error) if error.kind() == UnexpectedEof => CUT_SHORT.into(),
+        Fault::IoError(error) => error.to_string(),
+        Fault::DecodeError("riff: invalid channel count") => {
+            "a WAV file must have from 1 to 26 channels; mix it down".into()
+        }
+        fault => format!("it is damaged ({fault})"),
     }
 }

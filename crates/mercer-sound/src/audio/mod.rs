@@ -1,6 +1,7 @@
 //! From a file to one channel of samples at one rate.
 
 mod decoder;
+mod joined;
 mod mp3;
 mod resample;
 mod wav;
@@ -16,12 +17,13 @@ use symphonia::core::errors::Error as Fault;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 
-use self::decoder::Decoder;
+use self::decoder::{CUT_SHORT, Decoder, describe};
+use self::joined::Joined;
+use self::mp3::Reader;
+pub use self::resample::RATE;
 use self::resample::Resampler;
+pub(crate) use self::wav::is_wav;
 use crate::Error;
-
-/// Samples a second, in everything that is read.
-pub const RATE: usize = 16_000;
 /// The rates that a file may have.
 pub const RATES: RangeInclusive<usize> = 1_000..=768_000;
 /// How much of a longer file is read.
@@ -30,12 +32,10 @@ pub const MAX_SECONDS: usize = 20 * 60;
 /// Far louder than any recording, in which 1 is full scale. Some programs write 32-bit integers'
 /// values as floats.
 const MAX_SAMPLE: f32 = 1e12;
-const CUT_SHORT: &str = "it is cut short";
-
-type Reader = Box<dyn FormatReader>;
+const NOT_SOUND: &str = "it is not WAV, FLAC, MP3 or Ogg Vorbis, or is damaged";
 
 /// The mean of the channels of a WAV, FLAC, MP3 or Ogg Vorbis file, at [`RATE`]. The content decides
-/// the format, never the name.
+/// the format, never the name. Files that were concatenated are all read.
 ///
 /// A player passes over a bad frame, and so does this. It is an error if that, or an early end,
 /// loses more than a hundredth of the sound and more than a tenth of a second.
@@ -46,35 +46,32 @@ pub fn read_samples(path: impl AsRef<Path>) -> Result<Vec<f32>, Error> {
     catch_unwind(|| decode(file)).unwrap_or_else(|_| Err("it is damaged".into())).map_err(in_file)
 }
 
-fn decode(mut file: File) -> Result<Vec<f32>, String> {
-    let header = wav::plain_header(&mut file).map_err(|error| describe(error.into()))?;
-    // If it could seek, the reader would guess an MP3's length from its first frames, and stop there.
-    let source = Box::new(ReadOnlySource::new(Cursor::new(header).chain(file)));
-    let source = MediaSourceStream::new(source, Default::default());
-    let probe = symphonia::default::get_probe();
-    let mut format = probe
-        .probe(&Default::default(), source, Default::default(), Default::default())
-        .map_err(|fault| match fault {
-            Fault::Unsupported(_) => "it is not WAV, FLAC, MP3 or Ogg Vorbis, or is damaged".into(),
-            fault => describe(fault),
-        })?;
-    let mut samples = Vec::new();
-    while let Some(next) = Stream::open(&*format)?.append(format, &mut samples)? {
-        format = next;
+fn decode(file: File) -> Result<Vec<f32>, String> {
+    let (mut files, mut samples, mut has_stream) = (Joined::new(file), Vec::new(), false);
+    while samples.len() < MAX_SECONDS * RATE {
+        let header = files.next_header().map_err(|error| describe(error.into()))?;
+        if header.is_empty() {
+            break;
+        }
+        let has_signature = joined::starts_file(&header);
+        // If it could seek, the reader would guess an MP3's length from its first frames, and stop there.
+        let source = Box::new(ReadOnlySource::new(Cursor::new(header).chain(&mut files)));
+        let source = MediaSourceStream::new(source, Default::default());
+        let probe = symphonia::default::get_probe();
+        let format =
+            probe.probe(&Default::default(), source, Default::default(), Default::default());
+        let mut next = match format {
+            Err(Fault::Unsupported(_)) if has_signature => return Err(NOT_SOUND.into()),
+            // Padding, or the chunks that follow a WAV file's tag.
+            Err(Fault::Unsupported(_)) => None,
+            format => Some(format.map_err(describe)?),
+        };
+        while let Some(format) = next {
+            (next, has_stream) = (Stream::open(&*format)?.append(format, &mut samples)?, true);
+        }
     }
     samples.truncate(MAX_SECONDS * RATE);
-    Ok(samples)
-}
-
-fn describe(fault: Fault) -> String {
-    match fault {
-        Fault::IoError(error) if error.kind() == UnexpectedEof => CUT_SHORT.into(),
-        Fault::IoError(error) => error.to_string(),
-        Fault::DecodeError("riff: invalid channel count") => {
-            "a WAV file must have from 1 to 26 channels; mix it down".into()
-        }
-        fault => format!("it is damaged ({fault})"),
-    }
+    has_stream.then_some(samples).ok_or_else(|| NOT_SOUND.into())
 }
 
 /// Passes on the channels' mean, and returns its length.
@@ -92,7 +89,7 @@ fn mix(
     Ok(frames as u64)
 }
 
-/// A file has one, but for Ogg and MP3 files, which may have several end to end.
+/// Sound of one rate and number of channels.
 struct Stream {
     track: u32,
     decoder: Decoder,
@@ -122,7 +119,11 @@ impl Stream {
     }
 
     /// Returns the reader of the next stream, if there is one.
-    fn append(mut self, mut format: Reader, out: &mut Vec<f32>) -> Result<Option<Reader>, String> {
+    fn append<'s>(
+        mut self,
+        mut format: Reader<'s>,
+        out: &mut Vec<f32>,
+    ) -> Result<Option<Reader<'s>>, String> {
         let mut resampler = Resampler::new(self.rate)?;
         // Readers skip what fails its checksum, and only the timestamps show it.
         let (mut start, mut spanned, mut decoded) = (None, 0, 0);

@@ -1,4 +1,4 @@
-//! Where one MP3 ends and the next begins, in files that were joined end to end.
+//! Where one MP3 ends and the next begins, where the next has no signature.
 //!
 //! Symphonia's reader would drop all that follows the length in the first header, and its decoder
 //! takes only one rate and number of channels.
@@ -12,7 +12,7 @@ use symphonia::core::io::SeekBuffered;
 use symphonia::core::packet::Packet;
 use symphonia::default::formats::MpaReader;
 
-use super::Reader;
+pub(super) type Reader<'s> = Box<dyn FormatReader + 's>;
 
 pub(super) struct Boundary {
     /// The frames that the header promises, and the padding after them.
@@ -45,7 +45,7 @@ impl Boundary {
 }
 
 /// The next MP3, if there is one, from so many bytes before where `format` has got to.
-pub(super) fn next(format: Reader, unread: usize) -> Result<Option<Reader>, Fault> {
+pub(super) fn next(format: Reader<'_>, unread: usize) -> Result<Option<Reader<'_>>, Fault> {
     let mut source = format.into_inner();
     source.seek_buffered_rev(unread);
     loop {

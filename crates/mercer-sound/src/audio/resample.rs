@@ -4,10 +4,15 @@ use num_integer::gcd;
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{Fft, FixedSync, Resampler as _};
 
-use super::RATE;
+/// The sample rate of everything that is read, in hertz.
+pub const RATE: usize = 16_000;
 
 /// The least samples in a block, at the lower rate. The filter then cuts off within 1% of the limit.
 const BLOCK: usize = 2048;
+
+fn text(error: impl ToString) -> String {
+    error.to_string()
+}
 
 pub(super) struct Resampler {
     rate: usize,
@@ -25,7 +30,7 @@ impl Resampler {
         // With an even number of samples at both rates, the delay is a whole number at both.
         let size = (BLOCK * rate / rate.min(RATE)).next_multiple_of(2 * rate / gcd(rate, RATE));
         let filter = (rate != RATE).then(|| Fft::new(rate, RATE, size, 1, FixedSync::Both));
-        let filter = filter.transpose().map_err(|error| error.to_string())?;
+        let filter = filter.transpose().map_err(text)?;
         let block = vec![0.0; size * RATE / rate];
         Ok(Self { rate, filter, waiting: Vec::new(), block, taken: 0, made: 0 })
     }
@@ -43,15 +48,10 @@ impl Resampler {
         self.waiting.extend(samples);
         let (size, length) = (filter.input_frames_next(), self.block.len());
         for input in self.waiting.chunks_exact(size) {
-            let mut filter_block = || -> Result<_, Box<dyn std::error::Error>> {
-                let mut output = InterleavedSlice::new_mut(&mut self.block[..], 1, length)?;
-                Ok(filter.process_into_buffer(
-                    &InterleavedSlice::new(input, 1, size)?,
-                    &mut output,
-                    None,
-                )?)
-            };
-            filter_block().map_err(|error| error.to_string())?;
+            let input = InterleavedSlice::new(input, 1, size).map_err(text)?;
+            let mut output =
+                InterleavedSlice::new_mut(&mut self.block[..], 1, length).map_err(text)?;
+            filter.process_into_buffer(&input, &mut output, None).map_err(text)?;
             let delay = (filter.output_delay() as u64).saturating_sub(self.made) as usize;
             out.extend(self.block.iter().skip(delay).map(|&sample| sample as f32));
             self.made += length as u64;

@@ -9,14 +9,13 @@ use std::io::{self, Read};
 const UNKNOWN: u32 = u32::MAX;
 const EXTENSIBLE: u16 = 0xFFFE;
 
-/// Reads up to the first sample, and returns what should stand for those bytes. A file that is not
-/// WAV gets its own back.
+pub(crate) fn is_wav(start: &[u8]) -> bool {
+    matches!(start.as_chunks().0, [riff, _, wave, ..] if [b"RIFF", b"RF64"].contains(&riff) && wave == b"WAVE")
+}
+
+/// Reads up to the first sample, and returns what should stand for those bytes.
 pub(super) fn plain_header(source: &mut impl Read) -> io::Result<Vec<u8>> {
-    let mut start = Vec::new();
-    source.by_ref().take(12).read_to_end(&mut start)?;
-    if !((start.starts_with(b"RIFF") || start.starts_with(b"RF64")) && start.ends_with(b"WAVE")) {
-        return Ok(start);
-    }
+    source.read_exact(&mut [0; 12])?;
     let (mut format, mut long_length) = (Vec::new(), None);
     loop {
         let mut head = [[0; 4]; 2];

@@ -1,6 +1,6 @@
 use std::fs;
 
-use mercer_sound::{MAX_SECONDS, RATE, read_samples};
+use mercer_sound::{Clip, MAX_SECONDS, RATE, read_samples};
 
 use crate::signals::{chord, fixture, note, sampled, wav};
 
@@ -50,8 +50,11 @@ fn a_note_above_half_the_new_rate_leaves_no_alias() {
 fn a_file_that_is_cut_short_says_so() {
     let whole = wav(8_000, 2, &sampled(8_000, 1.0, chord));
     for whole in [whole, bytes("chord.flac"), bytes("chord.mp3"), bytes("chord.ogg")] {
-        let error = read(&whole[..whole.len() * 3 / 4]).unwrap_err();
-        assert!(error.contains("cut short"), "{error}");
+        let cut = &whole[..whole.len() * 3 / 4];
+        for parts in [[cut, &[]], [cut, &whole], [&whole, cut]] {
+            let error = read(&parts.concat()).unwrap_err();
+            assert!(error.contains("cut short"), "{error}");
+        }
         for length in [0, 3, 20, 43] {
             read(&whole[..length]).unwrap_err();
         }
@@ -108,18 +111,32 @@ fn mp3s_end_to_end_are_all_read_whatever_their_rates_and_tags() {
     assert_eq!(found.len(), 3 * RATE);
     found.chunks(RATE).for_each(|part| assert_is_chord(part, 0.02));
 
-    // With no header to give their lengths, the encoder's delay and padding are heard too.
+    // With no header to give their lengths, the encoder's delay and padding are decoded too.
     let [stereo, mono] = [stereo, mono].map(|file| file[4..].to_vec());
     let parts = [&stereo, &mono].map(|file| read(file).unwrap());
-    let found = read(&[stereo, bytes("mono.mp3")].concat()).unwrap();
+    let found = read(&[stereo, mono].concat()).unwrap();
     assert_eq!(found, parts.concat());
 }
 
 #[test]
-fn ogg_streams_end_to_end_are_all_read() {
-    let found = read(&bytes("chord.ogg").repeat(2)).unwrap();
-    assert_eq!(found.len(), 2 * RATE);
-    assert_is_chord(&found[RATE..], 0.02);
+fn files_of_any_two_formats_end_to_end_are_both_read() {
+    let (plain, flac) = (wav(8_000, 2, &sampled(8_000, 1.0, chord)), bytes("chord.flac"));
+    let tag = b"ID3\x03\0\0\0\0\0\x0CTIT2\0\0\0\x02\0\0\0a";
+    let files = [
+        [&plain[..], b"id3 \x16\0\0\0", tag, b"LIST\x04\0\0\0INFO"].concat(),
+        [&plain[..40], &[0xFF; 4], &plain[44..]].concat(),
+        // Its metadata quotes the header of a WAV file.
+        [&flac[..42], b"\x02\0\0\x30riff", &plain[..44], &flac[42..]].concat(),
+        [&tag[..], &flac].concat(),
+        bytes("chord.mp3"),
+        bytes("chord.ogg"),
+    ];
+    for (first, second) in (0..36).map(|pair| (pair / 6, pair % 6)) {
+        let found = read(&[&files[first][..], &files[second]].concat());
+        let found = found.unwrap_or_else(|error| panic!("{first} and {second}: {error}"));
+        assert_eq!(found.len(), 2 * RATE, "{first} and {second}");
+        found.chunks(RATE).for_each(|part| assert_is_chord(part, 0.02));
+    }
 }
 
 #[test]
@@ -143,8 +160,10 @@ fn a_very_long_file_is_read_up_to_the_limit() {
     // The header promises hours, which are never reached.
     let mut long = wav(RATE, 1, &[]);
     [4, 40].into_iter().for_each(|at| long[at + 3] = 0x7F);
+    long.extend(&wav(RATE, 1, &sampled(RATE, 1.0, chord))[44..]);
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, long).unwrap();
     file.as_file().set_len(((MAX_SECONDS + 1) * RATE * 4) as u64).unwrap();
     assert_eq!(read_samples(&file).unwrap().len(), MAX_SECONDS * RATE);
+    assert!(Clip::read(&file).unwrap().is_truncated());
 }

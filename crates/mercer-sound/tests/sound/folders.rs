@@ -47,14 +47,14 @@ fn one_name_in_two_folders_is_not_taken_for_one_track() {
 #[test]
 fn strays_are_skipped_and_each_unusable_file_is_named() {
     let music = folder("cover.jpg ._a.wav .git/b.wav empty.mp3");
-    assert!(open(&music, "a").unwrap().hear(&Default::default()).is_err());
+    assert!(open(&music, "a").unwrap().decode(&Default::default()).is_err());
 
     fs::write(music.path().join("a"), wav(RATE, 1, &sampled(RATE, 0.5, chord))).unwrap();
     fs::write(music.path().join("quiet.wav"), wav(RATE, 1, &[0.0; RATE])).unwrap();
     let catalogue = open(&music, "a").unwrap();
-    let heard = catalogue.hear(&Default::default()).unwrap();
-    assert_eq!((catalogue.strays.len(), heard.tracks.len(), &*heard.tracks[0].id), (3, 1, "a"));
-    let faults: Vec<_> = heard.faults.iter().map(Error::to_string).collect();
+    let decoded = catalogue.decode(&Default::default()).unwrap();
+    assert_eq!((catalogue.strays.len(), decoded.tracks.len(), &*decoded.tracks[0].id), (3, 1, "a"));
+    let faults: Vec<_> = decoded.faults.iter().map(Error::to_string).collect();
     assert!(faults[0].contains("empty.mp3: ") && faults[1].ends_with("quiet.wav: it is silent"));
 
     assert!(open(&folder("notes.txt"), "a").unwrap_err().to_string().contains("holds no WAV"));

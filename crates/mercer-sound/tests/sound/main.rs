@@ -2,6 +2,6 @@
 
 mod decoding;
 mod folders;
-mod hearing;
 mod signals;
+mod spectrograms;
 mod training;

@@ -28,15 +28,8 @@ fn plays(more: &[(&str, u32)]) -> Interactions {
 }
 
 fn small(epochs: usize) -> Training {
-    let usual = Training::default();
-    Training {
-        factors: 2,
-        regularisation: 1.0,
-        filters: 4,
-        epochs: Some(epochs),
-        rate: 0.02,
-        ..usual
-    }
+    let (epochs, usual) = (Some(epochs), Training::default());
+    Training { factors: 2, regularisation: 1.0, filters: 4, epochs, rate: 0.02, ..usual }
 }
 
 fn low_and_high() -> &'static Model {
@@ -73,11 +66,8 @@ fn neither_the_plays_nor_the_sound_of_a_held_out_track_change_a_bit() {
         let (mut all, probe) = (tracks(&[200, 210, 2000, 2050, hertz]), tracks(&[500]));
         all[4].id = "9".into();
         let model = small(3).fit(&plays(&[(user, 9)]), &all, &all[4..]).unwrap().model;
-        (
-            model.tracks(),
-            model.vectors(&probe).unwrap(),
-            model.listeners().likely_taste("l1").to_vec(),
-        )
+        let user = model.user_factors().vector_or_mean("l1").to_vec();
+        (model.tracks(), model.vectors(&probe).unwrap(), user)
     };
     assert_eq!(learnt("l1", 300), learnt("h1", 3000));
 }
@@ -92,9 +82,8 @@ fn a_filter_s_peak_is_found_in_the_right_clip_and_place() {
     let (apart, joined) =
         ([track(&[&low]), track(&[&high])], [track(&[&low, &[&low[..], &high].concat()])]);
     let peaks = |tracks| {
-        Vec::from_iter(
-            (1..=3).flat_map(|layer| low_and_high().peaks(layer, tracks, 1).unwrap().concat()),
-        )
+        let of_layer = |layer| low_and_high().peaks(layer, tracks, 1).unwrap().concat();
+        [1, 2, 3].map(of_layer).concat()
     };
     let mut starts = Vec::new();
     for (note, place) in peaks(&apart).iter().zip(peaks(&joined)) {
@@ -111,17 +100,13 @@ fn a_filter_s_peak_is_found_in_the_right_clip_and_place() {
 fn a_saved_model_gives_the_same_bits_and_a_released_one_still_opens() {
     let (file, new) = (tempfile::NamedTempFile::new().unwrap(), tracks(&[215, 2075]));
     low_and_high().save(&file).unwrap();
-    assert_eq!(
-        Model::load(&file).unwrap().vectors(&new).unwrap(),
-        low_and_high().vectors(&new).unwrap()
-    );
+    let loaded = Model::load(&file).unwrap();
+    assert_eq!(loaded.vectors(&new).unwrap(), low_and_high().vectors(&new).unwrap());
 
     let released =
         Model::load(fixture("sound-1.mercer")).unwrap().recommend("l1", &new, 2).unwrap();
-    assert!(
-        released.iter().zip([0.8809, 0.1788]).all(|(it, score)| (it.score - score).abs() < 1e-3),
-        "{released:?}"
-    );
+    let mut pairs = released.iter().zip([0.8809, 0.1788]);
+    assert!(pairs.all(|(it, score)| (it.score - score).abs() < 1e-3), "{released:?}");
 }
 
 #[test]

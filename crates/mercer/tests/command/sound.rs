@@ -39,11 +39,9 @@ fn a_track_that_nobody_played_goes_to_those_who_play_its_like() {
 
     assert!(sandbox.ok("recommend sound for model low0 new").starts_with("'=deep\t"));
     let all = sandbox.json("recommend sound for model high0 new music --top 99");
-    assert_eq!(
-        (&all["items"][0]["item"], all["items"].as_array().unwrap().len()),
-        (&"shrill".into(), 8)
-    );
-    sandbox.run("recommend sound for model nobody new").exits(0, "the mean taste");
+    assert_eq!(all["items"][0]["item"], "shrill");
+    assert_eq!(all["items"].as_array().unwrap().len(), 8);
+    sandbox.run("recommend sound for model nobody new").exits(0, "the mean user");
 
     for query in ["new/shrill.wav", "high0", "music/high0_1.wav"] {
         let similar = sandbox.ok(&format!("recommend sound similar model {query} music --top 5"));

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use clap::{Subcommand, ValueEnum, value_parser};
+use clap::{Subcommand, value_parser};
 use mercer_sound::{LAYERS, Naming, Training};
 
 use super::TableArgs;
-use crate::args::{LimitArgs, values};
+use crate::args::LimitArgs;
+use crate::args::values::{self, flag};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -17,15 +18,15 @@ Examples:
 
 #[derive(Subcommand)]
 pub(crate) enum SoundCommand {
-    /// Learn from plays and sound who likes what, and save the model
+    /// Learn to predict tracks' latent factors from their audio, and save the model
     Train(Box<TrainArgs>),
     /// Print the best tracks for a user, of those that they have not played
     For(ForArgs),
     /// Print the tracks that the same people would play as one track
     Similar(SimilarArgs),
-    /// Print the clips that most excite each filter of the network
+    /// Print the clips that most activate each filter of the network
     Filters(FiltersArgs),
-    /// Score a model against the plays of tracks that it never heard
+    /// Score a model against the plays of tracks that it was not trained on
     Evaluate(EvaluateArgs),
 }
 
@@ -40,8 +41,7 @@ pub(crate) struct TracksArgs {
     naming: Option<NamingFlag>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum NamingFlag {
+flag!(NamingFlag for Naming:
     /// sos_2
     Name,
     /// rock/abba/sos_2
@@ -51,24 +51,18 @@ enum NamingFlag {
     /// abba
     Folder,
     /// rock
-    TopFolder,
-}
+    TopFolder
+);
 
 impl TracksArgs {
     pub(crate) fn naming(&self) -> Option<Naming> {
-        self.naming.map(|flag| match flag {
-            NamingFlag::Name => Naming::Name,
-            NamingFlag::Path => Naming::Path,
-            NamingFlag::Prefix => Naming::Prefix,
-            NamingFlag::Folder => Naming::Folder,
-            NamingFlag::TopFolder => Naming::TopFolder,
-        })
+        self.naming.map(Into::into)
     }
 }
 
 #[derive(clap::Args)]
 pub(crate) struct TrainArgs {
-    /// A table of who played what
+    /// A table of plays, with a user and a track in each row
     pub(crate) table: PathBuf,
 
     #[command(flatten)]
@@ -86,7 +80,7 @@ pub(crate) struct TrainArgs {
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) seed: u64,
 
-    /// The length of a taste vector
+    /// The length of a latent vector
     #[arg(long, value_name = "N", default_value_t = Training::default().factors, value_parser = values::count, help_heading = "Model")]
     pub(crate) factors: usize,
 
@@ -132,7 +126,7 @@ pub(crate) struct ForArgs {
     /// A file that `sound train` wrote
     pub(crate) model: PathBuf,
 
-    /// As the table spells them; one who is not in it gets the mean taste
+    /// As the table spells them; one who is not in it gets the mean vector
     #[arg(allow_negative_numbers = true)]
     pub(crate) user: String,
 
@@ -158,7 +152,7 @@ pub(crate) struct FiltersArgs {
     /// A file that `sound train` wrote
     pub(crate) model: PathBuf,
 
-    /// The first hears an eighth of a second at a time, and the last over a second
+    /// The first's receptive field is an eighth of a second, and the last's over a second
     #[arg(long, value_name = "N", default_value_t = LAYERS as u8, value_parser = value_parser!(u8).range(1..=LAYERS as i64))]
     pub(crate) layer: u8,
 
@@ -171,7 +165,7 @@ pub(crate) struct EvaluateArgs {
     /// A file that `sound train` wrote
     pub(crate) model: PathBuf,
 
-    /// A table of who played these tracks
+    /// A table of these tracks' plays
     pub(crate) table: PathBuf,
 
     #[command(flatten)]

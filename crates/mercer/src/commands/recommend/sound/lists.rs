@@ -7,7 +7,7 @@ use mercer_recommend::Scored;
 use mercer_sound::{Clip, Model, Peak, Track};
 use mercer_store::is_among;
 
-use super::{files, hear, list, load};
+use super::{decode, files, list, load};
 use crate::args::recommend::sound::{FiltersArgs, ForArgs, ListArgs, SimilarArgs};
 use crate::console::Console;
 use crate::destination::{Destination, row_formats};
@@ -23,18 +23,18 @@ fn open(
 ) -> Result<(Model, Vec<Track>, Destination), Error> {
     let model = load(inputs[0], console)?;
     let naming = args.tracks.naming().unwrap_or(model.naming());
-    let catalogue = list(&args.tracks, model.listeners().items(), Some(naming), console)?;
+    let catalogue = list(&args.tracks, model.user_factors().items(), Some(naming), console)?;
     let inputs: Vec<_> = files(&catalogue).chain(inputs.iter().copied()).collect();
     let destination = Destination::of(args.output.as_deref(), &inputs, row_formats(console))?;
-    Ok((model, hear(&catalogue, console)?, destination))
+    Ok((model, decode(&catalogue, console)?, destination))
 }
 
 pub(super) fn recommend(args: &ForArgs, console: &Console) -> Result<(), Error> {
     let ((model, tracks, destination), user) =
         (open(&[&args.model], &args.list, console)?, &args.user);
-    if model.listeners().taste(user).is_none() {
+    if model.user_factors().vector(user).is_none() {
         console
-            .warn(format_args!("training saw no play by {user:?}, so this is for the mean taste"));
+            .warn(format_args!("training saw no play by {user:?}, so this is for the mean user"));
     }
     let best = model.recommend(user, &tracks, args.list.top.unwrap_or(TOP))?;
     if best.is_empty() {
@@ -59,12 +59,8 @@ pub(super) fn similar(args: &SimilarArgs, console: &Console) -> Result<(), Error
             return Err(Error::in_file(&args.track, cause));
         }
     };
-    write(
-        &model.similar(&query, &tracks, args.list.top.unwrap_or(TOP))?,
-        &tracks,
-        &destination,
-        console,
-    )
+    let best = model.similar(&query, &tracks, args.list.top.unwrap_or(TOP))?;
+    write(&best, &tracks, &destination, console)
 }
 
 fn write(
@@ -99,13 +95,8 @@ pub(super) fn filters(args: &FiltersArgs, console: &Console) -> Result<(), Error
     let rows = (1..).zip(&filters).flat_map(|(filter, peaks): (usize, _)| {
         peaks.iter().map(move |peak| {
             let Peak { track, start, response, .. } = peak;
-            [
-                filter.to_string(),
-                format!("{response:.3}"),
-                track.id.clone(),
-                file(peak),
-                format!("{start:.1}"),
-            ]
+            let (response, start) = (format!("{response:.3}"), format!("{start:.1}"));
+            [filter.to_string(), response, track.id.clone(), file(peak), start]
         })
     });
     let header = ["filter", "response", "item", "file", "start"].map(String::from);

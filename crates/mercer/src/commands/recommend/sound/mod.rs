@@ -8,7 +8,7 @@ use std::path::Path;
 use mercer_monitor::Oversight;
 use mercer_pipeline::Facts;
 use mercer_recommend::{Ids, Interactions};
-use mercer_sound::{Catalogue, Model, Naming, Track};
+use mercer_sound::{Catalogue, MAX_SECONDS, Model, Naming, Track};
 
 use super::table;
 use crate::args::recommend::sound::{EvaluateArgs, SoundCommand, TracksArgs};
@@ -33,8 +33,8 @@ pub(crate) fn inspect(path: &Path, console: &Console) -> Result<Facts, Error> {
 }
 
 fn describe(model: &Model) -> Facts {
-    Facts::of("users", model.listeners().users().len())
-        .with("items", model.listeners().items().len())
+    Facts::of("users", model.user_factors().users().len())
+        .with("items", model.user_factors().items().len())
         .with("training_tracks", model.tracks())
         .with("naming", model.naming().to_string())
         .with("factors", model.factors())
@@ -47,9 +47,11 @@ fn evaluate(args: &EvaluateArgs, console: &Console) -> Result<(), Error> {
     let naming = args.tracks.naming().unwrap_or(model.naming());
     let mut catalogue = list(&args.tracks, plays.items(), Some(naming), console)?;
     keep_played(&mut catalogue, &plays, &args.table, console)?;
-    let tracks = hear(&catalogue, console)?;
-    let known =
-        tracks.iter().filter(|track| model.listeners().items().find(&track.id).is_some()).count();
+    let tracks = decode(&catalogue, console)?;
+    let known = tracks
+        .iter()
+        .filter(|track| model.user_factors().items().find(&track.id).is_some())
+        .count();
     if known > 0 {
         console.warn(format_args!(
             "{known} of these tracks were in training's table, which flatters the score"
@@ -117,11 +119,18 @@ fn keep_played(
     Ok(())
 }
 
-fn hear(catalogue: &Catalogue, console: &Console) -> Result<Vec<Track>, Error> {
-    let progress = console.progress("listening");
-    let heard = catalogue
-        .hear(&Oversight { observer: Some(counter("files", &progress)), ..Oversight::default() })?;
+fn decode(catalogue: &Catalogue, console: &Console) -> Result<Vec<Track>, Error> {
+    let progress = console.progress("decoding");
+    let decoded = catalogue.decode(&Oversight {
+        observer: Some(counter("files", &progress)),
+        ..Oversight::default()
+    })?;
     drop(progress);
-    heard.faults.iter().for_each(|fault| console.warn(format_args!("left out {fault}")));
-    Ok(heard.tracks)
+    decoded.faults.iter().for_each(|fault| console.warn(format_args!("left out {fault}")));
+    for clip in decoded.tracks.iter().flat_map(|track| &track.clips).filter(|it| it.is_truncated())
+    {
+        let (file, minutes) = (clip.path().display(), MAX_SECONDS / 60);
+        console.warn(format_args!("{file}: only its first {minutes} minutes are read"));
+    }
+    Ok(decoded.tracks)
 }

@@ -7,7 +7,7 @@ use mercer_monitor::{Observer, Oversight, Progress};
 use mercer_pipeline::Facts;
 use mercer_sound::{Fit, Report, Track, Training};
 
-use super::{describe, files, hear, keep_played, list, score, table};
+use super::{decode, describe, files, keep_played, list, score, table};
 use crate::args::recommend::sound::TrainArgs;
 use crate::commands::fitting::{Fitted, Fitting, if_any, network_facts, warn_of_status};
 use crate::console::Console;
@@ -31,7 +31,7 @@ pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let fitting = Fitting::new(args.output.as_deref(), &args.tracks.sounds[0], inputs, console)?;
     let mut played = all.clone();
     keep_played(&mut played, &plays, &args.table, console)?;
-    let tracks = hear(&played, console)?;
+    let tracks = decode(&played, console)?;
     let held_out = hold_out(&tracks, args)?;
 
     let fit = |bar| {
@@ -64,10 +64,8 @@ fn hold_out(tracks: &[Track], args: &TrainArgs) -> Result<Vec<Track>, Error> {
     let fraction = args.validation.unwrap_or(if count >= 20 { 0.1 } else { 0.0 });
     let picked = Holdout { fraction, seed: args.seed }.pick((0..count).collect(), |_| 0);
     if fraction > 0.0 && picked.len() < 2 {
-        return Err(Error::Usage(format!(
-            "--validation comes to {} of the {count} tracks, and a ranking needs two",
-            picked.len()
-        )));
+        let cause = format!("--validation comes to {} of the {count} tracks", picked.len());
+        return Err(Error::Usage(format!("{cause}, and a ranking needs two")));
     }
     Ok(picked.into_iter().map(|place| tracks[place].clone()).collect())
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::{Clip, Error, LAYERS, Model, Track};
 
 /// The most users whose AUC is measured. Their mean is then good to about 0.003.
-const MOST_JUDGES: usize = 10_000;
+const MOST_USERS: usize = 10_000;
 
 /// How well tracks are ranked for the users who played some of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,18 +33,18 @@ pub struct Peak<'a> {
 }
 
 impl Model {
-    /// The best `count` tracks for a user, of those that they have not met. A score is near 1 where
-    /// a play is likely. A user who is not known has the mean taste.
+    /// The best `count` tracks for a user, of those that are new to them. A score is near 1 where a
+    /// play is likely. A user who is not known gets the mean vector.
     pub fn recommend(
         &self,
         user: &str,
         tracks: &[Track],
         count: usize,
     ) -> Result<Vec<Scored>, Error> {
-        let listeners = self.listeners();
-        let met = (0..).zip(tracks).filter(|(_, track)| listeners.has_met(user, &track.id));
-        let met: Vec<_> = met.map(|(place, _)| place).collect();
-        Ok(top_items(listeners.likely_taste(user), &self.vectors(tracks)?, count, &met))
+        let users = self.user_factors();
+        let known = (0..).zip(tracks).filter(|(_, track)| users.has_interaction(user, &track.id));
+        let known: Vec<_> = known.map(|(place, _)| place).collect();
+        Ok(top_items(users.vector_or_mean(user), &self.vectors(tracks)?, count, &known))
     }
 
     /// The `count` tracks that the same people would play as `query`, by the cosine of their vectors.
@@ -68,7 +68,7 @@ impl Model {
         Ok(top_items(&directions(std::slice::from_ref(query))?, &directions(tracks)?, count, &same))
     }
 
-    /// For each filter of a layer, counted from 1, the `count` tracks that excite it most. A track
+    /// For each filter of a layer, counted from 1, the `count` tracks that activate it most. A track
     /// that it does not respond to is not listed.
     pub fn peaks<'a>(
         &self,
@@ -80,7 +80,7 @@ impl Model {
             return Err(Error::Setting(format!("the layers are 1 to {LAYERS}, not {layer}")));
         }
         let excerpts: Vec<_> = tracks.iter().flat_map(Track::excerpts).collect();
-        let responses = self.network.excitement(layer - 1, &excerpts)?;
+        let responses = self.network.mean_responses(layer - 1, &excerpts)?;
         let strongest_first = |a: &Peak<'_>, b: &Peak<'_>| b.response.total_cmp(&a.response);
         let peaks = |filter: usize| {
             let mut responses = responses.iter().skip(filter).step_by(self.filters());
@@ -110,23 +110,23 @@ impl Model {
             let pairs = plays.of(user).items.iter().zip(plays.of(user).amounts);
             pairs.filter(|pair| *pair.1 > 0.0).filter_map(|pair| place_of[*pair.0 as usize])
         };
-        let judges: Vec<_> = (0..plays.users().len() as u32)
+        let scored: Vec<_> = (0..plays.users().len() as u32)
             .filter(|&user| (1..tracks.len()).contains(&played(user).count()))
             .collect();
         let vectors = self.vectors(tracks)?;
         let auc = |&user: &u32| {
             let mut truth = vec![0; tracks.len()];
             played(user).for_each(|place: usize| truth[place] = 1);
-            let (taste, mut ranking) =
-                (self.listeners().likely_taste(plays.users().get(user)), Ranking::new(2));
-            for (&truth, vector) in truth.iter().zip(vectors.chunks(taste.len())) {
-                let score: f64 = vector.iter().zip(taste).map(|(y, x)| f64::from(x * y)).sum();
+            let (factors, mut ranking) =
+                (self.user_factors().vector_or_mean(plays.users().get(user)), Ranking::new(2));
+            for (&truth, vector) in truth.iter().zip(vectors.chunks(factors.len())) {
+                let score: f64 = vector.iter().zip(factors).map(|(y, x)| f64::from(x * y)).sum();
                 ranking.push(truth, &[-score, score]);
             }
             ranking.auc()
         };
-        let step = judges.len().div_ceil(MOST_JUDGES).max(1);
-        let all: Vec<f64> = judges.par_iter().step_by(step).filter_map(auc).collect();
+        let step = scored.len().div_ceil(MOST_USERS).max(1);
+        let all: Vec<f64> = scored.par_iter().step_by(step).filter_map(auc).collect();
         let users = all.len();
         Ok((users > 0).then(|| Auc { mean: all.iter().sum::<f64>() / users as f64, users }))
     }

@@ -9,10 +9,8 @@ fn the_spectrogram_is_librosa_s() {
     let expected = include_str!("files/librosa.txt").split_whitespace();
     assert_eq!(found.len(), expected.clone().count());
     for (found, expected) in found.iter().zip(expected) {
-        assert!(
-            (found / expected.parse::<f64>().unwrap() - 1.0).abs() < 1e-5,
-            "{found} {expected}"
-        );
+        let error = found / expected.parse::<f64>().unwrap() - 1.0;
+        assert!(error.abs() < 1e-5, "{found} {expected}");
     }
     assert_eq!(Mel::new(8_000, 64, 16, 4).unwrap().power(&[]), [0.0; 4]);
     assert!(Mel::new(8_000, 64, 0, 4).is_err() && Mel::new(8_000, 64, 16, 0).is_err());
@@ -28,11 +26,8 @@ fn the_volume_does_not_matter() {
 fn excerpts_are_spread_over_what_is_not_silent() {
     let starts = |seconds, from, to| {
         let wave = |time| if (from..to).contains(&time) { note(440.0)(time) } else { 0.0 };
-        Excerpt::all_of(&sampled(RATE, seconds, wave))
-            .unwrap()
-            .iter()
-            .map(Excerpt::start)
-            .collect::<Vec<_>>()
+        let excerpts = Excerpt::all_of(&sampled(RATE, seconds, wave)).unwrap();
+        Vec::from_iter(excerpts.iter().map(Excerpt::start))
     };
     assert_eq!(starts(0.2, 0.0, 0.2), [0.0]);
     assert_eq!(starts(6.0, 0.0, 6.0), [0.0, 6.0 - 4.096]);
