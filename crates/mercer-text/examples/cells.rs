@@ -5,7 +5,7 @@
 //! cargo run --release -p mercer-text --example cells -- crates/mercer-svm/src/*.rs
 //! ```
 
-use mercer_text::cells::{Ranking, Study};
+use mercer_text::cells::{Analysis, Ranking};
 use mercer_text::{Corpus, Fit, Sampling, Settings};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -16,12 +16,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let Fit { model, report } = Settings::default().fit(&Corpus::new(seen, None)?)?;
     println!("{:?}, {} in {:.0?}", model.design(), report.status, report.elapsed);
     println!("{:.3} nats a character on the last file\n", model.loss(unseen)?);
-    println!(
-        "{}\n",
-        model.sample("", Sampling::default())?.take(400).collect::<Result<String, _>>()?
-    );
+    let written = model.sample("", Sampling::default())?.take(400);
+    println!("{}\n", written.collect::<Result<String, _>>()?);
 
-    for Ranking { property, cells, untrained, .. } in Study::new(&model, &[unseen])?.rankings() {
+    for Ranking { property, cells, untrained, .. } in Analysis::new(&model, &[unseen])?.rankings() {
         if let (Some(cell), Some(untrained)) = (cells.first(), untrained) {
             let (layer, unit, r) = (cell.layer, cell.unit, cell.second_half.unwrap_or(0.0));
             println!(

@@ -16,6 +16,7 @@ pub(crate) type Token = u16;
 
 /// The characters that a model can write. It reads every other as the same unknown one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(alias = "vocabulary")]
 pub struct Alphabet(#[serde(deserialize_with = "read_checked")] Vec<char>);
 
 fn read_checked<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<char>, D::Error> {

@@ -16,8 +16,8 @@ pub enum Error {
     Network(#[from] mercer_nn::Error),
 }
 
-impl From<mercer_autograd::Error> for Error {
-    fn from(error: mercer_autograd::Error) -> Self {
+impl From<mercer_nn::TensorError> for Error {
+    fn from(error: mercer_nn::TensorError) -> Self {
         Self::Network(error.into())
     }
 }

@@ -1,10 +1,7 @@
 //! A trained model, and its file.
 
-use std::path::Path;
-
 use mercer_nn::{Module, Status, Tensor, on_threads, rebuild};
 use mercer_store::Section;
-use serde::{Deserialize, Serialize};
 
 use crate::error::require_characters;
 use crate::network::Network;
@@ -21,15 +18,8 @@ pub struct LanguageModel {
     pub(crate) validation_loss: Option<f64>,
 }
 
-/// Version 1 of the model file's section.
-#[derive(Serialize, Deserialize)]
-struct Saved {
-    alphabet: Alphabet,
-    design: Design,
-    weights: Vec<Tensor>,
-    status: Status,
-    validation_loss: Option<f64>,
-}
+/// Version 1 of the model file's section: the fields above, with the weights for the network.
+type Saved = (Alphabet, Design, Vec<Tensor>, Status, Option<f64>);
 
 impl LanguageModel {
     /// The characters that it can write.
@@ -60,26 +50,22 @@ impl LanguageModel {
 
     /// The mean of −ln p over a text's characters, in nats. The probabilities of all of Unicode sum
     /// to 1, so the loss is finite, and can be compared between alphabets.
+    #[doc(alias = "cross_entropy")]
     pub fn loss(&self, text: &str) -> Result<f64, Error> {
         require_characters(text.len(), 1)?;
         let tokens = self.alphabet.encode(text.chars());
         Ok(on_threads(|| reading::loss(&self.network, &self.alphabet, &tokens))?)
     }
 
-    /// Writes a model file, whole or not at all.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), mercer_store::Error> {
-        let Self { design, status, validation_loss, .. } = *self;
-        let (alphabet, weights) = (self.alphabet.clone(), self.network.snapshot());
-        SECTION.save(path, &Saved { alphabet, design, weights, status, validation_loss })
-    }
+    mercer_store::section_methods!(SECTION);
 
-    /// Reads one.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, mercer_store::Error> {
-        SECTION.load(path, Self::restored)
+    fn saved(&self) -> Saved {
+        let weights = self.network.snapshot();
+        (self.alphabet.clone(), self.design, weights, self.status, self.validation_loss)
     }
 
     fn restored(saved: Saved) -> Result<Self, Error> {
-        let Saved { alphabet, design, weights, status, validation_loss } = saved;
+        let (alphabet, design, weights, status, validation_loss) = saved;
         let network =
             rebuild(&weights, |init| Network::new(design, alphabet.token_count(), 0.0, init))?;
         Ok(Self { alphabet, design, network, status, validation_loss })

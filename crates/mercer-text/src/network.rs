@@ -12,8 +12,8 @@ use mercer_nn::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
 use crate::alphabet::Token;
+use crate::{Error, nn};
 
 /// The kind of the recurrent layers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,7 +96,7 @@ impl Network {
     }
 
     /// Sets b to the logarithm of how often each token comes, with one added to each count.
-    pub(crate) fn expect(&self, text: &[Token]) -> Result<(), Error> {
+    pub(crate) fn set_prior(&self, text: &[Token]) -> Result<(), Error> {
         let Some(bias) = &self.output.bias else { return Ok(()) };
         let mut counts = vec![1_u64; bias.value().values().len()];
         text.iter().for_each(|&token| counts[usize::from(token)] += 1);
@@ -113,7 +113,7 @@ impl Network {
         lanes: usize,
         state: &mut Option<Tensor>,
         pass: &mut Pass,
-    ) -> Result<Tensor, mercer_nn::Error> {
+    ) -> Result<Tensor, nn::Error> {
         let x = self.embedding.look_up(tokens, &[tokens.len() / lanes, lanes], pass)?;
         let (hidden, last) = self.recurrent.run(&x, state.as_ref(), None, pass)?;
         *state = Some(last.detached());
@@ -121,11 +121,7 @@ impl Network {
     }
 
     /// hW + b: a score for each token that could come next.
-    pub(crate) fn scores(
-        &self,
-        hidden: &Tensor,
-        pass: &mut Pass,
-    ) -> Result<Tensor, mercer_nn::Error> {
+    pub(crate) fn scores(&self, hidden: &Tensor, pass: &mut Pass) -> Result<Tensor, nn::Error> {
         self.output.forward(&self.dropout.forward(hidden, pass)?, pass)
     }
 }

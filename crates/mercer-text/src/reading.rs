@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use mercer_nn::{Pass, Tensor};
+use mercer_nn::{Error, Pass, Tensor};
 
 use crate::Alphabet;
 use crate::alphabet::Token;
@@ -40,15 +40,10 @@ impl Lanes {
 }
 
 /// The mean of −ln p over every token but the first.
-pub(crate) fn loss(
-    network: &Network,
-    alphabet: &Alphabet,
-    text: &[Token],
-) -> Result<f64, mercer_nn::Error> {
+pub(crate) fn loss(network: &Network, alphabet: &Alphabet, text: &[Token]) -> Result<f64, Error> {
     let mut state = None;
-    (0..windows(text))
-        .map(|window| share_of_loss(network, alphabet, text, window, &mut state))
-        .sum()
+    let share = |window| share_of_loss(network, alphabet, text, window, &mut state);
+    (0..windows(text)).map(share).sum()
 }
 
 /// How many windows it takes to read `text`.
@@ -63,7 +58,7 @@ pub(crate) fn share_of_loss(
     text: &[Token],
     window: usize,
     state: &mut Option<Tensor>,
-) -> Result<f64, mercer_nn::Error> {
+) -> Result<f64, Error> {
     let (targets, pass) = (&text[1..], &mut Pass::inference());
     let lanes = Lanes::over(targets.len());
     let steps = window * WINDOW..lanes.steps.min((window + 1) * WINDOW);

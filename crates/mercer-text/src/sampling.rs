@@ -1,4 +1,4 @@
-//! Writing, one character at a time. At the temperature T, a known character with the score s is
+//! Text generation, one character at a time. At the temperature T, a known character with the score s is
 //! drawn with a probability in proportion to exp(s/T).
 
 use mercer_nn::{Pass, Tensor};
@@ -38,6 +38,7 @@ pub struct Sampler<'a> {
 
 impl LanguageModel {
     /// Goes on from `prompt`, which may be empty, and is taken to start a line.
+    #[doc(alias = "generate")]
     pub fn sample(&self, prompt: &str, sampling: Sampling) -> Result<Sampler<'_>, Error> {
         let Sampling { temperature, seed } = sampling;
         if !(0.0..f64::INFINITY).contains(&temperature) {
@@ -56,7 +57,7 @@ impl LanguageModel {
 }
 
 impl Sampler<'_> {
-    fn write(&mut self) -> Result<char, Error> {
+    fn generate(&mut self) -> Result<char, Error> {
         let (LanguageModel { alphabet, network, .. }, pass) = (self.model, &mut Pass::inference());
         let hidden = network.read(&[self.unread], 1, &mut self.state, pass)?;
         let scores = network.scores(&hidden, pass)?;
@@ -85,6 +86,6 @@ impl Iterator for Sampler<'_> {
     type Item = Result<char, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(self.write())
+        Some(self.generate())
     }
 }

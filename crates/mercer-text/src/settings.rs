@@ -98,11 +98,9 @@ impl Plan {
         if bytes <= limit as f64 {
             return Ok(());
         }
-        Err(Error::Setting(format!(
-            "this network and batch need about {} MiB, past the memory limit of {} MiB",
-            (bytes as u64).div_ceil(1 << 20),
-            limit >> 20
-        )))
+        let (needed, limit) = ((bytes as u64).div_ceil(1 << 20), limit >> 20);
+        let needs = format!("this network and batch need about {needed} MiB");
+        Err(Error::Setting(format!("{needs}, past the memory limit of {limit} MiB")))
     }
 }
 

@@ -10,7 +10,7 @@ use mercer_nn::{Adam, Init, Pass, Schedule, Tensor, Trainer, loss};
 use crate::alphabet::Token;
 use crate::network::Network;
 use crate::settings::Plan;
-use crate::{Corpus, Error, Fit, LanguageModel, Settings, reading};
+use crate::{Corpus, Error, Fit, LanguageModel, Report, Settings, nn, reading};
 
 /// A lane's state goes back to 0 after so many windows, since that is where every use starts.
 const WINDOWS_REMEMBERED: usize = 64;
@@ -18,12 +18,12 @@ const WINDOWS_REMEMBERED: usize = 64;
 impl Settings {
     /// Trains a model on the current rayon pool, and keeps the epoch that does best on the held-out
     /// text. Losses are in nats a character.
-    pub fn fit(&self, corpus: &Corpus) -> Result<Fit<LanguageModel>, Error> {
+    pub fn fit(&self, corpus: &Corpus) -> Result<Fit<LanguageModel, Report>, Error> {
         let start = Instant::now();
         let (plan, init) = (self.plan(corpus)?, &mut Init::xavier(self.seed));
         let Corpus { alphabet, training, held_out } = corpus;
         let network = Network::new(plan.design, alphabet.token_count(), plan.dropout, init)?;
-        network.expect(training)?;
+        network.set_prior(training)?;
 
         // To the trainer, each step of an epoch is a row, and so is each window of the held-out text.
         let windows = reading::windows(held_out);
@@ -68,11 +68,7 @@ struct Ring<'a> {
 
 impl Ring<'_> {
     /// Moves every lane on by a window, and returns the mean loss there.
-    fn next_loss(
-        &mut self,
-        network: &Network,
-        pass: &mut Pass,
-    ) -> Result<Tensor, mercer_nn::Error> {
+    fn next_loss(&mut self, network: &Network, pass: &mut Pass) -> Result<Tensor, nn::Error> {
         let Plan { lanes, window, .. } = self.plan;
         let (length, first) = (self.text.len(), self.windows_read * window);
         let at = |step, lane| usize::from(self.text[(lane * length / lanes + step) % length]);

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Ranking, Study, Tracking, watch};
+use super::{Analysis, CellScore, Ranking, visit_cells};
 use crate::{Design, Error, LanguageModel};
 
 /// The page holds a byte for each cell at each character that it shows, and no more than this.
@@ -14,7 +14,7 @@ const MOST_CHARACTERS: usize = 6000;
 const LISTED: usize = 5;
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
-impl Study<'_> {
+impl Analysis<'_> {
     /// The HTML of a page under 5 MB, with the rankings and up to 6,000 characters of the text.
     pub fn page(&self, title: &str) -> Result<String, Error> {
         let Design { kind, layers, units, .. } = self.model.design;
@@ -63,7 +63,7 @@ impl Study<'_> {
     fn shades(&self, shown: &[char]) -> Result<Vec<u8>, Error> {
         let LanguageModel { alphabet, design, network, .. } = self.model;
         let mut shades = vec![0; design.layers * design.units * shown.len()];
-        watch(network, *design, &alphabet.encode(shown.iter().copied()), |place, cells| {
+        visit_cells(network, *design, &alphabet.encode(shown.iter().copied()), |place, cells| {
             for (shades, value) in shades.chunks_mut(shown.len()).zip(cells) {
                 shades[place] = (127.0 * (value + 1.0)).round() as u8;
             }
@@ -77,7 +77,7 @@ fn list(Ranking { property, cells, untrained }: &Ranking) -> Markup {
     html! {
         section {
             h2 { (property) }
-            @for Tracking { layer, unit, second_half, .. } in cells.iter().take(LISTED) {
+            @for CellScore { layer, unit, second_half, .. } in cells.iter().take(LISTED) {
                 button data-layer=(layer) data-unit=(unit) {
                     span { "layer " (layer) ", unit " (unit) } span { (figure(*second_half)) }
                 }

@@ -1,6 +1,6 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use mercer_text::cells::{Property, Study};
+use mercer_text::cells::{Analysis, Property};
 use mercer_text::{Corpus, Error, Kind, Settings};
 
 use crate::naive::Naive;
@@ -48,7 +48,7 @@ fn correlations_are_those_of_a_naive_networks_cells() {
             text.char_indices().nth(text.chars().count() / 2).filter(|_| pieces > 200);
         let (start, end) = text.split_at(second_lane.map_or(text.len(), |(place, _)| place));
         let cells = [Naive::new(&model, "").cells(start), Naive::blank(&model).cells(end)].concat();
-        for ranking in Study::new(&model, &[&text]).unwrap().rankings() {
+        for ranking in Analysis::new(&model, &[&text]).unwrap().rankings() {
             let y: Vec<_> = ranking.property.values(&text).into_iter().map(f64::from).collect();
             assert_eq!(ranking.cells.len(), 14);
             assert!(ranking.cells.is_sorted_by_key(|cell| -cell.first_half.abs()));
@@ -74,8 +74,8 @@ fn training_makes_a_cell_for_quotes_where_only_memory_can_tell() {
     };
     let settings = Settings { units: Some(16), epochs: Some(20), ..Settings::default() };
     let model = settings.fit(&Corpus::new(&[text(0)], None).unwrap()).unwrap().model;
-    let study = Study::new(&model, &[text(1000)]).unwrap();
-    let [quotes, comments, ..] = study.rankings();
+    let analysis = Analysis::new(&model, &[text(1000)]).unwrap();
+    let [quotes, comments, ..] = analysis.rankings();
     let found = quotes.cells[0].second_half.unwrap().abs();
     assert!(found > 0.7 && quotes.untrained.unwrap() < found - 0.2, "{quotes:?}");
     assert_eq!((comments.cells.len(), comments.untrained), (0, None));
@@ -84,16 +84,16 @@ fn training_makes_a_cell_for_quotes_where_only_memory_can_tell() {
 #[test]
 fn a_property_that_is_constant_in_the_second_half_has_no_score() {
     let model = small_model(Kind::Gru);
-    let study = Study::new(&model, &["a \"b\" ".repeat(20), "ab ".repeat(60)]).unwrap();
-    let quotes = &study.rankings()[Property::Quotes as usize];
+    let analysis = Analysis::new(&model, &["a \"b\" ".repeat(20), "ab ".repeat(60)]).unwrap();
+    let quotes = &analysis.rankings()[Property::Quotes as usize];
     assert_eq!((quotes.cells[0].second_half, quotes.untrained), (None, None));
-    assert!(matches!(Study::new(&model, &["ab"]), Err(Error::Short { found: 2, .. })));
+    assert!(matches!(Analysis::new(&model, &["ab"]), Err(Error::Short { found: 2, .. })));
 }
 
 #[test]
 fn the_page_holds_each_cells_value_at_each_character() {
     let (model, text) = (small_model(Kind::Lstm), code(50, 1) + "</script><img onerror=x>");
-    let page = Study::new(&model, &[&text]).unwrap().page("<b>").unwrap();
+    let page = Analysis::new(&model, &[&text]).unwrap().page("<b>").unwrap();
     assert!(!page.contains("<img") && !page.contains("<b>"));
     let values = page.split_once("data-values=\"").unwrap().1.split_once('"').unwrap().0;
     let (shades, cells) =
@@ -112,6 +112,6 @@ fn the_page_is_bounded_however_many_cells_there_are() {
         Settings { kind: Kind::Rnn, layers, units, epochs: Some(1), ..Settings::default() };
     let corpus = Corpus::new(&[code(50, 0)], None).unwrap();
     let model = settings.fit(&corpus).unwrap().model;
-    let page = Study::new(&model, &["\"".repeat(6000)]).unwrap().page("").unwrap();
+    let page = Analysis::new(&model, &["\"".repeat(6000)]).unwrap().page("").unwrap();
     assert!((4_000_000..5_000_000).contains(&page.len()), "{}", page.len());
 }

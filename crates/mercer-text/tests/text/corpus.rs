@@ -52,10 +52,9 @@ fn of_a_huge_alphabet_the_commonest_are_kept() {
     assert!(corpus.alphabet().contains('🦀') && corpus.alphabet().contains(char::MAX));
     assert_eq!(corpus.unknown_characters(), 70_000 - MAX_ALPHABET + 1);
 
-    let limits = mercer_nn::Limits { iterations: Some(2), ..Default::default() };
-    let settings = Settings { units: Some(4), ..Settings::default() };
-    let oversight = mercer_nn::Oversight { limits, observer: None };
-    let model = Settings { oversight, ..settings }.fit(&corpus).unwrap().model;
+    let mut settings = Settings { units: Some(4), ..Settings::default() };
+    settings.oversight.limits.iterations = Some(2);
+    let model = settings.fit(&corpus).unwrap().model;
     // Most of its probability is on the unknown token, which it must never write.
     let mut written = model.sample("", Sampling::default()).unwrap().take(50);
     assert!(written.all(|character| model.alphabet().contains(character.unwrap())));

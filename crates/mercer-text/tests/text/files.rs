@@ -54,8 +54,6 @@ fn a_file_with_right_checksums_and_impossible_content_is_refused() {
         load(&known, mercer_text::Design { units: usize::MAX, ..design }, &weights),
         load(&known, design, &spoilt),
     ] {
-        let is_malformed =
-            |error: mercer_store::Error| error.to_string().contains("the model is malformed");
-        assert!(refusal.is_some_and(is_malformed));
+        assert!(refusal.unwrap().to_string().contains("the model is malformed"));
     }
 }

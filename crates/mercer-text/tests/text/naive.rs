@@ -81,14 +81,14 @@ impl Naive {
 
     pub(crate) fn loss(mut self, text: &str) -> f64 {
         let others = ('\0'..=char::MAX).count() - self.alphabet.len();
-        let surprise = |character| {
+        let surprisal = |character| {
             let token = self.token(character);
             let sharers = if token == self.alphabet.len() { others } else { 1 };
             let p = self.probabilities()[token] / sharers as f64;
             self.read(character);
             -p.ln()
         };
-        text.chars().map(surprise).sum::<f64>() / text.chars().count() as f64
+        text.chars().map(surprisal).sum::<f64>() / text.chars().count() as f64
     }
 
     /// Every cell's value at each character.

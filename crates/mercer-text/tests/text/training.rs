@@ -1,7 +1,5 @@
+use mercer_text::{Corpus, Error, Kind, Settings, Status};
 use std::f64::consts::LN_2;
-
-use mercer_nn::{Limits, Oversight, Status};
-use mercer_text::{Corpus, Error, Kind, Settings};
 
 use crate::naive::Naive;
 use crate::{KINDS, assert_near, code, drawn, small_model};
@@ -39,7 +37,7 @@ fn every_kind_reaches_the_entropy_of_its_source_and_goes_no_lower() {
 }
 
 #[test]
-fn a_model_that_learns_noise_by_heart_goes_back_to_its_best_epoch() {
+fn a_model_that_overfits_noise_goes_back_to_its_best_epoch() {
     let text = drawn(&["a", "b", "c", "d"], 400, 0);
     let (units, dropout) = (Some(48), Some(0.0));
     let settings = Settings { units, dropout, epochs: Some(100), ..Settings::default() };
@@ -68,12 +66,9 @@ fn the_seed_decides_every_bit() {
 fn a_run_that_is_cut_short_says_so_and_keeps_what_it_has_learned() {
     let corpus = Corpus::new(&[code(9000, 0)], None).unwrap();
     let after = |steps| {
-        let limits = Limits { iterations: Some(steps), ..Limits::default() };
-        let settings = Settings { units: Some(16), epochs: Some(2), ..Settings::default() };
-        let model = Settings { oversight: Oversight { limits, observer: None }, ..settings }
-            .fit(&corpus)
-            .unwrap()
-            .model;
+        let mut settings = Settings { units: Some(16), epochs: Some(2), ..Settings::default() };
+        settings.oversight.limits.iterations = Some(steps);
+        let model = settings.fit(&corpus).unwrap().model;
         assert_eq!((model.status(), model.validation_loss()), (Status::IterationLimit, None));
         model.loss(&code(100, 1)).unwrap()
     };
@@ -83,7 +78,7 @@ fn a_run_that_is_cut_short_says_so_and_keeps_what_it_has_learned() {
 #[test]
 fn settings_out_of_range_are_named() {
     let (corpus, usual) = (Corpus::new(&[code(100, 0)], None).unwrap(), Settings::default);
-    for (settings, name) in [
+    for (mut settings, name) in [
         (Settings { units: Some(0), ..usual() }, "units"),
         (Settings { layers: Some(usize::MAX), ..usual() }, "layers"),
         (Settings { window: Some(0), ..usual() }, "window"),
@@ -94,10 +89,8 @@ fn settings_out_of_range_are_named() {
         (Settings { weight_decay: Some(-1.0), ..usual() }, "weight decay"),
         (Settings { units: Some(2048), layers: Some(8), ..usual() }, "memory"),
     ] {
-        let limits = Limits { memory: 1 << 30, ..Limits::default() };
-        let error = Settings { oversight: Oversight { limits, observer: None }, ..settings }
-            .fit(&corpus)
-            .err();
+        settings.oversight.limits.memory = 1 << 30;
+        let error = settings.fit(&corpus).err();
         assert!(matches!(&error, Some(Error::Setting(why)) if why.contains(name)), "{error:?}");
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::{Subcommand, ValueEnum, value_parser};
+use clap::{Subcommand, value_parser};
 use mercer_text::{Kind, Sampling, Settings};
 
 use super::limits::LimitArgs;
-use super::values;
+use super::values::{self, flag};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -24,12 +24,7 @@ pub(crate) enum TextCommand {
     Cells(CellsArgs),
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Cell {
-    Lstm,
-    Gru,
-    Rnn,
-}
+flag!(Cell for Kind: Lstm, Gru, Rnn);
 
 #[derive(clap::Args)]
 pub(crate) struct TrainArgs {
@@ -91,11 +86,7 @@ pub(crate) struct TrainArgs {
 
 impl TrainArgs {
     pub(crate) fn settings(&self) -> Settings {
-        let kind = match self.cell {
-            Cell::Lstm => Kind::Lstm,
-            Cell::Gru => Kind::Gru,
-            Cell::Rnn => Kind::Rnn,
-        };
+        let kind = self.cell.into();
         let Self { layers, units, epochs, batch_size, window, dropout, weight_decay, .. } = *self;
         let (rate, seed) = (self.learning_rate, self.seed);
         Settings {
@@ -141,7 +132,7 @@ pub(crate) struct CellsArgs {
     /// A file that `text train` wrote
     pub(crate) model: PathBuf,
 
-    /// The text to study them on; best, one that the model has not seen
+    /// The text to analyse them on; best, one that the model has not seen
     #[arg(required = true)]
     pub(crate) files: Vec<PathBuf>,
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use mercer_pipeline::Facts;
-use mercer_text::cells::{MAX_CHARACTERS, Ranking, Study, Tracking};
+use mercer_text::cells::{Analysis, CellScore, MAX_CHARACTERS, Ranking};
 use mercer_text::{Corpus, Design, LanguageModel, Sampling, Settings};
 
 use super::fitting::Fitting;
@@ -64,33 +64,32 @@ fn sample(args: &SampleArgs, console: &Console) -> Result<(), Error> {
 fn cells(args: &CellsArgs, console: &Console) -> Result<(), Error> {
     let (model, files) = (load(&args.model, console)?, paths(&args.files));
     if args.output.as_deref().is_some_and(output::is_stdout) {
-        return Err(Error::Usage(
-            "the page needs a file: standard output is for the scores".into(),
-        ));
+        let cause = "the page needs a file: standard output is for the scores";
+        return Err(Error::Usage(cause.into()));
     }
     let inputs = [&files[..], &[&args.model]].concat();
     let output = args.output.as_deref().map(|path| Output::new(path, &inputs, &[FileFormat::Html]));
     let output = output.transpose()?;
     let progress = console.progress("reading the text");
-    let study = read(&files, |texts| Study::new(&model, texts))?;
+    let analysis = read(&files, |texts| Analysis::new(&model, texts))?;
     if let Some(output) = output {
-        let page =
-            study.page(&format!("Cells on {}", and_the_rest(page::name_of(files[0]), &files)))?;
+        let page = analysis
+            .page(&format!("Cells on {}", and_the_rest(page::name_of(files[0]), &files)))?;
         output.write(|sink| sink.write_all(page.as_bytes()))?;
     }
     drop(progress);
-    if study.characters() == MAX_CHARACTERS {
-        console.note(format_args!("only the first {MAX_CHARACTERS} characters are studied"));
+    if analysis.characters() == MAX_CHARACTERS {
+        console.note(format_args!("only the first {MAX_CHARACTERS} characters are analysed"));
     }
-    let properties = study.rankings().iter().fold(Facts::default(), |facts, ranking| {
+    let properties = analysis.rankings().iter().fold(Facts::default(), |facts, ranking| {
         facts.with(&ranking.property.to_string(), best_cell(ranking, console.json))
     });
-    let facts = Facts::of("characters", study.characters()).with("properties", properties);
+    let facts = Facts::of("characters", analysis.characters()).with("properties", properties);
     console.print(&facts.with_some("page_file", args.output.as_deref().map(Path::to_string_lossy)))
 }
 
 fn best_cell(ranking: &Ranking, is_ranked: bool) -> Facts {
-    let describe = |cell: &Tracking| {
+    let describe = |cell: &CellScore| {
         Facts::of("layer", cell.layer).with("unit", cell.unit).with("correlation", cell.second_half)
     };
     let ranked = ranking.cells.iter().take(RANKED);

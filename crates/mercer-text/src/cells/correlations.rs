@@ -33,14 +33,14 @@ impl Sums {
     }
 }
 
-pub(super) struct Moments {
+pub(super) struct Correlations {
     count: f64,
     properties: [Sums; 4],
     /// Each cell's sums, and its Σxy with each property.
     cells: Vec<(Sums, [f64; 4])>,
 }
 
-impl Moments {
+impl Correlations {
     pub(super) fn new(cells: usize) -> Self {
         Self { count: 0.0, properties: Default::default(), cells: vec![Default::default(); cells] }
     }
