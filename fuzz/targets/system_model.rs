@@ -1,4 +1,4 @@
-//! The model files of pictures, text, recommendations and sound. Each model that opens is put to work.
+//! The model files of images, text, recommendations and sound. Each model that opens is put to work.
 #![no_main]
 
 use std::path::Path;
@@ -13,14 +13,14 @@ use mercer_vision::classifier::Classifier;
 use mercer_vision::scene::Labeller;
 use mercer_vision::{Picture, Pictures};
 
-fn picture() -> Picture {
+fn image() -> Picture {
     Picture::new([5, 7], 3, (0..105).collect()).unwrap()
 }
 
-fn image(model: Classifier) {
-    let pictures = Pictures::from_iter([picture()]);
-    let _ = model.predict(&pictures);
-    if let Ok(probabilities) = model.probabilities(&pictures) {
+fn classify(model: Classifier) {
+    let images = Pictures::from_iter([image()]);
+    let _ = model.predict(&images);
+    if let Ok(probabilities) = model.probabilities(&images) {
         assert_eq!(probabilities.len(), model.classes().len());
     }
 }
@@ -28,13 +28,13 @@ fn image(model: Classifier) {
 fn scene(model: Labeller) {
     let classes = model.classes();
     let _ = (classes.legend(), classes.void().count());
-    if let Ok(labelling) = model.predict(&picture()) {
-        let _ = (classes.label_map(&labelling), classes.overlay(&picture(), &labelling));
+    if let Ok(labelling) = model.predict(&image()) {
+        let _ = (classes.label_map(&labelling), classes.overlay(&image(), &labelling));
     }
 }
 
 fn caption(model: Captioner) {
-    let _ = model.predict(&picture(), 2);
+    let _ = model.predict(&image(), 2);
 }
 
 fn text(model: LanguageModel) {
@@ -62,7 +62,7 @@ fn sound(model: mercer_sound::Model) {
 }
 
 fn open(path: &Path) {
-    let _ = Classifier::load(path).map(image);
+    let _ = Classifier::load(path).map(classify);
     let _ = Labeller::load(path).map(scene);
     let _ = Captioner::load(path).map(caption);
     let _ = LanguageModel::load(path).map(text);

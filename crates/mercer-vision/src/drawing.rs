@@ -1,4 +1,4 @@
-//! PNG and SVG, for the pictures that scenes and captions draw.
+//! PNG and SVG, for the images that scenes and captions draw.
 
 use png::{ColorType, Compression, Encoder};
 
@@ -33,7 +33,7 @@ pub(crate) fn svg([height, width]: [usize; 2], content: &str) -> String {
 
 /// Text that stays text inside an element. XML has no way to write most control characters.
 pub(crate) fn escaped(text: &str) -> String {
-    let text = text
-        .replace(|it: char| it.is_control() || matches!(it, '\u{fffe}' | '\u{ffff}'), "\u{fffd}");
+    let is_illegal = |it: char| it.is_control() || matches!(it, '\u{fffe}' | '\u{ffff}');
+    let text = text.replace(is_illegal, "\u{fffd}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-/// Why pictures, weights or a model cannot be used. Its text is fit to show to a user.
+/// Why images, weights or a model cannot be used. Its text is fit to show to a user.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -33,8 +33,8 @@ impl Error {
     }
 }
 
-impl From<mercer_autograd::Error> for Error {
-    fn from(error: mercer_autograd::Error) -> Self {
+impl From<mercer_nn::TensorError> for Error {
+    fn from(error: mercer_nn::TensorError) -> Self {
         Self::Network(error.into())
     }
 }

@@ -1,4 +1,4 @@
-//! The pictures in a folder.
+//! The images in a folder.
 
 use std::fs::File;
 use std::io::Read;
@@ -8,29 +8,29 @@ use image::ImageFormat;
 
 use crate::Error;
 
-/// The pictures in a folder and all below it, in the order of their names.
+/// The images in a folder and all below it, in the order of their names.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Listing {
-    /// Files that are named as pictures, or begin as one does.
-    pub pictures: Vec<PathBuf>,
+    /// Files that are named as images, or begin as one does.
+    pub images: Vec<PathBuf>,
     /// Other files, and hidden files and folders.
     pub strays: Vec<PathBuf>,
 }
 
 impl Listing {
     /// Lists a folder, following links. A file is its own listing, whatever its name. It is an error
-    /// to find no picture.
+    /// to find no image.
     pub fn of(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let listed = mercer_io::list_folder(path.as_ref(), is_picture);
-        let (pictures, strays) = listed.map_err(|error| Error::in_file(error.file, error.cause))?;
-        if pictures.is_empty() {
+        let listed = mercer_io::list_folder(path.as_ref(), is_image);
+        let (images, strays) = listed.map_err(|error| Error::in_file(error.file, error.cause))?;
+        if images.is_empty() {
             return Err(Error::in_file(path, "it holds no JPEG, PNG, WebP, GIF, BMP or TIFF file"));
         }
-        Ok(Self { pictures, strays })
+        Ok(Self { images, strays })
     }
 }
 
-fn is_picture(path: &Path) -> bool {
+fn is_image(path: &Path) -> bool {
     use ImageFormat::*;
     let begins_as_one = || {
         let mut head = [0; 12];

@@ -16,7 +16,7 @@ use crate::{command, table};
 type Row = (&'static str, Input, &'static str, f64);
 
 #[rustfmt::skip]
-const ROWS: [Row; 27] = [
+const ROWS: [Row; 28] = [
     ("overrun-svm", Input::Tall, "train tall.csv -t two --ignore many,number", 2.0),
     ("overrun-svm-short", Input::Tall, "train tall.csv -t two --ignore many,number", 0.2),
     ("overrun-svm-wide", Input::Wide, "train wide.npy --labels wide.labels", 2.0),
@@ -38,6 +38,7 @@ const ROWS: [Row; 27] = [
     ("overrun-tune", Input::Medium, "tune medium.csv -t two --ignore many,number", 4.0),
     ("overrun-tune-linear", Input::Tall, "tune tall.csv -t two --ignore many,number --model linear", 4.0),
     ("overrun-image", Input::Pictures, "image train pictures.idx --labels pictures.labels", 2.0),
+    ("overrun-image-transfer", Input::Scenes, "image train scenes --weights weights", 0.2),
     ("overrun-scene", Input::Scenes, "scene train scenes", 2.0),
     ("overrun-caption", Input::Scenes, "caption train captions --pictures scenes/images --weights weights", 2.0),
     ("overrun-text", Input::Text, "text train text --validation 0.5", 2.0),
@@ -91,7 +92,7 @@ impl Run {
         let all = start.elapsed().as_secs_f64();
         let printed: Value = serde_json::from_slice(&output.stdout)
             .with_context(|| format!("{arguments}: {}", String::from_utf8_lossy(&output.stderr)))?;
-        let parts = ["search_seconds", "fit_seconds", "solve_seconds"];
+        let parts = ["search_seconds", "encode_seconds", "fit_seconds", "solve_seconds"];
         let seconds: f64 = parts.iter().filter_map(|part| printed[part].as_f64()).sum();
         let status = printed["status"].as_str().context("no status")?.to_owned();
         Ok(Self { status, seconds, outside: all - seconds })

@@ -1,10 +1,10 @@
-//! BLEU is NLTK's, and a decoder that is trained on Flickr8k looks at its pictures.
+//! BLEU is NLTK's, and a decoder that is trained on Flickr8k looks at its images.
 
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use mercer_vision::caption::{Album, Example, Examples, bleu, words};
+use mercer_vision::caption::{Example, Examples, ImageIndex, bleu, words};
 use serde_json::Value;
 
 use crate::command::{mercer, number};
@@ -13,7 +13,7 @@ use crate::data::Data;
 use crate::python::Python;
 use crate::workspace;
 
-const PICTURES: &str = "captions/flickr8k-images.tar.xz";
+const IMAGES: &str = "captions/flickr8k-images.tar.xz";
 
 /// Each candidate with its references.
 type Corpus = Vec<(Vec<String>, Vec<Vec<String>>)>;
@@ -35,18 +35,18 @@ fn references(example: &Example) -> Vec<Vec<String>> {
     example.captions.iter().map(|caption| words(caption)).collect()
 }
 
-fn test_examples(data: &Data, pictures: &Path) -> Result<Vec<Example>> {
-    let album = Album::of(pictures)?;
-    let mut all = Examples::read(data.captions_folder().join("captions.tsv"), &album)?;
+fn test_examples(data: &Data, images: &Path) -> Result<Vec<Example>> {
+    let index = ImageIndex::of(images)?;
+    let mut all = Examples::read(data.captions_folder().join("captions.tsv"), &index)?;
     let count: usize = all.captioned.iter().map(|example| example.captions.len()).sum();
     ensure!((all.captioned.len(), count) == (1800, 9000), "{count} captions were read");
-    Ok(all.split_off(Examples::read(data.captions_folder().join("test.txt"), &album)?).captioned)
+    Ok(all.split_off(Examples::read(data.captions_folder().join("test.txt"), &index)?).captioned)
 }
 
 /// One person's caption against the other four, whole and cut short, in corpora of every size.
 fn bleu_is_nltks(data: &Data, python: &Python) -> Result<String> {
-    let pictures = data.unpack(PICTURES)?;
-    let examples = test_examples(data, pictures.path())?;
+    let images = data.unpack(IMAGES)?;
+    let examples = test_examples(data, images.path())?;
     let mut corpora: Vec<Corpus> = Vec::new();
     for (size, longest) in [(200, 99), (200, 7), (50, 3), (10, 99), (1, 99), (1, 2)] {
         let entry = |example| {
@@ -66,7 +66,7 @@ fn bleu_is_nltks(data: &Data, python: &Python) -> Result<String> {
 }
 
 fn flickr8k(data: &Data, python: &Python) -> Result<String> {
-    let folder = data.unpack(PICTURES)?;
+    let folder = data.unpack(IMAGES)?;
     let (model, mut train) = (folder.path().join("model"), mercer("caption")?);
     train.args([
         "train",
@@ -75,7 +75,7 @@ fn flickr8k(data: &Data, python: &Python) -> Result<String> {
         "val.txt",
         "--test",
         "test.txt",
-        "--pictures",
+        "--images",
     ]);
     train.arg(folder.path()).arg("-o").arg(&model).current_dir(data.captions_folder());
     let printed: Value = workspace::json_from(&mut train)?;
@@ -85,16 +85,16 @@ fn flickr8k(data: &Data, python: &Python) -> Result<String> {
     let (ours, wrong) = (scores(&printed)?, scores(&printed["wrong_pictures"])?);
 
     let examples = test_examples(data, folder.path())?;
-    let pictures = examples.iter().map(|example| &example.picture);
+    let images = examples.iter().map(|example| &example.image);
     let written: Value =
-        workspace::json_from(mercer("caption")?.arg("predict").arg(model).args(pictures))?;
+        workspace::json_from(mercer("caption")?.arg("predict").arg(model).args(images))?;
     let written: Vec<String> = serde_json::from_value(written["captions"].clone())?;
     let corpus = written.iter().map(|caption| words(caption)).zip(examples.iter().map(references));
     let theirs = nltk(&[corpus.collect()], python)?.pop().context("NLTK gave no score")?;
     ensure!((0..4).all(|n| (ours[n] - 100.0 * theirs[n]).abs() < 1e-9), "{ours:?}, not {theirs:?}");
 
     let measured = format!(
-        "BLEU {ours:.1?}, with the wrong pictures {wrong:.1?}; encoded in {:.0} s, trained in {:.0} s",
+        "BLEU {ours:.1?}, with the wrong images {wrong:.1?}; encoded in {:.0} s, trained in {:.0} s",
         number(&printed, "encode_seconds")?,
         number(&printed, "fit_seconds")?
     );

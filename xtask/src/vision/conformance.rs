@@ -84,22 +84,22 @@ fn matches_its_twin(name: &str) -> Result<String> {
 
 fn top_five(repository: &str, data: &Data) -> Result<String> {
     let folder = data.unpack("images/imagenet-samples.tar.xz")?;
-    let pictures = Listing::of(&folder)?.pictures;
+    let images = Listing::of(&folder)?.images;
     let arguments: Vec<_> =
-        [repository.as_ref()].into_iter().chain(pictures.iter().map(|it| it.as_os_str())).collect();
+        [repository.as_ref()].into_iter().chain(images.iter().map(|it| it.as_os_str())).collect();
     let theirs: Vec<Vec<(u64, f64)>> = torch("vision_top.py", &arguments)?;
     let ours: Value =
         workspace::json_from(mercer("image")?.args(["classify", "--weights"]).args(arguments))?;
 
     let mut error = 0.0_f64;
-    for (place, (picture, theirs)) in pictures.iter().zip(&theirs).enumerate() {
+    for (place, (image, theirs)) in images.iter().zip(&theirs).enumerate() {
         let ours = &ours["pictures"][place]["top"];
         for (rank, &(class, probability)) in theirs.iter().enumerate() {
-            ensure!(ours[rank]["index"] == class, "{}: {ours}, not {theirs:?}", picture.display());
+            ensure!(ours[rank]["index"] == class, "{}: {ours}, not {theirs:?}", image.display());
             error = error.max((number(&ours[rank], "probability")? - probability).abs());
         }
     }
-    Ok(format!("{} pictures, in timm's order, with probabilities within {error:.0e}", theirs.len()))
+    Ok(format!("{} images, in timm's order, with probabilities within {error:.0e}", theirs.len()))
 }
 
 fn fashion(name: &str, epochs: &str, data: &Data) -> Result<Value> {

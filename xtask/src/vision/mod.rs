@@ -1,4 +1,4 @@
-//! Classifying, labelling and captioning pictures. The rows that time each architecture are with the other networks'.
+//! Classifying, labelling and captioning images. The rows that time each architecture are with the other networks'.
 
 pub(crate) mod captions;
 pub(crate) mod conformance;

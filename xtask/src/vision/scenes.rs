@@ -14,7 +14,7 @@ use crate::workspace;
 
 const CLASSES: u8 = 11;
 
-/// The flags, and the least accuracy on the test pictures.
+/// The flags, and the least accuracy on the test images.
 const RUNS: [(&str, f64); 5] = [
     ("--design=convolutional", 0.80),
     ("--scales=1", 0.70),
@@ -63,7 +63,7 @@ fn recount(camvid: &Path) -> Result<[f64; 2]> {
     let mut pixels = Vec::new();
     for pair in Examples::find(camvid.join("test"), None)?.pairs {
         let name =
-            format!("found/{}.labels.png", pair.picture.file_name().unwrap_or_default().display());
+            format!("found/{}.labels.png", pair.image.file_name().unwrap_or_default().display());
         let (truth, found) = (Picture::read(&pair.labels)?, Picture::read(camvid.join(name))?);
         let both = truth.pixels().iter().copied().zip(found.pixels().iter().copied());
         pixels.extend(both.step_by(3).filter(|&(truth, _)| truth < CLASSES));

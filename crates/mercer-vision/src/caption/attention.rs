@@ -1,27 +1,27 @@
-//! Soft attention over the places of a picture, with its gate and its penalty.
+//! Soft attention over the locations of an image, with its gate and its penalty.
 //!
-//! With aᵢ the features of place i, and h the decoder's state:
+//! With aᵢ the features of location i, and h the decoder's state:
 //!
 //! - eᵢ = tanh(U aᵢ) · W h / √d, for vectors of length d, and α = softmax e, say where to look;
 //! - β = σ(w · h) says whether to look at all;
 //! - the context is z = β Σ αᵢ aᵢ.
 //!
-//! The paper scores a place with a perceptron, v · tanh(U aᵢ + W h). There h acts only through the
-//! bend of tanh, so on a small set it learns to look at the same places for every word.
+//! The paper scores a location with a perceptron, v · tanh(U aᵢ + W h). There h acts only through the
+//! bend of tanh, so on a small set it learns to look at the same locations for every word.
 
 use mercer_nn::{Activation, Dense, Error, Init, Layer, Module, Parts, Pass, Tensor, parts};
 
-/// What there is to attend to. Both are [picture, place, feature].
-pub(super) struct Places {
+/// The annotation vectors, which are attended to. Both are [image, location, feature].
+pub(super) struct Annotations {
     /// a.
     pub(super) features: Tensor,
     /// tanh(U a), which is the same for every word.
     keys: Tensor,
 }
 
-/// One look for each caption of a batch.
-pub(super) struct Glance {
-    /// α, as [caption, place].
+/// One step of attention, for each caption of a batch.
+pub(super) struct AttentionStep {
+    /// α, as [caption, location].
     pub(super) weights: Tensor,
     /// z, as [caption, feature].
     pub(super) context: Tensor,
@@ -44,29 +44,35 @@ impl Attention {
         })
     }
 
-    pub(super) fn places(&self, features: Tensor, pass: &mut Pass) -> Result<Places, Error> {
-        Ok(Places { keys: self.key.forward_then(&features, Activation::Tanh, pass)?, features })
+    pub(super) fn locations(
+        &self,
+        features: Tensor,
+        pass: &mut Pass,
+    ) -> Result<Annotations, Error> {
+        Ok(Annotations {
+            keys: self.key.forward_then(&features, Activation::Tanh, pass)?,
+            features,
+        })
     }
 
-    /// Row k of `state` looks at picture `pictures[k]`.
-    pub(super) fn look(
+    /// Row k of `state` attends to image `images[k]`.
+    pub(super) fn attend(
         &self,
-        places: &Places,
-        pictures: &[usize],
+        locations: &Annotations,
+        images: &[usize],
         state: &Tensor,
         pass: &mut Pass,
-    ) -> Result<Glance, Error> {
+    ) -> Result<AttentionStep, Error> {
         let [captions, count, inner] =
-            [pictures.len(), places.keys.shape()[1], places.keys.shape()[2]];
+            [images.len(), locations.keys.shape()[1], locations.keys.shape()[2]];
         let query = self.query.forward(state, pass)?.scale(1.0 / (inner as f64).sqrt())?;
-        let scores =
-            places.keys.select(0, pictures)?.mul(&query.reshape(&[captions, 1, inner])?)?.sum(2)?;
+        let query = query.reshape(&[captions, 1, inner])?;
+        let scores = locations.keys.select(0, images)?.mul(&query)?.sum(2)?;
         let weights = scores.reshape(&[captions, count])?.softmax()?;
         let gate = self.gate.forward_then(state, Activation::Sigmoid, pass)?;
-        let mean = weights
-            .reshape(&[captions, 1, count])?
-            .matmul(&places.features.select(0, pictures)?)?;
-        Ok(Glance { context: mean.reshape(state.shape())?.mul(&gate)?, weights })
+        let features = locations.features.select(0, images)?;
+        let mean = weights.reshape(&[captions, 1, count])?.matmul(&features)?;
+        Ok(AttentionStep { context: mean.reshape(state.shape())?.mul(&gate)?, weights })
     }
 }
 
@@ -76,8 +82,8 @@ impl Module for Attention {
     }
 }
 
-/// The doubly stochastic penalty, Σᵢ (1 − Σₜ αₜᵢ)² over all captions, which asks that each place be
-/// looked at some time. `weights` has α for each step, whose captions are the first of the last's.
+/// The doubly stochastic penalty, Σᵢ (1 − Σₜ αₜᵢ)² over all captions, which asks that each location be
+/// attended to some time. `weights` has α for each step, whose captions are the first of the last's.
 pub(super) fn penalty(weights: &[Tensor]) -> Result<Tensor, Error> {
     let Some(first) = weights.first() else { return Ok(Tensor::scalar(0.0)) };
     let mut unseen = first.build_like(|ones| ones.fill(1.0));
@@ -93,7 +99,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_glance_follows_its_equations() {
+    fn a_step_follows_its_equations() {
         // With a width of 1, and no bias at first, each weight is one number.
         let (attention, pass) =
             (Attention::new(1, &mut Init::he(3)).unwrap(), &mut Pass::inference());
@@ -101,22 +107,16 @@ mod tests {
         let [u, w, gate] = [key, query, gate].map(|it| it.weight.value().values()[0]);
         let (a, h) = ([0.5_f32, -1.0, 2.0], 0.7);
         let features = Tensor::new(&[2, 3, 1], &[[9.0; 3], a].concat()).unwrap();
-        let places = attention.places(features, pass).unwrap();
-        let glance =
-            attention.look(&places, &[1], &Tensor::new(&[1, 1], &[h]).unwrap(), pass).unwrap();
+        let locations = attention.locations(features, pass).unwrap();
+        let attended =
+            attention.attend(&locations, &[1], &Tensor::new(&[1, 1], &[h]).unwrap(), pass).unwrap();
 
         let odds = a.map(|a| ((u * a).tanh() * w * h).exp());
         let alpha = odds.map(|one| one / odds.iter().sum::<f32>());
         let z = (0..3).map(|i| alpha[i] * a[i]).sum::<f32>() / (1.0 + (-gate * h).exp());
-        assert!(
-            glance
-                .weights
-                .values()
-                .iter()
-                .zip(alpha)
-                .all(|(found, alpha)| (found - alpha).abs() < 1e-5)
-        );
-        assert!((glance.context.item().unwrap() - z).abs() < 1e-5);
+        let mut weights = attended.weights.values().iter().zip(alpha);
+        assert!(weights.all(|(found, alpha)| (found - alpha).abs() < 1e-5));
+        assert!((attended.context.item().unwrap() - z).abs() < 1e-5);
     }
 
     #[test]

@@ -35,20 +35,20 @@ pub(super) fn search(
             BOUNDARY => length > 0,
             _ => length < longest,
         };
-        let mut offers = Vec::new();
+        let mut candidates = Vec::new();
         for (row, logs) in next.values().chunks(next.shape()[1]).enumerate() {
             let allowed = logs.iter().enumerate().filter(|&(token, _)| is_allowed(token));
             let so_far = open[row].log_probability;
-            offers.extend(allowed.map(|(token, &log)| (so_far + f64::from(log), row, token)));
+            candidates.extend(allowed.map(|(token, &log)| (so_far + f64::from(log), row, token)));
         }
         let room = width - ended.len();
-        if offers.len() > room {
-            offers.select_nth_unstable_by(room, |one, other| other.0.total_cmp(&one.0));
-            offers.truncate(room);
+        if candidates.len() > room {
+            candidates.select_nth_unstable_by(room, |one, other| other.0.total_cmp(&one.0));
+            candidates.truncate(room);
         }
 
         let before = std::mem::take(&mut open);
-        for (log_probability, row, token) in offers {
+        for (log_probability, row, token) in candidates {
             let mut longer = Hypothesis { log_probability, ..before[row].clone() };
             if token == BOUNDARY {
                 ended.push(longer);
@@ -59,11 +59,9 @@ pub(super) fn search(
             }
         }
     }
-    let merit = |it: &Hypothesis| it.log_probability / (it.tokens.len() + 1) as f64;
-    Ok(ended
-        .into_iter()
-        .max_by(|one, other| merit(one).total_cmp(&merit(other)))
-        .unwrap_or_default())
+    let score = |it: &Hypothesis| it.log_probability / (it.tokens.len() + 1) as f64;
+    let best = ended.into_iter().max_by(|one, other| score(one).total_cmp(&score(other)));
+    Ok(best.unwrap_or_default())
 }
 
 #[cfg(test)]
@@ -100,12 +98,12 @@ mod tests {
         }
         let mut greedy_misses = 0;
         for seed in 0..20 {
-            let merit = |words: &Vec<usize>| {
+            let score = |words: &Vec<usize>| {
                 let tokens = words.iter().chain(&[BOUNDARY]).enumerate();
                 let logs = tokens.map(|(place, &token)| next(seed, &words[..place])[token]);
                 logs.sum::<f32>() / (words.len() + 1) as f32
             };
-            let best = all.iter().max_by(|one, other| merit(one).total_cmp(&merit(other))).unwrap();
+            let best = all.iter().max_by(|one, other| score(one).total_cmp(&score(other))).unwrap();
             assert_eq!(&searched(seed, all.len(), 3), best);
             greedy_misses += usize::from(&searched(seed, 1, 3) != best);
         }

@@ -1,13 +1,11 @@
 //! A trained model.
 
 use std::fmt;
-use std::path::Path;
 use std::sync::Arc;
 
 use mercer_nn::{Module, Status, require_within};
 use mercer_store::Section;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::decoder::Decoder;
 use super::encoded::MAX_WORDS;
@@ -18,7 +16,7 @@ use crate::{Error, Picture};
 
 const SECTION: Section = Section::required("caption", 1);
 
-/// Says what a picture shows.
+/// Says what an image shows.
 pub struct Captioner {
     pub(super) encoder: Arc<Encoder>,
     pub(super) vocabulary: Vocabulary,
@@ -29,42 +27,34 @@ pub struct Captioner {
     pub(super) status: Status,
 }
 
-/// Version 1 of the model file's section.
-#[derive(Serialize, Deserialize)]
-struct Saved {
-    encoder: encoder::Saved,
-    vocabulary: Vocabulary,
-    width: usize,
-    longest: usize,
-    decoder: Weights,
-    status: Status,
-}
+/// Version 1 of the model file's section: the fields above, with the weights for the decoder.
+type Saved = (encoder::Saved, Vocabulary, usize, usize, Weights, Status);
 
-/// What a model says of one picture. It is displayed as its words.
+/// What a model says of one image. It is displayed as its words.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Caption {
     /// In lower case.
     pub words: Vec<String>,
-    /// Where each word looked: weights that sum to 1, row after row of a square grid on the picture.
+    /// Each word's attention: weights that sum to 1, row after row of a square grid on the image.
     pub attention: Vec<Vec<f32>>,
     /// ln p of these words, and then the end.
     pub log_probability: f64,
 }
 
-/// How a model did on captioned pictures.
+/// How a model did on captioned images.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Evaluation {
     /// BLEU-1 to BLEU-4, from 0 to 1.
     pub bleu: [f64; 4],
-    /// The same where each picture is exchanged for the one halfway round the list, if there is
+    /// The same where each image is exchanged for the one halfway round the list, if there is
     /// another. It shows what fluent words earn by themselves.
-    pub bleu_with_wrong_pictures: Option<[f64; 4]>,
+    pub bleu_with_wrong_images: Option<[f64; 4]>,
 }
 
 impl Captioner {
-    /// What it sees with.
+    /// Its convolutional encoder.
     pub fn encoder(&self) -> &Encoder {
         &self.encoder
     }
@@ -85,43 +75,37 @@ impl Captioner {
     }
 
     /// The best caption that a beam of this width finds, from 1 to 100.
-    pub fn predict(&self, picture: &Picture, beam: usize) -> Result<Caption, Error> {
+    pub fn predict(&self, image: &Picture, beam: usize) -> Result<Caption, Error> {
         require_within("the beam", beam, 1..=100)?;
         let (best, attention) =
-            self.decoder.write(&self.encoder.features(picture)?, beam, self.longest)?;
+            self.decoder.generate(&self.encoder.features(image)?, beam, self.longest)?;
         let words = best.tokens.iter().filter_map(|&token| self.vocabulary.word(token)).cloned();
         Ok(Caption { words: words.collect(), attention, log_probability: best.log_probability })
     }
 
-    /// Scores it, with a picture on each thread of the current rayon pool.
+    /// Scores it, with an image on each thread of the current rayon pool.
     pub fn evaluate(&self, examples: &[Example], beam: usize) -> Result<Evaluation, Error> {
         let references = examples.iter().map(Example::words).collect::<Result<Vec<_>, _>>()?;
         let write =
-            |example: &Example| Ok(self.predict(&Picture::read(&example.picture)?, beam)?.words);
+            |example: &Example| Ok(self.predict(&Picture::read(&example.image)?, beam)?.words);
         let written = examples.par_iter().map(write).collect::<Result<Vec<_>, Error>>()?;
         let score = |shift: usize| {
             let candidates = written.iter().cycle().skip(shift).map(Vec::as_slice);
             bleu(candidates.zip(references.iter().map(Vec::as_slice)))
         };
         let wrong = (examples.len() > 1).then(|| score(examples.len() / 2));
-        Ok(Evaluation { bleu: score(0), bleu_with_wrong_pictures: wrong })
+        Ok(Evaluation { bleu: score(0), bleu_with_wrong_images: wrong })
     }
 
-    /// Writes a model file, with the encoder's weights in it, whole or not at all.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), mercer_store::Error> {
-        let Self { width, longest, status, .. } = *self;
+    mercer_store::section_methods!(SECTION);
+
+    fn saved(&self) -> Saved {
         let (encoder, decoder) = (self.encoder.saved(), Weights::of(&self.decoder));
-        let vocabulary = self.vocabulary.clone();
-        SECTION.save(path, &Saved { encoder, vocabulary, width, longest, decoder, status })
-    }
-
-    /// Reads one.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, mercer_store::Error> {
-        SECTION.load(path, Self::restored)
+        (encoder, self.vocabulary.clone(), self.width, self.longest, decoder, self.status)
     }
 
     fn restored(saved: Saved) -> Result<Self, Error> {
-        let Saved { encoder, vocabulary, width, longest, decoder, status } = saved;
+        let (encoder, vocabulary, width, longest, decoder, status) = saved;
         require_within("the width", width, Decoder::WIDTHS)?;
         require_within("the longest caption", longest, 1..=MAX_WORDS)?;
         let encoder = Encoder::restored(encoder)?;

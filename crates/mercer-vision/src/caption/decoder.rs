@@ -14,7 +14,7 @@ use mercer_nn::{
     Parts, Pass, Recurrent, Tensor, loss, parts,
 };
 
-use super::attention::{self, Attention, Places};
+use super::attention::{self, Annotations, Attention};
 use super::beam::{self, Hypothesis};
 
 pub(super) struct Decoder {
@@ -30,14 +30,14 @@ pub(super) struct Decoder {
     pub(super) dropout: Dropout,
 }
 
-/// A caption to learn: its picture's place in the batch, and its tokens between two boundaries.
-pub(super) type Lesson<'a> = (usize, &'a [usize]);
+/// A caption to learn: its image's place in the batch, and its tokens between two boundaries.
+pub(super) type Tokens<'a> = (usize, &'a [usize]);
 
 struct Step {
     /// [1, h and c, caption, unit].
     state: Tensor,
     /// E y, h and z.
-    evidence: [Tensor; 3],
+    readout: [Tensor; 3],
     weights: Tensor,
 }
 
@@ -65,7 +65,7 @@ impl Decoder {
 
     /// Starts each word's score at the logarithm of how often it comes in `tokens`, which saves the
     /// first epoch from learning only that.
-    pub(super) fn expect(&self, tokens: impl Iterator<Item = usize>) -> Result<(), Error> {
+    pub(super) fn set_prior(&self, tokens: impl Iterator<Item = usize>) -> Result<(), Error> {
         let Some(bias) = &self.output.bias else { return Ok(()) };
         let mut counts = bias.value().build_like(|counts| counts.fill(1.0));
         let each = counts.values_mut();
@@ -73,39 +73,37 @@ impl Decoder {
         bias.set(&counts.ln()?)
     }
 
-    /// The places of [picture, place, feature], and each picture's first state.
-    fn start(&self, features: &Tensor, pass: &mut Pass) -> Result<(Places, Tensor), Error> {
-        // A ReLU's outputs have a long tail, and a few large ones would drown the rest.
-        let tamed = features.build_like(|roots| {
-            roots
-                .iter_mut()
-                .zip(features.values())
-                .for_each(|(root, x)| *root = x.abs().sqrt().copysign(*x));
+    /// The locations of [image, location, feature], and each image's first state.
+    fn start(&self, features: &Tensor, pass: &mut Pass) -> Result<(Annotations, Tensor), Error> {
+        // A ReLU's outputs have a long tail, and a few large ones would dominate the rest.
+        let compressed = features.build_like(|roots| {
+            let pairs = roots.iter_mut().zip(features.values());
+            pairs.for_each(|(root, x)| *root = x.abs().sqrt().copysign(*x));
         });
-        let features = self.dropout.forward(&self.norm.forward(&tamed, pass)?, pass)?;
+        let features = self.dropout.forward(&self.norm.forward(&compressed, pass)?, pass)?;
         let features = self.narrow.forward(&features, pass)?;
         let state = self.first_state.forward_then(&features.mean(1)?, Activation::Tanh, pass)?;
         let state = state.reshape(&[1, features.shape()[0], 2, features.shape()[2]])?;
-        Ok((self.attention.places(features, pass)?, state.permute(&[0, 2, 1, 3])?))
+        Ok((self.attention.locations(features, pass)?, state.permute(&[0, 2, 1, 3])?))
     }
 
     /// Reads one more token of each caption.
     fn step(
         &self,
-        (places, pictures): (&Places, &[usize]),
+        (locations, images): (&Annotations, &[usize]),
         state: &Tensor,
         tokens: &[usize],
         pass: &mut Pass,
     ) -> Result<Step, Error> {
         let [captions, width] = [tokens.len(), state.shape()[3]];
         let hidden = state.slice(1, 0..1)?.reshape(&[captions, width])?;
-        let glance = self.attention.look(places, pictures, &hidden, pass)?;
+        let attended = self.attention.attend(locations, images, &hidden, pass)?;
         let word = self.embedding.look_up(tokens, &[captions], pass)?;
         let input =
-            Tensor::concat(&[&word, &glance.context], 1)?.reshape(&[1, captions, 2 * width])?;
+            Tensor::concat(&[&word, &attended.context], 1)?.reshape(&[1, captions, 2 * width])?;
         let (hidden, state) = self.lstm.run(&input, Some(state), None, pass)?;
-        let evidence = [word, hidden.reshape(&[captions, width])?, glance.context];
-        Ok(Step { state, evidence, weights: glance.weights })
+        let readout = [word, hidden.reshape(&[captions, width])?, attended.context];
+        Ok(Step { state, readout, weights: attended.weights })
     }
 
     /// Each next word's score.
@@ -123,51 +121,51 @@ impl Decoder {
     pub(super) fn loss(
         &self,
         features: &Tensor,
-        mut captions: Vec<Lesson<'_>>,
+        mut captions: Vec<Tokens<'_>>,
         lambda: f64,
         pass: &mut Pass,
     ) -> Result<Tensor, Error> {
         // With the longest first, those that have not ended are always the first rows.
         captions.sort_by_key(|(_, tokens)| Reverse(tokens.len()));
-        let pictures: Vec<_> = captions.iter().map(|&(picture, _)| picture).collect();
-        let (places, first) = self.start(features, pass)?;
-        let (mut state, mut targets) = (first.select(2, &pictures)?, Vec::new());
-        let (mut evidence, mut weights) = (Vec::new(), Vec::new());
+        let images: Vec<_> = captions.iter().map(|&(image, _)| image).collect();
+        let (locations, first) = self.start(features, pass)?;
+        let (mut state, mut targets) = (first.select(2, &images)?, Vec::new());
+        let (mut readout, mut weights) = (Vec::new(), Vec::new());
         for time in 1..captions.first().map_or(0, |(_, tokens)| tokens.len()) {
             captions.retain(|(_, tokens)| time < tokens.len());
             let (rows, read) = (captions.len(), captions.iter().map(|(_, it)| it[time - 1]));
-            let sight = (&places, &pictures[..rows]);
+            let source = (&locations, &images[..rows]);
             let step =
-                self.step(sight, &state.slice(2, 0..rows)?, &read.collect::<Vec<_>>(), pass)?;
+                self.step(source, &state.slice(2, 0..rows)?, &read.collect::<Vec<_>>(), pass)?;
             targets.extend(captions.iter().map(|(_, tokens)| tokens[time]));
-            evidence.push(step.evidence);
+            readout.push(step.readout);
             weights.push(step.weights);
             state = step.state;
         }
         // No score is fed back, so all are computed in one product.
         let all = |part: usize| {
-            Tensor::concat(&evidence.iter().map(|it| &it[part]).collect::<Vec<_>>(), 0)
+            Tensor::concat(&readout.iter().map(|it| &it[part]).collect::<Vec<_>>(), 0)
         };
         let scores = self.scores(&[all(0)?, all(1)?, all(2)?], pass)?;
         let penalty = attention::penalty(&weights)?.scale(lambda / targets.len() as f64)?;
         Ok(loss::cross_entropy(&scores, &targets, None)?.add(&penalty)?)
     }
 
-    /// The best caption for one picture's [1, place, feature], and α for each of its words.
-    pub(super) fn write(
+    /// The best caption for one image's [1, location, feature], and α for each of its words.
+    pub(super) fn generate(
         &self,
         features: &Tensor,
         beam: usize,
         longest: usize,
     ) -> Result<(Hypothesis, Vec<Vec<f32>>), Error> {
         let pass = &mut Pass::inference();
-        let ((places, mut state), mut weights) = (self.start(features, pass)?, Vec::new());
+        let ((locations, mut state), mut weights) = (self.start(features, pass)?, Vec::new());
         let best = beam::search(beam, longest, |rows, tokens| {
-            let sight = (&places, &vec![0; rows.len()][..]);
-            let step = self.step(sight, &state.select(2, rows)?, tokens, pass)?;
+            let source = (&locations, &vec![0; rows.len()][..]);
+            let step = self.step(source, &state.select(2, rows)?, tokens, pass)?;
             state = step.state;
             weights.push(step.weights);
-            Ok(self.scores(&step.evidence, pass)?.log_softmax()?)
+            Ok(self.scores(&step.readout, pass)?.log_softmax()?)
         })?;
         let count = features.shape()[1];
         let own = |(all, row): (&Tensor, &usize)| all.values()[row * count..][..count].to_vec();
@@ -192,15 +190,15 @@ mod tests {
         let init = &mut Init::he(1);
         let (decoder, features) =
             (Decoder::new(5, 8, 9, init).unwrap(), init.uniform(&[3, 4, 5], 1.0).unwrap());
-        let written = [(0, 2), (1, 6), (2, 1)].map(|(picture, longest)| {
-            decoder.write(&features.select(0, &[picture]).unwrap(), 4, longest).unwrap().0
+        let written = [(0, 2), (1, 6), (2, 1)].map(|(image, longest)| {
+            decoder.generate(&features.select(0, &[image]).unwrap(), 4, longest).unwrap().0
         });
         let tokens =
             written.each_ref().map(|it| [&[BOUNDARY], &it.tokens[..], &[BOUNDARY]].concat());
         assert!(tokens[1].len() > tokens[2].len());
-        let lessons = tokens.iter().map(Vec::as_slice).enumerate().collect();
+        let captions = tokens.iter().map(Vec::as_slice).enumerate().collect();
         let loss =
-            decoder.loss(&features, lessons, 0.0, &mut Pass::inference()).unwrap().item().unwrap();
+            decoder.loss(&features, captions, 0.0, &mut Pass::inference()).unwrap().item().unwrap();
         let count: usize = written.iter().map(|it| it.tokens.len() + 1).sum();
         let total: f64 = written.iter().map(|it| it.log_probability).sum();
         assert!((f64::from(loss) + total / count as f64).abs() < 1e-5);

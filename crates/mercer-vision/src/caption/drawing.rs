@@ -1,4 +1,4 @@
-//! A picture of where each word looked.
+//! An attention map for each word.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use png::ColorType;
@@ -14,14 +14,14 @@ const HEADING: usize = 24;
 const COLUMNS: usize = 5;
 
 impl Caption {
-    /// An SVG with the picture, and then a copy under each word, which glows where that
+    /// An SVG with the image, and then a copy under each word, which glows where that
     /// word looked. It needs no other file.
-    pub fn draw(&self, picture: &Picture) -> Result<String, Error> {
-        let longer = picture.size()[0].max(picture.size()[1]);
-        let tile = picture.size().map(|side| (side * SIDE).div_ceil(longer));
-        // A narrow picture still leaves room for its word.
+    pub fn draw(&self, image: &Picture) -> Result<String, Error> {
+        let longer = image.size()[0].max(image.size()[1]);
+        let tile = image.size().map(|side| (side * SIDE).div_ceil(longer));
+        // A narrow image still leaves room for its word.
         let pitch = [tile[0] + HEADING + GAP, tile[1].max(SIDE * 2 / 3) + GAP];
-        let image = |png: Vec<u8>, id: &str| {
+        let embedded = |png: Vec<u8>, id: &str| {
             let ([height, width], data) = (tile, BASE64_STANDARD.encode(png));
             format!(
                 "<image{id} width='{width}' height='{height}' preserveAspectRatio='none' \
@@ -37,32 +37,24 @@ impl Caption {
             )
         };
 
-        let small = picture.resized(tile, Filter::Bicubic);
+        let small = image.resized(tile, Filter::Bicubic);
         let kind = if small.channels() == 1 { ColorType::Grayscale } else { ColorType::Rgb };
         let mut page = format!("<title>{}</title>\n", escaped(&self.to_string()));
-        page += &placed(
-            0,
-            "",
-            &image(encode_png(tile, kind, small.pixels(), |_| {})?, " id='picture'"),
-        );
+        let whole = encode_png(tile, kind, small.pixels(), |_| {})?;
+        page += &placed(0, "", &embedded(whole, " id='image'"));
         for (number, (word, weights)) in (1..).zip(self.words.iter().zip(&self.attention)) {
-            page += &placed(
-                number,
-                word,
-                &format!("<use xlink:href='#picture'/>{}", image(veil(weights)?, "")),
-            );
+            let overlay = embedded(heat_map(weights)?, "");
+            page += &placed(number, word, &format!("<use xlink:href='#image'/>{overlay}"));
         }
         let tiles = self.words.len() + 1;
-        Ok(svg(
-            [GAP + tiles.div_ceil(COLUMNS) * pitch[0], GAP + tiles.min(COLUMNS) * pitch[1]],
-            &page,
-        ))
+        let [rows, columns] = [tiles.div_ceil(COLUMNS), tiles.min(COLUMNS)];
+        Ok(svg([GAP + rows * pitch[0], GAP + columns * pitch[1]], &page))
     }
 }
 
 /// Half clear, and from black at the least weight through red to yellow at the greatest. Darkness
-/// alone would not show on a dark picture.
-fn veil(weights: &[f32]) -> Result<Vec<u8>, Error> {
+/// alone would not show on a dark image.
+fn heat_map(weights: &[f32]) -> Result<Vec<u8>, Error> {
     const SMOOTH: [usize; 2] = [48; 2];
     let [least, greatest] =
         [f32::min, f32::max].map(|pick| weights.iter().copied().fold(f32::NAN, pick));
@@ -71,10 +63,6 @@ fn veil(weights: &[f32]) -> Result<Vec<u8>, Error> {
         .resized(SMOOTH, Filter::Bicubic);
     let colour =
         |&heat: &u8| [heat.saturating_add(heat / 2), (u32::from(heat).pow(2) / 270) as u8, 0, 140];
-    encode_png(
-        SMOOTH,
-        ColorType::Rgba,
-        &heat.pixels().iter().flat_map(colour).collect::<Vec<_>>(),
-        |_| {},
-    )
+    let pixels: Vec<_> = heat.pixels().iter().flat_map(colour).collect();
+    encode_png(SMOOTH, ColorType::Rgba, &pixels, |_| {})
 }

@@ -1,31 +1,34 @@
-//! Each picture goes through the encoder once, before training.
+//! Each image goes through the encoder once, before training.
 
 use std::sync::Arc;
 
 use half::bf16;
-use mercer_nn::{Oversight, Tensor};
+use mercer_nn::Tensor;
 use rayon::prelude::*;
 
 use super::vocabulary::words;
 use super::{Encoder, Example};
-use crate::{Error, Picture};
+use crate::{Error, Oversight, Picture, Status};
 
 /// The most words in a caption.
 pub(super) const MAX_WORDS: usize = 500;
 
-/// The features and the words of each picture. They serve any number of fits.
+/// The features and the words of each image. They serve any number of fits.
 pub struct Encoded {
     pub(super) encoder: Arc<Encoder>,
-    /// In half the memory, since they are most of what training needs.
-    features: Vec<Vec<bf16>>,
+    /// Each image's place and features, in order. They are most of what training needs, so they have
+    /// half the precision.
+    pub(super) features: Vec<(usize, Vec<bf16>)>,
+    /// By place, for every image, even if there was no time for its features.
     pub(super) captions: Vec<Vec<Vec<String>>>,
-    /// The pictures from here on are held out.
+    /// The images from this place on are held out.
     pub(super) training: usize,
 }
 
 impl Encoded {
-    /// Reads and encodes every picture, on the current rayon pool. Of `oversight`, the observer
-    /// counts pictures, and the features must fit in the memory.
+    /// Reads and encodes every image, on the current rayon pool. Of `oversight`, the observer
+    /// counts images, and the features must fit in the memory. It may take half of a time
+    /// limit: a fit then learns from the images that it reached, and has that status.
     pub fn new(
         encoder: Encoder,
         training: &[Example],
@@ -35,38 +38,43 @@ impl Encoded {
         let all: Vec<_> = training.iter().chain(held_out).collect();
         let bytes = encoder.shape(all.len()).iter().product::<usize>() * size_of::<bf16>();
         if training.is_empty() {
-            return Err(Error::Data("no picture is left to train on".into()));
+            return Err(Error::Data("no image is left to train on".into()));
         } else if bytes > oversight.limits.memory {
             let [needed, limit] =
                 [bytes, oversight.limits.memory].map(|bytes| bytes.div_ceil(1 << 20));
-            let cause = format!(
-                "the pictures' features need {needed} MiB, past the memory limit of {limit} MiB"
-            );
+            let cause =
+                format!("the features need {needed} MiB, past the memory limit of {limit} MiB");
             return Err(Error::Data(cause));
         }
         let captions = all.iter().map(|example| example.words()).collect::<Result<_, _>>()?;
-        all.par_iter().try_for_each(|example| Picture::check_header(&example.picture))?;
+        all.par_iter().try_for_each(|example| Picture::check_header(&example.image))?;
 
+        let mut oversight = oversight.clone();
+        oversight.limits.time = oversight.limits.time.map(|time| time / 2);
         let monitor = oversight.monitor(all.len());
-        let encode = |example: &&Example| {
-            if monitor.advance(1, f64::NAN) == Err(mercer_nn::Status::Cancelled) {
-                return Err(Error::Cancelled);
+        let encode = |place: usize| {
+            match monitor.advance(1, f64::NAN) {
+                Err(Status::Cancelled) => return Err(Error::Cancelled),
+                Err(_) if place > 0 => return Ok(None),
+                _ => {}
             }
-            let features = encoder.features(&Picture::read(&example.picture)?)?;
-            monitor.finish_problem();
-            Ok(features.values().iter().map(|&value| bf16::from_f32(value)).collect())
+            let features = encoder.features(&Picture::read(&all[place].image)?)?;
+            Ok(Some((place, features.values().iter().map(|&x| bf16::from_f32(x)).collect())))
         };
-        let features = all.par_iter().map(encode).collect::<Result<_, _>>()?;
+        // Any stretch of this order is spread over all the images.
+        let mut order = Vec::from_iter(0..all.len());
+        order.sort_unstable_by_key(|place| place.reverse_bits());
+        let encoded = order.into_par_iter().filter_map(|place| encode(place).transpose());
+        let mut features = encoded.collect::<Result<Vec<_>, _>>()?;
+        features.sort_unstable_by_key(|&(place, _)| place);
         Ok(Self { encoder: encoder.into(), features, captions, training: training.len() })
     }
 
     pub(super) fn batch(&self, rows: &[usize]) -> Result<Tensor, mercer_nn::Error> {
         Ok(Tensor::build(&self.encoder.shape(rows.len()), |all| {
-            for (values, &row) in all.chunks_mut(self.features[0].len()).zip(rows) {
-                values
-                    .iter_mut()
-                    .zip(&self.features[row])
-                    .for_each(|(value, half)| *value = half.to_f32());
+            for (values, &row) in all.chunks_mut(self.features[0].1.len()).zip(rows) {
+                let pairs = values.iter_mut().zip(&self.features[row].1);
+                pairs.for_each(|(value, half)| *value = half.to_f32());
             }
         })?)
     }
@@ -78,7 +86,7 @@ impl Example {
         let all: Vec<_> = self.captions.iter().map(|caption| words(caption)).collect();
         if all.is_empty() || all.iter().any(|words| !(1..=MAX_WORDS).contains(&words.len())) {
             let cause = format!("it must have a caption, and each from 1 to {MAX_WORDS} words");
-            return Err(Error::in_file(&self.picture, cause));
+            return Err(Error::in_file(&self.image, cause));
         }
         Ok(all)
     }

@@ -1,7 +1,6 @@
-//! A classifier's last feature map, as the places that a decoder attends to.
+//! A classifier's last feature map, as the locations that a decoder attends to.
 
 use mercer_nn::{Layer, Pass, Sequential, Tensor};
-use serde::{Deserialize, Serialize};
 
 use crate::weights::Weights;
 use crate::{Architecture, Error, Picture, Preprocessing, Pretrained};
@@ -11,17 +10,12 @@ pub struct Encoder {
     architecture: Architecture,
     preprocessing: Preprocessing,
     convolutions: Sequential,
-    /// The places along each side of the map.
+    /// The locations along each side of the map.
     pub(super) side: usize,
     pub(super) channels: usize,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Saved {
-    architecture: Architecture,
-    preprocessing: Preprocessing,
-    weights: Weights,
-}
+pub(super) type Saved = (Architecture, Preprocessing, Weights);
 
 impl Encoder {
     /// Keeps all of a network that comes before its pooling and its classifier.
@@ -46,26 +40,23 @@ impl Encoder {
         self.architecture
     }
 
-    /// [pictures, places, channels].
-    pub(super) fn shape(&self, pictures: usize) -> [usize; 3] {
-        [pictures, self.side * self.side, self.channels]
+    /// [images, locations, channels].
+    pub(super) fn shape(&self, images: usize) -> [usize; 3] {
+        [images, self.side * self.side, self.channels]
     }
 
-    /// A caption may speak of anything in a picture, so all of it is squeezed into the square.
-    pub(super) fn features(&self, picture: &Picture) -> Result<Tensor, Error> {
+    /// A caption may speak of anything in an image, so all of it is squeezed into the square.
+    pub(super) fn features(&self, image: &Picture) -> Result<Tensor, Error> {
         let Preprocessing { side, filter, normalisation, .. } = self.preprocessing;
-        let x = normalisation.tensor(&[picture.resized([side; 2], filter)])?;
+        let x = normalisation.tensor(&[image.resized([side; 2], filter)])?;
         Ok(self.convolutions.forward(&x, &mut Pass::inference())?.reshape(&self.shape(1))?)
     }
 
     pub(super) fn saved(&self) -> Saved {
-        let Self { architecture, preprocessing, .. } = *self;
-        Saved { architecture, preprocessing, weights: Weights::of(&self.convolutions) }
+        (self.architecture, self.preprocessing, Weights::of(&self.convolutions))
     }
 
-    pub(super) fn restored(
-        Saved { architecture, preprocessing, weights }: Saved,
-    ) -> Result<Self, Error> {
+    pub(super) fn restored((architecture, preprocessing, weights): Saved) -> Result<Self, Error> {
         let convolutions =
             weights.rebuild(|init| architecture.convolutions(preprocessing.input(), init))?;
         Self::of(architecture, preprocessing, convolutions)

@@ -1,13 +1,13 @@
-//! Training a decoder on pictures that have been encoded.
+//! Training a decoder on images that have been encoded.
 
 use std::time::Instant;
 
-use mercer_nn::{Adam, Dropout, Fit, Init, Oversight, Schedule, Trainer, require_within};
+use mercer_nn::{Adam, Dropout, Init, Report, Schedule, Trainer, require_within};
 
 use super::decoder::Decoder;
 use super::vocabulary::{BOUNDARY, Vocabulary};
 use super::{Captioner, Encoded};
-use crate::Error;
+use crate::{Error, Fit, Oversight, Status};
 
 /// How to train a decoder.
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ pub struct Settings {
     pub least_count: Option<usize>,
     /// By default enough for 750 steps, and at least 6.
     pub epochs: Option<usize>,
-    /// Pictures in each step, with all their captions. 12 by default.
+    /// Images in each step, with all their captions. 12 by default.
     pub batch_size: usize,
     /// AdamW's peak rate. 0.004 by default.
     pub rate: f64,
@@ -57,40 +57,33 @@ impl Settings {
         Ok(require_within("the penalty", self.penalty, 0.0..=1000.0)?)
     }
 
-    /// Trains a decoder, and keeps the epoch that does best on the held-out pictures.
-    pub fn fit(&self, encoded: &Encoded) -> Result<Fit<Captioner>, Error> {
+    /// Trains a decoder, and keeps the epoch that does best on the held-out images.
+    pub fn fit(&self, encoded: &Encoded) -> Result<Fit<Captioner, Report>, Error> {
         self.check()?;
         let start = Instant::now();
-        let Settings {
-            width, least_count, epochs, batch_size, rate, dropout, penalty, seed, ..
-        } = *self;
+        let Settings { width, epochs, batch_size, rate, dropout, penalty, seed, .. } = *self;
         let seen = || encoded.captions[..encoded.training].iter().flatten();
-        let least_count = least_count.unwrap_or((seen().count() / 1000).clamp(1, 4));
+        let least_count = self.least_count.unwrap_or((seen().count() / 1000).clamp(1, 4));
         let vocabulary = Vocabulary::new(seen().flatten(), least_count);
         if vocabulary.words().is_empty() {
             return Err(Error::Data(format!("no word occurs {least_count} times in the captions")));
         }
         let tokens = |caption: &Vec<String>| -> Vec<_> {
-            [BOUNDARY]
-                .into_iter()
-                .chain(caption.iter().map(|word| vocabulary.token(word)))
-                .chain([BOUNDARY])
-                .collect()
+            let words = caption.iter().map(|word| vocabulary.token(word));
+            [BOUNDARY].into_iter().chain(words).chain([BOUNDARY]).collect()
         };
         let captions: Vec<Vec<_>> =
             encoded.captions.iter().map(|own| own.iter().map(tokens).collect()).collect();
 
-        let mut decoder = Decoder::new(
-            encoded.encoder.channels,
-            width,
-            vocabulary.tokens(),
-            &mut Init::xavier(seed),
-        )?;
+        let init = &mut Init::xavier(seed);
+        let mut decoder = Decoder::new(encoded.encoder.channels, width, vocabulary.tokens(), init)?;
         decoder.dropout = Dropout(dropout);
-        decoder.expect(
-            captions[..encoded.training].iter().flatten().flat_map(|it| it[1..].iter().copied()),
-        )?;
-        let steps = encoded.training.div_ceil(batch_size);
+        let targets = captions[..encoded.training].iter().flatten().flat_map(|it| &it[1..]);
+        decoder.set_prior(targets.copied())?;
+
+        let rows = &encoded.features;
+        let training = rows.partition_point(|&(place, _)| place < encoded.training);
+        let steps = training.div_ceil(batch_size);
         let epochs = epochs.unwrap_or(750_usize.div_ceil(steps).max(6));
         let schedule =
             Schedule { warm_up: steps.saturating_mul(epochs) as u64 / 20, ..rate.into() };
@@ -99,22 +92,21 @@ impl Settings {
             .clip(5.0)
             .epochs(epochs)
             .batch_size(batch_size)
-            .validation_rows((encoded.training..captions.len()).collect())
+            .validation_rows((training..rows.len()).collect())
             .seed(seed)
             .oversight(self.oversight.after(start.elapsed()));
-        let report = trainer.fit(&decoder, captions.len(), |batch, pass| {
+        let mut report = trainer.fit(&decoder, rows.len(), |batch, pass| {
             let own = |(place, &row): (usize, &usize)| {
-                captions[row].iter().map(move |it| (place, &it[..]))
+                captions[rows[row].0].iter().map(move |it| (place, &it[..]))
             };
             let examples = batch.iter().enumerate().flat_map(own).collect();
             // The held-out loss is the cross-entropy alone.
-            decoder.loss(
-                &encoded.batch(batch)?,
-                examples,
-                if pass.is_training { penalty } else { 0.0 },
-                pass,
-            )
+            let penalty = if pass.is_training { penalty } else { 0.0 };
+            decoder.loss(&encoded.batch(batch)?, examples, penalty, pass)
         })?;
+        if rows.len() < captions.len() {
+            report.status = report.status.worse(Status::TimeLimit);
+        }
 
         let longest = seen().map(Vec::len).max().unwrap_or(1);
         let (encoder, status) = (encoded.encoder.clone(), report.status);

@@ -1,4 +1,4 @@
-//! A different view of each picture in every epoch.
+//! Data augmentation: a different view of each image in every epoch.
 
 use std::sync::OnceLock;
 
@@ -8,10 +8,10 @@ use rayon::prelude::*;
 
 use crate::{Error, Picture, Pictures, Preprocessing, Region};
 
-/// How much longer than wide the part of a picture is that views are taken from, at most.
+/// How much longer than wide the part of an image is that views are taken from, at most.
 const LONGEST: f64 = 1.5;
 
-/// How training varies its pictures.
+/// How training varies its images.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Augmentation {
     /// Not at all.
@@ -24,20 +24,17 @@ pub enum Augmentation {
 }
 
 impl Augmentation {
-    fn view(self, picture: &Picture, preprocessing: &Preprocessing, seed: u64) -> Picture {
+    fn view(self, image: &Picture, preprocessing: &Preprocessing, seed: u64) -> Picture {
         let random = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
         let zoom = random.random_range(0.8..1.1);
-        let size = preprocessing.centre(picture).size.map(|len| len * zoom);
+        let size = preprocessing.centre(image).size.map(|len| len * zoom);
         let start = [0, 1].map(|axis| {
-            let margin = (picture.size()[axis] as f64 - size[axis]) / 2.0;
+            let margin = (image.size()[axis] as f64 - size[axis]) / 2.0;
             margin
                 + random.random_range(-1.0..1.0) * margin.clamp(size[axis] / 14.0, size[axis] / 4.0)
         });
-        let view = picture.resampled(
-            Region { start, size },
-            [preprocessing.side; 2],
-            preprocessing.filter,
-        );
+        let view =
+            image.resampled(Region { start, size }, [preprocessing.side; 2], preprocessing.filter);
         if self == Self::Mirror && random.random_bool(0.5) { view.mirrored() } else { view }
     }
 }
@@ -45,7 +42,7 @@ impl Augmentation {
 /// The squares that training sees. A file is decoded once and kept at a small size, while there is
 /// memory for it.
 pub(super) struct Views<'a> {
-    pictures: &'a Pictures,
+    images: &'a Pictures,
     preprocessing: Preprocessing,
     augmentation: Augmentation,
     kept: Vec<OnceLock<Picture>>,
@@ -53,44 +50,44 @@ pub(super) struct Views<'a> {
 
 impl<'a> Views<'a> {
     pub(super) fn new(
-        pictures: &'a Pictures,
+        images: &'a Pictures,
         preprocessing: Preprocessing,
         augmentation: Augmentation,
         memory: usize,
     ) -> Self {
         let bytes = 3.0 * LONGEST * (preprocessing.shorter_side as f64).powi(2);
-        let kept = vec![OnceLock::new(); pictures.len().min((memory as f64 / bytes) as usize)];
-        Self { pictures, preprocessing, augmentation, kept }
+        let kept = vec![OnceLock::new(); images.len().min((memory as f64 / bytes) as usize)];
+        Self { images, preprocessing, augmentation, kept }
     }
 
     /// With no seed, the central squares.
     pub(super) fn of(&self, numbers: &[usize], seed: Option<u64>) -> Result<Vec<Picture>, Error> {
         let seed = seed.filter(|_| self.augmentation != Augmentation::None);
-        let view = |picture: &Picture, number: usize| match seed {
+        let view = |image: &Picture, number: usize| match seed {
             Some(seed) => {
-                self.augmentation.view(picture, &self.preprocessing, seed ^ (number as u64) << 32)
+                self.augmentation.view(image, &self.preprocessing, seed ^ (number as u64) << 32)
             }
-            None => self.preprocessing.crop(picture),
+            None => self.preprocessing.crop(image),
         };
         let of_number = |&number: &usize| {
             let place = self.kept.get(number);
-            if let Some(picture) = self.pictures.held(number).or(place.and_then(OnceLock::get)) {
-                return Ok(view(picture, number));
+            if let Some(image) = self.images.held(number).or(place.and_then(OnceLock::get)) {
+                return Ok(view(image, number));
             }
-            let small = self.shrink(&*self.pictures.get(number)?);
+            let small = self.shrink(&*self.images.get(number)?);
             Ok(view(place.map_or(&small, |place| place.get_or_init(|| small.clone())), number))
         };
         numbers.par_iter().map(of_number).collect()
     }
 
     /// The part that views are taken from, with no more pixels than they need.
-    fn shrink(&self, picture: &Picture) -> Picture {
-        let whole = picture.size().map(|len| len as f64);
+    fn shrink(&self, image: &Picture) -> Picture {
+        let whole = image.size().map(|len| len as f64);
         let shorter = whole[0].min(whole[1]);
         let size = whole.map(|len| len.min((LONGEST * shorter).floor()));
         let start = [0, 1].map(|axis| ((whole[axis] - size[axis]) / 2.0).floor());
         let scale = (self.preprocessing.shorter_side as f64 / shorter).min(1.0);
         let pixels = size.map(|len| (len * scale).round() as usize);
-        picture.resampled(Region { start, size }, pixels, self.preprocessing.filter)
+        image.resampled(Region { start, size }, pixels, self.preprocessing.filter)
     }
 }

@@ -1,4 +1,4 @@
-//! Pictures with their classes.
+//! Images with their classes.
 
 use std::path::Path;
 
@@ -6,10 +6,10 @@ use mercer_data::{ClassNames, Holdout, Labels};
 
 use crate::{Error, Listing, Pictures};
 
-/// Pictures with their classes, of which some may be held out of training.
+/// Images with their classes, of which some may be held out of training.
 #[derive(Clone)]
 pub struct Examples {
-    pub(super) pictures: Pictures,
+    pub(super) images: Pictures,
     pub(super) names: ClassNames,
     pub(super) classes: Vec<u32>,
     /// In rising order.
@@ -17,41 +17,38 @@ pub struct Examples {
 }
 
 impl Examples {
-    /// With a label for each picture.
-    pub fn new(pictures: Pictures, labels: &Labels) -> Result<Self, Error> {
-        if pictures.len() != labels.len() || pictures.is_empty() {
-            let counts =
-                format!("there are {} pictures and {} labels", pictures.len(), labels.len());
+    /// With a label for each image.
+    pub fn new(images: Pictures, labels: &Labels) -> Result<Self, Error> {
+        if images.len() != labels.len() || images.is_empty() {
+            let counts = format!("there are {} images and {} labels", images.len(), labels.len());
             return Err(Error::Data(counts));
         }
         let (names, classes) = ClassNames::of(labels);
-        Ok(Self { pictures, names, classes, held_out: Vec::new() })
+        Ok(Self { images, names, classes, held_out: Vec::new() })
     }
 
-    /// A folder with a subfolder for each class. A picture that is in none is a stray.
+    /// A folder with a subfolder for each class. An image that is in none is a stray.
     pub fn from_folder(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let folder = folder.as_ref();
-        let (Listing { pictures, mut strays }, mut labels) =
+        let (Listing { images, mut strays }, mut labels) =
             (Listing::of(folder)?, Labels::default());
-        let (pictures, loose): (Vec<_>, _) = pictures.into_iter().partition(|path| {
+        let (images, loose): (Vec<_>, _) = images.into_iter().partition(|path| {
             let mut parts = path.strip_prefix(folder).unwrap_or(path).iter();
             let class = parts.next().filter(|_| parts.next().is_some());
             class.map(|class| labels.push(&class.to_string_lossy())).is_some()
         });
         let has = |name: &str| labels.iter().any(|label| label.eq_ignore_ascii_case(name));
-        if pictures.is_empty() {
-            return Err(Error::in_file(folder, "it needs a subfolder of pictures for each class"));
+        if images.is_empty() {
+            return Err(Error::in_file(folder, "it needs a subfolder of images for each class"));
         } else if ["train", "training"].into_iter().any(has)
             && ["val", "valid", "validation", "test", "testing"].into_iter().any(has)
         {
-            return Err(Error::in_file(
-                folder,
-                "its subfolders are splits, not classes; give one of them",
-            ));
+            let cause = "its subfolders are splits, not classes; give one of them";
+            return Err(Error::in_file(folder, cause));
         }
         strays.extend(loose);
         let mut all = Pictures::default();
-        all.add(Listing { pictures, strays })?;
+        all.add(Listing { images, strays })?;
         Self::new(all, &labels)
     }
 
@@ -60,10 +57,9 @@ impl Examples {
         let all = (0..self.classes.len()).collect();
         let held_out = Holdout { fraction, seed }.pick(all, |number| self.classes[number]);
         if held_out.is_empty() {
-            let count = self.classes.len();
-            return Err(Error::Data(format!(
-                "the share held out comes to none of the {count} pictures"
-            )));
+            let cause =
+                format!("the share held out comes to none of the {} images", self.classes.len());
+            return Err(Error::Data(cause));
         }
         Ok(Self { held_out, ..self })
     }
@@ -79,14 +75,14 @@ impl Examples {
         self.select(&(0..self.classes.len()).filter(is_kept).collect::<Vec<_>>())
     }
 
-    /// All the pictures.
-    pub fn pictures(&self) -> &Pictures {
-        &self.pictures
+    /// All the images.
+    pub fn images(&self) -> &Pictures {
+        &self.images
     }
 
-    /// Sets the pictures' [observer](Pictures::observer).
+    /// Sets the images' [observer](Pictures::observer).
     pub fn observer(self, observer: std::sync::Arc<dyn mercer_monitor::Observer>) -> Self {
-        Self { pictures: self.pictures.observer(observer), ..self }
+        Self { images: self.images.observer(observer), ..self }
     }
 
     /// The names of the classes, sorted.
@@ -94,24 +90,20 @@ impl Examples {
         &self.names
     }
 
-    /// Each picture's class.
+    /// Each image's class.
     pub fn labels(&self) -> impl Iterator<Item = &str> {
         self.classes.iter().map(|&class| self.names.names()[class as usize].as_str())
     }
 
     /// Fails unless there is something to tell apart.
     pub fn check_for_training(&self) -> Result<(), Error> {
-        match self.names.names() {
-            [only] => Err(Error::Data(format!(
-                "every picture is of {only:?}, and training needs two classes"
-            ))),
-            _ => Ok(()),
-        }
+        let [only] = self.names.names() else { return Ok(()) };
+        Err(Error::Data(format!("every image is of {only:?}, and training needs two classes")))
     }
 
     fn select(&self, numbers: &[usize]) -> Self {
         Self {
-            pictures: self.pictures.select(numbers),
+            images: self.images.select(numbers),
             names: self.names.clone(),
             classes: numbers.iter().map(|&number| self.classes[number]).collect(),
             held_out: Vec::new(),

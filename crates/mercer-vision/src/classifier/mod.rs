@@ -1,11 +1,11 @@
-//! A classifier of the user's own pictures: by [`Transfer`] to an SVM, or by [`Training`] a network.
+//! Image classification: by [`Transfer`] learning with an SVM, or by [`Training`] a network, from
+//! scratch or by fine-tuning.
 
 mod augmentation;
 mod examples;
+mod features;
 mod training;
 mod transfer;
-
-use std::path::Path;
 
 use mercer_data::ClassNames;
 use mercer_nn::{Layer, Status};
@@ -22,10 +22,7 @@ use crate::{Architecture, Error, Network, Pictures, Preprocessing};
 
 const SECTION: Section = Section::required("image", 1);
 
-/// A model, and how its training went.
-pub type Fit<Report> = mercer_nn::Fit<Classifier, Report>;
-
-/// Everything between a picture and its class.
+/// Everything between an image and its class.
 pub struct Classifier {
     description: Description,
     network: Network,
@@ -48,7 +45,7 @@ impl Classifier {
         self.description.architecture
     }
 
-    /// What a picture goes through first.
+    /// What an image goes through first.
     pub fn preprocessing(&self) -> Preprocessing {
         self.description.preprocessing
     }
@@ -68,30 +65,31 @@ impl Classifier {
         self.description.svm.as_ref()
     }
 
-    /// The network's features, picture after picture.
-    pub fn embed(&self, pictures: &Pictures) -> Result<Vec<f32>, Error> {
-        pictures.through(&self.preprocessing(), |x, pass| self.network.features(x, pass))
+    /// The network's features, image after image.
+    pub fn embed(&self, images: &Pictures) -> Result<Vec<f32>, Error> {
+        images.through(&self.preprocessing(), &|x, pass| self.network.features(x, pass))
     }
 
-    /// The class of each picture.
-    pub fn predict(&self, pictures: &Pictures) -> Result<Vec<&str>, Error> {
+    /// The class of each image.
+    pub fn predict(&self, images: &Pictures) -> Result<Vec<&str>, Error> {
         let Some(svm) = self.svm() else {
-            let all = self.probabilities(pictures)?;
+            let all = self.probabilities(images)?;
             return Ok(all.chunks(self.classes().len()).map(|row| self.likeliest(row)).collect());
         };
-        let classes = svm.predict(&transfer::directions(self.embed(pictures)?, &self.network)?)?;
+        let classes = svm.predict(&transfer::directions(self.embed(images)?, &self.network)?)?;
         Ok(classes.iter().map(|&class| self.classes()[class as usize].as_str()).collect())
     }
 
-    /// The probability of each class, picture after picture. An SVM must have been trained for them.
-    pub fn probabilities(&self, pictures: &Pictures) -> Result<Vec<f32>, Error> {
+    /// The probability of each class, image after image. An SVM must have been trained for them.
+    #[doc(alias = "predict_proba")]
+    pub fn probabilities(&self, images: &Pictures) -> Result<Vec<f32>, Error> {
         match self.svm() {
-            None => pictures.through(&self.preprocessing(), |x, pass| {
+            None => images.through(&self.preprocessing(), &|x, pass| {
                 Ok(self.network.forward(x, pass)?.softmax()?)
             }),
             Some(svm) if svm.has_probabilities() => {
-                let all = svm
-                    .probabilities(&transfer::directions(self.embed(pictures)?, &self.network)?)?;
+                let x = transfer::directions(self.embed(images)?, &self.network)?;
+                let all = svm.probabilities(&x)?;
                 Ok(all.into_iter().map(|probability| probability as f32).collect())
             }
             Some(_) => {
@@ -100,7 +98,7 @@ impl Classifier {
         }
     }
 
-    /// The class with the largest of one picture's probabilities. Of those that tie, the earliest.
+    /// The class with the largest of one image's probabilities. Of those that tie, the earliest.
     pub fn likeliest(&self, probabilities: &[f32]) -> &str {
         let best = self.classes().iter().zip(probabilities).min_by(|a, b| b.1.total_cmp(a.1));
         best.map_or("", |(name, _)| name)
@@ -109,9 +107,9 @@ impl Classifier {
     /// The share that it gets right. A class that it does not know counts as wrong.
     pub fn accuracy(&self, examples: &Examples) -> Result<f64, Error> {
         let number = |name| self.description.classes.number_of(name);
-        let predicted: Vec<_> = self.predict(&examples.pictures)?.into_iter().map(number).collect();
+        let predicted: Vec<_> = self.predict(&examples.images)?.into_iter().map(number).collect();
         let truth: Vec<_> = examples.labels().map(number).collect();
-        Ok(mercer_data::metrics::accuracy(&truth, &predicted).expect("one for each picture"))
+        Ok(mercer_data::metrics::accuracy(&truth, &predicted).expect("one for each image"))
     }
 
     /// The classes of `examples` that it does not know.
@@ -120,14 +118,10 @@ impl Classifier {
         names.filter(|name| self.description.classes.number_of(name).is_none()).collect()
     }
 
-    /// Writes it with all its weights, whole or not at all.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), mercer_store::Error> {
-        SECTION.save(path, &(&self.description, Weights::of(&self.network)))
-    }
+    mercer_store::section_methods!(SECTION);
 
-    /// Reads one.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, mercer_store::Error> {
-        SECTION.load(path, Self::restored)
+    fn saved(&self) -> impl Serialize {
+        (&self.description, Weights::of(&self.network))
     }
 
     fn restored((description, weights): (Description, Weights)) -> Result<Self, Error> {

@@ -1,14 +1,14 @@
-//! Transfer with frozen features (Donahue and others 2014; Razavian and others 2014): the network
-//! describes each picture once, and an SVM learns the classes from those descriptions.
+//! Transfer learning with a frozen backbone (Donahue and others 2014; Razavian and others 2014): the
+//! network extracts each image's features once, and an SVM learns the classes from them.
 
 use std::time::Instant;
 
 use mercer_data::{FeatureSummary, Scaling};
-use mercer_monitor::Oversight;
 use mercer_svm::{Matrix, Report, StandardKernel, Svc};
 
-use super::{Classifier, Description, Examples, Fit};
-use crate::{Error, Network, Pretrained};
+use super::features::Features;
+use super::{Classifier, Description, Examples};
+use crate::{Error, Fit, Network, Oversight, Pretrained, Status};
 
 /// The settings of an RBF SVM on a pretrained network's features.
 #[derive(Clone, Debug)]
@@ -19,7 +19,8 @@ pub struct Transfer {
     pub probability: bool,
     /// See `probability`.
     pub seed: u64,
-    /// For the solver. The pictures have an observer of their own.
+    /// Feature extraction may take nine tenths of a time limit. The SVM then learns from the images
+    /// that it reached.
     pub oversight: Oversight,
 }
 
@@ -31,30 +32,31 @@ impl Default for Transfer {
 
 impl Transfer {
     /// Learns from the examples that are not held out.
-    pub fn fit(&self, pretrained: Pretrained, examples: &Examples) -> Result<Fit<Report>, Error> {
-        examples.check_for_training()?;
-        let Examples { pictures, names, classes, .. } = examples.for_training();
-        let x = directions(pretrained.embed(&pictures)?, &pretrained.network)?;
-        let start = Instant::now();
+    pub fn fit(
+        &self,
+        pretrained: Pretrained,
+        examples: &Examples,
+    ) -> Result<Fit<Classifier, Report>, Error> {
+        let features = Features::extract(&pretrained, examples, &self.oversight, 0.9)?;
+        let (start, x) = (Instant::now(), directions(features.rows, &pretrained.network)?);
         let summary = FeatureSummary::of(x.view(), None).map_err(mercer_svm::Error::from)?;
         let variance = summary.total_variance(&summary.scaler(Scaling::None));
         let kernel = StandardKernel::Rbf { gamma: variance.max(1e-6).recip() };
 
         let svc = Svc::new(kernel).c(self.c).probability(self.probability).seed(self.seed);
-        let fit = svc
-            .any_class_count()
-            .oversight(self.oversight.after(start.elapsed()))
-            .fit(&x, &classes)?;
+        let svc = svc.any_class_count().oversight(features.rest.after(start.elapsed()));
+        let mut fit = svc.fit(&x, &features.classes)?;
+        fit.report.status = features.stop.into_iter().fold(fit.report.status, Status::worse);
 
         let Pretrained { architecture, preprocessing, network, .. } = pretrained;
-        let network = network.with_classes(names.names().len())?;
-        let (status, svm) = (fit.report.status, Some(fit.model));
-        let description = Description { architecture, preprocessing, classes: names, status, svm };
+        let (classes, status, svm) = (examples.names.clone(), fit.report.status, Some(fit.model));
+        let network = network.with_classes(classes.names().len())?;
+        let description = Description { architecture, preprocessing, classes, status, svm };
         Ok(Fit { model: Classifier { description, network }, report: fit.report })
     }
 }
 
-/// Each picture's features, scaled to length 1.
+/// Each image's features, scaled to length 1.
 pub(super) fn directions(mut features: Vec<f32>, network: &Network) -> Result<Matrix, Error> {
     let width = network.feature_count();
     for row in features.chunks_mut(width) {

@@ -75,11 +75,8 @@ impl Hub {
     /// The path of a file on a repository's main branch. One that the cache has is used as it is,
     /// with no request.
     pub fn get(&self, repository: &str, file: &str) -> Result<PathBuf, Error> {
-        let failure = |cause: String| Error::Download {
-            repository: repository.into(),
-            file: file.into(),
-            cause,
-        };
+        let failure =
+            |cause| Error::Download { repository: repository.into(), file: file.into(), cause };
         if !(is_repository(repository) && is_name(file)) {
             return Err(failure("that is not a name on the hub".into()));
         }

@@ -65,10 +65,8 @@ pub(super) fn request(
                 address = Uri::from_parts(next)?;
             }
             (401 | 403 | 404, _) => {
-                return Err(format!(
-                    "the hub answers {status}; check the name, and HF_TOKEN if it is private"
-                )
-                .into());
+                let advice = "check the name, and HF_TOKEN if it is private";
+                return Err(format!("the hub answers {status}; {advice}").into());
             }
             (408 | 429 | 500..=599, _) => {
                 let cause = format!("the hub answers {status}");

@@ -23,13 +23,9 @@ impl Design {
     pub(super) fn body<T: Float>(&self, input: Input, init: &mut Init) -> Result<Body<T>, Error> {
         let Self { first: [size, stride], channels: [c1, c2, c3, c4, c5], hidden, dropout } = *self;
         let pool = MaxPool(Window::square(3).stride(2));
+        let first = Window::square(size).stride(stride).padding(2);
         let features = Sequential::new()
-            .then(Conv2d::new(
-                input.channels,
-                c1,
-                Window::square(size).stride(stride).padding(2),
-                init,
-            )?)
+            .then(Conv2d::new(input.channels, c1, first, init)?)
             .then(Relu)
             .then(pool)
             .then(Conv2d::new(c1, c2, same(5), init)?)
@@ -53,10 +49,7 @@ impl Design {
                 .then(Relu);
             Ok(Sequential::new().then(Flatten).then_named("classifier", classifier))
         });
-        Ok(Body {
-            convolutions: Sequential::new().then_named("features", features),
-            summary,
-            features: hidden,
-        })
+        let convolutions = Sequential::new().then_named("features", features);
+        Ok(Body { convolutions, summary, features: hidden })
     }
 }

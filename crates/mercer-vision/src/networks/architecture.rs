@@ -7,7 +7,9 @@ use std::str::FromStr;
 use mercer_nn::{Dense, Float, Init, Sequential};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Body, Network, alexnet, densenet, googlenet, lenet, preactivation, resnet, vgg};
+use super::{
+    Body, Input, Network, alexnet, densenet, googlenet, lenet, preactivation, resnet, vgg,
+};
 use crate::Error;
 use Family::*;
 
@@ -59,15 +61,6 @@ static SMALL: [(&str, Family); 8] = [
     ("densenet-small", DenseNet(densenet::SMALL)),
 ];
 
-/// The square pictures that a network is built for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Input {
-    /// In pixels.
-    pub side: usize,
-    /// 1 or 3.
-    pub channels: usize,
-}
-
 /// One of the designs, parsed from its name.
 #[derive(Clone, Copy)]
 pub struct Architecture {
@@ -86,12 +79,12 @@ impl Architecture {
         self.name
     }
 
-    /// Whether it is made for pictures of about 32 pixels, and not 224.
+    /// Whether it is made for images of about 32 pixels, and not 224.
     pub fn is_small(self) -> bool {
         SMALL.iter().any(|(name, _)| *name == self.name)
     }
 
-    /// The sides of picture that it can be built for.
+    /// The sides of image that it can be built for.
     pub fn sides(self) -> RangeInclusive<usize> {
         match self.family {
             _ if self.is_small() => 16..=256,
@@ -111,7 +104,7 @@ impl Architecture {
         }
         let (least, most) = self.sides().into_inner();
         let sides = if least < most { format!("{least} to {most}") } else { least.to_string() };
-        Err(Error::Setting(format!("{self} takes pictures of {sides} pixels, not {side}")))
+        Err(Error::Setting(format!("{self} takes images of {sides} pixels, not {side}")))
     }
 
     /// A network with first weights from `init`.
@@ -179,9 +172,8 @@ impl Architecture {
             ],
             _ => &[],
         };
-        Some(
-            spellings.iter().fold(theirs.into(), |name: String, [from, to]| name.replace(from, to)),
-        )
+        let respell = |name: String, [from, to]: &[&str; 2]| name.replace(from, to);
+        Some(spellings.iter().fold(theirs.into(), respell))
     }
 }
 

@@ -25,11 +25,9 @@ impl Design {
     pub(super) fn body<T: Float>(&self, input: Input, init: &mut Init) -> Result<Body<T>, Error> {
         let Self { growth, layers, first: [size, stride] } = *self;
         let mut channels = 2 * growth;
+        let stem = convolution(input.channels, channels, same(size).stride(stride), init)?;
         let mut all = Sequential::new()
-            .then_named(
-                "conv0",
-                convolution(input.channels, channels, same(size).stride(stride), init)?,
-            )
+            .then_named("conv0", stem)
             .then_named("norm0", BatchNorm::new(channels)?)
             .then(Relu)
             .then(MaxPool(same(3).stride(2)));

@@ -1,5 +1,5 @@
 //! The architectures. Each file has a paper's table, under the names that torchvision or timm gives
-//! its weights, and a variant for pictures of about 32 pixels.
+//! its weights, and a variant for images of about 32 pixels.
 
 mod alexnet;
 mod architecture;
@@ -15,11 +15,20 @@ use mercer_nn::{
     Sequential, Tensor, Window,
 };
 
-pub use self::architecture::{Architecture, Input};
+pub use self::architecture::Architecture;
+
+/// The square images that a network is built for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Input {
+    /// In pixels.
+    pub side: usize,
+    /// 1 or 3.
+    pub channels: usize,
+}
 
 /// A classifier of [image, row, column, channel], in the three stages that transfer learning cuts at.
 pub struct Network<T: Float = f32> {
-    /// To the last feature map, [image, row, column, channel]. It takes pictures of any size.
+    /// To the last feature map, [image, row, column, channel]. It takes images of any size.
     pub convolutions: Sequential<T>,
     /// From there to the features, [image, feature].
     pub summary: Sequential<T>,
@@ -81,23 +90,20 @@ impl<T: Float> Layer<T> for Network<T> {
 
 /// Builds a [`Network::summary`] when it is wanted. VGG's has most of the weights, and a captioner
 /// has no use for it.
-type Summary<T> = Box<dyn FnOnce(&mut Init) -> Result<Sequential<T>, Error>>;
+type BuildSummary<T> = Box<dyn FnOnce(&mut Init) -> Result<Sequential<T>, Error>>;
 
 /// All of a network but its classifier.
 struct Body<T: Float> {
     convolutions: Sequential<T>,
-    summary: Summary<T>,
+    summary: BuildSummary<T>,
     features: usize,
 }
 
 impl<T: Float> Body<T> {
     /// One whose features are the means of its last map's channels.
     fn averaged(convolutions: Sequential<T>, channels: usize) -> Self {
-        Self {
-            convolutions,
-            summary: Box::new(|_| Ok(Sequential::new().then(GlobalAveragePool))),
-            features: channels,
-        }
+        let summary = Box::new(|_: &mut Init| Ok(Sequential::new().then(GlobalAveragePool)));
+        Self { convolutions, summary, features: channels }
     }
 }
 

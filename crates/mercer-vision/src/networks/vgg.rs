@@ -56,10 +56,7 @@ impl Design {
                 .then(Dropout(dropout));
             Ok(Sequential::new().then(Flatten).then_named("classifier", classifier))
         });
-        Ok(Body {
-            convolutions: Sequential::new().then_named("features", features),
-            summary,
-            features: hidden,
-        })
+        let convolutions = Sequential::new().then_named("features", features);
+        Ok(Body { convolutions, summary, features: hidden })
     }
 }

@@ -69,9 +69,8 @@ impl Config {
         let architecture =
             published.architecture.parse().map_err(|error| Error::in_file(path, error))?;
         if let Some(expected) = expected.filter(|&expected| expected != architecture) {
-            return Err(Error::Setting(format!(
-                "these weights are {architecture}'s, not {expected}'s"
-            )));
+            let cause = format!("these weights are {architecture}'s, not {expected}'s");
+            return Err(Error::Setting(cause));
         }
         let outside =
             [("global_pool", &published.global_pool), ("label_offset", &published.label_offset)];
@@ -87,11 +86,8 @@ impl Config {
         }
         let preprocessing =
             published.preprocessing().map_err(|cause| Error::in_file(path, cause))?;
-        Ok(Self {
-            architecture,
-            preprocessing,
-            class_names: published.label_names.or(published.labels),
-        })
+        let class_names = published.label_names.or(published.labels);
+        Ok(Self { architecture, preprocessing, class_names })
     }
 }
 
@@ -108,7 +104,7 @@ impl Published {
         let ([channels, side, columns], share) = (self.input_size, self.crop_pct.unwrap_or(0.875));
         let is_central = self.crop_mode.as_ref().is_none_or(|mode| mode == "center");
         if !(is_central && side == columns && (0.1..=1.0).contains(&share)) {
-            return Err("its crop is not a square within the picture's centre".into());
+            return Err("its crop is not a square within the image's centre".into());
         }
         let stated = self.model_args.get("in_chans").and_then(Value::as_u64);
         let channels = stated.map_or(channels, |count| count as usize);

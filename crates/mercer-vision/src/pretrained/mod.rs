@@ -44,7 +44,7 @@ impl Source {
     }
 }
 
-/// A trained network, and how it wants its pictures.
+/// A trained network, and how it wants its images.
 #[allow(missing_docs)]
 pub struct Pretrained {
     pub architecture: Architecture,
@@ -80,7 +80,7 @@ impl Pretrained {
             Some(classes) => build(classes)?,
             None => build(1)?.without_classifier(),
         };
-        file.load(&network, rename).map_err(|error| misfit(error, architecture))?;
+        file.load(&network, rename).map_err(|error| mismatch(error, architecture))?;
         let class_names = class_names.and_then(|names| names.of(network.class_count()));
         Ok(Self { architecture, network, preprocessing, class_names })
     }
@@ -89,9 +89,8 @@ impl Pretrained {
     pub fn at_side(self, side: usize) -> Result<Self, Error> {
         let (architecture, own) = (self.architecture, self.preprocessing.side);
         if side != own && !architecture.is_averaged() {
-            return Err(Error::Setting(format!(
-                "these weights of {architecture} take only {own} pixels"
-            )));
+            let cause = format!("these weights of {architecture} take only {own} pixels");
+            return Err(Error::Setting(cause));
         }
         architecture.check_side(side)?;
         Ok(Self { preprocessing: self.preprocessing.at_side(side), ..self })
@@ -104,21 +103,23 @@ impl Pretrained {
         })
     }
 
-    /// The probability of each class, picture after picture.
-    pub fn probabilities(&self, pictures: &Pictures) -> Result<Vec<f32>, Error> {
+    /// The probability of each class, image after image.
+    pub fn probabilities(&self, images: &Pictures) -> Result<Vec<f32>, Error> {
         self.class_count()?;
-        pictures
-            .through(&self.preprocessing, |x, pass| Ok(self.network.forward(x, pass)?.softmax()?))
+        images.through(&self.preprocessing, &|x, pass| {
+            Ok(self.network.forward(x, pass)?.softmax()?)
+        })
     }
 
-    /// The features that its classifier reads, picture after picture.
-    pub fn embed(&self, pictures: &Pictures) -> Result<Vec<f32>, Error> {
-        pictures.through(&self.preprocessing, |x, pass| self.network.features(x, pass))
+    /// The features that its classifier reads, image after image.
+    #[doc(alias("features", "extract_features"))]
+    pub fn embed(&self, images: &Pictures) -> Result<Vec<f32>, Error> {
+        images.through(&self.preprocessing, &|x, pass| self.network.features(x, pass))
     }
 }
 
 /// Another architecture's weights have hundreds of faults.
-fn misfit(error: mercer_nn::Error, architecture: Architecture) -> Error {
+fn mismatch(error: mercer_nn::Error, architecture: Architecture) -> Error {
     const SHOWN: usize = 3;
     let text = error.to_string();
     let faults: Vec<_> = text.split("; ").collect();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::label_map::{Mark, SMOOTHED};
+use super::label_map::{PixelValue, SMOOTHED};
 use super::labelling::VOID;
 use super::{Label, Settings};
 use crate::Error;
@@ -32,7 +32,7 @@ pub struct Class {
     /// What stands for it in a label map.
     pub label: Label,
     /// The same, but for a place in a palette, whose colour this is.
-    pub(super) look: Label,
+    pub(super) colour: Label,
 }
 
 mercer_data::checked_serde! {
@@ -46,35 +46,30 @@ mercer_data::checked_serde! {
 }
 
 impl Classes {
-    /// From all the marks of the training maps, and those of them that are solid somewhere.
+    /// From all the values of the training maps, and those of them that are solid somewhere.
     pub(super) fn new(
-        marks: &BTreeSet<Mark>,
+        values: &BTreeSet<PixelValue>,
         solid: usize,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        if marks.len() > 2 * solid + 4 {
-            let (all, thin) = (marks.len(), marks.len() - solid);
+        if values.len() > 2 * solid + 4 {
+            let (all, thin) = (values.len(), values.len() - solid);
             let cause =
                 format!("{thin} of the {all} labels are nowhere thicker than a pixel; {SMOOTHED}");
             return Err(Error::Data(cause));
         }
-        let coding = coding(marks);
-        // Palettes sort last, so theirs is the look that is kept.
-        let looks: BTreeMap<_, _> =
-            marks.iter().map(|&mark| (coding.label(mark), mark.look)).collect();
-        let mut all: Vec<_> = looks
-            .into_iter()
-            .map(|(label, look)| Class { name: label.to_string(), label, look })
-            .collect();
+        let coding = coding(values);
+        // Palettes sort last, so theirs is the colour that is kept.
+        let colours: BTreeMap<_, _> =
+            values.iter().map(|&value| (coding.label(value), value.colour)).collect();
+        let class = |(label, colour): (Label, _)| Class { name: label.to_string(), label, colour };
+        let mut all: Vec<_> = colours.into_iter().map(class).collect();
         let find = |all: &[Class], label: Label| {
             let by_label = all.iter().position(|class| class.label == label);
-            by_label.or(all.iter().position(|class| class.look == label)).ok_or_else(|| {
-                let some: Vec<_> =
-                    all.iter().take(40).map(|class| class.label.to_string()).collect();
-                Error::Setting(format!(
-                    "no label map has the label {label}; they have {}",
-                    some.join(", ")
-                ))
+            by_label.or(all.iter().position(|class| class.colour == label)).ok_or_else(|| {
+                let some =
+                    Vec::from_iter(all.iter().take(40).map(|it| it.label.to_string())).join(", ");
+                Error::Setting(format!("no label map has the label {label}; they have {some}"))
             })
         };
 
@@ -121,13 +116,13 @@ impl Classes {
         self.void.iter().map(|class| class.label)
     }
 
-    /// A mark's class. Another map may have the same colours in another order, or be of another kind.
-    pub(super) fn of(&self, mark: Mark) -> u8 {
+    /// A value's class. Another map may have the same colours in another order, or be of another kind.
+    pub(super) fn of(&self, value: PixelValue) -> u8 {
         let label =
-            if self.coding == Coding::Colour { mark.look } else { Coding::Palette.label(mark) };
+            if self.coding == Coding::Colour { value.colour } else { Coding::Palette.label(value) };
         let likeness = |class: &Class| {
-            let (by_label, by_look) = (class.label == label, class.look == mark.look);
-            if mark.index.is_some() { [by_look, by_label] } else { [by_label, by_look] }
+            let (by_label, by_colour) = (class.label == label, class.colour == value.colour);
+            if value.index.is_some() { [by_colour, by_label] } else { [by_label, by_colour] }
         };
         let known = self.classes.iter().zip(0..).chain(self.void.iter().map(|class| (class, VOID)));
         match known.map(|(class, place)| (likeness(class), place)).max() {
@@ -139,22 +134,21 @@ impl Classes {
 }
 
 impl Coding {
-    fn label(self, mark: Mark) -> Label {
-        mark.index
-            .filter(|_| self == Self::Palette)
-            .map_or(mark.look, |index| Label::Number(index.into()))
+    fn label(self, value: PixelValue) -> Label {
+        let index = value.index.filter(|_| self == Self::Palette);
+        index.map_or(value.colour, |index| Label::Number(index.into()))
     }
 }
 
 /// Where each file has a palette of its own, as an editor or an optimiser leaves it, only the
 /// colours mean anything.
-fn coding(marks: &BTreeSet<Mark>) -> Coding {
-    let indices: Vec<_> = marks.iter().filter_map(|mark| mark.index).collect();
-    let is_small = |look| matches!(look, Label::Number(..=255)) || indices.is_empty();
-    let is_numbered = |mark: &Mark| {
-        mark.index.is_some() || matches!(mark.look, Label::Number(_)) && is_small(mark.look)
+fn coding(values: &BTreeSet<PixelValue>) -> Coding {
+    let indices: Vec<_> = values.iter().filter_map(|value| value.index).collect();
+    let is_small = |colour| matches!(colour, Label::Number(..=255)) || indices.is_empty();
+    let is_numbered = |value: &PixelValue| {
+        value.index.is_some() || matches!(value.colour, Label::Number(_)) && is_small(value.colour)
     };
-    match marks.iter().all(is_numbered) && indices.is_sorted_by(|one, next| one < next) {
+    match values.iter().all(is_numbered) && indices.is_sorted_by(|one, next| one < next) {
         true if indices.is_empty() => Coding::Grey,
         true => Coding::Palette,
         false => Coding::Colour,
@@ -165,9 +159,6 @@ fn coding(marks: &BTreeSet<Mark>) -> Coding {
 fn default_void(all: &[Class], coding: Coding) -> &'static [Label] {
     let count_up = |pair: &[Class]| matches!([pair[0].label, pair[1].label], [Label::Number(one), Label::Number(next @ ..255)] if one + 1 == next);
     let is_last = all.last().is_some_and(|class| class.label == USUAL_VOID);
-    if coding != Coding::Colour && is_last && all.windows(2).any(count_up) {
-        &[USUAL_VOID]
-    } else {
-        &[]
-    }
+    let is_void = coding != Coding::Colour && is_last && all.windows(2).any(count_up);
+    if is_void { &[USUAL_VOID] } else { &[] }
 }

@@ -1,14 +1,12 @@
-//! End to end, by convolutions alone (Long, Shelhamer and Darrell 2015).
+//! A fully convolutional network with skip connections (Long, Shelhamer and Darrell 2015).
 //!
 //! The way down finds what is there, on ever coarser grids. The way up says where, by adding to
 //! each enlarged map the features that the way down had at that size.
 
+use super::stage::{Network, Stage, chain, grid, halving, spread};
 use mercer_nn::{Dense, Error, Init, Layer, Module, Parts, Pass, Tensor, parts};
 
-use super::design::Network;
-use super::stage::{Stage, chain, grid, halving, spread};
-
-/// The channels at 1/2, 1/4, 1/8 and 1/16 of the picture's size, in widths.
+/// The channels at 1/2, 1/4, 1/8 and 1/16 of the image's size, in widths.
 const CHANNELS: [usize; 4] = [1, 2, 4, 6];
 
 pub(super) struct Convolutional {
@@ -37,8 +35,8 @@ impl Convolutional {
 }
 
 impl Network for Convolutional {
-    fn scores(&self, pictures: &Tensor, pass: &mut Pass) -> Result<Vec<Tensor>, Error> {
-        let (mut x, mut levels) = (pictures.clone(), Vec::new());
+    fn scores(&self, images: &Tensor, pass: &mut Pass) -> Result<Vec<Tensor>, Error> {
+        let (mut x, mut levels) = (images.clone(), Vec::new());
         for stages in &self.down {
             x = chain(stages, &x, 0, pass)?;
             levels.push(x.clone());

@@ -1,20 +1,21 @@
 //! The three designs. Model files name them, so what one builds must never change.
 
-use mercer_nn::{Init, Module, Pass, Tensor, require_within};
+use mercer_nn::{Init, require_within};
 use serde::{Deserialize, Serialize};
 
 use super::convolutional::Convolutional;
 use super::multiscale::Multiscale;
 use super::recurrent::Recurrent;
+use super::stage::Network;
 use crate::Error;
 
 /// How a network gathers the context of a pixel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Design {
-    /// By depth: down to a sixteenth of the picture's size, and up again.
+    /// By depth: down to a sixteenth of the image's size, and up again.
     #[default]
     Convolutional,
-    /// By one shallow network on several sizes of the picture.
+    /// By one shallow network on several sizes of the image.
     Multiscale {
         /// From 1 to 8.
         scales: usize,
@@ -24,12 +25,6 @@ pub enum Design {
         /// From 1 to 8.
         steps: usize,
     },
-}
-
-pub(super) trait Network: Module {
-    /// Each class's score, as [picture, row, column, class] on a grid coarser than the pixels. The
-    /// last is the answer, and any before it are drafts.
-    fn scores(&self, pictures: &Tensor, pass: &mut Pass) -> Result<Vec<Tensor>, mercer_nn::Error>;
 }
 
 impl Design {

@@ -4,7 +4,7 @@ use png::{BitDepth, ColorType};
 
 use super::classes::Coding;
 use super::{Classes, Label, Labelling};
-use crate::drawing::{encode_png, escaped};
+use crate::drawing::{encode_png, escaped, svg};
 use crate::{Error, Picture};
 
 /// Far apart from each other. Further classes get the same, darker.
@@ -18,7 +18,7 @@ impl Classes {
     pub fn colour(&self, class: u8) -> [u8; 3] {
         let (place, [_, listed @ ..]) =
             (usize::from(class), COLOURS[usize::from(class % 16)].to_be_bytes());
-        match self.all().get(place).map(|class| class.look.rgba()) {
+        match self.all().get(place).map(|class| class.colour.rgba()) {
             Some([own @ .., _]) if self.coding != Coding::Grey => own,
             _ => listed.map(|level| (usize::from(level) * 3 / (3 + place / 16)) as u8),
         }
@@ -30,7 +30,7 @@ impl Classes {
         let number =
             |label| if let Label::Number(number) = label { number.to_be_bytes() } else { [0; 2] };
         let is_wide = self.all().iter().any(|class| number(class.label)[0] > 0);
-        let is_clear = self.all().iter().any(|class| class.look == Label::Transparent);
+        let is_clear = self.all().iter().any(|class| class.colour == Label::Transparent);
         let (kind, depth, bytes) = match self.coding {
             Coding::Grey if is_wide => (ColorType::Grayscale, BitDepth::Sixteen, 0..2),
             Coding::Grey => (ColorType::Grayscale, BitDepth::Eight, 1..2),
@@ -39,17 +39,20 @@ impl Classes {
             Coding::Colour => (ColorType::Rgb, BitDepth::Eight, 2..5),
         };
         // Each class's number and then its colour, of which the file takes some bytes.
-        let codes: Vec<_> =
-            self.all().iter().map(|it| [&number(it.label)[..], &it.look.rgba()].concat()).collect();
+        let codes: Vec<_> = self
+            .all()
+            .iter()
+            .map(|it| [&number(it.label)[..], &it.colour.rgba()].concat())
+            .collect();
         let pixels =
             labelling.classes().iter().flat_map(|&class| &codes[usize::from(class)][bytes.clone()]);
         encode_png(labelling.size(), kind, &pixels.copied().collect::<Vec<_>>(), |encoder| {
             encoder.set_depth(depth);
             if kind == ColorType::Indexed {
                 let mut palette = [[0, 0, 0, 255]; 256];
-                codes
-                    .iter()
-                    .for_each(|code| palette[usize::from(code[1])].copy_from_slice(&code[2..]));
+                for code in &codes {
+                    palette[usize::from(code[1])].copy_from_slice(&code[2..]);
+                }
                 encoder.set_palette(palette.map(|[colour @ .., _]| colour).concat());
                 if is_clear {
                     encoder.set_trns(palette.map(|[.., opacity]| opacity).to_vec());
@@ -58,18 +61,18 @@ impl Classes {
         })
     }
 
-    /// A PNG of the picture in grey, tinted with the colour of each pixel's class.
-    pub fn overlay(&self, picture: &Picture, labelling: &Labelling) -> Result<Vec<u8>, Error> {
+    /// A PNG of the image in grey, tinted with the colour of each pixel's class.
+    pub fn overlay(&self, image: &Picture, labelling: &Labelling) -> Result<Vec<u8>, Error> {
         self.require_own(labelling)?;
         let colours: Vec<_> = (0..self.all().len()).map(|class| self.colour(class as u8)).collect();
         let (pixels, classes) =
-            (picture.pixels().chunks(picture.channels()), labelling.resized(picture.size()));
+            (image.pixels().chunks(image.channels()), labelling.resized(image.size()));
         let blend = |(pixel, &class): (&[u8], &u8)| {
             let grey = pixel.iter().map(|&level| usize::from(level)).sum::<usize>() / pixel.len();
             colours[usize::from(class)].map(|tint| ((grey + usize::from(tint)) / 2) as u8)
         };
         let blended: Vec<_> = pixels.zip(classes.classes()).map(blend).collect();
-        encode_png(picture.size(), ColorType::Rgb, blended.as_flattened(), |_| {})
+        encode_png(image.size(), ColorType::Rgb, blended.as_flattened(), |_| {})
     }
 
     /// An SVG with each class's name beside its colour.
@@ -85,10 +88,7 @@ impl Classes {
                 escaped(&class.name)
             )
         };
-        crate::drawing::svg(
-            [height, width],
-            &self.all().iter().zip(0..).map(row).collect::<String>(),
-        )
+        svg([height, width], &self.all().iter().zip(0..).map(row).collect::<String>())
     }
 
     fn require_own(&self, labelling: &Labelling) -> Result<(), Error> {

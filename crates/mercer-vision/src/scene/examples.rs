@@ -1,22 +1,22 @@
-//! Which label map belongs to which picture.
+//! Which label map belongs to which image.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use crate::{Error, Listing};
 
-const PICTURE_FOLDERS: [&str; 7] =
+const IMAGE_FOLDERS: [&str; 7] =
     ["images", "image", "imgs", "img", "pictures", "photos", "jpegimages"];
 const LABEL_FOLDERS: [&str; 7] =
     ["labels", "label", "masks", "mask", "annotations", "gt", "segmentationclass"];
-/// What a map's name may add to its picture's, after a separator.
+/// What a map's name may add to its image's, after a separator.
 const SUFFIXES: [&str; 8] = ["l", "label", "labels", "mask", "masks", "gt", "seg", "segmentation"];
 
-/// A picture and its label map.
+/// An image and its label map.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub struct Pair {
-    pub picture: PathBuf,
+    pub image: PathBuf,
     pub labels: PathBuf,
 }
 
@@ -24,73 +24,69 @@ pub struct Pair {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Examples {
-    /// In the order of the pictures' names.
+    /// In the order of the images' names.
     pub pairs: Vec<Pair>,
-    /// Pictures with no map, and maps with no picture.
+    /// Images with no map, and maps with no image.
     pub unpaired: Vec<PathBuf>,
     /// Files that are neither.
     pub strays: Vec<PathBuf>,
 }
 
 impl Examples {
-    /// Pairs each picture with the map of the same name, but for its case, its extension and a
+    /// Pairs each image with the map of the same name, but for its case, its extension and a
     /// suffix such as `_mask`. With no folder of `labels`, `folder` has subfolders such as `images`
     /// and `labels`, or holds both kinds of file side by side.
     pub fn find(folder: impl AsRef<Path>, labels: Option<&Path>) -> Result<Self, Error> {
         let folder = folder.as_ref();
-        let picture_folder = subfolder(folder, &PICTURE_FOLDERS)?;
+        let image_folder = subfolder(folder, &IMAGE_FOLDERS)?;
         let label_folder = labels.map_or_else(|| subfolder(folder, &LABEL_FOLDERS), real)?;
-        let (pictures, mut maps) = (Listing::of(&picture_folder)?, Listing::of(&label_folder)?);
-        let mut strays = BTreeSet::from_iter(pictures.strays);
+        let (images, mut maps) = (Listing::of(&image_folder)?, Listing::of(&label_folder)?);
+        let mut strays = BTreeSet::from_iter(images.strays);
         strays.append(&mut maps.strays.into_iter().collect());
 
-        if picture_folder == label_folder {
+        if image_folder == label_folder {
             let is_png =
                 |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"));
-            let others = pictures.pictures.iter().filter(|path| !is_png(path));
+            let others = images.images.iter().filter(|path| !is_png(path));
             let others: BTreeSet<_> = others.map(|path| key(path, &label_folder)).collect();
-            maps.pictures.retain(|path| {
+            maps.images.retain(|path| {
                 let key = key(path, &label_folder);
                 without_suffix(&key).is_some() || is_png(path) && others.contains(&key)
             });
         }
-        let maps = BTreeSet::from_iter(maps.pictures);
+        let maps = BTreeSet::from_iter(maps.images);
         let mut named = BTreeMap::<_, [Vec<PathBuf>; 2]>::new();
-        for picture in pictures.pictures.into_iter().filter(|path| !maps.contains(path)) {
-            named.entry(key(&picture, &picture_folder)).or_default()[0].push(picture);
+        for image in images.images.into_iter().filter(|path| !maps.contains(path)) {
+            named.entry(key(&image, &image_folder)).or_default()[0].push(image);
         }
         let mut found = Self { strays: strays.into_iter().collect(), ..Self::default() };
         for map in maps {
             let own = key(&map, &label_folder);
             let bare = without_suffix(&own).unwrap_or(&own);
             let keys = [&own[..], bare, &key(Path::new(bare), Path::new(""))];
-            match keys
-                .into_iter()
-                .find(|&key| named.contains_key(key))
-                .and_then(|key| named.get_mut(key))
-            {
+            let key = keys.into_iter().find(|&key| named.contains_key(key));
+            match key.and_then(|key| named.get_mut(key)) {
                 Some([_, maps]) => maps.push(map),
                 None => found.unpaired.push(map),
             }
         }
-        for [pictures, maps] in named.into_values() {
-            match (&pictures[..], &maps[..]) {
-                (_, []) => found.unpaired.extend(pictures),
-                ([picture], [labels]) => {
-                    found.pairs.push(Pair { picture: picture.clone(), labels: labels.clone() })
+        for [images, maps] in named.into_values() {
+            match (&images[..], &maps[..]) {
+                (_, []) => found.unpaired.extend(images),
+                ([image], [labels]) => {
+                    found.pairs.push(Pair { image: image.clone(), labels: labels.clone() })
                 }
                 ([one, other, ..], _) | (_, [one, other, ..]) => {
-                    let cause = format!(
-                        "{} has the same name, so it is unclear which to pair",
-                        other.display()
-                    );
+                    let other = other.display();
+                    let cause =
+                        format!("{other} has the same name, so it is unclear which to pair");
                     return Err(Error::in_file(one, cause));
                 }
                 ([], _) => {}
             }
         }
         if found.pairs.is_empty() {
-            let cause = "no picture has a label map of the same name; put them in subfolders called \
+            let cause = "no image has a label map of the same name; put them in subfolders called \
                          `images` and `labels`, or name the folder of the maps";
             return Err(Error::in_file(folder, cause));
         }
@@ -112,26 +108,23 @@ fn subfolder(folder: &Path, names: &[&str]) -> Result<PathBuf, Error> {
         [] => real(folder),
         [only] => real(only),
         [one, other, ..] => {
-            let cause = format!(
-                "{} may be meant as well; name the pictures' folder and the maps'",
-                other.display()
-            );
+            let other = other.display();
+            let cause =
+                format!("{other} may be meant as well; name the images' folder and the maps'");
             Err(Error::in_file(one, cause))
         }
     }
 }
 
-/// The path below `folder`, in lower case and with no picture's extension.
+/// The path below `folder`, in lower case and with no image's extension.
 fn key(path: &Path, folder: &Path) -> String {
     let below = path.strip_prefix(folder).unwrap_or(path);
     let has_extension = image::ImageFormat::from_path(below).is_ok();
-    if has_extension { below.with_extension("") } else { below.into() }
-        .to_string_lossy()
-        .to_lowercase()
+    let bare = if has_extension { below.with_extension("") } else { below.into() };
+    bare.to_string_lossy().to_lowercase()
 }
 
 fn without_suffix(key: &str) -> Option<&str> {
-    key.rsplit_once(['_', '-', '.', ' '])
-        .filter(|(_, suffix)| SUFFIXES.contains(suffix))
-        .map(|(bare, _)| bare)
+    let (bare, suffix) = key.rsplit_once(['_', '-', '.', ' '])?;
+    SUFFIXES.contains(&suffix).then_some(bare)
 }

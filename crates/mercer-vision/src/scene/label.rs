@@ -18,7 +18,7 @@ pub enum Label {
 
 impl Label {
     /// A grey is its level, so that a map means the same whether it is saved as grey or as colour.
-    pub fn of_colour(colour @ [red, green, blue]: [u8; 3]) -> Self {
+    pub(super) fn of_colour(colour @ [red, green, blue]: [u8; 3]) -> Self {
         if red == green && green == blue { Self::Number(red.into()) } else { Self::Colour(colour) }
     }
 
@@ -46,11 +46,8 @@ impl FromStr for Label {
             }),
             _ => text.trim().parse().ok().map(Self::Number),
         };
-        label.ok_or_else(|| {
-            Error::Setting(format!(
-                "{text:?} is not a number, a colour such as e0e0c0, or `transparent`"
-            ))
-        })
+        let wanted = "a number, a colour such as e0e0c0, or `transparent`";
+        label.ok_or_else(|| Error::Setting(format!("{text:?} is not {wanted}")))
     }
 }
 

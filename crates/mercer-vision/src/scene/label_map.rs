@@ -17,35 +17,35 @@ type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// One kind of pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Mark {
+pub(super) struct PixelValue {
     /// Its place in a palette, if that has colours.
     pub(super) index: Option<u8>,
-    pub(super) look: Label,
+    pub(super) colour: Label,
 }
 
 pub(super) struct LabelMap {
-    pub(super) marks: Vec<Mark>,
-    /// Each pixel's place in `marks`.
+    pub(super) values: Vec<PixelValue>,
+    /// Each pixel's place in `values`.
     pub(super) pixels: Labelling,
 }
 
 impl LabelMap {
-    /// Reads the map of a picture of this size. It may be larger or smaller, in the same shape.
-    pub(super) fn read(path: &Path, picture: [usize; 2]) -> Result<Self, Error> {
+    /// Reads the map of an image of this size. It may be larger or smaller, in the same shape.
+    pub(super) fn read(path: &Path, image: [usize; 2]) -> Result<Self, Error> {
         let map = decode(path)
             .map_err(|cause| Error::in_file(path, format!("cannot read the label map: {cause}")))?;
-        let ([rows, columns], [down, across]) = (map.pixels.size(), picture);
+        let ([rows, columns], [down, across]) = (map.pixels.size(), image);
         // Resizing rounds each side to a whole pixel.
         if (rows * across).abs_diff(columns * down) > rows.max(columns).max(down).max(across) {
             let cause =
-                format!("it is {columns} × {rows}, but its picture, upright, is {across} × {down}");
+                format!("it is {columns} × {rows}, but its image, upright, is {across} × {down}");
             return Err(Error::in_file(path, cause));
         }
         Ok(map)
     }
 
-    /// The marks that fill a square of four pixels somewhere, as the blends at a smoothed edge do not.
-    pub(super) fn solid_marks(&self) -> Vec<Mark> {
+    /// The values that fill a square of four pixels somewhere, as the blends at a smoothed edge do not.
+    pub(super) fn solid_values(&self) -> Vec<PixelValue> {
         let (rows, mut is_solid) =
             (self.pixels.classes().chunks(self.pixels.size()[1]), [false; 256]);
         for (upper, lower) in rows.clone().zip(rows.skip(1)) {
@@ -53,16 +53,13 @@ impl LabelMap {
                 is_solid[usize::from(upper[0])] |= [upper[1], lower[0], lower[1]] == [upper[0]; 3];
             }
         }
-        self.marks
-            .iter()
-            .zip(is_solid)
-            .filter_map(|(&mark, is_solid)| is_solid.then_some(mark))
-            .collect()
+        let values = self.values.iter().zip(is_solid);
+        values.filter_map(|(&value, is_solid)| is_solid.then_some(value)).collect()
     }
 
-    /// With each mark replaced by its class.
-    pub(super) fn translated(self, class_of: impl FnMut(Mark) -> u8) -> Labelling {
-        let classes: Vec<_> = self.marks.into_iter().map(class_of).collect();
+    /// With each value replaced by its class.
+    pub(super) fn translated(self, class_of: impl FnMut(PixelValue) -> u8) -> Labelling {
+        let classes: Vec<_> = self.values.into_iter().map(class_of).collect();
         self.pixels.mapped(|place| classes[usize::from(place)])
     }
 }
@@ -93,11 +90,12 @@ fn decode(path: &Path) -> Outcome<LabelMap> {
     }
     let sample = if frame.bit_depth == BitDepth::Sixteen { 2 } else { 1 };
     let pixels = rows.flat_map(|row| row.chunks(sample * frame.color_type.samples()));
-    collect(size, pixels.map(|pixel| Some(Mark { index: None, look: look(pixel, sample) })))
+    let value = |pixel| Some(PixelValue { index: None, colour: colour(pixel, sample) });
+    collect(size, pixels.map(value))
 }
 
 /// Of a pixel with so many bytes in each sample.
-fn look(pixel: &[u8], bytes: usize) -> Label {
+fn colour(pixel: &[u8], bytes: usize) -> Label {
     let sample = |place: usize| match bytes {
         1 => u16::from(pixel[place]),
         _ => u16::from_be_bytes([pixel[2 * place], pixel[2 * place + 1]]),
@@ -111,39 +109,42 @@ fn look(pixel: &[u8], bytes: usize) -> Label {
     }
 }
 
-fn palette(info: &png::Info<'_>) -> Vec<Mark> {
-    let colours = info.palette.as_deref().unwrap_or_default().as_chunks::<3>().0;
+fn palette(info: &png::Info<'_>) -> Vec<PixelValue> {
+    let entries = info.palette.as_deref().unwrap_or_default().as_chunks::<3>().0;
     let opacities = info.trns.as_deref().unwrap_or_default();
-    let looks =
-        (0..=255).zip(colours).map(|(index, &colour)| match opacities.get(usize::from(index)) {
+    let colours =
+        (0..=255).zip(entries).map(|(index, &rgb)| match opacities.get(usize::from(index)) {
             Some(0) => (index, Label::Transparent),
-            _ => (index, Label::of_colour(colour)),
+            _ => (index, Label::of_colour(rgb)),
         });
     // A palette of greys is how an optimiser saves a grey map. One of a single colour says nothing.
-    let has_colour = looks.clone().any(|(_, look)| !matches!(look, Label::Number(_)));
-    let is_blank = colours.len() > 1 && colours.iter().all(|colour| colour == &colours[0]);
-    let mark = |(index, look): (u8, Label)| match is_blank && !has_colour {
-        true => Mark { index: None, look: Label::Number(index.into()) },
-        false => Mark { index: has_colour.then_some(index), look },
+    let has_colour = colours.clone().any(|(_, colour)| !matches!(colour, Label::Number(_)));
+    let is_blank = entries.len() > 1 && entries.iter().all(|rgb| rgb == &entries[0]);
+    let value = |(index, colour): (u8, Label)| match is_blank && !has_colour {
+        true => PixelValue { index: None, colour: Label::Number(index.into()) },
+        false => PixelValue { index: has_colour.then_some(index), colour },
     };
-    looks.map(mark).collect()
+    colours.map(value).collect()
 }
 
-fn collect(size: [usize; 2], pixels: impl Iterator<Item = Option<Mark>>) -> Outcome<LabelMap> {
-    let (mut marks, mut known, mut places) = (Vec::new(), BTreeMap::new(), Vec::new());
-    for mark in pixels {
-        let mark = mark.ok_or("a pixel is not in its palette")?;
-        let repeated = places.last().copied().filter(|&last| marks[usize::from(last)] == mark);
-        places.push(match repeated.or_else(|| known.get(&mark).copied()) {
+fn collect(
+    size: [usize; 2],
+    pixels: impl Iterator<Item = Option<PixelValue>>,
+) -> Outcome<LabelMap> {
+    let (mut values, mut known, mut places) = (Vec::new(), BTreeMap::new(), Vec::new());
+    for value in pixels {
+        let value = value.ok_or("a pixel is not in its palette")?;
+        let repeated = places.last().copied().filter(|&last| values[usize::from(last)] == value);
+        places.push(match repeated.or_else(|| known.get(&value).copied()) {
             Some(place) => place,
             None => {
-                let place = u8::try_from(marks.len())
+                let place = u8::try_from(values.len())
                     .map_err(|_| format!("it has over 256 labels; {SMOOTHED}"))?;
-                marks.push(mark);
-                known.insert(mark, place);
+                values.push(value);
+                known.insert(value, place);
                 place
             }
         });
     }
-    Ok(LabelMap { marks, pixels: Labelling::new(size, places) })
+    Ok(LabelMap { values, pixels: Labelling::new(size, places) })
 }

@@ -1,53 +1,43 @@
 //! A trained model.
 
-use std::path::Path;
-
 use mercer_nn::{Pass, Status, require_within};
 use mercer_store::Section;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::design::Network;
 use super::label_map::LabelMap;
 use super::settings::SIZES;
+use super::stage::Network;
 use super::view::{NORMALISATION, working_size};
-use super::{Classes, Design, Labelling, Pair, Tally, labelling};
+use super::{Classes, Design, Labelling, Pair, PixelCounts};
 use crate::weights::Weights;
 use crate::{Error, Filter, Picture};
 
 const SECTION: Section = Section::required("scene", 1);
 
-/// Gives each pixel of a picture a class.
+/// Gives each pixel of an image a class.
+#[doc(alias = "segmentation")]
 pub struct Labeller {
     pub(super) design: Design,
     pub(super) width: usize,
     pub(super) size: usize,
     pub(super) classes: Classes,
-    pub(super) commonest: Labelling,
+    pub(super) baseline: Labelling,
     pub(super) network: Box<dyn Network>,
     pub(super) status: Status,
 }
 
-/// Version 1 of the model file's section.
-#[derive(Serialize, Deserialize)]
-struct Saved {
-    design: Design,
-    width: usize,
-    size: usize,
-    classes: Classes,
-    commonest: labelling::Saved,
-    weights: Weights,
-    status: Status,
-}
+/// Version 1 of the model file's section: the fields above, with the baseline as its columns and
+/// its classes, and the weights for the network.
+type Saved = (Design, usize, usize, Classes, (usize, Vec<u8>), Weights, Status);
 
-/// How a model did on labelled pictures, at the size of their label maps.
+/// How a model did on labelled images, at the size of their label maps.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Evaluation {
     /// The model's own counts.
-    pub tally: Tally,
+    pub counts: PixelCounts,
     /// Those of a rule that never looks: the class that each place had most often in training.
-    pub baseline: Tally,
+    pub baseline: PixelCounts,
 }
 
 impl Labeller {
@@ -56,7 +46,7 @@ impl Labeller {
         self.design
     }
 
-    /// The longer side that it resizes a picture to.
+    /// The longer side that it resizes an image to.
     pub fn size(&self) -> usize {
         self.size
     }
@@ -76,62 +66,56 @@ impl Labeller {
         self.network.weight_count()
     }
 
-    /// The classes of a picture, at its own size.
-    pub fn predict(&self, picture: &Picture) -> Result<Labelling, Error> {
-        self.predict_at(picture, picture.size())
+    /// The classes of an image, at its own size.
+    pub fn predict(&self, image: &Picture) -> Result<Labelling, Error> {
+        self.predict_at(image, image.size())
     }
 
-    fn predict_at(&self, picture: &Picture, size: [usize; 2]) -> Result<Labelling, Error> {
-        let x = NORMALISATION.tensor(&[
-            picture.resized(working_size(picture.size(), self.size), Filter::Bilinear)
-        ])?;
-        let drafts = self.network.scores(&x, &mut Pass::inference())?;
-        Ok(Labelling::of_scores(&drafts[drafts.len() - 1], size)?)
+    fn predict_at(&self, image: &Picture, size: [usize; 2]) -> Result<Labelling, Error> {
+        let small = image.resized(working_size(image.size(), self.size), Filter::Bilinear);
+        let x = NORMALISATION.tensor(&[small])?;
+        let outputs = self.network.scores(&x, &mut Pass::inference())?;
+        Ok(Labelling::of_scores(&outputs[outputs.len() - 1], size)?)
     }
 
-    /// Scores it, with one picture in memory for each thread of the current rayon pool.
+    /// Scores it, with one image in memory for each thread of the current rayon pool.
     pub fn evaluate(&self, pairs: &[Pair]) -> Result<Evaluation, Error> {
         let one = |pair: &Pair| {
-            let (picture, mut found) = (Picture::read(&pair.picture)?, Evaluation::default());
-            let truth = LabelMap::read(&pair.labels, picture.size())?
-                .translated(|mark| self.classes.of(mark));
-            found.tally.add(truth.classes(), self.predict_at(&picture, truth.size())?.classes());
-            found.baseline.add(truth.classes(), self.commonest.resized(truth.size()).classes());
+            let (image, mut found) = (Picture::read(&pair.image)?, Evaluation::default());
+            let truth = LabelMap::read(&pair.labels, image.size())?
+                .translated(|value| self.classes.of(value));
+            found.counts.add(truth.classes(), self.predict_at(&image, truth.size())?.classes());
+            found.baseline.add(truth.classes(), self.baseline.resized(truth.size()).classes());
             Ok::<_, Error>(found)
         };
         let found =
             pairs.par_iter().map(one).try_reduce(Evaluation::default, |mut sum, more| {
-                sum.tally.merge(&more.tally);
+                sum.counts.merge(&more.counts);
                 sum.baseline.merge(&more.baseline);
                 Ok(sum)
             })?;
-        if found.tally.pixels() == found.tally.unknown_pixels() {
-            return Err(Error::Data(
-                "no pixel of these label maps has one of the model's classes".into(),
-            ));
+        if found.counts.pixels() == found.counts.unknown_pixels() {
+            let cause = "no pixel of these label maps has one of the model's classes";
+            return Err(Error::Data(cause.into()));
         }
         Ok(found)
     }
 
-    /// Writes a model file, whole or not at all.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), mercer_store::Error> {
-        let Self { design, width, size, status, .. } = *self;
-        let (classes, commonest) = (self.classes.clone(), self.commonest.saved());
-        let weights = Weights::of(&*self.network);
-        SECTION.save(path, &Saved { design, width, size, classes, commonest, weights, status })
-    }
+    mercer_store::section_methods!(SECTION);
 
-    /// Reads one.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, mercer_store::Error> {
-        SECTION.load(path, Self::restored)
+    fn saved(&self) -> Saved {
+        let baseline = (self.baseline.size()[1], self.baseline.classes().into());
+        let (classes, weights) = (self.classes.clone(), Weights::of(&*self.network));
+        (self.design, self.width, self.size, classes, baseline, weights, self.status)
     }
 
     fn restored(saved: Saved) -> Result<Self, Error> {
-        let Saved { design, width, size, classes, commonest, weights, status } = saved;
+        let (design, width, size, classes, (columns, baseline), weights, status) = saved;
         require_within("the size", size, SIZES)?;
-        let commonest =
-            Labelling::restored(commonest).ok_or(Error::Data("the baseline is empty".into()))?;
+        let rows = baseline.len().checked_div(columns).filter(|&rows| rows > 0);
+        let rows = rows.ok_or(Error::Data("the baseline is empty".into()))?;
+        let baseline = Labelling::new([rows, columns], baseline);
         let network = weights.rebuild(|init| design.build(width, classes.all().len(), init))?;
-        Ok(Self { design, width, size, classes, commonest, network, status })
+        Ok(Self { design, width, size, classes, baseline, network, status })
     }
 }

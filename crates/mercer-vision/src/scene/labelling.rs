@@ -1,21 +1,17 @@
 //! A class for each pixel of a grid.
 
 use mercer_nn::Tensor;
-use serde::{Deserialize, Serialize};
 
 /// In place of a class, where a pixel has none.
 pub(super) const VOID: u8 = u8::MAX;
 
 /// Each pixel's place in the [`Classes`](super::Classes).
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(alias = "mask")]
 pub struct Labelling {
     size: [usize; 2],
     classes: Vec<u8>,
 }
-
-/// A labelling as a model file holds it: its columns, and its classes.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Saved(usize, Vec<u8>);
 
 impl Labelling {
     pub(super) fn new(size: [usize; 2], classes: Vec<u8>) -> Self {
@@ -49,9 +45,8 @@ impl Labelling {
             shares.map(pixel).collect::<Vec<_>>()
         });
         let at = |(row, column)| self.classes[row * self.size[1] + column];
-        let classes = rows
-            .iter()
-            .flat_map(|&row| columns.iter().map(move |&column| row.zip(column).map_or(VOID, at)));
+        let line = |&row: &Option<usize>| columns.iter().map(move |&column| row.zip(column));
+        let classes = rows.iter().flat_map(line).map(|cell| cell.map_or(VOID, at));
         Self { size, classes: classes.collect() }
     }
 
@@ -61,7 +56,7 @@ impl Labelling {
 
     /// The best class of each pixel, once `scores`, [1, row, column, class], are enlarged to `size`.
     pub(super) fn of_scores(scores: &Tensor, size: [usize; 2]) -> Result<Self, mercer_nn::Error> {
-        // A few classes at a time, since a large picture has no room for all its scores at once.
+        // A few classes at a time, since a large image has no room for all its scores at once.
         let (count, pixels) = (scores.shape()[3], size[0] * size[1]);
         let (mut best, mut classes) = (vec![f32::NEG_INFINITY; pixels], vec![0; pixels]);
         let group = ((1 << 22) / pixels).clamp(1, count);
@@ -94,14 +89,5 @@ impl Labelling {
         let winner =
             |votes: &[u32]| (0..count).rev().max_by_key(|&class| votes[class]).unwrap_or(0) as u8;
         Self { size, classes: votes.chunks(count).map(winner).collect() }
-    }
-
-    pub(super) fn saved(&self) -> Saved {
-        Saved(self.size[1], self.classes.clone())
-    }
-
-    pub(super) fn restored(Saved(columns, classes): Saved) -> Option<Self> {
-        let rows = classes.len().checked_div(columns).filter(|&rows| rows > 0)?;
-        Some(Self { size: [rows, columns], classes })
     }
 }

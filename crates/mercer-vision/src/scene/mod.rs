@@ -1,4 +1,4 @@
-//! Scene labelling: a class for every pixel. `docs/scenes.md` describes it.
+//! Semantic segmentation, or scene labelling: a class for every pixel.
 //!
 //! ```no_run
 //! use mercer_vision::Picture;
@@ -16,16 +16,17 @@
 //!
 //! let labeller = Labeller::load("streets.mercer")?;
 //! let evaluation = labeller.evaluate(&Examples::find("camvid/test", None)?.pairs)?;
-//! println!("{} {}", evaluation.tally.accuracy(), evaluation.tally.mean_iou());
+//! println!("{} {}", evaluation.counts.accuracy(), evaluation.counts.mean_iou());
 //!
-//! let picture = Picture::read("street.jpg")?;
-//! let labelling = labeller.predict(&picture)?;
-//! std::fs::write("overlay.png", labeller.classes().overlay(&picture, &labelling)?)?;
+//! let image = Picture::read("street.jpg")?;
+//! let labelling = labeller.predict(&image)?;
+//! std::fs::write("overlay.png", labeller.classes().overlay(&image, &labelling)?)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod classes;
 mod convolutional;
+mod counts;
 mod design;
 mod drawing;
 mod examples;
@@ -38,10 +39,10 @@ mod plan;
 mod recurrent;
 mod settings;
 mod stage;
-mod tally;
 mod view;
 
 pub use classes::{Class, Classes};
+pub use counts::PixelCounts;
 pub use design::Design;
 pub use examples::{Examples, Pair};
 pub use label::Label;
@@ -49,4 +50,3 @@ pub use labeller::{Evaluation, Labeller};
 pub use labelling::Labelling;
 pub use plan::Plan;
 pub use settings::Settings;
-pub use tally::Tally;

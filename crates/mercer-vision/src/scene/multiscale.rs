@@ -1,13 +1,11 @@
 //! One shallow network on every level of a pyramid (Farabet, Couprie, Najman and LeCun 2013).
 //!
-//! With the picture halved s times as Xₛ, and u enlarging a map to the finest grid, a pixel's
+//! With the image halved s times as Xₛ, and u enlarging a map to the finest grid, a pixel's
 //! features are F = [f(X₀), u f(X₁), u f(X₂), …]. Each level doubles the context that they cover,
 //! with no more filters. A perceptron with one hidden layer classifies them.
 
+use super::stage::{Network, Stage, chain, grid, halving, spread};
 use mercer_nn::{Dense, Error, Init, Layer, Module, Parts, Pass, Tensor, Window, parts};
-
-use super::design::Network;
-use super::stage::{Stage, chain, grid, halving, spread};
 
 pub(super) struct Multiscale {
     scales: usize,
@@ -39,8 +37,8 @@ impl Multiscale {
 }
 
 impl Network for Multiscale {
-    fn scores(&self, pictures: &Tensor, pass: &mut Pass) -> Result<Vec<Tensor>, Error> {
-        let (mut level, mut maps) = (pictures.clone(), Vec::new());
+    fn scores(&self, images: &Tensor, pass: &mut Pass) -> Result<Vec<Tensor>, Error> {
+        let (mut level, mut maps) = (images.clone(), Vec::new());
         maps.push(chain(&self.features, &level, 0, pass)?);
         for scale in 1..self.scales {
             level = level.resize_bilinear(grid(&level).map(|side| side.div_ceil(2)))?;

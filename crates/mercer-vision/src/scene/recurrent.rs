@@ -1,17 +1,15 @@
 //! One network, applied again to its own output (Pinheiro and Collobert 2014).
 //!
-//! With no belief at first, the scores of step t are sₜ = f(picture, softmax sₜ₋₁). Each step sees
+//! With no belief at first, the scores of step t are sₜ = f(image, softmax sₜ₋₁). Each step sees
 //! what the last one made of the neighbours, so the context grows with no more filters. Training
 //! holds every step to the labels.
 
+use super::stage::{Network, Stage, chain, halving, spread};
 use mercer_nn::{Dense, Error, Init, Layer, Module, Parts, Pass, Tensor, parts};
-
-use super::design::Network;
-use super::stage::{Stage, chain, halving, spread};
 
 pub(super) struct Recurrent {
     steps: usize,
-    /// The part of f that sees only the picture, and so is computed once.
+    /// The part of f that sees only the image, and so is computed once.
     features: Vec<Stage>,
     feedback: Dense,
     context: Vec<Stage>,
@@ -44,8 +42,8 @@ impl Recurrent {
 }
 
 impl Network for Recurrent {
-    fn scores(&self, pictures: &Tensor, pass: &mut Pass) -> Result<Vec<Tensor>, Error> {
-        let features = chain(&self.features, pictures, 0, pass)?;
+    fn scores(&self, images: &Tensor, pass: &mut Pass) -> Result<Vec<Tensor>, Error> {
+        let features = chain(&self.features, images, 0, pass)?;
         let mut scores: Vec<Tensor> = Vec::new();
         for step in 0..self.steps {
             let input = match scores.last() {

@@ -15,7 +15,7 @@ pub struct Settings {
     pub design: Design,
     /// The first layer's channels, of which the others' are multiples. 16 by default.
     pub width: usize,
-    /// The longer side that every picture is resized to. By default the training pictures' median,
+    /// The longer side that every image is resized to. By default the training images' median,
     /// or 256 if that is less.
     pub size: Option<usize>,
     /// Labels that take no part in the loss or the scores. By default 255, where the others count
@@ -25,15 +25,15 @@ pub struct Settings {
     pub names: Vec<(Label, String)>,
     /// By default enough for 3,000 steps, and at least 10.
     pub epochs: Option<usize>,
-    /// Pictures in each step. 4 by default.
+    /// Images in each step. 4 by default.
     pub batch_size: usize,
     /// AdamW's peak rate. 0.005 by default.
     pub rate: f64,
     /// Whether training also sees mirror images, as it does by default.
     pub is_mirrored: bool,
-    /// The share of the pictures to hold out, none by default. The epoch that does best on them is kept.
+    /// The share of the images to hold out, none by default. The epoch that does best on them is kept.
     pub validation: f64,
-    /// Decides the first weights, the held-out pictures, the batches and the views.
+    /// Decides the first weights, the held-out images, the batches and the views.
     pub seed: u64,
 }
 

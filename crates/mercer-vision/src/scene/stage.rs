@@ -1,8 +1,14 @@
-//! The one building block of the three designs.
+//! What the three designs share: their trait, and their one building block.
 
 use mercer_nn::{
     Activation, BatchNorm, Conv2d, Error, Init, Layer, Module, Parts, Pass, Tensor, Window, parts,
 };
+
+pub(super) trait Network: Module {
+    /// Each class's score, as [image, row, column, class] on a grid coarser than the pixels. The last
+    /// is the answer, and any before it are intermediate outputs, for deep supervision.
+    fn scores(&self, images: &Tensor, pass: &mut Pass) -> Result<Vec<Tensor>, Error>;
+}
 
 /// Convolution, batch normalisation and ReLU. Where the filters are used several times, on scales
 /// or steps whose statistics differ, each use has its own normalisation.
@@ -55,7 +61,7 @@ pub(super) fn halving() -> Window {
     spread(1).stride(2)
 }
 
-/// The rows and columns of [picture, row, column, channel].
+/// The rows and columns of [image, row, column, channel].
 pub(super) fn grid(x: &Tensor) -> [usize; 2] {
     [x.shape()[1], x.shape()[2]]
 }

@@ -1,10 +1,10 @@
-//! What a network is shown of a picture.
+//! Data augmentation: crops, mirror images and colour jitter, which the labels follow.
 
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::Labelling;
-use crate::{Filter, Normalisation, Picture, Region};
+use crate::{Error, Filter, Normalisation, Picture, Region};
 
 pub(super) const NORMALISATION: Normalisation =
     Normalisation { channels: 3, mean: [0.5; 3], deviation: [0.25; 3] };
@@ -15,7 +15,7 @@ pub(super) fn working_size(size: [usize; 2], longer: usize) -> [usize; 2] {
     size.map(|side| 4 * (side as f64 * scale / 4.0).round().max(1.0) as usize)
 }
 
-/// A part of a picture, perhaps mirrored, and in another light.
+/// A part of an image, perhaps mirrored, and in another light.
 pub(super) struct View {
     region: Region,
     is_mirrored: bool,
@@ -25,7 +25,7 @@ pub(super) struct View {
 }
 
 impl View {
-    /// The `window` at the centre of a picture of this size, as it is.
+    /// The `window` at the centre of an image of this size, as it is.
     pub(super) fn central(size: [usize; 2], window: [usize; 2]) -> Self {
         let start = [0, 1].map(|axis| (size[axis] as f64 - window[axis] as f64) / 2.0);
         let region = Region { start, size: window.map(|side| side as f64) };
@@ -48,12 +48,8 @@ impl View {
         Self { region: Region { start, size: seen }, is_mirrored, gains, gamma: gamma as f32 }
     }
 
-    pub(super) fn picture(
-        &self,
-        picture: &Picture,
-        window: [usize; 2],
-    ) -> Result<Picture, crate::Error> {
-        let part = picture.resampled(self.region, window, Filter::Bilinear);
+    pub(super) fn image(&self, image: &Picture, window: [usize; 2]) -> Result<Picture, Error> {
+        let part = image.resampled(self.region, window, Filter::Bilinear);
         let part = if self.is_mirrored { part.mirrored() } else { part };
         let curves = self.gains.map(|gain| {
             std::array::from_fn::<_, 256, _>(|level| {
@@ -62,11 +58,8 @@ impl View {
         });
         let relit =
             |pixel: &[u8; 3]| [0, 1, 2].map(|channel| curves[channel][usize::from(pixel[channel])]);
-        Picture::new(
-            window,
-            3,
-            part.pixels().as_chunks().0.iter().map(relit).collect::<Vec<_>>().into_flattened(),
-        )
+        let pixels: Vec<_> = part.pixels().as_chunks().0.iter().map(relit).collect();
+        Picture::new(window, 3, pixels.into_flattened())
     }
 
     /// The label at the centre of each cell of a grid over the view.
@@ -90,12 +83,12 @@ mod tests {
         let is_white = |pixel: usize| u8::from(pixel / 40 < 11 && pixel % 40 < 29);
         let labels = Labelling::new([32, 40], (0..32 * 40).map(is_white).collect());
         let levels = labels.classes().iter().flat_map(|&class| [255 * class; 3]).collect();
-        let (picture, random) =
+        let (image, random) =
             (Picture::new([32, 40], 3, levels).unwrap(), &mut Xoshiro256PlusPlus::seed_from_u64(0));
         for _ in 0..50 {
             let view = View::random([32, 40], [36, 36], true, random);
             let (seen, labels) =
-                (view.picture(&picture, [36, 36]).unwrap(), view.labels(&labels, [36, 36]));
+                (view.image(&image, [36, 36]).unwrap(), view.labels(&labels, [36, 36]));
             for (pixel, &class) in seen.pixels().chunks(3).zip(labels.classes()) {
                 assert!(class == VOID || if class == 1 { pixel[0] > 20 } else { pixel[0] < 230 });
             }

@@ -1,14 +1,16 @@
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::Duration;
 
 use image::{Rgb, RgbImage};
-use mercer_monitor::Oversight;
 use mercer_nn::Init;
 use mercer_vision::caption::{
-    Album, Captioner, Encoded, Encoder, Example, Examples, Settings, bleu, words,
+    Captioner, Encoded, Encoder, Example, Examples, ImageIndex, Settings, bleu, words,
 };
-use mercer_vision::{Architecture, Picture, Preprocessing, Pretrained};
+use mercer_vision::{Architecture, Oversight, Picture, Preprocessing, Pretrained, Status};
 use tempfile::TempDir;
+
+use crate::{assert_fails, fixture, write_all};
 
 /// Untrained, but it tells colours apart.
 fn encoder() -> Encoder {
@@ -19,21 +21,15 @@ fn encoder() -> Encoder {
 }
 
 fn walls(folder: &Path) -> Vec<Example> {
+    let captions = ["A wall that is red .", "A wall that is green", "The deep blue sea, at night!"];
     let wall = |number: usize| {
-        let (picture, mut colour) =
-            (folder.join(format!("{number}.png")), [20 + 3 * number as u8; 3]);
+        let image = folder.join(format!("{number}.png"));
+        let mut colour = [20 + 3 * number as u8; 3];
         colour[number % 3] = 230;
-        RgbImage::from_pixel(20 + number as u32, 30, Rgb(colour)).save(&picture).unwrap();
-        let caption =
-            ["A wall that is red .", "A wall that is green", "The deep blue sea, at night!"]
-                [number % 3];
-        Example { picture, captions: vec![caption.into(); 1 + number % 2] }
+        RgbImage::from_pixel(20 + number as u32, 30, Rgb(colour)).save(&image).unwrap();
+        Example { image, captions: vec![captions[number % 3].into(); 1 + number % 2] }
     };
     (0..15).map(wall).collect()
-}
-
-fn fixture() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/vision/files/caption-1.mercer")
 }
 
 #[test]
@@ -42,36 +38,25 @@ fn a_decoder_learns_what_to_say_and_says_the_same_once_saved() {
     let (examples, path, oversight) =
         (walls(folder.path()), folder.path().join("model"), Oversight::default());
     let (training, held_out) = examples.split_at(12);
-    let settings = Settings {
-        width: 12,
-        epochs: Some(60),
-        batch_size: 6,
-        rate: 0.03,
-        dropout: 0.1,
-        ..Settings::default()
-    };
+    let (epochs, usual) = (Some(60), Settings::default());
+    let settings = Settings { width: 12, epochs, batch_size: 6, rate: 0.03, dropout: 0.1, ..usual };
     let encoded = Encoded::new(encoder(), training, held_out, &oversight).unwrap();
     let mercer_vision::Fit { model, report } = settings.fit(&encoded).unwrap();
     assert!(report.validation_loss().unwrap() < 0.1, "{report:?}");
     let found = model.evaluate(held_out, 3).unwrap();
-    assert!(
-        found.bleu == [1.0; 4] && found.bleu_with_wrong_pictures.unwrap()[0] < 0.3,
-        "{found:?}"
-    );
+    assert_eq!(found.bleu, [1.0; 4]);
+    assert!(found.bleu_with_wrong_images.unwrap()[0] < 0.3, "{found:?}");
 
     model.save(&path).unwrap();
-    let picture = Picture::read(&held_out[2].picture).unwrap();
-    let mut caption = Captioner::load(&path).unwrap().predict(&picture, 3).unwrap();
-    assert_eq!(caption, model.predict(&picture, 3).unwrap());
+    let image = Picture::read(&held_out[2].image).unwrap();
+    let mut caption = Captioner::load(&path).unwrap().predict(&image, 3).unwrap();
+    assert_eq!(caption, model.predict(&image, 3).unwrap());
     assert_eq!((&*caption.to_string(), caption.attention.len()), ("the deep blue sea at night", 6));
-    assert!(
-        caption
-            .attention
-            .iter()
-            .all(|it| it.len() == 16 && (it.iter().sum::<f32>() - 1.0).abs() < 1e-5)
-    );
+    for weights in &caption.attention {
+        assert!(weights.len() == 16 && (weights.iter().sum::<f32>() - 1.0).abs() < 1e-5);
+    }
     caption.words[0] = "</text><script>".into();
-    let page = caption.draw(&picture).unwrap();
+    let page = caption.draw(&image).unwrap();
     assert!(page.contains(">night</text>") && !page.contains("<script>"));
 }
 
@@ -79,17 +64,30 @@ fn a_decoder_learns_what_to_say_and_says_the_same_once_saved() {
 #[test]
 fn a_released_model_still_captions() {
     let folder = TempDir::new().unwrap();
-    let model = Captioner::load(fixture()).unwrap();
+    let model = Captioner::load(fixture("caption-1.mercer")).unwrap();
     assert_eq!(model.evaluate(&walls(folder.path()), 2).unwrap().bleu, [1.0; 4]);
 }
 
 #[test]
-fn features_past_the_memory_limit_are_refused_before_any_picture_is_read() {
+fn features_past_the_memory_limit_are_refused_before_any_image_is_read() {
     let mut oversight = Oversight::default();
     oversight.limits.memory = 100;
-    let example = Example { picture: "nowhere".into(), captions: vec!["a".into()] };
-    let error = Encoded::new(encoder(), &[example], &[], &oversight).err().unwrap();
-    assert!(error.to_string().contains("past the memory limit"));
+    let example = Example { image: "nowhere".into(), captions: vec!["a".into()] };
+    assert_fails(Encoded::new(encoder(), &[example], &[], &oversight), "past the memory limit");
+}
+
+#[test]
+fn encoding_ends_at_the_time_limit_and_the_fit_says_so() {
+    let (folder, mut oversight) = (TempDir::new().unwrap(), Oversight::default());
+    let examples = walls(folder.path());
+    // Only its header is whole, so to read it would be an error.
+    fs::write(&examples[1].image, &fs::read(&examples[1].image).unwrap()[..60]).unwrap();
+    let encode = |limits: &_| Encoded::new(encoder(), &examples[..12], &examples[12..], limits);
+    assert_fails(encode(&oversight), "1.png: cannot read");
+    oversight.limits.time = Some(Duration::ZERO);
+    let settings = Settings { width: 4, epochs: Some(1), ..Settings::default() };
+    let fit = settings.fit(&encode(&oversight).unwrap()).unwrap();
+    assert_eq!((fit.model.status(), fit.report.steps), (Status::TimeLimit, 1));
 }
 
 #[test]
@@ -108,14 +106,10 @@ fn bleu_clips_counts_and_punishes_brevity() {
     assert_eq!(score("the the the the the the the", &cats), [2.0 / 7.0, 0.0, 0.0, 0.0]);
     // Six words and four are equally near to five, and the shorter counts.
     assert_eq!(score("the cat is on the", &[cats[0], "a b c d"]), [1.0; 4]);
-    for (n, (found, product)) in (1..).zip(
-        score("a cat on the mat is", &["is there a cat on the big mat"])
-            .iter()
-            .zip([1.0, 0.6, 0.3, 0.1_f64]),
-    ) {
-        assert!(
-            (found - (1.0_f64 - 8.0 / 6.0).exp() * product.powf(1.0 / f64::from(n))).abs() < 1e-12
-        );
+    let found = score("a cat on the mat is", &["is there a cat on the big mat"]);
+    for (n, (found, product)) in (1..).zip(found.iter().zip([1.0, 0.6, 0.3, 0.1_f64])) {
+        let expected = (1.0_f64 - 8.0 / 6.0).exp() * product.powf(1.0 / f64::from(n));
+        assert!((found - expected).abs() < 1e-12);
     }
     assert_eq!(score("", &cats), [0.0; 4]);
 }
@@ -123,25 +117,17 @@ fn bleu_clips_counts_and_punishes_brevity() {
 /// What this text gives, beside `a.jpg`, `b c.JPG` and two that share a name.
 fn read(text: impl AsRef<[u8]>) -> Result<String, String> {
     let folder = TempDir::new().unwrap();
-    for path in ["a.jpg", "pets/b c.JPG", "x/1.jpg", "y/1.jpg", "0.jpg"]
-        .map(|name| folder.path().join(name))
-    {
-        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, "")).unwrap();
-    }
+    write_all(&folder, ["a.jpg", "pets/b c.JPG", "x/1.jpg", "y/1.jpg", "0.jpg"], b"");
     let file = folder.path().join("captions");
     fs::write(&file, text).unwrap();
-    let all =
-        Examples::read(file, &Album::of(&folder).unwrap()).map_err(|error| error.to_string())?;
-    let describe = |Example { picture, captions }: &Example| {
+    let index = ImageIndex::of(&folder).unwrap();
+    let all = Examples::read(file, &index).map_err(|error| error.to_string())?;
+    let describe = |Example { image, captions }: &Example| {
         let captions: Vec<_> = captions.iter().map(|it| words(it).join(" ")).collect();
-        format!("{}: {}; ", picture.file_name().unwrap().display(), captions.join(" / "))
+        format!("{}: {}; ", image.file_name().unwrap().display(), captions.join(" / "))
     };
-    Ok(format!(
-        "{}{} {:?}",
-        all.captioned.iter().map(describe).collect::<String>(),
-        all.uncaptioned.len(),
-        all.missing
-    ))
+    let captioned: String = all.captioned.iter().map(describe).collect();
+    Ok(format!("{captioned}{} {:?}", all.uncaptioned.len(), all.missing))
 }
 
 #[test]
@@ -164,18 +150,14 @@ fn a_file_of_captions_means_the_same_however_it_is_saved() {
     let wide: Vec<_> =
         format!("\u{feff}{tabs}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(read(wide), expected);
-    assert_eq!(
-        read("a A, dog\na Go dog\na.jpg Sit now dog\n").unwrap(),
-        "a.jpg: a dog / go dog / sit now dog; 0 []"
-    );
+    let spaced = read("a A, dog\na Go dog\na.jpg Sit now dog\n");
+    assert_eq!(spaced.unwrap(), "a.jpg: a dog / go dog / sit now dog; 0 []");
 }
 
 #[test]
 fn what_a_file_of_captions_lacks_is_counted_or_named() {
-    assert_eq!(
-        read("z.jpg#0\tGone\nz.jpg#1\tGone\na.jpg#0\tHere\n0.jpg#0\t.\n").unwrap(),
-        "a.jpg: here; 1 [\"z.jpg\"]"
-    );
+    let lacking = read("z.jpg#0\tGone\nz.jpg#1\tGone\na.jpg#0\tHere\n0.jpg#0\t.\n");
+    assert_eq!(lacking.unwrap(), "a.jpg: here; 1 [\"z.jpg\"]");
     assert_eq!(read("a.jpg\nb c.JPG\nx/1.jpg\n").unwrap(), "3 []");
     assert!(read("a.jpg,One\n1.jpg,Two\n").unwrap_err().contains("line 2: \"1.jpg\" may be"));
     assert!(read("a.jpg,One\na.jpg,Two, or three\na.jpg,Four\n").unwrap_err().contains("line 2"));

@@ -1,14 +1,16 @@
 use std::fs;
-use std::path::Path;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::Duration;
 
 use image::{ImageFormat, Rgb, RgbImage};
-use mercer_nn::Status;
 use mercer_vision::classifier::{Augmentation, Classifier, Examples, Training, Transfer};
-use mercer_vision::{Picture, Pictures};
+use mercer_vision::{Oversight, Picture, Pictures, Progress, Status};
 use tempfile::TempDir;
 
-use crate::pictures::encoded;
+use crate::images::encoded;
 use crate::pretrained::{load, publish};
+use crate::{assert_fails, fixture, write_all};
 
 /// Stripes that run across if `number` is even, and else down.
 fn stripes(number: u32) -> RgbImage {
@@ -25,15 +27,13 @@ fn class_of(number: u32) -> &'static str {
 fn folder() -> TempDir {
     let folder = TempDir::new().unwrap();
     for number in 0..24 {
-        let class = folder.path().join(class_of(number));
-        fs::create_dir_all(&class).unwrap();
-        fs::write(class.join(format!("{number}.png")), encoded(stripes(number), ImageFormat::Png))
-            .unwrap();
+        let name = format!("{}/{number}.png", class_of(number));
+        write_all(&folder, [&*name], &encoded(stripes(number), ImageFormat::Png));
     }
     folder
 }
 
-/// Pictures that no training has seen.
+/// Images that no training has seen.
 fn unseen() -> Pictures {
     (30..38).map(|number| Picture::new([20, 24], 3, stripes(number).into_raw()).unwrap()).collect()
 }
@@ -53,8 +53,8 @@ fn short() -> Training {
 
 #[test]
 fn each_method_learns_stripes_and_survives_its_file() {
-    let (pictures, weights) = (folder(), TempDir::new().unwrap());
-    let examples = Examples::from_folder(&pictures).unwrap().hold_out(0.25, 0).unwrap();
+    let (images, weights) = (folder(), TempDir::new().unwrap());
+    let examples = Examples::from_folder(&images).unwrap().hold_out(0.25, 0).unwrap();
     publish(weights.path(), "lenet5");
     let pretrained = || load(weights.path(), None).unwrap();
 
@@ -76,9 +76,32 @@ fn each_method_learns_stripes_and_survives_its_file() {
 }
 
 #[test]
+fn feature_extraction_obeys_the_time_limit_and_the_observer_of_the_fit() {
+    let (images, weights) = (folder(), TempDir::new().unwrap());
+    // To decode this would be an error.
+    write_all(&images, ["down/cut.bmp"], &encoded(stripes(1), ImageFormat::Bmp)[..200]);
+    let examples = Examples::from_folder(&images).unwrap();
+    publish(weights.path(), "lenet5");
+    let pretrained = || load(weights.path(), None).unwrap();
+    let [mut late, mut cancelled] = [(); 2].map(|()| Oversight::default());
+    late.limits.time = Some(Duration::ZERO);
+    cancelled.observer = Some(Arc::new(|_: &Progress| ControlFlow::Break(())));
+
+    for (oversight, status) in [(late, Status::TimeLimit), (cancelled, Status::Cancelled)] {
+        let training = Training { oversight: oversight.clone(), ..short() };
+        let report = training.fine_tune(pretrained(), &examples).unwrap().report;
+        assert_eq!((report.status, report.steps), (status, 0));
+        let transfer = Transfer { oversight, probability: true, ..Transfer::default() };
+        let path = weights.path().join("model");
+        transfer.fit(pretrained(), &examples).unwrap().model.save(&path).unwrap();
+        assert_eq!(Classifier::load(path).unwrap().status(), status);
+    }
+}
+
+#[test]
 fn the_seed_and_the_views_decide_the_result_and_the_memory_does_not() {
-    let pictures = folder();
-    let examples = Examples::from_folder(&pictures).unwrap();
+    let images = folder();
+    let examples = Examples::from_folder(&images).unwrap();
     let outcome = |training: Training| {
         let fit = training.from_scratch("lenet5".parse().unwrap(), Some(16), &examples).unwrap();
         fit.model.probabilities(&unseen()).unwrap()
@@ -92,19 +115,18 @@ fn the_seed_and_the_views_decide_the_result_and_the_memory_does_not() {
 }
 
 #[test]
-fn a_picture_that_breaks_off_after_its_header_stops_training_by_name() {
-    let (pictures, bytes) = (folder(), encoded(stripes(1), ImageFormat::Bmp));
-    fs::write(pictures.path().join("down/cut.bmp"), &bytes[..200]).unwrap();
-    let examples = Examples::from_folder(&pictures).unwrap();
-    let error = short().from_scratch("lenet5".parse().unwrap(), None, &examples).err().unwrap();
-    assert!(error.to_string().contains("cut.bmp: cannot read the picture"), "{error}");
+fn an_image_that_breaks_off_after_its_header_stops_training_by_name() {
+    let (images, bytes) = (folder(), encoded(stripes(1), ImageFormat::Bmp));
+    fs::write(images.path().join("down/cut.bmp"), &bytes[..200]).unwrap();
+    let examples = Examples::from_folder(&images).unwrap();
+    let fit = short().from_scratch("lenet5".parse().unwrap(), None, &examples);
+    assert_fails(fit, "cut.bmp: cannot read the image");
 }
 
 /// `each_method_learns_stripes_and_survives_its_file` made them, in the first release that had them.
 #[test]
 fn released_files_still_open() {
     for name in ["image-1-network.mercer", "image-1-svm.mercer"] {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/vision/files").join(name);
-        assert_is_right_and_reloads(&Classifier::load(path).unwrap());
+        assert_is_right_and_reloads(&Classifier::load(fixture(name)).unwrap());
     }
 }

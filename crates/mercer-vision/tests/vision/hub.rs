@@ -12,6 +12,7 @@ use mercer_vision::Error;
 use mercer_vision::hub::Hub;
 use tempfile::TempDir;
 
+use crate::assert_fails;
 use crate::pretrained::offline;
 
 /// The SHA-256 of "abc".
@@ -26,8 +27,8 @@ fn serve(answers: Vec<String>) -> (String, mpsc::Receiver<String>) {
         for (answer, stream) in answers.into_iter().zip(listener.incoming()) {
             let mut stream = stream.unwrap();
             let lines = BufReader::new(&stream).lines().map(Result::unwrap);
-            let _ = sender
-                .send(lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"));
+            let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+            let _ = sender.send(head.join("\n"));
             let _ = stream.write_all(answer.as_bytes());
         }
     });
@@ -35,9 +36,8 @@ fn serve(answers: Vec<String>) -> (String, mpsc::Receiver<String>) {
 }
 
 fn answer(status: u16, headers: &str, length: usize, body: &str) -> String {
-    format!(
-        "HTTP/1.1 {status} X\r\nconnection: close\r\n{headers}content-length: {length}\r\n\r\n{body}"
-    )
+    let first = format!("HTTP/1.1 {status} X\r\nconnection: close\r\n");
+    format!("{first}{headers}content-length: {length}\r\n\r\n{body}")
 }
 
 fn described() -> String {
@@ -81,14 +81,12 @@ fn a_download_lands_in_the_usual_cache_and_the_token_stays_with_the_hub() {
     assert_eq!(fs::read(repository.join("refs/main")).unwrap(), b"c0ffee");
     assert_eq!(repository.join("blobs").join(ABC).is_file(), cfg!(unix));
 
-    for start in [
-        "HEAD /a/b/resolve/main/file ",
-        "HEAD /moved ",
-        "GET /a/b/resolve/main/file ",
-        "GET /moved ",
-    ] {
-        let request = asked.recv().unwrap();
-        assert!(request.starts_with(start) && request.contains("Bearer secret"), "{request}");
+    let target = "/a/b/resolve/main/file";
+    for (method, target) in
+        [("HEAD", target), ("HEAD", "/moved"), ("GET", target), ("GET", "/moved")]
+    {
+        let (request, start) = (asked.recv().unwrap(), format!("{method} {target} "));
+        assert!(request.starts_with(&start) && request.contains("Bearer secret"), "{request}");
     }
     let request = stored.recv().unwrap();
     assert!(request.starts_with("GET /blob?key=1 ") && !request.contains("secret"), "{request}");
@@ -189,10 +187,8 @@ fn a_failed_download_says_why_and_leaves_no_file() {
     ] {
         let cache = TempDir::new().unwrap();
         let message = hub(serve(answers).0, &cache).get("a/b", "file").unwrap_err().to_string();
-        assert!(
-            message.starts_with("cannot download file of a/b: ") && message.contains(cause),
-            "{message}"
-        );
+        assert!(message.starts_with("cannot download file of a/b: "), "{message}");
+        assert!(message.contains(cause), "{message}");
         assert_eq!(file_count(&cache), 0, "{cause}");
     }
 }
@@ -201,18 +197,16 @@ fn a_failed_download_says_why_and_leaves_no_file() {
 fn a_silent_server_times_out() {
     let (listener, cache) = (TcpListener::bind("127.0.0.1:0").unwrap(), TempDir::new().unwrap());
     let hub = hub(format!("http://{}", listener.local_addr().unwrap()), &cache);
-    let error = Hub { timeout: Duration::from_millis(100), ..hub }.get("a/b", "file").unwrap_err();
-    assert!(error.to_string().contains("timeout"), "{error}");
+    let impatient = Hub { timeout: Duration::from_millis(100), ..hub };
+    assert_fails(impatient.get("a/b", "file"), "timeout");
 }
 
 #[test]
 fn a_cancelled_download_leaves_no_file() {
     let cache = TempDir::new().unwrap();
     let mut hub = hub(serve(file(3, "abc")).0, &cache);
-    hub.watcher =
-        Some(Arc::new(
-            |done, _| if done > 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) },
-        ));
+    let stop = |done, _| if done > 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    hub.watcher = Some(Arc::new(stop));
     assert!(matches!(hub.get("a/b", "file"), Err(Error::Cancelled)));
     assert_eq!(file_count(&cache), 0);
 }

@@ -1,6 +1,8 @@
 use mercer_nn::{Init, Layer, Module, Pass, Tensor, loss};
 use mercer_vision::{Architecture, Input, Network};
 
+use crate::assert_fails;
+
 fn build(name: &str, side: usize, classes: usize) -> Network {
     let architecture: Architecture = name.parse().unwrap();
     architecture.build(Input { side, channels: 3 }, classes, &mut Init::he(0)).unwrap()
@@ -29,30 +31,24 @@ fn every_small_network_takes_any_side_and_trains_every_weight() {
             assert_eq!(scores.shape(), [4, 3]);
             let gradients =
                 loss::cross_entropy(&scores, &[0, 1, 2, 0], None).unwrap().backward().unwrap();
-            for (name, it) in
-                network.parameters().iter().filter(|(name, _)| name.ends_with("weight"))
-            {
-                let moves =
-                    gradients.dense(&it.variable()).values().iter().any(|&slope| slope != 0.0);
-                assert!(moves, "{architecture} {name}");
+            for (name, it) in network.parameters() {
+                let moves = || gradients.dense(&it.variable()).values().iter().any(|&it| it != 0.0);
+                assert!(!name.ends_with("weight") || moves(), "{architecture} {name}");
             }
         }
     }
 }
 
 #[test]
-fn the_last_map_of_a_resnet_is_a_thirty_second_of_any_picture() {
+fn the_last_map_of_a_resnet_is_a_thirty_second_of_any_image() {
     let x = Tensor::zeros(&[1, 64, 96, 3]).unwrap();
     assert_eq!(build("resnet18", 224, 2).convolutions.predict(&x).unwrap().shape(), [1, 2, 3, 512]);
 }
 
 #[test]
 fn an_unknown_name_or_an_unfit_side_is_refused() {
-    assert!(
-        "resnet19".parse::<Architecture>().unwrap_err().to_string().contains("resnet18, resnet34")
-    );
+    assert_fails("resnet19".parse::<Architecture>(), "resnet18, resnet34");
     let vgg: Architecture = "vgg16".parse().unwrap();
-    let error =
-        vgg.build::<f32>(Input { side: 64, channels: 3 }, 2, &mut Init::he(0)).err().unwrap();
-    assert_eq!(error.to_string(), "vgg16 takes pictures of 224 pixels, not 64");
+    let built = vgg.build::<f32>(Input { side: 64, channels: 3 }, 2, &mut Init::he(0));
+    assert_fails(built, "vgg16 takes images of 224 pixels, not 64");
 }

@@ -9,6 +9,8 @@ use mercer_vision::{
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::assert_fails;
+
 pub(crate) fn offline(cache: &Path) -> Hub {
     let (endpoint, timeout) = (String::new(), std::time::Duration::from_secs(30));
     Hub { endpoint, cache: cache.into(), token: None, is_offline: true, timeout, watcher: None }
@@ -33,11 +35,8 @@ pub(crate) fn publish(folder: &Path, name: &str) -> Network {
 }
 
 pub(crate) fn load(path: &Path, architecture: Option<&str>) -> Result<Pretrained, Error> {
-    Pretrained::load(
-        &Source::of(path),
-        architecture.map(|name| name.parse().unwrap()),
-        &offline(path),
-    )
+    let architecture = architecture.map(|name| name.parse().unwrap());
+    Pretrained::load(&Source::of(path), architecture, &offline(path))
 }
 
 /// Publishes a ResNet with these keys in its config, and loads it.
@@ -83,7 +82,7 @@ fn a_config_of_one_level_is_read_with_timms_defaults() {
 }
 
 #[test]
-fn grey_weights_take_the_mean_of_the_colours_moments() {
+fn grey_weights_take_the_mean_of_the_colours_statistics() {
     let folder = TempDir::new().unwrap();
     let input = Input { side: 16, channels: 1 };
     let grey: Network =
@@ -112,15 +111,15 @@ fn weights_with_no_classifier_embed_and_do_not_classify() {
     image::RgbImage::from_fn(20, 20, |x, y| [9 * x as u8, 9 * y as u8, 0].into())
         .save(&photo)
         .unwrap();
-    let pictures = Pictures::open(&[photo]).unwrap();
-    let features = load(folder.path(), None).unwrap().embed(&pictures).unwrap();
+    let images = Pictures::open(&[photo]).unwrap();
+    let features = load(folder.path(), None).unwrap().embed(&images).unwrap();
 
     let path = folder.path().join("model.safetensors");
     weights::save(&network.without_classifier(), &path).unwrap();
     assert!(!weights::File::open(path).unwrap().shapes().unwrap().contains_key("fc.weight"));
     let headless = load(folder.path(), None).unwrap();
-    assert_eq!(headless.embed(&pictures).unwrap(), features);
-    assert!(headless.probabilities(&pictures).unwrap_err().to_string().contains("no classifier"));
+    assert_eq!(headless.embed(&images).unwrap(), features);
+    assert!(headless.probabilities(&images).unwrap_err().to_string().contains("no classifier"));
     assert_eq!(headless.network.with_classes(3).unwrap().class_count(), 3);
 }
 
@@ -128,8 +127,7 @@ fn weights_with_no_classifier_embed_and_do_not_classify() {
 fn a_name_is_found_in_the_hubs_cache_with_its_preprocessing() {
     let cache = TempDir::new().unwrap();
     let (hub, source) = (offline(cache.path()), Source::of("owner/net.a1"));
-    let missing = Pretrained::load(&source, None, &hub).err().unwrap().to_string();
-    assert!(missing.contains("HF_HUB_OFFLINE is set"), "{missing}");
+    assert_fails(Pretrained::load(&source, None, &hub), "HF_HUB_OFFLINE is set");
 
     let repository = cache.path().join("models--owner--net.a1");
     let network = publish(&repository.join("snapshots/abc"), "lenet5");
@@ -137,11 +135,8 @@ fn a_name_is_found_in_the_hubs_cache_with_its_preprocessing() {
     fs::write(repository.join("refs/main"), "abc").unwrap();
     let loaded = Pretrained::load(&source, None, &hub).unwrap();
     assert_eq!(loaded.network.snapshot(), network.snapshot());
-    let preprocessing = loaded.preprocessing;
-    assert_eq!(
-        (preprocessing.shorter_side, preprocessing.side, preprocessing.filter),
-        (18, 16, Filter::Bicubic)
-    );
+    let found = loaded.preprocessing;
+    assert_eq!((found.shorter_side, found.side, found.filter), (18, 16, Filter::Bicubic));
     assert_eq!(loaded.class_names.unwrap(), ["a", "b", "c", "d"]);
 }
 
@@ -153,15 +148,12 @@ fn weights_of_another_architecture_are_refused() {
     weights::save(&network, &alone).unwrap();
     assert_eq!(load(&alone, Some("resnet-small")).unwrap().network.snapshot(), network.snapshot());
 
-    let refusal = |path: &Path, name| load(path, name).err().unwrap().to_string();
-    assert!(refusal(&alone, None).contains("does not say its architecture"));
-    assert!(refusal(&alone, Some("resnet20")).contains("layer1.1.conv1.weight is missing"));
-    assert!(refusal(&alone, Some("densenet-small")).contains("not densenet-small's weights"));
-    assert!(refusal(folder.path(), Some("vgg16")).contains("are resnet-small's, not vgg16's"));
-    assert!(
-        refusal(&folder.path().join("config.json"), Some("lenet5"))
-            .contains("not a whole safetensors")
-    );
+    assert_fails(load(&alone, None), "does not say its architecture");
+    assert_fails(load(&alone, Some("resnet20")), "layer1.1.conv1.weight is missing");
+    assert_fails(load(&alone, Some("densenet-small")), "not densenet-small's weights");
+    assert_fails(load(folder.path(), Some("vgg16")), "are resnet-small's, not vgg16's");
+    let config = folder.path().join("config.json");
+    assert_fails(load(&config, Some("lenet5")), "not a whole safetensors");
 }
 
 #[test]

@@ -1,10 +1,12 @@
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use image::{ImageBuffer, Luma, Rgb, Rgba};
-use mercer_vision::Picture;
-use mercer_vision::scene::{Design, Examples, Label, Labeller, Plan, Settings, Tally};
+use image::{ImageBuffer, Luma, Rgb, RgbImage, Rgba};
+use mercer_vision::scene::{Design, Examples, Label, Labeller, PixelCounts, Plan, Settings};
+use mercer_vision::{Error, Picture};
 use tempfile::TempDir;
+
+use crate::{assert_fails, fixture, write_all};
 
 const DESIGNS: [Design; 3] =
     [Design::Convolutional, Design::Multiscale { scales: 2 }, Design::Recurrent { steps: 2 }];
@@ -38,17 +40,12 @@ fn save_palette(path: &Path, scene: u32, bits: png::BitDepth, shift: usize) {
 
 fn save_map(kind: &str, path: &Path, scene: u32) {
     let ((width, height), at) = (size(scene), |x, y| class(scene, x, y));
+    let level = |x, y| [0_u8, 1, 2, 255][at(x, y)];
+    let wide = |x, y| Luma([[7_u16, 300, 301, 9][at(x, y)]]);
     match kind {
-        "grey" => ImageBuffer::from_fn(width, height, |x, y| Luma([[0_u8, 1, 2, 255][at(x, y)]]))
-            .save(path),
-        "wide" => {
-            ImageBuffer::from_fn(width, height, |x, y| Luma([[7_u16, 300, 301, 9][at(x, y)]]))
-                .save(path)
-        }
-        "grey as colour" => {
-            ImageBuffer::from_fn(width, height, |x, y| Rgb([[0_u8, 1, 2, 255][at(x, y)]; 3]))
-                .save(path)
-        }
+        "grey" => ImageBuffer::from_fn(width, height, |x, y| Luma([level(x, y)])).save(path),
+        "wide" => ImageBuffer::from_fn(width, height, wide).save(path),
+        "grey as rgb" => RgbImage::from_fn(width, height, |x, y| Rgb([level(x, y); 3])).save(path),
         "colour" => ImageBuffer::from_fn(width, height, |x, y| Rgb(COLOURS[at(x, y)])).save(path),
         "clear" => ImageBuffer::from_fn(width, height, |x, y| match COLOURS[at(x, y)] {
             [224, ..] => Rgba([x as u8, 0, 0, 0]),
@@ -61,23 +58,19 @@ fn save_map(kind: &str, path: &Path, scene: u32) {
     .unwrap();
 }
 
-/// Eight scenes, whose pictures show each class in its colour.
+/// Eight scenes, whose images show each class in its colour.
 fn folder(kind: &str) -> TempDir {
     let folder = TempDir::new().unwrap();
-    let [pictures, maps] = ["Images", "masks"].map(|name| folder.path().join(name));
-    [&pictures, &maps].iter().for_each(|path| fs::create_dir(path).unwrap());
+    let [images, maps] = ["Images", "masks"].map(|name| folder.path().join(name));
+    [&images, &maps].iter().for_each(|path| fs::create_dir(path).unwrap());
     for scene in 0..8 {
-        save_map("colour", &pictures.join(format!("s{scene}.png")), scene);
+        save_map("colour", &images.join(format!("s{scene}.png")), scene);
         save_map(kind, &maps.join(format!("S{scene}_mask.png")), scene);
     }
     folder
 }
 
-fn plan(
-    folder: &TempDir,
-    design: Design,
-    void: Option<&str>,
-) -> Result<Plan, mercer_vision::Error> {
+fn plan(folder: &TempDir, design: Design, void: Option<&str>) -> Result<Plan, Error> {
     let void = void.map(|label| vec![label.parse().unwrap()]);
     let settings =
         Settings { design, width: 4, epochs: Some(40), rate: 0.03, void, ..Settings::default() };
@@ -88,13 +81,8 @@ fn fit(folder: &TempDir, design: Design, void: Option<&str>) -> Labeller {
     plan(folder, design, void).unwrap().fit().unwrap().model
 }
 
-fn tally(model: &Labeller, folder: &TempDir) -> Tally {
-    model.evaluate(&Examples::find(folder, None).unwrap().pairs).unwrap().tally
-}
-
-fn fixture(design: Design) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join(format!("tests/vision/files/scene-{}-1.mercer", design.name()))
+fn counts(model: &Labeller, folder: &TempDir) -> PixelCounts {
+    model.evaluate(&Examples::find(folder, None).unwrap().pairs).unwrap().counts
 }
 
 #[test]
@@ -104,17 +92,12 @@ fn each_design_learns_and_predicts_the_same_once_saved() {
     for design in DESIGNS {
         let model = fit(&folder, design, None);
         let found = model.evaluate(&pairs).unwrap();
-        assert!(
-            found.tally.accuracy() > 0.88 && found.baseline.accuracy() < 0.6,
-            "{design:?}: {}",
-            found.tally.accuracy()
-        );
-        assert_eq!(
-            found.tally.pixels(),
-            (0..8).map(size).map(|(w, h)| u64::from(w * h - 9)).sum::<u64>()
-        );
+        let [accuracy, baseline] = [&found.counts, &found.baseline].map(PixelCounts::accuracy);
+        assert!(accuracy > 0.88 && baseline < 0.6, "{design:?}: {accuracy}");
+        let labelled: u32 = (0..8).map(size).map(|(width, height)| width * height - 9).sum();
+        assert_eq!(found.counts.pixels(), u64::from(labelled));
         model.save(&path).unwrap();
-        assert_eq!(tally(&Labeller::load(&path).unwrap(), &folder), found.tally);
+        assert_eq!(counts(&Labeller::load(&path).unwrap(), &folder), found.counts);
         let speck = Picture::new([1, 3], 1, vec![9; 3]).unwrap();
         assert_eq!(model.predict(&speck).unwrap().size(), [1, 3]);
     }
@@ -125,16 +108,16 @@ fn each_design_learns_and_predicts_the_same_once_saved() {
 fn released_models_still_label() {
     let folder = folder("grey");
     for design in DESIGNS {
-        let model = Labeller::load(fixture(design)).unwrap();
-        assert!(model.design() == design && tally(&model, &folder).mean_iou() > 0.8);
+        let model = Labeller::load(fixture(&format!("scene-{}-1.mercer", design.name()))).unwrap();
+        assert!(model.design() == design && counts(&model, &folder).mean_iou() > 0.8);
     }
 }
 
 #[test]
 fn every_kind_of_map_teaches_the_same_and_is_written_back_in_kind() {
-    let expected = tally(&fit(&folder("grey"), DESIGNS[1], None), &folder("grey"));
+    let expected = counts(&fit(&folder("grey"), DESIGNS[1], None), &folder("grey"));
     for (kind, void, names) in [
-        ("grey as colour", None, "0 1 2"),
+        ("grey as rgb", None, "0 1 2"),
         ("wide", Some("9"), "7 300 301"),
         ("palette", Some("3"), "0 1 2"),
         ("colour", Some("#E0E0C0"), "#0000c8 #00c800 #c80000"),
@@ -143,16 +126,14 @@ fn every_kind_of_map_teaches_the_same_and_is_written_back_in_kind() {
     ] {
         let folder = folder(kind);
         let model = fit(&folder, DESIGNS[1], void);
-        assert_eq!(
-            model.classes().all().iter().map(|it| &*it.name).collect::<Vec<_>>().join(" "),
-            names
-        );
-        assert_eq!(tally(&model, &folder), expected, "{kind}");
+        let found: Vec<_> = model.classes().all().iter().map(|it| &*it.name).collect();
+        assert_eq!(found.join(" "), names);
+        assert_eq!(counts(&model, &folder), expected, "{kind}");
         for pair in Examples::find(&folder, None).unwrap().pairs {
-            let labelling = model.predict(&Picture::read(&pair.picture).unwrap()).unwrap();
+            let labelling = model.predict(&Picture::read(&pair.image).unwrap()).unwrap();
             fs::write(pair.labels, model.classes().label_map(&labelling).unwrap()).unwrap();
         }
-        assert_eq!(tally(&model, &folder).accuracy(), 1.0, "{kind}");
+        assert_eq!(counts(&model, &folder).accuracy(), 1.0, "{kind}");
     }
 }
 
@@ -160,11 +141,10 @@ fn every_kind_of_map_teaches_the_same_and_is_written_back_in_kind() {
 fn a_model_reads_its_labels_from_maps_of_another_kind() {
     let model = fit(&folder("palette"), DESIGNS[1], Some("e0e0c0"));
     for kind in ["grey", "colour", "a palette for each"] {
-        assert_eq!(tally(&model, &folder(kind)), tally(&model, &folder("palette")), "{kind}");
+        assert_eq!(counts(&model, &folder(kind)), counts(&model, &folder("palette")), "{kind}");
     }
     let foreign = folder("wide");
-    let error = model.evaluate(&Examples::find(&foreign, None).unwrap().pairs).unwrap_err();
-    assert!(error.to_string().starts_with("no pixel"));
+    assert_fails(model.evaluate(&Examples::find(&foreign, None).unwrap().pairs), "no pixel");
 }
 
 #[test]
@@ -185,15 +165,14 @@ fn white_is_void_only_beside_labels_that_count_up() {
 #[test]
 fn a_faulty_map_is_named_with_its_cause() {
     let folder = folder("grey");
-    let (map, refusal) = (folder.path().join("masks/S0_mask.png"), |void| {
-        plan(&folder, DESIGNS[0], void).err().unwrap().to_string()
-    });
+    let map = folder.path().join("masks/S0_mask.png");
+    let refusal = |void| plan(&folder, DESIGNS[0], void).err().unwrap().to_string();
     assert_eq!(refusal(Some("11")), "no label map has the label 11; they have 0, 1, 2, 255");
     ImageBuffer::from_fn(32, 24, |x, _| Luma([8 * x as u8])).save(&map).unwrap();
     assert!(refusal(None).contains("smoothed edges"));
     save_map("grey", &map, 3);
     assert!(
-        refusal(None).ends_with("S0_mask.png: it is 24 × 32, but its picture, upright, is 32 × 24")
+        refusal(None).ends_with("S0_mask.png: it is 24 × 32, but its image, upright, is 32 × 24")
     );
     fs::write(&map, &fs::read(&map).unwrap()[..60]).unwrap();
     assert!(refusal(None).contains("S0_mask.png: cannot read the label map"));
@@ -204,31 +183,23 @@ fn a_faulty_map_is_named_with_its_cause() {
 }
 
 #[test]
-fn pictures_find_their_maps_by_name() {
+fn images_find_their_maps_by_name() {
     let found = |files: &str, labels: Option<&str>| {
         let folder = TempDir::new().unwrap();
-        for path in files.split(' ').map(|name| folder.path().join(name)) {
-            fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, "")).unwrap();
-        }
+        write_all(&folder, files.split(' '), b"");
         let all =
             Examples::find(&folder, labels.map(|it| folder.path().join(it)).as_deref()).ok()?;
         let name = |path: &Path| path.file_name().unwrap().to_string_lossy().into_owned();
         let pairs: Vec<_> =
-            all.pairs.iter().map(|pair| name(&pair.picture) + ":" + &name(&pair.labels)).collect();
+            all.pairs.iter().map(|pair| name(&pair.image) + ":" + &name(&pair.labels)).collect();
         Some(format!("{} {} {}", pairs.join(" "), all.unpaired.len(), all.strays.len()))
     };
-    assert_eq!(
-        found("a.jpg a.png b.png b-mask.png c.jpg notes.txt", None).unwrap(),
-        "a.jpg:a.png b.png:b-mask.png 1 1"
-    );
-    assert_eq!(
-        found("x/1.JPG y/1.jpg m/x/1.jpg.png m/y/1_L.png m/2.png", Some("m")).unwrap(),
-        "1.JPG:1.jpg.png 1.jpg:1_L.png 1 0"
-    );
-    assert_eq!(
-        found("img/a.jpg img/a_l.jpg gt/a_l.png gt/._a.png", None).unwrap(),
-        "a_l.jpg:a_l.png 1 1"
-    );
+    let side_by_side = found("a.jpg a.png b.png b-mask.png c.jpg notes.txt", None);
+    assert_eq!(side_by_side.unwrap(), "a.jpg:a.png b.png:b-mask.png 1 1");
+    let named = found("x/1.JPG y/1.jpg m/x/1.jpg.png m/y/1_L.png m/2.png", Some("m"));
+    assert_eq!(named.unwrap(), "1.JPG:1.jpg.png 1.jpg:1_L.png 1 0");
+    let in_subfolders = found("img/a.jpg img/a_l.jpg gt/a_l.png gt/._a.png", None);
+    assert_eq!(in_subfolders.unwrap(), "a_l.jpg:a_l.png 1 1");
     for unclear in ["a.jpg", "img/a.jpg img/a.png gt/a.png", "img/a.jpg gt/a.png masks/a.png"] {
         assert_eq!(found(unclear, None), None);
     }
@@ -236,13 +207,11 @@ fn pictures_find_their_maps_by_name() {
 
 #[test]
 fn scores_follow_their_definitions() {
-    let mut tally = Tally::default();
-    tally.add(&[0, 0, 0, 1, 1, 255], &[0, 0, 1, 1, 3, 2]);
-    assert_eq!(
-        [0, 1, 2, 3].map(|class| tally.iou(class)),
-        [Some(2.0 / 3.0), Some(1.0 / 3.0), None, Some(0.0)]
-    );
-    assert_eq!((tally.accuracy(), tally.mean_iou()), (0.6, 1.0 / 3.0));
+    let mut counts = PixelCounts::default();
+    counts.add(&[0, 0, 0, 1, 1, 255], &[0, 0, 1, 1, 3, 2]);
+    let ious = [0, 1, 2, 3].map(|class| counts.iou(class));
+    assert_eq!(ious, [Some(2.0 / 3.0), Some(1.0 / 3.0), None, Some(0.0)]);
+    assert_eq!((counts.accuracy(), counts.mean_iou()), (0.6, 1.0 / 3.0));
 }
 
 #[test]

@@ -11,28 +11,28 @@ use super::values;
 
 #[derive(Subcommand)]
 pub(crate) enum CaptionCommand {
-    /// Learn from pictures and their captions, and save the model
+    /// Learn from images and their captions, and save the model
     Train(Box<TrainArgs>),
-    /// Print a caption for each picture, and draw where each word looked
+    /// Print a caption for each image, and draw each word's attention map
     Predict(PredictArgs),
-    /// Print a model's BLEU-1 to BLEU-4 on captioned pictures
+    /// Print a model's BLEU-1 to BLEU-4 on captioned images
     Evaluate(EvaluateArgs),
 }
 
 #[derive(clap::Args)]
 pub(crate) struct Captions {
-    /// A table with a picture's name and a caption in each row: CSV, TSV, xlsx or Flickr8k's own
+    /// A table with an image's name and a caption in each row: CSV, TSV, xlsx or Flickr8k's own
     pub(crate) captions: PathBuf,
 
     /// Its sheet, if it is a workbook [default: the first]
     #[arg(long, value_name = "SHEET")]
     pub(crate) sheet: Option<String>,
 
-    /// The folder of the pictures [default: the one that CAPTIONS is in]
-    #[arg(long, value_name = "FOLDER", alias = "images")]
-    pub(crate) pictures: Option<PathBuf>,
+    /// The folder of the images [default: the one that CAPTIONS is in]
+    #[arg(long, value_name = "FOLDER", visible_alias = "pictures")]
+    pub(crate) images: Option<PathBuf>,
 
-    /// Use only the pictures that this file names
+    /// Use only the images that this file names
     #[arg(long, value_name = "LIST")]
     pub(crate) only: Option<PathBuf>,
 }
@@ -68,11 +68,11 @@ pub(crate) struct TrainArgs {
     #[command(flatten)]
     pub(crate) beam: Beam,
 
-    /// Keep from training the pictures that this file names or captions, and score the model on them
+    /// Keep from training the images that this file names or captions, and score the model on them
     #[arg(long, value_name = "LIST", help_heading = "Held-out scores")]
     pub(crate) test: Option<PathBuf>,
 
-    /// The same, or a share of the pictures; the epoch that does best on them is kept
+    /// The same, or a share of the images; the epoch that does best on them is kept
     #[arg(long, value_name = "LIST|FRACTION", value_parser = held_out, help_heading = "Held-out scores")]
     pub(crate) validation: Option<HeldOut>,
 
@@ -84,11 +84,11 @@ pub(crate) struct TrainArgs {
     #[arg(long, value_name = "N", value_parser = values::count, help_heading = "Decoder")]
     min_count: Option<usize>,
 
-    /// Passes over the pictures [default: enough for 750 steps, and at least 6]
+    /// Passes over the images [default: enough for 750 steps, and at least 6]
     #[arg(long, value_name = "N", value_parser = values::count, help_heading = "Decoder")]
     epochs: Option<usize>,
 
-    /// Pictures in each step, with all their captions
+    /// Images in each step, with all their captions
     #[arg(long, value_name = "N", default_value_t = Settings::default().batch_size, help_heading = "Decoder")]
     batch_size: usize,
 
@@ -135,15 +135,15 @@ pub(crate) struct PredictArgs {
     /// A file that `caption train` wrote
     pub(crate) model: PathBuf,
 
-    /// Pictures, or folders of them
+    /// Images, or folders of them
     #[arg(required = true)]
-    pub(crate) pictures: Vec<PathBuf>,
+    pub(crate) images: Vec<PathBuf>,
 
     /// Write here instead of to standard output
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
 
-    /// Draw where each word looked, as NAME.attention.svg in this folder
+    /// Draw each word's attention map, as NAME.attention.svg in this folder
     #[arg(long, value_name = "FOLDER")]
     pub(crate) attention: Option<PathBuf>,
 

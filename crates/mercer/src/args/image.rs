@@ -8,7 +8,7 @@ use mercer_vision::Architecture;
 use mercer_vision::classifier::Augmentation;
 
 use super::limits::LimitArgs;
-use super::values;
+use super::values::{self, flag};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -19,15 +19,15 @@ Examples:
 
 #[derive(Subcommand)]
 pub(crate) enum ImageCommand {
-    /// Name what is in pictures, with a network trained on ImageNet
+    /// Name what is in images, with a network trained on ImageNet
     Classify(ClassifyArgs),
     /// Learn your own classes, and save the model
     Train(Box<TrainArgs>),
-    /// Print the class of each picture
+    /// Print the class of each image
     Predict(PredictArgs),
-    /// Score a model on labelled pictures
+    /// Score a model on labelled images
     Evaluate(EvaluateArgs),
-    /// Print the features that a network finds in each picture
+    /// Print the features that a network finds in each image
     Embed(EmbedArgs),
 }
 
@@ -44,9 +44,9 @@ pub(crate) struct NetworkArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct ClassifyArgs {
-    /// Pictures, or folders of them
+    /// Images, or folders of them
     #[arg(required = true)]
-    pub(crate) pictures: Vec<PathBuf>,
+    pub(crate) images: Vec<PathBuf>,
 
     /// How many classes to show for each
     #[arg(long, value_name = "N", default_value = "5", value_parser = values::count)]
@@ -88,7 +88,7 @@ pub(crate) struct TrainArgs {
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) seed: u64,
 
-    /// Score the model on these pictures
+    /// Score the model on these images
     #[arg(long, value_name = "DATA", help_heading = "Held-out scores")]
     pub(crate) test: Option<PathBuf>,
 
@@ -96,7 +96,7 @@ pub(crate) struct TrainArgs {
     #[arg(long, value_name = "FILE", requires = "test", help_heading = "Held-out scores")]
     pub(crate) test_labels: Option<PathBuf>,
 
-    /// Keep this share of the pictures from training; a network keeps the epoch that does best on it
+    /// Keep this share of the images from training; a network keeps the epoch that does best on it
     #[arg(long, value_name = "FRACTION", value_parser = values::fraction, help_heading = "Held-out scores")]
     pub(crate) validation: Option<f64>,
 
@@ -108,11 +108,11 @@ pub(crate) struct TrainArgs {
     #[arg(long, help_heading = "SVM")]
     pub(crate) probability: bool,
 
-    /// Passes over the pictures [default: 10, or 3 to fine-tune; more if there are few]
+    /// Passes over the images [default: 10, or 3 to fine-tune; more if there are few]
     #[arg(long, value_name = "N", value_parser = values::count, help_heading = "Networks")]
     pub(crate) epochs: Option<usize>,
 
-    /// Pictures in each step [default: 64 up to 64 pixels, else 16]
+    /// Images in each step [default: 64 up to 64 pixels, else 16]
     #[arg(long, value_name = "N", value_parser = values::count, help_heading = "Networks")]
     pub(crate) batch_size: Option<usize>,
 
@@ -120,9 +120,9 @@ pub(crate) struct TrainArgs {
     #[arg(long, value_name = "RATE", value_parser = values::positive, help_heading = "Networks")]
     pub(crate) learning_rate: Option<f64>,
 
-    /// How to vary the pictures [default: crop]
+    /// How to vary the images [default: crop]
     #[arg(long, help_heading = "Networks")]
-    pub(crate) augment: Option<AugmentFlag>,
+    augment: Option<AugmentFlag>,
 
     #[command(flatten)]
     pub(crate) limits: LimitArgs,
@@ -144,23 +144,18 @@ impl fmt::Display for Method {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum AugmentFlag {
+flag!(AugmentFlag for Augmentation:
     /// Not at all
     None,
     /// Zoom and move each a little
     Crop,
     /// Also mirror half of them
-    Mirror,
-}
+    Mirror
+);
 
-impl From<AugmentFlag> for Augmentation {
-    fn from(flag: AugmentFlag) -> Self {
-        match flag {
-            AugmentFlag::None => Self::None,
-            AugmentFlag::Crop => Self::Crop,
-            AugmentFlag::Mirror => Self::Mirror,
-        }
+impl TrainArgs {
+    pub(crate) fn augmentation(&self) -> Option<Augmentation> {
+        self.augment.map(Into::into)
     }
 }
 
@@ -169,9 +164,9 @@ pub(crate) struct PredictArgs {
     /// A file that `image train` wrote
     pub(crate) model: PathBuf,
 
-    /// Pictures, folders of them, or arrays of them in IDX or npy
+    /// Images, folders of them, or arrays of them in IDX or npy
     #[arg(required = true)]
-    pub(crate) pictures: Vec<PathBuf>,
+    pub(crate) images: Vec<PathBuf>,
 
     /// Write here instead of to standard output
     #[arg(short, long, value_name = "FILE")]
@@ -197,9 +192,9 @@ pub(crate) struct EvaluateArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct EmbedArgs {
-    /// Pictures, folders of them, or arrays of them in IDX or npy
+    /// Images, folders of them, or arrays of them in IDX or npy
     #[arg(required = true)]
-    pub(crate) pictures: Vec<PathBuf>,
+    pub(crate) images: Vec<PathBuf>,
 
     /// Write here instead of to standard output. A FILE.npy gets the array, and the names are printed
     #[arg(short, long, value_name = "FILE")]

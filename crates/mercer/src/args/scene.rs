@@ -11,17 +11,17 @@ use crate::error::Error;
 
 #[derive(Subcommand)]
 pub(crate) enum SceneCommand {
-    /// Learn from pictures and their label maps, and save the model
+    /// Learn from images and their label maps, and save the model
     Train(Box<TrainArgs>),
-    /// Write a label map and a coloured overlay for each picture
+    /// Write a label map and a coloured overlay for each image
     Predict(PredictArgs),
-    /// Print a model's pixel accuracy and mean IoU on labelled pictures
+    /// Print a model's pixel accuracy and mean IoU on labelled images
     Evaluate(EvaluateArgs),
 }
 
 #[derive(clap::Args)]
 pub(crate) struct Scenes {
-    /// A folder with the subfolders `images` and `labels`, or with pictures and PNG maps side by side
+    /// A folder with the subfolders `images` and `labels`, or with images and PNG maps side by side
     pub(crate) folder: PathBuf,
 
     /// The folder of the label maps, if it is elsewhere
@@ -46,7 +46,7 @@ pub(crate) struct TrainArgs {
     #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
     names: Vec<String>,
 
-    /// The longer side that every picture is resized to [default: the pictures' own, at most 256]
+    /// The longer side that every image is resized to [default: the images' own, at most 256]
     #[arg(long, value_name = "PIXELS", value_parser = values::count)]
     size: Option<usize>,
 
@@ -62,7 +62,7 @@ pub(crate) struct TrainArgs {
     #[arg(long, value_name = "FOLDER", requires = "test", help_heading = "Held-out scores")]
     pub(crate) test_labels: Option<PathBuf>,
 
-    /// Keep this share of the pictures from training, and the epoch that does best on it
+    /// Keep this share of the images from training, and the epoch that does best on it
     #[arg(long, value_name = "FRACTION", value_parser = values::fraction, help_heading = "Held-out scores")]
     validation: Option<f64>,
 
@@ -82,11 +82,11 @@ pub(crate) struct TrainArgs {
     #[arg(long, value_name = "N", default_value_t = Settings::default().width, help_heading = "Network")]
     width: usize,
 
-    /// Passes over the pictures [default: enough for 3,000 steps, and at least 10]
+    /// Passes over the images [default: enough for 3,000 steps, and at least 10]
     #[arg(long, value_name = "N", value_parser = values::count, help_heading = "Network")]
     epochs: Option<usize>,
 
-    /// Pictures in each step
+    /// Images in each step
     #[arg(long, value_name = "N", default_value_t = Settings::default().batch_size, help_heading = "Network")]
     batch_size: usize,
 
@@ -106,7 +106,7 @@ pub(crate) struct TrainArgs {
 enum DesignFlag {
     /// End to end: down to coarse features, and up again
     Convolutional,
-    /// One shallow network on several sizes of the picture
+    /// One shallow network on several sizes of the image
     #[value(alias = "multi-scale")]
     Multiscale,
     /// One shallow network, applied again to its own output
@@ -131,9 +131,8 @@ impl TrainArgs {
                 Design::Recurrent { steps: steps.unwrap_or(3) }
             }
             _ => {
-                return Err(Error::Usage(
-                    "--scales is for the multiscale design, and --steps for the recurrent".into(),
-                ));
+                let cause = "--scales is for the multiscale design, and --steps for the recurrent";
+                return Err(Error::Usage(cause.into()));
             }
         };
         let named = |(place, text): (u16, &String)| match text.split_once('=') {
@@ -161,9 +160,9 @@ pub(crate) struct PredictArgs {
     /// A file that `scene train` wrote
     pub(crate) model: PathBuf,
 
-    /// Pictures, or folders of them
+    /// Images, or folders of them
     #[arg(required = true)]
-    pub(crate) pictures: Vec<PathBuf>,
+    pub(crate) images: Vec<PathBuf>,
 
     /// Where to write NAME.labels.png, NAME.overlay.png and overlay.legend.svg
     #[arg(short, long, value_name = "FOLDER", default_value = "predictions")]

@@ -7,7 +7,9 @@ use mercer_data::Holdout;
 use mercer_monitor::Oversight;
 use mercer_pipeline::Facts;
 use mercer_vision::Picture;
-use mercer_vision::caption::{Album, Captioner, Encoded, Encoder, Example, Examples, Settings};
+use mercer_vision::caption::{
+    Captioner, Encoded, Encoder, Example, Examples, ImageIndex, Settings,
+};
 
 use super::drawings::{self, Drawings};
 use super::fitting::{Fitting, if_any};
@@ -35,10 +37,10 @@ pub(crate) fn run(command: &CaptionCommand, console: &Console) -> Result<Exit, E
     Ok(Exit::Success)
 }
 
-/// The captioned pictures that no list has taken yet.
+/// The captioned images that no list has taken yet.
 struct Pool<'a> {
     args: &'a Captions,
-    album: Album,
+    index: ImageIndex,
     examples: Examples,
     console: &'a Console,
 }
@@ -46,18 +48,18 @@ struct Pool<'a> {
 impl<'a> Pool<'a> {
     fn read(args: &'a Captions, console: &'a Console) -> Result<Self, Error> {
         args.captions.metadata().map_err(|cause| Error::in_file(&args.captions, cause))?;
-        let album = match &args.pictures {
-            Some(folder) => Album::of(folder)?,
-            None => Album::of(args.captions.with_file_name(".")).map_err(|error| {
-                Error::Usage(format!("{error}; name the pictures' folder with --pictures"))
+        let index = match &args.images {
+            Some(folder) => ImageIndex::of(folder)?,
+            None => ImageIndex::of(args.captions.with_file_name(".")).map_err(|error| {
+                Error::Usage(format!("{error}; name the images' folder with --images"))
             })?,
         };
-        let examples = Examples::read_sheet(&args.captions, args.sheet.as_deref(), &album)?;
-        Ok(Self { examples, args, album, console })
+        let examples = Examples::read_sheet(&args.captions, args.sheet.as_deref(), &index)?;
+        Ok(Self { examples, args, index, console })
     }
 
     fn take(&mut self, list: &Path) -> Result<Vec<Example>, Error> {
-        let part = self.examples.split_off(Examples::read(list, &self.album)?);
+        let part = self.examples.split_off(Examples::read(list, &self.index)?);
         usable(part, list, self.console)
     }
 
@@ -65,19 +67,19 @@ impl<'a> Pool<'a> {
         let Some(list) = &self.args.only else {
             return usable(self.examples, &self.args.captions, self.console);
         };
-        // Captions in this list are not used: they could be those of held-out pictures.
-        let mut listed = Examples::read(list, &self.album)?;
-        listed.uncaptioned.extend(listed.captioned.drain(..).map(|example| example.picture));
+        // Captions in this list are not used: they could be those of held-out images.
+        let mut listed = Examples::read(list, &self.index)?;
+        listed.uncaptioned.extend(listed.captioned.drain(..).map(|example| example.image));
         usable(self.examples.split_off(listed), list, self.console)
     }
 }
 
 fn usable(examples: Examples, file: &Path, console: &Console) -> Result<Vec<Example>, Error> {
-    console.warn_of_skipped("missing picture", &examples.missing);
-    console.warn_of_skipped("held-out or uncaptioned picture", &examples.uncaptioned);
+    console.warn_of_skipped("missing image", &examples.missing);
+    console.warn_of_skipped("held-out or uncaptioned image", &examples.uncaptioned);
     Some(examples.captioned)
         .filter(|all| !all.is_empty())
-        .ok_or_else(|| Error::in_file(file, "it leaves no picture with a caption"))
+        .ok_or_else(|| Error::in_file(file, "it leaves no image with a caption"))
 }
 
 fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
@@ -85,7 +87,7 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     settings.check()?;
     let mut pool = Pool::read(&args.captions, console)?;
     let test = args.test.as_deref().map(|list| pool.take(list)).transpose()?.unwrap_or_default();
-    test.iter().try_for_each(|example| Picture::check_header(&example.picture))?;
+    test.iter().try_for_each(|example| Picture::check_header(&example.image))?;
     let list = if let Some(HeldOut::List(list)) = &args.validation { Some(list) } else { None };
     let mut held_out = list.map(|list| pool.take(list)).transpose()?.unwrap_or_default();
     let mut training = pool.rest()?;
@@ -95,14 +97,9 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
         let mut is_picked = (0..).map(|place| picked.binary_search(&place).is_ok());
         held_out = training.extract_if(.., |_| is_picked.next() == Some(true)).collect();
     }
-    let pictures =
-        [&training, &held_out, &test].into_iter().flatten().map(|example| &example.picture);
-    let named = [&args.captions.only, &args.test, &args.weights]
-        .into_iter()
-        .flatten()
-        .chain(list)
-        .chain([file]);
-    let inputs = named.chain(pictures).map(PathBuf::as_path).collect();
+    let images = [&training, &held_out, &test].into_iter().flatten().map(|example| &example.image);
+    let named = [&args.captions.only, &args.test, &args.weights].into_iter().flatten();
+    let inputs = named.chain(list).chain([file]).chain(images).map(PathBuf::as_path).collect();
     let fitting = Fitting::new(args.output.as_deref(), file, inputs, console)?;
 
     let weights = args.weights.clone().or(args.architecture.is_none().then(|| ENCODER.into()));
@@ -110,49 +107,43 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let encoder = Encoder::new(load_pretrained(&network, console)?)?;
     let (progress, start) = (console.progress("encoding"), Instant::now());
     let oversight =
-        Oversight { limits: args.limits.into(), observer: Some(counter("pictures", &progress)) };
+        Oversight { limits: args.limits.into(), observer: Some(counter("images", &progress)) };
     let encoded = Encoded::new(encoder, &training, &held_out, &oversight)?;
-    let seconds = start.elapsed().as_secs_f64();
+    let encoding = start.elapsed();
     drop(progress);
 
     let fit = |oversight| Settings { oversight, ..settings }.fit(&encoded);
-    let fitted = fitting.run_network(args.limits.into(), fit, |model, path| model.save(path))?;
+    let fitted = fitting
+        .run_network(oversight.limits.after(encoding), fit, |model, path| model.save(path))?;
+    let captions: usize = training.iter().map(|example| example.captions.len()).sum();
     let facts = describe(&fitted.model)
         .with("training_pictures", training.len())
-        .with(
-            "training_captions",
-            training.iter().map(|example| example.captions.len()).sum::<usize>(),
-        )
-        .with("encode_seconds", seconds);
+        .with("training_captions", captions)
+        .with("encode_seconds", encoding.as_secs_f64());
     fitted.report(facts, [if_any(&test), if_any(&held_out)], console, |model, examples| {
         score(model, examples, args.beam, console)
     })
 }
 
 fn predict(args: &PredictArgs, console: &Console) -> Result<(), Error> {
-    let (model, pictures) = (load(&args.model, console)?, read_files(&args.pictures, console)?);
-    let destination = listing::destination(
-        args.output.as_deref(),
-        &pictures,
-        &[&args.model],
-        row_formats(console),
-    )?;
-    let files: Vec<_> = pictures.files().collect();
+    let (model, images) = (load(&args.model, console)?, read_files(&args.images, console)?);
+    let (output, formats) = (args.output.as_deref(), row_formats(console));
+    let destination = listing::destination(output, &images, &[&args.model], formats)?;
+    let files: Vec<_> = images.files().collect();
     let drawings =
         args.attention.as_deref().map(|folder| Drawings::new(folder, &files)).transpose()?;
-    let captions = drawings::for_each(&files, console.progress("captioning"), |path, picture| {
-        let caption = model.predict(picture, args.beam.beam.into())?;
+    let captions = drawings::for_each(&files, console.progress("captioning"), |path, image| {
+        let caption = model.predict(image, args.beam.beam.into())?;
         if let Some(drawings) = &drawings {
-            drawings.write(path, ".attention.svg", caption.draw(picture)?.as_bytes())?;
+            drawings.write(path, ".attention.svg", caption.draw(image)?.as_bytes())?;
         }
         Ok(caption.to_string())
     })?;
     if console.json {
-        destination.write_json(
-            &Facts::of("pictures", pictures.names().collect::<Vec<_>>()).with("captions", captions),
-        )
+        let names: Vec<_> = images.names().collect();
+        destination.write_json(&Facts::of("pictures", names).with("captions", captions))
     } else {
-        destination.write_rows(listing::rows(&pictures, &captions, &[]))
+        destination.write_rows(listing::rows(&images, &captions, &[]))
     }
 }
 
@@ -186,6 +177,6 @@ fn score(
     };
     Ok(Facts::of("test_pictures", examples.len())
         .and(named(found.bleu))
-        .with_some("wrong_pictures", found.bleu_with_wrong_pictures.map(named))
+        .with_some("wrong_pictures", found.bleu_with_wrong_images.map(named))
         .with("predict_seconds", start.elapsed().as_secs_f64()))
 }

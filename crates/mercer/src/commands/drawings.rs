@@ -1,4 +1,4 @@
-//! Files that are drawn for each of several pictures, into one folder.
+//! Files that are drawn for each of several images, into one folder.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -11,20 +11,20 @@ use rayon::prelude::*;
 use crate::error::Error;
 use crate::output;
 
-/// A file is named as its picture is, with the picture's extension and then an ending. So no two
+/// A file is named as its image is, with the image's extension and then an ending. So no two
 /// share a name, and none has that of a user's own label map.
 pub(super) struct Drawings<'a> {
     folder: &'a Path,
-    /// The deepest folder that holds all the pictures. Those below it are made again.
+    /// The deepest folder that holds all the images. Those below it are made again.
     root: PathBuf,
 }
 
 impl<'a> Drawings<'a> {
-    pub(super) fn new(folder: &'a Path, pictures: &[&Path]) -> Result<Self, Error> {
+    pub(super) fn new(folder: &'a Path, images: &[&Path]) -> Result<Self, Error> {
         fs::create_dir_all(folder).map_err(|cause| output::cannot_write(folder, cause))?;
         let mut root = None;
-        for picture in pictures {
-            let (home, _) = locate(picture)?;
+        for image in images {
+            let (home, _) = locate(image)?;
             let root = root.get_or_insert_with(|| home.clone());
             while !home.starts_with(&root) && root.pop() {}
         }
@@ -34,29 +34,27 @@ impl<'a> Drawings<'a> {
     /// Writes one, whole or not at all, and returns where.
     pub(super) fn write(
         &self,
-        picture: &Path,
+        image: &Path,
         ending: &str,
         content: &[u8],
     ) -> Result<PathBuf, Error> {
-        let (home, name) = locate(picture)?;
+        let (home, name) = locate(image)?;
         let below = home
             .strip_prefix(&self.root)
-            .map_err(|_| Error::in_file(picture, "it is on another drive"))?;
+            .map_err(|_| Error::in_file(image, "it is on another drive"))?;
         let folder = self.folder.join(below);
         fs::create_dir_all(&folder).map_err(|cause| output::cannot_write(&folder, cause))?;
         let mut path = folder.join(name);
         path.as_mut_os_string().push(ending);
-        write(&path, &[picture], content).map(|()| path)
+        write(&path, &[image], content).map(|()| path)
     }
 }
 
-/// A picture's folder, in its one true spelling, and its name.
-fn locate(picture: &Path) -> Result<(PathBuf, &OsStr), Error> {
-    let home = picture
-        .with_file_name(".")
-        .canonicalize()
-        .map_err(|cause| Error::in_file(picture, cause))?;
-    Ok((home, picture.file_name().unwrap_or_default()))
+/// An image's folder, in its one true spelling, and its name.
+fn locate(image: &Path) -> Result<(PathBuf, &OsStr), Error> {
+    let home = image.with_file_name(".").canonicalize();
+    let home = home.map_err(|cause| Error::in_file(image, cause))?;
+    Ok((home, image.file_name().unwrap_or_default()))
 }
 
 pub(super) fn write(path: &Path, inputs: &[&Path], content: &[u8]) -> Result<(), Error> {
@@ -65,15 +63,15 @@ pub(super) fn write(path: &Path, inputs: &[&Path], content: &[u8]) -> Result<(),
         .map_err(|cause| output::cannot_write(path, cause))
 }
 
-/// Reads each picture and runs `work` on it, side by side.
+/// Reads each image and runs `work` on it, side by side.
 pub(super) fn for_each<T: Send>(
-    pictures: &[&Path],
+    images: &[&Path],
     bar: ProgressBar,
     work: impl Fn(&Path, &Picture) -> Result<T, Error> + Sync,
 ) -> Result<Vec<T>, Error> {
     let one = |path: &&Path| {
-        bar.set_message(format!(": {} of {} pictures", bar.position(), pictures.len()));
+        bar.set_message(format!(": {} of {} images", bar.position(), images.len()));
         work(path, &Picture::read(path)?).inspect(|_| bar.inc(1))
     };
-    pictures.par_iter().map(one).collect()
+    images.par_iter().map(one).collect()
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use mercer_pipeline::Facts;
 use mercer_vision::Picture;
-use mercer_vision::scene::{Classes, Design, Examples, Labeller, Pair, Plan};
+use mercer_vision::scene::{Classes, Design, Examples, Labeller, Pair, PixelCounts, Plan};
 
 use super::drawings::{self, Drawings};
 use super::fitting::{Fitting, if_any};
@@ -23,11 +23,8 @@ pub(crate) fn run(command: &SceneCommand, console: &Console) -> Result<Exit, Err
         SceneCommand::Predict(args) => predict(args, console)?,
         SceneCommand::Evaluate(args) => {
             let model = load(&args.model, console)?;
-            score(
-                &model,
-                &find(&args.scenes.folder, args.scenes.labels.as_deref(), console)?,
-                console,
-            )?
+            let pairs = find(&args.scenes.folder, args.scenes.labels.as_deref(), console)?;
+            score(&model, &pairs, console)?
         }
     };
     console.print(&facts).map(|()| Exit::Success)
@@ -38,14 +35,11 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let pairs = find(folder, args.scenes.labels.as_deref(), console)?;
     let test = args.test.as_deref().map(|test| find(test, args.test_labels.as_deref(), console));
     let test = test.transpose()?.unwrap_or_default();
-    test.iter()
-        .flat_map(|pair| [&pair.picture, &pair.labels])
-        .try_for_each(Picture::check_header)?;
-    let inputs =
-        pairs.iter().chain(&test).flat_map(|pair| [&*pair.picture, &pair.labels]).collect();
+    test.iter().flat_map(|pair| [&pair.image, &pair.labels]).try_for_each(Picture::check_header)?;
+    let inputs = pairs.iter().chain(&test).flat_map(|pair| [&*pair.image, &pair.labels]).collect();
     let fitting = Fitting::new(args.output.as_deref(), folder, inputs, console)?;
 
-    let progress = console.progress("reading the pictures");
+    let progress = console.progress("reading the images");
     let plan = Plan::new(settings, &pairs)?;
     drop(progress);
     let (count, void) = (plan.classes().all().len(), void(plan.classes()));
@@ -62,27 +56,25 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
 }
 
 fn predict(args: &PredictArgs, console: &Console) -> Result<Facts, Error> {
-    let (model, all) = (load(&args.model, console)?, read_files(&args.pictures, console)?);
-    // An earlier run may have written among the pictures.
+    let (model, all) = (load(&args.model, console)?, read_files(&args.images, console)?);
+    // An earlier run may have written among the images.
     let is_drawn =
         |path: &Path| ENDINGS.iter().any(|ending| path.to_string_lossy().ends_with(ending));
-    let pictures: Vec<_> = all.files().filter(|path| !is_drawn(path)).collect();
-    let (drawings, classes) = (Drawings::new(&args.output, &pictures)?, model.classes());
-    drawings::for_each(&pictures, console.progress("labelling"), |path, picture| {
-        let labelling = model.predict(picture)?;
+    let images: Vec<_> = all.files().filter(|path| !is_drawn(path)).collect();
+    let (drawings, classes) = (Drawings::new(&args.output, &images)?, model.classes());
+    drawings::for_each(&images, console.progress("labelling"), |path, image| {
+        let labelling = model.predict(image)?;
         drawings.write(path, ENDINGS[0], &classes.label_map(&labelling)?)?;
-        drawings.write(path, ENDINGS[1], &classes.overlay(picture, &labelling)?)
+        drawings.write(path, ENDINGS[1], &classes.overlay(image, &labelling)?)
     })?;
     let legend = args.output.join("overlay.legend.svg");
     drawings::write(&legend, &[&args.model], classes.legend().as_bytes())?;
 
     let colour = |class| {
-        classes
-            .colour(class)
-            .iter()
-            .fold("#".to_owned(), |text, level| format!("{text}{level:02x}"))
+        let [red, green, blue] = classes.colour(class);
+        format!("#{red:02x}{green:02x}{blue:02x}")
     };
-    Ok(Facts::of("pictures", pictures.len())
+    Ok(Facts::of("pictures", images.len())
         .with("folder", args.output.to_string_lossy())
         .with("colours", by_class(classes, colour)))
 }
@@ -125,27 +117,22 @@ fn score(model: &Labeller, pairs: &[Pair], console: &Console) -> Result<Facts, E
     let (progress, start) = (console.progress("labelling"), Instant::now());
     let found = model.evaluate(pairs)?;
     drop(progress);
-    if let count @ 1.. = found.tally.unknown_pixels() {
+    if let count @ 1.. = found.counts.unknown_pixels() {
         console.warn(format_args!(
             "{count} pixels have labels that training never saw, and count as wrong"
         ));
     }
+    let scores = |counts: &PixelCounts| {
+        Facts::of("accuracy", counts.accuracy()).with("mean_iou", counts.mean_iou())
+    };
     Ok(Facts::of("test_pictures", pairs.len())
-        .with("accuracy", found.tally.accuracy())
-        .with("mean_iou", found.tally.mean_iou())
-        .with("iou", by_class(model.classes(), |class| found.tally.iou(class)))
-        .with(
-            "place_baseline",
-            Facts::of("accuracy", found.baseline.accuracy())
-                .with("mean_iou", found.baseline.mean_iou()),
-        )
+        .and(scores(&found.counts))
+        .with("iou", by_class(model.classes(), |class| found.counts.iou(class)))
+        .with("place_baseline", scores(&found.baseline))
         .with("predict_seconds", start.elapsed().as_secs_f64()))
 }
 
 fn by_class<T: serde::Serialize>(classes: &Classes, value: impl Fn(u8) -> T) -> Facts {
-    classes
-        .all()
-        .iter()
-        .zip(0..)
-        .fold(Facts::default(), |facts, (class, place)| facts.with(&class.name, value(place)))
+    let numbered = classes.all().iter().zip(0..);
+    numbered.fold(Facts::default(), |facts, (class, place)| facts.with(&class.name, value(place)))
 }

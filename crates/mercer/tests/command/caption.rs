@@ -2,7 +2,7 @@ use crate::image::{sandbox, with_weights};
 use crate::sandbox::lines;
 
 #[test]
-fn listed_pictures_are_held_out_and_then_captioned() {
+fn listed_images_are_held_out_and_then_captioned() {
     let row = |number: usize| {
         format!("{number}.bmp#0\tThe stripes run {} .", ["across", "down"][number % 2])
     };
@@ -13,16 +13,11 @@ fn listed_pictures_are_held_out_and_then_captioned() {
     let flags = "--weights weights --width 12 --epochs 80 --learning-rate 0.03 --dropout 0";
     let trained = sandbox
         .run(&format!("caption train set/captions --test test --validation own --json {flags}"));
-    let trained = trained.exits(0, "skipped 1 missing picture: 16.bmp").json();
-    assert_eq!((&trained["training_pictures"], &trained["bleu_4"]), (&13.into(), &100.0.into()));
-    assert_eq!(
-        (&trained["wrong_pictures"]["bleu_1"], &trained["validation"]["test_pictures"]),
-        (&75.0.into(), &1.into())
-    );
-    assert_eq!(
-        sandbox.json("caption evaluate captions.mercer set/captions --only test")["test_pictures"],
-        2
-    );
+    let trained = trained.exits(0, "skipped 1 missing image: 16.bmp").json();
+    assert_eq!([&trained["training_pictures"], &trained["validation"]["test_pictures"]], [13, 1]);
+    assert_eq!([&trained["bleu_4"], &trained["wrong_pictures"]["bleu_1"]], [100.0, 75.0]);
+    let scores = sandbox.json("caption evaluate captions.mercer set/captions --only test");
+    assert_eq!(scores["test_pictures"], 2);
 
     let printed = sandbox
         .ok("caption predict captions.mercer set/down/1.bmp set/across/0.bmp --attention looks");
@@ -30,13 +25,10 @@ fn listed_pictures_are_held_out_and_then_captioned() {
         printed,
         "set/down/1.bmp\tthe stripes run down\nset/across/0.bmp\tthe stripes run across\n"
     );
-    assert!(
-        String::from_utf8(sandbox.read("looks/down/1.bmp.attention.svg"))
-            .unwrap()
-            .contains(">stripes</text>")
-    );
+    let drawn = String::from_utf8(sandbox.read("looks/down/1.bmp.attention.svg")).unwrap();
+    assert!(drawn.contains(">stripes</text>"));
 
-    sandbox.run("caption train set/captions --test test --only test").exits(1, "leaves no picture");
+    sandbox.run("caption train set/captions --test test --only test").exits(1, "leaves no image");
     sandbox.run("caption train set/captions --test test -o test").exits(1, "one of the inputs");
     sandbox.run("caption train set/captions --dropout NaN").exits(2, "the dropout must be");
 }

@@ -17,7 +17,7 @@ fn bitmap(number: usize) -> Vec<u8> {
     header.iter().copied().chain(stripes(number).flat_map(|level| [level; 3])).collect()
 }
 
-/// The same pictures as the folder `set`, and as the array `data` with its `labels`.
+/// The same images as the folder `set`, and as the array `data` with its `labels`.
 pub(crate) fn sandbox() -> Sandbox {
     let levels: Vec<_> = (0..16).flat_map(stripes).collect();
     let mut sandbox =
@@ -38,23 +38,19 @@ pub(crate) fn with_weights(sandbox: Sandbox) -> Sandbox {
     fs::create_dir(sandbox.path("weights")).unwrap();
     mercer_nn::weights::save(&network, sandbox.path("weights/model.safetensors")).unwrap();
     let recipe = r#""input_size": [3, 16, 16], "interpolation": "bilinear", "crop_pct": 1, "mean": [0, 0, 0], "std": [1, 1, 1]"#;
-    sandbox.with(
-        "weights/config.json",
-        format!(r#"{{"architecture": "lenet5", "pretrained_cfg": {{{recipe}}}}}"#),
-    )
+    let config = format!(r#"{{"architecture": "lenet5", "pretrained_cfg": {{{recipe}}}}}"#);
+    sandbox.with("weights/config.json", config)
 }
 
 #[test]
-fn a_folder_trains_a_model_that_names_new_pictures() {
+fn a_folder_trains_a_model_that_names_new_images() {
     let sandbox = sandbox().with("set/down/Thumbs.db", "").with("=new.bmp", bitmap(1));
     let trained = sandbox
         .run(&format!("image train set {LENET} --json"))
         .exits(0, &"skipped 1 stray file: set/down/Thumbs.db".replace('/', MAIN_SEPARATOR_STR))
         .json();
-    assert_eq!(
-        (&trained["method"], &trained["training_pictures"]),
-        (&"scratch".into(), &16.into())
-    );
+    assert_eq!(trained["method"], "scratch");
+    assert_eq!(trained["training_pictures"], 16);
     assert_eq!(
         sandbox.ok("image predict set.mercer =new.bmp set/across/0.bmp"),
         "./=new.bmp\tdown\nset/across/0.bmp\tacross\n"
@@ -63,11 +59,8 @@ fn a_folder_trains_a_model_that_names_new_pictures() {
 
     sandbox.ok("image predict set.mercer data --probability -o out.csv");
     let table = String::from_utf8(sandbox.read("out.csv")).unwrap();
-    assert!(
-        table.starts_with("data:1,across,")
-            && table.lines().all(|line| line.split(',').count() == 4),
-        "{table}"
-    );
+    assert!(table.starts_with("data:1,across,"), "{table}");
+    assert!(table.lines().all(|line| line.split(',').count() == 4), "{table}");
     sandbox
         .run("image predict set.mercer set -o set/down/1.bmp")
         .exits(1, "it is one of the inputs");
@@ -119,13 +112,13 @@ fn a_model_given_to_the_wrong_command_says_so() {
 fn mistakes_come_to_light_before_any_download() {
     let sandbox = sandbox().with("short", "a\nb\n").with("bad.jpg", "<html>");
     for (arguments, code, message) in [
-        ("classify bad.jpg", 1, "bad.jpg: cannot read the picture"),
+        ("classify bad.jpg", 1, "bad.jpg: cannot read the image"),
         ("classify set --weights short", 2, "give the --architecture of short"),
         ("classify set --architecture vgg16", 2, "give --weights for vgg16"),
         ("train data", 2, "it needs --labels"),
-        ("train data --labels short", 1, "there are 16 pictures and 2 labels"),
+        ("train data --labels short", 1, "there are 16 images and 2 labels"),
         ("train set --epochs 3", 2, "--epochs does not apply to --method svm"),
-        ("train set/down", 1, "a subfolder of pictures for each class"),
+        ("train set/down", 1, "a subfolder of images for each class"),
         ("train set --test nowhere", 1, "nowhere: "),
         ("train set -o nowhere/model", 1, "cannot write it"),
     ] {

@@ -6,12 +6,12 @@ use crate::sandbox::Sandbox;
 const MAPS: [&[u8]; 2] = [include_bytes!("files/left.png"), include_bytes!("files/right.png")];
 const QUICK: &str = "--width 4 --epochs 60 --learning-rate 0.02";
 
-/// Each picture is its own map.
+/// Each image is its own map.
 pub(crate) fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new("");
-    ["set/images/far", "set/labels/far"]
-        .iter()
-        .for_each(|it| fs::create_dir_all(sandbox.path(it)).unwrap());
+    for folder in ["set/images/far", "set/labels/far"] {
+        fs::create_dir_all(sandbox.path(folder)).unwrap();
+    }
     let pair = |sandbox: Sandbox, (name, map)| {
         sandbox
             .with(&format!("set/images/{name}.png"), map)
@@ -28,28 +28,19 @@ fn a_folder_trains_a_model_whose_maps_score_as_it_said() {
     ));
     let trained =
         trained.exits(0, "skipped 1 unpaired file").exits(0, "skipped 1 stray file").json();
-    assert_eq!(
-        (&trained["design"], &trained["training_pictures"]),
-        (&"recurrent".into(), &2.into())
-    );
-    assert!(
-        trained["iou"]["light"].as_f64() > Some(0.8)
-            && trained["place_baseline"]["accuracy"] == 0.5,
-        "{trained}"
-    );
+    assert_eq!(trained["design"], "recurrent");
+    assert_eq!(trained["training_pictures"], 2);
+    assert_eq!(trained["place_baseline"]["accuracy"], 0.5);
+    assert!(trained["iou"]["light"].as_f64() > Some(0.8), "{trained}");
     assert_eq!(sandbox.json("scene evaluate set.mercer set")["iou"], trained["iou"]);
 
-    // Into the folder of the true maps, and then among the pictures, twice.
+    // Into the folder of the true maps, and then among the images, twice.
     sandbox.ok("scene predict set.mercer set/images -o set/labels");
-    assert!(
-        sandbox.read("set/labels/far/a.png") == MAPS[1]
-            && sandbox.path("set/labels/far/a.png.overlay.png").exists()
-    );
+    assert!(sandbox.read("set/labels/far/a.png") == MAPS[1]);
+    assert!(sandbox.path("set/labels/far/a.png.overlay.png").exists());
     for _ in 0..2 {
-        assert_eq!(
-            sandbox.json("scene predict set.mercer set/images -o set/images")["pictures"],
-            3
-        );
+        let printed = sandbox.json("scene predict set.mercer set/images -o set/images");
+        assert_eq!(printed["pictures"], 3);
     }
 }
 
@@ -63,7 +54,7 @@ fn misuse_is_refused_before_training() {
         .exits(2, "no label map has the label 7; they have 0, 255");
     sandbox.run("scene train set --void 255").exits(1, "labels besides the void");
     sandbox.run("scene train set -o set/labels/a.png").exits(1, "one of the inputs");
-    sandbox.run("scene train set/images").exits(1, "no picture has a label map");
+    sandbox.run("scene train set/images").exits(1, "no image has a label map");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use mercer_vision::{Pretrained, class_names};
 use serde_json::json;
 
-use super::{load_pretrained, read_pictures};
+use super::{load_pretrained, read_images};
 use crate::args::image::ClassifyArgs;
 use crate::console::{Console, print, print_json};
 use crate::error::Error;
@@ -9,31 +9,31 @@ use crate::hub;
 use crate::watcher::counter;
 
 pub(super) fn run(args: &ClassifyArgs, console: &Console) -> Result<(), Error> {
-    let pictures = read_pictures(&args.pictures, console)?;
+    let images = read_images(&args.images, console)?;
     let pretrained = load_pretrained(&args.network, console)?;
     let names = names(args, &pretrained, console)?;
 
     let progress = console.progress("classifying");
-    let pictures = pictures.observer(counter("pictures", &progress));
-    let probabilities = pretrained.probabilities(&pictures)?;
+    let images = images.observer(counter("images", &progress));
+    let probabilities = pretrained.probabilities(&images)?;
     drop(progress);
 
-    let ranked = pictures.names().zip(probabilities.chunks(names.len())).map(|(picture, row)| {
+    let ranked = images.names().zip(probabilities.chunks(names.len())).map(|(image, row)| {
         let mut classes: Vec<_> = row.iter().copied().enumerate().collect();
         classes.sort_by(|a, b| b.1.total_cmp(&a.1));
         classes.truncate(args.top);
-        (picture, classes)
+        (image, classes)
     });
     if console.json {
         let describe = |(index, probability): (usize, f32)| json!({ "index": index, "class": names[index], "probability": probability });
-        let all = ranked.map(|(picture, top)| {
-            json!({ "picture": picture, "top": top.into_iter().map(describe).collect::<Vec<_>>() })
+        let all = ranked.map(|(image, top)| {
+            json!({ "picture": image, "top": top.into_iter().map(describe).collect::<Vec<_>>() })
         });
         return print_json(&json!({ "pictures": all.collect::<Vec<_>>() }));
     }
     print(|sink| {
-        for (picture, top) in ranked {
-            writeln!(sink, "{picture}")?;
+        for (image, top) in ranked {
+            writeln!(sink, "{image}")?;
             for (index, probability) in top {
                 writeln!(sink, "{:7.1}%  {}", 100.0 * probability, names[index])?;
             }

@@ -1,4 +1,4 @@
-//! A line for each picture, on standard output or in a file.
+//! A line for each image, on standard output or in a file.
 
 use std::path::Path;
 
@@ -9,24 +9,24 @@ use crate::error::Error;
 use crate::file_format::FileFormat;
 use crate::spreadsheet::as_text;
 
-/// A [`Destination`] whose inputs include the `pictures`.
+/// A [`Destination`] whose inputs include the `images`.
 pub(crate) fn destination(
     path: Option<&Path>,
-    pictures: &Pictures,
+    images: &Pictures,
     inputs: &[&Path],
     formats: &[FileFormat],
 ) -> Result<Destination, Error> {
-    Destination::of(path, &Vec::from_iter(pictures.files().chain(inputs.iter().copied())), formats)
+    Destination::of(path, &Vec::from_iter(images.files().chain(inputs.iter().copied())), formats)
 }
 
-/// Each picture's name, its text if there are any, and its share of `numbers`.
+/// Each image's name, its text if there are any, and its share of `numbers`.
 pub(crate) fn rows(
-    pictures: &Pictures,
+    images: &Pictures,
     texts: &[impl ToString],
     numbers: &[f32],
 ) -> impl Iterator<Item: Iterator<Item = String>> {
-    let width = numbers.len() / pictures.len();
-    pictures.names().enumerate().map(move |(row, name)| {
+    let width = numbers.len() / images.len();
+    images.names().enumerate().map(move |(row, name)| {
         // A spreadsheet would run such a name as a formula. This one is still the file's.
         let guard = if as_text(&name) == name { "" } else { "./" };
         let numbers = numbers[row * width..][..width].iter().map(f32::to_string);

@@ -61,21 +61,21 @@ fn describe(model: &Classifier) -> Facts {
         .with("classes", model.classes())
 }
 
-/// Pictures that are files of their own, and not rows of an array.
+/// Images that are files of their own, and not rows of an array.
 pub(super) fn read_files(paths: &[PathBuf], console: &Console) -> Result<Pictures, Error> {
-    let pictures = read_pictures(paths, console)?;
-    if pictures.files().count() < pictures.len() {
-        return Err(Error::Usage("give pictures or folders of them, not an array".into()));
+    let images = read_images(paths, console)?;
+    if images.files().count() < images.len() {
+        return Err(Error::Usage("give images or folders of them, not an array".into()));
     }
-    Ok(pictures)
+    Ok(images)
 }
 
-fn read_pictures(paths: &[PathBuf], console: &Console) -> Result<Pictures, Error> {
-    let progress = console.progress("reading the pictures");
-    let pictures = Pictures::open(paths)?;
+fn read_images(paths: &[PathBuf], console: &Console) -> Result<Pictures, Error> {
+    let progress = console.progress("reading the images");
+    let images = Pictures::open(paths)?;
     drop(progress);
-    console.warn_of_skipped("stray file", pictures.strays());
-    Ok(pictures)
+    console.warn_of_skipped("stray file", images.strays());
+    Ok(images)
 }
 
 /// `flag` is the one that gives the labels.
@@ -88,9 +88,8 @@ fn read_examples(
     let progress = console.progress(format!("reading {}", data.display()));
     let examples = match labels {
         Some(_) if data.is_dir() => {
-            return Err(Error::Usage(format!(
-                "{flag} is for an array; a folder's subfolders are its classes"
-            )));
+            let cause = format!("{flag} is for an array; a folder's subfolders are its classes");
+            return Err(Error::Usage(cause));
         }
         Some(path) => {
             let labels = mercer_io::read_labels(path)?;
@@ -98,14 +97,12 @@ fn read_examples(
                 .map_err(|error| Error::in_file(path, error))?
         }
         None if data.is_file() => {
-            return Err(Error::Usage(format!(
-                "{} is not a folder, so it needs {flag}",
-                data.display()
-            )));
+            let cause = format!("{} is not a folder, so it needs {flag}", data.display());
+            return Err(Error::Usage(cause));
         }
         None => Examples::from_folder(data)?,
     };
     drop(progress);
-    console.warn_of_skipped("stray file", examples.pictures().strays());
+    console.warn_of_skipped("stray file", examples.images().strays());
     Ok(examples)
 }

@@ -4,7 +4,7 @@ use std::time::Instant;
 use mercer_pipeline::Facts;
 use mercer_vision::classifier::{Classifier, Examples};
 
-use super::{listing, load_model, read_examples, read_pictures};
+use super::{listing, load_model, read_examples, read_images};
 use crate::args::image::{EvaluateArgs, PredictArgs};
 use crate::console::Console;
 use crate::destination::row_formats;
@@ -16,23 +16,23 @@ pub(super) fn run(args: &PredictArgs, console: &Console) -> Result<(), Error> {
     if args.probability && model.svm().is_some_and(|svm| !svm.has_probabilities()) {
         return Err(mercer_pipeline::Error::NoProbabilities.into());
     }
-    let pictures = read_pictures(&args.pictures, console)?;
-    let inputs: Vec<_> = args.pictures.iter().chain([&args.model]).map(PathBuf::as_path).collect();
+    let images = read_images(&args.images, console)?;
+    let inputs: Vec<_> = args.images.iter().chain([&args.model]).map(PathBuf::as_path).collect();
     let destination =
-        listing::destination(args.output.as_deref(), &pictures, &inputs, row_formats(console))?;
+        listing::destination(args.output.as_deref(), &images, &inputs, row_formats(console))?;
 
     let progress = console.progress("predicting");
-    let pictures = pictures.observer(counter("pictures", &progress));
-    let probabilities = args.probability.then(|| model.probabilities(&pictures)).transpose()?;
+    let images = images.observer(counter("images", &progress));
+    let probabilities = args.probability.then(|| model.probabilities(&images)).transpose()?;
     let rows = probabilities.as_ref().map(|all| all.chunks(model.classes().len()));
     let classes = match rows.clone() {
         Some(rows) => rows.map(|row| model.likeliest(row)).collect(),
-        None => model.predict(&pictures)?,
+        None => model.predict(&images)?,
     };
     drop(progress);
 
     if console.json {
-        let facts = Facts::of("pictures", pictures.names().collect::<Vec<_>>())
+        let facts = Facts::of("pictures", images.names().collect::<Vec<_>>())
             .with("predictions", classes)
             .with_some("classes", args.probability.then(|| model.classes()))
             .with_some("probabilities", rows.map(Vec::from_iter));
@@ -40,7 +40,7 @@ pub(super) fn run(args: &PredictArgs, console: &Console) -> Result<(), Error> {
     } else if args.probability {
         console.note(format_args!("probabilities of: {}", model.classes().join(" ")));
     }
-    destination.write_rows(listing::rows(&pictures, &classes, &probabilities.unwrap_or_default()))
+    destination.write_rows(listing::rows(&images, &classes, &probabilities.unwrap_or_default()))
 }
 
 pub(super) fn evaluate(args: &EvaluateArgs, console: &Console) -> Result<(), Error> {
@@ -56,14 +56,12 @@ pub(super) fn score(
 ) -> Result<Facts, Error> {
     let unknown = model.unknown_classes(&examples);
     if !unknown.is_empty() {
-        console.warn(format_args!(
-            "training never saw {}, whose pictures count as wrong",
-            unknown.join(", ")
-        ));
+        let unknown = unknown.join(", ");
+        console.warn(format_args!("training never saw {unknown}, whose images count as wrong"));
     }
     let (progress, start, count) =
-        (console.progress("predicting"), Instant::now(), examples.pictures().len());
-    let accuracy = model.accuracy(&examples.observer(counter("pictures", &progress)))?;
+        (console.progress("predicting"), Instant::now(), examples.images().len());
+    let accuracy = model.accuracy(&examples.observer(counter("images", &progress)))?;
     Ok(Facts::of("test_pictures", count)
         .with("accuracy", accuracy)
         .with("predict_seconds", start.elapsed().as_secs_f64()))

@@ -3,8 +3,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 use mercer_pipeline::Facts;
-use mercer_vision::Pretrained;
-use mercer_vision::classifier::{Classifier, Examples, Fit, Training, Transfer};
+use mercer_vision::classifier::{Classifier, Examples, Training, Transfer};
+use mercer_vision::{Fit, Pretrained};
 
 use super::predict::score;
 use super::{describe, load_pretrained, read_examples};
@@ -26,7 +26,7 @@ pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let test = args.test.as_deref().map(read_test).transpose()?;
     let named =
         [&args.labels, &args.test, &args.test_labels, &args.network.weights].into_iter().flatten();
-    let files = test.iter().chain([&examples]).flat_map(|it| it.pictures().files());
+    let files = test.iter().chain([&examples]).flat_map(|it| it.images().files());
     let inputs: Vec<_> = named.chain([&args.data]).map(PathBuf::as_path).chain(files).collect();
     let fitting = Fitting::new(args.output.as_deref(), &args.data, inputs, console)?;
     let pretrained = (method != Method::Scratch).then(|| pretrained(args, console)).transpose()?;
@@ -38,8 +38,8 @@ pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     };
     let fitted = fitting.run(fit, |model, path| model.save(path))?;
     let facts = describe(&fitted.model)
-        .with("training_pictures", examples.for_training().pictures().len())
-        .with("skipped_files", examples.pictures().strays().len());
+        .with("training_pictures", examples.for_training().images().len())
+        .with("skipped_files", examples.images().strays().len());
     fitted.report(facts, [test, examples.held_out()], console, |model, examples| {
         score(model, examples, console)
     })
@@ -55,7 +55,7 @@ fn method(args: &TrainArgs) -> Result<Method, Error> {
             ("--epochs", args.epochs.is_some()),
             ("--batch-size", args.batch_size.is_some()),
             ("--learning-rate", args.learning_rate.is_some()),
-            ("--augment", args.augment.is_some()),
+            ("--augment", args.augmentation().is_some()),
         ],
         _ => {
             vec![("-c", args.c.is_some()), ("--weights", has_weights && method == Method::Scratch)]
@@ -84,20 +84,20 @@ fn fit(
     let architecture = pretrained.as_ref().map(|it| it.architecture).or(args.network.architecture);
     let architecture = architecture.map_or_else(|| "resnet-small".parse(), Ok)?;
     bar.suspend(|| console.note(format_args!("method: {method}, with {architecture}")));
-    let examples = &examples.clone().observer(counter("pictures", &bar));
+    let examples = &examples.clone().observer(counter("images", &bar));
     let watcher = Watcher { is_network: method != Method::Svm, ..Watcher::new(bar) };
     let (seed, oversight) = (args.seed, watcher.within(args.limits.into()));
     let training = Training {
         epochs: args.epochs,
         batch_size: args.batch_size,
         rate: args.learning_rate,
-        augmentation: args.augment.map(Into::into).unwrap_or_default(),
+        augmentation: args.augmentation().unwrap_or_default(),
         seed,
         oversight: oversight.clone(),
     };
 
     let start = Instant::now();
-    // A pretrained network's first pass over the pictures is part of reading them.
+    // A report's time leaves out a pretrained network's feature extraction.
     let fitted = |model: Classifier, has_learnt, facts: Facts, elapsed: Duration| {
         let encoding = (method != Method::Scratch).then(|| start.elapsed().saturating_sub(elapsed));
         let facts = facts

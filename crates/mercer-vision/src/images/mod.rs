@@ -1,4 +1,4 @@
-//! Many pictures. Those in files are decoded only when they are used, so any number will fit.
+//! Many images. Those in files are decoded only when they are used, so any number will fit.
 
 mod array;
 
@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mercer_monitor::{Observer, Oversight};
+use mercer_monitor::{Monitor, Observer, Oversight, Status};
 use mercer_nn::{Pass, Tensor, on_threads};
 use rayon::prelude::*;
 
@@ -16,14 +16,17 @@ use crate::{Error, Listing, Picture, Preprocessing};
 const BATCH_PIXELS: usize = 8 * 224 * 224;
 const MOST_IN_BATCH: usize = 128;
 
+type Forward<'a> = &'a (dyn Fn(&Tensor, &mut Pass) -> Result<Tensor, mercer_nn::Error> + Sync);
+
 #[derive(Clone)]
 enum Entry {
     File(PathBuf),
     Held(String, Arc<Picture>),
 }
 
-/// Pictures in order, each with a name.
+/// Images in order, each with a name.
 #[derive(Clone, Default)]
+#[doc(alias = "Images")]
 pub struct Pictures {
     entries: Vec<Entry>,
     strays: Vec<PathBuf>,
@@ -31,35 +34,30 @@ pub struct Pictures {
 }
 
 impl Pictures {
-    /// Each path is a picture, a folder of them, or an array of them in IDX or npy. A picture with a
+    /// Each path is an image, a folder of them, or an array of them in IDX or npy. An image with a
     /// bad header is refused here, before any long work.
     pub fn open(paths: &[impl AsRef<Path>]) -> Result<Self, Error> {
         let mut all = Self::default();
         for path in paths.iter().map(AsRef::as_ref) {
-            if let Some(pictures) = path.is_file().then(|| array::read(path)).transpose()?.flatten()
-            {
-                let held =
-                    |(row, it)| Entry::Held(format!("{}:{row}", path.display()), Arc::new(it));
-                all.entries.extend((1..).zip(pictures).map(held));
-            } else {
-                all.add(Listing::of(path)?)?;
+            let held = |(row, it)| Entry::Held(format!("{}:{row}", path.display()), Arc::new(it));
+            match path.is_file().then(|| array::read(path)).transpose()?.flatten() {
+                Some(images) => all.entries.extend((1..).zip(images).map(held)),
+                None => all.add(Listing::of(path)?)?,
             }
         }
         Ok(all)
     }
 
-    pub(crate) fn add(&mut self, Listing { pictures, strays }: Listing) -> Result<(), Error> {
-        pictures
-            .par_iter()
-            .find_map_first(|path| Picture::check_header(path).err())
-            .map_or(Ok(()), Err)?;
-        self.entries.extend(pictures.into_iter().map(Entry::File));
+    pub(crate) fn add(&mut self, Listing { images, strays }: Listing) -> Result<(), Error> {
+        let fault = images.par_iter().find_map_first(|path| Picture::check_header(path).err());
+        fault.map_or(Ok(()), Err)?;
+        self.entries.extend(images.into_iter().map(Entry::File));
         self.strays.extend(strays);
         Ok(())
     }
 
     /// Watches each pass of a network over them, and can cancel it. Its `iterations` counts the
-    /// pictures that are done, and its `problems` all of them.
+    /// images that are done, and its `problems` all of them.
     pub fn observer(mut self, observer: Arc<dyn Observer>) -> Self {
         self.oversight.observer = Some(observer);
         self
@@ -96,10 +94,10 @@ impl Pictures {
         &self.strays
     }
 
-    /// The picture, if it is in memory.
+    /// The image, if it is in memory.
     pub(crate) fn held(&self, number: usize) -> Option<&Picture> {
         match self.entries.get(number)? {
-            Entry::Held(_, picture) => Some(picture),
+            Entry::Held(_, image) => Some(image),
             Entry::File(_) => None,
         }
     }
@@ -107,7 +105,7 @@ impl Pictures {
     pub(crate) fn get(&self, number: usize) -> Result<Cow<'_, Picture>, Error> {
         match &self.entries[number] {
             Entry::File(path) => Picture::read(path).map(Cow::Owned),
-            Entry::Held(_, picture) => Ok(Cow::Borrowed(picture)),
+            Entry::Held(_, image) => Ok(Cow::Borrowed(image)),
         }
     }
 
@@ -120,26 +118,39 @@ impl Pictures {
     pub(crate) fn through(
         &self,
         preprocessing: &Preprocessing,
-        network: impl Fn(&Tensor, &mut Pass) -> Result<Tensor, mercer_nn::Error> + Sync,
+        network: Forward<'_>,
     ) -> Result<Vec<f32>, Error> {
+        let (outputs, stop) = self.through_within(preprocessing, network, &Monitor::default())?;
+        stop.map_or(Ok(outputs), |_| Err(Error::Cancelled))
+    }
+
+    /// The same for as many as `fit` leaves time for, with the reason if that is not all.
+    pub(crate) fn through_within(
+        &self,
+        preprocessing: &Preprocessing,
+        network: Forward<'_>,
+        fit: &Monitor<'_>,
+    ) -> Result<(Vec<f32>, Option<Status>), Error> {
         let size = (BATCH_PIXELS / preprocessing.side.pow(2).max(1)).clamp(1, MOST_IN_BATCH);
-        let (monitor, mut outputs) = (self.oversight.monitor(self.len()), Vec::new());
+        let (own, mut outputs) = (self.oversight.monitor(self.len()), Vec::new());
         for first in (0..self.len()).step_by(size) {
+            if let Err(status) = fit.poll().and(own.advance(first.min(size) as u64, f64::NAN)) {
+                return Ok((outputs, Some(status)));
+            }
             let batch = (first..self.len().min(first + size)).into_par_iter();
             let squares = batch.map(|number| Ok(preprocessing.crop(&*self.get(number)?)));
-            let squares = squares.collect::<Result<Vec<_>, Error>>()?;
-            let x = preprocessing.normalisation.tensor(&squares)?;
+            let x =
+                preprocessing.normalisation.tensor(&squares.collect::<Result<Vec<_>, Error>>()?)?;
             outputs.extend(on_threads(|| network(&x, &mut Pass::inference()))?.values());
-            monitor.advance(squares.len() as u64, f64::NAN).map_err(|_| Error::Cancelled)?;
         }
-        Ok(outputs)
+        Ok((outputs, None))
     }
 }
 
 impl FromIterator<Picture> for Pictures {
     /// They are named by their numbers from 1.
-    fn from_iter<I: IntoIterator<Item = Picture>>(pictures: I) -> Self {
+    fn from_iter<I: IntoIterator<Item = Picture>>(images: I) -> Self {
         let held = |(number, it): (usize, _)| Entry::Held(number.to_string(), Arc::new(it));
-        Self { entries: (1..).zip(pictures).map(held).collect(), ..Self::default() }
+        Self { entries: (1..).zip(images).map(held).collect(), ..Self::default() }
     }
 }

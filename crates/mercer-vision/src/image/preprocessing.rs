@@ -1,4 +1,4 @@
-//! From pictures to the tensor that a network expects.
+//! From images to the tensor that a network expects.
 
 use mercer_nn::Tensor;
 use rayon::prelude::*;
@@ -18,31 +18,30 @@ pub struct Normalisation {
 }
 
 impl Normalisation {
-    /// ImageNet's moments, which most pretrained networks expect.
+    /// ImageNet's means and deviations, which most pretrained networks expect.
     pub const IMAGENET: Self =
         Self { channels: 3, mean: [0.485, 0.456, 0.406], deviation: [0.229, 0.224, 0.225] };
 
-    /// Pictures of one size as [image, row, column, channel], in grey or colour as the network is.
-    pub fn tensor(&self, pictures: &[Picture]) -> Result<Tensor, Error> {
-        let size = pictures.first().map_or([1; 2], Picture::size);
-        if pictures.iter().any(|picture| picture.size != size) {
-            return Err(Error::Data("the pictures of a batch differ in size".into()));
+    /// Images of one size as [image, row, column, channel], in grey or colour as the network is.
+    pub fn tensor(&self, images: &[Picture]) -> Result<Tensor, Error> {
+        let size = images.first().map_or([1; 2], Picture::size);
+        if images.iter().any(|image| image.size != size) {
+            return Err(Error::Data("the images of a batch differ in size".into()));
         }
-        let is_sound = |c: usize| self.mean[c].is_finite() && self.deviation[c].is_normal();
-        if !(matches!(self.channels, 1 | 3) && (0..3).all(is_sound)) {
+        let is_valid = |c: usize| self.mean[c].is_finite() && self.deviation[c].is_normal();
+        if !(matches!(self.channels, 1 | 3) && (0..3).all(is_valid)) {
             return Err(Error::Data(format!("{self:?} cannot be applied")));
         }
-        Ok(Tensor::build(&[pictures.len(), size[0], size[1], self.channels], |out| {
-            let images = out.chunks_mut(size[0] * size[1] * self.channels);
-            images.zip(pictures).for_each(|(out, picture)| self.write(picture, out));
+        Ok(Tensor::build(&[images.len(), size[0], size[1], self.channels], |out| {
+            let outs = out.chunks_mut(size[0] * size[1] * self.channels);
+            outs.zip(images).for_each(|(out, image)| self.write(image, out));
         })?)
     }
 
-    fn write(&self, picture: &Picture, out: &mut [f32]) {
-        let slope = self.deviation.map(|deviation| 1.0 / (255.0 * deviation));
-        for (out, pixel) in
-            out.chunks_exact_mut(self.channels).zip(picture.pixels.chunks_exact(picture.channels))
-        {
+    fn write(&self, image: &Picture, out: &mut [f32]) {
+        let scale = self.deviation.map(|deviation| 1.0 / (255.0 * deviation));
+        let pixels = image.pixels.chunks_exact(image.channels);
+        for (out, pixel) in out.chunks_exact_mut(self.channels).zip(pixels) {
             let levels = match *pixel {
                 // Luma, by ITU-R 601.
                 [red, green, blue] if self.channels == 1 => {
@@ -52,13 +51,13 @@ impl Normalisation {
                 _ => [f32::from(pixel[0]); 3],
             };
             for (c, out) in out.iter_mut().enumerate() {
-                *out = (levels[c] - 255.0 * self.mean[c]) * slope[c];
+                *out = (levels[c] - 255.0 * self.mean[c]) * scale[c];
             }
         }
     }
 }
 
-/// Resizes a picture, takes the square at its centre, and normalises that.
+/// Resizes an image, takes the square at its centre, and normalises that.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub struct Preprocessing {
@@ -85,13 +84,10 @@ impl Preprocessing {
         Self { shorter_side: side, side, filter: Filter::Bilinear, normalisation }
     }
 
-    /// The same view of a picture, in a square of another side.
+    /// The same view of an image, in a square of another side.
     pub fn at_side(self, side: usize) -> Self {
-        Self {
-            side,
-            shorter_side: self.shorter_side.saturating_mul(side) / self.side.max(1),
-            ..self
-        }
+        let shorter_side = self.shorter_side.saturating_mul(side) / self.side.max(1);
+        Self { side, shorter_side, ..self }
     }
 
     /// What it makes.
@@ -99,9 +95,9 @@ impl Preprocessing {
         Input { side: self.side, channels: self.normalisation.channels }
     }
 
-    /// The square's place in a picture, with torchvision's roundings.
-    pub fn centre(&self, picture: &Picture) -> Region {
-        let (size, side) = (picture.size.map(|len| len as f64), self.side as f64);
+    /// The square's place in an image, with torchvision's roundings.
+    pub fn centre(&self, image: &Picture) -> Region {
+        let (size, side) = (image.size.map(|len| len as f64), self.side as f64);
         let resized =
             size.map(|len| (self.shorter_side as f64 * len / size[0].min(size[1])).floor());
         let step = [0, 1].map(|axis| size[axis] / resized[axis]);
@@ -112,13 +108,13 @@ impl Preprocessing {
     }
 
     /// The square, not yet normalised.
-    pub fn crop(&self, picture: &Picture) -> Picture {
-        picture.resampled(self.centre(picture), [self.side; 2], self.filter)
+    pub fn crop(&self, image: &Picture) -> Picture {
+        image.resampled(self.centre(image), [self.side; 2], self.filter)
     }
 
     /// A network's input.
-    pub fn batch(&self, pictures: &[Picture]) -> Result<Tensor, Error> {
-        let squares: Vec<_> = pictures.par_iter().map(|picture| self.crop(picture)).collect();
+    pub fn batch(&self, images: &[Picture]) -> Result<Tensor, Error> {
+        let squares: Vec<_> = images.par_iter().map(|image| self.crop(image)).collect();
         self.normalisation.tensor(&squares)
     }
 }

@@ -1,4 +1,4 @@
-//! Pictures in IDX or npy.
+//! Images in IDX or npy.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ pub(super) fn read(path: &Path) -> Result<Option<Vec<Picture>>, Error> {
         [_, rows, columns] => ([rows, columns], 1),
         [_, rows, columns, channels @ (1 | 3)] => ([rows, columns], channels),
         _ => {
-            let wanted = "[pictures, rows, columns], with 1 or 3 channels after them if any";
+            let wanted = "[images, rows, columns], with 1 or 3 channels after them if any";
             return Err(Error::in_file(path, format!("its shape is {shape:?}, not {wanted}")));
         }
     };

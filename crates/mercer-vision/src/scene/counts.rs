@@ -1,22 +1,23 @@
-//! How well two labellings agree.
+//! Pixel accuracy, and intersection over union (IoU, or the Jaccard index).
 
+use super::classes::UNKNOWN;
 use super::labelling::VOID;
 
 /// Counts of pixels, by class. Void pixels are in none of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Tally {
+pub struct PixelCounts {
     right: Vec<u64>,
     labelled: Vec<u64>,
     predicted: Vec<u64>,
 }
 
-impl Default for Tally {
+impl Default for PixelCounts {
     fn default() -> Self {
         Self { right: vec![0; 256], labelled: vec![0; 256], predicted: vec![0; 256] }
     }
 }
 
-impl Tally {
+impl PixelCounts {
     /// Counts more pixels. 255 in `truth` is void.
     pub fn add(&mut self, truth: &[u8], predicted: &[u8]) {
         for (&truth, &predicted) in truth.iter().zip(predicted).filter(|&(&truth, _)| truth != VOID)
@@ -28,15 +29,9 @@ impl Tally {
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
-        let pairs = [
-            (&mut self.right, &other.right),
-            (&mut self.labelled, &other.labelled),
-            (&mut self.predicted, &other.predicted),
-        ];
-        pairs
-            .into_iter()
-            .flat_map(|(own, more)| own.iter_mut().zip(more))
-            .for_each(|(own, more)| *own += more);
+        let own = [&mut self.right, &mut self.labelled, &mut self.predicted].into_iter().flatten();
+        let more = [&other.right, &other.labelled, &other.predicted].into_iter().flatten();
+        own.zip(more).for_each(|(own, more)| *own += more);
     }
 
     /// The pixels that were counted.
@@ -46,7 +41,7 @@ impl Tally {
 
     /// Those whose label is no class of the model's, and which it therefore has wrong.
     pub fn unknown_pixels(&self) -> u64 {
-        self.labelled[usize::from(super::classes::UNKNOWN)]
+        self.labelled[usize::from(UNKNOWN)]
     }
 
     /// The share of the pixels that are right.
@@ -63,8 +58,7 @@ impl Tally {
 
     /// The mean over the classes that have one.
     pub fn mean_iou(&self) -> f64 {
-        let all: Vec<_> =
-            (0..super::classes::UNKNOWN).filter_map(|class| self.iou(class)).collect();
+        let all: Vec<_> = (0..UNKNOWN).filter_map(|class| self.iou(class)).collect();
         all.iter().sum::<f64>() / all.len() as f64
     }
 }

@@ -33,8 +33,8 @@ impl Filter {
     }
 }
 
-/// A rectangle in a picture, in pixels. Each pair is down, and then across. Where it leaves the
-/// picture, the edge is repeated.
+/// A rectangle in an image, in pixels. Each pair is down, and then across. Where it leaves the
+/// image, the edge is repeated.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub struct Region {
@@ -78,11 +78,8 @@ fn across<const CHANNELS: usize>(row: &[u8], taps: &[Taps], out: &mut Vec<u8>) {
 impl Picture {
     /// All of it, in so many rows and columns.
     pub fn resized(&self, size: [usize; 2], filter: Filter) -> Self {
-        self.resampled(
-            Region { start: [0.0; 2], size: self.size.map(|len| len as f64) },
-            size,
-            filter,
-        )
+        let whole = Region { start: [0.0; 2], size: self.size.map(|len| len as f64) };
+        self.resampled(whole, size, filter)
     }
 
     /// A region of it, in so many rows and columns, of which there is at least one.
@@ -103,9 +100,8 @@ impl Picture {
         for (first, weights) in &rows {
             sums.fill(0.0);
             for (row, weight) in narrowed[(first - top) * line..].chunks(line).zip(weights) {
-                sums.iter_mut()
-                    .zip(row)
-                    .for_each(|(sum, &level)| *sum += weight * f32::from(level));
+                let pairs = sums.iter_mut().zip(row);
+                pairs.for_each(|(sum, &level)| *sum += weight * f32::from(level));
             }
             pixels.extend(sums.iter().copied().map(byte));
         }

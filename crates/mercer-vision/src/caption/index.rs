@@ -1,4 +1,4 @@
-//! From a name in a file of captions to the picture that it means.
+//! From a name in a file of captions to the image that it means.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -7,25 +7,25 @@ use image::ImageFormat;
 
 use crate::{Error, Listing};
 
-/// The pictures in a folder and all below it, by name.
-pub struct Album {
+/// The images in a folder and all below it, by name.
+pub struct ImageIndex {
     folder: PathBuf,
     /// By the path below the folder, and by the file's name alone.
     by_path: HashMap<String, Vec<PathBuf>>,
     by_name: HashMap<String, Vec<PathBuf>>,
 }
 
-impl Album {
+impl ImageIndex {
     /// Lists a folder.
     pub fn of(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let (folder, mut by_path, mut by_name) = (folder.as_ref(), HashMap::new(), HashMap::new());
-        for picture in Listing::of(folder)?.pictures {
-            let below = picture.strip_prefix(folder).unwrap_or(&picture);
-            let name = Path::new(picture.file_name().unwrap_or_default());
+        for image in Listing::of(folder)?.images {
+            let below = image.strip_prefix(folder).unwrap_or(&image);
+            let name = Path::new(image.file_name().unwrap_or_default());
             for (index, path) in [(&mut by_path, below), (&mut by_name, name)] {
                 for path in [path, &path.with_extension("")] {
                     let same: &mut Vec<_> = index.entry(key(&path.to_string_lossy())).or_default();
-                    same.extend((same.last() != Some(&picture)).then(|| picture.clone()));
+                    same.extend((same.last() != Some(&image)).then(|| image.clone()));
                 }
             }
         }
@@ -36,7 +36,7 @@ impl Album {
         &self.folder
     }
 
-    /// The pictures that a name may mean. Its case and extension may be missing, and it may start
+    /// The images that a name may mean. Its case and extension may be missing, and it may start
     /// with folders above this one.
     pub(super) fn find(&self, name: &str) -> &[PathBuf] {
         let found = [name, Self::without_number(name)].into_iter().find_map(|name| {
@@ -48,7 +48,7 @@ impl Album {
         found.map_or(&[], Vec::as_slice)
     }
 
-    /// Flickr8k calls a picture's captions `name.jpg#0` to `name.jpg#4`.
+    /// Flickr8k calls an image's captions `name.jpg#0` to `name.jpg#4`.
     pub(super) fn without_number(name: &str) -> &str {
         let numbered = name.rsplit_once('#').filter(|(_, number)| number.parse::<u32>().is_ok());
         numbered.map_or(name, |(name, _)| name)

@@ -14,7 +14,7 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 use super::Picture;
 use crate::Error;
 
-/// The most pixels in a picture. The largest phone cameras make 200 million.
+/// The most pixels in an image. The largest phone cameras make 200 million.
 pub const MAX_PIXELS: u64 = 250_000_000;
 
 /// The most bytes in its file, and in its decoded form.
@@ -39,7 +39,7 @@ impl Picture {
 }
 
 fn unreadable(path: &Path, cause: impl ToString) -> Error {
-    Error::in_file(path, format!("cannot read the picture: {}", cause.to_string().trim()))
+    Error::in_file(path, format!("cannot read the image: {}", cause.to_string().trim()))
 }
 
 fn open(path: &Path) -> Outcome<(ImageFormat, impl ImageDecoder + use<>)> {
@@ -120,8 +120,8 @@ fn on_white(image: DynamicImage, is_premultiplied: bool) -> RgbImage {
     RgbImage::from_fn(image.width(), image.height(), |x, y| {
         let [red, green, blue, alpha] = image.get_pixel(x, y).0.map(u32::from);
         let weight = if is_premultiplied { 255 } else { alpha };
-        [red, green, blue]
-            .map(|level| ((level * weight + 255 * (255 - alpha) + 127) / 255).min(255) as u8)
-            .into()
+        let blend =
+            |level: u32| ((level * weight + 255 * (255 - alpha) + 127) / 255).min(255) as u8;
+        [red, green, blue].map(blend).into()
     })
 }

@@ -1,4 +1,4 @@
-//! A picture in memory, and its way from a file to a network's input.
+//! An image in memory, and its way from a file to a network's input.
 
 mod preprocessing;
 mod read;
@@ -9,8 +9,9 @@ pub use self::read::MAX_PIXELS;
 pub use self::resample::{Filter, Region};
 use crate::Error;
 
-/// Bytes laid out as [row, column, channel]: grey, or red, green and blue. It is never empty.
+/// An image, as bytes in [row, column, channel]: grey, or red, green and blue. It is never empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(alias = "Image")]
 pub struct Picture {
     size: [usize; 2],
     channels: usize,
@@ -24,12 +25,9 @@ impl Picture {
         if matches!(channels, 1 | 3) && count > 0 && count == pixels.len() {
             return Ok(Self { size, channels, pixels });
         }
-        Err(Error::Data(format!(
-            "{} bytes are not a grey or colour picture of {} × {} × {channels}",
-            pixels.len(),
-            size[0],
-            size[1]
-        )))
+        let ([rows, columns], bytes) = (size, pixels.len());
+        let shape = format!("{rows} × {columns} × {channels}");
+        Err(Error::Data(format!("{bytes} bytes are not a grey or colour image of {shape}")))
     }
 
     /// Rows and columns.
