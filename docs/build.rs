@@ -11,7 +11,7 @@ fn main() -> io::Result<()> {
     assert_eq!(programs.len(), 2, "doctests.rs runs two of the tutorial's programs");
     let folder = env::var_os("OUT_DIR").expect("cargo sets it");
     for (name, program) in ["train.rs", "predict.rs"].into_iter().zip(programs) {
-        fs::write(Path::new(&folder).join(name), program.replace("fn main", "pub fn main"))?;
+        fs::write(Path::new(&folder).join(name), program.replace("fn main", "pub(super) fn main"))?;
     }
     Ok(())
 }
