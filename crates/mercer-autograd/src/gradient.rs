@@ -56,6 +56,7 @@ impl<T: Float> Gradient<T> {
         });
     }
 
+    #[inline(never)]
     pub(crate) fn check(&self, shape: &[usize]) -> Result<(), Error> {
         match (self, shape) {
             (Self::Rows { rows, values }, [count, rest @ ..])
@@ -71,6 +72,7 @@ impl<T: Float> Gradient<T> {
         }
     }
 
+    #[inline(never)]
     pub(crate) fn into_dense(self, like: &Tensor<T>) -> Tensor<T> {
         match self {
             Self::Dense(values) => values,

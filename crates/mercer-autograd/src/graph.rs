@@ -18,6 +18,7 @@ impl<T: Float> Tensor<T> {
         Self::record(Box::new(operation), inputs)
     }
 
+    #[inline(never)]
     fn record(mut operation: Box<dyn Operation<T>>, tracked: &[&Self]) -> Result<Self, Error> {
         let inputs: Vec<_> = tracked.iter().map(|input| input.detached()).collect();
         let mut output = operation.forward(&inputs)?.detached();
@@ -31,6 +32,7 @@ impl<T: Float> Tensor<T> {
 
     /// The gradient of this one number at every variable that it was computed from. Each part of
     /// the graph is freed once it has been passed, unless another tensor still holds it.
+    #[inline(never)]
     pub fn backward(mut self) -> Result<Gradients<T>, Error> {
         self.item()?;
         let root = self.node.take().ok_or(Error::NotTracked)?;

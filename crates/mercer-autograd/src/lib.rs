@@ -23,3 +23,19 @@ pub use mercer_linalg::threads::on_threads;
 pub use operation::{Backward, Operation};
 pub use operations::{Cell, Moments, Norm, Recurrence};
 pub use tensor::Tensor;
+
+/// Compiles the operations for `f32` here, once. A generic function is compiled again in each crate
+/// that uses it, unless it is `#[inline(never)]` and a dependency has the same instance.
+#[doc(hidden)]
+#[inline(never)]
+pub fn instances() -> Vec<*const ()> {
+    macro_rules! methods {
+        ($($name:ident)*) => { vec![$(Tensor::<f32>::$name as _),*] };
+    }
+    methods! {
+        add sub mul div batch_norm convolve convolve_transposed dense activate scale exp square
+        select slice concat reshape permute cross_entropy logistic_loss matmul max_pool
+        max_pool_ceil average_pool recur sum max sum_all softmax log_softmax resize_bilinear
+        backward
+    }
+}

@@ -37,3 +37,17 @@ pub use parameter::Parameter;
 pub use pass::Pass;
 pub use range::{OutOfRange, require_within};
 pub use training::{Epoch, Fit, Optimiser, Report, Trainer};
+
+/// Compiles the training loop and the larger layers for `f32` here, once, as `mercer-autograd` does
+/// its operations.
+#[doc(hidden)]
+#[inline(never)]
+pub fn instances() -> Vec<*const ()> {
+    vec![
+        Trainer::run::<f32> as _,
+        BatchNorm::<f32>::new as _,
+        BatchNorm::<f32>::join as _,
+        Recurrent::<f32>::new as _,
+        Recurrent::<f32>::run as _,
+    ]
+}

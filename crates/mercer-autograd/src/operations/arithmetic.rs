@@ -68,21 +68,25 @@ fn combine<T: Float>(
 
 impl<T: Float> Tensor<T> {
     /// The sum. As in NumPy, an axis that is 1 or missing in one tensor is repeated to fit the other.
+    #[inline(never)]
     pub fn add(&self, other: &Self) -> Result<Self, Error> {
         Self::apply(Arithmetic::Add, &[self, other])
     }
 
     /// The difference, broadcast likewise.
+    #[inline(never)]
     pub fn sub(&self, other: &Self) -> Result<Self, Error> {
         Self::apply(Arithmetic::Sub, &[self, other])
     }
 
     /// The product of each pair of entries, broadcast likewise.
+    #[inline(never)]
     pub fn mul(&self, other: &Self) -> Result<Self, Error> {
         Self::apply(Arithmetic::Mul, &[self, other])
     }
 
     /// The quotient, broadcast likewise.
+    #[inline(never)]
     pub fn div(&self, other: &Self) -> Result<Self, Error> {
         Self::apply(Arithmetic::Div, &[self, other])
     }

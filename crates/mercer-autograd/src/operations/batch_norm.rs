@@ -176,6 +176,7 @@ impl<T: Float> Operation<T> for BatchNorm<T> {
 impl<T: Float> Tensor<T> {
     /// Normalises each channel of the last axis over all the other axes. Also returns the moments
     /// that it used, which are constants.
+    #[inline(never)]
     pub fn batch_norm(&self, norm: Norm<'_, T>) -> Result<(Self, Moments<T>), Error> {
         let Norm { scale, shift, epsilon, shortcut, activation, .. } = norm;
         let used = norm.moments.map_or_else(|| moments(self), |given| Ok(given.clone()))?;

@@ -106,6 +106,7 @@ impl<T: Float> Operation<T> for Transposed {
 impl<T: Float> Tensor<T> {
     /// activation(convolution + bias), of [image, row, column, channel] with weights laid out as
     /// [row, column, channel in, channel out].
+    #[inline(never)]
     pub fn convolve(
         &self,
         weights: &Self,
@@ -119,6 +120,7 @@ impl<T: Float> Tensor<T> {
 
     /// The transpose of that convolution, so the weights' last axis meets these channels. `extra`
     /// rows and columns, fewer than the stride, are added at the end.
+    #[inline(never)]
     pub fn convolve_transposed(
         &self,
         weights: &Self,

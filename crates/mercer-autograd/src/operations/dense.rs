@@ -67,6 +67,7 @@ impl<T: Float> Operation<T> for Dense {
 
 impl<T: Float> Tensor<T> {
     /// activation(xW + b) along the last axis, in one pass. W is [inputs, outputs].
+    #[inline(never)]
     pub fn dense(
         &self,
         weights: &Self,

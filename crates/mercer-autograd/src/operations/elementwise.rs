@@ -71,6 +71,7 @@ where
 
 impl<T: Float> Tensor<T> {
     /// ReLU, the sigmoid or tanh of each entry.
+    #[inline(never)]
     pub fn activate(&self, activation: Activation) -> Result<Self, Error> {
         if activation == Activation::Identity {
             Ok(self.clone())
@@ -89,11 +90,13 @@ impl<T: Float> Tensor<T> {
     }
 
     /// Each entry times `factor`.
+    #[inline(never)]
     pub fn scale(&self, factor: f64) -> Result<Self, Error> {
         self.map(move |x| factor * x, move |_| factor)
     }
 
     /// eˣ.
+    #[inline(never)]
     pub fn exp(&self) -> Result<Self, Error> {
         self.map(f64::exp, f64::exp)
     }
@@ -109,6 +112,7 @@ impl<T: Float> Tensor<T> {
     }
 
     /// x².
+    #[inline(never)]
     pub fn square(&self) -> Result<Self, Error> {
         self.map(|x| x * x, |x| 2.0 * x)
     }

@@ -102,12 +102,14 @@ impl<T: Float> Tensor<T> {
     /// These places along `axis`, in any order and any number of times. Along the first axis this
     /// is an embedding, and the gradient has only the rows that were taken.
     #[doc(alias = "index_select")]
+    #[inline(never)]
     pub fn select(&self, axis: usize, indices: &[usize]) -> Result<Self, Error> {
         Self::apply(Select { axis, indices: indices.into() }, &[self])
     }
 
     /// A range of places along `axis`.
     #[doc(alias = "narrow")]
+    #[inline(never)]
     pub fn slice(&self, axis: usize, range: Range<usize>) -> Result<Self, Error> {
         let [_, len, _] = self.around("slice", axis)?;
         require_below("slice", range.clone().next_back().as_slice(), len)?;
@@ -120,6 +122,7 @@ impl<T: Float> Tensor<T> {
 
     /// Joins tensors that agree on every axis but `axis`.
     #[doc(alias = "cat")]
+    #[inline(never)]
     pub fn concat(parts: &[&Self], axis: usize) -> Result<Self, Error> {
         Self::apply(Concat(axis), parts)
     }

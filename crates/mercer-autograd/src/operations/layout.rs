@@ -54,12 +54,14 @@ impl<T: Float> Operation<T> for Permute {
 
 impl<T: Float> Tensor<T> {
     /// The same numbers in the same order, with no copy.
+    #[inline(never)]
     pub fn reshape(&self, shape: &[usize]) -> Result<Self, Error> {
         Self::apply(Reshape(shape.into()), &[self])
     }
 
     /// Axis i of the result is axis `axes[i]` of this. A matrix's transpose is `permute(&[1, 0])`.
     #[doc(alias = "transpose")]
+    #[inline(never)]
     pub fn permute(&self, axes: &[usize]) -> Result<Self, Error> {
         Self::apply(Permute(axes.into()), &[self])
     }

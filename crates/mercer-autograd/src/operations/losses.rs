@@ -73,11 +73,13 @@ impl<T: Float> Operation<T> for Logistic {
 
 impl<T: Float> Tensor<T> {
     /// −ln softmax(scores)\[class\] for each row. The last axis stays, with the length 1.
+    #[inline(never)]
     pub fn cross_entropy(&self, classes: &[usize]) -> Result<Self, Error> {
         Self::apply(CrossEntropy { classes: classes.into(), jacobian: self.detached() }, &[self])
     }
 
     /// −t ln σ(x) − (1 − t) ln(1 − σ(x)) for each score x and its target t.
+    #[inline(never)]
     pub fn logistic_loss(&self, targets: &Self) -> Result<Self, Error> {
         Self::apply(Logistic, &[self, targets])
     }

@@ -58,6 +58,7 @@ impl<T: Float> Operation<T> for Matmul {
 
 impl<T: Float> Tensor<T> {
     /// The matrix product over the last two axes. `other` has the same leading axes, or none.
+    #[inline(never)]
     pub fn matmul(&self, other: &Self) -> Result<Self, Error> {
         if other.shape().len() == 2 && self.shape().len() != 2 {
             self.dense(other, None, Activation::Identity)

@@ -224,18 +224,21 @@ impl<T: Float> Operation<T> for SumPool {
 impl<T: Float> Tensor<T> {
     /// The largest in each window of [image, row, column, channel]. The padding, of at most half a
     /// window, never wins, and the first of equals gets the gradient.
+    #[inline(never)]
     pub fn max_pool(&self, window: Window) -> Result<Self, Error> {
         Self::apply(MaxPool { window, positions: INSIDE, places: Buffer::stale(0) }, &[self])
     }
 
     /// The same, with one more window where the stride would leave pixels over, as with PyTorch's
     /// `ceil_mode`.
+    #[inline(never)]
     pub fn max_pool_ceil(&self, window: Window) -> Result<Self, Error> {
         let pool = MaxPool { window, positions: covering_positions, places: Buffer::stale(0) };
         Self::apply(pool, &[self])
     }
 
     /// The mean of each window, with the padding counted as 0.
+    #[inline(never)]
     pub fn average_pool(&self, window: Window) -> Result<Self, Error> {
         Self::apply(SumPool(window), &[self])?.scale(1.0 / (window.size[0] * window.size[1]) as f64)
     }

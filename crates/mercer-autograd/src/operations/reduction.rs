@@ -63,6 +63,7 @@ pub(super) fn is_greater<T: Float>(value: T, best: T) -> bool {
 
 impl<T: Float> Tensor<T> {
     /// The sum along `axis`, which stays, with the length 1.
+    #[inline(never)]
     pub fn sum(&self, axis: usize) -> Result<Self, Error> {
         self.around("sum", axis)?;
         Self::apply(Sum(self.shape_with(axis, 1)), &[self])
@@ -74,11 +75,13 @@ impl<T: Float> Tensor<T> {
     }
 
     /// The largest along `axis`, which stays, with the length 1. The first of equals gets the gradient.
+    #[inline(never)]
     pub fn max(&self, axis: usize) -> Result<Self, Error> {
         Self::apply(Max(axis, Vec::new()), &[self])
     }
 
     /// The sum of every entry.
+    #[inline(never)]
     pub fn sum_all(&self) -> Result<Self, Error> {
         Self::apply(Sum(Vec::new()), &[self])
     }

@@ -87,11 +87,13 @@ impl<T: Float> Operation<T> for Softmax {
 
 impl<T: Float> Tensor<T> {
     /// Scores to probabilities, along the last axis. A score of −∞ masks its place.
+    #[inline(never)]
     pub fn softmax(&self) -> Result<Self, Error> {
         Self::apply(Softmax { is_logarithm: false }, &[self])
     }
 
     /// Their logarithms.
+    #[inline(never)]
     pub fn log_softmax(&self) -> Result<Self, Error> {
         Self::apply(Softmax { is_logarithm: true }, &[self])
     }

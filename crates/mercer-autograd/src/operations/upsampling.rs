@@ -12,6 +12,7 @@ impl<T: Float> Tensor<T> {
 
     /// Resizes it by linear interpolation between the pixels' centres, as PyTorch does by default.
     #[doc(alias = "interpolate")]
+    #[inline(never)]
     pub fn resize_bilinear(&self, size: [usize; 2]) -> Result<Self, Error> {
         self.resize(size, |x, axis, old, new| {
             let source =

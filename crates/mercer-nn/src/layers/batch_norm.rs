@@ -22,6 +22,7 @@ pub struct BatchNorm<T: Float = f32> {
 
 impl<T: Float> BatchNorm<T> {
     /// For so many channels.
+    #[inline(never)]
     pub fn new(channels: usize) -> Result<Self, Error> {
         let (zeros, ones) =
             (Tensor::zeros(&[channels])?, Tensor::build(&[channels], |ones| ones.fill(T::ONE))?);
@@ -37,6 +38,7 @@ impl<T: Float> BatchNorm<T> {
     }
 
     /// activation(normalised x + shortcut) in one pass, which is how a residual block ends.
+    #[inline(never)]
     pub fn join(
         &self,
         x: &Tensor<T>,

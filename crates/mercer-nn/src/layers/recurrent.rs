@@ -20,6 +20,7 @@ pub struct Recurrent<T: Float = f32> {
 
 impl<T: Float> Recurrent<T> {
     /// So many `layers`, each of so many `units`. An LSTM's forget gates start with a bias of 1.
+    #[inline(never)]
     pub fn new(
         cell: Cell,
         inputs: usize,
@@ -60,6 +61,7 @@ impl<T: Float> Recurrent<T> {
     ///
     /// A state is [layer, [`Cell::states`], sequence, unit], and starts at 0 if none is given.
     /// With `lengths`, each sequence keeps the state of its own last step, and its later outputs are 0.
+    #[inline(never)]
     pub fn run(
         &self,
         x: &Tensor<T>,

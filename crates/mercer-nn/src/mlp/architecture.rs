@@ -80,13 +80,9 @@ impl Architecture {
         self.check_shapes(data)?;
         require_size("the penalty", data.penalty)?;
         data.weights.iter().try_for_each(|&weight| require_size("each weight", weight))?;
+        let is_class = |target: f64| target >= 0.0 && target.fract() == 0.0;
         data.targets.iter().try_for_each(|&target| match self.link {
-            Link::Softmax => require(
-                target >= 0.0 && target.fract() == 0.0,
-                "each target",
-                "a class's number",
-                target,
-            ),
+            Link::Softmax => require(is_class(target), "each target", "a class's number", target),
             _ => require(target.is_finite(), "each target", "finite", target),
         })
     }

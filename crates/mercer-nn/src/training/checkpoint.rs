@@ -69,10 +69,8 @@ impl<T: Float> State<T> {
         let (saved, loss) =
             Reader::open(path).and_then(read).map_err(|it| Error::in_file(path, it))?;
         let Some::<(Self, Vec<_>)>((state, weights)) = saved else {
-            return Err(Error::in_file(
-                path,
-                "it is not a checkpoint of a network in this precision",
-            ));
+            let cause = "it is not a checkpoint of a network in this precision";
+            return Err(Error::in_file(path, cause));
         };
         if state.settings != self.settings {
             return Err(from_other("settings or rows", path));

@@ -8,6 +8,7 @@ mod run;
 
 use std::path::PathBuf;
 
+use mercer_linalg::threads::in_pool;
 use mercer_monitor::{Monitor, Oversight};
 
 use self::checkpoint::{Settings, Validation};
@@ -158,7 +159,8 @@ impl Trainer {
         Ok(best)
     }
 
-    fn run<T: Float>(
+    #[inline(never)]
+    pub(crate) fn run<T: Float>(
         &self,
         network: &dyn Module<T>,
         rows: usize,
@@ -166,8 +168,7 @@ impl Trainer {
         monitor: &Monitor<'_>,
         restart: usize,
     ) -> Result<Report, Error> {
-        let report =
-            rayon::scope(|_| Run::new(self, network, rows, loss, monitor, restart)?.finish());
+        let report = in_pool(|| Run::new(self, network, rows, loss, monitor, restart)?.finish());
         release_buffers();
         report
     }

@@ -30,6 +30,7 @@ impl<T: Float> Optimiser<T> {
 
     /// Moves every parameter that has a gradient. An embedding moves only in the rows that have one.
     /// With clipping, a gradient that is not finite is an error, and moves nothing.
+    #[inline(never)]
     pub fn step(
         &mut self,
         module: &dyn Module<T>,

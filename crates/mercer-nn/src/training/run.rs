@@ -15,7 +15,7 @@ use crate::{Decay, Error, Float, Module, Pass, Status, Tensor, on_threads};
 
 /// Some rows, and the seed of their step if they are to be trained on.
 #[derive(Clone, Copy)]
-pub(super) struct Batch<'a> {
+pub(crate) struct Batch<'a> {
     pub(super) rows: &'a [usize],
     pub(super) seed: Option<u64>,
 }

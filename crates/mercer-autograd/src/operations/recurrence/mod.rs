@@ -122,6 +122,7 @@ impl<T: Float> Operation<T> for Unrolled<T> {
 impl<T: Float> Tensor<T> {
     /// Runs a recurrent layer, given the input's part of each gate as [step, sequence, gates × units].
     /// Returns every h, which is 0 past the end of its sequence, and each sequence's last state.
+    #[inline(never)]
     pub fn recur(
         &self,
         Recurrence { cell, weights, bias, state, lengths }: Recurrence<'_, T>,
