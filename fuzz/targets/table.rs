@@ -3,7 +3,7 @@
 
 use mercer_io::table::{Dialect, TableReader};
 use mercer_linalg::Matrix;
-use mercer_table::{Choices, Encoding, Gathering, Typed};
+use mercer_table::{Choices, Encoding, TableBuilder, Typed};
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -12,8 +12,8 @@ fn careful(mut reader: TableReader<'_>, choices: &Choices) -> Outcome<Typed> {
 }
 
 fn quick(mut reader: TableReader<'_>, choices: &Choices) -> Outcome<Typed> {
-    let mut whole = Gathering::new(&reader.read_batch(0)?, choices)?;
-    reader.gather(&mut whole)?;
+    let mut whole = TableBuilder::new(&reader.read_batch(0)?, choices)?;
+    reader.read_into(&mut whole)?;
     Ok(whole.finish()?)
 }
 

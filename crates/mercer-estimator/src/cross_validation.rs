@@ -97,8 +97,8 @@ impl<T: Clone> CrossValidation<T> {
             let (train_x, test_x) = (x.view().select_rows(&train), x.view().select_rows(&test));
             let (train_targets, train_weights) =
                 (select(&targets, &train), select(&weights, &train));
-            let fit = estimator.fit_rows(train_x.view(), &train_targets, &train_weights)?;
-            let predictions = fit.model.predict_rows(test_x.view())?;
+            let fit = estimator.fit_view(train_x.view(), &train_targets, &train_weights)?;
+            let predictions = fit.model.predict_view(test_x.view())?;
             status = status.worse(fit.report.status());
             folds.push(score(&test, &predictions));
             tested.extend(test);

@@ -65,7 +65,7 @@ impl<P: Clone, E: Estimator<T>, T: Clone> GridSearch<P, E, T> {
                 best = index;
             }
         }
-        let Fit { model, report: refit } = self.candidates[best].1.fit_rows(x, targets, weights)?;
+        let Fit { model, report: refit } = self.candidates[best].1.fit_view(x, targets, weights)?;
         let (best, score, _) = trials[best].clone();
         Ok(Fit { model, report: GridReport { best, score, trials, refit } })
     }
@@ -77,7 +77,7 @@ impl<P: Clone, E: Estimator<T>, T: Clone> Estimator<T> for GridSearch<P, E, T> {
     type Report = GridReport<P, E::Report>;
     type Error = E::Error;
 
-    fn fit_rows(&self, x: MatrixView<'_>, targets: &[T], weights: &[f64]) -> FitResult<Self, T> {
+    fn fit_view(&self, x: MatrixView<'_>, targets: &[T], weights: &[f64]) -> FitResult<Self, T> {
         self.train(x, targets, weights)
     }
 }

@@ -53,11 +53,11 @@ impl<E: Estimator<T>, T: Clone> Estimator<T> for WithScaling<E> {
     type Report = E::Report;
     type Error = E::Error;
 
-    fn fit_rows(&self, x: MatrixView<'_>, targets: &[T], weights: &[f64]) -> FitResult<Self, T> {
+    fn fit_view(&self, x: MatrixView<'_>, targets: &[T], weights: &[f64]) -> FitResult<Self, T> {
         check_features(x)?;
         let scaler = FeatureSummary::of(x, Some(weights))?.scaler(self.scaling);
         let scaled = scaler.apply(CowMatrix::Borrowed(x).into_owned())?;
-        let Fit { model, report } = self.estimator.fit_rows(scaled.view(), targets, weights)?;
+        let Fit { model, report } = self.estimator.fit_view(scaled.view(), targets, weights)?;
         Ok(Fit { model: ScaledModel { scaler, model }, report })
     }
 }
@@ -79,7 +79,7 @@ impl<M> ScaledModel<M> {
     where
         M: Predictor,
     {
-        self.model.predict_rows(self.scale(x)?.view())
+        self.model.predict_view(self.scale(x)?.view())
     }
 
     file_methods!();
@@ -89,7 +89,7 @@ impl<M: Predictor> Predictor for ScaledModel<M> {
     type Target = M::Target;
     type Error = M::Error;
 
-    fn predict_rows(&self, x: MatrixView<'_>) -> Result<Vec<M::Target>, M::Error> {
+    fn predict_view(&self, x: MatrixView<'_>) -> Result<Vec<M::Target>, M::Error> {
         self.predict(x)
     }
 }

@@ -25,7 +25,7 @@ pub trait Estimator<T: Clone> {
     type Error: Error + From<InputError> + Send + Sync + 'static;
 
     /// [`fit_weighted`](Self::fit_weighted), once its input is converted.
-    fn fit_rows(&self, x: MatrixView<'_>, targets: &[T], weights: &[f64]) -> FitResult<Self, T>;
+    fn fit_view(&self, x: MatrixView<'_>, targets: &[T], weights: &[f64]) -> FitResult<Self, T>;
 
     /// Trains on the rows of `x`.
     fn fit<'a>(
@@ -34,7 +34,7 @@ pub trait Estimator<T: Clone> {
         targets: &(impl AsVector<T> + ?Sized),
     ) -> FitResult<Self, T> {
         let x = rows(x)?;
-        self.fit_rows(x.view(), &targets.as_vector(), &vec![1.0; x.view().rows()])
+        self.fit_view(x.view(), &targets.as_vector(), &vec![1.0; x.view().rows()])
     }
 
     /// Trains with a sample weight for each row. A row of weight 0 is as if absent.
@@ -45,7 +45,7 @@ pub trait Estimator<T: Clone> {
         targets: &(impl AsVector<T> + ?Sized),
         weights: &(impl AsVector<f64> + ?Sized),
     ) -> FitResult<Self, T> {
-        self.fit_rows(rows(x)?.view(), &targets.as_vector(), &weights.as_vector())
+        self.fit_view(rows(x)?.view(), &targets.as_vector(), &weights.as_vector())
     }
 }
 
@@ -57,11 +57,11 @@ pub trait Predictor {
     type Error: Error + From<InputError> + Send + Sync + 'static;
 
     /// [`predict`](Self::predict), once its input is converted.
-    fn predict_rows(&self, x: MatrixView<'_>) -> Result<Vec<Self::Target>, Self::Error>;
+    fn predict_view(&self, x: MatrixView<'_>) -> Result<Vec<Self::Target>, Self::Error>;
 
     /// One prediction for each row of `x`.
     fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<Self::Target>, Self::Error> {
-        self.predict_rows(rows(x)?.view())
+        self.predict_view(rows(x)?.view())
     }
 }
 

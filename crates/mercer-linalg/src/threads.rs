@@ -139,7 +139,6 @@ pub fn job_size(count: usize, cost: usize) -> usize {
     let jobs = work.div_ceil(MOST).next_multiple_of(threads).min(work / LEAST);
     count.div_ceil(jobs.max(1)).max(1)
 }
-pub use with_spinning_workers as with_threads_standing_by; // SHIM
 
 #[cfg(test)]
 mod tests {

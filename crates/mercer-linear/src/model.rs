@@ -24,7 +24,7 @@ macro_rules! model {
             type Target = $target;
             type Error = Error;
 
-            fn predict_rows(&self, x: $crate::MatrixView<'_>) -> Result<Vec<$target>, Error> {
+            fn predict_view(&self, x: $crate::MatrixView<'_>) -> Result<Vec<$target>, Error> {
                 self.predict(x)
             }
         }

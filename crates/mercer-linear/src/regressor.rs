@@ -117,7 +117,7 @@ impl Estimator<f64> for Regressor {
     type Report = Report;
     type Error = Error;
 
-    fn fit_rows(&self, x: MatrixView<'_>, y: &[f64], weights: &[f64]) -> FitResult<Self, f64> {
+    fn fit_view(&self, x: MatrixView<'_>, y: &[f64], weights: &[f64]) -> FitResult<Self, f64> {
         self.train(x, y, weights).map(Into::into)
     }
 }

@@ -82,7 +82,7 @@ impl<F: Form, L: PartialOrd + Clone> Estimator<L> for Perceptron<F> {
     type Report = Report;
     type Error = Error;
 
-    fn fit_rows(&self, x: MatrixView<'_>, labels: &[L], weights: &[f64]) -> FitResult<Self, L> {
+    fn fit_view(&self, x: MatrixView<'_>, labels: &[L], weights: &[f64]) -> FitResult<Self, L> {
         weights.train(self, x, labels)
     }
 }

@@ -99,7 +99,7 @@ macro_rules! model {
             type Target = L;
             type Error = Error;
 
-            fn predict_rows(&self, x: MatrixView<'_>) -> Result<Vec<L>, Error> {
+            fn predict_view(&self, x: MatrixView<'_>) -> Result<Vec<L>, Error> {
                 self.predict(x)
             }
         }

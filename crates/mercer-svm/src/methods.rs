@@ -33,7 +33,7 @@ macro_rules! model_methods {
             type Target = $target;
             type Error = $crate::Error;
 
-            fn predict_rows(&self, x: MatrixView<'_>) -> Result<Vec<$target>> {
+            fn predict_view(&self, x: MatrixView<'_>) -> Result<Vec<$target>> {
                 self.predict(x)
             }
         }

@@ -81,8 +81,6 @@ impl TableBuilder {
         self.is_regression = expect;
     }
 
-    #[doc(hidden)] #[rustfmt::skip] // SHIM
-    pub fn expect_amounts(&mut self, expect: bool) { self.is_regression = expect } // SHIM
 
     /// Infers the type of each column, where the choices did not give it, and parses its cells.
     pub fn finish(mut self) -> Result<Typed> {
@@ -144,7 +142,6 @@ impl TableBuilder {
             groups: group.map(|(name, cells)| parser.groups(name, &cells)).transpose()?,
             times: time.map(|(name, cells)| parser.complete(name, cells)).transpose()?,
         };
-        typed.ties = typed.constraints.clone(); // SHIM
         let reasons = layout.names.iter().zip(&typed.columns).map(|(name, column)| match column {
             Parsed::Dropped(role) => Some(format!("{name:?} is {role}")),
             _ => None,

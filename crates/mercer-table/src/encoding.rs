@@ -167,8 +167,6 @@ impl Encoding {
         self.transforms.iter().any(|transform| matches!(transform, Transform::OneHot { .. }))
     }
 
-    #[doc(hidden)] #[rustfmt::skip] // SHIM
-    pub fn has_dummies(&self) -> bool { self.has_categories() } // SHIM
 
     /// The names in the training table's header, if it had one.
     pub fn header(&self) -> Option<&[String]> {

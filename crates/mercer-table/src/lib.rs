@@ -47,4 +47,3 @@ pub use value::{TimeUnit, Value};
 pub use version_1::EncodingV1;
 pub use vocabulary::Vocabulary;
 pub use warnings::Warnings;
-pub use {Schema as Intake, TableBuilder as Gathering, Warnings as Surprises}; // SHIM

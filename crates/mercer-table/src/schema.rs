@@ -58,8 +58,6 @@ impl<'a> Schema<'a> {
         &self.warnings
     }
 
-    #[doc(hidden)] #[rustfmt::skip] // SHIM
-    pub fn surprises(&self) -> &Warnings { &self.warnings } // SHIM
 
     /// Whether the file has the column that was predicted.
     pub fn has_target(&self) -> bool {

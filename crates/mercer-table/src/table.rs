@@ -62,8 +62,6 @@ impl Table {
         Parser::new(&self.places, self.separator, conventions, &[]).complete(name, Cells::of(cells))
     }
 
-    #[doc(hidden)] #[rustfmt::skip] // SHIM
-    pub fn amounts(&self, at: usize, conventions: &Conventions) -> Result<Vec<f64>> { self.numbers(at, conventions) } // SHIM
 
     /// The first few names, quoted, for a message.
     pub fn listing(&self) -> String {

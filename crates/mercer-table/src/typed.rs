@@ -107,8 +107,6 @@ pub struct Typed {
     pub weights: Option<Vec<f64>>,
     /// The columns of groups and of times.
     pub constraints: SplitConstraints,
-    #[doc(hidden)] // SHIM
-    pub ties: SplitConstraints, // SHIM
     /// How many rows were skipped for having no target.
     pub skipped: usize,
     /// Where each of the other rows stood.

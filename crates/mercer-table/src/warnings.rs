@@ -16,8 +16,6 @@ pub struct Warnings {
     pub unseen: BTreeMap<String, (usize, String)>,
     /// Missing values in a column that had none. They are imputed with the mean or the mode.
     pub missing: BTreeMap<String, usize>,
-    #[doc(hidden)] // SHIM
-    pub gaps: BTreeMap<String, usize>, // SHIM
     /// A category that pandas reads as missing, where training had missing values too, and these rows
     /// have those but not the category. If pandas read them, some of those were that category.
     pub conflated: BTreeMap<String, String>,
@@ -72,7 +70,6 @@ impl Warnings {
         };
         if missing > 0 {
             *self.missing.entry(name.into()).or_default() += missing;
-            self.gaps = self.missing.clone(); // SHIM
         }
     }
 }

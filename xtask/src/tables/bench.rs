@@ -8,7 +8,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 use mercer_io::table::{Dialect, TableReader};
-use mercer_table::{Choices, Gathering};
+use mercer_table::{Choices, TableBuilder};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
@@ -70,9 +70,9 @@ impl Step {
         let (time, rows) = RULE.best(|| {
             let (file, choices) = (File::open(&self.file)?, Choices::default());
             let mut reader = TableReader::from_text(file, "csv", &Dialect::default())?;
-            let mut gathering = Gathering::new(&reader.read_batch(0)?, &choices)?;
-            reader.gather(&mut gathering)?;
-            Ok(gathering.finish()?.rows())
+            let mut builder = TableBuilder::new(&reader.read_batch(0)?, &choices)?;
+            reader.read_into(&mut builder)?;
+            Ok(builder.finish()?.rows())
         })?;
         let peak_bytes = workspace::peak_resident_bytes();
         println!("{}", json!(Outcome { seconds: time.seconds, rows, peak_bytes }));

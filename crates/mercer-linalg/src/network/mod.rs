@@ -17,4 +17,3 @@ pub use float::Float;
 pub(crate) use gemm::Block;
 pub use gemm::{Gemm, Packed, Rhs, Start};
 pub use strided::{Axis, StridedView};
-pub use {Gemm as Product, StridedView as Grid}; // SHIM

@@ -121,7 +121,7 @@ impl<L: PartialOrd + Clone> Estimator<L> for Classifier<L> {
     type Report = Report;
     type Error = Error;
 
-    fn fit_rows(&self, x: MatrixView<'_>, labels: &[L], weights: &[f64]) -> FitResult<Self, L> {
+    fn fit_view(&self, x: MatrixView<'_>, labels: &[L], weights: &[f64]) -> FitResult<Self, L> {
         self.train(x, labels, weights).map(Into::into)
     }
 }

@@ -238,7 +238,7 @@ impl<L: PartialOrd + Clone> Estimator<L> for Mlp<Classification, L> {
     type Report = MlpReport;
     type Error = Error;
 
-    fn fit_rows(&self, x: MatrixView<'_>, labels: &[L], weights: &[f64]) -> FitResult<Self, L> {
+    fn fit_view(&self, x: MatrixView<'_>, labels: &[L], weights: &[f64]) -> FitResult<Self, L> {
         self.train(x, labels, weights)
     }
 }
@@ -249,7 +249,7 @@ impl Estimator<f64> for Mlp<Regression> {
     type Report = MlpReport;
     type Error = Error;
 
-    fn fit_rows(
+    fn fit_view(
         &self,
         x: MatrixView<'_>,
         targets: &[f64],

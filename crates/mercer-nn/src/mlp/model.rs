@@ -143,7 +143,7 @@ impl Predictor for MlpNetwork {
     type Target = f64;
     type Error = Error;
 
-    fn predict_rows(&self, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {
+    fn predict_view(&self, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {
         self.predict(x)
     }
 }
@@ -213,7 +213,7 @@ impl<L: Clone> Predictor for MlpModel<L> {
     type Target = L;
     type Error = Error;
 
-    fn predict_rows(&self, x: MatrixView<'_>) -> Result<Vec<L>, Error> {
+    fn predict_view(&self, x: MatrixView<'_>) -> Result<Vec<L>, Error> {
         self.predict(x)
     }
 }

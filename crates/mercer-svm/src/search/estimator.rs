@@ -73,7 +73,7 @@ macro_rules! estimators {
             type Report = $crate::Report;
             type Error = $crate::Error;
 
-            fn fit_rows(&self, x: MatrixView<'_>, y: &[$target], weights: &[f64])
+            fn fit_view(&self, x: MatrixView<'_>, y: &[$target], weights: &[f64])
             -> $crate::FitResult<Self, $target> {
                 self.train(x, y, weights).map(Into::into)
             }
@@ -87,7 +87,7 @@ macro_rules! estimators {
             type Report = $crate::SearchReport;
             type Error = $crate::Error;
 
-            fn fit_rows(&self, x: MatrixView<'_>, y: &[$target], weights: &[f64])
+            fn fit_view(&self, x: MatrixView<'_>, y: &[$target], weights: &[f64])
             -> $crate::FitResult<Self, $target> {
                 let $crate::Tuned { trials, fit } = self.0.tune_weighted(&self.1, x, y, weights)?;
                 let report = $crate::SearchReport { trials, refit: fit.report };
