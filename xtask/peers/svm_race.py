@@ -1,7 +1,7 @@
 """Times every peer on one folder's problem, and prints the results as JSON.
 
 Only the fastest peer sets a ratio, so one that is clearly behind is cut off and reported as a
-lower bound. docs/benchmarks.md gives the rules.
+lower bound. docs/speed.md gives the rules.
 """
 
 import json

@@ -47,7 +47,8 @@ impl Checks<'_> {
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
-    let data = Data::named()?.context("set MERCER_DATA; docs/checks.md says what it holds")?;
+    let data = Data::named()?
+        .context("set MERCER_DATA; docs/contributing/checks.md says what it holds")?;
     let python = Python::find(options.setup)?;
     let python = python.with_context(|| format!("LIBSVM is needed: {HOW_TO_GET_PEERS}"))?;
 

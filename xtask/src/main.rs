@@ -34,7 +34,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Mercer's chores. MERCER_DATA names the data folder; see docs/checks.md.
+/// Mercer's chores. MERCER_DATA names the data folder; see docs/contributing/checks.md.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {

@@ -1,4 +1,4 @@
-//! MPS, and QPS, which adds a quadratic objective. `docs/qp.md` gives the dialect.
+//! MPS, and QPS, which adds a quadratic objective. `docs/command/qp.md` gives the dialect.
 
 mod builder;
 mod comments;

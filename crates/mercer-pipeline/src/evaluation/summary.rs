@@ -1,4 +1,4 @@
-//! An evaluation as named values. `docs/report.md` lists them.
+//! An evaluation as named values. `docs/command/report.md` lists them.
 
 use mercer_data::metrics::{ClassOutcomes, Confusion, Metric, Outcomes, mean};
 

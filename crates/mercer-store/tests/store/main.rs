@@ -15,7 +15,7 @@ fn file() -> Vec<u8> {
     bytes
 }
 
-/// A file built from the description in `docs/model-format.md`.
+/// A file built from the description in `docs/contributing/model-format.md`.
 fn by_hand(version: u32, body_bytes: Option<u64>, payload: &[u8]) -> Vec<u8> {
     let length = |bytes: &[u8]| (bytes.len() as u64).to_le_bytes();
     let body =

@@ -1,4 +1,4 @@
-//! How fast kernel SVMs fit and predict. `docs/benchmarks.md` gives the method.
+//! How fast kernel SVMs fit and predict. `docs/speed.md` gives the method.
 
 pub(crate) mod family;
 pub(crate) mod from_python;
