@@ -9,7 +9,7 @@ use super::problem::{Point, Problem, guess, unit};
 use super::terms::{ROUNDING, Terms};
 use crate::vectors::{dot, largest};
 
-/// Rounding excuses no gap wider than this share of the objective.
+/// Rounding accounts for no gap wider than this share of the objective.
 const MOST_ROUNDING: f64 = 1e-6;
 /// This many times as far out as the start, x may have diverged.
 pub(super) const FAR: f64 = 1e10;
@@ -20,7 +20,7 @@ pub(super) struct Criterion {
     pub(super) tolerance: f64,
     /// The objective is never taken for smaller than this.
     least_size: f64,
-    /// Beyond this, the size of x excuses no more rounding.
+    /// Beyond this, the size of x accounts for no more rounding.
     far: f64,
 }
 
@@ -42,11 +42,11 @@ pub(super) struct Certificate {
 impl Criterion {
     /// Takes the objective's Hessian at the start.
     pub(super) fn new(tolerance: f64, start: &Point, hessian: &[f64]) -> Self {
-        let least_size = start.variation(hessian, unit, unit).min(1.0);
+        let least_size = start.variation(hessian, [unit; 2]).min(1.0);
         Self { tolerance, least_size, far: FAR * unit(largest(&start.x)) }
     }
 
-    /// Judges the path's point with the weights of Newton's step from it.
+    /// Tests the path's point with the weights of Newton's step from it.
     pub(super) fn certify(
         &self,
         path: &Path<'_>,
@@ -71,13 +71,13 @@ impl Criterion {
         };
         let unstationary = |j: usize| {
             let (own, unit) = (point.gradient(0)[j].abs(), unit(point.x[j]));
-            // A gradient that no curvature will flatten can add up over any distance, however slight.
+            // A gradient that no curvature flattens adds up over any distance, however slight.
             let negligible = match hessian[j * gradient.len() + j] * unit {
                 curvature if curvature > 1e-3 * own => size / unit,
                 _ if own == 0.0 => 1e-3 * size / unit,
                 _ => 0.0,
             };
-            // Capped, so that multipliers which have blown up excuse nothing.
+            // Capped, so that multipliers which have blown up do not loosen the test.
             let scale = own + negligible.max(terms.gradient[j].min(size / guess(point.x[j])));
             gradient[j].abs() / (self.tolerance * scale + ROUNDING * terms.resolved[j])
         };
@@ -102,9 +102,7 @@ impl Criterion {
         let allowance = |k| {
             self.tolerance * point.terms(k, unit).min(1.0) + ROUNDING * point.terms(k, f64::abs)
         };
-        problem
-            .constraints()
-            .map(|k| problem.violation(point, k) / allowance(k))
-            .fold(0.0, f64::max)
+        let each = problem.constraints().map(|k| problem.violation(point, k) / allowance(k));
+        each.fold(0.0, f64::max)
     }
 }

@@ -13,7 +13,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::hessian::hessian;
 use super::problem::{Problem, unit};
-use crate::vectors::{add_scaled, dot};
+use crate::vectors::{add_scaled, dot, largest_of};
 
 /// The share of its terms by which a function must rise above a chord.
 const MARGIN: f64 = 1e-9;
@@ -27,12 +27,11 @@ pub(super) fn witness(problem: &Problem<'_>, x: &[f64]) -> Option<Witness> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     (0..problem.functions.len()).filter(|&k| !problem.functions[k].is_affine()).find_map(|k| {
         let hessian = hessian(&*problem.functions[k], x).unwrap_or_default();
-        let curvatures: Vec<f64> =
-            hessian.iter().step_by(x.len() + 1).map(|curvature| curvature.abs()).collect();
-        let line = Line { problem, k, x, curvatures: &curvatures };
-        let near = [1e-1, 1e-3, 1e-6].into_iter().find_map(|slack| {
-            line.chords(&downward(&hessian, curvatures.len(), slack)?, -30).next()
-        });
+        let diagonal: Vec<f64> = hessian.iter().step_by(x.len() + 1).map(|h| h.abs()).collect();
+        let line = Line { problem, k, x, diagonal: &diagonal };
+        let near = [1e-1, 1e-3, 1e-6]
+            .into_iter()
+            .find_map(|slack| line.chords(&downward(&hessian, diagonal.len(), slack)?, -30).next());
         // Far from x, a formula may go on where it is not meant to, as 1/x does below 0.
         let is_meant = |end: &Vec<f64>| {
             let values = problem.at(end.clone()).values;
@@ -54,17 +53,13 @@ struct Line<'a> {
     k: usize,
     x: &'a [f64],
     /// The sizes of the Hessian's diagonal, if it has one.
-    curvatures: &'a [f64],
+    diagonal: &'a [f64],
 }
 
 impl Line<'_> {
-    /// The chords that it rises above, through x along `direction`, of lengths from 2^`finest` to 16 of x's units.
+    /// The chords through x that f rises above, of lengths from 2^`finest` to 16 of x's units.
     fn chords(&self, direction: &[f64], finest: i32) -> impl Iterator<Item = [Vec<f64>; 2]> {
-        let longest = direction
-            .iter()
-            .zip(self.x)
-            .map(|(direction, &x)| direction.abs() / unit(x))
-            .fold(0.0, f64::max);
+        let longest = largest_of(direction.iter().zip(self.x).map(|(d, &x)| d / unit(x)));
         let at = move |t: f64| {
             let mut x = self.x.to_vec();
             add_scaled(&mut x, t / longest, direction);
@@ -82,10 +77,8 @@ impl Line<'_> {
             let mut gradient = vec![0.0; x.len()];
             let value = self.problem.functions[self.k].evaluate(x, &mut gradient);
             rise += share * value;
-            terms += value.abs()
-                + gradient.iter().zip(x).map(|(entry, x)| (entry * x).abs()).sum::<f64>();
-            terms +=
-                self.curvatures.iter().zip(x).map(|(curvature, x)| curvature * x * x).sum::<f64>();
+            terms += value.abs() + gradient.iter().zip(x).map(|(g, x)| (g * x).abs()).sum::<f64>();
+            terms += self.diagonal.iter().zip(x).map(|(h, x)| h * x * x).sum::<f64>();
         }
         let is_equality = self.problem.equalities().contains(&self.k);
         (if is_equality { rise.abs() } else { rise }) > MARGIN * terms
@@ -101,10 +94,7 @@ fn downward(hessian: &[f64], len: usize, slack: f64) -> Option<Vec<f64>> {
         let size = || if entry == 0.0 { dot(row, row).sqrt() } else { entry.abs() };
         if i == j { entry + slack * size() } else { entry }
     };
-    let mut direction = vec![0.0; len];
-    negative_direction(used.len(), entry)?
-        .into_iter()
-        .zip(&used)
-        .for_each(|(d, &j)| direction[j] = d);
+    let (found, mut direction) = (negative_direction(used.len(), entry)?, vec![0.0; len]);
+    used.iter().zip(found).for_each(|(&j, d)| direction[j] = d);
     Some(direction)
 }

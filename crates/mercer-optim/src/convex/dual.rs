@@ -9,8 +9,8 @@ use super::terms::ROUNDING;
 use super::{Error, Function, Multipliers, Program, Role};
 use crate::vectors::{add_scaled, dot, update};
 
-/// An entry of ∇L that cancels to this share of its terms counts as 0. Otherwise the rounding of a linear
-/// program's multipliers would always make its dual −∞.
+/// An entry of ∇L that cancels to this share of its terms counts as 0. Otherwise the rounding of a
+/// linear program's multipliers would always make its dual −∞.
 const CANCELLED: f64 = 1e-9;
 
 /// The dual function at one point.
@@ -78,11 +78,7 @@ impl<'a> Lagrangian<'a> {
     fn corrected_at(self, origin: Vec<f64>) -> Self {
         let mut correction = vec![0.0; origin.len()];
         let (_, sizes) = self.sum(&origin, &mut correction);
-        update(
-            &mut correction,
-            &sizes,
-            |entry, size| if entry.abs() < CANCELLED * size { entry } else { 0.0 },
-        );
+        update(&mut correction, &sizes, |g, size| if g.abs() < CANCELLED * size { g } else { 0.0 });
         Self { correction, origin, ..self }
     }
 
@@ -104,11 +100,7 @@ impl Function for Lagrangian<'_> {
         let (value, sizes) = self.sum(x, gradient);
         add_scaled(gradient, -1.0, &self.correction);
         // The solver cannot see these terms, so it would chase their rounding.
-        update(
-            gradient,
-            &sizes,
-            |entry, size| if entry.abs() < ROUNDING * size { 0.0 } else { entry },
-        );
+        update(gradient, &sizes, |g, size| if g.abs() < ROUNDING * size { 0.0 } else { g });
         value - (dot(&self.correction, x) - dot(&self.correction, &self.origin))
     }
 

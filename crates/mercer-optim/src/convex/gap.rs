@@ -23,7 +23,7 @@ const CANCELLED: f64 = 4e-15;
 /// The Lagrangian's quadratic model is trusted this many times as far out as the start.
 const NEAR: f64 = 1e4;
 
-/// The first bound that is `enough`, or else the last. `size` is the objective's.
+/// The first bound that is `enough`, or else an estimate. `size` is the objective's.
 pub(super) fn bound(
     path: &Path<'_>,
     hessian: &[f64],
@@ -52,6 +52,7 @@ pub(super) fn bound(
         {
             return bound;
         }
+        // The bound, if all of ∇L that shows were to vanish.
         at_best = near + unresolved * reach;
         let mut targets = vec![0.0; weights.len()];
         penalties.iter().for_each(|&(k, penalty)| targets[k] = -weights[k] / penalty);

@@ -42,7 +42,7 @@ impl<'a> Path<'a> {
     /// Takes the objective's Hessian.
     pub(super) fn new(problem: &'a Problem<'a>, point: Point, hessian: &[f64]) -> Self {
         let count = problem.inequalities.len();
-        let barrier = point.variation(hessian, guess, f64::abs) / count.max(1) as f64;
+        let barrier = point.variation(hessian, [guess, f64::abs]) / count.max(1) as f64;
         let [mut slacks, mut shifts] = [(); 2].map(|()| vec![0.0; point.values.len()]);
         let mut weights = point.objective_alone();
         for k in problem.inequalities.clone() {

@@ -115,7 +115,8 @@ impl Point {
     /// ∇L.
     pub(super) fn lagrangian_gradient(&self, weights: &[f64]) -> Vec<f64> {
         let mut sum = vec![0.0; self.x.len()];
-        weights.iter().enumerate().for_each(|(k, &w)| add_scaled(&mut sum, w, self.gradient(k)));
+        let nonzero = weights.iter().enumerate().filter(|(_, w)| **w != 0.0);
+        nonzero.for_each(|(k, &w)| add_scaled(&mut sum, w, self.gradient(k)));
         sum
     }
 
@@ -134,17 +135,11 @@ impl Point {
         self.gradient(k).iter().zip(&self.x).map(|(entry, &x)| entry.abs() * size(x)).sum()
     }
 
-    /// How much the objective may change, by its gradient over `reach` and its `hessian` over `quadratic_reach`.
-    pub(super) fn variation(
-        &self,
-        hessian: &[f64],
-        reach: fn(f64) -> f64,
-        quadratic_reach: fn(f64) -> f64,
-    ) -> f64 {
-        let curvatures = hessian.iter().step_by(self.x.len() + 1).zip(&self.x);
-        let quadratic: f64 =
-            curvatures.map(|(curvature, &x)| curvature.abs() * quadratic_reach(x).powi(2)).sum();
-        let sum = self.terms(0, reach) + quadratic;
+    /// How much the objective may change, by its gradient and its `hessian`, each over its `reach`.
+    pub(super) fn variation(&self, hessian: &[f64], reach: [fn(f64) -> f64; 2]) -> f64 {
+        let diagonal = hessian.iter().step_by(self.x.len() + 1).zip(&self.x);
+        let quadratic: f64 = diagonal.map(|(h, &x)| h.abs() * reach[1](x).powi(2)).sum();
+        let sum = self.terms(0, reach[0]) + quadratic;
         if sum > 0.0 { sum } else { 1.0 }
     }
 

@@ -89,9 +89,9 @@ impl<'a> Program<'a> {
             return Err(TooLarge { bytes: entries.saturating_mul(8) }.into());
         }
         let start = problem.begin(self.bounds.enter(start));
-        let (end, fault) = solve(&problem, start, self.tolerance, monitor);
+        let end = solve(&problem, start, self.tolerance, monitor);
         monitor.finish_problem();
-        Ok(Solution::new(self, &problem, end, fault))
+        Ok(Solution::new(self, &problem, end))
     }
 
     pub(super) fn check(&self, x: &[f64]) -> Result<(), Error> {

@@ -1,8 +1,9 @@
-//! One run along the path: judge the point, decide whether to stop, step.
+//! One run along the path: test the point, decide whether to stop, step.
 
 use mercer_monitor::{Monitor, Status};
 
 use super::certificate::{Certificate, Criterion, FAR};
+use super::curvature::Witness;
 use super::merit::{self, Step};
 use super::path::Path;
 use super::problem::{Point, Problem, unit};
@@ -13,7 +14,7 @@ use crate::vectors::{dot, largest};
 const PATIENCE: u64 = 20;
 /// Iterations of a run, where the monitor sets no limit on them.
 const ITERATIONS: u64 = 500;
-/// A point this many times as far out as the start is taken to be at infinity.
+/// A run ends once x is this many times as far out as the start, with f still falling.
 const HORIZON: f64 = 1e20;
 
 /// Where a run ended, or if it stopped short, its best point.
@@ -27,13 +28,15 @@ pub(super) struct End {
     pub(super) iterations: u64,
     /// The function that was last seen not to be finite.
     pub(super) non_finite: usize,
+    pub(super) witness: Option<Witness>,
 }
 
 impl End {
     /// An end with no step taken and nothing proved.
     pub(super) fn at(point: Point, status: Status, iterations: u64) -> Self {
         let (weights, non_finite) = (point.objective_alone(), point.non_finite().unwrap_or(0));
-        Self { status, point, weights, dual: f64::NEG_INFINITY, iterations, non_finite }
+        let dual = f64::NEG_INFINITY;
+        Self { status, point, weights, dual, iterations, non_finite, witness: None }
     }
 
     /// Whether the user's limits or observer ended the run.

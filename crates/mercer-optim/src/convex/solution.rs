@@ -5,7 +5,6 @@ use std::fmt;
 use mercer_monitor::Status;
 
 use super::Program;
-use super::curvature::Witness;
 use super::problem::Problem;
 use super::run::End;
 use crate::vectors::{largest, largest_of};
@@ -59,8 +58,8 @@ pub struct Residuals {
 pub struct Solution {
     /// Why it stopped.
     pub status: Status,
-    /// After a limit of any kind, the feasible point with the lowest objective. If none was feasible, and for
-    /// `Infeasible`, the one that comes nearest.
+    /// After any limit, the feasible point with the lowest objective. If none was feasible, and
+    /// for `Infeasible`, the one that comes nearest.
     pub x: Vec<f64>,
     /// For `Infeasible` they are the proof: Σ λᵢgᵢ + Σ νⱼhⱼ > 0 everywhere within the bounds.
     pub multipliers: Multipliers,
@@ -85,13 +84,8 @@ impl Solution {
         self.objective - self.dual_objective
     }
 
-    pub(super) fn new(
-        program: &Program<'_>,
-        problem: &Problem<'_>,
-        end: End,
-        witness: Option<Witness>,
-    ) -> Self {
-        let End { status, point, weights, .. } = end;
+    pub(super) fn new(program: &Program<'_>, problem: &Problem<'_>, end: End) -> Self {
+        let End { status, point, weights, witness, non_finite, .. } = end;
         let first_equality = problem.inequalities.end;
         let role = |k: usize| match k {
             0 => Role::Objective,
@@ -109,8 +103,12 @@ impl Solution {
             feasibility: problem.worst_violation(&point),
             complementarity: largest_of(products),
         };
-        let not_finite = (status == Status::NotFinite)
-            .then(|| Fault::NotFinite { function: role(end.non_finite) });
+        let function = role(non_finite);
+        let fault = match witness {
+            Some((k, ends)) => Some(Fault::NotConvex { function: role(k), ends }),
+            None if status == Status::NotFinite => Some(Fault::NotFinite { function }),
+            None => None,
+        };
         Self {
             status,
             multipliers: Multipliers {
@@ -126,9 +124,7 @@ impl Solution {
             },
             residuals,
             iterations: end.iterations,
-            fault: witness
-                .map(|(k, ends)| Fault::NotConvex { function: role(k), ends })
-                .or(not_finite),
+            fault,
             x: point.x,
         }
     }

@@ -2,7 +2,7 @@
 
 use mercer_monitor::{Monitor, Status};
 
-use super::curvature::{Witness, witness};
+use super::curvature::witness;
 use super::feasibility;
 use super::problem::{Point, Problem};
 use super::run::{End, follow};
@@ -12,21 +12,22 @@ pub(super) fn solve(
     start: Point,
     tolerance: f64,
     monitor: &Monitor<'_>,
-) -> (End, Option<Witness>) {
+) -> End {
     if start.non_finite().is_some() {
-        return (End::at(start, Status::NotFinite, 0), None);
-    } else if let Some(found) = witness(problem, &start.x) {
-        return (End::at(start, Status::NotConvex, 0), Some(found));
+        return End::at(start, Status::NotFinite, 0);
+    } else if let witness @ Some(_) = witness(problem, &start.x) {
+        return End { witness, ..End::at(start, Status::NotConvex, 0) };
     }
     let mut end = solve_with_phase_one(problem, &start, tolerance, monitor);
     if end.status == Status::Unbounded {
         end = confirm_unbounded(problem, &start, end, monitor);
     }
-    let found = if end.is_interrupted(monitor) { None } else { witness(problem, &end.point.x) };
-    match found {
-        Some(_) => (End::at(end.point, Status::NotConvex, end.iterations), found),
-        None => (end, None),
+    if !end.is_interrupted(monitor)
+        && let witness @ Some(_) = witness(problem, &end.point.x)
+    {
+        return End { witness, ..End::at(end.point, Status::NotConvex, end.iterations) };
     }
+    end
 }
 
 /// Follows the path. If that fails from an infeasible start, asks whether any point is feasible.
@@ -49,14 +50,8 @@ fn solve_with_phase_one(
         End { iterations, ..first.clone() }
     } else {
         let is_usable = is_feasible && found.point.non_finite().is_none();
-        follow(
-            problem,
-            if is_usable { &found.point } else { start },
-            tolerance,
-            false,
-            iterations,
-            monitor,
-        )
+        let start = if is_usable { &found.point } else { start };
+        follow(problem, start, tolerance, false, iterations, monitor)
     };
     match end.status {
         Status::Unbounded if !is_feasible => End { status: Status::PrecisionLimit, ..end },
@@ -67,8 +62,8 @@ fn solve_with_phase_one(
     }
 }
 
-/// A run may diverge outside a curved constraint. The program is then unbounded only if a feasible point
-/// has fallen half as far.
+/// A run may diverge outside a curved constraint. The program is then unbounded only if a feasible
+/// point has fallen half as far.
 fn confirm_unbounded(problem: &Problem<'_>, start: &Point, far: End, monitor: &Monitor<'_>) -> End {
     let holds = |k| {
         problem.violation(&far.point, k)

@@ -75,13 +75,9 @@ impl<'a> KktSystem<'a> {
         vectorized(
             #[inline(always)]
             || {
-                columns
-                    .iter_mut()
-                    .zip(&self.totals)
-                    .for_each(|(added, total)| *added = rho + total);
-                for ((to, added), p) in
-                    self.scratch.iter_mut().zip(&*columns).zip(&problem.diagonal)
-                {
+                columns.iter_mut().zip(&self.totals).for_each(|(to, total)| *to = rho + total);
+                let each = self.scratch.iter_mut().zip(&*columns).zip(&problem.diagonal);
+                for ((to, added), p) in each {
                     *to = eta / (added + p);
                 }
                 problem.matrix.weigh_squares(&self.scratch, &mut self.deltas);
@@ -101,9 +97,8 @@ impl<'a> KktSystem<'a> {
             self.centres[side.index] += share * side.sign * target;
         }
         self.right_side.copy_from_slice(&self.centres);
-        for ((side, total), residual) in self.right_side.iter_mut().zip(&self.totals).zip(residual)
-        {
-            *side = *side * total - residual;
+        for ((side, total), r) in self.right_side.iter_mut().zip(&self.totals).zip(residual) {
+            *side = *side * total - r;
         }
         self.kkt.solve(&self.right_side, &mut self.solution);
     }
@@ -131,9 +126,8 @@ impl<'a> KktSystem<'a> {
     pub(super) fn dual_step(&self, changes: &mut [f64]) {
         let variables = self.problem.variables();
         let each = self.penalties.iter().zip(&self.targets).zip(&self.shares);
-        for ((change, side), ((k, target), share)) in
-            changes.iter_mut().zip(&self.sides.all).zip(each)
-        {
+        let sides = changes.iter_mut().zip(&self.sides.all);
+        for ((change, side), ((k, target), share)) in sides.zip(each) {
             let found = side.sign * self.solution[side.index];
             *change = if side.index < variables {
                 k * (found - target)

@@ -138,8 +138,8 @@ impl Solver {
         }
         let curvature = &scaling.unscale_curvature(least_curvature(&scaled, kkt)?);
         let criterion = Criterion { problem, scaling, curvature, tolerance: self.tolerance };
-        let mut solution =
-            Solution::new(solve(&criterion, &scaled, kkt, &budget), budget.iterations());
+        let outcome = solve(&criterion, &scaled, kkt, &budget);
+        let mut solution = Solution::new(outcome, budget.iterations());
         let concave_gap = criterion.concave_gap(&solution.x, solution.status);
         solution.certificate.duality_gap += concave_gap;
         solution.certificate.dual_objective -= concave_gap;

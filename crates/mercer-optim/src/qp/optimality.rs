@@ -122,7 +122,7 @@ impl Evaluation<'_> {
     }
 
     fn is_feasible(&self, tolerance: f64) -> bool {
-        // An x that has drifted far past every bound does not excuse its own rounding.
+        // An x that has drifted far past every bound gets no allowance for its own rounding.
         let bounds =
             self.problem.lower.iter().chain(&self.problem.upper).filter(|it| it.is_finite());
         let extent = HORIZON * largest_of(bounds.copied()).max(tolerance / ROUNDING);

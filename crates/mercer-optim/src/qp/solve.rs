@@ -49,10 +49,9 @@ pub(super) fn solve<'a>(
             Ok(search) => attempt.follow(search),
             Err(status) => End::Stopped(status, Evaluation::origin(criterion.problem)),
         };
-        let better = |point: Evaluation<'a>| {
-            earlier
-                .filter(|earlier: &Evaluation<'a>| earlier.rank() < point.rank())
-                .unwrap_or(point)
+        let better = |point: Evaluation<'a>| match earlier {
+            Some(earlier) if Evaluation::rank(&earlier) < point.rank() => earlier,
+            _ => point,
         };
         match end {
             End::Solved(outcome) => return outcome,

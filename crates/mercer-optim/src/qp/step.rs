@@ -49,8 +49,8 @@ impl Stepper {
         let sizes = [errors.primal, errors.dual]
             .map(|error| error.max(tolerance).max(0.01 * errors.gap.min(1.0)).min(1.0));
         let error = |dual: &[f64], primal: &[f64]| {
-            (residuals.primal.of(primal) / sizes[0]).max(residuals.dual.of(dual) / sizes[1])
-                / ACCURACY
+            let errors = [residuals.primal.of(primal), residuals.dual.of(dual)];
+            (errors[0] / sizes[0]).max(errors[1] / sizes[1]) / ACCURACY
         };
         self.linearise(system, at, residuals);
         let mu = dot(&at.slacks, &at.multipliers) / at.slacks.len().max(1) as f64;
@@ -87,11 +87,11 @@ impl Stepper {
     fn linearise(&mut self, system: &mut KktSystem<'_>, at: &Iterate, residuals: &Residuals<'_>) {
         for (k, side) in system.sides.all.iter().enumerate() {
             let (slack, multiplier) = (at.slacks.get(k), at.multipliers[k]);
-            let relaxation =
-                RELAXATION / (residuals.primal.weights[side.index] * larger(multiplier.abs(), 1.0));
+            let weight = residuals.primal.weights[side.index];
+            let delta = RELAXATION / (weight * larger(multiplier.abs(), 1.0));
             self.infeasibility[k] = slack.unwrap_or(&0.0) - side.room(&at.point.values);
-            system.penalties[k] = slack
-                .map_or(relaxation.recip(), |slack| multiplier / (slack + relaxation * multiplier));
+            system.penalties[k] =
+                slack.map_or(delta.recip(), |s| multiplier / (s + delta * multiplier));
         }
     }
 
