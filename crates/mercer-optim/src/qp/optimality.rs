@@ -26,6 +26,8 @@ const CANCELLED: f64 = 4e-15;
 /// The least that a residual's terms count for in the scaled problem, since all may tend to 0 with it,
 /// and the most that multipliers add to them, since those may blow up.
 const TERMS: [f64; 2] = [1e-3, 1e6];
+/// Terms of Px that cancel count for at most this many times the others, where a bound lies ahead.
+const MOST_DRIFT: f64 = 100.0;
 /// What x's own rounding may do to a sum, as a share of its terms.
 const ROUNDING: f64 = 4.0 * f64::EPSILON;
 /// Rounding allows a gap of at most this many tolerances.
@@ -61,28 +63,32 @@ impl Criterion<'_> {
 
     /// The most by which a convex objective can differ from the optimum.
     fn gap(&self, point: &Evaluation<'_>) -> f64 {
-        let Equilibration { values: scaling, objective } = self.scaling;
+        let Equilibration { values: units, objective } = self.scaling;
         let finite = |bound: f64| if bound.is_finite() { bound.abs() } else { 0.0 };
-        let reaches = point.constraints().zip(scaling).map(|((v, _, lower, upper), unit)| {
-            larger(HORIZON * v.value().abs(), larger(finite(lower), finite(upper))) / unit
-        });
-        let horizon = reaches.fold(HORIZON, larger);
+        let each = || point.constraints().zip(units);
+        let size = largest_of(each().map(|((v, ..), unit)| v.value() / unit));
+        let furthest =
+            largest_of(each().map(|((.., l, u), unit)| larger(finite(l), finite(u)) / unit));
+        let horizon = larger(HORIZON * larger(size, 1.0), furthest);
         let each = point.constraints().enumerate().map(|(index, (v, w, lower, upper))| {
             let product = complementarity(v, w, lower, upper).abs();
             let Some(r) = point.dual_residual.get(index) else { return product };
-            let (own, one) = (point.gradient[index].terms, objective / scaling[index]);
+            let (own, one) = (point.gradient[index].terms, objective / units[index]);
             let least = if self.problem.linear[index] == 0.0 { TERMS[0] * one } else { 0.0 };
             let terms = smaller(larger(r.terms, least), own + TERMS[1] * one);
-            let r = r.value();
+            // An x that has drifted along a flat direction rounds enough to hide a slope there.
+            let gradient = point.gradient[index].value().abs() + self.problem.linear[index].abs();
+            let (data, r) = (gradient + (r.terms - own) + one, r.value());
+            let hidden = smaller(r.abs(), CANCELLED * terms) - CANCELLED * MOST_DRIFT * data;
             // A residual that does not even cancel to the tolerance is followed without end.
             let is_slight = r.abs() <= self.tolerance * terms;
-            let reach = if is_slight { horizon * scaling[index] } else { f64::INFINITY };
+            let reach = if is_slight { horizon * units[index] } else { f64::INFINITY };
             let z = (w - r).signum() * larger((w - r).abs() - CANCELLED * terms, 0.0);
-            let straight =
-                complementarity(v, z, larger(lower, -reach), smaller(upper, reach)).abs();
+            let linear = complementarity(v, z, larger(lower, -reach), smaller(upper, reach)).abs()
+                + larger(hidden, 0.0) * larger(furthest - size, 0.0) * units[index];
             match self.curvature[index] {
-                m if m > 0.0 => smaller(straight, product + 0.5 * r * r / m),
-                _ => straight,
+                m if m > 0.0 => smaller(linear, product + 0.5 * r * r / m),
+                _ => linear,
             }
         });
         each.sum::<f64>() + point.residual_gap().abs()
