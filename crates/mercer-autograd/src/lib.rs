@@ -19,7 +19,7 @@ pub use check::gradient_error;
 pub use error::{Error, MAX_VALUES};
 pub use gradient::{Gradient, Gradients};
 pub use mercer_linalg::network::{Activation, Float, Window, release_buffers};
-pub use mercer_linalg::threads::on_threads;
+pub use mercer_linalg::threads::{on_threads, par_map, try_par_map};
 pub use operation::{Backward, Operation};
 pub use operations::{Cell, Moments, Norm, Recurrence};
 pub use tensor::Tensor;
