@@ -2,7 +2,8 @@
 //!
 //! `MERCER_PAUSE_AT` holds the command at one of those looks, where it is sent Ctrl-C, and then lets
 //! its time for measuring run out. Work that is watched must then end within a few more looks, and
-//! leave its figure out. Work that is not would still print it.
+//! leave its figure out. Work that is not would still print it. A fit that is stopped midway must
+//! also leave its model unfinished, which shows work that prints no figure of its own.
 
 use std::io::{BufRead, BufReader};
 use std::process::Command;
@@ -36,11 +37,22 @@ fn run(sandbox: &Sandbox, command: &str, pause_at: usize) -> (Value, usize) {
     (printed.unwrap_or_else(|_| panic!("{command}: {notes}")), looks)
 }
 
+/// What a fit printed and what its model predicts, less what says that it was stopped.
+fn result(sandbox: &Sandbox, printed: &Value) -> (Value, String) {
+    let (mut figures, file) = (printed.as_object().unwrap().clone(), &printed["model_file"]);
+    figures.retain(|name, _| {
+        !["status", "model_file", "_seconds"].iter().any(|it| name.ends_with(it))
+    });
+    let predict = format!("predict {} data --probability", file.as_str().unwrap());
+    (figures.into(), sandbox.run(&predict).stdout)
+}
+
 #[test]
 fn no_work_of_the_size_of_the_data_follows_a_stop_unwatched() {
     trainers().into_par_iter().for_each(|Trainer { sandbox, command, measured }| {
         let (sandbox, limited) = (sandbox(), format!("{command} --iteration-limit 2"));
         let (whole, all_looks) = run(&sandbox, &command, usize::MAX);
+        let finished = result(&sandbox, &whole);
         let (short, short_looks) = run(&sandbox, &limited, usize::MAX);
         assert!(measured.is_none_or(|figure| whole[figure].is_number()), "{command}: {whole}");
         assert_eq!(short["status"], "iteration_limit", "{limited}");
@@ -51,7 +63,7 @@ fn no_work_of_the_size_of_the_data_follows_a_stop_unwatched() {
         for (number, (command, pause_at)) in stops.into_iter().enumerate() {
             let (printed, looks) = run(&sandbox, command, pause_at);
             let has_stopped = match number {
-                0 => printed["status"] == "cancelled",
+                0 => printed["status"] == "cancelled" && result(&sandbox, &printed) != finished,
                 _ => measured.is_none_or(|figure| printed[figure].is_null()),
             };
             assert!(
