@@ -21,16 +21,24 @@ fn sparse(rows: &[Vec<f64>]) -> Matrix {
 }
 
 fn fit(features: &Matrix, scaling: Scaling) -> Scaler {
-    FeatureSummary::of(features.view(), None).unwrap().scaler(scaling)
+    FeatureSummary::of(features.view(), None).scaler(scaling)
 }
 
 fn scaled_column(features: Matrix, scaling: Scaling, column: usize) -> Vec<f64> {
-    let scaled = fit(&features, scaling).apply(features).unwrap();
+    let scaled = fit(&features, scaling).apply(features);
     (0..scaled.view().rows()).map(|row| scaled.view().row(row).get(column)).collect()
 }
 
 fn table(rows: usize, cols: usize, cell: impl Fn(usize, usize) -> usize) -> Vec<Vec<f64>> {
     (0..rows).map(|row| (0..cols).map(|column| cell(row, column) as f64).collect()).collect()
+}
+
+#[test]
+fn beside_one_hot_columns_a_number_gets_a_variance_of_1() {
+    let features = dense(&[vec![1.0, 2.0], vec![0.0, 4.0], vec![0.0, 9.0]]);
+    let scaler = FeatureSummary::of(features.view(), None).with_one_hot(true).scaler(Scaling::Auto);
+    assert_eq!(scaler.map(0).apply(1.0), 1.0);
+    assert!((scaler.map(1).apply(9.0) - 4.0 / (26f64 / 3.0).sqrt()).abs() < 1e-12);
 }
 
 #[test]
@@ -46,7 +54,7 @@ fn minmax_and_standard_match_their_definitions() {
 #[test]
 fn features_within_one_are_left_alone() {
     let features = dense(&[vec![-1.0, 0.001], vec![1.0, 0.002]]);
-    assert_eq!(fit(&features, Scaling::Auto).apply(features.clone()).unwrap(), features);
+    assert_eq!(fit(&features, Scaling::Auto).apply(features.clone()), features);
 }
 
 #[test]
@@ -79,7 +87,7 @@ fn wide_sparse_data_stays_sparse() {
     let features =
         Matrix::sparse(vec![0, 1, 2, 3], columns, vec![3.0, -8.0, 50.0], 2_000_000_001).unwrap();
     for scaling in [Scaling::Auto, Scaling::MinMax, Scaling::Standard] {
-        assert_eq!(fit(&features, scaling).apply(features.clone()).unwrap().view().stored(), 3);
+        assert_eq!(fit(&features, scaling).apply(features.clone()).view().stored(), 3);
     }
     assert_eq!(scaled_column(features, Scaling::Auto, 2_000_000_000), [0.0, 0.0, 1.0]);
 }
@@ -87,7 +95,7 @@ fn wide_sparse_data_stays_sparse() {
 #[test]
 fn a_narrower_matrix_gains_the_shifted_columns() {
     let scaler = fit(&sparse(&[vec![0.0, 2.0], vec![4.0, 4.0]]), Scaling::MinMax);
-    let scaled = scaler.apply(sparse(&[vec![2.0]])).unwrap();
+    let scaled = scaler.apply(sparse(&[vec![2.0]]));
     assert_eq!(scaled.view().row(0).entries().collect::<Vec<_>>(), [(0, 0.5), (1, -1.0)]);
 }
 
@@ -96,11 +104,11 @@ fn dense_rows_of_another_width_and_too_few_weights_are_refused() {
     let features = dense(&[vec![0.0, 0.5], vec![1.0, 0.25]]);
     for scaling in [Scaling::Auto, Scaling::None, Scaling::MinMax, Scaling::Standard] {
         for width in [1, 3] {
-            let error = fit(&features, scaling).apply(dense(&[vec![1.0; width]])).unwrap_err();
+            let error = fit(&features, scaling).try_apply(dense(&[vec![1.0; width]])).unwrap_err();
             assert_eq!(error, InputError::Width { expected: 2, found: width });
         }
     }
-    assert!(FeatureSummary::of(features.view(), Some(&[1.0])).is_err());
+    assert!(FeatureSummary::try_of(features.view(), Some(&[1.0])).is_err());
 }
 
 #[test]
@@ -137,7 +145,7 @@ mod properties {
         #[test]
         fn every_cell_gets_the_map_of_its_column(training in rows(), rows in rows(), scaling in scalings()) {
             let scaler = fit(&sparse(&training), scaling);
-            for scaled in [scaler.apply(sparse(&rows)).unwrap(), scaler.apply(dense(&rows)).unwrap()] {
+            for scaled in [scaler.apply(sparse(&rows)), scaler.apply(dense(&rows))] {
                 for (index, row) in rows.iter().enumerate() {
                     for (column, &value) in row.iter().enumerate() {
                         prop_assert_eq!(scaled.view().row(index).get(column), scaler.map(column).apply(value));
@@ -148,8 +156,8 @@ mod properties {
 
         #[test]
         fn total_variance_is_half_the_mean_squared_distance(rows in rows(), scaling in scalings()) {
-            let summary = FeatureSummary::of(sparse(&rows).view(), None).unwrap();
-            let scaled = fit(&dense(&rows), scaling).apply(dense(&rows)).unwrap();
+            let summary = FeatureSummary::of(sparse(&rows).view(), None);
+            let scaled = fit(&dense(&rows), scaling).apply(dense(&rows));
             let (view, count) = (scaled.view(), rows.len());
             let distances = (0..count * count).map(|i| view.row(i / count).squared_distance(view.row(i % count)));
             let expected = distances.sum::<f64>() / (2 * count * count) as f64;
@@ -163,7 +171,7 @@ mod properties {
             counts[0] = 2;
             let repeated: Vec<_> = rows.iter().zip(&counts).flat_map(|(row, &count)| vec![row.clone(); count]).collect();
             let weights: Vec<f64> = counts[..rows.len()].iter().map(|&count| count as f64).collect();
-            let weighted = FeatureSummary::of(sparse(&rows).view(), Some(&weights)).unwrap().scaler(scaling);
+            let weighted = FeatureSummary::of(sparse(&rows).view(), Some(&weights)).scaler(scaling);
             let plain = fit(&sparse(&repeated), scaling);
             for column in 0..4 {
                 prop_assert!((weighted.map(column).apply(9.0) - plain.map(column).apply(9.0)).abs() < 1e-9);

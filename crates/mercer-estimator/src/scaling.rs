@@ -55,8 +55,8 @@ impl<E: Estimator<T>, T: Clone> Estimator<T> for WithScaling<E> {
 
     fn fit_view(&self, x: MatrixView<'_>, targets: &[T], weights: &[f64]) -> FitResult<Self, T> {
         check_features(x)?;
-        let scaler = FeatureSummary::of(x, Some(weights))?.scaler(self.scaling);
-        let scaled = scaler.apply(CowMatrix::Borrowed(x).into_owned())?;
+        let scaler = FeatureSummary::try_of(x, Some(weights))?.scaler(self.scaling);
+        let scaled = scaler.try_apply(CowMatrix::Borrowed(x).into_owned())?;
         let Fit { model, report } = self.estimator.fit_view(scaled.view(), targets, weights)?;
         Ok(Fit { model: ScaledModel { scaler, model }, report })
     }
@@ -71,7 +71,7 @@ impl<M> ScaledModel<M> {
     /// `x` as the [`inner`](Self::inner) model takes it.
     #[doc(alias = "transform")]
     pub fn scale<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Matrix, InputError> {
-        self.scaler.apply(rows(x)?.into_owned())
+        self.scaler.try_apply(rows(x)?.into_owned())
     }
 
     /// One prediction for each row of `x`.

@@ -86,7 +86,7 @@ impl Encoder {
     pub(crate) fn scale(&self, matrix: Matrix, origin: Origin) -> Result<Matrix, Error> {
         match &self.inputs {
             Inputs::Features(numbering, scaler) => {
-                Ok(scaler.apply(numbering.align(matrix, origin, self.first_index)?)?)
+                Ok(scaler.try_apply(numbering.align(matrix, origin, self.first_index)?)?)
             }
             Inputs::KernelValues(serials) => serials.gather(matrix, origin),
         }

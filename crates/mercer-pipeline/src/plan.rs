@@ -183,7 +183,7 @@ fn choose_inputs(
     let (options, family) = (&settings.options, settings.kernel());
     // Measuring takes two passes over the data, and full settings need neither.
     let summary = LazyCell::new(|| {
-        let summary = FeatureSummary::of(x, weights).expect("the weights were checked");
+        let summary = FeatureSummary::of(x, weights);
         summary.with_one_hot(columns.is_some_and(Encoding::has_categories))
     });
     let is_precomputed = family == Some(KernelKind::Precomputed);

@@ -64,7 +64,7 @@ fn race(name: &str, rows: &Rows, python: Option<&Python>, is_full: bool) -> Resu
     let (splits, weights) = (Split::of_folds(&folds), vec![1.0; rows.len()]);
     let features = Features::Shared(rows.x.view());
     let validation = Validation { features, splits: &splits, weights: &weights };
-    let summary = FeatureSummary::of(rows.x.view(), None)?;
+    let summary = FeatureSummary::try_of(rows.x.view(), None)?;
     let svc = Svc::new(Rbf::new(summary.total_variance(&summary.scaler(Scaling::None)).recip()));
     let time = |search| RULE.best(|| Ok(svc.search(&search, &validation, &rows.y, None)?));
     let ((adaptive_time, adaptive), (grid_time, grid)) =

@@ -48,7 +48,14 @@ impl Scaler {
 
     /// Scales `features` in their own memory. A sparse matrix gains entries only in shifted columns.
     /// It may have any width, but a dense one must have that of the training data.
-    pub fn apply(&self, features: Matrix) -> Result<Matrix, InputError> {
+    ///
+    /// Panics on another width, which [`try_apply`](Self::try_apply) refuses.
+    pub fn apply(&self, features: Matrix) -> Matrix {
+        self.try_apply(features).expect("the width of the training data")
+    }
+
+    /// The same for features that come from a user.
+    pub fn try_apply(&self, features: Matrix) -> Result<Matrix, InputError> {
         check_width(self.slots.width(), features.view())?;
         if self.method == Method::None {
             return Ok(features);

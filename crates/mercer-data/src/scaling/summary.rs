@@ -49,7 +49,14 @@ pub struct FeatureSummary {
 impl FeatureSummary {
     /// Measures finite `features`. With `weights`, one for each row and not all zero, a row of
     /// weight 2 counts twice and a row of weight 0 not at all.
-    pub fn of(features: MatrixView<'_>, weights: Option<&[f64]>) -> Result<Self, InputError> {
+    ///
+    /// Panics on other weights, which [`try_of`](Self::try_of) refuses.
+    pub fn of(features: MatrixView<'_>, weights: Option<&[f64]>) -> Self {
+        Self::try_of(features, weights).expect("a valid weight for each row")
+    }
+
+    /// The same for weights that come from a user.
+    pub fn try_of(features: MatrixView<'_>, weights: Option<&[f64]>) -> Result<Self, InputError> {
         weights.map(|weights| kept_rows(features, weights)).transpose()?;
         let slots = Slots::of(features);
         let weight = |row| weights.map_or(1.0, |weights| weights[row]);

@@ -109,7 +109,7 @@ fn rows_at(
         row[columns[1].features.start] = axes[1].value(up);
     }
     let rows = Matrix::dense(values, shares.len(), width).expect("a value for each cell");
-    Encoded::from_scaled(scaler.apply(rows).expect("they are as wide as the training rows"))
+    Encoded::from_scaled(scaler.apply(rows))
 }
 
 fn label_rows(pipeline: &Pipeline, rows: &EncodedExamples) -> Result<(Legend, Vec<u32>), Error> {

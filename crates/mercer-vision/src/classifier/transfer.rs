@@ -39,7 +39,7 @@ impl Transfer {
     ) -> Result<Fit<Classifier, Report>, Error> {
         let features = Features::extract(&pretrained, examples, &self.oversight, 0.9)?;
         let (start, x) = (Instant::now(), directions(features.rows, &pretrained.network)?);
-        let summary = FeatureSummary::of(x.view(), None).map_err(mercer_svm::Error::from)?;
+        let summary = FeatureSummary::of(x.view(), None);
         let variance = summary.total_variance(&summary.scaler(Scaling::None));
         let kernel = StandardKernel::Rbf { gamma: variance.max(1e-6).recip() };
 
