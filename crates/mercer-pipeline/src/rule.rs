@@ -35,9 +35,9 @@ impl Rule {
                 model.has_probabilities() && weights.len() == count
             }
             Self::HighestScore { precedence, .. } => {
-                let mut places = precedence.clone();
-                places.sort_unstable();
-                places.into_iter().eq(0..count as u32)
+                let mut indices = precedence.clone();
+                indices.sort_unstable();
+                indices.into_iter().eq(0..count as u32)
             }
         };
         is_whole && count >= 2 && model.task() == Task::Classify
@@ -101,7 +101,7 @@ fn highest_scores(
     let winner = |scores: &[f64]| {
         let scores = by_class(model, scores)?;
         // What the pairs' scores add to a class's votes is under a half.
-        let score = |place: u32| match scores[place as usize] {
+        let score = |index: u32| match scores[index as usize] {
             score if counts_votes => score.round(),
             score => score,
         };

@@ -122,13 +122,12 @@ fn fit(problem: &Problem<'_>) -> Fitted {
     let (&Problem { options, x, weights, seed, .. }, task) = (problem, problem.encoder.task());
     let objective @ Objective { loss, penalty, intercept, c } = Objective::new(options, task);
     let tolerance = options.tolerance.unwrap_or(1e-4);
+    let (method, oversight) = (options.solver.method, problem.oversight.clone());
     let (form, report, parts) = match problem.targets {
         _ if task == Task::OneClass => {
             let nu = options.nu.unwrap_or(ONE_CLASS_NU);
-            let fit = OneClass::new(nu)
-                .tolerance(tolerance)
-                .oversight(problem.oversight.clone())
-                .fit_weighted(x, weights)?;
+            let model = OneClass::new(nu).tolerance(tolerance);
+            let fit = model.oversight(oversight).fit_weighted(x, weights)?;
             (Form::OneClass(fit.model, nu), fit.report, fit.parts)
         }
         Targets::Classes(classes) => {
@@ -151,11 +150,8 @@ fn fit(problem: &Problem<'_>) -> Fitted {
                 model = model.class_weight(class, weight);
             }
             let model = model.c(c).penalty(penalty).intercept(intercept).tolerance(tolerance);
-            let fit = model
-                .method(options.solver.method)
-                .seed(seed)
-                .oversight(problem.oversight.clone())
-                .fit_weighted(x, classes, weights)?;
+            let model = model.method(method).seed(seed);
+            let fit = model.oversight(oversight).fit_weighted(x, classes, weights)?;
             let class_weights = options.class_weights.clone();
             (Form::Classes(fit.model, objective, class_weights), fit.report, fit.parts)
         }
@@ -166,12 +162,9 @@ fn fit(problem: &Problem<'_>) -> Fitted {
                 _ => RegressionLoss::Squared,
             });
             let model = model.c(c).penalty(penalty).intercept(intercept).tolerance(tolerance);
-            let fit = model
-                .method(options.solver.method)
-                .seed(seed)
-                .epsilon(scaled)
-                .oversight(problem.oversight.clone())
-                .fit_weighted(x, targets, weights)?;
+            let model = model.method(method).seed(seed);
+            let fit =
+                model.epsilon(scaled).oversight(oversight).fit_weighted(x, targets, weights)?;
             (Form::Numbers(fit.model, objective, own), fit.report, fit.parts)
         }
     };

@@ -100,9 +100,8 @@ fn basics(problem: &Problem<'_>) -> (StandardKernel, f64, f64) {
 pub(crate) fn svc(problem: &Problem<'_>) -> Result<Svc<StandardKernel, u32>, Error> {
     let ((kernel, c, tolerance), options) = (basics(problem), problem.options);
     let svc = Svc::new(kernel).c(c).tolerance(tolerance).seed(problem.seed);
-    let mut svc =
-        options.nu.into_iter().fold(svc.shrinking(problem.options.solver.shrinking), Svc::nu);
-    if problem.options.solver.allows_any_class_count {
+    let mut svc = options.nu.into_iter().fold(svc.shrinking(options.solver.shrinking), Svc::nu);
+    if options.solver.allows_any_class_count {
         svc = svc.any_class_count();
     }
     if options.class_weights.balanced {
@@ -112,23 +111,18 @@ pub(crate) fn svc(problem: &Problem<'_>) -> Result<Svc<StandardKernel, u32>, Err
         svc = svc.class_weight(class, weight);
     }
     if options.probability {
-        let folds = problem
-            .constraints
-            .fold_of_each_row(Folds { count: 5, seed: problem.seed }, problem.targets.classes()?);
+        let folds = Folds { count: 5, seed: problem.seed };
+        let folds = problem.constraints.fold_of_each_row(folds, problem.targets.classes()?);
         svc = folds.into_iter().fold(svc, Svc::calibration_folds);
     }
     Ok(svc.probability(options.probability).oversight(problem.oversight.clone()))
 }
 
 fn svr(problem: &Problem<'_>) -> Svr<StandardKernel> {
-    let (kernel, c, tolerance) = basics(problem);
+    let ((kernel, c, tolerance), options) = (basics(problem), problem.options);
     let svr = Svr::new(kernel).c(c).epsilon(problem.epsilon().0).tolerance(tolerance);
-    problem
-        .options
-        .nu
-        .into_iter()
-        .fold(svr.shrinking(problem.options.solver.shrinking), Svr::nu)
-        .oversight(problem.oversight.clone())
+    let svr = options.nu.into_iter().fold(svr.shrinking(options.solver.shrinking), Svr::nu);
+    svr.oversight(problem.oversight.clone())
 }
 
 fn fit(problem: &Problem<'_>) -> Fitted {
@@ -136,12 +130,9 @@ fn fit(problem: &Problem<'_>) -> Fitted {
     let (mut nu, mut epsilon) = (options.nu, None);
     let (form, report, parts) = match problem.targets {
         _ if problem.encoder.task() == Task::OneClass => {
-            let svm =
-                OneClass::new(kernel).nu(*nu.get_or_insert(ONE_CLASS_NU)).tolerance(tolerance);
-            let fit = svm
-                .shrinking(problem.options.solver.shrinking)
-                .oversight(problem.oversight.clone())
-                .fit_weighted(x, weights)?;
+            let svm = OneClass::new(kernel).nu(*nu.get_or_insert(ONE_CLASS_NU));
+            let svm = svm.tolerance(tolerance).shrinking(options.solver.shrinking);
+            let fit = svm.oversight(problem.oversight.clone()).fit_weighted(x, weights)?;
             (Form::OneClass(fit.model), fit.report, fit.parts)
         }
         Targets::Classes(classes) => {

@@ -54,24 +54,14 @@ fn classifiers_of_every_version_still_predict() {
     }
 }
 
-/// They learnt y = 10x + 0.5.
+/// They learnt y = 10x + 0.5. A network does not reach beyond the rows that it learnt from.
 #[test]
 fn regressions_of_version_1_still_predict() {
-    for name in ["svr-1", "svr-nu-1", "linear-numbers-1"] {
-        predicting(
-            name,
-            |_, found| matches!(found, Predictions::Numbers(y) if (y[1] - 280.5).abs() < 0.5),
-        );
+    let exact = ["svr-1", "svr-nu-1", "linear-numbers-1"].map(|name| (name, 1, 280.5, 0.5));
+    for (name, row, expected, slack) in exact.into_iter().chain([("mlp-numbers-1", 0, 20.5, 3.0)]) {
+        let is_near = |y: &[f64]| (y[row] - expected).abs() < slack;
+        predicting(name, |_, found| matches!(found, Predictions::Numbers(y) if is_near(&y)));
     }
-}
-
-/// A network does not reach beyond the rows that it learnt from.
-#[test]
-fn a_networks_regression_of_version_1_still_predicts() {
-    predicting(
-        "mlp-numbers-1",
-        |_, found| matches!(found, Predictions::Numbers(y) if (y[0] - 20.5).abs() < 3.0),
-    );
 }
 
 #[test]
