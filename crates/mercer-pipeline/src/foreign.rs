@@ -19,8 +19,8 @@ pub(crate) const HEAD_BYTES: u64 = 64;
 struct Foreign(Program, Order);
 
 enum Program {
-    Libsvm(svm::Model),
-    Liblinear(liblinear::Model),
+    Libsvm(Box<svm::Model>),
+    Liblinear(Box<liblinear::Model>),
 }
 
 /// Runs one expression on either program's model.
@@ -46,7 +46,7 @@ pub(crate) fn read(text: &[u8]) -> Result<Pipeline, Box<dyn std::error::Error>> 
             kind if kind.is_regression() => Task::Regress,
             _ => Task::OneClass,
         };
-        (task, Program::Libsvm(model))
+        (task, Program::Libsvm(model.into()))
     } else {
         let model = liblinear::Model::read(text)?;
         let task = match model.solver().task {
@@ -54,7 +54,7 @@ pub(crate) fn read(text: &[u8]) -> Result<Pipeline, Box<dyn std::error::Error>> 
             liblinear::Task::Regress(_) => Task::Regress,
             liblinear::Task::OneClass => Task::OneClass,
         };
-        (task, Program::Liblinear(model))
+        (task, Program::Liblinear(model.into()))
     };
     let order = Order::new(task, either!(&program, model => model.labels()))?;
     let names = ClassNames::of(&order.labels.iter().map(i32::to_string).collect()).0;

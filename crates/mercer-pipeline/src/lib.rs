@@ -55,7 +55,6 @@ pub use plan::Plan;
 pub use search::{Trial, Tuning};
 pub use settings::Settings;
 pub use summary::Summary;
-pub use summary::Summary as Facts; // SHIM
 pub use targets::Targets;
 pub use task::{Task, TaskReason};
 pub use training_set::TrainingSet;

@@ -22,7 +22,7 @@ pub use bandwidth::one_class_gamma;
 pub use certificate::{Certificate, Fit, Report};
 use error::Result;
 pub use error::{Error, MAX_CLASSES};
-pub use mercer_data::metrics::{ClassOutcomes, Merit};
+pub use mercer_data::metrics::{ClassOutcomes, SelectionScore};
 pub use mercer_estimator::shared::*;
 pub use mercer_kernel::{
     Error as KernelError, Kernel, Linear, Polynomial, PositiveSemidefinite, Precomputed, Product,

@@ -19,7 +19,6 @@ pub use metric::Metric;
 pub use outcomes::{ClassOutcomes, Outcomes};
 pub use ranking::{Ranking, against_the_rest};
 pub use selection::SelectionScore;
-pub use selection::SelectionScore as Merit; // SHIM
 
 use crate::input::{InputError, check_length};
 

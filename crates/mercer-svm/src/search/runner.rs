@@ -158,10 +158,10 @@ impl<'a> Runner<'a> {
             let outcomes = || splits.iter().map(|(_, outcomes)| &outcomes[step]);
             let records: Vec<&[f64]> = outcomes().map(|outcome| &outcome.records[..]).collect();
             self.monitor.finish_problem();
-            let merit = self.task.score(setting, &rows, &records.concat());
+            let score = self.task.score(setting, &rows, &records.concat());
             let status = outcomes().map(|outcome| outcome.status).fold(Status::Optimal, Ord::max);
             let is_full = share == 1.0 && splits.len() == self.splits.len();
-            Trial { is_full, share, ..Trial::full(setting, merit, splits.len(), status) }
+            Trial { is_full, share, ..Trial::full(setting, score, splits.len(), status) }
         };
         line[..finished].iter().enumerate().map(trial).collect()
     }

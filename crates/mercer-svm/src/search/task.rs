@@ -1,6 +1,6 @@
 //! What a search needs to know of classification or regression.
 
-use mercer_data::metrics::Merit;
+use mercer_data::metrics::SelectionScore;
 
 use crate::dual::Dual;
 use crate::{Kernel, Result, Setting};
@@ -45,5 +45,5 @@ pub(crate) trait Task: Sync {
     fn record(&self, count: usize, functions: &[(&[f64], f64)], records: &mut Vec<f64>);
 
     /// Judges the records of `rows`.
-    fn score(&self, setting: Setting, rows: &[usize], records: &[f64]) -> Merit;
+    fn score(&self, setting: Setting, rows: &[usize], records: &[f64]) -> SelectionScore;
 }

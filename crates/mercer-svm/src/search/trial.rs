@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::time::Duration;
 
-use mercer_data::metrics::Merit;
+use mercer_data::metrics::SelectionScore;
 use serde::{Deserialize, Serialize};
 
 use crate::{Fit, Status};
@@ -52,17 +52,22 @@ pub struct Trial {
 
 impl Trial {
     /// One on all the training rows of so many `splits`, which are all that there are.
-    pub(crate) fn full(setting: Setting, merit: Merit, splits: usize, status: Status) -> Self {
-        let Merit { score, margin, tie_break } = merit;
+    pub(crate) fn full(
+        setting: Setting,
+        merit: SelectionScore,
+        splits: usize,
+        status: Status,
+    ) -> Self {
+        let SelectionScore { score, margin, tie_break } = merit;
         Self { setting, score, margin, tie_break, is_full: true, share: 1.0, splits, status }
     }
 
     /// Sorts trials of one budget from the best down. What still ties goes to the simpler model.
     pub(super) fn rank<T>(items: &mut [T], trial: impl Fn(&T) -> Self) {
         items.sort_by(|a, b| trial(a).setting.by_simplicity(&trial(b).setting));
-        Merit::rank(items, |item| {
+        SelectionScore::rank(items, |item| {
             let Self { score, margin, tie_break, .. } = trial(item);
-            Merit { score, margin, tie_break }
+            SelectionScore { score, margin, tie_break }
         });
     }
 

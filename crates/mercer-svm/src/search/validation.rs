@@ -2,7 +2,7 @@
 
 pub use mercer_data::Split;
 use mercer_data::input::kept_rows;
-use mercer_data::metrics::{ClassOutcomes, Merit};
+use mercer_data::metrics::{ClassOutcomes, SelectionScore};
 use mercer_linalg::{Matrix, MatrixView};
 
 use crate::{Error, Result, Setting};
@@ -103,7 +103,7 @@ pub struct Predictions<'a, Y> {
 pub type Score<'a, Y> = &'a (dyn Fn(&Predictions<'_, Y>) -> f64 + Sync);
 
 /// The same, with a finer score for ties and near ties.
-pub type Judge<'a, Y> = &'a (dyn Fn(&Predictions<'_, Y>) -> Merit + Sync);
+pub type Judge<'a, Y> = &'a (dyn Fn(&Predictions<'_, Y>) -> SelectionScore + Sync);
 
 impl<Y> Predictions<'_, Y> {
     /// What every metric of classes follows from. `labels` are those of all the rows, and `number`
@@ -131,10 +131,10 @@ impl<Y> Predictions<'_, Y> {
         outcomes
     }
 
-    /// The mean of `merit` over the rows and their predictions, by the rows' `weights`.
-    pub(crate) fn mean(&self, weights: &[f64], merit: impl Fn(usize, &Y) -> f64) -> f64 {
+    /// The mean of `term` over the rows and their predictions, by the rows' `weights`.
+    pub(crate) fn mean(&self, weights: &[f64], term: impl Fn(usize, &Y) -> f64) -> f64 {
         let terms = self.rows.iter().zip(self.predicted);
-        let sum: f64 = terms.map(|(&row, found)| weights[row] * merit(row, found)).sum();
+        let sum: f64 = terms.map(|(&row, found)| weights[row] * term(row, found)).sum();
         sum / self.rows.iter().map(|&row| weights[row]).sum::<f64>()
     }
 }

@@ -1,7 +1,7 @@
 //! A regression's part in a search.
 
 use mercer_data::input::rows_with_targets;
-use mercer_data::metrics::Merit;
+use mercer_data::metrics::SelectionScore;
 use mercer_linalg::MatrixView;
 
 use super::{Svr, SvrModel, examples};
@@ -85,7 +85,7 @@ impl Task for RegressionTask<'_> {
         records.extend(sums.iter().map(|sum| sum + bias));
     }
 
-    fn score(&self, setting: Setting, rows: &[usize], predicted: &[f64]) -> Merit {
+    fn score(&self, setting: Setting, rows: &[usize], predicted: &[f64]) -> SelectionScore {
         let (classes, scores, probabilities) = (&[], &[], &[]);
         (self.score)(&Predictions { setting, rows, predicted, classes, scores, probabilities })
             .into()

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use mercer_data::Holdout;
 use mercer_monitor::Oversight;
-use mercer_pipeline::Facts;
+use mercer_pipeline::Summary;
 use mercer_vision::Picture;
 use mercer_vision::caption::{
     Captioner, Encoded, Encoder, Example, Examples, ImageIndex, Settings,
@@ -116,11 +116,11 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let fitted = fitting
         .run_network(oversight.limits.after(encoding), fit, |model, path| model.save(path))?;
     let captions: usize = training.iter().map(|example| example.captions.len()).sum();
-    let facts = describe(&fitted.model)
+    let summary = describe(&fitted.model)
         .with("training_pictures", training.len())
         .with("training_captions", captions)
         .with("encode_seconds", encoding.as_secs_f64());
-    fitted.report(facts, [if_any(&test), if_any(&held_out)], console, |model, examples| {
+    fitted.report(summary, [if_any(&test), if_any(&held_out)], console, |model, examples| {
         score(model, examples, args.beam, console)
     })
 }
@@ -141,18 +141,14 @@ fn predict(args: &PredictArgs, console: &Console) -> Result<(), Error> {
     })?;
     if console.json {
         let names: Vec<_> = images.names().collect();
-        destination.write_json(&Facts::of("pictures", names).with("captions", captions))
+        destination.write_json(&Summary::of("pictures", names).with("captions", captions))
     } else {
         destination.write_rows(listing::rows(&images, &captions, &[]))
     }
 }
 
-pub(super) fn inspect(path: &Path, console: &Console) -> Result<Facts, Error> {
-    load(path, console).map(|model| describe(&model).with("status", model.status()))
-}
-
-fn describe(model: &Captioner) -> Facts {
-    Facts::of("encoder", model.encoder().architecture())
+pub(crate) fn describe(model: &Captioner) -> Summary {
+    Summary::of("encoder", model.encoder().architecture())
         .with("decoder_weights", model.weight_count())
         .with("vocabulary", model.words().len())
 }
@@ -166,16 +162,16 @@ fn score(
     examples: &[Example],
     Beam { beam }: Beam,
     console: &Console,
-) -> Result<Facts, Error> {
+) -> Result<Summary, Error> {
     let (_progress, start) = (console.progress("captioning"), Instant::now());
     let found = model.evaluate(examples, beam.into())?;
     // Out of 100, as papers give it.
     let named = |bleu: [f64; 4]| {
-        (1..).zip(bleu).fold(Facts::default(), |facts, (n, share)| {
-            facts.with(&format!("bleu_{n}"), 100.0 * share)
+        (1..).zip(bleu).fold(Summary::default(), |summary, (n, share)| {
+            summary.with(&format!("bleu_{n}"), 100.0 * share)
         })
     };
-    Ok(Facts::of("test_pictures", examples.len())
+    Ok(Summary::of("test_pictures", examples.len())
         .and(named(found.bleu))
         .with_some("wrong_pictures", found.bleu_with_wrong_images.map(named))
         .with("predict_seconds", start.elapsed().as_secs_f64()))

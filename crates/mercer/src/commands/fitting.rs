@@ -29,7 +29,7 @@ pub(super) struct Fitted<M> {
     pub(super) status: Status,
     /// Whether it is more than where its solver starts.
     pub(super) has_learnt: bool,
-    pub(super) facts: Summary,
+    pub(super) summary: Summary,
 }
 
 impl<'a> Fitting<'a> {
@@ -60,8 +60,8 @@ impl<'a> Fitting<'a> {
             let fitted = fit(self.console.progress("fitting"))?;
             let output = self.output_for(fitted.status, fitted.has_learnt)?;
             output.save(|path| save(&fitted.model, path))?;
-            let facts = fitted.facts.with("model_file", output.path().to_string_lossy());
-            Ok(Fitted { facts, ..fitted })
+            let summary = fitted.summary.with("model_file", output.path().to_string_lossy());
+            Ok(Fitted { summary, ..fitted })
         })
     }
 
@@ -77,8 +77,9 @@ impl<'a> Fitting<'a> {
             let Fit { model, report } =
                 fit(Watcher::of_network(bar).within(limits)).map_err(Into::into)?;
             warn_of_status(report.status, self.console);
-            let facts = network_facts(&report).with("fit_seconds", start.elapsed().as_secs_f64());
-            Ok(Fitted { model, status: report.status, has_learnt: report.has_learnt(), facts })
+            let summary =
+                network_summary(&report).with("fit_seconds", start.elapsed().as_secs_f64());
+            Ok(Fitted { model, status: report.status, has_learnt: report.has_learnt(), summary })
         };
         self.run(fit, save)
     }
@@ -104,10 +105,10 @@ impl<'a> Fitting<'a> {
 }
 
 impl<M> Fitted<M> {
-    /// Prints the `facts`, how training went, and the scores on whichever examples there are.
+    /// Prints the `summary`, how training went, and the scores on whichever examples there are.
     pub(super) fn report<E>(
         self,
-        facts: Summary,
+        summary: Summary,
         [test, held_out]: [Option<E>; 2],
         console: &Console,
         score: impl Fn(&M, E) -> Result<Summary, Error>,
@@ -120,7 +121,7 @@ impl<M> Fitted<M> {
             (Some(test), Some(held_out)) => test.with("validation", held_out),
             (test, held_out) => test.or(held_out).unwrap_or_default(),
         };
-        console.print(&facts.and(self.facts).and(scores))?;
+        console.print(&summary.and(self.summary).and(scores))?;
         Ok(Exit::after_fit(self.status.is_success()))
     }
 }
@@ -130,7 +131,7 @@ pub(super) fn if_any<E>(examples: &[E]) -> Option<&[E]> {
     Some(examples).filter(|examples| !examples.is_empty())
 }
 
-pub(super) fn network_facts(report: &Report) -> Summary {
+pub(super) fn network_summary(report: &Report) -> Summary {
     Summary::of("status", report.status)
         .with("epochs", report.epochs.len())
         .with("training_loss", report.epochs.last().map(|epoch| epoch.training_loss))

@@ -2,7 +2,9 @@ use std::fs::File;
 use std::path::Path;
 
 use mercer_data::Method;
+use mercer_monitor::Status;
 use mercer_pipeline::{Check, Criterion, Decision, ModelFile, Pipeline, Sides, Summary};
+use mercer_store::Reader;
 use serde::{Serialize, Serializer};
 
 use super::train::column_summary;
@@ -10,17 +12,20 @@ use super::{caption, image, recommend, scene, text};
 use crate::args::InspectArgs;
 use crate::console::{Console, print_json};
 use crate::error::{Error, Exit};
-use crate::input::{DataFiles, accept_pipeline};
+use crate::input::{DataFiles, accept_model, accept_pipeline};
 use crate::text::SHOWN;
 
 pub(crate) fn run(args: &InspectArgs, console: &Console) -> Result<Exit, Error> {
-    let file = File::open(&args.model).map_err(Into::into).and_then(ModelFile::read_from);
-    if let (Ok(ModelFile::Other(kind, _)), None) = (&file, &args.check)
-        && let Some(summary) = system(kind, &args.model, console)?
-    {
-        return console.print(&Summary::of("model", kind).and(summary)).map(|()| Exit::Success);
-    }
-    let pipeline = accept_pipeline(&args.model, file.and_then(ModelFile::into_pipeline), console)?;
+    let loaded = match File::open(&args.model).map_err(Into::into).and_then(ModelFile::read_from) {
+        Ok(ModelFile::Other(kind, file)) if args.check.is_none() => {
+            let (summary, status) =
+                accept_model(&args.model, system(&kind, file), |it| it.1, console)?;
+            console.print(&Summary::of("model", kind).and(summary).with("status", status))?;
+            return Ok(Exit::Success);
+        }
+        file => file.and_then(ModelFile::into_pipeline),
+    };
+    let pipeline = accept_pipeline(&args.model, loaded, console)?;
     let recomputed =
         args.check.as_deref().map(|data| recompute(&pipeline, data, args, console)).transpose()?;
     let (holds, check) = recomputed.map(|check| (check.holds, check.summary)).unzip();
@@ -50,18 +55,22 @@ pub(crate) fn run(args: &InspectArgs, console: &Console) -> Result<Exit, Error> 
     Ok(Exit::Success)
 }
 
-/// What a system's model holds, unless that kind is unknown.
-fn system(kind: &str, path: &Path, console: &Console) -> Result<Option<Summary>, Error> {
-    let inspect = match kind {
-        "image" => image::inspect,
-        "scene" => scene::inspect,
-        "caption" => caption::inspect,
-        "text" => text::inspect,
-        "recommend" => recommend::inspect,
-        "sound" => recommend::sound::inspect,
-        _ => return Ok(None),
-    };
-    inspect(path, console).map(Some)
+/// What a model of images, text or recommendations holds, and how its training ended.
+fn system(kind: &str, file: Reader) -> Result<(Summary, Status), mercer_store::Error> {
+    macro_rules! read {
+        ($model:ty, $describe:path) => {
+            <$model>::from_sections(file).map(|model| ($describe(&model), model.status()))
+        };
+    }
+    match kind {
+        "image" => read!(mercer_vision::classifier::Classifier, image::inspect),
+        "scene" => read!(mercer_vision::scene::Labeller, scene::describe),
+        "caption" => read!(mercer_vision::caption::Captioner, caption::describe),
+        "text" => read!(mercer_text::LanguageModel, text::inspect),
+        "recommend" => read!(mercer_recommend::Recommender, recommend::describe),
+        "sound" => read!(mercer_sound::Model, recommend::sound::describe),
+        _ => Err(mercer_store::Error::OtherKind(kind.into())),
+    }
 }
 
 fn recompute(

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Instant;
 
-use mercer_pipeline::Facts;
+use mercer_pipeline::Summary;
 use mercer_vision::Picture;
 use mercer_vision::scene::{Classes, Design, Examples, Labeller, Pair, PixelCounts, Plan};
 
@@ -18,7 +18,7 @@ use crate::input::accept_model;
 const ENDINGS: [&str; 2] = [".labels.png", ".overlay.png"];
 
 pub(crate) fn run(command: &SceneCommand, console: &Console) -> Result<Exit, Error> {
-    let facts = match command {
+    let summary = match command {
         SceneCommand::Train(args) => return train(args, console),
         SceneCommand::Predict(args) => predict(args, console)?,
         SceneCommand::Evaluate(args) => {
@@ -27,7 +27,7 @@ pub(crate) fn run(command: &SceneCommand, console: &Console) -> Result<Exit, Err
             score(&model, &pairs, console)?
         }
     };
-    console.print(&facts).map(|()| Exit::Success)
+    console.print(&summary).map(|()| Exit::Success)
 }
 
 fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
@@ -49,13 +49,13 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let held_out: Vec<_> = plan.held_out().iter().map(|&place| pairs[place].clone()).collect();
     let fit = |oversight| plan.oversight(oversight).fit();
     let fitted = fitting.run_network(args.limits.into(), fit, |model, path| model.save(path))?;
-    let facts = describe(&fitted.model).with("training_pictures", pairs.len() - held_out.len());
-    fitted.report(facts, [if_any(&test), if_any(&held_out)], console, |model, pairs| {
+    let summary = describe(&fitted.model).with("training_pictures", pairs.len() - held_out.len());
+    fitted.report(summary, [if_any(&test), if_any(&held_out)], console, |model, pairs| {
         score(model, pairs, console)
     })
 }
 
-fn predict(args: &PredictArgs, console: &Console) -> Result<Facts, Error> {
+fn predict(args: &PredictArgs, console: &Console) -> Result<Summary, Error> {
     let (model, all) = (load(&args.model, console)?, read_files(&args.images, console)?);
     // An earlier run may have written among the images.
     let is_drawn =
@@ -74,23 +74,19 @@ fn predict(args: &PredictArgs, console: &Console) -> Result<Facts, Error> {
         let [red, green, blue] = classes.colour(class);
         format!("#{red:02x}{green:02x}{blue:02x}")
     };
-    Ok(Facts::of("pictures", images.len())
+    Ok(Summary::of("pictures", images.len())
         .with("folder", args.output.to_string_lossy())
         .with("colours", by_class(classes, colour)))
 }
 
-pub(super) fn inspect(path: &Path, console: &Console) -> Result<Facts, Error> {
-    load(path, console).map(|model| describe(&model).with("status", model.status()))
-}
-
-fn describe(model: &Labeller) -> Facts {
+pub(crate) fn describe(model: &Labeller) -> Summary {
     let (design, classes) = (model.design(), model.classes());
     let repeats = match design {
-        Design::Convolutional => Facts::default(),
-        Design::Multiscale { scales } => Facts::of("scales", scales),
-        Design::Recurrent { steps } => Facts::of("steps", steps),
+        Design::Convolutional => Summary::default(),
+        Design::Multiscale { scales } => Summary::of("scales", scales),
+        Design::Recurrent { steps } => Summary::of("steps", steps),
     };
-    Facts::of("design", design.name())
+    Summary::of("design", design.name())
         .and(repeats)
         .with("weights", model.weight_count())
         .with("size", model.size())
@@ -113,7 +109,7 @@ fn find(folder: &Path, labels: Option<&Path>, console: &Console) -> Result<Vec<P
     Ok(pairs)
 }
 
-fn score(model: &Labeller, pairs: &[Pair], console: &Console) -> Result<Facts, Error> {
+fn score(model: &Labeller, pairs: &[Pair], console: &Console) -> Result<Summary, Error> {
     let (progress, start) = (console.progress("labelling"), Instant::now());
     let found = model.evaluate(pairs)?;
     drop(progress);
@@ -123,16 +119,17 @@ fn score(model: &Labeller, pairs: &[Pair], console: &Console) -> Result<Facts, E
         ));
     }
     let scores = |counts: &PixelCounts| {
-        Facts::of("accuracy", counts.accuracy()).with("mean_iou", counts.mean_iou())
+        Summary::of("accuracy", counts.accuracy()).with("mean_iou", counts.mean_iou())
     };
-    Ok(Facts::of("test_pictures", pairs.len())
+    Ok(Summary::of("test_pictures", pairs.len())
         .and(scores(&found.counts))
         .with("iou", by_class(model.classes(), |class| found.counts.iou(class)))
         .with("place_baseline", scores(&found.baseline))
         .with("predict_seconds", start.elapsed().as_secs_f64()))
 }
 
-fn by_class<T: serde::Serialize>(classes: &Classes, value: impl Fn(u8) -> T) -> Facts {
+fn by_class<T: serde::Serialize>(classes: &Classes, value: impl Fn(u8) -> T) -> Summary {
     let numbered = classes.all().iter().zip(0..);
-    numbered.fold(Facts::default(), |facts, (class, place)| facts.with(&class.name, value(place)))
+    numbered
+        .fold(Summary::default(), |summary, (class, place)| summary.with(&class.name, value(place)))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mercer_pipeline::Facts;
+use mercer_pipeline::Summary;
 use mercer_text::cells::{Analysis, CellScore, MAX_CHARACTERS, Ranking};
 use mercer_text::{Corpus, Design, LanguageModel, Sampling, Settings};
 
@@ -33,11 +33,11 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let corpus = read(&files, |texts| Corpus::new(texts, args.validation))?;
     let fit = |oversight| Settings { oversight, ..args.settings() }.fit(&corpus);
     let fitted = fitting.run_network(args.limits.into(), fit, |model, path| model.save(path))?;
-    let facts = describe(&fitted.model)
+    let summary = describe(&fitted.model)
         .with("training_characters", corpus.training_characters())
         .with("validation_characters", corpus.held_out_characters())
         .with_some("unknown_characters", Some(corpus.unknown_characters()).filter(|&n| n > 0));
-    console.print(&facts.and(fitted.facts))?;
+    console.print(&summary.and(fitted.summary))?;
     Ok(Exit::after_fit(fitted.status.is_success()))
 }
 
@@ -51,7 +51,7 @@ fn sample(args: &SampleArgs, console: &Console) -> Result<(), Error> {
     let sampler = model.sample(prompt, Sampling { temperature: args.temperature, seed: args.seed });
     let text = prompt.chars().map(Ok).chain(sampler?.take(args.length as usize));
     if console.json {
-        return print_json(&Facts::of("text", text.collect::<Result<String, _>>()?));
+        return print_json(&Summary::of("text", text.collect::<Result<String, _>>()?));
     }
     print_any(|sink| {
         for character in text {
@@ -81,36 +81,37 @@ fn cells(args: &CellsArgs, console: &Console) -> Result<(), Error> {
     if analysis.characters() == MAX_CHARACTERS {
         console.note(format_args!("only the first {MAX_CHARACTERS} characters are analysed"));
     }
-    let properties = analysis.rankings().iter().fold(Facts::default(), |facts, ranking| {
-        facts.with(&ranking.property.to_string(), best_cell(ranking, console.json))
+    let properties = analysis.rankings().iter().fold(Summary::default(), |summary, ranking| {
+        summary.with(&ranking.property.to_string(), best_cell(ranking, console.json))
     });
-    let facts = Facts::of("characters", analysis.characters()).with("properties", properties);
-    console.print(&facts.with_some("page_file", args.output.as_deref().map(Path::to_string_lossy)))
+    let summary = Summary::of("characters", analysis.characters()).with("properties", properties);
+    console
+        .print(&summary.with_some("page_file", args.output.as_deref().map(Path::to_string_lossy)))
 }
 
-fn best_cell(ranking: &Ranking, is_ranked: bool) -> Facts {
+fn best_cell(ranking: &Ranking, is_ranked: bool) -> Summary {
     let describe = |cell: &CellScore| {
-        Facts::of("layer", cell.layer).with("unit", cell.unit).with("correlation", cell.second_half)
+        Summary::of("layer", cell.layer)
+            .with("unit", cell.unit)
+            .with("correlation", cell.second_half)
     };
     let ranked = ranking.cells.iter().take(RANKED);
     let ranked = ranked.map(|cell| describe(cell).with("first_half", cell.first_half));
     let best =
         ranking.cells.first().map(|cell| describe(cell).with("untrained", ranking.untrained));
-    best.unwrap_or_else(|| Facts::of("correlation", ()))
+    best.unwrap_or_else(|| Summary::of("correlation", ()))
         .with_some("ranking", is_ranked.then(|| ranked.collect::<Vec<_>>()))
 }
 
-pub(super) fn inspect(path: &Path, console: &Console) -> Result<Facts, Error> {
-    let model = load(path, console)?;
-    let facts = describe(&model)
+pub(super) fn inspect(model: &LanguageModel) -> Summary {
+    describe(model)
         .with("known_characters", String::from_iter(model.alphabet().characters()))
-        .with("status", model.status());
-    Ok(facts.with_some("validation_loss", model.validation_loss()))
+        .with_some("validation_loss", model.validation_loss())
 }
 
-fn describe(model: &LanguageModel) -> Facts {
+fn describe(model: &LanguageModel) -> Summary {
     let Design { kind, layers, units, embedding } = model.design();
-    Facts::of("model", "text")
+    Summary::of("model", "text")
         .with("cell", kind)
         .with("layers", layers)
         .with("units", units)

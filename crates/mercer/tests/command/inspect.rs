@@ -1,6 +1,8 @@
+use std::io::Write;
+
 use serde_json::json;
 
-use crate::sandbox::{Sandbox, TEXTBOOK, assert_near, digits, lines};
+use crate::sandbox::{Outcome, Sandbox, TEXTBOOK, assert_near, digits, lines};
 
 #[test]
 fn the_textbook_margin_is_shown() {
@@ -71,6 +73,11 @@ fn every_kind_of_model_is_shown_and_no_other_subcommand_takes_it() {
         let sandbox = Sandbox::new(TEXTBOOK).with("model", std::fs::read(path).unwrap());
         let shown = sandbox.json("inspect model");
         assert!(shown["model"] == kind && shown["status"].is_string(), "{shown}");
+        if cfg!(unix) {
+            let mut child = sandbox.spawn("inspect /dev/stdin --json");
+            child.stdin.take().unwrap().write_all(&sandbox.read("model")).unwrap();
+            assert_eq!(Outcome::of(child).json(), shown);
+        }
         let other = if kind == "text" { "predict model data" } else { "text sample model" };
         sandbox
             .run(other)

@@ -3,7 +3,7 @@
 mod calibrated;
 
 use mercer_data::input::{check_count, kept_rows};
-use mercer_data::metrics::Merit;
+use mercer_data::metrics::SelectionScore;
 use mercer_data::{Classes, Weighting, class_pairs};
 use mercer_linalg::MatrixView;
 use mercer_linalg::simd::vectorized;
@@ -45,7 +45,7 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone + Sync> Svc<K, L> {
             let accuracy = found.mean(&weights, |row, label| f64::from(*label == labels[row]));
             let sum = |power| found.rows.iter().map(|&row| weights[row].powi(power)).sum::<f64>();
             let auc = found.outcomes(labels, factors.len(), number).ranking.auc();
-            Merit::of_share(accuracy, sum(1).powi(2) / sum(2), auc)
+            SelectionScore::of_share(accuracy, sum(1).powi(2) / sum(2), auc)
         })
     }
 
@@ -167,7 +167,7 @@ impl<L: PartialOrd + Clone + Sync> Task for ClassTask<'_, L> {
         }
     }
 
-    fn score(&self, setting: Setting, rows: &[usize], scores: &[f64]) -> Merit {
+    fn score(&self, setting: Setting, rows: &[usize], scores: &[f64]) -> SelectionScore {
         let (classes, mut votes) = (self.classes.labels(), Vec::new());
         let winner = |scores: &[f64]| {
             votes.clear();

@@ -8,7 +8,7 @@ mod train;
 
 use std::path::{Path, PathBuf};
 
-use mercer_pipeline::Facts;
+use mercer_pipeline::Summary;
 use mercer_vision::classifier::{Classifier, Examples};
 use mercer_vision::{Pictures, Pretrained, Source};
 
@@ -47,16 +47,12 @@ fn load_model(path: &Path, console: &Console) -> Result<Classifier, Error> {
     accept_model(path, Classifier::load(path), Classifier::status, console)
 }
 
-pub(super) fn inspect(path: &Path, console: &Console) -> Result<Facts, Error> {
-    let model = load_model(path, console)?;
-    let support_vectors = model.svm().map(|svm| svm.support().len());
-    Ok(describe(&model)
-        .with_some("support_vectors", support_vectors)
-        .with("status", model.status()))
+pub(super) fn inspect(model: &Classifier) -> Summary {
+    describe(model).with_some("support_vectors", model.svm().map(|svm| svm.support().len()))
 }
 
-fn describe(model: &Classifier) -> Facts {
-    Facts::of("architecture", model.architecture())
+fn describe(model: &Classifier) -> Summary {
+    Summary::of("architecture", model.architecture())
         .with("size", model.preprocessing().side)
         .with("classes", model.classes())
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use mercer_pipeline::Facts;
+use mercer_pipeline::Summary;
 use mercer_vision::classifier::{Classifier, Examples};
 
 use super::{listing, load_model, read_examples, read_images};
@@ -32,11 +32,11 @@ pub(super) fn run(args: &PredictArgs, console: &Console) -> Result<(), Error> {
     drop(progress);
 
     if console.json {
-        let facts = Facts::of("pictures", images.names().collect::<Vec<_>>())
+        let summary = Summary::of("pictures", images.names().collect::<Vec<_>>())
             .with("predictions", classes)
             .with_some("classes", args.probability.then(|| model.classes()))
             .with_some("probabilities", rows.map(Vec::from_iter));
-        return destination.write_json(&facts);
+        return destination.write_json(&summary);
     } else if args.probability {
         console.note(format_args!("probabilities of: {}", model.classes().join(" ")));
     }
@@ -53,7 +53,7 @@ pub(super) fn score(
     model: &Classifier,
     examples: Examples,
     console: &Console,
-) -> Result<Facts, Error> {
+) -> Result<Summary, Error> {
     let unknown = model.unknown_classes(&examples);
     if !unknown.is_empty() {
         let unknown = unknown.join(", ");
@@ -62,7 +62,7 @@ pub(super) fn score(
     let (progress, start, count) =
         (console.progress("predicting"), Instant::now(), examples.images().len());
     let accuracy = model.accuracy(&examples.observer(counter("images", &progress)))?;
-    Ok(Facts::of("test_pictures", count)
+    Ok(Summary::of("test_pictures", count)
         .with("accuracy", accuracy)
         .with("predict_seconds", start.elapsed().as_secs_f64()))
 }

@@ -2,14 +2,14 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
-use mercer_pipeline::Facts;
+use mercer_pipeline::Summary;
 use mercer_vision::classifier::{Classifier, Examples, Training, Transfer};
 use mercer_vision::{Fit, Pretrained};
 
 use super::predict::score;
 use super::{describe, load_pretrained, read_examples};
 use crate::args::image::{Method, TrainArgs};
-use crate::commands::fitting::{Fitted, Fitting, network_facts, warn_of_status};
+use crate::commands::fitting::{Fitted, Fitting, network_summary, warn_of_status};
 use crate::console::Console;
 use crate::error::{Error, Exit};
 use crate::watcher::{Watcher, counter};
@@ -37,10 +37,10 @@ pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
         Ok(fitted)
     };
     let fitted = fitting.run(fit, |model, path| model.save(path))?;
-    let facts = describe(&fitted.model)
+    let summary = describe(&fitted.model)
         .with("training_pictures", examples.for_training().images().len())
         .with("skipped_files", examples.images().strays().len());
-    fitted.report(facts, [test, examples.held_out()], console, |model, examples| {
+    fitted.report(summary, [test, examples.held_out()], console, |model, examples| {
         score(model, examples, console)
     })
 }
@@ -98,30 +98,30 @@ fn fit(
 
     let start = Instant::now();
     // A report's time leaves out a pretrained network's feature extraction.
-    let fitted = |model: Classifier, has_learnt, facts: Facts, elapsed: Duration| {
+    let fitted = |model: Classifier, has_learnt, summary: Summary, elapsed: Duration| {
         let encoding = (method != Method::Scratch).then(|| start.elapsed().saturating_sub(elapsed));
-        let facts = facts
+        let summary = summary
             .with("method", method.to_string())
             .with_some("encode_seconds", encoding.map(|time| time.as_secs_f64()))
             .with("fit_seconds", elapsed.as_secs_f64());
-        Ok(Fitted { status: model.status(), has_learnt, model, facts })
+        Ok(Fitted { status: model.status(), has_learnt, model, summary })
     };
     let Fit { model, report } = match pretrained {
         Some(pretrained) if method == Method::Svm => {
             let c = args.c.unwrap_or(Transfer::default().c);
             let transfer = Transfer { c, probability: args.probability, seed, oversight };
             let Fit { model, report } = transfer.fit(pretrained, examples)?;
-            let facts = Facts::of("status", model.status())
+            let summary = Summary::of("status", model.status())
                 .with("duality_gap", report.certificate.duality_gap)
                 .with("kkt_violation", report.certificate.kkt_violation)
                 .with("support_vectors", model.svm().map(|svm| svm.support().len()));
             let has_learnt = model
                 .svm()
                 .is_some_and(|svm| svm.pairs().all(|pair| !pair.coefficients().is_empty()));
-            return fitted(model, has_learnt, facts, report.elapsed);
+            return fitted(model, has_learnt, summary, report.elapsed);
         }
         Some(pretrained) => training.fine_tune(pretrained, examples)?,
         None => training.from_scratch(architecture, args.size, examples)?,
     };
-    fitted(model, report.has_learnt(), network_facts(&report), report.elapsed)
+    fitted(model, report.has_learnt(), network_summary(&report), report.elapsed)
 }

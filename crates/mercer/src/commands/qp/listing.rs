@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use mercer_io::Program;
 use mercer_optim::qp::{Proof, Solution};
-use mercer_pipeline::Facts;
+use mercer_pipeline::Summary;
 use serde_json::{Map, json};
 
 use crate::spreadsheet;
@@ -86,15 +86,15 @@ impl Listing<'_> {
         table.flush()
     }
 
-    pub(super) fn facts(&self) -> Facts {
-        self.parts().iter().fold(Facts::default(), |facts, part| {
+    pub(super) fn summary(&self) -> Summary {
+        self.parts().iter().fold(Summary::default(), |summary, part| {
             let entry = |(index, name): (usize, &String)| {
                 let fields = self.headings().into_iter().zip(part.columns);
                 let fields =
                     fields.map(|(heading, column)| (heading.into(), json!(column.get(index))));
                 (name.clone(), Map::from_iter(fields).into())
             };
-            facts.with(
+            summary.with(
                 &format!("{}s", part.kind),
                 Map::from_iter(part.names.iter().enumerate().map(entry)),
             )

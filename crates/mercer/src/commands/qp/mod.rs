@@ -5,7 +5,7 @@ use std::time::Instant;
 use mercer_io::Program;
 use mercer_monitor::{Monitor, Status};
 use mercer_optim::qp::{self, Constraint, Proof, Solution, Solver};
-use mercer_pipeline::Facts;
+use mercer_pipeline::Summary;
 
 use self::listing::Listing;
 use crate::args::QpArgs;
@@ -31,7 +31,7 @@ pub(crate) fn run(args: &QpArgs, console: &Console) -> Result<Exit, Error> {
     let mut solver = Solver::default().tolerance(args.tolerance);
     let solution = interrupt::deferred(|| solver.solve(&program.problem()?, &monitor))
         .map_err(|error| Error::in_file(&args.file, explain(&error, &program)))?;
-    let facts = summary(&program, &solution).with("solve_seconds", start.elapsed().as_secs_f64());
+    let summary = summary(&program, &solution).with("solve_seconds", start.elapsed().as_secs_f64());
     drop(watcher);
     if let Some(shortfall) = shortfall(&program, &solution) {
         console.warn(shortfall);
@@ -48,9 +48,9 @@ pub(crate) fn run(args: &QpArgs, console: &Console) -> Result<Exit, Error> {
         _ => {}
     }
     if console.json {
-        console.print(&facts.and(listing.facts()))?;
+        console.print(&summary.and(listing.summary()))?;
     } else if path.is_some() || args.output.is_none() {
-        console.print(&facts)?;
+        console.print(&summary)?;
     }
     Ok(if solution.status.is_success() { Exit::Success } else { Exit::StoppedShort })
 }
@@ -75,9 +75,9 @@ fn objective(program: &Program, solution: &Solution) -> Option<f64> {
     })
 }
 
-fn summary(program: &Program, solution: &Solution) -> Facts {
+fn summary(program: &Program, solution: &Solution) -> Summary {
     let (certificate, has_dual) = (solution.certificate, solution.proof.is_none());
-    Facts::of("status", solution.status)
+    Summary::of("status", solution.status)
         .with("objective", objective(program, solution))
         .with("primal_residual", certificate.primal_residual)
         .with("dual_residual", has_dual.then_some(certificate.dual_residual))

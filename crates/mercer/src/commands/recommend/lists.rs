@@ -1,6 +1,6 @@
 //! `mercer recommend for` and `similar`.
 
-use mercer_pipeline::Facts;
+use mercer_pipeline::Summary;
 use mercer_recommend::{Recommender, Request, Scored, Stage};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -75,7 +75,7 @@ pub(super) fn similar(args: &SimilarArgs, console: &Console) -> Result<(), Error
     let items =
         entries(&model, &items.ok_or_else(|| fault(format!("{item:?} has no interactions")))?);
     match console.json {
-        true => destination.write_json(&Facts::of("item", item).with("items", items)),
+        true => destination.write_json(&Summary::of("item", item).with("items", items)),
         false => write(&destination, &model, false, items.iter().map(|entry| ("", entry))),
     }
 }

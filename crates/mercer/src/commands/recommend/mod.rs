@@ -10,7 +10,7 @@ mod train;
 use std::path::Path;
 use std::time::Instant;
 
-use mercer_pipeline::Facts;
+use mercer_pipeline::Summary;
 use mercer_recommend::{Interactions, Recommender};
 
 use crate::args::recommend::RecommendCommand;
@@ -34,20 +34,16 @@ pub(crate) fn run(command: &RecommendCommand, console: &Console) -> Result<Exit,
     Ok(Exit::Success)
 }
 
-pub(super) fn inspect(path: &Path, console: &Console) -> Result<Facts, Error> {
-    load(path, console).map(|model| describe(&model).with("status", model.status()))
-}
-
 fn load(path: &Path, console: &Console) -> Result<Recommender, Error> {
     accept_model(path, Recommender::load(path), Recommender::status, console)
 }
 
-fn describe(model: &Recommender) -> Facts {
+pub(crate) fn describe(model: &Recommender) -> Summary {
     let (rows, notes) = (model.interactions(), &model.notes);
     let columns = columns::ROLES.iter().zip(&notes.columns);
     let columns =
-        columns.fold(Facts::default(), |all, (role, name)| all.with_some(role, name.as_ref()));
-    Facts::of("users", rows.users().len())
+        columns.fold(Summary::default(), |all, (role, name)| all.with_some(role, name.as_ref()));
+    Summary::of("users", rows.users().len())
         .with("items", rows.items().len())
         .with("pairs", rows.pairs())
         .with_some("named_items", Some(notes.names.len()).filter(|&count| count > 0))
@@ -63,7 +59,7 @@ fn score(
     file: &Path,
     top: usize,
     console: &Console,
-) -> Result<Facts, Error> {
+) -> Result<Summary, Error> {
     let (progress, start) = (console.progress("scoring"), Instant::now());
     let found = model.evaluate(rows, top).map_err(|error| Error::in_file(file, error))?;
     drop(progress);
@@ -74,7 +70,7 @@ fn score(
             found.overlapping_users, found.users
         ));
     }
-    Ok(Facts::of("test_users", found.users)
+    Ok(Summary::of("test_users", found.users)
         .with("unknown_users", found.unknown_users)
         .with("top", top)
         .with("recall", found.model.recall)

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use mercer_pipeline::Facts;
+use mercer_pipeline::Summary;
 use mercer_recommend::{Fit, Notes, Settings};
 
 use super::{describe, names, score, table};
@@ -43,15 +43,15 @@ pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
         if settings.is_ranked && report.status.is_success() && !model.is_ranked() {
             console.note("there are too few rows to train a ranker, so the model has one stage");
         }
-        let facts = Facts::of("status", report.status)
+        let summary = Summary::of("status", report.status)
             .with("epochs", report.epochs)
             .with("training_loss", report.training_loss)
             .with("fit_seconds", report.elapsed.as_secs_f64());
-        Ok(Fitted { model, status: report.status, has_learnt: report.has_learnt, facts })
+        Ok(Fitted { model, status: report.status, has_learnt: report.has_learnt, summary })
     };
     let fitted = fitting.run(fit, |model, path| model.save(path))?;
-    let facts = describe(&fitted.model);
-    fitted.report(facts, [held_out, None], console, |model, (rows, file)| {
+    let summary = describe(&fitted.model);
+    fitted.report(summary, [held_out, None], console, |model, (rows, file)| {
         score(model, &rows, file, args.top, console)
     })
 }

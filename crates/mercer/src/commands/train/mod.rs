@@ -73,13 +73,13 @@ pub(crate) fn run(
             console.warn(warning);
         }
         Ok(Fitted {
-            facts: pipeline.summary(),
+            summary: pipeline.summary(),
             has_learnt: pipeline.has_learnt(),
             model: pipeline,
             status,
         })
     };
-    let Fitted { model: pipeline, status, facts: mut summary, .. } =
+    let Fitted { model: pipeline, status, mut summary, .. } =
         fitting.run(fit, |pipeline, path| pipeline.save(path))?;
 
     if console.json {

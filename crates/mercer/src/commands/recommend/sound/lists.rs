@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mercer_pipeline::Facts;
+use mercer_pipeline::Summary;
 use mercer_recommend::Scored;
 use mercer_sound::{Clip, Model, Peak, Track};
 use mercer_store::is_among;
@@ -71,8 +71,8 @@ fn write(
 ) -> Result<(), Error> {
     let id = |it: &Scored| tracks[it.item as usize].id.clone();
     if console.json {
-        let entries = best.iter().map(|it| Facts::of("item", id(it)).with("score", it.score));
-        return destination.write_json(&Facts::of("items", Vec::from_iter(entries)));
+        let entries = best.iter().map(|it| Summary::of("item", id(it)).with("score", it.score));
+        return destination.write_json(&Summary::of("items", Vec::from_iter(entries)));
     }
     let header = destination.file().map(|_| ["item", "score"].map(String::from));
     destination
@@ -84,13 +84,13 @@ pub(super) fn filters(args: &FiltersArgs, console: &Console) -> Result<(), Error
     let filters = model.peaks(args.layer.into(), &tracks, args.list.top.unwrap_or(3))?;
     let file = |peak: &Peak<'_>| peak.clip.path().to_string_lossy().into_owned();
     if console.json {
-        let facts = |peak: &Peak<'_>| {
-            let place = Facts::of("item", &peak.track.id).with("file", file(peak));
+        let summary = |peak: &Peak<'_>| {
+            let place = Summary::of("item", &peak.track.id).with("file", file(peak));
             place.with("start", peak.start).with("response", peak.response)
         };
         let all =
-            Vec::from_iter(filters.iter().map(|peaks| Vec::from_iter(peaks.iter().map(facts))));
-        return destination.write_json(&Facts::of("layer", args.layer).with("filters", all));
+            Vec::from_iter(filters.iter().map(|peaks| Vec::from_iter(peaks.iter().map(summary))));
+        return destination.write_json(&Summary::of("layer", args.layer).with("filters", all));
     }
     let rows = (1..).zip(&filters).flat_map(|(filter, peaks): (usize, _)| {
         peaks.iter().map(move |peak| {

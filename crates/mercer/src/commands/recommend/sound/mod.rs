@@ -6,7 +6,7 @@ mod train;
 use std::path::Path;
 
 use mercer_monitor::Oversight;
-use mercer_pipeline::Facts;
+use mercer_pipeline::Summary;
 use mercer_recommend::{Ids, Interactions};
 use mercer_sound::{Catalogue, MAX_SECONDS, Model, Naming, Track};
 
@@ -28,12 +28,8 @@ pub(super) fn run(command: &SoundCommand, console: &Console) -> Result<Exit, Err
     Ok(Exit::Success)
 }
 
-pub(crate) fn inspect(path: &Path, console: &Console) -> Result<Facts, Error> {
-    load(path, console).map(|model| describe(&model).with("status", model.status()))
-}
-
-fn describe(model: &Model) -> Facts {
-    Facts::of("users", model.user_factors().users().len())
+pub(crate) fn describe(model: &Model) -> Summary {
+    Summary::of("users", model.user_factors().users().len())
         .with("items", model.user_factors().items().len())
         .with("training_tracks", model.tracks())
         .with("naming", model.naming().to_string())
@@ -65,13 +61,13 @@ fn score(
     plays: &Interactions,
     tracks: &[Track],
     console: &Console,
-) -> Result<Facts, Error> {
+) -> Result<Summary, Error> {
     let auc = model.auc(plays, tracks)?;
     if auc.is_none() {
         console
             .warn("there is no AUC: no user played some of the tracks to be scored and not others");
     }
-    Ok(Facts::of("test_tracks", tracks.len())
+    Ok(Summary::of("test_tracks", tracks.len())
         .with("test_users", auc.map_or(0, |auc| auc.users))
         .with("auc", auc.map(|auc| auc.mean)))
 }

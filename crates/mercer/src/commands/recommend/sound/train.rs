@@ -4,12 +4,12 @@ use std::time::Instant;
 use indicatif::ProgressBar;
 use mercer_data::Holdout;
 use mercer_monitor::{Observer, Oversight, Progress};
-use mercer_pipeline::Facts;
+use mercer_pipeline::Summary;
 use mercer_sound::{Fit, Report, Track, Training};
 
 use super::{decode, describe, files, keep_played, list, score, table};
 use crate::args::recommend::sound::TrainArgs;
-use crate::commands::fitting::{Fitted, Fitting, if_any, network_facts, warn_of_status};
+use crate::commands::fitting::{Fitted, Fitting, if_any, network_summary, warn_of_status};
 use crate::console::Console;
 use crate::error::{Error, Exit};
 use crate::watcher::Watcher;
@@ -41,20 +41,20 @@ pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
         let Fit { model, report } = settings.fit(&plays, &tracks, &held_out)?;
         let Report { factorisation, network } = report;
         warn_of_status(model.status(), console);
-        let first_stage = Facts::of("status", factorisation.status)
+        let first_stage = Summary::of("status", factorisation.status)
             .with("sweeps", factorisation.sweeps)
             .with("loss", factorisation.loss)
             .with("violation", factorisation.violation);
-        let facts = Facts::of("factorisation", first_stage)
-            .and(network_facts(&network))
+        let summary = Summary::of("factorisation", first_stage)
+            .and(network_summary(&network))
             .with("status", model.status())
             .with("fit_seconds", start.elapsed().as_secs_f64());
         let has_learnt = factorisation.sweeps > 0 && network.has_learnt();
-        Ok(Fitted { status: model.status(), has_learnt, model, facts })
+        Ok(Fitted { status: model.status(), has_learnt, model, summary })
     };
     let fitted = fitting.run(fit, |model, path| model.save(path))?;
-    let facts = describe(&fitted.model);
-    fitted.report(facts, [None, if_any(&held_out)], console, |model, tracks| {
+    let summary = describe(&fitted.model);
+    fitted.report(summary, [None, if_any(&held_out)], console, |model, tracks| {
         score(model, &plays, tracks, console)
     })
 }
