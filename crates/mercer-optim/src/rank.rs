@@ -5,6 +5,6 @@ pub(crate) const FEASIBLE: f64 = 1e-8;
 
 /// Lower is better. NaN is worst.
 pub(crate) fn rank(violation: f64, objective: f64) -> [f64; 2] {
-    let violation = if objective.is_nan() { objective } else { violation };
-    [violation.min(f64::INFINITY).max(FEASIBLE), objective]
+    let is_nan = violation.is_nan() || objective.is_nan();
+    [if is_nan { f64::INFINITY } else { violation.max(FEASIBLE) }, objective]
 }
