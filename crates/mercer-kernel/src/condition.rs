@@ -7,8 +7,8 @@
 
 use mercer_linalg::cholesky::negative_direction;
 use mercer_linalg::simd::dot;
+use mercer_linalg::threads::par_map;
 use mercer_linalg::{IntoMatrix, MatrixView, Row};
-use rayon::prelude::*;
 
 use crate::error::require;
 use crate::{Error, Kernel, StandardKernel};
@@ -93,7 +93,7 @@ fn tabulate(kernel: &dyn Kernel, x: MatrixView<'_>) -> Result<Vec<Vec<f64>>, Err
     let value =
         |row: Row<'_>, j| if is_precomputed { row.get(j) } else { kernel.value(row, x.row(j)) };
     let row = |i| (0..x.rows()).map(|j| value(x.row(i), j)).collect();
-    let matrix: Vec<Vec<f64>> = (0..x.rows()).into_par_iter().map(row).collect();
+    let matrix: Vec<Vec<f64>> = par_map(0..x.rows(), row);
     let is_finite = matrix.iter().flatten().all(|value| value.is_finite());
     if is_finite { Ok(matrix) } else { Err(Error::Overflow) }
 }

@@ -1,9 +1,9 @@
 //! The squared distances between all rows, computed once. They give the RBF kernel for every γ.
 
+use mercer_linalg::threads::try_par_map;
 use mercer_linalg::{MatrixView, Panel, Real};
-use mercer_optim::Monitor;
 use mercer_optim::smo::Gram;
-use rayon::prelude::*;
+use mercer_optim::{Monitor, Status};
 
 use crate::choice::Choice;
 use crate::duplicates::first_equal_rows;
@@ -53,9 +53,9 @@ impl Distances {
         let norms: Vec<f64> = rows.iter().map(|&row| products.diagonal(row)).collect();
 
         let mut table = vec![0.0; count * count];
-        let strips = table.par_chunks_mut((STRIP * count).max(1)).enumerate().with_max_len(1);
-        strips.try_for_each(|(number, strip)| {
-            monitor.advance(0, f64::INFINITY).ok()?;
+        let strips = table.chunks_mut((STRIP * count).max(1)).enumerate();
+        let filled = try_par_map(strips, |(number, strip)| {
+            monitor.advance(0, f64::INFINITY)?;
             let (start, end) = (number * STRIP, count.min((number + 1) * STRIP));
             let mut block = vec![0.0; end * STRIP];
             products.columns(&rows[start..end]).block(&rows[..end], &mut block, STRIP);
@@ -66,8 +66,9 @@ impl Distances {
                     *entry = (norms[i] + norms[j] - 2.0 * products[i - start]).max(0.0);
                 }
             }
-            Some(())
-        })?;
+            Ok::<_, Status>(())
+        });
+        filled.ok()?;
         mirror(&mut table, count);
 
         let mut places = vec![0; count];

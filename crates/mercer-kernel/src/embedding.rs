@@ -3,8 +3,8 @@
 use std::f64::consts::LOG2_E;
 
 use mercer_linalg::simd::{dot, vectorized};
+use mercer_linalg::threads::{par_flat_map, par_map};
 use mercer_linalg::{Curve, Formula, MatrixView, Points, Product, Real, Row};
-use rayon::prelude::*;
 
 use crate::StandardKernel;
 use crate::grid::Grid;
@@ -133,7 +133,7 @@ impl Embedding {
     pub(crate) fn measure_all(&self, x: MatrixView<'_>) -> Vec<Size> {
         let rows: Vec<u32> = (0..x.rows() as u32).collect();
         let step = TASK_VALUES * x.rows() / x.stored().max(1) + 1;
-        rows.par_chunks(step).flat_map_iter(|rows| self.measure(x, rows)).collect()
+        par_flat_map(rows.chunks(step), |rows| self.measure(x, rows))
     }
 
     /// The sizes of some rows of `x`.
@@ -205,8 +205,8 @@ impl Embedding {
         }
         let (width, step) = (self.packed_width::<T>(), (TASK_VALUES / self.width).max(512));
         let mut values = vec![T::default(); rows.len() * width];
-        let tasks = values.par_chunks_mut(step * width).zip(rows.par_chunks(step));
-        tasks.for_each(|(values, rows)| self.write_rows(x, rows, values));
+        let tasks = values.chunks_mut(step * width).zip(rows.chunks(step));
+        par_map(tasks, |(values, rows)| self.write_rows(x, rows, values));
         Points::dense(width, values, offsets.map(T::from_f64).collect())
     }
 

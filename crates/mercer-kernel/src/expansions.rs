@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use mercer_linalg::threads::par_map;
 use mercer_linalg::{CowMatrix, Matrix, MatrixView, Real, Row};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -212,7 +213,7 @@ impl<K: Kernel> Expansions<K> {
             let part = Expansion { centres, coefficients: coefficients.to_vec() };
             let (plan, step) =
                 (Plan::<f64>::new(choice, own.view(), &[part], false), Evaluator::<K>::BATCH);
-            sums.par_chunks_mut(step).zip(rows.par_chunks(step)).for_each(|(sums, rows)| {
+            par_map(sums.chunks_mut(step).zip(rows.chunks(step)), |(sums, rows)| {
                 let batch = plan.evaluate(x, rows);
                 sums.iter_mut().zip(batch.values(0)).for_each(|(sum, value)| *sum += value);
             });

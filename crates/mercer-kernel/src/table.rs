@@ -1,9 +1,9 @@
 //! Every kernel value, computed once: the lower triangle, in strips of columns.
 
 use mercer_linalg::Panel;
+use mercer_linalg::threads::try_par_map;
 use mercer_optim::Monitor;
 use mercer_optim::smo::{Gram, Pages};
-use rayon::prelude::*;
 
 const STRIP: usize = Panel::<f64>::CAPACITY;
 
@@ -34,11 +34,11 @@ impl Table {
             starts.push(starts[number] + rows.len() * STRIP);
             parts.push((columns, rows, rest.split_off_mut(..rows.len() * STRIP)?));
         }
-        parts.into_par_iter().with_max_len(1).try_for_each(|(columns, rows, values)| {
-            monitor.advance(0, f64::INFINITY).ok()?;
-            gram.columns(columns).block(rows, values, STRIP);
-            Some(())
-        })?;
+        let filled = try_par_map(parts, |(columns, rows, values)| {
+            let in_time = monitor.advance(0, f64::INFINITY);
+            in_time.map(|_| gram.columns(columns).block(rows, values, STRIP))
+        });
+        filled.ok()?;
         Some(Self { places, strips, starts })
     }
 

@@ -70,7 +70,19 @@ pub fn par_map<J: Send, R: Send>(
     results
 }
 
-/// The same, or the first error in the jobs' order. Jobs after one that has failed are not begun.
+/// The items of every job's result, in their order.
+pub fn par_flat_map<J: Send, R: Send>(
+    jobs: impl IntoIterator<Item = J>,
+    work: impl Fn(J) -> Vec<R> + Sync,
+) -> Vec<R> {
+    let mut parts = par_map(jobs, work).into_iter();
+    let mut all = parts.next().unwrap_or_default();
+    all.reserve(parts.as_slice().iter().map(Vec::len).sum());
+    parts.for_each(|part| all.extend(part));
+    all
+}
+
+/// [`par_map`], or the first error in the jobs' order. No job after a failed one is begun.
 pub fn try_par_map<J: Send, R: Send, E: Send>(
     jobs: impl IntoIterator<Item = J>,
     work: impl Fn(J) -> Result<R, E> + Sync,
@@ -147,6 +159,7 @@ mod tests {
     #[test]
     fn results_keep_their_order_and_the_first_error_wins() {
         assert_eq!(on_threads(|| par_map(0..99, |job| job + 1)), Vec::from_iter(1..100));
+        assert_eq!(par_flat_map(0..4, |job| vec![job; job]), [1, 2, 2, 3, 3, 3]);
         assert_eq!(try_par_map(0..99, |job| if job < 40 { Ok(()) } else { Err(job) }), Err(40));
     }
 }

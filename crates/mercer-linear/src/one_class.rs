@@ -1,6 +1,7 @@
 //! One class: the hyperplane that parts all but a fraction ν of the rows from the origin.
 
 use mercer_data::input::{kept_rows, require_share, rows};
+use mercer_linalg::threads::in_pool;
 use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 
 use crate::design::{Design, dot};
@@ -60,7 +61,7 @@ impl OneClass {
         let (design, costs) = formulate(x, weights)?;
         let (problem, run) =
             (OneClassProblem::new(&design, costs, self.nu), Run::new(&self.settings, &monitor));
-        let (solved, rho, part) = rayon::scope(|_| problem.solve(run))?;
+        let (solved, rho, part) = in_pool(|| problem.solve(run))?;
         // ρ is the ν-quantile of the scores, and the rows that score just that are inside.
         let longest = design.squared_norms.iter().copied().fold(0.0, f64::max).sqrt();
         let rounding = ROUNDING * dot(&solved.weights, &solved.weights).sqrt() * longest;

@@ -8,8 +8,8 @@
 
 use std::ops::Range;
 
+use mercer_linalg::threads::try_par_map;
 use mercer_monitor::Monitor;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::examples::Examples;
@@ -68,11 +68,10 @@ impl Certificate {
         }
         let batch = |rows: &[u32]| match monitor.may_measure() {
             Ok(()) => Ok(Some(Margins::of(examples, rows, &positive, &finite(scorer(rows))?))),
-            Err(_) => Ok(None),
+            Err(_) => Ok::<_, Error>(None),
         };
-        let batches: Result<Option<Vec<_>>, Error> =
-            examples.rows.par_chunks(BATCH).map(batch).collect();
-        Ok(match batches?.and_then(|batches| batches.into_iter().reduce(Margins::join)) {
+        let batches = Option::<Vec<_>>::from_iter(try_par_map(examples.rows.chunks(BATCH), batch)?);
+        Ok(match batches.and_then(|batches| batches.into_iter().reduce(Margins::join)) {
             Some(margins) => margins.certificate(geometry(), examples.weights.is_empty()),
             None => Self::unknown(examples.rows.len()),
         })

@@ -2,7 +2,7 @@
 
 use mercer_data::Classes;
 use mercer_linalg::MatrixView;
-use rayon::prelude::*;
+use mercer_linalg::threads::try_par_map;
 
 use crate::Error;
 use crate::examples::all_rows;
@@ -25,8 +25,7 @@ fn by_batch<T: Clone + Send>(
     keep: impl Fn(Vec<f64>) -> Vec<T> + Sync,
 ) -> Result<Vec<T>, Error> {
     let rows = all_rows(x)?;
-    let batches = rows.par_chunks(BATCH).map(|rows| finite(scorer(rows)).map(&keep));
-    Ok(batches.collect::<Result<Vec<_>, _>>()?.concat())
+    Ok(try_par_map(rows.chunks(BATCH), |rows| finite(scorer(rows)).map(&keep))?.concat())
 }
 
 pub(crate) fn scores(x: MatrixView<'_>, scorer: impl Scorer) -> Result<Vec<f64>, Error> {

@@ -3,7 +3,7 @@
 use mercer_data::input::{check_features, check_width, dense_width};
 use mercer_kernel::{Evaluator, Expansions};
 use mercer_linalg::MatrixView;
-use rayon::prelude::*;
+use mercer_linalg::threads::try_par_map;
 use serde::{Deserialize, Serialize};
 
 use crate::dual::Dual;
@@ -100,8 +100,7 @@ impl<K: Kernel> Machines<K> {
         let rows: Vec<u32> = (0..x.rows() as u32).collect();
         let (evaluator, step) = (self.functions.exact(), Evaluator::<K>::BATCH);
         let mut mapped = vec![0.0; rows.len() * width];
-        let batches = mapped.par_chunks_mut(step * width).zip(rows.par_chunks(step));
-        batches.try_for_each(|(mapped, rows)| {
+        try_par_map(mapped.chunks_mut(step * width).zip(rows.chunks(step)), |(mapped, rows)| {
             let (batch, mut scores) = (evaluator.evaluate(x, rows), self.biases.clone());
             for (place, mapped) in mapped.chunks_mut(width).enumerate() {
                 for (function, (score, bias)) in scores.iter_mut().zip(&self.biases).enumerate() {

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use mercer_kernel::Evaluator;
 use mercer_linalg::MatrixView;
-use rayon::prelude::*;
+use mercer_linalg::threads::par_flat_map;
 use serde::{Deserialize, Serialize};
 
 use crate::machines::Machines;
@@ -47,14 +47,13 @@ impl MixedPrecision {
         machine.check_input(x)?;
         let (evaluator, rows) =
             (machine.functions.quick(x, f64::INFINITY), (0..x.rows() as u32).collect::<Vec<_>>());
-        let scores = rows.par_chunks(Evaluator::<K>::BATCH).flat_map_iter(|rows| {
+        let mut scores = par_flat_map(rows.chunks(Evaluator::<K>::BATCH), |rows| {
             let batch = evaluator.evaluate(x, rows);
             let score = |(sum, bound)| {
                 if bound <= largest_bound { sum + machine.biases[0] } else { f64::NAN }
             };
             batch.values(0).iter().zip(batch.errors(0)).map(score).collect::<Vec<f64>>()
         });
-        let mut scores: Vec<f64> = scores.collect();
         let unlike: Vec<u32> =
             rows.into_iter().filter(|&row| !scores[row as usize].is_finite()).collect();
         for (&row, score) in unlike.iter().zip(machine.scores_of(0, x, &unlike)?) {

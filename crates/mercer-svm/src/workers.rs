@@ -2,9 +2,9 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
+use mercer_linalg::threads::try_par_map;
 
-use crate::{Error, Result};
+use crate::Result;
 
 /// The results of jobs `0..count`, which `workers` take in that order. Each worker has its own
 /// `state`. Threads that run out of jobs help with those still going.
@@ -14,15 +14,17 @@ pub(crate) fn share_out<S, R: Send>(
     state: impl Fn() -> S + Sync,
     job: impl Fn(&mut S, usize) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
-    let (next, job) = (AtomicUsize::new(0), &job);
+    let next = AtomicUsize::new(0);
     let work = |_| {
         let taken = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
         let mut state = state();
         let taken = taken.take_while(|&number| number < count);
-        taken.map(move |number| Ok((number, job(&mut state, number)?)))
+        let done: Result<Vec<_>> =
+            taken.map(|number| Ok((number, job(&mut state, number)?))).collect();
+        // After an error, the other workers take no more.
+        done.inspect_err(|_| next.store(count, Relaxed))
     };
-    let results = (0..workers).into_par_iter().with_max_len(1).flat_map_iter(work);
-    let mut results = results.collect::<Result<Vec<_>, Error>>()?;
+    let mut results = Vec::from_iter(try_par_map(0..workers, work)?.into_iter().flatten());
     results.sort_unstable_by_key(|&(number, _)| number);
     Ok(results.into_iter().map(|(_, result)| result).collect())
 }

@@ -81,7 +81,6 @@ impl TableBuilder {
         self.is_regression = expect;
     }
 
-
     /// Infers the type of each column, where the choices did not give it, and parses its cells.
     pub fn finish(mut self) -> Result<Typed> {
         if self.is_regression {

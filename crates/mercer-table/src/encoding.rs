@@ -167,7 +167,6 @@ impl Encoding {
         self.transforms.iter().any(|transform| matches!(transform, Transform::OneHot { .. }))
     }
 
-
     /// The names in the training table's header, if it had one.
     pub fn header(&self) -> Option<&[String]> {
         self.layout.has_header.then_some(&self.layout.names)

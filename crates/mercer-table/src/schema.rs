@@ -58,7 +58,6 @@ impl<'a> Schema<'a> {
         &self.warnings
     }
 
-
     /// Whether the file has the column that was predicted.
     pub fn has_target(&self) -> bool {
         self.encoding.layout.target.is_some_and(|at| self.positions[at].is_some())

@@ -62,7 +62,6 @@ impl Table {
         Parser::new(&self.places, self.separator, conventions, &[]).complete(name, Cells::of(cells))
     }
 
-
     /// The first few names, quoted, for a message.
     pub fn listing(&self) -> String {
         list(&self.names)

@@ -73,7 +73,6 @@ impl TableReader<'_> {
         if table.rows() == 0 { Err(Cause::NoRows.in_file(&self.name)) } else { Ok(table) }
     }
 
-
     /// Of a workbook, the name of the sheet that is read, and then those of its other visible ones.
     pub fn sheets(&self) -> &[String] {
         self.rows.sheets()

@@ -6,7 +6,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use mercer_linalg::MatrixView;
-use rayon::prelude::*;
+use mercer_linalg::threads::par_flat_map;
 
 use super::examples::{Rows, classes_in_order, whole_labels};
 use super::program::Console;
@@ -67,9 +67,8 @@ impl Folds {
             (predict(state, Rows { x: train.view(), y: &y }, test.view(), log), out, err)
         };
         let size = self.len().div_ceil(self.workers());
-        let tasks = states.par_chunks_mut(size).enumerate().with_max_len(1);
-        let done: Vec<_> =
-            tasks.flat_map_iter(|(task, own)| (task * size..).zip(own).map(run)).collect();
+        let tasks = states.chunks_mut(size).enumerate();
+        let done = par_flat_map(tasks, |(task, own)| (task * size..).zip(own).map(run).collect());
 
         let mut predicted = vec![f64::NAN; y.len()];
         for (rows, (values, out, err)) in self.0.iter().zip(done) {

@@ -1,7 +1,7 @@
 use mercer_data::input::{self, check_features};
 use mercer_kernel::{Batch, Evaluator, Expansions, StandardKernel};
+use mercer_linalg::threads::par_flat_map;
 use mercer_linalg::{IntoMatrix, MatrixView};
-use rayon::prelude::*;
 
 use super::file::{Header, ModelFile, Probability};
 use super::kernel::{self, Predicting};
@@ -139,9 +139,8 @@ impl Model {
         map: impl Fn(&Batch<'_>, usize) -> Vec<T> + Sync,
     ) -> Vec<T> {
         let size = SCORES_AT_ONCE / self.header.rho.len().max(1);
-        let batches = rows.par_chunks(size.clamp(16, Evaluator::<Predicting>::BATCH));
-        let map = |rows: &[u32]| map(&evaluator.evaluate(x, rows), rows.len());
-        batches.with_max_len(1).flat_map_iter(map).collect()
+        let batches = rows.chunks(size.clamp(16, Evaluator::<Predicting>::BATCH));
+        par_flat_map(batches, |rows| map(&evaluator.evaluate(x, rows), rows.len()))
     }
 
     /// The numbers of all the rows of `x`, if the model can take them.

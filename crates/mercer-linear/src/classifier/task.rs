@@ -1,8 +1,8 @@
 //! Turns classes into problems, for fitting and for checking alike.
 
 use mercer_data::Classes;
+use mercer_linalg::threads::par_map;
 use mercer_monitor::Monitor;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::design::Design;
@@ -154,7 +154,6 @@ impl Task {
             let weights = trained.weights(number, design);
             self.problem(design, targets, number).certify(&weights, trained.beta(number))
         };
-        let parts: Vec<_> = (0..self.problems()).into_par_iter().map(certify).collect();
-        Ok(self.reduced(parts.into_iter().sum()))
+        Ok(self.reduced(par_map(0..self.problems(), certify).into_iter().sum()))
     }
 }

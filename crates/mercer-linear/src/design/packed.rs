@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use mercer_linalg::threads::par_map;
 use rayon::prelude::*;
 
 use super::Vector;
@@ -79,8 +80,7 @@ impl Packed {
             let (positions, singles) = (front(&mut rest.0, len), front(&mut rest.1, len));
             (chunk, Writer { first, positions, singles, doubles: front(&mut rest.2, len) })
         };
-        let jobs: Vec<_> = chunks.map(cut).collect();
-        jobs.into_par_iter().for_each(|(chunk, writer)| fill(chunk, &starts, writer));
+        par_map(chunks.map(cut), |(chunk, writer)| fill(chunk, &starts, writer));
         let mut order: Vec<u32> = (0..starts.len() as u32 - 1).collect();
         if !is_dense && positions.len() <= CACHED {
             let len = |&index: &u32| starts[index as usize + 1] - starts[index as usize];

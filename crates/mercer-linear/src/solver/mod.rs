@@ -17,8 +17,8 @@ mod run;
 mod smoothing;
 mod spectral;
 
+use mercer_linalg::threads::{in_pool, try_par_map};
 use mercer_monitor::{Monitor, Status};
-use rayon::prelude::*;
 
 use self::best::Best;
 pub(crate) use self::crammer_singer::CrammerSinger;
@@ -79,9 +79,7 @@ pub(crate) fn solve_all<'a>(
         Ok((Solved::new(weights, (!is_implied).then_some(beta)), part))
     };
     // From inside the pool, a solver's short parallel steps need not wake a waiting thread.
-    let all = || (0..count).into_par_iter().with_max_len(1).map(solve_one).collect();
-    let solved: Result<Vec<_>, Error> = rayon::scope(|_| all());
-    Ok(solved?.into_iter().unzip())
+    Ok(in_pool(|| try_par_map(0..count, solve_one))?.into_iter().unzip())
 }
 
 fn solve(

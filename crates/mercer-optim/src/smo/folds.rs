@@ -4,8 +4,8 @@
 //! away. They stay in the problem, so their gradients are kept up to date with the rest.
 
 use mercer_linalg::Real;
+use mercer_linalg::threads::{in_pool, par_map};
 use mercer_monitor::{Monitor, Status};
-use rayon::prelude::*;
 
 use super::descent::{Descent, Stop};
 use super::duplicates::Duplicates;
@@ -93,11 +93,11 @@ impl Full<'_> {
         let workers = folds.len().clamp(1, threads);
         let settings = smo.divided_among(workers);
         let mut spare: Vec<Workspace> = (1..workers).map(|_| Workspace::default()).collect();
-        let workspaces: Vec<_> = std::iter::once(workspace).chain(&mut spare).collect();
+        let workspaces = std::iter::once(workspace).chain(&mut spare);
         let work = |(worker, workspace)| {
             self.solve(folds.iter().skip(worker).step_by(workers).collect(), &settings, workspace)
         };
-        rayon::scope(|_| workspaces.into_par_iter().enumerate().map(work).collect())
+        in_pool(|| par_map(workspaces.enumerate(), work))
     }
 
     fn solve(&self, mut folds: Vec<&Vec<usize>>, settings: &Smo, workspace: &mut Workspace) -> Run {

@@ -44,6 +44,7 @@ mod variables;
 mod verify;
 mod workspace;
 
+use mercer_linalg::threads::in_pool;
 use mercer_monitor::{Monitor, Status};
 
 use self::best::move_to_best;
@@ -91,7 +92,7 @@ impl Smo {
         let mut pass = Pass { smo: *self, problem: &problem, monitor };
         let (mut status, mut is_verified) = loop {
             // From inside the pool, sharing out a step's work costs no switch of threads.
-            let verdict = rayon::scope(|_| pass.minimise(&mut variables, workspace))?;
+            let verdict = in_pool(|| pass.minimise(&mut variables, workspace))?;
             let Some(next) = revise(verdict.0, variables.finite_l1_weight()) else { break verdict };
             problem.check(next)?;
             pass.smo.tolerance = next;
@@ -99,7 +100,7 @@ impl Smo {
         let mut best = None;
         if status.is_stopped() {
             let stop = Some(Stop::Interrupted(status));
-            let verdict = rayon::scope(|_| {
+            let verdict = in_pool(|| {
                 best = move_to_best(problem.exact, &mut variables, status, monitor);
                 pass.verdict(&mut variables, stop, Need::Objective)
             });
@@ -130,7 +131,7 @@ impl Smo {
             Variables::new(&problem.variables, problem.l1_weight, problem.keeps_l1_norm);
         let (exact, state) = (problem.exact, &mut variables);
         // Wherever it ends, β is feasible.
-        let _ = rayon::scope(|_| match problem.fast {
+        let _ = in_pool(|| match problem.fast {
             Some(fast) => Descent::new(fast, state, self, monitor, workspace).run_for(most_steps),
             None => Descent::new(exact, state, self, monitor, workspace).run_for(most_steps),
         });

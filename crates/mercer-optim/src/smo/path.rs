@@ -4,6 +4,7 @@
 //! Multiplying β by t makes its gradient t(Kβ) + p, so a start costs no values of K.
 
 use mercer_linalg::Real;
+use mercer_linalg::threads::in_pool;
 use mercer_monitor::{Monitor, Status};
 
 use super::descent::{Descent, Stop};
@@ -57,7 +58,7 @@ impl Smo {
         let (fast, exact) = (problem.fast.filter(|_| variables.len() > SMALL_PATH), problem.exact);
         let pass = Pass { smo: *self, problem: &problem, monitor };
         let mut path = Path { pass, scales, segment: None, solutions: Vec::new() };
-        rayon::scope(|_| match fast.map(|fast| path.go_on(fast, &mut variables, workspace)) {
+        in_pool(|| match fast.map(|fast| path.go_on(fast, &mut variables, workspace)) {
             None | Some(Ok(Halt::Precision)) => path.go_on(exact, &mut variables, workspace),
             Some(end) => end,
         })?;

@@ -10,7 +10,7 @@ use mercer_data::Classes;
 use mercer_data::input::{check_features, dense_width};
 use mercer_kernel::{Expansions, KernelMatrix};
 use mercer_linalg::MatrixView;
-use rayon::prelude::*;
+use mercer_linalg::threads::try_par_map;
 
 use self::counts::{BLOCK, Counts};
 pub use self::model::{DualModel, Machine};
@@ -55,8 +55,7 @@ impl<K: Kernel + Clone> Form for Dual<K> {
             Ok((run, counts.finish(settings.rate, settings.is_averaged, &run)?))
         };
         // Each machine is a task of its own, and its counts are dropped when it is done.
-        let learnt: Result<Vec<_>, Error> =
-            positive.into_par_iter().with_max_len(1).map(learn).collect();
+        let learnt: Result<_, Error> = try_par_map(positive, learn);
         let (runs, (expansions, biases)): (Vec<_>, (_, _)) = learnt?.into_iter().unzip();
         drop(matrix);
 

@@ -1,9 +1,9 @@
 use mercer_data::Classes;
 use mercer_data::input::{self, check_features, check_width};
 use mercer_kernel::{Evaluator, Expansion, Expansions};
+use mercer_linalg::threads::{par_flat_map, try_par_map};
 use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 use mercer_monitor::Monitor;
-use rayon::prelude::*;
 
 use crate::certificate::Geometry;
 use crate::examples::Examples;
@@ -139,7 +139,7 @@ impl<K: Kernel, L: PartialOrd + Clone> DualModel<K, L> {
                     (0..rows.len()).flat_map(|row| (0..biases.len()).map(move |f| (row, f)));
                 places.map(|(row, f)| batch.values(f)[row] + biases[f]).collect::<Vec<_>>()
             };
-            rows.par_chunks(step).flat_map_iter(batch).collect()
+            par_flat_map(rows.chunks(step), batch)
         }
     }
 
@@ -174,8 +174,8 @@ impl<K: Kernel, L: PartialOrd + Clone> DualModel<K, L> {
     /// ‖w‖² = Σⱼ αⱼyⱼ(f(xⱼ) − b) of each machine, if there is time for it.
     fn squared_norms(&self, scorer: &impl Scorer, monitor: &Monitor<'_>) -> Option<Vec<f64>> {
         let rows: Vec<u32> = self.support.iter().map(|&row| row as u32).collect();
-        let batch = |rows| monitor.may_measure().ok().map(|()| scorer(rows));
-        let scores = rows.par_chunks(BATCH).map(batch).collect::<Option<Vec<_>>>()?.concat();
+        let batch = |rows| monitor.may_measure().map(|()| scorer(rows));
+        let scores = try_par_map(rows.chunks(BATCH), batch).ok()?.concat();
         let biases = &self.biases;
         let norm = |(f, Expansion { centres, coefficients }): (usize, &Expansion)| {
             let sums = centres.iter().map(|&j| scores[j as usize * biases.len() + f] - biases[f]);

@@ -13,7 +13,7 @@ mod weights;
 
 use mercer_data::Classes;
 use mercer_linalg::MatrixView;
-use rayon::prelude::*;
+use mercer_linalg::threads::par_map;
 
 pub use self::model::{Plane, PrimalModel};
 pub use self::online::Online;
@@ -59,8 +59,7 @@ impl Form for Primal {
 
         let (x, examples, schedule) = (&x, &examples, settings.schedule());
         let learn = |blocks: &mut _| Passes { blocks, x, row_len, examples, monitor }.run(schedule);
-        let tasks = learner.blocks.par_chunks_mut(per_thread).with_max_len(1);
-        let runs: Vec<_> = tasks.map(learn).collect();
+        let runs = par_map(learner.blocks.chunks_mut(per_thread), learn);
         let model = learner.into_model();
         let certificate = model.measure(x, examples, max_squared_norm, monitor)?;
         Ok(Fit { model, report: Report::of(&runs, certificate, monitor) })

@@ -1,8 +1,8 @@
 use mercer_data::Classes;
 use mercer_data::input::{self, check_features, check_width};
+use mercer_linalg::threads::par_flat_map;
 use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 use mercer_monitor::Monitor;
-use rayon::prelude::*;
 
 use super::arithmetic::GROUP;
 use super::packed::{Packed, SHARED_ROWS};
@@ -86,7 +86,7 @@ impl<L> PrimalModel<L> {
         max_squared_norm: f64,
         monitor: &Monitor<'_>,
     ) -> Result<Certificate, Error> {
-        let planes = self.blocks.par_iter().flat_map_iter(Planes::sizes).collect();
+        let planes = par_flat_map(&self.blocks, Planes::sizes);
         let geometry = || Some(Geometry { max_squared_norm, planes });
         let (blocks, machines) = (&self.blocks, self.positive().len());
         let scorer = |rows: &[u32]| scores(blocks, machines, x, rows);

@@ -2,8 +2,8 @@
 
 use mercer_data::Classes;
 use mercer_data::input::{self, check_features, check_width, dense_width};
+use mercer_linalg::threads::par_map;
 use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
-use rayon::prelude::*;
 
 use super::arithmetic::GROUP;
 use super::model::PrimalModel;
@@ -74,7 +74,7 @@ impl<L: PartialOrd + Clone> Online<L> {
             return Ok(0);
         }
         let (x, _) = self.prepare(x.view(), rows, rows)?;
-        Ok(self.blocks.par_iter_mut().map(|block| block.visit(&x, &examples, rows)).sum())
+        Ok(par_map(&mut self.blocks, |block| block.visit(&x, &examples, rows)).into_iter().sum())
     }
 
     /// A copy of the model as it stands.
@@ -113,7 +113,7 @@ impl<L: PartialOrd + Clone> Online<L> {
 
     pub(super) fn into_model(self) -> PrimalModel<L> {
         let Self { classes, rate, slots, dense_width, blocks } = self;
-        let blocks = blocks.into_par_iter().map(|block| block.finish(rate)).collect();
+        let blocks = par_map(blocks, |block| block.finish(rate));
         PrimalModel { classes, slots, dense_width, blocks }
     }
 }

@@ -5,7 +5,7 @@
 
 use mercer_linalg::MatrixView;
 use mercer_linalg::simd::{InstructionSet, Simd, Task};
-use rayon::prelude::*;
+use mercer_linalg::threads::par_map;
 
 use super::arithmetic::{GROUP, squared_norm};
 use super::slots::Slots;
@@ -110,7 +110,7 @@ impl<'a> Packed<'a> {
     /// The greatest ‖x‖² at these places, or ∞ if any is NaN.
     pub(super) fn max_squared_norm(&self, places: &[u32]) -> f64 {
         let greatest = |places| InstructionSet::current().run(MaxSquaredNorm(self, places));
-        places.par_chunks(TASK_ROWS).map(greatest).reduce(|| 0.0, f64::max)
+        par_map(places.chunks(TASK_ROWS), greatest).into_iter().fold(0.0, f64::max)
     }
 }
 
@@ -140,7 +140,7 @@ fn fill<T: Copy + Default + Send + Sync>(
         }
         is_ones
     };
-    let is_ones = tasks.into_par_iter().map(task).reduce(|| true, |a, b| a & b);
+    let is_ones = !par_map(tasks, task).contains(&false);
     (all, is_ones)
 }
 

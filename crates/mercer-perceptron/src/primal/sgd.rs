@@ -4,8 +4,8 @@
 use mercer_data::Classes;
 use mercer_data::input::{InputError, kept_rows, require, require_positive, require_size};
 use mercer_linalg::MatrixView;
+use mercer_linalg::threads::par_map;
 use mercer_monitor::Status;
-use rayon::prelude::*;
 
 use super::arithmetic::GROUP;
 use super::passes::Passes;
@@ -83,7 +83,7 @@ impl SampleWeights<Primal, u32> for Weighted<'_> {
             let passes = Passes { blocks, x: &packed, row_len, examples, monitor };
             self.run(passes, schedule, &validation)
         };
-        let runs: Vec<_> = learner.blocks.par_chunks_mut(1).map(learn).collect();
+        let runs = par_map(learner.blocks.chunks_mut(1), learn);
         let model = learner.into_model();
         let certificate = model.measure(&packed, examples, max_squared_norm, monitor)?;
         Ok(Fit { model, report: Report::of(&runs, certificate, monitor) })

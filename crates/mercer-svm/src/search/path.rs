@@ -2,9 +2,9 @@
 
 use mercer_kernel::{Combinations, Distances, Expansion, KernelMatrix, translated};
 use mercer_linalg::MatrixView;
+use mercer_linalg::threads::try_par_map;
 use mercer_monitor::{Monitor, Status};
 use mercer_optim::smo::PathPoint;
-use rayon::prelude::*;
 
 use super::workers::Workers;
 
@@ -102,9 +102,8 @@ impl RegularisationPath<'_> {
             };
             (0..finished).map(at_step).collect::<Vec<_>>()
         };
-        let in_time = |rows| self.monitor.may_measure().ok().map(|()| record(rows));
-        let Some(batches) = self.test.par_chunks(BATCH).map(in_time).collect::<Option<Vec<_>>>()
-        else {
+        let in_time = |rows| self.monitor.may_measure().map(|()| record(rows));
+        let Ok(batches) = try_par_map(self.test.chunks(BATCH), in_time) else {
             return Ok(Vec::new());
         };
         let outcome = |step: usize| {

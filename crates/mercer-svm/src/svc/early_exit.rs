@@ -7,7 +7,7 @@
 use mercer_data::{class_pairs, pair_number};
 use mercer_kernel::{Batch, Evaluator, Expansion};
 use mercer_linalg::MatrixView;
-use rayon::prelude::*;
+use mercer_linalg::threads::{par_flat_map, par_map};
 
 use crate::Kernel;
 use crate::machines::Machines;
@@ -54,7 +54,7 @@ pub(super) fn unsettled_rows<K: Kernel>(
     let own = |class| {
         evaluator.with(&own_pairs(class).map(|pair| expansions[pair].clone()).collect::<Vec<_>>())
     };
-    let Some(evaluators) = (0..classes).into_par_iter().map(own).collect::<Option<Vec<_>>>() else {
+    let Some(evaluators) = Option::<Vec<_>>::from_iter(par_map(0..classes, own)) else {
         return rows;
     };
     for _ in 0..GUESSES {
@@ -66,10 +66,9 @@ pub(super) fn unsettled_rows<K: Kernel>(
                 strongest_rival(batch, place, class, &biases)
             })
         };
-        let rivals: Vec<Vec<Option<usize>>> =
-            groups.par_iter().enumerate().with_max_len(1).map(verify).collect();
+        let rivals = par_flat_map(groups.iter().enumerate(), verify);
         rows.clear();
-        for (&row, rival) in groups.iter().flatten().zip(rivals.into_iter().flatten()) {
+        for (&row, rival) in groups.iter().flatten().zip(rivals) {
             if let Some(class) = rival {
                 winners[row as usize] = class;
                 rows.push(row);
@@ -115,12 +114,10 @@ fn for_each_row<K: Kernel, R: Send>(
     rows: &[u32],
     judge: impl Fn(&Batch<'_>, usize) -> R + Sync,
 ) -> Vec<R> {
-    let batches = rows.par_chunks(Evaluator::<K>::BATCH).with_max_len(1);
-    let judge_all = |rows: &[u32]| {
-        let (batch, judge) = (evaluator.evaluate(x, rows), &judge);
-        (0..rows.len()).map(move |place| judge(&batch, place))
-    };
-    batches.flat_map_iter(judge_all).collect()
+    par_flat_map(rows.chunks(Evaluator::<K>::BATCH), |rows| {
+        let batch = evaluator.evaluate(x, rows);
+        (0..rows.len()).map(|place| judge(&batch, place)).collect()
+    })
 }
 
 fn greatest(values: impl Iterator<Item = f64>) -> usize {

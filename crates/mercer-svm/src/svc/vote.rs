@@ -10,7 +10,7 @@ use mercer_data::class_pairs;
 use mercer_kernel::{Batch, Evaluator};
 use mercer_linalg::MatrixView;
 use mercer_linalg::simd::vectorized;
-use rayon::prelude::*;
+use mercer_linalg::threads::{par_flat_map, try_par_map};
 
 use super::early_exit::unsettled_rows;
 use crate::machines::Machines;
@@ -43,11 +43,11 @@ pub(crate) fn winners<K: Kernel>(
     let block = (SCORES_AT_ONCE / pairs.len()).max(16 * batch * rayon::current_num_threads());
     for rows in rows.chunks(block) {
         let mut leaders = vec![0; rows.len()];
-        let batches = rows.par_chunks(batch).zip(leaders.par_chunks_mut(batch)).with_max_len(1);
+        let batches = rows.chunks(batch).zip(leaders.chunks_mut(batch));
         let count = |(rows, winners)| {
             count(&evaluator.evaluate(x, rows), &machines.biases, classes, rows, winners)
         };
-        let mut undecided: Vec<Undecided> = batches.flat_map_iter(count).collect();
+        let mut undecided = par_flat_map(batches, count);
         settle(machines, &pairs, x, &mut undecided)?;
         rows.iter().zip(leaders).for_each(|(&row, leader)| winners[row as usize] = leader);
         undecided.iter().for_each(|it| winners[it.row as usize] = leader(&it.votes));
@@ -122,7 +122,7 @@ fn settle<K: Kernel>(
         let rows: Vec<u32> = places.iter().map(|&place| undecided[place].row).collect();
         machines.scores_of(pair, x, &rows)
     };
-    let scores: Vec<Vec<f64>> = waiting.par_iter().map(score).collect::<Result<_, _>>()?;
+    let scores = try_par_map(&waiting, score)?;
     for ((&pair, places), scores) in waiting.iter().zip(scores) {
         for (&place, score) in places.iter().zip(scores) {
             undecided[place].votes[if score > 0.0 { pairs[pair].1 } else { pairs[pair].0 }] += 1;

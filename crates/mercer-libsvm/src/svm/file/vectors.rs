@@ -2,7 +2,7 @@
 
 use mercer_kernel::StandardKernel;
 use mercer_linalg::Matrix;
-use rayon::prelude::*;
+use mercer_linalg::threads::par_map;
 
 use super::Header;
 use crate::Malformed;
@@ -26,7 +26,7 @@ pub(super) fn read(
     count: usize,
 ) -> Result<(Vec<f64>, Matrix), Malformed> {
     let parse = |tokens| Block::parse(tokens, header);
-    let blocks: Vec<_> = blocks(tokens).into_par_iter().map(parse).collect();
+    let blocks = par_map(blocks(tokens), parse);
     let mut all = Block::default();
     for block in blocks {
         let block = block?;
