@@ -123,7 +123,6 @@ mod properties {
     use proptest::collection::vec;
     use proptest::prelude::*;
     use proptest::sample::select;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -136,12 +135,6 @@ mod properties {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
-
         #[test]
         fn every_cell_gets_the_map_of_its_column(training in rows(), rows in rows(), scaling in scalings()) {
             let scaler = fit(&sparse(&training), scaling);

@@ -2,7 +2,6 @@
 
 use mercer_autograd::*;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use crate::random::Random;
 
@@ -15,19 +14,8 @@ fn check(random: &mut Random, shapes: &[&[usize]], function: impl Fn(&[Tensor<f6
     assert!(error < 1e-6, "off by {error:e} on {shapes:?}");
 }
 
-fn config() -> Config {
-    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok());
-    Config {
-        cases: cases.unwrap_or(32),
-        rng_seed: RngSeed::Fixed(0),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..Config::default()
-    }
-}
-
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..ProptestConfig::with_cases(32) })]
 
     #[test]
     fn arithmetic_with_broadcasting(seed: u64) {

@@ -107,17 +107,10 @@ pub fn against_the_rest(classes: usize, pair_scores: &[f64]) -> Result<Vec<f64>,
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
-
         #[test]
         fn the_auc_is_the_share_of_pairs_in_order_and_the_area_under_the_curve(
             rows in prop::collection::vec((0..2u32, -3..3i8), 0..30),

@@ -14,11 +14,6 @@ mod workbooks;
 use std::path::PathBuf;
 
 use mercer_io::Dataset;
-use proptest::test_runner::{Config, RngSeed};
-
-fn seeded() -> Config {
-    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
 
 fn file(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests/io/files", name].iter().collect()

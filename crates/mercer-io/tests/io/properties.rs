@@ -5,8 +5,6 @@ use proptest::prelude::*;
 use crate::{entries, file, read};
 
 proptest! {
-    #![proptest_config(crate::seeded())]
-
     #[test]
     fn printed_rows_come_back_bit_for_bit(
         rows in vec(btree_map(0..4_000_000_000usize, POSITIVE | NEGATIVE | NORMAL | SUBNORMAL, 0..6), 1..6),

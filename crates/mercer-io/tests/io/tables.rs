@@ -342,8 +342,6 @@ fn the_fast_path_through_many_blocks_agrees_with_the_slow_one() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded())]
-
     #[test]
     fn what_the_csv_crate_writes_is_read_back(
         words in vec("[a-z][a-zé ,;\"\n\t]{0,6}[a-z]", 4..30),

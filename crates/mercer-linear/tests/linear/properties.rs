@@ -1,18 +1,11 @@
 use mercer_linear::*;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
 
 use crate::data::{CLASSIFIERS, Data, INTERCEPTS, REGRESSORS, methods};
 use crate::naive::{self, check, is_close, point};
 
 const TIGHT: f64 = 1e-9;
-
-fn config() -> Config {
-    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok());
-    let (cases, rng_seed) = (cases.unwrap_or(48), RngSeed::Fixed(0));
-    Config { cases, rng_seed, failure_persistence: None, ..Config::default() }
-}
 
 /// Narrow and wide, dense and sparse, and in each precision that the packing tells apart.
 fn data(classes: std::ops::Range<usize>) -> impl Strategy<Value = Data> {
@@ -33,7 +26,7 @@ fn cost() -> impl Strategy<Value = f64> {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(ProptestConfig::with_cases(48))]
 
     #[test]
     fn every_method_minimises_the_regularised_loss_of_a_classifier(

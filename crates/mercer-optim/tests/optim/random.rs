@@ -1,13 +1,12 @@
 //! Seeded raw material for problems.
 
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::Config;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 pub(crate) fn config() -> Config {
     let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok());
-    let (cases, rng_seed) = (cases.unwrap_or(64), RngSeed::Fixed(0));
-    Config { cases, rng_seed, failure_persistence: None, ..Config::default() }
+    Config::with_cases(cases.unwrap_or(64))
 }
 
 pub(crate) struct Random(Xoshiro256PlusPlus);

@@ -4,7 +4,6 @@ use mercer_pipeline::{Examples, KernelKind, Kind, Options, Pipeline, Predictions
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 use crate::{features, train};
 
@@ -48,12 +47,6 @@ fn numbers(pipeline: &Pipeline, rows: &[[f64; 3]]) -> Vec<f64> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
     #[test]
     fn a_loaded_model_predicts_the_same_bits(
         rows in rows(),

@@ -1,7 +1,6 @@
 use mercer_store::{Reader, Section, Writer};
 use mercer_svm::*;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::data::{Data, assert_close};
 use crate::judge;
@@ -9,15 +8,7 @@ use crate::judge;
 const TIGHT: f64 = 1e-9;
 
 pub(crate) fn config() -> ProptestConfig {
-    let cases =
-        std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(32);
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(2),
-        failure_persistence: None,
-        max_shrink_iters: 64,
-        ..ProptestConfig::default()
-    }
+    ProptestConfig { max_shrink_iters: 64, ..ProptestConfig::with_cases(32) }
 }
 
 /// What makes a data set. Proptest prints this, which is shorter than the data.

@@ -67,12 +67,6 @@ mod properties {
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: prop::test_runner::RngSeed::Fixed(0),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
-
         #[test]
         fn a_damaged_file_is_refused_or_predicts(at in 0..LOGISTIC.len(), byte in "[0-9a-z .\n-]?") {
             let text = format!("{}{byte}{}", &LOGISTIC[..at], &LOGISTIC[at + 1..]);
