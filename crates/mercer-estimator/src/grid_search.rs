@@ -51,7 +51,7 @@ impl<P: Clone, E: Estimator<T>, T: Clone> GridSearch<P, E, T> {
         self
     }
 
-    fit_methods!(T => FitResult<Self, T>);
+    fit_methods!(targets: T => FitResult<Self, T>);
 
     fn train(&self, x: MatrixView<'_>, targets: &[T], weights: &[f64]) -> FitResult<Self, T> {
         require(!self.candidates.is_empty(), "the number of candidates", "at least 1", 0.0)?;

@@ -7,6 +7,7 @@ mod fit;
 mod grid_search;
 #[cfg(feature = "linfa")]
 mod linfa;
+mod methods;
 mod scaling;
 mod task;
 mod traits;

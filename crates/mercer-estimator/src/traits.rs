@@ -64,39 +64,3 @@ pub trait Predictor {
         self.predict_view(rows(x)?.view())
     }
 }
-
-/// The methods `fit` and `fit_weighted`, which then need no trait in scope, for settings with a
-/// method `train(x, targets, weights)`: `fit_methods!(L => Result<Fit<Model<L>>, Error>)`.
-/// Where the settings do not name the labels' type: `fit_methods!(for L => …)`.
-#[macro_export]
-macro_rules! fit_methods {
-    (for $label:ident => $result:ty) => {
-        $crate::fit_methods!(@ [$label: PartialOrd + Clone] $label => $result);
-    };
-    (@ [$($generics:tt)*] $target:ty => $result:ty) => {
-        /// Trains on the rows of `x`.
-        pub fn fit<'a, $($generics)*>(
-            &self,
-            x: impl $crate::IntoMatrix<'a>,
-            targets: &(impl $crate::AsVector<$target> + ?Sized),
-        ) -> $result {
-            let x = x.into_matrix().map_err($crate::InputError::from)?;
-            self.train(x.view(), &targets.as_vector(), &vec![1.0; x.view().rows()])
-        }
-
-        /// Trains with a sample weight for each row: 0 is as if absent, and 2 counts double.
-        #[doc(alias = "sample_weight")]
-        pub fn fit_weighted<'a, $($generics)*>(
-            &self,
-            x: impl $crate::IntoMatrix<'a>,
-            targets: &(impl $crate::AsVector<$target> + ?Sized),
-            weights: &(impl $crate::AsVector<f64> + ?Sized),
-        ) -> $result {
-            let x = x.into_matrix().map_err($crate::InputError::from)?;
-            self.train(x.view(), &targets.as_vector(), &weights.as_vector())
-        }
-    };
-    ($target:ty => $result:ty) => {
-        $crate::fit_methods!(@ [] $target => $result);
-    };
-}

@@ -20,14 +20,9 @@ macro_rules! model {
             mercer_estimator::file_methods!();
         }
 
-        impl$(<$label: PartialOrd + Clone>)? $crate::Predictor for $model$(<$label>)? {
-            type Target = $target;
-            type Error = Error;
-
-            fn predict_view(&self, x: $crate::MatrixView<'_>) -> Result<Vec<$target>, Error> {
-                self.predict(x)
-            }
-        }
+        mercer_estimator::impl_predictor!(
+            [$($label: PartialOrd + Clone)?] $model$(<$label>)? => $target, Error
+        );
     };
 }
 pub(crate) use model;

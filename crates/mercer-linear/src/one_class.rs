@@ -1,8 +1,8 @@
 //! One class: the hyperplane that parts all but a fraction ν of the rows from the origin.
 
-use mercer_data::input::{kept_rows, require_share, rows};
+use mercer_data::input::{kept_rows, require_share};
 use mercer_linalg::threads::in_pool;
-use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
+use mercer_linalg::{IntoMatrix, MatrixView};
 
 use crate::design::{Design, dot};
 use crate::model::model;
@@ -39,20 +39,7 @@ impl OneClass {
 
     setters!();
 
-    /// Trains on the rows of `x`.
-    pub fn fit<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Fit<OneClassModel>, Error> {
-        let x = rows(x)?;
-        self.fit_weighted(x.view(), &vec![1.0; x.view().rows()])
-    }
-
-    /// Trains with a sample weight for each row: 0 is as if absent, and 2 as if repeated.
-    pub fn fit_weighted<'a>(
-        &self,
-        x: impl IntoMatrix<'a>,
-        weights: &(impl AsVector<f64> + ?Sized),
-    ) -> Result<Fit<OneClassModel>, Error> {
-        self.train(rows(x)?.view(), &weights.as_vector())
-    }
+    mercer_estimator::fit_methods!(=> Result<Fit<OneClassModel>, Error>);
 
     fn train(&self, x: MatrixView<'_>, weights: &[f64]) -> Result<Fit<OneClassModel>, Error> {
         self.settings.check()?;
@@ -103,19 +90,10 @@ impl OneClassModel {
         self.trained.scores(x)
     }
 
-    /// Recomputes the certificate from the model and its training data. No solver takes part.
-    pub fn certify<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Certificate, Error> {
-        let x = rows(x)?;
-        self.certify_weighted(x.view(), &vec![1.0; x.view().rows()])
-    }
+    mercer_estimator::certify_methods!(=> Result<Certificate, Error>);
 
-    /// The same, for a model trained with sample weights.
-    pub fn certify_weighted<'a>(
-        &self,
-        x: impl IntoMatrix<'a>,
-        weights: &(impl AsVector<f64> + ?Sized),
-    ) -> Result<Certificate, Error> {
-        let (design, costs) = formulate(rows(x)?.view(), &weights.as_vector())?;
+    fn certify_rows(&self, x: MatrixView<'_>, weights: &[f64]) -> Result<Certificate, Error> {
+        let (design, costs) = formulate(x, weights)?;
         self.trained.check_training_data(&design)?;
         let (w, rho) = (self.trained.weights(0, &design), -self.functions().biases()[0]);
         OneClassProblem::new(&design, costs, self.nu).certify(&w, rho, self.trained.beta(0))

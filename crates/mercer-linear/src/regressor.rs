@@ -1,8 +1,8 @@
 //! Regression: errors within ±ε are free, and the rest cost their size or its square.
 
-use mercer_data::input::{require_size, rows, rows_with_targets};
-use mercer_estimator::{Estimator, FitResult, Regression, fit_methods};
-use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
+use mercer_data::input::{require_size, rows_with_targets};
+use mercer_estimator::{Regression, certify_methods, fit_methods, impl_estimator};
+use mercer_linalg::{IntoMatrix, MatrixView};
 use serde::{Deserialize, Serialize};
 
 use crate::design::Design;
@@ -87,7 +87,7 @@ impl Regressor {
         self
     }
 
-    fit_methods!(f64 => Result<Fit<RegressorModel>, Error>);
+    fit_methods!(targets: f64 => Result<Fit<RegressorModel>, Error>);
 
     fn train(
         &self,
@@ -111,16 +111,7 @@ impl Regressor {
     }
 }
 
-impl Estimator<f64> for Regressor {
-    type Task = Regression;
-    type Model = RegressorModel;
-    type Report = Report;
-    type Error = Error;
-
-    fn fit_view(&self, x: MatrixView<'_>, y: &[f64], weights: &[f64]) -> FitResult<Self, f64> {
-        self.train(x, y, weights).map(Into::into)
-    }
-}
+impl_estimator!([] Regressor: Regression, f64 => RegressorModel, Report);
 
 mercer_data::checked_serde! {
     /// A trained linear regression.
@@ -144,25 +135,15 @@ impl RegressorModel {
         self.trained.scores(x)
     }
 
-    /// Recomputes the certificate from the model and its training data. No solver takes part.
-    pub fn certify<'a>(
-        &self,
-        x: impl IntoMatrix<'a>,
-        targets: &(impl AsVector<f64> + ?Sized),
-    ) -> Result<Certificate, Error> {
-        let x = rows(x)?;
-        self.certify_weighted(x.view(), targets, &vec![1.0; x.view().rows()])
-    }
+    certify_methods!(targets: f64 => Result<Certificate, Error>);
 
-    /// The same, for a model trained with sample weights.
-    pub fn certify_weighted<'a>(
+    fn certify_rows(
         &self,
-        x: impl IntoMatrix<'a>,
-        targets: &(impl AsVector<f64> + ?Sized),
-        weights: &(impl AsVector<f64> + ?Sized),
+        x: MatrixView<'_>,
+        y: &[f64],
+        weights: &[f64],
     ) -> Result<Certificate, Error> {
-        let (x, targets, weights) = (rows(x)?, targets.as_vector(), weights.as_vector());
-        let (design, terms) = self.tube.formulate(self.objective, x.view(), &targets, &weights)?;
+        let (design, terms) = self.tube.formulate(self.objective, x, y, weights)?;
         self.trained.check_training_data(&design)?;
         let (objective, workers) = (self.objective, design.workers(1));
         let problem = Problem { design: &design, objective, terms, workers };

@@ -92,16 +92,9 @@ macro_rules! model {
             }
         }
 
-        impl<$($kernel: $crate::Kernel,)? L: PartialOrd + Clone> $crate::Predictor
-            for $model<$($kernel,)? L>
-        {
-            type Target = L;
-            type Error = Error;
-
-            fn predict_view(&self, x: MatrixView<'_>) -> Result<Vec<L>, Error> {
-                self.predict(x)
-            }
-        }
+        mercer_estimator::impl_predictor!(
+            [$($kernel: $crate::Kernel,)? L: PartialOrd + Clone] $model<$($kernel,)? L> => L, Error
+        );
     };
 }
 pub(crate) use model;

@@ -29,14 +29,9 @@ macro_rules! model_methods {
             mercer_estimator::file_methods!();
         }
 
-        impl<K: Kernel $(, $label: PartialOrd + Clone)?> $crate::Predictor for $model<K $(, $label)?> {
-            type Target = $target;
-            type Error = $crate::Error;
-
-            fn predict_view(&self, x: MatrixView<'_>) -> Result<Vec<$target>> {
-                self.predict(x)
-            }
-        }
+        mercer_estimator::impl_predictor!(
+            [K: Kernel $(, $label: PartialOrd + Clone)?] $model<K $(, $label)?> => $target, $crate::Error
+        );
     };
 }
 pub(crate) use model_methods;
@@ -65,30 +60,3 @@ macro_rules! function_methods {
     };
 }
 pub(crate) use function_methods;
-
-/// `certify` and `certify_weighted`, for a model with `certify_rows(x, targets, weights)`.
-macro_rules! certify_methods {
-    ($($targets:ident: $target:ty)?) => {
-        /// Recomputes the certificate from the model and its training data, by the kernel's definition
-        /// in plain `f64`. It uses nothing from the solver or the micro-kernels, and is much slower.
-        pub fn certify<'a>(
-            &self,
-            x: impl IntoMatrix<'a>,
-            $($targets: &(impl AsVector<$target> + ?Sized),)?
-        ) -> Result<Certificate> {
-            let x = rows(x)?;
-            self.certify_weighted(x.view(), $($targets,)? &vec![1.0; x.view().rows()])
-        }
-
-        /// The same, for a model trained with sample weights.
-        pub fn certify_weighted<'a>(
-            &self,
-            x: impl IntoMatrix<'a>,
-            $($targets: &(impl AsVector<$target> + ?Sized),)?
-            weights: &(impl AsVector<f64> + ?Sized),
-        ) -> Result<Certificate> {
-            self.certify_rows(rows(x)?.view(), $(&$targets.as_vector(),)? &weights.as_vector())
-        }
-    };
-}
-pub(crate) use certify_methods;

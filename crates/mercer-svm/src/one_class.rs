@@ -3,11 +3,11 @@
 
 use mercer_data::input::{check_features, kept_rows, require_share, rows};
 use mercer_kernel::KernelMatrix;
-use mercer_linalg::{AsVector, IntoMatrix, MatrixView, Quantile};
+use mercer_linalg::{IntoMatrix, MatrixView, Quantile};
 
 use crate::dual::{Dual, Example};
 use crate::machines::Machines;
-use crate::methods::{certify_methods, function_methods, model_methods};
+use crate::methods::{function_methods, model_methods};
 use crate::settings::{Settings, setters};
 use crate::solver::{Iterate, Solver, fit_of};
 use crate::start::start;
@@ -60,25 +60,14 @@ impl<K: Kernel + Clone> OneClass<K> {
 
     setters!();
 
-    /// Trains on the rows of `x`.
-    pub fn fit<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Fit<OneClassModel<K>>> {
-        let x = rows(x)?;
-        self.fit_weighted(x.view(), &vec![1.0; x.view().rows()])
-    }
+    mercer_estimator::fit_methods!(=> Result<Fit<OneClassModel<K>>>);
 
-    /// Trains with a sample weight for each row: 0 is as if absent, and 2 as if repeated.
-    #[doc(alias = "sample_weight")]
-    pub fn fit_weighted<'a>(
-        &self,
-        x: impl IntoMatrix<'a>,
-        weights: &(impl AsVector<f64> + ?Sized),
-    ) -> Result<Fit<OneClassModel<K>>> {
-        let x = rows(x)?;
-        let (x, Settings { solver: smo, .. }) = (x.view(), &self.settings);
+    fn train(&self, x: MatrixView<'_>, weights: &[f64]) -> Result<Fit<OneClassModel<K>>> {
+        let smo = &self.settings.solver;
         self.settings.check()?;
         require_share("ν", self.nu)?;
         let monitor = self.settings.oversight.monitor(1);
-        let dual = dual(x, &weights.as_vector(), self.nu)?;
+        let dual = dual(x, weights, self.nu)?;
         check_features(x)?;
         let solved = {
             let matrix = KernelMatrix::within(&self.kernel, x, &monitor)?;
@@ -158,7 +147,7 @@ impl<K: Kernel> OneClassModel<K> {
 
     function_methods!();
 
-    certify_methods!();
+    mercer_estimator::certify_methods!(=> Result<Certificate>);
 
     fn certify_rows(&self, x: MatrixView<'_>, weights: &[f64]) -> Result<Certificate> {
         self.machine.check_training_data(x)?;

@@ -5,7 +5,7 @@ mod task;
 
 use mercer_data::input::{check_class_count, check_count, kept_rows};
 use mercer_data::{Classes, Weighting};
-use mercer_estimator::{Classification, Estimator, FitResult, fit_methods};
+use mercer_estimator::{Classification, fit_methods, impl_estimator};
 use mercer_linalg::MatrixView;
 
 pub use self::model::{ClassifierModel, probabilities_from_scores};
@@ -46,17 +46,7 @@ impl<L: PartialOrd + Clone> Classifier<L> {
     objective_setters!();
     setters!();
 
-    /// Multiplies C for the rows of one class.
-    pub fn class_weight(mut self, label: L, weight: f64) -> Self {
-        self.weighting.set(label, weight);
-        self
-    }
-
-    /// Multiplies each class's C so that all classes weigh the same in total.
-    pub fn balanced(mut self) -> Self {
-        self.weighting.is_balanced = true;
-        self
-    }
+    mercer_estimator::class_weight_setters!();
 
     /// With more than two classes, applies a class's weight only where it stands against the rest,
     /// and not where it is among them. LIBLINEAR does so.
@@ -79,7 +69,7 @@ impl<L: PartialOrd + Clone> Classifier<L> {
         self
     }
 
-    fit_methods!(L => Result<Fit<ClassifierModel<L>>, Error>);
+    fit_methods!(labels: L => Result<Fit<ClassifierModel<L>>, Error>);
 
     fn train(
         &self,
@@ -115,13 +105,4 @@ impl<L: PartialOrd + Clone> Classifier<L> {
     }
 }
 
-impl<L: PartialOrd + Clone> Estimator<L> for Classifier<L> {
-    type Task = Classification;
-    type Model = ClassifierModel<L>;
-    type Report = Report;
-    type Error = Error;
-
-    fn fit_view(&self, x: MatrixView<'_>, labels: &[L], weights: &[f64]) -> FitResult<Self, L> {
-        self.train(x, labels, weights).map(Into::into)
-    }
-}
+impl_estimator!([L: PartialOrd + Clone] Classifier<L>: Classification, L => ClassifierModel<L>, Report);

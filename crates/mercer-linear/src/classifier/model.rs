@@ -1,6 +1,6 @@
 use mercer_data::Classes;
-use mercer_data::input::{check_count, kept_rows, rows};
-use mercer_linalg::{AsVector, IntoMatrix};
+use mercer_data::input::{check_count, kept_rows};
+use mercer_linalg::{IntoMatrix, MatrixView};
 
 use super::task::{Targets, Task};
 use crate::design::Design;
@@ -73,28 +73,18 @@ impl<L: PartialOrd + Clone> ClassifierModel<L> {
         Ok(self.scores(x)?.chunks(self.functions().count()).map(class).collect())
     }
 
-    /// Recomputes the certificate from the model and its training data. No solver takes part.
-    pub fn certify<'a>(
-        &self,
-        x: impl IntoMatrix<'a>,
-        labels: &(impl AsVector<L> + ?Sized),
-    ) -> Result<Certificate, Error> {
-        let x = rows(x)?;
-        self.certify_weighted(x.view(), labels, &vec![1.0; x.view().rows()])
-    }
+    mercer_estimator::certify_methods!(labels: L => Result<Certificate, Error>);
 
-    /// The same, for a model trained with sample weights.
-    pub fn certify_weighted<'a>(
+    fn certify_rows(
         &self,
-        x: impl IntoMatrix<'a>,
-        labels: &(impl AsVector<L> + ?Sized),
-        weights: &(impl AsVector<f64> + ?Sized),
+        x: MatrixView<'_>,
+        y: &[L],
+        weights: &[f64],
     ) -> Result<Certificate, Error> {
-        let (x, labels, weights) = (rows(x)?, labels.as_vector(), weights.as_vector());
-        check_count(x.view(), "labels", labels.len())?;
-        let kept = kept_rows(x.view(), &weights)?;
-        let targets = Targets::new(&self.classes, &labels, &kept, &weights)?;
-        let design = Design::new(x.view(), &kept, self.task.objective.intercept)?;
+        check_count(x, "labels", y.len())?;
+        let kept = kept_rows(x, weights)?;
+        let targets = Targets::new(&self.classes, y, &kept, weights)?;
+        let design = Design::new(x, &kept, self.task.objective.intercept)?;
         self.task.certify(&design, &targets, &self.trained)
     }
 }

@@ -10,8 +10,8 @@ use std::marker::PhantomData;
 
 use mercer_data::input::rows;
 use mercer_data::{Affine, SplitConstraints, Weighting};
-use mercer_estimator::fit_methods;
 use mercer_estimator::shared::*;
+use mercer_estimator::{fit_methods, impl_estimator};
 use mercer_monitor::Monitor;
 use serde::{Deserialize, Serialize};
 
@@ -166,19 +166,9 @@ impl<L: PartialOrd + Clone> Mlp<Classification, L> {
         Self::default()
     }
 
-    /// Multiplies the weights of one class's rows.
-    pub fn class_weight(mut self, label: L, weight: f64) -> Self {
-        self.weighting.set(label, weight);
-        self
-    }
+    mercer_estimator::class_weight_setters!();
 
-    /// Has all classes weigh the same in total.
-    pub fn balanced(mut self) -> Self {
-        self.weighting.is_balanced = true;
-        self
-    }
-
-    fit_methods!(L => FitResult<Self, L>);
+    fit_methods!(labels: L => FitResult<Self, L>);
 
     fn train(&self, x: MatrixView<'_>, labels: &[L], weights: &[f64]) -> FitResult<Self, L> {
         let monitor = self.oversight.monitor(1);
@@ -210,7 +200,7 @@ impl Mlp<Regression> {
         Self::default()
     }
 
-    fit_methods!(f64 => FitResult<Self, f64>);
+    fit_methods!(targets: f64 => FitResult<Self, f64>);
 
     fn train(&self, x: MatrixView<'_>, targets: &[f64], weights: &[f64]) -> FitResult<Self, f64> {
         let monitor = self.oversight.monitor(1);
@@ -232,29 +222,5 @@ impl Mlp<Regression> {
     }
 }
 
-impl<L: PartialOrd + Clone> Estimator<L> for Mlp<Classification, L> {
-    type Task = Classification;
-    type Model = MlpModel<L>;
-    type Report = MlpReport;
-    type Error = Error;
-
-    fn fit_view(&self, x: MatrixView<'_>, labels: &[L], weights: &[f64]) -> FitResult<Self, L> {
-        self.train(x, labels, weights)
-    }
-}
-
-impl Estimator<f64> for Mlp<Regression> {
-    type Task = Regression;
-    type Model = MlpNetwork;
-    type Report = MlpReport;
-    type Error = Error;
-
-    fn fit_view(
-        &self,
-        x: MatrixView<'_>,
-        targets: &[f64],
-        weights: &[f64],
-    ) -> FitResult<Self, f64> {
-        self.train(x, targets, weights)
-    }
-}
+impl_estimator!([L: PartialOrd + Clone] Mlp<Classification, L>: Classification, L => MlpModel<L>, MlpReport);
+impl_estimator!([] Mlp<Regression>: Regression, f64 => MlpNetwork, MlpReport);

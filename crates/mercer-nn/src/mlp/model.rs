@@ -2,7 +2,7 @@
 
 use mercer_data::input::{check_features, check_width, rows};
 use mercer_data::{checked_serde, most_probable};
-use mercer_estimator::{IntoMatrix, MatrixView, Predictor, file_methods};
+use mercer_estimator::{IntoMatrix, MatrixView, file_methods, impl_predictor};
 use mercer_linalg::Values;
 
 use super::architecture::{Architecture, Link};
@@ -139,14 +139,7 @@ pub(super) fn widened<T: Float>(values: &[T]) -> Vec<f64> {
     values.iter().map(|&value| value.into()).collect()
 }
 
-impl Predictor for MlpNetwork {
-    type Target = f64;
-    type Error = Error;
-
-    fn predict_view(&self, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {
-        self.predict(x)
-    }
-}
+impl_predictor!([] MlpNetwork => f64, Error);
 
 checked_serde! {
     /// A classifier: a network, and the labels that its outputs stand for.
@@ -209,11 +202,4 @@ impl<L> MlpModel<L> {
     file_methods!();
 }
 
-impl<L: Clone> Predictor for MlpModel<L> {
-    type Target = L;
-    type Error = Error;
-
-    fn predict_view(&self, x: MatrixView<'_>) -> Result<Vec<L>, Error> {
-        self.predict(x)
-    }
-}
+impl_predictor!([L: Clone] MlpModel<L> => L, Error);

@@ -65,19 +65,10 @@ macro_rules! estimators {
             }
         }
 
-        impl<K: Kernel + Clone $(, $label: PartialOrd + Clone)?> $crate::Estimator<$target>
-            for $svm<K $(, $label)?>
-        {
-            type Task = $task;
-            type Model = $model;
-            type Report = $crate::Report;
-            type Error = $crate::Error;
-
-            fn fit_view(&self, x: MatrixView<'_>, y: &[$target], weights: &[f64])
-            -> $crate::FitResult<Self, $target> {
-                self.train(x, y, weights).map(Into::into)
-            }
-        }
+        mercer_estimator::impl_estimator!(
+            [K: Kernel + Clone $(, $label: PartialOrd + Clone)?] $svm<K $(, $label)?>:
+            $task, $target => $model, $crate::Report
+        );
 
         impl<K: Kernel + Clone $(, $label: PartialOrd + Clone + Sync)?> $crate::Estimator<$target>
             for $crate::WithSearch<$svm<K $(, $label)?>>

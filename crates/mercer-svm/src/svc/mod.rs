@@ -107,19 +107,9 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
         self.c(f64::INFINITY)
     }
 
-    /// Multiplies C for one class.
-    pub fn class_weight(mut self, label: L, weight: f64) -> Self {
-        self.weighting.set(label, weight);
-        self
-    }
+    mercer_estimator::class_weight_setters!();
 
-    /// Multiplies each class's C so that all classes weigh the same in total.
-    pub fn balanced(mut self) -> Self {
-        self.weighting.is_balanced = true;
-        self
-    }
-
-    mercer_estimator::fit_methods!(L => Result<Fit<SvcModel<K, L>>>);
+    mercer_estimator::fit_methods!(labels: L => Result<Fit<SvcModel<K, L>>>);
 
     fn train(
         &self,

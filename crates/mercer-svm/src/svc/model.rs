@@ -1,11 +1,11 @@
 use mercer_data::input::{check_count, kept_rows, rows};
 use mercer_data::{Classes, class_pairs, most_probable, pair_number};
-use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
+use mercer_linalg::{IntoMatrix, MatrixView};
 
 use super::groups::Groups;
 use super::{Calibration, Pair, couple, vote};
 use crate::machines::Machines;
-use crate::methods::{certify_methods, model_methods};
+use crate::methods::model_methods;
 use crate::{Certificate, Error, Kernel, Result};
 
 /// How near 0 or 1 a pair's probability may come. Coupling needs every class to have a chance.
@@ -109,7 +109,7 @@ impl<K: Kernel, L: PartialOrd + Clone> SvcModel<K, L> {
         pairs.into_iter().enumerate().map(|(number, classes)| Pair { model: self, number, classes })
     }
 
-    certify_methods!(labels: L);
+    mercer_estimator::certify_methods!(labels: L => Result<Certificate>);
 
     fn certify_rows(&self, x: MatrixView<'_>, y: &[L], weights: &[f64]) -> Result<Certificate> {
         check_count(x, "labels", y.len())?;

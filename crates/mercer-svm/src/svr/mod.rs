@@ -10,7 +10,7 @@ use mercer_linalg::{AsVector, IntoMatrix, MatrixView};
 
 use crate::dual::{Dual, Example};
 use crate::machines::Machines;
-use crate::methods::{certify_methods, function_methods, model_methods};
+use crate::methods::{function_methods, model_methods};
 use crate::mixed_precision::MixedPrecision;
 use crate::nu::regress;
 use crate::settings::{Settings, setters};
@@ -66,7 +66,7 @@ impl<K: Kernel + Clone> Svr<K> {
 
     setters!();
 
-    mercer_estimator::fit_methods!(f64 => Result<Fit<SvrModel<K>>>);
+    mercer_estimator::fit_methods!(targets: f64 => Result<Fit<SvrModel<K>>>);
 
     fn train(&self, x: MatrixView<'_>, y: &[f64], weights: &[f64]) -> Result<Fit<SvrModel<K>>> {
         let &Self { c, epsilon, nu, .. } = self;
@@ -165,7 +165,7 @@ impl<K: Kernel> SvrModel<K> {
         self.epsilon
     }
 
-    certify_methods!(targets: f64);
+    mercer_estimator::certify_methods!(targets: f64 => Result<Certificate>);
 
     fn certify_rows(&self, x: MatrixView<'_>, y: &[f64], weights: &[f64]) -> Result<Certificate> {
         self.machine.check_training_data(x)?;
