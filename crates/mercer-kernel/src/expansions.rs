@@ -4,9 +4,8 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use mercer_linalg::threads::par_map;
+use mercer_linalg::threads::{par_flat_map, par_map};
 use mercer_linalg::{CowMatrix, Matrix, MatrixView, Real, Row};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::choice::{Choice, is_on_grid};
@@ -128,7 +127,8 @@ impl<K: Kernel> Expansions<K> {
         let weights = self.weights(expansion);
         let value =
             |x| weights.as_ref().map_or_else(|| self.plain_value(expansion, x), |w| project(x, w));
-        rows.par_iter().map(|&row| value(x.row(row as usize))).collect()
+        let batches = rows.chunks(rows.len() / (8 * rayon::current_num_threads()) + 1);
+        par_flat_map(batches, |rows| rows.iter().map(|&row| value(x.row(row as usize))).collect())
     }
 
     /// For a linear kernel, w = Σⱼ cⱼzⱼ as (column, value), by rising column and without zeros.

@@ -55,6 +55,19 @@ pub fn in_pool<R: Send>(work: impl FnOnce() -> R + Send) -> R {
     result.expect("the work has run")
 }
 
+/// Runs both, and at once if a thread of the current pool is free.
+pub fn join<A: Send, B: Send>(
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    fn both(a: &mut (dyn FnMut() + Send), b: &mut (dyn FnMut() + Send)) {
+        rayon::join(a, b);
+    }
+    let (mut a, mut b, mut first, mut second) = (Some(a), Some(b), None, None);
+    both(&mut || first = a.take().map(|a| a()), &mut || second = b.take().map(|b| b()));
+    first.zip(second).expect("the work has run")
+}
+
 /// Runs `work` inside the current rayon pool, with its other threads spinning. Small jobs are
 /// then shared at almost no cost.
 pub fn on_threads<R: Send>(work: impl FnOnce() -> R + Send) -> R {

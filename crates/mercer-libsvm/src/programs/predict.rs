@@ -129,8 +129,10 @@ impl<M: Send> Request<M> {
         };
         flags::warn_of_extra(extra, console)?;
         let output = output::check(output_path, &[data_path, model_path])?;
-        let (data, model) =
-            rayon::join(|| Examples::read(data_path), || output::read_file(model_path, parse));
+        let (data, model) = mercer_linalg::threads::join(
+            || Examples::read(data_path),
+            || output::read_file(model_path, parse),
+        );
         Ok(Self { wants_probability, is_quiet, data: data?, model: model?, output })
     }
 }

@@ -26,7 +26,7 @@ impl Trainer {
                     Error::Setting("a batch could not be prepared")
                 })?;
             let mean;
-            (mean, ahead) = rayon::join(
+            (mean, ahead) = mercer_linalg::threads::join(
                 || loss(ready, &mut batch.pass()),
                 || next.map(|next| (next.seed, prepare(next))),
             );
