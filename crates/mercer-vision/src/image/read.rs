@@ -4,6 +4,7 @@ use std::fs;
 use std::io::BufReader;
 use std::path::Path;
 
+use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, RgbImage};
 use tiff::tags::{ExtraSamples, Tag};
 use zune_jpeg::JpegDecoder;
@@ -42,7 +43,14 @@ fn unreadable(path: &Path, cause: impl ToString) -> Error {
     Error::in_file(path, format!("cannot read the image: {}", cause.to_string().trim()))
 }
 
-fn open(path: &Path) -> Outcome<(ImageFormat, impl ImageDecoder + use<>)> {
+/// A file whose header has been read.
+enum Opened {
+    /// The `image` crate would fill in what is missing or damaged with grey.
+    Jpeg(Box<JpegDecoder<ZCursor<Vec<u8>>>>),
+    Other(ImageFormat, Box<dyn ImageDecoder>),
+}
+
+fn open(path: &Path) -> Outcome<Opened> {
     let metadata = fs::metadata(path)?;
     match metadata.len() {
         _ if !metadata.is_file() => return Err("it is not a regular file".into()),
@@ -59,29 +67,52 @@ fn open(path: &Path) -> Outcome<(ImageFormat, impl ImageDecoder + use<>)> {
     if reader.format().is_none() && open_tiff(path).is_ok() {
         reader.set_format(ImageFormat::Tiff);
     }
+    if reader.format() == Some(ImageFormat::Jpeg) {
+        return open_jpeg(fs::read(path)?);
+    }
     let format = reader.format().filter(ImageFormat::reading_enabled);
     let format = format.ok_or("it is not JPEG, PNG, WebP, GIF, BMP or TIFF")?;
     let mut limits = Limits::no_limits();
     limits.max_alloc = Some(2 * MAX_BYTES);
     reader.limits(limits);
     let decoder = reader.into_decoder()?;
-    let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > MAX_PIXELS || decoder.total_bytes() > MAX_BYTES {
+    check_size(decoder.dimensions(), decoder.total_bytes())?;
+    Ok(Opened::Other(format, Box::new(decoder)))
+}
+
+fn open_jpeg(bytes: Vec<u8>) -> Outcome<Opened> {
+    let options = DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX);
+    // Padding between headers is common, and harmless.
+    let options = options.jpeg_set_out_colorspace(ColorSpace::RGB).set_strict_mode(false);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
+    decoder.decode_headers()?;
+    let (width, height) = decoder.dimensions().unwrap_or_default();
+    check_size((width as u32, height as u32), 0)?;
+    decoder.set_options(decoder.options().set_strict_mode(true));
+    Ok(Opened::Jpeg(decoder.into()))
+}
+
+fn check_size((width, height): (u32, u32), bytes: u64) -> Outcome<()> {
+    if u64::from(width) * u64::from(height) > MAX_PIXELS || bytes > MAX_BYTES {
         let millions = MAX_PIXELS / 1_000_000;
         return Err(format!("{width} × {height} is past the limit of {millions} megapixels").into());
     }
-    Ok((format, decoder))
+    Ok(())
 }
 
 fn decode(path: &Path) -> Outcome<RgbImage> {
-    let (format, mut decoder) = open(path)?;
-    let orientation = decoder.orientation()?;
-    let mut image = match format {
-        ImageFormat::Jpeg => decode_whole_jpeg(&fs::read(path)?, decoder.dimensions())?.into(),
-        _ => DynamicImage::from_decoder(decoder)?,
+    let (orientation, mut image, is_tiff) = match open(path)? {
+        Opened::Jpeg(mut decoder) => {
+            let orientation = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
+            (orientation, decode_jpeg(&mut decoder)?.into(), false)
+        }
+        Opened::Other(format, mut decoder) => {
+            let orientation = Some(decoder.orientation()?);
+            (orientation, DynamicImage::from_decoder(decoder)?, format == ImageFormat::Tiff)
+        }
     };
-    image.apply_orientation(orientation);
-    Ok(on_white(image, format == ImageFormat::Tiff && is_premultiplied(path)?))
+    image.apply_orientation(orientation.unwrap_or(Orientation::NoTransforms));
+    Ok(on_white(image, is_tiff && is_premultiplied(path)?))
 }
 
 fn open_tiff(path: &Path) -> Outcome<tiff::decoder::Decoder<BufReader<fs::File>>> {
@@ -95,21 +126,13 @@ fn is_premultiplied(path: &Path) -> Outcome<bool> {
     Ok(kinds.first() == Some(&ExtraSamples::AssociatedAlpha.to_u16()))
 }
 
-/// The `image` crate would fill in what is missing or damaged with grey.
-fn decode_whole_jpeg(bytes: &[u8], (width, height): (u32, u32)) -> Outcome<RgbImage> {
-    let options = DecoderOptions::default()
-        .set_max_width(width as usize)
-        .set_max_height(height as usize)
-        .jpeg_set_out_colorspace(ColorSpace::RGB);
-    // Padding between headers is common, and harmless.
-    let mut decoder =
-        JpegDecoder::new_with_options(ZCursor::new(bytes), options.set_strict_mode(false));
-    decoder.decode_headers()?;
-    decoder.set_options(decoder.options().set_strict_mode(true));
+fn decode_jpeg(decoder: &mut JpegDecoder<ZCursor<Vec<u8>>>) -> Outcome<RgbImage> {
+    let (width, height) = decoder.dimensions().unwrap_or_default();
     let pixels = decoder
         .decode()
         .map_err(|cause| format!("it is cut short or damaged ({})", cause.to_string().trim()))?;
-    Ok(RgbImage::from_raw(width, height, pixels).ok_or("its colours are not grey, RGB or CMYK")?)
+    let image = RgbImage::from_raw(width as u32, height as u32, pixels);
+    Ok(image.ok_or("its colours are not grey, RGB or CMYK")?)
 }
 
 fn on_white(image: DynamicImage, is_premultiplied: bool) -> RgbImage {
