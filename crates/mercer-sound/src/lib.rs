@@ -3,7 +3,6 @@
 
 mod audio;
 mod catalogue;
-mod error;
 mod excerpt;
 mod mel;
 mod model;
@@ -16,12 +15,12 @@ mod users;
 
 pub use audio::{MAX_SECONDS, RATE, RATES, read_samples};
 pub use catalogue::{Catalogue, DecodedTracks};
-pub use error::Error;
 pub use excerpt::{Excerpt, MIN_SECONDS};
 pub use mel::Mel;
 pub use mercer_estimator::{
     FileError, Fit, HasStatus, Limits, Observer, Oversight, Progress, Status,
 };
+pub use mercer_recommend::Error;
 pub use model::Model;
 pub use naming::Naming;
 pub use network::LAYERS;

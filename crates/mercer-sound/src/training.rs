@@ -86,7 +86,7 @@ impl Training {
             let fault = "there must be at least one epoch, and a rate above 0 and at most 1";
             return Err(Error::Setting(fault.into()));
         }
-        Ok(self.factorisation(Duration::ZERO).check()?)
+        self.factorisation(Duration::ZERO).check()
     }
 
     /// Learns from those of the `tracks` that someone played, on the current rayon pool. Neither the

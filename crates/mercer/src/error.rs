@@ -34,8 +34,6 @@ pub(crate) enum Error {
     #[error(transparent)]
     Recommend(mercer_recommend::Error),
     #[error(transparent)]
-    Sound(mercer_sound::Error),
-    #[error(transparent)]
     Text(mercer_text::Error),
     #[error("standard output: {0}")]
     Stdout(io::Error),
@@ -88,7 +86,7 @@ macro_rules! from_system {
     )*};
 }
 
-from_system!(mercer_recommend => Recommend, mercer_sound => Sound, mercer_text => Text);
+from_system!(mercer_recommend => Recommend, mercer_text => Text);
 
 impl Error {
     pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
