@@ -5,7 +5,7 @@
 //! ```
 
 use foldhash::HashMap;
-use rayon::prelude::*;
+use mercer_linalg::threads::try_par_map;
 
 use crate::{Error, Interactions, Recommender, Request, Stage};
 
@@ -69,9 +69,9 @@ impl Recommender {
         if count == 0 {
             return Err(Error::Setting("a list must have at least one item".into()));
         }
-        let users = (0..held_out.users().len() as u32).into_par_iter();
-        let outcomes = users.filter_map(|user| self.outcome(held_out, user, count).transpose());
-        let outcomes: Vec<_> = outcomes.collect::<Result<_, _>>()?;
+        let users = 0..held_out.users().len() as u32;
+        let outcomes = try_par_map(users, |user| self.outcome(held_out, user, count))?;
+        let outcomes: Vec<_> = outcomes.into_iter().flatten().collect();
         if outcomes.is_empty() {
             let cause = "no user has an item that they did not have in training";
             return Err(Error::Data(cause.into()));

@@ -3,7 +3,7 @@
 
 use mercer_linalg::InstructionSet;
 use mercer_linalg::simd::{Simd, Task, Vector};
-use rayon::prelude::*;
+use mercer_linalg::threads::par_map;
 
 /// The numbers that one thread scans at a time, about 4 MB.
 const BLOCK: usize = 1 << 20;
@@ -25,12 +25,12 @@ pub fn top_items(query: &[f32], vectors: &[f32], count: usize, excluded: &[u32])
         return Vec::new();
     }
     let rows = BLOCK.div_ceil(query.len());
-    let blocks = vectors.par_chunks(rows * query.len()).enumerate();
+    let blocks = vectors.chunks(rows * query.len()).enumerate();
     let scan = |(block, vectors)| {
         let first = (block * rows) as u32;
         InstructionSet::current().run(Scan { query, vectors, first, count, excluded })
     };
-    best(blocks.flat_map_iter(scan).collect(), count)
+    best(par_map(blocks, scan).concat(), count)
 }
 
 /// The `count` best, in order.

@@ -7,8 +7,8 @@
 
 use std::time::{Duration, Instant};
 
+use mercer_linalg::threads::try_par_map;
 use mercer_nn::Tensor;
-use rayon::prelude::*;
 
 use crate::candidates::Generator;
 use crate::ranking::{FEATURES, ItemStatistics, Ranker};
@@ -109,9 +109,8 @@ impl Settings {
             if let Err(status) = monitor.advance(0, f64::NAN) {
                 return Ok((None, status));
             }
-            let examples =
-                users.par_iter().map(|&user| examples(&auxiliary, &earlier, &latest, user));
-            for (rows, labels) in examples.collect::<Result<Vec<_>, _>>()? {
+            let of_user = |&user: &u32| examples(&auxiliary, &earlier, &latest, user);
+            for (rows, labels) in try_par_map(users, of_user)? {
                 features.extend(rows);
                 amounts.extend(labels);
             }

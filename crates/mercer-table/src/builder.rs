@@ -1,7 +1,7 @@
 //! Collects a table a batch at a time, so that its text is never all in memory, and then types it.
 
 use mercer_data::{Labels, Places, SplitConstraints, parse_number};
-use rayon::prelude::*;
+use mercer_linalg::threads::{par_map, try_par_map};
 
 use crate::categories::Categories;
 use crate::cell::Missing;
@@ -92,31 +92,32 @@ impl TableBuilder {
         if let Some(at) = layout.target.filter(|_| !self.keeps_unlabelled) {
             let kept = labelled_rows(&layout.names[at], &target, missing)?;
             if kept.len() < rows {
-                columns.par_iter_mut().for_each(|cells| cells.keep(&kept));
+                par_map(&mut columns, |cells| cells.keep(&kept));
                 (target, places, rows) = (target.select(&kept), places.select(&kept), kept.len());
             }
         }
         let named = |at: usize| (layout.names[at].as_str(), columns[at].clone());
         let [weight, group, time] = [layout.weight, self.group, self.time].map(|at| at.map(named));
 
-        let infer = |(name, mut cells, hint): (&String, Cells, &Use)| match *hint {
+        let infer = |((name, mut cells), hint): ((&String, Cells), &Use)| match *hint {
             Ok(hint) => {
                 let suffix = suffix::take(&mut cells, hint, missing);
                 Ok((infer(name, cells, hint, missing)?, suffix))
             }
             Err(role) => Ok((Inferred::Dropped(role), None)),
         };
-        let results = (&layout.names, columns, &uses).into_par_iter().map(infer);
+        let results =
+            try_par_map::<_, _, Error>(layout.names.iter().zip(columns).zip(&uses), infer)?;
         let inferred: Vec<_>;
-        (inferred, layout.suffixes) = try_collect(results)?.into_iter().unzip();
+        (inferred, layout.suffixes) = results.into_iter().unzip();
 
         let parser = Parser::new(&places, layout.separator, &self.conventions, &inferred);
         let is_alone = uses.iter().flatten().count() == 1;
-        let parse = |(name, column, hint): (&String, _, &Use)| {
+        let parse = |((name, column), hint): ((&String, _), &Use)| -> Result<_> {
             let column = parser.column(name, column, &FormatHint::default())?;
             Ok(drop_if_uninformative(column, is_alone || *hint != Ok(TypeHint::None)))
         };
-        let columns = try_collect((&layout.names, inferred, &uses).into_par_iter().map(parse))?;
+        let columns = try_par_map(layout.names.iter().zip(inferred).zip(&uses), parse)?;
         let (notes, skipped) = (columns.iter().map(Note::of).collect(), self.rows - rows);
         let mut typed = Typed { columns, notes, rows, skipped, ..Typed::default() };
         if let Some(at) = layout.target {
@@ -150,13 +151,6 @@ impl TableBuilder {
             None => Ok(Typed { layout, places, ..typed }),
         }
     }
-}
-
-/// Collects, and of several errors gives the first, whichever thread came to its own sooner.
-pub(crate) fn try_collect<T: Send>(
-    results: impl ParallelIterator<Item = Result<T>>,
-) -> Result<Vec<T>> {
-    results.collect::<Vec<_>>().into_iter().collect()
 }
 
 /// Numbers are left as they are, since they may be no classes.

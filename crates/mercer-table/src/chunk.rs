@@ -1,6 +1,6 @@
 //! Some rows on their way into a [`TableBuilder`]. Each thread fills a chunk of its own.
 
-use rayon::prelude::*;
+use mercer_linalg::threads::par_map;
 
 use crate::cell::leading_decimal;
 use crate::cells::ColumnChunk;
@@ -62,8 +62,8 @@ impl TableBuilder {
         if lacks_labels || !(0..self.columns.len()).all(is_whole) {
             return Err(Error::Shape);
         }
-        let columns = self.columns.par_iter_mut().enumerate();
-        columns.for_each(|(at, cells)| of(at).for_each(|more| cells.append(more)));
+        let columns = self.columns.iter_mut().enumerate();
+        par_map(columns, |(at, cells)| of(at).for_each(|more| cells.append(more)));
         chunks.iter().for_each(|chunk| self.target.append(&chunk.target));
         for row in 0..rows {
             self.places.record(self.rows + row, places.of(row));

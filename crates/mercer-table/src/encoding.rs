@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
+use mercer_linalg::threads::par_map;
 use serde::{Deserialize, Serialize};
 
 use crate::categories::{MISSING, weight_of};
@@ -127,8 +127,7 @@ mercer_data::checked_serde! {
 impl Encoding {
     /// Learns from the rows of `table`. One of weight 2 counts twice, and one of weight 0 not at all.
     pub fn fit(table: &Typed, weights: Option<&[f64]>) -> Self {
-        let transforms =
-            table.columns.par_iter().map(|column| Transform::fit(column, weights)).collect();
+        let transforms = par_map(&table.columns, |column| Transform::fit(column, weights));
         let (layout, notes) = (table.layout.clone(), table.notes.clone());
         Self { layout, transforms, notes, is_version_1: false }
     }

@@ -1,6 +1,6 @@
 //! Writes typed columns out as rows of features.
 
-use rayon::prelude::*;
+use mercer_linalg::threads::{job_size, par_map};
 
 use crate::encoding::Transform;
 use crate::typed::Parsed;
@@ -78,10 +78,13 @@ fn dense(writers: &[Writer<'_>], rows: usize, width: usize) -> Built {
     // A band of rows stays in the cache while each column is written into it.
     const BAND: usize = 64;
     let mut values = vec![0.0; rows * width];
-    values.par_chunks_mut(BAND * width.max(1)).enumerate().for_each(|(band, values)| {
-        for writer in writers {
-            for (row, features) in (band * BAND..).zip(values.chunks_mut(width)) {
-                writer.write(row, |feature, value| features[feature] = value);
+    let job = job_size(rows, width).next_multiple_of(BAND);
+    par_map(values.chunks_mut(job * width.max(1)).enumerate(), |(number, values)| {
+        for (first, values) in (number * job..).step_by(BAND).zip(values.chunks_mut(BAND * width)) {
+            for writer in writers {
+                for (row, features) in (first..).zip(values.chunks_mut(width)) {
+                    writer.write(row, |feature, value| features[feature] = value);
+                }
             }
         }
     });

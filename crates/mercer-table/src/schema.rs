@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 
 use mercer_data::Labels;
-use rayon::prelude::*;
+use mercer_linalg::threads::{par_map, try_par_map};
 
-use crate::builder::try_collect;
 use crate::categories::{Categories, name_of};
 use crate::cell::{Missing, strip_suffix};
 use crate::cells::{Cell, Cells};
@@ -86,7 +85,7 @@ impl<'a> Schema<'a> {
             let kept = labelled_rows(&table.names[at], &column, self.missing())?;
             table.columns[at] = column;
             if kept.len() < rows {
-                table.columns.par_iter_mut().for_each(|cells| *cells = cells.select(&kept));
+                par_map(&mut table.columns, |cells| *cells = cells.select(&kept));
                 table.places = table.places.select(&kept);
             }
         }
@@ -101,12 +100,10 @@ impl<'a> Schema<'a> {
         weight: Option<usize>,
     ) -> Result<Typed> {
         let names = &self.encoding.layout.names;
-        let inferred =
-            try_collect((0..names.len()).into_par_iter().map(|own| self.infer(own, table)))?;
+        let inferred = try_par_map(0..names.len(), |own| self.infer(own, table))?;
         let parser = Parser::new(&table.places, table.separator, &self.conventions, &inferred);
-        let columns = (names, inferred, &self.formats).into_par_iter();
-        let columns =
-            try_collect(columns.map(|(name, it, format)| parser.column(name, it, format)))?;
+        let columns = names.iter().zip(inferred).zip(&self.formats);
+        let columns = try_par_map(columns, |((name, it), format)| parser.column(name, it, format))?;
         for (own, column) in columns.iter().enumerate() {
             if let Parsed::Numeric(numbers) = column {
                 self.formats[own].binding = numbers.style;

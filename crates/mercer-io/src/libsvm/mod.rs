@@ -7,7 +7,7 @@ pub(crate) mod column;
 mod line;
 mod rows;
 
-use rayon::prelude::*;
+use mercer_linalg::threads::par_map;
 
 pub(crate) use self::line::resembles_row;
 pub(crate) use self::rows::Zeros;
@@ -26,8 +26,7 @@ pub(crate) fn read(source: Source<'_>, zeros: Zeros) -> Result<Dataset> {
         let (next, appended) = rayon::join(
             || blocks.next_batch(BATCH_BYTES),
             || {
-                let parsed: Vec<_> =
-                    batch.par_iter().map(|text| Block::parse(text, zeros)).collect();
+                let parsed = par_map(&batch, |text| Block::parse(text, zeros));
                 parsed.into_iter().try_for_each(|block| rows.append(block))
             },
         );

@@ -3,8 +3,8 @@
 
 use std::io::Read;
 
+use mercer_linalg::threads::par_map;
 use mercer_table::{Column, Places, TableBuilder};
-use rayon::prelude::*;
 
 use super::body::{Body, FOOTER_ROWS, Kind, Record};
 use super::fast_path::FastPath;
@@ -206,12 +206,7 @@ impl Rows for Delimited<'_> {
         loop {
             let (next, read) = rayon::join(
                 || window.take_blocks(MOST_BLOCKS.min(2 * blocks.len())),
-                || {
-                    blocks
-                        .par_iter()
-                        .map(|block| fast_path.read(block, builder))
-                        .collect::<Vec<_>>()
-                },
+                || par_map(&blocks, |block| fast_path.read(block, builder)),
             );
             let (chunks, counts): (Vec<_>, Vec<usize>) =
                 read.into_iter().map_while(|read| read).unzip();

@@ -8,7 +8,7 @@ use std::convert::Infallible;
 
 use mercer_linalg::cholesky::Cholesky;
 use mercer_linalg::network::{Axis, Gemm, Packed, Start, StridedView};
-use rayon::prelude::*;
+use mercer_linalg::threads::par_map;
 
 /// Rows whose `f64` copy stays in the cache.
 const BLOCK: usize = 64;
@@ -30,7 +30,7 @@ pub(super) fn gram(rows: &[f32], width: usize) -> Vec<f64> {
         sum
     };
     let mut sum = vec![0.0; width * width];
-    for part in rows.par_chunks(job * width).map(part).collect::<Vec<_>>() {
+    for part in par_map(rows.chunks(job * width), part) {
         sum.iter_mut().zip(part).for_each(|(sum, part)| *sum += part);
     }
     sum

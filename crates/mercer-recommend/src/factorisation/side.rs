@@ -2,11 +2,11 @@
 
 use mercer_linalg::network::Start;
 use mercer_linalg::simd::MAX_LANES;
+use mercer_linalg::threads::{par_map, try_par_map};
 use mercer_linalg::{Aligned, InstructionSet};
 use mercer_monitor::{Monitor, Status};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use rayon::prelude::*;
 
 use super::Factorisation;
 use super::basis::{Basis, apply, gram};
@@ -104,8 +104,8 @@ impl Side {
         if self.others.is_empty() {
             self.others = Aligned::zeros(fixed.vectors.len());
         }
-        let blocks = fixed.vectors.par_chunks(job).zip(self.others.par_chunks_mut(job));
-        blocks.for_each(|(rows, out)| apply(&basis.of_fixed, rows, Start::Zero, out, width));
+        let blocks = fixed.vectors.chunks(job).zip(self.others.chunks_mut(job));
+        par_map(blocks, |(rows, out)| apply(&basis.of_fixed, rows, Start::Zero, out, width));
 
         let (weights, others, factor) = (&self.weights, &*self.others, step.factor());
         let solve = |(number, vectors): (usize, &mut [f32])| {
@@ -122,8 +122,7 @@ impl Side {
             }
             Ok(measure)
         };
-        let blocks = self.vectors.par_chunks_mut(job).enumerate().with_max_len(4);
-        let parts: Result<Vec<Measure>, Status> = blocks.map(solve).collect();
+        let parts: Result<_, Status> = try_par_map(self.vectors.chunks_mut(job).enumerate(), solve);
         if step != Step::Measure {
             self.gram = gram(&self.vectors, width);
         }
