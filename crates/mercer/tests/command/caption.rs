@@ -25,7 +25,7 @@ fn listed_images_are_held_out_and_then_captioned() {
         printed,
         "set/down/1.bmp\tthe stripes run down\nset/across/0.bmp\tthe stripes run across\n"
     );
-    let drawn = String::from_utf8(sandbox.read("looks/down/1.bmp.attention.svg")).unwrap();
+    let drawn = sandbox.text("looks/down/1.bmp.attention.svg");
     assert!(drawn.contains(">stripes</text>"));
 
     sandbox.run("caption train set/captions --test test --only test").exits(1, "leaves no image");

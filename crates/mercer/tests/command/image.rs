@@ -24,7 +24,6 @@ pub(crate) fn sandbox() -> Sandbox {
         Sandbox::new(idx(&[16, 16, 16], &levels)).with("labels", "across\ndown\n".repeat(8));
     for number in 0..16 {
         let class = format!("set/{}", ["across", "down"][number % 2]);
-        fs::create_dir_all(sandbox.path(&class)).unwrap();
         sandbox = sandbox.with(&format!("{class}/{number}.bmp"), bitmap(number));
     }
     sandbox
@@ -58,7 +57,7 @@ fn a_folder_trains_a_model_that_names_new_images() {
     assert_eq!(sandbox.json("image evaluate set.mercer data --labels labels")["accuracy"], 1.0);
 
     sandbox.ok("image predict set.mercer data --probability -o out.csv");
-    let table = String::from_utf8(sandbox.read("out.csv")).unwrap();
+    let table = sandbox.text("out.csv");
     assert!(table.starts_with("data:1,across,"), "{table}");
     assert!(table.lines().all(|line| line.split(',').count() == 4), "{table}");
     sandbox

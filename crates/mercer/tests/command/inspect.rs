@@ -35,14 +35,24 @@ fn the_recomputed_certificate_agrees_with_the_stored_one() {
     let sandbox =
         Sandbox::new(digits(120)).with("weights", lines(120, |row| (row % 3).to_string()));
     for (flags, check_flags) in [
+        ("--model linear --class-weight balanced --validation 0.3", ""),
+        ("--model linear --loss hinge --class-weight 3=2", ""),
+        ("--model linear --loss crammer-singer", ""),
+        ("--model linear --probability --penalty l1 --intercept free", ""),
+        ("--model linear --task regress", ""),
+        ("--model linear --task one-class --nu 0.2", ""),
         ("--class-weight balanced", ""),
         ("--task regress --validation 0.3", ""),
         ("--weights weights --validation 0.2", "--weights weights"),
     ] {
         let stored = sandbox.json(&format!("train data -o model {flags}"));
         let check = &sandbox.json(&format!("inspect model --check data {check_flags}"))["check"];
-        for field in ["objective", "duality_gap", "kkt_violation"] {
-            assert_near(&check[field], stored[field].as_f64().unwrap(), 1e-6);
+        let fields: &[_] = match flags.contains("linear") {
+            true => &["primal_objective", "duality_gap"],
+            false => &["objective", "duality_gap", "kkt_violation"],
+        };
+        for field in fields {
+            assert_near(&check[field], &stored[field], 1e-6);
         }
     }
     sandbox.run("inspect model --check data").exits(1, "sample weights are missing");

@@ -1,4 +1,4 @@
-use crate::sandbox::{Sandbox, assert_near, digits, lines};
+use crate::sandbox::{Sandbox, assert_near, lines};
 
 /// With no intercept, both rows cost the same loss of w, which gives closed forms.
 #[test]
@@ -26,25 +26,6 @@ fn there_is_an_intercept_and_w_is_in_the_units_of_the_file() {
     let decision = &sandbox.json("inspect model")["decisions"][0];
     assert_near(&decision["w"][0][1], 30.0, 0.01);
     assert_near(&decision["intercept"], 7000.5, 0.5);
-}
-
-#[test]
-fn the_recomputed_certificate_agrees_with_the_stored_one() {
-    let sandbox = Sandbox::new(digits(120));
-    for flags in [
-        "--class-weight balanced --validation 0.3",
-        "--loss hinge --class-weight 3=2",
-        "--loss crammer-singer",
-        "--probability --penalty l1 --intercept free",
-        "--task regress",
-        "--task one-class --nu 0.2",
-    ] {
-        let stored = sandbox.json(&format!("train data -o model --model linear {flags}"));
-        let check = &sandbox.json("inspect model --check data")["check"];
-        for field in ["primal_objective", "duality_gap"] {
-            assert_near(&check[field], stored[field].as_f64().unwrap(), 1e-6);
-        }
-    }
 }
 
 #[test]

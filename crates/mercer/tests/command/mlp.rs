@@ -20,11 +20,7 @@ fn every_optimizer_learns_the_digits_and_the_loss_is_what_evaluate_finds() {
             report["status"] == "trained" && report["accuracy"].as_f64() > Some(0.88),
             "{report}"
         );
-        assert_near(
-            &sandbox.json("evaluate model data")["log_loss"],
-            report["loss"].as_f64().unwrap(),
-            1e-5,
-        );
+        assert_near(&sandbox.json("evaluate model data")["log_loss"], &report["loss"], 1e-5);
     }
     sandbox.ok("inspect model --check data");
     let spoiled = sandbox.with(

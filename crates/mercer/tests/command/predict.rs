@@ -34,7 +34,7 @@ fn scores_stay_with_their_rows_across_batches() {
     let sandbox = Sandbox::new(digits(100)).with("many", digits(100).repeat(25)).trained("");
     let scores = &sandbox.json("predict model many --scores")["scores"];
     assert_eq!((scores.as_array().unwrap().len(), scores[0].as_array().unwrap().len()), (2500, 45));
-    assert_near(&scores[2499][44], scores[99][44].as_f64().unwrap(), 1e-5);
+    assert_near(&scores[2499][44], &scores[99][44], 1e-5);
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn the_name_of_the_output_decides_between_commas_and_tabs() {
     let sandbox = Sandbox::new("id,x,y\n7,1,\"a,b\"\n8,2,\"a,b\"\n9,8,c\n6,9,c\n").trained("-t y");
     let first_line = |flags: &str, name: &str| {
         sandbox.ok(&format!("predict model data {flags} -o {name}"));
-        String::from_utf8(sandbox.read(name)).unwrap().lines().next().unwrap().to_owned()
+        sandbox.text(name).lines().next().unwrap().to_owned()
     };
     assert!(first_line("--scores", "p.csv").starts_with("\"a,b\",-"));
     assert!(first_line("--scores", "p.out").starts_with("a,b\t-"));

@@ -32,7 +32,7 @@ fn a_saddle_of_a_nearly_convex_objective_is_not_called_optimal() {
 fn names_stay_text_in_a_written_table() {
     let sandbox = Sandbox::new(WORKSHOP.replace("chairs", "=1+1").replace("wood", "a,\"b"));
     assert!(sandbox.ok("qp data -o table").contains("optimal"));
-    let table = String::from_utf8(sandbox.read("table")).unwrap();
+    let table = sandbox.text("table");
     assert!(table.starts_with("kind,name,value,multiplier\nobjective,optimal,3402."), "{table}");
     assert!(
         table.contains("\nvariable,'=1+1,4") && table.contains("\nrow,\"a,\"\"b\",2"),

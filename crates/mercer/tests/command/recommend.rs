@@ -80,7 +80,7 @@ fn a_table_gives_the_same_lists_however_it_is_saved() {
 fn ids_stay_as_written_and_never_become_formulas() {
     let sandbox = trained("user,item\n007,=1+1\n007,NA\n7,NA\n7,1.0\n@me,1\n", "");
     sandbox.ok("recommend for model 7 @me -o lists.csv");
-    let written = String::from_utf8(sandbox.read("lists.csv")).unwrap();
+    let written = sandbox.text("lists.csv");
     let mut pairs: Vec<_> = written.lines().map(|line| line.rsplit_once(',').unwrap().0).collect();
     pairs.sort_unstable();
     assert_eq!(pairs, ["'@me,'=1+1", "'@me,1.0", "'@me,NA", "7,'=1+1", "7,1", "user,item"]);

@@ -2,7 +2,7 @@ use crate::sandbox::{DIGITS_TEST, Sandbox, XOR, digits, lines};
 
 /// The names of the sections of the page `page`, and its text.
 fn page(sandbox: &Sandbox) -> (String, String) {
-    let text = String::from_utf8(sandbox.read("page")).unwrap();
+    let text = sandbox.text("page");
     let id = |section: &str| Some(section.split_once("id=\"")?.1.split_once('"')?.0.to_owned());
     (text.split("<section").skip(1).filter_map(id).collect::<Vec<_>>().join(" "), text)
 }

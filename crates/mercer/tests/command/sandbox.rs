@@ -30,7 +30,8 @@ pub(crate) fn idx(shape: &[u32], values: &[u8]) -> Vec<u8> {
 }
 
 #[track_caller]
-pub(crate) fn assert_near(found: &Value, expected: f64, tolerance: f64) {
+pub(crate) fn assert_near(found: &Value, expected: impl serde::Serialize, tolerance: f64) {
+    let expected = serde_json::json!(expected).as_f64().expect("a number to compare with");
     let near = found.as_f64().is_some_and(|found| (found - expected).abs() <= tolerance);
     assert!(near, "{found} is not within {tolerance} of {expected}");
 }
@@ -44,7 +45,8 @@ impl Sandbox {
     }
 
     pub(crate) fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
-        fs::write(self.path(name), content).unwrap();
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, content)).unwrap();
         self
     }
 
@@ -61,6 +63,10 @@ impl Sandbox {
 
     pub(crate) fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
     }
 
     pub(crate) fn command(&self, arguments: &str) -> Command {

@@ -1,5 +1,3 @@
-use std::fs;
-
 use crate::sandbox::Sandbox;
 
 /// 16 × 16, white on one side of a column and black on the other.
@@ -8,16 +6,12 @@ const QUICK: &str = "--width 4 --epochs 60 --learning-rate 0.02";
 
 /// Each image is its own map.
 pub(crate) fn sandbox() -> Sandbox {
-    let sandbox = Sandbox::new("");
-    for folder in ["set/images/far", "set/labels/far"] {
-        fs::create_dir_all(sandbox.path(folder)).unwrap();
-    }
     let pair = |sandbox: Sandbox, (name, map)| {
         sandbox
             .with(&format!("set/images/{name}.png"), map)
             .with(&format!("set/labels/{name}.png"), map)
     };
-    ["a", "far/a"].into_iter().zip(MAPS).fold(sandbox, pair)
+    ["a", "far/a"].into_iter().zip(MAPS).fold(Sandbox::new(""), pair)
 }
 
 #[test]

@@ -113,7 +113,7 @@ fn a_search_with_probabilities_scores_the_rule_that_is_saved() {
             let (c, gamma) = (&trial["c"], &trial["gamma"]);
             let weights = if is_weighted { weights } else { "" };
             let plain = sandbox.json(&format!("train data {flags} {weights} -c {c} -g {gamma}"));
-            assert_near(&trial["score"], plain[metric].as_f64().unwrap(), 1e-9);
+            assert_near(&trial["score"], &plain[metric], 1e-9);
         }
         assert!(!is_weighted || flagged(&tuned) > 0.5, "{tuned}");
     }

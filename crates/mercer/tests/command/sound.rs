@@ -1,7 +1,5 @@
 //! `mercer recommend sound`, on notes: some users play the low ones, and others the high.
 
-use std::fs;
-
 use crate::sandbox::{Sandbox, lines};
 
 const TRAIN: &str = "recommend sound train data music -o model --factors 2 --filters 8 --epochs 40 \
@@ -20,7 +18,6 @@ pub(crate) fn library() -> Sandbox {
     let kinds = ["low", "high"];
     let plays = lines(96, |row| format!("{0}{1},{0}{2}", kinds[row % 2], row / 12, row / 2 % 6));
     let mut sandbox = Sandbox::new(format!("user,track\n{plays}"));
-    ["music", "new"].iter().for_each(|folder| fs::create_dir(sandbox.path(folder)).unwrap());
     for clip in 0..24 {
         let name = format!("music/{}{}_{}.wav", kinds[clip % 2], clip / 4, clip / 2 % 2);
         sandbox = sandbox.with(&name, wav([200, 2000][clip % 2] + 3 * clip));

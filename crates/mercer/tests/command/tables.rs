@@ -1,4 +1,4 @@
-use crate::sandbox::{Sandbox, lines};
+use crate::sandbox::{Sandbox, assert_near, lines};
 
 pub(crate) const PENGUINS: &str = include_str!("../../../../samples/penguins.csv");
 
@@ -13,7 +13,7 @@ fn a_table_of_numbers_gives_the_model_of_the_same_libsvm_text() {
     let rows = lines(40, |row| format!("{},5;{};{}", x(row), y(row), z(row)));
     let table = Sandbox::new(format!("Report\n\nx;label;z\n{rows}"));
     let (expected, found) = (text.json("train data"), table.json("train data"));
-    crate::sandbox::assert_near(&found["objective"], expected["objective"].as_f64().unwrap(), 1e-3);
+    assert_near(&found["objective"], &expected["objective"], 1e-3);
     assert_eq!(found["columns"]["x"], "numbers, with a decimal comma");
 }
 
@@ -105,7 +105,7 @@ fn a_column_of_weights_is_as_if_its_rows_were_repeated() {
     let repeated: String = (0..14).map(|at| (row(at) + "\n").repeat(at % 3)).collect();
     let expected = Sandbox::new(format!("x,k,y\n{repeated}")).json("train data --tolerance 1e-8");
     let found = weighted.json("train data -t y --weight w --tolerance 1e-8 -o model");
-    crate::sandbox::assert_near(&found["objective"], expected["objective"].as_f64().unwrap(), 1e-6);
+    assert_near(&found["objective"], &expected["objective"], 1e-6);
     weighted.ok("inspect model --check data");
 }
 
@@ -122,8 +122,8 @@ fn a_german_sheet_is_read_rightly_or_asked_about() {
     let sandbox =
         Sandbox::new("x;y\n500,5;0,5 m\n750;0,75 m\n1.250;1,25 m\n").with("one", "x\n1.000\n");
     let sandbox = sandbox.with("bare", "1,5\n2,5\n").trained("--kernel linear -c 100 --epsilon 0");
-    crate::sandbox::assert_near(&sandbox.json("predict model one")["predictions"][0], 1.0, 1e-2);
-    crate::sandbox::assert_near(&sandbox.json("evaluate model data")["r2"], 1.0, 1e-3);
+    assert_near(&sandbox.json("predict model one")["predictions"][0], 1.0, 1e-2);
+    assert_near(&sandbox.json("evaluate model data")["r2"], 1.0, 1e-3);
     sandbox.run("predict model bare").exits(1, "give --separator");
 }
 
@@ -151,7 +151,7 @@ fn parquets_columns_keep_their_types_and_each_is_accounted_for() {
     let header = "wait;mass;price;share;size;region;pair[0];pair[1]";
     let sandbox = sandbox.with("text", format!("{header}\n00:00:00;1,1250;0,5;0%;0;NA;0;0\n"));
     let first = |file| sandbox.json(&format!("predict model {file}"))["predictions"][0].clone();
-    crate::sandbox::assert_near(&first("text"), first("data").as_f64().unwrap(), 1e-6);
+    assert_near(&first("text"), first("data"), 1e-6);
 }
 
 #[test]
@@ -176,7 +176,7 @@ fn a_model_with_columns_of_version_1_reads_parquet_as_its_training_did() {
         assert_eq!(found.lines().count(), expected.lines().count());
         for (found, expected) in found.lines().zip(expected.lines()) {
             let found = found.parse::<f64>().unwrap().into();
-            crate::sandbox::assert_near(&found, expected.parse().unwrap(), 1e-12);
+            assert_near(&found, expected.parse::<f64>().unwrap(), 1e-12);
         }
     }
 }

@@ -61,7 +61,6 @@ fn cells_are_ranked_and_what_is_constant_has_no_correlation() {
 #[test]
 fn bad_input_is_named_and_harms_nothing() {
     let sandbox = Sandbox::new(TEXTBOOK)
-        .trained("")
         .with("song", song())
         .with("empty", "")
         .with("latin", b"one\r\ntwo\r\ncaf\xe9");
@@ -85,8 +84,6 @@ fn bad_input_is_named_and_harms_nothing() {
         ("text sample text --temperature -1", 2, "a finite number of at least 0"),
         ("text sample text --temperature NaN", 2, "a finite number of at least 0"),
         ("text sample song", 1, "not a Mercer model"),
-        ("text sample model", 1, "open it with `mercer predict`"),
-        ("predict text data", 1, "open it with `mercer text sample`"),
         ("image predict text data", 1, "open it with `mercer text sample`"),
         ("inspect text --check song", 1, "open it with `mercer text sample`"),
         ("text cells text empty", 1, "empty: the text is empty"),

@@ -50,11 +50,7 @@ fn threads_and_memory_do_not_change_the_answer() {
     let sandbox = Sandbox::new(digits(200));
     let objective =
         |flags| sandbox.json(&format!("train data --tolerance 1e-6 {flags}"))["objective"].clone();
-    assert_near(
-        &objective("--threads 1 --memory 1KiB"),
-        objective("--threads 3").as_f64().unwrap(),
-        1e-5,
-    );
+    assert_near(&objective("--threads 1 --memory 1KiB"), objective("--threads 3"), 1e-5);
 }
 
 #[test]
@@ -65,7 +61,7 @@ fn weights_count_in_the_scaling_as_well_as_in_the_fit() {
     let weighted = sandbox.json("train data --weights weights --tolerance 1e-9");
     let repeated = sandbox.json("train repeated --tolerance 1e-9");
     for field in ["gamma", "objective"] {
-        assert_near(&weighted[field], repeated[field].as_f64().unwrap(), 1e-7);
+        assert_near(&weighted[field], &repeated[field], 1e-7);
     }
 }
 

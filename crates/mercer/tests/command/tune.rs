@@ -28,9 +28,9 @@ fn the_winners_score_is_that_of_plain_folds_and_its_model_that_of_a_plain_fit() 
         let plain = sandbox.json(&format!("train data {flags} --folds 3 {}", winner(&tuned)));
         // A search measures the target in one unit, and plain folds each in their own, which moves C.
         let slack = if metric == "rmse" { 1e-2 } else { 1e-3 };
-        assert_near(&tuned["cv_score"], plain[metric.replace('-', "_")].as_f64().unwrap(), slack);
+        assert_near(&tuned["cv_score"], &plain[metric.replace('-', "_")], slack);
         let fit = if flags.contains("mlp") { "loss" } else { "objective" };
-        assert_near(&tuned[fit], plain[fit].as_f64().unwrap(), 1e-6);
+        assert_near(&tuned[fit], &plain[fit], 1e-6);
         let sign = if matches!(metric, "rmse" | "log-loss") { -1.0 } else { 1.0 };
         let signed = |score: &Value| sign * score.as_f64().unwrap();
         let mut full =

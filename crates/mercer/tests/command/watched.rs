@@ -6,11 +6,11 @@
 //! also leave its model unfinished, which shows work that prints no figure of its own.
 
 use std::io::{BufRead, BufReader};
-use std::process::Command;
 
-use rayon::prelude::*;
+use mercer_nn::par_map;
 use serde_json::Value;
 
+use crate::interrupt::send;
 use crate::sandbox::{Outcome, Sandbox};
 use crate::stopping::{Trainer, trainers};
 
@@ -26,8 +26,7 @@ fn run(sandbox: &Sandbox, command: &str, pause_at: usize) -> (Value, usize) {
         match &*line {
             "look" => looks += 1,
             "paused" => {
-                let kill = format!("kill -INT {}", child.id());
-                assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+                send("INT", &child);
                 looks = 0;
             }
             note => notes += note,
@@ -49,7 +48,7 @@ fn result(sandbox: &Sandbox, printed: &Value) -> (Value, String) {
 
 #[test]
 fn no_work_of_the_size_of_the_data_follows_a_stop_unwatched() {
-    trainers().into_par_iter().for_each(|Trainer { sandbox, command, measured }| {
+    par_map(trainers(), |Trainer { sandbox, command, measured }| {
         let (sandbox, limited) = (sandbox(), format!("{command} --iteration-limit 2"));
         let (whole, all_looks) = run(&sandbox, &command, usize::MAX);
         let finished = result(&sandbox, &whole);
