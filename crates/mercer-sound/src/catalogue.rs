@@ -6,8 +6,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use mercer_estimator::Oversight;
+use mercer_nn::try_par_map;
 use mercer_recommend::Ids;
-use rayon::prelude::*;
 
 use crate::audio::is_wav;
 use crate::naming::{Items, without_ending};
@@ -84,11 +84,11 @@ impl Catalogue {
         let paths: Vec<_> = self.files.values().flatten().collect();
         let untimed = Oversight { limits: Default::default(), ..oversight.clone() };
         let monitor = untimed.monitor(paths.len());
-        let clips = paths.par_iter().with_max_len(1).map(|path| {
+        let clips = try_par_map(paths, |path| {
             let clip = Clip::read(path);
             monitor.advance(1, f64::NAN).map(|()| clip).map_err(|_| Error::Cancelled)
         });
-        let mut clips = clips.collect::<Result<Vec<_>, _>>()?.into_iter();
+        let mut clips = clips?.into_iter();
 
         let (mut tracks, mut faults) = (Vec::new(), Vec::new());
         for (id, files) in &self.files {

@@ -1,8 +1,8 @@
 //! What a model can be asked about tracks. In each answer, a track is its place among those given.
 
 use mercer_data::metrics::Ranking;
+use mercer_nn::par_map;
 use mercer_recommend::{Interactions, Scored, top_items};
-use rayon::prelude::*;
 
 use crate::{Clip, Error, LAYERS, Model, Track};
 
@@ -126,7 +126,8 @@ impl Model {
             ranking.auc()
         };
         let step = scored.len().div_ceil(MOST_USERS).max(1);
-        let all: Vec<f64> = scored.par_iter().step_by(step).filter_map(auc).collect();
+        let all: Vec<f64> =
+            par_map(scored.iter().step_by(step), auc).into_iter().flatten().collect();
         let users = all.len();
         Ok((users > 0).then(|| Auc { mean: all.iter().sum::<f64>() / users as f64, users }))
     }

@@ -3,9 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use mercer_nn::{Module, Status, require_within};
+use mercer_nn::{Module, Status, require_within, try_par_map};
 use mercer_store::Section;
-use rayon::prelude::*;
 
 use super::decoder::Decoder;
 use super::encoded::MAX_WORDS;
@@ -87,8 +86,8 @@ impl Captioner {
     pub fn evaluate(&self, examples: &[Example], beam: usize) -> Result<Evaluation, Error> {
         let references = examples.iter().map(Example::words).collect::<Result<Vec<_>, _>>()?;
         let write =
-            |example: &Example| Ok(self.predict(&Picture::read(&example.image)?, beam)?.words);
-        let written = examples.par_iter().map(write).collect::<Result<Vec<_>, Error>>()?;
+            |it: &Example| self.predict(&Picture::read(&it.image)?, beam).map(|it| it.words);
+        let written = try_par_map(examples, write)?;
         let score = |shift: usize| {
             let candidates = written.iter().cycle().skip(shift).map(Vec::as_slice);
             bleu(candidates.zip(references.iter().map(Vec::as_slice)))

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use half::bf16;
-use mercer_nn::Tensor;
-use rayon::prelude::*;
+use mercer_nn::{Tensor, try_par_map};
 
 use super::vocabulary::words;
 use super::{Encoder, Example};
@@ -47,7 +46,7 @@ impl Encoded {
             return Err(Error::Data(cause));
         }
         let captions = all.iter().map(|example| example.words()).collect::<Result<_, _>>()?;
-        all.par_iter().try_for_each(|example| Picture::check_header(&example.image))?;
+        try_par_map(&all, |example| Picture::check_header(&example.image))?;
 
         let mut oversight = oversight.clone();
         oversight.limits.time = oversight.limits.time.map(|time| time / 2);
@@ -64,8 +63,7 @@ impl Encoded {
         // Any stretch of this order is spread over all the images.
         let mut order = Vec::from_iter(0..all.len());
         order.sort_unstable_by_key(|place| place.reverse_bits());
-        let encoded = order.into_par_iter().filter_map(|place| encode(place).transpose());
-        let mut features = encoded.collect::<Result<Vec<_>, _>>()?;
+        let mut features = Vec::from_iter(try_par_map(order, encode)?.into_iter().flatten());
         features.sort_unstable_by_key(|&(place, _)| place);
         Ok(Self { encoder: encoder.into(), features, captions, training: training.len() })
     }

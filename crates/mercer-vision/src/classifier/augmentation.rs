@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
+use mercer_nn::try_par_map;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use rayon::prelude::*;
 
 use crate::{Error, Picture, Pictures, Preprocessing, Region};
 
@@ -77,7 +77,7 @@ impl<'a> Views<'a> {
             let small = self.shrink(&*self.images.get(number)?);
             Ok(view(place.map_or(&small, |place| place.get_or_init(|| small.clone())), number))
         };
-        numbers.par_iter().map(of_number).collect()
+        try_par_map(numbers, of_number)
     }
 
     /// The part that views are taken from, with no more pixels than they need.

@@ -1,7 +1,6 @@
 //! From images to the tensor that a network expects.
 
-use mercer_nn::Tensor;
-use rayon::prelude::*;
+use mercer_nn::{Tensor, par_map};
 use serde::{Deserialize, Serialize};
 
 use super::{Filter, Picture, Region};
@@ -114,7 +113,6 @@ impl Preprocessing {
 
     /// A network's input.
     pub fn batch(&self, images: &[Picture]) -> Result<Tensor, Error> {
-        let squares: Vec<_> = images.par_iter().map(|image| self.crop(image)).collect();
-        self.normalisation.tensor(&squares)
+        self.normalisation.tensor(&par_map(images, |image| self.crop(image)))
     }
 }

@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mercer_monitor::{Monitor, Observer, Oversight, Status};
-use mercer_nn::{Pass, Tensor, on_threads};
-use rayon::prelude::*;
+use mercer_nn::{Pass, Tensor, on_threads, try_par_map};
 
 use crate::{Error, Listing, Picture, Preprocessing};
 
@@ -49,8 +48,7 @@ impl Pictures {
     }
 
     pub(crate) fn add(&mut self, Listing { images, strays }: Listing) -> Result<(), Error> {
-        let fault = images.par_iter().find_map_first(|path| Picture::check_header(path).err());
-        fault.map_or(Ok(()), Err)?;
+        try_par_map(&images, Picture::check_header)?;
         self.entries.extend(images.into_iter().map(Entry::File));
         self.strays.extend(strays);
         Ok(())
@@ -137,10 +135,9 @@ impl Pictures {
             if let Err(status) = fit.poll().and(own.advance(first.min(size) as u64, f64::NAN)) {
                 return Ok((outputs, Some(status)));
             }
-            let batch = (first..self.len().min(first + size)).into_par_iter();
-            let squares = batch.map(|number| Ok(preprocessing.crop(&*self.get(number)?)));
-            let x =
-                preprocessing.normalisation.tensor(&squares.collect::<Result<Vec<_>, Error>>()?)?;
+            let crop = |number| self.get(number).map(|image| preprocessing.crop(&image));
+            let squares = try_par_map(first..self.len().min(first + size), crop)?;
+            let x = preprocessing.normalisation.tensor(&squares)?;
             outputs.extend(on_threads(|| network(&x, &mut Pass::inference()))?.values());
         }
         Ok((outputs, None))

@@ -1,8 +1,7 @@
 //! A trained model.
 
-use mercer_nn::{Pass, Status, require_within};
+use mercer_nn::{Pass, Status, require_within, try_par_map};
 use mercer_store::Section;
-use rayon::prelude::*;
 
 use super::label_map::LabelMap;
 use super::settings::SIZES;
@@ -88,12 +87,11 @@ impl Labeller {
             found.baseline.add(truth.classes(), self.baseline.resized(truth.size()).classes());
             Ok::<_, Error>(found)
         };
-        let found =
-            pairs.par_iter().map(one).try_reduce(Evaluation::default, |mut sum, more| {
-                sum.counts.merge(&more.counts);
-                sum.baseline.merge(&more.baseline);
-                Ok(sum)
-            })?;
+        let mut found = Evaluation::default();
+        for more in try_par_map(pairs, one)? {
+            found.counts.merge(&more.counts);
+            found.baseline.merge(&more.baseline);
+        }
         if found.counts.pixels() == found.counts.unknown_pixels() {
             let cause = "no pixel of these label maps has one of the model's classes";
             return Err(Error::Data(cause.into()));

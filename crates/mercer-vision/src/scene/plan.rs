@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use mercer_data::Holdout;
-use mercer_nn::{Adam, Init, Report, Schedule, Tensor, Trainer, loss};
+use mercer_nn::{Adam, Init, Report, Schedule, Tensor, Trainer, loss, par_map, try_par_map};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rayon::prelude::*;
 
 use super::label_map::LabelMap;
 use super::labelling::VOID;
@@ -45,23 +44,23 @@ impl Plan {
             let size =
                 if size[0].max(size[1]) > largest { working_size(size, largest) } else { size };
             let map = LabelMap { pixels: map.pixels.resized(size), ..map };
-            Ok((image.resized(size, Filter::Bilinear), map, solid))
+            Ok::<_, Error>((image.resized(size, Filter::Bilinear), map, solid))
         };
-        let all: Vec<_> = pairs.par_iter().map(read).collect::<Result<_, Error>>()?;
+        let all = try_par_map(pairs, read)?;
 
         let values = all.iter().flat_map(|(_, map, _)| map.values.clone()).collect();
         let solid: BTreeSet<_> = all.iter().flat_map(|(.., solid)| solid).collect();
         let classes = Classes::new(&values, solid.len(), &settings)?;
         let longer = all.iter().map(|(image, ..)| image.size()[0].max(image.size()[1]));
         let size = settings.size.unwrap_or_else(|| median(longer).max(*SIZES.start()));
-        let scenes = all.into_par_iter().map(|(image, map, _)| {
+        let scenes = par_map(all, |(image, map, _)| {
             let working = working_size(image.size(), size);
             let labels = map.translated(|value| classes.of(value)).resized(working);
             (image.resized(working, Filter::Bilinear), labels)
         });
         let holdout = Holdout { fraction: settings.validation, seed: settings.seed };
         let held_out = holdout.pick((0..pairs.len()).collect(), |_| 0);
-        let (scenes, oversight): (Vec<_>, _) = (scenes.collect(), Oversight::default());
+        let oversight = Oversight::default();
         let window = [0, 1].map(|axis| median(scenes.iter().map(|(image, _)| image.size()[axis])));
         let training = (0..scenes.len()).filter(|row| held_out.binary_search(row).is_err());
         let training = training.map(|row| &scenes[row].1);

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
+use mercer_nn::try_par_map;
 use mercer_vision::Picture;
-use rayon::prelude::*;
 
 use crate::error::Error;
 use crate::output;
@@ -73,5 +73,5 @@ pub(super) fn for_each<T: Send>(
         bar.set_message(format!(": {} of {} images", bar.position(), images.len()));
         work(path, &Picture::read(path)?).inspect(|_| bar.inc(1))
     };
-    images.par_iter().map(one).collect()
+    try_par_map(images, one)
 }

@@ -1,8 +1,8 @@
 //! `mercer recommend for` and `similar`.
 
+use mercer_nn::try_par_map;
 use mercer_pipeline::Summary;
 use mercer_recommend::{Recommender, Request, Scored, Stage};
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::load;
@@ -51,10 +51,10 @@ pub(super) fn for_users(args: &ForArgs, console: &Console) -> Result<(), Error> 
     let list = |user| {
         let list =
             model.recommend(user, Request { count, includes_known, ..Request::default() })?;
-        Ok(List { user, stage: list.stage, items: entries(&model, &list.items) })
+        Ok::<_, Error>(List { user, stage: list.stage, items: entries(&model, &list.items) })
     };
     let progress = console.progress("recommending");
-    let lists: Vec<_> = users.into_par_iter().map(list).collect::<Result<_, Error>>()?;
+    let lists = try_par_map(users, list)?;
     drop(progress);
 
     if console.json {
