@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 
 use mercer_linalg::Matrix;
 use mercer_pipeline::{Encoded, Encoder, Examples, Features, Origin, Pipeline};
-use mercer_table::{Intake, Table};
+use mercer_table::{Schema, Table};
 
 /// Handing work to other threads would take most of the time.
 pub fn stay_on_this_thread() {
@@ -41,25 +41,25 @@ pub fn use_model(file: &[u8]) {
     stay_on_this_thread();
     let Ok(pipeline) = Pipeline::read_from(file) else { return };
     let encoder = pipeline.encoder();
-    let _ = (pipeline.facts(), pipeline.classes(), pipeline.decisions().take(9).count());
+    let _ = (pipeline.summary(), pipeline.classes(), pipeline.decisions().take(9).count());
     let _ = (encoder.sources(), encoder.features());
     let _ = encoder.columns().map(|columns| columns.feature_names());
 
     let examples = examples(&pipeline).filter_map(|data| encoder.encode_examples(data).ok());
     for examples in examples {
-        predict(&pipeline, examples.features());
-        let _ = pipeline.evaluate(&examples).map(|evaluation| evaluation.facts());
+        predict(&pipeline, &examples.features());
+        let _ = pipeline.evaluate(&examples).map(|evaluation| evaluation.summary());
         let _ = pipeline.check(examples);
     }
     table(encoder).iter().for_each(|x| predict(&pipeline, x));
 }
 
-fn predict(pipeline: &Pipeline, x: &Encoded) {
+fn predict(pipeline: &Pipeline, x: &Encoded<'_>) {
     let _ = pipeline.predict(x);
     if let Ok(scores) = pipeline.scores(x) {
         assert_eq!(scores.len(), x.rows() * pipeline.decision_count());
     }
-    if let Ok((_, probabilities)) = pipeline.probabilities(x) {
+    if let Ok(probabilities) = pipeline.probabilities(x) {
         assert_eq!(probabilities.len(), x.rows() * pipeline.classes().len());
     }
 }
@@ -72,18 +72,15 @@ fn examples(pipeline: &Pipeline) -> impl Iterator<Item = Examples> {
     let values = Vec::from_iter((0..rows * cols).map(|place| (place * place % 7) as f64));
     let starts = (0..=rows).map(|row| row * cols).collect();
     let columns = repeat_n(1..=cols as u32, rows).flatten().collect();
-    let sparse = Features {
-        matrix: Matrix::sparse(starts, columns, values.clone(), cols + 1).unwrap(),
-        origin: Origin::Indexed { has_index_zero: false },
-        zero_based: None,
-    };
+    let sparse = Matrix::sparse(starts, columns, values.clone(), cols + 1).unwrap();
+    let sparse = Features::Matrix(sparse, Origin::Indexed { has_index_zero: false });
     let label = move |row: usize| names.get(row * names.len() / rows).map_or("1", String::as_str);
     let dense = Features::array(Matrix::dense(values, rows, cols).unwrap());
     [dense, sparse].into_iter().map(move |x| Examples::new(x, (0..rows).map(label).collect()))
 }
 
 /// Rows with the model's own columns, if it was trained on a table.
-fn table(encoder: &Encoder) -> Option<Encoded> {
+fn table(encoder: &Encoder) -> Option<Encoded<'static>> {
     let (columns, sources) = (encoder.columns()?, encoder.sources());
     let cell = |source: &mercer_table::Source| match source.contents {
         mercer_table::Contents::Dates => "2020-01-31",
@@ -91,6 +88,6 @@ fn table(encoder: &Encoder) -> Option<Encoded> {
     };
     let rows = [sources.iter().map(cell).collect(), vec![""; sources.len()]];
     let table = Table::from_rows(sources.iter().map(|source| &source.name), rows).ok()?;
-    let typed = Intake::new(columns, &table, &Default::default()).ok()?.features(&table).ok()?;
-    encoder.encode_table(&typed).ok()
+    let typed = Schema::new(columns, &table, &Default::default()).ok()?.features(&table).ok()?;
+    encoder.encode(typed.into()).ok()
 }
