@@ -82,7 +82,7 @@ impl Ldlt {
     /// Sets the value of each of the analysed entries, in their order.
     pub fn set_off_diagonal(&mut self, values: &[f64]) {
         match &mut self.factors {
-            Factors::Sparse(factors) => factors.set_off_diagonal(values),
+            Factors::Sparse(factors) => factors.set(0, values),
             Factors::Dense(factors) => factors.set_off_diagonal(values),
         }
     }

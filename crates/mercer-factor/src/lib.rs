@@ -38,18 +38,12 @@ impl TooLarge {
 
 /// Takes each pivot with whether it should be positive.
 fn check_signs(mut pivots: impl Iterator<Item = (f64, bool)>) -> Result<(), BadPivot> {
-    if pivots.all(|(pivot, is_positive)| (pivot > 0.0) == is_positive) {
-        Ok(())
-    } else {
-        Err(BadPivot::Sign)
-    }
+    let agree = pivots.all(|(pivot, is_positive)| (pivot > 0.0) == is_positive);
+    if agree { Ok(()) } else { Err(BadPivot::Sign) }
 }
 
 /// The caller's rayon pool, for work that repays waking it.
 fn threads(multiplications: f64) -> faer::Par {
-    if multiplications > 3e7 && rayon::current_num_threads() > 1 {
-        faer::Par::rayon(0)
-    } else {
-        faer::Par::Seq
-    }
+    let is_worthwhile = multiplications > 3e7 && rayon::current_num_threads() > 1;
+    if is_worthwhile { faer::Par::rayon(0) } else { faer::Par::Seq }
 }

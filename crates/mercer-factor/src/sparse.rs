@@ -5,7 +5,7 @@ use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::sparse::linalg::cholesky::{simplicial, supernodal};
 use faer::sparse::linalg::{SymbolicSupernodalParams, amd};
 use faer::sparse::{SparseColMatRef, SymbolicSparseColMat};
-use faer::{Conj, MatMut, Par};
+use faer::{Conj, MatMut, Par, Side};
 
 use crate::triangular::Block;
 use crate::{BadPivot, Path, TooLarge, check_signs, threads};
@@ -24,8 +24,13 @@ struct Triangle {
 }
 
 impl Triangle {
-    /// `locate` gives the row and column of the entry between two unknowns.
-    fn new(size: usize, entries: &[[u32; 2]], locate: impl Fn([u32; 2]) -> [u32; 2]) -> Self {
+    /// `rank` gives the place of each unknown.
+    fn new(side: Side, entries: &[[u32; 2]], rank: &[u32]) -> Self {
+        let size = rank.len();
+        let locate = |ends: [u32; 2]| {
+            let [one, other] = ends.map(|end| rank[end as usize]);
+            if (one < other) == (side == Side::Upper) { [one, other] } else { [other, one] }
+        };
         let diagonal = (0..size as u32).map(|unknown| [unknown; 2]);
         let located: Vec<_> = entries.iter().copied().chain(diagonal).map(locate).collect();
         let mut starts = vec![0_u32; size + 1];
@@ -41,20 +46,6 @@ impl Triangle {
         let pattern = SymbolicSparseColMat::new_unsorted_checked(size, size, starts, None, rows);
         Self { pattern, places }
     }
-
-    fn upper(entries: &[[u32; 2]], rank: &[u32]) -> Self {
-        Self::new(rank.len(), entries, |ends| {
-            let [one, other] = ends.map(|end| rank[end as usize]);
-            [one.min(other), one.max(other)]
-        })
-    }
-
-    fn lower(entries: &[[u32; 2]], rank: &[u32]) -> Self {
-        Self::new(rank.len(), entries, |ends| {
-            let [one, other] = ends.map(|end| rank[end as usize]);
-            [one.max(other), one.min(other)]
-        })
-    }
 }
 
 /// The order of elimination by approximate minimum degree, and what it will cost.
@@ -68,7 +59,7 @@ pub(crate) struct Ordering {
 impl Ordering {
     pub(crate) fn new(size: usize, entries: &[[u32; 2]]) -> Result<Self, TooLarge> {
         let (mut order, mut rank) = (vec![0; size], (0..size as u32).collect::<Vec<_>>());
-        let upper = Triangle::upper(entries, &rank);
+        let upper = Triangle::new(Side::Upper, entries, &rank);
         let scratch = amd::order_maybe_unsorted_scratch::<u32>(size, upper.places.len());
         let count = amd::order_maybe_unsorted(
             &mut order,
@@ -112,7 +103,7 @@ impl Sparse {
         let size = ordering.rank.len();
         let too_large = TooLarge { bytes: (ordering.entries as usize).saturating_mul(12) };
         TooLarge::check(too_large.bytes, 1, memory)?;
-        let upper = Triangle::upper(entries, &ordering.rank);
+        let upper = Triangle::new(Side::Upper, entries, &ordering.rank);
         let mut scratch = MemBuffer::new(
             simplicial::prefactorize_symbolic_cholesky_scratch::<u32>(size, upper.places.len())
                 .or(simplicial::factorize_simplicial_symbolic_cholesky_scratch::<u32>(size))
@@ -129,7 +120,7 @@ impl Sparse {
                 pattern, tree, &counts, stack, merging,
             )
             .map_err(|_| too_large)?;
-            let lower = Triangle::lower(entries, &ordering.rank);
+            let lower = Triangle::new(Side::Lower, entries, &ordering.rank);
             (symbolic.len_val(), Symbolic::Supernodal(symbolic), lower)
         } else {
             let symbolic =
@@ -156,25 +147,20 @@ impl Sparse {
     }
 
     /// Sets the entries from the `first` on.
-    fn set(&mut self, first: usize, values: &[f64]) {
+    pub(crate) fn set(&mut self, first: usize, values: &[f64]) {
         for (&place, &value) in self.matrix.places[first..].iter().zip(values) {
             self.values[place as usize] = value;
         }
     }
 
-    pub(crate) fn set_off_diagonal(&mut self, values: &[f64]) {
-        self.set(0, values);
-    }
-
     pub(crate) fn factor(&mut self, diagonal: &[f64]) -> Result<(), BadPivot> {
         self.set(self.values.len() - diagonal.len(), diagonal);
         let matrix = SparseColMatRef::new(self.matrix.pattern.as_ref(), &self.values);
-        let factors = &mut self.factors;
+        let (size, factors) = (diagonal.len(), &mut self.factors);
         match &self.symbolic {
             Symbolic::Simplicial(symbolic) => {
-                let scratch = simplicial::factorize_simplicial_numeric_ldlt_scratch::<u32, f64>(
-                    diagonal.len(),
-                );
+                let scratch =
+                    simplicial::factorize_simplicial_numeric_ldlt_scratch::<u32, f64>(size);
                 simplicial::factorize_simplicial_numeric_ldlt(
                     factors,
                     matrix,
@@ -183,7 +169,7 @@ impl Sparse {
                     MemStack::new(&mut MemBuffer::new(scratch)),
                 )
                 .map_err(|_| BadPivot::Zero)?;
-                let pivots = symbolic.col_ptr().iter().take(diagonal.len());
+                let pivots = symbolic.col_ptr().iter().take(size);
                 let pivots = pivots.map(|&start| factors[start as usize]);
                 check_signs(pivots.zip(self.is_positive.iter().copied()))
             }
@@ -254,8 +240,8 @@ fn supernodes<'a>(
     factors: &'a [f64],
 ) -> impl DoubleEndedIterator<Item = (Block<'a>, usize, &'a [u32])> {
     (0..symbolic.n_supernodes()).map(move |index| {
-        let (first, below) =
-            (symbolic.supernode(index).start(), symbolic.supernode(index).pattern());
+        let supernode = symbolic.supernode(index);
+        let (first, below) = (supernode.start(), supernode.pattern());
         let width = symbolic.supernode_end()[index] as usize - first;
         let columns = &factors[symbolic.col_ptr_for_val()[index] as usize..];
         (Block { height: width + below.len(), width, columns }, first, below)

@@ -36,12 +36,8 @@ fn solves(size: usize, has_entry: impl Fn(usize, usize) -> bool) -> Path {
 }
 
 #[test]
-fn a_narrow_band_is_solved_entry_by_entry() {
+fn a_narrow_band_is_solved_entry_by_entry_and_a_wide_one_in_blocks() {
     assert_eq!(solves(200, |i, j| i - j < 3), Path::Simplicial);
-}
-
-#[test]
-fn a_wide_band_is_solved_in_blocks() {
     assert_eq!(solves(1200, |i, j| i - j < 100), Path::Supernodal);
 }
 
