@@ -15,11 +15,8 @@ impl Bounds {
         let sides = (0..len).flat_map(|j| [(j, -1.0, lower[j]), (j, 1.0, upper[j])]);
         sides.filter_map(move |(j, sign, level)| {
             // `f64::MAX` means no bound, and its square would overflow.
-            let is_kept = if lower[j] == upper[j] {
-                fixed && sign > 0.0
-            } else {
-                !fixed && sign * level < 1e100
-            };
+            let is_side = if fixed { sign > 0.0 } else { sign * level < 1e100 };
+            let is_kept = is_side && fixed == (lower[j] == upper[j]);
             let row = || Vec::from_iter((0..len).map(|i| if i == j { sign } else { 0.0 }));
             is_kept.then(|| Box::new(Affine::new(row(), -sign * level)) as _)
         })

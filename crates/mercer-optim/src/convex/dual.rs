@@ -57,10 +57,8 @@ struct Lagrangian<'a> {
 }
 
 impl<'a> Lagrangian<'a> {
-    fn new(
-        program: &'a Program<'_>,
-        Multipliers { inequalities, equalities }: &Multipliers,
-    ) -> Result<Self, Error> {
+    fn new(program: &'a Program<'_>, multipliers: &Multipliers) -> Result<Self, Error> {
+        let Multipliers { inequalities, equalities } = multipliers;
         require_length("λ", inequalities, program.inequalities.len())?;
         require_length("ν", equalities, program.equalities.len())?;
         let weights = [1.0].iter().chain(inequalities).chain(equalities);

@@ -7,7 +7,7 @@
 //! If its dual value is above 0, its multipliers make Σ λᵢgᵢ + Σ νⱼhⱼ positive everywhere, which
 //! no feasible point would allow (Boyd and Vandenberghe, section 11.4).
 
-use mercer_monitor::{Monitor, Status};
+use mercer_monitor::Status;
 
 use super::problem::{Point, Problem};
 use super::run::{End, follow};
@@ -50,14 +50,8 @@ impl Function for Relaxed<'_> {
 }
 
 /// Ends `Optimal` at a feasible point, or `Infeasible` with the proof for its weights. The scales c
-/// are taken where the `failed` run got to. A `ceiling` above f(`start`) keeps f below it.
-pub(super) fn find(
-    problem: &Problem<'_>,
-    start: &Point,
-    failed: &End,
-    ceiling: Option<f64>,
-    monitor: &Monitor<'_>,
-) -> End {
+/// are taken where the `failed` run got to. A `cap` above f(`start`) keeps f below it.
+pub(super) fn find(problem: &Problem<'_>, start: &Point, failed: &End, cap: Option<f64>) -> End {
     let len = start.x.len();
     let just_t = |sign| Box::new(Affine::new([vec![0.0; len], vec![sign]].concat(), 0.0));
     let mut functions: Vec<Box<dyn Function>> = vec![just_t(1.0), just_t(-1.0)];
@@ -72,15 +66,16 @@ pub(super) fn find(
         }
         functions.push(Box::new(Relaxed { function, sign, level: 0.0, scale, is_affine }));
     }
-    if let Some(level) = ceiling {
+    if let Some(level) = cap {
         let (function, is_affine) = (&*problem.functions[0], problem.functions[0].is_affine());
         functions.push(Box::new(Relaxed { function, sign: 1.0, level, scale: 0.0, is_affine }));
     }
     // Only the sign of the optimum matters, and at t = 0 there is nothing to prove.
     let leeway = |t| if t > PROOF { 0.5 * t } else { f64::MAX };
-    let relaxed = Problem { inequalities: 1..functions.len(), functions, leeway, ..*problem };
+    let inequalities = 1..functions.len();
+    let relaxed = Problem { functions, inequalities, leeway, tolerance: TOLERANCE, ..*problem };
     let first = relaxed.at([&start.x[..], &[t]].concat());
-    let found = follow(&relaxed, &first, TOLERANCE, false, failed.iterations, monitor);
+    let found = follow(&relaxed, &first, false, failed.iterations);
 
     let mut end =
         End::at(problem.at(found.point.x[..len].to_vec()), found.status, found.iterations);

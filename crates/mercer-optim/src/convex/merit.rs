@@ -40,11 +40,8 @@ pub(super) fn search(
         return Err(None);
     }
     let penalty = |k: usize| {
-        let old = if problem.inequalities.contains(&k) {
-            path.weights[k].max(path.barrier / path.slacks[k])
-        } else {
-            0.0
-        };
+        let old = path.weights[k].max(path.barrier / path.slacks[k]);
+        let old = if problem.inequalities.contains(&k) { old } else { 0.0 };
         PENALTY_MARGIN * direction.weights[k].abs().max(old)
     };
     let room =

@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use mercer_monitor::Monitor;
+
 use super::Function;
 use crate::rank::rank;
 use crate::vectors::{add_scaled, largest, largest_of};
@@ -15,6 +17,8 @@ pub(super) struct Problem<'a> {
     pub(super) unit: f64,
     /// A bound on the gap that will do beyond the tolerance, for each value of the objective.
     pub(super) leeway: fn(f64) -> f64,
+    pub(super) tolerance: f64,
+    pub(super) monitor: &'a Monitor<'a>,
 }
 
 /// x, with each function's value and gradient there.

@@ -82,14 +82,14 @@ impl<'a> Program<'a> {
     /// the bounds it must be in every function's domain.
     pub fn solve(&self, start: &[f64], monitor: &Monitor<'_>) -> Result<Solution, Error> {
         self.check(start)?;
-        let mut problem = self.problem();
+        let mut problem = self.problem(monitor);
         let (variables, rows) = (self.variables, problem.functions.len());
         let entries = 3 * (variables + self.equalities.len()).pow(2) + 6 * rows * variables;
         if entries > monitor.limits().memory / 8 {
             return Err(TooLarge { bytes: entries.saturating_mul(8) }.into());
         }
         let start = problem.begin(self.bounds.enter(start));
-        let end = solve(&problem, start, self.tolerance, monitor);
+        let end = solve(&problem, start);
         monitor.finish_problem();
         Ok(Solution::new(self, &problem, end))
     }
@@ -122,7 +122,7 @@ impl<'a> Program<'a> {
     }
 
     /// The objective; the inequalities, then the bounds; the equalities, then the fixed variables.
-    fn problem(&self) -> Problem<'_> {
+    fn problem<'b>(&'b self, monitor: &'b Monitor<'b>) -> Problem<'b> {
         let restricted =
             |(_, function)| Box::new(Restricted(function, &self.bounds)) as Box<dyn Function>;
         let mut given = self.functions().map(restricted);
@@ -130,15 +130,12 @@ impl<'a> Program<'a> {
         functions.extend(self.bounds.sides(false));
         let inequalities = 1..functions.len();
         functions.extend(given.chain(self.bounds.sides(true)));
-        Problem { functions, inequalities, unit: 1.0, leeway: |_| 0.0 }
+        let tolerance = self.tolerance;
+        Problem { functions, inequalities, unit: 1.0, leeway: |_| 0.0, tolerance, monitor }
     }
 }
 
-pub(super) fn require_length(
-    what: &'static str,
-    given: &[f64],
-    expected: usize,
-) -> Result<(), Error> {
-    let found = given.len();
+pub(super) fn require_length(what: &'static str, x: &[f64], expected: usize) -> Result<(), Error> {
+    let found = x.len();
     if found == expected { Ok(()) } else { Err(Error::Length { what, found, expected }) }
 }

@@ -51,28 +51,19 @@ impl End {
     }
 }
 
-/// Runs from `start`, where every function is finite, after `iterations` of earlier runs. With
+/// Runs from `start`, where every function is finite, after so many `earlier` iterations. With
 /// `may_give_up`, it gives up early on constraints that it is not getting to hold.
-pub(super) fn follow(
-    problem: &Problem<'_>,
-    start: &Point,
-    tolerance: f64,
-    may_give_up: bool,
-    iterations: u64,
-    monitor: &Monitor<'_>,
-) -> End {
-    let mut end = End::at(start.clone(), Status::NotFinite, iterations);
+pub(super) fn follow(problem: &Problem<'_>, start: &Point, may_give_up: bool, earlier: u64) -> End {
+    let mut end = End::at(start.clone(), Status::NotFinite, earlier);
     let Ok(hessian) = problem.hessian(&start.x, &end.weights) else { return end };
-    let criterion = Criterion::new(tolerance, start, &hessian);
+    let criterion = Criterion::new(problem.tolerance, start, &hessian);
     let mut path = Path::new(problem, start.clone(), &hessian);
     let mut best = (start.clone(), end.weights.clone());
-    let outcome = iterate(&mut path, criterion, may_give_up, &mut end, &mut best, monitor);
+    let outcome = iterate(&mut path, criterion, may_give_up, &mut end, &mut best);
     end.status = outcome.err().unwrap_or(Status::Optimal);
-    let has_stalled = end.status != Status::Optimal && !end.is_interrupted(monitor);
-    if has_stalled
-        && has_diverged(&path.point, &end, FAR)
-        && ray::exists(problem, start, &path.point)
-    {
+    let has_stalled = end.status != Status::Optimal && !end.is_interrupted(problem.monitor);
+    let is_far = has_stalled && has_diverged(&path.point, &end, FAR);
+    if is_far && ray::exists(problem, start, &path.point) {
         end.status = Status::Unbounded;
     }
     if end.status.is_stopped() || end.status == Status::PrecisionLimit {
@@ -88,9 +79,8 @@ fn iterate(
     may_give_up: bool,
     end: &mut End,
     best: &mut (Point, Vec<f64>),
-    monitor: &Monitor<'_>,
 ) -> Result<(), Status> {
-    let (problem, mut stalls) = (path.problem, Stalls::default());
+    let (problem, monitor, mut stalls) = (path.problem, path.problem.monitor, Stalls::default());
     let limit = monitor.limits().iterations.unwrap_or(end.iterations + ITERATIONS);
     let (mut stall, mut has_tightened) = (Status::PrecisionLimit, false);
     loop {

@@ -1,28 +1,23 @@
 //! From a start to a status.
 
-use mercer_monitor::{Monitor, Status};
+use mercer_monitor::Status;
 
 use super::curvature::witness;
 use super::feasibility;
 use super::problem::{Point, Problem};
 use super::run::{End, follow};
 
-pub(super) fn solve(
-    problem: &Problem<'_>,
-    start: Point,
-    tolerance: f64,
-    monitor: &Monitor<'_>,
-) -> End {
+pub(super) fn solve(problem: &Problem<'_>, start: Point) -> End {
     if start.non_finite().is_some() {
         return End::at(start, Status::NotFinite, 0);
     } else if let witness @ Some(_) = witness(problem, &start.x) {
         return End { witness, ..End::at(start, Status::NotConvex, 0) };
     }
-    let mut end = solve_with_phase_one(problem, &start, tolerance, monitor);
+    let mut end = solve_with_phase_one(problem, &start);
     if end.status == Status::Unbounded {
-        end = confirm_unbounded(problem, &start, end, monitor);
+        end = confirm_unbounded(problem, &start, end);
     }
-    if !end.is_interrupted(monitor)
+    if !end.is_interrupted(problem.monitor)
         && let witness @ Some(_) = witness(problem, &end.point.x)
     {
         return End { witness, ..End::at(end.point, Status::NotConvex, end.iterations) };
@@ -31,27 +26,22 @@ pub(super) fn solve(
 }
 
 /// Follows the path. If that fails from an infeasible start, asks whether any point is feasible.
-fn solve_with_phase_one(
-    problem: &Problem<'_>,
-    start: &Point,
-    tolerance: f64,
-    monitor: &Monitor<'_>,
-) -> End {
+fn solve_with_phase_one(problem: &Problem<'_>, start: &Point) -> End {
     let is_infeasible = problem.worst_violation(start) > 0.0;
-    let first = follow(problem, start, tolerance, is_infeasible, 0, monitor);
-    if first.status == Status::Optimal || !is_infeasible || first.is_interrupted(monitor) {
+    let first = follow(problem, start, is_infeasible, 0);
+    if first.status == Status::Optimal || !is_infeasible || first.is_interrupted(problem.monitor) {
         return first;
     }
-    let found = feasibility::find(problem, start, &first, None, monitor);
+    let found = feasibility::find(problem, start, &first, None);
     let (is_feasible, iterations) = (found.status == Status::Optimal, found.iterations);
-    let end = if found.status == Status::Infeasible || found.is_interrupted(monitor) {
+    let end = if found.status == Status::Infeasible || found.is_interrupted(problem.monitor) {
         found
     } else if first.status == Status::Unbounded {
         End { iterations, ..first.clone() }
     } else {
         let is_usable = is_feasible && found.point.non_finite().is_none();
         let start = if is_usable { &found.point } else { start };
-        follow(problem, start, tolerance, false, iterations, monitor)
+        follow(problem, start, false, iterations)
     };
     match end.status {
         Status::Unbounded if !is_feasible => End { status: Status::PrecisionLimit, ..end },
@@ -64,7 +54,7 @@ fn solve_with_phase_one(
 
 /// A run may diverge outside a curved constraint. The program is then unbounded only if a feasible
 /// point has fallen half as far.
-fn confirm_unbounded(problem: &Problem<'_>, start: &Point, far: End, monitor: &Monitor<'_>) -> End {
+fn confirm_unbounded(problem: &Problem<'_>, start: &Point, far: End) -> End {
     let holds = |k| {
         problem.violation(&far.point, k)
             <= 2.0 * start.scale(k) + 1e-9 * far.point.terms(k, f64::abs)
@@ -75,10 +65,10 @@ fn confirm_unbounded(problem: &Problem<'_>, start: &Point, far: End, monitor: &M
         return far;
     }
     let halfway = start.values[0] - 0.5 * fall;
-    let found = feasibility::find(problem, &far.point, &far, Some(halfway), monitor);
+    let found = feasibility::find(problem, &far.point, &far, Some(halfway));
     let status = match found.status {
         Status::Optimal => Status::Unbounded,
-        status if found.is_interrupted(monitor) => status,
+        status if found.is_interrupted(problem.monitor) => status,
         _ => Status::PrecisionLimit,
     };
     End::at(found.point, status, found.iterations)
