@@ -49,10 +49,6 @@ impl Adam {
         require(is_size(self.weight_decay), "a finite weight decay ≥ 0")
     }
 
-    pub(super) fn corrections(&self, number: u64) -> [f64; 2] {
-        self.betas.map(|beta| 1.0 - beta.powf(number as f64))
-    }
-
     #[inline(always)]
     pub(super) fn apply<T: Real>(self, size: StepSize, parameters: Parameters<'_, T>) {
         let StepSize { rate, corrections } = size;

@@ -47,7 +47,7 @@ pub use self::check::{Mismatch, check_gradient};
 pub use self::driver::Solution;
 use self::driver::{Step, drive};
 pub use self::error::Error;
-use self::error::{require, require_start};
+use self::error::{is_size, require, require_start};
 use self::lbfgs::Lbfgs;
 use self::objective::Objective;
 pub use self::restarts::Restarts;
@@ -147,7 +147,7 @@ impl Descent {
         start: &[f64],
         monitor: &Monitor<'_>,
     ) -> Result<Solution, Error> {
-        require(self.tolerance >= 0.0 && self.tolerance.is_finite(), "a finite tolerance ≥ 0")?;
+        require(is_size(self.tolerance), "a finite tolerance ≥ 0")?;
         require(batches.terms > 0 && batches.size > 0, "at least one term, and one in a batch")?;
         require_start(start)?;
         self.set.check(start.len())?;

@@ -48,15 +48,6 @@ impl Rule {
         }
     }
 
-    /// The size of step `number`, counted from 1.
-    pub(super) fn step_size(&self, rate: f64, number: u64) -> StepSize {
-        let corrections = match self {
-            Self::Sgd(_) => [1.0; 2],
-            Self::Adam(adam) => adam.corrections(number),
-        };
-        StepSize { rate, corrections }
-    }
-
     pub(super) fn apply<T: Real>(&self, size: StepSize, parameters: Parameters<'_, T>) {
         vectorized(
             #[inline(always)]

@@ -41,10 +41,8 @@ impl Set {
             Self::Box { lower, upper } => require_bounds(lower, upper, len),
             Self::Ball { centre, radius } => {
                 require_length("the centre", centre.len(), len)?;
-                require(
-                    is_size(*radius) && largest(centre).is_finite(),
-                    "a finite centre and radius ≥ 0",
-                )
+                let is_sound = is_size(*radius) && largest(centre).is_finite();
+                require(is_sound, "a finite centre and radius ≥ 0")
             }
             Self::L1Ball { radius: size } | Self::Simplex { total: size } => {
                 require(is_size(*size) && len > 0, "a variable, and a finite radius or total ≥ 0")
@@ -133,10 +131,8 @@ impl Set {
     }
 
     pub(super) fn require_box(&self, method: &'static str) -> Result<(), Error> {
-        match self {
-            Self::Everywhere | Self::Box { .. } => Ok(()),
-            _ => Err(Error::NeedsBox(method)),
-        }
+        let is_box = matches!(self, Self::Everywhere | Self::Box { .. });
+        if is_box { Ok(()) } else { Err(Error::NeedsBox(method)) }
     }
 
     /// Zeroes the entries of `vector` whose variables the gradient presses against a box.

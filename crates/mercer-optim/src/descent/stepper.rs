@@ -1,7 +1,5 @@
 //! A rule's state for one slice of parameters.
 
-use std::ops::Range;
-
 use mercer_linalg::Real;
 use serde::{Deserialize, Serialize};
 
@@ -64,7 +62,8 @@ impl<T: Real> Stepper<T> {
         let size = self.next_size(rate);
         for (row, gradient) in rows.iter().zip(gradient.chunks_exact(width)) {
             let range = row * width..(row + 1) * width;
-            let moments = self.moments.each_mut().map(|moment| within(moment, range.clone()));
+            let moments = self.moments.each_mut();
+            let moments = moments.map(|moment| moment.get_mut(range.clone()).unwrap_or_default());
             self.rule.apply(size, Parameters { x: &mut x[range], gradient, moments });
         }
         Ok(())
@@ -78,7 +77,11 @@ impl<T: Real> Stepper<T> {
 
     fn next_size(&mut self, rate: f64) -> StepSize {
         self.steps = self.steps.saturating_add(1);
-        self.rule.step_size(rate, self.steps)
+        let corrections = match self.rule {
+            Rule::Sgd(_) => [1.0; 2],
+            Rule::Adam(adam) => adam.betas.map(|beta| 1.0 - beta.powf(self.steps as f64)),
+        };
+        StepSize { rate, corrections }
     }
 
     fn check(&self, rate: f64, x: &[T]) -> Result<(), Error> {
@@ -89,10 +92,6 @@ impl<T: Real> Stepper<T> {
         let mut lengths = self.moments.iter().zip(self.rule.moment_lengths(self.len));
         lengths.try_for_each(|(moment, len)| require_length("a saved moment", moment.len(), len))
     }
-}
-
-fn within<T>(moment: &mut [T], range: Range<usize>) -> &mut [T] {
-    moment.get_mut(range).unwrap_or_default()
 }
 
 fn apply_in_parallel<T: Real>(rule: &Rule, size: StepSize, all: Parameters<'_, T>) {

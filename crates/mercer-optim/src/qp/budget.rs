@@ -11,7 +11,7 @@ const SPEED: f64 = 1e10;
 
 pub(super) struct Budget<'a> {
     pub(super) monitor: &'a Monitor<'a>,
-    iterations: Cell<u64>,
+    pub(super) iterations: Cell<u64>,
     /// When the clock was last read.
     last: Cell<Duration>,
 }
@@ -19,10 +19,6 @@ pub(super) struct Budget<'a> {
 impl<'a> Budget<'a> {
     pub(super) fn new(monitor: &'a Monitor<'a>) -> Self {
         Self { monitor, iterations: 0.into(), last: monitor.progress().elapsed.into() }
-    }
-
-    pub(super) fn iterations(&self) -> u64 {
-        self.iterations.get()
     }
 
     /// Asks for the first factorisation, which takes so many `multiplications`.
@@ -35,7 +31,7 @@ impl<'a> Budget<'a> {
     /// the last, it would end well past the time limit.
     pub(super) fn factor(&self, steps: u64, error: f64) -> Result<(), Status> {
         let limits = self.monitor.limits();
-        if limits.iterations.is_some_and(|limit| self.iterations() + steps > limit) {
+        if limits.iterations.is_some_and(|limit| self.iterations.get() + steps > limit) {
             return Err(Status::IterationLimit);
         }
         self.monitor.advance(steps, error)?;
@@ -43,7 +39,7 @@ impl<'a> Budget<'a> {
             let now = self.monitor.progress().elapsed;
             self.monitor.may_spend(now - self.last.replace(now))?;
         }
-        self.iterations.set(self.iterations() + steps);
+        self.iterations.set(self.iterations.get() + steps);
         Ok(())
     }
 }

@@ -5,7 +5,7 @@
 //! └   A     −D₂  ┘      with D₁, D₂ > 0
 //! ```
 
-use mercer_factor::{BadPivot, Ldlt, Path, TooLarge};
+use mercer_factor::{BadPivot, Ldlt, TooLarge};
 
 use super::problem::Problem;
 
@@ -14,7 +14,7 @@ const REFINEMENTS: usize = 5;
 pub(super) struct KktSolver {
     variables: usize,
     pattern: Vec<[u32; 2]>,
-    factors: Ldlt,
+    pub(super) factors: Ldlt,
     pub(super) is_reused: bool,
     /// D₁, and then −D₂.
     pub(super) added: Vec<f64>,
@@ -42,22 +42,14 @@ impl KktSolver {
             Some(earlier) => earlier.factors,
             None => Ldlt::analyse(size, variables, &pattern, memory)?,
         };
-        factors.set_off_diagonal(&[problem.triangle.values(), problem.matrix.values()].concat());
+        factors.set_off_diagonal(&[&problem.triangle.values[..], &problem.matrix.values].concat());
         let [added, residual, scratch] = [(); 3].map(|()| vec![0.0; size]);
         Ok(Self { variables, pattern, factors, is_reused, added, residual, scratch })
     }
 
-    pub(super) fn path(&self) -> Path {
-        self.factors.path()
-    }
-
-    pub(super) fn solves_per_factor(&self) -> f64 {
-        self.factors.solves_per_factor()
-    }
-
     /// A lower bound on a factorisation's, since for its cost in solves a dense one is the cheapest.
     pub(super) fn multiplications(&self) -> f64 {
-        (6.0 * self.solves_per_factor()).powi(3) / 6.0
+        (6.0 * self.factors.solves_per_factor()).powi(3) / 6.0
     }
 
     /// Whether P, less this `diagonal`, is positive semi-definite.
@@ -72,11 +64,6 @@ impl KktSolver {
         self.scratch.copy_from_slice(&self.added);
         self.scratch.iter_mut().zip(&problem.diagonal).for_each(|(entry, p)| *entry += p);
         self.factors.factor(&self.scratch)
-    }
-
-    pub(super) fn solve(&mut self, right_side: &[f64], solution: &mut [f64]) {
-        solution.copy_from_slice(right_side);
-        self.factors.solve(solution);
     }
 
     /// Iterative refinement, until the `error` of the two blocks' residuals is at most 1 or falls

@@ -16,7 +16,7 @@ use super::kkt_solver::KktSolver;
 use super::problem::Problem;
 use super::regularisation::Regularisation;
 use super::residuals::Residuals;
-use super::sides::Sides;
+use super::sides::{Side, sides};
 use crate::vectors::larger;
 
 /// Stands for no penalty at all, whose inverse would be infinite.
@@ -24,7 +24,9 @@ const LEAST_PENALTY: f64 = 1e-150;
 
 pub(super) struct KktSystem<'a> {
     pub(super) problem: &'a Problem,
-    pub(super) sides: Sides,
+    /// The inequalities, and then the equations.
+    pub(super) sides: Vec<Side>,
+    pub(super) inequalities: usize,
     pub(super) kkt: &'a mut KktSolver,
     pub(super) penalties: Vec<f64>,
     pub(super) targets: Vec<f64>,
@@ -43,8 +45,8 @@ pub(super) struct KktSystem<'a> {
 
 impl<'a> KktSystem<'a> {
     pub(super) fn new(problem: &'a Problem, kkt: &'a mut KktSolver) -> Self {
-        let sides = Sides::new(problem);
-        let each_side = || vec![0.0; sides.all.len()];
+        let (sides, inequalities) = sides(problem);
+        let each_side = || vec![0.0; sides.len()];
         let each_line = || vec![0.0; problem.size()];
         Self {
             problem,
@@ -59,13 +61,14 @@ impl<'a> KktSystem<'a> {
             solution: each_line(),
             scratch: each_line(),
             sides,
+            inequalities,
         }
     }
 
     /// Prepares for any targets with the present penalties.
     pub(super) fn factor(&mut self, regularisation: Regularisation) -> Result<(), BadPivot> {
         let Regularisation { rho, eta, .. } = regularisation;
-        let (sides, problem) = (&self.sides.all, self.problem);
+        let (sides, problem) = (&self.sides, self.problem);
         self.totals.fill(0.0);
         sides.iter().zip(&self.penalties).for_each(|(side, k)| self.totals[side.index] += k);
         for ((share, side), k) in self.shares.iter_mut().zip(sides).zip(&self.penalties) {
@@ -93,14 +96,15 @@ impl<'a> KktSystem<'a> {
     /// Solves for the present targets, with r = `residual`.
     pub(super) fn solve(&mut self, residual: &[f64]) {
         self.centres.fill(0.0);
-        for ((side, share), target) in self.sides.all.iter().zip(&self.shares).zip(&self.targets) {
+        for ((side, share), target) in self.sides.iter().zip(&self.shares).zip(&self.targets) {
             self.centres[side.index] += share * side.sign * target;
         }
         self.right_side.copy_from_slice(&self.centres);
         for ((side, total), r) in self.right_side.iter_mut().zip(&self.totals).zip(residual) {
             *side = *side * total - r;
         }
-        self.kkt.solve(&self.right_side, &mut self.solution);
+        self.solution.copy_from_slice(&self.right_side);
+        self.kkt.factors.solve(&mut self.solution);
     }
 
     /// See [`KktSolver::refine`].
@@ -126,7 +130,7 @@ impl<'a> KktSystem<'a> {
     pub(super) fn dual_step(&self, changes: &mut [f64]) {
         let variables = self.problem.variables();
         let each = self.penalties.iter().zip(&self.targets).zip(&self.shares);
-        let sides = changes.iter_mut().zip(&self.sides.all);
+        let sides = changes.iter_mut().zip(&self.sides);
         for ((change, side), ((k, target), share)) in sides.zip(each) {
             let found = side.sign * self.solution[side.index];
             *change = if side.index < variables {

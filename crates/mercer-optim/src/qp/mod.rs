@@ -57,6 +57,7 @@ use self::optimality::Criterion;
 pub use self::problem::{NO_BOUND, Problem};
 pub use self::proof::Proof;
 use self::solve::{Outcome, solve};
+use crate::vectors::first_crossed;
 
 /// What a solve found, in the problem's own units.
 #[derive(Clone, Debug, PartialEq)]
@@ -109,7 +110,7 @@ impl Solver {
 
     /// How the last problem's systems were factored.
     pub fn path(&self) -> Option<Path> {
-        self.kkt.as_ref().map(KktSolver::path)
+        self.kkt.as_ref().map(|kkt| kkt.factors.path())
     }
 
     /// Whether the last solve took its ordering and symbolic factorisation from the one before.
@@ -125,8 +126,8 @@ impl Solver {
         let unstarted = |status, proof| {
             Ok(Solution::new(Outcome { status, point: Evaluation::origin(problem), proof }, 0))
         };
-        if let Some(constraint) = problem.crossed() {
-            return unstarted(Status::Infeasible, Some(Proof::Crossed(constraint)));
+        if let Some(index) = first_crossed(&problem.lower, &problem.upper) {
+            return unstarted(Status::Infeasible, Some(Proof::Crossed(problem.constraint(index))));
         }
         let scaling = &Equilibration::new(problem);
         let scaled = scaling.scale(problem);
@@ -139,7 +140,7 @@ impl Solver {
         let curvature = &scaling.unscale_curvature(least_curvature(&scaled, kkt)?);
         let criterion = Criterion { problem, scaling, curvature, tolerance: self.tolerance };
         let outcome = solve(&criterion, &scaled, kkt, &budget);
-        let mut solution = Solution::new(outcome, budget.iterations());
+        let mut solution = Solution::new(outcome, budget.iterations.get());
         let concave_gap = criterion.concave_gap(&solution.x, solution.status);
         solution.certificate.duality_gap += concave_gap;
         solution.certificate.dual_objective -= concave_gap;

@@ -139,9 +139,7 @@ impl Evaluation<'_> {
 
     pub(super) fn rank(&self) -> [f64; 2] {
         let is_feasible = self.is_feasible(FEASIBLE);
-        rank(
-            if is_feasible { 0.0 } else { self.certificate().primal_residual },
-            self.objective.value(),
-        )
+        let violation = if is_feasible { 0.0 } else { self.certificate().primal_residual };
+        rank(violation, self.objective.value())
     }
 }

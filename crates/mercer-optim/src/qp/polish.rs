@@ -28,7 +28,7 @@ pub(super) fn polish(
     let mut changes = at.multipliers.clone();
     for _ in 0..STEPS {
         at.update(problem, &system.sides);
-        for (target, side) in system.targets.iter_mut().zip(&system.sides.all) {
+        for (target, side) in system.targets.iter_mut().zip(&system.sides) {
             *target = side.room(&at.point.values);
         }
         system.solve(&at.point.dual_residual);
@@ -37,7 +37,7 @@ pub(super) fn polish(
         add_scaled(&mut at.multipliers, 1.0, &changes);
     }
     at.multipliers[..count].iter_mut().for_each(|multiplier| *multiplier = multiplier.max(0.0));
-    for (side, _) in system.sides.all.iter().zip(&system.penalties).filter(|(_, k)| **k > 0.0) {
+    for (side, _) in system.sides.iter().zip(&system.penalties).filter(|(_, k)| **k > 0.0) {
         at.point.values[side.index] = side.bound;
     }
     at.update(problem, &system.sides);

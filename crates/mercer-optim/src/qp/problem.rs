@@ -4,7 +4,6 @@ use mercer_linalg::{IntoMatrix, MatrixView};
 
 use super::error::{Constraint, Error, check_finite, check_size};
 use super::rows::Rows;
-use crate::vectors::first_crossed;
 
 /// A lower bound this far below 0, or an upper bound this far above it, is no bound.
 pub const NO_BOUND: f64 = 1e20;
@@ -53,19 +52,17 @@ impl Problem {
             above.push(p.row(row).entries().skip_while(|&(column, _)| column <= row));
             self.diagonal[row] = p.row(row).get(row);
         }
-        if below.values().is_empty() {
+        if below.values.is_empty() {
             below = above.transposed(size);
-        } else if !above.values().is_empty() {
+        } else if !above.values.is_empty() {
             let rounding = if p.is_f32() { 1e-5 } else { 1e-9 };
             let entries =
                 |row| p.row(row).entries().map(move |(column, value)| (row, column, value));
             for (row, column, value) in (0..size).flat_map(entries).filter(|it| it.2 != 0.0) {
                 let diagonal = (self.diagonal[row] * self.diagonal[column]).abs().sqrt();
                 if (value - p.row(column).get(row)).abs() > rounding * value.abs().max(diagonal) {
-                    return Err(Error::NotSymmetric {
-                        row: row.max(column),
-                        column: row.min(column),
-                    });
+                    let (row, column) = (row.max(column), row.min(column));
+                    return Err(Error::NotSymmetric { row, column });
                 }
             }
         }
@@ -148,15 +145,10 @@ impl Problem {
         index.checked_sub(self.variables()).map_or(Constraint::Variable(index), Constraint::Row)
     }
 
-    /// The first variable or row whose bounds have no number between them.
-    pub(super) fn crossed(&self) -> Option<Constraint> {
-        first_crossed(&self.lower, &self.upper).map(|index| self.constraint(index))
-    }
-
     /// Adds Px to `sum`.
     pub(super) fn add_quadratic(&self, x: &[f64], sum: &mut [f64], scratch: &mut [f64]) {
         scratch.iter_mut().zip(&self.diagonal).zip(x).for_each(|((to, p), x)| *to = p * x);
-        if !self.triangle.values().is_empty() {
+        if !self.triangle.values.is_empty() {
             self.triangle.multiply(x, scratch, x, sum);
         }
         sum.iter_mut().zip(scratch).for_each(|(sum, part)| *sum += *part);

@@ -2,7 +2,6 @@
 //! is accepted only after a check that is independent of the solver.
 
 use mercer_linalg::simd::dot;
-use mercer_monitor::Status;
 
 use super::budget::Budget;
 use super::equilibration::Equilibration;
@@ -39,12 +38,6 @@ pub enum Proof {
     },
 }
 
-impl Proof {
-    pub(super) fn status(&self) -> Status {
-        if matches!(self, Self::Unbounded { .. }) { Status::Unbounded } else { Status::Infeasible }
-    }
-}
-
 /// A proof in the user's units, and the scaled point that is nearest to feasible.
 pub(super) fn find(
     scaled: &Problem,
@@ -58,9 +51,8 @@ pub(super) fn find(
     let elastic = least_violation(scaled);
     let found = solve(&elastic, budget)?;
     let nearest = Point::at(scaled, &found.x()[..variables], vec![0.0; scaled.size()]);
-    let proof = if let Some(weights) =
-        farkas(scaled, &nearest, &found.multipliers[elastic.variables()..])
-    {
+    let y = &found.multipliers[elastic.variables()..];
+    let proof = if let Some(weights) = farkas(scaled, &nearest, y) {
         let mut z: Vec<_> = weights.iter().zip(&scaling.values).map(|(w, unit)| w / unit).collect();
         Proof::Infeasible { y: z.split_off(variables), z }
     } else if largest_of(nearest.violations(scaled)) <= ROUNDING {

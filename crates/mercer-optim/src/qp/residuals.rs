@@ -25,9 +25,6 @@ pub(super) struct Errors {
 }
 
 impl Errors {
-    pub(super) const UNKNOWN: Self =
-        Self { primal: f64::INFINITY, dual: f64::INFINITY, gap: f64::INFINITY };
-
     /// Infinite for a point with NaN in it.
     pub(super) fn worst(self) -> f64 {
         largest_of([self.primal, self.dual, self.gap].into_iter()).min(f64::INFINITY)
@@ -72,7 +69,7 @@ impl<'a> Residuals<'a> {
     pub(super) fn new(problem: &'a Problem, scaling: &'a Equilibration) -> Self {
         let mut absolute = problem.clone();
         let Problem { triangle, matrix, linear, .. } = &mut absolute;
-        for part in [triangle.values_mut(), matrix.values_mut(), linear] {
+        for part in [&mut triangle.values, &mut matrix.values, linear] {
             part.iter_mut().for_each(|value| *value = value.abs());
         }
         let [primal, dual] = [problem.size(), problem.variables()]

@@ -9,7 +9,7 @@ const RUN: usize = 16;
 pub(super) struct Rows {
     starts: Vec<usize>,
     columns: Vec<u32>,
-    values: Vec<f64>,
+    pub(super) values: Vec<f64>,
 }
 
 impl Rows {
@@ -30,19 +30,10 @@ impl Rows {
         self.starts.len() - 1
     }
 
-    pub(super) fn values(&self) -> &[f64] {
-        &self.values
-    }
-
-    pub(super) fn values_mut(&mut self) -> &mut [f64] {
-        &mut self.values
-    }
-
     #[inline(always)]
     fn rows(&self) -> impl Iterator<Item = (&[u32], &[f64])> {
-        self.starts
-            .windows(2)
-            .map(|span| (&self.columns[span[0]..span[1]], &self.values[span[0]..span[1]]))
+        let spans = self.starts.windows(2);
+        spans.map(|span| (&self.columns[span[0]..span[1]], &self.values[span[0]..span[1]]))
     }
 
     pub(super) fn row(&self, row: usize) -> impl Iterator<Item = (usize, f64)> + Clone {
@@ -108,11 +99,8 @@ impl Rows {
     #[inline(always)]
     pub(super) fn weigh_squares(&self, weights: &[f64], sums: &mut [f64]) {
         for ((columns, values), sum) in self.rows().zip(sums) {
-            *sum = columns
-                .iter()
-                .zip(values)
-                .map(|(&column, m)| m * m * weights[column as usize])
-                .sum();
+            let entries = columns.iter().zip(values);
+            *sum = entries.map(|(&column, m)| m * m * weights[column as usize]).sum();
         }
     }
 }

@@ -56,7 +56,7 @@ impl<'a> Search<'a> {
             stepper: Stepper::new(&at),
             best: Iterate { point: Point::origin(scaled), ..at.clone() },
             at,
-            least: Errors::UNKNOWN,
+            least: Errors { primal: f64::INFINITY, dual: f64::INFINITY, gap: f64::INFINITY },
             lowest: Point::origin(scaled),
             least_cost: f64::INFINITY,
         })
@@ -103,11 +103,11 @@ impl<'a> Search<'a> {
     /// Where the last step, carried on, would meet a bound, if that is far off.
     pub(super) fn destination(&self) -> Option<Vec<f64>> {
         let (problem, from) = (self.system.problem, &self.at.point);
-        let noise = NOISE * largest(self.stepper.last_step());
+        let noise = NOISE * largest(&self.stepper.direction.x);
         let clean = |d: &f64| if d.abs() > noise { *d } else { 0.0 };
-        let last_step: Vec<_> = self.stepper.last_step().iter().map(clean).collect();
+        let last_step: Vec<_> = self.stepper.direction.x.iter().map(clean).collect();
         let rates = Point::at(problem, &last_step, vec![0.0; problem.size()]).values;
-        let steps = self.system.sides.all.iter().filter_map(|side| {
+        let steps = self.system.sides.iter().filter_map(|side| {
             let rate = side.sign * rates[side.index];
             (rate > noise).then(|| side.room(&from.values) / rate)
         });

@@ -21,28 +21,21 @@ impl Side {
     }
 }
 
-pub(super) struct Sides {
-    /// The inequalities, and then the equations.
-    pub(super) all: Vec<Side>,
-    pub(super) inequalities: usize,
-}
-
-impl Sides {
-    pub(super) fn new(problem: &Problem) -> Self {
-        let (mut all, mut equations) = (Vec::new(), Vec::new());
-        for (index, (lower, upper)) in problem.intervals().enumerate() {
-            let [below, above] =
-                [(-1.0, lower), (1.0, upper)].map(|(sign, bound)| Side { index, sign, bound });
-            if lower == upper {
-                equations.push(above);
-            } else {
-                all.extend([below, above].into_iter().filter(|side| side.bound.is_finite()));
-            }
+/// The inequalities and then the equations, and the number of the former.
+pub(super) fn sides(problem: &Problem) -> (Vec<Side>, usize) {
+    let (mut all, mut equations) = (Vec::new(), Vec::new());
+    for (index, (lower, upper)) in problem.intervals().enumerate() {
+        let [below, above] =
+            [(-1.0, lower), (1.0, upper)].map(|(sign, bound)| Side { index, sign, bound });
+        if lower == upper {
+            equations.push(above);
+        } else {
+            all.extend([below, above].into_iter().filter(|side| side.bound.is_finite()));
         }
-        let inequalities = all.len();
-        all.append(&mut equations);
-        Self { all, inequalities }
     }
+    let inequalities = all.len();
+    all.append(&mut equations);
+    (all, inequalities)
 }
 
 /// A point, with the slack of each inequality and the multiplier of each side.
@@ -61,9 +54,9 @@ impl Iterate {
     }
 
     /// Recomputes all that follows from x and the sides' multipliers.
-    pub(super) fn update(&mut self, problem: &Problem, sides: &Sides) {
+    pub(super) fn update(&mut self, problem: &Problem, sides: &[Side]) {
         self.point.multipliers.fill(0.0);
-        for (side, multiplier) in sides.all.iter().zip(&self.multipliers) {
+        for (side, multiplier) in sides.iter().zip(&self.multipliers) {
             self.point.multipliers[side.index] += side.sign * multiplier;
         }
         self.point.update(problem);

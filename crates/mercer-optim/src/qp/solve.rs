@@ -98,7 +98,9 @@ impl<'a> Attempt<'a, '_> {
             } else if self.restarts == 0
                 && let Some((proof, nearest)) = proof::find(self.scaled, scaling, self.budget)
             {
-                let (status, point) = (proof.status(), self.evaluate(&nearest));
+                let is_ray = matches!(proof, Proof::Unbounded { .. });
+                let status = if is_ray { Status::Unbounded } else { Status::Infeasible };
+                let point = self.evaluate(&nearest);
                 return End::Solved(Outcome { status, point, proof: Some(proof) });
             } else if self.restarts < MOST_RESTARTS
                 && point.has_dual_residual()

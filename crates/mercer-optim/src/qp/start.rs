@@ -12,14 +12,14 @@ use crate::vectors::{larger, largest_of, smaller};
 const FAR: f64 = 100.0;
 
 pub(super) fn start(system: &mut KktSystem<'_>) -> Iterate {
-    let (problem, inequalities) = (system.problem, system.sides.inequalities);
+    let (problem, inequalities) = (system.problem, system.inequalities);
     let mut point = Point::origin(problem);
-    let mut multipliers = vec![0.0; system.sides.all.len()];
+    let mut multipliers = vec![0.0; system.sides.len()];
     system.penalties.fill(1e6);
     system.penalties[..inequalities].fill(1.0);
     // With no inequality, the first step is exact from anywhere.
     if inequalities > 0 && system.factor(Regularisation::new(1e-6, 1e-12)).is_ok() {
-        for (target, side) in system.targets.iter_mut().zip(&system.sides.all) {
+        for (target, side) in system.targets.iter_mut().zip(&system.sides) {
             let least = larger(problem.lower[side.index], smaller(problem.upper[side.index], 0.0));
             *target = side.sign * least;
         }
@@ -29,7 +29,7 @@ pub(super) fn start(system: &mut KktSystem<'_>) -> Iterate {
         system.solve(&point.dual_residual);
         system.dual_step(&mut multipliers);
     }
-    let sides = &system.sides.all[..inequalities];
+    let sides = &system.sides[..inequalities];
     let mut slacks: Vec<_> = sides.iter().map(|side| side.room(&point.values)).collect();
     let reach = FAR * largest_of(point.values.iter().copied()).max(1.0);
     push_inside(&mut slacks, &mut multipliers, reach);

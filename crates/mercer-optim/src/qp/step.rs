@@ -22,7 +22,8 @@ pub(super) struct Stepper {
     pub(super) regularisation: Regularisation,
     /// Each side's sign · (v − bound) + slack.
     infeasibility: Vec<f64>,
-    direction: Direction,
+    /// The last step's.
+    pub(super) direction: Direction,
     trial: Direction,
 }
 
@@ -78,14 +79,9 @@ impl Stepper {
         Some(())
     }
 
-    /// The last step's Δx.
-    pub(super) fn last_step(&self) -> &[f64] {
-        &self.direction.x
-    }
-
     /// Sets each side's residual and penalty.
     fn linearise(&mut self, system: &mut KktSystem<'_>, at: &Iterate, residuals: &Residuals<'_>) {
-        for (k, side) in system.sides.all.iter().enumerate() {
+        for (k, side) in system.sides.iter().enumerate() {
             let (slack, multiplier) = (at.slacks.get(k), at.multipliers[k]);
             let weight = residuals.primal.weights[side.index];
             let delta = RELAXATION / (weight * larger(multiplier.abs(), 1.0));
@@ -115,7 +111,8 @@ impl Stepper {
         error: impl Fn(&[f64], &[f64]) -> f64,
     ) {
         let shorter = |[primal, dual]: [f64; 2]| primal.min(dual);
-        let affordable = (system.kkt.solves_per_factor() / 5.0).clamp(1.0, 16.0).log2() as usize;
+        let affordable =
+            (system.kkt.factors.solves_per_factor() / 5.0).clamp(1.0, 16.0).log2() as usize;
         // A very short step is worth one corrector at any price.
         let is_blocked = shorter(self.direction.lengths()) < 0.1;
         for _ in 0..affordable.max(is_blocked.into()) {
