@@ -49,15 +49,10 @@ pub(super) fn move_to_best(
     }
     let (checkpoints, mut start) = (&variables.checkpoints.all, vec![0.0; variables.len()]);
     apply(&checkpoints[0], &mut start);
-    let mut points = vec![0; variables.len()];
-    for (&place, &point) in variables.original.iter().zip(&variables.point) {
-        points[place as usize] = point;
-    }
-    let search = |size| {
-        Search::run(gram, Primal::sampled(variables, &start, size), checkpoints, &points, monitor)
-            .ok()
-    };
-    let found = sizes.into_iter().map_while(search).last()?;
+    let points = variables.in_given_order(&variables.point);
+    let primals = sizes.into_iter().map(|size| Primal::sampled(variables, &start, size));
+    let search = |primal| Search::run(gram, primal, checkpoints, &points, monitor).ok();
+    let found = primals.map_while(search).last()?;
     let beta = found.beta(checkpoints, &start);
     found.install(&beta, variables);
     Some(found.value)
@@ -95,8 +90,7 @@ impl Search {
         let (places, rows): (Vec<usize>, Vec<u32>) =
             primal.terms.iter().map(|term| (term.place, term.point)).unzip();
         let (mut beta, mut sums) = (vec![0.0; points.len()], vec![0.0; rows.len()]);
-        let mut reach = |checkpoint: &Checkpoint| -> Result<Point, Status> {
-            let (moved, values) = checkpoint;
+        let mut reach = |checkpoint @ (moved, values): &Checkpoint| -> Result<Point, Status> {
             let change = |(&place, value): (&u32, &f64)| {
                 (points[place as usize], value - beta[place as usize])
             };

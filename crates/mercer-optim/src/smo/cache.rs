@@ -71,14 +71,13 @@ impl<'a, T: Real> KernelCache<'a, T> {
         let unknown_points: Vec<u32> = unknown.iter().map(|&place| points[place]).collect();
         let mut computed = vec![T::default(); unknown.len().pow(2)];
         self.gram.columns(&unknown_points).block(&unknown_points, &mut computed, unknown.len());
-        values.par_chunks_mut(stride).zip(members).with_min_len(64).for_each(
-            |(values, &member)| {
-                let row = self.stored(member);
-                if row.len() > last {
-                    values.iter_mut().zip(members).for_each(|(value, &other)| *value = row[other]);
-                }
-            },
-        );
+        let rows = values.par_chunks_mut(stride).zip(members).with_min_len(64);
+        rows.for_each(|(values, &member)| {
+            let row = self.stored(member);
+            if row.len() > last {
+                values.iter_mut().zip(members).for_each(|(value, &other)| *value = row[other]);
+            }
+        });
         for (rank, &place) in unknown.iter().enumerate() {
             for &other in &known {
                 values[place * stride + other] = values[other * stride + place];
@@ -217,17 +216,16 @@ impl<'a, T: Real> KernelCache<'a, T> {
             }
         }
         let stored: Vec<_> = self.arena.slots_mut().zip(&mut self.rows).collect();
-        stored.into_par_iter().with_min_len(TASK_VALUES / 8 / swaps.len().max(1) + 1).for_each(
-            |(values, row)| {
-                for &(a, b) in swaps {
-                    if b >= row.len {
-                        row.len = row.len.min(a);
-                        return;
-                    }
-                    values.swap(a, b);
+        let task_rows = TASK_VALUES / 8 / swaps.len().max(1) + 1;
+        stored.into_par_iter().with_min_len(task_rows).for_each(|(values, row)| {
+            for &(a, b) in swaps {
+                if b >= row.len {
+                    row.len = row.len.min(a);
+                    return;
                 }
-            },
-        );
+                values.swap(a, b);
+            }
+        });
     }
 }
 

@@ -10,7 +10,7 @@ use super::variables::Variables;
 pub(super) struct Schedule {
     pub(super) due: u64,
     /// The interval after a checkpoint is its step count over this.
-    divisor: u64,
+    pub(super) divisor: u64,
 }
 
 impl Schedule {
@@ -19,11 +19,6 @@ impl Schedule {
     pub(super) const DENSE: Self = Self { due: 1, divisor: 8 };
     /// Too few to slow a fit that is never stopped.
     pub(super) const SPARSE: Self = Self { due: 2048, divisor: 2 };
-
-    /// Moves on from a checkpoint after so many `steps`.
-    pub(super) fn pass(&mut self, steps: u64) {
-        self.due = steps + 1 + steps / self.divisor;
-    }
 }
 
 /// The variables that have moved since the checkpoint before, by their places in the problem, and

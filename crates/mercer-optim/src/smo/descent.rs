@@ -187,8 +187,8 @@ impl<'a, T: Real> Descent<'a, T> {
         if self.strategy.fetches_lazily(members.len()) {
             self.block.load_lazily(self.gram, points);
             if members.len() < len {
-                self.block
-                    .fetch(&(0..self.strategy.rows_ahead().min(members.len())).collect::<Vec<_>>());
+                let ahead = self.strategy.rows_ahead().min(members.len());
+                self.block.fetch(&Vec::from_iter(0..ahead));
             }
         } else {
             self.block.load(points, |points, values, stride| {
@@ -201,7 +201,7 @@ impl<'a, T: Real> Descent<'a, T> {
     fn solve_part(&mut self, flags: &[bool], tolerance: f64) -> Result<(), Stop> {
         let (len, (active, swaps)) = (flags.len(), self.variables.bring_forward(flags));
         self.cache.swap(&swaps);
-        let before = self.variables.snapshot(active);
+        let before = self.variables.in_given_order(&self.variables.beta[..active]);
         if let Err(stop) = self.solve(active, tolerance) {
             self.variables.error[active..len].fill(f64::INFINITY);
             return Err(stop);
@@ -214,8 +214,7 @@ impl<'a, T: Real> Descent<'a, T> {
         if self.variables.error.iter().all(|error| error.is_finite()) {
             return Ok(());
         }
-        let support = self.variables.support();
-        let beta: Vec<f64> = support.iter().map(|&index| self.variables.beta[index]).collect();
+        let (support, beta) = self.variables.support();
         self.variables.gradient.copy_from_slice(&self.variables.linear);
         self.variables.error.fill(0.0);
         self.update_gradient(0..self.variables.len(), &support, &beta)

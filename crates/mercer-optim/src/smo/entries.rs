@@ -58,13 +58,12 @@ struct EntryColumns<'a, F> {
 
 impl<F: Fn(usize, usize) -> f64 + Sync> Columns<f64> for EntryColumns<'_, F> {
     fn block(&self, rows: &[u32], values: &mut [f64], stride: usize) {
-        values.par_chunks_mut(stride.max(1)).zip(rows).with_min_len(TASK_ROWS).for_each(
-            |(values, &row)| {
-                for (value, &column) in values.iter_mut().zip(&self.columns) {
-                    *value = (self.entry)(row as usize, column as usize);
-                }
-            },
-        );
+        let rows = values.par_chunks_mut(stride.max(1)).zip(rows).with_min_len(TASK_ROWS);
+        rows.for_each(|(values, &row)| {
+            for (value, &column) in values.iter_mut().zip(&self.columns) {
+                *value = (self.entry)(row as usize, column as usize);
+            }
+        });
     }
 
     fn add_sums(&self, rows: &[u32], weights: &[f64], sums: &mut [f64]) {

@@ -20,11 +20,8 @@ impl<T: Real> Subproblem<'_, '_, T> {
             return (outcome, steps);
         }
         self.steps_before += steps;
-        let closer = |factor: f64, steps| Goal {
-            target: goal.target / factor,
-            budget: goal.budget - steps,
-            ..goal
-        };
+        let Goal { target, budget, .. } = goal;
+        let closer = |by: f64, steps| Goal { target: target / by, budget: budget - steps, ..goal };
         if by_newton {
             let factor = if self.is_whole { 100.0 } else { 10.0 };
             let (end, changes) = newton::solve(self, closer(factor, steps));

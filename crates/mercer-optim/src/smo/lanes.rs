@@ -109,11 +109,8 @@ impl<'a, T: Real> Lanes<'a, T> {
     /// Notes which ways a variable can now move.
     #[inline(always)]
     pub(super) fn bar(&mut self, problem: &Subproblem<'_, '_, T>, place: usize) {
-        let marks = if problem.side[place] == self.side {
-            &mut self.marks
-        } else {
-            &mut self.waiting_marks
-        };
+        let is_waiting = problem.side[place] != self.side;
+        let marks = if is_waiting { &mut self.waiting_marks } else { &mut self.marks };
         marks[place] = mark(place, problem.beta[place], problem.bounds[place]);
     }
 

@@ -49,7 +49,6 @@ use mercer_monitor::{Monitor, Status};
 
 use self::best::move_to_best;
 use self::checkpoints::Schedule;
-
 use self::descent::{Descent, Stop};
 use self::duplicates::Duplicates;
 pub use self::entries::Entries;
@@ -160,10 +159,8 @@ impl Pass<'_> {
         let descend =
             |fast| Descent::new(fast, variables, &smo, monitor, workspace).run_from_start();
         // Trouble with numbers in `f32` says nothing of the problem.
-        let mut stop = fast
-            .map(descend)
-            .and_then(Result::err)
-            .filter(|stop| matches!(stop, Stop::Interrupted(_)));
+        let is_interrupted = |stop: &Stop| matches!(stop, Stop::Interrupted(_));
+        let mut stop = fast.map(descend).and_then(Result::err).filter(is_interrupted);
         loop {
             if let Some(Stop::Interrupted(status)) = stop {
                 return Ok((status, false));

@@ -97,11 +97,7 @@ impl Path<'_> {
     ) -> Result<Halt, Error> {
         let Pass { smo, monitor, .. } = self.pass;
         let mut descent = Descent::new(gram, variables, &smo, monitor, workspace);
-        if descent.variables.len() <= SMALL_PATH {
-            descent.strategy.keep_whole();
-        } else {
-            descent.strategy.prefer_working_sets();
-        }
+        descent.strategy.expect_repeats(descent.variables.len() <= SMALL_PATH);
         let (is_exact, mut attempts) = (size_of::<T>() == size_of::<f64>(), 0);
         let mut is_rough = is_exact && self.segment.is_some();
         while self.solutions.len() < self.scales.len() {
@@ -140,7 +136,7 @@ impl Path<'_> {
 
     /// Widens the boxes to the next scale. Where no box held β back, the last solution is the next.
     fn begin_segment(&mut self, variables: &mut Variables) -> Option<()> {
-        let (done, support) = (self.solutions.len(), variables.support());
+        let (done, support) = (self.solutions.len(), variables.support().0);
         let is_held = |&&index: &&usize| {
             let (beta, (lower, upper)) = (variables.beta[index], variables.bounds[index]);
             beta == lower || beta == upper

@@ -43,34 +43,22 @@ impl Variables {
         let inactive_in_front = (0..active).filter(|&index| !flags[index]);
         let swaps: Vec<_> =
             inactive_in_front.zip((active..flags.len()).filter(|&index| flags[index])).collect();
-        swaps.iter().for_each(|&(a, b)| self.swap(a, b));
+        for &(a, b) in &swaps {
+            self.original.swap(a, b);
+            self.point.swap(a, b);
+            self.bounds.swap(a, b);
+            let Self { linear, beta, gradient, above, below, error, unit_error, .. } = self;
+            for column in [linear, beta, gradient, above, below, error, unit_error] {
+                column.swap(a, b);
+            }
+        }
         (active, swaps)
     }
 
-    fn swap(&mut self, a: usize, b: usize) {
-        self.original.swap(a, b);
-        self.point.swap(a, b);
-        self.bounds.swap(a, b);
-        let Self { linear, beta, gradient, above, below, error, unit_error, .. } = self;
-        for column in [linear, beta, gradient, above, below, error, unit_error] {
-            column.swap(a, b);
-        }
-    }
-
-    /// β by each variable's place in the problem, which reordering leaves alone. Only the first `len`
-    /// are filled in.
-    pub(super) fn snapshot(&self, len: usize) -> Vec<f64> {
-        let mut snapshot = vec![0.0; self.len()];
-        for (&original, &beta) in self.original[..len].iter().zip(&self.beta) {
-            snapshot[original as usize] = beta;
-        }
-        snapshot
-    }
-
-    /// Those of the first `len` that have moved since `snapshot`, and by how much.
-    pub(super) fn changes_since(&self, snapshot: &[f64], len: usize) -> (Vec<usize>, Vec<f64>) {
+    /// Those of the first `len` that have moved, and by how much. `before` is in the problem's order.
+    pub(super) fn changes_since(&self, before: &[f64], len: usize) -> (Vec<usize>, Vec<f64>) {
         let change =
-            |index: usize| (index, self.beta[index] - snapshot[self.original[index] as usize]);
+            |index: usize| (index, self.beta[index] - before[self.original[index] as usize]);
         (0..len).map(change).filter(|&(_, change)| change != 0.0).unzip()
     }
 }

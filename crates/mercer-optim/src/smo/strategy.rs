@@ -77,11 +77,9 @@ impl Strategy {
         let bytes = |size: usize| {
             size * size * size_of::<T>() + size.min(newton::LARGEST_BASIS).pow(2) * size_of::<f64>()
         };
-        let (size, mut largest, share) = if is_lazy {
-            (LAZY_SIZES.0, LAZY_WHOLE, memory)
-        } else {
-            (SMALL, LARGEST_BASIS, memory / 4)
-        };
+        let (size, mut largest) =
+            if is_lazy { (LAZY_SIZES.0, LAZY_WHOLE) } else { (SMALL, LARGEST_BASIS) };
+        let share = if is_lazy { memory } else { memory / 4 };
         while bytes(largest) > SMALL_BYTES.max(share) {
             largest -= 128;
         }
@@ -102,14 +100,14 @@ impl Strategy {
         }
     }
 
-    /// For a small problem that is solved many times: one block then serves them all.
-    pub(super) fn keep_whole(&mut self) {
-        (self.is_eager, self.shrinking, self.size) = (true, false, self.largest);
-    }
-
-    /// For a problem that is solved many times, and shrinks at once on all but the first.
-    pub(super) fn prefer_working_sets(&mut self) {
-        self.whole = LAZY_WHOLE_SHARED;
+    /// For a problem that is solved many times. If it is small, one block serves them all. Otherwise
+    /// it shrinks at once on all but the first.
+    pub(super) fn expect_repeats(&mut self, is_small: bool) {
+        if is_small {
+            (self.is_eager, self.shrinking, self.size) = (true, false, self.largest);
+        } else {
+            self.whole = LAZY_WHOLE_SHARED;
+        }
     }
 
     pub(super) fn working_set_size(&self, len: usize) -> usize {
@@ -165,10 +163,8 @@ impl Strategy {
             return None;
         }
         let (middle, violation) = (extremes.middle(), extremes.violation());
-        let band = Extremes {
-            lowest: middle - ACTIVE_REACH * violation,
-            highest: middle + ACTIVE_REACH * violation,
-        };
+        let reach = ACTIVE_REACH * violation;
+        let band = Extremes { lowest: middle - reach, highest: middle + reach };
         let (active, share) =
             (variables.count_active(len, band), |count: usize| count as f64 / len as f64);
         // Rows already in a whole block would be computed again, which only many steps repay.
@@ -181,9 +177,8 @@ impl Strategy {
         // for every variable outside. A tier spares the far ones all but the last of those.
         if len > UNTIERED && share(active) < TIER_SHARES.0 {
             let tier = variables.band_holding(len, middle, (TIER_SHARES.1 * len as f64) as usize);
-            if (active..(ACTIVE_SHARE * len as f64) as usize)
-                .contains(&variables.count_active(len, tier))
-            {
+            let useful = active..(ACTIVE_SHARE * len as f64) as usize;
+            if useful.contains(&variables.count_active(len, tier)) {
                 return Some((tier, tolerance));
             }
         }

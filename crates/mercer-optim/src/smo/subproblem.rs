@@ -109,7 +109,7 @@ impl<'a, 'b, T: Real> Subproblem<'a, 'b, T> {
 
     #[cold]
     fn checkpoint(&mut self, steps: u64) {
-        self.schedule.pass(steps);
+        self.schedule.due = steps + 1 + steps / self.schedule.divisor;
         self.checkpoints.push(self.beta.clone());
     }
 

@@ -3,12 +3,13 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use mercer_linalg::Real;
 use mercer_linalg::simd::vectorized;
+use mercer_linalg::{Quantile, Real};
 use mercer_monitor::Status;
 
 use super::checkpoints::Checkpoints;
 use super::{Gram, Solution, Variable};
+use crate::vectors::{larger, smaller};
 
 /// How far a typical rounding error lies below its worst case.
 const TYPICAL_ERROR: f64 = 1.0 / 128.0;
@@ -27,12 +28,7 @@ impl Extremes {
 
     /// Where only one is finite, that one.
     pub(super) fn middle(self) -> f64 {
-        match (self.lowest.is_finite(), self.highest.is_finite()) {
-            (true, true) => self.lowest.midpoint(self.highest),
-            (true, false) => self.lowest,
-            (false, true) => self.highest,
-            (false, false) => 0.0,
-        }
+        Quantile { low: self.lowest, high: self.highest }.middle()
     }
 }
 
@@ -178,8 +174,7 @@ impl Variables {
     /// for a free one, it would decide the multiplier. The gradient changes by less than its rounding.
     pub(super) fn snap_to_bounds(&mut self) {
         const ROUNDING: f64 = 16.0 * f64::EPSILON;
-        let support = self.support();
-        let beta: Vec<f64> = support.iter().map(|&index| self.beta[index]).collect();
+        let (support, beta) = self.support();
         let (mass, shared) = self.error_terms(&support, &beta);
         for index in support {
             let (beta, (lower, upper)) = (self.beta[index], self.bounds[index]);
@@ -211,19 +206,15 @@ impl Variables {
     pub(super) fn extremes(&self, len: usize) -> Extremes {
         let mut extremes = Extremes { lowest: f64::INFINITY, highest: f64::NEG_INFINITY };
         for (above, below) in self.derivatives(len) {
-            if above < extremes.lowest {
-                extremes.lowest = above;
-            }
-            if below > extremes.highest {
-                extremes.highest = below;
-            }
+            extremes.lowest = smaller(extremes.lowest, above);
+            extremes.highest = larger(extremes.highest, below);
         }
         extremes
     }
 
-    /// The indices whose β is not 0.
-    pub(super) fn support(&self) -> Vec<usize> {
-        (0..self.len()).filter(|&index| self.beta[index] != 0.0).collect()
+    /// The indices whose β is not 0, and those β.
+    pub(super) fn support(&self) -> (Vec<usize>, Vec<f64>) {
+        self.beta.iter().copied().enumerate().filter(|&(_, beta)| beta != 0.0).unzip()
     }
 
     pub(super) fn points_of(&self, indices: &[usize]) -> Vec<u32> {
@@ -269,9 +260,9 @@ impl Variables {
         if self.l1_weight.is_finite() { self.l1_weight } else { 0.0 }
     }
 
-    /// One of the columns, in the problem's order.
-    pub(super) fn in_given_order(&self, values: &[f64]) -> Vec<f64> {
-        let mut ordered = vec![0.0; values.len()];
+    /// One of the columns, or its first entries, in the problem's order.
+    pub(super) fn in_given_order<V: Copy + Default>(&self, values: &[V]) -> Vec<V> {
+        let mut ordered = vec![V::default(); self.len()];
         self.original.iter().zip(values).for_each(|(&at, &value)| ordered[at as usize] = value);
         ordered
     }

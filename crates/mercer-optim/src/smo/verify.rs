@@ -35,9 +35,8 @@ pub(super) fn verify(
 ) -> Result<(), Status> {
     variables.use_matrix(gram);
     variables.snap_to_bounds();
-    let support = variables.support();
+    let (support, beta) = variables.support();
     let points = variables.points_of(&support);
-    let beta: Vec<f64> = support.iter().map(|&index| variables.beta[index]).collect();
     let (mass, shared) = variables.error_terms(&support, &beta);
     let fresh_error =
         |variables: &Variables, index: usize| variables.unit_error[index] * mass + shared;
