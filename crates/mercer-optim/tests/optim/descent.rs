@@ -1,6 +1,6 @@
 //! The driver: known answers, reasons for stopping, and refusals.
 
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{Break, Continue};
 use std::time::Duration;
 
 use mercer_optim::descent::{
@@ -137,10 +137,7 @@ fn a_wrong_gradient_or_a_kink_ends_at_the_precision_limit() {
 
 #[test]
 fn limits_and_the_observer_stop_every_method() {
-    let third = |progress: &Progress| match progress.iterations {
-        3 => ControlFlow::Break(()),
-        _ => ControlFlow::Continue(()),
-    };
+    let third = |now: &Progress| if now.iterations == 3 { Break(()) } else { Continue(()) };
     let no_time = Limits { time: Some(Duration::ZERO), ..Limits::default() };
     for descent in every_method() {
         for (monitor, expected) in [

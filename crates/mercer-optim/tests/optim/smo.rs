@@ -11,13 +11,9 @@ fn scattered(index: usize) -> f64 {
 
 /// `variable` gives each one's linear term, lower bound, upper bound and start.
 fn solve(matrix: &dyn Gram<f64>, variable: impl Fn(usize) -> [f64; 4]) -> Result<Solution, Error> {
-    let variables = (0..).zip((0..COUNT).map(variable));
-    let variables = variables.map(|(point, [linear, lower, upper, start])| Variable {
-        point,
-        linear,
-        lower,
-        upper,
-        start,
+    let variables = (0..COUNT as u32).map(|point| {
+        let [linear, lower, upper, start] = variable(point as usize);
+        Variable { point, linear, lower, upper, start }
     });
     let problem = Problem { is_convex: true, ..Problem::new(matrix, variables.collect()) };
     Smo { tolerance: 1e-10, ..Smo::default() }.solve(problem, &Default::default())

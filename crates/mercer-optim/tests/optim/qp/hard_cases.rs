@@ -1,15 +1,13 @@
 //! Problems that trouble other solvers, and bad input.
 
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{Break, Continue};
 use std::time::Duration;
 
 use mercer_optim::qp::{Constraint, Error, Path, Problem, Proof, Solution, Solver};
 use mercer_optim::{Limits, Monitor, Progress, Status};
 
-use super::known::Known;
+use super::known::{INFINITY, Known};
 use crate::random::distance;
-
-const INFINITY: f64 = f64::INFINITY;
 
 pub(super) fn solve(problem: Result<Problem, Error>) -> Result<Solution, Error> {
     Solver::default().solve(&problem?, &Monitor::default())
@@ -170,10 +168,7 @@ fn a_tolerance_below_rounding_ends_at_a_good_point() {
 #[test]
 fn each_limit_stops_the_solver_and_is_named() {
     let (problem, none) = (Known::new(3, 30, 20, 1.0).problem(), Limits::default());
-    let cancel = |progress: &Progress| match progress.iterations {
-        ..2 => ControlFlow::Continue(()),
-        _ => ControlFlow::Break(()),
-    };
+    let cancel = |now: &Progress| if now.iterations < 2 { Continue(()) } else { Break(()) };
     let mut solver = Solver::default();
     let cramped = Monitor::new(Limits { memory: 100, ..none }, None, 1);
     assert!(matches!(solver.solve(&problem, &cramped), Err(Error::TooLarge(_))));

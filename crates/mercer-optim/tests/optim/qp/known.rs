@@ -5,7 +5,7 @@ use mercer_optim::{MatrixView, Monitor};
 
 use crate::random::{Random, dot};
 
-const INFINITY: f64 = f64::INFINITY;
+pub(super) const INFINITY: f64 = f64::INFINITY;
 
 #[derive(Clone, Debug)]
 pub(super) struct Known {
@@ -160,9 +160,8 @@ impl Known {
     /// z + Aᵀy, and the bounds weighted by the multipliers.
     pub(super) fn combination(&self, y: &[f64], z: &[f64]) -> (Vec<f64>, f64) {
         let (mut sum, mut support) = (vec![0.0; self.x.len()], 0.0);
-        for ((line, (lower, upper)), &w) in
-            self.lines.iter().zip(&self.bounds).zip(z.iter().chain(y))
-        {
+        let each = self.lines.iter().zip(&self.bounds);
+        for ((line, (lower, upper)), &w) in each.zip(z.iter().chain(y)) {
             sum.iter_mut().zip(line).for_each(|(sum, entry)| *sum += w * entry);
             support += if w == 0.0 { 0.0 } else { w * if w > 0.0 { upper } else { lower } };
         }

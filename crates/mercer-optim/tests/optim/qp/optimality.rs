@@ -4,9 +4,7 @@ use mercer_optim::Status;
 use mercer_optim::qp::{Error, Problem, Solution};
 
 use super::hard_cases::solve;
-
-const INFINITY: f64 = f64::INFINITY;
-const NO_LIMITS: [f64; 5] = [1e6, 1e9, 1e12, 1e15, INFINITY];
+use super::known::INFINITY;
 
 #[track_caller]
 fn assert_optimum(problem: Result<Problem, Error>, optimum: f64) -> Solution {
@@ -27,7 +25,7 @@ fn least_squares_with_more_unknowns_than_rows_ignore_far_bounds() -> Result<(), 
     let with_rows =
         Problem::new(2).quadratic(&[[1.0, 3.0], [3.0, 9.0]])?.linear(&[-12.0, -36.0])?;
     let with_rows = with_rows.rows(&[[0.0, 0.0], [3.0, -2.0]], &[-INFINITY; 2], &[7.0, -4.0])?;
-    for far in NO_LIMITS {
+    for far in [1e6, 1e9, 1e12, 1e15, INFINITY] {
         let solution = assert_optimum(squares.clone().bounds(&[0.0, 0.0, -far], &[far; 3]), -101.0);
         assert!((solution.x[0] - 2.0).abs() < 1e-7);
         assert_optimum(rank_one.clone().bounds(&[-far, 0.0], &[far; 2]), -50.0);

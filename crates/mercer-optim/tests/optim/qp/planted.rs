@@ -2,10 +2,8 @@
 //! exactly. Most have flat directions, along which only a distant bound holds x, or none.
 
 use super::exact::Exact;
-use super::known::{Known, below, gram, identity};
+use super::known::{INFINITY, Known, below, gram, identity};
 use crate::random::{Random, dot};
-
-const INFINITY: f64 = f64::INFINITY;
 
 /// A whole number from −`most` to `most`.
 fn whole(random: &mut Random, most: usize) -> f64 {
