@@ -51,15 +51,14 @@ impl Pipeline {
     /// shows none, nor does a model from another program's file.
     pub fn decisions(&self) -> impl Iterator<Item = Decision<'_>> {
         let target = self.encoder.target_scaling();
-        self.model.functions().zip(self.sides()).map(
-            move |(Function { mut expansion, weights, bias, margin }, sides)| {
-                if let Some((_, coefficients)) = &mut expansion {
-                    coefficients.iter_mut().for_each(|coefficient| *coefficient *= target.divisor);
-                }
-                let hyperplane = weights.map(|weights| self.unscale(weights, bias));
-                Decision { sides, expansion, bias: target.undo(bias), margin, hyperplane }
-            },
-        )
+        self.model.functions().zip(self.sides()).map(move |(function, sides)| {
+            let Function { mut expansion, weights, bias, margin } = function;
+            if let Some((_, coefficients)) = &mut expansion {
+                coefficients.iter_mut().for_each(|coefficient| *coefficient *= target.divisor);
+            }
+            let hyperplane = weights.map(|weights| self.unscale(weights, bias));
+            Decision { sides, expansion, bias: target.undo(bias), margin, hyperplane }
+        })
     }
 
     fn unscale(&self, mut weights: Vec<(usize, f64)>, mut bias: f64) -> Hyperplane {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mercer_data::{Affine, Labels, Merges, Method, Scaler};
+use mercer_data::{Affine, Merges, Method, Scaler};
 use mercer_linalg::{CowMatrix, Matrix, MatrixView};
 use mercer_table::{Encoding, Source, Vocabulary};
 use serde::{Deserialize, Serialize};
@@ -67,9 +67,17 @@ impl Encoder {
     pub fn encode_examples(&self, examples: Examples) -> Result<EncodedExamples, Error> {
         examples.check()?;
         let Examples { features, labels, weights, .. } = examples;
-        let (targets, outlier_label) = match self.task() {
-            Task::OneClass => self.sides(&labels)?,
-            _ => (self.targets(&labels)?, None),
+        let (targets, outlier_label) = match self.target {
+            TargetEncoding::OneClass(_) => self.sides(&labels)?,
+            TargetEncoding::Classes(_) => {
+                let find = self.class_finder();
+                let classes = labels.iter().map(|label| find(label).unwrap_or(UNKNOWN_CLASS));
+                (Targets::Classes(classes.collect()), None)
+            }
+            TargetEncoding::Number(map) => {
+                let scaled = labels.numbers()?.into_iter().map(|value| map.apply(value));
+                (Targets::Numbers(scaled.collect()), None)
+            }
         };
         Ok(EncodedExamples { x: self.matrix(features)?, targets, weights, outlier_label })
     }
@@ -113,27 +121,11 @@ impl Encoder {
         }
     }
 
-    fn targets(&self, labels: &Labels) -> Result<Targets, Error> {
-        Ok(match &self.target {
-            TargetEncoding::Classes(_) | TargetEncoding::OneClass(_) => {
-                let find = self.class_finder();
-                Targets::Classes(
-                    labels.iter().map(|label| find(label).unwrap_or(UNKNOWN_CLASS)).collect(),
-                )
-            }
-            TargetEncoding::Number(map) => Targets::Numbers(
-                labels.numbers()?.into_iter().map(|value| map.apply(value)).collect(),
-            ),
-        })
-    }
-
     /// The index that an array's first column is taken to have, where data of this `origin` is an
     /// array and the training data was text, or the other way round.
     pub fn first_index(&self, origin: Origin) -> Option<u32> {
-        match &self.inputs {
-            Inputs::Features(numbering, _) => numbering.first_index(origin, self.first_index),
-            Inputs::KernelValues(_) => None,
-        }
+        let Inputs::Features(numbering, _) = &self.inputs else { return None };
+        numbering.first_index(origin, self.first_index)
     }
 
     /// What the model predicts.
@@ -164,18 +156,12 @@ impl Encoder {
 
     /// The map of each feature. A precomputed kernel has none.
     pub fn scaler(&self) -> Option<&Scaler> {
-        match &self.inputs {
-            Inputs::Features(_, scaler) => Some(scaler),
-            Inputs::KernelValues(_) => None,
-        }
+        if let Inputs::Features(_, scaler) = &self.inputs { Some(scaler) } else { None }
     }
 
     /// How the target is scaled. For classes, not at all.
     pub fn target_scaling(&self) -> Affine {
-        match self.target {
-            TargetEncoding::Classes(_) | TargetEncoding::OneClass(_) => Affine::IDENTITY,
-            TargetEncoding::Number(map) => map,
-        }
+        if let TargetEncoding::Number(map) = self.target { map } else { Affine::IDENTITY }
     }
 
     /// The spellings of numbers that this training took for one class. A loaded model has none.

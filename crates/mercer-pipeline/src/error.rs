@@ -115,11 +115,6 @@ impl From<mercer_nn::Error> for Error {
 }
 
 impl Error {
-    pub(crate) fn is_asymmetric_kernel(&self) -> bool {
-        use mercer_svm::Error::Kernel;
-        matches!(self, Self::Svm(Kernel(mercer_kernel::Error::NotSymmetric { .. })))
-    }
-
     /// Whether the fault is in what was asked for, and not in the data.
     pub fn is_misuse(&self) -> bool {
         use InputError::Setting;

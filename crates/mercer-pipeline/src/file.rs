@@ -32,11 +32,7 @@ pub enum ModelFile {
 impl ModelFile {
     /// Reads `source` to its end.
     pub fn read_from(mut source: impl Read) -> Result<Self, Error> {
-        Self::read(&mut source)
-    }
-
-    fn read(source: &mut dyn Read) -> Result<Self, Error> {
-        let mut bytes = Vec::new();
+        let (source, mut bytes) = (&mut source as &mut dyn Read, Vec::new());
         source.take(foreign::HEAD_BYTES).read_to_end(&mut bytes)?;
         let pipeline = if foreign::recognises(&bytes) {
             source.read_to_end(&mut bytes)?;

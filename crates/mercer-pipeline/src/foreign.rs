@@ -16,7 +16,17 @@ use crate::{Criterion, Encoder, Error, KindInfo, Origin, Pipeline, Summary, Targ
 /// Enough of a file to tell whose it is.
 pub(crate) const HEAD_BYTES: u64 = 64;
 
-struct Foreign(Program, Order);
+/// A file has its classes in the order that training met them.
+struct Foreign {
+    program: Program,
+    task: Task,
+    /// Sorted.
+    labels: Vec<i32>,
+    /// The place of each of those in the file.
+    places: Vec<usize>,
+    /// 0, 1, 2, …
+    numbers: Vec<u32>,
+}
 
 enum Program {
     Libsvm(Box<svm::Model>),
@@ -56,8 +66,14 @@ pub(crate) fn read(text: &[u8]) -> Result<Pipeline, Box<dyn std::error::Error>> 
         };
         (task, Program::Liblinear(model.into()))
     };
-    let order = Order::new(task, either!(&program, model => model.labels()))?;
-    let names = ClassNames::of(&order.labels.iter().map(i32::to_string).collect()).0;
+    let labels = either!(&program, model => model.labels());
+    let mut sorted: Vec<(i32, usize)> = labels.iter().copied().zip(0..).collect();
+    sorted.sort_unstable();
+    let (labels, places): (Vec<_>, _) = sorted.into_iter().unzip();
+    if !labels.is_sorted_by(|a, b| a < b) {
+        return Err("two classes have the same label".into());
+    }
+    let names = ClassNames::of(&labels.iter().map(i32::to_string).collect()).0;
     let target = match task {
         Task::Classify => TargetEncoding::Classes(names),
         Task::Regress => TargetEncoding::Number(Affine::IDENTITY),
@@ -65,12 +81,14 @@ pub(crate) fn read(text: &[u8]) -> Result<Pipeline, Box<dyn std::error::Error>> 
     };
     let numbering = Numbering { origin: Origin::Indexed { has_index_zero: false }, cols: 0 };
     let encoder = Encoder::new(None, Inputs::Features(numbering, Scaler::default()), target);
-    Ok(Pipeline::new(encoder, Arc::new(Foreign(program, order)), None))
+    let model =
+        Foreign { program, task, numbers: (0..labels.len() as u32).collect(), labels, places };
+    Ok(Pipeline::new(encoder, Arc::new(model), None))
 }
 
 impl Model for Foreign {
     fn kind(&self) -> KindInfo {
-        let (name, noun) = match self.0 {
+        let (name, noun) = match self.program {
             Program::Libsvm(_) => ("libsvm", "A LIBSVM model"),
             Program::Liblinear(_) => ("liblinear", "A LIBLINEAR model"),
         };
@@ -78,51 +96,51 @@ impl Model for Foreign {
     }
 
     fn task(&self) -> Task {
-        self.1.task
+        self.task
     }
 
     fn classes(&self) -> &[u32] {
-        &self.1.numbers
+        &self.numbers
     }
 
     fn predict(&self, x: MatrixView<'_>) -> Result<Targets, Error> {
         // The most probable class, as with `svm-predict -b 1`.
-        if matches!(&self.0, Program::Libsvm(model) if model.has_probabilities()) {
+        if matches!(&self.program, Program::Libsvm(model) if model.has_probabilities()) {
             return Ok(self.probabilities(x)?.0.into());
         }
-        let said = either!(&self.0, model => model.predict(x)?);
-        Ok(if self.task() == Task::Regress { said.into() } else { self.1.classes(&said).into() })
+        let said = either!(&self.program, model => model.predict(x)?);
+        Ok(if self.task() == Task::Regress { said.into() } else { self.numbered(&said).into() })
     }
 
     fn scores_pairs(&self) -> bool {
-        matches!(self.0, Program::Libsvm(_))
+        matches!(self.program, Program::Libsvm(_))
     }
 
     fn scores(&self, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {
-        let scores = either!(&self.0, model => model.scores(x)?);
-        Ok(match &self.0 {
-            Program::Libsvm(_) => self.1.by_pair(&scores),
-            Program::Liblinear(_) if self.classes().len() != 2 => self.1.by_class(&scores),
+        let scores = either!(&self.program, model => model.scores(x)?);
+        Ok(match &self.program {
+            Program::Libsvm(_) => self.by_pair(&scores),
+            Program::Liblinear(_) if self.classes().len() != 2 => self.by_class(&scores),
             // Crammer and Singer's model has a second function, which LIBLINEAR does not consult.
-            Program::Liblinear(model) => self
-                .1
-                .by_pair(&Vec::from_iter(scores.into_iter().step_by(model.functions().count()))),
+            Program::Liblinear(model) => {
+                self.by_pair(&Vec::from_iter(scores.into_iter().step_by(model.functions().count())))
+            }
         })
     }
 
     fn has_probabilities(&self) -> bool {
-        either!(&self.0, model => model.has_probabilities())
+        either!(&self.program, model => model.has_probabilities())
     }
 
     fn probabilities(&self, x: MatrixView<'_>) -> Result<(Vec<u32>, Vec<f64>), Error> {
         self.has_probabilities().then_some(()).ok_or(Error::NoProbabilities)?;
-        let (labels, probabilities) = either!(&self.0, model => model.probabilities(x)?);
-        Ok((self.1.classes(&labels), self.1.by_class(&probabilities)))
+        let (labels, probabilities) = either!(&self.program, model => model.probabilities(x)?);
+        Ok((self.numbered(&labels), self.by_class(&probabilities)))
     }
 
     fn summary(&self) -> Summary {
         let probability = self.has_probabilities().then_some(true);
-        match &self.0 {
+        match &self.program {
             Program::Libsvm(model) => Summary::of("svm_type", model.kind().to_string())
                 .and(model.kernel().into())
                 .with_some("probability", probability)
@@ -134,29 +152,8 @@ impl Model for Foreign {
     }
 }
 
-/// From a file's classes, in the order that training met them, to sorted ones.
-struct Order {
-    task: Task,
-    /// Sorted.
-    labels: Vec<i32>,
-    /// The place of each of those in the file.
-    places: Vec<usize>,
-    /// 0, 1, 2, …
-    numbers: Vec<u32>,
-}
-
-impl Order {
-    fn new(task: Task, labels: &[i32]) -> Result<Self, &'static str> {
-        let mut sorted: Vec<(i32, usize)> = labels.iter().copied().zip(0..).collect();
-        sorted.sort_unstable();
-        let (labels, places): (Vec<_>, _) = sorted.into_iter().unzip();
-        if !labels.is_sorted_by(|a, b| a < b) {
-            return Err("two classes have the same label");
-        }
-        Ok(Self { task, numbers: (0..labels.len() as u32).collect(), labels, places })
-    }
-
-    fn classes(&self, labels: &[f64]) -> Vec<u32> {
+impl Foreign {
+    fn numbered(&self, labels: &[f64]) -> Vec<u32> {
         let number = |label: f64| self.labels.partition_point(|&known| f64::from(known) < label);
         labels.iter().map(|&label| number(label) as u32).collect()
     }

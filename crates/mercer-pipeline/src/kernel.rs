@@ -1,13 +1,17 @@
 //! From a family of kernels to one kernel.
 
+use serde::Deserialize;
+
 use crate::{Options, StandardKernel};
 
 /// A family of kernels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum KernelKind {
     /// x·z
     Linear,
     /// (γ x·z + coef0)^degree
+    #[serde(rename = "poly")]
     Polynomial,
     /// exp(−γ‖x − z‖²)
     Rbf,

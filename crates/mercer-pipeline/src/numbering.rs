@@ -3,7 +3,7 @@
 //! Text with text and arrays with arrays need no choice. Between the two, someone has to say
 //! whether an array's first column is index 0 or index 1.
 
-use mercer_linalg::{Element, Matrix, MatrixView, Pattern, Values};
+use mercer_linalg::{Matrix, MatrixView, Pattern, Values};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Origin};
@@ -60,26 +60,21 @@ fn index_from(array: MatrixView<'_>, first: u32) -> Matrix {
         }
         starts.push(values.len());
     }
-    Matrix::sparse(starts, columns, values, array.cols() + first as usize)
-        .expect("rows stay sorted")
+    let cols = array.cols() + first as usize;
+    Matrix::sparse(starts, columns, values, cols).expect("rows stay sorted")
 }
 
 fn without_column_zero(matrix: Matrix) -> Result<Matrix, Error> {
-    fn renumbered<T: Element>(
-        mut pattern: Pattern,
-        values: Vec<T>,
-        cols: usize,
-    ) -> Result<Matrix, Error> {
-        for column in &mut pattern.columns {
-            *column = column.checked_sub(1).ok_or(Error::IndexZero)?;
-        }
-        Ok(Matrix::sparse(pattern.starts, pattern.columns, values, cols).expect("rows stay sorted"))
-    }
     let cols = matrix.view().cols().saturating_sub(1);
     let sparse = if matrix.view().is_sparse() { matrix } else { index_from(matrix.view(), 0) };
-    match sparse.into_parts() {
-        (Some(pattern), Values::F32(values)) => renumbered(pattern, values, cols),
-        (Some(pattern), Values::F64(values)) => renumbered(pattern, values, cols),
-        (None, _) => unreachable!("it was made sparse"),
+    let (pattern, values) = sparse.into_parts();
+    let Pattern { starts, mut columns, .. } = pattern.expect("it was made sparse");
+    for column in &mut columns {
+        *column = column.checked_sub(1).ok_or(Error::IndexZero)?;
     }
+    let matrix = match values {
+        Values::F32(values) => Matrix::sparse(starts, columns, values, cols),
+        Values::F64(values) => Matrix::sparse(starts, columns, values, cols),
+    };
+    Ok(matrix.expect("rows stay sorted"))
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::encoded::leave_out;
 use crate::model::Model;
-use crate::rule::{self, Rule};
+use crate::rule::Rule;
 use crate::targets::UNKNOWN_CLASS;
 use crate::{
     Check, Encoded, EncodedExamples, Encoder, Epoch, Error, KindInfo, Summary, Targets, Task,
@@ -116,7 +116,7 @@ impl Pipeline {
 
     /// The same, with each class as its index among the [`class_names`](Encoder::class_names).
     pub fn predict_targets(&self, features: &Encoded<'_>) -> Result<Targets, Error> {
-        Ok(match rule::decide(&*self.model, self.rule.as_ref(), features.view())? {
+        Ok(match self.model.decide(self.rule.as_ref(), features.view())? {
             Targets::Numbers(scaled) => self.in_own_units(&scaled).into(),
             classes => classes,
         })
@@ -157,7 +157,8 @@ impl Pipeline {
         &self,
         features: &Encoded<'_>,
     ) -> Result<(Predictions<'_>, Vec<f64>), Error> {
-        let (classes, probabilities) = self.decide_with_probabilities(features.view())?;
+        let (rule, x) = (self.rule.as_ref(), features.view());
+        let (classes, probabilities) = self.model.decide_with_probabilities(rule, x)?;
         Ok((Predictions::Classes(self.names_of(&classes)), probabilities))
     }
 
@@ -219,25 +220,15 @@ impl Pipeline {
         let has_new_label = targets.classes().is_ok_and(|classes| classes.contains(&UNKNOWN_CLASS));
         if x.view().rows() != rows {
             return Err(Error::OtherData("it has another number of rows"));
-        } else if weights.is_some() != is_weighted {
-            let cause = if is_weighted {
-                "its sample weights are missing"
-            } else {
-                "it has sample weights"
-            };
-            return Err(Error::OtherData(cause));
+        } else if is_weighted && weights.is_none() {
+            return Err(Error::OtherData("its sample weights are missing"));
+        } else if !is_weighted && weights.is_some() {
+            return Err(Error::OtherData("it has sample weights"));
         } else if has_new_label && self.encoder.task() == Task::Classify {
             return Err(Error::OtherData("it has other labels"));
         }
         leave_out(&mut weights, held_out, rows);
         self.model.check(x.view(), &targets, &weights.unwrap_or_else(|| vec![1.0; rows]))
-    }
-
-    pub(crate) fn decide_with_probabilities(
-        &self,
-        x: MatrixView<'_>,
-    ) -> Result<(Vec<u32>, Vec<f64>), Error> {
-        rule::decide_with_probabilities(&*self.model, self.rule.as_ref(), x)
     }
 
     pub(crate) fn name_of(&self, class: u32) -> &str {

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::sync::Arc;
 
 use mercer_data::{Affine, ClassNames, FeatureSummary, Labels, Scaler, Scaling, SplitConstraints};
-use mercer_linalg::{Matrix, MatrixView};
+use mercer_linalg::MatrixView;
 use mercer_monitor::{Limits, Observer, Oversight};
 use mercer_table::Encoding;
 
@@ -24,7 +24,7 @@ use crate::{
 #[derive(Debug)]
 pub struct Plan {
     encoder: Encoder,
-    examples: EncodedExamples,
+    pub(crate) examples: EncodedExamples,
     /// One for each row, whether or not any were given.
     weights: Vec<f64>,
     settings: Settings,
@@ -43,9 +43,8 @@ impl Plan {
         TrainingSet::new(settings, data)?.into_plan()
     }
 
-    pub(crate) fn of(
-        TrainingSet { settings, data, task, task_reason, split }: TrainingSet,
-    ) -> Result<Self, Error> {
+    pub(crate) fn of(set: TrainingSet) -> Result<Self, Error> {
+        let TrainingSet { settings, data, task, task_reason, split } = set;
         let Examples { features, labels, mut weights, constraints } = data;
         let (rows, is_weighted) = (features.rows(), weights.is_some());
         let mut absent = present_rows(rows, weights.as_deref());
@@ -118,11 +117,10 @@ impl Plan {
         limits: Limits,
         observer: Option<Arc<dyn Observer>>,
     ) -> Result<Pipeline, Error> {
-        let (model, status) =
-            (self.settings.model.fit)(&self.problem(Oversight { limits, observer }))?;
-        let (rows, is_weighted, held_out) =
-            (self.weights.len(), self.is_weighted, self.absent.clone());
-        let training = Some(Training { status, rows, is_weighted, held_out });
+        let problem = self.problem(Oversight { limits, observer });
+        let (model, status) = (self.settings.model.fit)(&problem)?;
+        let training = Training::new(status, self.weights.len(), self.is_weighted);
+        let training = Some(Training { held_out: self.absent.clone(), ..training });
         Ok(Pipeline::new(self.encoder.clone(), model, training))
     }
 
@@ -144,10 +142,6 @@ impl Plan {
             constraints: &self.constraints,
             oversight,
         }
-    }
-
-    pub(crate) fn into_matrix(self) -> Matrix {
-        self.examples.x
     }
 }
 

@@ -27,11 +27,8 @@ impl Serials {
     pub(crate) fn of(view: MatrixView<'_>, origin: Origin) -> Result<Self, Error> {
         let (rows, cols) = (view.rows(), view.cols());
         if origin == Origin::Array {
-            return if rows == cols {
-                Ok(Self::in_order(rows))
-            } else {
-                Err(Error::NotSquare { rows, cols })
-            };
+            let serials = (rows == cols).then(|| Self::in_order(rows));
+            return serials.ok_or(Error::NotSquare { rows, cols });
         }
         let serial = |row| match view.row(row).get(0) {
             serial if serial.fract() == 0.0 && (1.0..cols as f64).contains(&serial) => {

@@ -52,68 +52,68 @@ impl Rule {
     }
 }
 
-/// The prediction for each scaled row.
-pub(crate) fn decide(
-    model: &dyn Model,
-    rule: Option<&Rule>,
-    x: MatrixView<'_>,
-) -> Result<Targets, Error> {
-    match rule {
-        None => model.predict(x),
-        Some(Rule::WeightedProbability(_)) => {
-            Ok(decide_with_probabilities(model, rule, x)?.0.into())
-        }
-        Some(Rule::HighestScore { precedence, breaks_ties: false }) if precedence.is_sorted() => {
-            model.vote(x)
-        }
-        Some(Rule::HighestScore { precedence, breaks_ties }) => {
-            Ok(highest_scores(model, x, precedence, *breaks_ties)?.into())
+impl dyn Model {
+    /// The prediction for each scaled row.
+    pub(crate) fn decide(&self, rule: Option<&Rule>, x: MatrixView<'_>) -> Result<Targets, Error> {
+        match rule {
+            None => self.predict(x),
+            Some(Rule::WeightedProbability(_)) => {
+                Ok(self.decide_with_probabilities(rule, x)?.0.into())
+            }
+            Some(Rule::HighestScore { precedence, breaks_ties: false })
+                if precedence.is_sorted() =>
+            {
+                self.vote(x)
+            }
+            Some(Rule::HighestScore { precedence, breaks_ties }) => {
+                Ok(self.highest_scores(x, precedence, *breaks_ties)?.into())
+            }
         }
     }
-}
 
-/// The same with each row's probabilities, one row after another.
-pub(crate) fn decide_with_probabilities(
-    model: &dyn Model,
-    rule: Option<&Rule>,
-    x: MatrixView<'_>,
-) -> Result<(Vec<u32>, Vec<f64>), Error> {
-    let (own, probabilities) = model.probabilities(x)?;
-    let classes = match rule {
-        None => own,
-        Some(Rule::WeightedProbability(weights)) => {
-            let winner = |row| model.classes()[most_probable(row, |index| weights[index])];
-            probabilities.chunks(weights.len()).map(winner).collect()
-        }
-        Some(Rule::HighestScore { .. }) => decide(model, rule, x)?.classes()?.to_vec(),
-    };
-    Ok((classes, probabilities))
-}
-
-fn highest_scores(
-    model: &dyn Model,
-    x: MatrixView<'_>,
-    precedence: &[u32],
-    breaks_ties: bool,
-) -> Result<Vec<u32>, Error> {
-    let classes = model.classes();
-    let counts_votes = model.scores_pairs() && classes.len() > 2 && !breaks_ties;
-    let winner = |scores: &[f64]| {
-        let scores = by_class(model, scores)?;
-        // What the pairs' scores add to a class's votes is under a half.
-        let score = |index: u32| match scores[index as usize] {
-            score if counts_votes => score.round(),
-            score => score,
+    /// The same with each row's probabilities, one row after another.
+    pub(crate) fn decide_with_probabilities(
+        &self,
+        rule: Option<&Rule>,
+        x: MatrixView<'_>,
+    ) -> Result<(Vec<u32>, Vec<f64>), Error> {
+        let (own, probabilities) = self.probabilities(x)?;
+        let classes = match rule {
+            None => own,
+            Some(Rule::WeightedProbability(weights)) => {
+                let winner = |row| self.classes()[most_probable(row, |index| weights[index])];
+                probabilities.chunks(weights.len()).map(winner).collect()
+            }
+            Some(Rule::HighestScore { .. }) => self.decide(rule, x)?.classes()?.to_vec(),
         };
-        let higher = |best, &next| if score(next) > score(best) { next } else { best };
-        Ok(classes[precedence.iter().fold(precedence[0], higher) as usize])
-    };
-    model.scores(x)?.chunks(function_count(model)).map(winner).collect()
-}
+        Ok((classes, probabilities))
+    }
 
-/// A score for each of `model`'s classes, from one row's `scores`.
-pub(crate) fn by_class(model: &dyn Model, scores: &[f64]) -> Result<Vec<f64>, Error> {
-    let classes = model.classes().len();
-    let is_by_pair = model.scores_pairs() || classes == 2;
-    Ok(if is_by_pair { against_the_rest(classes, scores)? } else { scores.to_vec() })
+    fn highest_scores(
+        &self,
+        x: MatrixView<'_>,
+        precedence: &[u32],
+        breaks_ties: bool,
+    ) -> Result<Vec<u32>, Error> {
+        let classes = self.classes();
+        let counts_votes = self.scores_pairs() && classes.len() > 2 && !breaks_ties;
+        let winner = |scores: &[f64]| {
+            let scores = self.by_class(scores)?;
+            // What the pairs' scores add to a class's votes is under a half.
+            let score = |index: u32| match scores[index as usize] {
+                score if counts_votes => score.round(),
+                score => score,
+            };
+            let higher = |best, &next| if score(next) > score(best) { next } else { best };
+            Ok(classes[precedence.iter().fold(precedence[0], higher) as usize])
+        };
+        self.scores(x)?.chunks(function_count(self)).map(winner).collect()
+    }
+
+    /// A score for each of its classes, from one row's `scores`.
+    pub(crate) fn by_class(&self, scores: &[f64]) -> Result<Vec<f64>, Error> {
+        let classes = self.classes().len();
+        let is_by_pair = self.scores_pairs() || classes == 2;
+        Ok(if is_by_pair { against_the_rest(classes, scores)? } else { scores.to_vec() })
+    }
 }

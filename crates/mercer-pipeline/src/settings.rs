@@ -26,10 +26,8 @@ impl Settings {
     pub fn check(&self) -> Result<(), Error> {
         let Self { model, options, .. } = self;
         if let Some(option) = options.given().find(|option| !model.options.contains(option)) {
-            return Err(Error::Inapplicable {
-                option,
-                to: format!("the {} model", model.info.name),
-            });
+            let to = format!("the {} model", model.info.name);
+            return Err(Error::Inapplicable { option, to });
         } else if self.kernel().is_none() {
             options.refuse(&["gamma", "degree", "coef0"], "a model with no kernel")?;
         }

@@ -71,11 +71,10 @@ impl From<StandardKernel> for Summary {
 
 impl From<&ClassWeights> for Summary {
     fn from(weights: &ClassWeights) -> Self {
-        let by_label =
-            weights.by_label.iter().map(|(label, weight)| (label.clone(), json!(weight)));
-        Self::default().with_some("balanced", weights.balanced.then_some(true)).with_some(
-            "class_weights",
-            Some(Map::from_iter(by_label)).filter(|map| !map.is_empty()),
-        )
+        let entry = |(label, weight): &(String, f64)| (label.clone(), json!(weight));
+        let by_label = Some(Map::from_iter(weights.by_label.iter().map(entry)));
+        Self::default()
+            .with_some("balanced", weights.balanced.then_some(true))
+            .with_some("class_weights", by_label.filter(|map| !map.is_empty()))
     }
 }

@@ -167,9 +167,7 @@ mod tests {
     #[test]
     fn a_typo_among_numbers_is_not_a_class() {
         assert_eq!(task(["1.5", "4O", "2.5"]).unwrap_err().row(), Some(1));
-        assert_eq!(
-            task(["label"].into_iter().chain(["0", "1"].repeat(10))).unwrap_err().row(),
-            Some(0)
-        );
+        let with_heading = ["label"].into_iter().chain(["0", "1"].repeat(10));
+        assert_eq!(task(with_heading).unwrap_err().row(), Some(0));
     }
 }

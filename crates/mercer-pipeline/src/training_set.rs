@@ -32,7 +32,13 @@ impl TrainingSet {
         {
             return Err(Error::NotFinite { row, column });
         }
-        let (task, task_reason) = choose_task(settings, &data, &train)?;
+        let (task, task_reason) = match settings.task {
+            Some(task) => (task, None),
+            None => match (TaskReason::of(&data.labels, &train), settings.model.tasks) {
+                (Err(Error::UnclearTask { .. }), &[only]) => (only, None),
+                (reason, _) => reason.map(|reason| (reason.task(), Some(reason)))?,
+            },
+        };
         settings.check_for(task)?;
         let split = Split { train, test: Vec::new() };
         let mut set = Self { settings: settings.clone(), data, task, task_reason, split };
@@ -86,7 +92,7 @@ impl TrainingSet {
 
 impl search::Folds for TrainingSet {
     fn features(&self, split: &Split) -> Result<Matrix, Error> {
-        Ok(self.fold(split, &self.settings.options)?.into_matrix())
+        Ok(self.fold(split, &self.settings.options)?.examples.x)
     }
 
     fn score(
@@ -123,19 +129,5 @@ impl search::Folds for TrainingSet {
             done.folds += 1;
         }
         so_far.ok_or(Error::NoFolds)
-    }
-}
-
-fn choose_task(
-    settings: &Settings,
-    data: &Examples,
-    rows: &[usize],
-) -> Result<(Task, Option<TaskReason>), Error> {
-    if let Some(task) = settings.task {
-        return Ok((task, None));
-    }
-    match (TaskReason::of(&data.labels, rows), settings.model.tasks) {
-        (Err(Error::UnclearTask { .. }), &[only]) => Ok((only, None)),
-        (reason, _) => reason.map(|reason| (reason.task(), Some(reason))),
     }
 }

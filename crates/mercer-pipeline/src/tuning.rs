@@ -31,13 +31,11 @@ impl Tuner {
     pub fn check(&self, settings: &Settings) -> Result<(), Error> {
         settings.check()?;
         settings.options.refuse(&["nu"], "a search, which chooses C")?;
-        match (settings.model.tune, settings.task) {
-            (None, _) => {
-                Err(Error::NothingToTune(format!("the {} model", settings.model.info.name)))
-            }
-            (_, Some(Task::OneClass)) => Err(Error::NothingToTune(Task::OneClass.to_string())),
-            _ => Ok(()),
-        }
+        Err(Error::NothingToTune(match (settings.model.tune, settings.task) {
+            (None, _) => format!("the {} model", settings.model.info.name),
+            (_, Some(Task::OneClass)) => Task::OneClass.to_string(),
+            _ => return Ok(()),
+        }))
     }
 }
 
@@ -86,12 +84,10 @@ impl TrainingSet {
     }
 
     fn default_metric(&self) -> Metric {
-        match self.task {
+        match (self.task, self.settings.options.class_weights.is_set()) {
             // Plain accuracy would choose the trial that best undoes the weights.
-            Task::Classify if self.settings.options.class_weights.is_set() => {
-                Metric::BalancedAccuracy
-            }
-            Task::Classify => Metric::Accuracy,
+            (Task::Classify, true) => Metric::BalancedAccuracy,
+            (Task::Classify, false) => Metric::Accuracy,
             _ => Metric::R2,
         }
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use mercer_data::metrics::SelectionScore;
 use mercer_data::{Affine, ClassNames, Scaler, Split, SplitConstraints};
+use mercer_kernel::Error::NotSymmetric;
 use mercer_linalg::MatrixView;
 use mercer_monitor::Oversight;
 use mercer_perceptron::Weighted;
@@ -130,7 +131,7 @@ impl Unscaled<'_> {
         };
         match solve(&problem) {
             // Symmetrising takes a copy, so it waits until the solver's own check has found the need.
-            Err(error) if error.is_asymmetric_kernel() => {
+            Err(error @ Error::Svm(mercer_svm::Error::Kernel(NotSymmetric { .. }))) => {
                 solve(&Problem { x: symmetrised(x).ok_or(error)?.view(), ..problem })
             }
             outcome => outcome,
@@ -153,7 +154,8 @@ impl Pipeline {
         };
         let inputs = array_of(network.widths()[0]);
         let classes = (0..class_names.len() as u32).collect();
-        let model = Arc::new(mlp::Trained::imported(network, classes, training.status, epochs)?);
+        let history = mlp::History::Imported(training.status, epochs);
+        let model = Arc::new(mlp::Trained::new(network, classes, history)?);
         Ok(Self::new(Encoder::new(None, inputs, target), model, Some(training)))
     }
 }

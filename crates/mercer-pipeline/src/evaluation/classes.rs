@@ -6,7 +6,6 @@ use mercer_data::ClassNames;
 use mercer_data::metrics::ClassOutcomes;
 use mercer_linalg::{CowMatrix, MatrixView};
 
-use crate::rule::by_class;
 use crate::targets::UNKNOWN_CLASS;
 use crate::{EncodedExamples, Error, Pipeline};
 
@@ -51,14 +50,15 @@ impl<'a> Appender<'a> {
 
     /// Returns the time that the predictions took, without the scores.
     pub(super) fn append(mut self, examples: &EncodedExamples) -> Result<Duration, Error> {
-        let (features, model) = (examples.view(), &self.pipeline.model);
-        let truth: Vec<_> = examples.targets.classes()?.iter().map(|&c| self.number(c)).collect();
+        let (features, Pipeline { model, rule, .. }) = (examples.view(), self.pipeline);
+        let number = |&class: &u32| *self.numbers.get(class as usize).unwrap_or(&UNKNOWN_CLASS);
+        let truth: Vec<_> = examples.targets.classes()?.iter().map(number).collect();
         let (rows, classes) = (0..truth.len(), model.classes().len());
         let (mut predicted, mut time) = (Vec::new(), Duration::ZERO);
         if model.has_probabilities() {
             for (rows, block) in blocks(features, &rows.collect::<Vec<_>>(), classes) {
                 let start = Instant::now();
-                let answers = self.pipeline.decide_with_probabilities(block.view());
+                let answers = model.decide_with_probabilities(rule.as_ref(), block.view());
                 let (said, all) = answers.map_err(|error| traced(error, rows))?;
                 time += start.elapsed();
                 predicted.extend(said);
@@ -97,15 +97,11 @@ impl<'a> Appender<'a> {
         for (rows, block) in blocks(x, rows, width) {
             let all = model.scores(block.view()).map_err(|error| traced(error, rows))?;
             for (&row, scores) in rows.iter().zip(all.chunks(width)) {
-                let scores = self.spread(&by_class(&**model, scores)?, f64::NEG_INFINITY);
+                let scores = self.spread(&model.by_class(scores)?, f64::NEG_INFINITY);
                 self.outcomes.ranking.push(truth[row], &scores);
             }
         }
         Ok(())
-    }
-
-    fn number(&self, class: u32) -> u32 {
-        self.numbers.get(class as usize).copied().unwrap_or(UNKNOWN_CLASS)
     }
 
     /// From a value for each class that the model can predict, one for each of the evaluation's.
@@ -137,8 +133,5 @@ fn blocks<'a>(
 
 /// Makes an error in a block of `rows` name its row in the whole.
 fn traced(error: Error, rows: &[usize]) -> Error {
-    match error {
-        Error::Overflow { row } => Error::Overflow { row: rows[row] },
-        other => other,
-    }
+    if let Error::Overflow { row } = error { Error::Overflow { row: rows[row] } } else { error }
 }

@@ -52,23 +52,15 @@ impl Pipeline {
 }
 
 impl Evaluation {
-    /// No rows yet, of the task and the classes of `encoder`. About `rows` will be appended in all.
-    pub fn new(encoder: &Encoder, rows: usize) -> Self {
+    /// No rows yet, of the task and the classes of `encoder`. About so many will be appended in all.
+    pub fn new(encoder: &Encoder, expected_rows: usize) -> Self {
         let (task, class_names) = (encoder.task(), encoder.class_names().to_vec());
         let outcomes = match task {
             Task::Regress => Outcomes::Numbers { truth: Vec::new(), predicted: Vec::new() },
             _ => Outcomes::Classes(ClassOutcomes::new(class_names.len(), Vec::new(), Vec::new())),
         };
-        let (outlier_label, expected_rows, predict_time) = (None, rows, Duration::ZERO);
-        Self {
-            task,
-            class_names,
-            outcomes,
-            outlier_label,
-            expected_rows,
-            wants_auc: true,
-            predict_time,
-        }
+        let (outlier_label, wants_auc, predict_time) = (None, true, Duration::ZERO);
+        Self { task, class_names, outcomes, outlier_label, expected_rows, wants_auc, predict_time }
     }
 
     /// Says that only `metric` will be asked for. The AUC's scores cost more than the predictions.
@@ -104,9 +96,7 @@ impl Evaluation {
     /// The metrics that suit the task and the model.
     pub fn metrics(&self) -> impl Iterator<Item = Metric> {
         Metric::ALL.into_iter().filter(|&metric| match &self.outcomes {
-            Outcomes::Classes(outcomes) if metric == Metric::LogLoss => {
-                outcomes.has_probabilities()
-            }
+            Outcomes::Classes(rows) if metric == Metric::LogLoss => rows.has_probabilities(),
             Outcomes::Classes(_) => metric.is_for_classes(),
             Outcomes::Numbers { .. } => !metric.is_for_classes(),
         })
@@ -130,9 +120,7 @@ impl Evaluation {
 
     /// How many rows have a label that their model does not know. They count as wrong.
     pub fn unknown(&self) -> usize {
-        match &self.outcomes {
-            Outcomes::Classes(outcomes) => outcomes.confusion().unknown(),
-            Outcomes::Numbers { .. } => 0,
-        }
+        let Outcomes::Classes(outcomes) = &self.outcomes else { return 0 };
+        outcomes.confusion().unknown()
     }
 }

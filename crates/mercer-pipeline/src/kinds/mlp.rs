@@ -50,7 +50,7 @@ pub(crate) struct Trained {
 }
 
 #[derive(Serialize, Deserialize)]
-enum History {
+pub(crate) enum History {
     /// With the class weights as they were given, and by class number.
     Fitted(MlpReport, ClassWeights, Vec<(u32, f64)>),
     /// The caller trained it.
@@ -84,9 +84,8 @@ fn configured<T, L>(mlp: Mlp<T, L>, problem: &Problem<'_>) -> Mlp<T, L> {
     let mlp = options.batch_size.into_iter().fold(mlp, Mlp::batch_size);
     let mlp = options.epochs.into_iter().fold(mlp, Mlp::epochs);
     let mlp = options.restarts.into_iter().fold(mlp, Mlp::restarts);
-    mlp.seed(problem.seed)
-        .constraints(problem.constraints.clone())
-        .oversight(problem.oversight.clone())
+    let mlp = mlp.seed(problem.seed).constraints(problem.constraints.clone());
+    mlp.oversight(problem.oversight.clone())
 }
 
 fn classifier(
@@ -136,12 +135,8 @@ fn load_old(file: &mut Reader) -> Loaded {
         Trained::new(network.on_columns(columns)?, classes, history)
     };
     let import = |(status, epochs, classes, widths, activation, link, weights): Imported| {
-        Trained::imported(
-            MlpNetwork::new(widths, activation, link, weights)?,
-            classes,
-            status,
-            epochs,
-        )
+        let network = MlpNetwork::new(widths, activation, link, weights)?;
+        Trained::new(network, classes, History::Imported(status, epochs))
     };
     let own = file.take(Section::required(KIND.info.name, 1))?.map(convert);
     let model = own.or(file.take(Section::required("layers", 1))?.map(import)).transpose();
@@ -150,16 +145,11 @@ fn load_old(file: &mut Reader) -> Loaded {
 }
 
 impl Trained {
-    pub(crate) fn imported(
+    pub(crate) fn new(
         network: MlpNetwork,
         classes: Vec<u32>,
-        status: Status,
-        epochs: Vec<Epoch>,
+        history: History,
     ) -> Result<Self, Error> {
-        Self::new(network, classes, History::Imported(status, epochs))
-    }
-
-    fn new(network: MlpNetwork, classes: Vec<u32>, history: History) -> Result<Self, Error> {
         let form = match network.widths().last() {
             _ if !classes.is_empty() => Form::Classes(MlpModel::new(classes, network)?),
             Some(1) => Form::Numbers(network),

@@ -80,10 +80,8 @@ impl Schedule {
     fn apply<F>(self, perceptron: Perceptron<F>, problem: &Problem<'_>) -> Perceptron<F> {
         let passes = problem.options.epochs.map_or(DEFAULT_PASSES, |epochs| epochs as u64);
         let perceptron = perceptron.rate(self.rate).passes(passes).averaged(self.is_averaged);
-        self.seed
-            .into_iter()
-            .fold(perceptron, Perceptron::shuffled)
-            .oversight(problem.oversight.clone())
+        let perceptron = self.seed.into_iter().fold(perceptron, Perceptron::shuffled);
+        perceptron.oversight(problem.oversight.clone())
     }
 }
 

@@ -82,12 +82,11 @@ macro_rules! any {
 }
 
 fn check(options: &Options, task: Task) -> Result<(), Error> {
-    match (task, options.nu) {
-        (Task::Classify, Some(_)) => {
-            options.refuse(&["cost"], "ν-classification, where ν chooses C")
-        }
-        (Task::Regress, Some(_)) => options.refuse(&["epsilon"], "ν-regression, where ν chooses ε"),
-        _ => Ok(()),
+    match task {
+        _ if options.nu.is_none() => Ok(()),
+        Task::Classify => options.refuse(&["cost"], "ν-classification, where ν chooses C"),
+        Task::Regress => options.refuse(&["epsilon"], "ν-regression, where ν chooses ε"),
+        Task::OneClass => Ok(()),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use mercer_data::metrics::{Outcomes, SelectionScore};
 use mercer_monitor::Status;
-use mercer_svm::{Features, Predictions, Setting, Svc, Svr, Trials, Validation};
+use mercer_svm::{Features, Predictions, Search as Space, Setting, Svc, Svr, Trials, Validation};
 
 use super::{Search, Trial, Tuning};
 use crate::problem::Problem;
@@ -56,9 +56,8 @@ fn is_the_same_in_every_fold(search: &Search<'_>) -> Result<bool, Error> {
     Ok(true)
 }
 
-fn space(&Search { problem, is_grid, .. }: &Search<'_>) -> mercer_svm::Search {
-    let mut space =
-        if is_grid { mercer_svm::Search::grid() } else { mercer_svm::Search::adaptive() };
+fn space(&Search { problem, is_grid, .. }: &Search<'_>) -> Space {
+    let mut space = if is_grid { Space::grid() } else { Space::adaptive() };
     if let Some(c) = problem.options.c {
         space = space.c([c]);
     }

@@ -18,11 +18,9 @@ fn folds_with_other_classes_and_scalings_add_up_by_name() {
         let rows = pipeline.encoder().encode_examples(examples(rows)).unwrap();
         evaluation.append(pipeline, &rows).unwrap();
     }
-    assert_eq!(
-        evaluation.summary().0["confusion_matrix"],
-        json!([[2, 0, 0], [0, 2, 0], [0, 0, 2]])
-    );
-    assert_eq!(evaluation.summary().0["per_class"][0]["auc"], 1.0);
+    let summary = evaluation.summary().0;
+    assert_eq!(summary["confusion_matrix"], json!([[2, 0, 0], [0, 2, 0], [0, 0, 2]]));
+    assert_eq!(summary["per_class"][0]["auc"], 1.0);
 }
 
 #[test]

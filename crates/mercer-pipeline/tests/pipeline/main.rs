@@ -15,6 +15,12 @@ fn features<const COLS: usize>(rows: &[[f64; COLS]]) -> Features {
     Features::array(Matrix::dense(rows.concat(), rows.len(), COLS).unwrap())
 }
 
+fn reloaded(pipeline: &Pipeline) -> Pipeline {
+    let mut file = Vec::new();
+    pipeline.write_to(&mut file).unwrap();
+    Pipeline::read_from(&file[..]).unwrap()
+}
+
 fn train(settings: &Settings, examples: Examples) -> Pipeline {
     Plan::new(settings, examples).unwrap().fit(Default::default(), None).unwrap()
 }
@@ -46,9 +52,8 @@ fn a_precomputed_array_can_hold_rows_out() {
     settings.options.kernel = Some(KernelKind::Precomputed);
     let labels = points.iter().map(|x| x.signum().to_string()).collect();
     let plan = Plan::new(&settings, Examples::new(features(&kernel), labels)).unwrap();
-    let evaluation =
-        plan.fit(Default::default(), None).unwrap().evaluate(&plan.held_out().unwrap());
-    let evaluation = evaluation.unwrap();
+    let pipeline = plan.fit(Default::default(), None).unwrap();
+    let evaluation = pipeline.evaluate(&plan.held_out().unwrap()).unwrap();
     assert_eq!((evaluation.outcomes().rows(), evaluation.score(Metric::Accuracy)), (2, Some(1.0)));
 }
 

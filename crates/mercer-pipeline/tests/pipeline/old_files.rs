@@ -7,20 +7,14 @@ use mercer_table::{Schema, Table};
 
 use crate::features;
 
-pub(crate) fn file(name: &str) -> Vec<u8> {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pipeline/files");
-    std::fs::read(format!("{folder}/{name}.mercer")).unwrap()
-}
-
 fn load(name: &str) -> Pipeline {
-    Pipeline::read_from(&file(name)[..]).unwrap()
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pipeline/files");
+    Pipeline::load(format!("{folder}/{name}.mercer")).unwrap()
 }
 
-fn predicting(name: &str, check: impl FnOnce(&Pipeline, Predictions<'_>) -> bool) {
-    let pipeline = load(name);
+fn predict(pipeline: &Pipeline) -> Predictions<'_> {
     let rows = pipeline.encoder().encode(features(&[[2.0], [28.0], [220.0]])).unwrap();
-    let predictions = pipeline.predict(&rows).unwrap();
-    assert!(check(&pipeline, predictions.clone()), "{name}: {predictions:?}");
+    pipeline.predict(&rows).unwrap()
 }
 
 #[test]
@@ -47,10 +41,9 @@ fn classifiers_of_every_version_still_predict() {
         ("mlp-2", ["cat", "dog", "pony"], true),
         ("layers-1", ["cat", "dog", "pony"], true),
     ] {
-        predicting(name, |pipeline, found| {
-            found == Predictions::Classes(expected.into())
-                && pipeline.has_probabilities() == has_probabilities
-        });
+        let pipeline = load(name);
+        assert_eq!(predict(&pipeline), Predictions::Classes(expected.into()), "{name}");
+        assert_eq!(pipeline.has_probabilities(), has_probabilities, "{name}");
     }
 }
 
@@ -59,8 +52,8 @@ fn classifiers_of_every_version_still_predict() {
 fn regressions_of_version_1_still_predict() {
     let exact = ["svr-1", "svr-nu-1", "linear-numbers-1"].map(|name| (name, 1, 280.5, 0.5));
     for (name, row, expected, slack) in exact.into_iter().chain([("mlp-numbers-1", 0, 20.5, 3.0)]) {
-        let is_near = |y: &[f64]| (y[row] - expected).abs() < slack;
-        predicting(name, |_, found| matches!(found, Predictions::Numbers(y) if is_near(&y)));
+        let Predictions::Numbers(y) = predict(&load(name)) else { panic!("{name} classifies") };
+        assert!((y[row] - expected).abs() < slack, "{name}: {y:?}");
     }
 }
 

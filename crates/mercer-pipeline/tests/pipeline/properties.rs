@@ -5,7 +5,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::{features, train};
+use crate::{features, reloaded, train};
 
 fn rows() -> impl Strategy<Value = Vec<[f64; 3]>> {
     vec([-50.0..50.0, 2.0..9000.0, -3.0..3.0], 6..16)
@@ -48,13 +48,9 @@ fn numbers(pipeline: &Pipeline, rows: &[[f64; 3]]) -> Vec<f64> {
 
 proptest! {
     #[test]
-    fn a_loaded_model_predicts_the_same_bits(
-        rows in rows(),
-        settings in settings(),
-    ) {
-        let (saved, mut file) = (train(&settings, examples(&rows, 1.0)), Vec::new());
-        saved.write_to(&mut file).unwrap();
-        let loaded = Pipeline::read_from(&file[..]).unwrap();
+    fn a_loaded_model_predicts_the_same_bits(rows in rows(), settings in settings()) {
+        let saved = train(&settings, examples(&rows, 1.0));
+        let loaded = reloaded(&saved);
         prop_assert_eq!(numbers(&saved, &rows), numbers(&loaded, &rows));
         prop_assert_eq!(saved.summary().0, loaded.summary().0);
     }

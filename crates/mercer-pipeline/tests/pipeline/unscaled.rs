@@ -25,12 +25,7 @@ fn a_network_of_given_weights_computes_them_after_it_is_saved() {
     let network =
         MlpNetwork::new(vec![1, 1, 1], Activation::Tanh, Link::Identity, weights).unwrap();
     let training = Training::new(Status::Trained, 0, false);
-    let mut file = Vec::new();
-    Pipeline::from_network(network, &[], training, Vec::new())
-        .unwrap()
-        .write_to(&mut file)
-        .unwrap();
-    let loaded = Pipeline::read_from(&file[..]).unwrap();
+    let loaded = crate::reloaded(&Pipeline::from_network(network, &[], training, vec![]).unwrap());
     let found = loaded.predict_targets(&loaded.encoder().encode_view((&[[0.75]]).into()).unwrap());
     let expected = 3.0 * 0.5f64.tanh() + 0.5;
     assert!(matches!(found, Ok(Targets::Numbers(y)) if (y[0] - expected).abs() < 1e-12));
