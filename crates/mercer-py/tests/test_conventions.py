@@ -17,14 +17,9 @@ from sklearn.utils.estimator_checks import check_dataframe_column_names_consiste
 import mercer
 import samples
 
-THEIRS = {
-    **{name: getattr(svm, name) for name in ["SVC", "NuSVC", "SVR", "NuSVR", "OneClassSVM"]},
-    "LinearSVC": svm.LinearSVC,
-    "LinearSVR": svm.LinearSVR,
-    "Perceptron": linear_model.Perceptron,
-    "MLPClassifier": neural_network.MLPClassifier,
-    "MLPRegressor": neural_network.MLPRegressor,
-}
+SVMS = ["SVC", "NuSVC", "SVR", "NuSVR", "OneClassSVM", "LinearSVC", "LinearSVR"]
+THEIRS = {name: getattr(svm, name) for name in SVMS} | {"Perceptron": linear_model.Perceptron}
+THEIRS |= {name: getattr(neural_network, name) for name in ["MLPClassifier", "MLPRegressor"]}
 
 
 @pytest.mark.parametrize(
@@ -43,8 +38,7 @@ THEIRS = {
 def test_no_check_fails_that_scikit_learns_own_estimator_passes(model: Any) -> None:
     name = type(model).__name__
     excused = PER_ESTIMATOR_XFAIL_CHECKS.get(THEIRS.get(name, svm.SVC), {})
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with warnings.catch_warnings(action="ignore"):
         results = check_estimator(model, on_fail=None, on_skip=None)
         if getattr(model, "kernel", None) != "precomputed":
             check_dataframe_column_names_consistency(name, model)

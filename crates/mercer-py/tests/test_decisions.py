@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pytest
+from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import clone, datasets, svm
 from sklearn.ensemble import BaggingClassifier
 from sklearn.exceptions import ConvergenceWarning
@@ -17,14 +18,10 @@ from sklearn.model_selection import cross_val_score
 import mercer
 
 WEIGHTS = [None, "balanced"]
-KERNEL_CLASSIFIERS: list[tuple[Any, dict[str, float]]] = [
-    (mercer.SVC, {}),
-    (mercer.NuSVC, {"nu": 0.1}),
-]
 ESTIMATORS = [
     *(
-        kind(class_weight=weights, probability=probability, break_ties=breaks_ties, **own)
-        for kind, own in KERNEL_CLASSIFIERS
+        clone(svc).set_params(class_weight=weights, probability=probability, break_ties=breaks_ties)
+        for svc in (mercer.SVC(), mercer.NuSVC(nu=0.1))
         for weights in WEIGHTS
         for probability in (False, True)
         for breaks_ties in (False, True)
@@ -69,7 +66,7 @@ def test_a_model_predicts_the_same_after_saving(
         model.save(tmp_path / "model")
         before, loaded = model.predict(asked), mercer.load(tmp_path / "model")
         for after in (loaded, pickle.loads(pickle.dumps(loaded))):
-            np.testing.assert_array_equal(after.predict(asked).astype(before.dtype), before)
+            assert_array_equal(after.predict(asked).astype(before.dtype), before)
 
 
 @pytest.mark.parametrize("labels", [[0, 1, 2, 3], ["10", "9", "100", "8"]])
@@ -77,14 +74,9 @@ def test_tied_votes_go_as_in_scikit_learn(labels: list[Any]) -> None:
     x, y, new = noisy(4)
     y, answers = np.array(labels)[y], []
     for breaks_ties in (False, True):
-        own: dict[str, Any] = {
-            "C": 10,
-            "tol": 1e-8,
-            "class_weight": "balanced",
-            "break_ties": breaks_ties,
-        }
+        own: dict[str, Any] = dict(C=10, tol=1e-8, class_weight="balanced", break_ties=breaks_ties)
         answers.append(mercer.SVC(probability=True, **own).fit(x, y).predict(new))
-        np.testing.assert_array_equal(answers[-1], svm.SVC(**own).fit(x, y).predict(new))
+        assert_array_equal(answers[-1], svm.SVC(**own).fit(x, y).predict(new))
     assert (answers[0] != answers[1]).any()
 
 
@@ -106,19 +98,15 @@ def test_at_most_a_share_nu_of_the_training_rows_are_outliers() -> None:
 def test_a_linear_kernel_on_timestamps_is_as_when_centred(tmp_path: Path) -> None:
     random = np.random.default_rng(0)
     near = np.c_[random.integers(-5000, 5000, 200), random.normal(size=200)]
-    y, offset = near @ [1e-3, 1] + random.normal(size=200) / 3, np.array([1.7e9, 0])
+    y, far = near @ [1e-3, 1] + random.normal(size=200) / 3, near + np.array([1.7e9, 0])
     for kind, target in [(mercer.SVR, y), (mercer.NuSVR, y), (mercer.SVC, y > 0)]:
-        model, centred = (kind(kernel="linear").fit(x, target) for x in (near + offset, near))
-        assert model.score(near + offset, target) == pytest.approx(
-            centred.score(near, target), abs=0.01
-        )
-        np.testing.assert_array_equal(model.support_vectors_, (near + offset)[model.support_])
-        scores = getattr(model, "decision_function", model.predict)(near + offset)
-        by_hand = (near + offset) @ model.coef_[0] + model.intercept_
-        np.testing.assert_allclose(by_hand, scores, atol=1e-4)
+        model, centred = (kind(kernel="linear").fit(x, target) for x in (far, near))
+        assert model.score(far, target) == pytest.approx(centred.score(near, target), abs=0.01)
+        assert_array_equal(model.support_vectors_, far[model.support_])
+        scores = getattr(model, "decision_function", model.predict)(far)
+        assert_allclose(far @ model.coef_[0] + model.intercept_, scores, atol=1e-4)
         model.save(tmp_path / "model")
-        loaded = mercer.load(tmp_path / "model")
-        np.testing.assert_array_equal(loaded.predict(near + offset), model.predict(near + offset))
+        assert_array_equal(mercer.load(tmp_path / "model").predict(far), model.predict(far))
 
 
 def test_crammer_and_singer_learn_raw_wine() -> None:
@@ -133,7 +121,7 @@ def test_an_infinite_c_and_a_boundless_cache_fit_as_in_scikit_learn() -> None:
     y = np.sin(x[:, 0])
     own: dict[str, Any] = {"C": np.inf, "tol": 1e-7}
     found = mercer.SVR(cache_size=1e15, **own).fit(x, y).predict(x)
-    np.testing.assert_allclose(found, svm.SVR(**own).fit(x, y).predict(x), atol=1e-4)
+    assert_allclose(found, svm.SVR(**own).fit(x, y).predict(x), atol=1e-4)
 
 
 def test_a_kernel_that_is_nearly_symmetric_is_taken_and_any_other_refused() -> None:
@@ -141,9 +129,7 @@ def test_a_kernel_that_is_nearly_symmetric_is_taken_and_any_other_refused() -> N
     kernel = rbf_kernel(x)
     rough = kernel + 1e-5 * np.random.default_rng(0).normal(size=kernel.shape)
     model, exact = (mercer.SVC(kernel="precomputed").fit(it, y) for it in (rough, kernel))
-    np.testing.assert_allclose(
-        model.decision_function(kernel), exact.decision_function(kernel), atol=1e-2
-    )
+    assert_allclose(model.decision_function(kernel), exact.decision_function(kernel), atol=1e-2)
     mercer.SVCCV(kernel="precomputed", Cs=[1, 2]).fit(rough, y)
     with pytest.raises(ValueError, match="symmetric"):
         mercer.SVC(kernel="precomputed").fit(kernel[::-1], y)
@@ -162,15 +148,10 @@ def test_a_bootstrap_sample_may_miss_a_class(class_weight: str | None) -> None:
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_early_stopping_keeps_the_best_weights_of_a_network_that_diverges(dtype: Any) -> None:
     x, y = datasets.load_iris(return_X_y=True)
-    own: dict[str, Any] = {
-        "activation": "identity",
-        "solver": "sgd",
-        "learning_rate_init": 1,
-        "random_state": 0,
-    }
-    model = mercer.MLPRegressor(early_stopping=True, **own)
+    own: dict[str, Any] = dict(activation="identity", solver="sgd", learning_rate_init=1)
+    model = mercer.MLPRegressor(early_stopping=True, random_state=0, **own)
     with pytest.warns(ConvergenceWarning, match="not_finite"):
         model.fit(x.astype(dtype), y)
     assert np.isfinite(model.predict(x)).all()
     with warnings.catch_warnings(action="ignore"), pytest.raises(ValueError, match="finite"):
-        mercer.MLPRegressor(**own).fit(x.astype(dtype), y)
+        mercer.MLPRegressor(random_state=0, **own).fit(x.astype(dtype), y)

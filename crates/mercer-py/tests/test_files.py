@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pytest
+from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_svmlight_file
 
 import mercer
@@ -43,7 +44,7 @@ def test_a_classifier_opens_in_the_command(model: Any, names: list[str], tmp_pat
     model.fit(x, np.array(names)[y]).save(file := tmp_path / "model.mercer")
     np.save(tmp_path / "x.npy", x)
     printed = np.array(command("predict", file, tmp_path / "x.npy"))
-    np.testing.assert_array_equal(printed, mercer.load(file).predict(x))
+    assert_array_equal(printed, mercer.load(file).predict(x))
     assert mercer.load(file).classes_.tolist() == model.classes_.tolist()
     # A vote that is tied goes to the earliest class, and the command sorts 9 before 10.
     assert (printed == model.predict(x)).mean() > 0.97
@@ -66,9 +67,9 @@ def test_a_file_and_a_pickle_give_the_same_bits(model: Any, tmp_path: Path) -> N
     np.save(tmp_path / "x.npy", x)
     for again in (mercer.load(file), model):
         found = pickle.loads(pickle.dumps(again)).predict(x)
-        np.testing.assert_array_equal(found, model.predict(x))
+        assert_array_equal(found, model.predict(x))
     printed = np.array(command("predict", file, tmp_path / "x.npy"), float)
-    np.testing.assert_allclose(printed, model.predict(x), atol=1e-9)
+    assert_allclose(printed, model.predict(x), atol=1e-9)
     assert mercer.load(file).certificate_ == model.certificate_
 
 
@@ -79,14 +80,13 @@ def test_the_command_checks_the_certificate_and_finds_a_frames_columns(tmp_path:
     model.save(file := tmp_path / "model.mercer")
     frame.assign(kind=y).iloc[:, ::-1].to_csv(table := tmp_path / "rows.csv", index=False)
     assert command("predict", file, table) == model.predict(frame).astype(str).tolist()
-    assert '"meets_tolerance":true' in "".join(
-        command("inspect", file, "--check", table, "--json")
-    ).replace(" ", "")
+    report = "".join(command("inspect", file, "--check", table, "--json"))
+    assert '"meets_tolerance":true' in report.replace(" ", "")
     found = mercer.load(file).decision_function(frame.iloc[:, ::-1])
-    np.testing.assert_allclose(found, model.decision_function(frame), atol=1e-12)
+    assert_allclose(found, model.decision_function(frame), atol=1e-12)
     # With no names the columns go by position. So many rows take several batches.
     found = mercer.load(file).predict(np.tile(frame, (300, 1)))
-    np.testing.assert_array_equal(found, np.tile(model.predict(frame), 300))
+    assert_array_equal(found, np.tile(model.predict(frame), 300))
 
 
 @pytest.mark.parametrize("target", ["species", "body_mass_g"])
@@ -100,14 +100,12 @@ def test_the_commands_model_of_a_table_takes_a_frame(
     command("train", table, "--target", target, "--model", kind, "-o", file, *more)
     frame = pd.read_csv(table).dropna(subset=target).drop(columns=target).iloc[:, ::-1]
     frame.to_csv(tmp_path / "new.csv", index=False)
-    found, printed = (
-        mercer.load(file).predict(frame),
-        command("predict", file, tmp_path / "new.csv"),
-    )
+    found = mercer.load(file).predict(frame)
+    printed = command("predict", file, tmp_path / "new.csv")
     if target == "species":
         assert found.tolist() == printed
     else:
-        np.testing.assert_allclose(found, np.array(printed, float), rtol=1e-6)
+        assert_allclose(found, np.array(printed, float), rtol=1e-6)
 
 
 def test_a_frames_numbers_are_not_read_by_the_training_files_conventions(tmp_path: Path) -> None:
@@ -118,16 +116,15 @@ def test_a_frames_numbers_are_not_read_by_the_training_files_conventions(tmp_pat
     command("train", table, "--target", "price", "--categorical", "pen", *settings, "-o", file)
     days = pd.to_datetime(["2020-01-10 15:00", "2020-01-12 15:00"])
     frame = pd.DataFrame({"mass": [1.125, 3.125], "pen": [0.0, 1.0], "day": days})
-    np.testing.assert_allclose(mercer.load(file).predict(frame), [2.25, 6.25], atol=0.01)
-    coded = frame.assign(pen=pd.Categorical([0, 1]))
-    np.testing.assert_allclose(mercer.load(file).predict(coded), [2.25, 6.25], atol=0.01)
+    for form in (frame, frame.assign(pen=pd.Categorical([0, 1]))):
+        assert_allclose(mercer.load(file).predict(form), [2.25, 6.25], atol=0.01)
     with pytest.warns(UserWarning, match='"pen".*unseen'):
         mercer.load(file).predict(frame.assign(pen=5))
     with pytest.raises(ValueError, match="mass"):
         mercer.load(file).predict(frame.drop(columns="mass"))
     polars = pytest.importorskip("polars")
     wide = polars.DataFrame(frame.to_dict("list")).cast({"pen": polars.Int128})
-    np.testing.assert_allclose(mercer.load(file).predict(wide), [2.25, 6.25], atol=0.01)
+    assert_allclose(mercer.load(file).predict(wide), [2.25, 6.25], atol=0.01)
 
 
 def test_a_frames_types_give_the_features_of_its_parquet_file(tmp_path: Path) -> None:
@@ -139,7 +136,7 @@ def test_a_frames_types_give_the_features_of_its_parquet_file(tmp_path: Path) ->
     waits = pd.Series(pd.to_timedelta([0, 7], "h"))
     for wait in [waits.dt.as_unit("s"), waits.dt.as_unit("ns"), waits.astype(object)]:
         found = mercer.load(file).predict(frame.assign(wait=wait).set_index("region"))
-        np.testing.assert_allclose(found, printed, rtol=1e-6)
+        assert_allclose(found, printed, rtol=1e-6)
     with pytest.raises(ValueError, match="not a duration"):
         mercer.load(file).predict(frame.assign(wait=[0, 7]))
     with pytest.raises(ValueError, match="longer"):
@@ -159,9 +156,7 @@ def test_the_commands_model_of_libsvm_text_takes_its_rows(tmp_path: Path) -> Non
     command("train", data, "--probability", "-o", file)
     (x, y), model = load_svmlight_file(data, zero_based=False), mercer.load(file)
     assert model.predict(x).tolist() == list(map(int, command("predict", file, data)))
-    np.testing.assert_array_equal(
-        model.classes_[model.predict_proba(x).argmax(1)], model.predict(x)
-    )
+    assert_array_equal(model.classes_[model.predict_proba(x).argmax(1)], model.predict(x))
     assert model.score(x.toarray(), y) > 0.98
 
 

@@ -98,12 +98,11 @@ def test_text_that_spells_numbers_is_sorted_as_text(names: list[str]) -> None:
 
 def test_probabilities_are_near_scikit_learns_and_leave_the_vote_alone() -> None:
     x, y = samples.classes(3, 600)
-    y = np.array(["10", "9", "2"])[y]
-    ours = mercer.SVC(probability=True, random_state=0).fit(x, y)
+    text = np.array(["10", "9", "2"])[y]
+    ours = mercer.SVC(probability=True, random_state=0).fit(x, text)
     with warnings.catch_warnings(action="ignore", category=FutureWarning):
-        theirs = svm.SVC(probability=True, random_state=0).fit(x, y)
+        theirs = svm.SVC(probability=True, random_state=0).fit(x, text)
     assert np.abs(ours.predict_proba(x) - theirs.predict_proba(x)).mean() < 0.02
-    x, y = samples.classes(3, 600)
     voter = mercer.SVC(probability=True, random_state=0).fit(x, y)
     np.testing.assert_array_equal(voter.predict(x), mercer.SVC().fit(x, y).predict(x))
     assert (voter.predict(x) != voter.predict_proba(x).argmax(1)).any()

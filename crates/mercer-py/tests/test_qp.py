@@ -24,9 +24,8 @@ def test_a_corner_whose_multiplier_is_zero(form: Any) -> None:
 def test_an_svms_dual_has_its_coefficients_and_its_b() -> None:
     x, y = samples.classes(2)
     y = 2 * y - 1
-    found = solve_qp(
-        np.triu(x @ x.T * np.outer(y, y)), -np.ones(120), A=[y], lower=0, upper=0, bounds=(0, 1)
-    )
+    P = np.triu(x @ x.T * np.outer(y, y))
+    found = solve_qp(P, -np.ones(120), A=[y], lower=0, upper=0, bounds=(0, 1))
     model = svm.SVC(kernel="linear", tol=1e-9).fit(x, y)
     np.testing.assert_allclose((found.x * y) @ x, model.coef_[0], atol=1e-4)
     np.testing.assert_allclose(found.y, model.intercept_, atol=1e-4)

@@ -59,9 +59,8 @@ def test_the_adaptive_search_scores_its_winner_in_full() -> None:
     found = mercer.SVCCV(search="adaptive", random_state=0).fit(x, y)
     alone = mercer.SVCCV(Cs=[found.C_], gammas=[found.gamma_ or 0]).fit(x, y)
     assert found.best_score_ == pytest.approx(alone.best_score_, abs=1e-3)
-    assert (
-        found.cv_results_["is_full"][found.best_index_] and not found.cv_results_["is_full"].all()
-    )
+    is_full = found.cv_results_["is_full"]
+    assert is_full[found.best_index_] and not is_full.all()
 
 
 def test_what_a_search_cannot_do_is_said() -> None:

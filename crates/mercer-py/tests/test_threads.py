@@ -33,23 +33,23 @@ ENDLESS: dict[str, Callable[[], object]] = {
 }
 
 
-@pytest.mark.parametrize("name", ENDLESS)
-def test_another_thread_runs_during_a_fit_and_its_ctrl_c_stops_it(name: str) -> None:
+def assert_interrupted(work: Callable[[], object]) -> None:
     threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
     start = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
-        ENDLESS[name]()
+        work()
     assert time.monotonic() - start < 20
+
+
+@pytest.mark.parametrize("name", ENDLESS)
+def test_another_thread_runs_during_a_fit_and_its_ctrl_c_stops_it(name: str) -> None:
+    assert_interrupted(ENDLESS[name])
 
 
 def test_ctrl_c_stops_a_prediction_that_would_take_minutes() -> None:
     model = mercer.OneClassSVM(nu=1.0, gamma=0.05).fit(noise(10_000)[0])
     rows = sparse.csr_array((20_000_000, 20))
-    threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
-    start = time.monotonic()
-    with pytest.raises(KeyboardInterrupt):
-        model.decision_function(rows)
-    assert time.monotonic() - start < 20
+    assert_interrupted(lambda: model.decision_function(rows))
 
 
 def threads() -> int:
