@@ -2,7 +2,7 @@
 
 use std::ops::{self, RangeBounds};
 
-use mercer_linalg::{MatrixView, Values};
+use mercer_linalg::MatrixView;
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -12,28 +12,23 @@ use crate::pool::Pool;
 /// Enough to keep every thread busy.
 const BATCH_ROWS: usize = 1 << 14;
 
-pub(crate) type Array<'py, T> = Bound<'py, PyArray1<T>>;
+/// Values that Python gets as an array, with no copy.
+pub(crate) struct Array<T>(pub(crate) Vec<T>);
+
+impl<'py, T: numpy::Element> IntoPyObject<'py> for Array<T> {
+    type Target = PyArray1<T>;
+    type Output = Bound<'py, PyArray1<T>>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        Ok(self.0.into_pyarray(py))
+    }
+}
 
 #[derive(FromPyObject)]
 pub(crate) enum Floats<'py> {
     F64(PyReadonlyArray1<'py, f64>),
     F32(PyReadonlyArray1<'py, f32>),
-}
-
-impl Floats<'_> {
-    pub(crate) fn to_values(&self) -> PyResult<Values> {
-        Ok(match self {
-            Self::F64(values) => Values::F64(values.as_slice()?.into()),
-            Self::F32(values) => Values::F32(values.as_slice()?.into()),
-        })
-    }
-}
-
-pub(crate) fn floats(py: Python<'_>, values: Values) -> Bound<'_, PyAny> {
-    match values {
-        Values::F64(values) => values.into_pyarray(py).into_any(),
-        Values::F32(values) => values.into_pyarray(py).into_any(),
-    }
 }
 
 /// `_arrays.Matrix`.
@@ -53,13 +48,12 @@ impl Matrix<'_> {
     /// The outputs for every row, a batch at a time, so that Ctrl-C waits only for one batch.
     pub(crate) fn outputs(
         &self,
-        py: Python<'_>,
         pool: &Pool,
         predict: impl Fn(MatrixView<'_>) -> Result<Vec<f64>, mercer_pipeline::Error> + Sync,
-    ) -> PyResult<Vec<f64>> {
+    ) -> PyResult<Array<f64>> {
         let ((rows, cols), mut outputs) = (self.shape, Vec::new());
         for first in (0..rows.max(1)).step_by(BATCH_ROWS) {
-            py.check_signals()?;
+            Python::attach(|py| py.check_signals())?;
             let (end, mut starts) = (rows.min(first + BATCH_ROWS), Vec::new());
             let mut span = first.saturating_mul(cols)..end.saturating_mul(cols);
             if let Some((all, _)) = &self.pattern {
@@ -68,17 +62,17 @@ impl Matrix<'_> {
                 starts.extend(own.iter().map(|start| start.wrapping_sub(span.start)));
             }
             let x = self.window(end - first, span, &starts)?;
-            match pool.run(py, |_| Ok(predict(x)))? {
+            match pool.run(|_| predict(x))? {
                 Ok(more) => outputs.extend(more),
                 // Asked of all the rows, the error names the user's row, and not the batch's.
                 Err(_) if first > 0 => {
                     let whole = self.view()?;
-                    return pool.run(py, |_| predict(whole).map_err(of_pipeline));
+                    return pool.run(|_| predict(whole))?.map(Array).map_err(of_pipeline);
                 }
                 Err(error) => return Err(of_pipeline(error)),
             }
         }
-        Ok(outputs)
+        Ok(Array(outputs))
     }
 
     /// So many `rows`, whose values are those in `span`. Sparse ones have these `starts` within it.
@@ -113,30 +107,19 @@ fn misshapen() -> PyErr {
 
 /// Compressed rows, as SciPy takes them: values, columns and starts.
 #[derive(IntoPyObject)]
-pub(crate) struct Compressed<'py>(Array<'py, f64>, Array<'py, usize>, Array<'py, usize>);
-
-/// Collects those without the GIL.
-pub(crate) struct SparseRows {
-    values: Vec<f64>,
-    columns: Vec<usize>,
-    starts: Vec<usize>,
-}
+pub(crate) struct SparseRows(Array<f64>, Array<usize>, Array<usize>);
 
 impl SparseRows {
     pub(crate) fn new() -> Self {
-        Self { values: Vec::new(), columns: Vec::new(), starts: vec![0] }
+        Self(Array(Vec::new()), Array(Vec::new()), Array(vec![0]))
     }
 
     pub(crate) fn push(&mut self, row: impl IntoIterator<Item = (usize, f64)>) {
+        let Self(Array(values), Array(columns), Array(starts)) = self;
         for (column, value) in row {
-            self.columns.push(column);
-            self.values.push(value);
+            columns.push(column);
+            values.push(value);
         }
-        self.starts.push(self.values.len());
-    }
-
-    pub(crate) fn into_arrays(self, py: Python<'_>) -> Compressed<'_> {
-        let Self { values, columns, starts } = self;
-        Compressed(values.into_pyarray(py), columns.into_pyarray(py), starts.into_pyarray(py))
+        starts.push(values.len());
     }
 }

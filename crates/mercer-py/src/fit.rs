@@ -44,20 +44,6 @@ pub(crate) fn class_numbers(names: Vec<String>) -> Vec<u32> {
     ClassNames::of(&names.iter().collect()).1
 }
 
-#[pyfunction]
-pub(crate) fn fit(
-    py: Python<'_>,
-    pool: &Pool,
-    examples: Examples<'_>,
-    settings: &Bound<'_, PyDict>,
-) -> PyResult<Model> {
-    let (data, (settings, limits)) = (examples.data()?, settings::read(settings)?);
-    pool.run(py, |cancellation| {
-        data.fit(&settings, cancellation.oversight(limits)).map_err(of_pipeline)
-    })
-    .map(Model)
-}
-
 /// `_perceptron.Steps`.
 #[derive(FromPyObject)]
 pub(crate) struct Steps<'py> {
@@ -68,32 +54,30 @@ pub(crate) struct Steps<'py> {
     held_out: Read<'py, usize>,
 }
 
-#[pyfunction]
-pub(crate) fn fit_perceptron(
-    py: Python<'_>,
+/// Only a perceptron has `steps`.
+#[pyfunction(signature = (pool, examples, settings, steps = None))]
+pub(crate) fn fit(
     pool: &Pool,
     examples: Examples<'_>,
     settings: &Bound<'_, PyDict>,
-    steps: Steps<'_>,
+    steps: Option<Steps<'_>>,
 ) -> PyResult<Model> {
     let (data, (settings, limits)) = (examples.data()?, settings::read(settings)?);
+    let Some(steps) = steps else {
+        let fit = pool.run(|cancellation| data.fit(&settings, cancellation.oversight(limits)))?;
+        return fit.map(Model).map_err(of_pipeline);
+    };
     let (ones, held_out) = (vec![1.0; data.x.rows()], steps.held_out.as_slice()?);
+    let patience = |(passes, tolerance)| Patience { passes, tolerance, held_out };
     let weighted = Weighted {
         row_weights: data.weights.unwrap_or(&ones),
         class_weights: &steps.class_weights,
         bias_rate: steps.bias_rate,
         start: steps.start.as_ref().map(Read::as_slice).transpose()?,
-        patience: steps.patience.map(|(passes, tolerance)| Patience {
-            passes,
-            tolerance,
-            held_out,
-        }),
+        patience: steps.patience.map(patience),
     };
-    pool.run(py, |cancellation| {
-        data.fit_perceptron(&settings, weighted, cancellation.oversight(limits))
-            .map_err(of_pipeline)
-    })
-    .map(Model)
+    let fit = pool.run(|it| data.fit_perceptron(&settings, weighted, it.oversight(limits)))?;
+    fit.map(Model).map_err(of_pipeline)
 }
 
 /// `_search_part.SearchPart`.
@@ -108,7 +92,6 @@ pub(crate) struct SearchPart<'py> {
 /// Returns the trials as JSON.
 #[pyfunction]
 pub(crate) fn search(
-    py: Python<'_>,
     pool: &Pool,
     examples: Examples<'_>,
     settings: &Bound<'_, PyDict>,
@@ -123,7 +106,7 @@ pub(crate) fn search(
         Ok(Split { train: train.as_slice()?.into(), test: test.as_slice()?.into() })
     };
     let splits = search_part.splits.iter().map(split).collect::<PyResult<Vec<_>>>()?;
-    let trials = pool.run(py, |cancellation| {
+    let trials = pool.run(|cancellation| {
         let score = |found: &Predictions<'_, u32>| {
             let score = Python::attach(|py| {
                 let predicted = PyArray1::from_slice(py, found.predicted);
@@ -134,7 +117,6 @@ pub(crate) fn search(
             score.map_err(|cause| cancellation.request(cause)).unwrap_or(f64::NAN)
         };
         data.search(&settings, (&search, &splits), &score, cancellation.oversight(limits))
-            .map_err(of_pipeline)
     })?;
-    serde_json::to_string(&trials).map_err(invalid)
+    serde_json::to_string(&trials.map_err(of_pipeline)?).map_err(invalid)
 }

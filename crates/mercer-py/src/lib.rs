@@ -17,7 +17,7 @@ mod table;
 #[pyo3::pymodule]
 mod _mercer {
     #[pymodule_export]
-    use crate::fit::{class_numbers, fit, fit_perceptron, search};
+    use crate::fit::{class_numbers, fit, search};
     #[pymodule_export]
     use crate::model::Model;
     #[pymodule_export]

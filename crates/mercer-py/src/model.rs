@@ -4,11 +4,9 @@ use std::io;
 use std::path::PathBuf;
 
 use mercer_pipeline::{Encoding, Pipeline};
-use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
 
-use crate::arrays::{Array, Compressed, Matrix, SparseRows};
+use crate::arrays::{Array, Matrix, SparseRows};
 use crate::error::{invalid, of_file, of_pipeline};
 use crate::output::Output;
 use crate::pool::Pool;
@@ -21,14 +19,14 @@ pub(crate) struct Model(pub(crate) Pipeline);
 #[pymethods]
 impl Model {
     #[staticmethod]
-    fn from_bytes(py: Python<'_>, pool: &Pool, bytes: &[u8]) -> PyResult<Self> {
-        pool.run(py, |_| Pipeline::read_from(bytes).map(Self).map_err(of_file))
+    fn from_bytes(pool: &Pool, bytes: &[u8]) -> PyResult<Self> {
+        pool.run(|_| Pipeline::read_from(bytes))?.map(Self).map_err(of_file)
     }
 
-    fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+    fn to_bytes(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
         let mut bytes = Vec::new();
         py.detach(|| self.0.write_to(&mut bytes)).map_err(of_file)?;
-        Ok(PyBytes::new(py, &bytes))
+        Ok(bytes)
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
@@ -57,31 +55,23 @@ impl Model {
         self.0.clone().deciding_by_scores(precedence, breaks_ties).map(Self).map_err(of_pipeline)
     }
 
-    fn predict<'py>(
-        &self,
-        py: Python<'py>,
-        pool: &Pool,
-        output: &str,
-        x: Matrix<'_>,
-    ) -> PyResult<Array<'py, f64>> {
+    fn predict(&self, pool: &Pool, output: &str, x: Matrix<'_>) -> PyResult<Array<f64>> {
         let (output, encoder) = (named::<Output>(output)?, self.0.encoder());
-        Ok(x.outputs(py, pool, |x| output.of(&self.0, &encoder.encode_view(x)?))?.into_pyarray(py))
+        x.outputs(pool, |x| output.of(&self.0, &encoder.encode_view(x)?))
     }
 
-    fn predict_table<'py>(
+    fn predict_table(
         &self,
-        py: Python<'py>,
         pool: &Pool,
         output: &str,
         header: Option<Vec<String>>,
         columns: Vec<Column<'_>>,
-    ) -> PyResult<(Array<'py, f64>, Vec<String>)> {
+    ) -> PyResult<(Array<f64>, Vec<String>)> {
         let columns = columns.iter().map(Column::cells).collect::<PyResult<Vec<_>>>()?;
         let (output, header) = (named(output)?, header.as_deref());
-        let (outputs, warnings) = pool.run(py, |cancellation| {
-            table::predict(&self.0, output, header, &columns, cancellation).map_err(of_pipeline)
-        })?;
-        Ok((outputs.into_pyarray(py), warnings))
+        let found = pool.run(|it| table::predict(&self.0, output, header, &columns, it))?;
+        let (outputs, warnings) = found.map_err(of_pipeline)?;
+        Ok((Array(outputs), warnings))
     }
 
     fn summary(&self) -> PyResult<String> {
@@ -112,11 +102,11 @@ impl Model {
         self.0.iterations()
     }
 
-    fn support<'py>(&self, py: Python<'py>) -> Array<'py, usize> {
-        PyArray1::from_slice(py, self.0.support().map_or(&[], |(rows, _)| rows))
+    fn support(&self) -> Array<usize> {
+        Array(self.0.support().map_or_else(Vec::new, |(rows, _)| rows.into()))
     }
 
-    fn support_vectors<'py>(&self, py: Python<'py>) -> Compressed<'py> {
+    fn support_vectors(&self, py: Python<'_>) -> SparseRows {
         let mut all = SparseRows::new();
         if let Some((_, vectors)) = self.0.support() {
             let scaler = self.0.encoder().scaler();
@@ -127,17 +117,12 @@ impl Model {
                 |row| vectors.row(row).entries().map(unscaled).filter(|entry| entry.1 != 0.0);
             py.detach(|| (0..vectors.rows()).for_each(|row| all.push(entries(row))));
         }
-        all.into_arrays(py)
+        all
     }
 
-    fn functions<'py>(
-        &self,
-        py: Python<'py>,
-        pool: &Pool,
-        is_dual: bool,
-    ) -> PyResult<(Compressed<'py>, Vec<f64>)> {
+    fn functions(&self, pool: &Pool, is_dual: bool) -> PyResult<(SparseRows, Vec<f64>)> {
         let (mut terms, mut biases) = (SparseRows::new(), Vec::new());
-        pool.run(py, |_| {
+        pool.run(|_| {
             for decision in self.0.decisions() {
                 biases.push(decision.hyperplane.as_ref().map_or(decision.bias, |it| it.intercept));
                 match (decision.expansion, decision.hyperplane) {
@@ -148,8 +133,7 @@ impl Model {
                     }
                 }
             }
-            Ok(())
         })?;
-        Ok((terms.into_arrays(py), biases))
+        Ok((terms, biases))
     }
 }

@@ -1,5 +1,6 @@
 //! A multi-layer perceptron, while it learns.
 
+use mercer_linalg::Values;
 use mercer_monitor::Limits;
 use mercer_nn::{MlpNetwork, MlpObjective};
 use mercer_optim::descent::{Adam, Sgd};
@@ -7,9 +8,8 @@ use mercer_pipeline::{Epoch, Pipeline, Training};
 use mercer_store::{Reader, Section, Writer};
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
 
-use crate::arrays::{Array, Floats, Matrix, floats};
+use crate::arrays::{Array, Floats, Matrix};
 use crate::error::{invalid, of_file, of_pipeline};
 use crate::model::Model;
 use crate::pool::Pool;
@@ -44,10 +44,10 @@ impl OptimiserState {
         state.map_err(of_file)?.map(Self).ok_or_else(|| invalid("this is no optimiser state"))
     }
 
-    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyBytes>,)> {
+    fn __getnewargs__(&self) -> PyResult<(Vec<u8>,)> {
         let mut bytes = Vec::new();
         Writer::new().add(STATE, &self.0).write_to(&mut bytes).map_err(of_file)?;
-        Ok((PyBytes::new(py, &bytes),))
+        Ok((bytes,))
     }
 
     #[staticmethod]
@@ -73,27 +73,28 @@ impl Network {
         link: &str,
         weights: Floats<'_>,
     ) -> PyResult<Self> {
-        let network =
-            MlpNetwork::new(widths, named(activation)?, named(link)?, weights.to_values()?);
+        let weights = match weights {
+            Floats::F64(values) => Values::F64(values.as_slice()?.into()),
+            Floats::F32(values) => Values::F32(values.as_slice()?.into()),
+        };
+        let network = MlpNetwork::new(widths, named(activation)?, named(link)?, weights);
         network.map(Self).map_err(of_pipeline)
     }
 
     fn weights<'py>(&self, py: Python<'py>) -> Bound<'py, PyAny> {
-        floats(py, self.0.weights())
+        match self.0.weights() {
+            Values::F64(values) => values.into_pyarray(py).into_any(),
+            Values::F32(values) => values.into_pyarray(py).into_any(),
+        }
     }
 
-    fn outputs<'py>(
-        &self,
-        py: Python<'py>,
-        pool: &Pool,
-        x: Matrix<'_>,
-    ) -> PyResult<Array<'py, f64>> {
-        Ok(x.outputs(py, pool, |x| Ok(self.0.outputs(x)?))?.into_pyarray(py))
+    fn outputs(&self, pool: &Pool, x: Matrix<'_>) -> PyResult<Array<f64>> {
+        x.outputs(pool, |x| Ok(self.0.outputs(x)?))
     }
 
     fn train_epoch(
         &mut self,
-        pool: &Bound<'_, Pool>,
+        pool: &Pool,
         objective: Objective<'_>,
         order: PyReadonlyArray1<'_, usize>,
         batch_size: std::num::NonZeroUsize,
@@ -101,17 +102,15 @@ impl Network {
         rate: f64,
     ) -> PyResult<f64> {
         let (objective, batches) = (objective.view()?, order.as_slice()?.chunks(batch_size.get()));
-        pool.get().run(pool.py(), |cancellation| {
+        let loss = pool.run(|cancellation| {
             let oversight = cancellation.oversight(Limits::default());
-            let loss =
-                self.0.train_epoch(objective, batches, &mut state.0, rate, &oversight.monitor(1));
-            loss.map_err(of_pipeline)
-        })
+            self.0.train_epoch(objective, batches, &mut state.0, rate, &oversight.monitor(1))
+        })?;
+        loss.map_err(of_pipeline)
     }
 
     fn minimise(
         &mut self,
-        py: Python<'_>,
         pool: &Pool,
         objective: Objective<'_>,
         tolerance: f64,
@@ -119,12 +118,11 @@ impl Network {
         most_calls: u64,
     ) -> PyResult<(String, f64, u64)> {
         let (objective, iterations) = (objective.view()?, Some(most_steps));
-        let solution = pool.run(py, |cancellation| {
+        let solution = pool.run(|cancellation| {
             let oversight = cancellation.oversight(Limits { iterations, ..Limits::default() });
-            self.0
-                .minimise(objective, tolerance, most_calls, &oversight.monitor(1))
-                .map_err(of_pipeline)
+            self.0.minimise(objective, tolerance, most_calls, &oversight.monitor(1))
         })?;
+        let solution = solution.map_err(of_pipeline)?;
         Ok((spelled(solution.status), solution.value, solution.iterations))
     }
 
@@ -139,8 +137,7 @@ impl Network {
         let epoch = |training_loss| Epoch { training_loss, validation_loss: None };
         let epochs = losses.into_iter().map(epoch).collect();
         let training = Training::new(named(status)?, rows, is_weighted);
-        Pipeline::from_network(self.0.clone(), &classes, training, epochs)
-            .map(Model)
-            .map_err(of_pipeline)
+        let pipeline = Pipeline::from_network(self.0.clone(), &classes, training, epochs);
+        pipeline.map(Model).map_err(of_pipeline)
     }
 }

@@ -4,9 +4,8 @@
 
 use std::ops::ControlFlow;
 use std::process;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use mercer_monitor::{Limits, Oversight, Progress};
@@ -25,20 +24,15 @@ pub(crate) struct Pool {
 
 /// The first exception that was raised beside some work, which cancels it.
 #[derive(Default)]
-pub(crate) struct Cancellation {
-    is_requested: AtomicBool,
-    cause: Mutex<Option<PyErr>>,
-}
+pub(crate) struct Cancellation(OnceLock<PyErr>);
 
 impl Cancellation {
     pub(crate) fn request(&self, cause: PyErr) {
-        if !self.is_requested.swap(true, Relaxed) {
-            *self.cause.lock().expect("nothing panics under this lock") = Some(cause);
-        }
+        self.0.get_or_init(|| cause);
     }
 
     pub(crate) fn is_requested(&self) -> bool {
-        self.is_requested.load(Relaxed)
+        self.0.get().is_some()
     }
 
     pub(crate) fn oversight(self: &Arc<Self>, limits: Limits) -> Oversight {
@@ -66,12 +60,11 @@ impl Pool {
     /// The calling thread only waits, since signal handlers run on no thread but Python's main one.
     pub(crate) fn run<T: Send>(
         &self,
-        py: Python<'_>,
-        work: impl FnOnce(&Arc<Cancellation>) -> PyResult<T> + Send,
+        work: impl FnOnce(&Arc<Cancellation>) -> T + Send,
     ) -> PyResult<T> {
         let (cancellation, mut outcome) = (&Arc::<Cancellation>::default(), None);
         let (threads, slot) = (self.threads.as_ref().expect("only drop takes them"), &mut outcome);
-        py.detach(|| {
+        let run_and_wait = || {
             // A scorer that calls Mercer is on one of these threads, and could wait for ever.
             if threads.current_thread_index().is_some() {
                 *slot = Some(work(cancellation));
@@ -89,9 +82,10 @@ impl Pool {
                     }
                 }
             });
-        });
-        let cause = cancellation.cause.lock().expect("nothing panics under this lock").take();
-        cause.map_or_else(|| outcome.expect("the scope waited for it"), Err)
+        };
+        Python::attach(|py| py.detach(run_and_wait));
+        let cause = cancellation.0.get().map(|cause| Python::attach(|py| cause.clone_ref(py)));
+        cause.map_or_else(|| Ok(outcome.expect("the scope waited for it")), Err)
     }
 }
 

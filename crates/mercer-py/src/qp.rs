@@ -36,15 +36,13 @@ pub(crate) fn solve_qp<'py>(
     let (p, q, a) = (program.quadratic.view()?, program.linear.as_slice()?, program.rows.view()?);
     let bounds = program.bounds.iter().map(|it| it.as_slice()).collect::<Result<Vec<_>, _>>()?;
     let time = seconds.map(Duration::try_from_secs_f64).transpose().map_err(invalid)?;
-    let pose = || -> Result<_, Error> {
-        let problem = Problem::new(q.len()).quadratic(p)?.linear(q)?;
-        problem.rows(a, bounds[0], bounds[1])?.bounds(bounds[2], bounds[3])
-    };
-    let solution = pool.run(py, |cancellation| {
+    let solution = pool.run(|cancellation| -> Result<_, Error> {
         let oversight = cancellation.oversight(Limits { time, iterations, ..Limits::default() });
-        let mut solver = Solver::default().tolerance(tolerance);
-        pose().and_then(|problem| solver.solve(&problem, &oversight.monitor(1))).map_err(invalid)
+        let problem = Problem::new(q.len()).quadratic(p)?.linear(q)?;
+        let problem = problem.rows(a, bounds[0], bounds[1])?.bounds(bounds[2], bounds[3])?;
+        Solver::default().tolerance(tolerance).solve(&problem, &oversight.monitor(1))
     })?;
+    let solution = solution.map_err(invalid)?;
 
     let (fields, proof, found) = (PyDict::new(py), PyDict::new(py), solution.certificate);
     match solution.proof {

@@ -1,9 +1,7 @@
 //! A dictionary of settings, as the pipeline takes them. Any but `model` may be absent.
 
 use mercer_monitor::{Limits, Status};
-use mercer_pipeline::{
-    ClassWeights, Intercept, KernelKind, Kind, Options, Settings, SolverOptions,
-};
+use mercer_pipeline::{ClassWeights, Intercept, Kind, Options, Settings, SolverOptions};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde::de::DeserializeOwned;
@@ -20,17 +18,6 @@ pub(crate) fn spelled(status: Status) -> String {
     status.to_string().replace(' ', "_")
 }
 
-fn kernel(name: &str) -> PyResult<KernelKind> {
-    Ok(match name {
-        "linear" => KernelKind::Linear,
-        "poly" => KernelKind::Polynomial,
-        "rbf" => KernelKind::Rbf,
-        "sigmoid" => KernelKind::Sigmoid,
-        "precomputed" => KernelKind::Precomputed,
-        _ => return Err(invalid(format_args!("there is no kernel {name:?}"))),
-    })
-}
-
 /// Gives up one setting at a time, so that any that is left over is noticed.
 struct Arguments<'py>(Bound<'py, PyDict>);
 
@@ -40,8 +27,8 @@ impl<'py> Arguments<'py> {
         value.extract::<Option<T>>().map_err(Into::into)
     }
 
-    fn variant<T>(&self, key: &str, of: fn(&str) -> PyResult<T>) -> PyResult<Option<T>> {
-        self.take::<String>(key)?.as_deref().map(of).transpose()
+    fn variant<T: DeserializeOwned>(&self, key: &str) -> PyResult<Option<T>> {
+        self.take::<String>(key)?.as_deref().map(named).transpose()
     }
 }
 
@@ -52,7 +39,7 @@ pub(crate) fn read(settings: &Bound<'_, PyDict>) -> PyResult<(Settings, Limits)>
         constant => Intercept::Penalised(constant),
     };
     let options = Options {
-        kernel: given.variant("kernel", kernel)?,
+        kernel: given.variant("kernel")?,
         gamma: given.take("gamma")?,
         degree: given.take("degree")?,
         coef0: given.take("coef0")?,
@@ -65,8 +52,8 @@ pub(crate) fn read(settings: &Bound<'_, PyDict>) -> PyResult<(Settings, Limits)>
             by_label: given.take("class_weights")?.unwrap_or_default(),
         },
         probability: given.take("probability")?.unwrap_or(false),
-        loss: given.variant("loss", named)?,
-        penalty: given.variant("penalty", named)?,
+        loss: given.variant("loss")?,
+        penalty: given.variant("penalty")?,
         intercept: given.take("intercept")?.map(intercept),
         learning_rate: given.take("learning_rate")?,
         epochs: given.take("epochs")?,
@@ -74,7 +61,7 @@ pub(crate) fn read(settings: &Bound<'_, PyDict>) -> PyResult<(Settings, Limits)>
         // The last two are scikit-learn's conventions.
         solver: SolverOptions {
             shrinking: given.take("shrinking")?.unwrap_or(true),
-            method: given.variant("method", named)?.unwrap_or(mercer_linear::Method::Auto),
+            method: given.variant("method")?.unwrap_or(mercer_linear::Method::Auto),
             allows_any_class_count: true,
             weighs_the_rest: false,
         },

@@ -6,11 +6,11 @@ use mercer_data::Place;
 use mercer_pipeline::{Error, Pipeline};
 use mercer_table::{Origin, Schema, Table, TimeUnit, Value};
 use numpy::PyReadonlyArray1;
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyString, PyTuple};
 use rayon::prelude::*;
 
+use crate::error::invalid;
 use crate::output::Output;
 use crate::pool::Cancellation;
 
@@ -40,7 +40,7 @@ impl FromPyObject<'_, '_> for TimeType {
 
     fn extract(name: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         let name: String = name.extract()?;
-        let unknown = || PyValueError::new_err(format!("cannot read times of the type {name}"));
+        let unknown = || invalid(format_args!("cannot read times of the type {name}"));
         let (kind, unit) = name.split_once("64").ok_or_else(unknown)?;
         let kind = match kind {
             "datetime" => Value::Instant,
@@ -160,10 +160,8 @@ pub(crate) fn predict(
 ) -> Result<(Vec<f64>, Vec<String>), Error> {
     let (encoder, rows) = (pipeline.encoder(), columns.first().map_or(0, Cells::len));
     let batch = |rows: Range<usize>| {
-        Table::from_columns(
-            header,
-            columns.par_iter().map(|cells| cells.column(rows.clone())).collect(),
-        )
+        let columns = columns.par_iter().map(|cells| cells.column(rows.clone()));
+        Table::from_columns(header, columns.collect())
     };
     let step = (BATCH_CELLS / columns.len().max(1)).max(1024);
     let encoding = encoder.columns().ok_or(Error::NeedsMatrix)?;

@@ -10,22 +10,18 @@ from typing import Any, ClassVar, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, OutlierMixin, RegressorMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
-from sklearn.utils import check_random_state, compute_class_weight, metaestimators
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import _check_sample_weight, validate_data
+from sklearn.utils import check_random_state, metaestimators
+from sklearn.utils.validation import validate_data
 
 from . import _mercer
-from ._arrays import FORM, Data, Examples, Floats, Matrix, Output, class_order, flat
+from ._arrays import FORM, Data, Floats, Matrix, Output
 from ._threads import pool
 from ._trained import Certificate, Trained
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 RandomState: TypeAlias = int | np.random.RandomState | None
-ClassWeight: TypeAlias = dict[Any, float] | str | None
-
-NO_LABELS = np.empty(0)
 
 
 def available_if(check: Callable[[Any], bool]) -> Callable[[Method], Method]:
@@ -41,47 +37,6 @@ def warn(message: str, category: type[Warning] = UserWarning) -> None:
 
 def seed_of(random_state: RandomState) -> int:
     return int(check_random_state(random_state).randint(2**31 - 1))
-
-
-def row_weights(sample_weight: Data, x: Data) -> Floats | None:
-    if sample_weight is None:
-        return None
-    return flat(_check_sample_weight(sample_weight, x, dtype=np.float64, ensure_non_negative=True))
-
-
-def class_weights(given: ClassWeight, classes: Data, y: Data, weights: Data = None) -> Floats:
-    """A factor for each of the sorted `classes`. "balanced" goes by `weights`, if there are any."""
-    if given is None:
-        return np.ones(len(classes))
-    return flat(compute_class_weight(given, classes=classes, y=y, sample_weight=weights))
-
-
-def by_name(classes: Data, factors: Floats) -> list[tuple[str, float]]:
-    """Class weights, as the native settings take them."""
-    return list(zip(map(str, classes), factors, strict=True))
-
-
-def classified(
-    x: Data, y: Data, weights: Floats | None, classes: Data = None
-) -> tuple[Examples, NDArray[Any]]:
-    """Also returns the labels in Mercer's order. They are those of `y`, unless `classes` says."""
-    check_classification_targets(y)
-    labels = np.unique(y) if classes is None else classes
-    if len(labels) < 2:
-        raise ValueError("classification needs two classes, and the data has one class")
-    order = class_order(labels)
-    places = np.argsort(order).astype(np.uint32)[np.searchsorted(labels, y)]
-    names = [str(label) for label in labels[order]]
-    return Examples(Matrix.of(x), (names, places), weights=weights), labels[order]
-
-
-def stream_classes(given: Data, known: Data) -> Data:
-    """The sorted classes of a call to `partial_fit`."""
-    if given is None and known is None:
-        raise ValueError("the first call to partial_fit must name all the classes")
-    if given is not None and known is not None and not np.array_equal(np.unique(given), known):
-        raise ValueError(f"the classes {given} are not those of the earlier calls, {known}")
-    return np.unique(given) if known is None else known
 
 
 class Estimator(BaseEstimator):  # type: ignore[misc]
@@ -171,8 +126,6 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
 
 class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
-    pass
-
-
-class Detector(OutlierMixin, Estimator):  # type: ignore[misc]
-    pass
+    def predict(self, X: Data) -> Floats:
+        """A number for each row."""
+        return self._predict("prediction", X)

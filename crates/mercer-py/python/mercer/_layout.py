@@ -42,15 +42,14 @@ class Layout:
 
     @cached_property
     def vectors(self) -> Data:
-        is_given = self._width is not None
-        return self._like_data(self._by_row()[self._order] if is_given else np.empty((0, 0)))
+        if self._width is None:
+            return self._like_data(np.empty((0, 0)))
+        by_row = compressed(self._model.native.support_vectors(), self._width)
+        return self._like_data(by_row[self._order])
 
     @cached_property
     def weights(self) -> Data:
         return self._like_data(self._sign * self._model.functions(self._width or 0)[0])
-
-    def _by_row(self) -> Data:
-        return compressed(self._model.native.support_vectors(), self._width or 0)
 
     def _like_data(self, values: Data) -> Data:
         if self._sparse_type is not None:

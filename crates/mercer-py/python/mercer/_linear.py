@@ -9,19 +9,8 @@ from sklearn import svm
 
 from . import _mercer
 from ._arrays import Data, Examples, Floats, Matrix, flat, read_only
-from ._estimator import (
-    NO_LABELS,
-    Classifier,
-    ClassWeight,
-    Estimator,
-    RandomState,
-    Regressor,
-    by_name,
-    class_weights,
-    classified,
-    row_weights,
-    seed_of,
-)
+from ._estimator import Classifier, Estimator, RandomState, Regressor, seed_of
+from ._examples import NO_LABELS, ClassWeight, by_name, class_weights, classified, row_weights
 from ._threads import pool
 
 _NEGLIGIBLE = 1e-30
@@ -127,10 +116,8 @@ class LinearSVC(LinearClassifier, LinearMachine):
         weights, is_balanced = row_weights(sample_weight, x), self.class_weight == "balanced"
         if weights is not None and len(np.unique(y[weights > 0])) == 1:
             # As in a bootstrap sample that missed a rare class. The one class then has no rival.
-            weights, is_balanced = (
-                np.where(weights > 0, weights, _NEGLIGIBLE * weights.max()),
-                False,
-            )
+            weights = np.where(weights > 0, weights, _NEGLIGIBLE * weights.max())
+            is_balanced = False
         examples, labels = classified(x, y, weights)
         own: dict[str, Any] = {"penalty": self.penalty, "balanced": is_balanced}
         if isinstance(self.class_weight, dict):
@@ -167,7 +154,3 @@ class LinearSVR(Regressor, LinearMachine):
     def coef_(self) -> Floats:
         """A weight for each feature."""
         return self._planes()[0].ravel()
-
-    def predict(self, X: Data) -> Floats:
-        """A number for each row."""
-        return self._predict("prediction", X)

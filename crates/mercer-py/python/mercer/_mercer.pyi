@@ -14,19 +14,6 @@ from ._perceptron import Steps
 from ._qp import Program
 from ._search_part import SearchPart
 
-__all__ = [
-    "VERSION",
-    "Model",
-    "Network",
-    "OptimiserState",
-    "Pool",
-    "class_numbers",
-    "fit",
-    "fit_perceptron",
-    "search",
-    "solve_qp",
-]
-
 VERSION: str
 
 @final
@@ -98,9 +85,8 @@ class Network:
 def class_numbers(names: list[str]) -> list[int]:
     """Each name's place in Mercer's order, which takes a name that spells a number as that."""
 
-def fit(pool: Pool, examples: Examples, settings: dict[str, Any]) -> Model: ...
-def fit_perceptron(
-    pool: Pool, examples: Examples, settings: dict[str, Any], steps: Steps
+def fit(
+    pool: Pool, examples: Examples, settings: dict[str, Any], steps: Steps | None = None
 ) -> Model: ...
 def search(
     pool: Pool,

@@ -15,7 +15,8 @@ from sklearn.utils.multiclass import unique_labels
 
 from . import _mercer
 from ._arrays import Data, Floats, class_order
-from ._estimator import Classifier, Regressor, available_if, stream_classes
+from ._estimator import Classifier, Regressor, available_if
+from ._examples import stream_classes
 from ._network import BaseMLP
 
 

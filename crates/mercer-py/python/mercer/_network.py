@@ -1,7 +1,7 @@
 """Training a multi-layer perceptron: the passes, the rate, and when to stop."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +10,13 @@ from sklearn.utils import check_random_state
 
 from . import _mercer
 from ._arrays import Data, Floats, Matrix, flat
-from ._estimator import RandomState, row_weights
+from ._estimator import RandomState
+from ._examples import row_weights
 from ._layers import Layers
 from ._threads import pool
 from ._trained import Certificate
+
+Validation: TypeAlias = tuple[Matrix, Data, Floats]
 
 _USUAL_BATCH = 200
 _LEAST_RATE = 1e-6
@@ -93,9 +96,7 @@ class BaseMLP(Layers):
                 if len(held) < 2:
                     raise ValueError("early_stopping needs two rows: raise validation_fraction")
                 validation = (Matrix.of(x[held]), y[held], weights[held])
-            status = self._descend(
-                network, objective, rows, validation, random, is_partial=is_partial
-            )
+            status = self._descend(network, objective, rows, validation, random, is_partial)
         self._set_certificate(Certificate(status))
         if status == "not_finite":
             self._warn_if_short("It kept its best weights. Scale the data, or lower the rate.")
@@ -116,9 +117,8 @@ class BaseMLP(Layers):
         network: _mercer.Network,
         objective: Objective,
         rows: NDArray[Any],
-        validation: tuple[Matrix, Data, Floats] | None,
+        validation: Validation | None,
         random: np.random.RandomState,
-        *,
         is_partial: bool,
     ) -> str:
         """Makes passes over `rows`, and returns the status."""
@@ -161,9 +161,7 @@ class BaseMLP(Layers):
             self.coefs_, self.intercepts_ = self._best
         return status
 
-    def _has_improved(
-        self, outputs: Floats | None, validation: tuple[Matrix, Data, Floats] | None
-    ) -> bool:
+    def _has_improved(self, outputs: Floats | None, validation: Validation | None) -> bool:
         if outputs is None or validation is None:
             best = np.inf if self.best_loss_ is None else self.best_loss_
             self.best_loss_ = min(best, self.loss_)

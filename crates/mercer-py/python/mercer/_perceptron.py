@@ -11,15 +11,8 @@ from sklearn.model_selection import StratifiedShuffleSplit
 
 from . import _mercer, _threads
 from ._arrays import Data, Floats, Rows, flat
-from ._estimator import (
-    ClassWeight,
-    RandomState,
-    class_weights,
-    classified,
-    row_weights,
-    seed_of,
-    stream_classes,
-)
+from ._estimator import RandomState, seed_of
+from ._examples import ClassWeight, class_weights, classified, row_weights, stream_classes
 from ._linear import LinearClassifier
 
 # scikit-learn slows b on sparse data, where every mistake moves it and few move any one weight.
@@ -130,7 +123,7 @@ class Perceptron(LinearClassifier):
         settings: dict[str, Any] = {"model": "perceptron", "learning_rate": self.eta0}
         settings |= {"epochs": passes, "shuffle": self.shuffle, "seed": seed}
         pool = _threads.pool(None if self.n_jobs is None else effective_n_jobs(self.n_jobs))
-        self._set_model(_mercer.fit_perceptron(pool, examples, settings, steps), labels)
+        self._set_model(_mercer.fit(pool, examples, settings, steps), labels)
         self.n_iter_: int = self._model.facts["passes"]
         self.t_ += self.n_iter_ * len(y)
 

@@ -17,7 +17,8 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from ._arrays import Data, Floats, Matrix, flat
 from ._cluster import spread
-from ._estimator import by_name, class_weights, row_weights, seed_of, warn
+from ._estimator import seed_of, warn
+from ._examples import by_name, class_weights, row_weights
 from ._search_part import Problem, Trial, run
 from ._svc import KernelClassifier
 from ._trained import Certificate

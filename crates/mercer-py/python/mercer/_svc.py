@@ -10,17 +10,8 @@ from sklearn.exceptions import NotFittedError
 
 from . import _mercer
 from ._arrays import Data, Floats
-from ._estimator import (
-    Classifier,
-    ClassWeight,
-    RandomState,
-    available_if,
-    by_name,
-    class_weights,
-    classified,
-    row_weights,
-    seed_of,
-)
+from ._estimator import Classifier, RandomState, available_if, seed_of
+from ._examples import ClassWeight, by_name, class_weights, classified, row_weights
 from ._kernel import KernelMachine
 
 

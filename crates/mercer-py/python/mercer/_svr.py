@@ -1,20 +1,24 @@
 """The kernel machines with one function: regression, and the edge of one class."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn import svm
+from sklearn.base import OutlierMixin
 from sklearn.utils.validation import _num_samples
 
 from ._arrays import Data, Examples, Floats, Matrix, flat
-from ._estimator import NO_LABELS, Detector, Regressor, row_weights
+from ._estimator import Regressor
+from ._examples import NO_LABELS, row_weights
 from ._kernel import KernelMachine
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class KernelRegressor(Regressor, KernelMachine):
+    _tube: ClassVar[str]
+    """The parameter that sets its width."""
     C: float = 1.0
     gamma: float | str = "scale"
 
@@ -22,15 +26,9 @@ class KernelRegressor(Regressor, KernelMachine):
         """A row of weight 0 is as if absent, and one of weight 2 as if repeated."""
         x, y = self._training_data(X, y)
         examples = Examples(Matrix.of(x), numbers=flat(y), weights=row_weights(sample_weight, x))
-        (self.n_iter_,) = self._solve(examples, NO_LABELS, self.gamma, c=self.C, **self._tube())
+        tube = {self._tube: getattr(self, self._tube)}
+        (self.n_iter_,) = self._solve(examples, NO_LABELS, self.gamma, c=self.C, **tube)
         return self
-
-    def predict(self, X: Data) -> Floats:
-        """A number for each row."""
-        return self._predict("prediction", X)
-
-    def _tube(self) -> dict[str, Any]:
-        raise NotImplementedError
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -38,10 +36,8 @@ class SVR(KernelRegressor):
     """Support vector regression, with the parameters and attributes of `sklearn.svm.SVR`."""
 
     _parameter_constraints = svm.SVR._parameter_constraints
+    _tube = "epsilon"
     epsilon: float = 0.1
-
-    def _tube(self) -> dict[str, Any]:
-        return {"epsilon": self.epsilon}
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -49,14 +45,12 @@ class NuSVR(KernelRegressor):
     """The same with `nu`, the share of rows outside the tube, as `sklearn.svm.NuSVR`."""
 
     _parameter_constraints = svm.NuSVR._parameter_constraints
+    _tube = "nu"
     nu: float = 0.5
-
-    def _tube(self) -> dict[str, Any]:
-        return {"nu": self.nu}
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class OneClassSVM(Detector, KernelMachine):
+class OneClassSVM(OutlierMixin, KernelMachine):  # type: ignore[misc]
     """Finds outliers, with the parameters and attributes of `sklearn.svm.OneClassSVM`."""
 
     _parameter_constraints = svm.OneClassSVM._parameter_constraints

@@ -130,7 +130,5 @@ class Trained:
 
 
 def compressed(parts: tuple[Floats, Data, Data], width: int) -> Data:
-    values, columns, starts = parts
-    return sparse.csr_array(
-        (values, columns.astype(np.intp), starts.astype(np.intp)), (len(starts) - 1, width)
-    )
+    values, columns, starts = parts[0], parts[1].astype(np.intp), parts[2].astype(np.intp)
+    return sparse.csr_array((values, columns, starts), (len(starts) - 1, width))
