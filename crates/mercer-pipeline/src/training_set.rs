@@ -52,11 +52,6 @@ impl TrainingSet {
         Ok(set)
     }
 
-    /// What is predicted.
-    pub fn task(&self) -> Task {
-        self.task
-    }
-
     /// Plans the final fit, in the data's own memory.
     pub fn into_plan(self) -> Result<Plan, Error> {
         Plan::of(self)
