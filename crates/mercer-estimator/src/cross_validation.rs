@@ -123,13 +123,10 @@ impl<T: Clone> CrossValidation<T> {
         check_constraints(x, &self.constraints)?;
         check_features(x)?;
         let kept = kept_rows(x, weights)?;
-        let strata = K::strata(&select(targets, &kept)).map_err(|mut error| {
-            if let InputError::Target { row } | InputError::Label(UnorderedLabel { row }) =
-                &mut error
-            {
-                *row = kept[*row];
-            }
-            error
+        let strata = K::strata(&select(targets, &kept)).map_err(|error| match error {
+            InputError::Target { row } => InputError::Target { row: kept[row] },
+            InputError::Label(it) => InputError::Label(UnorderedLabel { row: kept[it.row] }),
+            other => other,
         })?;
         let stratum = |row| strata[kept.partition_point(|&earlier| earlier < row)];
         let splits = self.constraints.cross(self.folds, &kept, stratum);

@@ -4,7 +4,7 @@ use mercer_data::input::require;
 use mercer_linalg::MatrixView;
 use mercer_monitor::Status;
 
-use crate::{CrossValidation, Estimator, Fit, FitResult, HasStatus, fit_methods};
+use crate::{CrossValidation, Estimator, Fit, FitResult, HasStatus, fit_methods, impl_estimator};
 
 /// Cross-validates each candidate on the same folds, and fits the best to all the rows. It is an
 /// estimator itself, so cross-validating it gives a nested estimate.
@@ -71,13 +71,7 @@ impl<P: Clone, E: Estimator<T>, T: Clone> GridSearch<P, E, T> {
     }
 }
 
-impl<P: Clone, E: Estimator<T>, T: Clone> Estimator<T> for GridSearch<P, E, T> {
-    type Task = E::Task;
-    type Model = E::Model;
-    type Report = GridReport<P, E::Report>;
-    type Error = E::Error;
-
-    fn fit_view(&self, x: MatrixView<'_>, targets: &[T], weights: &[f64]) -> FitResult<Self, T> {
-        self.train(x, targets, weights)
-    }
-}
+impl_estimator!(
+    [P: Clone, E: Estimator<T>, T: Clone] GridSearch<P, E, T>: E::Task,
+    T => E::Model, GridReport<P, E::Report>
+);

@@ -5,7 +5,7 @@ use mercer_data::{FeatureSummary, Scaler, Scaling};
 use mercer_linalg::{AsVector, CowMatrix, IntoMatrix, Matrix, MatrixView};
 use serde::{Deserialize, Serialize};
 
-use crate::{Estimator, Fit, FitResult, Predictor, file_methods};
+use crate::{Estimator, Fit, FitResult, Predictor, file_methods, impl_predictor};
 
 /// Scales the features, and then fits an estimator to them.
 #[derive(Clone, Debug)]
@@ -85,11 +85,4 @@ impl<M> ScaledModel<M> {
     file_methods!();
 }
 
-impl<M: Predictor> Predictor for ScaledModel<M> {
-    type Target = M::Target;
-    type Error = M::Error;
-
-    fn predict_view(&self, x: MatrixView<'_>) -> Result<Vec<M::Target>, M::Error> {
-        self.predict(x)
-    }
-}
+impl_predictor!([M: Predictor] ScaledModel<M> => M::Target, M::Error);
