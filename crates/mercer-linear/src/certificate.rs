@@ -81,13 +81,8 @@ impl Problem<'_> {
     pub(crate) fn certify(&self, weights: &[f64], beta: Option<Vec<f64>>) -> Certificate {
         let (scores, is_implied) = (&self.scores(weights), beta.is_none());
         let beta = &beta.unwrap_or_else(|| self.derivatives(scores).0);
-        self.evaluate(Iterate {
-            weights,
-            scores,
-            beta,
-            combination: &self.combine(beta),
-            is_implied,
-        })
+        let combination = &self.combine(beta);
+        self.evaluate(Iterate { weights, scores, beta, combination, is_implied })
     }
 
     /// Makes β feasible by moving it towards 0, and measures the gap.
@@ -125,8 +120,8 @@ impl Problem<'_> {
 
     /// The factor that makes β feasible for the penalty.
     fn shrink(&self, combination: &[f64]) -> f64 {
-        let largest =
-            || combination[..self.penalised()].iter().fold(1f64, |most, v| v.abs().max(most));
+        let penalised = &combination[..self.penalised()];
+        let largest = || penalised.iter().fold(1f64, |most, v| v.abs().max(most));
         if self.objective.penalty == Penalty::L1 { largest().recip() } else { 1.0 }
     }
 }

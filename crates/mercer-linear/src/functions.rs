@@ -21,9 +21,8 @@ impl Functions {
     /// Takes rising columns, every function's weight for each column in turn, and each function's
     /// b. All must be finite.
     pub fn new(columns: Vec<u32>, weights: Vec<f64>, biases: Vec<f64>) -> Result<Self, Error> {
-        Some(Self { columns, weights, biases })
-            .filter(Self::is_consistent)
-            .ok_or(Error::Inconsistent)
+        let functions = Self { columns, weights, biases };
+        if functions.is_consistent() { Ok(functions) } else { Err(Error::Inconsistent) }
     }
 
     fn is_consistent(&self) -> bool {

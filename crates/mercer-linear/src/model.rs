@@ -13,7 +13,7 @@ macro_rules! model {
             /// Drops the multipliers, which only [`certify`](Self::certify) reads, so that the
             /// model's size does not follow the rows. The gap is then still true, but may be far wider.
             pub fn without_multipliers(mut self) -> Self {
-                self.trained.forget_multipliers();
+                self.trained.multipliers.fill(None);
                 self
             }
 

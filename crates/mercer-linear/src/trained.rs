@@ -20,7 +20,7 @@ pub(crate) struct Solved {
 
 /// The multipliers that are not 0. Rows of weight 0 are not counted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Multipliers(Vec<(u32, f64)>);
+pub(crate) struct Multipliers(Vec<(u32, f64)>);
 
 impl Solved {
     /// `beta` is `None` where the weights imply it.
@@ -34,7 +34,7 @@ impl Solved {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Trained {
     pub(crate) functions: Functions,
-    multipliers: Vec<Option<Multipliers>>,
+    pub(crate) multipliers: Vec<Option<Multipliers>>,
     /// The training rows whose weight was above 0.
     rows: usize,
     dense_width: Option<usize>,
@@ -74,10 +74,6 @@ impl Trained {
             && self.multipliers.iter().flatten().all(|beta| beta.0.iter().all(fits))
     }
 
-    pub(crate) fn forget_multipliers(&mut self) {
-        self.multipliers.fill(None);
-    }
-
     pub(crate) fn scores<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
         let x = rows(x)?;
         check_width(self.dense_width, x.view())?;
@@ -103,10 +99,9 @@ impl Trained {
 
     /// One function's multipliers, by the design's rows.
     pub(crate) fn beta(&self, number: usize) -> Option<Vec<f64>> {
-        self.multipliers[number].as_ref().map(|multipliers| {
-            let mut beta = vec![0.0; self.rows];
-            multipliers.0.iter().for_each(|&(row, value)| beta[row as usize] = value);
-            beta
-        })
+        let multipliers = self.multipliers[number].as_ref()?;
+        let mut beta = vec![0.0; self.rows];
+        multipliers.0.iter().for_each(|&(row, value)| beta[row as usize] = value);
+        Some(beta)
     }
 }

@@ -9,7 +9,7 @@ use mercer_estimator::{Classification, fit_methods, impl_estimator};
 use mercer_linalg::MatrixView;
 
 pub use self::model::{ClassifierModel, probabilities_from_scores};
-use self::task::{Targets, Task};
+use self::task::{Task, targets};
 use crate::design::Design;
 use crate::problem::Objective;
 use crate::report::fit_of;
@@ -88,11 +88,12 @@ impl<L: PartialOrd + Clone> Classifier<L> {
         if self.start.as_ref().is_some_and(|model| model.classes != classes) {
             return Err(Error::OtherClasses);
         }
-        let targets = Targets::new(&classes, labels, &kept, weights)?;
+        let (targets, mut totals) = (targets(&classes, labels, &kept, weights)?, vec![0.0; count]);
+        targets.iter().for_each(|&(class, weight)| totals[class] += weight);
         let task = Task {
             loss: self.loss,
             objective: self.objective,
-            class_weights: self.weighting.of(&classes, labels, &targets.totals(count))?,
+            class_weights: self.weighting.of(&classes, labels, &totals)?,
             weighs_the_rest: self.weighs_the_rest,
         };
         task.check(self.settings.method)?;

@@ -2,7 +2,7 @@ use mercer_data::Classes;
 use mercer_data::input::{check_count, kept_rows};
 use mercer_linalg::{IntoMatrix, MatrixView};
 
-use super::task::{Targets, Task};
+use super::task::{Task, targets};
 use crate::design::Design;
 use crate::model::model;
 use crate::trained::Trained;
@@ -83,7 +83,7 @@ impl<L: PartialOrd + Clone> ClassifierModel<L> {
     ) -> Result<Certificate, Error> {
         check_count(x, "labels", y.len())?;
         let kept = kept_rows(x, weights)?;
-        let targets = Targets::new(&self.classes, y, &kept, weights)?;
+        let targets = targets(&self.classes, y, &kept, weights)?;
         let design = Design::new(x, &kept, self.task.objective.intercept)?;
         self.task.certify(&design, &targets, &self.trained)
     }

@@ -14,29 +14,16 @@ use crate::trained::Trained;
 use crate::{Certificate, Error, Loss, Method, Part};
 
 /// The class and the weight of each row that counts.
-pub(super) struct Targets(Vec<(usize, f64)>);
+pub(super) type Targets = [(usize, f64)];
 
-impl Targets {
-    pub(super) fn new<L: PartialOrd + Clone>(
-        classes: &Classes<L>,
-        labels: &[L],
-        kept: &[usize],
-        weights: &[f64],
-    ) -> Result<Self, Error> {
-        let target = |&row: &usize| Some((classes.index_of(&labels[row])?, weights[row]));
-        kept.iter().map(target).collect::<Option<_>>().map(Self).ok_or(Error::NotTrainingData)
-    }
-
-    /// What the rows of each class weigh together.
-    pub(super) fn totals(&self, classes: usize) -> Vec<f64> {
-        let mut totals = vec![0.0; classes];
-        self.iter().for_each(|(class, weight)| totals[class] += weight);
-        totals
-    }
-
-    fn iter(&self) -> impl Iterator<Item = (usize, f64)> {
-        self.0.iter().copied()
-    }
+pub(super) fn targets<L: PartialOrd + Clone>(
+    classes: &Classes<L>,
+    labels: &[L],
+    kept: &[usize],
+    weights: &[f64],
+) -> Result<Box<Targets>, Error> {
+    let target = |&row: &usize| Some((classes.index_of(&labels[row])?, weights[row]));
+    kept.iter().map(target).collect::<Option<_>>().ok_or(Error::NotTrainingData)
 }
 
 /// What a classifier minimises.
@@ -96,7 +83,7 @@ impl Task {
     fn problem<'a>(&self, design: &'a Design, targets: &Targets, number: usize) -> Problem<'a> {
         let is_pair = self.functions() == 1;
         let (kind, c) = (self.kind(), self.objective.c * self.scale());
-        let term = |(class, weight): (usize, f64)| {
+        let term = |&(class, weight): &(usize, f64)| {
             let is_positive = class == if is_pair { 1 } else { number };
             let is_weighted = is_pair || self.weighs_the_rest || is_positive;
             let class_weight = if is_weighted { self.class_weights[class] } else { 1.0 };
@@ -108,14 +95,10 @@ impl Task {
     }
 
     fn joint<'a>(&self, design: &'a Design, targets: &Targets) -> CrammerSinger<'a> {
-        let cost = |(class, weight): (usize, f64)| {
-            (class, self.objective.c * self.class_weights[class] * weight)
-        };
-        CrammerSinger {
-            design,
-            classes: self.functions(),
-            rows: targets.iter().map(cost).collect(),
-        }
+        let (c, class_weights) = (self.objective.c, &self.class_weights);
+        let rows =
+            targets.iter().map(|&(class, weight)| (class, c * class_weights[class] * weight));
+        CrammerSinger { design, classes: self.functions(), rows: rows.collect() }
     }
 
     pub(super) fn solve(

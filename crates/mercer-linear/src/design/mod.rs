@@ -78,17 +78,10 @@ impl Design {
         Ok(Self { rows, columns: None, features, constant, squared_norms, dense_width })
     }
 
-    pub(crate) fn add_columns(&mut self) {
-        self.columns = Some(self.rows.transposed(self.workers(1)));
-    }
-
     /// ½‖w − Xᵀβ‖².
     pub(crate) fn drift(&self, weights: &[f64], beta: &[f64], workers: Workers) -> f64 {
-        weights
-            .iter()
-            .zip(self.rows.combine(beta, workers))
-            .map(|(w, v)| (w - v).powi(2) / 2.0)
-            .sum()
+        let combination = self.rows.combine(beta, workers);
+        weights.iter().zip(combination).map(|(w, v)| (w - v).powi(2) / 2.0).sum()
     }
 
     /// The threads for one of `problems` that run side by side.

@@ -19,8 +19,11 @@ impl GradientRule {
         let tolerance = self.tolerance.filter(|_| at.is_implied)?;
         let size = norm(problem, at.weights, at.combination);
         let goal = *self.goal.get_or_insert_with(|| {
-            let is_at_zero = at.weights.iter().all(|&weight| weight == 0.0);
-            let at_zero = if is_at_zero { size } else { norm_at_zero(problem) };
+            let mut at_zero = size;
+            if at.weights.iter().any(|&weight| weight != 0.0) {
+                let (beta, _) = problem.derivatives(&vec![0.0; problem.len()]);
+                at_zero = norm(problem, &vec![0.0; problem.width()], &problem.combine(&beta));
+            }
             tolerance * minority_fraction(problem) * at_zero
         });
         (size <= goal && goal.is_finite()).then_some(Status::Stationary)
@@ -44,11 +47,6 @@ pub(super) fn violation(weight: f64, correlation: f64, lambda: f64) -> f64 {
     } else {
         (correlation - lambda.copysign(weight)).abs()
     }
-}
-
-fn norm_at_zero(problem: &Problem) -> f64 {
-    let (beta, _) = problem.derivatives(&vec![0.0; problem.len()]);
-    norm(problem, &vec![0.0; problem.width()], &problem.combine(&beta))
 }
 
 /// The smaller class's fraction of the rows, so that a rare class is not lost. 1 for a regression.

@@ -57,11 +57,8 @@ impl Gram {
     }
 
     pub(super) fn new(rows: &Packed) -> Self {
-        Self {
-            triangle: vec![0.0; start_of(rows.width())],
-            counted: vec![0.0; rows.len()],
-            floor_fraction: 1.0,
-        }
+        let triangle = vec![0.0; start_of(rows.width())];
+        Self { triangle, counted: vec![0.0; rows.len()], floor_fraction: 1.0 }
     }
 
     pub(super) fn get(&self, row: usize, column: usize) -> f64 {

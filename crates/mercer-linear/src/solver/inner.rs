@@ -5,8 +5,18 @@ use super::hessian::{ByColumns, Explicit};
 use super::quadratic::Subproblem;
 use super::run::Run;
 use super::spectral::Spectral;
+use crate::Penalty;
 use crate::design::{Design, Packed};
-use crate::problem::Problem;
+use crate::problem::{Objective, Problem};
+
+/// Adds the columns to the design, if they will be needed or several `problems` would each make
+/// their own.
+pub(crate) fn prepare(design: &mut Design, objective: Objective, problems: usize) {
+    let is_wanted = problems > 1 || !Spectral::suits(&design.rows);
+    if objective.penalty == Penalty::L1 && is_wanted && !Gram::is_cheap(&design.rows) {
+        design.columns = Some(design.rows.transposed(design.workers(1)));
+    }
+}
 
 pub(super) enum InnerSolver<'a> {
     /// Narrow data: coordinate descent on the Hessian itself.
@@ -18,13 +28,6 @@ pub(super) enum InnerSolver<'a> {
 }
 
 impl<'a> InnerSolver<'a> {
-    /// Adds the columns, if they will be needed or several problems would each make their own.
-    pub(super) fn prepare(design: &mut Design, problems: usize) {
-        if (problems > 1 || !Spectral::suits(&design.rows)) && !Gram::is_cheap(&design.rows) {
-            design.add_columns();
-        }
-    }
-
     pub(super) fn new(problem: &'a Problem<'a>) -> Self {
         let Design { rows, columns, .. } = problem.design;
         if columns.is_none() && Gram::is_cheap(rows) {

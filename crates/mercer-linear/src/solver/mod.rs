@@ -23,12 +23,12 @@ use mercer_monitor::{Monitor, Status};
 use self::best::Best;
 pub(crate) use self::crammer_singer::CrammerSinger;
 use self::gram::Gram;
-use self::inner::InnerSolver;
+pub(crate) use self::inner::prepare;
 pub(crate) use self::one_class::OneClassProblem;
 pub(crate) use self::run::Run;
 use self::run::Stall;
 use crate::design::Design;
-use crate::problem::{Objective, Problem};
+use crate::problem::Problem;
 use crate::settings::Settings;
 use crate::term::LossKind;
 use crate::trained::Solved;
@@ -44,23 +44,13 @@ struct Solution {
     status: Status,
 }
 
-/// A problem, and perhaps weights to start from.
-type Formulated<'a> = (Problem<'a>, Option<Vec<f64>>);
-
-/// Adds to the design what the solver will need, once for all `problems`.
-pub(crate) fn prepare(design: &mut Design, objective: Objective, problems: usize) {
-    if objective.penalty == Penalty::L1 {
-        InnerSolver::prepare(design, problems);
-    }
-}
-
-/// Solves `count` problems side by side.
+/// Solves `count` problems side by side. `formulate` gives each, and perhaps weights to start from.
 pub(crate) fn solve_all<'a>(
     count: usize,
     design: &Design,
     settings: &Settings,
     monitor: &Monitor<'_>,
-    formulate: &(dyn Fn(usize) -> Formulated<'a> + Sync),
+    formulate: &(dyn Fn(usize) -> (Problem<'a>, Option<Vec<f64>>) + Sync),
 ) -> Result<(Vec<Solved>, Vec<Part>), Error> {
     let solve_one = |number| {
         if let Err(status) = monitor.may_measure() {
@@ -103,10 +93,10 @@ fn solve(
     }
     let patience = if is_narrow { 6 } else { 40 };
     let first = dual::solve(problem, Stall::new(0.1, patience, &problem.design.rows), run, best);
+    let at_zero = || problem.terms.iter().map(|term| term.value(0.0)).sum();
     if first.status != Status::IterationLimit || run.advance(0) == Err(Status::IterationLimit) {
         first
-    } else if first.certificate.primal_objective < problem.terms.iter().map(|t| t.value(0.0)).sum()
-    {
+    } else if first.certificate.primal_objective < at_zero() {
         newton::solve(problem, first.weights, Some(first.beta), run, best)
     } else {
         newton::solve(problem, zeros(), None, run, best)

@@ -46,7 +46,13 @@ pub(super) fn solve(
             descent = negative_gradient(problem, &weights, &problem.combine(&updated));
         }
         let found = directions.find(&descent, &curvatures, run).and_then(|direction| {
-            let step = search(problem, &loss, iterate, &direction, dot(&descent, &direction));
+            let moves = problem.scores(&direction);
+            let penalised = &direction[..problem.penalised()];
+            let (along, length) = (dot(penalised, &weights), dot(penalised, penalised));
+            let step = line_search::search(dot(&descent, &direction), 1.0, |step| {
+                let [first, second] = loss.along(scores, &moves, step);
+                [along + step * length - first, length + second]
+            });
             if step.is_finite() { Ok((step, direction)) } else { Err(Status::PrecisionLimit) }
         });
         match found {
@@ -63,21 +69,4 @@ fn negative_gradient(problem: &Problem, weights: &[f64], combination: &[f64]) ->
     let mut descent = combination.to_vec();
     add(-1.0, &weights[..problem.penalised()], &mut descent);
     descent
-}
-
-/// How far to go along `direction`, where the objective falls at the rate `decrease`.
-fn search(
-    problem: &Problem,
-    loss: &Smoothed,
-    at: Iterate<'_>,
-    direction: &[f64],
-    decrease: f64,
-) -> f64 {
-    let moves = problem.scores(direction);
-    let penalised = &direction[..problem.penalised()];
-    let (along, length) = (dot(penalised, at.weights), dot(penalised, penalised));
-    line_search::search(decrease, 1.0, |step| {
-        let [first, second] = loss.along(at.scores, &moves, step);
-        [along + step * length - first, length + second]
-    })
 }

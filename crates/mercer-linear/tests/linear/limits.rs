@@ -27,14 +27,14 @@ fn assert_never_rises(name: &str, fit: impl Fn(Limits) -> [Certificate; 2]) {
 #[test]
 fn the_primal_objective_never_rises_with_the_iteration_limit() {
     let data = Data::new(3, (300, 8), 2, 1.0);
-    let x = data.rows.clone();
+    let x = &data.rows;
     for (loss, penalty) in CLASSIFIERS {
         for &method in methods(penalty, Intercept::default()) {
             let settings =
                 Classifier::new(loss).penalty(penalty).method(method).c(10.0).tolerance(1e-9);
             assert_never_rises(&format!("{loss:?}, {penalty:?}, {method:?}"), |limits| {
-                let fit = settings.clone().limits(limits).fit(&x, &data.labels).unwrap();
-                [fit.report.certificate, fit.model.certify(&x, &data.labels).unwrap()]
+                let fit = settings.clone().limits(limits).fit(x, &data.labels).unwrap();
+                [fit.report.certificate, fit.model.certify(x, &data.labels).unwrap()]
             });
         }
     }
@@ -45,8 +45,8 @@ fn the_primal_objective_never_rises_with_the_iteration_limit() {
         [fit.report.certificate, fit.model.certify(&three.rows, &three.labels).unwrap()]
     });
     assert_never_rises("one class", |limits| {
-        let fit = OneClass::new(0.3).tolerance(1e-9).limits(limits).fit(&x).unwrap();
-        [fit.report.certificate, fit.model.certify(&x).unwrap()]
+        let fit = OneClass::new(0.3).tolerance(1e-9).limits(limits).fit(x).unwrap();
+        [fit.report.certificate, fit.model.certify(x).unwrap()]
     });
 }
 
@@ -73,9 +73,8 @@ fn a_joint_fit_that_is_cancelled_within_a_pass_returns_what_it_had_measured() {
         std::thread::sleep(Duration::from_millis(if look == 3 { 250 } else { 0 }));
         if look < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
-    let (x, settings) =
-        (data.rows.clone(), Classifier::new(Loss::CrammerSinger).observer(observer));
-    let Fit { model, report, .. } = settings.fit(&x, &data.labels).unwrap();
+    let (x, settings) = (&data.rows, Classifier::new(Loss::CrammerSinger).observer(observer));
+    let Fit { model, report, .. } = settings.fit(x, &data.labels).unwrap();
     assert_eq!((report.status, report.certificate.primal_objective), (Status::Cancelled, 5000.0));
-    assert_eq!(model.certify(&x, &data.labels).unwrap(), report.certificate);
+    assert_eq!(model.certify(x, &data.labels).unwrap(), report.certificate);
 }

@@ -10,15 +10,14 @@ const TIGHT: f64 = 1e-9;
 /// Narrow and wide, dense and sparse, and in each precision that the packing tells apart.
 fn data(classes: std::ops::Range<usize>) -> impl Strategy<Value = Data> {
     let cols = prop_oneof![3 => 1..8usize, 1 => 150..200usize];
-    (any::<u64>(), 8..40usize, cols, classes, select(&[0.3, 1.0]), 0..3).prop_map(
-        |(seed, rows, cols, classes, density, kind)| {
-            Data::new(seed, (rows, cols), classes, density).map(|_, value| match kind {
-                0 => value,
-                1 => f64::from(value as f32),
-                _ => f64::from(value > 0.3),
-            })
-        },
-    )
+    let shapes = (any::<u64>(), (8..40usize, cols), classes, select(&[0.3, 1.0]), 0..3);
+    shapes.prop_map(|(seed, shape, classes, density, kind)| {
+        Data::new(seed, shape, classes, density).map(|_, value| match kind {
+            0 => value,
+            1 => f64::from(value as f32),
+            _ => f64::from(value > 0.3),
+        })
+    })
 }
 
 fn cost() -> impl Strategy<Value = f64> {

@@ -13,9 +13,8 @@ fn settings_that_make_no_sense_are_errors() {
     let refuses = |settings: Classifier<i32>| settings.fit(&X, &LABELS).unwrap_err();
     for bad in [0.0, -1.0, f64::NAN, f64::INFINITY] {
         let constant = hinge().intercept(Intercept::Penalised(bad));
-        for settings in
-            [hinge().c(bad), hinge().tolerance(bad), constant, hinge().class_weight(1, bad)]
-        {
+        let weighted = hinge().class_weight(1, bad);
+        for settings in [hinge().c(bad), hinge().tolerance(bad), constant, weighted] {
             assert!(matches!(refuses(settings), Error::Input(InputError::Setting { .. })));
         }
         assert!(OneClass::new(bad).fit(&X).is_err());
@@ -62,6 +61,7 @@ fn a_model_refuses_data_that_is_not_its_own() {
     assert_eq!(model.predict(&[[1.0]]), Err(InputError::Width { expected: 2, found: 1 }.into()));
     let not_finite = InputError::Feature { row: 0, column: 1 };
     assert_eq!(model.predict(&[1.0, f64::NAN]), Err(not_finite.into()));
+    assert_eq!(model.predict(&[[0.0]; 0]), Ok(Vec::new()), "an empty batch has any width");
     assert!(model.probabilities(&X).is_err());
     assert_eq!(model.certify(&X[1..], &LABELS[1..]), Err(Error::NotTrainingData));
     assert!(model.certify(&X, &[-1, -1, 1]).unwrap().relative_gap() > 0.1);
@@ -91,10 +91,4 @@ fn a_row_of_weight_zero_needs_no_target() {
     let squared = Regressor::new(RegressionLoss::Squared);
     let weighted = squared.fit_weighted(&X, &[1.0, 2.0, f64::NAN], &[1.0, 1.0, 0.0]).unwrap();
     assert_eq!(weighted.model, squared.fit(&X[..2], &[1.0, 2.0]).unwrap().model);
-}
-
-#[test]
-fn an_empty_batch_of_any_width_has_no_predictions() {
-    let none: [[f64; 1]; 0] = [];
-    assert_eq!(hinge().fit(&X, &LABELS).unwrap().model.predict(&none), Ok(Vec::new()));
 }

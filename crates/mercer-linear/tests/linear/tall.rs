@@ -23,12 +23,11 @@ fn rows_and_labels(classes: usize) -> (Vec<[usize; 3]>, Vec<usize>) {
 #[test]
 fn a_tall_fit_meets_the_optimality_conditions() {
     // The small C leaves few columns in play, so that coordinate descent takes over.
-    let cases = [
+    for (loss, classes, c, intercept) in [
         (Loss::SquaredHinge, 2, 1.0, Intercept::None),
         (Loss::Logistic, 2, 0.01, Intercept::Free),
         (Loss::Logistic, 3, 0.1, Intercept::None),
-    ];
-    for (loss, classes, c, intercept) in cases {
+    ] {
         let (rows, labels) = rows_and_labels(classes);
         let starts = (0..=ROWS).map(|row| 3 * row).collect();
         let columns = rows.iter().flatten().map(|&column| column as u32).collect();
@@ -57,10 +56,7 @@ fn a_tall_fit_meets_the_optimality_conditions() {
             } else {
                 (correlation - weight.signum()).abs()
             };
-            assert!(
-                excess < 0.01,
-                "{loss:?}, column {column}: {weight} has the correlation {correlation}"
-            );
+            assert!(excess < 0.01, "{loss:?}, column {column}: {weight} has {correlation}");
         }
     }
 }

@@ -42,17 +42,6 @@ struct Point {
     evaluation_time: Option<Duration>,
 }
 
-impl Point {
-    /// Becomes `other`, if that has the lower objective. Neither method lowers it at every step.
-    fn keep_better(&mut self, other: &Self) {
-        if other.certificate.primal_objective < self.certificate.primal_objective {
-            self.weights.copy_from_slice(&other.weights);
-            self.beta.copy_from_slice(&other.beta);
-            (self.certificate, self.evaluation_time) = (other.certificate, other.evaluation_time);
-        }
-    }
-}
-
 impl CrammerSinger<'_> {
     pub(crate) fn solve(&self, mut run: Run) -> Result<(Vec<Solved>, Part), Error> {
         let (x, classes) = (&self.design.rows, self.classes);
@@ -135,7 +124,8 @@ impl CrammerSinger<'_> {
         }
     }
 
-    /// Evaluates `point`, and keeps it if it is the best.
+    /// Evaluates `point`, and keeps it if its objective is the least. Neither method lowers that at
+    /// every step.
     fn measure(
         &self,
         point: &mut Point,
@@ -145,7 +135,11 @@ impl CrammerSinger<'_> {
         let start = Instant::now();
         point.certificate = self.evaluate(&point.weights, &point.beta, monitor)?;
         point.evaluation_time = Some(start.elapsed());
-        best.keep_better(point);
+        if point.certificate.primal_objective < best.certificate.primal_objective {
+            best.weights.copy_from_slice(&point.weights);
+            best.beta.copy_from_slice(&point.beta);
+            (best.certificate, best.evaluation_time) = (point.certificate, point.evaluation_time);
+        }
         Ok(())
     }
 

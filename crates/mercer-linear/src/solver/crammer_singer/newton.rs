@@ -171,9 +171,8 @@ impl Smoothed<'_> {
         line_search::search(decrease, 1.0, |step| {
             let (mut derivative, mut curvature) = (along + step * length, length);
             let mut shares = Vec::new();
-            for (row, (scores, moves)) in
-                scores.chunks(classes).zip(moves.chunks(classes)).enumerate()
-            {
+            let rows = scores.chunks(classes).zip(moves.chunks(classes));
+            for (row, (scores, moves)) in rows.enumerate() {
                 let (class, cost) = self.problem.rows[row];
                 shares.clear();
                 shares.extend(scores.iter().zip(moves).map(|(score, rate)| score + step * rate));
