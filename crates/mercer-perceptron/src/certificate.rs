@@ -86,20 +86,18 @@ struct Margins {
 
 impl Margins {
     fn of(examples: &Examples, rows: &[u32], positive: &Range<usize>, scores: &[f64]) -> Self {
-        let mut margins = Self { unseparated: 0, least: vec![f64::INFINITY; positive.len()] };
+        let (mut unseparated, mut least) = (0, vec![f64::INFINITY; positive.len()]);
         for (&row, scores) in rows.iter().zip(scores.chunks(positive.len())) {
             let mut is_wrong = false;
-            for ((least, score), class) in
-                margins.least.iter_mut().zip(scores).zip(positive.clone())
-            {
+            for ((least, score), class) in least.iter_mut().zip(scores).zip(positive.clone()) {
                 // Adding 0 turns −0 into 0.
                 let margin = examples.sign(row, class) * score + 0.0;
                 is_wrong |= margin <= 0.0;
                 *least = least.min(margin);
             }
-            margins.unseparated += usize::from(is_wrong);
+            unseparated += usize::from(is_wrong);
         }
-        margins
+        Self { unseparated, least }
     }
 
     fn join(mut self, other: Self) -> Self {

@@ -33,7 +33,7 @@ impl Examples {
         labels: &[L],
         rows: Option<&[usize]>,
     ) -> Result<(Self, Classes<L>), Error> {
-        let rows = checked_rows(x, labels.len(), rows)?;
+        let rows = rows_of(x, labels.len(), rows)?;
         let classes =
             Classes::to_learn(rows.iter().map(|&row| (row as usize, &labels[row as usize])))?;
         check_class_count(classes.labels().len(), rows.len())?;
@@ -47,7 +47,7 @@ impl Examples {
         labels: &[L],
         rows: Option<&[usize]>,
     ) -> Result<Self, Error> {
-        Self::numbered(classes, labels, checked_rows(x, labels.len(), rows)?)
+        Self::numbered(classes, labels, rows_of(x, labels.len(), rows)?)
     }
 
     fn numbered<L: PartialOrd + Clone>(
@@ -79,18 +79,11 @@ impl Examples {
     }
 }
 
-fn checked_rows(
-    x: MatrixView<'_>,
-    labels: usize,
-    rows: Option<&[usize]>,
-) -> Result<Vec<u32>, Error> {
+fn rows_of(x: MatrixView<'_>, labels: usize, rows: Option<&[usize]>) -> Result<Vec<u32>, Error> {
     check_count(x, "labels", labels)?;
     let all = all_rows(x)?;
-    let number = |&row: &usize| all.get(row).copied().ok_or(Error::NoSuchRow(row));
-    match rows {
-        Some(rows) => rows.iter().map(number).collect(),
-        None => Ok(all),
-    }
+    let Some(rows) = rows else { return Ok(all) };
+    rows.iter().map(|&row| all.get(row).copied().ok_or(Error::NoSuchRow(row))).collect()
 }
 
 pub(crate) fn all_rows(x: MatrixView<'_>) -> Result<Vec<u32>, Error> {

@@ -19,17 +19,13 @@ pub(crate) fn finite(scores: Vec<f64>) -> Result<Vec<f64>, Error> {
 }
 
 /// `keep` of each batch's scores, joined.
-fn by_batch<T: Clone + Send>(
+pub(crate) fn by_batch<T: Clone + Send>(
     x: MatrixView<'_>,
     scorer: impl Scorer,
     keep: impl Fn(Vec<f64>) -> Vec<T> + Sync,
 ) -> Result<Vec<T>, Error> {
     let rows = all_rows(x)?;
     Ok(try_par_map(rows.chunks(BATCH), |rows| finite(scorer(rows)).map(&keep))?.concat())
-}
-
-pub(crate) fn scores(x: MatrixView<'_>, scorer: impl Scorer) -> Result<Vec<f64>, Error> {
-    by_batch(x, scorer, |scores| scores)
 }
 
 /// With two classes sign(0) = +1. With more, the highest score wins, and the earliest of a tie.
@@ -78,7 +74,7 @@ macro_rules! model {
             #[doc(alias = "decision_function")]
             pub fn scores<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
                 let x = input::rows(x)?;
-                $crate::predict::scores(x.view(), self.scorer(x.view())?)
+                $crate::predict::by_batch(x.view(), self.scorer(x.view())?, |scores| scores)
             }
 
             /// [`certify_rows`](Self::certify_rows) on all the rows.

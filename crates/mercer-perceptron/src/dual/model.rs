@@ -130,8 +130,7 @@ impl<K: Kernel, L: PartialOrd + Clone> DualModel<K, L> {
     }
 
     pub(super) fn unchecked_scorer<'a>(&'a self, x: MatrixView<'a>) -> impl Scorer + 'a {
-        let (evaluator, biases, step) =
-            (self.functions.exact(), &self.biases, Evaluator::<K>::BATCH);
+        let (evaluator, biases) = (self.functions.exact(), &self.biases);
         move |rows: &[u32]| {
             let batch = |rows: &[u32]| {
                 let batch = evaluator.evaluate(x, rows);
@@ -139,7 +138,7 @@ impl<K: Kernel, L: PartialOrd + Clone> DualModel<K, L> {
                     (0..rows.len()).flat_map(|row| (0..biases.len()).map(move |f| (row, f)));
                 places.map(|(row, f)| batch.values(f)[row] + biases[f]).collect::<Vec<_>>()
             };
-            par_flat_map(rows.chunks(step), batch)
+            par_flat_map(rows.chunks(Evaluator::<K>::BATCH), batch)
         }
     }
 
@@ -153,11 +152,8 @@ impl<K: Kernel, L: PartialOrd + Clone> DualModel<K, L> {
     ) -> Result<Certificate, Error> {
         let geometry = || {
             self.kernel().is_positive_semidefinite().then_some(())?;
-            let squared_norms = self.squared_norms(&scorer, monitor)?;
-            Some(Geometry {
-                max_squared_norm: self.max_squared_norm(x, &examples.rows),
-                planes: squared_norms.into_iter().zip(self.biases.clone()).collect(),
-            })
+            let planes = self.sizes(&scorer, monitor)?;
+            Some(Geometry { max_squared_norm: self.max_squared_norm(x, &examples.rows), planes })
         };
         Certificate::measure(examples, self.positive(), &scorer, geometry, monitor)
     }
@@ -171,16 +167,16 @@ impl<K: Kernel, L: PartialOrd + Clone> DualModel<K, L> {
         rows.iter().map(|&row| diagonal(row as usize)).fold(0.0, f64::max)
     }
 
-    /// ‖w‖² = Σⱼ αⱼyⱼ(f(xⱼ) − b) of each machine, if there is time for it.
-    fn squared_norms(&self, scorer: &impl Scorer, monitor: &Monitor<'_>) -> Option<Vec<f64>> {
+    /// ‖w‖² = Σⱼ αⱼyⱼ(f(xⱼ) − b) and b of each machine, if there is time for it.
+    fn sizes(&self, scorer: &impl Scorer, monitor: &Monitor<'_>) -> Option<Vec<(f64, f64)>> {
         let rows: Vec<u32> = self.support.iter().map(|&row| row as u32).collect();
         let batch = |rows| monitor.may_measure().map(|()| scorer(rows));
         let scores = try_par_map(rows.chunks(BATCH), batch).ok()?.concat();
         let biases = &self.biases;
-        let norm = |(f, Expansion { centres, coefficients }): (usize, &Expansion)| {
+        let size = |(f, Expansion { centres, coefficients }): (usize, &Expansion)| {
             let sums = centres.iter().map(|&j| scores[j as usize * biases.len() + f] - biases[f]);
-            sums.zip(coefficients).map(|(sum, c)| sum * c).sum::<f64>().max(0.0)
+            (sums.zip(coefficients).map(|(sum, c)| sum * c).sum::<f64>().max(0.0), biases[f])
         };
-        Some(self.functions.expansions().iter().enumerate().map(norm).collect())
+        Some(self.functions.expansions().iter().enumerate().map(size).collect())
     }
 }

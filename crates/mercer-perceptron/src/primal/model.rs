@@ -45,11 +45,8 @@ impl<L> PrimalModel<L> {
         let lanes = self.blocks[0].lanes();
         self.positive().enumerate().map(move |(number, class)| {
             let (block, lane) = (&self.blocks[number / lanes], number % lanes);
-            let all = self
-                .slots
-                .iter()
-                .map(|(column, slot)| (column, block.weights[slot * lanes + lane]));
-            let weights = all.filter(|&(_, weight)| weight != 0.0).collect();
+            let weight = |(column, slot)| (column, block.weights[slot * lanes + lane]);
+            let weights = self.slots.iter().map(weight).filter(|entry| entry.1 != 0.0).collect();
             Plane { class: &self.classes()[class], weights, bias: block.biases[lane] }
         })
     }
@@ -58,13 +55,12 @@ impl<L> PrimalModel<L> {
         let Some(lanes @ (1 | GROUP)) = self.blocks.first().map(Planes::lanes) else {
             return false;
         };
-        let width = self.blocks.iter().map(|block| block.weights.len() / lanes).min();
+        let width = self.blocks.iter().map(|block| block.weights.len() / lanes).min().unwrap_or(0);
         self.classes().len() >= 2
             && self.blocks.len() == self.positive().len().div_ceil(lanes)
             && self.blocks.iter().all(|block| block.lanes() == lanes)
-            && width.is_some_and(|width| {
-                width >= GROUP && self.slots.is_consistent(width - width % GROUP - 1)
-            })
+            && width >= GROUP
+            && self.slots.is_consistent(width - width % GROUP - 1)
     }
 
     /// Checks `x`. Its rows are packed a batch at a time.

@@ -50,13 +50,8 @@ impl<L: PartialOrd + Clone> Online<L> {
             Weights::new(first..positive.end.min(first + lanes), lanes, settings.is_averaged)
         };
         let blocks = positive.clone().step_by(lanes).map(block).collect();
-        Ok(Self {
-            classes,
-            rate: settings.rate,
-            slots: Slots::default(),
-            dense_width: None,
-            blocks,
-        })
+        let (rate, slots) = (settings.rate, Slots::default());
+        Ok(Self { classes, rate, slots, dense_width: None, blocks })
     }
 
     /// Visits each row once, in order, and returns the number of mistakes over all machines. A

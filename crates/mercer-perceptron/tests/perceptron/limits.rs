@@ -1,18 +1,12 @@
-use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::time::Duration;
 
-use mercer_perceptron::{Limits, Linear, Perceptron, Progress, Report, Status};
+use mercer_perceptron::{Limits, Linear, Perceptron, Report, Status};
 
-use crate::XOR;
+use crate::{XOR, cancel_after};
 
 /// Both forms on XOR, where only a limit can end them.
 fn endless(limits: Limits, passes_to_watch: u64) -> [Report; 2] {
-    let observer =
-        Arc::new(move |progress: &Progress| match progress.iterations > passes_to_watch {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
-        });
+    let observer = cancel_after(passes_to_watch);
     let primal = Perceptron::primal().passes(u64::MAX).limits(limits).observer(observer.clone());
     let dual = Perceptron::dual(Linear).passes(u64::MAX).limits(limits).observer(observer);
     [primal.fit(&XOR.0, &XOR.1).unwrap().report, dual.fit(&XOR.0, &XOR.1).unwrap().report]

@@ -1,8 +1,6 @@
 //! Features are small whole numbers, so that every sum is exact and ties really happen.
 
 use std::array::from_fn;
-use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use mercer_perceptron::*;
 use proptest::collection::vec;
@@ -135,10 +133,7 @@ proptest! {
         let labels: Vec<_> = labels.iter().map(|&it| if is_cancelled { it % 2 } else { it }).collect();
         let mut oversight = Oversight::default();
         if is_cancelled {
-            oversight.observer = Some(Arc::new(move |at: &Progress| match at.iterations > passes as u64 {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
-            }));
+            oversight.observer = Some(crate::cancel_after(passes as u64));
         } else {
             oversight.limits.iterations = Some(passes as u64);
         }

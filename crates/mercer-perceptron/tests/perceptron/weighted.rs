@@ -29,10 +29,8 @@ fn a_step_is_the_rate_times_the_weights_of_its_row_and_class() {
             let wanted = naive.plane(false);
             mistakes += naive.mistakes.iter().sum::<u64>();
             assert!(plane.weights.iter().all(|&(column, weight)| weight == wanted[column]));
-            assert_eq!(
-                (plane.bias, plane.weights.is_empty()),
-                (wanted[2], wanted[..2] == [0.0; 2])
-            );
+            assert_eq!(plane.bias, wanted[2]);
+            assert_eq!(plane.weights.is_empty(), wanted[..2] == [0.0; 2]);
         }
         assert_eq!(fit.report.mistakes, mistakes);
     }
