@@ -15,12 +15,9 @@ pub fn start_of(row: usize) -> usize {
     row * (row + 1) / 2
 }
 
-/// The factor L.
+/// The factor L, kept packed, with 1/Lᵢᵢ on the diagonal.
 #[derive(Clone, Debug)]
-pub struct Cholesky(
-    /// Packed, with 1/Lᵢᵢ on the diagonal.
-    Vec<f64>,
-);
+pub struct Cholesky(Vec<f64>);
 
 impl Cholesky {
     /// Factors a positive semi-definite `triangle` plus the positive diagonal `ridge`. A pivot below

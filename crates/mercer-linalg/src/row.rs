@@ -24,9 +24,8 @@ impl<'a> Row<'a> {
     /// The number of stored entries, stored zeros included.
     #[inline]
     pub fn stored(&self) -> usize {
-        match self.0 {
-            Layout::Dense(values) | Layout::Sparse(_, values) => either!(values, v => v.len()),
-        }
+        let (Layout::Dense(values) | Layout::Sparse(_, values)) = self.0;
+        either!(values, values => values.len())
     }
 
     #[inline]

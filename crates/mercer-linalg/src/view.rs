@@ -103,10 +103,8 @@ impl<'a> MatrixView<'a> {
 
     /// The number of stored entries, stored zeros included.
     pub fn stored(&self) -> usize {
-        match self.storage {
-            Storage::Sparse { columns, .. } => columns.len(),
-            _ => self.rows * self.cols,
-        }
+        let (Storage::Dense(values) | Storage::Sparse { values, .. }) = self.storage;
+        either!(values, values => values.len())
     }
 
     /// Row `index`. Panics past the last row, as a slice does.

@@ -1,13 +1,12 @@
 //! ndarray's types differ between its versions, and linfa is still on 0.16.
 
+use std::borrow::Cow;
+
+use crate::{AsVector, CowMatrix, Element, IntoMatrix, Matrix, MatrixView, ShapeError};
+
 macro_rules! conversions {
     ($ndarray:ident) => {
         const _: () = {
-            use std::borrow::Cow;
-
-            use $crate::{
-                AsVector, CowMatrix, Element, IntoMatrix, Matrix, MatrixView, ShapeError,
-            };
             use $ndarray::{ArrayBase, ArrayView, Data, Dimension, Ix1};
 
             impl<'a, T: Element, D: Dimension> IntoMatrix<'a> for ArrayView<'a, T, D> {
@@ -49,10 +48,8 @@ conversions!(ndarray);
 conversions!(ndarray_16);
 
 #[cfg(feature = "ndarray")]
-impl<'a, T: crate::Element, D: ndarray::Dimension> crate::IntoMatrix<'a>
-    for &'a ndarray::ArrayRef<T, D>
-{
-    fn into_matrix(self) -> Result<crate::CowMatrix<'a>, crate::ShapeError> {
+impl<'a, T: Element, D: ndarray::Dimension> IntoMatrix<'a> for &'a ndarray::ArrayRef<T, D> {
+    fn into_matrix(self) -> Result<CowMatrix<'a>, ShapeError> {
         self.view().into_matrix()
     }
 }

@@ -37,11 +37,8 @@ impl Pool {
         self.wanted += size;
         self.most_wanted = self.most_wanted.max(self.wanted);
         let allowed = self.most_wanted.saturating_mul(2) + (1 << 20);
-        let largest = if self.held + size > self.most_wanted {
-            size.saturating_mul(4)
-        } else {
-            size + size / 4
-        };
+        let is_ample = self.held + size > self.most_wanted;
+        let largest = if is_ample { size.saturating_mul(4) } else { size + size / 4 };
         let sizes = || self.idle.iter().map(|idle| idle.len()).enumerate().rev();
         let exact = sizes().find(|&(_, len)| len == size);
         let found = exact.or_else(|| {
@@ -55,14 +52,6 @@ impl Pool {
             self.free_oldest();
         }
         None
-    }
-
-    fn give_back(&mut self, storage: Aligned<f64>, size: usize) {
-        self.wanted -= size;
-        self.idle.push(storage);
-        if self.idle.len() > MOST_IDLE {
-            self.free_oldest();
-        }
     }
 
     fn free_oldest(&mut self) {
@@ -117,7 +106,12 @@ impl<T: Pod> From<&[T]> for Buffer<T> {
 
 impl<T> Drop for Buffer<T> {
     fn drop(&mut self) {
-        pool().give_back(std::mem::take(&mut self.storage), words::<T>(self.len));
+        let mut pool = pool();
+        pool.wanted -= words::<T>(self.len);
+        pool.idle.push(std::mem::take(&mut self.storage));
+        if pool.idle.len() > MOST_IDLE {
+            pool.free_oldest();
+        }
     }
 }
 

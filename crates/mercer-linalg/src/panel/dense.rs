@@ -47,11 +47,8 @@ impl<T: Real> DensePanel<T> {
                 // Spare lanes repeat the first point, so that their values are finite.
                 let point =
                     |lane: usize| points.dense_row(*indices.get(lane).unwrap_or(&indices[0]));
-                let sources = point(lane)
-                    .iter()
-                    .zip(point(lane + 1))
-                    .zip(point(lane + 2))
-                    .zip(point(lane + 3));
+                let (a, b, c, d) = (point(lane), point(lane + 1), point(lane + 2), point(lane + 3));
+                let sources = a.iter().zip(b).zip(c).zip(d);
                 for (column, (((&a, &b), &c), &d)) in strip.chunks_exact_mut(span).zip(sources) {
                     match column[4 * number..].first_chunk_mut() {
                         Some(four) => *four = [a, b, c, d],
@@ -204,9 +201,8 @@ impl<T: Real> Step<'_, T> {
     unsafe fn tiles<S: Simd, const N: usize>(&self, simd: S, product: Product, mut out: *mut T) {
         for six in self.streamed {
             let mut sums = [Vector::<S, T, N>::splat(simd, T::default()); TILE_ROWS];
-            for (column, packed) in
-                (self.from..).zip(self.strip.chunks_exact(Vector::<S, T, N>::LANES))
-            {
+            let columns = self.strip.chunks_exact(Vector::<S, T, N>::LANES);
+            for (column, packed) in (self.from..).zip(columns) {
                 let z = Vector::load(simd, packed);
                 for (sum, point) in sums.iter_mut().zip(six) {
                     // SAFETY: the point reaches this column.

@@ -33,9 +33,8 @@ impl<T: Real> Finish<'_, T> {
         sink: &mut Sink<'_, T>,
     ) {
         let lanes = self.offsets.len();
-        for (number, (six, tile)) in
-            rows.chunks(ROWS).zip(tile.chunks_exact(ROWS * lanes)).enumerate()
-        {
+        let tiles = tile.chunks_exact(ROWS * lanes);
+        for (number, (six, tile)) in rows.chunks(ROWS).zip(tiles).enumerate() {
             let (first, tile) = (first + number * ROWS, Tile { values: tile, lanes });
             // Naming the curve in each arm compiles a loop for each, with no test inside.
             match self.formula.curve {

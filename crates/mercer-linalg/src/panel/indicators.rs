@@ -62,10 +62,9 @@ impl<T: Real> IndicatorPanel<T> {
                 }
             }
             Sink::Sums { weights, sums } => {
-                factors
-                    .iter_mut()
-                    .zip(weights)
-                    .for_each(|(factor, &weight)| *factor = *factor * weight);
+                for (factor, &weight) in factors.iter_mut().zip(weights) {
+                    *factor = *factor * weight;
+                }
                 for (&row, sum) in rows.iter().zip(sums) {
                     let total = self.row::<S, true>(simd, &factors, groups, points, row, &mut []);
                     *sum += (total.sum() * points.offset(row)).into();
@@ -97,10 +96,8 @@ impl<T: Real> IndicatorPanel<T> {
             let powers = self.powers.of(simd, counts);
             for part in 0..COUNTS / Two::<S, T>::LANES {
                 let (within, first) = (part * Two::<S, T>::LANES, group * COUNTS);
-                let (power, factor) = (
-                    Two::load(simd, &powers[within..]),
-                    Two::load(simd, &factors[first + within..]),
-                );
+                let power = Two::load(simd, &powers[within..]);
+                let factor = Two::load(simd, &factors[first + within..]);
                 if SUM {
                     total = power.mul_add(factor, total);
                 } else {

@@ -81,9 +81,8 @@ impl<'a, T: Real, I: Iterator<Item = (usize, &'a [u32], &'a [T])>> Task for Comb
             assert!(rows.iter().all(|&row| (row as usize) < table_rows));
             // SAFETY: the rows have just been checked.
             unsafe { combine(simd, table, (rows, coefficients), &mut combined) };
-            for (sum, &value) in
-                sums[output.saturating_mul(lanes)..][..lanes].iter_mut().zip(&combined)
-            {
+            let sums = &mut sums[output.saturating_mul(lanes)..][..lanes];
+            for (sum, &value) in sums.iter_mut().zip(&combined) {
                 *sum += value.into();
             }
         }

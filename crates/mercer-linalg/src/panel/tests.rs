@@ -25,9 +25,7 @@ fn sample<T: Real>(width: usize, sparse: bool, ones: bool) -> (Points<T>, Vec<Pl
             T::from_f64(f64::from(present) * if ones { 1.0 } else { value })
         };
         let row: Vec<T> = (0..width).map(&mut entry).collect();
-        for (column, &value) in
-            (0..).zip(&row).filter(|(_, value)| !sparse || **value != T::default())
-        {
+        for (column, &value) in (0..).zip(&row).filter(|it| !sparse || *it.1 != T::default()) {
             columns.push(column);
             values.push(value);
         }
@@ -89,22 +87,17 @@ fn check<T: Real>(formula: Formula, width: usize, sparse: bool) {
 }
 
 #[test]
-fn panels_match_the_naive_formula() {
+fn panels_of_every_layout_match_the_naive_formula() {
     for curve in [Curve::Exp2, Curve::Tanh, Curve::Power(1), Curve::Power(3)] {
         let dot = Formula { product: Product::Dot, slope: 0.5, curve };
         let distance = Formula { product: Product::SquaredDistance, slope: -0.25, curve };
-        let dense = [1, 17, 128, 300]
-            .into_iter()
-            .flat_map(|width| [(dot, width, false), (distance, width, false)]);
-        for (formula, width, sparse) in dense.chain([(dot, 30, true), (dot, 1500, true)]) {
+        let dense = [1, 17, 128, 300].map(|width| [(dot, width, false), (distance, width, false)]);
+        let sparse = [(dot, 30, true), (dot, 1500, true)];
+        for (formula, width, sparse) in dense.into_iter().flatten().chain(sparse) {
             check::<f32>(formula, width, sparse);
             check::<f64>(formula, width, sparse);
         }
     }
-}
-
-#[test]
-fn indicators_match_the_naive_formula() {
     let formula = Formula { product: Product::Overlap, slope: 0.04, curve: Curve::Exp2 };
     check::<f32>(formula, 30, true);
     check::<f64>(formula, 30, true);

@@ -3,6 +3,8 @@
 //!
 //! The integers travel in the bits of a [`Real`], and so do their 32-bit sums.
 
+use std::slice::from_mut;
+
 use bytemuck::{cast_slice, cast_slice_mut};
 use pulp::Simd;
 
@@ -13,11 +15,8 @@ impl<S: Simd, T: Real, const N: usize> Vector<S, T, N> {
     #[inline(always)]
     pub(crate) fn mul_add_integers(mut self, factor: Self, sums: Self) -> Self {
         for index in 0..N {
-            self.registers[index] = multiply_add::<S, _>(
-                self.registers[index],
-                factor.registers[index],
-                sums.registers[index],
-            );
+            let (a, b) = (self.registers[index], factor.registers[index]);
+            self.registers[index] = multiply_add::<S, _>(a, b, sums.registers[index]);
         }
         self
     }
@@ -54,9 +53,7 @@ fn multiply_add<S: Simd, R: bytemuck::Pod>(a: R, b: R, mut sum: R) -> R {
     #[cfg(target_arch = "x86_64")]
     {
         use std::any::TypeId;
-        use std::arch::x86_64::{
-            _mm256_add_epi32, _mm256_madd_epi16, _mm512_add_epi32, _mm512_madd_epi16,
-        };
+        use std::arch::x86_64::*;
 
         use bytemuck::cast;
         if TypeId::of::<S>() == TypeId::of::<pulp::x86::V4>() {
@@ -73,9 +70,7 @@ fn multiply_add<S: Simd, R: bytemuck::Pod>(a: R, b: R, mut sum: R) -> R {
     }
     let (a, b) = ([a], [b]);
     let pairs = cast_slice::<_, [i16; 2]>(&a).iter().zip(cast_slice::<_, [i16; 2]>(&b));
-    for (sum, (a, b)) in
-        cast_slice_mut::<_, i32>(std::slice::from_mut(&mut sum)).iter_mut().zip(pairs)
-    {
+    for (sum, (a, b)) in cast_slice_mut::<_, i32>(from_mut(&mut sum)).iter_mut().zip(pairs) {
         *sum += i32::from(a[0]) * i32::from(b[0]) + i32::from(a[1]) * i32::from(b[1]);
     }
     sum
@@ -97,9 +92,7 @@ unsafe fn multiply_add_bytes<S: Simd, R: bytemuck::Pod>(a: R, b: R, mut sum: R) 
     }
     let (a, b) = ([a], [b]);
     let fours = cast_slice::<_, [u8; 4]>(&a).iter().zip(cast_slice::<_, [i8; 4]>(&b));
-    for (sum, (a, b)) in
-        cast_slice_mut::<_, i32>(std::slice::from_mut(&mut sum)).iter_mut().zip(fours)
-    {
+    for (sum, (a, b)) in cast_slice_mut::<_, i32>(from_mut(&mut sum)).iter_mut().zip(fours) {
         *sum += a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum::<i32>();
     }
     sum
@@ -135,7 +128,7 @@ mod vnni {
 /// Each lane's 32-bit integers, summed, as a `T`.
 #[inline(always)]
 fn to_real<T: Real, R: bytemuck::Pod>(mut sums: R) -> R {
-    for lane in cast_slice_mut::<_, T>(std::slice::from_mut(&mut sums)) {
+    for lane in cast_slice_mut::<_, T>(from_mut(&mut sums)) {
         let bits = lane.bits();
         *lane = T::from_f64(f64::from((bits as i32).wrapping_add((bits >> 32) as i32)));
     }

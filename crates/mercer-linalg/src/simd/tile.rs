@@ -25,9 +25,7 @@ impl TileShape {
     #[inline(always)]
     pub(crate) fn on<S: Simd, T: Real>() -> Self {
         let has_32_registers = S::REGISTER_COUNT >= 32 || S::F32_LANES == 16;
-        Self {
-            register_lanes: Vector::<S, T>::LANES,
-            tile_registers: if has_32_registers { 4 } else { 2 },
-        }
+        let tile_registers = if has_32_registers { 4 } else { 2 };
+        Self { register_lanes: Vector::<S, T>::LANES, tile_registers }
     }
 }

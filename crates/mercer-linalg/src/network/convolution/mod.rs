@@ -165,10 +165,8 @@ impl Convolution {
 
     /// Writes the gradient at the weights.
     pub fn weight_gradient<T: Float>(&self, x: &[T], d_y: &[T], d_weights: &mut [T]) {
-        if self.is_winograd {
-            winograd::weight_gradient(self, x, d_y, d_weights);
-        } else {
-            direct::weight_gradient(self, x, d_y, d_weights);
-        }
+        let run =
+            if self.is_winograd { winograd::weight_gradient } else { direct::weight_gradient };
+        run(self, x, d_y, d_weights);
     }
 }

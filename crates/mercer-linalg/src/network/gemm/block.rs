@@ -2,6 +2,7 @@
 //! right-hand side stays in the first-level cache while rows of the left stream past it.
 
 use std::ops::Range;
+use std::slice::from_raw_parts_mut;
 
 use super::pack::{DEPTH, WIDTH, pack};
 use super::{Gemm, Rhs, Start};
@@ -107,13 +108,9 @@ impl<T: Float> Block<'_, T> {
     #[inline(always)]
     fn activate(&self, starts: &[usize], columns: &Range<usize>) {
         for run in starts.chunk_by(|one, next| one + columns.len() == *next) {
+            let (first, len) = (run[0] + columns.start, run.len() * columns.len());
             // SAFETY: these are the block's own rows and columns, with nothing between them.
-            self.gemm.activation.apply(unsafe {
-                std::slice::from_raw_parts_mut(
-                    self.out.add(run[0] + columns.start),
-                    run.len() * columns.len(),
-                )
-            });
+            self.gemm.activation.apply(unsafe { from_raw_parts_mut(self.out.add(first), len) });
         }
     }
 }

@@ -148,9 +148,8 @@ impl<'a, T: Float> Gemm<'a, T> {
         par_for_each(own.into_iter().chain(rest), Block::run);
         for (row, out) in out.chunks_mut(stride).take(height).enumerate() {
             for other in others.chunks(height * width) {
-                out.iter_mut()
-                    .zip(&other[row * width..][..width])
-                    .for_each(|(sum, &part)| *sum += part);
+                let parts = &other[row * width..][..width];
+                out.iter_mut().zip(parts).for_each(|(sum, &part)| *sum += part);
             }
             self.activation.apply(&mut out[..width]);
         }
