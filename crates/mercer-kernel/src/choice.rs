@@ -87,13 +87,12 @@ impl Choice {
     /// The same rows as whole numbers, if that is quicker and a sample of them loses nothing by it.
     pub(crate) fn on_grid(&self, x: MatrixView<'_>) -> Option<Self> {
         let StandardKernel::Rbf { gamma } = self.embedding.kernel else { return None };
-        let as_indicators = || {
-            self.as_indicators(x).filter(|choice| {
-                let entries = choice.largest.squared_norm;
-                gamma * entries <= INDICATOR_REACH && entries <= Product::LARGEST_OVERLAP.into()
-            })
+        let is_in_reach = |choice: &Self| {
+            let entries = choice.largest.squared_norm;
+            gamma * entries <= INDICATOR_REACH && entries <= Product::LARGEST_OVERLAP.into()
         };
-        (x.rows() > 1).then(|| as_indicators().or_else(|| self.as_integers(x)))?
+        (x.rows() > 1)
+            .then(|| self.as_indicators(x).filter(is_in_reach).or_else(|| self.as_integers(x)))?
     }
 
     fn as_indicators(&self, x: MatrixView<'_>) -> Option<Self> {
@@ -119,9 +118,25 @@ impl Choice {
             trial.write_dense(x.row(row as usize), &first, out);
         }
         let (grid, means) = (Grid::suggested_by(&differences)?, dense(&trial, x).centre);
-        let lattice = Lattice { embedding: trial, x, first, grid, means };
-        let bytes = set.is_quick_with_bytes().then(|| lattice.as_bytes(&differences));
-        bytes.flatten().or_else(|| lattice.centred_within(grid, (f64::MIN, f64::MAX)))
+        // Centred on the grid's nearest point to the means, within these bounds.
+        let centred = |layout: Grid, least: f64, greatest: f64| {
+            let on_grid = |(mean, first): (&f64, &f64)| {
+                first + grid.snap(mean.max(least).min(greatest) - first)
+            };
+            let centre = means.iter().zip(&first).map(on_grid).collect();
+            let embedding = Embedding { layout: Layout::Grid(layout), centre, ..trial.clone() };
+            is_on_grid(&embedding, x).then(|| Self::measured(embedding, x))
+        };
+        // A byte must reach both ends of the values from its centre, which a sample only suggests.
+        let bytes = set.is_quick_with_bytes().then(|| {
+            let values = differences.iter().zip(first.iter().cycle()).map(|(by, first)| first + by);
+            let (low, high) = values.fold((f64::MAX, f64::MIN), |(a, b), v| (a.min(v), b.max(v)));
+            let bytes = Grid { is_bytes: true, ..grid };
+            let (down, up) = bytes.range();
+            centred(bytes, high - up * bytes.step, low - down * bytes.step)
+                .filter(|choice| choice.largest.is_on_grid() && choice.suits_f32())
+        });
+        bytes.flatten().or_else(|| centred(grid, f64::MIN, f64::MAX))
     }
 
     fn largest_error<T: Real>(&self) -> f64 {
@@ -146,40 +161,6 @@ impl Choice {
     }
 }
 
-/// Rows that lie whole steps from the first, and are yet to be given a centre.
-struct Lattice<'a> {
-    embedding: Embedding,
-    x: MatrixView<'a>,
-    first: Vec<f64>,
-    grid: Grid,
-    means: Vec<f64>,
-}
-
-impl Lattice<'_> {
-    /// Centred on the grid's nearest point to the means, within these bounds.
-    fn centred_within(&self, layout: Grid, (least, greatest): (f64, f64)) -> Option<Choice> {
-        let on_grid = |(mean, first): (&f64, &f64)| {
-            first + self.grid.snap(mean.max(least).min(greatest) - first)
-        };
-        let centre = self.means.iter().zip(&self.first).map(on_grid).collect();
-        let embedding =
-            Embedding { layout: Layout::Grid(layout), centre, ..self.embedding.clone() };
-        is_on_grid(&embedding, self.x).then(|| Choice::measured(embedding, self.x))
-    }
-
-    /// A byte must reach both ends of the values from its centre, which a sample of their
-    /// `differences` from the first row only suggests.
-    fn as_bytes(&self, differences: &[f64]) -> Option<Choice> {
-        let values =
-            differences.iter().zip(self.first.iter().cycle()).map(|(by, first)| first + by);
-        let (low, high) = values.fold((f64::MAX, f64::MIN), |(a, b), v| (a.min(v), b.max(v)));
-        let bytes = Grid { is_bytes: true, ..self.grid };
-        let (down, up) = bytes.range();
-        self.centred_within(bytes, (high - up * bytes.step, low - down * bytes.step))
-            .filter(|choice| choice.largest.is_on_grid() && choice.suits_f32())
-    }
-}
-
 /// Whether a sample of `x` is on the embedding's grid.
 pub(crate) fn is_on_grid(embedding: &Embedding, x: MatrixView<'_>) -> bool {
     let rows = sample(x, GRID_SAMPLE);
@@ -192,11 +173,8 @@ fn dense(embedding: &Embedding, x: MatrixView<'_>) -> Embedding {
     if matches!(embedding.kernel, StandardKernel::Rbf { .. }) {
         let rows = sample(x, SAMPLE);
         let share = 1.0 / rows.len() as f64;
-        for row in rows {
-            embedding.for_each_known(x.row(row as usize), |column, value| {
-                centre[column] += share * value
-            });
-        }
+        let mut add = |column: usize, value: f64| centre[column] += share * value;
+        rows.iter().for_each(|&row| embedding.for_each_known(x.row(row as usize), &mut add));
     }
     Embedding { layout: Layout::Dense(Product::Dot), centre, ..embedding.clone() }
 }

@@ -40,7 +40,8 @@ impl Embedding {
             Layout::Sparse(_) => (Product::Dot, 1.0),
             Layout::Indicators(_) => (Product::Overlap, 1.0),
             Layout::Dense(product) => (product, 1.0),
-            Layout::Grid(grid) => (grid.product(), grid.step * grid.step),
+            Layout::Grid(Grid { step, is_bytes: true }) => (Product::ByteDot, step * step),
+            Layout::Grid(Grid { step, .. }) => (Product::IntegerDot, step * step),
         };
         let (degree, gamma, _) = self.kernel.parameters();
         let (slope, curve) = match (self.kernel, product) {
@@ -56,11 +57,9 @@ impl Embedding {
 
     /// A point's share of what the formula adds to the product.
     fn offset(&self, size: Size) -> f64 {
+        let squared_norm = if self.takes_differences() { size.unseen } else { size.squared_norm };
         match self.kernel {
-            StandardKernel::Rbf { gamma } if self.takes_differences() => {
-                -gamma * LOG2_E * size.unseen
-            }
-            StandardKernel::Rbf { gamma } => -gamma * LOG2_E * size.squared_norm,
+            StandardKernel::Rbf { gamma } => -gamma * LOG2_E * squared_norm,
             _ => self.kernel.parameters().2 / 2.0,
         }
     }

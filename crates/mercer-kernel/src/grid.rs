@@ -29,10 +29,6 @@ impl Grid {
         (1.0..=LARGEST).contains(&steps).then(|| Self { step: greatest / steps, is_bytes: false })
     }
 
-    pub(crate) fn product(self) -> Product {
-        if self.is_bytes { Product::ByteDot } else { Product::IntegerDot }
-    }
-
     /// The values that one `T` holds.
     pub(crate) fn values_in<T>(self) -> usize {
         size_of::<T>() / if self.is_bytes { 1 } else { 2 }

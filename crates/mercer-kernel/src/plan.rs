@@ -75,9 +75,8 @@ impl<T: Real> Plan<T> {
             };
             Form::Directions(expansions.iter().map(direction).collect())
         } else if is_single {
-            let pack = |(centres, coefficients): (&[u32], &[f64])| {
-                let panel =
-                    Panel::pack(embedding.formula(), &embed(centres), &all[..centres.len()]);
+            let pack = |(own, coefficients): (&[u32], &[f64])| {
+                let panel = Panel::pack(embedding.formula(), &embed(own), &all[..own.len()]);
                 (panel, coefficients.to_vec())
             };
             let side = |is_first: bool| {

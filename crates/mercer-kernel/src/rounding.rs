@@ -42,20 +42,18 @@ pub(crate) fn error<T: Real>(embedding: &Embedding, size: Size) -> f64 {
 
 /// eᵢ for a value that goes through `summing` more roundings.
 pub(crate) fn error_in_sum<T: Real>(embedding: &Embedding, size: Size, summing: usize) -> f64 {
+    let width = embedding.packed_width::<T>();
     let product = match embedding.layout {
         Layout::Sparse(_) | Layout::Indicators(_) => size.entries as usize,
-        _ => {
-            Panel::<T>::dense_roundings(embedding.formula().product, embedding.packed_width::<T>())
-        }
+        _ => Panel::<T>::dense_roundings(embedding.formula().product, width),
     };
     // Rounding the inputs, the slope and the offsets, and combining them.
     let (r, summing) = (product as f64 + 7.0, summing as f64);
     let (degree, gamma, coef0) = embedding.kernel.parameters();
     let reach = gamma * size.squared_norm + coef0.abs();
     // The squared norm is itself a sum in `f64`, in eight parts.
-    let r = r
-        + (size.entries as usize).max(embedding.centre.len() / 8) as f64 * f64::ROUNDOFF
-            / T::ROUNDOFF;
+    let in_norm = (size.entries as usize).max(embedding.centre.len() / 8);
+    let r = r + in_norm as f64 * f64::ROUNDOFF / T::ROUNDOFF;
     // `exp2` adds 6 roundings and `tanh` 8, half for each point.
     let roundings = match (embedding.kernel, embedding.takes_differences()) {
         // The factors and their products take fewer than r roundings, and each exponent a few in `f64`.

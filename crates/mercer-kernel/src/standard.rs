@@ -96,9 +96,9 @@ impl StandardKernel {
     }
 }
 
-macro_rules! named_kernel {
-    ($(#[$doc:meta])* $name:ident $({ $($field:ident: $type:ty),* })?) => {
-        named_kernel!(@declare $(#[$doc])* $name $({ $($field: $type),* })?);
+macro_rules! named_kernels {
+    ($($(#[$doc:meta])* $name:ident $({ $($field:ident: $type:ty),* })?;)*) => {$(
+        named_kernels!(@declare $(#[$doc])* $name $({ $($field: $type),* })?);
 
         impl From<$name> for StandardKernel {
             fn from($name { $($($field),*)? }: $name) -> Self {
@@ -126,7 +126,7 @@ macro_rules! named_kernel {
                 }
             }
         }
-    };
+    )*};
     (@declare $(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -147,24 +147,16 @@ macro_rules! named_kernel {
     };
 }
 
-named_kernel! {
+named_kernels! {
     /// x·z.
-    Linear
-}
-named_kernel! {
+    Linear;
     /// (γ x·z + coef0)^degree.
-    Polynomial { degree: u32, gamma: f64, coef0: f64 }
-}
-named_kernel! {
+    Polynomial { degree: u32, gamma: f64, coef0: f64 };
     /// exp(−γ‖x − z‖²).
-    Rbf { gamma: f64 }
-}
-named_kernel! {
+    Rbf { gamma: f64 };
     /// tanh(γ x·z + coef0), which is not positive semi-definite in general.
-    Sigmoid { gamma: f64, coef0: f64 }
-}
-named_kernel! {
+    Sigmoid { gamma: f64, coef0: f64 };
     /// The data are the kernel values: column j of a row is its value against training row j.
     /// In [`Kernel::value`], x is such a row, and z holds only j.
-    Precomputed
+    Precomputed;
 }

@@ -41,11 +41,7 @@ fn assert_within_bounds<T: Real>(gram: &dyn Gram<T>, kernel: StandardKernel, x: 
 }
 
 /// Says whether it has single precision too.
-fn assert_matrix_within_bounds(
-    matrix: KernelMatrix<'_>,
-    kernel: StandardKernel,
-    x: &Matrix,
-) -> bool {
+fn assert_matrix_holds(matrix: KernelMatrix<'_>, kernel: StandardKernel, x: &Matrix) -> bool {
     assert_within_bounds(matrix.exact(), kernel, x.view());
     matrix.fast().inspect(|&fast| assert_within_bounds(fast, kernel, x.view())).is_some()
 }
@@ -62,9 +58,8 @@ fn assert_expansions_within_bounds(kernel: StandardKernel, x: MatrixView<'_>) {
             (functions.quick(x, f64::MAX), (COUNT - 20..COUNT).collect::<Vec<_>>());
         let batch = evaluator.evaluate(x, &rows);
         for function in 0..count {
-            for ((&row, value), bound) in
-                rows.iter().zip(batch.values(function)).zip(batch.errors(function))
-            {
+            let found = batch.values(function).iter().zip(batch.errors(function));
+            for (&row, (value, bound)) in rows.iter().zip(found) {
                 let truth = functions.plain_value(function, x.row(row as usize));
                 let is_close = (value - truth).abs() <= bound + 1e-8 * truth.abs().max(1e3);
                 assert!(is_close, "{kernel:?}, width {}: {value} for {truth}", x.cols());
@@ -107,10 +102,10 @@ fn every_value_and_sum_lies_within_its_error_bound() {
         for kernel in kernels.into_iter().filter(suits) {
             assert_expansions_within_bounds(kernel, x.view());
             let matrix = KernelMatrix::new(&kernel, x.view()).unwrap();
-            single_precision += usize::from(assert_matrix_within_bounds(matrix, kernel, &x));
+            single_precision += usize::from(assert_matrix_holds(matrix, kernel, &x));
             // With no time, nothing is packed.
             let matrix = KernelMatrix::within(&kernel, x.view(), &stopped).unwrap();
-            assert!(!assert_matrix_within_bounds(matrix, kernel, &x));
+            assert!(!assert_matrix_holds(matrix, kernel, &x));
         }
     }
     assert!(single_precision >= 30, "only {single_precision} cases had a single-precision matrix");
@@ -138,10 +133,9 @@ fn indicators_may_share_more_columns_than_a_byte_counts() {
         let is_one = |row: usize, column: usize| {
             if row < 4 { column < most } else { (row + column) % 17 < 1 + row % 2 }
         };
-        let values = (0..COUNT as usize * 400).map(|at| f64::from(is_one(at / 400, at % 400)));
-        let x = Matrix::dense(values.collect(), COUNT as usize, 400).unwrap();
+        let x = Matrix::from_fn(COUNT as usize, 400, |row, column| f64::from(is_one(row, column)));
         let matrix = KernelMatrix::new(&kernel, x.view()).unwrap();
-        assert!(assert_matrix_within_bounds(matrix, kernel, &x));
+        assert!(assert_matrix_holds(matrix, kernel, &x));
     }
 }
 
@@ -152,7 +146,7 @@ fn a_table_of_distances_gives_the_kernel_within_its_error_bound() {
         let distances = table(&x).unwrap();
         for gamma in [0.01, 1.0] {
             let (matrix, kernel) = (distances.rbf(gamma).unwrap(), StandardKernel::Rbf { gamma });
-            assert!(assert_matrix_within_bounds(matrix, kernel, &x));
+            assert!(assert_matrix_holds(matrix, kernel, &x));
         }
     }
     let (narrow, far) = (points(9, 1.0, |u| u), points(300, 1.0, |u| 1e4 + u));

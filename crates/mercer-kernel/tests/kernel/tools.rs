@@ -44,11 +44,8 @@ fn a_witness_is_negative_by_the_kernels_own_values() {
     ];
     for kernel in kernels {
         assert!(!kernel.is_positive_semidefinite());
-        let Ok(Some(Witness::Negative { coefficients, value })) =
-            check_mercer(kernel, &sample, 1e-9)
-        else {
-            panic!("no witness");
-        };
+        let witness = check_mercer(kernel, &sample, 1e-9).unwrap();
+        let Some(Witness::Negative { coefficients, value }) = witness else { panic!("no witness") };
         let terms = || coefficients.iter().zip(&sample).map(|(c, x)| (c, Row::from(&x[..])));
         let with = |(a, x)| terms().map(|(b, z)| a * b * kernel.value(x, z)).sum::<f64>();
         let sum: f64 = terms().map(with).sum();
@@ -63,9 +60,8 @@ fn the_tolerance_parts_rounding_from_a_negative_eigenvalue() {
     let matrix = [[1.0, a, a], [a, 1.0, a], [a, a, 1.0]];
     assert_eq!(check_mercer(&Precomputed, &matrix, 1e-4), Ok(None));
     let witness = check_mercer(&Precomputed, &matrix, 1e-9).unwrap();
-    assert!(
-        matches!(witness, Some(Witness::Negative { value, .. }) if (value + 2e-6).abs() < 1e-12)
-    );
+    let Some(Witness::Negative { value, .. }) = witness else { panic!("no witness") };
+    assert!((value + 2e-6).abs() < 1e-12);
 }
 
 #[test]
