@@ -7,23 +7,15 @@ use crate::Malformed;
 /// A tokeniser: the words of a text, parted by any white space.
 #[derive(Clone, Debug)]
 pub(crate) struct Tokens<'a> {
-    rest: &'a [u8],
-    line: usize,
+    /// What is left unread.
+    pub(crate) rest: &'a [u8],
+    /// The line that it starts on.
+    pub(crate) line: usize,
 }
 
 impl<'a> Tokens<'a> {
     pub(crate) fn new(text: &'a [u8]) -> Self {
         Self { rest: text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text), line: 1 }
-    }
-
-    /// The words of a text that starts on `line` of its file.
-    pub(crate) fn from_line(text: &'a [u8], line: usize) -> Self {
-        Self { rest: text, line }
-    }
-
-    /// What is left unread, and the line that it starts on.
-    pub(crate) fn rest(&self) -> (&'a [u8], usize) {
-        (self.rest, self.line)
     }
 
     /// The next word, on this line or a later one.
@@ -63,7 +55,7 @@ impl<'a> Tokens<'a> {
         value.ok_or_else(|| self.unexpected(what, "a number", word))
     }
 
-    /// The next `count` tokens as finite numbers.
+    /// The next `count` words as finite numbers.
     pub(crate) fn numbers(&mut self, count: usize, what: &str) -> Result<Vec<f64>, Malformed> {
         (0..count).map(|_| self.number(what)).collect()
     }

@@ -88,11 +88,10 @@ impl Model {
     }
 
     fn answer(&self, scores: &[f64]) -> f64 {
-        let higher = |best: usize, at: usize| if scores[at] > scores[best] { at } else { best };
         match self.labels() {
             [] => scores[0],
             &[first, second] => f64::from(if scores[0] > 0.0 { first } else { second }),
-            labels => f64::from(labels[(1..scores.len()).fold(0, higher)]),
+            labels => f64::from(labels[mercer_data::most_probable(scores, |_| 1.0)]),
         }
     }
 }

@@ -42,25 +42,15 @@ impl Examples {
         default.push(".model");
         let model = files.get(1).map_or(default.as_ref(), PathBuf::as_path);
         let output = writes_model.then(|| output::check(model, &[path])).transpose()?;
-        let data = Self::read(path)?;
+        let data = Self::of(mercer_io::read(path), path)?;
         if data.y.is_empty() {
-            Err(output::error_in(path, "it holds no data"))
-        } else {
-            Ok((data, output))
+            return Err(output::error_in(path, "it holds no data"));
         }
+        Ok((data, output))
     }
 
-    /// An empty file has no rows, and is no error here.
-    pub(crate) fn read(path: &Path) -> Result<Self, Error> {
-        Self::of(mercer_io::read(path), path)
-    }
-
-    /// Also stores the zeros that the file spells out.
-    pub(crate) fn read_keeping_zeros(path: &Path) -> Result<Self, Error> {
-        Self::of(mercer_io::read_keeping_zeros(path), path)
-    }
-
-    fn of(data: Result<Dataset, mercer_io::Error>, path: &Path) -> Result<Self, Error> {
+    /// What reading `path` gave. An empty file has no rows, and is no error here.
+    pub(crate) fn of(data: Result<Dataset, mercer_io::Error>, path: &Path) -> Result<Self, Error> {
         let name = mercer_io::name_of(path);
         let data = match data {
             Err(error) if matches!(error.cause, Cause::Empty) => {
@@ -71,17 +61,14 @@ impl Examples {
             data => data?,
         };
         let (Format::Libsvm { has_index_zero }, Some(labels)) = (data.format, data.labels) else {
-            return Err(output::error_in(
-                path,
-                "it must be LIBSVM text, with a label on each line",
-            ));
+            let cause = "it must be LIBSVM text, with a label on each line";
+            return Err(output::error_in(path, cause));
         };
-        let all =
-            Self { x: data.features, y: Vec::new(), has_index_zero, name, places: data.places };
-        match labels.numbers() {
-            Ok(y) => Ok(Self { y, ..all }),
-            Err(error) => Err(all.error_at(error.row, format_args!("the label {error}"))),
-        }
+        let Dataset { features: x, places, .. } = data;
+        let mut all = Self { x, y: Vec::new(), has_index_zero, name, places };
+        let refuse = |row, error| all.error_at(row, format_args!("the label {error}"));
+        all.y = labels.numbers().map_err(|error| refuse(error.row, error))?;
+        Ok(all)
     }
 
     pub(crate) fn rows(&self) -> Rows<'_> {

@@ -4,6 +4,7 @@
 //! silently read a mistyped number as 0, this refuses it.
 
 use std::ffi::OsString;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::program::Console;
@@ -56,6 +57,12 @@ impl Flag {
         self.value.to_str().and_then(whole_part).ok_or_else(|| self.wants("a whole number"))
     }
 
+    /// The value as a whole number in `range`, which messages call `wanted`.
+    pub(crate) fn within(&self, range: RangeInclusive<i32>, wanted: &str) -> Result<usize, Error> {
+        let number = self.integer()?;
+        if range.contains(&number) { Ok(number as usize) } else { Err(self.wants(wanted)) }
+    }
+
     pub(crate) fn path(&self) -> PathBuf {
         self.value.clone().into()
     }
@@ -86,6 +93,11 @@ impl Flag {
 fn whole_part(text: &str) -> Option<i32> {
     let (whole, fraction) = text.trim().split_once('.').unwrap_or((text.trim(), ""));
     whole.parse().ok().filter(|_| fraction.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// Fails with the message of the first fault that holds.
+pub(crate) fn refuse_any(faults: &[(bool, &str)]) -> Result<(), Error> {
+    faults.iter().find(|fault| fault.0).map_or(Ok(()), |fault| Err(Error::failed(fault.1)))
 }
 
 /// The originals ignore what follows their files, though it is most often a misplaced flag.

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use mercer_linalg::threads::join;
 use mercer_store::Output;
 
 use super::decimal::{g, g17};
@@ -129,10 +130,8 @@ impl<M: Send> Request<M> {
         };
         flags::warn_of_extra(extra, console)?;
         let output = output::check(output_path, &[data_path, model_path])?;
-        let (data, model) = mercer_linalg::threads::join(
-            || Examples::read(data_path),
-            || output::read_file(model_path, parse),
-        );
+        let read_data = || Examples::of(mercer_io::read(data_path), data_path);
+        let (data, model) = join(read_data, || output::read_file(model_path, parse));
         Ok(Self { wants_probability, is_quiet, data: data?, model: model?, output })
     }
 }

@@ -98,7 +98,7 @@ impl Model {
                 let all = self.map_scores(x, |scores, out| {
                     out.extend(probability::of_classes(labels.len(), scores, a, b));
                 })?;
-                let likeliest = |row| labels[probability::likeliest(row)].into();
+                let likeliest = |row| labels[mercer_data::most_probable(row, |_| 1.0)].into();
                 Ok((all.chunks(labels.len()).map(likeliest).collect(), all))
             }
             Some(Probability::Marks(marks)) => {
@@ -149,10 +149,10 @@ impl Model {
         let rows = rows.map_err(|_| Error::failed(mercer_kernel::Error::TooManyRows(x.rows())))?;
         check_features(x)?;
         let (vectors, last) = (self.support_vectors(), x.cols().saturating_sub(1));
+        let serials = (0..vectors.rows()).map(|row| kernel::serial(vectors.row(row)));
         if self.kernel() == StandardKernel::Precomputed
             && rows > 0
-            && let Some(serial) =
-                (0..vectors.rows()).map(|row| kernel::serial(vectors.row(row))).max()
+            && let Some(serial) = serials.max()
             && serial > last
         {
             return Err(Error::Failed(format!(

@@ -10,30 +10,17 @@ const COUPLING: f64 = 0.005;
 /// Each class's probability, from the pairs' scores and sigmoids.
 pub(super) fn of_classes(classes: usize, scores: &[f64], a: &[f64], b: &[f64]) -> Vec<f64> {
     let first_wins = |((score, a), b): ((&f64, &f64), &f64)| {
-        let probability = 1.0 / (1.0 + (a * score + b).exp());
-        // A slope of 0 meets an infinite rho in LIBSVM's models with a class of weight 0.
-        if probability.is_nan() {
-            MIN_PROBABILITY
-        } else {
-            probability.clamp(MIN_PROBABILITY, 1.0 - MIN_PROBABILITY)
-        }
+        // `max` also takes up the NaN where a slope of 0 meets an infinite rho, as in LIBSVM's models
+        // with a class of weight 0.
+        let probability = (1.0 / (1.0 + (a * score + b).exp())).max(MIN_PROBABILITY);
+        probability.min(1.0 - MIN_PROBABILITY)
     };
     let pairs: Vec<f64> = scores.iter().zip(a).zip(b).map(first_wins).collect();
-    match pairs[..] {
-        [] => vec![1.0],
-        [first] => vec![first, 1.0 - first],
-        _ => {
-            let beats = |i, j| pairs[mercer_data::pair_number(classes, i, j)];
-            mercer_svm::couple(classes, beats, COUPLING / classes as f64)
-        }
+    if let [first] = pairs[..] {
+        return vec![first, 1.0 - first];
     }
-}
-
-/// The first of the greatest.
-pub(super) fn likeliest(probabilities: &[f64]) -> usize {
-    let better =
-        |best, class| if probabilities[class] > probabilities[best] { class } else { best };
-    (0..probabilities.len()).fold(0, better)
+    let beats = |i, j| pairs[mercer_data::pair_number(classes, i, j)];
+    mercer_svm::couple(classes, beats, COUPLING / classes as f64)
 }
 
 /// The probability that a row with this one-class score is no outlier.

@@ -19,11 +19,8 @@ pub(super) fn print(model: &Model, parts: &[Part], log: &mut Console<'_>) -> io:
     for (part, non_zeros) in parts.iter().zip(non_zeros) {
         let Part { certificate, iterations, support_vectors, .. } = *part;
         // The original's dual solvers minimise the negative of the dual.
-        let objective = if solver.is_dual() {
-            -certificate.dual_objective
-        } else {
-            certificate.primal_objective
-        };
+        let (dual, primal) = (-certificate.dual_objective, certificate.primal_objective);
+        let objective = if solver.is_dual() { dual } else { primal };
         writeln!(log.out, "optimization finished, #iter = {iterations}")?;
         writeln!(log.out, "Objective value = {objective:.6}")?;
         match solver.task {

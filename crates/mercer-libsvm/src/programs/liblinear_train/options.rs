@@ -4,7 +4,7 @@ use mercer_linear::Intercept;
 
 use crate::Error;
 use crate::liblinear::{Solver, Task};
-use crate::programs::flags::Flag;
+use crate::programs::flags::{Flag, refuse_any};
 
 pub(super) const HELP: &str = "\
 Usage: liblinear-train [options] training_set_file [model_file]
@@ -64,10 +64,9 @@ impl Options {
             is_quiet: has('q'),
         };
         for flag in flags {
-            let within = |holds: fn(f64) -> bool, wanted: &str| {
-                let number =
-                    Some(flag.number()?).filter(|&number| number.is_finite() && holds(number));
-                number.ok_or_else(|| flag.wants(wanted))
+            let within = |holds: fn(f64) -> bool, wanted: &str| match flag.number()? {
+                number if number.is_finite() && holds(number) => Ok(number),
+                _ => Err(flag.wants(wanted)),
             };
             let positive = || within(|number| number > 0.0, "a finite number above 0");
             let unsigned = || within(|number| number >= 0.0, "a finite number of at least 0");
@@ -82,29 +81,20 @@ impl Options {
                 'e' => options.epsilon = Some(positive()?),
                 'B' => options.bias = within(|_| true, "a finite number")?,
                 'w' => options.class_weights.push((flag.label()?, unsigned()?)),
-                'v' => {
-                    let folds = usize::try_from(flag.integer()?).ok().filter(|&folds| folds >= 2);
-                    options.folds = Some(folds.ok_or_else(|| flag.wants("at least 2"))?);
-                }
+                'v' => options.folds = Some(flag.within(2..=i32::MAX, "at least 2")?),
                 letter if SWITCHES.contains(letter) => {}
                 _ => return Err(flag.unknown()),
             }
         }
-        options.conflict().map_or(Ok(options), |conflict| Err(Error::failed(conflict)))
-    }
-
-    fn conflict(&self) -> Option<&'static str> {
-        if self.searches && !matches!(self.solver.number, 0 | 2 | 11) {
-            Some("-C needs -s 0, 2 or 11")
-        } else if self.is_bias_free && self.bias != 1.0 {
-            Some("-R needs -B 1")
-        } else if self.is_bias_free && self.solver.is_dual() {
-            Some("-R needs -s 0, 2, 5, 6 or 11")
-        } else if self.bias >= 0.0 && self.solver.task == Task::OneClass {
-            Some("-s 21 finds its own offset, and takes no -B")
-        } else {
-            None
-        }
+        let Self { solver, bias, is_bias_free, searches, .. } = options;
+        let is_one_class = solver.task == Task::OneClass;
+        refuse_any(&[
+            (searches && !matches!(solver.number, 0 | 2 | 11), "-C needs -s 0, 2 or 11"),
+            (is_bias_free && bias != 1.0, "-R needs -B 1"),
+            (is_bias_free && solver.is_dual(), "-R needs -s 0, 2, 5, 6 or 11"),
+            (bias >= 0.0 && is_one_class, "-s 21 finds its own offset, and takes no -B"),
+        ])?;
+        Ok(options)
     }
 
     pub(super) fn is_regression(&self) -> bool {

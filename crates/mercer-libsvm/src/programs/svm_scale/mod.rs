@@ -74,15 +74,13 @@ fn work(args: &[OsString], console: &mut Console<'_>) -> Result<(), Error> {
     let output = options.save.as_deref().map(|path| output::check(path, &inputs)).transpose()?;
     let read = |path| output::read_file(path, RangeFile::read);
     let saved = options.restore.as_deref().map(read).transpose()?;
-    let data = Examples::read_keeping_zeros(&options.data)?;
+    let data = Examples::of(mercer_io::read_keeping_zeros(&options.data), &options.data)?;
     if data.has_index_zero {
-        writeln!(
-            console.err,
-            "WARNING: minimal feature index is 0, but indices should start from 1"
-        )?;
+        let warning = "minimal feature index is 0, but indices should start from 1";
+        writeln!(console.err, "WARNING: {warning}")?;
     }
 
-    let saved_indices = saved.iter().flat_map(RangeFile::indices).collect();
+    let saved_indices = saved.iter().flat_map(|file| &file.features).map(|it| it.0).collect();
     let mut ranges = Ranges::of(&data, saved_indices, options.onto, options.labels_onto);
     if let Some((saved, path)) = saved.zip(options.restore) {
         for index in saved.restore(&mut ranges) {
@@ -97,11 +95,8 @@ fn work(args: &[OsString], console: &mut Console<'_>) -> Result<(), Error> {
     if let Some(output) = output {
         output::write_file(&output, console, |sink| range_file::write(&ranges, sink))?;
         if data.has_index_zero {
-            writeln!(
-                console.err,
-                "WARNING: scaling factors with indices smaller than 1 are not stored to the file {}.",
-                output.path().display()
-            )?;
+            let warning = "scaling factors with indices smaller than 1 are not stored to the file";
+            writeln!(console.err, "WARNING: {warning} {}.", output.path().display())?;
         }
     }
 

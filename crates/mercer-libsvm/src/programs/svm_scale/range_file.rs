@@ -21,7 +21,7 @@ pub(super) struct RangeFile {
     labels: Option<(Span, Span)>,
     /// `None` in a file that has only the part for labels.
     onto: Option<Span>,
-    features: Vec<(usize, Span)>,
+    pub(super) features: Vec<(usize, Span)>,
 }
 
 impl RangeFile {
@@ -48,10 +48,6 @@ impl RangeFile {
             file.features.push((index, span(tokens)?));
         }
         Ok(file)
-    }
-
-    pub(super) fn indices(&self) -> impl Iterator<Item = usize> {
-        self.features.iter().map(|feature| feature.0)
     }
 
     /// Replaces what was measured. Returns the features that vary in the data and are not here.

@@ -103,10 +103,7 @@ impl Ranges {
     }
 
     fn slot(&self, index: usize) -> usize {
-        if self.indices.get(index) == Some(&index) {
-            index
-        } else {
-            self.indices.partition_point(|&other| other < index)
-        }
+        let is_own = self.indices.get(index) == Some(&index);
+        if is_own { index } else { self.indices.partition_point(|&other| other < index) }
     }
 }

@@ -39,12 +39,10 @@ pub(super) fn fit(
     let class_of: Vec<usize> = y.iter().map(|label| places[label]).collect();
     let mut weights = vec![1.0; labels.len()];
     for (label, weight) in &settings.class_weights {
-        match places.get(label) {
-            Some(&class) if settings.kind == Kind::CSvc => weights[class] *= weight,
-            Some(_) => {}
-            None => {
-                writeln!(log.err, "WARNING: class label {label} specified in weight is not found")?
-            }
+        if !places.contains_key(label) {
+            writeln!(log.err, "WARNING: class label {label} specified in weight is not found")?;
+        } else if settings.kind == Kind::CSvc {
+            weights[places[label]] *= weight;
         }
     }
     let pairs = solve(settings, x, &class_of, &weights)?;

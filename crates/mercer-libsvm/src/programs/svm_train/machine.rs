@@ -36,10 +36,8 @@ impl Machine {
         });
         if status == Status::Infeasible {
             writeln!(log.err, "WARNING: two classes leave no margin; raise -n, or lower -c")?;
-        } else if let Some(Report { certificate, .. }) =
-            self.report.filter(|_| !status.is_success())
-        {
-            let violation = certificate.kkt_violation;
+        } else if let Some(report) = self.report.filter(|_| !status.is_success()) {
+            let violation = report.certificate.kkt_violation;
             writeln!(log.err, "WARNING: stopped short of -e ({status}), at {violation:.2e}")?;
         }
         let is_bounded = |&&(_, coefficient): &&(usize, f64)| {

@@ -4,7 +4,7 @@ use mercer_kernel::{Kernel, Row, StandardKernel};
 use mercer_svm::Limits;
 
 use crate::Error;
-use crate::programs::flags::Flag;
+use crate::programs::flags::{Flag, refuse_any};
 use crate::svm::Kind;
 use crate::svm::kernel::{self, Predicting, serial};
 
@@ -113,14 +113,10 @@ impl Options {
     }
 
     fn set(&mut self, flag: &Flag) -> Result<(), Error> {
-        let within = |least, most, wanted| match flag.integer()? {
-            number if (least..=most).contains(&number) => Ok(number as usize),
-            _ => Err(flag.wants(wanted)),
-        };
         let settings = &mut self.settings;
         match flag.letter {
-            's' => settings.kind = Kind::ALL[within(0, 4, "from 0 to 4")?],
-            't' => self.kernel = within(0, 4, "from 0 to 4")?,
+            's' => settings.kind = Kind::ALL[flag.within(0..=4, "from 0 to 4")?],
+            't' => self.kernel = flag.within(0..=4, "from 0 to 4")?,
             'd' => self.degree = flag.integer()?,
             'g' => self.gamma = flag.number()?,
             'r' => self.coef0 = flag.number()?,
@@ -128,12 +124,12 @@ impl Options {
             'n' => settings.nu = flag.number()?,
             'p' => settings.epsilon = flag.number()?,
             'w' => settings.class_weights.push((flag.label()?, flag.number()?)),
-            'b' => settings.probability = within(0, 1, "0 or 1")? == 1,
+            'b' => settings.probability = flag.within(0..=1, "0 or 1")? == 1,
             'e' => settings.tolerance = flag.number()?,
-            'h' => settings.shrinking = within(0, 1, "0 or 1")? == 1,
+            'h' => settings.shrinking = flag.within(0..=1, "0 or 1")? == 1,
             'm' if flag.number()? <= 0.0 => return Err(flag.wants("above 0")),
             'm' => settings.limits.memory = (flag.number()? * f64::from(1 << 20)) as usize,
-            'v' => self.folds = Some(within(2, i32::MAX, "at least 2")?),
+            'v' => self.folds = Some(flag.within(2..=i32::MAX, "at least 2")?),
             'q' => self.is_quiet = true,
             _ => return Err(flag.unknown()),
         }
@@ -147,7 +143,7 @@ impl Options {
         let uses_nu = matches!(kind, Kind::NuSvc | Kind::OneClass | Kind::NuSvr);
         let has_bad_weight = class_weights.iter().any(|&(_, weight)| !is_size(weight));
         let uses_gamma = matches!(self.kernel, 1..=3);
-        let faults = [
+        refuse_any(&[
             (self.kernel == 1 && self.degree < 0, "-d must be at least 0"),
             (uses_gamma && !is_size(self.gamma), "-g must be finite, and at least 0"),
             (matches!(self.kernel, 1 | 3) && !self.coef0.is_finite(), "-r must be finite"),
@@ -156,8 +152,7 @@ impl Options {
             (kind == Kind::EpsilonSvr && epsilon < 0.0, "-p must be at least 0"),
             (kind == Kind::CSvc && has_bad_weight, "-w must be finite, and at least 0"),
             (tolerance <= 0.0, "-e must be above 0"),
-        ];
-        faults.iter().find(|fault| fault.0).map_or(Ok(()), |fault| Err(Error::failed(fault.1)))
+        ])
     }
 
     pub(super) fn settings(&self, largest_index: usize) -> Settings {

@@ -58,11 +58,8 @@ fn solve(settings: &Settings, data: Rows<'_>, log: &mut Console<'_>) -> Result<M
     let fit = if has_nu { svr.nu(settings.nu) } else { svr.epsilon(settings.epsilon) }.fit(x, y)?;
     let model = &fit.model;
     let machine = machine(model.support(), model.coefficients(), model.bias(), fit.report);
-    let found = if has_nu {
-        ("epsilon", model.epsilon())
-    } else {
-        machine.equivalent_nu(settings.c, y.len())
-    };
+    let equivalent_nu = machine.equivalent_nu(settings.c, y.len());
+    let found = if has_nu { ("epsilon", model.epsilon()) } else { equivalent_nu };
     machine.print(Some(found), [settings.c; 2], log)?;
     Ok(machine)
 }

@@ -74,15 +74,11 @@ impl Header {
 }
 
 fn numbers(sink: &mut dyn Write, name: &str, values: &[f64]) -> io::Result<()> {
-    field(sink, name, values.iter().copied().map(g17))
+    field(sink, name, &Vec::from_iter(values.iter().copied().map(g17)))
 }
 
-fn field(
-    sink: &mut dyn Write,
-    name: &str,
-    values: impl IntoIterator<Item = impl Display>,
-) -> io::Result<()> {
+fn field(sink: &mut dyn Write, name: &str, values: &[impl Display]) -> io::Result<()> {
     write!(sink, "{name}")?;
-    values.into_iter().try_for_each(|value| write!(sink, " {value}"))?;
+    values.iter().try_for_each(|value| write!(sink, " {value}"))?;
     writeln!(sink)
 }

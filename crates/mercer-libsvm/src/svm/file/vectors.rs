@@ -25,10 +25,8 @@ pub(super) fn read(
     header: &Header,
     count: usize,
 ) -> Result<(Vec<f64>, Matrix), Malformed> {
-    let parse = |tokens| Block::parse(tokens, header);
-    let blocks = par_map(blocks(tokens), parse);
     let mut all = Block::default();
-    for block in blocks {
+    for block in par_map(blocks(tokens), |tokens| Block::parse(tokens, header)) {
         let block = block?;
         all.coefficients.extend(block.coefficients);
         all.columns.extend(block.columns);
@@ -36,7 +34,7 @@ pub(super) fn read(
         all.rows.extend(block.rows);
     }
     let found = all.rows.len();
-    let line = all.rows.get(count).or(all.rows.last()).map_or(tokens.rest().1, |row| row.0);
+    let line = all.rows.get(count).or(all.rows.last()).map_or(tokens.line, |row| row.0);
     let error = |problem| Malformed { line, problem };
     if found != count {
         return Err(error(format!("total_sv is {count}, but {found} support vectors are there")));
@@ -50,12 +48,12 @@ pub(super) fn read(
 
 /// Cuts the rest of the text between lines.
 fn blocks<'a>(tokens: &Tokens<'a>) -> Vec<Tokens<'a>> {
-    let ((mut text, mut line), mut blocks) = (tokens.rest(), Vec::new());
+    let (mut text, mut line, mut blocks) = (tokens.rest, tokens.line, Vec::new());
     while !text.is_empty() {
         let end = text.get(BLOCK_BYTES..).and_then(|after| memchr::memchr(b'\n', after));
         let block;
         (block, text) = text.split_at(end.map_or(text.len(), |end| BLOCK_BYTES + end));
-        blocks.push(Tokens::from_line(block, line));
+        blocks.push(Tokens { rest: block, line });
         line += memchr::memchr_iter(b'\n', block).count();
     }
     blocks
@@ -88,7 +86,7 @@ impl Block {
             if header.kernel == StandardKernel::Precomputed && !has_serial {
                 return Err(tokens.error("a precomputed support vector must be 0:serial, from 1"));
             }
-            block.rows.push((tokens.rest().1, block.values.len() - start));
+            block.rows.push((tokens.line, block.values.len() - start));
         }
         Ok(block)
     }

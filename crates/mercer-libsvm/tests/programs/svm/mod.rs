@@ -19,7 +19,6 @@ fn clusters(rows: usize) -> String {
 
 /// The numbers on each line of a text.
 fn numbers(text: &str) -> Vec<Vec<f64>> {
-    text.lines()
-        .map(|line| line.split(' ').filter_map(|word| word.parse().ok()).collect())
-        .collect()
+    let of_line = |line: &str| line.split(' ').filter_map(|word| word.parse().ok()).collect();
+    text.lines().map(of_line).collect()
 }

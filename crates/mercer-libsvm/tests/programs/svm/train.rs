@@ -63,11 +63,8 @@ fn a_precomputed_kernel_is_read_by_serial() {
     let sandbox =
         Sandbox::new(rows).with("short", "1 0:0 1:6\n").with("stray", "1 0:1 1:1\n2 1:1\n");
     sandbox.ok("svm-train -t 4 data model");
-    assert!(
-        sandbox
-            .read("model")
-            .ends_with("rho 2\nlabel 1 -1\nnr_sv 1 1\nSV\n0.25 0:2 \n-0.25 0:1 \n")
-    );
+    let end = "rho 2\nlabel 1 -1\nnr_sv 1 1\nSV\n0.25 0:2 \n-0.25 0:1 \n";
+    assert!(sandbox.read("model").ends_with(end));
     assert_eq!(sandbox.ok("svm-predict -q data model /dev/stdout"), "1\n1\n-1\n");
     sandbox.run("svm-predict short model out").exits(1, "up to index 2");
     sandbox.run("svm-train -t 4 stray").exits(1, "stray, line 2");
