@@ -74,11 +74,8 @@ impl Svm<'_> {
 
 fn solve(problem: &Problem) -> Result<Solution, Box<dyn Error>> {
     let solution = Solver::default().solve(problem, &Default::default())?;
-    if solution.status.is_success() {
-        Ok(solution)
-    } else {
-        Err(solution.status.to_string().into())
-    }
+    let status = solution.status;
+    if status.is_success() { Ok(solution) } else { Err(status.to_string().into()) }
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -67,11 +67,8 @@ impl Plan {
                 // A coarse grid of all the rows would take longer than all the rest.
                 start = start.or(Some(space.centre()));
             }
-            let moves = Moves {
-                space,
-                is_cheap: !is_last || number == 0,
-                is_frugal: is_last && self.is_decisive,
-            };
+            let is_cheap = !is_last || number == 0;
+            let moves = Moves { space, is_cheap, is_frugal: is_last && self.is_decisive };
             let quota = if number == 0 { QUOTAS.0 } else { QUOTAS.1 };
             let mut rung = Rung::new(runner, space, budget, quota);
             rung.try_cells(start.map_or_else(|| moves.coarse_grid(), |start| moves.around(start)))?;

@@ -29,7 +29,6 @@ pub use self::estimator::{SearchReport, WithSearch};
 pub(crate) use self::matrices::Matrices;
 use self::runner::Runner;
 use self::space::{Candidates, Space};
-
 pub(crate) use self::task::{KernelFamily, Problems, Task, with_gamma};
 pub use self::trial::{Setting, Trial, Trials, Tuned};
 use self::validation::training_rows;
@@ -72,10 +71,8 @@ impl Search {
     /// Tries every setting on all the data. Unless given other values it takes the 110 of LIBSVM's
     /// `grid.py`, C = 2⁻⁵, 2⁻³, …, 2¹⁵ and γ = 2⁻¹⁵, 2⁻¹³, …, 2³, and the regression's own ε.
     pub fn grid() -> Self {
-        Self {
-            candidates: Candidates { is_grid: true, ..Candidates::default() },
-            ..Self::adaptive()
-        }
+        let candidates = Candidates { is_grid: true, ..Candidates::default() };
+        Self { candidates, ..Self::adaptive() }
     }
 
     /// The values of C to choose from. One value fixes it.

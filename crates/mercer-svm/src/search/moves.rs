@@ -37,7 +37,8 @@ impl Moves<'_> {
     pub(super) fn onward(&self, rung: &Rung<'_, '_>, best: Cell) -> Vec<Cell> {
         let Space { c, epsilon, .. } = self.space;
         // A sample suits a wider tube than all the rows do.
-        let is_worthwhile = |&offset: &isize| self.is_cheap && (offset < 0 || !rung.is_sample());
+        let is_sample = rung.budget.share < 1.0;
+        let is_worthwhile = |&offset: &isize| self.is_cheap && (offset < 0 || !is_sample);
         let in_epsilon = [-epsilon.stride, epsilon.stride].into_iter().filter(is_worthwhile);
         let in_epsilon = in_epsilon.filter_map(|offset| epsilon.shift(best.epsilon, offset));
         let beside =

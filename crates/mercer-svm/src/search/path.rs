@@ -7,7 +7,6 @@ use mercer_monitor::{Monitor, Status};
 use mercer_optim::smo::PathPoint;
 
 use super::workers::Workers;
-
 use super::{KernelFamily, Problems, Setting, Task};
 use crate::dual::Dual;
 use crate::solver::problem;
@@ -51,10 +50,7 @@ impl RegularisationPath<'_> {
         let x = translated(&*kernel, self.x);
         let matrix =
             looked_up.map_or_else(|| KernelMatrix::within(&*kernel, x.view(), self.monitor), Ok)?;
-        self.predict(&matrix, self.solve(&matrix, problems)?)
-    }
 
-    fn solve(&self, matrix: &KernelMatrix<'_>, problems: &Problems<'_>) -> Result<Paths> {
         let scales: Vec<f64> = self.line.iter().map(|setting| setting.c).collect();
         let epsilon = self.line[0].epsilon.unwrap_or(0.0);
         let follow = |_: &mut (), function| {
@@ -64,12 +60,13 @@ impl RegularisationPath<'_> {
                 let constant = PathPoint { status, carried: 1.0, changes, multiplier };
                 return Ok(vec![constant; self.line.len()]);
             }
-            let problem = problem(matrix, &dual, &vec![0.0; dual.examples.len()]);
+            let problem = problem(&matrix, &dual, &vec![0.0; dual.examples.len()]);
             Ok(self.workers.with_solver(|smo, workspace| {
                 smo.follow_path(workspace, problem, &scales, self.monitor)
             })?)
         };
-        share_out(self.task.functions(), self.workers.functions, || (), follow)
+        let paths = share_out(self.task.functions(), self.workers.functions, || (), follow)?;
+        self.predict(&matrix, paths)
     }
 
     /// Each kernel value serves every function at every C, and each C adds only what it changed.
@@ -96,9 +93,7 @@ impl RegularisationPath<'_> {
                     sums.iter_mut().zip(changes).for_each(|(sum, new)| *sum = carried * *sum + new);
                     functions.push((&*sums, multiplier));
                 }
-                let mut records = Vec::new();
-                self.task.record(rows.len(), &functions, &mut records);
-                records
+                self.task.record(&functions)
             };
             (0..finished).map(at_step).collect::<Vec<_>>()
         };

@@ -11,7 +11,7 @@ const NEAR: f64 = 0.5;
 pub(super) struct Rung<'a, 'b> {
     runner: &'a mut Runner<'b>,
     space: &'a Space,
-    budget: Budget,
+    pub(super) budget: Budget,
     /// How many more trials it may take.
     quota: usize,
     /// The best first.
@@ -46,15 +46,8 @@ impl<'a, 'b> Rung<'a, 'b> {
         &mut self,
         choose: impl FnOnce(&Self, Cell) -> Vec<Cell>,
     ) -> Result<bool> {
-        self.try_cells(self.best().map_or_else(Vec::new, |best| choose(self, best)))
-    }
-
-    pub(super) fn is_sample(&self) -> bool {
-        self.budget.share < 1.0
-    }
-
-    fn best(&self) -> Option<Cell> {
-        self.cells().next()
+        let Some(&(best, _)) = self.trials.first() else { return Ok(false) };
+        self.try_cells(choose(self, best))
     }
 
     /// Small differences between samples' scores are chance, and a larger C is slower.
@@ -63,7 +56,7 @@ impl<'a, 'b> Rung<'a, 'b> {
         let (best, quartile) = (score(0)?, score(self.trials.len() / 4)?);
         let near =
             self.trials.iter().filter(|(_, trial)| trial.score >= best - NEAR * (best - quartile));
-        near.min_by_key(|(cell, _)| cell.c).map(|&(cell, _)| cell).or(self.best())
+        near.min_by_key(|(cell, _)| cell.c).or(self.trials.first()).map(|&(cell, _)| cell)
     }
 
     /// Those tried, the best first.
@@ -79,7 +72,7 @@ impl<'a, 'b> Rung<'a, 'b> {
     /// Whether any setting has beaten the simplest.
     pub(super) fn has_learnt(&self) -> bool {
         let simplest = self.trials.iter().min_by(|a, b| a.1.setting.by_simplicity(&b.1.setting));
-        simplest.map(|&(cell, _)| cell) != self.best()
+        simplest.map(|&(cell, _)| cell) != self.cells().next()
     }
 
     /// Gives up what is left of its quota, and returns the best `cells` of each of its best `lines`.

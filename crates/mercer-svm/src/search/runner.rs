@@ -6,12 +6,10 @@ use mercer_monitor::{Monitor, Status};
 use mercer_optim::smo::Smo;
 
 use super::matrices::Matrices;
-use super::sample::sample;
-use super::space::Line;
-use super::workers::{Workers, lock};
-
 use super::path::{Outcome, RegularisationPath};
+use super::sample::sample;
 use super::validation::training_rows;
+use super::workers::{Workers, lock};
 use super::{KernelFamily, Setting, Split, Task, Trial, Trials, Validation};
 use crate::workers::share_out;
 use crate::{Result, StandardKernel};
@@ -75,7 +73,7 @@ impl<'a> Runner<'a> {
     }
 
     /// A trial of each setting in `lines`, or of as many as there is time for.
-    pub(super) fn run(&mut self, lines: &[Line], budget: Budget) -> Result<Vec<Trial>> {
+    pub(super) fn run(&mut self, lines: &[Vec<Setting>], budget: Budget) -> Result<Vec<Trial>> {
         // Of splits in time, the last have the most rows to train on.
         let splits = self.splits.len().saturating_sub(budget.splits)..self.splits.len();
         let longest = self.longest_line();

@@ -16,9 +16,6 @@ pub(super) struct Candidates {
     pub(super) epsilon: Option<Vec<f64>>,
 }
 
-/// Settings that differ only in C, which rises.
-pub(super) type Line = Vec<Setting>;
-
 pub(super) struct Axis {
     /// Rising. A parameter that the model lacks has none.
     values: Vec<f64>,
@@ -141,8 +138,8 @@ impl Space {
         }
     }
 
-    /// `cells` as lines. Those nearest to the γ of `first` come first, in case time runs out.
-    pub(super) fn lines(&self, mut cells: Vec<Cell>, first: Cell) -> Vec<Line> {
+    /// `cells` as lines, with C rising. Those nearest to `first` in γ come first, as time may run out.
+    pub(super) fn lines(&self, mut cells: Vec<Cell>, first: Cell) -> Vec<Vec<Setting>> {
         cells.sort_by_key(|&cell| (cell.gamma.abs_diff(first.gamma), cell));
         let setting = |cell: &Cell| Setting {
             c: self.c.values[cell.c],

@@ -25,24 +25,31 @@ pub(crate) fn with_gamma<K: Kernel + Clone>(kernel: &K, gamma: Option<f64>) -> K
 /// The problem of each function, by its number, with C = 1.
 pub(crate) type Problems<'a> = Box<dyn Fn(usize) -> Dual + Sync + 'a>;
 
+/// The defaults are a regression's.
 pub(crate) trait Task: Sync {
     /// The functions in one model: a regression has one, and a classifier one for each pair.
-    fn functions(&self) -> usize;
+    fn functions(&self) -> usize {
+        1
+    }
 
     /// The numbers kept of each prediction.
-    fn width(&self) -> usize;
+    fn width(&self) -> usize {
+        1
+    }
 
     /// In a regression, its own ε and the targets' standard deviation.
     fn tube(&self) -> Option<(f64, f64)>;
 
     /// Samples take their share of the rows of each class.
-    fn class_of(&self, row: usize) -> u32;
+    fn class_of(&self, _row: usize) -> u32 {
+        0
+    }
 
     /// What to solve on the rows `train`, which rise.
     fn problems(&self, train: &[usize]) -> Result<Problems<'_>>;
 
-    /// Appends what is kept of `count` predictions, given each function's sums at them and its b.
-    fn record(&self, count: usize, functions: &[(&[f64], f64)], records: &mut Vec<f64>);
+    /// What is kept of some predictions, given each function's sums at them and its b.
+    fn record(&self, functions: &[(&[f64], f64)]) -> Vec<f64>;
 
     /// Judges the records of `rows`.
     fn score(&self, setting: Setting, rows: &[usize], records: &[f64]) -> SelectionScore;

@@ -111,21 +111,16 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> Svc<K, L> {
 
     mercer_estimator::fit_methods!(labels: L => Result<Fit<SvcModel<K, L>>>);
 
-    fn train(
-        &self,
-        x: MatrixView<'_>,
-        labels: &[L],
-        weights: &[f64],
-    ) -> Result<Fit<SvcModel<K, L>>> {
+    fn train(&self, x: MatrixView<'_>, y: &[L], weights: &[f64]) -> Result<Fit<SvcModel<K, L>>> {
         self.settings.check()?;
         require(self.c > 0.0, "C", "above 0", self.c)?;
         self.nu.map_or(Ok(()), |nu| require_share("ν", nu))?;
-        check_count(x, "labels", labels.len())?;
+        check_count(x, "labels", y.len())?;
         let kept = kept_rows(x, weights)?;
-        let classes = self.classes(labels, &kept)?;
+        let classes = self.classes(y, &kept)?;
         let count = classes.labels().len();
-        let groups = Groups::new(&classes, labels, &kept, weights)?;
-        let costs = self.costs(&classes, labels, &groups)?;
+        let groups = Groups::new(&classes, y, &kept, weights)?;
+        let costs = self.costs(&classes, y, &groups)?;
         let monitor = self.settings.oversight.monitor(count * (count - 1) / 2);
         check_features(x)?;
 

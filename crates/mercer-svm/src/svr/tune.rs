@@ -59,20 +59,8 @@ struct RegressionTask<'a> {
 }
 
 impl Task for RegressionTask<'_> {
-    fn functions(&self) -> usize {
-        1
-    }
-
-    fn width(&self) -> usize {
-        1
-    }
-
     fn tube(&self) -> Option<(f64, f64)> {
         Some(self.tube)
-    }
-
-    fn class_of(&self, _: usize) -> u32 {
-        0
     }
 
     fn problems(&self, train: &[usize]) -> Result<Problems<'_>> {
@@ -80,9 +68,9 @@ impl Task for RegressionTask<'_> {
         Ok(Box::new(move |_| Dual { examples: examples.clone(), ..Dual::default() }))
     }
 
-    fn record(&self, _: usize, functions: &[(&[f64], f64)], records: &mut Vec<f64>) {
+    fn record(&self, functions: &[(&[f64], f64)]) -> Vec<f64> {
         let (sums, bias) = functions[0];
-        records.extend(sums.iter().map(|sum| sum + bias));
+        sums.iter().map(|sum| sum + bias).collect()
     }
 
     fn score(&self, setting: Setting, rows: &[usize], predicted: &[f64]) -> SelectionScore {

@@ -19,11 +19,8 @@ impl Data {
         let unit = (density * width as f64).max(1.0).sqrt();
         let mut entry = |label: u32, column: usize| {
             let shift = if column as u32 % classes == label { 0.8 } else { 0.0 };
-            if random.random_bool(density) {
-                (shift + random.random_range(-1.0..1.0)) / unit
-            } else {
-                0.0
-            }
+            let is_stored = random.random_bool(density);
+            if is_stored { (shift + random.random_range(-1.0..1.0)) / unit } else { 0.0 }
         };
         let row = |&label| (0..width).map(|column| entry(label, column)).collect();
         let rows: Vec<Vec<f64>> = labels.iter().map(row).collect();

@@ -3,6 +3,7 @@
 use mercer_svm::*;
 
 use crate::data::{Data, assert_close};
+use crate::limits::steps;
 use crate::properties::reload;
 
 fn outliers(model: &OneClassModel<StandardKernel>, x: &Matrix) -> usize {
@@ -32,8 +33,7 @@ fn at_most_a_share_nu_of_the_training_rows_are_outliers() {
 #[test]
 fn a_fit_that_stops_short_keeps_the_share_too() {
     let x = Data::new(2, 400, 6, 2, 1.0).dense();
-    let limits = Limits { iterations: Some(5), ..Limits::default() };
-    let svm = OneClass::new(StandardKernel::Rbf { gamma: 1.0 }).nu(0.1).limits(limits);
+    let svm = OneClass::new(StandardKernel::Rbf { gamma: 1.0 }).nu(0.1).limits(steps(5));
     let fit = svm.fit(&x).unwrap();
     assert!(fit.report.status == Status::IterationLimit && outliers(&fit.model, &x) <= 40);
 }

@@ -169,10 +169,8 @@ fn features_unseen_in_training_count_in_a_distance() {
         let pair = model.pairs().next().unwrap();
         let mut wider = data.clone();
         wider.rows.iter_mut().for_each(|row| row.push(0.1));
-        let sum = |x: &Vec<_>| {
-            judge::weighted_sum(kernel, &data, &pair.support(), pair.coefficients(), x)
-        };
-        let sums = data.rows.iter().map(sum);
+        let (support, beta) = (pair.support(), pair.coefficients());
+        let sums = data.rows.iter().map(|x| judge::weighted_sum(kernel, &data, &support, beta, x));
         let expected: Vec<f64> =
             sums.map(|sum| sum * (-gamma * 0.01).exp() + pair.bias()).collect();
         assert_close(&model.scores(wider.sparse(spread).view()).unwrap(), &expected, 1e-12);
@@ -241,14 +239,7 @@ fn a_model_of_whole_numbers_predicts_rows_that_are_not() {
         let mut few_large = data.clone();
         few_large.rows[1..8].iter_mut().flatten().for_each(|value| *value *= -7.0);
         for test in [data.clone(), few_off, few_large, data.clone().map(|value| 0.37 * value)] {
-            let winner = |scores: &[f64]| match (scores[0] > 0.0, scores[1] > 0.0, scores[2] > 0.0)
-            {
-                (true, _, false) => 1,
-                (_, true, true) => 2,
-                _ => 0,
-            };
-            let expected: Vec<u32> =
-                fit.model.scores(&test.rows).unwrap().chunks(3).map(winner).collect();
+            let expected = judge::winners(3, &fit.model.scores(&test.rows).unwrap());
             assert_eq!(fit.model.predict(&test.rows).unwrap(), expected);
         }
     }
@@ -263,17 +254,10 @@ fn many_rows_of_many_classes_get_the_winner_of_the_whole_vote() {
         data
     });
     let model = svc(Rbf::new(0.05)).c(30.0).fit(&data.rows, &data.labels).unwrap().model;
-    let winner = |scores: &[f64]| {
-        let mut votes = [0; 20];
-        for (pair, &score) in model.pairs().zip(scores) {
-            votes[*if score > 0.0 { pair.classes().1 } else { pair.classes().0 } as usize] += 1;
-        }
-        (0..20).rev().max_by_key(|&class| votes[class as usize]).unwrap()
-    };
     let terms: usize = model.pairs().map(|pair| pair.coefficients().len()).sum();
     let support = model.support().len();
     assert!(support > 4000 && terms < 5 * support, "guesses would not be tried");
-    let expected: Vec<u32> = model.scores(&test.rows).unwrap().chunks(190).map(winner).collect();
+    let expected = judge::winners(20, &model.scores(&test.rows).unwrap());
     assert_eq!(model.predict(&test.rows).unwrap(), expected);
 }
 

@@ -74,17 +74,24 @@ fn violation(multipliers: &[Multiplier], bias: Option<f64>) -> f64 {
         (values(1.0).fold(f64::MIN, f64::max), values(-1.0).fold(f64::MAX, f64::min));
     let free = multipliers.iter().filter(|m| can(m, 1.0) && can(m, -1.0));
     let free: Vec<f64> = free.map(|m| -m.y * m.gradient).collect();
-    let promised = if free.is_empty() {
-        top.midpoint(bottom)
-    } else {
-        free.iter().sum::<f64>() / free.len() as f64
-    };
+    let mean = free.iter().sum::<f64>() / free.len() as f64;
+    let promised = if free.is_empty() { top.midpoint(bottom) } else { mean };
     let is_promised = |bias: f64| (bias - promised).abs() <= 1e-5 * bias.abs().max(1.0);
     assert!(bias.is_none_or(is_promised), "b is {bias:?}, not {promised}");
     (top - bottom).max(0.0)
 }
 
 type Model = SvcModel<StandardKernel, u32>;
+
+/// The class that wins the most pairs by each row's scores, and the earliest of those that tie.
+pub(crate) fn winners(classes: u32, scores: &[f64]) -> Vec<u32> {
+    let pairs = Vec::from_iter((0..classes).flat_map(|a| (a + 1..classes).map(move |b| [a, b])));
+    let winner = |scores: &[f64]| {
+        let won = || pairs.iter().zip(scores).map(|(pair, &score)| pair[usize::from(score > 0.0)]);
+        (0..classes).rev().max_by_key(|&class| won().filter(|&by| by == class).count()).unwrap()
+    };
+    scores.chunks(pairs.len()).map(winner).collect()
+}
 
 pub(crate) fn classifier(model: &Model, data: &Data, cost: impl Fn(usize) -> f64) -> Verdict {
     pairs(model, data, cost, true)
@@ -104,9 +111,8 @@ fn pairs(model: &Model, data: &Data, cost: impl Fn(usize) -> f64, is_finished: b
         let beta: Vec<f64> =
             support.iter().zip(&alpha).map(|(&row, alpha)| sign(row) * alpha).collect();
         let mut multipliers = Vec::new();
-        for row in
-            (0..data.rows.len()).filter(|&row| [negative, positive].contains(&data.labels[row]))
-        {
+        let is_own = |&row: &usize| [negative, positive].contains(&data.labels[row]);
+        for row in (0..data.rows.len()).filter(is_own) {
             let (y, cost) = (sign(row), cost(row));
             let sum = weighted_sum(*model.kernel(), data, &support, &beta, &data.rows[row]);
             let alpha = support.binary_search(&row).map_or(0.0, |place| alpha[place]);

@@ -62,9 +62,7 @@ fn precomputed_and_custom_kernels_give_the_built_in_one_s_model() {
     let (data, test) = (Data::new(1, 900, 4, 3, 1.0), Data::new(2, 30, 4, 3, 1.0));
     let rbf = StandardKernel::Rbf { gamma: 1.0 };
     let table = |of: &Data| {
-        let values =
-            of.rows.iter().flat_map(|x| data.rows.iter().map(move |z| kernel_value(rbf, x, z)));
-        Matrix::dense(values.collect(), of.rows.len(), data.rows.len()).unwrap()
+        Matrix::from_fn(of.rows.len(), 900, |i, j| kernel_value(rbf, &of.rows[i], &data.rows[j]))
     };
     let built_in = Svc::new(rbf).tolerance(1e-9).fit(&data.rows, &data.labels).unwrap().model;
     let custom = Svc::new(Gaussian).tolerance(1e-9).fit(&data.rows, &data.labels).unwrap();
@@ -77,7 +75,5 @@ fn precomputed_and_custom_kernels_give_the_built_in_one_s_model() {
     assert_eq!(custom.report.status, Status::Stationary);
     assert_eq!(custom.report.certificate.duality_gap, None);
     assert_eq!(precomputed.report.status, Status::Optimal);
-    assert!(
-        precomputed.model.certify(table(&data).view(), &data.labels).unwrap().kkt_violation <= 1e-9
-    );
+    assert!(precomputed.model.certify(table(&data), &data.labels).unwrap().kkt_violation <= 1e-9);
 }

@@ -12,7 +12,13 @@ use crate::judge;
 
 const KERNEL: StandardKernel = StandardKernel::Rbf { gamma: 2.0 };
 
-fn steps(count: u64) -> Limits {
+/// An observer that cancels once `is_enough`.
+pub(crate) fn cancelling(is_enough: fn(&Progress) -> bool) -> Arc<dyn Observer> {
+    let flow = |stops| if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    Arc::new(move |progress: &Progress| flow(is_enough(progress)))
+}
+
+pub(crate) fn steps(count: u64) -> Limits {
     Limits { iterations: Some(count), ..Limits::default() }
 }
 
@@ -113,11 +119,8 @@ fn no_time_gives_the_starting_point() {
 
 #[test]
 fn an_observer_can_cancel() {
-    let observer = |progress: &Progress| {
-        if progress.iterations > 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
     let data = noisy(5000);
-    let svc = Svc::new(KERNEL).c(10.0).observer(Arc::new(observer));
+    let svc = Svc::new(KERNEL).c(10.0).observer(cancelling(|now| now.iterations > 0));
     let Fit { model, report, .. } = svc.fit(&data.rows, &data.labels).unwrap();
     assert_eq!(report.status, Status::Cancelled);
     // On a slow machine the certificate may be the infinite one, which also brackets the truth.

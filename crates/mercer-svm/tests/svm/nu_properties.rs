@@ -22,12 +22,11 @@ fn expand(kernel: StandardKernel, data: &Data, support: &[usize], beta: &[f64]) 
 fn assert_optimal(primal: f64, dual: f64, mass: f64, certificates: [Certificate; 2]) {
     let rounding = 1e-9 * (mass + primal.abs());
     assert!((-rounding..=TIGHT * mass + rounding).contains(&(primal - dual)), "{primal}, {dual}");
-    for certificate in certificates {
-        let Certificate { primal_objective, dual_objective, duality_gap, kkt_violation } =
-            certificate;
+    for found in certificates {
+        let Certificate { primal_objective, dual_objective, duality_gap, kkt_violation } = found;
         let stated = [primal_objective, dual_objective, duality_gap.unwrap()];
         assert_close(&stated, &[primal, dual, primal - dual], rounding);
-        assert!(kkt_violation <= 1.01 * TIGHT, "{certificate:?}");
+        assert!(kkt_violation <= 1.01 * TIGHT, "{found:?}");
     }
 }
 

@@ -1,8 +1,9 @@
 use mercer_data::Folds;
-use mercer_svm::{Error, Limits, Rbf, StandardKernel, Status, Svc};
+use mercer_svm::{Error, Rbf, StandardKernel, Status, Svc};
 use proptest::prelude::*;
 
 use crate::data::{Data, assert_close};
+use crate::limits::steps;
 use crate::properties::{config, convex_kernel, cost, make, recipe, reload};
 
 proptest! {
@@ -79,9 +80,7 @@ fn nu_and_its_c_give_the_same_probabilities() {
 fn a_fit_that_stops_short_says_so_and_still_gives_probabilities() {
     let data = Data::new(2, 300, 3, 3, 1.0);
     let (x, svc) = (data.dense(), Svc::new(StandardKernel::Linear));
-    let limited =
-        svc.clone().probability(true).limits(Limits { iterations: Some(5), ..Limits::default() });
-    let fit = limited.fit(&x, &data.labels).unwrap();
+    let fit = svc.clone().probability(true).limits(steps(5)).fit(&x, &data.labels).unwrap();
     assert_eq!(fit.report.status, Status::IterationLimit);
     assert!(fit.model.probabilities(&x).unwrap().iter().all(|p| (0.0..=1.0).contains(p)));
     let plain = svc.fit(&x, &data.labels).unwrap().model;

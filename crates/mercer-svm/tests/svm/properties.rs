@@ -120,19 +120,13 @@ proptest! {
     fn scores_and_classes_follow_the_definition(recipe in recipe(), kernel in any_kernel(), c in cost()) {
         let (data, test) = (make(recipe), make((!recipe.0, 150, recipe.2, recipe.3)));
         let model = Svc::new(kernel).c(c).fit(&data.rows, &data.labels).unwrap().model;
-        let (mut scores, mut classes) = (Vec::new(), Vec::new());
-        let library = model.scores(&test.rows).unwrap();
+        let (mut scores, library) = (Vec::new(), model.scores(&test.rows).unwrap());
         for x in &test.rows {
-            let mut votes = [0; 3];
-            for pair in model.pairs() {
-                // A score that is 0 but for rounding may fall either way, so vote by the library's.
-                votes[*if library[scores.len()] > 0.0 { pair.classes().1 } else { pair.classes().0 } as usize] += 1;
-                scores.push(judge::weighted_sum(kernel, &data, &pair.support(), pair.coefficients(), x) + pair.bias());
-            }
-            classes.push((0..3).rev().max_by_key(|&class| votes[class as usize]).unwrap());
+            scores.extend(model.pairs().map(|pair| judge::weighted_sum(kernel, &data, &pair.support(), pair.coefficients(), x) + pair.bias()));
         }
         assert_close(&library, &scores, 1e-10 * c.max(1.0));
-        prop_assert_eq!(model.predict(test.sparse(1).view()).unwrap(), classes);
+        // A score that is 0 but for rounding may fall either way, so vote by the library's.
+        prop_assert_eq!(model.predict(test.sparse(1).view()).unwrap(), judge::winners(recipe.3, &library));
     }
 
     #[test]

@@ -39,10 +39,6 @@ fn bad_data_is_refused() {
     assert_refused(Svr::new(Linear).fit(&X, &[0.0, 1.0, f64::INFINITY]), "target of row 2");
     assert_refused(Svc::new(Precomputed).fit(&X, &[0, 1, 1]), "a column for each of the 3");
     assert_refused(Svc::new(Precomputed).fit(&[[1.0, 0.5], [0.2, 1.0]], &[0, 1]), "symmetric");
-}
-
-#[test]
-fn a_class_for_every_row_is_refused() {
     let labels: Vec<u32> = (0..500).collect();
     assert_refused(Svc::new(Linear).fit(&vec![[1.0]; 500], &labels), "use regression");
 }

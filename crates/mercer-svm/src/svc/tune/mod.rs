@@ -139,10 +139,11 @@ impl<L: PartialOrd + Clone + Sync> Task for ClassTask<'_, L> {
         Ok(Box::new(move |pair| groups.dual(self.pairs[pair], &costs)))
     }
 
-    fn record(&self, count: usize, functions: &[(&[f64], f64)], records: &mut Vec<f64>) {
+    fn record(&self, functions: &[(&[f64], f64)]) -> Vec<f64> {
         if let [(sums, bias)] = functions {
-            return records.extend(sums.iter().map(|sum| sum + bias));
+            return sums.iter().map(|sum| sum + bias).collect();
         }
+        let count = functions[0].0.len();
         // Each class's wins, and the sum of its f(x), at each row.
         let mut counts = vec![[vec![0.0; count], vec![0.0; count]]; self.width()];
         vectorized(
@@ -159,12 +160,14 @@ impl<L: PartialOrd + Clone + Sync> Task for ClassTask<'_, L> {
                 }
             },
         );
+        let mut records = Vec::new();
         for row in 0..count {
             let score = |[wins, leads]: &[Vec<f64>; 2]| {
                 wins[row] + leads[row] / (3.0 * (1.0 + leads[row].abs()))
             };
             records.extend(counts.iter().map(score));
         }
+        records
     }
 
     fn score(&self, setting: Setting, rows: &[usize], scores: &[f64]) -> SelectionScore {

@@ -86,9 +86,8 @@ fn weights_and_repeated_rows_count_as_in_cold_fits() {
         let repeated: Vec<usize> = (0..300).map(|row| row % 230).collect();
         let data = Data::new(2, 230, 30, classes, 0.3).select(&repeated);
         let folded = Folded::new(data.sparse(3), &UNEVEN);
-        let validation = folded.validation();
         let svc = Svc::new(Rbf::new(1.0)).balanced().class_weight(1, 3.0);
-        check_classes(svc, &validation, &data.labels);
+        check_classes(svc, &folded.validation(), &data.labels);
     }
 }
 
@@ -96,9 +95,8 @@ fn weights_and_repeated_rows_count_as_in_cold_fits() {
 fn wide_rows_get_the_scores_of_cold_fits() {
     let data = Data::new(7, 450, 300, 2, 1.0);
     let folded = Folded::new(data.dense(), &UNEVEN);
-    let validation = folded.validation();
-    check_classes(Svc::new(Rbf::new(1.0)), &validation, &data.labels);
-    check_classes(Svc::new(Polynomial::new(3, 1.0, 0.5)), &validation, &data.labels);
+    check_classes(Svc::new(Rbf::new(1.0)), &folded.validation(), &data.labels);
+    check_classes(Svc::new(Polynomial::new(3, 1.0, 0.5)), &folded.validation(), &data.labels);
 }
 
 #[test]
@@ -124,8 +122,7 @@ fn a_class_that_a_split_lacks_is_never_predicted_there() {
     data.labels.iter_mut().for_each(|label| *label += 2);
     data.labels[..3].copy_from_slice(&[0, 0, 1]);
     let folded = Folded::new(data.dense(), &[1.0]);
-    let validation = folded.validation();
-    check_classes(Svc::new(Rbf::new(1.0)).balanced(), &validation, &data.labels);
+    check_classes(Svc::new(Rbf::new(1.0)).balanced(), &folded.validation(), &data.labels);
 }
 
 #[test]
@@ -179,8 +176,7 @@ fn a_regression_gets_the_predictions_of_cold_fits() {
 fn a_precomputed_kernel_scores_as_the_kernel_does() {
     let data = Data::new(8, 90, 4, 3, 1.0);
     let (x, kernel) = (data.dense(), Rbf::new(0.7));
-    let value = |place: usize| kernel.value(x.view().row(place / 90), x.view().row(place % 90));
-    let gram = Matrix::dense((0..90 * 90).map(value).collect(), 90, 90).unwrap();
+    let gram = Matrix::from_fn(90, 90, |i, j| kernel.value(x.view().row(i), x.view().row(j)));
     let search = small_grid().gamma([0.7]);
     let scores = |kernel: StandardKernel, x| {
         let tuned = Svc::new(kernel).tolerance(TOLERANCE).tune(&search, x, &data.labels).unwrap();

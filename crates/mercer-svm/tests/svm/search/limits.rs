@@ -8,13 +8,13 @@ use mercer_svm::*;
 
 use super::{Folded, small_grid};
 use crate::data::Data;
+use crate::limits::{cancelling, steps};
+use crate::properties::in_pool;
 
 fn search(svc: Svc<Rbf, u32>, search: &Search) -> Trials {
     let data = Data::new(1, 400, 4, 2, 1.0);
     let folded = Folded::new(data.dense(), &[1.0]);
-
-    crate::properties::in_pool(2, || svc.search(search, &folded.validation(), &data.labels, None))
-        .unwrap()
+    in_pool(2, || svc.search(search, &folded.validation(), &data.labels, None)).unwrap()
 }
 
 fn svc() -> Svc<Rbf, u32> {
@@ -23,11 +23,9 @@ fn svc() -> Svc<Rbf, u32> {
 
 #[test]
 fn a_cancelled_search_has_the_true_scores_of_some_settings() {
-    let observer = |progress: &Progress| {
-        if progress.solved > 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
     let grid = small_grid().gamma((1..30).map(f64::from));
-    let (whole, part) = (search(svc(), &grid), search(svc().observer(Arc::new(observer)), &grid));
+    let whole = search(svc(), &grid);
+    let part = search(svc().observer(cancelling(|now| now.solved > 0)), &grid);
     assert_eq!((whole.status, part.status), (Status::Optimal, Status::Cancelled));
     assert!((1..whole.all.len()).contains(&part.all.len()));
     assert!(part.all.iter().all(|trial| whole.all.contains(trial)));
@@ -52,13 +50,10 @@ fn the_observer_sees_the_settings_add_up_to_those_planned() {
 
 #[test]
 fn under_a_time_limit_the_largest_c_comes_last_and_scores_the_same() {
-    let observer = |progress: &Progress| {
-        if progress.solved >= 6 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
     let limits = Limits { time: Some(Duration::from_secs(3600)), ..Limits::default() };
     let (svc, whole) = (svc().limits(limits), search(svc(), &small_grid()));
     assert_eq!(search(svc.clone(), &small_grid()).all, whole.all);
-    let part = search(svc.observer(Arc::new(observer)), &small_grid());
+    let part = search(svc.observer(cancelling(|now| now.solved >= 6)), &small_grid());
     assert!(part.all.len() >= 6 && part.all[..6] == whole.all[..6]);
 }
 
@@ -75,8 +70,7 @@ fn no_time_gives_no_trial_and_a_fit_that_says_so() {
 
 #[test]
 fn a_trial_says_whether_its_fits_met_the_tolerance() {
-    let limits = Limits { iterations: Some(20), ..Limits::default() };
-    let trials = search(svc().limits(limits), &small_grid());
+    let trials = search(svc().limits(steps(20)), &small_grid());
     assert_eq!((trials.all.len(), trials.status), (8, Status::IterationLimit));
     assert!(trials.all.iter().all(|trial| trial.status == Status::IterationLimit));
 }
