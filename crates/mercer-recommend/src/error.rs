@@ -1,5 +1,7 @@
 use std::path::{Path, PathBuf};
 
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
 /// Why data, settings or a model cannot be used. Its text is fit to show to a user.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

@@ -7,7 +7,7 @@
 use foldhash::HashMap;
 use mercer_linalg::threads::try_par_map;
 
-use crate::{Error, Interactions, Recommender, Request, Stage};
+use crate::{Error, Interactions, Recommender, Request, Result, Stage};
 
 /// Means over the users.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
@@ -65,7 +65,7 @@ impl Recommender {
     /// Scores lists of `count` items. Each is made at the moment of the user's first new item, from
     /// their interactions before it. A held-out item that the model does not know is a miss, and
     /// one that the user had in training is left out, as it is never recommended.
-    pub fn evaluate(&self, held_out: &Interactions, count: usize) -> Result<Evaluation, Error> {
+    pub fn evaluate(&self, held_out: &Interactions, count: usize) -> Result<Evaluation> {
         if count == 0 {
             return Err(Error::Setting("a list must have at least one item".into()));
         }
@@ -94,19 +94,13 @@ impl Recommender {
         })
     }
 
-    fn outcome(
-        &self,
-        held_out: &Interactions,
-        user: u32,
-        count: usize,
-    ) -> Result<Option<Outcome>, Error> {
+    fn outcome(&self, held_out: &Interactions, user: u32, count: usize) -> Result<Option<Outcome>> {
         let (id, training) = (held_out.users().get(user), &self.interactions);
         let known = training.users().find(id).map(|user| training.of(user));
         let (mut items, mut amounts, mut start) = (Vec::new(), Vec::new(), f64::INFINITY);
         for pair in held_out.pairs_of(user).filter(|pair| pair.amount > 0.0) {
             let item = training.items().find(held_out.items().get(pair.item));
-            if item.zip(known).is_none_or(|(item, known)| known.items.binary_search(&item).is_err())
-            {
+            if item.zip(known).is_none_or(|(item, it)| it.items.binary_search(&item).is_err()) {
                 items.push(item);
                 amounts.push(pair.amount);
                 start = start.min(pair.time);
@@ -116,8 +110,8 @@ impl Recommender {
             return Ok(None);
         }
         let amount_of: HashMap<_, _> = items.into_iter().zip(amounts.iter().copied()).collect();
-        let (time, overlaps) = match known.filter(|_| training.has_times() && held_out.has_times())
-        {
+        let has_times = training.has_times() && held_out.has_times();
+        let (time, overlaps) = match known.filter(|_| has_times) {
             Some(known) => (known.moment_of(start), known.moment_of(start) <= known.end()),
             None => (f64::INFINITY, false),
         };

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::candidates::{self, Generator};
 use crate::interactions::Rows;
-use crate::ranking::{self, FEATURES, Ranker};
+use crate::ranking::{self, FEATURES, ItemStatistics, Ranker};
 use crate::stages::FirstStage;
 use crate::timelines::Timelines;
-use crate::{Error, Ids, Interactions, Notes, Recommender, Settings};
+use crate::{Error, Ids, Interactions, Notes, Recommender, Result, Settings};
 
 const SECTION: Section = Section::required("recommend", 1);
 
@@ -44,7 +44,7 @@ impl Recommender {
         }
     }
 
-    fn restored(saved: Saved<(Ids, Ids, Rows), Notes>) -> Result<Self, Error> {
+    fn restored(saved: Saved<(Ids, Ids, Rows), Notes>) -> Result<Self> {
         let Saved { interactions: (users, items, rows), notes, vectors, tower, ranker, status } =
             saved;
         rows.check(users.len(), items.len())?;
@@ -60,15 +60,17 @@ impl Recommender {
             let tower = rebuild(&tower, |init| ranking::new_tower(FEATURES, init))?;
             Ok::<_, Error>(Ranker { scaling, base, tower })
         });
-        let interactions = Interactions::new(users, items, rows);
-        let first = FirstStage::new(Generator { vectors, tower }, Timelines::new(&interactions));
+        let interactions = Interactions { users, items, rows };
+        let (generator, timelines) = (Generator { vectors, tower }, Timelines::new(&interactions));
+        let first =
+            FirstStage { generator, statistics: ItemStatistics::new(&timelines), timelines };
         let mut model = Recommender::new(interactions, first, ranker.transpose()?, status);
         model.notes = notes;
         Ok(model)
     }
 }
 
-fn check(tensor: &Tensor, shape: &[usize]) -> Result<(), Error> {
+fn check(tensor: &Tensor, shape: &[usize]) -> Result<()> {
     let is_valid = tensor.shape() == shape && tensor.values().iter().all(|it| it.is_finite());
     is_valid.then_some(()).ok_or_else(|| Error::Data("the weights are impossible".into()))
 }

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Ids};
+use crate::{Error, Ids, Result};
 
 /// Each user's items, with their amounts and perhaps their times. A [`Log`](crate::Log) makes it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Interactions {
-    users: Ids,
-    items: Ids,
+    pub(crate) users: Ids,
+    pub(crate) items: Ids,
     pub(crate) rows: Rows,
 }
 
@@ -94,7 +94,7 @@ impl Rows {
     }
 
     /// Whether they could have come from [`new`](Self::new), as those of a file may not have.
-    pub(crate) fn check(&self, users: usize, items: usize) -> Result<(), Error> {
+    pub(crate) fn check(&self, users: usize, items: usize) -> Result<()> {
         let Self { starts, items: indices, amounts, dated } = self;
         let are_amounts = |amounts: &[f32]| {
             amounts.len() == indices.len() && amounts.iter().all(|it| (0.0..=f32::MAX).contains(it))
@@ -119,10 +119,6 @@ impl Rows {
 }
 
 impl Interactions {
-    pub(crate) fn new(users: Ids, items: Ids, rows: Rows) -> Self {
-        Self { users, items, rows }
-    }
-
     /// The users' IDs.
     pub fn users(&self) -> &Ids {
         &self.users
@@ -164,7 +160,8 @@ impl Interactions {
         let users = self.users.len();
         let all = (0..users as u32).flat_map(|user| self.pairs_of(user).map(move |it| (user, it)));
         let kept = all.filter(|(user, pair)| keep(*user, pair.item));
-        Self::new(self.users.clone(), self.items.clone(), Rows::new(users, kept, self.has_times()))
+        let rows = Rows::new(users, kept, self.has_times());
+        Self { users: self.users.clone(), items: self.items.clone(), rows }
     }
 
     pub(crate) fn pairs_of(&self, user: u32) -> impl Iterator<Item = Pair> {

@@ -20,6 +20,7 @@ mod tower;
 mod training;
 
 pub use error::Error;
+pub(crate) use error::Result;
 pub use evaluation::{Evaluation, Quality};
 pub use ids::Ids;
 pub use interactions::{History, Interactions};

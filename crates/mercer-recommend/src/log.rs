@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::interactions::{Pair, Rows};
-use crate::{Error, Ids, Interactions};
+use crate::{Error, Ids, Interactions, Result};
 
 /// The largest amount in a row.
 pub const MAX_AMOUNT: f64 = 1e18;
@@ -38,13 +38,7 @@ pub struct Log {
 impl Log {
     /// Adds a row. Where there are no amounts, pass 1; an amount of 0 says that the user was only shown
     /// the item. Times are in any one unit, and every row has one or none does.
-    pub fn add(
-        &mut self,
-        user: &str,
-        item: &str,
-        amount: f64,
-        time: Option<f64>,
-    ) -> Result<(), Error> {
+    pub fn add(&mut self, user: &str, item: &str, amount: f64, time: Option<f64>) -> Result<()> {
         let fault = if !(0.0..=MAX_AMOUNT).contains(&amount) {
             format!("an amount must be from 0 to {MAX_AMOUNT:e}, not {amount}")
         } else if time.is_some_and(|time| !time.is_finite()) {
@@ -64,7 +58,7 @@ impl Log {
 
     /// Merges the rows of each user and item into one, which has the time of the first that is
     /// above 0.
-    pub fn finish(mut self, repeats: Repeats) -> Result<Interactions, Error> {
+    pub fn finish(mut self, repeats: Repeats) -> Result<Interactions> {
         if self.rows.is_empty() {
             return Err(Error::Data("there are no rows".into()));
         }
@@ -79,7 +73,7 @@ impl Log {
         let pairs = self.rows.chunk_by(|a, b| (a.user, a.item) == (b.user, b.item));
         let pairs = pairs.map(|rows| (rows[0].user, merge(rows, repeats)));
         let rows = Rows::new(users.len(), pairs, self.has_times);
-        Ok(Interactions::new(users, items, rows))
+        Ok(Interactions { users, items, rows })
     }
 }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::ranking::Ranker;
 use crate::stages::FirstStage;
 use crate::top::best;
-use crate::{Error, Interactions, Scored};
+use crate::{Interactions, Result, Scored};
 
 /// Both stages, and the histories of the users that they were trained on.
 pub struct Recommender {
@@ -111,7 +111,7 @@ impl Recommender {
     }
 
     /// The best items for a user. One who is unknown, or has no interaction, gets the most popular.
-    pub fn recommend(&self, user: &str, request: Request) -> Result<Recommendations, Error> {
+    pub fn recommend(&self, user: &str, request: Request) -> Result<Recommendations> {
         let Request { count, includes_known, time, stage } = request;
         let user = self.interactions.users().find(user);
         let known = user.filter(|_| !includes_known).map(|user| self.interactions.of(user));

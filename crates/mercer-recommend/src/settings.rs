@@ -1,6 +1,6 @@
 use mercer_nn::require_within;
 
-use crate::{Error, Oversight};
+use crate::{Oversight, Result};
 
 /// How to train a [`Recommender`](crate::Recommender).
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ impl Default for Settings {
 
 impl Settings {
     /// Fails if one is out of its range.
-    pub fn check(&self) -> Result<(), Error> {
+    pub fn check(&self) -> Result<()> {
         require_within("the dimensions", self.dimensions, 2..=1024)?;
         require_within("the depth", self.depth, 0..=8)?;
         Ok(require_within("the epochs", self.epochs.unwrap_or(1), 1..=100_000)?)

@@ -4,13 +4,13 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
-use crate::{Error, Interactions};
+use crate::{Error, Interactions, Result};
 
 impl Interactions {
     /// What is left, and about this `share` of each user's items: the latest. Items with the same
     /// time stay on one side. Where no time tells a user's items apart, the `seed` draws them.
     /// Every user keeps at least one item.
-    pub fn hold_out(&self, share: f64, seed: u64) -> Result<(Self, Self), Error> {
+    pub fn hold_out(&self, share: f64, seed: u64) -> Result<(Self, Self)> {
         if !(share > 0.0 && share < 1.0) {
             let why = format!("the share to hold out must be between 0 and 1, not {share}");
             return Err(Error::Setting(why));

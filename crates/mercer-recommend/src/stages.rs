@@ -6,7 +6,7 @@ use mercer_nn::Tensor;
 use crate::candidates::Generator;
 use crate::ranking::{Context, ItemStatistics};
 use crate::timelines::Timelines;
-use crate::{Error, Scored};
+use crate::{Result, Scored};
 
 pub(crate) struct FirstStage {
     pub(crate) generator: Generator,
@@ -15,21 +15,13 @@ pub(crate) struct FirstStage {
 }
 
 impl FirstStage {
-    pub(crate) fn new(generator: Generator, timelines: Timelines) -> Self {
-        Self { generator, statistics: ItemStatistics::new(&timelines), timelines }
-    }
-
     /// None if the user had no interaction before that time.
     pub(crate) fn context(&self, user: u32, time: f64) -> Option<Context<'_>> {
         let (history, age) = (self.timelines.before(user, time), self.timelines.age(time));
         (!history.is_empty()).then_some(Context { user, history, age })
     }
 
-    pub(crate) fn features(
-        &self,
-        context: Context<'_>,
-        candidates: &[Scored],
-    ) -> Result<Tensor, Error> {
+    pub(crate) fn features(&self, context: Context<'_>, candidates: &[Scored]) -> Result<Tensor> {
         Ok(self.statistics.features(&self.generator, &self.timelines, context, candidates)?)
     }
 }

@@ -89,9 +89,8 @@ mod tests {
     #[test]
     fn the_past_has_no_later_row_and_none_of_the_same_moment() {
         let mut log = Log::default();
-        for (item, amount, time) in
-            [("a", 1.0, 1.0), ("b", 1.0, 2.0), ("c", 1.0, 2.0), ("a", 50.0, 3.0)]
-        {
+        let rows = [("a", 1.0, 1.0), ("b", 1.0, 2.0), ("c", 1.0, 2.0), ("a", 50.0, 3.0)];
+        for (item, amount, time) in rows {
             log.add("u", item, amount, Some(time)).unwrap();
         }
         let timelines = Timelines::new(&log.finish(Repeats::Add).unwrap());

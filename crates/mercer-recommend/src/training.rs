@@ -14,7 +14,9 @@ use crate::candidates::Generator;
 use crate::ranking::{FEATURES, ItemStatistics, Ranker};
 use crate::stages::FirstStage;
 use crate::timelines::Timelines;
-use crate::{Error, Fit, HasStatus, Interactions, Oversight, Recommender, Settings, Status};
+use crate::{
+    Error, Fit, HasStatus, Interactions, Oversight, Recommender, Result, Settings, Status,
+};
 
 /// The share of each user's items that label the ranker's examples.
 const LATEST: f64 = 0.2;
@@ -47,7 +49,7 @@ impl HasStatus for Report {
 
 impl Settings {
     /// Trains on the current rayon pool.
-    pub fn fit(&self, interactions: Interactions) -> Result<Fit<Recommender, Report>, Error> {
+    pub fn fit(&self, interactions: Interactions) -> Result<Fit<Recommender, Report>> {
         self.check()?;
         let (start, oversight) = (Instant::now(), &self.oversight);
         let (monitor, left) = (oversight.monitor(1), || oversight.after(start.elapsed()));
@@ -86,7 +88,7 @@ impl Settings {
         interactions: &Interactions,
         epochs: usize,
         left: &(dyn Fn() -> Oversight + Sync),
-    ) -> Result<(Option<Ranker>, Status), Error> {
+    ) -> Result<(Option<Ranker>, Status)> {
         let (earlier, latest) = interactions.hold_out(LATEST, self.seed)?;
         let timelines = Timelines::new(&earlier);
         if latest.pairs() < LEAST_POSITIVES || !has_examples(&timelines) {
@@ -135,7 +137,7 @@ fn examples(
     earlier: &Interactions,
     latest: &Interactions,
     user: u32,
-) -> Result<(Vec<f32>, Vec<f32>), Error> {
+) -> Result<(Vec<f32>, Vec<f32>)> {
     let (known, next) = (earlier.of(user), latest.of(user));
     let time = known.moment_of(next.start());
     let Some(context) = auxiliary.context(user, time) else { return Ok(Default::default()) };

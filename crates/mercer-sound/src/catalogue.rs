@@ -11,7 +11,7 @@ use mercer_recommend::Ids;
 
 use crate::audio::is_wav;
 use crate::naming::{Items, without_ending};
-use crate::{Clip, Error, Naming, Track};
+use crate::{Clip, Error, Naming, Result, Track};
 
 /// The files of each track, not yet decoded.
 #[derive(Clone, Debug)]
@@ -42,11 +42,7 @@ struct Found {
 impl Catalogue {
     /// Lists these files and folders. With no `naming`, it takes the one that finds most of the
     /// `items`. Tracks that are not among them are kept too.
-    pub fn open(
-        paths: &[impl AsRef<Path>],
-        items: &Ids,
-        naming: Option<Naming>,
-    ) -> Result<Self, Error> {
+    pub fn open(paths: &[impl AsRef<Path>], items: &Ids, naming: Option<Naming>) -> Result<Self> {
         let (mut found, mut strays) = (Vec::new(), Vec::new());
         for root in paths.iter().map(AsRef::as_ref) {
             let (sounds, others) = mercer_io::list_folder(root, is_sound)
@@ -80,7 +76,7 @@ impl Catalogue {
 
     /// Decodes every file, on the current rayon pool. The observer's `iterations` count the files that
     /// are done, and its `problems` all of them. If none can be used, the first one's fault is the error.
-    pub fn decode(&self, oversight: &Oversight) -> Result<DecodedTracks, Error> {
+    pub fn decode(&self, oversight: &Oversight) -> Result<DecodedTracks> {
         let paths: Vec<_> = self.files.values().flatten().collect();
         let untimed = Oversight { limits: Default::default(), ..oversight.clone() };
         let monitor = untimed.monitor(paths.len());
@@ -106,7 +102,7 @@ impl Catalogue {
 }
 
 /// Two albums' `01.mp3` are not one track.
-fn check_names_differ(found: &[Found]) -> Result<(), Error> {
+fn check_names_differ(found: &[Found]) -> Result<()> {
     let mut first_of = HashMap::new();
     for Found { path, below } in found {
         let first: &Path = first_of.entry(Naming::Name.id(below)).or_insert(path.as_path());

@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use crate::{Error, Mel, RATE};
+use crate::{Error, Mel, RATE, Result};
 
 pub(crate) const BANDS: usize = 64;
 /// In an excerpt: about four seconds.
@@ -37,7 +37,7 @@ pub struct Excerpt {
 impl Excerpt {
     /// Up to eight, spread evenly over those parts of the samples that are not silent. The samples
     /// are at [`RATE`], and are repeated if they do not fill one. Silence alone is an error.
-    pub fn all_of(samples: &[f32]) -> Result<Vec<Self>, Error> {
+    pub fn all_of(samples: &[f32]) -> Result<Vec<Self>> {
         let seconds = samples.len() as f64 / RATE as f64;
         if seconds < MIN_SECONDS {
             let fault = format!("it lasts {seconds:.3} seconds, and the least is {MIN_SECONDS}");

@@ -29,3 +29,5 @@ pub use track::{Clip, Track};
 pub use training::{Report, Training};
 pub use users::UserFactors;
 pub use {mercer_nn as nn, mercer_recommend as recommend};
+
+type Result<T, E = Error> = std::result::Result<T, E>;

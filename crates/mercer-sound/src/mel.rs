@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use realfft::{RealFftPlanner, RealToComplex};
 
-use crate::Error;
+use crate::{Error, Result};
 
 /// The scale is linear up to this many hertz, which is so many mels.
 const KNEE: (f64, f64) = (1000.0, 15.0);
@@ -40,7 +40,7 @@ pub struct Mel {
 impl Mel {
     /// For so many samples a second, in frames of `length` samples that start `hop` apart. The
     /// length is even and at most 65,536, and there are at most half as many bands.
-    pub fn new(rate: usize, length: usize, hop: usize, bands: usize) -> Result<Self, Error> {
+    pub fn new(rate: usize, length: usize, hop: usize, bands: usize) -> Result<Self> {
         let fits =
             length.is_multiple_of(2) && length <= 1 << 16 && (1..=length / 2).contains(&bands);
         if !fits || rate == 0 || hop == 0 {

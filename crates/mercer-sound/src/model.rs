@@ -7,7 +7,7 @@ use mercer_store::Section;
 use serde::{Deserialize, Serialize};
 
 use crate::network::Network;
-use crate::{Error, Naming, Track, UserFactors};
+use crate::{Error, Naming, Result, Track, UserFactors};
 
 const SECTION: Section = Section::required("sound", 1);
 
@@ -37,7 +37,7 @@ pub(crate) struct TargetScaling {
 }
 
 impl TargetScaling {
-    pub(crate) fn of(vectors: &[&[f32]]) -> Result<Self, Error> {
+    pub(crate) fn of(vectors: &[&[f32]]) -> Result<Self> {
         let [first, _, ..] = vectors else {
             let needs = "training needs two tracks with both sound and plays";
             return Err(Error::Data(format!("{needs}, and has {}", vectors.len())));
@@ -97,7 +97,7 @@ impl Model {
 
     /// Each track's latent vector, from its sound alone: the mean over its excerpts. They lie one
     /// after another.
-    pub fn vectors(&self, tracks: &[Track]) -> Result<Vec<f32>, Error> {
+    pub fn vectors(&self, tracks: &[Track]) -> Result<Vec<f32>> {
         let excerpts: Vec<_> = tracks.iter().flat_map(Track::excerpts).collect();
         let TargetScaling { mean, spread } = &self.description.scaling;
         let outputs = self.network.outputs(&excerpts)?;
@@ -118,7 +118,7 @@ impl Model {
         (&self.description, self.network.snapshot())
     }
 
-    fn restored((description, weights): (Description, Vec<Tensor>)) -> Result<Self, Error> {
+    fn restored((description, weights): (Description, Vec<Tensor>)) -> Result<Self> {
         let Description { filters, scaling: TargetScaling { mean, spread }, users, .. } =
             &description;
         if !(1..=MAX_FACTORS).contains(&mean.len())

@@ -9,6 +9,8 @@ use mercer_nn::{
 
 use crate::excerpt::{BANDS, Excerpt, FRAMES};
 
+type Result<T, E = Error> = std::result::Result<T, E>;
+
 /// The layers of filters.
 pub const LAYERS: usize = 3;
 const MAX_FILTERS: usize = 1024;
@@ -32,7 +34,7 @@ impl Network {
     }
 
     /// With so many filters in each layer.
-    pub(crate) fn new(filters: usize, factors: usize, init: &mut Init) -> Result<Self, Error> {
+    pub(crate) fn new(filters: usize, factors: usize, init: &mut Init) -> Result<Self> {
         let mut layers = Vec::new();
         for (number, pool) in POOLS.into_iter().enumerate() {
             let inputs = if number == 0 { BANDS } else { filters };
@@ -54,7 +56,7 @@ impl Network {
     }
 
     /// Each layer's response: [excerpt, 1, step, filter].
-    fn responses(&self, x: &Tensor, pass: &mut Pass) -> Result<Vec<Tensor>, Error> {
+    fn responses(&self, x: &Tensor, pass: &mut Pass) -> Result<Vec<Tensor>> {
         let (mut x, mut all) = (self.input.forward(x, pass)?, Vec::new());
         for layer in &self.layers {
             x = layer.forward(&x, pass)?;
@@ -64,16 +66,12 @@ impl Network {
     }
 
     /// Its output, excerpt after excerpt.
-    pub(crate) fn outputs(&self, excerpts: &[&Excerpt]) -> Result<Vec<f32>, Error> {
+    pub(crate) fn outputs(&self, excerpts: &[&Excerpt]) -> Result<Vec<f32>> {
         in_batches(excerpts, |x, pass| self.forward(x, pass))
     }
 
     /// The mean response of each filter in a layer, excerpt after excerpt.
-    pub(crate) fn mean_responses(
-        &self,
-        layer: usize,
-        excerpts: &[&Excerpt],
-    ) -> Result<Vec<f32>, Error> {
+    pub(crate) fn mean_responses(&self, layer: usize, excerpts: &[&Excerpt]) -> Result<Vec<f32>> {
         in_batches(excerpts, |x, pass| {
             GlobalAveragePool.forward(&self.responses(x, pass)?[layer], pass)
         })
@@ -82,8 +80,8 @@ impl Network {
 
 fn in_batches(
     excerpts: &[&Excerpt],
-    work: impl Fn(&Tensor, &mut Pass) -> Result<Tensor, Error> + Sync,
-) -> Result<Vec<f32>, Error> {
+    work: impl Fn(&Tensor, &mut Pass) -> Result<Tensor> + Sync,
+) -> Result<Vec<f32>> {
     let mut all = Vec::new();
     for batch in excerpts.chunks(BATCH) {
         let x = Tensor::build(&[batch.len(), 1, FRAMES, BANDS], |x| {
@@ -102,7 +100,7 @@ impl Module for Network {
 
 impl Layer for Network {
     /// From [excerpt, 1, frame, band].
-    fn forward(&self, x: &Tensor, pass: &mut Pass) -> Result<Tensor, Error> {
+    fn forward(&self, x: &Tensor, pass: &mut Pass) -> Result<Tensor> {
         let mut pooled = Vec::new();
         for response in self.responses(x, pass)? {
             pooled.push(GlobalAveragePool.forward(&response, pass)?);

@@ -4,7 +4,7 @@ use mercer_data::metrics::Ranking;
 use mercer_nn::par_map;
 use mercer_recommend::{Interactions, Scored, top_items};
 
-use crate::{Clip, Error, LAYERS, Model, Track};
+use crate::{Clip, Error, LAYERS, Model, Result, Track};
 
 /// The most users whose AUC is measured. Their mean is then good to about 0.003.
 const MOST_USERS: usize = 10_000;
@@ -35,12 +35,7 @@ pub struct Peak<'a> {
 impl Model {
     /// The best `count` tracks for a user, of those that are new to them. A score is near 1 where a
     /// play is likely. A user who is not known gets the mean vector.
-    pub fn recommend(
-        &self,
-        user: &str,
-        tracks: &[Track],
-        count: usize,
-    ) -> Result<Vec<Scored>, Error> {
+    pub fn recommend(&self, user: &str, tracks: &[Track], count: usize) -> Result<Vec<Scored>> {
         let users = self.user_factors();
         let known = (0..).zip(tracks).filter(|(_, track)| users.has_interaction(user, &track.id));
         let known: Vec<_> = known.map(|(place, _)| place).collect();
@@ -49,12 +44,7 @@ impl Model {
 
     /// The `count` tracks that the same people would play as `query`, by the cosine of their vectors.
     /// Any with its ID is passed over.
-    pub fn similar(
-        &self,
-        query: &Track,
-        tracks: &[Track],
-        count: usize,
-    ) -> Result<Vec<Scored>, Error> {
+    pub fn similar(&self, query: &Track, tracks: &[Track], count: usize) -> Result<Vec<Scored>> {
         let directions = |tracks| {
             let mut vectors = self.vectors(tracks)?;
             for vector in vectors.chunks_mut(self.factors()) {
@@ -75,7 +65,7 @@ impl Model {
         layer: usize,
         tracks: &'a [Track],
         count: usize,
-    ) -> Result<Vec<Vec<Peak<'a>>>, Error> {
+    ) -> Result<Vec<Vec<Peak<'a>>>> {
         if !(1..=LAYERS).contains(&layer) {
             return Err(Error::Setting(format!("the layers are 1 to {LAYERS}, not {layer}")));
         }
@@ -101,7 +91,7 @@ impl Model {
     }
 
     /// Scores tracks against what each user played. None unless someone played some and not others.
-    pub fn auc(&self, plays: &Interactions, tracks: &[Track]) -> Result<Option<Auc>, Error> {
+    pub fn auc(&self, plays: &Interactions, tracks: &[Track]) -> Result<Option<Auc>> {
         let mut place_of = vec![None; plays.items().len()];
         for (place, track) in (0..).zip(tracks) {
             plays.items().find(&track.id).inspect(|&item| place_of[item as usize] = Some(place));

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Excerpt, MAX_SECONDS, RATE, read_samples};
+use crate::{Error, Excerpt, MAX_SECONDS, RATE, Result, read_samples};
 
 /// The excerpts of one file.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,13 +12,13 @@ pub struct Clip {
 
 impl Clip {
     /// Decodes a file. It is an error if it is silent, too short or damaged.
-    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let samples = read_samples(&path)?;
         Ok(Self { is_truncated: samples.len() == MAX_SECONDS * RATE, ..Self::new(path, &samples)? })
     }
 
     /// From one channel of samples at [`RATE`]. The path only names it.
-    pub fn new(path: impl AsRef<Path>, samples: &[f32]) -> Result<Self, Error> {
+    pub fn new(path: impl AsRef<Path>, samples: &[f32]) -> Result<Self> {
         let path = path.as_ref();
         let excerpts = Excerpt::all_of(samples).map_err(|fault| Error::in_file(path, fault))?;
         Ok(Self { path: path.into(), excerpts, is_truncated: false })

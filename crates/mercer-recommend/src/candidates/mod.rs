@@ -31,6 +31,8 @@ use crate::timelines::{Event, HALF_LIFE, Timelines, shares};
 use crate::tower::tower;
 use crate::{Scored, Settings, top_items};
 
+type Result<T> = std::result::Result<T, Error>;
+
 /// How many items this stage hands to the next, unless more are asked for.
 const CANDIDATES: usize = 200;
 const BATCH: usize = 256;
@@ -60,21 +62,12 @@ impl Module for Network {
     }
 }
 
-pub(crate) fn new_tower(
-    dimensions: usize,
-    depth: usize,
-    init: &mut Init,
-) -> Result<Sequential, Error> {
+pub(crate) fn new_tower(dimensions: usize, depth: usize, init: &mut Init) -> Result<Sequential> {
     tower(dimensions + AGES, &vec![2 * dimensions; depth], dimensions, init)
 }
 
 /// u, for each row of `sums`.
-fn queries(
-    tower: &Sequential,
-    sums: &Tensor,
-    ages: &[f32],
-    pass: &mut Pass,
-) -> Result<Tensor, Error> {
+fn queries(tower: &Sequential, sums: &Tensor, ages: &[f32], pass: &mut Pass) -> Result<Tensor> {
     let history = Tensor::apply(Normalise(vec![1.0; ages.len()]), &[sums])?;
     let powers: Vec<_> = ages.iter().flat_map(|age| [*age, age * age, age.sqrt()]).collect();
     let inputs = Tensor::concat(&[&history, &Tensor::new(&[ages.len(), AGES], &powers)?], 1)?;
@@ -89,7 +82,7 @@ impl Generator {
         settings: &Settings,
         epochs: usize,
         oversight: Oversight,
-    ) -> Result<(Self, Report), Error> {
+    ) -> Result<(Self, Report)> {
         let start = Instant::now();
         let counts = || timelines.popularity.iter().map(|&count| count as f32 + 0.05);
         let lengths: Vec<_> = counts().map(|count| (count / (count + 2.0)).sqrt()).collect();
@@ -159,7 +152,7 @@ impl Generator {
         age: f32,
         count: usize,
         excluded: &[u32],
-    ) -> Result<Vec<Scored>, Error> {
+    ) -> Result<Vec<Scored>> {
         let mut sum = Tensor::zeros(&[1, self.dimensions()])?;
         for (item, share) in shares(history, HALF_LIFE) {
             add_scaled(sum.values_mut(), share, self.vector(item));

@@ -1,6 +1,6 @@
 //! From amounts to the weights c of the observed pairs.
 
-use crate::{Error, Interactions};
+use crate::{Error, Interactions, Result};
 
 /// Past this, the pairs of weight 1 are lost in the rounding of `f32`.
 const MAX_CONFIDENCE: f64 = 1e8;
@@ -23,7 +23,7 @@ impl Default for Confidence {
 }
 
 impl Confidence {
-    pub(super) fn check(self) -> Result<(), Error> {
+    pub(super) fn check(self) -> Result<()> {
         let (Self::Linear { alpha } | Self::Logarithmic { alpha, .. }) = self;
         match self {
             _ if !(0.0..f64::INFINITY).contains(&alpha) => {
@@ -62,7 +62,7 @@ pub(super) struct Weights {
 
 impl Weights {
     /// A row for each user.
-    pub(super) fn of(interactions: &Interactions, confidence: Confidence) -> Result<Self, Error> {
+    pub(super) fn of(interactions: &Interactions, confidence: Confidence) -> Result<Self> {
         let (mut starts, pairs) = (vec![0], interactions.pairs());
         let (mut columns, mut values) = (Vec::with_capacity(pairs), Vec::with_capacity(pairs));
         for history in interactions.histories() {
@@ -75,9 +75,8 @@ impl Weights {
             starts.push(values.len());
         }
         if values.is_empty() {
-            return Err(Error::Data(
-                "no amount is above 0, so there is no interaction to learn from".into(),
-            ));
+            let fault = "no amount is above 0, so there is no interaction to learn from";
+            return Err(Error::Data(fault.into()));
         }
         confidence.weigh(&mut values);
         match values.iter().find(|&&weight| !(..=MAX_CONFIDENCE).contains(&f64::from(weight))) {

@@ -40,7 +40,7 @@ pub use self::confidence::Confidence;
 use self::confidence::Weights;
 pub use self::settings::{Factorisation, MAX_FACTORS};
 use self::side::{Side, Step};
-use crate::{Error, Fit, HasStatus, Interactions, Status};
+use crate::{Error, Fit, HasStatus, Interactions, Result, Status};
 
 /// The most sweeps, unless the limits give another number of iterations.
 const SWEEPS: u64 = 500;
@@ -114,7 +114,7 @@ impl HasStatus for Report {
 
 impl Factorisation {
     /// Runs on the current rayon pool. The number of threads does not change a bit of the answer.
-    pub fn fit(&self, interactions: &Interactions) -> Result<Fit<Factors, Report>, Error> {
+    pub fn fit(&self, interactions: &Interactions) -> Result<Fit<Factors, Report>> {
         self.check()?;
         let monitor = self.oversight.monitor(1);
         let weights = Weights::of(interactions, self.confidence)?;

@@ -2,7 +2,7 @@ use mercer_monitor::Oversight;
 use mercer_nn::require_within;
 
 use super::Confidence;
-use crate::Error;
+use crate::{Error, Result};
 
 /// The longest vectors.
 pub const MAX_FACTORS: usize = 1024;
@@ -52,15 +52,14 @@ impl Factorisation {
     mercer_monitor::oversight_setters!(oversight);
 
     /// Fails if a setting is out of its range, as `fit` would.
-    pub fn check(&self) -> Result<(), Error> {
+    pub fn check(&self) -> Result<()> {
         let Self { factors, regularisation, tolerance, .. } = *self;
         require_within("the factors", factors, 1..=MAX_FACTORS)?;
         require_within("the regularisation", regularisation, 1e-6..=1e9)?;
         // The violation is a share of the loss, so any point would meet 1.
         if !(0.0..1.0).contains(&tolerance) {
-            return Err(Error::Setting(format!(
-                "the tolerance must be at least 0 and below 1, not {tolerance}"
-            )));
+            let fault = format!("the tolerance must be at least 0 and below 1, not {tolerance}");
+            return Err(Error::Setting(fault));
         }
         self.confidence.check()
     }

@@ -28,16 +28,6 @@ pub(super) enum Step {
     OverRelaxed,
 }
 
-impl Step {
-    pub(super) fn factor(self) -> f32 {
-        match self {
-            Self::Measure => 0.0,
-            Self::Exact => 1.0,
-            Self::OverRelaxed => 1.6,
-        }
-    }
-}
-
 /// What a turn found before it moved.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Measure {
@@ -107,7 +97,12 @@ impl Side {
         let blocks = fixed.vectors.chunks(job).zip(self.others.chunks_mut(job));
         par_map(blocks, |(rows, out)| apply(&basis.of_fixed, rows, Start::Zero, out, width));
 
-        let (weights, others, factor) = (&self.weights, &*self.others, step.factor());
+        let factor = match step {
+            Step::Measure => 0.0,
+            Step::Exact => 1.0,
+            Step::OverRelaxed => 1.6,
+        };
+        let (weights, others) = (&self.weights, &*self.others);
         let solve = |(number, vectors): (usize, &mut [f32])| {
             if number % BLOCKS_PER_POLL == BLOCKS_PER_POLL - 1 {
                 monitor.may_measure()?;

@@ -114,9 +114,8 @@ impl ItemStatistics {
     ) -> Vec<[f32; 3]> {
         let ranks: HashMap<_, _> = candidates.iter().map(|it| it.item).zip(0..).collect();
         let (mut votes, mut totals) = (vec![[0.0; 3]; candidates.len()], [f32::MIN_POSITIVE; 3]);
-        for Scored { item: neighbour, score } in self.item_users.neighbours(timelines, user, shares)
-        {
-            let (events, weights) = (timelines.of(neighbour), [1, 5, 3].map(|n| score.powi(n)));
+        for Scored { item: other, score } in self.item_users.neighbours(timelines, user, shares) {
+            let (events, weights) = (timelines.of(other), [1, 5, 3].map(|n| score.powi(n)));
             let unit = self.unit(events);
             (0..3).for_each(|way| totals[way] += weights[way]);
             for event in events {

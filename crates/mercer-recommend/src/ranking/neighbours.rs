@@ -26,8 +26,8 @@ impl ItemUsers {
         let mut users: Vec<_> = sized.collect();
         for (user, events) in (0..).zip(timelines.iter()) {
             for event in events {
-                users[event.item as usize]
-                    .push(Interaction { user, age: timelines.age(event.time) });
+                let age = timelines.age(event.time);
+                users[event.item as usize].push(Interaction { user, age });
             }
         }
         users.iter_mut().for_each(|users| users.sort_by(|a, b| a.age.total_cmp(&b.age)));

@@ -61,9 +61,8 @@ fn the_age_steers_a_list_to_what_is_popular_at_that_time() {
 #[test]
 fn strangers_get_the_most_popular_and_an_amount_of_0_is_only_an_impression() {
     let mut log = ring();
-    for (user, item, amount) in
-        [("one", "5", 1.0), ("two", "5", 1.0), ("two", "6", 1.0), ("shy", "5", 0.0)]
-    {
+    let rows = [("one", "5", 1.0), ("two", "5", 1.0), ("two", "6", 1.0), ("shy", "5", 0.0)];
+    for (user, item, amount) in rows {
         log.add(user, item, amount, Some(0.0)).unwrap();
     }
     let (model, request) = (fit(&small(), log), Request { count: 2, ..Request::default() });

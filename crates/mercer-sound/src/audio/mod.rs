@@ -24,6 +24,7 @@ pub use self::resample::RATE;
 use self::resample::Resampler;
 pub(crate) use self::wav::is_wav;
 use crate::Error;
+
 /// The rates that a file may have.
 pub const RATES: RangeInclusive<usize> = 1_000..=768_000;
 /// How much of a longer file is read.
@@ -74,19 +75,11 @@ fn decode(file: File) -> Result<Vec<f32>, String> {
     has_stream.then_some(samples).ok_or_else(|| NOT_SOUND.into())
 }
 
-/// Passes on the channels' mean, and returns its length.
-fn mix(
-    channels: &[Vec<f32>],
-    resampler: &mut Resampler,
-    out: &mut Vec<f32>,
-) -> Result<u64, String> {
-    if !channels.iter().flatten().all(|sample| sample.abs() <= MAX_SAMPLE) {
-        return Err("it is damaged (a sample is NaN, infinite or enormous)".into());
-    }
+/// The channels' mean, frame after frame.
+fn mean(channels: &[Vec<f32>]) -> impl ExactSizeIterator<Item = f64> {
     let sum = |frame: usize| channels.iter().map(|channel| channel[frame]).sum::<f32>();
     let frames = channels.first().map_or(0, Vec::len);
-    resampler.push((0..frames).map(|frame| f64::from(sum(frame)) / channels.len() as f64), out)?;
-    Ok(frames as u64)
+    (0..frames).map(move |frame| f64::from(sum(frame)) / channels.len() as f64)
 }
 
 /// Sound of one rate and number of channels.
@@ -127,6 +120,7 @@ impl Stream {
         let mut resampler = Resampler::new(self.rate)?;
         // Readers skip what fails its checksum, and only the timestamps show it.
         let (mut start, mut spanned, mut decoded) = (None, 0, 0);
+        let is_ogg = format.format_info().short_name == "ogg";
         let next = loop {
             if out.len() >= MAX_SECONDS * RATE {
                 self.promised = None;
@@ -138,10 +132,7 @@ impl Stream {
                 Ok(None) => break None,
                 Err(Fault::ResetRequired) => break Some(format),
                 // An Ogg stream marks its last page. What is piped to a WAV file just stops.
-                Err(Fault::IoError(error))
-                    if error.kind() == UnexpectedEof
-                        && format.format_info().short_name != "ogg" =>
-                {
+                Err(Fault::IoError(error)) if error.kind() == UnexpectedEof && !is_ogg => {
                     break None;
                 }
                 Err(fault) => return Err(describe(fault)),
@@ -153,7 +144,11 @@ impl Stream {
             let moment = packet.pts.get().max(0) as u64;
             spanned = moment.saturating_sub(*start.get_or_insert(moment));
             let channels = self.decoder.channels(&packet).unwrap_or_default();
-            decoded += mix(&channels, &mut resampler, out)?;
+            if !channels.iter().flatten().all(|sample| sample.abs() <= MAX_SAMPLE) {
+                return Err("it is damaged (a sample is NaN, infinite or enormous)".into());
+            }
+            decoded += channels.first().map_or(0, Vec::len) as u64;
+            resampler.push(mean(&channels), out)?;
             if self.boundary.as_ref().is_some_and(|boundary| boundary.is_after(&packet)) {
                 break mp3::next(format, 0).map_err(describe)?;
             }
