@@ -92,9 +92,8 @@ fn a_lone_section_tells_another_kind_from_a_later_version() {
     };
     assert_eq!(load(NAME).unwrap(), 12);
     assert!(matches!(load(Section::required("name", 2)), Err(Error::LaterSection { .. })));
-    assert!(
-        matches!(load(Section::required("other", 1)), Err(Error::OtherKind(it)) if it == "other")
-    );
+    let other = load(Section::required("other", 1));
+    assert!(matches!(other, Err(Error::OtherKind(it)) if it == "other"));
 }
 
 #[test]
@@ -119,29 +118,14 @@ fn a_path_that_cannot_be_a_file_is_not_writable() {
     }
 }
 
-#[cfg(unix)]
-#[test]
-fn saving_follows_a_link_and_keeps_permissions() {
-    use std::os::unix::fs::{PermissionsExt, symlink};
-
-    let folder = tempfile::tempdir().unwrap();
-    let (target, link) = (folder.path().join("target"), folder.path().join("link"));
-    fs::write(&target, "old").unwrap();
-    fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
-    symlink(&target, &link).unwrap();
-    Writer::new().add(NAME, &"hi").save(&link).unwrap();
-    assert_eq!(fs::read(&target).unwrap(), file());
-    assert_eq!(fs::metadata(&target).unwrap().permissions().mode() & 0o777, 0o640);
-}
-
 #[cfg(target_os = "linux")]
 #[test]
 fn a_file_named_by_its_descriptor_keeps_what_it_held() {
     use std::os::fd::AsRawFd;
 
     let log = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&log, "before\n").unwrap();
+    fs::write(&log, "before\n").unwrap();
     let name = format!("/dev/fd/{}", log.as_raw_fd());
-    mercer_store::write_atomically(name.as_ref(), |sink| sink.write_all(b"after\n")).unwrap();
-    assert_eq!(std::fs::read_to_string(&log).unwrap(), "before\nafter\n");
+    write_atomically(name.as_ref(), |sink| sink.write_all(b"after\n")).unwrap();
+    assert_eq!(fs::read_to_string(&log).unwrap(), "before\nafter\n");
 }

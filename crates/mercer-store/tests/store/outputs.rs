@@ -5,8 +5,13 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use mercer_store::{Output, Refusal, write_atomically};
-use tempfile::tempdir;
+use mercer_store::{Output, Refusal, Writer, write_atomically};
+
+/// Gives paths in a new folder, which lasts as long as it does.
+fn folder() -> impl Fn(&str) -> PathBuf {
+    let folder = tempfile::tempdir().unwrap();
+    move |name| folder.path().join(name)
+}
 
 fn file(path: PathBuf, mode: u32) -> PathBuf {
     fs::write(&path, "old").unwrap();
@@ -41,9 +46,8 @@ fn regroup(path: &Path) -> Option<u32> {
 
 #[test]
 fn a_new_file_is_no_more_readable_than_any_of_its_inputs() {
-    let folder = tempdir().unwrap();
-    let at = |name: &str| folder.path().join(name);
-    let (usual, public) = (usual_mode(folder.path()), file(at("public"), 0o444));
+    let at = folder();
+    let (usual, public) = (usual_mode(&at("")), file(at("public"), 0o444));
     for (mode, allowed) in [(0o644, 0o666), (0o640, 0o640), (0o604, 0o600), (0o400, 0o600)] {
         let data = file(at(&format!("data{mode}")), mode);
         assert_eq!(write(&at(&format!("model{mode}")), &[&public, &data]).0, usual & allowed);
@@ -52,40 +56,36 @@ fn a_new_file_is_no_more_readable_than_any_of_its_inputs() {
 
 #[test]
 fn a_new_file_takes_the_group_that_can_read_its_inputs_unless_there_are_two() {
-    let folder = tempdir().unwrap();
-    let at = |name: &str| folder.path().join(name);
+    let at = folder();
     let (theirs, ours) = (file(at("theirs"), 0o640), file(at("ours"), 0o640));
     let Some(group) = regroup(&theirs) else { return };
-    assert_eq!(write(&at("one"), &[&theirs]), (usual_mode(folder.path()) & 0o640, group));
+    assert_eq!(write(&at("one"), &[&theirs]), (usual_mode(&at("")) & 0o640, group));
     assert_eq!(write(&at("two"), &[&theirs, &ours]).0, 0o600);
 }
 
 #[test]
 fn a_closed_folder_counts_for_an_output_that_leaves_it() {
-    let folder = tempdir().unwrap();
-    let at = |name: &str| folder.path().join(name);
+    let at = folder();
     fs::create_dir(at("closed")).unwrap();
     fs::set_permissions(at("closed"), Permissions::from_mode(0o700)).unwrap();
     symlink(file(at("closed/data"), 0o644), at("link")).unwrap();
     assert_eq!(write(&at("model"), &[&at("link")]).0, 0o600);
-    assert_eq!(write(&at("closed/model"), &[&at("link")]).0, usual_mode(folder.path()));
+    assert_eq!(write(&at("closed/model"), &[&at("link")]).0, usual_mode(&at("")));
 }
 
 #[test]
 fn a_folder_of_parts_is_as_private_as_any_part() {
-    let folder = tempdir().unwrap();
-    let at = |name: &str| folder.path().join(name);
+    let at = folder();
     fs::create_dir_all(at("parts/year=1")).unwrap();
     file(at("parts/.hidden"), 0o600);
-    assert_eq!(write(&at("before"), &[&at("parts")]).0, usual_mode(folder.path()));
+    assert_eq!(write(&at("before"), &[&at("parts")]).0, usual_mode(&at("")));
     file(at("parts/year=1/part"), 0o600);
     assert_eq!(write(&at("after"), &[&at("parts")]).0, 0o600);
 }
 
 #[test]
 fn a_replaced_file_and_its_substitute_keep_its_mode_and_group() {
-    let folder = tempdir().unwrap();
-    let at = |name: &str| folder.path().join(name);
+    let at = folder();
     let (model, partial) = (file(at("model"), 0o660), file(at("partial"), 0o666));
     regroup(&model);
     let before = access(&model);
@@ -97,7 +97,7 @@ fn a_replaced_file_and_its_substitute_keep_its_mode_and_group() {
     };
     Output::new(&partial, &[]).unwrap().in_place_of(&model).save(save).unwrap();
     assert_eq!((access(&partial), fs::read(&partial).unwrap()), (before, b"half".into()));
-    assert_eq!(folder.path().read_dir().unwrap().count(), 3);
+    assert_eq!(at("").read_dir().unwrap().count(), 3);
 }
 
 /// Under an ACL, mode 640 need not let the file's group read it.
@@ -120,29 +120,35 @@ fn an_access_control_list_goes_with_the_mode() {
         Some(found[..length].to_vec())
     };
 
-    let folder = tempdir().unwrap();
-    let at = |name: &str| folder.path().join(name);
+    let at = folder();
     let (data, plain) = (file(at("data"), 0o600), file(at("plain"), 0o640));
-    if set(&data, "access").is_err() || usual_mode(folder.path()) & 0o040 == 0 {
+    if set(&data, "access").is_err() || usual_mode(&at("")) & 0o040 == 0 {
         return;
     }
     write(&at("model"), &[&data]);
     write(&data, &[]);
     assert_eq!([get(&at("model")), get(&data)], [Some(list.clone()), Some(list.clone())]);
 
-    set(folder.path(), "default").unwrap();
+    set(&at(""), "default").unwrap();
     write(&plain, &[]);
     assert_eq!(get(&plain), None);
 }
 
 #[test]
+fn saving_follows_a_link_and_keeps_permissions() {
+    let at = folder();
+    symlink(file(at("target"), 0o640), at("link")).unwrap();
+    Writer::new().add(crate::NAME, &"hi").save(at("link")).unwrap();
+    assert_eq!((fs::read(at("target")).unwrap(), access(&at("target")).0), (crate::file(), 0o640));
+}
+
+#[test]
 fn a_link_is_followed_to_a_target_that_is_yet_to_exist() {
-    let folder = tempdir().unwrap();
-    let at = |name: &str| folder.path().join(name);
+    let at = folder();
     fs::create_dir(at("runs")).unwrap();
-    for (link, target) in
-        [("latest", "runs/last"), ("runs/last", "7"), ("lost", "absent/7"), ("loop", "loop")]
-    {
+    let links =
+        [("latest", "runs/last"), ("runs/last", "7"), ("lost", "absent/7"), ("loop", "loop")];
+    for (link, target) in links {
         symlink(target, at(link)).unwrap();
     }
     write(&at("latest"), &[]);
@@ -153,8 +159,7 @@ fn a_link_is_followed_to_a_target_that_is_yet_to_exist() {
 
 #[test]
 fn an_input_is_refused_under_any_name() {
-    let folder = tempdir().unwrap();
-    let at = |name: &str| folder.path().join(name);
+    let at = folder();
     let data = file(at("data"), 0o600);
     symlink(&data, at("soft")).unwrap();
     fs::hard_link(&data, at("hard")).unwrap();
