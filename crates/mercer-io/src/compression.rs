@@ -76,44 +76,32 @@ struct ZstdFrames<R> {
     in_frame: bool,
 }
 
-impl<R: BufRead> ZstdFrames<R> {
-    fn start_frame(&mut self) -> io::Result<()> {
-        match self.frame.reset(&mut self.source) {
-            Ok(()) => self.in_frame = true,
-            Err(ReadFrameHeaderError(SkipFrame { length, .. })) => {
-                io::copy(&mut self.source.by_ref().take(length.into()), &mut io::sink())?;
-            }
-            Err(error) => return Err(io::Error::other(error)),
-        }
-        Ok(())
-    }
-
-    fn finish_frame(&mut self) -> io::Result<()> {
-        self.in_frame = false;
-        match self.frame.get_checksum_from_data() {
-            Some(sum) if Some(sum) != self.frame.get_calculated_checksum() => {
-                Err(io::Error::other("wrong checksum"))
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
 impl<R: BufRead> Read for ZstdFrames<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Self { source, frame, in_frame } = self;
         loop {
-            if !self.in_frame {
-                if self.source.fill_buf()?.is_empty() {
+            if !*in_frame {
+                if source.fill_buf()?.is_empty() {
                     return Ok(0);
                 }
-                self.start_frame()?;
-            } else if self.frame.can_collect() > 0 {
-                return self.frame.read(buffer);
-            } else if self.frame.is_finished() {
-                self.finish_frame()?;
+                match frame.reset(&mut *source) {
+                    Ok(()) => *in_frame = true,
+                    Err(ReadFrameHeaderError(SkipFrame { length, .. })) => {
+                        io::copy(&mut source.take(length.into()), &mut io::sink())?;
+                    }
+                    Err(error) => return Err(io::Error::other(error)),
+                }
+            } else if frame.can_collect() > 0 {
+                return frame.read(buffer);
+            } else if frame.is_finished() {
+                *in_frame = false;
+                let stated = frame.get_checksum_from_data();
+                if stated.is_some() && stated != frame.get_calculated_checksum() {
+                    return Err(io::Error::other("wrong checksum"));
+                }
             } else {
                 let one_block = BlockDecodingStrategy::UptoBlocks(1);
-                self.frame.decode_blocks(&mut self.source, one_block).map_err(io::Error::other)?;
+                frame.decode_blocks(&mut *source, one_block).map_err(io::Error::other)?;
             }
         }
     }

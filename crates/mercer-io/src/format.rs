@@ -41,9 +41,7 @@ pub(crate) fn identify<'a>(
     let (head, source) = peek(source, 8)?;
     let other = |what| Err(Cause::OtherFormat(what).into());
     match head[..] {
-        [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => {
-            Ok(Content::Array(Format::Npy, npy::open(source)?))
-        }
+        _ if head.starts_with(b"\x93NUMPY") => Ok(Content::Array(Format::Npy, npy::open(source)?)),
         [0, 0, 0x08..=0x0e, ..] => Ok(Content::Array(Format::Idx, idx::open(source)?)),
         [b'P', b'A', b'R', b'1', 0x15, ..] => Ok(Content::Parquet(source)),
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => other("UTF-32 text"),

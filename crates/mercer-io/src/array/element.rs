@@ -1,5 +1,6 @@
 //! The types that an array's elements can have, and their values.
 
+use half::f16;
 use mercer_linalg::Element;
 
 use crate::error::excerpt;
@@ -20,7 +21,7 @@ pub(super) enum Kind {
 pub(super) struct ElementType {
     pub(super) kind: Kind,
     pub(super) size: usize,
-    big_endian: bool,
+    pub(super) big_endian: bool,
 }
 
 impl ElementType {
@@ -59,7 +60,7 @@ impl ElementType {
             (Kind::Signed, 2) => decode!(i16, f64::from),
             (Kind::Signed, 4) => decode!(i32, f64::from),
             (Kind::Signed, _) => decode!(i64, |value| value as f64),
-            (Kind::Float, 2) => decode!(u16, widen_half),
+            (Kind::Float, 2) => decode!(f16, f64::from),
             (Kind::Float, 4) => decode!(f32, f64::from),
             (Kind::Float, _) => decode!(f64, f64::from),
             (Kind::Bytes | Kind::Unicode, _) => {}
@@ -94,16 +95,4 @@ impl ElementType {
             value => Ok(value.to_string()),
         }
     }
-}
-
-/// The value of an IEEE 754 half-precision number.
-pub(crate) fn widen_half(bits: u16) -> f64 {
-    let (exponent, fraction) = (i32::from(bits >> 10 & 0x1f), f64::from(bits & 0x3ff));
-    let magnitude = match exponent {
-        0 => fraction * 2f64.powi(-24),
-        31 if fraction == 0.0 => f64::INFINITY,
-        31 => f64::NAN,
-        _ => (1024.0 + fraction) * 2f64.powi(exponent - 25),
-    };
-    if bits >> 15 == 1 { -magnitude } else { magnitude }
 }

@@ -8,16 +8,6 @@ pub(crate) fn open(mut source: Source<'_>) -> Result<Array<'_>> {
     let mut word = [0; 4];
     read_header_bytes(&mut source, &mut word)?;
     let [_, _, code, dimensions] = word;
-    let element = element_type(code).ok_or(Cause::Header("IDX has no such type of element"))?;
-    let mut shape = Vec::new();
-    for _ in 0..dimensions {
-        read_header_bytes(&mut source, &mut word)?;
-        shape.push(u32::from_be_bytes(word) as usize);
-    }
-    Ok(Array { source, element, shape, fortran_order: false })
-}
-
-fn element_type(code: u8) -> Option<ElementType> {
     let (kind, size) = match code {
         0x08 => (Kind::Unsigned, 1),
         0x09 => (Kind::Signed, 1),
@@ -25,7 +15,13 @@ fn element_type(code: u8) -> Option<ElementType> {
         0x0c => (Kind::Signed, 4),
         0x0d => (Kind::Float, 4),
         0x0e => (Kind::Float, 8),
-        _ => return None,
+        _ => return Err(Cause::Header("IDX has no such type of element").into()),
     };
-    ElementType::new(kind, size, true)
+    let element = ElementType { kind, size, big_endian: true };
+    let mut shape = Vec::new();
+    for _ in 0..dimensions {
+        read_header_bytes(&mut source, &mut word)?;
+        shape.push(u32::from_be_bytes(word) as usize);
+    }
+    Ok(Array { source, element, shape, fortran_order: false })
 }

@@ -1,6 +1,6 @@
 //! Binary arrays. A format only parses its header; the values after it are read here.
 
-pub(crate) mod element;
+mod element;
 pub(crate) mod idx;
 pub(crate) mod npy;
 

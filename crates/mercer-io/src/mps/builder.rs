@@ -82,14 +82,11 @@ pub(super) struct Builder<'a> {
     row_numbers: HashMap<Word<'a>, u32>,
     column_numbers: HashMap<Word<'a>, u32>,
     warnings: Warnings,
-    set: Option<Word<'a>>,
+    /// The one that this section has named.
+    pub(super) set: Option<Word<'a>>,
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn start_section(&mut self) {
-        self.set = None;
-    }
-
     pub(super) fn warn(&mut self, warning: Warning) {
         self.warnings.add(warning, self.line);
     }

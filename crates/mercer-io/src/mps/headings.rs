@@ -80,7 +80,7 @@ impl Section {
             }
             _ => {}
         }
-        builder.start_section();
+        builder.set = None;
         Ok(Some(section))
     }
 

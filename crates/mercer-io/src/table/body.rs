@@ -40,7 +40,7 @@ pub(super) struct Body {
     /// Whether `Total` has been seen to be data.
     has_total: bool,
     /// Whether an empty record has come since the last row.
-    is_after_blank: bool,
+    pub(super) is_after_blank: bool,
     /// Whether none came before that row. In a file with blank lines throughout, one says nothing.
     pub(super) is_single_spaced: bool,
     is_in_footer: bool,
@@ -110,12 +110,6 @@ impl Body {
             _ => {}
         }
         Ok(self.is_in_footer)
-    }
-
-    /// Takes note of empty records that the reader does not pass on.
-    #[cfg(feature = "xlsx")]
-    pub(super) fn note_blank(&mut self) {
-        self.is_after_blank = true;
     }
 
     /// Takes the record on this `line` for totals.

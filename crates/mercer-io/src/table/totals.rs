@@ -70,9 +70,8 @@ pub(super) fn sums_up(cells: &[&str], first_rows: &[Labels]) -> bool {
     };
     let is_near = |own: f64, other: f64| (own - other).abs() <= 0.005 * other.abs();
     let (mut has_sum, mut are_means) = (false, None);
-    for (column, own) in
-        cells.iter().enumerate().filter_map(|(at, cell)| Some((at, numeric_value(cell)?)))
-    {
+    for (column, cell) in cells.iter().enumerate() {
+        let Some(own) = numeric_value(cell) else { continue };
         let above = numbers(column);
         let sum: f64 = above.iter().sum();
         // The sum of a long table is more than that of its first rows.

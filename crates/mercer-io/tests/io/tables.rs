@@ -165,9 +165,8 @@ fn stray_quotes_around_rows_are_an_error_with_both_lines() {
     for separator in ["\t", ",", ", ", ";", "|"] {
         for (first, last) in [(20, 120), (2, 501), (20, 21), (400, 402)] {
             let inch = [(2, 2), (0, 2), (2, 0)].map(|(opening, closing)| (opening, closing, "3\""));
-            for &(opening, closing, cell) in
-                [(0, 0, "pipe 3\""), (2, 2, "3\" pipe")].iter().chain(&inch)
-            {
+            let words = [(0, 0, "pipe 3\""), (2, 2, "3\" pipe")];
+            for &(opening, closing, cell) in words.iter().chain(&inch) {
                 let odd = [(first, opening, "\"odd"), (last, closing, cell)];
                 let text = with_cells(separator, 500, &odd);
                 let message = error(&text);

@@ -4,7 +4,7 @@ use mercer_table::{Column, TimeUnit, Value};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::{DataType, Int96};
 use parquet::errors::{ParquetError, Result};
-use parquet::schema::types::ColumnDescriptor;
+use parquet::schema::types::ColumnDescPtr;
 
 use super::value_type::ValueType;
 
@@ -21,25 +21,18 @@ pub(super) enum Sink<'a> {
 }
 
 pub(super) struct Chunk {
-    reader: ColumnReader,
-    value_type: ValueType,
-    /// The definition levels of a value that is not null, and of a list that has any element.
-    present: i16,
-    filled: i16,
+    pub(super) reader: ColumnReader,
+    pub(super) column: ColumnDescPtr,
+    pub(super) value_type: ValueType,
 }
 
 impl Chunk {
-    pub(super) fn new(reader: ColumnReader, column: &ColumnDescriptor, of: ValueType) -> Self {
-        let present = column.max_def_level();
-        let is_list = column.max_rep_level() > 0;
-        let filled = if is_list { column.repeated_ancestor_def_level() } else { present };
-        Self { reader, value_type: of, present, filled }
-    }
-
     /// Reads exactly `count` rows.
     pub(super) fn read(&mut self, count: usize, sink: Sink<'_>) -> Result<()> {
         use ColumnReader::*;
-        let Self { value_type: of, present, filled, .. } = *self;
+        let (of, present) = (self.value_type, self.column.max_def_level());
+        let is_list = self.column.max_rep_level() > 0;
+        let filled = if is_list { self.column.repeated_ancestor_def_level() } else { present };
         let rows = Batch { count, present, filled, sink };
         let instant = |it: &Int96| Value::Instant(it.to_micros(), TimeUnit::Microsecond);
         let int32 = |it: i32| of.integer(it.into(), it.cast_unsigned().into(), i32::MAX.into());
@@ -61,6 +54,7 @@ impl Chunk {
 
 struct Batch<'a> {
     count: usize,
+    /// The definition levels of a value that is not null, and of a list that has any element.
     present: i16,
     filled: i16,
     sink: Sink<'a>,

@@ -72,8 +72,8 @@ impl Part {
     fn new(file: impl ChunkReader + 'static) -> Result<Self, Fault> {
         let bytes = file.len();
         let metadata = catching_panics(|| ParquetMetaDataReader::new().parse_and_finish(&file))?;
-        let (fields, file) =
-            (catching_panics(|| fields(metadata.file_metadata()))?, Arc::new(file));
+        let fields = catching_panics(|| fields(metadata.file_metadata()))?;
+        let file = Arc::new(file);
         let pages = move |chunk: &ColumnChunkMetaData, rows| -> Result<Box<dyn PageReader>> {
             let pages = |it| SerializedPageReader::new(file.clone(), it, rows, None).map(Box::new);
             if !matches!(chunk.compression(), Compression::ZSTD(_) | Compression::BROTLI(_)) {
@@ -106,7 +106,7 @@ impl Part {
         let chunk = self.metadata.row_group(group).column(field.leaf);
         let pages = (self.pages)(chunk, self.rows(group)?)?;
         let reader = get_column_reader(chunk.column_descr_ptr(), pages);
-        Ok(Chunk::new(reader, chunk.column_descr(), field.value_type))
+        Ok(Chunk { reader, column: chunk.column_descr_ptr(), value_type: field.value_type })
     }
 
     /// Adds the shapes of `field`'s lists to those `seen`, until there are two.

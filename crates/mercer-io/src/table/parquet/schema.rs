@@ -58,9 +58,7 @@ fn name_of(root: &Type, column: &ColumnDescriptor) -> (String, bool) {
     let (mut node, mut name, mut wrappers) = (root, root.name().to_owned(), 0);
     for part in column.path().parts().iter().skip(1) {
         let info = node.get_basic_info();
-        let Some(child) = node.get_fields().iter().find(|child| child.name() == part) else {
-            break;
-        };
+        let Some(child) = node.get_fields().iter().find(|it| it.name() == part) else { break };
         match (info.converted_type(), info.logical_type_ref()) {
             (ConvertedType::MAP | ConvertedType::MAP_KEY_VALUE, _)
             | (_, Some(LogicalType::Variant { .. })) => return (name, true),

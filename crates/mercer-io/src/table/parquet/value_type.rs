@@ -2,11 +2,10 @@
 
 use std::fmt::Write;
 
+use half::f16;
 use mercer_table::{TimeUnit, Value};
 use parquet::basic::{self, ConvertedType, LogicalType};
 use parquet::schema::types::ColumnDescriptor;
-
-use crate::array::element::widen_half;
 
 #[derive(Clone, Copy)]
 pub(super) enum ValueType {
@@ -64,9 +63,7 @@ impl ValueType {
     pub(super) fn bytes<'a>(self, bytes: &'a [u8], digits: &'a mut String) -> Value<'a> {
         match (self, bytes) {
             (Self::Decimal(places), [first, rest @ ..]) => long_decimal(*first as i8, rest, places),
-            (Self::Half, &[low, high]) => {
-                Value::Float32(widen_half(u16::from_le_bytes([low, high])) as f32)
-            }
+            (Self::Half, &[low, high]) => Value::Float32(f16::from_le_bytes([low, high]).into()),
             (Self::Signed128 | Self::Unsigned128, _) if bytes.len() == 16 => {
                 let bits = u128::from_le_bytes(bytes.as_chunks().0[0]);
                 let is_signed = matches!(self, Self::Signed128);

@@ -5,10 +5,8 @@ use crate::table::skipped::column_name;
 /// Whether the `formula` is one function of the cells above or below it in its own `column`, as
 /// `SUM(B2:B9)` is in column B. Excel's tables write `SUBTOTAL(109,Sales[Price])`.
 pub(super) fn is_aggregate(formula: &str, column: u32) -> bool {
-    let Some((function, arguments)) = formula.strip_suffix(')').and_then(|it| it.split_once('('))
-    else {
-        return false;
-    };
+    let call = formula.strip_suffix(')').and_then(|it| it.split_once('('));
+    let Some((function, arguments)) = call else { return false };
     let is_subtotal = function == "SUBTOTAL";
     let range = arguments.split_once(',').filter(|_| is_subtotal).map_or(arguments, |it| it.1);
     let is_own = |cell: &str| {
@@ -28,14 +26,10 @@ mod tests {
     #[test]
     fn only_a_function_of_its_own_column_is_an_aggregate() {
         assert_eq!([0, 25, 26, 16_383].map(column_name), ["A", "Z", "AA", "XFD"]);
-        for formula in ["SUM(B2:B9)", "AVERAGE($B$2:B9)", "SUBTOTAL(9,B2:B9)", "SUBTOTAL(109,T[x])"]
-        {
-            assert!(is_aggregate(formula, 1), "{formula}");
-        }
-        for formula in
-            ["SUM(A$2:A9)", "SUM(B9:D9)", "MAX(B$2:B8)+1", "1+MAX(B2:B8)", "SUM(May!B2:B9)"]
-        {
-            assert!(!is_aggregate(formula, 1), "{formula}");
-        }
+        let own = ["SUM(B2:B9)", "AVERAGE($B$2:B9)", "SUBTOTAL(9,B2:B9)", "SUBTOTAL(109,T[x])"];
+        assert_eq!(own.map(|formula| is_aggregate(formula, 1)), [true; 4]);
+        let others =
+            ["SUM(A$2:A9)", "SUM(B9:D9)", "MAX(B$2:B8)+1", "1+MAX(B2:B8)", "SUM(May!B2:B9)"];
+        assert_eq!(others.map(|formula| is_aggregate(formula, 1)), [false; 5]);
     }
 }

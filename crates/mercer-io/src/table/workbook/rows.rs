@@ -71,9 +71,9 @@ impl Rows for SheetRows {
                 break;
             }
             let number = row[0].row as usize + 1;
-            if grid.sheet.cells[..*next].last().is_some_and(|last| last.row + 1 < row[0].row) {
-                body.note_blank();
-            }
+            // A sheet stores no empty rows.
+            let previous = grid.sheet.cells[..*next].last();
+            body.is_after_blank |= previous.is_some_and(|last| last.row + 1 < row[0].row);
             *next += row.len();
             if is_totals(row) {
                 body.skip_totals(number);

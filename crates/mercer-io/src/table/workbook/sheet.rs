@@ -51,7 +51,7 @@ impl Sheet {
         may_be_uncomputed: bool,
         budget: &mut Budget,
     ) -> Result<Self, Cause> {
-        let (mut sheet, mut shared_aggregates) = (Self::default(), HashSet::new());
+        let (mut sheet, mut aggregates) = (Self::default(), HashSet::new());
         let is_1904 = workbook.has_1904_epoch();
         let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
         while let Some(record) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
@@ -59,11 +59,9 @@ impl Sheet {
             let is_total = match &record.formula {
                 Some(XlsxFormulaMetadata::Normal { formula }) => is_aggregate(formula, column),
                 Some(XlsxFormulaMetadata::Shared { formula, shared_index, .. }) => {
-                    is_aggregate(formula, column) && shared_aggregates.insert(*shared_index)
+                    is_aggregate(formula, column) && aggregates.insert(*shared_index)
                 }
-                Some(other) => {
-                    other.shared_index().is_some_and(|it| shared_aggregates.contains(&it))
-                }
+                Some(other) => other.shared_index().is_some_and(|it| aggregates.contains(&it)),
                 None => false,
             };
             let (kind, value) = match (&record.formula, &record.value) {
