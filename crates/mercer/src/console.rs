@@ -15,15 +15,11 @@ use crate::error::{Error, Exit};
 use crate::text;
 
 pub(crate) struct Console {
-    quiet: bool,
+    pub(crate) quiet: bool,
     pub(crate) json: bool,
 }
 
 impl Console {
-    pub(crate) fn new(quiet: bool, json: bool) -> Self {
-        Self { quiet, json }
-    }
-
     pub(crate) fn note(&self, message: impl Display) {
         if !self.quiet {
             tell(message);
@@ -65,7 +61,7 @@ impl Console {
     }
 
     pub(crate) fn print(&self, summary: &Summary) -> Result<(), Error> {
-        if self.json { print_json(summary) } else { print(|sink| text::write(sink, summary)) }
+        if self.json { print_json(summary) } else { print(|sink| text::write(sink, &summary.0, 0)) }
     }
 }
 

@@ -19,11 +19,6 @@ pub(crate) struct Destination {
 impl Destination {
     pub(crate) const STDOUT: Self = Self { file: None, format: FileFormat::Tsv };
 
-    /// For CSV.
-    pub(crate) fn new(path: Option<&Path>, inputs: &[&Path]) -> Result<Self, Error> {
-        Self::of(path, inputs, &[FileFormat::Csv])
-    }
-
     /// Fails as [`Output::new`] does.
     pub(crate) fn of(
         path: Option<&Path>,

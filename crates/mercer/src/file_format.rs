@@ -57,11 +57,8 @@ impl FileFormat {
                 }
                 _ => "",
             };
-            Error::Usage(format!(
-                "{}: this output cannot be written as .{extension}{flag}; name it .{}",
-                path.display(),
-                names.join(" or .")
-            ))
+            let cause = format!("this output cannot be written as .{extension}{flag}");
+            Error::Usage(format!("{}: {cause}; name it .{}", path.display(), names.join(" or .")))
         })
     }
 }

@@ -1,6 +1,5 @@
 //! Downloads with a line of progress, which Ctrl-C ends without leaving a draft behind.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use mercer_vision::hub::Hub;
@@ -8,6 +7,7 @@ use mercer_vision::hub::Hub;
 use crate::console::Console;
 use crate::error::Error;
 use crate::interrupt;
+use crate::watcher::unless_interrupted;
 
 /// Runs `work`, which gets `what` from the hub or its cache.
 pub(crate) fn fetch<T>(
@@ -19,7 +19,7 @@ pub(crate) fn fetch<T>(
     let watch = move |done: u64, total: Option<u64>| {
         let of_all = total.map(|total| format!(" of {}", total / 1_000_000)).unwrap_or_default();
         bar.set_message(format!(": downloaded {}{of_all} MB", done / 1_000_000));
-        if interrupt::is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        unless_interrupted()
     };
     let hub = Hub { watcher: Some(Arc::new(watch)), ..Hub::from_environment() };
     let result = interrupt::deferred(|| work(&hub));

@@ -30,7 +30,7 @@ fn main() -> ExitCode {
         Ok(args) => args,
         Err(error) => return console::explain_usage(&error),
     };
-    let console = Console::new(args.quiet, args.json);
+    let console = Console { quiet: args.quiet, json: args.json };
     let exit = match run(&args, &console) {
         Ok(exit) => exit,
         Err(Error::Interrupted) => Exit::Interrupted,

@@ -33,14 +33,11 @@ impl PageArgs {
         // The model may be yet to exist.
         let is_model = resolve(path).is_ok_and(|place| resolve(model).ok() == Some(place));
         if output::is_stdout(path) {
-            return Err(Error::Usage(
-                "--report needs a file: standard output is for the scores".into(),
-            ));
+            let cause = "--report needs a file: standard output is for the scores";
+            return Err(Error::Usage(cause.into()));
         } else if is_model || is_among(path, &inputs) {
-            return Err(Error::in_file(
-                path,
-                "it is the model or an input; choose another with --report",
-            ));
+            let cause = "it is the model or an input; choose another with --report";
+            return Err(Error::in_file(path, cause));
         }
         let output = Output::new(path, &inputs, &[FileFormat::Html])?;
         self.checked.get_or_init(|| output);

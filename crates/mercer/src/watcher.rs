@@ -65,6 +65,6 @@ pub(crate) fn counter(things: &'static str, bar: &ProgressBar) -> Arc<dyn Observ
     })
 }
 
-fn unless_interrupted() -> ControlFlow<()> {
+pub(crate) fn unless_interrupted() -> ControlFlow<()> {
     if interrupt::is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }

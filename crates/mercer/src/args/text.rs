@@ -86,20 +86,17 @@ pub(crate) struct TrainArgs {
 
 impl TrainArgs {
     pub(crate) fn settings(&self) -> Settings {
-        let kind = self.cell.into();
-        let Self { layers, units, epochs, batch_size, window, dropout, weight_decay, .. } = *self;
-        let (rate, seed) = (self.learning_rate, self.seed);
         Settings {
-            kind,
-            layers,
-            units,
-            epochs,
-            batch_size,
-            window,
-            rate,
-            dropout,
-            weight_decay,
-            seed,
+            kind: self.cell.into(),
+            layers: self.layers,
+            units: self.units,
+            epochs: self.epochs,
+            batch_size: self.batch_size,
+            window: self.window,
+            rate: self.learning_rate,
+            dropout: self.dropout,
+            weight_decay: self.weight_decay,
+            seed: self.seed,
             ..Settings::default()
         }
     }

@@ -53,11 +53,8 @@ pub(super) fn share(text: &str) -> Result<f64, String> {
 }
 
 pub(super) fn count(text: &str) -> Result<usize, String> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|&count| count > 0)
-        .ok_or_else(|| "give a whole number above 0".into())
+    let count = text.trim().parse().ok().filter(|&count| count > 0);
+    count.ok_or_else(|| "give a whole number above 0".into())
 }
 
 pub(super) fn folds(text: &str) -> Result<usize, String> {

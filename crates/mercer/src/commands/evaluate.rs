@@ -29,11 +29,6 @@ pub(super) fn score(
     let progress = console.progress("predicting");
     let evaluation = pipeline.evaluate(examples)?;
     drop(progress);
-    warn_of_unknown_labels(&evaluation, console);
-    Ok(evaluation)
-}
-
-fn warn_of_unknown_labels(evaluation: &Evaluation, console: &Console) {
     let (unknown, rows) = (evaluation.unknown(), evaluation.outcomes().rows());
     if unknown > 0 {
         let which = match evaluation.task() {
@@ -44,4 +39,5 @@ fn warn_of_unknown_labels(evaluation: &Evaluation, console: &Console) {
             "{unknown} of {rows} rows have a label {which}, and count as wrong"
         ));
     }
+    Ok(evaluation)
 }

@@ -42,9 +42,8 @@ impl<'a> Fitting<'a> {
     ) -> Result<Self, Error> {
         let path = output.map_or_else(|| named_for(data), Path::to_path_buf);
         if output::is_stdout(&path) {
-            return Err(Error::Usage(
-                "the model needs a file: standard output is for the report".into(),
-            ));
+            let cause = "the model needs a file: standard output is for the report";
+            return Err(Error::Usage(cause.into()));
         }
         let output = Output::new(&path, &inputs, &[FileFormat::Model])?;
         Ok(Self { path, output, inputs, console })
@@ -84,7 +83,7 @@ impl<'a> Fitting<'a> {
         self.run(fit, save)
     }
 
-    /// A model whose fit was cancelled or failed, or met a limit before it had learnt, replaces nothing.
+    /// A fit that was cancelled or failed, or met a limit before it had learnt, replaces nothing.
     fn output_for(&self, status: Status, has_learnt: bool) -> Result<Output, Error> {
         let is_unfit = matches!(status, Status::Cancelled | Status::Infeasible | Status::NotFinite);
         let is_unlearnt = !is_unfit && status.is_stopped() && !has_learnt;

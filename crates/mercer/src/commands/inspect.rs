@@ -35,10 +35,8 @@ pub(crate) fn run(args: &InspectArgs, console: &Console) -> Result<Exit, Error> 
         .with_some("feature_scaling", feature_scaling(&pipeline));
 
     if console.json {
-        print_json(&Everything {
-            summary: summary.with_some("check", check),
-            decisions: &pipeline,
-        })?;
+        let summary = summary.with_some("check", check);
+        print_json(&Everything { summary, decisions: &pipeline })?;
     } else {
         console.print(&summary.and(first_decisions(&pipeline)).with_some("check", check))?;
     }
@@ -80,10 +78,8 @@ fn recompute(
     console: &Console,
 ) -> Result<Check, Error> {
     pipeline.training().ok_or(mercer_pipeline::Error::Foreign)?;
-    let mut files = DataFiles::new(data, &args.format)
-        .labels("--labels", args.labels.as_deref())
-        .weights(args.weights.as_deref())
-        .with_weight_column();
+    let mut files = DataFiles::new(data, &args.format).labels("--labels", args.labels.as_deref());
+    (files.weights, files.has_weight_column) = (args.weights.as_deref(), true);
     let examples = files.encode_examples(pipeline.encoder(), console)?;
     let _progress = console.progress("recomputing the certificate");
     pipeline.check(examples).map_err(|error| files.explain(error))

@@ -136,11 +136,9 @@ fn read<T>(
     use mercer_text::Error::{Empty, Short};
     check_one_stdin(files)?;
     let texts = files.iter().map(mercer_io::read_text).collect::<Result<Vec<_>, _>>()?;
+    let place = and_the_rest(mercer_io::name_of(files[0]), files);
     take(&texts).map_err(|error| match error {
-        Empty | Short { .. } => Error::At {
-            place: and_the_rest(mercer_io::name_of(files[0]), files),
-            cause: error.to_string(),
-        },
+        Empty | Short { .. } => Error::At { place, cause: error.to_string() },
         _ => error.into(),
     })
 }

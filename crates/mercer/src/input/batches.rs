@@ -4,7 +4,7 @@ use mercer_io::{Opened, name_of};
 use mercer_pipeline::{Encoded, Encoder};
 use mercer_table::Table;
 
-use super::{DataFiles, table};
+use super::{DataFiles, open, table};
 use crate::console::Console;
 use crate::error::Error;
 
@@ -22,7 +22,8 @@ impl DataFiles<'_> {
             Error::Pipeline(error) => files.explain(error),
             other => other,
         };
-        let mut reader = match self.open(table::expected_by(encoder), console)? {
+        let dialect = self.format.dialect(table::expected_by(encoder));
+        let mut reader = match open(self.data, &dialect, console)? {
             Opened::Table(reader) => reader,
             Opened::Matrix(dataset) => {
                 let features = self.features(dataset).0;

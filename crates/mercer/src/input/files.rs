@@ -4,11 +4,10 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use mercer_data::input::InputError::Count;
-use mercer_io::table::Expected;
-use mercer_io::{Dataset, Format, Labels, Opened, Place, Places, name_of};
+use mercer_io::{Dataset, Format, Labels, Place, Places, name_of};
 use mercer_pipeline::{self as pipeline, Encoder, Features, Origin};
 
-use super::{check_one_stdin, open};
+use super::check_one_stdin;
 use crate::advice::advice;
 use crate::args::FormatArgs;
 use crate::console::Console;
@@ -19,12 +18,14 @@ pub(crate) struct DataFiles<'a> {
     pub(super) format: &'a FormatArgs,
     pub(super) labels: Option<&'a Path>,
     pub(super) labels_flag: &'static str,
-    pub(super) weights: Option<&'a Path>,
-    pub(super) has_weight_column: bool,
+    pub(crate) weights: Option<&'a Path>,
+    /// Whether to read the column of weights too, if training had one.
+    pub(crate) has_weight_column: bool,
     pub(super) is_training: bool,
     /// Of the rows last read.
     pub(super) places: Places,
-    pub(super) skipped: Option<usize>,
+    /// For a table, how many rows had no target.
+    pub(crate) skipped: Option<usize>,
 }
 
 /// Labels and weights from files of their own.
@@ -49,22 +50,8 @@ impl<'a> DataFiles<'a> {
         Self { labels, labels_flag, ..self }
     }
 
-    pub(crate) fn weights(self, weights: Option<&'a Path>) -> Self {
-        Self { weights, ..self }
-    }
-
-    /// Reads the column of weights too, if training had one.
-    pub(crate) fn with_weight_column(self) -> Self {
-        Self { has_weight_column: true, ..self }
-    }
-
     pub(crate) fn paths(&self) -> Vec<&'a Path> {
         [Some(self.data), self.labels, self.weights].into_iter().flatten().collect()
-    }
-
-    /// For a table, how many rows had no target.
-    pub(crate) fn skipped(&self) -> Option<usize> {
-        self.skipped
     }
 
     /// Adds the file, the line, and the flag that would help.
@@ -82,16 +69,16 @@ impl<'a> DataFiles<'a> {
             _ => None,
         };
         let file = name_of(side_file.unwrap_or(self.data));
+        let cause = format!("{error}{}", advice(&error, self.is_training));
         let place = match (&error, error.row()) {
             (Table(mercer_table::Error::Cell { place, .. }), _) => {
-                let cause = format!("{error}{}", advice(&error, self.is_training));
                 return Error::Cell { place: format!("{file}, {place}"), cause };
             }
             (_, Some(row)) if side_file.is_some() => format!("{file}, {}", Place::Row(row + 1)),
             (_, Some(row)) => format!("{file}, {}", self.places.of(row)),
             (_, None) => file,
         };
-        Error::At { place, cause: format!("{error}{}", advice(&error, self.is_training)) }
+        Error::At { place, cause }
     }
 
     /// The small files come first, so that a mistake in one is found at once.
@@ -99,14 +86,6 @@ impl<'a> DataFiles<'a> {
         check_one_stdin(&self.paths())?;
         let labels = self.labels.map(mercer_io::read_labels).transpose()?;
         Ok((labels, self.weights.map(read_weights).transpose()?))
-    }
-
-    pub(super) fn open(
-        &self,
-        expected: Expected,
-        console: &Console,
-    ) -> Result<Opened<'static>, Error> {
-        open(self.data, &self.format.dialect(expected), console)
     }
 
     pub(super) fn features(&mut self, dataset: Dataset) -> (Features, Option<Labels>) {

@@ -2,13 +2,13 @@
 
 use std::iter::repeat_n;
 
-use mercer_io::table::{Expected, TableReader};
+use mercer_io::table::Expected;
 use mercer_io::{Dataset, Labels, Opened, name_of};
 use mercer_pipeline::{self as pipeline, EncodedExamples, Encoder, Examples, Task};
-use mercer_table::{Table, TableBuilder, Typed};
+use mercer_table::{TableBuilder, Typed};
 
 use super::files::SideFiles;
-use super::{DataFiles, table};
+use super::{DataFiles, open, table};
 use crate::args::ColumnArgs;
 use crate::console::Console;
 use crate::error::Error;
@@ -24,18 +24,15 @@ impl DataFiles<'_> {
         let (side, name) = (self.read_side_files()?, name_of(self.data));
         let is_for_table = *columns != ColumnArgs::default();
         let names = Expected::Names(columns.target.iter().cloned().collect());
-        let mut reader =
-            match self.open(if is_for_table { names } else { Expected::Anything }, console)? {
-                Opened::Table(reader) => reader,
-                Opened::Matrix(dataset) if !is_for_table => {
-                    return self.examples(dataset, side, task);
-                }
-                Opened::Matrix(_) => {
-                    return Err(Error::Usage(format!(
-                        "{name} is no table, so it has no columns to name"
-                    )));
-                }
-            };
+        let dialect = self.format.dialect(if is_for_table { names } else { Expected::Anything });
+        let mut reader = match open(self.data, &dialect, console)? {
+            Opened::Table(reader) => reader,
+            Opened::Matrix(dataset) if !is_for_table => return self.examples(dataset, side, task),
+            Opened::Matrix(_) => {
+                let cause = format!("{name} is no table, so it has no columns to name");
+                return Err(Error::Usage(cause));
+            }
+        };
         let (progress, heading) =
             (console.progress(format!("reading {name}")), reader.read_batch(0)?);
         let target = table::target(&heading, columns, task, side.0.is_some(), &name)?;
@@ -59,10 +56,14 @@ impl DataFiles<'_> {
     ) -> Result<EncodedExamples, Error> {
         let (side, name, task) =
             (self.read_side_files()?, name_of(self.data), Some(encoder.task()));
-        let examples = match self.open(table::expected_by(encoder), console)? {
+        let dialect = self.format.dialect(table::expected_by(encoder));
+        let examples = match open(self.data, &dialect, console)? {
             Opened::Matrix(dataset) => self.examples(dataset, side, task)?,
             Opened::Table(mut reader) => {
-                let table = self.read_table(&mut reader, console)?;
+                let progress = console.progress(format!("reading {name}"));
+                let table = reader.read_all()?;
+                drop(progress);
+                table::tell_skipped(&reader, &name, console);
                 let read = || {
                     let mut schema =
                         table::schema(encoder, &table, &self.format.conventions(), &name, console)?;
@@ -83,14 +84,6 @@ impl DataFiles<'_> {
         encoder.encode_examples(examples).map_err(|error| self.explain(error))
     }
 
-    fn read_table(&self, reader: &mut TableReader<'_>, console: &Console) -> Result<Table, Error> {
-        let progress = console.progress(format!("reading {}", name_of(self.data)));
-        let table = reader.read_all()?;
-        drop(progress);
-        table::tell_skipped(reader, &name_of(self.data), console);
-        Ok(table)
-    }
-
     fn table_examples(
         &mut self,
         mut typed: Typed,
@@ -99,8 +92,9 @@ impl DataFiles<'_> {
         console: &Console,
     ) -> Result<Examples, Error> {
         if typed.skipped > 0 {
-            let rows = table::rows(typed.skipped);
-            console.warn(format_args!("{}: skipped {rows} with no target", name_of(self.data)));
+            let rows = if typed.skipped == 1 { "row" } else { "rows" };
+            let (file, count) = (name_of(self.data), typed.skipped);
+            console.warn(format_args!("{file}: skipped {count} {rows} with no target"));
         }
         (self.places, self.skipped) = (typed.places.clone(), Some(typed.skipped));
         let labels = side.0.or(typed.labels.take());

@@ -37,13 +37,9 @@ fn usual_target(table: &Table, is_needed: bool) -> Option<String> {
         _ => {
             let mut columns = table.names().iter().zip(table.columns());
             let (last, _) = columns.rfind(|(_, column)| column.origin != Origin::Index)?;
-            let is_likely = match table.has_header() {
-                true => {
-                    is(last, &["y"])
-                        && (is_needed || !table.names().iter().any(|it| is(it, &["x"])))
-                }
-                false => is_needed,
-            };
+            let has_x = table.names().iter().any(|it| is(it, &["x"]));
+            let is_y = is(last, &["y"]) && (is_needed || !has_x);
+            let is_likely = if table.has_header() { is_y } else { is_needed };
             is_likely.then(|| last.clone())
         }
     }
@@ -90,8 +86,4 @@ pub(super) fn warn_of_new_values(schema: &Schema<'_>, file: &str, console: &Cons
     for message in schema.warnings().messages() {
         console.warn(format_args!("{file}, {message}"));
     }
-}
-
-pub(super) fn rows(count: usize) -> String {
-    if count == 1 { "1 row".into() } else { format!("{count} rows") }
 }

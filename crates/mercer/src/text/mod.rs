@@ -4,7 +4,7 @@ mod confusion;
 
 use std::io::{self, Write};
 
-use mercer_pipeline::{Metric, Summary};
+use mercer_pipeline::Metric;
 pub(crate) use mercer_report::words::{exact, number};
 pub(crate) use mercer_store::printable;
 use serde_json::{Map, Value};
@@ -12,11 +12,7 @@ use serde_json::{Map, Value};
 /// How many items of a list are shown.
 pub(crate) const SHOWN: usize = 12;
 
-pub(crate) fn write(sink: &mut dyn Write, summary: &Summary) -> io::Result<()> {
-    write_indented(sink, &summary.0, 0)
-}
-
-fn write_indented(
+pub(crate) fn write(
     sink: &mut dyn Write,
     summary: &Map<String, Value>,
     indent: usize,
@@ -39,7 +35,7 @@ fn write_indented(
             },
             (_, Value::Object(inner)) => {
                 writeln!(sink, "{}", heading(name))?;
-                write_indented(sink, inner, indent + 2)?;
+                write(sink, inner, indent + 2)?;
                 continue;
             }
             _ => match baseline.and_then(|scores| scores.get(name)) {
@@ -77,11 +73,8 @@ fn inline(value: &Value) -> String {
                 _ => inline(item),
             };
             let shown = items.iter().take(SHOWN).map(item).collect::<Vec<_>>().join(" ");
-            if items.len() > SHOWN {
-                format!("{shown} … ({} in all)", items.len())
-            } else {
-                shown
-            }
+            let count = items.len();
+            if count > SHOWN { format!("{shown} … ({count} in all)") } else { shown }
         }
         _ => match value.as_f64() {
             Some(float) if value.is_f64() => number(float, 6),

@@ -32,9 +32,8 @@ pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let pretrained = (method != Method::Scratch).then(|| pretrained(args, console)).transpose()?;
 
     let fit = |bar| {
-        let fitted = fit(args, method, pretrained, &examples, bar, console)?;
-        warn_of_status(fitted.status, console);
-        Ok(fitted)
+        fit(args, method, pretrained, &examples, bar, console)
+            .inspect(|fitted| warn_of_status(fitted.status, console))
     };
     let fitted = fitting.run(fit, |model, path| model.save(path))?;
     let summary = describe(&fitted.model)

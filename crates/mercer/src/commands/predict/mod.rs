@@ -1,7 +1,7 @@
 mod batch;
 mod writer;
 
-use mercer_pipeline::{Pipeline, Task};
+use mercer_pipeline::Task;
 
 use self::batch::{Batch, Extra};
 use self::writer::{BatchWriter, Csv, Json, Lines};
@@ -11,13 +11,13 @@ use crate::destination::{Destination, row_formats};
 use crate::error::{Error, Exit};
 use crate::file_format::FileFormat;
 use crate::input::{DataFiles, load_model};
+use crate::spreadsheet;
 
 pub(crate) fn run(args: &PredictArgs, console: &Console) -> Result<Exit, Error> {
     let has_header = args.csv || !args.keep.is_empty();
     if console.json && has_header {
-        return Err(Error::Usage(
-            "--keep and --csv write CSV, so they cannot go with --json".into(),
-        ));
+        let cause = "--keep and --csv write CSV, so they cannot go with --json";
+        return Err(Error::Usage(cause.into()));
     }
     let formats =
         if has_header { &[FileFormat::Csv, FileFormat::Tsv] } else { row_formats(console) };
@@ -41,29 +41,19 @@ pub(crate) fn run(args: &PredictArgs, console: &Console) -> Result<Exit, Error> 
         let mut writer: Box<dyn BatchWriter> = match destination.format {
             FileFormat::Json => Box::new(Json::new(sink, &pipeline, extra)),
             FileFormat::Tsv if !has_header => Box::new(Lines(sink)),
-            _ => Box::new(Csv::new(sink, destination.separator(), &args.keep, headings)),
+            _ => {
+                let writer = spreadsheet::Writer::new(sink, destination.separator());
+                Box::new(Csv { writer, keep: &args.keep, headings })
+            }
         };
-        predict(&pipeline, args, extra, &mut *writer, console)
-    })?;
-    Ok(Exit::Success)
-}
-
-fn predict(
-    pipeline: &Pipeline,
-    args: &PredictArgs,
-    extra: Extra,
-    writer: &mut dyn BatchWriter,
-    console: &Console,
-) -> Result<(), Error> {
-    DataFiles::new(&args.data, &args.format).for_each_batch(
-        pipeline.encoder(),
-        console,
-        |features, table| {
+        let mut files = DataFiles::new(&args.data, &args.format);
+        files.for_each_batch(pipeline.encoder(), console, |features, table| {
             let progress = console.progress("predicting");
-            let batch = Batch::new(pipeline, features, extra)?;
+            let batch = Batch::new(&pipeline, features, extra)?;
             drop(progress);
             writer.add(&batch, table)
-        },
-    )?;
-    Ok(writer.finish()?)
+        })?;
+        Ok::<_, Error>(writer.finish()?)
+    })?;
+    Ok(Exit::Success)
 }

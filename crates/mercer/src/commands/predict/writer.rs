@@ -40,32 +40,19 @@ impl BatchWriter for Lines<'_> {
 }
 
 pub(super) struct Csv<'a> {
-    writer: spreadsheet::Writer<'a>,
-    keep: &'a [String],
+    pub(super) writer: spreadsheet::Writer<'a>,
+    pub(super) keep: &'a [String],
     /// Those of the extra numbers, while a header is yet to be written.
-    headings: Option<Vec<String>>,
-}
-
-impl<'a> Csv<'a> {
-    pub(super) fn new(
-        sink: &'a mut dyn Write,
-        separator: u8,
-        keep: &'a [String],
-        headings: Option<Vec<String>>,
-    ) -> Self {
-        Self { writer: spreadsheet::Writer::new(sink, separator), keep, headings }
-    }
+    pub(super) headings: Option<Vec<String>>,
 }
 
 impl BatchWriter for Csv<'_> {
     fn add(&mut self, batch: &Batch<'_>, table: Option<&Table>) -> Result<(), Error> {
+        if table.is_none() && !self.keep.is_empty() {
+            return Err(Error::Usage("--keep needs a table".into()));
+        }
         let none = Table::default();
-        let table = match table {
-            None if !self.keep.is_empty() => {
-                return Err(Error::Usage("--keep needs a table".into()));
-            }
-            table => table.unwrap_or(&none),
-        };
+        let table = table.unwrap_or(&none);
         let kept = table.find_all(self.keep).map_err(mercer_pipeline::Error::from)?;
         if let Some(headings) = self.headings.take() {
             let names = kept.iter().map(|&at| table.names()[at].clone());
@@ -105,12 +92,8 @@ impl<'a> Json<'a> {
             Extra::Scores => Some("],\"scores\":[".into()),
             Extra::Probabilities => Some(format!("],\"classes\":{classes},\"probabilities\":[")),
         };
-        Self {
-            sink,
-            opening,
-            extras: BufWriter::new(SpooledTempFile::new(16 << 20)),
-            is_empty: true,
-        }
+        let extras = BufWriter::new(SpooledTempFile::new(16 << 20));
+        Self { sink, opening, extras, is_empty: true }
     }
 }
 

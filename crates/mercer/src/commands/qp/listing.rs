@@ -44,17 +44,10 @@ impl Listing<'_> {
             Some(Proof::Unbounded { direction }) => (direction, &[]),
             Some(Proof::Crossed(_)) => (&[], &[]),
         };
+        let (variables, rows) = (&program.columns.names, &program.rows.names);
         [
-            Part {
-                kind: "variable",
-                names: &program.columns.names,
-                columns: [&solution.x, of_variables],
-            },
-            Part {
-                kind: "row",
-                names: &program.rows.names,
-                columns: [&solution.row_values, of_rows],
-            },
+            Part { kind: "variable", names: variables, columns: [&solution.x, of_variables] },
+            Part { kind: "row", names: rows, columns: [&solution.row_values, of_rows] },
         ]
     }
 
@@ -94,10 +87,8 @@ impl Listing<'_> {
                     fields.map(|(heading, column)| (heading.into(), json!(column.get(index))));
                 (name.clone(), Map::from_iter(fields).into())
             };
-            summary.with(
-                &format!("{}s", part.kind),
-                Map::from_iter(part.names.iter().enumerate().map(entry)),
-            )
+            let entries = Map::from_iter(part.names.iter().enumerate().map(entry));
+            summary.with(&format!("{}s", part.kind), entries)
         })
     }
 }

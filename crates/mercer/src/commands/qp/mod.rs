@@ -12,11 +12,12 @@ use crate::args::QpArgs;
 use crate::console::{Console, print};
 use crate::destination::Destination;
 use crate::error::{Error, Exit};
+use crate::file_format::FileFormat;
 use crate::interrupt;
 use crate::watcher::Watcher;
 
 pub(crate) fn run(args: &QpArgs, console: &Console) -> Result<Exit, Error> {
-    let destination = Destination::new(args.output.as_deref(), &[&args.file])?;
+    let destination = Destination::of(args.output.as_deref(), &[&args.file], &[FileFormat::Csv])?;
     let path = destination.file();
     if path.is_none() && args.output.is_some() && console.json {
         return Err(Error::Usage("standard output cannot take both CSV and JSON".into()));
@@ -68,11 +69,8 @@ fn explain(error: &qp::Error, program: &Program) -> String {
 /// In the file's own sense. A problem with no optimum has no objective.
 fn objective(program: &Program, solution: &Solution) -> Option<f64> {
     let minimised = solution.certificate.objective;
-    solution.proof.is_none().then_some(if program.is_maximised {
-        0.0 - minimised
-    } else {
-        minimised
-    })
+    let objective = if program.is_maximised { 0.0 - minimised } else { minimised };
+    solution.proof.is_none().then_some(objective)
 }
 
 fn summary(program: &Program, solution: &Solution) -> Summary {

@@ -126,10 +126,8 @@ fn by_name(
         let mut fitting = free.iter().filter(|&&at| rank.contains(&name_key(name(at))));
         match (fitting.next(), fitting.next()) {
             (Some(&one), Some(&other)) => {
-                let (one, other) = (name(one), name(other));
-                return Err(format!(
-                    "{one:?} or {other:?} could be the {role}; choose with --{role}"
-                ));
+                let both = format!("{:?} or {:?}", name(one), name(other));
+                return Err(format!("{both} could be the {role}; choose with --{role}"));
             }
             (Some(&only), None) => return Ok(Some(only)),
             _ => {}

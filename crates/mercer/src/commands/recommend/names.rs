@@ -52,14 +52,14 @@ pub(super) fn read(
             names.entry(id.into()).or_insert_with(|| name.into());
         }
     }
-    let none = || {
+    if names.is_empty() {
         let cause = format!(
             "column {:?} has none of the items' IDs; choose with --names-columns ID NAME",
             heading.names()[id]
         );
-        Error::in_file(path, cause)
-    };
-    Some(names).filter(|names| !names.is_empty()).ok_or_else(none)
+        return Err(Error::in_file(path, cause));
+    }
+    Ok(names)
 }
 
 /// Of a table with at least two columns.

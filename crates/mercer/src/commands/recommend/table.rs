@@ -112,8 +112,6 @@ fn explain(error: mercer_table::Error, path: &Path, flag: &str) -> Error {
         Fault::UnclearOrder => "say which with --date-order dmy or --date-order mdy".into(),
         _ => format!("correct it, or leave the column out with {flag} none"),
     };
-    Error::Cell {
-        place: format!("{}, {place}", name_of(path)),
-        cause: format!("{error}; {advice}"),
-    }
+    let place = format!("{}, {place}", name_of(path));
+    Error::Cell { place, cause: format!("{error}; {advice}") }
 }

@@ -14,10 +14,9 @@ pub(super) fn announce(plan: &Plan, settings: &Settings, is_tuned: bool, console
         console.note(format_args!("classes: {merges}"));
     }
     if let Some(task_reason) = plan.task_reason() {
+        let classes = encoder.class_names().len();
         let task = match encoder.task() {
-            Task::Classify => {
-                format!("classification into {} classes", encoder.class_names().len())
-            }
+            Task::Classify => format!("classification into {classes} classes"),
             other => other.to_string(),
         };
         console.note(format_args!("task: {task}, as {task_reason} (--task overrides)"));

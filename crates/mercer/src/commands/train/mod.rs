@@ -15,6 +15,7 @@ use mercer_report::{Report, Rows, Trace};
 use self::announce::announce;
 pub(super) use self::announce::column_summary;
 use self::scores::Scores;
+use super::evaluate::score;
 use super::fitting::{Fitted, Fitting};
 use crate::args::TrainArgs;
 use crate::console::Console;
@@ -28,9 +29,9 @@ pub(crate) fn run(
     tuner: Option<Tuner>,
     console: &Console,
 ) -> Result<Exit, Error> {
-    let mut files = DataFiles::new(&args.data, &args.format)
-        .labels("--labels", args.labels.as_deref())
-        .weights(args.weights.as_deref());
+    let mut files =
+        DataFiles::new(&args.data, &args.format).labels("--labels", args.labels.as_deref());
+    files.weights = args.weights.as_deref();
     let test_files = (args.test.as_deref()).map(|data| {
         DataFiles::new(data, &args.format).labels("--test-labels", args.test_labels.as_deref())
     });
@@ -72,19 +73,15 @@ pub(crate) fn run(
         if let Some(warning) = status::warning(status, &settings) {
             console.warn(warning);
         }
-        Ok(Fitted {
-            summary: pipeline.summary(),
-            has_learnt: pipeline.has_learnt(),
-            model: pipeline,
-            status,
-        })
+        let (summary, has_learnt) = (pipeline.summary(), pipeline.has_learnt());
+        Ok(Fitted { model: pipeline, status, has_learnt, summary })
     };
     let Fitted { model: pipeline, status, mut summary, .. } =
         fitting.run(fit, |pipeline, path| pipeline.save(path))?;
 
     if console.json {
         summary =
-            summary.and(column_summary(plan.encoder())).with_some("skipped_rows", files.skipped());
+            summary.and(column_summary(plan.encoder())).with_some("skipped_rows", files.skipped);
     }
     summary = summary
         .and(tuning.as_ref().map(|found| search::summary(found, console)).unwrap_or_default());
@@ -100,10 +97,10 @@ pub(crate) fn run(
         let mut scores = Scores::default();
         let test = args.test.as_deref().map(|file| Rows::Test(page::name_of(file))).zip(test);
         for (rows, examples) in test.into_iter().chain(Some(Rows::HeldOut).zip(plan.held_out())) {
-            scores.add(&pipeline, rows, examples, console)?;
+            scores.0.push((rows, score(&pipeline, &examples, console)?, Some(examples)));
         }
         // A search has its score already. Only a page needs the predictions behind it.
-        let page_lacks_scores = args.page.is_wanted() && scores.is_empty();
+        let page_lacks_scores = args.page.is_wanted() && scores.0.is_empty();
         let folds = tuner.map_or(args.folds, |tuner| page_lacks_scores.then_some(tuner.folds));
         if let (Some(folds), Some(training_set)) = (folds, &for_folds) {
             is_whole &= scores

@@ -1,33 +1,17 @@
 //! A new model's scores on test rows, held-out rows and folds.
 
 use mercer_monitor::Limits;
-use mercer_pipeline::{EncodedExamples, Error, Evaluation, Pipeline, Summary, TrainingSet};
+use mercer_pipeline::{EncodedExamples, Error, Evaluation, Summary, TrainingSet};
 use mercer_report::{Report, Rows};
 
-use crate::commands::evaluate::score;
 use crate::console::Console;
 use crate::watcher::Watcher;
 
 /// Each with its examples, where the saved model itself predicted them.
 #[derive(Default)]
-pub(super) struct Scores(Vec<(Rows, Evaluation, Option<EncodedExamples>)>);
+pub(super) struct Scores(pub(super) Vec<(Rows, Evaluation, Option<EncodedExamples>)>);
 
 impl Scores {
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub(super) fn add(
-        &mut self,
-        pipeline: &Pipeline,
-        rows: Rows,
-        examples: EncodedExamples,
-        console: &Console,
-    ) -> Result<(), Error> {
-        self.0.push((rows, score(pipeline, &examples, console)?, Some(examples)));
-        Ok(())
-    }
-
     /// Says whether every fold's fit was a success.
     pub(super) fn cross_validate(
         &mut self,

@@ -27,8 +27,8 @@ pub(super) fn run(
             "the search was stopped ({status}) before its first score, so the defaults are fitted"
         )),
         (None, Some(best)) if !best.status.is_success() => {
-            console
-                .warn(format_args!("a fit behind the best score stopped short ({})", best.status));
+            let status = best.status;
+            console.warn(format_args!("a fit behind the best score stopped short ({status})"));
         }
         _ => {}
     }
@@ -42,6 +42,7 @@ pub(super) fn summary(tuning: &Tuning, console: &Console) -> Summary {
             .with("status", trial.status)
     };
     let best = tuning.winner();
+    let trials = console.json.then(|| Vec::from_iter(tuning.trials.iter().map(describe)));
     Summary::of("metric", tuning.metric.name())
         .with("folds", tuning.folds)
         .with("settings_tried", tuning.trials.len())
@@ -50,8 +51,5 @@ pub(super) fn summary(tuning: &Tuning, console: &Console) -> Summary {
         .with("best", best.map(|best| &best.hyperparameters))
         .with("cv_score", best.map(|best| best.score))
         .with_some("cv_partial", best.filter(|best| !best.is_full).map(|_| true))
-        .with_some(
-            "trials",
-            console.json.then(|| Vec::from_iter(tuning.trials.iter().map(describe))),
-        )
+        .with_some("trials", trials)
 }

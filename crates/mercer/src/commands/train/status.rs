@@ -3,10 +3,8 @@
 use mercer_monitor::Status;
 use mercer_pipeline::{Criterion, Settings};
 
-pub(super) fn warning(
-    status: Status,
-    Settings { model, options, .. }: &Settings,
-) -> Option<&'static str> {
+pub(super) fn warning(status: Status, settings: &Settings) -> Option<&'static str> {
+    let Settings { model, options, .. } = settings;
     Some(match (status, model.info.criterion) {
         (Status::Optimal | Status::Stationary | Status::Trained, _) => return None,
         (Status::IterationLimit, Criterion::Separation)

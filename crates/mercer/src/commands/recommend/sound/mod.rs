@@ -44,10 +44,8 @@ fn evaluate(args: &EvaluateArgs, console: &Console) -> Result<(), Error> {
     let mut catalogue = list(&args.tracks, plays.items(), Some(naming), console)?;
     keep_played(&mut catalogue, &plays, &args.table, console)?;
     let tracks = decode(&catalogue, console)?;
-    let known = tracks
-        .iter()
-        .filter(|track| model.user_factors().items().find(&track.id).is_some())
-        .count();
+    let items = model.user_factors().items();
+    let known = tracks.iter().filter(|track| items.find(&track.id).is_some()).count();
     if known > 0 {
         console.warn(format_args!(
             "{known} of these tracks were in training's table, which flatters the score"
@@ -117,10 +115,8 @@ fn keep_played(
 
 fn decode(catalogue: &Catalogue, console: &Console) -> Result<Vec<Track>, Error> {
     let progress = console.progress("decoding");
-    let decoded = catalogue.decode(&Oversight {
-        observer: Some(counter("files", &progress)),
-        ..Oversight::default()
-    })?;
+    let observer = Some(counter("files", &progress));
+    let decoded = catalogue.decode(&Oversight { observer, ..Oversight::default() })?;
     drop(progress);
     decoded.faults.iter().for_each(|fault| console.warn(format_args!("left out {fault}")));
     for clip in decoded.tracks.iter().flat_map(|track| &track.clips).filter(|it| it.is_truncated())
