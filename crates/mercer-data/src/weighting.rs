@@ -33,12 +33,8 @@ impl<L: PartialOrd + Clone> Weighting<L> {
     ) -> Result<Vec<f64>, InputError> {
         let (expected, found) = (classes.labels().len(), totals.len());
         if found != expected {
-            return Err(InputError::PerClass {
-                what: "totals",
-                classes: expected,
-                expected,
-                found,
-            });
+            let (what, classes) = ("totals", expected);
+            return Err(InputError::PerClass { what, classes, expected, found });
         }
         let mean = totals.iter().sum::<f64>() / totals.len() as f64;
         let balance = |total: &f64| if self.is_balanced { mean / total } else { 1.0 };

@@ -19,9 +19,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let plan = training_set.into_plan()?;
     let pipeline = plan.fit(Default::default(), None)?;
     let report = Report::new("Two rings", &pipeline).trained_on(plan.examples());
-    println!(
-        "{}",
-        report.scored(Rows::CrossValidated { folds: 5 }, &folds.evaluation, None).html()?
-    );
+    let report = report.scored(Rows::CrossValidated { folds: 5 }, &folds.evaluation, None);
+    println!("{}", report.html()?);
     Ok(())
 }

@@ -52,10 +52,8 @@ impl<'a> Report<'a> {
 
     /// Adds the search that chose the model's hyperparameters.
     pub fn search(self, search: &'a Tuning) -> Self {
-        Self {
-            search: search.winner().filter(|best| !best.score.is_nan()).and(Some(search)),
-            ..self
-        }
+        let has_winner = search.winner().is_some_and(|best| !best.score.is_nan());
+        Self { search: has_winner.then_some(search), ..self }
     }
 
     /// Adds what the fit told its observer.
@@ -72,12 +70,8 @@ impl<'a> Report<'a> {
     pub fn html(&self) -> Result<String, Error> {
         let (pipeline, title) = (self.pipeline, name(self.title));
         let training = self.training.filter(|_| self.scored.is_empty()).map(|examples| {
-            let rows = sample(
-                examples.present_rows(),
-                affordable(pipeline, MOST_TRAINING_ROWS),
-                self.seed,
-            );
-            pipeline.evaluate(&examples.select(&rows))
+            let most = affordable(pipeline, MOST_TRAINING_ROWS);
+            pipeline.evaluate(&examples.select(&sample(examples.present_rows(), most, self.seed)))
         });
         let (training, mut scored) = (training.transpose()?, self.scored.clone());
         let of_training = |evaluation| Scored { rows: Rows::Training, evaluation, examples: None };

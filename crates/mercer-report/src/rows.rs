@@ -52,12 +52,10 @@ impl Rows {
 
     pub(crate) fn explanation(&self) -> String {
         match self {
-            Self::Test(file) => {
-                format!(
-                    "Test rows come from {}, and are a fair trial if they were not trained on too.",
-                    name(file)
-                )
-            }
+            Self::Test(file) => format!(
+                "Test rows come from {}, and are a fair trial if they were not trained on too.",
+                name(file)
+            ),
             Self::HeldOut => "Held-out rows were set aside before training, so the model \
                               never saw them."
                 .into(),

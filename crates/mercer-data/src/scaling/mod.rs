@@ -79,9 +79,8 @@ impl Affine {
     /// The map that gives `values` mean 0 and variance 1. `weights` are as [`FeatureSummary::of`] takes them.
     pub fn standardising(values: &[f64], weights: Option<&[f64]>) -> Result<Self, InputError> {
         let column = mercer_linalg::MatrixView::dense(values, values.len(), 1);
-        Ok(FeatureSummary::try_of(column.expect("one column"), weights)?
-            .scaler(Scaling::Standard)
-            .map(0))
+        let summary = FeatureSummary::try_of(column.expect("one column"), weights)?;
+        Ok(summary.scaler(Scaling::Standard).map(0))
     }
 
     /// Scales a value.

@@ -32,16 +32,12 @@ pub(super) fn scaler(summary: &FeatureSummary, scaling: Scaling) -> Scaler {
         Method::Shared(peak) if !is_category(column) => Affine::dividing(peak),
         Method::Shared(_) | Method::ByColumn => by_spread(column, summary.has_one_hot),
     };
-    match method {
-        Method::None => unchanged(summary),
-        _ => Scaler::new(method, summary.slots.clone(), columns.iter().map(map).collect()),
+    if method == Method::None {
+        // It keeps only the width of dense data, to check later data against.
+        let width = if summary.is_sparse { 0 } else { summary.slots.len() };
+        return Scaler { method, slots: Slots::Direct(width), maps: Vec::new() };
     }
-}
-
-/// It keeps only the width of dense data, to check later data against.
-fn unchanged(summary: &FeatureSummary) -> Scaler {
-    let width = if summary.is_sparse { 0 } else { summary.slots.len() };
-    Scaler::new(Method::None, Slots::Direct(width), Vec::new())
+    Scaler { method, slots: summary.slots.clone(), maps: columns.iter().map(map).collect() }
 }
 
 /// The largest magnitude, if so many columns come near it that they must be in one unit. Their

@@ -10,22 +10,18 @@ use crate::input::{InputError, check_width};
 /// A fitted scaling. The default changes nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scaler {
-    method: Method,
-    slots: Slots,
-    maps: Vec<Affine>,
+    pub(super) method: Method,
+    pub(super) slots: Slots,
+    pub(super) maps: Vec<Affine>,
 }
 
 impl Default for Scaler {
     fn default() -> Self {
-        Self::new(Method::None, Slots::Direct(0), Vec::new())
+        Self { method: Method::None, slots: Slots::Direct(0), maps: Vec::new() }
     }
 }
 
 impl Scaler {
-    pub(super) fn new(method: Method, slots: Slots, maps: Vec<Affine>) -> Self {
-        Self { method, slots, maps }
-    }
-
     /// How the maps were chosen.
     pub fn method(&self) -> Method {
         self.method

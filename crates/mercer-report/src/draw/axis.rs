@@ -15,7 +15,7 @@ pub(crate) struct Axis {
     low: f64,
     high: f64,
     kind: Kind,
-    fixed_ticks: Option<Vec<(f64, String)>>,
+    pub(super) fixed_ticks: Option<Vec<(f64, String)>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,10 +73,6 @@ impl Axis {
 
     pub(crate) fn with_ticks(self, ticks: Vec<(f64, String)>) -> Self {
         Self { fixed_ticks: Some(ticks), ..self }
-    }
-
-    pub(super) fn has_own_ticks(&self) -> bool {
-        self.fixed_ticks.is_some()
     }
 
     /// Where `value` lies: 0 at the low end, and 1 at the high.
@@ -156,10 +152,8 @@ mod tests {
     fn ticks_are_round_and_distinct_at_any_scale() {
         let labels = |axis: Axis| Vec::from_iter(axis.ticks(5).into_iter().map(|tick| tick.1));
         assert_eq!(labels(Axis::linear("", [-0.1, 0.3])), ["-0.1", "0", "0.1", "0.2", "0.3"]);
-        assert_eq!(
-            labels(Axis::linear("", [2e9, 2e9 + 1.0])),
-            ["2e9", "2.0000000005e9", "2.000000001e9"]
-        );
+        let close = labels(Axis::linear("", [2e9, 2e9 + 1.0]));
+        assert_eq!(close, ["2e9", "2.0000000005e9", "2.000000001e9"]);
         assert_eq!(labels(Axis::linear("", [4.0, f64::NAN])), ["2", "3", "4", "5", "6"]);
         assert_eq!(labels(Axis::dates("", [0.0, 3700.0]))[..2], ["1970", "1975"]);
         assert_eq!(labels(Axis::dates("", [31.0, 35.0]))[0], "1970-02-01");

@@ -106,7 +106,7 @@ impl Plot {
     }
 
     fn y_ticks(&self) -> Vec<(f64, String)> {
-        let room = if self.y.has_own_ticks() { 20.0 } else { 38.0 };
+        let room = if self.y.fixed_ticks.is_some() { 20.0 } else { 38.0 };
         self.y.ticks(((self.inner.1 / room) as usize).max(2))
     }
 }

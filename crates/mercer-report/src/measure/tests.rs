@@ -52,10 +52,8 @@ fn shuffling_a_term_of_a_sum_costs_twice_its_variance() {
     }
     let sparse = Matrix::sparse(starts, columns.clone(), vec![1.0; columns.len()], 4).unwrap();
     let indexed = Origin::Indexed { has_index_zero: true };
-    for features in [
-        Features::array(Matrix::dense(rows.concat(), 800, 4).unwrap()),
-        Features::Matrix(sparse, indexed),
-    ] {
+    let dense = Features::array(Matrix::dense(rows.concat(), 800, 4).unwrap());
+    for features in [dense, Features::Matrix(sparse, indexed)] {
         let (plan, svm) = linear_svm(features, &labels, Scaling::None);
         let weights = svm.decisions().next().unwrap().hyperplane.unwrap().weights;
         let measure = |seed| Importance::of(&svm, plan.examples(), Metric::Mse, seed).unwrap();

@@ -23,13 +23,9 @@ fn what_it_is(pipeline: &Pipeline) -> String {
     let (kind, encoder) = (pipeline.kind().noun, pipeline.encoder());
     let target = encoder.columns().and_then(|table| table.target());
     let target = target.map_or(String::new(), |target| format!("“{}”, ", name(target)));
+    let classes = count(encoder.class_names().len());
     match encoder.task() {
-        Task::Classify => {
-            format!(
-                "{kind} that predicts {target}one of {} classes.",
-                count(encoder.class_names().len())
-            )
-        }
+        Task::Classify => format!("{kind} that predicts {target}one of {classes} classes."),
         Task::Regress => format!("{kind} that predicts {target}a number."),
         Task::OneClass => format!("{kind} that tells ordinary rows (1) from outliers (-1)."),
     }

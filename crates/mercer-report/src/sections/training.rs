@@ -100,11 +100,8 @@ fn convergence(samples: &[Sample], problems: usize, summary: &Summary) -> Markup
             let points = points.chain(is_success.then_some((passes, 0.0)));
             let points: Vec<_> = points.filter(|point| point.1.is_finite()).collect();
             let values = points.iter().map(|point| point.1).chain([0.0, 1.0]);
-            (
-                Axis::whole("Passes over the rows", [1.0, passes]),
-                Axis::whole("Mistakes in a pass", values),
-                points,
-            )
+            let x = Axis::whole("Passes over the rows", [1.0, passes]);
+            (x, Axis::whole("Mistakes in a pass", values), points)
         }
     };
     let plot = Plot::new(Plot::HALF, x, y);
