@@ -21,10 +21,9 @@ fn listed_images_are_held_out_and_then_captioned() {
 
     let printed = sandbox
         .ok("caption predict captions.mercer set/down/1.bmp set/across/0.bmp --attention looks");
-    assert_eq!(
-        printed,
-        "set/down/1.bmp\tthe stripes run down\nset/across/0.bmp\tthe stripes run across\n"
-    );
+    let expected =
+        "set/down/1.bmp\tthe stripes run down\nset/across/0.bmp\tthe stripes run across\n";
+    assert_eq!(printed, expected);
     let drawn = sandbox.text("looks/down/1.bmp.attention.svg");
     assert!(drawn.contains(">stripes</text>"));
 

@@ -45,9 +45,8 @@ fn unclear_labels_ask_for_the_task() {
 
 #[test]
 fn every_row_its_own_class_is_refused() {
-    Sandbox::new(lines(500, |row| format!("id{row} 1:{row}")))
-        .run("train data")
-        .exits(1, "classes");
+    let sandbox = Sandbox::new(lines(500, |row| format!("id{row} 1:{row}")));
+    sandbox.run("train data").exits(1, "classes");
 }
 
 #[test]

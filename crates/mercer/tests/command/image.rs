@@ -50,19 +50,16 @@ fn a_folder_trains_a_model_that_names_new_images() {
         .json();
     assert_eq!(trained["method"], "scratch");
     assert_eq!(trained["training_pictures"], 16);
-    assert_eq!(
-        sandbox.ok("image predict set.mercer =new.bmp set/across/0.bmp"),
-        "./=new.bmp\tdown\nset/across/0.bmp\tacross\n"
-    );
+    let printed = sandbox.ok("image predict set.mercer =new.bmp set/across/0.bmp");
+    assert_eq!(printed, "./=new.bmp\tdown\nset/across/0.bmp\tacross\n");
     assert_eq!(sandbox.json("image evaluate set.mercer data --labels labels")["accuracy"], 1.0);
 
     sandbox.ok("image predict set.mercer data --probability -o out.csv");
     let table = sandbox.text("out.csv");
     assert!(table.starts_with("data:1,across,"), "{table}");
     assert!(table.lines().all(|line| line.split(',').count() == 4), "{table}");
-    sandbox
-        .run("image predict set.mercer set -o set/down/1.bmp")
-        .exits(1, "it is one of the inputs");
+    let outcome = sandbox.run("image predict set.mercer set -o set/down/1.bmp");
+    outcome.exits(1, "it is one of the inputs");
 }
 
 #[test]
@@ -99,9 +96,8 @@ fn weights_classify_embed_and_transfer_to_a_model_that_stands_alone() {
 fn a_model_given_to_the_wrong_command_says_so() {
     let sandbox = sandbox().with("rows", TEXTBOOK);
     sandbox.ok("train rows -o svm");
-    sandbox
-        .run(&format!("image train set -o model {LENET} --iteration-limit 1"))
-        .exits(3, "did not finish");
+    let outcome = sandbox.run(&format!("image train set -o model {LENET} --iteration-limit 1"));
+    outcome.exits(3, "did not finish");
     sandbox.run("inspect model").exits(0, "did not finish");
     sandbox.run("inspect model --check rows").exits(1, "open it with `mercer image predict`");
     sandbox.run("image predict svm set").exits(1, "svm: it is another kind of model");

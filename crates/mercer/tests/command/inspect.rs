@@ -9,10 +9,8 @@ fn the_textbook_margin_is_shown() {
     let sandbox =
         Sandbox::new(TEXTBOOK).trained("--kernel linear -c inf --scale none --tolerance 1e-9");
     let decision = &sandbox.json("inspect model")["decisions"][0];
-    assert_eq!(
-        (&decision["classes"], &decision["support_rows"]),
-        (&json!(["-1", "+1"]), &json!([1, 3]))
-    );
+    let found = (&decision["classes"], &decision["support_rows"]);
+    assert_eq!(found, (&json!(["-1", "+1"]), &json!([1, 3])));
     assert_near(&decision["b"], -2.0, 1e-8);
     assert_near(&decision["margin"], 8f64.sqrt(), 1e-8);
     let text = sandbox.ok("inspect model");
@@ -89,8 +87,7 @@ fn every_kind_of_model_is_shown_and_no_other_subcommand_takes_it() {
             assert_eq!(Outcome::of(child).json(), shown);
         }
         let other = if kind == "text" { "predict model data" } else { "text sample model" };
-        sandbox
-            .run(other)
-            .exits(1, &format!("another kind of model; open it with `mercer {opener}`"));
+        let outcome = sandbox.run(other);
+        outcome.exits(1, &format!("another kind of model; open it with `mercer {opener}`"));
     }
 }

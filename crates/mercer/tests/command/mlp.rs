@@ -16,18 +16,14 @@ fn every_optimizer_learns_the_digits_and_the_loss_is_what_evaluate_finds() {
     for optimizer in ["sgd", "momentum", "adam"] {
         let flags = format!("--model mlp --hidden 64 --epochs 15 --optimizer {optimizer}");
         let report = sandbox.json(&format!("train data -o model {flags} --test test"));
-        assert!(
-            report["status"] == "trained" && report["accuracy"].as_f64() > Some(0.88),
-            "{report}"
-        );
+        assert_eq!(report["status"], "trained");
+        assert!(report["accuracy"].as_f64() > Some(0.88), "{report}");
         assert_near(&sandbox.json("evaluate model data")["log_loss"], &report["loss"], 1e-5);
     }
     sandbox.ok("inspect model --check data");
-    let spoiled = sandbox.with(
-        "other",
-        DIGITS_TRAIN.replace("\n3 ", "\n@ ").replace("\n4 ", "\n3 ").replace("\n@ ", "\n4 "),
-    );
-    spoiled.run("inspect model --check other").exits(3, "loss");
+    let swapped =
+        DIGITS_TRAIN.replace("\n3 ", "\n@ ").replace("\n4 ", "\n3 ").replace("\n@ ", "\n4 ");
+    sandbox.with("other", swapped).run("inspect model --check other").exits(3, "loss");
 }
 
 #[test]
@@ -36,9 +32,8 @@ fn a_regression_is_in_the_target_s_own_units_and_the_seed_decides_it() {
         lines(300, |row| format!("{} 2000000000:{row}", 2e5 + 1e4 * (row as f64 / 50.0).sin()));
     let sandbox = Sandbox::new(curve);
     let train = |seed| {
-        sandbox.ok(&format!(
-            "train data -o model --model mlp --hidden 32,32 --epochs 60 --restarts 2 --seed {seed}"
-        ));
+        let flags = "--model mlp --hidden 32,32 --epochs 60 --restarts 2";
+        sandbox.ok(&format!("train data -o model {flags} --seed {seed}"));
         sandbox.ok("predict model data")
     };
     assert!(train(1) == train(1) && train(1) != train(2));
@@ -53,11 +48,8 @@ fn weights_set_the_odds_and_weight_0_is_absence() {
         [("", 1.5 / 4.5), ("--class-weight balanced", 0.5), ("--class-weight b=6", 0.75)]
     {
         sandbox.ok(&format!("train data -o model --model mlp --hidden 4 --learning-rate 0.02 --weights weights {flags}"));
-        assert_near(
-            &sandbox.json("predict model data --probability")["probabilities"][3][1],
-            share,
-            0.01,
-        );
+        let said = sandbox.json("predict model data --probability");
+        assert_near(&said["probabilities"][3][1], share, 0.01);
     }
 }
 

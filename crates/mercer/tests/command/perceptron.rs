@@ -9,10 +9,8 @@ fn both_forms_end_where_the_textbook_does() {
             Sandbox::new(TEXTBOOK).trained(&format!("--model perceptron --scale none {kernel}"));
         let report = sandbox.json("inspect model --check data");
         let decision = &report["decisions"][0];
-        assert_eq!(
-            [&decision["w"], &decision["intercept"]],
-            [&json!([[1, 1.0], [2, 1.0]]), &json!(-3.0)]
-        );
+        let plane = [&decision["w"], &decision["intercept"]];
+        assert_eq!(plane, [&json!([[1, 1.0], [2, 1.0]]), &json!(-3.0)]);
         assert_eq!(decision["coefficients"] == json!([2.0, -5.0]), !kernel.is_empty());
         assert!(report["status"] == "optimal" && report["mistakes"] == 7, "{report}");
         assert!(report["mistake_bound"] == 286.0 && report["check"]["mistake_bound"] == 286.0);
@@ -41,10 +39,8 @@ fn many_classes_have_a_score_each_and_the_seed_decides_the_order() {
     let [first, again, other] = [1, 1, 2].map(train);
     assert!(first["mistakes"] == again["mistakes"] && first["mistakes"] != other["mistakes"]);
     assert!(first["accuracy"].as_f64().unwrap() > 0.88, "{first}");
-    assert_eq!(
-        sandbox.json("predict model test --scores")["scores"][0].as_array().unwrap().len(),
-        10
-    );
+    let scores = &sandbox.json("predict model test --scores")["scores"];
+    assert_eq!(scores[0].as_array().unwrap().len(), 10);
     assert_eq!(sandbox.json("inspect model")["decisions"][9]["class"], "9");
 }
 

@@ -13,9 +13,8 @@ fn the_likeliest_class_is_predicted_and_log_loss_is_that_of_the_printed_numbers(
         let mut loss = 0.0;
         for ((row, label), line) in rows.iter().zip(&labels).zip(DIGITS_TEST.lines()) {
             let of = |digit: &str| row[digit.parse::<usize>().unwrap()];
-            assert!(
-                row.iter().all(|&p| p <= of(label)) && (row.iter().sum::<f64>() - 1.0).abs() < 1e-9
-            );
+            assert!(row.iter().all(|&p| p <= of(label)));
+            assert!((row.iter().sum::<f64>() - 1.0).abs() < 1e-9);
             loss -= of(&line[..1]).ln() / rows.len() as f64;
         }
         assert_near(&sandbox.json("evaluate model test")["log_loss"], loss, 1e-9);

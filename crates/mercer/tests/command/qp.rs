@@ -34,10 +34,8 @@ fn names_stay_text_in_a_written_table() {
     assert!(sandbox.ok("qp data -o table").contains("optimal"));
     let table = sandbox.text("table");
     assert!(table.starts_with("kind,name,value,multiplier\nobjective,optimal,3402."), "{table}");
-    assert!(
-        table.contains("\nvariable,'=1+1,4") && table.contains("\nrow,\"a,\"\"b\",2"),
-        "{table}"
-    );
+    assert!(table.contains("\nvariable,'=1+1,4"), "{table}");
+    assert!(table.contains("\nrow,\"a,\"\"b\",2"), "{table}");
     assert_eq!(sandbox.ok("qp data -o -"), table);
     sandbox.run("qp data -o data").exits(1, "one of the inputs");
 }

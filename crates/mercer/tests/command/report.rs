@@ -48,10 +48,8 @@ fn a_bad_path_is_refused_before_the_data_is_read() {
     ] {
         sandbox.run(command).exits(code, cause);
     }
-    assert_eq!(
-        (sandbox.read("data"), sandbox.read("model")),
-        ("not data".into(), "not a model".into())
-    );
+    let files = (sandbox.read("data"), sandbox.read("model"));
+    assert_eq!(files, ("not data".into(), "not a model".into()));
 }
 
 #[test]

@@ -43,9 +43,8 @@ fn misuse_is_refused_before_training() {
     let sandbox = sandbox();
     sandbox.run("scene train set --design recurrent --scales 2").exits(2, "--scales is for");
     sandbox.run("scene train set --scales 9").exits(2, "from 1 to 8");
-    sandbox
-        .run("scene train set --void 7")
-        .exits(2, "no label map has the label 7; they have 0, 255");
+    let outcome = sandbox.run("scene train set --void 7");
+    outcome.exits(2, "no label map has the label 7; they have 0, 255");
     sandbox.run("scene train set --void 255").exits(1, "labels besides the void");
     sandbox.run("scene train set -o set/labels/a.png").exits(1, "one of the inputs");
     sandbox.run("scene train set/images").exits(1, "no image has a label map");

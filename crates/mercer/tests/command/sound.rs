@@ -58,18 +58,15 @@ fn a_track_that_nobody_played_goes_to_those_who_play_its_like() {
 #[test]
 fn mistakes_are_named_and_no_input_is_overwritten() {
     let sandbox = library().with("silent.wav", wav(0));
-    sandbox
-        .run("recommend sound train data new")
-        .exits(1, "it has \"high0\", where they have \"=deep\"");
-    sandbox
-        .run("recommend sound train data music -o music/low0_0.wav")
-        .exits(1, "one of the inputs");
+    let outcome = sandbox.run("recommend sound train data new");
+    outcome.exits(1, "it has \"high0\", where they have \"=deep\"");
+    let outcome = sandbox.run("recommend sound train data music -o music/low0_0.wav");
+    outcome.exits(1, "one of the inputs");
     sandbox.run(&format!("{TRAIN} --validation 0.05")).exits(2, "a ranking needs two");
 
     sandbox.run(&format!("{TRAIN} --iteration-limit 1")).exits(3, "did not finish");
     sandbox.run("recommend sound for model low0 silent.wav").exits(1, "silent.wav: it is silent");
-    sandbox
-        .run("recommend sound for model low0 new -o new/shrill.wav")
-        .exits(1, "one of the inputs");
+    let outcome = sandbox.run("recommend sound for model low0 new -o new/shrill.wav");
+    outcome.exits(1, "one of the inputs");
     sandbox.run("recommend sound similar model nothing new").exits(1, "neither a file nor a track");
 }

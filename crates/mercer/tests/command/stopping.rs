@@ -11,10 +11,8 @@ fn a_fit_that_meets_a_limit_is_saved_and_says_so() {
     {
         let outcome = sandbox.run(&format!("train data -o {status} --task regress --json {flag}"));
         assert_eq!(outcome.exits(3, "limit came before").json()["status"], status);
-        assert_eq!(
-            sandbox.run(&format!("inspect {status} --json")).exits(0, "did not finish").json()["status"],
-            status
-        );
+        let inspected = sandbox.run(&format!("inspect {status} --json"));
+        assert_eq!(inspected.exits(0, "did not finish").json()["status"], status);
     }
 }
 
@@ -22,10 +20,8 @@ fn a_fit_that_meets_a_limit_is_saved_and_says_so() {
 fn an_infeasible_fit_goes_beside_the_old_model() {
     let sandbox = Sandbox::new(XOR).trained("");
     let old = sandbox.read("model");
-    let report = sandbox
-        .run("train data -o model --kernel linear -c inf --json")
-        .exits(3, "not separable")
-        .json();
+    let outcome = sandbox.run("train data -o model --kernel linear -c inf --json");
+    let report = outcome.exits(3, "not separable").json();
     assert_eq!([&report["status"], &report["model_file"]], ["infeasible", "model.partial"]);
     assert_eq!(sandbox.read("model"), old);
     sandbox.ok("inspect model.partial");
@@ -60,10 +56,8 @@ pub(crate) fn trainers() -> Vec<Trainer> {
     let pixels: fn() -> Sandbox = || Sandbox::new(digits(600));
     let song: fn() -> Sandbox = || Sandbox::new("row, row, row your boat\n".repeat(400));
     let plays: fn() -> Sandbox = || {
-        Sandbox::new(format!(
-            "user,item\n{}",
-            lines(400, |row| format!("u{},i{}", row / 8, row * 7 % 31))
-        ))
+        let rows = lines(400, |row| format!("u{},i{}", row / 8, row * 7 % 31));
+        Sandbox::new(format!("user,item\n{rows}"))
     };
     let all = [
         (two, "train data", gap),

@@ -21,10 +21,8 @@ fn a_table_of_numbers_gives_the_model_of_the_same_libsvm_text() {
 fn every_kind_of_model_trains_on_a_table_and_checks_against_it() {
     for model in ["svm", "linear", "perceptron --passes 5000", "mlp --epochs 30"] {
         let sandbox = Sandbox::new(PENGUINS).trained(&format!("-t species --model {model}"));
-        assert!(
-            sandbox.json("evaluate model data")["accuracy"].as_f64().unwrap() > 0.97,
-            "{model}"
-        );
+        let scores = sandbox.json("evaluate model data");
+        assert!(scores["accuracy"].as_f64().unwrap() > 0.97, "{model}");
         sandbox.ok("inspect model --check data");
     }
 }
@@ -62,10 +60,8 @@ fn prediction_goes_by_name_with_a_row_for_each_row_of_every_batch() {
     let sandbox = penguins().with("other", other);
     assert_eq!(sandbox.ok("predict model other"), sandbox.ok("predict model data").repeat(100));
     let json = sandbox.json("predict model other --scores");
-    assert_eq!(
-        (json["scores"].as_array().unwrap().len(), &json["scores"][344 * 99]),
-        (34_400, &json["scores"][0])
-    );
+    let found = (json["scores"].as_array().unwrap().len(), &json["scores"][344 * 99]);
+    assert_eq!(found, (34_400, &json["scores"][0]));
 }
 
 #[test]
@@ -74,15 +70,12 @@ fn what_training_never_saw_is_counted_and_a_missing_column_is_named() {
         .with("lacking", PENGUINS.replace("island", "isle"))
         .with("dotted", PENGUINS.replace("Adelie", "ADELIE."))
         .with("text", "1 1:2\n");
-    sandbox
-        .run("predict model new")
-        .exits(0, "52 rows with an unseen category, such as \"Anvers\"");
+    let outcome = sandbox.run("predict model new");
+    outcome.exits(0, "52 rows with an unseen category, such as \"Anvers\"");
     sandbox.run("predict model lacking").exits(1, "it lacks the column \"island\"");
     sandbox.run("predict model text").exits(1, "trained on a table");
-    assert_eq!(
-        sandbox.json("evaluate model dotted")["accuracy"],
-        sandbox.json("evaluate model data")["accuracy"]
-    );
+    let accuracy = |file| sandbox.json(&format!("evaluate model {file}"))["accuracy"].take();
+    assert_eq!(accuracy("dotted"), accuracy("data"));
 }
 
 #[test]
@@ -164,13 +157,10 @@ fn a_target_of_strings_is_classes_unless_regression_is_asked_for() {
 #[test]
 fn a_model_with_columns_of_version_1_reads_parquet_as_its_training_did() {
     let intervals = Sandbox::new(include_bytes!("files/intervals.parquet"));
+    let model: &[u8] = include_bytes!("files/intervals-1.mercer");
     for (sandbox, model, expected) in [
         (typed(), &include_bytes!("files/typed-1.mercer")[..], include_str!("files/typed-1.txt")),
-        (
-            intervals,
-            include_bytes!("files/intervals-1.mercer"),
-            include_str!("files/intervals-1.txt"),
-        ),
+        (intervals, model, include_str!("files/intervals-1.txt")),
     ] {
         let found = sandbox.with("model", model).ok("predict model data --decimal comma");
         assert_eq!(found.lines().count(), expected.lines().count());
@@ -189,12 +179,9 @@ fn classes_that_differ_in_zeros_or_as_symbols_stay_apart_and_merged_ones_are_tol
         assert_eq!(sandbox.ok("predict model data"), lines(12, |row| classes[row % 2].into()));
         assert_eq!(sandbox.json("evaluate model data")["accuracy"], 1.0);
     }
-    Sandbox::new("+1 1:1\n1 1:2\n+1 1:3\n-1 1:0\n")
-        .run("train data")
-        .exits(0, "classes: \"1\" is read as \"+1\"");
-    Sandbox::new("x,y\n1,Yes\n2,yes\n3,Yes\n0,No\n")
-        .run("train data")
-        .exits(0, "the target; \"yes\" is read as \"Yes\"");
+    let told = |data: &str, note| Sandbox::new(data).run("train data").exits(0, note);
+    told("+1 1:1\n1 1:2\n+1 1:3\n-1 1:0\n", "classes: \"1\" is read as \"+1\"");
+    told("x,y\n1,Yes\n2,yes\n3,Yes\n0,No\n", "the target; \"yes\" is read as \"Yes\"");
 }
 
 #[test]

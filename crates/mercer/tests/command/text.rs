@@ -15,10 +15,8 @@ fn a_text_is_learned_with_no_settings_and_written_again() {
     assert_near(&trained["validation_loss"], 0.0, 0.1);
 
     let sample = "text sample data.mercer --prompt un --length 27";
-    assert_eq!(
-        sandbox.ok(&format!("{sample} --temperature 0")),
-        "un café, s'il vous plaît\nun c\n"
-    );
+    let likeliest = sandbox.ok(&format!("{sample} --temperature 0"));
+    assert_eq!(likeliest, "un café, s'il vous plaît\nun c\n");
     let [one, other] = [1, 2].map(|seed| format!("{sample} --temperature 9 --seed {seed}"));
     assert_ne!(sandbox.ok(&one), sandbox.ok(&other));
     assert_eq!(sandbox.json(&one)["text"], sandbox.ok(&one).strip_suffix('\n').unwrap());

@@ -4,16 +4,12 @@ use crate::sandbox::{DIGITS_TEST, Sandbox, TEXTBOOK, XOR, assert_near, digits, l
 #[test]
 fn explicit_settings_give_the_answers_of_libsvm() {
     let sandbox = Sandbox::new(digits(200)).with("test", DIGITS_TEST);
-    for (flags, objective, (metric, score)) in [
-        ("-c 10 --gamma 0.001", -200.293162, ("accuracy", 386.0 / 450.0)),
-        ("--kernel linear -c 0.001", -0.130343, ("accuracy", 371.0 / 450.0)),
-        (
-            "--kernel poly --degree 2 --gamma 0.001 --coef0 1",
-            -16.800066,
-            ("accuracy", 376.0 / 450.0),
-        ),
-        ("--gamma 0.001 --class-weight 3=0.1,8=5", -185.782294, ("accuracy", 346.0 / 450.0)),
-        ("--task regress --gamma 0.001 --epsilon 0.5 -c 10", -211.424482, ("mse", 3.01313)),
+    for (flags, objective, metric, score) in [
+        ("-c 10 --gamma 0.001", -200.293162, "accuracy", 386.0 / 450.0),
+        ("--kernel linear -c 0.001", -0.130343, "accuracy", 371.0 / 450.0),
+        ("--kernel poly --degree 2 --gamma 0.001 --coef0 1", -16.800066, "accuracy", 376.0 / 450.0),
+        ("--gamma 0.001 --class-weight 3=0.1,8=5", -185.782294, "accuracy", 346.0 / 450.0),
+        ("--task regress --gamma 0.001 --epsilon 0.5 -c 10", -211.424482, "mse", 3.01313),
     ] {
         let report =
             sandbox.json(&format!("train data --test test --scale none --tolerance 1e-6 {flags}"));
@@ -27,14 +23,8 @@ fn explicit_settings_give_the_answers_of_libsvm() {
 fn json_has_the_certificate_and_quiet_says_nothing_else() {
     let outcome = Sandbox::new(XOR).run("train data --test data --json --quiet").exits(0, "");
     assert_eq!(outcome.stderr, "");
-    for field in [
-        "objective",
-        "kkt_violation",
-        "duality_gap",
-        "support_vectors",
-        "fit_seconds",
-        "predict_seconds",
-    ] {
+    let certificate = ["objective", "kkt_violation", "duality_gap", "support_vectors"];
+    for field in certificate.into_iter().chain(["fit_seconds", "predict_seconds"]) {
         assert!(outcome.json()[field].is_number(), "{field}");
     }
 }
@@ -80,9 +70,8 @@ fn class_weights_tip_a_tie_and_must_name_a_class() {
     assert_eq!(sandbox.ok("predict model data"), "-1\n-1\n-1\n");
     assert_eq!(sandbox.json("train data --class-weight balanced")["balanced"], true);
     sandbox.run("train data --class-weight 7=2").exits(1, "no class \"7\"");
-    sandbox
-        .run("train data --class-weight balanced --task regress")
-        .exits(2, "not apply to regression");
+    let outcome = sandbox.run("train data --class-weight balanced --task regress");
+    outcome.exits(2, "not apply to regression");
 }
 
 #[test]
@@ -94,10 +83,8 @@ fn the_seed_decides_the_held_out_rows() {
     assert_eq!(objective(1), objective(1));
     assert_ne!(objective(1), objective(2));
     let both = sandbox.json("train data --validation 0.2 --test data");
-    assert_eq!(
-        [&both["training_rows"], &both["validation"]["test_rows"], &both["test_rows"]],
-        [160, 40, 200]
-    );
+    let rows = [&both["training_rows"], &both["validation"]["test_rows"], &both["test_rows"]];
+    assert_eq!(rows, [160, 40, 200]);
 }
 
 #[test]
@@ -127,10 +114,8 @@ fn nu_bounds_the_support_vectors_and_one_too_large_is_told_the_largest() {
     let sandbox = Sandbox::new(lines(80, row));
     for task in ["classify", "regress"] {
         let report = sandbox.json(&format!("train data -o model --nu 0.45 --task {task}"));
-        assert!(
-            report["nu"] == 0.45 && report["support_vectors"].as_u64().unwrap() >= 36,
-            "{report}"
-        );
+        assert_eq!(report["nu"], 0.45);
+        assert!(report["support_vectors"].as_u64().unwrap() >= 36, "{report}");
         assert_eq!(report["epsilon"].is_number(), task == "regress");
         sandbox.ok("inspect model --check data");
     }

@@ -64,9 +64,8 @@ fn groups_keep_a_model_from_recognising_its_own_rows() {
 
     // Calibrated on patients that it never saw, the model learns that its scores mean little.
     let log_loss = |flags| {
-        sandbox.json(&format!("train data -g 1e5 --probability --test data {flags}"))["log_loss"]
-            .as_f64()
-            .unwrap()
+        let scores = sandbox.json(&format!("train data -g 1e5 --probability --test data {flags}"));
+        scores["log_loss"].as_f64().unwrap()
     };
     assert!(log_loss("--ignore patient") < 0.05 && log_loss("--group patient") > 0.3);
 }

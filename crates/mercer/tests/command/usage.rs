@@ -69,10 +69,8 @@ fn a_flag_that_the_kernel_ignores_gets_a_warning() {
 
 #[test]
 fn a_regression_has_no_scores() {
-    Sandbox::new("0.5 1:1\n1.5 1:2\n")
-        .trained("")
-        .run("predict model data --scores")
-        .exits(2, "regression");
+    let sandbox = Sandbox::new("0.5 1:1\n1.5 1:2\n").trained("");
+    sandbox.run("predict model data --scores").exits(2, "regression");
 }
 
 #[test]

@@ -39,9 +39,8 @@ fn run(sandbox: &Sandbox, command: &str, pause_at: usize) -> (Value, usize) {
 /// What a fit printed and what its model predicts, less what says that it was stopped.
 fn result(sandbox: &Sandbox, printed: &Value) -> (Value, String) {
     let (mut figures, file) = (printed.as_object().unwrap().clone(), &printed["model_file"]);
-    figures.retain(|name, _| {
-        !["status", "model_file", "_seconds"].iter().any(|it| name.ends_with(it))
-    });
+    let endings = ["status", "model_file", "_seconds"];
+    figures.retain(|name, _| !endings.iter().any(|it| name.ends_with(it)));
     let predict = format!("predict {} data --probability", file.as_str().unwrap());
     (figures.into(), sandbox.run(&predict).stdout)
 }

@@ -26,7 +26,8 @@ frame = pd.DataFrame(
 )
 frame.to_parquet(here / "typed.parquet", write_statistics=False)
 duckdb.sql("""
-    select [interval 1 day, interval 1 day + interval 4 hours, interval 2 months][1 + i % 3] as wait,
+    select [interval 1 day, interval 1 day + interval 4 hours, interval 2 months][1 + i % 3]
+            as wait,
         i % 3 + i * i / 70 as y
     from range(12) as rows(i)
 """).write_parquet(str(here / "intervals.parquet"))
