@@ -38,13 +38,18 @@ pub use pass::Pass;
 pub use range::{OutOfRange, require_within};
 pub use training::{Epoch, Fit, Optimiser, Report, Trainer};
 
-/// Compiles the training loop and the larger layers for `f32` here, once, as `mercer-autograd` does
-/// its operations.
+/// Compiles the training loop, [`Module`]'s methods and the larger layers for `f32` here, once, as
+/// `mercer-autograd` does its operations.
 #[doc(hidden)]
 #[inline(never)]
 pub fn instances() -> Vec<*const ()> {
     vec![
         Trainer::run::<f32> as _,
+        module::parameters_of::<f32> as _,
+        module::weight_count::<f32> as _,
+        module::freeze::<f32> as _,
+        module::snapshot::<f32> as _,
+        module::restore::<f32> as _,
         BatchNorm::<f32>::new as _,
         BatchNorm::<f32>::join as _,
         Recurrent::<f32>::new as _,

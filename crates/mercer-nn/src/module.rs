@@ -57,56 +57,79 @@ pub trait Module<T: Float = f32>: Send + Sync {
 
     /// Every parameter, under the names on the way to it joined by dots, as PyTorch has them.
     fn parameters(&self) -> Vec<(String, &Parameter<T>)> {
-        let mut all = Vec::new();
-        for (outer, part) in self.parts() {
-            all.extend(part.parameters().into_iter().map(|(inner, parameter)| {
-                let dot = if outer.is_empty() || inner.is_empty() { "" } else { "." };
-                ([&outer, dot, &inner].concat(), parameter)
-            }));
-        }
-        all
+        parameters_of(self.parts())
     }
 
     /// How many numbers it learns, frozen ones too.
     fn weight_count(&self) -> usize {
-        let weights = self.parameters().into_iter().filter(|(_, it)| it.role == Role::Weight);
-        weights.map(|(_, parameter)| parameter.value().values().len()).sum()
+        weight_count(&self.parameters())
     }
 
     /// Stops or resumes training of the part with this dotted name, or of all for "". A frozen
     /// batch normalisation also keeps its statistics, and uses them.
     fn freeze(&self, name: &str, is_frozen: bool) -> Result<(), Error> {
-        let is_inside = |own: &str| {
-            own.strip_prefix(name)
-                .is_some_and(|rest| name.is_empty() || rest.is_empty() || rest.starts_with('.'))
-        };
-        let mut found = self.parameters();
-        found.retain(|(own, _)| is_inside(own));
-        found.iter().for_each(|(_, parameter)| parameter.freeze(is_frozen));
-        require(!found.is_empty(), "it has no parameters to freeze").map_err(|it| it.within(name))
+        freeze(&self.parameters(), name, is_frozen)
     }
 
     /// Every parameter's tensor. They are shared, so this copies nothing until one changes.
     fn snapshot(&self) -> Vec<Tensor<T>> {
-        self.parameters().iter().map(|(_, parameter)| parameter.value()).collect()
+        snapshot(&self.parameters())
     }
 
     /// Goes back to a snapshot, or changes nothing if that does not fit.
     fn restore(&self, snapshot: &[Tensor<T>]) -> Result<(), Error> {
-        let parameters = self.parameters();
-        let pairs = || parameters.iter().zip(snapshot);
-        let mut problems: Vec<_> = pairs()
-            .filter_map(|((name, own), new)| wrong_shape(name, new.shape(), own.value().shape()))
-            .collect();
-        if snapshot.len() != parameters.len() {
-            let (found, wanted) = (snapshot.len(), parameters.len());
-            problems.insert(0, format!("there are {found} tensors, not {wanted}"));
-        }
-        if !problems.is_empty() {
-            return Err(Error::Mismatch(problems));
-        }
-        pairs().try_for_each(|((_, parameter), new)| parameter.set(new))
+        restore(&self.parameters(), snapshot)
     }
+}
+
+// The bodies of `Module`'s methods, which would otherwise be compiled again for every module.
+
+type Named<'a, T> = (String, &'a Parameter<T>);
+
+#[inline(never)]
+pub(crate) fn parameters_of<T: Float>(parts: Parts<'_, T>) -> Vec<Named<'_, T>> {
+    let mut all = Vec::new();
+    for (outer, part) in parts {
+        all.extend(part.parameters().into_iter().map(|(inner, parameter)| {
+            let dot = if outer.is_empty() || inner.is_empty() { "" } else { "." };
+            ([&outer, dot, &inner].concat(), parameter)
+        }));
+    }
+    all
+}
+
+#[inline(never)]
+pub(crate) fn weight_count<T: Float>(all: &[Named<'_, T>]) -> usize {
+    let weights = all.iter().filter(|(_, it)| it.role == Role::Weight);
+    weights.map(|(_, parameter)| parameter.value().values().len()).sum()
+}
+
+#[inline(never)]
+pub(crate) fn freeze<T: Float>(all: &[Named<'_, T>], name: &str, to: bool) -> Result<(), Error> {
+    let is_inside = |rest: &str| name.is_empty() || rest.is_empty() || rest.starts_with('.');
+    let mut found = all.iter().filter(|(own, _)| own.strip_prefix(name).is_some_and(is_inside));
+    found.clone().for_each(|(_, parameter)| parameter.freeze(to));
+    require(found.next().is_some(), "it has no parameters to freeze").map_err(|it| it.within(name))
+}
+
+#[inline(never)]
+pub(crate) fn snapshot<T: Float>(all: &[Named<'_, T>]) -> Vec<Tensor<T>> {
+    all.iter().map(|(_, parameter)| parameter.value()).collect()
+}
+
+#[inline(never)]
+pub(crate) fn restore<T: Float>(all: &[Named<'_, T>], snapshot: &[Tensor<T>]) -> Result<(), Error> {
+    let pairs = || all.iter().zip(snapshot);
+    let mut problems: Vec<_> = pairs()
+        .filter_map(|((name, own), new)| wrong_shape(name, new.shape(), own.value().shape()))
+        .collect();
+    if snapshot.len() != all.len() {
+        problems.insert(0, format!("there are {} tensors, not {}", snapshot.len(), all.len()));
+    }
+    if !problems.is_empty() {
+        return Err(Error::Mismatch(problems));
+    }
+    pairs().try_for_each(|((_, parameter), new)| parameter.set(new))
 }
 
 /// The network that `build` makes, with the weights of a `snapshot` that came from a file. Whatever
