@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use mercer_estimator::{Fit, HasStatus, Oversight, Status};
-use mercer_nn::{Adam, Init, Layer, Schedule, Tensor, Trainer, loss};
+use mercer_nn::{Init, Layer, Tensor, Trainer, loss};
 use mercer_recommend::Interactions;
 use mercer_recommend::factorisation::{self, Confidence, Factorisation};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -16,7 +16,6 @@ use crate::network::Network;
 use crate::{Error, Excerpt, Model, Naming, Track, UserFactors};
 
 const BATCH: usize = 32;
-const WEIGHT_DECAY: f64 = 0.05;
 /// A step sees a random stretch of so many frames of each excerpt.
 const CROP: usize = 96;
 /// By default there are so many epochs, or more if it takes more to reach so many steps.
@@ -149,13 +148,8 @@ impl Training {
         let size = size.unwrap_or(examples);
         let steps = examples.div_ceil(size);
         let epochs = self.epochs.unwrap_or(EPOCHS.max(STEPS.div_ceil(steps)));
-        let warm_up = (steps.saturating_mul(epochs) / 10) as u64;
-        Trainer::new(Adam::decoupled(WEIGHT_DECAY), Schedule { warm_up, ..self.rate.into() })
-            .annealed()
-            .epochs(epochs)
-            .batch_size(size)
-            .seed(self.seed)
-            .oversight(self.oversight.clone())
+        let trainer = Trainer::adamw(self.rate, epochs, steps, 10).batch_size(size);
+        trainer.seed(self.seed).oversight(self.oversight.clone())
     }
 
     fn batch<'a>(

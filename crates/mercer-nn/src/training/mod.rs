@@ -18,7 +18,7 @@ pub use self::report::{Epoch, Fit, Report};
 pub(crate) use self::run::check_share;
 use self::run::{Batch, Run};
 use crate::error::require;
-use crate::{Error, Float, Module, Pass, Rule, Schedule, Status, Tensor, release_buffers};
+use crate::{Adam, Error, Float, Module, Pass, Rule, Schedule, Status, Tensor, release_buffers};
 
 /// How to train a network.
 ///
@@ -47,6 +47,14 @@ impl Trainer {
             seed: 0,
         };
         Self { settings, epochs: 10, checkpoint: None, oversight: Oversight::default() }
+    }
+
+    /// AdamW with a weight decay of 0.05, for `epochs` of so many `steps` each. Its rate rises to
+    /// `peak` for all the steps divided by `warm_up_divisor`, and is then [annealed](Self::annealed).
+    pub fn adamw(peak: f64, epochs: usize, steps: usize, warm_up_divisor: usize) -> Self {
+        let warm_up = steps.saturating_mul(epochs).checked_div(warm_up_divisor).unwrap_or(0) as u64;
+        let schedule = Schedule { warm_up, ..peak.into() };
+        Self::new(Adam::decoupled(0.05), schedule).annealed().epochs(epochs)
     }
 
     /// The most passes over the rows.

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use mercer_nn::{Adam, Dropout, Init, Report, Schedule, Trainer, require_within};
+use mercer_nn::{Dropout, Init, Report, Trainer, require_within};
 
 use super::decoder::Decoder;
 use super::vocabulary::{BOUNDARY, Vocabulary};
@@ -85,12 +85,8 @@ impl Settings {
         let training = rows.partition_point(|&(place, _)| place < encoded.training);
         let steps = training.div_ceil(batch_size);
         let epochs = epochs.unwrap_or(750_usize.div_ceil(steps).max(6));
-        let schedule =
-            Schedule { warm_up: steps.saturating_mul(epochs) as u64 / 20, ..rate.into() };
-        let trainer = Trainer::new(Adam::decoupled(0.05), schedule)
-            .annealed()
+        let trainer = Trainer::adamw(rate, epochs, steps, 20)
             .clip(5.0)
-            .epochs(epochs)
             .batch_size(batch_size)
             .validation_rows((training..rows.len()).collect())
             .seed(seed)

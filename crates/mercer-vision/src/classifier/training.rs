@@ -1,13 +1,11 @@
 //! Training a whole network, from scratch or from pretrained weights.
-use mercer_nn::{Adam, Init, Layer, Report, Schedule, Tensor, Trainer, loss};
+use mercer_nn::{Adam, Init, Layer, Report, Tensor, Trainer, loss};
 use std::time::Instant;
 
 use super::augmentation::Views;
 use super::features::{Features, after_stage};
 use super::{Augmentation, Classifier, Description, Examples};
 use crate::{Architecture, Error, Fit, Network, Oversight, Preprocessing, Pretrained};
-
-const WEIGHT_DECAY: f64 = 0.05;
 
 /// The settings of AdamW, whose rate rises for a tenth of the steps and then falls along a cosine.
 /// What is left as `None` is chosen to suit the method and the images.
@@ -123,11 +121,7 @@ impl Training {
         let batch_size = self.batch_size.unwrap_or(if preprocessing.side <= 64 { 64 } else { 16 });
         let steps = (classes.len() - held_out.len()).div_ceil(batch_size.max(1));
         let epochs = self.epochs.unwrap_or(recipe.length.epochs_of(steps));
-        let warm_up = (steps.saturating_mul(epochs) / 10) as u64;
-        let schedule = Schedule { warm_up, ..self.rate.unwrap_or(recipe.rate).into() };
-        let trainer = Trainer::new(Adam::decoupled(WEIGHT_DECAY), schedule)
-            .annealed()
-            .epochs(epochs)
+        let trainer = Trainer::adamw(self.rate.unwrap_or(recipe.rate), epochs, steps, 10)
             .batch_size(batch_size)
             .validation_rows(held_out.clone())
             .seed(self.seed)

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mercer_data::Holdout;
-use mercer_nn::{Adam, Init, Report, Schedule, Tensor, Trainer, loss, par_map, try_par_map};
+use mercer_nn::{Init, Report, Tensor, Trainer, loss, par_map, try_par_map};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -94,11 +94,7 @@ impl Plan {
         let (window, baseline) = (self.window, self.baseline.clone());
         let steps = (self.scenes.len() - self.held_out.len()).div_ceil(batch_size);
         let epochs = epochs.unwrap_or(DEFAULT_STEPS.div_ceil(steps).max(10));
-        let schedule =
-            Schedule { warm_up: steps.saturating_mul(epochs) as u64 / 20, ..rate.into() };
-        let trainer = Trainer::new(Adam::decoupled(0.05), schedule)
-            .annealed()
-            .epochs(epochs)
+        let trainer = Trainer::adamw(rate, epochs, steps, 20)
             .batch_size(batch_size)
             .validation_rows(self.held_out.clone())
             .seed(seed)
