@@ -68,6 +68,11 @@ impl Encoded {
         Ok(Self { encoder: encoder.into(), features, captions, training: training.len() })
     }
 
+    /// The places of the training images that there was time to encode.
+    pub fn training_places(&self) -> Vec<usize> {
+        self.features.iter().map(|&(place, _)| place).filter(|&it| it < self.training).collect()
+    }
+
     pub(super) fn batch(&self, rows: &[usize]) -> Result<Tensor, mercer_nn::Error> {
         Ok(Tensor::build(&self.encoder.shape(rows.len()), |all| {
             for (values, &row) in all.chunks_mut(self.features[0].1.len()).zip(rows) {

@@ -82,7 +82,7 @@ impl Settings {
         decoder.set_prior(targets.copied())?;
 
         let rows = &encoded.features;
-        let training = rows.partition_point(|&(place, _)| place < encoded.training);
+        let training = encoded.training_places().len();
         let steps = training.div_ceil(batch_size);
         let epochs = epochs.unwrap_or(750_usize.div_ceil(steps).max(6));
         let trainer = Trainer::adamw(rate, epochs, steps, 20)

@@ -13,6 +13,8 @@ pub(super) struct Features {
     /// was no time for that, it is 0, and `rest` has no time either.
     pub(super) rows: Vec<f32>,
     pub(super) classes: Vec<u32>,
+    /// How many it reached.
+    pub(super) count: usize,
     /// Why it did not reach them all.
     pub(super) stop: Option<Status>,
     /// What is left for the fit.
@@ -43,8 +45,8 @@ impl Features {
         let embed = |x: &_, pass: &mut _| network.features(x, pass);
         let (mut values, stop) = images.through_within(preprocessing, &embed, &own.monitor(1))?;
 
-        let mut rest = oversight.after(start.elapsed());
-        if values.len() < seen.len() * width {
+        let (count, mut rest) = (values.len() / width, oversight.after(start.elapsed()));
+        if count < seen.len() {
             values.resize(seen.len() * width, 0.0);
             rest.limits.time = Some(Duration::ZERO);
         }
@@ -52,7 +54,7 @@ impl Features {
         reached.sort_unstable_by_key(|&(row, _)| row);
         let (classes, rows): (_, Vec<_>) =
             reached.iter().map(|&(row, x)| (classes[row], x)).unzip();
-        Ok(Self { rows: rows.concat(), classes, stop, rest: after_stage(rest, stop) })
+        Ok(Self { rows: rows.concat(), classes, count, stop, rest: after_stage(rest, stop) })
     }
 }
 
@@ -88,7 +90,7 @@ mod tests {
         };
         let examples = examples.observer(Arc::new(stop));
         let found = Features::extract(&pretrained, &examples, &Oversight::default(), 1.0).unwrap();
-        assert_eq!(found.classes, [vec![0; 118], vec![1; 10]].concat());
+        assert_eq!((found.count, found.classes), (128, [vec![0; 118], vec![1; 10]].concat()));
         let expected = all[..118 * 84].iter().chain(&all[240 * 84..]);
         assert!(found.rows.iter().zip(expected).all(|(found, it)| (found - it).abs() < 1e-4));
     }

@@ -26,6 +26,7 @@ const SECTION: Section = Section::required("image", 1);
 pub struct Classifier {
     description: Description,
     network: Network,
+    svm_images: Option<usize>,
 }
 
 /// With the weights, this is the `image` section, so it must not change.
@@ -63,6 +64,11 @@ impl Classifier {
     /// The SVM, if it has one. Its classes are places in [`classes`](Self::classes).
     pub fn svm(&self) -> Option<&SvcModel<StandardKernel, u32>> {
         self.description.svm.as_ref()
+    }
+
+    /// How many images the SVM learned from, which a time limit may cut. A file does not hold it.
+    pub fn svm_images(&self) -> Option<usize> {
+        self.svm_images
     }
 
     /// The network's features, image after image.
@@ -132,6 +138,6 @@ impl Classifier {
         }
         let network =
             weights.rebuild(|init| architecture.build(preprocessing.input(), count, init))?;
-        Ok(Self { description, network })
+        Ok(Self { description, network, svm_images: None })
     }
 }

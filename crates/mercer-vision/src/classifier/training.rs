@@ -141,6 +141,6 @@ impl Training {
         report.elapsed = start.elapsed();
         let (classes, status) = (names.clone(), report.status);
         let description = Description { architecture, preprocessing, classes, status, svm: None };
-        Ok(Fit { model: Classifier { description, network }, report })
+        Ok(Fit { model: Classifier { description, network, svm_images: None }, report })
     }
 }

@@ -52,7 +52,8 @@ impl Transfer {
         let (classes, status, svm) = (examples.names.clone(), fit.report.status, Some(fit.model));
         let network = network.with_classes(classes.names().len())?;
         let description = Description { architecture, preprocessing, classes, status, svm };
-        Ok(Fit { model: Classifier { description, network }, report: fit.report })
+        let model = Classifier { description, network, svm_images: Some(features.count) };
+        Ok(Fit { model, report: fit.report })
     }
 }
 

@@ -115,9 +115,10 @@ fn train(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
     let fit = |oversight| Settings { oversight, ..settings }.fit(&encoded);
     let fitted = fitting
         .run_network(oversight.limits.after(encoding), fit, |model, path| model.save(path))?;
-    let captions: usize = training.iter().map(|example| example.captions.len()).sum();
+    let used = encoded.training_places();
+    let captions: usize = used.iter().map(|&place| training[place].captions.len()).sum();
     let summary = describe(&fitted.model)
-        .with("training_pictures", training.len())
+        .with("training_pictures", used.len())
         .with("training_captions", captions)
         .with("encode_seconds", encoding.as_secs_f64());
     fitted.report(summary, [if_any(&test), if_any(&held_out)], console, |model, examples| {

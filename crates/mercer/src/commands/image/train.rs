@@ -36,8 +36,9 @@ pub(super) fn run(args: &TrainArgs, console: &Console) -> Result<Exit, Error> {
             .inspect(|fitted| warn_of_status(fitted.status, console))
     };
     let fitted = fitting.run(fit, |model, path| model.save(path))?;
+    let used = fitted.model.svm_images().unwrap_or_else(|| examples.for_training().images().len());
     let summary = describe(&fitted.model)
-        .with("training_pictures", examples.for_training().images().len())
+        .with("training_pictures", used)
         .with("skipped_files", examples.images().strays().len());
     fitted.report(summary, [test, examples.held_out()], console, |model, examples| {
         score(model, examples, console)
