@@ -21,11 +21,9 @@ pub struct Alphabet(#[serde(deserialize_with = "read_checked")] Vec<char>);
 
 fn read_checked<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<char>, D::Error> {
     let known = Vec::deserialize(deserializer)?;
-    if (1..=MAX_ALPHABET).contains(&known.len()) && known.is_sorted_by(|a, b| a < b) {
-        Ok(known)
-    } else {
-        Err(serde::de::Error::custom("the alphabet is empty, too long or out of order"))
-    }
+    let is_valid = (1..=MAX_ALPHABET).contains(&known.len()) && known.is_sorted_by(|a, b| a < b);
+    let cause = "the alphabet is empty, too long or out of order";
+    if is_valid { Ok(known) } else { Err(serde::de::Error::custom(cause)) }
 }
 
 impl Alphabet {

@@ -37,11 +37,8 @@ impl Corpus {
         let training = || runs.iter().flat_map(|(run, length)| joined(run).take(kept(*length)));
         let held_out = runs.iter().flat_map(|(run, length)| joined(run).skip(kept(*length)));
         let alphabet = Alphabet::of(training());
-        Ok(Self {
-            training: alphabet.encode(training()),
-            held_out: alphabet.encode(held_out),
-            alphabet,
-        })
+        let (training, held_out) = (alphabet.encode(training()), alphabet.encode(held_out));
+        Ok(Self { alphabet, training, held_out })
     }
 
     /// That of the training part alone.

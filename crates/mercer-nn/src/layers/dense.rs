@@ -13,11 +13,9 @@ pub struct Dense<T: Float = f32> {
 impl<T: Float> Dense<T> {
     /// From so many inputs to so many outputs.
     pub fn new(inputs: usize, outputs: usize, init: &mut Init) -> Result<Self, Error> {
-        Ok(Self {
-            weight: Parameter::new(init.weights(&[inputs, outputs], inputs, outputs)?)
-                .saved_as(&[1, 0]),
-            bias: Some(Parameter::new(Tensor::zeros(&[outputs])?)),
-        })
+        let weight = Parameter::new(init.weights(&[inputs, outputs], inputs, outputs)?);
+        let bias = Some(Parameter::new(Tensor::zeros(&[outputs])?));
+        Ok(Self { weight: weight.saved_as(&[1, 0]), bias })
     }
 }
 

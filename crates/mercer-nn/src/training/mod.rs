@@ -157,8 +157,7 @@ impl Trainer {
             }
             let next = attempt(restart)?;
             status = next.1.status;
-            best =
-                std::cmp::min_by(best, next, |one, other| one.1.loss().total_cmp(&other.1.loss()));
+            best = std::cmp::min_by(best, next, |a, b| a.1.loss().total_cmp(&b.1.loss()));
         }
         if matches!(status, Status::Cancelled | Status::TimeLimit) {
             best.1.status = status;

@@ -65,7 +65,6 @@ pub(super) struct Run<'a, 'b, T: Float> {
     network: &'a dyn Module<T>,
     loss: &'a mut Loss<'b, T>,
     monitor: &'a Monitor<'a>,
-    settings: Settings,
     trainer: &'a Trainer,
     restart: usize,
     training: Vec<usize>,
@@ -100,7 +99,7 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
         let mut optimiser = Optimiser::new(settings.rule);
         optimiser.clip = settings.clip;
         let state = State {
-            settings: (settings.clone(), rows),
+            settings: (settings, rows),
             optimiser,
             steps: 0,
             loss_sum: 0.0,
@@ -108,18 +107,8 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
             best: 0,
             kept: (network.snapshot(), None),
         };
-        Ok(Self {
-            network,
-            loss,
-            monitor,
-            settings,
-            trainer,
-            restart,
-            training,
-            held_out,
-            state,
-            step_time: Duration::ZERO,
-        })
+        let step_time = Duration::ZERO;
+        Ok(Self { network, loss, monitor, trainer, restart, training, held_out, state, step_time })
     }
 
     /// Trains until it must stop, and leaves the network with the weights to keep.
@@ -204,9 +193,9 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
 
     /// Takes what steps remain of this epoch. `Trained` means that it got to the end.
     fn epoch(&mut self) -> Result<Status, Error> {
-        let (number, size) = (self.state.epochs.len(), self.settings.batch_size);
-        let order =
-            shuffled(self.training.clone(), derive_seed(!self.settings.seed, number as u64));
+        let Settings { batch_size: size, seed, .. } = self.state.settings.0;
+        let number = self.state.epochs.len();
+        let order = shuffled(self.training.clone(), derive_seed(!seed, number as u64));
         let done = self.state.steps.saturating_sub((number * order.len().div_ceil(size)) as u64);
         let mut loss = self.state.epochs.last().map_or(f64::NAN, |epoch| epoch.training_loss);
 
@@ -257,14 +246,14 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
     }
 
     fn step(&mut self, batch: &[usize], next: Option<&[usize]>) -> Result<f64, Error> {
-        let State { steps, optimiser, loss_sum, .. } = &mut self.state;
-        let at = |rows, step| Batch { rows, seed: Some(derive_seed(self.settings.seed, step)) };
+        let State { settings: (settings, _), steps, optimiser, loss_sum, .. } = &mut self.state;
+        let at = |rows, step| Batch { rows, seed: Some(derive_seed(settings.seed, step)) };
         let loss = (self.loss)(at(batch, *steps), next.map(|next| at(next, *steps + 1)))?;
         let value: f64 = loss.item()?.into();
         if !value.is_finite() {
             return Err(Error::NotFinite);
         }
-        optimiser.step(self.network, loss.backward()?, self.settings.schedule.at(*steps))?;
+        optimiser.step(self.network, loss.backward()?, settings.schedule.at(*steps))?;
         *steps += 1;
         *loss_sum += value * batch.len() as f64;
         Ok(value)
@@ -276,7 +265,7 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
 
     /// A batch that is spread evenly over the training rows.
     fn sample(&self) -> Vec<usize> {
-        let (count, size) = (self.training.len(), self.settings.batch_size);
+        let (count, size) = (self.training.len(), self.trainer.settings.batch_size);
         self.training.iter().copied().step_by((count / size).max(1)).take(size).collect()
     }
 
@@ -292,8 +281,7 @@ impl<'a, 'b, T: Float> Run<'a, 'b, T> {
     }
 
     fn is_out_of_patience(&self) -> bool {
-        self.settings.patience.is_some_and(|patience| {
-            self.state.epochs.len() > self.state.best.saturating_add(patience)
-        })
+        let State { epochs, best, .. } = &self.state;
+        self.trainer.settings.patience.is_some_and(|it| epochs.len() > best.saturating_add(it))
     }
 }

@@ -64,11 +64,9 @@ fn dropout_drops_its_share_keeps_the_mean_and_rests_in_inference() -> Result<(),
 
 #[test]
 fn first_weights_have_their_scheme_s_variance() -> Result<(), Error> {
-    for (mut init, variance) in
-        [(Init::he(0), 2.0 / 360.0), (Init::xavier(0), 2.0 / (360.0 + 900.0))]
-    {
+    for (mut init, fan) in [(Init::he(0), 360.0), (Init::xavier(0), 360.0 + 900.0)] {
         let weights = Conv2d::<f64>::new(40, 100, Window::square(3), &mut init)?.weight.value();
-        assert!((weights.square()?.mean_all()?.item()? / variance - 1.0).abs() < 0.02);
+        assert!((weights.square()?.mean_all()?.item()? / (2.0 / fan) - 1.0).abs() < 0.02);
     }
     Ok(())
 }

@@ -126,9 +126,7 @@ fn bad_settings_and_weights_are_refused() {
         let (x, state) = ((&[[1.0]]).into(), &mut OptimiserState::new(Sgd::default()));
         let data = MlpObjective { x, targets: &[target], weights: &[weight], penalty };
         let mut line = line(link, vec![0.0; 2]).unwrap();
-        assert!(
-            line.train_epoch(data, [&[0][..]].into_iter(), state, 1.0, &Monitor::default())
-                .is_err()
-        );
+        let batches = [&[0][..]].into_iter();
+        assert!(line.train_epoch(data, batches, state, 1.0, &Monitor::default()).is_err());
     }
 }

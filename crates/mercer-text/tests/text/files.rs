@@ -1,3 +1,4 @@
+use mercer_store::{Section, Writer};
 use mercer_text::{LanguageModel, Sampling};
 
 use crate::{KINDS, assert_near, code, small_model};
@@ -35,8 +36,6 @@ fn files_of_the_first_version_still_open() {
 
 #[test]
 fn a_file_with_right_checksums_and_impossible_content_is_refused() {
-    use mercer_store::{Section, Writer};
-
     let (file, model) = (tempfile::NamedTempFile::new().unwrap(), small_model(KINDS[0]));
     let (known, design) = (model.alphabet().characters().to_vec(), model.design());
     let load = |known: &[char], design, weights: &[_]| {

@@ -49,10 +49,8 @@ impl Attention {
         features: Tensor,
         pass: &mut Pass,
     ) -> Result<Annotations, Error> {
-        Ok(Annotations {
-            keys: self.key.forward_then(&features, Activation::Tanh, pass)?,
-            features,
-        })
+        let keys = self.key.forward_then(&features, Activation::Tanh, pass)?;
+        Ok(Annotations { keys, features })
     }
 
     /// Row k of `state` attends to image `images[k]`.

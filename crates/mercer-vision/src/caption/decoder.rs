@@ -107,11 +107,8 @@ impl Decoder {
     }
 
     /// Each next word's score.
-    fn scores(
-        &self,
-        [word, hidden, context]: &[Tensor; 3],
-        pass: &mut Pass,
-    ) -> Result<Tensor, Error> {
+    fn scores(&self, readout: &[Tensor; 3], pass: &mut Pass) -> Result<Tensor, Error> {
+        let [word, hidden, context] = readout;
         let seen = self.dropout.forward(&Tensor::concat(&[hidden, context], 1)?, pass)?;
         let deep = self.deep.forward(&seen, pass)?.add(word)?.activate(Activation::Tanh)?;
         self.output.forward(&self.dropout.forward(&deep, pass)?, pass)

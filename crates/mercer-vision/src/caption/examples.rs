@@ -138,19 +138,15 @@ fn name_column(columns: &[Vec<&str>], index: &ImageIndex) -> Result<usize, Strin
     };
     let scores: Vec<_> = columns.iter().map(score).collect();
     let best = scores.iter().flatten().max().ok_or_else(|| {
-        format!("none of its columns has the name of an image in {}", index.folder().display())
+        format!("none of its columns has the name of an image in {}", index.folder.display())
     })?;
     let mut equals = (0..columns.len()).filter(|&column| scores[column] == Some(*best));
     let first = equals.next().unwrap_or(0);
     let differs = |&other: &usize| {
         columns[first].iter().zip(&columns[other]).any(|(a, b)| index.find(a) != index.find(b))
     };
-    match equals.find(differs) {
-        Some(other) => {
-            Err(format!("columns {} and {} both name images; keep one", first + 1, other + 1))
-        }
-        None => Ok(first),
-    }
+    let Some(other) = equals.find(differs) else { return Ok(first) };
+    Err(format!("columns {} and {} both name images; keep one", first + 1, other + 1))
 }
 
 /// The column with the most words in a cell, and any with over half as many, among those that the header calls

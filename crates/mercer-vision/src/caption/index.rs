@@ -9,7 +9,7 @@ use crate::{Error, Listing};
 
 /// The images in a folder and all below it, by name.
 pub struct ImageIndex {
-    folder: PathBuf,
+    pub(super) folder: PathBuf,
     /// By the path below the folder, and by the file's name alone.
     by_path: HashMap<String, Vec<PathBuf>>,
     by_name: HashMap<String, Vec<PathBuf>>,
@@ -30,10 +30,6 @@ impl ImageIndex {
             }
         }
         Ok(Self { folder: folder.into(), by_path, by_name })
-    }
-
-    pub(super) fn folder(&self) -> &Path {
-        &self.folder
     }
 
     /// The images that a name may mean. Its case and extension may be missing, and it may start

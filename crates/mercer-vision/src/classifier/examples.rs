@@ -54,11 +54,10 @@ impl Examples {
 
     /// Keeps this share of each class from training.
     pub fn hold_out(self, fraction: f64, seed: u64) -> Result<Self, Error> {
-        let all = (0..self.classes.len()).collect();
-        let held_out = Holdout { fraction, seed }.pick(all, |number| self.classes[number]);
+        let count = self.classes.len();
+        let held_out = Holdout { fraction, seed }.pick((0..count).collect(), |it| self.classes[it]);
         if held_out.is_empty() {
-            let cause =
-                format!("the share held out comes to none of the {} images", self.classes.len());
+            let cause = format!("the share held out comes to none of the {count} images");
             return Err(Error::Data(cause));
         }
         Ok(Self { held_out, ..self })
@@ -102,11 +101,8 @@ impl Examples {
     }
 
     fn select(&self, numbers: &[usize]) -> Self {
-        Self {
-            images: self.images.select(numbers),
-            names: self.names.clone(),
-            classes: numbers.iter().map(|&number| self.classes[number]).collect(),
-            held_out: Vec::new(),
-        }
+        let classes = numbers.iter().map(|&number| self.classes[number]).collect();
+        let images = self.images.select(numbers);
+        Self { images, names: self.names.clone(), classes, held_out: Vec::new() }
     }
 }

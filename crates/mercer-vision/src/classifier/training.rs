@@ -26,31 +26,21 @@ pub struct Training {
     pub oversight: Oversight,
 }
 
-/// So many epochs, or more if that is what it takes to reach so many steps.
-struct Length {
-    epochs: usize,
-    steps: usize,
-}
-
-impl Length {
-    fn epochs_of(&self, steps: usize) -> usize {
-        self.epochs.max(self.steps.div_ceil(steps))
-    }
-}
-
 struct Recipe {
     rate: f64,
-    length: Length,
+    /// So many epochs, or more if that is what it takes to reach so many steps.
+    epochs: usize,
+    steps: usize,
     /// Whether batch normalisation keeps the statistics that it came with. Dropout is then off too.
     freezes_batch_norm: bool,
 }
 
 const SCRATCH_SMALL: Recipe =
-    Recipe { rate: 5e-3, length: Length { epochs: 10, steps: 200 }, freezes_batch_norm: false };
+    Recipe { rate: 5e-3, epochs: 10, steps: 200, freezes_batch_norm: false };
 const SCRATCH_FULL: Recipe = Recipe { rate: 3e-4, ..SCRATCH_SMALL };
-const FINE_TUNING: Recipe =
-    Recipe { rate: 1e-4, length: Length { epochs: 3, steps: 30 }, freezes_batch_norm: true };
-const PROBING: Length = Length { epochs: 5, steps: 200 };
+const FINE_TUNING: Recipe = Recipe { rate: 1e-4, epochs: 3, steps: 30, freezes_batch_norm: true };
+const PROBING_EPOCHS: usize = 5;
+const PROBING_STEPS: usize = 200;
 
 impl Training {
     /// From random weights. With no `side`, an array's images keep their own, and files are
@@ -95,10 +85,11 @@ impl Training {
     fn probe(&self, network: &Network, features: &Features) -> Result<Report, Error> {
         let (count, classifier) = (features.classes.len(), &network.classifier);
         let x = Tensor::new(&[count, network.feature_count()], &features.rows)?;
+        let epochs = PROBING_EPOCHS.max(PROBING_STEPS.div_ceil(count.div_ceil(64)));
         // Adam moves each weight by about its rate, and so a score by that times ‖x‖₁.
         let norm = x.values().iter().map(|&x| f64::from(x.abs())).sum::<f64>() / count as f64;
         let trainer = Trainer::new(Adam::default(), 0.3 / norm.max(1e-3)).annealed();
-        let trainer = trainer.epochs(PROBING.epochs_of(count.div_ceil(64))).seed(self.seed);
+        let trainer = trainer.epochs(epochs).seed(self.seed);
         // A limit on iterations is for the whole network.
         let mut oversight = features.rest.clone();
         oversight.limits.iterations = None;
@@ -120,7 +111,7 @@ impl Training {
         let Examples { images, names, classes, held_out } = examples;
         let batch_size = self.batch_size.unwrap_or(if preprocessing.side <= 64 { 64 } else { 16 });
         let steps = (classes.len() - held_out.len()).div_ceil(batch_size.max(1));
-        let epochs = self.epochs.unwrap_or(recipe.length.epochs_of(steps));
+        let epochs = self.epochs.unwrap_or(recipe.epochs.max(recipe.steps.div_ceil(steps)));
         let trainer = Trainer::adamw(self.rate.unwrap_or(recipe.rate), epochs, steps, 10)
             .batch_size(batch_size)
             .validation_rows(held_out.clone())

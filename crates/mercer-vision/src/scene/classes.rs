@@ -144,9 +144,9 @@ impl Coding {
 /// colours mean anything.
 fn coding(values: &BTreeSet<PixelValue>) -> Coding {
     let indices: Vec<_> = values.iter().filter_map(|value| value.index).collect();
-    let is_small = |colour| matches!(colour, Label::Number(..=255)) || indices.is_empty();
+    let most = if indices.is_empty() { u16::MAX } else { 255 };
     let is_numbered = |value: &PixelValue| {
-        value.index.is_some() || matches!(value.colour, Label::Number(_)) && is_small(value.colour)
+        value.index.is_some() || matches!(value.colour, Label::Number(number) if number <= most)
     };
     match values.iter().all(is_numbered) && indices.is_sorted_by(|one, next| one < next) {
         true if indices.is_empty() => Coding::Grey,

@@ -20,8 +20,7 @@ impl Default for PixelCounts {
 impl PixelCounts {
     /// Counts more pixels. 255 in `truth` is void.
     pub fn add(&mut self, truth: &[u8], predicted: &[u8]) {
-        for (&truth, &predicted) in truth.iter().zip(predicted).filter(|&(&truth, _)| truth != VOID)
-        {
+        for (&truth, &predicted) in truth.iter().zip(predicted).filter(|it| *it.0 != VOID) {
             self.labelled[usize::from(truth)] += 1;
             self.predicted[usize::from(predicted)] += 1;
             self.right[usize::from(truth)] += u64::from(truth == predicted);

@@ -39,11 +39,8 @@ impl Classes {
             Coding::Colour => (ColorType::Rgb, BitDepth::Eight, 2..5),
         };
         // Each class's number and then its colour, of which the file takes some bytes.
-        let codes: Vec<_> = self
-            .all()
-            .iter()
-            .map(|it| [&number(it.label)[..], &it.colour.rgba()].concat())
-            .collect();
+        let code = |it: &super::Class| [&number(it.label)[..], &it.colour.rgba()].concat();
+        let codes: Vec<_> = self.all().iter().map(code).collect();
         let pixels =
             labelling.classes().iter().flat_map(|&class| &codes[usize::from(class)][bytes.clone()]);
         encode_png(labelling.size(), kind, &pixels.copied().collect::<Vec<_>>(), |encoder| {

@@ -127,12 +127,9 @@ fn palette(info: &png::Info<'_>) -> Vec<PixelValue> {
     colours.map(value).collect()
 }
 
-fn collect(
-    size: [usize; 2],
-    pixels: impl Iterator<Item = Option<PixelValue>>,
-) -> Outcome<LabelMap> {
+fn collect(size: [usize; 2], all: impl Iterator<Item = Option<PixelValue>>) -> Outcome<LabelMap> {
     let (mut values, mut known, mut places) = (Vec::new(), BTreeMap::new(), Vec::new());
-    for value in pixels {
+    for value in all {
         let value = value.ok_or("a pixel is not in its palette")?;
         let repeated = places.last().copied().filter(|&last| values[usize::from(last)] == value);
         places.push(match repeated.or_else(|| known.get(&value).copied()) {

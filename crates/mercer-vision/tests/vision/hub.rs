@@ -167,6 +167,7 @@ fn the_environment_places_the_cache_and_the_token_and_forbids_links() {
 
 #[test]
 fn a_failed_download_says_why_and_leaves_no_file() {
+    let escaping = "x-repo-commit: ../..\r\netag: a\r\n";
     for (answers, cause) in [
         ([file(3, "ab"), vec![busy(503); 6]].concat(), "it broke off after 2 bytes"),
         ([file(3, "a"), vec![part(2, "c")]].concat(), "the server left out a part"),
@@ -178,10 +179,7 @@ fn a_failed_download_says_why_and_leaves_no_file() {
         (vec![answer(429, "retry-after: 3600\r\n", 0, "")], "try again in 3600 s"),
         (vec![answer(429, "ratelimit: \"api\";r=0;t=900\r\n", 0, "")], "try again in 900 s"),
         (vec![answer(200, "", 7, "")], "does not answer as the hub does"),
-        (
-            vec![answer(200, "x-repo-commit: ../..\r\netag: a\r\n", 1, "")],
-            "does not answer as the hub",
-        ),
+        (vec![answer(200, escaping, 1, "")], "does not answer as the hub"),
         (vec![answer(302, "location: /again\r\n", 0, ""); 9], "too many redirects"),
         (vec![String::new()], "127.0.0.1"),
     ] {

@@ -108,9 +108,8 @@ fn weights_with_no_classifier_embed_and_do_not_classify() {
     let folder = TempDir::new().unwrap();
     let network = publish(folder.path(), "resnet-small");
     let photo = folder.path().join("photo.png");
-    image::RgbImage::from_fn(20, 20, |x, y| [9 * x as u8, 9 * y as u8, 0].into())
-        .save(&photo)
-        .unwrap();
+    let ramp = image::RgbImage::from_fn(20, 20, |x, y| [9 * x as u8, 9 * y as u8, 0].into());
+    ramp.save(&photo).unwrap();
     let images = Pictures::open(&[photo]).unwrap();
     let features = load(folder.path(), None).unwrap().embed(&images).unwrap();
 

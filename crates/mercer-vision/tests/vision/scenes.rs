@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use image::{ImageBuffer, Luma, Rgb, RgbImage, Rgba};
-use mercer_vision::scene::{Design, Examples, Label, Labeller, PixelCounts, Plan, Settings};
+use mercer_vision::scene::{Design, Examples, Label, Labeller, Pair, PixelCounts, Plan, Settings};
 use mercer_vision::{Error, Picture};
 use tempfile::TempDir;
 
@@ -70,11 +70,15 @@ fn folder(kind: &str) -> TempDir {
     folder
 }
 
+fn pairs(folder: &TempDir) -> Vec<Pair> {
+    Examples::find(folder, None).unwrap().pairs
+}
+
 fn plan(folder: &TempDir, design: Design, void: Option<&str>) -> Result<Plan, Error> {
     let void = void.map(|label| vec![label.parse().unwrap()]);
     let settings =
         Settings { design, width: 4, epochs: Some(40), rate: 0.03, void, ..Settings::default() };
-    Plan::new(settings, &Examples::find(folder, None)?.pairs)
+    Plan::new(settings, &pairs(folder))
 }
 
 fn fit(folder: &TempDir, design: Design, void: Option<&str>) -> Labeller {
@@ -82,13 +86,13 @@ fn fit(folder: &TempDir, design: Design, void: Option<&str>) -> Labeller {
 }
 
 fn counts(model: &Labeller, folder: &TempDir) -> PixelCounts {
-    model.evaluate(&Examples::find(folder, None).unwrap().pairs).unwrap().counts
+    model.evaluate(&pairs(folder)).unwrap().counts
 }
 
 #[test]
 fn each_design_learns_and_predicts_the_same_once_saved() {
     let folder = folder("grey");
-    let (path, pairs) = (folder.path().join("model"), Examples::find(&folder, None).unwrap().pairs);
+    let (path, pairs) = (folder.path().join("model"), pairs(&folder));
     for design in DESIGNS {
         let model = fit(&folder, design, None);
         let found = model.evaluate(&pairs).unwrap();
@@ -129,7 +133,7 @@ fn every_kind_of_map_teaches_the_same_and_is_written_back_in_kind() {
         let found: Vec<_> = model.classes().all().iter().map(|it| &*it.name).collect();
         assert_eq!(found.join(" "), names);
         assert_eq!(counts(&model, &folder), expected, "{kind}");
-        for pair in Examples::find(&folder, None).unwrap().pairs {
+        for pair in pairs(&folder) {
             let labelling = model.predict(&Picture::read(&pair.image).unwrap()).unwrap();
             fs::write(pair.labels, model.classes().label_map(&labelling).unwrap()).unwrap();
         }
@@ -143,19 +147,17 @@ fn a_model_reads_its_labels_from_maps_of_another_kind() {
     for kind in ["grey", "colour", "a palette for each"] {
         assert_eq!(counts(&model, &folder(kind)), counts(&model, &folder("palette")), "{kind}");
     }
-    let foreign = folder("wide");
-    assert_fails(model.evaluate(&Examples::find(&foreign, None).unwrap().pairs), "no pixel");
+    assert_fails(model.evaluate(&pairs(&folder("wide"))), "no pixel");
 }
 
 #[test]
 fn white_is_void_only_beside_labels_that_count_up() {
     for (levels, void) in [([0, 255, 255], 0), ([0, 128, 255], 0), ([0, 1, 255], 1)] {
         let folder = folder("grey");
-        for (scene, pair) in (0..).zip(Examples::find(&folder, None).unwrap().pairs) {
+        for (scene, pair) in (0..).zip(pairs(&folder)) {
             let (width, height) = size(scene);
-            ImageBuffer::from_fn(width, height, |x, _| Luma::<u8>([levels[x as usize / 4 % 3]]))
-                .save(pair.labels)
-                .unwrap();
+            let stripes = |x, _| Luma::<u8>([levels[x as usize / 4 % 3]]);
+            ImageBuffer::from_fn(width, height, stripes).save(pair.labels).unwrap();
         }
         let plan = plan(&folder, DESIGNS[0], None).unwrap();
         assert_eq!(plan.classes().void().collect::<Vec<_>>(), [Label::Number(255)][..void]);
@@ -171,14 +173,11 @@ fn a_faulty_map_is_named_with_its_cause() {
     ImageBuffer::from_fn(32, 24, |x, _| Luma([8 * x as u8])).save(&map).unwrap();
     assert!(refusal(None).contains("smoothed edges"));
     save_map("grey", &map, 3);
-    assert!(
-        refusal(None).ends_with("S0_mask.png: it is 24 × 32, but its image, upright, is 32 × 24")
-    );
+    let cause = "S0_mask.png: it is 24 × 32, but its image, upright, is 32 × 24";
+    assert!(refusal(None).ends_with(cause));
     fs::write(&map, &fs::read(&map).unwrap()[..60]).unwrap();
     assert!(refusal(None).contains("S0_mask.png: cannot read the label map"));
-    ImageBuffer::from_pixel(32, 24, Luma([0_u8]))
-        .save_with_format(&map, image::ImageFormat::Jpeg)
-        .unwrap();
+    image::GrayImage::new(32, 24).save_with_format(&map, image::ImageFormat::Jpeg).unwrap();
     assert!(refusal(None).contains("it is not a PNG"));
 }
 
@@ -219,6 +218,6 @@ fn a_name_in_the_legend_stays_text() {
     let folder = folder("grey");
     let settings =
         Settings { names: vec![(Label::Number(1), "<b>&\0".into())], ..Settings::default() };
-    let plan = Plan::new(settings, &Examples::find(&folder, None).unwrap().pairs).unwrap();
+    let plan = Plan::new(settings, &pairs(&folder)).unwrap();
     assert!(plan.classes().legend().contains(">&lt;b&gt;&amp;\u{fffd}</text>"));
 }
