@@ -57,7 +57,7 @@ fn sound(model: mercer_sound::Model) {
         let tone = Vec::from_iter((0..2000_u16).map(|moment| f32::from(moment).sin()));
         [Track { id: "1".into(), clips: vec![Clip::new("tone", &tone).unwrap()] }]
     });
-    let user = model.listeners().users().iter().last().unwrap_or("nobody");
+    let user = model.user_factors().users().iter().last().unwrap_or("nobody");
     let _ = (model.recommend(user, &*TRACKS, 3), model.peaks(1, &*TRACKS, 1));
 }
 
