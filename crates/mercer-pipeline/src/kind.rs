@@ -26,6 +26,8 @@ pub struct Kind {
     pub tasks: &'static [Task],
     /// The [`Options`] that it takes.
     pub options: &'static [&'static str],
+    /// Whether it fits its own ranks, calendar parts, IDF and scaling, and so takes plain features.
+    pub(crate) encodes_columns: bool,
     pub(crate) default_kernel: Option<KernelKind>,
     /// Refuses those of its options that do not go together, or with the task.
     pub(crate) check: fn(&Options, Task) -> Result<(), Error>,

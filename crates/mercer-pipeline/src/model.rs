@@ -107,6 +107,11 @@ pub(crate) trait Model: Send + Sync {
         &[]
     }
 
+    /// What cross-validation predicted, if that is how it was trained. A file does not keep it.
+    fn out_of_fold(&self) -> Option<&HeldOut> {
+        None
+    }
+
     /// What gives the scores, each made when it is asked for. This and the rest are for a model
     /// that Mercer trained.
     fn functions(&self) -> Functions<'_> {
@@ -120,6 +125,16 @@ pub(crate) trait Model: Send + Sync {
 
     /// Adds its section to a model file.
     fn add_to<'a>(&'a self, _: &mut Writer<'a>) {}
+}
+
+/// Predictions for training rows, each by a model that never saw that row.
+pub(crate) struct HeldOut {
+    /// Rising. They need not be all of the training rows.
+    pub(crate) rows: Vec<usize>,
+    /// Row after row, the probability of each of the model's classes, or the scaled prediction.
+    pub(crate) values: Vec<f64>,
+    /// How many folds those rows came in.
+    pub(crate) folds: usize,
 }
 
 /// The classes that a function tells apart.

@@ -39,6 +39,7 @@ pub(super) const KIND: Kind = Kind {
         "penalty",
         "intercept",
     ],
+    encodes_columns: false,
     default_kernel: None,
     check,
     fit,

@@ -33,6 +33,7 @@ pub(super) const KIND: Kind = Kind {
         "class-weight",
         "probability",
     ],
+    encodes_columns: false,
     default_kernel: None,
     check: |options, _| {
         let narrowest = options.hidden.iter().flatten().min().map_or(1.0, |&width| width as f64);

@@ -33,6 +33,7 @@ pub(super) const KIND: Kind = Kind {
         "average",
         "shuffle",
     ],
+    encodes_columns: false,
     default_kernel: None,
     check: |_, _| Ok(()),
     fit,

@@ -42,6 +42,7 @@ pub(crate) const KIND: Kind = Kind {
         "class-weight",
         "probability",
     ],
+    encodes_columns: false,
     default_kernel: Some(KernelKind::Rbf),
     check,
     fit,
