@@ -50,7 +50,8 @@ impl Options {
         let matches = |text: &str| {
             self.sets.iter().any(|part| text.to_lowercase().contains(&part.to_lowercase()))
         };
-        if !self.sets.is_empty() && !matches(title) {
+        if !self.sets.is_empty() && !matches(title) && !all.iter().all(|set| matches(name(set))) {
+            table::mark_partial(title);
             all.retain(|set| matches(name(set)));
         }
         self.has_matched.set(self.has_matched.get() || !all.is_empty());
@@ -101,6 +102,7 @@ fn suites(options: &Options, data: &Data, python: Option<&Python>) -> Result<()>
     } else if options.growth {
         return svm::bench::growth::run(options);
     }
+    crate::auto::bench::run(options, data, python)?;
     svm::bench::side_by_side::run(options, data, python)?;
     svm::bench::family::run(options, data, python)?;
     svm::bench::from_python::run(options, data, python)?;

@@ -57,6 +57,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     crate::libsvm::conformance(&mut checks, &data, &python);
     crate::linear::conformance::run(&mut checks, &data, &python);
     crate::tables::conformance::run(&mut checks, &data);
+    crate::auto::conformance::run(&mut checks, &data);
     crate::qp::conformance::run(&mut checks, &data)?;
     crate::network::conformance::run(&mut checks);
     crate::report::conformance(&mut checks, &python);

@@ -56,6 +56,11 @@ impl Data {
         self.0.join("tables").join(name)
     }
 
+    /// `part` is `train` or `test`.
+    pub(crate) fn suite_file(&self, name: &str, part: &str) -> Result<PathBuf> {
+        existing(self.0.join(format!("table-suite/{name}.{part}.csv.xz")))
+    }
+
     pub(crate) fn captions_folder(&self) -> PathBuf {
         self.0.join("captions")
     }

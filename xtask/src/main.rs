@@ -1,6 +1,7 @@
 //! Mercer's chores, run as `cargo xtask`. Each family of models keeps its suites in its own module.
 #![forbid(unsafe_code)]
 
+mod auto;
 mod bench;
 mod command;
 mod conformance;

@@ -22,14 +22,3 @@ pub(crate) fn existing(path: PathBuf) -> Result<PathBuf> {
     ensure!(path.exists(), Missing(format!("there is no {}; see MERCER_DATA", path.display())));
     Ok(path)
 }
-
-/// What `work` gives, or None once it has said that `name` is skipped.
-pub(crate) fn or_skip<T>(name: &str, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
-    work().map(Some).or_else(|error| match error.downcast_ref::<Missing>() {
-        Some(missing) => {
-            eprintln!("skipped {name}: {missing}");
-            Ok(None)
-        }
-        None => Err(error.context(name.to_owned())),
-    })
-}

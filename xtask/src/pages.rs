@@ -30,9 +30,8 @@ fn replace(page: &mut String, table: &Table, machine: &str) -> Option<&'static s
     let marker = format!("<!-- bench: {} -->\n", table.title);
     let start = page.find(&marker)? + marker.len();
     let place = start..start + page[start..].find(END)?;
-    let shown = page[place.clone()].lines().filter(|line| line.starts_with('|')).count();
     // Rows of two runs are never mixed, and none is dropped.
-    if table.is_ragged || table.lines.len() < shown {
+    if table::is_partial(&table.title) {
         return Some("left as it was, since this run has only a part of it");
     }
     let against = if table.peers.is_empty() { "" } else { ", against " };
@@ -61,6 +60,7 @@ pub(crate) fn machine() -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::missing::Missing;
 
     #[test]
     fn only_a_whole_run_replaces_a_table() {
@@ -69,12 +69,14 @@ mod tests {
         table::start("T", &["x"]);
         table::peer("p 1");
         table::row(&["3".into()]);
-        replace(&mut page, &table::all()[0], "New");
-        assert_eq!(page, old);
-
         table::row(&["4".into()]);
         replace(&mut page, &table::all()[0], "New");
         let new = old.replace("| 1 |\n| 2 |", "| 3 |\n| 4 |").replace("Old", "New, against p 1");
+        assert_eq!(page, new);
+
+        table::row(&["5".into()]);
+        table::try_row("6", || Err(Missing("no file".into()).into())).unwrap();
+        replace(&mut page, &table::all()[0], "Newer");
         assert_eq!(page, new);
     }
 }

@@ -5,27 +5,25 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 
-use crate::missing::or_skip;
+use crate::missing::Missing;
 
 static TABLES: Mutex<Vec<Table>> = Mutex::new(Vec::new());
+/// The titles of the tables that lack a row. Some are known before their table starts.
+static PARTIAL: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Table {
     pub(crate) title: String,
     /// The two lines of the head, and then the rows.
     pub(crate) lines: Vec<String>,
     /// The peers that ran, with their versions.
     pub(crate) peers: Vec<String>,
-    /// Whether some row ends early, for want of a peer.
-    pub(crate) is_ragged: bool,
-    width: usize,
 }
 
 /// Begins a table, which is printed only once it has a row.
 pub(crate) fn start(title: &str, columns: &[&str]) {
-    let (width, title) = (columns.len(), title.to_owned());
-    let lines = vec![line(columns), line(&vec!["---"; width])];
-    TABLES.lock().unwrap().push(Table { title, lines, width, ..Table::default() });
+    let lines = vec![line(columns), line(&vec!["---"; columns.len()])];
+    TABLES.lock().unwrap().push(Table { title: title.into(), lines, peers: Vec::new() });
 }
 
 pub(crate) fn row(cells: &[String]) {
@@ -35,7 +33,6 @@ pub(crate) fn row(cells: &[String]) {
         }
         println!("{}", line(cells));
         table.lines.push(line(cells));
-        table.is_ragged |= cells.len() < table.width;
     });
 }
 
@@ -45,6 +42,27 @@ pub(crate) fn try_row(name: &str, cells: impl FnOnce() -> Result<Vec<String>>) -
         row(&cells);
     }
     Ok(())
+}
+
+/// What `work` gives, or None once it has said that `name` is left out of the current table.
+pub(crate) fn or_skip<T>(name: &str, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+    work().map(Some).or_else(|error| match error.downcast_ref::<Missing>() {
+        Some(missing) => {
+            eprintln!("skipped {name}: {missing}");
+            mark_partial(&with_last(|table| table.title.clone()));
+            Ok(None)
+        }
+        None => Err(error.context(name.to_owned())),
+    })
+}
+
+/// Records that a row of the table `title` was filtered out or skipped.
+pub(crate) fn mark_partial(title: &str) {
+    PARTIAL.lock().unwrap().push(title.to_owned());
+}
+
+pub(crate) fn is_partial(title: &str) -> bool {
+    PARTIAL.lock().unwrap().iter().any(|partial| partial == title)
 }
 
 /// Names a peer of the current table.
@@ -59,6 +77,10 @@ pub(crate) fn peer(version: &str) {
 /// Those that have a row.
 pub(crate) fn all() -> Vec<Table> {
     TABLES.lock().unwrap().iter().filter(|table| table.lines.len() > 2).cloned().collect()
+}
+
+pub(crate) fn megabytes(bytes: usize) -> String {
+    format!("{} MB", bytes / 1_000_000)
 }
 
 fn with_last<T>(work: impl FnOnce(&mut Table) -> T) -> T {

@@ -1,9 +1,10 @@
 //! Where the workspace lies, and running other programs in it.
 
-use std::env;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{self, Command, Stdio};
 use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
@@ -56,9 +57,34 @@ pub(crate) fn json_from<T: DeserializeOwned>(command: &mut Command) -> Result<T>
     serde_json::from_slice(&output.stdout).with_context(|| format!("output of {command:?}"))
 }
 
+/// What a program took.
+pub(crate) struct Usage {
+    pub(crate) seconds: f64,
+    pub(crate) peak_bytes: Option<usize>,
+}
+
+/// Runs `command`, and drops what it prints. A process's peak is gone once it ends, so it is polled.
+pub(crate) fn usage_of(command: &mut Command) -> Result<Usage> {
+    let (start, mut peak_bytes) = (Instant::now(), None);
+    let child = command.stdout(Stdio::null()).spawn();
+    let mut child = child.with_context(|| format!("cannot start {command:?}"))?;
+    loop {
+        if let Some(status) = child.try_wait()? {
+            ensure!(status.success(), "{command:?} ended with {status}");
+            return Ok(Usage { seconds: start.elapsed().as_secs_f64(), peak_bytes });
+        }
+        peak_bytes = peak_bytes.max(peak_resident_bytes_of(child.id()));
+        thread::sleep(Duration::from_millis(10));
+    }
+}
+
 /// Known on Linux only.
 pub(crate) fn peak_resident_bytes() -> Option<usize> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    peak_resident_bytes_of(process::id())
+}
+
+fn peak_resident_bytes_of(process: u32) -> Option<usize> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
     Some(line.split_whitespace().next()?.parse::<usize>().ok()? * 1024)
 }

@@ -11,7 +11,6 @@ use super::{generated, judge, write_text};
 use crate::bench::Options;
 use crate::data::{Data, read_libsvm};
 use crate::libsvm::{Folder, Side};
-use crate::missing::or_skip;
 use crate::python::Python;
 use crate::stopwatch::Time;
 use crate::table;
@@ -44,6 +43,9 @@ const COLUMNS: [&str; 10] = [
 
 pub(crate) fn run(options: &Options, data: &Data, python: Option<&Python>) -> Result<()> {
     table::start(TITLE, &COLUMNS);
+    if !options.full {
+        table::mark_partial(TITLE);
+    }
     for (set, file, solvers, more) in SETS {
         let more = if options.full { more } else { &[] };
         let is_wanted = |solver: &Solver| [solvers, more].concat().contains(&solver.number);
@@ -52,7 +54,7 @@ pub(crate) fn run(options: &Options, data: &Data, python: Option<&Python>) -> Re
         let rows = options.select(TITLE, rows, |row: &(String, Solver)| &row.0);
         if !rows.is_empty() {
             let file = || file.map(|file| data.svm_file(file)).transpose();
-            or_skip(&format!("linear-{set}"), || race(file()?, rows, python))?;
+            table::or_skip(&format!("linear-{set}"), || race(file()?, rows, python))?;
         }
     }
     Ok(())

@@ -16,7 +16,7 @@ use crate::{command, table};
 type Row = (&'static str, Input, &'static str, f64);
 
 #[rustfmt::skip]
-const ROWS: [Row; 28] = [
+const ROWS: [Row; 29] = [
     ("overrun-svm", Input::Tall, "train tall.csv -t two --ignore many,number", 2.0),
     ("overrun-svm-short", Input::Tall, "train tall.csv -t two --ignore many,number", 0.2),
     ("overrun-svm-wide", Input::Wide, "train wide.npy --labels wide.labels", 2.0),
@@ -35,7 +35,8 @@ const ROWS: [Row; 28] = [
     ("overrun-mlp", Input::Tall, "train tall.csv -t two --ignore many,number --model mlp", 2.0),
     ("overrun-mlp-categories", Input::Categories, "train categories.csv -t class --categorical code --model mlp", 1.0),
     ("overrun-folds", Input::Medium, "train medium.csv -t two --ignore many,number --model mlp --epochs 1 --folds 20", 5.0),
-    ("overrun-tune", Input::Medium, "tune medium.csv -t two --ignore many,number", 4.0),
+    ("overrun-tune", Input::Medium, "tune medium.csv -t two --ignore many,number --model svm", 4.0),
+    ("overrun-tune-auto", Input::Tall, "tune tall.csv -t two --ignore many,number", 4.0),
     ("overrun-tune-linear", Input::Tall, "tune tall.csv -t two --ignore many,number --model linear", 4.0),
     ("overrun-image", Input::Pictures, "image train pictures.idx --labels pictures.labels", 2.0),
     ("overrun-image-transfer", Input::Scenes, "image train scenes --weights weights", 0.2),

@@ -11,7 +11,6 @@ use super::judge::{Answer, OPTIMAL, judge};
 use super::set::{self, TIME_LIMIT};
 use crate::bench::Options;
 use crate::data::Data;
-use crate::missing::or_skip;
 use crate::python::Python;
 use crate::stopwatch::{RULE, Time};
 use crate::{table, workspace};
@@ -22,21 +21,19 @@ const TITLE: &str = "Quadratic programs";
 
 pub(crate) fn run(options: &Options, data: &Data, python: Option<&Python>) -> Result<()> {
     table::start("Every quadratic program", &["problem", "Mercer", "steps", "PIQP", "steps"]);
-    // Without the folder, the rows' names are not known.
-    let names = set::all(data).map(|cases| cases.into_iter().map(|case| case.name).collect());
-    let names = options.select(TITLE, names.unwrap_or(vec!["qp-".to_owned()]), |name| name);
-    if !names.is_empty() {
-        or_skip("qp-", || {
-            let mut cases = set::all(data)?;
-            let is_whole = cases.len() == names.len();
-            cases.retain(|case| names.contains(&case.name));
-            race(&cases, is_whole, python)
-        })?;
+    let cases = set::all(data).map(|cases| options.select(TITLE, cases, |case| &case.name));
+    let is_wanted = match &cases {
+        Ok(cases) => !cases.is_empty(),
+        // Without the folder, the rows' names are not known.
+        Err(_) => !options.select(TITLE, vec!["qp-"], |name| name).is_empty(),
+    };
+    if is_wanted {
+        table::or_skip("qp-", || race(&cases?, python))?;
     }
     Ok(())
 }
 
-fn race(cases: &[set::Case], is_whole: bool, python: Option<&Python>) -> Result<()> {
+fn race(cases: &[set::Case], python: Option<&Python>) -> Result<()> {
     let require = || python.map(|python| python.require(&["piqp"])).transpose();
     require()?;
     let programs = cases.iter().map(set::Case::read).collect::<Result<Vec<_>>>()?;
@@ -50,7 +47,7 @@ fn race(cases: &[set::Case], is_whole: bool, python: Option<&Python>) -> Result<
         table::row(&cells);
     }
     table::start(
-        if is_whole { TITLE } else { "Some quadratic programs" },
+        TITLE,
         &["solver", "solved", "wrongly optimal", "shifted geometric mean", "where both solve"],
     );
     require()?;

@@ -15,7 +15,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::bench::Options;
-use crate::missing::or_skip;
 use crate::python::Python;
 use crate::stopwatch::{RULE, Time};
 use crate::{table, workspace};
@@ -52,8 +51,7 @@ struct Outcome {
 
 impl Outcome {
     fn cells(&self) -> [String; 2] {
-        let peak =
-            self.peak_bytes.map_or("unknown".into(), |bytes| format!("{} MB", bytes / 1_000_000));
+        let peak = self.peak_bytes.map_or("unknown".into(), table::megabytes);
         [Time::exact(self.seconds).to_string(), peak]
     }
 }
@@ -85,7 +83,7 @@ pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
     let columns = [&["set", "size", "Mercer", "memory"], &peers[..]].concat();
     for (name, cell) in options.start(("Reading CSV", &columns), SETS.into(), |set| set.0) {
         let require = || python.map(|python| python.require(&["pandas", "pyarrow"])).transpose();
-        if or_skip(name, require)?.is_none() {
+        if table::or_skip(name, require)?.is_none() {
             continue;
         }
         let (file, mut random) =

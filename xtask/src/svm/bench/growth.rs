@@ -11,7 +11,8 @@ use super::generated::{GAMMA, Ring};
 use crate::bench::Options;
 use crate::stopwatch::Time;
 use crate::svm::problem::Settings;
-use crate::{table, workspace};
+use crate::table::{self, megabytes};
+use crate::workspace;
 
 const SIZES: [usize; 4] = [50_000, 100_000, 200_000, 500_000];
 /// Only wide rows are worth caching, so only they put the memory limit to the test.
@@ -98,8 +99,4 @@ impl Step {
         let model = support_vectors * (row + 2 * number);
         self.rows * (2 * row + 8 * number) + model + MEMORY_LIMIT + 64_000_000
     }
-}
-
-fn megabytes(bytes: usize) -> String {
-    format!("{} MB", bytes / 1_000_000)
 }

@@ -5,7 +5,6 @@ use anyhow::{Context, Result};
 use super::{measure, sets};
 use crate::bench::Options;
 use crate::data::Data;
-use crate::missing::or_skip;
 use crate::stopwatch::Time;
 use crate::table;
 
@@ -14,7 +13,7 @@ pub(crate) fn run(options: &Options, data: &Data) -> Result<()> {
         ["set", "classes", "fit, 1", "fit, 2", "speed-up", "predict, 1", "predict, 2", "speed-up"];
     for set in options.start(("One thread against two", &columns), sets::large(data), |it| it.name)
     {
-        let Some(split) = or_skip(set.name, &set.load)? else { continue };
+        let Some(split) = table::or_skip(set.name, &set.load)? else { continue };
         let on = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
             pool.install(|| measure::mercer(&set.settings, &split)).context(set.name)

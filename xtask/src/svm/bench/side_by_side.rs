@@ -8,7 +8,6 @@ use super::measure::{self, Measurement, Race};
 use super::sets::{self, Set};
 use crate::bench::Options;
 use crate::data::Data;
-use crate::missing::or_skip;
 use crate::python::Python;
 use crate::stopwatch::Time;
 use crate::table;
@@ -28,9 +27,12 @@ pub(crate) fn run(options: &Options, data: &Data, python: Option<&Python>) -> Re
         let mut ratios = Vec::new();
         for set in options.select(title, sets, |set| set.name) {
             if !timed.contains_key(set.name) {
-                timed.insert(set.name, or_skip(set.name, || race(&set, python))?.flatten());
+                timed.insert(set.name, table::or_skip(set.name, || race(&set, python))?.flatten());
             }
-            ratios.extend(timed[set.name].clone().map(|both| (set.name, both)));
+            match &timed[set.name] {
+                Some(both) => ratios.push((set.name, both.clone())),
+                None => table::mark_partial(title),
+            }
         }
         if let Some(python) = python.filter(|_| !ratios.is_empty()) {
             let columns =
