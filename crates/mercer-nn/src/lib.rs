@@ -11,6 +11,7 @@ mod module;
 mod parameter;
 mod pass;
 mod range;
+pub mod table;
 mod training;
 pub mod weights;
 
