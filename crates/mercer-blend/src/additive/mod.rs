@@ -1,0 +1,88 @@
+//! A generalised additive model: a linear model on basis functions of each variable.
+//!
+//! ```text
+//! minimise Σᵢ loss(yᵢ, c + Σⱼ Xⱼβⱼ) + Σⱼ φ/(2τⱼ²) · βⱼᵀPⱼβⱼ
+//! ```
+//!
+//! Pⱼ sums the squared differences of a number's neighbouring knots, and is otherwise the identity.
+//! Each basis has its own τⱼ, from the data by empirical Bayes, so one that does not help shrinks
+//! to nothing with no search. φ is a regression's dispersion.
+//!
+//! Wood and Fasiolo, "A generalized Fellner-Schall method for smoothing parameter optimization"
+//! (2017).
+
+mod fit;
+mod tridiagonal;
+
+use mercer_data::checked_serde;
+use mercer_linalg::threads::try_par_map;
+use mercer_monitor::{Monitor, Status};
+use mercer_nn::table::{CrossFit, Encoding, Frame, Lookups, knob};
+
+use crate::Error;
+use crate::problem::Problem;
+
+checked_serde! {
+    #[derive(Clone, Debug)]
+    pub(crate) struct AdditiveModel {
+        encoding: Encoding,
+        /// For each output, a coefficient for each slot and then the intercept.
+        coefficients: Vec<f64>,
+    }
+}
+
+impl AdditiveModel {
+    pub(crate) fn scores(&self, frame: &Frame) -> Vec<f64> {
+        self.scores_of(frame, &Vec::from_iter(0..frame.rows()))
+    }
+
+    pub(crate) fn outputs(&self) -> usize {
+        self.coefficients.len() / (self.encoding.slots() + 1)
+    }
+
+    fn scores_of(&self, frame: &Frame, rows: &[usize]) -> Vec<f64> {
+        let lookups = &self.encoding.look_up(frame, rows);
+        let outputs = self.coefficients.chunks(self.encoding.slots() + 1);
+        (0..rows.len()).flat_map(|row| outputs.clone().map(move |it| score(lookups, row, it))).collect()
+    }
+
+    fn is_consistent(&self) -> bool {
+        self.coefficients.len().is_multiple_of(self.encoding.slots() + 1)
+            && self.coefficients.iter().all(|it| it.is_finite())
+    }
+}
+
+#[inline]
+fn score(lookups: &Lookups, row: usize, coefficients: &[f64]) -> f64 {
+    let term = |&(slot, value): &(u32, f32)| coefficients[slot as usize] * f64::from(value);
+    let (fours, rest) = lookups.row(row).as_chunks::<4>();
+    let fours = fours.iter().map(|[a, b, c, d]| (term(a) + term(b)) + (term(c) + term(d)));
+    coefficients[coefficients.len() - 1] + fours.sum::<f64>() + rest.iter().map(term).sum::<f64>()
+}
+
+pub(crate) fn cross_fit(problem: &Problem, monitor: &Monitor<'_>) -> Result<CrossFit<AdditiveModel>, Error> {
+    let Problem { frame, response, splits, plan, .. } = problem;
+    // Members that hold nothing out would all be the same.
+    let count = splits.iter().position(|it| it.test.is_empty()).map_or(splits.len(), |it| it + 1);
+    let fits = try_par_map(&splits[..count], |split| {
+        if monitor.poll().is_err() {
+            return Ok(None);
+        }
+        let pieces = (knob("APIECES", 2.0) * plan.network.pieces as f64) as usize;
+        let encoding = Encoding::fit(frame, &split.train, pieces, usize::MAX);
+        let lookups = encoding.look_up(frame, &split.train);
+        let (coefficients, status) = fit::fit(&encoding, &lookups, response, &split.train, monitor)?;
+        let model = AdditiveModel { encoding, coefficients };
+        Ok::<_, Error>(Some((model.scores_of(frame, &split.test), model, status)))
+    })?;
+    let mut all = CrossFit { members: Vec::new(), held_out: Vec::new(), status: Status::Trained };
+    let Some(fits) = fits.into_iter().collect::<Option<Vec<_>>>() else {
+        return Ok(CrossFit { status: monitor.poll().err().unwrap_or(all.status), ..all });
+    };
+    for (scores, model, status) in fits {
+        all.held_out.extend(scores);
+        all.members.push(model);
+        all.status = all.status.worse(status);
+    }
+    Ok(all)
+}

@@ -1,0 +1,81 @@
+//! The families of models that are blended.
+
+use std::fmt;
+
+use mercer_monitor::Monitor;
+use mercer_nn::table::{CrossFit, Frame, TableNetwork, TableNetworkModel};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::additive::{self, AdditiveModel};
+use crate::problem::Problem;
+
+/// A family of models.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Family {
+    /// A linear model on basis functions of each column (a generalised additive model).
+    #[doc(alias = "GAM")]
+    Additive,
+    /// [`TableNetwork`].
+    Network,
+}
+
+impl Family {
+    /// In the order of training: the quickest first, in case the time runs out.
+    pub const ALL: &[Self] = &[Self::Additive, Self::Network];
+
+    /// Its name in a leaderboard.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Additive => "additive",
+            Self::Network => "network",
+        }
+    }
+
+    /// The members that predict new rows, and the scores of every split's held-out rows.
+    pub(crate) fn cross_fit(
+        self,
+        problem: &Problem,
+        monitor: &Monitor<'_>,
+    ) -> Result<CrossFit<Member>, Error> {
+        let Problem { frame, response, splits, plan, seed, .. } = problem;
+        Ok(match self {
+            Self::Additive => problem.keep(additive::cross_fit(problem, monitor)?, Member::Additive),
+            Self::Network => {
+                let network = TableNetwork { seed: *seed, ..plan.network };
+                problem.keep(network.cross_fit(frame, response, splits, monitor)?, Member::Network)
+            }
+        })
+    }
+}
+
+impl fmt::Display for Family {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+/// One trained model of a family.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Member {
+    Additive(AdditiveModel),
+    Network(TableNetworkModel),
+}
+
+impl Member {
+    /// Before the response's link, row after row.
+    pub(crate) fn scores(&self, frame: &Frame) -> Vec<f64> {
+        match self {
+            Self::Additive(model) => model.scores(frame),
+            Self::Network(model) => model.scores(frame),
+        }
+    }
+
+    pub(crate) fn outputs(&self) -> usize {
+        match self {
+            Self::Additive(model) => model.outputs(),
+            Self::Network(model) => model.outputs(),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! How much work a table gets. It depends on the table's size alone, never on the clock, so the
+//! same input gives the same model.
+
+use mercer_data::{Folds, Split, SplitConstraints};
+use mercer_nn::table::{Frame, Response, TableNetwork, Variable, knob};
+
+use crate::Family;
+
+const FOLDS: usize = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plan {
+    pub(crate) rows: usize,
+    /// How many of the folds are held out in turn. A large table needs few for a steady score.
+    pub(crate) members: usize,
+    pub(crate) network: TableNetwork,
+    /// The forecasts, in seconds of one core.
+    additive_seconds: f64,
+    network_seconds: f64,
+}
+
+impl Plan {
+    pub(crate) fn new(frame: &Frame, outputs: usize) -> Self {
+        let (rows, size) = (frame.rows(), frame.rows() as f64);
+        let members = match rows {
+            ..8_000 => FOLDS,
+            8_000..500_000 => 4,
+            _ => 2,
+        };
+        let members = knob("MEMBERS", members as f64) as usize;
+        let pieces = (2048 / frame.variables().len().max(1)).min(rows / 32).clamp(1, knob("PIECES", 24.0) as usize);
+        let (mut lookups, mut slots) = (0.0, 0.0);
+        for variable in frame.variables() {
+            let [own_lookups, own_slots] = match variable {
+                Variable::Numbers(_) => [3.0, pieces as f64 + 2.0],
+                Variable::Levels(_) => [1.0, 8.0],
+                Variable::Terms(_, all) => [all.iter().map(Vec::len).sum::<usize>() as f64 / size, 2048.0],
+            };
+            (lookups, slots) = (lookups + own_lookups, slots + own_slots);
+        }
+        let batch_size = ((knob("BATCH", 1.2) * size.sqrt()) as usize).clamp(16, 512).next_multiple_of(12);
+        let outputs = outputs as f64;
+        let visit = 1.3e-6 + 1e-8 * lookups + 4e-8 * outputs + (1e-5 + 1e-7 * slots) / batch_size as f64;
+        let epoch = members as f64 * size * visit;
+        let budget = knob("BUDGET", 1.0) * (2.5 + 2e-4 * size);
+        let epochs = (knob("EPOCHS", 1.0) * (3000.0 / size.sqrt()).clamp(16.0, 200.0)).min(budget / epoch);
+        let network = TableNetwork {
+            pieces,
+            batch_size,
+            epochs,
+            depth: knob("DEPTH", 2.0) as u8,
+            learning_rate: knob("LR", 0.004),
+            dropout: knob("DROP", 0.1) as f32,
+            ..TableNetwork::default()
+        };
+        let additive_seconds = members as f64 * size * 60.0 * (2e-8 + 2e-9 * lookups) * outputs;
+        Self { rows, members, network, additive_seconds, network_seconds: epochs * epoch }
+    }
+
+    /// The seconds of one core that a family may take, or `None` if it does not suit the table.
+    pub(crate) fn seconds(&self, family: Family) -> Option<f64> {
+        match family {
+            Family::Additive => Some(self.additive_seconds),
+            Family::Network => {
+                let steps = self.network.epochs * self.rows.div_ceil(self.network.batch_size) as f64;
+                (steps >= 96.0).then_some(self.network_seconds)
+            }
+        }
+    }
+
+    /// With times, the latest spans are held out, and further members then train on every row.
+    pub(crate) fn splits(&self, response: &Response, is_regression: bool, constraints: &SplitConstraints, seed: u64) -> Vec<Split> {
+        let all = Vec::from_iter(0..self.rows);
+        let class_of = |row: usize| if is_regression { 0 } else { response.targets[row] as u32 };
+        let mut splits = constraints.cross(Folds { count: FOLDS, seed }, &all, class_of);
+        let refits = if constraints.times.is_some() && !splits.is_empty() { self.members / 2 } else { 0 };
+        splits.drain(..splits.len().saturating_sub(self.members - refits));
+        splits.extend(vec![Split { train: all, test: Vec::new() }; refits]);
+        splits
+    }
+}
