@@ -97,7 +97,8 @@ impl<L: PartialOrd + Clone> Blend<Classification, L> {
         check_class_count(count, rows.len())?;
         let numbers = rows.iter().map(|&row| classes.index_of(&labels[row]).unwrap_or(0) as f64);
         let (outcome, outputs) = (Outcome::of_classes(count), if count > 2 { count } else { 1 });
-        let Fit { model, report } = self.settings.fit(x, &rows, outcome, outputs, numbers.collect(), weights)?;
+        let Fit { model, report } =
+            self.settings.fit(x, &rows, outcome, outputs, numbers.collect(), weights)?;
         Ok(Fit { model: BlendModel { classes: classes.labels().into(), ensemble: model }, report })
     }
 }
@@ -173,21 +174,31 @@ impl Settings {
         let families = self.tried(&plan);
         let oversight = self.oversight.after(start.elapsed());
         let monitor = oversight.monitor(families.len() * TableNetwork::ROUNDS);
-        let (mut status, mut parts, mut scores, mut leaderboard) = (Status::Trained, vec![], vec![], vec![]);
+        let (mut status, mut parts, mut scores, mut leaderboard) =
+            (Status::Trained, vec![], vec![], vec![]);
         for (done, family) in (1..).zip(families) {
             if let Err(stop) = monitor.poll() {
                 status = status.worse(stop);
                 break;
             }
             let start = Instant::now();
-            let CrossFit { members, held_out, status: own } = family.cross_fit(&problem, &monitor)?;
-            (monitor.progress().solved..done * TableNetwork::ROUNDS).for_each(|_| monitor.finish_problem());
+            let CrossFit { members, held_out, status: own } =
+                family.cross_fit(&problem, &monitor)?;
+            (monitor.progress().solved..done * TableNetwork::ROUNDS)
+                .for_each(|_| monitor.finish_problem());
             if own.is_stopped() {
                 status = status.worse(own);
             }
             if !members.is_empty() {
                 let seconds = start.elapsed().as_secs_f64();
-                leaderboard.push(Entry { family, status: own, weight: 0.0, out_of_fold: vec![], loss: 0.0, seconds });
+                leaderboard.push(Entry {
+                    family,
+                    status: own,
+                    weight: 0.0,
+                    out_of_fold: vec![],
+                    loss: 0.0,
+                    seconds,
+                });
                 parts.push(Part { family, weight: 0.0, members });
                 scores.push(outcome.for_stacking(held_out));
             }
@@ -197,8 +208,11 @@ impl Settings {
         let Problem { response, splits, .. } = problem;
         let response = Response { link: outcome.stacking_link(), ..response };
         let constant = response.intercepts(&Vec::from_iter(0..rows.len()));
-        let stack = Stack { response: &response, rows: &held_out, constant: &constant, scores: &scores };
-        let folds = Vec::from_iter((0..).zip(&splits).flat_map(|(fold, it)| it.test.iter().map(move |_| fold)));
+        let stack =
+            Stack { response: &response, rows: &held_out, constant: &constant, scores: &scores };
+        let folds = Vec::from_iter(
+            (0..).zip(&splits).flat_map(|(fold, it)| it.test.iter().map(move |_| fold)),
+        );
         // The last leaves no fold out.
         let mut all_weights = try_par_map(0..=splits.len() as u32, |fold| {
             stack.weights(&Vec::from_iter((0..folds.len()).filter(|&place| folds[place] != fold)))

@@ -41,7 +41,9 @@ impl Family {
     ) -> Result<CrossFit<Member>, Error> {
         let Problem { frame, response, splits, plan, seed, .. } = problem;
         Ok(match self {
-            Self::Additive => problem.keep(additive::cross_fit(problem, monitor)?, Member::Additive),
+            Self::Additive => {
+                problem.keep(additive::cross_fit(problem, monitor)?, Member::Additive)
+            }
             Self::Network => {
                 let network = TableNetwork { seed: *seed, ..plan.network };
                 problem.keep(network.cross_fit(frame, response, splits, monitor)?, Member::Network)

@@ -53,11 +53,14 @@ impl Ensemble {
         check_features(x)?;
         let size = (x.rows() / 8).clamp(64, 4096);
         Ok(par_flat_map(Vec::from_iter(0..x.rows()).chunks(size), |rows| {
-            let (frame, mut sums) = (Frame::new(x, rows, &self.columns), self.constant.repeat(rows.len()));
+            let (frame, mut sums) =
+                (Frame::new(x, rows, &self.columns), self.constant.repeat(rows.len()));
             for Part { weight, members, .. } in &self.parts {
                 for member in members {
                     let scores = self.outcome.for_stacking(member.scores(&frame));
-                    for ((sum, score), constant) in sums.iter_mut().zip(scores).zip(self.constant.iter().cycle()) {
+                    for ((sum, score), constant) in
+                        sums.iter_mut().zip(scores).zip(self.constant.iter().cycle())
+                    {
                         *sum += weight / members.len() as f64 * (score - constant);
                     }
                 }

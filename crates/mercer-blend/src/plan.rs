@@ -28,22 +28,29 @@ impl Plan {
             _ => 2,
         };
         let members = knob("MEMBERS", members as f64) as usize;
-        let pieces = (2048 / frame.variables().len().max(1)).min(rows / 32).clamp(1, knob("PIECES", 24.0) as usize);
+        let pieces = (2048 / frame.variables().len().max(1))
+            .min(rows / 32)
+            .clamp(1, knob("PIECES", 24.0) as usize);
         let (mut lookups, mut slots) = (0.0, 0.0);
         for variable in frame.variables() {
             let [own_lookups, own_slots] = match variable {
                 Variable::Numbers(_) => [3.0, pieces as f64 + 2.0],
                 Variable::Levels(_) => [1.0, 8.0],
-                Variable::Terms(_, all) => [all.iter().map(Vec::len).sum::<usize>() as f64 / size, 2048.0],
+                Variable::Terms(_, all) => {
+                    [all.iter().map(Vec::len).sum::<usize>() as f64 / size, 2048.0]
+                }
             };
             (lookups, slots) = (lookups + own_lookups, slots + own_slots);
         }
-        let batch_size = ((knob("BATCH", 1.2) * size.sqrt()) as usize).clamp(16, 512).next_multiple_of(12);
+        let batch_size =
+            ((knob("BATCH", 1.2) * size.sqrt()) as usize).clamp(16, 512).next_multiple_of(12);
         let outputs = outputs as f64;
-        let visit = 1.3e-6 + 1e-8 * lookups + 4e-8 * outputs + (1e-5 + 1e-7 * slots) / batch_size as f64;
+        let visit =
+            1.3e-6 + 1e-8 * lookups + 4e-8 * outputs + (1e-5 + 1e-7 * slots) / batch_size as f64;
         let epoch = members as f64 * size * visit;
         let budget = knob("BUDGET", 1.0) * (2.5 + 2e-4 * size);
-        let epochs = (knob("EPOCHS", 1.0) * (3000.0 / size.sqrt()).clamp(16.0, 200.0)).min(budget / epoch);
+        let epochs =
+            (knob("EPOCHS", 1.0) * (3000.0 / size.sqrt()).clamp(16.0, 200.0)).min(budget / epoch);
         let network = TableNetwork {
             pieces,
             batch_size,
@@ -62,18 +69,26 @@ impl Plan {
         match family {
             Family::Additive => Some(self.additive_seconds),
             Family::Network => {
-                let steps = self.network.epochs * self.rows.div_ceil(self.network.batch_size) as f64;
+                let steps =
+                    self.network.epochs * self.rows.div_ceil(self.network.batch_size) as f64;
                 (steps >= 96.0).then_some(self.network_seconds)
             }
         }
     }
 
     /// With times, the latest spans are held out, and further members then train on every row.
-    pub(crate) fn splits(&self, response: &Response, is_regression: bool, constraints: &SplitConstraints, seed: u64) -> Vec<Split> {
+    pub(crate) fn splits(
+        &self,
+        response: &Response,
+        is_regression: bool,
+        constraints: &SplitConstraints,
+        seed: u64,
+    ) -> Vec<Split> {
         let all = Vec::from_iter(0..self.rows);
         let class_of = |row: usize| if is_regression { 0 } else { response.targets[row] as u32 };
         let mut splits = constraints.cross(Folds { count: FOLDS, seed }, &all, class_of);
-        let refits = if constraints.times.is_some() && !splits.is_empty() { self.members / 2 } else { 0 };
+        let refits =
+            if constraints.times.is_some() && !splits.is_empty() { self.members / 2 } else { 0 };
         splits.drain(..splits.len().saturating_sub(self.members - refits));
         splits.extend(vec![Split { train: all, test: Vec::new() }; refits]);
         splits

@@ -35,7 +35,8 @@ impl Stack<'_> {
         if places.is_empty() || count == 0 {
             return Ok(even);
         }
-        let places = Vec::from_iter(places.iter().copied().step_by(places.len().div_ceil(MOST_ROWS)));
+        let places =
+            Vec::from_iter(places.iter().copied().step_by(places.len().div_ceil(MOST_ROWS)));
         // It is worth a few rows, and so matters only where the families agree or the rows are few.
         let ridge = knob("RIDGE", 4.0) * self.dispersion(&places, &even);
         let objective = |weights: &[f64], gradient: &mut [f64]| {
@@ -82,7 +83,9 @@ impl Stack<'_> {
             self.response.weights[row] * (blended[0] - self.response.targets[row]).powi(2)
         };
         match self.response.link {
-            mercer_nn::Link::Identity => places.iter().map(square).sum::<f64>() / places.len() as f64,
+            mercer_nn::Link::Identity => {
+                places.iter().map(square).sum::<f64>() / places.len() as f64
+            }
             _ => 1.0,
         }
     }

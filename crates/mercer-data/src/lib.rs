@@ -16,6 +16,7 @@ mod ranks;
 mod scaling;
 mod splitting;
 mod target_scale;
+mod tf_idf;
 mod weighting;
 
 pub use calendar::Calendar;
@@ -30,4 +31,5 @@ pub use ranks::Ranks;
 pub use scaling::{Affine, FeatureSummary, Method, Scaler, Scaling};
 pub use splitting::{Split, SplitConstraints};
 pub use target_scale::TargetScale;
+pub use tf_idf::TfIdf;
 pub use weighting::{Weighting, most_probable};

@@ -24,7 +24,9 @@ pub(super) fn fit(
 ) -> Result<(Vec<f64>, Status), Error> {
     let size = encoding.slots() + 1;
     let data = Data { lookups, response, rows, size };
-    let mut priors = Vec::from_iter(encoding.ranges().map(|(basis, slots)| Prior::new(basis, slots, encoding.variables())));
+    let mut priors = Vec::from_iter(
+        encoding.ranges().map(|(basis, slots)| Prior::new(basis, slots, encoding.variables())),
+    );
     let mut coefficients = vec![0.0; size * response.outputs];
     for (own, intercept) in coefficients.chunks_mut(size).zip(response.intercepts(rows)) {
         own[size - 1] = intercept;
@@ -34,17 +36,34 @@ pub(super) fn fit(
     for round in 0..rounds {
         let (hessians, squares) = data.curvature(&coefficients, &priors);
         let dispersion = match response.link {
-            Link::Identity | Link::Exp => (squares / (rows.len() as f64 - freedom).max(rows.len() as f64 / 4.0)).max(1e-9),
+            Link::Identity | Link::Exp => {
+                (squares / (rows.len() as f64 - freedom).max(rows.len() as f64 / 4.0)).max(1e-9)
+            }
             Link::Logistic | Link::Softmax => 1.0,
         };
-        let factors = |penalty: &Tridiagonal| Vec::from_iter(hessians.iter().map(|it| sum(it, penalty).cholesky()));
+        let factors = |penalty: &Tridiagonal| {
+            Vec::from_iter(hessians.iter().map(|it| sum(it, penalty).cholesky()))
+        };
         if round > 0 {
-            let inverses = Vec::from_iter(factors(&penalty(&priors, dispersion, size)).iter().map(Factor::inverse_band));
-            freedom = priors.iter_mut().map(|it| it.update(&coefficients, &hessians, &inverses)).sum();
+            let inverses = Vec::from_iter(
+                factors(&penalty(&priors, dispersion, size)).iter().map(Factor::inverse_band),
+            );
+            freedom =
+                priors.iter_mut().map(|it| it.update(&coefficients, &hessians, &inverses)).sum();
         }
         let penalty = penalty(&priors, dispersion, size);
-        let steps = knob(if round + 1 == rounds { "ALAST" } else { "ASTEPS" }, if round + 1 == rounds { 16.0 } else { 6.0 }) as u64;
-        let stop = data.descend(&mut coefficients, &penalty, &factors(&penalty), steps.min(allowed), dispersion, monitor)?;
+        let steps = knob(
+            if round + 1 == rounds { "ALAST" } else { "ASTEPS" },
+            if round + 1 == rounds { 16.0 } else { 6.0 },
+        ) as u64;
+        let stop = data.descend(
+            &mut coefficients,
+            &penalty,
+            &factors(&penalty),
+            steps.min(allowed),
+            dispersion,
+            monitor,
+        )?;
         if let Some(status) = stop.or((allowed < steps).then_some(Status::IterationLimit)) {
             return Ok((coefficients, status));
         }
@@ -69,7 +88,8 @@ impl Prior {
         let (count, is_smooth) = (slots.len(), matches!(basis, Basis::Pieces(_)));
         let mut shape = Tridiagonal { diagonal: vec![1.0; count], below: vec![0.0; count] };
         if is_smooth {
-            (0..count).for_each(|k| shape.diagonal[k] = f64::from(k > 0) + f64::from(k + 1 < count));
+            (0..count)
+                .for_each(|k| shape.diagonal[k] = f64::from(k > 0) + f64::from(k + 1 < count));
             shape.below[1..].fill(-1.0);
             // The intercept holds the level, so the middle knot is held near 0.
             shape.diagonal[count / 2] += 1.0;
@@ -84,7 +104,12 @@ impl Prior {
     }
 
     /// τ² ← βᵀPβ / edf, where edf = tr((H + φP/τ²)⁻¹H). Returns edf.
-    fn update(&mut self, coefficients: &[f64], hessians: &[Tridiagonal], inverses: &[Tridiagonal]) -> f64 {
+    fn update(
+        &mut self,
+        coefficients: &[f64],
+        hessians: &[Tridiagonal],
+        inverses: &[Tridiagonal],
+    ) -> f64 {
         // The first variance counts as so many degrees of freedom.
         let strength = knob("ANU", 0.3);
         let (mut energy, mut freedom) = (0.0, 0.0);
@@ -100,7 +125,9 @@ impl Prior {
         }
         let freedom = f64::max(freedom, 0.0);
         self.variance = (energy + strength * self.first_variance) / (freedom + strength);
-        if self.first_variance == knob("ATERM", 30.0) { self.variance = self.variance.max(knob("ATERMMIN", 0.0)); }
+        if self.first_variance == knob("ATERM", 30.0) {
+            self.variance = self.variance.max(knob("ATERMMIN", 0.0));
+        }
         freedom
     }
 }
@@ -141,7 +168,8 @@ impl Data<'_> {
     /// Each output's Hessian within the bases, and the sum of the squared Pearson residuals.
     fn curvature(&self, coefficients: &[f64], priors: &[Prior]) -> (Vec<Tridiagonal>, f64) {
         let Response { link, outputs, weights, .. } = self.response;
-        let (mut hessians, mut means) = (vec![Tridiagonal::zeros(self.size); *outputs], vec![0.0; *outputs]);
+        let (mut hessians, mut means) =
+            (vec![Tridiagonal::zeros(self.size); *outputs], vec![0.0; *outputs]);
         let (mut squares, mut variances) = (0.0, 0.0);
         for (at, &row) in self.rows.iter().enumerate() {
             self.scores(at, coefficients, &mut means);
@@ -214,7 +242,8 @@ impl Data<'_> {
             Ok(()) => std::ops::ControlFlow::Continue(()),
             Err(_) => std::ops::ControlFlow::Break(()),
         };
-        let own = Monitor::new(Limits { iterations: Some(steps), ..Limits::default() }, Some(&watch), 1);
+        let own =
+            Monitor::new(Limits { iterations: Some(steps), ..Limits::default() }, Some(&watch), 1);
         // The gradient in u counts standard errors.
         let descent = Descent::lbfgs(8).tolerance(knob("ATOL", 0.02) * dispersion.sqrt());
         let solution = descent.minimise(objective, &vec![0.0; coefficients.len()], &own)?;

@@ -43,7 +43,9 @@ impl AdditiveModel {
     fn scores_of(&self, frame: &Frame, rows: &[usize]) -> Vec<f64> {
         let lookups = &self.encoding.look_up(frame, rows);
         let outputs = self.coefficients.chunks(self.encoding.slots() + 1);
-        (0..rows.len()).flat_map(|row| outputs.clone().map(move |it| score(lookups, row, it))).collect()
+        (0..rows.len())
+            .flat_map(|row| outputs.clone().map(move |it| score(lookups, row, it)))
+            .collect()
     }
 
     fn is_consistent(&self) -> bool {
@@ -60,7 +62,10 @@ fn score(lookups: &Lookups, row: usize, coefficients: &[f64]) -> f64 {
     coefficients[coefficients.len() - 1] + fours.sum::<f64>() + rest.iter().map(term).sum::<f64>()
 }
 
-pub(crate) fn cross_fit(problem: &Problem, monitor: &Monitor<'_>) -> Result<CrossFit<AdditiveModel>, Error> {
+pub(crate) fn cross_fit(
+    problem: &Problem,
+    monitor: &Monitor<'_>,
+) -> Result<CrossFit<AdditiveModel>, Error> {
     let Problem { frame, response, splits, plan, .. } = problem;
     // Members that hold nothing out would all be the same.
     let count = splits.iter().position(|it| it.test.is_empty()).map_or(splits.len(), |it| it + 1);
@@ -71,7 +76,8 @@ pub(crate) fn cross_fit(problem: &Problem, monitor: &Monitor<'_>) -> Result<Cros
         let pieces = (knob("APIECES", 2.0) * plan.network.pieces as f64) as usize;
         let encoding = Encoding::fit(frame, &split.train, pieces, usize::MAX);
         let lookups = encoding.look_up(frame, &split.train);
-        let (coefficients, status) = fit::fit(&encoding, &lookups, response, &split.train, monitor)?;
+        let (coefficients, status) =
+            fit::fit(&encoding, &lookups, response, &split.train, monitor)?;
         let model = AdditiveModel { encoding, coefficients };
         Ok::<_, Error>(Some((model.scores_of(frame, &split.test), model, status)))
     })?;

@@ -80,7 +80,9 @@ mod tests {
             let mut column = Vec::from_iter((0..4).map(|it| f64::from(it == k)));
             factor.solve(&mut column);
             factor.solve_transposed(&mut column);
-            assert!((0..4).all(|it| (matrix.times(&column, it) - f64::from(it == k)).abs() < 1e-12));
+            assert!(
+                (0..4).all(|it| (matrix.times(&column, it) - f64::from(it == k)).abs() < 1e-12)
+            );
             assert!((band.diagonal[k] - column[k]).abs() < 1e-12);
             assert!(k == 0 || (band.below[k] - column[k - 1]).abs() < 1e-12);
         }

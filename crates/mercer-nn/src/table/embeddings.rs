@@ -21,7 +21,9 @@ pub(super) struct Block {
 
 impl Block {
     pub(super) fn all_of(encoding: &Encoding) -> Vec<Self> {
-        let numbers = |at: usize| encoding.blocks[..at].last().is_some_and(|it| it.0 == encoding.blocks[at].0);
+        let numbers = |at: usize| {
+            encoding.blocks[..at].last().is_some_and(|it| it.0 == encoding.blocks[at].0)
+        };
         let block = |(at, (basis, slots)): (usize, (&Basis, Range<usize>))| Self {
             gain: match basis {
                 Basis::Linear { .. } => knob("GLIN", 1.0),
@@ -42,7 +44,13 @@ impl Block {
     }
 
     /// Writes the embeddings of its `active` slots. A cumulative block's are all active.
-    pub(super) fn embed(&self, scale: f32, parameters: &[Units], active: &[usize], table: &mut [Units]) {
+    pub(super) fn embed(
+        &self,
+        scale: f32,
+        parameters: &[Units],
+        active: &[usize],
+        table: &mut [Units],
+    ) {
         let factor = self.gain * scale;
         vectorized(
             #[inline(always)]

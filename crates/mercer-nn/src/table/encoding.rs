@@ -88,7 +88,9 @@ impl Encoding {
     pub fn fit(frame: &Frame, rows: &[usize], pieces: usize, most: usize) -> Self {
         let bases = |variable: &Variable| match variable {
             Variable::Numbers(all) => of_numbers(sorted(all, rows), pieces, most),
-            Variable::Levels(all) => Vec::from_iter(levels(&sorted(all, rows), most, |_| LEAST_ROWS)),
+            Variable::Levels(all) => {
+                Vec::from_iter(levels(&sorted(all, rows), most, |_| LEAST_ROWS))
+            }
             Variable::Terms(terms, all) => vec![of_terms(*terms, all, rows, most)],
         };
         let numbered = frame.variables().iter().enumerate();
@@ -188,7 +190,8 @@ fn linear(sorted: &[f64]) -> Option<Basis> {
     let (count, last) = (sorted.len() as f64, sorted.len() - 1);
     let within = |tail: usize| {
         let values = || sorted.iter().map(|it| it.clamp(sorted[tail], sorted[last - tail]));
-        let (mean, unit) = (values().map(|it| it / count).sum::<f64>(), sorted[last - tail] - sorted[tail]);
+        let (mean, unit) =
+            (values().map(|it| it / count).sum::<f64>(), sorted[last - tail] - sorted[tail]);
         let squares = values().map(|it| ((it - mean) / unit).powi(2)).sum::<f64>();
         let deviation = unit * (squares / count).sqrt();
         deviation.is_normal().then_some(Basis::Linear { mean, deviation })

@@ -80,7 +80,11 @@ impl Batch {
         for layer in 0..self.hidden.len() {
             let (done, later) = self.hidden.split_at_mut(layer + 1);
             let seed = dropout.seed.wrapping_add((layer * len) as u32);
-            silu(&mut done[layer][..len], &mut self.derivatives[layer], Dropout { seed, ..dropout });
+            silu(
+                &mut done[layer][..len],
+                &mut self.derivatives[layer],
+                Dropout { seed, ..dropout },
+            );
             if let Some(next) = later.first_mut() {
                 let (weights, bias) = dense[shape.after(layer) * WIDTH..].split_at(WIDTH * WIDTH);
                 Gemm::new(matrix(&done[layer][..len]), matrix(weights))
@@ -236,7 +240,9 @@ fn project_back(
     vectorized(
         #[inline(always)]
         || {
-            for (hidden, of_scores) in units_mut(hidden).iter_mut().zip(of_scores.chunks(head.len())) {
+            for (hidden, of_scores) in
+                units_mut(hidden).iter_mut().zip(of_scores.chunks(head.len()))
+            {
                 let (values, mut of_values) = (*hidden, [0.0; WIDTH]);
                 for (output, &gradient) in of_scores.iter().enumerate() {
                     // A subnormal would slow every product after it.

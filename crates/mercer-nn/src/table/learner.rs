@@ -69,13 +69,22 @@ impl<'a> Learner<'a> {
         let [embeddings, scales, dense] = &mut parameters;
         let deviation = knob("INIT", 0.5) / (encoding.variables() as f64).sqrt();
         for Block { slots, is_linear, is_cumulative, .. } in &blocks {
-            let share = if *is_linear { 1.0 } else if *is_cumulative { knob("IPIECE", 0.5) } else { knob("ILEV", 0.3) };
+            let share = if *is_linear {
+                1.0
+            } else if *is_cumulative {
+                knob("IPIECE", 0.5)
+            } else {
+                knob("ILEV", 0.3)
+            };
             draw(&mut embeddings[slots.start * WIDTH..slots.end * WIDTH], share * deviation);
         }
         scales.fill(1.0);
         draw(&mut dense[..WIDTH], knob("IBIAS", 0.5));
         draw(&mut dense[WIDTH..shape.head() * WIDTH], knob("IHID", 1.0) / (WIDTH as f64).sqrt());
-        draw(&mut dense[shape.head() * WIDTH..shape.intercepts()], knob("IHEAD", 0.1) / (WIDTH as f64).sqrt());
+        draw(
+            &mut dense[shape.head() * WIDTH..shape.intercepts()],
+            knob("IHEAD", 0.1) / (WIDTH as f64).sqrt(),
+        );
         let intercepts = response.intercepts(&split.train);
         dense[shape.intercepts()..].iter_mut().zip(intercepts).for_each(|(to, it)| *to = it as f32);
         let stepper = |part: usize, weight_decay| {
@@ -83,7 +92,11 @@ impl<'a> Learner<'a> {
             Stepper::new(rule, parameters[part].len())
         };
         Ok(Self {
-            steppers: [stepper(0, knob("WDE", 0.1))?, stepper(1, knob("WDS", 0.0))?, stepper(2, knob("WDD", 0.1))?],
+            steppers: [
+                stepper(0, knob("WDE", 0.1))?,
+                stepper(1, knob("WDS", 0.0))?,
+                stepper(2, knob("WDD", 0.1))?,
+            ],
             training: encoding.look_up(frame, &split.train),
             held_out: encoding.look_up(frame, &split.test),
             average: parameters.clone(),
@@ -137,7 +150,8 @@ impl<'a> Learner<'a> {
         let (mut active, mut ends) = (Vec::with_capacity(self.is_used.len()), vec![0]);
         for (block, &scale) in self.blocks.iter().zip(scales.iter()) {
             let start = active.len();
-            active.extend(block.slots.clone().filter(|&it| block.is_cumulative || self.is_used[it]));
+            active
+                .extend(block.slots.clone().filter(|&it| block.is_cumulative || self.is_used[it]));
             block.embed(scale, units(embeddings), &active[start..], units_mut(&mut self.table));
             ends.push(active.len());
         }
@@ -151,7 +165,8 @@ impl<'a> Learner<'a> {
         for (at, block) in self.blocks.iter().enumerate() {
             let (own, of_table) = (ends[at]..ends[at + 1], units_mut(&mut self.of_table));
             let (active, of_active) = (&active[own.clone()], &mut units_mut(of_active)[own]);
-            of_scales[at] = block.pull_back(scales[at], units(embeddings), active, of_table, of_active);
+            of_scales[at] =
+                block.pull_back(scales[at], units(embeddings), active, of_table, of_active);
         }
         (loss, active)
     }

@@ -73,7 +73,8 @@ impl TableNetwork {
         self.check(frame, response, splits)?;
         let Self { depth, pieces, levels, batch_size, dropout, .. } = *self;
         let shape = Shape { depth, outputs: response.outputs as u32 };
-        let settings = Settings { shape, batch_size, dropout, pieces, levels, scale_rate: knob("SLR", 3.0) };
+        let settings =
+            Settings { shape, batch_size, dropout, pieces, levels, scale_rate: knob("SLR", 3.0) };
         let learners = try_par_map(splits.iter().zip(0..), |(split, number)| {
             let seed = self.seed.wrapping_mul(1 << 16).wrapping_add(number);
             let is_wanted = monitor.poll().is_ok();
@@ -104,15 +105,26 @@ impl TableNetwork {
                 (least_loss, best_round, best) = (loss, round, Some((weights, scores)));
             }
         }
-        if knob("V", 0.0) > 0.0 { eprint!("[r{best_round}] "); }
+        if knob("V", 0.0) > 0.0 {
+            eprint!("[r{best_round}] ");
+        }
         let (weights, held_out) = best.unwrap_or_default();
         let members = learners.into_iter().zip(weights);
-        let members = members.map(|(it, weights)| TableNetworkModel { encoding: it.encoding, shape, weights });
+        let members = members.map(|(it, weights)| TableNetworkModel {
+            encoding: it.encoding,
+            shape,
+            weights,
+        });
         Ok(CrossFit { members: members.collect(), held_out, status })
     }
 
     /// Takes a member to the end of a `round`.
-    fn train(&self, learner: &mut Learner<'_>, round: usize, monitor: &Monitor<'_>) -> Result<Status, Error> {
+    fn train(
+        &self,
+        learner: &mut Learner<'_>,
+        round: usize,
+        monitor: &Monitor<'_>,
+    ) -> Result<Status, Error> {
         /// The steps between two updates of the average, and two looks at the monitor.
         const STRIDE: u64 = 4;
         let batches = learner.rows().div_ceil(self.batch_size) as f64;
@@ -129,7 +141,9 @@ impl TableNetwork {
             learner.step(schedule.at(learner.steps()))?;
             if learner.steps().is_multiple_of(STRIDE) {
                 // The average spans a fixed share of the steps so far.
-                learner.update_average((STRIDE as f64 / (ema * learner.steps() as f64)).min(1.0) as f32);
+                learner.update_average(
+                    (STRIDE as f64 / (ema * learner.steps() as f64)).min(1.0) as f32
+                );
                 if let Err(status) = monitor.advance(STRIDE, f64::INFINITY) {
                     return Ok(status);
                 }
