@@ -2,6 +2,7 @@
 
 use mercer_data::Classes;
 use mercer_data::input::InputError;
+use mercer_data::metrics::{weighted_accuracy, weighted_r_squared};
 
 /// The kind of target `T` that an estimator learns.
 pub trait Task<T> {
@@ -27,7 +28,7 @@ impl<L: PartialOrd + Clone> Task<L> for Classification {
     }
 
     fn score(truth: &[L], predicted: &[L], weights: &[f64]) -> f64 {
-        mean(truth.iter().zip(predicted).map(|(truth, said)| f64::from(truth == said)), weights)
+        weighted_accuracy(truth, predicted, weights).unwrap_or(f64::NAN)
     }
 }
 
@@ -40,16 +41,6 @@ impl Task<f64> for Regression {
     }
 
     fn score(truth: &[f64], predicted: &[f64], weights: &[f64]) -> f64 {
-        if truth.iter().all(|&value| value == truth[0]) {
-            return f64::NAN;
-        }
-        let centre = mean(truth.iter().copied(), weights);
-        let error = mean(truth.iter().zip(predicted).map(|(y, said)| (y - said).powi(2)), weights);
-        1.0 - error / mean(truth.iter().map(|y| (y - centre).powi(2)), weights)
+        weighted_r_squared(truth, predicted, weights).ok().flatten().unwrap_or(f64::NAN)
     }
-}
-
-fn mean(values: impl Iterator<Item = f64>, weights: &[f64]) -> f64 {
-    let sum: f64 = values.zip(weights).map(|(value, weight)| value * weight).sum();
-    sum / weights.iter().sum::<f64>()
 }

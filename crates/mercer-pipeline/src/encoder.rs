@@ -26,13 +26,15 @@ pub struct Encoder {
     pub(crate) columns: Option<Encoding>,
     pub(crate) inputs: Inputs,
     pub(crate) target: TargetEncoding,
+    /// Of two classes, the one of interest, unless that is the later.
+    pub(crate) positive: Option<u32>,
     /// The caller's word on the index of an array's first column. It is not saved.
     first_index: Option<u32>,
 }
 
 impl Encoder {
     pub(crate) fn new(columns: Option<Encoding>, inputs: Inputs, target: TargetEncoding) -> Self {
-        Self { columns, inputs, target, first_index: None }
+        Self { columns, inputs, target, positive: None, first_index: None }
     }
 
     /// The same, where LIBSVM text meets an array: the array's first column has the index 0 or 1.

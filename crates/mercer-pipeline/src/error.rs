@@ -22,6 +22,12 @@ pub enum Error {
     NoScores,
     #[error("this model was trained without probabilities")]
     NoProbabilities,
+    #[error("{0} needs two classes")]
+    NeedsTwoClasses(&'static str),
+    #[error("intervals need a regression with out-of-fold residuals, which this model is not")]
+    NoIntervals,
+    #[error("the model has {0} out-of-fold residuals, which are too few for so sure an interval")]
+    FewResiduals(usize),
     #[error("a model from another program's file has no record of its training")]
     Foreign,
 
@@ -128,6 +134,9 @@ impl Error {
                 | Self::NothingToTune(_)
                 | Self::NoScores
                 | Self::NoProbabilities
+                | Self::NeedsTwoClasses(_)
+                | Self::NoIntervals
+                | Self::FewResiduals(_)
                 | Self::Foreign
                 | Self::Input(Setting { .. })
                 | Self::Network(mercer_nn::Error::Setting(_) | mercer_nn::Error::Rule(_))

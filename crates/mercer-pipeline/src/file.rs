@@ -16,6 +16,8 @@ use crate::{Encoder, Kind, Pipeline, foreign};
 const COLUMNS: Section = Section::required("columns", 2);
 const COLUMNS_1: Section = Section::required("columns", 1);
 const INPUTS: Section = Section::required("inputs", 1);
+const INTERVALS: Section = Section::optional("intervals", 1);
+const POSITIVE: Section = Section::optional("positive", 1);
 const RULE: Section = Section::required("rule", 1);
 const TARGET: Section = Section::required("target", 1);
 const TEXT_LABELS: Section = Section::optional("text labels", 1);
@@ -87,6 +89,12 @@ impl Pipeline {
         if let Some(rule) = &self.rule {
             file.add(RULE, rule);
         }
+        if let Some(class) = &self.encoder.positive {
+            file.add(POSITIVE, class);
+        }
+        if let Some(intervals) = &self.intervals {
+            file.add(INTERVALS, intervals);
+        }
         if self.has_text_labels {
             file.add(TEXT_LABELS, &true);
         }
@@ -100,6 +108,7 @@ impl Pipeline {
         let inputs = file.take(INPUTS)?;
         let (target, training) = (file.take(TARGET)?, file.take(TRAINING)?);
         let rule: Option<Rule> = file.take(RULE)?;
+        let (positive, intervals) = (file.take(POSITIVE)?, file.take(INTERVALS)?);
         let has_text_labels = file.take(TEXT_LABELS)?.unwrap_or(false);
         let model = Kind::ALL.iter().find_map(|kind| (kind.load)(&mut file).transpose());
         let model = model.transpose()?;
@@ -112,13 +121,15 @@ impl Pipeline {
         if columns.as_ref().is_some_and(|columns| !columns.is_consistent()) {
             return Err(Error::Malformed("its columns disagree".into()));
         }
-        let encoder = Encoder::new(columns, inputs, target);
+        let mut encoder = Encoder::new(columns, inputs, target);
+        encoder.positive = positive;
         let is_named = |&class: &u32| (class as usize) < encoder.class_names().len();
-        if model.task() != encoder.task() || !model.classes().iter().all(is_named) {
+        let is_paired = positive.is_none_or(|class| class < 2 && encoder.class_names().len() == 2);
+        if model.task() != encoder.task() || !is_paired || !model.classes().iter().all(is_named) {
             return Err(Error::Malformed("the model and its labels disagree".into()));
         } else if rule.as_ref().is_some_and(|rule| !rule.suits(&*model)) {
             return Err(Error::Malformed("the model and its decision rule disagree".into()));
         }
-        Ok(Self { encoder, model, rule, training, has_text_labels })
+        Ok(Self { encoder, model, rule, intervals, training, out_of_fold: None, has_text_labels })
     }
 }

@@ -33,6 +33,8 @@ pub enum Criterion {
     Separation,
     /// The epochs are done, or the validation loss has stopped falling.
     Epochs,
+    /// Every fold's models are fitted, and blended by their out-of-fold predictions.
+    CrossValidation,
 }
 
 pub(crate) trait Model: Send + Sync {

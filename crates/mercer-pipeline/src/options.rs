@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Intercept, KernelKind, Optimizer, Penalty};
+use crate::{Error, Intercept, KernelKind, Metric, Optimizer, Penalty, Task};
 
 pub(crate) const ONE_CLASS_NU: f64 = 0.5;
 
@@ -63,6 +63,14 @@ pub struct Options {
     /// How many networks to train, of which the best is kept.
     pub restarts: Option<usize>,
 
+    /// Of two classes, the label of the one of interest, for any model. By default the rarer.
+    pub positive: Option<String>,
+    /// What a model that cross-validates itself is to decide for. F1 and balanced accuracy choose a
+    /// threshold.
+    pub metric: Option<Metric>,
+    /// The number of its folds. By default they are planned from the size of the data.
+    pub folds: Option<usize>,
+
     /// What the command has no flag for.
     pub solver: SolverOptions,
 }
@@ -101,6 +109,9 @@ impl Options {
             ("tolerance", self.tolerance.is_some()),
             ("class-weight", self.class_weights.is_set()),
             ("probability", self.probability),
+            ("positive", self.positive.is_some()),
+            ("metric", self.metric.is_some()),
+            ("folds", self.folds.is_some()),
             ("loss", self.loss.is_some()),
             ("penalty", self.penalty.is_some()),
             ("intercept", self.intercept.is_some()),
@@ -114,6 +125,16 @@ impl Options {
             ("restarts", self.restarts.is_some()),
         ];
         all.into_iter().filter_map(|(name, is_set)| is_set.then_some(name))
+    }
+
+    /// The metric that they name, or else accuracy, balanced accuracy under class weights, or R².
+    pub fn metric_for(&self, task: Task) -> Metric {
+        self.metric.unwrap_or(match task {
+            Task::Regress => Metric::R2,
+            // Plain accuracy would favour the model that best undoes the weights.
+            _ if self.class_weights.is_set() => Metric::BalancedAccuracy,
+            _ => Metric::Accuracy,
+        })
     }
 
     /// Fails if any of `names` is set, as one that does not apply `to` something.

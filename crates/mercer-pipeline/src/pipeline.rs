@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mercer_data::Affine;
+use mercer_data::{Affine, Intervals};
 use mercer_linalg::MatrixView;
 use mercer_monitor::Status;
 use mercer_table::Encoding;
@@ -13,7 +13,8 @@ use crate::model::Model;
 use crate::rule::Rule;
 use crate::targets::UNKNOWN_CLASS;
 use crate::{
-    Check, Encoded, EncodedExamples, Encoder, Epoch, Error, KindInfo, Summary, Targets, Task,
+    Check, Encoded, EncodedExamples, Encoder, Epoch, Error, KindInfo, OutOfFold, Summary, Targets,
+    Task,
 };
 
 /// How a model came about.
@@ -52,14 +53,17 @@ pub struct Pipeline {
     pub(crate) encoder: Encoder,
     pub(crate) model: Arc<dyn Model>,
     pub(crate) rule: Option<Rule>,
+    pub(crate) intervals: Option<Intervals>,
     pub(crate) training: Option<Training>,
+    pub(crate) out_of_fold: Option<Arc<OutOfFold>>,
     pub(crate) has_text_labels: bool,
 }
 
 impl Pipeline {
     /// A model that has just been trained, or read from another program's file.
     pub(crate) fn new(encoder: Encoder, model: Arc<dyn Model>, training: Option<Training>) -> Self {
-        Self { encoder, rule: model.rule(), model, training, has_text_labels: false }
+        let (rule, intervals, out_of_fold) = (model.rule(), None, None);
+        Self { encoder, model, rule, intervals, training, out_of_fold, has_text_labels: false }
     }
 
     /// Makes data ready for the other methods.
@@ -77,17 +81,23 @@ impl Pipeline {
         let (encoder, training) = (self.encoder(), self.training());
         let target = Some(encoder.target_scaling()).filter(|&map| map != Affine::IDENTITY);
         let rows = training.map(|training| training.rows.saturating_sub(training.held_out.len()));
+        let is_pair = encoder.task() == Task::Classify && encoder.class_names().len() == 2;
         Summary::of("model", self.kind().name)
             .with("task", encoder.task())
             .with_some("target", encoder.columns().and_then(|columns| columns.target()))
             .with_some("training_rows", rows)
             .with_some("features", training.and(encoder.feature_count()))
             .with_some("classes", (encoder.task() == Task::Classify).then(|| encoder.class_names()))
+            .with_some(
+                "positive_class",
+                encoder.class_names().get(encoder.positive_class()).filter(|_| is_pair),
+            )
             .and(encoder.scaling().into())
             .with_some("target_shift", target.map(|map| map.shift))
             .with_some("target_divisor", target.map(|map| map.divisor))
             .and(self.model.summary())
             .with_some("decision_rule", self.rule.as_ref().map(Rule::name))
+            .with_some("threshold", self.threshold())
     }
 
     /// How it came about. Another program's file does not say.

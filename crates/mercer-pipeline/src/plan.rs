@@ -61,7 +61,10 @@ impl Plan {
         let (target, targets) = encode_labels(task, settings.scaling, &labels, weights.as_deref())?;
         let features = (matrix.view(), origin, columns.as_ref());
         let (inputs, mut kernel) = choose_inputs(&settings, task, features, weights.as_deref())?;
-        let encoder = Encoder::new(columns, inputs, target);
+        let mut encoder = Encoder::new(columns, inputs, target);
+        if let Some(label) = &settings.options.positive {
+            encoder.set_positive(label)?;
+        }
         let (targets, outlier_label) =
             targets.map_or_else(|| encoder.training_sides(&labels), |targets| (targets, None));
         let x = encoder.scale(matrix, origin)?;
@@ -121,7 +124,7 @@ impl Plan {
         let (model, status) = (self.settings.model.fit)(&problem)?;
         let training = Training::new(status, self.weights.len(), self.is_weighted);
         let training = Some(Training { held_out: self.absent.clone(), ..training });
-        Ok(Pipeline::new(self.encoder.clone(), model, training))
+        Pipeline::new(self.encoder.clone(), model, training).settled(&problem)
     }
 
     /// Takes options that a search has changed. Those change nothing about the data.

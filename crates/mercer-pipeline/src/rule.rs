@@ -3,13 +3,14 @@
 //! Every prediction of a pipeline is made here, whoever asks: a fold, an evaluation, the command
 //! or Python. The rule is saved with the model, so a model predicts as it did when it was scored.
 
+use mercer_data::input::require;
 use mercer_data::metrics::against_the_rest;
 use mercer_data::most_probable;
 use mercer_linalg::MatrixView;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Model, function_count};
-use crate::{Error, Targets, Task};
+use crate::{Error, Pipeline, Targets, Task};
 
 /// A rule in place of the model's own, which is its most probable class or else its highest score.
 /// Its lists go by index among the model's classes.
@@ -24,6 +25,8 @@ pub(crate) enum Rule {
         /// Whether an SVM's tied votes first go by the sums of their pairs' scores.
         breaks_ties: bool,
     },
+    /// Of two classes, `class` wherever its probability is at least `threshold`.
+    Threshold { class: u32, threshold: f64 },
 }
 
 impl Rule {
@@ -33,6 +36,10 @@ impl Rule {
         let is_whole = match self {
             Self::WeightedProbability(weights) => {
                 model.has_probabilities() && weights.len() == count
+            }
+            &Self::Threshold { class, threshold } => {
+                let is_pair = count == 2 && class < 2;
+                model.has_probabilities() && is_pair && (0.0..=1.0).contains(&threshold)
             }
             Self::HighestScore { precedence, .. } => {
                 let mut indices = precedence.clone();
@@ -46,9 +53,43 @@ impl Rule {
     pub(crate) fn name(&self) -> &'static str {
         match self {
             Self::WeightedProbability(_) => "weighted_probability",
+            Self::Threshold { .. } => "threshold",
             Self::HighestScore { breaks_ties: false, .. } => "highest_score",
             Self::HighestScore { breaks_ties: true, .. } => "highest_score_breaking_ties",
         }
+    }
+
+    /// The index of the class of a row with these `probabilities`. A rule of scores has no say there.
+    pub(crate) fn choose(&self, probabilities: &[f64]) -> usize {
+        match self {
+            Self::WeightedProbability(weights) => most_probable(probabilities, |it| weights[it]),
+            &Self::Threshold { class, threshold } => {
+                let class = class as usize;
+                if probabilities[class] >= threshold { class } else { 1 - class }
+            }
+            Self::HighestScore { .. } => most_probable(probabilities, |_| 1.0),
+        }
+    }
+}
+
+impl Pipeline {
+    /// The same classifier, predicting its [positive class](crate::Encoder::positive_class) wherever
+    /// that has a probability of at least `threshold`.
+    pub fn with_threshold(self, threshold: f64) -> Result<Self, Error> {
+        require((0.0..=1.0).contains(&threshold), "a threshold", "from 0 to 1", threshold)?;
+        if self.encoder.class_names().len() != 2 || self.model.classes().len() != 2 {
+            return Err(Error::NeedsTwoClasses("a threshold"));
+        }
+        let rule = Rule::Threshold { class: self.encoder.positive_class() as u32, threshold };
+        rule.suits(&*self.model).then_some(()).ok_or(Error::NoProbabilities)?;
+        Ok(Self { rule: Some(rule), ..self })
+    }
+
+    /// The probability from which it predicts its positive class, if it has a threshold of its own.
+    pub fn threshold(&self) -> Option<f64> {
+        let Some(Rule::Threshold { class, threshold }) = self.rule else { return None };
+        let is_positive = class as usize == self.encoder.positive_class();
+        Some(if is_positive { threshold } else { 1.0 - threshold })
     }
 }
 
@@ -57,7 +98,7 @@ impl dyn Model {
     pub(crate) fn decide(&self, rule: Option<&Rule>, x: MatrixView<'_>) -> Result<Targets, Error> {
         match rule {
             None => self.predict(x),
-            Some(Rule::WeightedProbability(_)) => {
+            Some(Rule::WeightedProbability(_) | Rule::Threshold { .. }) => {
                 Ok(self.decide_with_probabilities(rule, x)?.0.into())
             }
             Some(Rule::HighestScore { precedence, breaks_ties: false })
@@ -80,11 +121,11 @@ impl dyn Model {
         let (own, probabilities) = self.probabilities(x)?;
         let classes = match rule {
             None => own,
-            Some(Rule::WeightedProbability(weights)) => {
-                let winner = |row| self.classes()[most_probable(row, |index| weights[index])];
-                probabilities.chunks(weights.len()).map(winner).collect()
-            }
             Some(Rule::HighestScore { .. }) => self.decide(rule, x)?.classes()?.to_vec(),
+            Some(rule) => {
+                let rows = probabilities.chunks(self.classes().len());
+                rows.map(|row| self.classes()[rule.choose(row)]).collect()
+            }
         };
         Ok((classes, probabilities))
     }

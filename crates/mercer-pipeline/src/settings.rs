@@ -25,7 +25,8 @@ impl Settings {
     /// Refuses what cannot go together, as far as that can be told without the data.
     pub fn check(&self) -> Result<(), Error> {
         let Self { model, options, .. } = self;
-        if let Some(option) = options.given().find(|option| !model.options.contains(option)) {
+        let is_taken = |option| option == "positive" || model.options.contains(&option);
+        if let Some(option) = options.given().find(|&option| !is_taken(option)) {
             let to = format!("the {} model", model.info.name);
             return Err(Error::Inapplicable { option, to });
         } else if self.kernel().is_none() {
@@ -38,7 +39,12 @@ impl Settings {
         if !self.model.tasks.contains(&task) {
             return Err(Error::NoSuchTask { model: self.model.info.name, task });
         } else if task != Task::Classify {
-            self.options.refuse(&["class-weight", "probability"], task)?;
+            self.options.refuse(&["class-weight", "probability", "positive"], task)?;
+        }
+        if let Some(metric) = self.options.metric
+            && metric.is_for_classes() != (task == Task::Classify)
+        {
+            return Err(Error::OtherMetric { metric, task });
         }
         if task == Task::OneClass {
             self.options.refuse(&["cost", "epsilon"], task)?;

@@ -6,6 +6,7 @@ use mercer_data::{ClassNames, Folds, Split};
 use mercer_linalg::Matrix;
 use mercer_monitor::{Oversight, Status};
 
+use crate::positive::rarer_label;
 use crate::{
     Error, Evaluation, Examples, Features, Options, OutOfFold, Plan, Settings, Task, TaskReason,
     search,
@@ -40,9 +41,14 @@ impl TrainingSet {
             },
         };
         settings.check_for(task)?;
-        let split = Split { train, test: Vec::new() };
-        let mut set = Self { settings: settings.clone(), data, task, task_reason, split };
-        if let Some(holdout) = settings.holdout {
+        let mut settings = settings.clone();
+        // Chosen once, since a fold's rarer class could be the other.
+        if task == Task::Classify && settings.options.positive.is_none() {
+            settings.options.positive = rarer_label(&data, &train);
+        }
+        let (holdout, split) = (settings.holdout, Split { train, test: Vec::new() });
+        let mut set = Self { settings, data, task, task_reason, split };
+        if let Some(holdout) = holdout {
             let split = set.data.constraints.hold_out(holdout, &set.split.train, set.class_of());
             if split.test.is_empty() || split.train.is_empty() {
                 return Err(Error::EmptyHoldout(set.data.features.rows()));

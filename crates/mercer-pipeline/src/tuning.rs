@@ -5,7 +5,7 @@ use std::time::Instant;
 use mercer_monitor::Oversight;
 
 use crate::search::{Search, ranked};
-use crate::{Error, Metric, Plan, Settings, Task, TrainingSet, Tuning};
+use crate::{Error, Features, Kind, Metric, Plan, Scaling, Settings, Task, TrainingSet, Tuning};
 
 /// How to search.
 #[derive(Clone, Copy, Debug)]
@@ -27,11 +27,26 @@ impl Default for Tuner {
 }
 
 impl Tuner {
+    /// The kind of model for a user who names none: on a table, the one that chooses among all the
+    /// families, unless the `settings` or a grid ask for what only their own kind has.
+    pub fn kind_for(&self, settings: &Settings, features: &Features) -> Kind {
+        let is_free = matches!(features, Features::Table(_))
+            && !self.is_grid
+            && settings.scaling == Scaling::Auto;
+        let suits = |&model: &Kind| {
+            is_free
+                && model.cross_validates()
+                && Settings { model, ..settings.clone() }.check().is_ok()
+        };
+        Kind::ALL.iter().copied().find(suits).unwrap_or(settings.model)
+    }
+
     /// Refuses what cannot go together, as far as that can be told without the data.
     pub fn check(&self, settings: &Settings) -> Result<(), Error> {
         settings.check()?;
         settings.options.refuse(&["nu"], "a search, which chooses C")?;
         Err(Error::NothingToTune(match (settings.model.tune, settings.task) {
+            _ if settings.model.cross_validates() && !self.is_grid => return Ok(()),
             (None, _) => format!("the {} model", settings.model.info.name),
             (_, Some(Task::OneClass)) => Task::OneClass.to_string(),
             _ => return Ok(()),
@@ -65,7 +80,7 @@ impl TrainingSet {
         let (features, is_grid) = (&plan.examples().x, tuner.is_grid);
         let search = Search { problem, features, folds: self, splits, metric, is_grid, start };
         let found = match self.run(&search)? {
-            found if metric == Metric::Auc => self.with_useful_threshold(&search, found)?,
+            found if metric.is_ranking() => self.with_useful_threshold(&search, found)?,
             found => found,
         };
         match found.winner() {
@@ -80,16 +95,12 @@ impl TrainingSet {
     }
 
     fn run(&self, search: &Search<'_>) -> Result<Tuning, Error> {
-        self.settings.model.tune.expect("it was checked")(search)
+        let Kind { tune, info, .. } = self.settings.model;
+        tune.ok_or_else(|| Error::NothingToTune(format!("the {} model", info.name)))?(search)
     }
 
     fn default_metric(&self) -> Metric {
-        match (self.task, self.settings.options.class_weights.is_set()) {
-            // Plain accuracy would choose the trial that best undoes the weights.
-            (Task::Classify, true) => Metric::BalancedAccuracy,
-            (Task::Classify, false) => Metric::Accuracy,
-            _ => Metric::R2,
-        }
+        self.settings.options.metric_for(self.task)
     }
 
     /// The AUC judges how a model ranks the rows, and not its threshold: a tiny C can rank best of

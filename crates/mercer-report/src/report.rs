@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, PreEscaped, html};
 use mercer_pipeline::{
-    EncodedExamples, Error, Evaluation, Metric, Outcomes, Pipeline, Task, Tuning,
+    Criterion, EncodedExamples, Error, Evaluation, Metric, Outcomes, Pipeline, Task, Tuning,
 };
 
 use crate::measure::{Importance, Plane, affordable, sample};
@@ -97,6 +97,8 @@ impl<'a> Report<'a> {
                                 Outcomes::Classes(outcomes) => {
                                     (sections::confusion(first, outcomes))
                                     (sections::roc(first, outcomes))
+                                    (sections::precision_recall(first, outcomes))
+                                    (sections::calibration(first, outcomes))
                                 }
                                 Outcomes::Numbers { truth, predicted } => {
                                     (sections::residuals(&first.rows, truth, predicted, self.seed))
@@ -132,6 +134,8 @@ impl<'a> Report<'a> {
         let metric = match (self.search, self.pipeline.encoder().task()) {
             (Some(search), _) => search.metric,
             (None, Task::Regress) => Metric::Rmse,
+            // Accuracy hardly sees a rare class, nor is it what a threshold was chosen for.
+            _ if self.pipeline.kind().criterion == Criterion::CrossValidation => Metric::LogLoss,
             (None, _) => Metric::Accuracy,
         };
         let importance = Importance::of(self.pipeline, examples, metric, self.seed)?;

@@ -72,8 +72,14 @@ pub(crate) fn score(metric: Metric, value: impl Into<Option<f64>>) -> String {
     match (metric, value.into()) {
         (_, None) => "–".into(),
         (_, Some(share)) if metric.is_share() => percent(share),
-        (Metric::Auc | Metric::R2, Some(0.9995..1.0)) => "> 0.999".into(),
-        (Metric::Auc | Metric::R2, Some(value)) if value.abs() < 10.0 => format!("{value:.3}"),
+        (Metric::Auc | Metric::AveragePrecision | Metric::R2, Some(0.9995..1.0)) => {
+            "> 0.999".into()
+        }
+        (Metric::Auc | Metric::AveragePrecision | Metric::R2, Some(value))
+            if value.abs() < 10.0 =>
+        {
+            format!("{value:.3}")
+        }
         (_, Some(value)) => number(value, 4),
     }
 }

@@ -12,6 +12,7 @@ use super::mean;
 #[derive(Clone, Debug)]
 pub struct Confusion {
     classes: usize,
+    positive: usize,
     per_class: Vec<ClassCounts>,
     mistakes: BTreeMap<(usize, usize), usize>,
 }
@@ -69,7 +70,12 @@ impl Confusion {
             }
         }
         per_class.pop_if(|unknown| !unknown.occurs());
-        Self { classes, per_class, mistakes }
+        Self { classes, positive: 1, per_class, mistakes }
+    }
+
+    /// Of two classes, makes `class` the one of interest, in place of the later.
+    pub fn with_positive(self, class: usize) -> Self {
+        Self { positive: class.min(1), ..self }
     }
 
     /// One for each class, and one more if any rows are of [unknown](Self::unknown) classes.
@@ -114,11 +120,11 @@ impl Confusion {
         mean(self.per_class.iter().filter_map(|counts| counts.recall()))
     }
 
-    /// `score` of the later of two classes. With more, its mean over those that occur, in which a
+    /// `score` of the positive of two classes. With more, its mean over those that occur, in which a
     /// score that does not exist counts as 0.
     pub fn overall(&self, score: fn(ClassCounts) -> Option<f64>) -> Option<f64> {
         if self.classes == 2 {
-            return score(self.per_class[1]);
+            return score(self.per_class[self.positive]);
         }
         let occurring = self.per_class.iter().filter(|counts| counts.occurs());
         mean(occurring.map(|&counts| score(counts).unwrap_or(0.0)))

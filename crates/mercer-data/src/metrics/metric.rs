@@ -2,8 +2,8 @@ use std::fmt;
 
 /// An evaluation metric.
 ///
-/// With two classes, precision, recall, F1 and AUC are those of the later class. With more, they
-/// are macro averages, one-vs-rest.
+/// With two classes, precision, recall, F1 and average precision are those of the positive class.
+/// With more, they and the AUC are macro averages, one-vs-rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Metric {
     /// The share of rows that are right.
@@ -18,6 +18,8 @@ pub enum Metric {
     F1,
     /// The area under the ROC curve: the chance that a row of a class scores above a row of another.
     Auc,
+    /// The area under the precision-recall curve: the mean precision at each of a class's rows.
+    AveragePrecision,
     /// The mean of −ln(the probability of the true class).
     LogLoss,
     /// The root of the mean squared error.
@@ -34,12 +36,24 @@ use Metric::*;
 
 impl Metric {
     /// Every metric.
-    pub const ALL: [Self; 11] =
-        [Accuracy, BalancedAccuracy, Precision, Recall, F1, Auc, LogLoss, Rmse, Mae, Mse, R2];
+    pub const ALL: [Self; 12] = [
+        Accuracy,
+        BalancedAccuracy,
+        Precision,
+        Recall,
+        F1,
+        Auc,
+        AveragePrecision,
+        LogLoss,
+        Rmse,
+        Mae,
+        Mse,
+        R2,
+    ];
 
     /// Those to choose a model by. A useless model can have the best precision or the best recall.
-    pub const FOR_SELECTION: [Self; 8] =
-        [Accuracy, BalancedAccuracy, F1, Auc, LogLoss, Rmse, Mae, R2];
+    pub const FOR_SELECTION: [Self; 9] =
+        [Accuracy, BalancedAccuracy, F1, Auc, AveragePrecision, LogLoss, Rmse, Mae, R2];
 
     /// Its name, as a flag spells it.
     pub fn name(self) -> &'static str {
@@ -50,6 +64,7 @@ impl Metric {
             Recall => "recall",
             F1 => "f1",
             Auc => "auc",
+            AveragePrecision => "average-precision",
             LogLoss => "log-loss",
             Rmse => "rmse",
             Mae => "mae",
@@ -71,6 +86,11 @@ impl Metric {
     /// Whether it is a share of rows, which reads well as a percentage.
     pub fn is_share(self) -> bool {
         matches!(self, Accuracy | BalancedAccuracy | Precision | Recall | F1)
+    }
+
+    /// Whether it judges the order of the rows' scores, whatever the threshold.
+    pub fn is_ranking(self) -> bool {
+        matches!(self, Auc | AveragePrecision)
     }
 
     /// Whether a better model has more of it.

@@ -8,23 +8,35 @@
 //! assert_eq!(outcomes.baseline(Metric::Mae), Some(2.0)); // of always saying the mean
 //! ```
 
+mod baseline;
 mod confusion;
 mod metric;
 mod outcomes;
 mod ranking;
 mod selection;
+mod threshold;
 
 pub use confusion::{ClassCounts, Confusion};
 pub use metric::Metric;
 pub use outcomes::{ClassOutcomes, Outcomes};
 pub use ranking::{Ranking, against_the_rest};
 pub use selection::SelectionScore;
+pub use threshold::Forecasts;
 
 use crate::input::{InputError, check_length};
 
 /// The share of predictions that are right.
 pub fn accuracy<L: PartialEq>(truth: &[L], predicted: &[L]) -> Result<f64, InputError> {
     mean_over_rows(truth, predicted, |truth, predicted| f64::from(truth == predicted))
+}
+
+/// The same, where each row counts by its sample weight.
+pub fn weighted_accuracy<L: PartialEq>(
+    truth: &[L],
+    predicted: &[L],
+    weights: &[f64],
+) -> Result<f64, InputError> {
+    weighted_mean(truth, predicted, weights, |truth, predicted| f64::from(truth == predicted))
 }
 
 /// The mean of −ln p, where p is the probability that a row's true class was given. It counts as at
@@ -46,10 +58,34 @@ pub fn mean_absolute_error(truth: &[f64], predicted: &[f64]) -> Result<f64, Inpu
 
 /// R²: the share of the truth's variance that the predictions explain. A constant truth has none.
 pub fn r_squared(truth: &[f64], predicted: &[f64]) -> Result<Option<f64>, InputError> {
-    let error = mean_squared_error(truth, predicted)?;
-    let varies = truth.iter().any(|&value| value != truth[0]);
-    let Some(mean) = mean(truth.iter().copied()).filter(|_| varies) else { return Ok(None) };
-    Ok(Some(1.0 - error / mean_squared_error(truth, &vec![mean; truth.len()])?))
+    weighted_r_squared(truth, predicted, &vec![1.0; truth.len()])
+}
+
+/// The same, where each row counts by its sample weight.
+pub fn weighted_r_squared(
+    truth: &[f64],
+    predicted: &[f64],
+    weights: &[f64],
+) -> Result<Option<f64>, InputError> {
+    let error = weighted_mean(truth, predicted, weights, |y, said| (y - said).powi(2))?;
+    let centre = weighted_mean(truth, predicted, weights, |&y, _| y)?;
+    let variance = weighted_mean(truth, predicted, weights, |y, _| (y - centre).powi(2))?;
+    let mut counted = truth.iter().zip(weights).filter(|row| *row.1 > 0.0).map(|row| row.0);
+    let varies = counted.next().is_some_and(|first| counted.any(|value| value != first));
+    Ok(varies.then_some(1.0 - error / variance))
+}
+
+fn weighted_mean<T>(
+    truth: &[T],
+    predicted: &[T],
+    weights: &[f64],
+    term: impl Fn(&T, &T) -> f64,
+) -> Result<f64, InputError> {
+    check_length(truth.len(), "predictions", predicted.len())?;
+    check_length(truth.len(), "weights", weights.len())?;
+    let terms = truth.iter().zip(predicted).map(|(truth, predicted)| term(truth, predicted));
+    let sum = terms.zip(weights).fold(0.0, |sum, (term, weight)| sum + term * weight);
+    Ok(sum / weights.iter().sum::<f64>())
 }
 
 fn mean_over_rows<T>(
@@ -81,6 +117,15 @@ mod tests {
         assert_eq!(accuracy(&[0, 1, 2, 3], &[0, 2, 1, 3]), Ok(0.5));
         assert!((log_loss([0.9, 0.9, 0.8, 0.65].into_iter()) - 0.21616).abs() < 1e-5);
         assert_eq!(r_squared(&[0.1; 3], &[0.0; 3]), Ok(None));
+    }
+
+    #[test]
+    fn a_weight_of_two_scores_as_a_repeated_row() {
+        let weights = [2.0, 1.0, 0.0];
+        assert_eq!(weighted_accuracy(&[0, 1, 2], &[0, 2, 2], &weights), Ok(2.0 / 3.0));
+        let weighted = weighted_r_squared(&[1.0, 4.0, 9.0], &[2.0, 3.5, 0.0], &weights);
+        assert_eq!(weighted, r_squared(&[1.0, 1.0, 4.0], &[2.0, 2.0, 3.5]));
+        assert_eq!(weighted_r_squared(&[1.0, 1.0, 9.0], &[0.0; 3], &weights), Ok(None));
     }
 
     #[test]

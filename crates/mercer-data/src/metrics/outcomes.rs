@@ -1,5 +1,7 @@
 //! The truth and the predictions for some rows, from which every [`Metric`] follows.
 
+use std::ops::Range;
+
 use super::{
     ClassCounts, Confusion, Metric, Ranking, SelectionScore, log_loss, mean, mean_absolute_error,
     mean_squared_error, r_squared,
@@ -24,6 +26,8 @@ pub enum Outcomes {
 pub struct ClassOutcomes {
     /// How many classes the model knows.
     pub classes: usize,
+    /// Of two classes, the one of interest.
+    pub positive: usize,
     /// Each row's class. From `classes` up, it is one that the model does not know.
     pub truth: Vec<u32>,
     /// Each row's prediction.
@@ -35,14 +39,21 @@ pub struct ClassOutcomes {
 }
 
 impl ClassOutcomes {
-    /// Predictions with no scores or probabilities.
+    /// Predictions with no scores or probabilities. Of two classes, the later is positive.
     pub fn new(classes: usize, truth: Vec<u32>, predicted: Vec<u32>) -> Self {
-        Self { classes, truth, predicted, likelihoods: Vec::new(), ranking: Ranking::new(classes) }
+        let (likelihoods, ranking) = (Vec::new(), Ranking::new(classes));
+        Self { classes, positive: 1, truth, predicted, likelihoods, ranking }
     }
 
     /// Counts which classes were taken for which.
     pub fn confusion(&self) -> Confusion {
-        Confusion::of(self.classes, self.truth.iter().copied().zip(self.predicted.iter().copied()))
+        let rows = self.truth.iter().copied().zip(self.predicted.iter().copied());
+        Confusion::of(self.classes, rows).with_positive(self.positive)
+    }
+
+    /// The classes that a score is of: the positive of two, or else all.
+    pub fn scored_classes(&self) -> Range<usize> {
+        if self.classes == 2 { self.positive..self.positive + 1 } else { 0..self.classes }
     }
 
     /// Whether every row has its probability.
@@ -53,6 +64,9 @@ impl ClassOutcomes {
     fn score(&self, metric: Metric) -> Option<f64> {
         match metric {
             Metric::Auc => self.ranking.auc(),
+            Metric::AveragePrecision => {
+                mean(self.scored_classes().filter_map(|it| self.ranking.average_precision_of(it)))
+            }
             Metric::LogLoss => {
                 self.has_probabilities().then(|| log_loss(self.likelihoods.iter().copied()))
             }
@@ -71,25 +85,9 @@ impl ClassOutcomes {
         let sizes = sizes.filter(|&size| size > 0.0);
         (sizes.clone().count() as f64).powi(2) / sizes.map(f64::recip).sum::<f64>()
     }
-
-    fn baseline(&self, metric: Metric) -> Option<f64> {
-        let always = |class| Confusion::of(self.classes, self.truth.iter().map(|&t| (t, class)));
-        let confusion = always(0);
-        let (known, rows) = (&confusion.class_counts()[..self.classes], self.truth.len());
-        let share = |class: &u32| {
-            known.get(*class as usize).map_or(0.0, |counts| counts.actual as f64 / rows as f64)
-        };
-        match metric {
-            Metric::Auc => {
-                known.iter().any(|counts| (1..rows).contains(&counts.actual)).then_some(0.5)
-            }
-            Metric::LogLoss => (rows > 0).then(|| log_loss(self.truth.iter().map(share))),
-            _ => from_counts(&always(confusion.commonest() as u32), metric),
-        }
-    }
 }
 
-fn from_counts(confusion: &Confusion, metric: Metric) -> Option<f64> {
+pub(super) fn from_counts(confusion: &Confusion, metric: Metric) -> Option<f64> {
     match metric {
         Metric::Accuracy => confusion.accuracy(),
         Metric::BalancedAccuracy => confusion.balanced_accuracy(),
@@ -100,7 +98,7 @@ fn from_counts(confusion: &Confusion, metric: Metric) -> Option<f64> {
     }
 }
 
-fn from_errors(truth: &[f64], predicted: &[f64], metric: Metric) -> Option<f64> {
+pub(super) fn from_errors(truth: &[f64], predicted: &[f64], metric: Metric) -> Option<f64> {
     match metric {
         _ if truth.is_empty() => None,
         Metric::Rmse => mean_squared_error(truth, predicted).ok().map(f64::sqrt),
@@ -135,16 +133,5 @@ impl Outcomes {
         let Self::Classes(outcomes) = self else { return score.into() };
         let rows = if metric.is_share() { outcomes.effective_rows(metric) } else { f64::INFINITY };
         SelectionScore::of_share(score, rows, signed(tie_break))
-    }
-
-    /// The value of `metric` for a model that ignores the features. It predicts these rows' mean, or their
-    /// commonest class with each class's share as its probability.
-    pub fn baseline(&self, metric: Metric) -> Option<f64> {
-        match self {
-            Self::Classes(outcomes) => outcomes.baseline(metric),
-            Self::Numbers { truth, .. } => {
-                from_errors(truth, &vec![mean(truth.iter().copied())?; truth.len()], metric)
-            }
-        }
     }
 }

@@ -56,16 +56,65 @@ impl Ranking {
     /// The ROC curve of `class`, if it has an AUC: (the share of the rest, the share of its own
     /// rows) that reach each score, from (0, 0) to (1, 1).
     pub fn curve_of(&self, class: usize) -> Option<Vec<(f64, f64)>> {
+        let counts = self.counts_of(class)?;
+        let &(rest, own) = counts.last()?;
+        Some(counts.into_iter().map(|(x, y)| (x / rest, y / own)).collect())
+    }
+
+    /// The precision-recall curve of `class`, if it has an AUC: (recall, precision) at each score,
+    /// from the highest down.
+    pub fn precision_recall_of(&self, class: usize) -> Option<Vec<(f64, f64)>> {
+        let counts = self.counts_of(class)?;
+        let all = counts.last()?.1;
+        Some(counts[1..].iter().map(|(rest, own)| (own / all, own / (own + rest))).collect())
+    }
+
+    /// Σ (recallₙ − recallₙ₋₁) precisionₙ along that curve.
+    pub fn average_precision_of(&self, class: usize) -> Option<f64> {
+        let step = |(area, before), (recall, precision): (f64, f64)| {
+            (area + (recall - before) * precision, recall)
+        };
+        Some(self.precision_recall_of(class)?.into_iter().fold((0.0, 0.0), step).0)
+    }
+
+    /// The calibration curve, if the scores are probabilities: (mean probability, share that came
+    /// true) in so many `bins` of about equally many rows. It is that of the `positive` of two
+    /// classes, or with more that of each row's most probable class.
+    #[doc(alias = "reliability_diagram")]
+    pub fn calibration(&self, positive: usize, bins: usize) -> Vec<(f64, f64)> {
+        let forecast = |(row, &truth): (usize, &u32)| {
+            let (class, probability) = match self.scores.as_slice() {
+                [_, later] if positive == 0 => (0, 1.0 - later[row]),
+                [_, later] => (1, later[row]),
+                all => (all.iter().map(|scores| scores[row]).enumerate())
+                    .max_by(|a, b| a.1.total_cmp(&b.1))?,
+            };
+            Some((probability, f64::from(truth as usize == class)))
+        };
+        let mut rows: Vec<_> = self.truth.iter().enumerate().filter_map(forecast).collect();
+        rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut start, mut curve) = (0, Vec::new());
+        for bin in 1..=bins {
+            // Equal probabilities stay together, or the order of the rows would show.
+            let Some(last) = (bin * rows.len() / bins).checked_sub(1) else { continue };
+            let end = rows.partition_point(|row| row.0 <= rows[last].0).max(start);
+            let rows = rows[std::mem::replace(&mut start, end)..end].iter();
+            curve.extend(mean(rows.clone().map(|it| it.0)).zip(mean(rows.map(|it| it.1))));
+        }
+        curve
+    }
+
+    /// How many rows of the rest, and of `class`, reach each score. It starts with none.
+    fn counts_of(&self, class: usize) -> Option<Vec<(f64, f64)>> {
         let mut rows: Vec<_> = self.rows_for(class).collect();
         rows.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-        let (mut rest, mut own, mut counts) = (0, 0, vec![(0, 0)]);
+        let (mut rest, mut own, mut counts) = (0, 0, vec![(0.0, 0.0)]);
         for tied in rows.chunk_by(|a, b| a.0 == b.0) {
             let hits = tied.iter().filter(|row| row.1).count();
             (rest, own) = (rest + tied.len() - hits, own + hits);
-            counts.push((rest, own));
+            counts.push((rest as f64, own as f64));
         }
-        let shares = |(x, y): (usize, usize)| (x as f64 / rest as f64, y as f64 / own as f64);
-        (rest > 0 && own > 0).then(|| counts.into_iter().map(shares).collect())
+        (rest > 0 && own > 0).then_some(counts)
     }
 
     fn ranked(&self) -> std::ops::Range<usize> {
@@ -110,7 +159,37 @@ mod tests {
 
     use super::*;
 
+    #[test]
+    fn a_calibration_curve_has_the_share_that_came_true_at_each_probability() {
+        let mut ranking = Ranking::new(2);
+        for (truth, p) in [(0, 0.25), (1, 0.25), (0, 0.25), (0, 0.25), (1, 0.875), (0, 0.625)] {
+            ranking.push(truth, &[1.0 - p, p]);
+        }
+        assert_eq!(ranking.calibration(1, 3), [(0.25, 0.25), (0.75, 0.5)]);
+        assert_eq!(ranking.calibration(0, 3), [(0.25, 0.5), (0.75, 0.75)]);
+    }
+
     proptest! {
+        #[test]
+        fn average_precision_is_the_mean_precision_at_each_row_of_the_class(
+            rows in prop::collection::vec((0..2u32, -3..3i8), 0..30),
+            class in 0..2u32,
+        ) {
+            let mut ranking = Ranking::new(2);
+            rows.iter().for_each(|&(truth, score)| ranking.push(truth, &[0.0, score.into()]));
+            let sign = 2 * class as i8 - 1;
+            let precision_at = |own: &(u32, i8)| {
+                let above = rows.iter().filter(|row| sign * row.1 >= sign * own.1);
+                mean(above.map(|row| f64::from(row.0 == class)))
+            };
+            let expected = mean(rows.iter().filter(|row| row.0 == class).filter_map(precision_at));
+            if let Some(found) = ranking.average_precision_of(class as usize) {
+                prop_assert!((found - expected.unwrap()).abs() < 1e-12);
+            } else {
+                prop_assert!(rows.iter().all(|row| row.0 == rows[0].0));
+            }
+        }
+
         #[test]
         fn the_auc_is_the_share_of_pairs_in_order_and_the_area_under_the_curve(
             rows in prop::collection::vec((0..2u32, -3..3i8), 0..30),

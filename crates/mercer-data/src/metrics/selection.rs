@@ -35,6 +35,11 @@ impl SelectionScore {
         tie_break.map_or(score.into(), |tie_break| Self { score, margin, tie_break })
     }
 
+    /// That of a score which is a share of rows, and else 0.
+    pub fn standard_error(&self) -> f64 {
+        self.margin / NEAR
+    }
+
     /// Sorts `items` from the best down. Those that are equal in both scores keep their order.
     pub fn rank<T>(items: &mut [T], key: impl Fn(&T) -> Self) {
         let by_tie_break = |a: &T, b: &T| falling(key(a).tie_break, key(b).tie_break);

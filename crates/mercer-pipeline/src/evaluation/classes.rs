@@ -63,11 +63,7 @@ impl<'a> Appender<'a> {
                 time += start.elapsed();
                 predicted.extend(said);
                 for (&row, probabilities) in rows.iter().zip(all.chunks(classes)) {
-                    let all = self.spread(probabilities, 0.0);
-                    self.outcomes.likelihoods.push(*all.get(truth[row] as usize).unwrap_or(&0.0));
-                    if self.is_ranked(row) {
-                        self.outcomes.ranking.push(truth[row], &all);
-                    }
+                    self.add_probabilities(row, truth[row], probabilities);
                 }
             }
         } else {
@@ -80,6 +76,14 @@ impl<'a> Appender<'a> {
         self.outcomes.predicted.extend(predicted.iter().map(|&class| self.numbers[class as usize]));
         self.outcomes.truth.extend(truth);
         Ok(time)
+    }
+
+    pub(super) fn add_probabilities(&mut self, row: usize, truth: u32, probabilities: &[f64]) {
+        let all = self.spread(probabilities, 0.0);
+        self.outcomes.likelihoods.push(*all.get(truth as usize).unwrap_or(&0.0));
+        if self.is_ranked(row) {
+            self.outcomes.ranking.push(truth, &all);
+        }
     }
 
     fn rank_by_scores(

@@ -57,7 +57,10 @@ impl Evaluation {
         let (task, class_names) = (encoder.task(), encoder.class_names().to_vec());
         let outcomes = match task {
             Task::Regress => Outcomes::Numbers { truth: Vec::new(), predicted: Vec::new() },
-            _ => Outcomes::Classes(ClassOutcomes::new(class_names.len(), Vec::new(), Vec::new())),
+            _ => Outcomes::Classes(ClassOutcomes {
+                positive: encoder.positive_class(),
+                ..ClassOutcomes::new(class_names.len(), Vec::new(), Vec::new())
+            }),
         };
         let (outlier_label, wants_auc, predict_time) = (None, true, Duration::ZERO);
         Self { task, class_names, outcomes, outlier_label, expected_rows, wants_auc, predict_time }
@@ -65,7 +68,7 @@ impl Evaluation {
 
     /// Says that only `metric` will be asked for. The AUC's scores cost more than the predictions.
     pub fn only(self, metric: Metric) -> Self {
-        Self { wants_auc: metric == Metric::Auc, ..self }
+        Self { wants_auc: metric.is_ranking(), ..self }
     }
 
     /// Adds rows, which `pipeline`'s own encoder has encoded, with its predictions for them. It may
@@ -88,9 +91,45 @@ impl Evaluation {
         Ok(())
     }
 
+    /// Takes a regression's rows, whose predictions are at hand.
+    pub(crate) fn append_numbers(&mut self, truth: Vec<f64>, predicted: Vec<f64>) {
+        self.outcomes = Outcomes::Numbers { truth, predicted };
+    }
+
+    /// Adds a classifier's rows, whose predictions and probabilities are at hand.
+    pub(crate) fn append_classes(
+        &mut self,
+        pipeline: &Pipeline,
+        truth: &[u32],
+        predicted: &[u32],
+        probabilities: &[f64],
+    ) -> Result<(), Error> {
+        let Outcomes::Classes(outcomes) = &mut self.outcomes else { return Ok(()) };
+        let share = sample_share(pipeline, self.expected_rows, outcomes.classes);
+        let mut appender = Appender::new(pipeline, &self.class_names, share, outcomes)?;
+        for (row, all) in probabilities.chunks(pipeline.model.classes().len()).enumerate() {
+            appender.add_probabilities(row, truth[row], all);
+        }
+        outcomes.truth.extend(truth);
+        outcomes.predicted.extend(predicted);
+        Ok(())
+    }
+
     /// The value of `metric`, unless it is for another task or does not exist for these rows.
     pub fn score(&self, metric: Metric) -> Option<f64> {
         self.outcomes.score(metric)
+    }
+
+    /// What to tell a user if the predictions are no better than the baseline's: by `metric`, or by
+    /// more than chance.
+    pub fn warning(&self, metric: Metric) -> Option<String> {
+        let gain = metric.signed(self.score(metric)? - self.outcomes.baseline(metric)?);
+        baseline_warning(metric, gain > 0.0, self.outcomes.beats_baseline()?)
+    }
+
+    /// Balanced accuracy or R², which no model gains by favouring the common answers.
+    pub fn fairest_metric(&self) -> Metric {
+        if self.task == Task::Regress { Metric::R2 } else { Metric::BalancedAccuracy }
     }
 
     /// The metrics that suit the task and the model.
@@ -123,4 +162,17 @@ impl Evaluation {
         let Outcomes::Classes(outcomes) = &self.outcomes else { return 0 };
         outcomes.confusion().unknown()
     }
+}
+
+pub(crate) fn baseline_warning(
+    metric: Metric,
+    gains: bool,
+    is_significant: bool,
+) -> Option<String> {
+    let by = if gains { "more than chance could".into() } else { metric.to_string() };
+    (!(gains && is_significant)).then(|| {
+        format!(
+            "the model does not beat the baseline by {by}: one answer for every row does as well"
+        )
+    })
 }

@@ -54,7 +54,7 @@ impl Evaluation {
         };
         Summary::default()
             .with_some("outlier_label", self.outlier_label.as_ref())
-            .with_some("positive_class", name(1).filter(|_| classes == 2))
+            .with_some("positive_class", name(outcomes.positive).filter(|_| classes == 2))
             .with_some("average", (classes != 2).then_some("macro"))
             .with_some("auc_rows", (1..outcomes.truth.len()).contains(&ranked).then_some(ranked))
             .with_some("unknown_labels", Some(confusion.unknown()).filter(|&rows| rows > 0))

@@ -1,7 +1,7 @@
 //! The kinds of model. A new one is a file here that defines its `KIND` and implements
 //! [`Model`](crate::model::Model), and its name in the list below.
 
-use crate::Kind;
+use crate::{Criterion, Kind};
 
 macro_rules! kinds {
     ($($kind:ident),*) => {
@@ -19,6 +19,12 @@ impl Kind {
     /// The kind with this name.
     pub fn named(name: &str) -> Option<Self> {
         ALL.iter().copied().find(|kind| kind.info.name == name)
+    }
+
+    /// Whether a plain fit cross-validates, and so needs no [`Tuner`](crate::Tuner) and gives
+    /// [its own scores](crate::Pipeline::out_of_fold).
+    pub fn cross_validates(&self) -> bool {
+        self.info.criterion == Criterion::CrossValidation
     }
 }
 

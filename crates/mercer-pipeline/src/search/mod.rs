@@ -10,14 +10,14 @@ mod trial;
 use std::time::Instant;
 
 use mercer_data::Split;
-use mercer_data::metrics::SelectionScore;
+use mercer_data::metrics::{ClassOutcomes, SelectionScore};
 use mercer_linalg::Matrix;
 use mercer_monitor::{Oversight, Status};
 
 pub(crate) use self::trial::ranked;
 pub use self::trial::{Trial, Tuning};
 use crate::problem::Problem;
-use crate::{Error, Metric, Options, OutOfFold, Outcomes};
+use crate::{Error, Metric, Options, OutOfFold, Outcomes, Targets};
 
 /// The training set. Each of its folds learns its own scaling, imputation and categories.
 pub(crate) trait Folds: Sync {
@@ -70,6 +70,22 @@ impl Search<'_> {
 
     fn result(&self, trials: Vec<Trial>, best: Option<usize>, stopped: Option<Status>) -> Tuning {
         let (metric, folds, elapsed) = (self.metric, self.splits.len(), self.start.elapsed());
-        Tuning { metric, folds, trials, best, stopped, elapsed }
+        Tuning { metric, baseline: self.baseline(), folds, trials, best, stopped, elapsed }
+    }
+
+    fn baseline(&self) -> Option<f64> {
+        let Problem { encoder, targets, .. } = self.problem;
+        let rows = Vec::from_iter(self.splits.iter().flat_map(|split| split.test.iter().copied()));
+        let outcomes = match targets.select(&rows) {
+            Targets::Classes(truth) => Outcomes::Classes(ClassOutcomes {
+                positive: encoder.positive_class(),
+                ..ClassOutcomes::new(encoder.class_names().len(), truth, Vec::new())
+            }),
+            Targets::Numbers(scaled) => {
+                let truth = scaled.into_iter().map(|it| encoder.target_scaling().undo(it));
+                Outcomes::Numbers { truth: truth.collect(), predicted: Vec::new() }
+            }
+        };
+        outcomes.baseline(self.metric)
     }
 }

@@ -27,7 +27,8 @@ pub(crate) fn tune(
         Targets::Classes(classes) => {
             let count = problem.encoder.class_names().len();
             let score = |said: &Predictions<'_, u32>| {
-                let outcomes = said.outcomes(classes, count, |&class| class);
+                let mut outcomes = said.outcomes(classes, count, |&class| class);
+                outcomes.positive = problem.encoder.positive_class();
                 search.selection_score(&Outcomes::Classes(outcomes))
             };
             svc(&problem)?.search_by(&space, &validation, classes, &score)?

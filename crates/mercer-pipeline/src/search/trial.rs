@@ -5,6 +5,7 @@ use std::time::Duration;
 use mercer_data::metrics::SelectionScore;
 use mercer_monitor::Status;
 
+use crate::evaluation::baseline_warning;
 use crate::{Metric, Options, Summary};
 
 /// Some hyperparameters, and how well they predicted rows that they were not fitted to.
@@ -36,6 +37,8 @@ pub struct Trial {
 pub struct Tuning {
     /// What the scores are.
     pub metric: Metric,
+    /// The score of ignoring the features, on the same rows.
+    pub baseline: Option<f64>,
     /// The number of folds.
     pub folds: usize,
     /// The most thorough trial of each candidate.
@@ -52,6 +55,14 @@ impl Tuning {
     /// The best trial.
     pub fn winner(&self) -> Option<&Trial> {
         self.trials.get(self.best?)
+    }
+
+    /// What to tell a user if the winner is no better than the baseline. As the best of many, a share
+    /// of rows must be better by a standard error.
+    pub fn warning(&self) -> Option<String> {
+        let best = self.winner().filter(|best| !best.score.is_nan())?;
+        let gain = self.metric.signed(best.score - self.baseline?);
+        baseline_warning(self.metric, gain > 0.0, gain > best.selection.standard_error())
     }
 }
 

@@ -1,12 +1,13 @@
 //! The parts of the page, one to a file.
 
 mod boundary;
+mod calibration;
 mod confusion;
+mod curves;
 mod heat_map;
 mod importance;
 mod model;
 mod residuals;
-mod roc;
 mod scores;
 mod search;
 mod summary;
@@ -15,11 +16,12 @@ mod training;
 use maud::{Markup, html};
 
 pub(crate) use self::boundary::boundary;
+pub(crate) use self::calibration::calibration;
 pub(crate) use self::confusion::confusion;
+pub(crate) use self::curves::{precision_recall, roc};
 pub(crate) use self::importance::importance;
 pub(crate) use self::model::{columns, model};
 pub(crate) use self::residuals::residuals;
-pub(crate) use self::roc::roc;
 pub(crate) use self::scores::scores;
 pub(crate) use self::search::search;
 pub(crate) use self::summary::summary;

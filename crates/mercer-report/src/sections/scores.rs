@@ -11,8 +11,8 @@ use crate::words::{capital, count, counted, percent, score, short};
 /// `scored` is not empty.
 pub(crate) fn scores(scored: &[Scored<'_>], is_tuned: bool) -> Markup {
     let first = scored[0].evaluation;
-    let subject = match first.class_names() {
-        [_, later] => format!("“{}”", short(later, 30)),
+    let subject = match (first.class_names(), first.outcomes()) {
+        (names @ [_, _], Outcomes::Classes(it)) => format!("“{}”", short(&names[it.positive], 30)),
         _ => "a class".into(),
     };
     html! {
@@ -70,7 +70,7 @@ fn footnote(rows: &Rows, outcomes: &ClassOutcomes) -> Markup {
             ", the accuracy in the long run is probably between " (low) " and " (high) ". "
         }
         @if outcomes.classes > 2 {
-            "Precision, recall, F1 and AUC are averages in which each class counts the same. "
+            "Precision, recall, F1, AUC and average precision are averages in which each class counts the same. "
         }
         @if (1..all).contains(&ranked) {
             "The AUC is that of a sample of " (count(ranked)) " rows."
@@ -95,6 +95,9 @@ fn meaning(metric: Metric, class: &str) -> String {
         Metric::F1 => "Precision and recall in one figure, high only if both are.".into(),
         Metric::Auc => {
             format!("How well it ranks the rows of {class} first. Chance is 0.5, and perfect 1.")
+        }
+        Metric::AveragePrecision => {
+            format!("The same, as the mean precision on the way down to each row of {class}.")
         }
         Metric::LogLoss => {
             "How surprised its probabilities are by the truth. Lower is better.".into()

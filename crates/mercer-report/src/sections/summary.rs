@@ -6,7 +6,7 @@ use mercer_pipeline::{Criterion, Metric, Outcomes, Pipeline, Task};
 
 use crate::Rows;
 use crate::rows::Scored;
-use crate::words::{count, counted, name, number, percent, score};
+use crate::words::{capital, count, counted, name, number, percent, score};
 
 pub(crate) fn summary(title: &str, pipeline: &Pipeline, scored: Option<&Scored<'_>>) -> Markup {
     html! {
@@ -49,6 +49,10 @@ fn verdict(Scored { rows, evaluation, .. }: &Scored<'_>) -> Markup {
                 " it is right " strong { (model) } " of the time. Always answering “"
                 (name(commonest.map_or("", String::as_str))) "” would be right " (baseline)
                 " of the time."
+                @if let (2, Some(recall)) = (classes.classes, outcomes.score(Metric::Recall)) {
+                    " It finds " strong { (percent(recall)) } " of the “"
+                    (name(&evaluation.class_names()[classes.positive])) "” rows."
+                }
             }
             Outcomes::Numbers { truth, .. } => {
                 @let (model, baseline) = both(Metric::Mae);
@@ -80,13 +84,6 @@ fn cautions(pipeline: &Pipeline, scored: Option<&Scored<'_>>) -> Vec<String> {
             percent(unknown as f64 / outcomes.rows() as f64),
         ));
     }
-    // Rows that are all alike leave the baseline nothing to get wrong.
-    let fails = |metric| match (outcomes.score(metric), outcomes.baseline(metric)) {
-        (Some(model), Some(baseline)) => model <= baseline && baseline < 1.0,
-        _ => false,
-    };
-    if fails(Metric::BalancedAccuracy) || fails(Metric::R2) {
-        cautions.push("The model does no better than giving every row the same answer.".into());
-    }
+    cautions.extend(evaluation.warning(evaluation.fairest_metric()).map(|it| capital(it) + "."));
     cautions
 }

@@ -1,7 +1,8 @@
 //! How training went: a network's losses by epoch, or a solver's way to the optimum.
 
 use maud::{Markup, html};
-use mercer_pipeline::{Criterion, Epoch, Pipeline, Summary};
+use mercer_pipeline::Criterion::{Separation, Tolerance};
+use mercer_pipeline::{Epoch, Pipeline, Summary};
 use serde_json::Value;
 
 use super::stroke;
@@ -16,7 +17,7 @@ pub(crate) fn training(pipeline: &Pipeline, trace: Option<&Trace>) -> Markup {
     let (summary, samples) = (pipeline.summary(), trace.map(Trace::samples).unwrap_or_default());
     match (pipeline.epochs(), samples.last()) {
         (epochs @ [_, ..], _) => learning(epochs, figure(&summary, "kept_epoch")),
-        (_, Some(last)) if pipeline.kind().criterion != Criterion::Epochs => {
+        (_, Some(last)) if matches!(pipeline.kind().criterion, Tolerance | Separation) => {
             convergence(&samples, last.problems, &summary)
         }
         _ => html! {},
@@ -132,7 +133,7 @@ fn convergence(samples: &[Sample], problems: usize, summary: &Summary) -> Markup
 }
 
 /// A line through the points, with dots where they are few.
-fn series(plot: &Plot, points: &[Point], place: usize) -> Markup {
+pub(super) fn series(plot: &Plot, points: &[Point], place: usize) -> Markup {
     let colour = class_style(place).0;
     html! {
         path.curve d=(plot.line(points.iter().copied())) stroke=(colour) {}

@@ -16,18 +16,23 @@ Examples:
   mercer train digits.train --model mlp --hidden 128,64";
 
 pub(super) const TUNE: &str = "\
-A hyperparameter that you give, such as -c, is kept, and the others are searched.
+On a table it blends several families of model. With --model, a flag of one kind such as -c, or
+LIBSVM or array input, it searches that kind's hyperparameters, and keeps those that you give.
 
 Examples:
   mercer tune customers.csv --target churned --report churn.html
   mercer tune visits.csv --target ill --group patient --metric auc --time-limit 2m
+  mercer tune claims.csv --target fraud --positive yes --metric f1
+  mercer tune customers.csv --target churned --model svm
   mercer tune train.txt --grid libsvm --test test.txt
   mercer tune digits.train --model mlp";
 
 pub(super) const PREDICT: &str = "\
 Examples:
   mercer predict churn.mercer new.csv
-  mercer predict churn.mercer new.csv --keep customer_id --scores -o risk.csv";
+  mercer predict churn.mercer new.csv --keep customer_id --probability -o risk.csv
+  mercer predict churn.mercer new.csv --threshold 0.2
+  mercer predict prices.mercer houses.csv --interval 0.9";
 
 pub(super) const EVALUATE: &str = "\
 Example:

@@ -2,6 +2,7 @@
 
 pub(crate) mod caption;
 mod columns;
+mod decision;
 mod examples;
 mod format;
 pub(crate) mod image;
@@ -19,6 +20,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand, value_parser};
 
 pub(crate) use self::columns::ColumnArgs;
+use self::decision::DecisionArgs;
 pub(crate) use self::format::FormatArgs;
 use self::limits::LimitArgs;
 pub(crate) use self::train::TrainArgs;
@@ -53,7 +55,7 @@ pub(crate) enum Command {
     /// Fit a model and save it
     #[command(after_help = examples::TRAIN)]
     Train(Box<TrainArgs>),
-    /// Choose the best hyperparameters by cross-validation, then fit and save that model
+    /// Choose the best model of a table, or the best hyperparameters, by cross-validation
     #[command(after_help = examples::TUNE)]
     Tune(Box<TuneArgs>),
     /// Print one prediction for each row
@@ -108,6 +110,14 @@ pub(crate) struct PredictArgs {
     #[arg(long, alias = "probabilities", conflicts_with = "scores")]
     pub(crate) probability: bool,
 
+    /// Add the ends of an interval that holds this share of true values, such as 0.9
+    #[arg(long, value_name = "COVERAGE", value_parser = values::fraction)]
+    #[arg(conflicts_with_all = ["scores", "probability"])]
+    pub(crate) interval: Option<f64>,
+
+    #[command(flatten)]
+    pub(crate) decision: DecisionArgs,
+
     /// Copy these columns of a table, and write CSV; repeat it, or use commas
     #[arg(long, value_name = "COLUMN")]
     pub(crate) keep: Vec<String>,
@@ -131,6 +141,9 @@ pub(crate) struct EvaluateArgs {
     /// The labels of DATA: IDX, npy, or one on each line
     #[arg(long, value_name = "FILE")]
     pub(crate) labels: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) decision: DecisionArgs,
 
     #[command(flatten)]
     pub(crate) page: PageArgs,

@@ -136,7 +136,7 @@ impl OptionArgs {
             optimizer: self.optimizer.map(Into::into),
             learning_rate: self.learning_rate,
             restarts: self.restarts,
-            solver: Default::default(),
+            ..Options::default()
         }
     }
 }

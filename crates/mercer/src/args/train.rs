@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use mercer_pipeline::{Holdout, Kind, Scaling, Settings, Task};
+use mercer_pipeline::{Holdout, Kind, Options, Scaling, Settings, Task};
 
 use super::limits::LimitArgs;
 use super::options::OptionArgs;
@@ -24,9 +24,9 @@ pub(crate) struct TrainArgs {
     #[command(flatten)]
     pub(crate) page: PageArgs,
 
-    /// The kind of model
-    #[arg(long, default_value = Kind::default().info.name, value_parser = kinds())]
-    model: Kind,
+    /// The kind of model [default: svm; for tune on a table, auto, unless a flag is for one kind alone]
+    #[arg(long, value_parser = kinds())]
+    pub(crate) model: Option<Kind>,
 
     /// Decides every random choice: held-out rows, folds for probabilities, the order of rows
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -35,6 +35,10 @@ pub(crate) struct TrainArgs {
     /// What to predict; one-class is outlier detection [default: chosen from the labels]
     #[arg(long, help_heading = "Data")]
     task: Option<TaskFlag>,
+
+    /// Of two classes, the one that precision, recall, F1 and a threshold are of [default: the rarer]
+    #[arg(long, value_name = "LABEL", allow_hyphen_values = true, help_heading = "Data")]
+    positive: Option<String>,
 
     /// How to scale the features; all but `none` also scale a regression's target
     #[arg(long, default_value = "auto", help_heading = "Data")]
@@ -92,8 +96,8 @@ impl TrainArgs {
             scaling: self.scale.into(),
             holdout: self.validation.map(|fraction| Holdout { fraction, seed: self.seed }),
             seed: self.seed,
-            model: self.model,
-            options: self.options.options(),
+            model: self.model.unwrap_or_default(),
+            options: Options { positive: self.positive.clone(), ..self.options.options() },
         }
     }
 }

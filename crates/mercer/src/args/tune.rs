@@ -8,7 +8,7 @@ use super::TrainArgs;
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub(crate) struct TuneArgs {
-    /// What to choose by [default: accuracy; balanced-accuracy with balanced classes; r2]
+    /// What to choose by; for the auto model, f1 and balanced-accuracy choose a threshold [default: accuracy; balanced-accuracy with balanced classes; r2]
     #[arg(long, value_parser = metrics(), help_heading = "Search")]
     metric: Option<Metric>,
 

@@ -48,6 +48,10 @@ pub(super) fn fraction_or_none(text: &str) -> Result<f64, String> {
     number(text, |value| (0.0..1.0).contains(&value), "a number below 1, such as 0.2, or 0")
 }
 
+pub(super) fn probability(text: &str) -> Result<f64, String> {
+    number(text, |value| (0.0..=1.0).contains(&value), "a number from 0 to 1")
+}
+
 pub(super) fn share(text: &str) -> Result<f64, String> {
     number(text, |value| value > 0.0 && value <= 1.0, "a number above 0 and at most 1")
 }

@@ -11,10 +11,12 @@ pub(crate) fn run(args: &EvaluateArgs, console: &Console) -> Result<Exit, Error>
     let mut files =
         DataFiles::new(&args.data, &args.format).labels("--labels", args.labels.as_deref());
     args.page.check(&args.model, &files.paths())?;
-    let pipeline = load_model(&args.model, console)?;
+    let pipeline = args.decision.apply(load_model(&args.model, console)?)?;
     let examples = files.encode_examples(pipeline.encoder(), console)?;
     let evaluation = score(&pipeline, &examples, console).map_err(|error| files.explain(error))?;
-    console.print(&evaluation.summary())?;
+    let threshold = pipeline.threshold();
+    console.print(&evaluation.summary().with_some("threshold", threshold))?;
+    evaluation.warning(evaluation.fairest_metric()).into_iter().for_each(|it| console.warn(it));
     let (title, rows) = (name_of(&args.model), Rows::Given(name_of(&args.data)));
     let report = Report::new(&title, &pipeline).scored(rows, &evaluation, Some(&examples));
     args.page.write(&report, console)?;

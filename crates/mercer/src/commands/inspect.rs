@@ -46,6 +46,9 @@ pub(crate) fn run(args: &InspectArgs, console: &Console) -> Result<Exit, Error> 
             Criterion::Epochs => {
                 "on this data the network does not have the loss that it was saved with"
             }
+            Criterion::CrossValidation => {
+                "on this data the model does not have the loss that it was saved with"
+            }
             Criterion::Tolerance => "on this data the model does not meet its tolerance",
         });
         return Ok(Exit::StoppedShort);

@@ -79,7 +79,7 @@ fn name(class: &Option<String>) -> String {
 }
 
 /// The first column to the left, and the others to the right.
-fn aligned(rows: Vec<Vec<String>>) -> Vec<String> {
+pub(super) fn aligned(rows: Vec<Vec<String>>) -> Vec<String> {
     let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
     let cell = |(column, text): (usize, &String)| {
         let padding = " ".repeat(widest(column) - text.width());

@@ -21,7 +21,22 @@ pub(crate) fn write(
     let baseline = summary.get("baseline").and_then(Value::as_object);
     for (name, value) in summary {
         let text = match (name.as_str(), value) {
-            ("per_class", Value::Array(_)) => continue,
+            ("per_class", Value::Array(_)) | ("cv_baseline", Value::Number(_) | Value::Null) => {
+                continue;
+            }
+            ("cv_score", Value::Number(_)) => {
+                let metric = summary.get("metric").and_then(Value::as_str).unwrap_or_default();
+                beside(metric, value, summary.get("cv_baseline"))
+            }
+            ("leaderboard", Value::Array(rows)) => {
+                writeln!(
+                    sink,
+                    "{:19} each model's out-of-fold score, and its weight",
+                    heading(name)
+                )?;
+                table(rows).iter().try_for_each(|line| writeln!(sink, "{:indent$}  {line}", ""))?;
+                continue;
+            }
             ("confusion_matrix" | "commonest_mistakes", Value::Array(_)) => {
                 if let Some((title, remark, lines)) = confusion::lines(summary) {
                     writeln!(sink, "{:19} {remark}", heading(title))?;
@@ -38,14 +53,27 @@ pub(crate) fn write(
                 write(sink, inner, indent + 2)?;
                 continue;
             }
-            _ => match baseline.and_then(|scores| scores.get(name)) {
-                Some(other) => format!("{:12} baseline {}", spell(name, value), spell(name, other)),
-                None => spell(name, value),
-            },
+            _ => beside(name, value, baseline.and_then(|scores| scores.get(name))),
         };
         writeln!(sink, "{:19} {text}", heading(name))?;
     }
     Ok(())
+}
+
+fn beside(name: &str, value: &Value, baseline: Option<&Value>) -> String {
+    match baseline {
+        Some(other) => format!("{:12} baseline {}", spell(name, value), spell(name, other)),
+        None => spell(name, value),
+    }
+}
+
+/// Objects with the same names, under those names.
+fn table(rows: &[Value]) -> Vec<String> {
+    let rows = rows.iter().filter_map(Value::as_object);
+    let heading =
+        |row: &Map<_, _>| row.keys().map(|name: &String| name.replace('_', " ")).collect();
+    let cells = |row: &Map<String, _>| row.iter().map(|(name, value)| spell(name, value)).collect();
+    confusion::aligned(rows.clone().take(1).map(heading).chain(rows.map(cells)).collect())
 }
 
 fn spell(name: &str, value: &Value) -> String {
@@ -54,7 +82,7 @@ fn spell(name: &str, value: &Value) -> String {
         (_, Some(share)) if is_share => number(100.0 * share, 6) + "%",
         (
             "fit_seconds" | "predict_seconds" | "duality_gap" | "relative_gap" | "kkt_violation"
-            | "solve_seconds" | "primal_residual" | "dual_residual",
+            | "solve_seconds" | "primal_residual" | "dual_residual" | "weight" | "threshold",
             Some(value),
         ) => number(value, 3),
         ("objective" | "primal_objective", Some(value)) => number(value, 9),

@@ -85,7 +85,7 @@ fn fit(
     let architecture = architecture.map_or_else(|| "resnet-small".parse(), Ok)?;
     bar.suspend(|| console.note(format_args!("method: {method}, with {architecture}")));
     let examples = &examples.clone().observer(counter("images", &bar));
-    let watcher = Watcher { is_network: method != Method::Svm, ..Watcher::new(bar) };
+    let watcher = if method == Method::Svm { Watcher::new(bar) } else { Watcher::of_network(bar) };
     let (seed, oversight) = (args.seed, watcher.within(args.limits.into()));
     let training = Training {
         epochs: args.epochs,

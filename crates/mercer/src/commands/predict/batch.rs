@@ -12,6 +12,8 @@ pub(super) enum Extra {
     None,
     Scores,
     Probabilities,
+    /// The ends of one with this coverage.
+    Interval(f64),
 }
 
 impl Extra {
@@ -26,6 +28,7 @@ impl Extra {
         match self {
             Self::None => Vec::new(),
             Self::Scores => pipeline.sides().map(score).collect(),
+            Self::Interval(_) => vec!["lower".into(), "upper".into()],
             Self::Probabilities => {
                 pipeline.classes().iter().map(|class| format!("probability {class}")).collect()
             }
@@ -45,7 +48,8 @@ pub(super) struct Batch<'a> {
     features: Encoded<'a>,
     predictions: Predictions<'a>,
     extra: Extra,
-    probabilities: Vec<f64>,
+    /// Row after row, the probabilities or the ends of the interval.
+    numbers: Vec<f64>,
 }
 
 impl<'a> Batch<'a> {
@@ -54,12 +58,15 @@ impl<'a> Batch<'a> {
         features: Encoded<'a>,
         extra: Extra,
     ) -> Result<Self, Error> {
-        let (predictions, probabilities) = match extra {
+        let (predictions, mut numbers) = match extra {
             _ if features.rows() == 0 => (Predictions::Numbers(Vec::new()), Vec::new()),
             Extra::Probabilities => pipeline.predict_with_probabilities(&features)?,
             _ => (pipeline.predict(&features)?, Vec::new()),
         };
-        Ok(Self { pipeline, features, predictions, extra, probabilities })
+        if let (Extra::Interval(coverage), Predictions::Numbers(said)) = (extra, &predictions) {
+            numbers = pipeline.intervals(said, coverage)?.into_flattened();
+        }
+        Ok(Self { pipeline, features, predictions, extra, numbers })
     }
 
     /// Visits each row with its extras. Scores come a few rows at a time: a hundred classes have
@@ -74,6 +81,7 @@ impl<'a> Batch<'a> {
             Extra::None => 0,
             Extra::Scores => self.pipeline.decision_count(),
             Extra::Probabilities => self.pipeline.classes().len(),
+            Extra::Interval(_) => 2,
         };
         let (rows, step) =
             (self.features.rows(), (BATCH_SCORES / width.max(1)).clamp(1, BATCH_ROWS));
@@ -81,7 +89,7 @@ impl<'a> Batch<'a> {
             let part: Vec<_> = (start..rows.min(start + step)).collect();
             let extras: &[f64] = match self.extra {
                 Extra::Scores => &self.pipeline.scores(&self.features.select(&part))?,
-                _ => &self.probabilities[start * width..],
+                _ => &self.numbers[start * width..],
             };
             for row in part {
                 let prediction = match &self.predictions {

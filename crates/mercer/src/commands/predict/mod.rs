@@ -22,15 +22,18 @@ pub(crate) fn run(args: &PredictArgs, console: &Console) -> Result<Exit, Error> 
     let formats =
         if has_header { &[FileFormat::Csv, FileFormat::Tsv] } else { row_formats(console) };
     let destination = Destination::of(args.output.as_deref(), &[&args.model, &args.data], formats)?;
-    let pipeline = load_model(&args.model, console)?;
+    let pipeline = args.decision.apply(load_model(&args.model, console)?)?;
     if args.scores && pipeline.encoder().task() == Task::Regress {
         return Err(mercer_pipeline::Error::NoScores.into());
     } else if args.probability && !pipeline.has_probabilities() {
         return Err(mercer_pipeline::Error::NoProbabilities.into());
     }
-    let extra = match (args.scores, args.probability) {
-        (true, _) => Extra::Scores,
-        (_, true) => Extra::Probabilities,
+    let extra = match (args.scores, args.probability, args.interval) {
+        (true, ..) => Extra::Scores,
+        (_, true, _) => Extra::Probabilities,
+        (.., Some(coverage)) => {
+            pipeline.intervals(&[], coverage).map(|_| Extra::Interval(coverage))?
+        }
         _ => Extra::None,
     };
     if args.probability && !console.json && !has_header {

@@ -90,6 +90,7 @@ impl<'a> Json<'a> {
         let opening = match extra {
             Extra::None => None,
             Extra::Scores => Some("],\"scores\":[".into()),
+            Extra::Interval(_) => Some("],\"intervals\":[".into()),
             Extra::Probabilities => Some(format!("],\"classes\":{classes},\"probabilities\":[")),
         };
         let extras = BufWriter::new(SpooledTempFile::new(16 << 20));

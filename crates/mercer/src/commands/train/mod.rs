@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use mercer_monitor::{Limits, Status};
-use mercer_pipeline::{Criterion, TrainingSet, Tuner};
+use mercer_pipeline::{TrainingSet, Tuner, Tuning};
 use mercer_report::{Report, Rows, Trace};
 
 use self::announce::announce;
@@ -37,7 +37,7 @@ pub(crate) fn run(
     });
     let inputs =
         [files.paths(), test_files.as_ref().map(DataFiles::paths).unwrap_or_default()].concat();
-    let (settings, mut limits) = (args.settings(), Limits::from(args.limits));
+    let (mut settings, mut limits) = (args.settings(), Limits::from(args.limits));
     tuner.map_or_else(|| settings.check(), |tuner| tuner.check(&settings))?;
     check_one_stdin(&inputs)?;
     let fitting = Fitting::new(args.output.as_deref(), &args.data, inputs.clone(), console)?;
@@ -45,9 +45,18 @@ pub(crate) fn run(
 
     // All that can be wrong with the data comes to light before the first fit.
     let data = files.read_training(&args.columns, settings.task, console)?;
+    if let (Some(tuner), None) = (tuner, args.model) {
+        settings.model = tuner.kind_for(&settings, &data.features);
+    }
+    // Such a model needs neither a search nor further folds.
+    let (mut tuner, mut folds) = (tuner, args.folds);
+    if settings.model.cross_validates() {
+        settings.options.metric = tuner.take().and_then(|tuner| tuner.metric);
+        settings.options.folds = folds.take();
+    }
     let explain = |error| files.explain(error);
     let training_set = TrainingSet::new(&settings, data).map_err(explain)?;
-    let mut for_folds = (tuner.is_some() || args.folds.is_some()).then(|| training_set.clone());
+    let mut for_folds = (tuner.is_some() || folds.is_some()).then(|| training_set.clone());
     let mut plan = training_set.into_plan().map_err(explain)?;
     announce(&plan, &settings, tuner.is_some(), console);
     let test =
@@ -64,7 +73,7 @@ pub(crate) fn run(
     let (trace, start) = (Arc::new(Trace::default()), Instant::now());
     let fit = |bar| {
         let watcher = Watcher {
-            is_network: settings.model.info.criterion == Criterion::Epochs,
+            criterion: settings.model.info.criterion,
             trace: args.page.is_wanted().then(|| trace.clone()),
             ..Watcher::new(bar)
         };
@@ -83,8 +92,7 @@ pub(crate) fn run(
         summary =
             summary.and(column_summary(plan.encoder())).with_some("skipped_rows", files.skipped);
     }
-    summary = summary
-        .and(tuning.as_ref().map(|found| search::summary(found, console)).unwrap_or_default());
+    summary = tuning.iter().fold(summary, |rest, found| search::summary(found, console).and(rest));
     let mut is_whole =
         status.is_success() && tuning.as_ref().is_none_or(|found| found.stopped.is_none());
 
@@ -99,15 +107,33 @@ pub(crate) fn run(
         for (rows, examples) in test.into_iter().chain(Some(Rows::HeldOut).zip(plan.held_out())) {
             scores.0.push((rows, score(&pipeline, &examples, console)?, Some(examples)));
         }
+        if let Some(own) = pipeline.out_of_fold() {
+            scores.0.push((
+                Rows::CrossValidated { folds: own.folds },
+                own.evaluation.clone(),
+                None,
+            ));
+        }
         // A search has its score already. Only a page needs the predictions behind it.
         let page_lacks_scores = args.page.is_wanted() && scores.0.is_empty();
-        let folds = tuner.map_or(args.folds, |tuner| page_lacks_scores.then_some(tuner.folds));
+        let folds = tuner.map_or(folds, |tuner| page_lacks_scores.then_some(tuner.folds));
         if let (Some(folds), Some(training_set)) = (folds, &for_folds) {
             is_whole &= scores
                 .cross_validate(training_set, folds, limits.after(start.elapsed()), console)
                 .map_err(explain)?;
         }
-        console.print(&scores.added_to(summary, console))?;
+        let own_metric = settings.options.metric_for(plan.encoder().task());
+        let metric = tuning.as_ref().map_or(own_metric, |found| found.metric);
+        if let Some(own) = pipeline.out_of_fold().filter(|_| console.json) {
+            summary = summary.with("metric", metric.name()).with("folds", own.folds);
+            summary = summary.with("cv_score", own.evaluation.score(metric));
+        }
+        console.print(&scores.summary(metric, console).and(summary))?;
+        let warning = match scores.0.first() {
+            Some((_, evaluation, _)) => evaluation.warning(metric),
+            None => tuning.as_ref().and_then(Tuning::warning),
+        };
+        warning.into_iter().for_each(|warning| console.warn(warning));
 
         let title = page::name_of(&args.data);
         let report = scores.shown_in(Report::new(&title, &pipeline).trained_on(plan.examples()));

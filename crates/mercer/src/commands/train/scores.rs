@@ -1,7 +1,7 @@
 //! A new model's scores on test rows, held-out rows and folds.
 
 use mercer_monitor::Limits;
-use mercer_pipeline::{EncodedExamples, Error, Evaluation, Summary, TrainingSet};
+use mercer_pipeline::{EncodedExamples, Error, Evaluation, Metric, Summary, TrainingSet};
 use mercer_report::{Report, Rows};
 
 use crate::console::Console;
@@ -37,24 +37,31 @@ impl Scores {
         Ok(done.status.is_success())
     }
 
-    /// The first scores stand among `summary`, and each of the others under its own name.
-    pub(super) fn added_to(&self, summary: Summary, console: &Console) -> Summary {
-        self.0.iter().enumerate().fold(summary, |summary, (place, (rows, evaluation, _))| {
-            let (name, own) = match rows {
-                Rows::CrossValidated { folds } => ("cross_validation", Summary::of("folds", folds)),
-                _ => ("validation", Summary::default()),
-            };
-            let mut scores = evaluation.summary();
-            // A program finds the count under one name, and a person is told which rows they are.
-            let heading = match rows {
-                Rows::CrossValidated { .. } => "rows_in_folds",
-                Rows::HeldOut => "held-out_rows",
-                _ => "test_rows",
-            };
-            let count = (!console.json).then(|| scores.0.shift_remove("test_rows")).flatten();
-            let own = own.with_some(heading, count).and(scores);
-            if place == 0 { summary.and(own) } else { summary.with(name, own) }
-        })
+    /// The first scores, led by `metric`, and then each of the others under its own name.
+    pub(super) fn summary(&self, metric: Metric, console: &Console) -> Summary {
+        self.0.iter().enumerate().fold(
+            Summary::default(),
+            |summary, (place, (rows, evaluation, _))| {
+                let (name, own) = match rows {
+                    Rows::CrossValidated { folds } => {
+                        ("cross_validation", Summary::of("folds", folds))
+                    }
+                    _ => ("validation", Summary::default()),
+                };
+                let mut scores = evaluation.summary();
+                // A program finds the count under one name, and a person is told which rows they are.
+                let heading = match rows {
+                    Rows::CrossValidated { .. } => "rows_in_folds",
+                    Rows::HeldOut => "held-out_rows",
+                    _ => "test_rows",
+                };
+                let count = (!console.json).then(|| scores.0.shift_remove("test_rows")).flatten();
+                let key = metric.name().replace('-', "_");
+                let lead = Summary::default().with_some(&key, scores.0.shift_remove(&key));
+                let own = lead.with_some(heading, count).and(own).and(scores);
+                if place == 0 { summary.and(own) } else { summary.with(name, own) }
+            },
+        )
     }
 
     pub(super) fn shown_in<'a>(&'a self, report: Report<'a>) -> Report<'a> {

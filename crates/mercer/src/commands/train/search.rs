@@ -43,13 +43,14 @@ pub(super) fn summary(tuning: &Tuning, console: &Console) -> Summary {
     };
     let best = tuning.winner();
     let trials = console.json.then(|| Vec::from_iter(tuning.trials.iter().map(describe)));
-    Summary::of("metric", tuning.metric.name())
+    Summary::of("cv_score", best.map(|best| best.score))
+        .with("cv_baseline", tuning.baseline)
+        .with("metric", tuning.metric.name())
         .with("folds", tuning.folds)
         .with("settings_tried", tuning.trials.len())
         .with("search_seconds", tuning.elapsed.as_secs_f64())
         .with_some("search_stopped", tuning.stopped)
         .with("best", best.map(|best| &best.hyperparameters))
-        .with("cv_score", best.map(|best| best.score))
         .with_some("cv_partial", best.filter(|best| !best.is_full).map(|_| true))
         .with_some("trials", trials)
 }

@@ -14,6 +14,12 @@ pub(super) fn warning(status: Status, settings: &Settings) -> Option<&'static st
              --shuffle usually predicts far better"
         }
         (_, Criterion::Separation) => "training stopped before the rows were separated",
+        (Status::TimeLimit | Status::Cancelled, Criterion::CrossValidation) => {
+            "training was stopped, so the blend has only what was fitted by then"
+        }
+        (_, Criterion::CrossValidation) => {
+            "a model in the blend stopped short; see the leaderboard"
+        }
         (Status::NotFinite, _) => {
             "the loss turned NaN or infinite, so the last good weights were kept; lower --learning-rate"
         }
