@@ -13,6 +13,7 @@ use crate::{Estimator, Fit, FitResult, Predictor, file_methods, impl_predictor};
 pub struct WithScaling<E> {
     estimator: E,
     scaling: Scaling,
+    fixed: Option<Scaler>,
 }
 
 /// A model that takes features in their own units.
@@ -25,12 +26,18 @@ pub struct ScaledModel<M> {
 impl<E> WithScaling<E> {
     /// Brings each column to mean 0 and variance 1. Sparse data stays sparse.
     pub fn new(estimator: E) -> Self {
-        Self { estimator, scaling: Scaling::Standard }
+        Self { estimator, scaling: Scaling::Standard, fixed: None }
     }
 
     /// Another way to scale.
     pub fn scaling(mut self, scaling: Scaling) -> Self {
         self.scaling = scaling;
+        self
+    }
+
+    /// A scaling that is fitted already, such as learnt scales. It is the same in every fold.
+    pub fn scaler(mut self, scaler: Scaler) -> Self {
+        self.fixed = Some(scaler);
         self
     }
 
@@ -55,7 +62,10 @@ impl<E: Estimator<T>, T: Clone> Estimator<T> for WithScaling<E> {
 
     fn fit_view(&self, x: MatrixView<'_>, targets: &[T], weights: &[f64]) -> FitResult<Self, T> {
         check_features(x)?;
-        let scaler = FeatureSummary::try_of(x, Some(weights))?.scaler(self.scaling);
+        let scaler = match &self.fixed {
+            Some(scaler) => scaler.clone(),
+            None => FeatureSummary::try_of(x, Some(weights))?.scaler(self.scaling),
+        };
         let scaled = scaler.try_apply(CowMatrix::Borrowed(x).into_owned())?;
         let Fit { model, report } = self.estimator.fit_view(scaled.view(), targets, weights)?;
         Ok(Fit { model: ScaledModel { scaler, model }, report })

@@ -2,7 +2,8 @@
 //!
 //! RBF needs the most care: the quick form ‖x‖² + ‖z‖² − 2x·z cancels when points lie far from the
 //! origin in units of 1/√γ. So dense points are centred, and where that is not enough their
-//! differences are taken directly.
+//! differences are taken directly. The Laplace and Matérn kernels always take differences, since
+//! their square root would magnify what is lost.
 
 use mercer_linalg::{InstructionSet, MatrixView, Product, Real};
 use rayon::prelude::*;
@@ -54,17 +55,18 @@ impl Choice {
         let is_quicker_dense = uncentred.cost::<f32>() <= sparse.cost::<f32>() + 2.0;
         let mut choice = if is_quicker_dense { dense() } else { Self::measured(sparse.clone(), x) };
 
-        if let StandardKernel::Rbf { gamma } = kernel {
+        if kernel.is_radial() {
+            let (gamma, takes_root) = (kernel.parameters().1, kernel.takes_root());
             let reach = |choice: &Self| gamma * choice.largest.squared_norm;
             let is_narrow = width as f64 <= 16.0 * entries + 64.0;
             if !is_quicker_dense && is_narrow && reach(&choice) > 4.0 * FAR {
                 choice = dense();
             }
             match choice.embedding.layout {
-                Layout::Dense(_) if reach(&choice) > FAR => {
+                Layout::Dense(_) if takes_root || reach(&choice) > FAR => {
                     choice.embedding.layout = Layout::Dense(Product::SquaredDistance)
                 }
-                Layout::Sparse(_) if reach(&choice) > TOO_FAR => return Ok(None),
+                Layout::Sparse(_) if !takes_root && reach(&choice) > TOO_FAR => return Ok(None),
                 _ => {}
             }
         }
@@ -167,10 +169,10 @@ pub(crate) fn is_on_grid(embedding: &Embedding, x: MatrixView<'_>) -> bool {
     embedding.measure(x, &rows).into_iter().all(Size::is_on_grid)
 }
 
-/// `embedding` made dense, and for RBF centred.
+/// `embedding` made dense, and for a radial kernel centred.
 fn dense(embedding: &Embedding, x: MatrixView<'_>) -> Embedding {
     let mut centre = vec![0.0; embedding.width];
-    if matches!(embedding.kernel, StandardKernel::Rbf { .. }) {
+    if embedding.kernel.is_radial() {
         let rows = sample(x, SAMPLE);
         let share = 1.0 / rows.len() as f64;
         let mut add = |column: usize, value: f64| centre[column] += share * value;

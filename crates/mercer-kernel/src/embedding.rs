@@ -30,13 +30,14 @@ pub(crate) struct Embedding {
     pub(crate) width: usize,
     /// The columns in use, where they are few among very many.
     pub(crate) columns: Option<Vec<u32>>,
-    /// Subtracted from points that are not sparse. Zero unless the kernel is RBF.
+    /// Subtracted from points that are not sparse. Zero unless the kernel is radial.
     pub(crate) centre: Vec<f64>,
 }
 
 impl Embedding {
     pub(crate) fn formula(&self) -> Formula {
         let (product, unit) = match self.layout {
+            Layout::Sparse(_) if self.takes_differences() => (Product::SquaredDistance, 1.0),
             Layout::Sparse(_) => (Product::Dot, 1.0),
             Layout::Indicators(_) => (Product::Overlap, 1.0),
             Layout::Dense(product) => (product, 1.0),
@@ -49,6 +50,8 @@ impl Embedding {
                 (-gamma * LOG2_E, Curve::Exp2)
             }
             (StandardKernel::Rbf { .. }, _) => (2.0 * gamma * LOG2_E, Curve::Exp2),
+            (StandardKernel::Laplace { .. }, _) => (gamma, Curve::Laplace),
+            (StandardKernel::Matern { .. }, _) => (5.0 * gamma, Curve::Matern),
             (StandardKernel::Sigmoid { .. }, _) => (gamma, Curve::Tanh),
             _ => (gamma, Curve::Power(degree)),
         };
@@ -60,12 +63,14 @@ impl Embedding {
         let squared_norm = if self.takes_differences() { size.unseen } else { size.squared_norm };
         match self.kernel {
             StandardKernel::Rbf { gamma } => -gamma * LOG2_E * squared_norm,
+            StandardKernel::Laplace { gamma } => gamma * squared_norm,
+            StandardKernel::Matern { gamma } => 5.0 * gamma * squared_norm,
             _ => self.kernel.parameters().2 / 2.0,
         }
     }
 
     pub(crate) fn takes_differences(&self) -> bool {
-        matches!(self.layout, Layout::Dense(Product::SquaredDistance))
+        self.kernel.takes_root() || matches!(self.layout, Layout::Dense(Product::SquaredDistance))
     }
 
     /// Whether products go through an inverted index.
@@ -99,7 +104,13 @@ impl Embedding {
             Layout::Dense(_) => self.width as f64,
             Layout::Grid(_) => 1.2 * self.packed_width::<T>() as f64,
         };
-        (product + 10.0) * (size_of::<T>() / 4) as f64
+        let curve = match self.layout {
+            _ if !self.kernel.takes_root() => 10.0,
+            // Its dot products have to become distances first.
+            Layout::Sparse(_) => 40.0,
+            _ => 16.0,
+        };
+        (product + curve) * (size_of::<T>() / 4) as f64
     }
 
     /// Where a column of the user's lies among the points', if the embedding knows it.

@@ -40,4 +40,6 @@ pub use matrix::KernelMatrix;
 pub use mercer_linalg::{IntoMatrix, Matrix, MatrixView, Row, ShapeError};
 pub use once::once;
 pub use origin::translated;
-pub use standard::{Linear, Polynomial, Precomputed, Rbf, Sigmoid, StandardKernel};
+pub use standard::{
+    Laplace, Linear, Matern, Polynomial, Precomputed, Rbf, Sigmoid, StandardKernel,
+};

@@ -4,7 +4,7 @@
 //! roundings that a term goes through, a dot product is off by at most r·u·‖x‖‖z‖, which is at most
 //! r·u·(‖x‖² + ‖z‖²)/2: that is what lets the bound fall into one part for each point.
 
-use mercer_linalg::{Panel, Real};
+use mercer_linalg::{Panel, Product, Real};
 
 use crate::StandardKernel;
 use crate::embedding::{Embedding, Layout};
@@ -67,12 +67,22 @@ pub(crate) fn error_in_sum<T: Real>(embedding: &Embedding, size: Size, summing: 
             let inputs = if size_of::<T>() == 4 { 0.86 * reach.sqrt() } else { 0.0 };
             inputs + (0.37 * r + 6.0 + summing) / 2.0
         }
+        // Both are functions k of the distance d, with |k′| ≤ 1 and |d·k′| ≤ 0.62, which take
+        // 16 roundings. d has half the relative error of d², and rounded inputs move d itself.
+        (StandardKernel::Laplace { .. } | StandardKernel::Matern { .. }, _) => {
+            let inputs = if size_of::<T>() == 4 { reach.sqrt() } else { 0.0 };
+            // Sparse points put 2r·u·reach each into a d² of at least `CLOSE` times their reaches.
+            let cancellation = match embedding.layout {
+                Layout::Sparse(_) => (reach / Product::CLOSE).sqrt().min(Product::CLOSE.recip()),
+                _ => 0.0,
+            };
+            inputs + (0.31 + cancellation) * r + (16.0 + summing) / 2.0
+        }
         (StandardKernel::Sigmoid { .. }, _) => (r * reach + 8.0 + summing) / 2.0,
         _ => magnitude(embedding.kernel, size) * (f64::from(degree) * (r + 1.0) + summing) / 2.0,
     };
     let error = SECOND_ORDER * (T::ROUNDOFF * roundings + 0.86 * gamma.sqrt() * size.off_grid);
-    let is_exponential = matches!(embedding.kernel, StandardKernel::Rbf { .. });
-    if is_exponential && error > LINEAR_RANGE { f64::INFINITY } else { error }
+    if embedding.kernel.is_radial() && error > LINEAR_RANGE { f64::INFINITY } else { error }
 }
 
 /// Whether the bound holds even when multiplied by K(x, z): whether all error is in an exponent.
@@ -86,7 +96,8 @@ pub(crate) fn is_relative(embedding: &Embedding, size: Size) -> bool {
 pub(crate) fn magnitude(kernel: StandardKernel, size: Size) -> f64 {
     let (degree, gamma, coef0) = kernel.parameters();
     match kernel {
-        StandardKernel::Rbf { .. } | StandardKernel::Sigmoid { .. } => 1.0,
+        StandardKernel::Sigmoid { .. } => 1.0,
+        _ if kernel.is_radial() => 1.0,
         _ => (gamma * size.squared_norm + coef0.abs()).powf(degree.into()),
     }
 }

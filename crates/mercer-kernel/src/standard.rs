@@ -20,6 +20,10 @@ pub enum StandardKernel {
     Sigmoid { gamma: f64, coef0: f64 },
     /// See [`Precomputed`].
     Precomputed,
+    /// See [`Laplace`].
+    Laplace { gamma: f64 },
+    /// See [`Matern`].
+    Matern { gamma: f64 },
 }
 
 impl Kernel for StandardKernel {
@@ -32,12 +36,18 @@ impl Kernel for StandardKernel {
             Self::Rbf { gamma } => (-gamma * x.squared_distance(z)).exp(),
             Self::Sigmoid { gamma, coef0 } => (gamma * x.dot(z) + coef0).tanh(),
             Self::Precomputed => x.get(z.get(0) as usize),
+            Self::Laplace { gamma } => (-(gamma * x.squared_distance(z)).sqrt()).exp(),
+            Self::Matern { gamma } => {
+                // Past this the value is 0 anyway, and ∞·0 would not be.
+                let s = (5.0 * (gamma * x.squared_distance(z))).sqrt().min(1e3);
+                (1.0 + s + s * s / 3.0) * (-s).exp()
+            }
         }
     }
 
     fn is_positive_semidefinite(&self) -> bool {
         match *self {
-            Self::Linear | Self::Rbf { .. } => true,
+            Self::Linear | Self::Rbf { .. } | Self::Laplace { .. } | Self::Matern { .. } => true,
             Self::Polynomial { coef0, .. } => coef0 >= 0.0,
             Self::Sigmoid { .. } | Self::Precomputed => false,
         }
@@ -67,19 +77,33 @@ impl StandardKernel {
 
     /// The same kernel with another γ, if it has one.
     pub fn with_gamma(mut self, value: f64) -> Self {
-        if let Self::Polynomial { gamma, .. } | Self::Rbf { gamma } | Self::Sigmoid { gamma, .. } =
-            &mut self
+        if let Self::Polynomial { gamma, .. }
+        | Self::Rbf { gamma }
+        | Self::Sigmoid { gamma, .. }
+        | Self::Laplace { gamma }
+        | Self::Matern { gamma } = &mut self
         {
             *gamma = value;
         }
         self
     }
 
+    /// Whether it depends only on ‖x − z‖, so that moving the origin changes nothing.
+    #[doc(alias = "stationary")]
+    pub fn is_radial(&self) -> bool {
+        matches!(self, Self::Rbf { .. }) || self.takes_root()
+    }
+
+    /// Whether it is computed from the distance itself, and not from its square.
+    pub(crate) fn takes_root(&self) -> bool {
+        matches!(self, Self::Laplace { .. } | Self::Matern { .. })
+    }
+
     /// K(x, x), from ‖x‖².
     pub(crate) fn diagonal(&self, squared_norm: f64) -> f64 {
         let (degree, gamma, coef0) = self.parameters();
         match self {
-            Self::Rbf { .. } => 1.0,
+            _ if self.is_radial() => 1.0,
             Self::Sigmoid { .. } => (gamma * squared_norm + coef0).tanh(),
             _ => (gamma * squared_norm + coef0).powf(degree.into()),
         }
@@ -90,7 +114,9 @@ impl StandardKernel {
         match *self {
             Self::Linear | Self::Precomputed => (1, 1.0, 0.0),
             Self::Polynomial { degree, gamma, coef0 } => (degree, gamma, coef0),
-            Self::Rbf { gamma } => (1, gamma, 0.0),
+            Self::Rbf { gamma } | Self::Laplace { gamma } | Self::Matern { gamma } => {
+                (1, gamma, 0.0)
+            }
             Self::Sigmoid { gamma, coef0 } => (1, gamma, coef0),
         }
     }
@@ -154,6 +180,11 @@ named_kernels! {
     Polynomial { degree: u32, gamma: f64, coef0: f64 };
     /// exp(−γ‖x − z‖²).
     Rbf { gamma: f64 };
+    /// exp(−r), with r = √γ‖x − z‖ in the Euclidean norm: the Matérn kernel of smoothness ½.
+    #[doc(alias = "exponential")]
+    Laplace { gamma: f64 };
+    /// (1 + √5·r + 5r²/3)·exp(−√5·r), with r = √γ‖x − z‖: the Matérn kernel of smoothness 5/2.
+    Matern { gamma: f64 };
     /// tanh(γ x·z + coef0), which is not positive semi-definite in general.
     Sigmoid { gamma: f64, coef0: f64 };
     /// The data are the kernel values: column j of a row is its value against training row j.

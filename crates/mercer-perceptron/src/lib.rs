@@ -18,7 +18,8 @@ pub use error::Error;
 pub use fit::{Form, SampleWeights};
 pub use mercer_estimator::shared::*;
 pub use mercer_kernel::{
-    Kernel, Linear, Polynomial, PositiveSemidefinite, Precomputed, Rbf, Sigmoid, StandardKernel,
+    Kernel, Laplace, Linear, Matern, Polynomial, PositiveSemidefinite, Precomputed, Rbf, Sigmoid,
+    StandardKernel,
 };
 pub use primal::{Online, Patience, Plane, Primal, PrimalModel, Weighted};
 pub use report::{Fit, Report};

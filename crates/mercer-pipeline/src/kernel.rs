@@ -19,15 +19,24 @@ pub enum KernelKind {
     Sigmoid,
     /// The features are kernel values.
     Precomputed,
+    /// exp(−r), with r = √γ‖x − z‖
+    Laplace,
+    /// (1 + √5·r + 5r²/3)·exp(−√5·r)
+    Matern,
 }
 
 impl KernelKind {
+    /// Whether it depends only on ‖x − z‖.
+    pub(crate) fn is_radial(self) -> bool {
+        matches!(self, Self::Rbf | Self::Laplace | Self::Matern)
+    }
+
     /// The options that it reads.
     pub(crate) fn parameters(self) -> &'static [&'static str] {
         match self {
             Self::Linear | Self::Precomputed => &[],
             Self::Polynomial => &["gamma", "degree", "coef0"],
-            Self::Rbf => &["gamma"],
+            Self::Rbf | Self::Laplace | Self::Matern => &["gamma"],
             Self::Sigmoid => &["gamma", "coef0"],
         }
     }
@@ -47,6 +56,8 @@ impl KernelKind {
             Self::Rbf => StandardKernel::Rbf { gamma: gamma() },
             Self::Sigmoid => StandardKernel::Sigmoid { gamma: gamma(), coef0 },
             Self::Precomputed => StandardKernel::Precomputed,
+            Self::Laplace => StandardKernel::Laplace { gamma: gamma() },
+            Self::Matern => StandardKernel::Matern { gamma: gamma() },
         }
     }
 }

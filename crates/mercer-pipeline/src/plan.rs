@@ -185,7 +185,7 @@ fn choose_inputs(
     });
     let is_precomputed = family == Some(KernelKind::Precomputed);
     // One class is separated from the origin, which centring would move into its midst.
-    let needs_origin = task == Task::OneClass && family != Some(KernelKind::Rbf);
+    let needs_origin = task == Task::OneClass && !family.is_some_and(KernelKind::is_radial);
     let scaler = match settings.scaling {
         Scaling::None => Scaler::default(),
         Scaling::Auto if is_precomputed || needs_origin => Scaler::default(),

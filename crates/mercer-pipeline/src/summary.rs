@@ -48,6 +48,7 @@ impl From<Method> for Summary {
             Method::Standard => named("standard"),
             Method::Shared(divisor) => named("shared").with("feature_divisor", divisor),
             Method::ByColumn => named("by_column"),
+            Method::Learnt => named("learnt"),
         }
     }
 }
@@ -65,6 +66,8 @@ impl From<StandardKernel> for Summary {
                 named("sigmoid").with("gamma", gamma).with("coef0", coef0)
             }
             StandardKernel::Precomputed => named("precomputed"),
+            StandardKernel::Laplace { gamma } => named("laplace").with("gamma", gamma),
+            StandardKernel::Matern { gamma } => named("matern").with("gamma", gamma),
         }
     }
 }

@@ -8,6 +8,7 @@ import pytest
 from scipy import sparse
 from sklearn import svm
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.gaussian_process.kernels import Matern
 from sklearn.metrics.pairwise import laplacian_kernel, rbf_kernel
 
 import mercer
@@ -83,6 +84,14 @@ def test_settings(settings: dict[str, Any]) -> None:
 def test_sparse_rows(kernel: str) -> None:
     x, y = samples.classes()
     compare("SVC", sparse.csr_matrix(x * (x > -1)), y, kernel=kernel)
+
+
+@pytest.mark.parametrize(("kernel", "smoothness"), [("laplace", 0.5), ("matern", 2.5)])
+def test_matern_kernels_are_scikit_learns(kernel: str, smoothness: float) -> None:
+    x, y = samples.classes(2)
+    ours = mercer.SVC(kernel=kernel, gamma=0.25, tol=1e-8).fit(x, y)
+    theirs = svm.SVC(kernel=Matern(length_scale=2.0, nu=smoothness), tol=1e-8).fit(x, y)
+    np.testing.assert_allclose(ours.decision_function(x), theirs.decision_function(x), atol=1e-4)
 
 
 def test_a_precomputed_kernel() -> None:

@@ -25,8 +25,8 @@ pub use error::{Error, MAX_CLASSES};
 pub use mercer_data::metrics::{ClassOutcomes, SelectionScore};
 pub use mercer_estimator::shared::*;
 pub use mercer_kernel::{
-    Error as KernelError, Kernel, Linear, Polynomial, PositiveSemidefinite, Precomputed, Product,
-    Rbf, Scaled, Sigmoid, StandardKernel, Sum,
+    Error as KernelError, Kernel, Laplace, Linear, Matern, Polynomial, PositiveSemidefinite,
+    Precomputed, Product, Rbf, Scaled, Sigmoid, StandardKernel, Sum,
 };
 pub use mercer_optim::smo::Error as SolverError;
 pub use one_class::{OneClass, OneClassModel};

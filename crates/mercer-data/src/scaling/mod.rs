@@ -45,6 +45,8 @@ pub enum Method {
     Shared(f64),
     /// Each column to a spread of about 1, in a way that leaves rare values small.
     ByColumn,
+    /// Each column by how much it matters to the target.
+    Learnt,
 }
 
 impl fmt::Display for Method {
@@ -55,6 +57,7 @@ impl fmt::Display for Method {
             Self::Standard => write!(formatter, "each feature to a variance of 1"),
             Self::Shared(divisor) => write!(formatter, "features divided by {divisor}"),
             Self::ByColumn => write!(formatter, "each feature by its own spread"),
+            Self::Learnt => write!(formatter, "each feature by its learnt relevance"),
         }
     }
 }

@@ -30,7 +30,9 @@ pub(super) fn scaler(summary: &FeatureSummary, scaling: Scaling) -> Scaler {
         Method::MinMax => stretched(column, column.min, column.range()),
         Method::Standard => stretched(column, column.mean, column.deviation),
         Method::Shared(peak) if !is_category(column) => Affine::dividing(peak),
-        Method::Shared(_) | Method::ByColumn => by_spread(column, summary.has_one_hot),
+        Method::Shared(_) | Method::ByColumn | Method::Learnt => {
+            by_spread(column, summary.has_one_hot)
+        }
     };
     if method == Method::None {
         // It keeps only the width of dense data, to check later data against.

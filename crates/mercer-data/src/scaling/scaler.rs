@@ -42,6 +42,17 @@ impl Scaler {
         self.slots.columns().zip(self.maps.iter().copied())
     }
 
+    /// This scaling, with each column then multiplied by its entry of `factors`, which are at least 0.
+    pub fn times(&self, factors: &[f64]) -> Self {
+        let map = |(column, factor): (usize, &f64)| {
+            let Affine { shift, divisor } = self.map(column);
+            // A factor of 0 needs a divisor that any file format can hold.
+            Affine { shift, divisor: (divisor / factor).min(f64::MAX) }
+        };
+        let maps = factors.iter().enumerate().map(map).collect();
+        Self { method: Method::Learnt, slots: Slots::Direct(factors.len()), maps }
+    }
+
     /// Scales `features` in their own memory. A sparse matrix gains entries only in shifted columns.
     /// It may have any width, but a dense one must have that of the training data.
     ///

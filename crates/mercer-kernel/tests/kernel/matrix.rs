@@ -78,6 +78,9 @@ fn every_value_and_sum_lies_within_its_error_bound() {
         StandardKernel::Rbf { gamma: 1.0 },
         StandardKernel::Rbf { gamma: 20.0 },
         StandardKernel::Rbf { gamma: 3000.0 },
+        StandardKernel::Laplace { gamma: 0.3 },
+        StandardKernel::Laplace { gamma: 3000.0 },
+        StandardKernel::Matern { gamma: 1.0 },
     ];
     let no_time = Limits { time: Some(Duration::ZERO), ..Limits::default() };
     let (stopped, mut single_precision) = (Monitor::new(no_time, None, 1), 0);
@@ -98,7 +101,7 @@ fn every_value_and_sum_lies_within_its_error_bound() {
         (points(301, 0.5, |u| if u < 2e-4 { 0.3 } else { (u * 256.0).floor() / 2550.0 }), false),
         (points(301, 1.0, |u| if u < 5e-5 { 0.123 } else { (u * 9.0).floor() / 100.0 }), false),
     ] {
-        let suits = |kernel: &_| !is_far || matches!(kernel, StandardKernel::Rbf { .. });
+        let suits = |kernel: &StandardKernel| !is_far || kernel.is_radial();
         for kernel in kernels.into_iter().filter(suits) {
             assert_expansions_within_bounds(kernel, x.view());
             let matrix = KernelMatrix::new(&kernel, x.view()).unwrap();
@@ -109,6 +112,34 @@ fn every_value_and_sum_lies_within_its_error_bound() {
         }
     }
     assert!(single_precision >= 30, "only {single_precision} cases had a single-precision matrix");
+}
+
+#[test]
+fn a_square_root_does_not_magnify_the_rounding_between_close_rows() {
+    for (width, density) in [(9, 1.0), (300, 1.0), (200, 0.05), (1500, 0.03)] {
+        let few = points(width, density, |u| 0.1 + u);
+        // Copies of five rows, stretched by 1 + 2⁻ᵏ for k up to 58, and an empty row.
+        let x = Matrix::from_fn(COUNT as usize, width, |row, column| {
+            let stretch = f64::from(row != 6) * (1.0 + 0.25f64.powi(row as i32 / 5));
+            stretch * few.view().row(row % 5).get(column)
+        });
+        for kernel in [Laplace::new(0.02).into(), Matern::new(0.02).into()] {
+            assert_expansions_within_bounds(kernel, x.view());
+            let matrix = KernelMatrix::new(&kernel, x.view()).unwrap();
+            assert!((0..COUNT).all(|row| matrix.exact().error(row) < 1e-12));
+            // An inverted index gains nothing from single precision.
+            assert_eq!(assert_matrix_holds(matrix, kernel, &x), width < 1500);
+        }
+    }
+}
+
+#[test]
+fn the_laplace_and_matern_kernels_have_the_values_of_bessels_function() {
+    // 2^(1−ν)/Γ(ν)·sᵛKᵥ(s) with s = √(2ν)·r, from SciPy, at r = √0.09·5.
+    let (x, z) = (Row::from(&[1.0, 2.0][..]), Row::from(&[4.0, -2.0][..]));
+    assert!((Laplace::new(0.09).value(x, z) - 0.2231301601484299).abs() < 1e-15);
+    assert!((Matern::new(0.09).value(x, z) - 0.28316327133979935).abs() < 1e-15);
+    assert_eq!(Matern::new(1e308).value(x, z), 0.0);
 }
 
 #[test]

@@ -40,6 +40,8 @@ impl<T: Real> Finish<'_, T> {
             match self.formula.curve {
                 Curve::Exp2 => self.six(simd, Curve::Exp2, tile, six, first, sink),
                 Curve::Tanh => self.six(simd, Curve::Tanh, tile, six, first, sink),
+                Curve::Laplace => self.six(simd, Curve::Laplace, tile, six, first, sink),
+                Curve::Matern => self.six(simd, Curve::Matern, tile, six, first, sink),
                 Curve::Power(n) => self.six(simd, Curve::Power(n), tile, six, first, sink),
             }
         }
@@ -140,6 +142,8 @@ impl<T: Real> Finish<'_, T> {
         match curve {
             Curve::Exp2 => argument.exp2(),
             Curve::Tanh => argument.tanh(),
+            Curve::Laplace => argument.laplace(),
+            Curve::Matern => argument.matern(),
             Curve::Power(exponent) => argument.powi(exponent),
         }
     }

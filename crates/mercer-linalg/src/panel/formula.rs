@@ -9,7 +9,8 @@
 pub enum Product {
     /// x·z.
     Dot,
-    /// ‖x − z‖², for dense points only.
+    /// ‖x − z‖². Sparse points, whose columns must rise, get it from ‖x‖² + ‖z‖² − 2x·z unless
+    /// they are [`CLOSE`](Self::CLOSE).
     SquaredDistance,
     /// x·z, for dense points whose bits are 16-bit integers up to ±[`LARGEST_INTEGER`](Self::LARGEST_INTEGER).
     IntegerDot,
@@ -29,6 +30,8 @@ impl Product {
     pub const ZERO_BYTE: u8 = 128;
     /// An overlap is counted in a byte.
     pub const LARGEST_OVERLAP: u8 = u8::MAX;
+    /// Under this share of ‖x‖² + ‖z‖², a squared distance comes from differences.
+    pub const CLOSE: f64 = 1.0 / 256.0;
 }
 
 /// The function applied last.
@@ -40,6 +43,10 @@ pub enum Curve {
     Exp2,
     /// tanh t.
     Tanh,
+    /// exp(−s), with s = √t.
+    Laplace,
+    /// (1 + s + s²/3)·exp(−s), with s = √t.
+    Matern,
 }
 
 /// curve(slope · product(x, z) + offset(x) + offset(z)). The offsets belong to the [`Points`](crate::Points).

@@ -6,6 +6,7 @@
 //! where they lie, by index, so any subset of them costs nothing to set up.
 
 mod dense;
+mod distances;
 mod finish;
 mod formula;
 mod indicators;
@@ -16,6 +17,7 @@ mod strips;
 mod tests;
 
 use self::dense::DensePanel;
+use self::distances::SparseDistances;
 use self::finish::{Finish, Sink};
 pub use self::formula::{Curve, Formula, Product};
 use self::indicators::IndicatorPanel;
@@ -30,7 +32,7 @@ enum Layout<T> {
     Dense(DensePanel<T>),
     /// Products so short that they go on to the curve without leaving the registers.
     Narrow(DensePanel<T>),
-    Sparse(SparsePanel<T>),
+    Sparse(SparsePanel<T>, Option<SparseDistances<T>>),
     Indicators(IndicatorPanel<T>),
 }
 
@@ -91,8 +93,10 @@ impl<T: Real> Panel<T> {
             assert_eq!(formula.curve, Curve::Exp2);
             Layout::Indicators(IndicatorPanel::pack(points, indices, formula.slope))
         } else if points.is_sparse() {
-            assert_eq!(formula.product, Product::Dot);
-            Layout::Sparse(SparsePanel::pack(points, indices, lanes))
+            let is_distance = formula.product == Product::SquaredDistance;
+            assert!(is_distance || formula.product == Product::Dot);
+            let distances = is_distance.then(|| SparseDistances::pack(points, indices, lanes));
+            Layout::Sparse(SparsePanel::pack(points, indices, lanes), distances)
         } else if is_narrow {
             let shape = TileShape { tile_registers: 2, ..shape };
             Layout::Narrow(DensePanel::pack(points, indices, lanes, shape))
@@ -185,11 +189,15 @@ impl<T: Real> Task for Sweep<'_, T> {
                 assert!(TileShape::on::<S, T>().is_512_bits::<T>());
                 finish.narrow(simd, dense, rows, &mut sink)
             }
-            Layout::Sparse(sparse) => {
+            Layout::Sparse(sparse, distances) => {
                 let (mut tile, mut scratch) = (tile(), sparse::Scratch::default());
                 for (first, group) in groups {
                     for (&row, products) in group.iter().zip(tile.chunks_exact_mut(lanes)) {
-                        sparse.products(simd, points.sparse_row(row), &mut scratch, products);
+                        let point = points.sparse_row(row);
+                        sparse.products(simd, point, &mut scratch, products);
+                        if let Some(distances) = distances {
+                            distances.replace(point, products);
+                        }
                     }
                     finish.group(simd, &tile, group, first, &mut sink);
                 }

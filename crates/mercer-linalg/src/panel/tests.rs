@@ -12,7 +12,9 @@ const COUNT: usize = 140;
 type Plain = (Vec<f64>, f64);
 
 /// Points of length under 1, the same as plain rows, and their offsets.
-fn sample<T: Real>(width: usize, sparse: bool, ones: bool) -> (Points<T>, Vec<Plain>) {
+fn sample<T: Real>(width: usize, sparse: bool, formula: Formula) -> (Points<T>, Vec<Plain>) {
+    let ones = formula.product == Product::Overlap;
+    let takes_root = matches!(formula.curve, Curve::Laplace | Curve::Matern);
     let mut random = Xoshiro256PlusPlus::seed_from_u64(width as u64);
     let (mut starts, mut columns, mut values, mut offsets) = (vec![0], vec![], vec![], vec![]);
     let mut plain = Vec::new();
@@ -30,7 +32,7 @@ fn sample<T: Real>(width: usize, sparse: bool, ones: bool) -> (Points<T>, Vec<Pl
             values.push(value);
         }
         starts.push(values.len());
-        let offset = T::from_f64(random.random_range(-0.3..0.0));
+        let offset = T::from_f64(if takes_root { 0.0 } else { random.random_range(-0.3..0.0) });
         offsets.push(offset);
         plain.push((row.into_iter().map(Into::into).collect(), offset.into()));
     }
@@ -54,11 +56,13 @@ fn naive(formula: Formula, (x, x_offset): &Plain, (z, z_offset): &Plain) -> f64 
         Curve::Power(exponent) => argument.powf(exponent.into()),
         Curve::Exp2 => argument.exp2(),
         Curve::Tanh => argument.tanh(),
+        Curve::Laplace => (-argument.sqrt()).exp(),
+        Curve::Matern => (1.0 + argument.sqrt() + argument / 3.0) * (-argument.sqrt()).exp(),
     }
 }
 
 fn check<T: Real>(formula: Formula, width: usize, sparse: bool) {
-    let (points, plain) = sample::<T>(width, sparse, formula.product == Product::Overlap);
+    let (points, plain) = sample::<T>(width, sparse, formula);
     for (packed, streamed) in [(1, 1), (7, 13), (40, 55), (113, 6), (128, 49)] {
         let columns: Vec<u32> = (0..packed).map(|index| index * 3 % COUNT as u32).collect();
         let rows: Vec<u32> = (0..streamed).map(|index| (index * 11 + 5) % COUNT as u32).collect();
@@ -103,6 +107,18 @@ fn panels_of_every_layout_match_the_naive_formula() {
     check::<f64>(formula, 30, true);
 }
 
+/// The rows include the panel's own points, where a root would show any cancellation.
+#[test]
+fn curves_of_a_distance_match_the_naive_formula() {
+    for curve in [Curve::Laplace, Curve::Matern] {
+        let formula = Formula { product: Product::SquaredDistance, slope: 2.0, curve };
+        for (width, sparse) in [(1, false), (17, false), (300, false), (30, true), (1500, true)] {
+            check::<f32>(formula, width, sparse);
+            check::<f64>(formula, width, sparse);
+        }
+    }
+}
+
 #[test]
 fn combinations_match_a_plain_loop() {
     let lanes = 240;
@@ -121,7 +137,8 @@ fn combinations_match_a_plain_loop() {
 #[test]
 fn projecting_on_a_weighted_sum_gives_the_weighted_dot_products() {
     for (width, sparse) in [(45, false), (45, true)] {
-        let (points, plain) = sample::<f64>(width, sparse, false);
+        let linear = Formula { product: Product::Dot, slope: 1.0, curve: Curve::Power(1) };
+        let (points, plain) = sample::<f64>(width, sparse, linear);
         let (mut direction, mut sums) = (vec![0.0; width], [0.0]);
         points.add_weighted(&[2, 5], &[3.0, -1.0], &mut direction);
         points.add_projections(&[7], &direction, &mut sums);

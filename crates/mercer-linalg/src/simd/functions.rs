@@ -42,6 +42,21 @@ impl<S: Simd, T: Real, const N: usize> Vector<S, T, N> {
         (growth - self.constant(1.0)) / (growth + self.constant(1.0))
     }
 
+    /// exp(−√x), for x ≥ 0, within eight roundings of 1.
+    #[inline(always)]
+    pub fn laplace(self) -> Self {
+        (self.sqrt() * self.constant(-LOG2_E)).exp2()
+    }
+
+    /// (1 + s + s²/3)·exp(−s) with s = √x, for x ≥ 0, within sixteen roundings of 1.
+    #[inline(always)]
+    pub fn matern(self) -> Self {
+        // The exponential stops falling at the end of its range, so the polynomial must stop rising.
+        let (s, one) = (self.sqrt().min(self.constant(T::EXP2_RANGE)), self.constant(1.0));
+        let polynomial = s.mul_add(self.constant(1.0 / 3.0), one).mul_add(s, one);
+        polynomial * (s * self.constant(-LOG2_E)).exp2()
+    }
+
     /// xⁿ, by repeated squaring.
     #[inline(always)]
     pub fn powi(self, exponent: u32) -> Self {
@@ -65,25 +80,33 @@ mod tests {
     struct Functions<T>(T);
 
     impl<T: Real> Task for Functions<T> {
-        type Output = [f64; 3];
+        type Output = [f64; 5];
 
-        fn with_simd<S: Simd>(self, simd: S) -> [f64; 3] {
+        fn with_simd<S: Simd>(self, simd: S) -> [f64; 5] {
             let x = Vector::<S, T, 2>::splat(simd, self.0);
-            [x.exp2(), x.tanh(), x.powi(7)].map(|result| result.greatest().into())
+            let size = x.max(x.constant(0.0) - x);
+            [x.exp2(), x.tanh(), x.powi(7), size.laplace(), size.matern()]
+                .map(|result| result.greatest().into())
         }
     }
 
     fn check<T: Real>(set: InstructionSet) {
         for step in -20_000..=20_000 {
             let argument = T::from_f64(f64::from(step) * T::EXP2_RANGE / 20_001.0);
-            let [exp2, tanh, power] = set.run(Functions(argument));
+            let [exp2, tanh, power, laplace, matern] = set.run(Functions(argument));
             let x: f64 = argument.into();
             assert!((exp2 / x.exp2() - 1.0).abs() <= 6.0 * T::ROUNDOFF, "{set}: 2^{x}");
             assert!((tanh - x.tanh()).abs() <= 8.0 * T::ROUNDOFF, "{set}: tanh {x}");
             assert!((power - x.powf(7.0)).abs() <= 7.0 * T::ROUNDOFF * power.abs(), "{set}: {x}^7");
+            let s = x.abs().sqrt();
+            assert!((laplace - (-s).exp()).abs() <= 8.0 * T::ROUNDOFF, "{set}: Laplace {x}");
+            let expected = (1.0 + s + s * s / 3.0) * (-s).exp();
+            assert!((matern - expected).abs() <= 16.0 * T::ROUNDOFF, "{set}: Matérn {x}");
         }
-        let [tiny, minus_one, _] = set.run(Functions(T::from_f64(f64::NEG_INFINITY)));
+        let [tiny, minus_one, _, laplace, matern] =
+            set.run(Functions(T::from_f64(f64::NEG_INFINITY)));
         assert_eq!((tiny, minus_one), ((-T::EXP2_RANGE).exp2(), -1.0));
+        assert!(laplace.max(matern) < T::ROUNDOFF * T::ROUNDOFF);
     }
 
     #[test]

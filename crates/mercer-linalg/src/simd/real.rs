@@ -46,6 +46,7 @@ pub trait Real:
     fn simd_max<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
     fn simd_and<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
     fn simd_or<S: Simd>(simd: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S>;
+    fn simd_sqrt<S: Simd>(simd: S, a: Self::Register<S>) -> Self::Register<S>;
     fn simd_mul_add<S: Simd>(
         simd: S,
         a: Self::Register<S>,
@@ -107,6 +108,7 @@ impl Real for f32 {
         simd_max = max_f32s(a, b) -> S::f32s;
         simd_and = and_f32s(a, b) -> S::f32s;
         simd_or = or_f32s(a, b) -> S::f32s;
+        simd_sqrt = sqrt_f32s(a) -> S::f32s;
         simd_mul_add = mul_add_e_f32s(a, b, c) -> S::f32s;
         reduce_sum = reduce_sum_f32s(a) -> Self;
         reduce_min = reduce_min_f32s(a) -> Self;
@@ -150,6 +152,7 @@ impl Real for f64 {
         simd_max = max_f64s(a, b) -> S::f64s;
         simd_and = and_f64s(a, b) -> S::f64s;
         simd_or = or_f64s(a, b) -> S::f64s;
+        simd_sqrt = sqrt_f64s(a) -> S::f64s;
         simd_mul_add = mul_add_e_f64s(a, b, c) -> S::f64s;
         reduce_sum = reduce_sum_f64s(a) -> Self;
         reduce_min = reduce_min_f64s(a) -> Self;

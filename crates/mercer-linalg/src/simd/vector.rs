@@ -114,6 +114,12 @@ impl<S: Simd, T: Real, const N: usize> Vector<S, T, N> {
         lane_by_lane!(self, simd_mul_add, factor, term)
     }
 
+    /// The square root of each lane.
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        lane_by_lane!(self, simd_sqrt,)
+    }
+
     /// The lesser of each pair of lanes.
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {

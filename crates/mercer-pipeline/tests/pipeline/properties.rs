@@ -16,7 +16,15 @@ fn settings() -> impl Strategy<Value = Settings> {
     use KernelKind::*;
     let mut all = Vec::new();
     for (&model, &task) in Kind::ALL.iter().flat_map(|kind| repeat(kind).zip(kind.tasks)) {
-        for kernel in [None, Some(Linear), Some(Polynomial), Some(Rbf), Some(Sigmoid)] {
+        for kernel in [
+            None,
+            Some(Linear),
+            Some(Polynomial),
+            Some(Rbf),
+            Some(Laplace),
+            Some(Matern),
+            Some(Sigmoid),
+        ] {
             let options = Options { kernel, ..Options::default() };
             let variants = [
                 Options { nu: Some(0.5), ..options.clone() },

@@ -114,7 +114,7 @@ class SVCCV(KernelClassifier):
                 raise ValueError("this kernel has no gamma, so gammas must be None")
             return None
         if self.gammas is None and self.search == "grid":
-            return _powers(scale, -4, 3 if self.kernel == "rbf" else 1)
+            return _powers(scale, -4, 3 if self.kernel in ("rbf", "laplace", "matern") else 1)
         return _values(self.gammas)
 
     def _choose(self, trials: list[Trial], splits: int) -> None:

@@ -6,13 +6,17 @@ use crate::data::Data;
 
 pub(crate) fn kernel_value(kernel: StandardKernel, x: &[f64], z: &[f64]) -> f64 {
     let dot = || x.iter().zip(z).map(|(x, z)| x * z).sum::<f64>();
+    let squared_distance = || x.iter().zip(z).map(|(x, z)| (x - z).powi(2)).sum::<f64>();
     match kernel {
         StandardKernel::Linear => dot(),
         StandardKernel::Polynomial { degree, gamma, coef0 } => {
             (gamma * dot() + coef0).powi(degree as i32)
         }
-        StandardKernel::Rbf { gamma } => {
-            (-gamma * x.iter().zip(z).map(|(x, z)| (x - z).powi(2)).sum::<f64>()).exp()
+        StandardKernel::Rbf { gamma } => (-gamma * squared_distance()).exp(),
+        StandardKernel::Laplace { gamma } => (-(gamma * squared_distance()).sqrt()).exp(),
+        StandardKernel::Matern { gamma } => {
+            let r = (gamma * squared_distance()).sqrt();
+            (1.0 + 5f64.sqrt() * r + 5.0 * r * r / 3.0) * (-5f64.sqrt() * r).exp()
         }
         StandardKernel::Sigmoid { gamma, coef0 } => (gamma * dot() + coef0).tanh(),
         StandardKernel::Precomputed => unreachable!(),

@@ -36,6 +36,8 @@ pub(crate) fn convex_kernel() -> impl Strategy<Value = StandardKernel> {
             .prop_map(|(degree, gamma, coef0)| StandardKernel::Polynomial { degree, gamma, coef0 }),
         (-1.0..2.5f64).prop_map(|power| StandardKernel::Rbf { gamma: 10f64.powf(power) }),
         (0.2..4.0).prop_map(|gamma| StandardKernel::Rbf { gamma }),
+        (0.2..4.0).prop_map(|gamma| StandardKernel::Laplace { gamma }),
+        (0.2..4.0).prop_map(|gamma| StandardKernel::Matern { gamma }),
     ]
 }
 

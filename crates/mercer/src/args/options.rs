@@ -100,7 +100,7 @@ pub(super) struct OptionArgs {
     restarts: Option<usize>,
 }
 
-flag!(KernelFlag for KernelKind: Linear, Poly => Polynomial, Rbf, Sigmoid, Precomputed);
+flag!(KernelFlag for KernelKind: Linear, Poly => Polynomial, Rbf, Laplace, Matern, Sigmoid, Precomputed);
 flag!(LossFlag for Loss: Hinge, SquaredHinge, Logistic, CrammerSinger, Absolute, Squared);
 flag!(PenaltyFlag for Penalty: L2, L1);
 flag!(OptimizerFlag for Optimizer: Sgd, Momentum, Adam);

@@ -46,6 +46,7 @@ impl Header {
             StandardKernel::Rbf { gamma } => (2, None, Some(gamma), None),
             StandardKernel::Sigmoid { gamma, coef0 } => (3, None, Some(gamma), Some(coef0)),
             StandardKernel::Precomputed => (4, None, None, None),
+            other => return Err(io::Error::other(format!("LIBSVM has no kernel like {other:?}"))),
         };
         writeln!(sink, "svm_type {}\nkernel_type {}", self.kind, kernel::NAMES[number])?;
         for (name, value) in [("degree", degree.map(f64::from)), ("gamma", gamma), ("coef0", coef0)]

@@ -28,6 +28,8 @@ pub(super) fn announce(plan: &Plan, settings: &Settings, is_tuned: bool, console
     }
     if let Some(
         StandardKernel::Rbf { gamma }
+        | StandardKernel::Laplace { gamma }
+        | StandardKernel::Matern { gamma }
         | StandardKernel::Polynomial { gamma, .. }
         | StandardKernel::Sigmoid { gamma, .. },
     ) = plan.kernel()
