@@ -99,6 +99,8 @@ pub enum Error {
     #[error(transparent)]
     Network(mercer_nn::Error),
     #[error(transparent)]
+    Blend(mercer_blend::Error),
+    #[error(transparent)]
     Svm(#[from] mercer_svm::Error),
     #[error(transparent)]
     Linear(#[from] mercer_linear::Error),
@@ -116,6 +118,16 @@ impl From<mercer_nn::Error> for Error {
             mercer_nn::Error::ManyOutputs => Self::ManyOutputs,
             mercer_nn::Error::OtherClasses => Self::OtherData("it has other labels"),
             other => Self::Network(other),
+        }
+    }
+}
+
+impl From<mercer_blend::Error> for Error {
+    fn from(error: mercer_blend::Error) -> Self {
+        match error {
+            mercer_blend::Error::Input(error) => Self::Input(error),
+            mercer_blend::Error::Network(error) => error.into(),
+            other => Self::Blend(other),
         }
     }
 }

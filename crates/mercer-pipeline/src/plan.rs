@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 use std::sync::Arc;
+use std::time::Duration;
 
 use mercer_data::{Affine, ClassNames, FeatureSummary, Labels, Scaler, Scaling, SplitConstraints};
 use mercer_linalg::MatrixView;
@@ -10,6 +11,7 @@ use mercer_table::Encoding;
 
 use crate::encoded::{leave_out, present_rows};
 use crate::encoder::Inputs;
+use crate::kinds::auto;
 use crate::numbering::Numbering;
 use crate::options::ONE_CLASS_NU;
 use crate::precomputed::Serials;
@@ -112,6 +114,12 @@ impl Plan {
     /// A copy of the rows that the fit leaves out, if the settings asked for any.
     pub fn held_out(&self) -> Option<EncodedExamples> {
         (!self.held_out.is_empty()).then(|| self.examples.select(&self.held_out))
+    }
+
+    /// About how long the fit will take, for a model that plans its work from the data's size.
+    pub fn forecast(&self, limits: Limits) -> Option<Duration> {
+        let problem = self.problem(Oversight { limits, observer: None });
+        self.settings.model.cross_validates().then(|| auto::forecast(&problem))?
     }
 
     /// Trains the model. Stopping short is not an error: the status in [`Pipeline::training`] says so.

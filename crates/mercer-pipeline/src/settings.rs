@@ -32,6 +32,10 @@ impl Settings {
         } else if self.kernel().is_none() {
             options.refuse(&["gamma", "degree", "coef0"], "a model with no kernel")?;
         }
+        if model.encodes_columns && !matches!(self.scaling, Scaling::Auto | Scaling::None) {
+            let to = format!("the {} model, which scales for itself", model.info.name);
+            return Err(Error::Inapplicable { option: "scale", to });
+        }
         self.task.map_or(Ok(()), |task| self.check_for(task))
     }
 

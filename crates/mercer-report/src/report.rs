@@ -111,6 +111,7 @@ impl<'a> Report<'a> {
                         }
                         (sections::training(pipeline, self.trace))
                         @if let Some(search) = self.search { (sections::search(search)) }
+                        (sections::leaderboard(pipeline))
                         (sections::columns(pipeline))
                         (sections::model(pipeline))
                     }

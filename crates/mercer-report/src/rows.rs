@@ -61,7 +61,7 @@ impl Rows {
                 .into(),
             Self::CrossValidated { folds } => format!(
                 "Cross-validation split the rows into {} parts, and predicted each with a model \
-                 that had not seen it. The saved model is trained on all the parts.",
+                 that had not seen it. The saved model draws on all the parts.",
                 count(*folds)
             ),
             Self::Given(file) => format!(

@@ -73,6 +73,11 @@ impl Metric {
         }
     }
 
+    /// Its name, as JSON spells it.
+    pub fn key(self) -> String {
+        self.name().replace('-', "_")
+    }
+
     /// The metric with this [`name`](Self::name).
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|metric| metric.name() == name)

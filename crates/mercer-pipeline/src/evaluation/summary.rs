@@ -14,7 +14,7 @@ impl Evaluation {
     pub fn summary(&self) -> Summary {
         let scores = |score: fn(&Outcomes, Metric) -> Option<f64>| {
             self.metrics().fold(Summary::default(), |summary, metric| {
-                summary.with(&metric.name().replace('-', "_"), score(&self.outcomes, metric))
+                summary.with(&metric.key(), score(&self.outcomes, metric))
             })
         };
         let (guess, details) = match &self.outcomes {

@@ -38,7 +38,7 @@ pub(crate) fn model(pipeline: &Pipeline) -> Markup {
             h2 { "The model in detail" }
             p { "Its settings, and how its training ended." }
             dl.summary {
-                @for (name, value) in &pipeline.summary().0 {
+                @for (name, value) in pipeline.summary().0.iter().filter(|it| it.0 != "leaderboard") {
                     div { dt { (name.replace('_', " ")) } dd { (spell(value)) } }
                 }
             }

@@ -72,7 +72,11 @@ fn table(rows: &[Value]) -> Vec<String> {
     let rows = rows.iter().filter_map(Value::as_object);
     let heading =
         |row: &Map<_, _>| row.keys().map(|name: &String| name.replace('_', " ")).collect();
-    let cells = |row: &Map<String, _>| row.iter().map(|(name, value)| spell(name, value)).collect();
+    let cell = |(name, value): (&String, &Value)| match value {
+        Value::Null => String::new(),
+        _ => spell(name, value),
+    };
+    let cells = |row: &Map<_, _>| row.iter().map(cell).collect();
     confusion::aligned(rows.clone().take(1).map(heading).chain(rows.map(cells)).collect())
 }
 

@@ -1,6 +1,10 @@
 //! Says what was chosen from the data, while there is still time to stop and choose otherwise.
 
+use std::time::Duration;
+
+use indicatif::HumanDuration;
 use mercer_data::Affine;
+use mercer_monitor::Limits;
 use mercer_pipeline::{Encoder, Plan, Settings, Source, StandardKernel, Summary, Task};
 use serde_json::Map;
 
@@ -21,7 +25,7 @@ pub(super) fn announce(plan: &Plan, settings: &Settings, is_tuned: bool, console
         };
         console.note(format_args!("task: {task}, as {task_reason} (--task overrides)"));
     }
-    if settings.scaling == mercer_data::Scaling::Auto {
+    if settings.scaling == mercer_data::Scaling::Auto && !settings.model.cross_validates() {
         let target =
             if encoder.target_scaling() == Affine::IDENTITY { "" } else { "; target standardised" };
         console.note(format_args!("scaling: {}{target} (--scale overrides)", encoder.scaling()));
@@ -42,6 +46,14 @@ pub(super) fn announce(plan: &Plan, settings: &Settings, is_tuned: bool, console
     for flag in settings.unused_options(encoder.task()) {
         console.warn(format_args!("--{flag} has no effect with this kernel and task"));
     }
+}
+
+/// Says how long a model that plans its work will take.
+pub(super) fn forecast(plan: &Plan, settings: &Settings, limits: Limits, console: &Console) {
+    let Some(time) = (!console.quiet).then(|| plan.forecast(limits)).flatten() else { return };
+    let time = HumanDuration(time.min(limits.time.unwrap_or(time)).max(Duration::from_secs(1)));
+    let name = settings.model.info.name;
+    console.note(format_args!("model: {name}, in about {time} (--model overrides)"));
 }
 
 fn list_columns(sources: &[Source], console: &Console) {

@@ -12,8 +12,8 @@ use mercer_monitor::{Limits, Status};
 use mercer_pipeline::{TrainingSet, Tuner, Tuning};
 use mercer_report::{Report, Rows, Trace};
 
-use self::announce::announce;
 pub(super) use self::announce::column_summary;
+use self::announce::{announce, forecast};
 use self::scores::Scores;
 use super::evaluate::score;
 use super::fitting::{Fitted, Fitting};
@@ -61,6 +61,8 @@ pub(crate) fn run(
     announce(&plan, &settings, tuner.is_some(), console);
     let test =
         test_files.map(|mut files| files.encode_examples(plan.encoder(), console)).transpose()?;
+
+    forecast(&plan, &settings, limits, console);
 
     let mut tuning = None;
     if let (Some(tuner), Some(training_set)) = (&tuner, &mut for_folds) {

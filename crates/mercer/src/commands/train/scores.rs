@@ -56,7 +56,7 @@ impl Scores {
                     _ => "test_rows",
                 };
                 let count = (!console.json).then(|| scores.0.shift_remove("test_rows")).flatten();
-                let key = metric.name().replace('-', "_");
+                let key = metric.key();
                 let lead = Summary::default().with_some(&key, scores.0.shift_remove(&key));
                 let own = lead.with_some(heading, count).and(own).and(scores);
                 if place == 0 { summary.and(own) } else { summary.with(name, own) }
