@@ -50,7 +50,7 @@ pub use mercer_monitor::{Limits, Observer, Oversight, Status};
 pub use mercer_nn::{Epoch, MlpNetwork, Solver as Optimizer};
 pub use mercer_store::Error as FileError;
 pub use mercer_svm::StandardKernel;
-pub use mercer_table::{Contents, Encoding, Source, Typed};
+pub use mercer_table::{Contents, Encoding, NumberEncoding, Source, Typed};
 pub use model::{Check, Criterion, KindInfo, Sides};
 pub use options::{ClassWeights, Loss, Options, SolverOptions};
 pub use pipeline::{Pipeline, Predictions, Training};

@@ -46,7 +46,10 @@ impl Plan {
     }
 
     pub(crate) fn of(set: TrainingSet) -> Result<Self, Error> {
-        let TrainingSet { settings, data, task, task_reason, split } = set;
+        let TrainingSet { mut settings, data, task, task_reason, split } = set;
+        if settings.model.encodes_columns {
+            settings.scaling = Scaling::None;
+        }
         let Examples { features, labels, mut weights, constraints } = data;
         let (rows, is_weighted) = (features.rows(), weights.is_some());
         let mut absent = present_rows(rows, weights.as_deref());
@@ -56,7 +59,10 @@ impl Plan {
         let (matrix, origin, columns) = match features {
             Features::Matrix(matrix, origin) => (matrix, origin, None),
             Features::Table(table) => {
-                let columns = Encoding::fit(&table, weights.as_deref());
+                let columns = match settings.model.encodes_columns {
+                    true => Encoding::fit(&table, weights.as_deref()),
+                    false => Encoding::fit_derived(&table, weights.as_deref(), settings.numbers),
+                };
                 (columns.matrix(&table)?, Origin::Array, Some(columns))
             }
         };
@@ -189,7 +195,12 @@ fn choose_inputs(
     // Measuring takes two passes over the data, and full settings need neither.
     let summary = LazyCell::new(|| {
         let summary = FeatureSummary::of(x, weights);
-        summary.with_one_hot(columns.is_some_and(Encoding::has_categories))
+        let Some(columns) = columns else { return summary };
+        // In texts and seasons too, unrelated rows lie about √2 apart.
+        let has_derived = columns.scaled_features().next().is_some();
+        summary
+            .with_one_hot(columns.has_categories() || has_derived)
+            .with_scaled(columns.scaled_features())
     });
     let is_precomputed = family == Some(KernelKind::Precomputed);
     // One class is separated from the origin, which centring would move into its midst.

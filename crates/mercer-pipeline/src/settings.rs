@@ -2,7 +2,7 @@
 
 use mercer_data::{Holdout, Scaling};
 
-use crate::{Error, KernelKind, Kind, Options, Task};
+use crate::{Error, KernelKind, Kind, NumberEncoding, Options, Task};
 
 /// How to get from examples to a model.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,8 @@ pub struct Settings {
     pub task: Option<Task>,
     /// Any scaling but `None` also standardises the target of a regression.
     pub scaling: Scaling,
+    /// How a table's numbers become features.
+    pub numbers: NumberEncoding,
     /// Rows to keep from training, and from the choice of scaling.
     pub holdout: Option<Holdout>,
     /// Decides the model's random choices.

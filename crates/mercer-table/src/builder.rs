@@ -170,6 +170,7 @@ fn uses(table: &Table, choices: &Choices, mut given: Vec<(usize, Use)>) -> Resul
         (&choices.ignore, Err(Role::Ignored)),
         (&choices.numeric, Ok(TypeHint::Numeric)),
         (&choices.categorical, Ok(TypeHint::Categorical)),
+        (&choices.text, Ok(TypeHint::Text)),
     ] {
         given.extend(table.find_all(names)?.into_iter().map(|at| (at, hint)));
     }

@@ -43,12 +43,14 @@ pub struct Choices {
     pub group: Option<String>,
     /// When each row happened.
     pub time: Option<String>,
-    /// Columns to leave out. An entry of these three lists may hold several, with commas between.
+    /// Columns to leave out. An entry of these four lists may hold several, with commas between.
     pub ignore: Vec<String>,
     /// Columns to learn from as numbers or dates, even if they look like identifiers.
     pub numeric: Vec<String>,
     /// Columns to learn from as categories, whatever they hold.
     pub categorical: Vec<String>,
+    /// Columns to learn from as free text, by their words and character n-grams.
+    pub text: Vec<String>,
     /// How the cells are spelled.
     pub conventions: Conventions,
 }

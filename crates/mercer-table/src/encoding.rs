@@ -1,88 +1,16 @@
-//! One-hot encoding and imputation: the categories, means and modes of the training rows.
+//! How each column of a table becomes features, as learnt from the training rows.
 
 use std::ops::Range;
 
 use mercer_linalg::threads::par_map;
-use serde::{Deserialize, Serialize};
 
-use crate::categories::{MISSING, weight_of};
-use crate::cell::{Style, is_missing_to_pandas};
+use crate::basis::Basis;
 use crate::numeric::Unit;
 use crate::sign::Sign;
 use crate::table::unique_names;
-use crate::typed::{Layout, Note, Numbers, Parsed, Role};
-use crate::{Error, Result, Typed, Vocabulary};
-
-/// How one column becomes features. Where training had missing values, an indicator follows.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Transform {
-    /// The value, with mean imputation.
-    Numeric { unit: Unit, style: Option<Style>, mean: f64, missing: usize },
-    /// A 1 for the category. With no indicator, a missing value is the category `mode`.
-    OneHot { known: Vocabulary, mode: usize, missing: usize },
-    /// No feature.
-    Dropped(Role),
-}
-
-impl Transform {
-    fn fit(column: &Parsed, weights: Option<&[f64]>) -> Self {
-        let counts = |row: &usize| weight_of(*row, weights) > 0.0;
-        match column {
-            &Parsed::Numeric(Numbers { unit, style, ref values, .. }) => {
-                let rows = (0..values.len()).filter(counts);
-                let present = rows.clone().filter(|&row| !values[row].is_nan());
-                let total: f64 = present.clone().map(|row| weight_of(row, weights)).sum();
-                let mean = present.map(|row| weight_of(row, weights) / total * values[row]).sum();
-                let missing = rows.filter(|&row| values[row].is_nan()).count();
-                Self::Numeric { unit, style, mean, missing }
-            }
-            Parsed::Categorical(categories) => {
-                let seen = categories.names.iter().cloned().zip(categories.totals(weights));
-                let (names, totals): (Vec<String>, Vec<f64>) =
-                    seen.filter(|seen| seen.1 > 0.0).unzip();
-                // pandas reads a category spelled `None` as missing, so that category is imputed.
-                let rank = |at: usize| (is_missing_to_pandas(&names[at]), totals[at]);
-                let mode = (0..totals.len()).reduce(|a, b| if rank(a) > rank(b) { a } else { b });
-                let rows = (0..categories.codes.len()).filter(counts);
-                let missing = rows.filter(|&row| categories.codes[row] == MISSING).count();
-                Self::OneHot { known: Vocabulary::new(names), mode: mode.unwrap_or(0), missing }
-            }
-            &Parsed::Dropped(role) => Self::Dropped(role),
-        }
-    }
-
-    pub(crate) fn width(&self) -> usize {
-        match self {
-            Self::Numeric { missing, .. } => 1 + usize::from(*missing > 0),
-            Self::OneHot { known, missing, .. } => known.names().len() + usize::from(*missing > 0),
-            Self::Dropped(_) => 0,
-        }
-    }
-
-    fn describe(&self) -> (Contents, String) {
-        let (contents, what, missing, action) = match *self {
-            Self::Numeric { unit, style, missing, .. } => {
-                let what = match (unit, style) {
-                    (Unit::Number, Some(Style::Second)) => "numbers, with a decimal comma",
-                    (Unit::Number, _) => "numbers",
-                    (Unit::Duration, _) => "durations, as days",
-                    (Unit::Date, None) => "dates, as days",
-                    (Unit::Date, Some(Style::First)) => "dates, day first, as days",
-                    (Unit::Date, Some(Style::Second)) => "dates, month first, as days",
-                };
-                let contents = if unit == Unit::Date { Contents::Dates } else { Contents::Numbers };
-                (contents, what.into(), missing, "imputed with the mean and flagged")
-            }
-            Self::OneHot { ref known, missing, .. } => {
-                let count = known.names().len();
-                let noun = if count == 1 { "category" } else { "categories" };
-                (Contents::Categories, format!("{count} {noun}"), missing, "flagged")
-            }
-            Self::Dropped(role) => (Contents::Nothing, role.to_string(), 0, ""),
-        };
-        (contents, if missing == 0 { what } else { format!("{what}; {missing} missing, {action}") })
-    }
-}
+use crate::transform::Transform;
+use crate::typed::{Layout, Note, Role};
+use crate::{Error, NumberEncoding, Result, Typed, Vocabulary};
 
 /// One of the user's columns, and what became of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,28 +19,39 @@ pub struct Source {
     pub name: String,
     /// Its features, of which a column that is left out has none.
     pub features: Range<usize>,
+    /// The last of those, if it is the missing indicator: 1 where the cell is missing.
+    pub indicator: Option<usize>,
     /// What it was taken for.
     pub contents: Contents,
     /// The same in words, with what was done about its missing values and its spellings.
     pub description: String,
 }
 
+impl Source {
+    /// Its features, without the missing indicator.
+    pub fn values(&self) -> Range<usize> {
+        self.features.start..self.indicator.unwrap_or(self.features.end)
+    }
+}
+
 /// What a column's features hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contents {
-    /// Its value, and then any missing indicator.
+    /// Its value, rank or pieces, and then any missing indicator.
     Numbers,
-    /// The same, in days since the start of 1970.
+    /// The days since the start of 1970, then any calendar features, and any missing indicator.
     Dates,
     /// A dummy variable for each category (one-hot), and then any missing indicator.
     Categories,
+    /// A count or a TF-IDF weight for each word and character n-gram.
+    Text,
     /// It has no features.
     Nothing,
 }
 
 mercer_data::checked_serde! {
-    /// How each column of a table becomes features: one-hot encoding for categories, and mean
-    /// imputation with a missing indicator for numbers.
+    /// How each column of a table becomes features: one-hot encoding for categories, terms for
+    /// free text, and mean imputation with a missing indicator for numbers.
     #[doc(alias("ColumnTransformer", "OneHotEncoder", "SimpleImputer", "get_dummies"))]
     #[derive(Clone, Debug)]
     pub struct Encoding {
@@ -126,8 +65,20 @@ mercer_data::checked_serde! {
 
 impl Encoding {
     /// Learns from the rows of `table`. One of weight 2 counts twice, and one of weight 0 not at all.
+    /// The features are plain: a number's value, a date's days, and the counts of a text's terms.
     pub fn fit(table: &Typed, weights: Option<&[f64]>) -> Self {
-        let transforms = par_map(&table.columns, |column| Transform::fit(column, weights));
+        Self::of(table, weights, None)
+    }
+
+    /// The same with derived features: `numbers` as asked, a date's hour, weekday and season beside
+    /// its days, and TF-IDF for counts. For these, each row of weight above 0 counts once.
+    #[doc(alias = "TfidfVectorizer")]
+    pub fn fit_derived(table: &Typed, weights: Option<&[f64]>, numbers: NumberEncoding) -> Self {
+        Self::of(table, weights, Some(numbers))
+    }
+
+    fn of(table: &Typed, weights: Option<&[f64]>, numbers: Option<NumberEncoding>) -> Self {
+        let transforms = par_map(&table.columns, |column| Transform::fit(column, weights, numbers));
         let (layout, notes) = (table.layout.clone(), table.notes.clone());
         Self { layout, transforms, notes, is_version_1: false }
     }
@@ -141,7 +92,14 @@ impl Encoding {
         let header = columns.iter().map(|(name, _)| name.clone()).chain(target.map(Into::into));
         let names = unique_names(header);
         let (unit, target) = (Unit::Number, target.map(|_| columns.len()));
-        let numeric = |&(_, mean): &_| Transform::Numeric { unit, style: None, mean, missing: 0 };
+        let numeric = |&(_, mean): &_| Transform::Numeric {
+            unit,
+            style: None,
+            mean,
+            missing: 0,
+            range: None,
+            basis: Basis::PLAIN,
+        };
         let mut transforms = Vec::from_iter(columns.iter().map(numeric));
         transforms.resize(names.len(), Transform::Dropped(Role::Target));
         let note = Note { sign: Sign::None, target_unit: None, merges: String::new() };
@@ -166,6 +124,17 @@ impl Encoding {
         self.transforms.iter().any(|transform| matches!(transform, Transform::OneHot { .. }))
     }
 
+    /// The features that should keep their scale: pieces, calendar features and terms.
+    pub fn scaled_features(&self) -> impl Iterator<Item = usize> {
+        self.sources().into_iter().zip(&self.transforms).flat_map(|(source, transform)| {
+            source.values().skip(match transform {
+                Transform::Numeric { basis, .. } => basis.unscaled(),
+                Transform::Text(_) => 0,
+                _ => usize::MAX,
+            })
+        })
+    }
+
     /// The names in the training table's header, if it had one.
     pub fn header(&self) -> Option<&[String]> {
         self.layout.has_header.then_some(&self.layout.names)
@@ -188,7 +157,8 @@ impl Encoding {
             } else if !note.merges.is_empty() {
                 description += &format!("; {}", note.merges);
             }
-            Source { name: name.clone(), features, contents, description }
+            let indicator = transform.has_indicator().then(|| end - 1);
+            Source { name: name.clone(), features, indicator, contents, description }
         };
         self.layout.names.iter().zip(&self.transforms).zip(&self.notes).map(source).collect()
     }
@@ -199,7 +169,8 @@ impl Encoding {
         for (name, transform) in self.layout.names.iter().zip(&self.transforms) {
             let end = names.len() + transform.width();
             match transform {
-                Transform::Numeric { .. } => names.push(name.clone()),
+                Transform::Numeric { basis, .. } => names.extend(basis.names(name)),
+                Transform::Text(terms) => names.extend(terms.names(name)),
                 Transform::OneHot { known, .. } => {
                     names.extend(known.names().iter().map(|known| format!("{name}={known}")));
                 }
@@ -216,7 +187,7 @@ impl Encoding {
         let is_sound = |transform: &Transform| match transform {
             Transform::Numeric { mean, .. } => mean.is_finite(),
             Transform::OneHot { mode, .. } => *mode < transform.width(),
-            Transform::Dropped(_) => true,
+            Transform::Text(_) | Transform::Dropped(_) => true,
         };
         names.len() == transforms.len()
             && names.len() == self.notes.len()

@@ -1,10 +1,12 @@
-//! Type inference for one column: numbers, dates, durations, categories, or of no use.
+//! Type inference for one column: numbers, dates, durations, categories, text, or of no use.
 
 use crate::categories::Categories;
 use crate::cell::Missing;
 use crate::cells::Cells;
+use crate::documents::Documents;
 use crate::identifier::{counts_rows, has_id_name, is_high_cardinality, is_index, is_padded};
 use crate::numeric::{Profile, Unit};
+use crate::prose::is_prose;
 use crate::typed::{Parsed, Role};
 use crate::{Error, MAX_CATEGORIES, Result};
 
@@ -14,12 +16,14 @@ pub(crate) enum TypeHint {
     None,
     Numeric,
     Categorical,
+    Text,
 }
 
 pub(crate) enum Inferred {
     /// Any invalid cell among them is an error.
     Numeric(Box<Profile>),
     Categorical(Categories),
+    Text(Documents),
     Dropped(Role),
 }
 
@@ -33,8 +37,14 @@ pub(crate) fn infer(
         TypeHint::None => Unit::likely(&cells, missing),
         TypeHint::Numeric => Unit::likely(&cells, missing).or(Some(Unit::Number)),
         TypeHint::Categorical => None,
+        TypeHint::Text => return Ok(Inferred::Text(Documents::of(&cells, missing))),
     };
-    let Some(unit) = unit else { return categories(name, cells, hint, missing) };
+    let Some(unit) = unit else {
+        return match hint == TypeHint::None && is_prose(&cells, missing) && is_varied(&cells) {
+            true => Ok(Inferred::Text(Documents::of(&cells, missing))),
+            false => categories(name, cells, hint, missing),
+        };
+    };
     let profile = Profile::of(cells, unit, missing);
     let is_whole = unit == Unit::Number && !profile.has_fractions;
     if is_whole && hint == TypeHint::None && is_index(name) {
@@ -68,6 +78,7 @@ pub(crate) fn drop_if_uninformative(column: Parsed, is_wanted: bool) -> Parsed {
     Parsed::Dropped(match &column {
         Parsed::Numeric(it) if is_constant(&it.values) => Role::Constant,
         Parsed::Categorical(it) if is_constant(&it.codes) => Role::Constant,
+        Parsed::Text(it) if it.tokens.is_empty() => Role::Empty,
         Parsed::Numeric(it) if it.unit == Unit::Number && !is_wanted && counts_rows(&it.values) => {
             Role::Identifier
         }
@@ -83,6 +94,15 @@ pub(crate) fn is_numeric(profile: &Profile) -> bool {
         && (valid >= 19 * invalid
             || (invalid == 1 && valid >= 9)
             || (valid > invalid && is_measured()))
+}
+
+/// Whether its words are too many for each to be a category that later rows will have again.
+fn is_varied(cells: &Cells) -> bool {
+    let distinct = cells.words.iter().filter(|word| !word.is_empty()).count();
+    let present = (0..cells.rows()).filter(|&row| !cells.text(row).is_empty()).count();
+    is_high_cardinality(distinct, present)
+        || (distinct > 100 && 10 * distinct > present)
+        || distinct > MAX_CATEGORIES
 }
 
 /// Categories, unless they only tell the rows apart.

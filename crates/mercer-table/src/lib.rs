@@ -1,10 +1,11 @@
 #![doc = include_str!("../README.md")]
 //!
 //! A [`Table`]'s cells are text, or [`Value`]s whose types are known. [`Typed::infer`] does type
-//! inference. An [`Encoding`] does one-hot encoding and imputation; it is fitted to the training
-//! rows alone, so each fold can have its own. A [`Schema`] reads later tables by column name.
+//! inference. An [`Encoding`] does one-hot encoding, imputation and TF-IDF; it is fitted to the
+//! training rows alone, so each fold can have its own. A [`Schema`] reads later tables by name.
 #![forbid(unsafe_code)]
 
+mod basis;
 mod builder;
 mod categories;
 pub mod cell;
@@ -12,6 +13,8 @@ mod cells;
 mod choices;
 mod chunk;
 mod column;
+mod cycle;
+mod documents;
 mod encoding;
 mod error;
 mod identifier;
@@ -21,16 +24,20 @@ mod matrix;
 mod numeric;
 mod parser;
 mod positions;
+mod prose;
 mod schema;
 mod sign;
 mod suffix;
 mod table;
+mod terms;
+mod transform;
 mod typed;
 mod value;
 mod version_1;
 mod vocabulary;
 mod warnings;
 
+pub use basis::NumberEncoding;
 pub use builder::TableBuilder;
 pub use choices::{Choices, Conventions, DateOrder, Decimal};
 pub use chunk::Chunk;

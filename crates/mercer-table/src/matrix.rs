@@ -2,14 +2,30 @@
 
 use mercer_linalg::threads::{job_size, par_map};
 
-use crate::encoding::Transform;
+use crate::basis::Basis;
+use crate::terms::Counter;
+use crate::transform::Transform;
 use crate::typed::Parsed;
 use crate::{Encoding, Error, Matrix, Result, Typed};
 
 /// One column, and the features that it is written to.
 enum Writer<'a> {
-    Numeric { values: &'a [f64], feature: usize, mean: f64, has_indicator: bool },
-    OneHot { codes: &'a [u32], features: Vec<Option<usize>>, missing_at: usize },
+    Numeric {
+        values: &'a [f64],
+        feature: usize,
+        mean: f64,
+        basis: &'a Basis,
+        indicator: Option<usize>,
+    },
+    Text {
+        counter: Counter<'a>,
+        feature: usize,
+    },
+    OneHot {
+        codes: &'a [u32],
+        features: Vec<Option<usize>>,
+        missing_at: usize,
+    },
 }
 
 impl Writer<'_> {
@@ -17,12 +33,19 @@ impl Writer<'_> {
     #[inline]
     fn write(&self, row: usize, mut put: impl FnMut(usize, f64)) {
         match *self {
-            Self::Numeric { values, feature, mean, has_indicator } => {
+            Self::Numeric { values, feature, mean, basis, indicator } => {
                 let is_missing = values[row].is_nan();
-                put(feature, if is_missing { mean } else { values[row] });
-                if is_missing && has_indicator {
-                    put(feature + 1, 1.0);
+                let value = if is_missing { mean } else { values[row] };
+                basis.write(value, is_missing, |at, value| put(feature + at, value));
+                if is_missing && let Some(indicator) = indicator {
+                    put(indicator, 1.0);
                 }
+            }
+            Self::Text { ref counter, feature } => {
+                counter
+                    .row(row)
+                    .into_iter()
+                    .for_each(|(at, value)| put(feature + at as usize, value));
             }
             Self::OneHot { codes, ref features, missing_at } => {
                 if let Some(feature) =
@@ -37,25 +60,33 @@ impl Writer<'_> {
 
 impl Encoding {
     /// The features of `table`, which is the one that this was fitted to, or from an
-    /// [`Schema`](crate::Schema). The matrix is sparse where most features are one-hot.
+    /// [`Schema`](crate::Schema). The matrix is sparse where most features are one-hot, or terms.
     pub fn matrix(&self, table: &Typed) -> Result<Matrix> {
         let writers = self.writers(table)?;
         let (rows, width) = (table.rows, self.width());
-        let is_sparse = width > 32 && width > 4 * writers.len();
+        let entries = writers.iter().map(|writer| match writer {
+            Writer::Numeric { basis, .. } => basis.width(),
+            _ => 1,
+        });
+        let is_sparse = width > 32 && width > 4 * entries.sum::<usize>();
         let matrix = if is_sparse { sparse } else { dense }(&writers, rows, width);
         matrix.map_err(|_| Error::OtherTable)
     }
 
-    fn writers<'a>(&self, table: &'a Typed) -> Result<Vec<Writer<'a>>> {
+    fn writers<'a>(&'a self, table: &'a Typed) -> Result<Vec<Writer<'a>>> {
         if table.columns.len() != self.transforms.len() {
             return Err(Error::OtherTable);
         }
         let (mut writers, mut feature) = (Vec::new(), 0);
         for (transform, column) in self.transforms.iter().zip(&table.columns) {
             match (transform, column) {
-                (&Transform::Numeric { mean, missing, .. }, Parsed::Numeric(found)) => {
-                    let (values, has_indicator) = (&found.values, missing > 0);
-                    writers.push(Writer::Numeric { values, feature, mean, has_indicator });
+                (&Transform::Numeric { mean, missing, ref basis, .. }, Parsed::Numeric(found)) => {
+                    let (values, indicator) =
+                        (&found.values, (missing > 0).then(|| feature + basis.width()));
+                    writers.push(Writer::Numeric { values, feature, mean, basis, indicator });
+                }
+                (Transform::Text(terms), Parsed::Text(documents)) => {
+                    writers.push(Writer::Text { counter: terms.counter(documents), feature });
                 }
                 (&Transform::OneHot { ref known, mode, missing }, Parsed::Categorical(found)) => {
                     let find = |name: &String| self.find(known, name).map(|at| feature + at);

@@ -60,6 +60,7 @@ impl<'a> Parser<'a> {
                 Parsed::Numeric(self.numbers(name, *profile, format)?)
             }
             Inferred::Categorical(categories) => Parsed::Categorical(categories),
+            Inferred::Text(documents) => Parsed::Text(documents),
             Inferred::Dropped(role) => Parsed::Dropped(role),
         })
     }

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::cell::{Style, name_key};
-use crate::encoding::Transform;
 use crate::error::{cut, list};
 use crate::numeric::Unit;
+use crate::transform::Transform;
 use crate::typed::{Layout, Role};
 use crate::{Encoding, Error, Origin, Result, Table, Value};
 

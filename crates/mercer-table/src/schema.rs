@@ -8,12 +8,13 @@ use mercer_linalg::threads::{par_map, try_par_map};
 use crate::categories::{Categories, name_of};
 use crate::cell::{Missing, strip_suffix};
 use crate::cells::{Cell, Cells};
-use crate::encoding::Transform;
+use crate::documents::Documents;
 use crate::error::cut;
 use crate::inference::Inferred;
 use crate::numeric::{Profile, Unit};
 use crate::parser::{FormatHint, Parser, labelled_rows, numeric_target};
 use crate::positions::{is_alike, missing_columns, positions};
+use crate::transform::Transform;
 use crate::typed::{Layout, Note, Parsed, Role};
 use crate::version_1::as_in_training;
 use crate::{
@@ -174,6 +175,7 @@ impl<'a> Schema<'a> {
                     Error::Cell { place, column, cell, fault: Fault::UnclearCode }
                 })
             }
+            Transform::Text(_) => Ok(Inferred::Text(Documents::of(&cells, self.missing()))),
             Transform::Dropped(role) => Ok(Inferred::Dropped(role)),
         }
     }
@@ -193,7 +195,8 @@ impl<'a> Schema<'a> {
             let text = cell.text(words);
             let Some(name) = name_of(cell, words, self.missing()) else {
                 // In typed training data, `NA` can have been a category.
-                let is_known = self.conventions.missing.is_none() && known.contains(&text);
+                let is_known =
+                    self.conventions.missing.is_none() && known.find_exactly(&text).is_some();
                 return is_known.then(|| text.into_owned());
             };
             match matched(cell) {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::categories::Categories;
 use crate::cell::Style;
+use crate::documents::Documents;
 use crate::numeric::Unit;
 use crate::sign::Sign;
 
@@ -56,6 +57,7 @@ pub(crate) struct Numbers {
 pub(crate) enum Parsed {
     Numeric(Numbers),
     Categorical(Categories),
+    Text(Documents),
     Dropped(Role),
 }
 
@@ -74,7 +76,7 @@ impl Note {
         match column {
             Parsed::Numeric(found) => Self { sign: found.sign.clone(), ..Self::default() },
             Parsed::Categorical(it) => Self { merges: it.merges.to_string(), ..Self::default() },
-            Parsed::Dropped(_) => Self::default(),
+            Parsed::Text(_) | Parsed::Dropped(_) => Self::default(),
         }
     }
 }

@@ -3,22 +3,40 @@
 
 use serde::Deserialize;
 
+use crate::basis::Basis;
 use crate::cell::Style;
-use crate::encoding::Transform;
 use crate::numeric::Unit;
-use crate::typed::{Layout, Note};
-use crate::{Column, Encoding, Value};
+use crate::transform::Transform;
+use crate::typed::{Layout, Note, Role};
+use crate::{Column, Encoding, Value, Vocabulary};
 
 /// What version 1 saved of an [`Encoding`], which it converts into.
 #[derive(Debug, Deserialize)]
 pub struct EncodingV1 {
     layout: Layout,
-    transforms: Vec<Transform>,
+    transforms: Vec<TransformV1>,
+}
+
+#[derive(Debug, Deserialize)]
+enum TransformV1 {
+    Numeric { unit: Unit, style: Option<Style>, mean: f64, missing: usize },
+    OneHot { known: Vocabulary, mode: usize, missing: usize },
+    Dropped(Role),
 }
 
 impl From<EncodingV1> for Encoding {
     fn from(EncodingV1 { layout, transforms }: EncodingV1) -> Self {
         let notes = vec![Note::default(); transforms.len()];
+        let convert = |transform| match transform {
+            TransformV1::Numeric { unit, style, mean, missing } => {
+                Transform::Numeric { unit, style, mean, missing, range: None, basis: Basis::PLAIN }
+            }
+            TransformV1::OneHot { known, mode, missing } => {
+                Transform::OneHot { known, mode, missing }
+            }
+            TransformV1::Dropped(role) => Transform::Dropped(role),
+        };
+        let transforms = transforms.into_iter().map(convert).collect();
         Self { layout, transforms, notes, is_version_1: true }
     }
 }

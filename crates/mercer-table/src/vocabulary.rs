@@ -65,8 +65,8 @@ impl Vocabulary {
         Some(self.by_name().get(cell).or_else(|| self.by_key().get(&category_key(cell)))?.last)
     }
 
-    pub(crate) fn contains(&self, name: &str) -> bool {
-        self.by_name().contains_key(name)
+    pub(crate) fn find_exactly(&self, name: &str) -> Option<usize> {
+        Some(self.by_name().get(name)?.last)
     }
 
     /// The categories that spell a typed value, as `02134` does the number 2134.

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use crate::Encoding;
 use crate::categories::MISSING;
 use crate::cell::is_missing_to_pandas;
-use crate::encoding::Transform;
 use crate::error::cut;
-use crate::typed::Parsed;
+use crate::numeric::Unit;
+use crate::transform::Transform;
+use crate::typed::{Numbers, Parsed};
 
 /// Cells that training had no example of, counted by column.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,10 +20,12 @@ pub struct Warnings {
     /// A category that pandas reads as missing, where training had missing values too, and these rows
     /// have those but not the category. If pandas read them, some of those were that category.
     pub conflated: BTreeMap<String, String>,
+    /// Values far outside the range of training, and where the first lies.
+    pub far: BTreeMap<String, (usize, String)>,
 }
 
 impl Warnings {
-    /// The unseen categories and the missing values in words, one message for each column.
+    /// The unseen categories, and the missing and the far values, in words, one message for each column.
     pub fn messages(&self) -> Vec<String> {
         let rows = |name, count: &usize| {
             format!("column {name:?}: {count} {}", if *count == 1 { "row" } else { "rows" })
@@ -35,12 +38,20 @@ impl Warnings {
             rows(name, count)
                 + " with a missing value, imputed from the training data, which had none"
         });
-        unseen.chain(missing).collect()
+        let far = self.far.iter().map(|(name, (count, example))| {
+            format!("{} far outside the range of the training data{example}", rows(name, count))
+        });
+        unseen.chain(missing).chain(far).collect()
     }
 
     /// Counts `column`, which stands for training's column number `own`.
     pub(crate) fn count(&mut self, encoding: &Encoding, own: usize, column: &Parsed) {
         let name = &encoding.layout.names[own];
+        if let (&Transform::Numeric { range: Some(range), .. }, Parsed::Numeric(found)) =
+            (&encoding.transforms[own], column)
+        {
+            self.count_far(name, range, found);
+        }
         let missing = match (&encoding.transforms[own], column) {
             (Transform::Numeric { missing: 0, .. }, Parsed::Numeric(found)) => {
                 found.values.iter().filter(|value| value.is_nan()).count()
@@ -71,5 +82,18 @@ impl Warnings {
         if missing > 0 {
             *self.missing.entry(name.into()).or_default() += missing;
         }
+    }
+
+    fn count_far(&mut self, name: &str, [least, most]: [f64; 2], found: &Numbers) {
+        /// In widths of the range. A long tail often passes its end by one or two.
+        const FAR: f64 = 3.0;
+        let reach = FAR * (most - least);
+        let mut far = found.values.iter().filter(|&&it| it < least - reach || it > most + reach);
+        let Some(&first) = far.next().filter(|_| reach > 0.0) else { return };
+        let example = || match found.unit {
+            Unit::Number => format!(" ({least} to {most}), such as {first}"),
+            _ => format!(", such as by {:.0} days", (least - first).max(first - most)),
+        };
+        self.far.entry(name.into()).or_insert_with(|| (0, example())).0 += 1 + far.count();
     }
 }

@@ -31,7 +31,7 @@ pub(crate) fn advice(error: &mercer_pipeline::Error, is_training: bool) -> &'sta
         },
         Table(TableError::UnclearSeparator) => "; add a header, or give --separator",
         Table(TableError::ManyCategories(_)) => "; leave it out with --ignore",
-        Table(TableError::NoFeatures(_)) => "; --numeric and --categorical keep a column",
+        Table(TableError::NoFeatures(_)) => "; --numeric, --categorical and --text keep a column",
         _ => "",
     }
 }

@@ -9,11 +9,13 @@ use super::{Affine, Method, Scaler, Scaling};
 
 pub(super) fn scaler(summary: &FeatureSummary, scaling: Scaling) -> Scaler {
     let columns = &summary.columns;
+    let is_kept = |column: &Column| column.is_scaled && scaling == Scaling::Auto;
+    let is_small = |column: &Column| is_kept(column) || column.peak() <= 1.0;
     let method = match scaling {
         Scaling::None => Method::None,
         Scaling::MinMax => Method::MinMax,
         Scaling::Standard => Method::Standard,
-        Scaling::Auto if columns.iter().all(|column| column.peak() <= 1.0) => Method::None,
+        Scaling::Auto if columns.iter().all(is_small) => Method::None,
         Scaling::Auto if summary.has_one_hot => Method::ByColumn,
         Scaling::Auto => shared_peak(columns).map_or(Method::ByColumn, Method::Shared),
     };
@@ -27,6 +29,7 @@ pub(super) fn scaler(summary: &FeatureSummary, scaling: Scaling) -> Scaler {
     };
     let map = |column: &Column| match method {
         Method::None => Affine::IDENTITY,
+        _ if is_kept(column) => Affine::IDENTITY,
         Method::MinMax => stretched(column, column.min, column.range()),
         Method::Standard => stretched(column, column.mean, column.deviation),
         Method::Shared(peak) if !is_category(column) => Affine::dividing(peak),

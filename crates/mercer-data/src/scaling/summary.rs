@@ -15,6 +15,8 @@ pub(super) struct Column {
     pub(super) deviation: f64,
     /// The share of the rows where it is not zero.
     pub(super) fill: f64,
+    /// Whether the automatic rules leave it as it is.
+    pub(super) is_scaled: bool,
 }
 
 impl Column {
@@ -67,7 +69,10 @@ impl FeatureSummary {
 
         let (min, max) = (f64::INFINITY, f64::NEG_INFINITY);
         let mut columns =
-            vec![Column { min, max, mean: 0.0, deviation: 0.0, fill: 0.0 }; slots.len()];
+            vec![
+                Column { min, max, mean: 0.0, deviation: 0.0, fill: 0.0, is_scaled: false };
+                slots.len()
+            ];
         for (row, weight) in rows.clone() {
             let share = weight / total;
             row.for_each(|column, value| {
@@ -113,6 +118,15 @@ impl FeatureSummary {
     /// weighs the others against.
     pub fn with_one_hot(self, has_one_hot: bool) -> Self {
         Self { has_one_hot, ..self }
+    }
+
+    /// Says that some `features` are on a scale of their own, as TF-IDF's are, which
+    /// [`Scaling::Auto`] then keeps.
+    pub fn with_scaled(mut self, features: impl IntoIterator<Item = usize>) -> Self {
+        for slot in features.into_iter().filter_map(|feature| self.slots.slot(feature)) {
+            self.columns[slot].is_scaled = true;
+        }
+        self
     }
 
     /// The sum of the columns' variances once `scaler` has been applied.

@@ -21,7 +21,7 @@ pub(super) fn varying(encoder: &Encoder, x: MatrixView<'_>) -> Vec<Source> {
     columns.into_iter().map(|column| column.1).collect()
 }
 
-/// The columns of a model that has just two, if neither holds categories.
+/// The columns of a model that has just two, if each holds numbers or dates.
 pub(super) fn pair(encoder: &Encoder) -> Option<[Source; 2]> {
     let mut columns = match encoder.columns() {
         Some(table) => table.sources(),
@@ -29,13 +29,21 @@ pub(super) fn pair(encoder: &Encoder) -> Option<[Source; 2]> {
     };
     columns.retain(|column| column.contents != Contents::Nothing);
     let pair: [Source; 2] = columns.try_into().ok()?;
-    pair.iter().all(|column| column.contents != Contents::Categories).then_some(pair)
+    pair.iter()
+        .all(|column| matches!(column.contents, Contents::Numbers | Contents::Dates))
+        .then_some(pair)
 }
 
 /// A column of a matrix, which has no names.
 fn numbered(feature: usize) -> Source {
     let (name, features) = (format!("feature {feature}"), feature..feature + 1);
-    Source { name, features, contents: Contents::Numbers, description: String::new() }
+    Source {
+        name,
+        features,
+        indicator: None,
+        contents: Contents::Numbers,
+        description: String::new(),
+    }
 }
 
 /// That of each feature that is not the same in every row.

@@ -21,6 +21,10 @@ pub(crate) struct ColumnArgs {
     #[arg(long, value_name = "COLUMN")]
     categorical: Vec<String>,
 
+    /// Take these as free text: TF-IDF of their words and character n-grams
+    #[arg(long, value_name = "COLUMN")]
+    text: Vec<String>,
+
     /// Sample weights: how many times each row counts
     #[arg(long, value_name = "COLUMN")]
     weight: Option<String>,
@@ -44,6 +48,7 @@ impl ColumnArgs {
             ignore: self.ignore.clone(),
             numeric: self.numeric.clone(),
             categorical: self.categorical.clone(),
+            text: self.text.clone(),
             conventions,
         }
     }

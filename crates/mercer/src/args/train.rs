@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use mercer_pipeline::{Holdout, Kind, Options, Scaling, Settings, Task};
+use mercer_pipeline::{Holdout, Kind, NumberEncoding, Options, Scaling, Settings, Task};
 
 use super::limits::LimitArgs;
 use super::options::OptionArgs;
@@ -43,6 +43,10 @@ pub(crate) struct TrainArgs {
     /// How to scale the features; all but `none` also scale a regression's target
     #[arg(long, default_value = "auto", help_heading = "Data")]
     scale: ScaleFlag,
+
+    /// How a table's numbers become features; with pieces, a linear model can bend
+    #[arg(long, default_value = "values", help_heading = "Data")]
+    numbers: NumbersFlag,
 
     /// The labels of DATA: IDX, npy, or one on each line
     #[arg(long, value_name = "FILE", conflicts_with = "target", help_heading = "Data")]
@@ -88,12 +92,14 @@ fn kinds() -> impl TypedValueParser<Value = Kind> {
 
 flag!(TaskFlag for Task: Classify, Regress, OneClass);
 flag!(ScaleFlag for Scaling: Auto, None, Minmax => MinMax, Standard);
+flag!(NumbersFlag for NumberEncoding: Values, Ranks, Pieces);
 
 impl TrainArgs {
     pub(crate) fn settings(&self) -> Settings {
         Settings {
             task: self.task.map(Into::into),
             scaling: self.scale.into(),
+            numbers: self.numbers.into(),
             holdout: self.validation.map(|fraction| Holdout { fraction, seed: self.seed }),
             seed: self.seed,
             model: self.model.unwrap_or_default(),

@@ -67,7 +67,7 @@ fn list_columns(sources: &[Source], console: &Console) {
     };
     let lines: Vec<_> = sources.chunk_by(is_alike).map(line).collect();
     let Some(width) = lines.iter().map(|line| line.0.chars().count().min(30)).max() else { return };
-    console.note("columns (--numeric, --categorical and --ignore override):");
+    console.note("columns (--numeric, --categorical, --text and --ignore override):");
     for (name, description) in lines {
         console.note(format_args!("  {name:width$}  {description}"));
     }
