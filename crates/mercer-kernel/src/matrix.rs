@@ -98,6 +98,11 @@ impl<'a> KernelMatrix<'a> {
         self.is_positive_semidefinite
     }
 
+    /// For each row, the first that is known to equal it.
+    pub fn first_equal(&self) -> &[u32] {
+        &self.first_equal
+    }
+
     /// The matrix in double precision.
     pub fn exact(&self) -> &dyn Gram<f64> {
         &*self.exact

@@ -1,0 +1,108 @@
+//! Kernel ridge regression: the squared loss.
+
+use mercer_data::input::{require, rows, rows_with_targets};
+use mercer_estimator::{fit_methods, impl_estimator, impl_predictor};
+
+use crate::loss::Loss;
+use crate::machine::{Machine, model_methods};
+use crate::settings::{Settings, setters};
+use crate::solver::Problem;
+use crate::{AsVector, Error, Fit, IntoMatrix, Kernel, MatrixView, Regression, Report, Result};
+
+/// The hyperparameters of kernel ridge regression on landmarks.
+#[derive(Clone, Debug)]
+#[doc(alias("Nystroem", "Falkon"))]
+pub struct KernelRidge<K> {
+    kernel: K,
+    settings: Settings,
+}
+
+impl<K: Kernel + Clone> KernelRidge<K> {
+    /// Regression with this kernel, which must be positive semi-definite.
+    pub fn new(kernel: K) -> Self {
+        Self { kernel, settings: Settings::default() }
+    }
+
+    setters!();
+
+    fit_methods!(targets: f64 => Result<Fit<KernelRidgeModel<K>>>);
+
+    /// Trains one model of several `targets`, each a list with a value for every row.
+    pub fn fit_targets<'a>(
+        &self,
+        x: impl IntoMatrix<'a>,
+        targets: &[impl AsRef<[f64]>],
+        weights: &(impl AsVector<f64> + ?Sized),
+    ) -> Result<Fit<KernelRidgeModel<K>>> {
+        let targets: Vec<&[f64]> = targets.iter().map(AsRef::as_ref).collect();
+        Ok(self.train_each(rows(x)?.view(), &targets, &[&weights.as_vector()])?.remove(0))
+    }
+
+    /// Trains a model for each list of sample `weights`, such as the folds of a cross-validation.
+    /// They share their landmarks and every pass over the rows, so this is quicker than one by one.
+    pub fn fit_each<'a>(
+        &self,
+        x: impl IntoMatrix<'a>,
+        targets: &(impl AsVector<f64> + ?Sized),
+        weights: &[impl AsRef<[f64]>],
+    ) -> Result<Vec<Fit<KernelRidgeModel<K>>>> {
+        let weights: Vec<&[f64]> = weights.iter().map(AsRef::as_ref).collect();
+        self.train_each(rows(x)?.view(), &[&targets.as_vector()], &weights)
+    }
+
+    fn train(
+        &self,
+        x: MatrixView<'_>,
+        y: &[f64],
+        weights: &[f64],
+    ) -> Result<Fit<KernelRidgeModel<K>>> {
+        Ok(self.train_each(x, &[y], &[weights])?.remove(0))
+    }
+
+    fn train_each(
+        &self,
+        x: MatrixView<'_>,
+        targets: &[&[f64]],
+        weights: &[&[f64]],
+    ) -> Result<Vec<Fit<KernelRidgeModel<K>>>> {
+        require(!targets.is_empty(), "the number of targets", "at least 1", 0.0)?;
+        require(!weights.is_empty(), "the number of lists of weights", "at least 1", 0.0)?;
+        let mut problems = Vec::new();
+        for &weights in weights {
+            for &targets in targets {
+                let kept = rows_with_targets(x, targets, weights)?;
+                // Taken from one of the targets, so that a constant is its own mean exactly.
+                let (first, total) = (targets[kept[0]], weights.iter().sum::<f64>());
+                let terms = kept.iter().map(|&row| weights[row] / total * (targets[row] - first));
+                problems.push(Problem {
+                    weights,
+                    targets,
+                    intercepts: vec![first + terms.sum::<f64>()],
+                });
+            }
+        }
+        let fits = self.settings.fit(&self.kernel, x, (Loss::Squared, &problems), targets.len())?;
+        let fit =
+            |Fit { model: machine, report }| Fit { model: KernelRidgeModel { machine }, report };
+        Ok(fits.into_iter().map(fit).collect())
+    }
+}
+
+impl_estimator!([K: Kernel + Clone] KernelRidge<K>: Regression, f64 => KernelRidgeModel<K>, Report);
+
+/// A trained kernel ridge regression: f(x) = Σⱼ αⱼK(x, zⱼ) + b.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct KernelRidgeModel<K> {
+    machine: Machine<K>,
+}
+
+impl<K: Kernel> KernelRidgeModel<K> {
+    /// f at each row. With several targets, each of them, one row after another.
+    pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>> {
+        self.machine.scores(rows(x)?.view())
+    }
+
+    model_methods!();
+}
+
+impl_predictor!([K: Kernel] KernelRidgeModel<K> => f64, Error);
