@@ -33,7 +33,9 @@ pub(super) fn solve(
         let scores = &problem.scores(weights);
         let iterate = Iterate { weights, scores, beta, combination: weights, is_implied: false };
         let estimate = problem.evaluate(iterate);
-        best.offer(problem, weights, scores, estimate.primal_objective);
+        if !run.is_cut_short {
+            best.offer(problem, weights, scores, estimate.primal_objective);
+        }
         if let Some(status) = run.check(estimate).or_else(|| stall.check(estimate)) {
             // Rounding has moved w from Σ βᵢxᵢ, which the certificate must not take on trust.
             let combination = &problem.combine(beta);
@@ -48,7 +50,7 @@ pub(super) fn solve(
         loop {
             let (gap, sweep_work) = descent.sweep(run);
             work += sweep_work;
-            if run.ends_round() || gap <= goal || work >= stall.round(rows) {
+            if run.ends_round(gap <= goal || work >= stall.round(rows), &descent.weights, rows) {
                 break;
             }
         }

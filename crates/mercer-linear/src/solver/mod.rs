@@ -1,6 +1,7 @@
 //! The solvers, and the choice among them.
 
 mod best;
+mod checkpoints;
 mod crammer_singer;
 mod direction;
 mod dual;
@@ -64,6 +65,9 @@ pub(crate) fn solve_all<'a>(
         }
         let (mut run, mut best) = (Run::new(settings, monitor), Best::NONE);
         let last = solve(&problem, start, settings.method, &mut run, &mut best);
+        for weights in run.checkpoints.take(last.status, monitor) {
+            best.offer_checkpoint(&problem, &weights);
+        }
         let Solution { weights, beta, is_implied, certificate, status } = best.improve(last);
         let part = run.finish(status, certificate, &beta)?;
         Ok((Solved::new(weights, (!is_implied).then_some(beta)), part))

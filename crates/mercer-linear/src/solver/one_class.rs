@@ -44,13 +44,18 @@ impl<'a> OneClassProblem<'a> {
         let mut best = (f64::INFINITY, Vec::new(), 0.0);
         loop {
             let mut weights = rows.combine(&beta, self.workers);
-            let scores = rows.times(&weights, self.workers);
-            let mut rho = self.quantile(&scores).middle();
-            let mut certificate = self.evaluate(&weights, rho, &scores, &beta);
+            let (scores, mut rho, mut certificate) = self.measure(&weights, &beta);
             let scale = certificate.primal_objective.abs().max(floor);
             let measured = Certificate::new(scale, certificate.duality_gap);
             if let Some(status) = run.check(measured).or_else(|| stall.check(measured)) {
-                if status.is_stopped() && best.0 < certificate.primal_objective {
+                for weights in run.checkpoints.take(status, run.monitor) {
+                    let (_, rho, found) = self.measure(&weights, &beta);
+                    if found.primal_objective < best.0 {
+                        best = (found.primal_objective, weights, rho);
+                    }
+                }
+                let is_better = best.0 < certificate.primal_objective;
+                if run.is_cut_short || status.is_stopped() && is_better {
                     certificate = Certificate::new(best.0, best.0 - certificate.dual_objective);
                     (_, weights, rho) = best;
                 }
@@ -68,13 +73,21 @@ impl<'a> OneClassProblem<'a> {
             loop {
                 let gap = self.sweep(&mut active, &mut weights, &mut beta, &mut scratch);
                 work += pass;
-                if run.ends_round() || gap <= goal || work >= stall.round(rows) / 4 {
+                if run.ends_round(gap <= goal || work >= stall.round(rows) / 4, &weights, rows) {
                     break;
                 }
                 active.iter_mut().for_each(|(score, row)| *score = rows.get(*row).dot(&weights));
             }
             stall.spend(work);
         }
+    }
+
+    /// The scores of `weights`, their best ρ, and the certificate.
+    fn measure(&self, weights: &[f64], beta: &[f64]) -> (Vec<f64>, f64, Certificate) {
+        let scores = self.design.rows.times(weights, self.workers);
+        let rho = self.quantile(&scores).middle();
+        let certificate = self.evaluate(weights, rho, &scores, beta);
+        (scores, rho, certificate)
     }
 
     fn term(&self, row: usize, rho: f64) -> Term {

@@ -4,15 +4,11 @@ use mercer_monitor::{Monitor, Status};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use super::checkpoints::Checkpoints;
 use super::gradient_rule::GradientRule;
 use crate::design::Packed;
 use crate::settings::Settings;
 use crate::{Certificate, Error, Part};
-
-/// Under an iteration limit of at most this, the gap is measured after every pass, so that each can
-/// give the best point. Under a higher one that would cost more than the passes, most of which visit
-/// few rows, and only the ends of the rounds and the last point are compared.
-const SHORT_LIMIT: u64 = 100;
 
 /// One problem's share of a fit.
 pub(crate) struct Run<'a> {
@@ -21,6 +17,9 @@ pub(crate) struct Run<'a> {
     pub(super) gradient_rule: GradientRule,
     pub(super) random: Xoshiro256PlusPlus,
     pub(super) iterations: u64,
+    pub(super) checkpoints: Checkpoints,
+    /// Whether the iteration limit came within a round. The last point then gives only the dual bound.
+    pub(super) is_cut_short: bool,
     /// The last relative gap.
     gap: f64,
 }
@@ -29,7 +28,16 @@ impl<'a> Run<'a> {
     pub(crate) fn new(settings: &Settings, monitor: &'a Monitor<'a>) -> Self {
         let (tolerance, random) = (settings.tolerance, SeedableRng::seed_from_u64(settings.seed));
         let gradient_rule = GradientRule { tolerance: settings.gradient_tolerance, goal: None };
-        Self { monitor, tolerance, gradient_rule, random, iterations: 0, gap: f64::INFINITY }
+        Self {
+            monitor,
+            tolerance,
+            gradient_rule,
+            random,
+            iterations: 0,
+            checkpoints: Checkpoints::default(),
+            is_cut_short: false,
+            gap: f64::INFINITY,
+        }
     }
 
     /// The status to stop with at this certificate, if any.
@@ -37,7 +45,7 @@ impl<'a> Run<'a> {
         self.gap = certificate.relative_gap();
         if !(certificate.primal_objective + certificate.duality_gap).is_finite() {
             Some(Status::PrecisionLimit)
-        } else if self.gap <= self.tolerance {
+        } else if self.gap <= self.tolerance && !self.is_cut_short {
             Some(Status::Optimal)
         } else {
             self.advance(0).err()
@@ -64,10 +72,15 @@ impl<'a> Run<'a> {
         (self.tolerance * start.dual_objective).max(0.01 * start.duality_gap)
     }
 
-    /// Counts a pass of coordinate descent, and says whether the gap must be measured after it.
-    pub(super) fn ends_round(&mut self) -> bool {
-        let is_short = self.monitor.limits().iterations.is_some_and(|most| most <= SHORT_LIMIT);
-        self.advance(1).is_err() || is_short
+    /// Counts a pass of coordinate descent that has led to `weights`, and says whether its round
+    /// ends: as it `is_due` to, or at a stop.
+    pub(super) fn ends_round(&mut self, is_due: bool, weights: &[f64], rows: &Packed) -> bool {
+        let stop = self.advance(1).err();
+        if self.monitor.limits().iterations.is_some() {
+            self.checkpoints.offer(self.iterations, weights, rows);
+        }
+        self.is_cut_short = !is_due && stop == Some(Status::IterationLimit);
+        is_due || stop.is_some()
     }
 
     pub(super) fn finish(

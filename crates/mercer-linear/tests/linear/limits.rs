@@ -19,7 +19,8 @@ fn assert_never_rises(name: &str, fit: impl Fn(Limits) -> [Certificate; 2]) {
         assert!((reported.dual_objective - found.dual_objective).abs() <= scale, "{name}");
         found.primal_objective
     };
-    let all: Vec<f64> = (0..25).map(objective).collect();
+    let counts = (0..25).chain(95..125).chain([199, 200, 201, 400, 499, 500, 501, 505, 1000]);
+    let all: Vec<f64> = counts.map(objective).collect();
     let never_rises = all.is_sorted_by(|a, b| *b <= a + 1e-9 * a.abs());
     assert!(never_rises && all[24] < all[0], "{name}: {all:?}");
 }
@@ -40,7 +41,7 @@ fn the_primal_objective_never_rises_with_the_iteration_limit() {
     }
     let three = Data::new(3, (300, 8), 3, 1.0);
     assert_never_rises("Crammer and Singer", |limits| {
-        let settings = Classifier::new(Loss::CrammerSinger).limits(limits);
+        let settings = Classifier::new(Loss::CrammerSinger).c(10.0).tolerance(1e-9).limits(limits);
         let fit = settings.fit(&three.rows, &three.labels).unwrap();
         [fit.report.certificate, fit.model.certify(&three.rows, &three.labels).unwrap()]
     });
@@ -48,6 +49,18 @@ fn the_primal_objective_never_rises_with_the_iteration_limit() {
         let fit = OneClass::new(0.3).tolerance(1e-9).limits(limits).fit(x).unwrap();
         [fit.report.certificate, fit.model.certify(x).unwrap()]
     });
+}
+
+#[test]
+fn an_iteration_limit_that_is_not_reached_changes_nothing() {
+    let data = Data::new(3, (300, 8), 2, 1.0);
+    let settings = Classifier::new(Loss::SquaredHinge).c(0.1).method(Method::Dual);
+    let report = |iterations| {
+        let limits = Limits { iterations, ..Limits::default() };
+        let report = settings.clone().limits(limits).fit(&data.rows, &data.labels).unwrap().report;
+        (report.status, report.iterations, report.certificate)
+    };
+    assert_eq!(report(Some(report(None).1)), report(None));
 }
 
 #[test]

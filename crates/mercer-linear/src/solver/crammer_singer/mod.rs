@@ -19,8 +19,9 @@ use crate::trained::{Solved, Trained};
 use crate::workers::Workers;
 use crate::{Certificate, Error, Part};
 
-/// Half of a lower iteration limit would be too little for Newton's method.
-const SHARED_LIMIT: u64 = 200;
+/// Under an iteration limit, Newton's method takes over after so many passes: half of scikit-learn's
+/// default limit. A share of the user's own would let a higher limit end at a worse point.
+const MOST_PASSES: u64 = 500;
 /// A pass costs as much as one for each class, so it polls the monitor after so many rows.
 const ROWS_PER_POLL: usize = 1024;
 
@@ -60,6 +61,11 @@ impl CrammerSinger<'_> {
             point.clone_from(&best);
             status = newton::solve(self, &mut point, &mut best, &mut run);
         }
+        for weights in run.checkpoints.take(status, run.monitor) {
+            point.weights = weights;
+            // Where time has run out, no more are given.
+            let _ = self.measure(&mut point, &mut best, run.monitor);
+        }
         let Point { weights, beta, certificate, evaluation_time } =
             if status.is_success() { point } else { best };
 
@@ -83,7 +89,7 @@ impl CrammerSinger<'_> {
     }
 
     /// Coordinate descent on the dual. Where Newton's method could take over, at the cost of
-    /// `newton_sweeps`, it gives way once as many have gained little, or at half of its iterations.
+    /// `newton_sweeps`, it gives way once as many have gained little, or after [`MOST_PASSES`].
     fn descend(
         &self,
         point: &mut Point,
@@ -94,14 +100,15 @@ impl CrammerSinger<'_> {
         let x = &self.design.rows;
         let mut stall = Stall::patient(x);
         let mut slow = newton_sweeps.map(|sweeps| Stall::new(0.1, sweeps, x));
-        let limit = run.monitor.limits().iterations.filter(|&most| most >= SHARED_LIMIT);
-        let own_limit = newton_sweeps.and(limit).map(|most| most / 2);
-        let is_exhausted = |run: &Run| own_limit.is_some_and(|most| run.iterations >= most);
+        let shares_limit = newton_sweeps.and(run.monitor.limits().iterations).is_some();
+        let is_exhausted = |passes: u64| shares_limit && passes >= MOST_PASSES;
         loop {
             let estimate = point.certificate;
             let stop = run.check(estimate).or_else(|| stall.check(estimate));
             let stop = stop.or_else(|| slow.as_mut()?.check(estimate));
-            if let Some(status) = stop.or(is_exhausted(run).then_some(Status::IterationLimit)) {
+            if let Some(status) =
+                stop.or(is_exhausted(run.iterations).then_some(Status::IterationLimit))
+            {
                 return status;
             }
             let goal = run.round_goal(estimate);
@@ -111,10 +118,14 @@ impl CrammerSinger<'_> {
                 active.shuffle(&mut run.random);
                 work += active.iter().map(|&row| x.get(row).len() + ROW_WORK).sum::<usize>();
                 let gap = self.sweep(&mut active, &mut threshold, point, run.monitor);
-                let is_stopped = run.ends_round() || is_exhausted(run);
-                if is_stopped || gap <= goal || work >= stall.round(x) {
+                let is_due =
+                    gap <= goal || work >= stall.round(x) || is_exhausted(run.iterations + 1);
+                if run.ends_round(is_due, &point.weights, x) {
                     break;
                 }
+            }
+            if run.is_cut_short {
+                return Status::IterationLimit;
             }
             stall.spend(work);
             slow.iter_mut().for_each(|slow| slow.spend(work));
