@@ -2,11 +2,12 @@
 //!
 //! A format's reader stops at the length in its header, or passes over what it does not know. So
 //! each is given only the bytes before the next file's signature, which has 60 fixed bits or more.
+//! For an MP3 with no tag, that is a run of frames.
 
 use std::fs::File;
 use std::io::{self, Read};
 
-use super::wav;
+use super::{mp3, wav};
 
 /// Bytes that hold any signature.
 const SIGNATURE: usize = 40;
@@ -19,11 +20,13 @@ pub(super) struct Joined {
     ahead: Vec<u8>,
     /// Metadata may quote another file's header, as FLAC's does that of its WAV.
     is_in_header: bool,
+    /// So many more bytes are known to be this file's, even if they look like an MP3's frames.
+    own_bytes: usize,
 }
 
 impl Joined {
     pub(super) fn new(source: File) -> Self {
-        Self { source, ahead: Vec::new(), is_in_header: true }
+        Self { source, ahead: Vec::new(), is_in_header: true, own_bytes: 0 }
     }
 
     /// Moves to the next file, and returns what its reader should get first. At the end, nothing.
@@ -43,6 +46,11 @@ impl Joined {
             _ => self.next_bytes(1)?,
         };
         self.is_in_header = false;
+        self.own_bytes = match &header {
+            header if wav::is_wav(header) => wav::data_length(header).unwrap_or(0),
+            header if starts_file(header) => 0,
+            _ => usize::MAX,
+        };
         Ok(header)
     }
 
@@ -89,9 +97,14 @@ impl Joined {
 
 impl Read for Joined {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        self.peek(out.len() + SIGNATURE)?;
-        let end = if self.is_in_header { None } else { next_file(&self.ahead) };
-        let count = end.unwrap_or(self.ahead.len()).min(out.len());
+        let mut count = self.peek(out.len() + mp3::RUN_BYTES)?.len().min(out.len());
+        if !self.is_in_header {
+            let near = &self.ahead[..self.ahead.len().min(count + SIGNATURE)];
+            count = next_file(near).map_or(count, |end| end.min(count));
+            let is_mp3 = |&at: &usize| self.ahead[at] == 0xFF && mp3::starts_run(&self.ahead[at..]);
+            count = (self.own_bytes..count).find(is_mp3).unwrap_or(count);
+            self.own_bytes = self.own_bytes.saturating_sub(count);
+        }
         out[..count].copy_from_slice(self.ahead.drain(..count).as_slice());
         Ok(count)
     }

@@ -40,6 +40,12 @@ pub(super) fn plain_header(source: &mut impl Read) -> io::Result<Vec<u8>> {
     }
 }
 
+/// The bytes of samples that a [`plain_header`] promises.
+pub(super) fn data_length(header: &[u8]) -> Option<usize> {
+    let length = u32::from_le_bytes(*header.last_chunk()?);
+    (length != UNKNOWN).then_some(length as usize)
+}
+
 /// SoX writes 2³¹ − 4096 rounded down to whole frames, LAME 2³¹ − 1 and FFmpeg 2³² − 1. A recorder
 /// that was never closed leaves 0.
 fn is_placeholder(length: u32) -> bool {

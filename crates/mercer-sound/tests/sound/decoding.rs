@@ -140,6 +140,36 @@ fn files_of_any_two_formats_end_to_end_are_both_read() {
 }
 
 #[test]
+fn an_mp3_with_no_tag_or_length_is_read_after_a_file_of_any_format() {
+    let plain = wav(8_000, 2, &sampled(8_000, 1.0, chord));
+    let piped = [&plain[..40], &[0xFF; 4], &plain[44..]].concat();
+    for first in [plain, piped, bytes("chord.flac"), bytes("chord.ogg"), bytes("chord.mp3")] {
+        for name in ["chord.mp3", "mono.mp3"] {
+            // The second frame starts as the first does, which holds the Xing header.
+            let file = bytes(name);
+            let second = (4..).find(|&at| file[at..at + 2] == file[..2]).unwrap();
+            let parts = [&first[..], &file[second..]];
+            assert!(read(&parts.concat()).unwrap() == parts.map(|it| read(it).unwrap()).concat());
+        }
+    }
+}
+
+#[test]
+fn samples_that_look_like_an_mp3s_frames_are_samples() {
+    // 32 kbit/s at 48 kHz makes frames of 96 bytes.
+    let period = [&[0xFF, 0xFB, 0x14, 0][..], &[7; 92]].concat();
+    let with = |length: u32, samples: &[u8]| {
+        let format = [16, 0x1_0001, 16_000, 32_000, 0x10_0002].map(u32::to_le_bytes).concat();
+        [&b"RIFF\0\0\0\0WAVEfmt "[..], &format, b"data", &length.to_le_bytes(), samples].concat()
+    };
+    let (tone, mut noisy) = (period.repeat(100), period.repeat(100));
+    noisy[200] = 8;
+    for file in [with(u32::MAX, &tone), with(9600, &noisy)] {
+        assert_eq!(read(&file).unwrap().len(), 4800);
+    }
+}
+
+#[test]
 fn what_is_not_sound_is_refused_with_its_cause() {
     let mut flac = bytes("chord.flac");
     let middle = flac.len() / 2;
