@@ -25,30 +25,34 @@ impl Settings {
         let network = Network::new(plan.design, alphabet.token_count(), plan.dropout, init)?;
         network.set_prior(training)?;
 
-        // To the trainer, each step of an epoch is a row, and so is each window of the held-out text.
-        let windows = reading::windows(held_out);
-        let rows = plan.steps + windows;
+        // To the trainer, each lane of a step is a row, so it can time a few lanes before it risks a
+        // whole step. Each window of the held-out text is a batch as well.
+        let (windows, training_rows) = (reading::windows(held_out), plan.steps * plan.lanes);
+        let rows = training_rows + windows * plan.lanes;
         let warm_up = (plan.steps.saturating_mul(plan.epochs) as u64 / 50).min(200);
         let rule = Adam { betas: [0.9, 0.99], ..Adam::decoupled(plan.weight_decay) };
         let trainer = Trainer::new(rule, Schedule { warm_up, ..plan.rate.into() })
             .annealed()
             .clip(1.0)
             .epochs(plan.epochs)
-            .batch_size(1)
-            .validation_rows((plan.steps..rows).collect())
+            .batch_size(plan.lanes)
+            .validation_rows((training_rows..rows).collect())
             .seed(self.seed)
             .oversight(self.oversight.after(start.elapsed()));
         let mut held_out_state = None;
-        let mut ring = Ring { text: training, plan, windows_read: 0, state: None };
-        let report = trainer.fit(&network, rows, |row, pass| match pass.is_training {
+        let mut ring = Ring::new(training, plan);
+        let report = trainer.fit(&network, rows, |batch, pass| match pass.is_training {
             true => ring.next_loss(&network, pass),
-            false if row[0] >= plan.steps => {
-                let (window, state) = (row[0] - plan.steps, &mut held_out_state);
+            false if batch[0] >= training_rows => {
+                let (window, state) =
+                    ((batch[0] - training_rows) / plan.lanes, &mut held_out_state);
                 let share = reading::share_of_loss(&network, alphabet, held_out, window, state)?;
                 Ok(Tensor::scalar((share * windows as f64) as f32))
             }
-            // The trainer's check that the weights are sound must not move the lanes.
-            false => ring.clone().next_loss(&network, pass),
+            // The trainer's timing, and its check that the weights are sound, must not move the lanes.
+            false => {
+                Ring::new(training, Plan { lanes: batch.len(), ..plan }).next_loss(&network, pass)
+            }
         })?;
 
         let (alphabet, design) = (alphabet.clone(), plan.design);
@@ -58,7 +62,6 @@ impl Settings {
     }
 }
 
-#[derive(Clone)]
 struct Ring<'a> {
     text: &'a [Token],
     plan: Plan,
@@ -66,7 +69,11 @@ struct Ring<'a> {
     state: Option<Tensor>,
 }
 
-impl Ring<'_> {
+impl<'a> Ring<'a> {
+    fn new(text: &'a [Token], plan: Plan) -> Self {
+        Self { text, plan, windows_read: 0, state: None }
+    }
+
     /// Moves every lane on by a window, and returns the mean loss there.
     fn next_loss(&mut self, network: &Network, pass: &mut Pass) -> Result<Tensor, nn::Error> {
         let Plan { lanes, window, .. } = self.plan;

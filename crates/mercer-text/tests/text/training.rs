@@ -1,5 +1,6 @@
 use mercer_text::{Corpus, Error, Kind, Settings, Status};
 use std::f64::consts::LN_2;
+use std::time::Duration;
 
 use crate::naive::Naive;
 use crate::{KINDS, assert_near, code, drawn, small_model};
@@ -73,6 +74,17 @@ fn a_run_that_is_cut_short_says_so_and_keeps_what_it_has_learned() {
         model.loss(&code(100, 1)).unwrap()
     };
     assert!(after(40) < after(0) - 0.1);
+}
+
+#[test]
+fn a_first_step_that_would_overrun_the_time_limit_is_not_begun() {
+    let (units, batch_size, window) = (Some(768), Some(1024), Some(32));
+    let mut settings = Settings { units, batch_size, window, ..Settings::default() };
+    settings.oversight.limits.time = Some(Duration::from_millis(500));
+    settings.oversight.limits.memory = 4 << 30;
+    let report = settings.fit(&Corpus::new(&[code(100, 0)], None).unwrap()).unwrap().report;
+    assert_eq!(report.status, Status::TimeLimit);
+    assert!(report.steps == 0 || report.elapsed < Duration::from_millis(1050), "{report:?}");
 }
 
 #[test]
