@@ -17,7 +17,8 @@ pub(super) fn check() -> Result<String> {
     let folder = tempfile::tempdir()?;
     let folder = folder.path();
     write_data(folder)?;
-    let (few, many) = ("scores confusion roc", "scores confusion classes roc");
+    let few = "scores confusion roc precision-recall";
+    let many = "scores confusion classes roc precision-recall";
     let (numbers, end) = ("scores predictions residuals", "importance training model");
     let table = "importance training columns model";
     let tuned = "importance training search columns model";
@@ -30,11 +31,18 @@ pub(super) fn check() -> Result<String> {
         ("train 30", format!("{many} boundary {end}")),
         ("train 40 --model linear", format!("{many} {end}")),
         ("train amounts --task regress", format!("{numbers} boundary {end}")),
-        ("train digits --model mlp --epochs 5 --hidden 16", format!("{many} {end}")),
+        ("train digits --model mlp --epochs 5 --hidden 16", format!("{many} calibration {end}")),
         ("train table -t y --validation 0.2", format!("{few} boundary {table}")),
-        ("tune table -t y", format!("{few} boundary {tuned}")),
-        ("tune table -t y --ignore day", format!("{few} {tuned}")),
-        ("tune table -t y --model mlp --epochs 1 --folds 2", format!("{few} boundary {tuned}")),
+        (
+            "tune table -t y",
+            format!("{few} calibration boundary importance leaderboard columns model"),
+        ),
+        ("tune table -t y --model svm", format!("{few} boundary {tuned}")),
+        ("tune table -t y --model svm --ignore day", format!("{few} {tuned}")),
+        (
+            "tune table -t y --model mlp --epochs 1 --folds 2",
+            format!("{few} calibration boundary {tuned}"),
+        ),
         ("tune table -t y --grid libsvm --folds 2", format!("{few} boundary {tuned}")),
     ] {
         let html = page(folder, command)?;

@@ -8,7 +8,7 @@ fn threshold() -> Sandbox {
 }
 
 #[test]
-fn two_classes_are_scored_for_the_later_beside_the_commonest() {
+fn equally_common_classes_are_scored_for_the_later_beside_the_commonest() {
     let test = "no 1:-3\nno 1:-1\nno 1:-2\nno 1:1\nno 1:2\nyes 1:-1\nyes 1:2\nyes 1:3\n";
     let sandbox = threshold().with("test", test);
     let scores = sandbox.json("evaluate model test");
@@ -20,6 +20,7 @@ fn two_classes_are_scored_for_the_later_beside_the_commonest() {
         ("recall", 2.0 / 3.0, 0.0),
         ("f1", 4.0 / 7.0, 0.0),
         ("auc", (2.5 + 4.5 + 5.0) / 15.0, 0.5),
+        ("average_precision", (1.0 + 2.0 / 3.0 + 3.0 / 6.0) / 3.0, 3.0 / 8.0),
     ] {
         assert_near(&scores[name], model, 1e-12);
         assert_near(&scores["baseline"][name], baseline, 1e-12);
@@ -29,6 +30,28 @@ fn two_classes_are_scored_for_the_later_beside_the_commonest() {
     let text = sandbox.ok("evaluate model test");
     assert!(text.contains("f1                  57.1429%     baseline 0%\n"), "{text}");
     assert!(text.contains("\n       no  yes\n  no    3    2\n  yes   1    2\n"), "{text}");
+}
+
+#[test]
+fn the_rarer_class_is_positive_unless_another_is_named() {
+    let sandbox = Sandbox::new("fraud 1:-1\nok 1:1\nok 1:2\n")
+        .with("test", "fraud 1:-2\nfraud 1:3\nok 1:1\nok 1:2\nok 1:4\n");
+    let fit = "train data -o model --kernel linear -c 100";
+    for (training, scoring, class, recall) in [
+        ("", "", "fraud", 0.5),
+        ("--positive ok", "", "ok", 1.0),
+        ("--positive ok", "--positive fraud", "fraud", 0.5),
+    ] {
+        sandbox.ok(&format!("{fit} {training}"));
+        let scores = sandbox.json(&format!("evaluate model test {scoring}"));
+        assert!(scores["positive_class"] == class && scores["recall"] == recall, "{scores}");
+    }
+    sandbox.run(&format!("{fit} --positive maybe")).exits(1, "no class \"maybe\"");
+    sandbox.run("evaluate model test --threshold 0.2").exits(2, "without probabilities");
+    sandbox
+        .with("data", "a 1:1\nb 1:2\nc 1:3\n")
+        .run("train data --positive a")
+        .exits(2, "two classes");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The command, end to end.
 
+mod auto;
 mod caption;
 mod defaults;
 mod evaluate;

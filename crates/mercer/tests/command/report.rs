@@ -11,9 +11,16 @@ fn page(sandbox: &Sandbox) -> (String, String) {
 fn each_task_has_its_own_figures() {
     let sandbox = Sandbox::new(lines(60, |row| format!("{} 1:{row} 2:{}", row / 20, row % 7)));
     for (flags, sections) in [
-        ("", "scores confusion roc boundary importance training model"),
+        ("", "scores confusion roc precision-recall boundary importance training model"),
         ("--task regress", "scores predictions residuals boundary importance training model"),
-        ("--model mlp --epochs 2", "scores confusion roc boundary importance training model"),
+        (
+            "--model mlp --epochs 2",
+            "scores confusion roc precision-recall calibration boundary importance training model",
+        ),
+        (
+            "--model auto",
+            "scores confusion roc precision-recall calibration boundary importance leaderboard model",
+        ),
         ("--task one-class", "scores confusion boundary importance training model"),
     ] {
         sandbox.run(&format!("train data --report page {flags}")).exits(0, "report: page");
@@ -67,7 +74,7 @@ fn a_category_is_one_column_and_its_name_stays_text() {
     let sandbox = Sandbox::new(format!("<script>,noise,y\n{}", lines(400, row)));
     sandbox.ok("train data --target y --report page");
     let (sections, text) = page(&sandbox);
-    assert_eq!(sections, "scores confusion roc importance training columns model");
+    assert_eq!(sections, "scores confusion roc precision-recall importance training columns model");
     assert!(!text.contains("<script") && !text.contains("<i>") && text.contains(">=1+1<"));
 
     // With its four one-hot features moved together, half the rows get a category of the other class.

@@ -5,7 +5,7 @@ use serde_json::{Value, from_value};
 use crate::sandbox::{Sandbox, assert_near, lines};
 
 /// In [0, 1), with no pattern along the rows or across the columns.
-fn noise(row: usize, column: usize) -> f64 {
+pub(crate) fn noise(row: usize, column: usize) -> f64 {
     let mixed = ((row * 8 + column + 1) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     ((mixed ^ mixed >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 40) as f64 / f64::from(1 << 24)
 }
@@ -107,7 +107,7 @@ fn a_search_with_probabilities_scores_the_rule_that_is_saved() {
         ("--metric f1", "f1"),
     ] {
         let flags = format!("{CLASSES} --probability --folds 3");
-        let tuned = sandbox.json(&format!("tune data {flags} {weights} --test data"));
+        let tuned = sandbox.json(&format!("tune data --model svm {flags} {weights} --test data"));
         let is_weighted = weights.contains("weight");
         for trial in tuned["trials"].as_array().unwrap() {
             let (c, gamma) = (&trial["c"], &trial["gamma"]);

@@ -19,7 +19,7 @@ fn the_winners_score_is_that_of_plain_folds_and_its_model_that_of_a_plain_fit() 
         ("-t sex --tolerance 1e-6", "accuracy"),
         ("-t island --tolerance 1e-6", "auc"),
         ("-t island --tolerance 1e-6 --class-weight balanced --group year", "f1"),
-        ("-t sex --probability", "log-loss"),
+        ("-t sex --model svm --probability", "log-loss"),
         ("-t bill_depth_mm --tolerance 1e-6 --time year", "rmse"),
         ("-t sex --model linear", "accuracy"),
         ("-t sex --model mlp --epochs 3", "log-loss"),
@@ -73,7 +73,7 @@ fn groups_keep_a_model_from_recognising_its_own_rows() {
 #[test]
 fn a_search_that_runs_out_of_time_still_saves_a_model() {
     let sandbox = Sandbox::new(PENGUINS);
-    let run = sandbox.run("tune data -t sex -o model --time-limit 1us --json");
+    let run = sandbox.run("tune data -t sex --model svm -o model --time-limit 1us --json");
     assert_eq!(run.exits(3, "the search was stopped").json()["search_stopped"], "time_limit");
     assert_eq!(sandbox.ok("predict model data").lines().count(), 344);
 }
