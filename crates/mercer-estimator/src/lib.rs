@@ -32,6 +32,8 @@ pub mod shared {
 
 pub use cross_validation::check_constraints;
 #[doc(hidden)]
+pub use mercer_data::input;
+#[doc(hidden)]
 pub use serde;
 #[doc(inline)]
 pub use shared::*;

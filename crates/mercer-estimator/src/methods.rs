@@ -48,7 +48,7 @@ macro_rules! weighted_methods {
             x: impl $crate::IntoMatrix<'a>,
             $($targets: &(impl $crate::AsVector<$target> + ?Sized),)?
         ) -> $result {
-            let x = x.into_matrix().map_err($crate::InputError::from)?;
+            let x = $crate::input::rows(x)?;
             self.$inner(x.view(), $(&$targets.as_vector(),)? &vec![1.0; x.view().rows()])
         }
 
@@ -59,7 +59,7 @@ macro_rules! weighted_methods {
             $($targets: &(impl $crate::AsVector<$target> + ?Sized),)?
             weights: &(impl $crate::AsVector<f64> + ?Sized),
         ) -> $result {
-            let x = x.into_matrix().map_err($crate::InputError::from)?;
+            let x = $crate::input::rows(x)?;
             self.$inner(x.view(), $(&$targets.as_vector(),)? &weights.as_vector())
         }
     };

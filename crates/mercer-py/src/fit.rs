@@ -2,8 +2,9 @@
 
 use mercer_data::ClassNames;
 use mercer_perceptron::{Patience, Weighted};
-use mercer_pipeline::{Targets, Unscaled};
+use mercer_pipeline::{Evaluation, Plan, Targets, Task, Unscaled};
 use mercer_svm::{Predictions, Search, Split};
+use mercer_table::Choices;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -12,6 +13,7 @@ use crate::arrays::Matrix;
 use crate::error::{invalid, of_pipeline};
 use crate::model::Model;
 use crate::pool::Pool;
+use crate::raw::RawExamples;
 use crate::settings;
 
 type Read<'py, T> = PyReadonlyArray1<'py, T>;
@@ -78,6 +80,30 @@ pub(crate) fn fit(
     };
     let fit = pool.run(|it| data.fit_perceptron(&settings, weighted, it.oversight(limits)))?;
     fit.map(Model).map_err(of_pipeline)
+}
+
+/// Trains as the command does. Also returns any out-of-fold scores as JSON, and any warnings.
+#[pyfunction]
+pub(crate) fn fit_raw(
+    pool: &Pool,
+    examples: RawExamples<'_>,
+    settings: &Bound<'_, PyDict>,
+    numeric: Vec<String>,
+    categorical: Vec<String>,
+    text: Vec<String>,
+) -> PyResult<(Model, String, Vec<String>)> {
+    let (data, (settings, limits)) = (examples.borrow()?, settings::read(settings)?);
+    let choices = Choices { numeric, categorical, text, ..Choices::default() };
+    let fit = pool.run(|cancellation| {
+        let examples = data.for_training(settings.task == Some(Task::Regress), choices)?;
+        Plan::new(&settings, examples)?.fit(limits, cancellation.oversight(limits).observer)
+    })?;
+    let pipeline = fit.map_err(of_pipeline)?;
+    let metric = settings.options.metric_for(pipeline.encoder().task());
+    let evaluation = pipeline.out_of_fold().map(|done| &done.evaluation);
+    let scores = evaluation.map(Evaluation::summary).unwrap_or_default();
+    let warnings = Vec::from_iter(evaluation.and_then(|it| it.warning(metric)));
+    Ok((Model(pipeline), serde_json::to_string(&scores).map_err(invalid)?, warnings))
 }
 
 /// `_search_part.SearchPart`.

@@ -11,13 +11,14 @@ mod network;
 mod output;
 mod pool;
 mod qp;
+mod raw;
 mod settings;
 mod table;
 
 #[pyo3::pymodule]
 mod _mercer {
     #[pymodule_export]
-    use crate::fit::{class_numbers, fit, search};
+    use crate::fit::{class_numbers, fit, fit_raw, search};
     #[pymodule_export]
     use crate::model::Model;
     #[pymodule_export]

@@ -4,12 +4,15 @@ use std::io;
 use std::path::PathBuf;
 
 use mercer_pipeline::{Encoding, Pipeline};
+use mercer_report::{Report, Rows};
+use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, Matrix, SparseRows};
 use crate::error::{invalid, of_file, of_pipeline};
 use crate::output::Output;
 use crate::pool::Pool;
+use crate::raw::RawExamples;
 use crate::settings::named;
 use crate::table::{self, Column};
 
@@ -67,11 +70,54 @@ impl Model {
         header: Option<Vec<String>>,
         columns: Vec<Column<'_>>,
     ) -> PyResult<(Array<f64>, Vec<String>)> {
-        let columns = columns.iter().map(Column::cells).collect::<PyResult<Vec<_>>>()?;
+        let columns = table::cells(&columns)?;
         let (output, header) = (named(output)?, header.as_deref());
         let found = pool.run(|it| table::predict(&self.0, output, header, &columns, it))?;
         let (outputs, warnings) = found.map_err(of_pipeline)?;
         Ok((Array(outputs), warnings))
+    }
+
+    fn with_threshold(&self, threshold: f64) -> PyResult<Self> {
+        self.0.clone().with_threshold(threshold).map(Self).map_err(of_pipeline)
+    }
+
+    fn intervals(
+        &self,
+        predictions: PyReadonlyArray1<'_, f64>,
+        coverage: f64,
+    ) -> PyResult<Array<f64>> {
+        let intervals = self.0.intervals(predictions.as_slice()?, coverage).map_err(of_pipeline)?;
+        Ok(Array(intervals.into_flattened()))
+    }
+
+    fn report(
+        &self,
+        pool: &Pool,
+        title: &str,
+        examples: Option<RawExamples<'_>>,
+    ) -> PyResult<String> {
+        let (examples, encoder) =
+            (examples.as_ref().map(RawExamples::borrow).transpose()?, self.0.encoder());
+        let page = pool.run(|_| {
+            let examples =
+                examples.map(|it| encoder.encode_examples(it.for_model(encoder)?)).transpose()?;
+            let evaluation = examples.as_ref().map(|it| self.0.evaluate(it)).transpose()?;
+            // Out-of-fold scores lead, since the given rows may be those of training.
+            let mut report = Report::new(title, &self.0);
+            if let Some(done) = self.0.out_of_fold() {
+                let rows = Rows::CrossValidated { folds: done.folds };
+                report = report.scored(rows, &done.evaluation, None);
+            }
+            if let Some(evaluation) = &evaluation {
+                report = report.scored(Rows::Given("X".into()), evaluation, examples.as_ref());
+            }
+            report.html()
+        })?;
+        page.map_err(of_pipeline)
+    }
+
+    fn columns(&self) -> Vec<(String, String)> {
+        self.0.encoder().sources().into_iter().map(|it| (it.name, it.description)).collect()
     }
 
     fn summary(&self) -> PyResult<String> {

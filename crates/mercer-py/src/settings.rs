@@ -1,7 +1,11 @@
 //! A dictionary of settings, as the pipeline takes them. Any but `model` may be absent.
 
+use std::time::Duration;
+
 use mercer_monitor::{Limits, Status};
-use mercer_pipeline::{ClassWeights, Intercept, Kind, Options, Settings, SolverOptions};
+use mercer_pipeline::{
+    ClassWeights, Intercept, Kind, Metric, Options, Settings, SolverOptions, Task,
+};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde::de::DeserializeOwned;
@@ -38,6 +42,11 @@ pub(crate) fn read(settings: &Bound<'_, PyDict>) -> PyResult<(Settings, Limits)>
         0.0 => Intercept::None,
         constant => Intercept::Penalised(constant),
     };
+    let metric = |name: String| {
+        let known = Metric::FOR_SELECTION.map(Metric::name).join(", ");
+        let metric = Metric::named(&name.replace('_', "-"));
+        metric.ok_or_else(|| invalid(format_args!("the metric {name:?} is not one of {known}")))
+    };
     let options = Options {
         kernel: given.variant("kernel")?,
         gamma: given.take("gamma")?,
@@ -58,6 +67,9 @@ pub(crate) fn read(settings: &Bound<'_, PyDict>) -> PyResult<(Settings, Limits)>
         learning_rate: given.take("learning_rate")?,
         epochs: given.take("epochs")?,
         shuffle: given.take("shuffle")?.unwrap_or(false),
+        positive: given.take("positive")?,
+        metric: given.take("metric")?.map(metric).transpose()?,
+        folds: given.take("folds")?,
         // The last two are scikit-learn's conventions.
         solver: SolverOptions {
             shrinking: given.take("shrinking")?.unwrap_or(true),
@@ -69,11 +81,15 @@ pub(crate) fn read(settings: &Bound<'_, PyDict>) -> PyResult<(Settings, Limits)>
     };
     let model = given.take::<String>("model")?.as_deref().and_then(Kind::named);
     let model = model.ok_or_else(|| invalid("the settings name no kind of model"))?;
+    let task = |name: String| if name == "regress" { Task::Regress } else { Task::Classify };
+    let task = given.take("task")?.map(task);
     let seed = given.take("seed")?.unwrap_or(0);
     let mut limits = Limits { iterations: given.take("iterations")?, ..Limits::default() };
     limits.memory = given.take("memory")?.unwrap_or(limits.memory);
+    limits.time =
+        given.take("seconds")?.map(Duration::try_from_secs_f64).transpose().map_err(invalid)?;
     if !given.0.is_empty() {
         return Err(invalid(format_args!("these settings are unknown: {}", given.0)));
     }
-    Ok((Settings { model, options, seed, ..Settings::default() }, limits))
+    Ok((Settings { task, model, options, seed, ..Settings::default() }, limits))
 }

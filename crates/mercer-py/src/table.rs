@@ -104,7 +104,7 @@ enum Slice<'a> {
 }
 
 impl Column<'_> {
-    pub(crate) fn cells(&self) -> PyResult<Cells<'_>> {
+    fn cells(&self) -> PyResult<Cells<'_>> {
         let origin = match &*self.origin {
             "index" => Origin::Index,
             "element" => Origin::Element,
@@ -150,6 +150,25 @@ impl Cells<'_> {
     }
 }
 
+pub(crate) fn cells<'a>(columns: &'a [Column<'_>]) -> PyResult<Vec<Cells<'a>>> {
+    columns.iter().map(Column::cells).collect()
+}
+
+pub(crate) fn copy(columns: &[Cells<'_>], rows: Range<usize>) -> Vec<mercer_table::Column> {
+    columns.par_iter().map(|cells| cells.column(rows.clone())).collect()
+}
+
+/// Its rows are numbered from `first`, and so from 0 as Python counts.
+pub(crate) fn of(
+    header: Option<&[String]>,
+    columns: Vec<mercer_table::Column>,
+    first: usize,
+) -> Result<Table, Error> {
+    let mut table = Table::from_columns(header, columns)?;
+    table.places.record(0, Place::Row(first));
+    Ok(table)
+}
+
 /// With any warnings.
 pub(crate) fn predict(
     pipeline: &Pipeline,
@@ -159,18 +178,13 @@ pub(crate) fn predict(
     cancellation: &Cancellation,
 ) -> Result<(Vec<f64>, Vec<String>), Error> {
     let (encoder, rows) = (pipeline.encoder(), columns.first().map_or(0, Cells::len));
-    let batch = |rows: Range<usize>| {
-        let columns = columns.par_iter().map(|cells| cells.column(rows.clone()));
-        Table::from_columns(header, columns.collect())
-    };
+    let batch = |rows: Range<usize>| of(header, copy(columns, rows.clone()), rows.start);
     let step = (BATCH_CELLS / columns.len().max(1)).max(1024);
     let encoding = encoder.columns().ok_or(Error::NeedsMatrix)?;
     let mut schema = Schema::new(encoding, &batch(0..rows.min(step))?, &Default::default())?;
     let mut outputs = Vec::new();
     for first in (0..rows).step_by(step).take_while(|_| !cancellation.is_requested()) {
-        let mut table = batch(first..rows.min(first + step))?;
-        // From 0, as Python counts.
-        table.places.record(0, Place::Row(first));
+        let table = batch(first..rows.min(first + step))?;
         let features = encoder.encode(schema.features(&table)?.into())?;
         outputs.extend(output.of(pipeline, &features)?);
     }

@@ -6,6 +6,7 @@
 (['yes'], 'optimal')
 """
 
+from ._auto import AutoClassifier, AutoRegressor
 from ._cluster import batch_predict
 from ._file import Model, load
 from ._linear import LinearSVC, LinearSVR
@@ -23,6 +24,8 @@ __all__ = [
     "SVC",
     "SVCCV",
     "SVR",
+    "AutoClassifier",
+    "AutoRegressor",
     "Certificate",
     "LinearSVC",
     "LinearSVR",

@@ -3,17 +3,18 @@
 import re
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.base import BaseEstimator
 from sklearn.metrics import accuracy_score, r2_score
-from sklearn.utils import check_array
+from sklearn.utils import ClassifierTags, RegressorTags
 
 from . import _mercer
-from ._arrays import FORM, Data, Floats, Matrix, Output
+from ._arrays import Data, Floats, Output
 from ._estimator import available_if, warn
-from ._frame import table
+from ._raw import outputs_for, write_report
 from ._threads import pool
 from ._trained import Certificate, Trained
 
@@ -31,17 +32,24 @@ def load(path: str | PathLike[str]) -> "Model":
         raise ValueError(f"{path}: {error}") from None
     names = native.class_names()
     labels = np.array(names, object) if native.has_text_labels() else _labels(names)
-    return Model(Trained(native, labels, file))
+    model = Model()
+    model._model = Trained(native, labels, file)
+    return model
 
 
-class Model:
+class Model(BaseEstimator):  # type: ignore[misc]
     """A model from a file, with any scaling and encoding of columns that it was trained with.
 
-    One that was trained on a table takes a data frame, and finds its columns by name.
+    One that was trained on a table takes a data frame, and finds its columns by name. To
+    scikit-learn it is a fitted estimator with no parameters, as a `FrozenEstimator` is.
     """
 
-    def __init__(self, model: Trained) -> None:
-        self._model = model
+    _model: Trained
+
+    def fit(self, X: Data, y: Data = None) -> Self:
+        """Changes nothing, since a file's model cannot be fitted again."""
+        warn("a loaded model is not fitted again: scores on rows that it was trained on flatter it")
+        return self
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -73,6 +81,15 @@ class Model:
         """A column for each of `classes_`."""
         return self._model.probabilities(self._predict("probabilities", X))
 
+    @available_if(lambda model: model.facts["task"] == "regress")
+    def predict_interval(self, X: Data, coverage: float = 0.9) -> Floats:
+        """Each row's lower and upper end, if it is the automatic model."""
+        return self._model.native.intervals(self.predict(X), coverage).reshape(-1, 2)
+
+    def write_report(self, path: str | PathLike[str], X: Data = None, y: Data = None) -> None:
+        """Writes the HTML report. Given rows, it scores them and ranks the columns."""
+        write_report(self._model.native, path, X, y)
+
     def score(self, X: Data, y: Data, sample_weight: Data = None) -> float:
         """Accuracy, or a regression's R²."""
         metric = r2_score if self.facts["task"] == "regress" else accuracy_score
@@ -85,15 +102,26 @@ class Model:
     def __repr__(self) -> str:
         return f"<mercer.Model: {self.facts['model']}, {self.facts['task']}>"
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return True
+
+    def __sklearn_clone__(self) -> Self:
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        tags, task = super().__sklearn_tags__(), self.facts["task"]
+        tags.input_tags.sparse = True
+        tags.input_tags.allow_nan = tags.input_tags.string = self._model.native.reads_tables()
+        if task == "classify":
+            tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
+        elif task == "regress":
+            tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags()
+        else:
+            tags.estimator_type = "outlier_detector"
+        return tags
+
     def _predict(self, output: Output, X: Data) -> Floats:
-        native = self._model.native
-        if not native.reads_tables():
-            x = check_array(X, **FORM | {"ensure_all_finite": True})
-            return native.predict(pool(), output, Matrix.of(x))
-        outputs, messages = native.predict_table(pool(), output, *table(X))
-        for message in messages:
-            warn(message)
-        return outputs
+        return outputs_for(self._model.native, output, X)
 
 
 def _labels(names: list[str]) -> NDArray[Any]:

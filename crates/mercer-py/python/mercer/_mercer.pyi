@@ -12,6 +12,7 @@ from ._frame import Column
 from ._network import Objective
 from ._perceptron import Steps
 from ._qp import Program
+from ._raw import RawExamples
 from ._search_part import SearchPart
 
 VERSION: str
@@ -36,6 +37,12 @@ class Model:
         self, pool: Pool, output: Output, header: list[str] | None, columns: list[Column]
     ) -> tuple[Floats, list[str]]:
         """Also returns any warnings."""
+    def with_threshold(self, threshold: float) -> Model: ...
+    def intervals(self, predictions: Floats, coverage: float) -> Floats:
+        """The lower and the upper end for each."""
+    def report(self, pool: Pool, title: str, examples: RawExamples | None) -> str: ...
+    def columns(self) -> list[tuple[str, str]]:
+        """Each one's name, and what it was taken for."""
     def summary(self) -> str: ...
     def class_names(self) -> list[str]: ...
     def classes(self) -> list[str]: ...
@@ -88,6 +95,16 @@ def class_numbers(names: list[str]) -> list[int]:
 def fit(
     pool: Pool, examples: Examples, settings: dict[str, Any], steps: Steps | None = None
 ) -> Model: ...
+def fit_raw(
+    pool: Pool,
+    examples: RawExamples,
+    settings: dict[str, Any],
+    numeric: list[str],
+    categorical: list[str],
+    text: list[str],
+) -> tuple[Model, str, list[str]]:
+    """Also returns the out-of-fold scores as JSON, and any warnings."""
+
 def search(
     pool: Pool,
     examples: Examples,

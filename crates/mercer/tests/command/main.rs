@@ -3,6 +3,7 @@
 mod auto;
 mod caption;
 mod defaults;
+mod degenerate;
 mod evaluate;
 mod files;
 mod foreign;
