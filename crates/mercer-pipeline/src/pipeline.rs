@@ -13,8 +13,8 @@ use crate::model::Model;
 use crate::rule::Rule;
 use crate::targets::UNKNOWN_CLASS;
 use crate::{
-    Check, Encoded, EncodedExamples, Encoder, Epoch, Error, KindInfo, OutOfFold, Summary, Targets,
-    Task,
+    Check, Criterion, Encoded, EncodedExamples, Encoder, Epoch, Error, KindInfo, OutOfFold,
+    Summary, Targets, Task,
 };
 
 /// How a model came about.
@@ -82,6 +82,9 @@ impl Pipeline {
         let target = Some(encoder.target_scaling()).filter(|&map| map != Affine::IDENTITY);
         let rows = training.map(|training| training.rows.saturating_sub(training.held_out.len()));
         let is_pair = encoder.task() == Task::Classify && encoder.class_names().len() == 2;
+        // A blend's members each scale for themselves.
+        let is_blend = self.kind().criterion == Criterion::CrossValidation;
+        let scaling = (!is_blend).then(|| Summary::from(encoder.scaling()));
         Summary::of("model", self.kind().name)
             .with("task", encoder.task())
             .with_some("target", encoder.columns().and_then(|columns| columns.target()))
@@ -92,7 +95,7 @@ impl Pipeline {
                 "positive_class",
                 encoder.class_names().get(encoder.positive_class()).filter(|_| is_pair),
             )
-            .and(encoder.scaling().into())
+            .and(scaling.unwrap_or_default())
             .with_some("target_shift", target.map(|map| map.shift))
             .with_some("target_divisor", target.map(|map| map.divisor))
             .and(self.model.summary())

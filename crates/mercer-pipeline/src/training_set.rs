@@ -100,20 +100,22 @@ impl search::Folds for TrainingSet {
         &self,
         options: &Options,
         splits: &[Split],
-        Oversight { limits, observer }: &Oversight,
+        oversight: &Oversight,
     ) -> Result<OutOfFold, Error> {
         let (start, rows) = (Instant::now(), splits.iter().map(|split| split.test.len()).sum());
         let mut so_far: Option<OutOfFold> = None;
-        for split in splits {
+        for (number, split) in splits.iter().enumerate() {
             // Planning a fold takes some passes over the data, which nothing can cut short.
             if let Some(done) = &mut so_far
-                && limits.time.is_some_and(|time| start.elapsed() >= time)
+                && oversight.limits.time.is_some_and(|time| start.elapsed() >= time)
             {
                 done.status = Status::TimeLimit;
                 break;
             }
             let plan = self.fold(split, options)?;
-            let pipeline = plan.fit(limits.after(start.elapsed()), observer.clone())?;
+            let Oversight { limits, observer } =
+                search::as_part(oversight.after(start.elapsed()), [number, splits.len()], start);
+            let pipeline = plan.fit(limits, observer)?;
             let status = pipeline.training().expect("it was trained here").status;
             let done = so_far.get_or_insert_with(|| OutOfFold {
                 evaluation: Evaluation::new(plan.encoder(), rows),

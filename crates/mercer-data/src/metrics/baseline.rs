@@ -18,13 +18,13 @@ impl Outcomes {
         }
     }
 
-    /// Whether the predictions are significantly better than the baseline's, by balanced accuracy or
-    /// squared error. Rows that are all alike leave the baseline nothing to get wrong, and cannot tell.
-    pub fn beats_baseline(&self) -> Option<bool> {
+    /// Whether the model is significantly better than the baseline: by balanced accuracy, by the AUC if
+    /// `metric` has no use for a threshold, or by squared error. Rows that are all alike cannot tell.
+    pub fn beats_baseline(&self, metric: Metric) -> Option<bool> {
         let (gain, variance) = match self {
+            Self::Classes(outcomes) if !metric.is_share() => outcomes.gain_in_auc()?,
             Self::Classes(outcomes) => outcomes.gain_in_recall()?,
             Self::Numbers { truth, predicted } => {
-                self.score(Metric::R2)?;
                 let centre = mean(truth.iter().copied())?;
                 let gain = |(y, said): (&f64, &f64)| (y - centre).powi(2) - (y - said).powi(2);
                 let gains = truth.iter().zip(predicted).map(gain);
@@ -60,6 +60,14 @@ impl ClassOutcomes {
         }
     }
 
+    /// The AUC less ½, and its variance under chance (Mann and Whitney).
+    fn gain_in_auc(&self) -> Option<(f64, f64)> {
+        let (confusion, rows) = (self.confusion(), self.truth.len() as f64);
+        let sizes = self.scored_classes().map(|it| confusion.class_counts()[it].actual as f64);
+        let pairs = sizes.map(|own| own * (rows - own)).filter(|&pairs| pairs > 0.0);
+        Some((self.ranking.auc()? - 0.5, mean(pairs.map(|pairs| (rows + 1.0) / (12.0 * pairs)))?))
+    }
+
     /// The sum of the classes' recalls less the baseline's, which is 1, and its binomial variance.
     fn gain_in_recall(&self) -> Option<(f64, f64)> {
         let (mut gain, mut variance, mut classes) = (-1.0, 0.0, 0);
@@ -83,10 +91,10 @@ mod tests {
         let right_in_three_of_five = |rows: u32| {
             let truth = Vec::from_iter((0..rows).map(|row| row % 2));
             let said = (0..rows).map(|row| (row + u32::from(row % 5 < 2)) % 2).collect();
-            Outcomes::Classes(ClassOutcomes::new(2, truth, said)).beats_baseline()
+            Outcomes::Classes(ClassOutcomes::new(2, truth, said)).beats_baseline(Metric::Accuracy)
         };
         assert_eq!([20, 100].map(right_in_three_of_five), [Some(false), Some(true)]);
         let alike = Outcomes::Numbers { truth: vec![1.0; 3], predicted: vec![0.0; 3] };
-        assert_eq!(alike.beats_baseline(), None);
+        assert_eq!(alike.beats_baseline(Metric::R2), None);
     }
 }

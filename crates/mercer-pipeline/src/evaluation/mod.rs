@@ -20,7 +20,8 @@ pub struct Evaluation {
     outlier_label: Option<String>,
     expected_rows: usize,
     wants_auc: bool,
-    predict_time: Duration,
+    /// None if the predictions were at hand.
+    predict_time: Option<Duration>,
 }
 
 /// A cross-validation's out-of-fold predictions, together.
@@ -62,7 +63,7 @@ impl Evaluation {
                 ..ClassOutcomes::new(class_names.len(), Vec::new(), Vec::new())
             }),
         };
-        let (outlier_label, wants_auc, predict_time) = (None, true, Duration::ZERO);
+        let (outlier_label, wants_auc, predict_time) = (None, true, None);
         Self { task, class_names, outcomes, outlier_label, expected_rows, wants_auc, predict_time }
     }
 
@@ -75,7 +76,7 @@ impl Evaluation {
     /// be one fold's, with another scaling and with fewer classes.
     pub fn append(&mut self, pipeline: &Pipeline, examples: &EncodedExamples) -> Result<(), Error> {
         self.outlier_label.clone_from(&examples.outlier_label);
-        self.predict_time += match &mut self.outcomes {
+        *self.predict_time.get_or_insert_default() += match &mut self.outcomes {
             Outcomes::Numbers { truth, predicted } => {
                 let (targets, start) = (examples.targets.numbers()?, Instant::now());
                 predicted.extend(pipeline.predict_targets(&examples.features())?.numbers()?);
@@ -124,7 +125,7 @@ impl Evaluation {
     /// more than chance.
     pub fn warning(&self, metric: Metric) -> Option<String> {
         let gain = metric.signed(self.score(metric)? - self.outcomes.baseline(metric)?);
-        baseline_warning(metric, gain > 0.0, self.outcomes.beats_baseline()?)
+        baseline_warning(metric, gain > 0.0, self.outcomes.beats_baseline(metric)?)
     }
 
     /// Balanced accuracy or R², which no model gains by favouring the common answers.

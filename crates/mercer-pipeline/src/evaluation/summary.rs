@@ -31,7 +31,7 @@ impl Evaluation {
             .and(scores(Outcomes::score))
             .with("baseline", guess.and(scores(Outcomes::baseline)))
             .and(details)
-            .with("predict_seconds", self.predict_time.as_secs_f64())
+            .with_some("predict_seconds", self.predict_time.map(|time| time.as_secs_f64()))
     }
 
     fn class_summary(&self, outcomes: &ClassOutcomes, confusion: &Confusion) -> Summary {

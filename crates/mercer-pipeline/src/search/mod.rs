@@ -7,12 +7,13 @@ mod race;
 pub(crate) mod svm;
 mod trial;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use mercer_data::Split;
 use mercer_data::metrics::{ClassOutcomes, SelectionScore};
 use mercer_linalg::Matrix;
-use mercer_monitor::{Oversight, Status};
+use mercer_monitor::{Oversight, Progress, Status};
 
 pub(crate) use self::trial::ranked;
 pub use self::trial::{Trial, Tuning};
@@ -31,6 +32,19 @@ pub(crate) trait Folds: Sync {
         splits: &[Split],
         oversight: &Oversight,
     ) -> Result<OutOfFold, Error>;
+}
+
+/// `oversight`, whose observer is told of a longer job than the fit at hand: one that began at `start`,
+/// and has `done` of `all` its problems.
+pub(crate) fn as_part(oversight: Oversight, [done, all]: [usize; 2], start: Instant) -> Oversight {
+    let observer = oversight.observer.map(|observer| {
+        Arc::new(move |progress: &Progress| {
+            let mut whole = *progress;
+            (whole.solved, whole.problems, whole.elapsed) = (done, all, start.elapsed());
+            observer.observe(&whole)
+        }) as _
+    });
+    Oversight { observer, ..oversight }
 }
 
 /// All that a kind of model is given to search with.

@@ -4,7 +4,7 @@
 use mercer_data::Split;
 use mercer_monitor::Status;
 
-use super::{Search, Trial, Tuning, ranked};
+use super::{Search, Trial, Tuning, as_part, ranked};
 use crate::{Error, Options, Summary};
 
 const FINALISTS: usize = 3;
@@ -27,13 +27,16 @@ impl Search<'_> {
         // The last folds, since in time they are the ones with the most to fit.
         let first_round = &self.splits[self.splits.len() - count..];
         let (mut trials, mut stopped) = (Vec::new(), None);
+        let finals = if count < self.splits.len() { FINALISTS + untuned.iter().len() } else { 0 };
+        let mut fits = [0, candidates.len() * count + finals * self.splits.len()];
         for candidate in candidates {
-            trials.extend(self.run(candidate, first_round, &mut stopped)?);
+            trials.extend(self.run(candidate, first_round, &mut fits, &mut stopped)?);
         }
         for (rank, index) in ranked(&trials).into_iter().enumerate() {
             if (rank < FINALISTS || untuned == Some(index))
                 && !trials[index].is_full
-                && let Some(trial) = self.run(&candidates[index], self.splits, &mut stopped)?
+                && let Some(trial) =
+                    self.run(&candidates[index], self.splits, &mut fits, &mut stopped)?
             {
                 trials[index] = trial;
             }
@@ -42,17 +45,20 @@ impl Search<'_> {
         Ok(self.result(trials, best, stopped))
     }
 
-    /// The trial, unless the search is stopped first.
+    /// The trial, unless the search is stopped first. `fits` are those done, and those planned.
     fn run(
         &self,
         (hyperparameters, options): &(Summary, Options),
         splits: &[Split],
+        fits: &mut [usize; 2],
         stopped: &mut Option<Status>,
     ) -> Result<Option<Trial>, Error> {
         if stopped.is_some() {
             return Ok(None);
         }
-        let done = self.folds.score(options, splits, &self.oversight())?;
+        let done =
+            self.folds.score(options, splits, &as_part(self.oversight(), *fits, self.start))?;
+        fits[0] += splits.len();
         *stopped = done.was_stopped().then_some(done.status);
         Ok(stopped.is_none().then(|| Trial {
             hyperparameters: hyperparameters.clone(),

@@ -24,8 +24,14 @@ fn what_it_is(pipeline: &Pipeline) -> String {
     let target = encoder.columns().and_then(|table| table.target());
     let target = target.map_or(String::new(), |target| format!("“{}”, ", name(target)));
     let classes = count(encoder.class_names().len());
+    let threshold = pipeline.threshold().map_or(String::new(), |threshold| {
+        let positive = name(&encoder.class_names()[encoder.positive_class()]);
+        format!(" It says “{positive}” from a probability of {}.", percent(threshold))
+    });
     match encoder.task() {
-        Task::Classify => format!("{kind} that predicts {target}one of {classes} classes."),
+        Task::Classify => {
+            format!("{kind} that predicts {target}one of {classes} classes.{threshold}")
+        }
         Task::Regress => format!("{kind} that predicts {target}a number."),
         Task::OneClass => format!("{kind} that tells ordinary rows (1) from outliers (-1)."),
     }
@@ -50,7 +56,7 @@ fn verdict(Scored { rows, evaluation, .. }: &Scored<'_>) -> Markup {
                 (name(commonest.map_or("", String::as_str))) "” would be right " (baseline)
                 " of the time."
                 @if let (2, Some(recall)) = (classes.classes, outcomes.score(Metric::Recall)) {
-                    " It finds " strong { (percent(recall)) } " of the “"
+                    " The model finds " strong { (percent(recall)) } " of the “"
                     (name(&evaluation.class_names()[classes.positive])) "” rows."
                 }
             }

@@ -3,7 +3,7 @@
 use serde_json::{Value, from_value};
 
 use crate::sandbox::{Sandbox, assert_near, lines};
-use crate::scored::noise;
+use crate::scored::{self, noise};
 use crate::tables::PENGUINS;
 
 /// `alarm` has the chance 0.4 x³, so it is never the likelier class. `amount` is 10 x, give or take
@@ -92,6 +92,32 @@ fn balanced_accuracy_chooses_the_prevalence_as_a_threshold_that_all_commands_use
         let alarms = figure(&matrix[0][0]) + figure(&matrix[1][0]);
         assert_eq!(alarms as usize, rule.filter(|&it| it == "alarm").count());
     }
+}
+
+#[test]
+fn class_weights_move_the_decision_and_leave_the_probabilities() {
+    let sandbox = Sandbox::new(table(0, 200));
+    let predict = |flags: &str, note| {
+        sandbox.run(&format!("{} {flags}", tune("class"))).exits(0, note);
+        sandbox.json("predict model data --probability")
+    };
+    let plain = predict("", "chooses a threshold that finds more");
+    let weighted = predict("--class-weight alarm=9", "");
+    assert_eq!(plain["probabilities"], weighted["probabilities"]);
+    let probabilities: Vec<[f64; 2]> = from_value(plain["probabilities"].clone()).unwrap();
+    let rule = probabilities.iter().map(|it| if 9.0 * it[0] >= it[1] { "alarm" } else { "quiet" });
+    assert_eq!(weighted["predictions"], Value::from_iter(rule));
+    assert_ne!(weighted["predictions"], plain["predictions"]);
+}
+
+#[test]
+fn balanced_accuracy_finds_the_rarest_of_three_classes() {
+    let sandbox = Sandbox::new(scored::table(0, 600, 3)).with("test", scored::table(600, 2000, 3));
+    let rare_recall = |metric: &str| {
+        let flags = format!("-t class --ignore weight --test test --metric {metric}");
+        figure(&sandbox.json(&format!("tune data {flags}"))["per_class"][1]["recall"])
+    };
+    assert!(rare_recall("balanced-accuracy") > rare_recall("accuracy").max(0.7));
 }
 
 #[test]

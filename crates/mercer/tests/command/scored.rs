@@ -12,7 +12,7 @@ pub(crate) fn noise(row: usize, column: usize) -> f64 {
 
 /// `rare` is never the likeliest class. Its chance rises with a, and b is much like a, so only a
 /// model that is barely regularised learns to take what they share away.
-fn table(first: usize, rows: usize, classes: usize) -> String {
+pub(crate) fn table(first: usize, rows: usize, classes: usize) -> String {
     let line = |row: usize| {
         let [signal, shared, chance, side] = [0, 1, 2, 3].map(|column| noise(first + row, column));
         let class = match chance < 0.3 * signal.powi(3) {

@@ -14,7 +14,7 @@ use mercer_report::{Report, Rows, Trace};
 
 pub(super) use self::announce::column_summary;
 use self::announce::{announce, forecast};
-use self::scores::Scores;
+use self::scores::{Scores, suggest_threshold};
 use super::evaluate::score;
 use super::fitting::{Fitted, Fitting};
 use crate::args::TrainArgs;
@@ -136,6 +136,7 @@ pub(crate) fn run(
             None => tuning.as_ref().and_then(Tuning::warning),
         };
         warning.into_iter().for_each(|warning| console.warn(warning));
+        suggest_threshold(&pipeline, metric, console);
 
         let title = page::name_of(&args.data);
         let report = scores.shown_in(Report::new(&title, &pipeline).trained_on(plan.examples()));

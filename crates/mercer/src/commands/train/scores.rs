@@ -1,7 +1,7 @@
 //! A new model's scores on test rows, held-out rows and folds.
 
 use mercer_monitor::Limits;
-use mercer_pipeline::{EncodedExamples, Error, Evaluation, Metric, Summary, TrainingSet};
+use mercer_pipeline::{EncodedExamples, Error, Evaluation, Metric, Pipeline, Summary, TrainingSet};
 use mercer_report::{Report, Rows};
 
 use crate::console::Console;
@@ -68,5 +68,19 @@ impl Scores {
         self.0.iter().fold(report, |report, (rows, evaluation, examples)| {
             report.scored(rows.clone(), evaluation, examples.as_ref())
         })
+    }
+}
+
+/// Accuracy is highest for a rule that misses most of a rare class, which is seldom what is wanted.
+pub(super) fn suggest_threshold(pipeline: &Pipeline, metric: Metric, console: &Console) {
+    let (names, positive) = (pipeline.classes(), pipeline.encoder().positive_class());
+    let recall = pipeline.out_of_fold().and_then(|own| own.evaluation.score(Metric::Recall));
+    if let (Some(recall @ ..0.5), 2, Metric::Accuracy) = (recall, names.len(), metric) {
+        console.note(format_args!(
+            "it finds {:.0}% of the rows of {:?}; --metric f1 or balanced-accuracy chooses a \
+             threshold that finds more",
+            100.0 * recall,
+            names[positive]
+        ));
     }
 }
