@@ -60,8 +60,8 @@ impl Rows {
                               never saw them."
                 .into(),
             Self::CrossValidated { folds } => format!(
-                "Cross-validation split the rows into {} parts, and predicted each with a model \
-                 that had not seen it. The saved model draws on all the parts.",
+                "Cross-validation predicted each of {} parts of the rows with a model that had not \
+                 seen it. The saved model draws on all the rows.",
                 count(*folds)
             ),
             Self::Given(file) => format!(

@@ -64,6 +64,11 @@ impl Axis {
         Self { kind: Kind::Percent, low: -0.02, high: 1.02, ..Self::linear(title, []) }
     }
 
+    /// The same, from 0 to `top` alone.
+    pub(crate) fn up_to(self, top: f64) -> Self {
+        Self { low: self.low * top, high: self.high * top, ..self }
+    }
+
     /// Gives its values, taken as `count` even steps, half a step of room at each end.
     pub(crate) fn in_steps(self, count: usize) -> Self {
         let half_step = 0.5 / (count.max(2) - 1) as f64;

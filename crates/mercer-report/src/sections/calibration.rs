@@ -24,10 +24,13 @@ pub(crate) fn calibration(scored: &Scored<'_>, outcomes: &ClassOutcomes) -> Mark
         names @ [_, _] => format!("“{}”", short(&names[outcomes.positive], 18)),
         _ => "the most probable class".into(),
     };
-    let x = Axis::percent(&format!("Probability given to {subject}"));
-    let plot = Plot::new(Plot::HALF, x, Axis::percent("Rows where that came true"));
+    // A rare class has only small probabilities.
+    let highest = points.iter().fold(0.1, |top: f64, &(x, y)| top.max(x).max(y));
+    let top = if highest > 0.5 { 1.0 } else { (10.0 * highest).ceil() / 10.0 };
+    let x = Axis::percent(&format!("Probability given to {subject}")).up_to(top);
+    let plot = Plot::new(Plot::HALF, x, Axis::percent("Rows where that came true").up_to(top));
     let content = html! {
-        path.guide d=(plot.line([(0.0, 0.0), (1.0, 1.0)])) {}
+        path.guide d=(plot.line([(0.0, 0.0), (top, top)])) {}
         (series(&plot, &points, 0))
     };
     html! {

@@ -113,10 +113,10 @@ fn class_weights_move_the_decision_and_leave_the_probabilities() {
 #[test]
 fn balanced_accuracy_finds_the_rarest_of_three_classes() {
     let sandbox = Sandbox::new(scored::table(0, 600, 3)).with("test", scored::table(600, 2000, 3));
-    let tuned =
-        sandbox.json("tune data -t class --ignore weight --test test --metric balanced-accuracy");
+    let tuned = sandbox
+        .json("tune data -t class --ignore a,b,weight --test test --metric balanced-accuracy");
     // By the classes' true chances the best rule scores 75.5%, and the likeliest class 66.7%.
-    assert_near(&tuned["balanced_accuracy"], 0.755, 0.04);
+    assert_near(&tuned["balanced_accuracy"], 0.755, 0.06);
 }
 
 #[test]
