@@ -16,6 +16,8 @@ pub enum Error {
          in `PositiveSemidefinite`"
     )]
     IndefiniteKernel,
+    #[error("this is not the data that the model was trained on")]
+    OtherData,
     #[error("row {row} cannot be a landmark: there are {rows} rows, counted from 0")]
     NoSuchLandmark { row: usize, rows: usize },
     #[error(

@@ -8,7 +8,10 @@ use crate::loss::Loss;
 use crate::machine::{Machine, model_methods};
 use crate::settings::{Settings, setters};
 use crate::solver::Problem;
-use crate::{AsVector, Classification, Error, Fit, IntoMatrix, Kernel, MatrixView, Report, Result};
+use crate::{
+    AsVector, Certificate, Classification, Error, Fit, IntoMatrix, Kernel, MatrixView, Report,
+    Result,
+};
 
 /// The hyperparameters of kernel logistic regression on landmarks, with labels of type `L`.
 #[derive(Clone, Debug)]
@@ -80,15 +83,15 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> KernelLogistic<K, L> {
             Vec::from_iter(labels.iter().map(|label| classes.index_of(label).unwrap_or(0)));
         let loss = loss_for(count);
         let outputs = || count - loss.outputs()..count;
-        let one_hot = |&own: &usize| outputs().map(move |class| f64::from(class == own));
-        let targets: Vec<f64> = numbers.iter().flat_map(one_hot).collect();
+        let targets = one_hot(&numbers, count);
 
-        let mut weighted = Vec::new();
+        let (mut weighted, mut class_weights) = (Vec::new(), Vec::new());
         for weights in weights {
             let factors = self.weighting.of(&classes, labels, &totals(&numbers, weights, count))?;
             weighted.push(Vec::from_iter(
                 weights.iter().zip(&numbers).map(|(w, &class)| w * factors[class]),
             ));
+            class_weights.push(factors);
         }
         let problem = |weights| {
             let logs = Vec::from_iter(totals(&numbers, weights, count).into_iter().map(f64::ln));
@@ -97,16 +100,22 @@ impl<K: Kernel + Clone, L: PartialOrd + Clone> KernelLogistic<K, L> {
         };
         let problems: Vec<_> = weighted.iter().map(Vec::as_slice).map(problem).collect();
         let fits = self.settings.fit(&self.kernel, x, (loss, &problems), 1)?;
-        let fit = |Fit { model: machine, report }| Fit {
-            model: KernelLogisticModel { classes: classes.clone(), machine },
+        let fit = |(Fit { model: machine, report }, class_weights)| Fit {
+            model: KernelLogisticModel { classes: classes.clone(), class_weights, machine },
             report,
         };
-        Ok(fits.into_iter().map(fit).collect())
+        Ok(fits.into_iter().zip(class_weights).map(fit).collect())
     }
 }
 
 fn loss_for(classes: usize) -> Loss {
     if classes == 2 { Loss::Logistic } else { Loss::Softmax(classes) }
+}
+
+/// The loss's targets, one row after another. Of two classes, only the later has one.
+fn one_hot(numbers: &[usize], classes: usize) -> Vec<f64> {
+    let outputs = classes - loss_for(classes).outputs()..classes;
+    numbers.iter().flat_map(|&own| outputs.clone().map(move |it| f64::from(it == own))).collect()
 }
 
 /// The weight of each class. One that a fold lacks counts as half of the lightest row.
@@ -126,6 +135,7 @@ mercer_data::checked_serde! {
     #[derive(Clone, Debug)]
     pub struct KernelLogisticModel<K, L> {
         classes: Classes<L>,
+        class_weights: Vec<f64>,
         machine: Machine<K>,
     }
 }
@@ -133,7 +143,9 @@ mercer_data::checked_serde! {
 impl<K, L> KernelLogisticModel<K, L> {
     fn is_consistent(&self) -> bool {
         let count = self.classes().len();
-        count >= 2 && self.machine.intercepts.len() == loss_for(count).outputs()
+        count >= 2
+            && self.class_weights.len() == count
+            && self.machine.intercepts.len() == loss_for(count).outputs()
     }
 
     /// The labels, sorted.
@@ -167,6 +179,30 @@ impl<K: Kernel, L: PartialOrd + Clone> KernelLogisticModel<K, L> {
     }
 
     model_methods!();
+
+    mercer_estimator::weighted_methods! {
+        /// Recomputes the certificate from the model and its training data, in one pass in `f64`.
+        certify,
+        /// The same, for a model trained with sample weights.
+        certify_weighted,
+        certify_rows(labels: L) -> Result<Certificate>
+    }
+
+    fn certify_rows(
+        &self,
+        x: MatrixView<'_>,
+        labels: &[L],
+        weights: &[f64],
+    ) -> Result<Certificate> {
+        check_count(x, "labels", labels.len())?;
+        let (mut numbers, mut weighted) = (vec![0; x.rows()], vec![0.0; x.rows()]);
+        for row in kept_rows(x, weights)? {
+            numbers[row] = self.classes.index_of(&labels[row]).ok_or(Error::OtherData)?;
+            weighted[row] = weights[row] * self.class_weights[numbers[row]];
+        }
+        let count = self.classes().len();
+        self.machine.certify(x, loss_for(count), &one_hot(&numbers, count), &weighted)
+    }
 }
 
 impl_predictor!([K: Kernel, L: PartialOrd + Clone] KernelLogisticModel<K, L> => L, Error);

@@ -1,16 +1,21 @@
 //! What every model holds: functions f(x) = Σⱼ αⱼK(x, zⱼ) + b over the landmarks.
 
 use mercer_data::input::{check_features, check_width, dense_width};
-use mercer_kernel::{Evaluator, Expansion, Expansions};
+use mercer_kernel::{Evaluator, Expansion, Expansions, KernelMatrix};
 use mercer_linalg::threads::par_flat_map;
 
-use crate::{Kernel, KernelError, MatrixView, Result, StandardKernel};
+use crate::loss::Loss;
+use crate::solver::{Objective, Problem, certify};
+use crate::{Certificate, Error, Kernel, KernelError, MatrixView, Result, StandardKernel};
 
 mercer_data::checked_serde! {
     #[derive(Clone, Debug)]
     pub(crate) struct Machine<K> {
         pub(crate) functions: Expansions<K>,
         pub(crate) intercepts: Vec<f64>,
+        /// The training row of each landmark.
+        pub(crate) landmark_rows: Vec<usize>,
+        lambda: f64,
         training_rows: usize,
         dense_width: Option<usize>,
     }
@@ -22,6 +27,10 @@ impl<K> Machine<K> {
         !self.intercepts.is_empty()
             && self.intercepts.len() == self.functions.expansions().len()
             && centres.rows() > 0
+            && self.functions.expansions().iter().all(|f| f.centres.len() == centres.rows())
+            && self.landmark_rows.len() == centres.rows()
+            && self.landmark_rows.is_sorted_by(|a, b| a < b)
+            && self.landmark_rows.last() < Some(&self.training_rows)
             && centres.find_non_finite().is_none()
     }
 }
@@ -32,9 +41,44 @@ impl<K: Kernel> Machine<K> {
         x: MatrixView<'_>,
         expansions: Vec<Expansion>,
         intercepts: Vec<f64>,
+        lambda: f64,
     ) -> Self {
-        let (functions, _) = Expansions::over_rows(kernel, x, expansions);
-        Self { functions, intercepts, training_rows: x.rows(), dense_width: dense_width(x) }
+        let (functions, landmark_rows) = Expansions::over_rows(kernel, x, expansions);
+        Self {
+            functions,
+            intercepts,
+            landmark_rows,
+            lambda,
+            training_rows: x.rows(),
+            dense_width: dense_width(x),
+        }
+    }
+
+    /// Its certificate on the training rows, whose `targets` and `weights` have been checked.
+    pub(crate) fn certify(
+        &self,
+        x: MatrixView<'_>,
+        loss: Loss,
+        targets: &[f64],
+        weights: &[f64],
+    ) -> Result<Certificate> {
+        let (kernel, centres) = (self.functions.kernel(), self.functions.centres());
+        check_features(x)?;
+        let is_precomputed = kernel.standard() == Some(StandardKernel::Precomputed);
+        let is_kept =
+            |(at, &row)| is_precomputed || centres.row(at).squared_distance(x.row(row)) == 0.0;
+        if x.rows() != self.training_rows || !self.landmark_rows.iter().enumerate().all(is_kept) {
+            return Err(Error::OtherData);
+        }
+        let matrix = KernelMatrix::new(kernel, x)?;
+        let landmarks = Vec::from_iter(self.landmark_rows.iter().map(|&row| row as u32));
+        let takes_part =
+            |row: &u32| weights[*row as usize] > 0.0 || landmarks.binary_search(row).is_ok();
+        let rows = &Vec::from_iter((0..x.rows() as u32).filter(takes_part));
+        let problems = &[Problem { weights, targets, intercepts: self.intercepts.clone() }];
+        let objective = Objective { loss, lambda: self.lambda, problems, rows };
+        let coefficients = self.functions.expansions().iter().flat_map(|f| f.coefficients.clone());
+        Ok(certify(&matrix, &landmarks, &objective, coefficients.collect()))
     }
 
     /// Every function at every row, one row after another, in double precision.
@@ -70,6 +114,11 @@ macro_rules! model_methods {
         /// The landmarks, in the order of their rows. With a precomputed kernel, only their numbers.
         pub fn landmarks(&self) -> MatrixView<'_> {
             self.machine.functions.centres()
+        }
+
+        /// The training row of each landmark.
+        pub fn landmark_rows(&self) -> &[usize] {
+            &self.machine.landmark_rows
         }
 
         /// α of each function, with one entry for each landmark.

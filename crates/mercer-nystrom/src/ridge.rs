@@ -7,7 +7,9 @@ use crate::loss::Loss;
 use crate::machine::{Machine, model_methods};
 use crate::settings::{Settings, setters};
 use crate::solver::Problem;
-use crate::{AsVector, Error, Fit, IntoMatrix, Kernel, MatrixView, Regression, Report, Result};
+use crate::{
+    AsVector, Certificate, Error, Fit, IntoMatrix, Kernel, MatrixView, Regression, Report, Result,
+};
 
 /// The hyperparameters of kernel ridge regression on landmarks.
 #[derive(Clone, Debug)]
@@ -103,6 +105,21 @@ impl<K: Kernel> KernelRidgeModel<K> {
     }
 
     model_methods!();
+
+    mercer_estimator::weighted_methods! {
+        /// Recomputes the certificate from the model and its training data, in one pass in `f64`.
+        certify,
+        /// The same, for a model trained with sample weights.
+        certify_weighted,
+        certify_rows(targets: f64) -> Result<Certificate>
+    }
+
+    fn certify_rows(&self, x: MatrixView<'_>, y: &[f64], weights: &[f64]) -> Result<Certificate> {
+        let count = self.intercepts().len();
+        require(count == 1, "the number of targets to certify", "1", count as f64)?;
+        rows_with_targets(x, y, weights)?;
+        self.machine.certify(x, Loss::Squared, y, weights)
+    }
 }
 
 impl_predictor!([K: Kernel] KernelRidgeModel<K> => f64, Error);

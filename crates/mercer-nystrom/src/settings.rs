@@ -61,7 +61,10 @@ impl Settings {
             };
             let report =
                 Report { status, certificate, iterations, elapsed: monitor.progress().elapsed };
-            Fit { model: Machine::new(kernel.clone(), x, expansions, intercepts), report }
+            Fit {
+                model: Machine::new(kernel.clone(), x, expansions, intercepts, self.lambda),
+                report,
+            }
         };
         Ok(problems.chunks(per_model).zip(certificates.chunks(per_model)).map(fit).collect())
     }

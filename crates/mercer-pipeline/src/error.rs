@@ -103,6 +103,8 @@ pub enum Error {
     #[error(transparent)]
     Svm(#[from] mercer_svm::Error),
     #[error(transparent)]
+    Nystrom(#[from] mercer_nystrom::Error),
+    #[error(transparent)]
     Linear(#[from] mercer_linear::Error),
     #[error(transparent)]
     Perceptron(#[from] mercer_perceptron::Error),
@@ -153,6 +155,7 @@ impl Error {
                 | Self::Input(Setting { .. })
                 | Self::Network(mercer_nn::Error::Setting(_) | mercer_nn::Error::Rule(_))
                 | Self::Linear(Combination { .. } | Input(Setting { .. }))
+                | Self::Nystrom(mercer_nystrom::Error::Input(Setting { .. }))
                 | Self::Svm(mercer_svm::Error::Input(Setting { .. }))
                 | Self::Perceptron(mercer_perceptron::Error::Input(Setting { .. }))
         )

@@ -1,6 +1,7 @@
 //! What a pipeline needs in order to train, tune and load one kind of model.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use mercer_monitor::Status;
 use mercer_store::{Reader, Section};
@@ -32,6 +33,8 @@ pub struct Kind {
     /// Refuses those of its options that do not go together, or with the task.
     pub(crate) check: fn(&Options, Task) -> Result<(), Error>,
     pub(crate) fit: fn(&Problem<'_>) -> Fitted,
+    /// About how long that takes, if it can tell.
+    pub(crate) forecast: fn(&Problem<'_>) -> Option<Duration>,
     /// Searches for its best hyperparameters, if it has any to choose.
     pub(crate) tune: Option<Tune>,
     /// Takes its section from a file, if the file has it.

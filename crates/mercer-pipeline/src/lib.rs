@@ -24,6 +24,7 @@ mod positive;
 mod precomputed;
 mod problem;
 mod rule;
+mod scales;
 mod search;
 mod settings;
 mod summary;

@@ -12,7 +12,8 @@ pub(crate) const ONE_CLASS_NU: f64 = 0.5;
 /// no use for is refused.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// The family of the kernel. An SVM's default is RBF, and a perceptron's is none.
+    /// The family of the kernel. An SVM's default is RBF, a Nyström model's Laplace, and a
+    /// perceptron's none.
     pub kernel: Option<KernelKind>,
     /// By default, 1 over the sum of the scaled features' variances. For one class, the multiple of
     /// that which suits the data.
@@ -21,8 +22,14 @@ pub struct Options {
     pub degree: Option<u32>,
     /// The constant in a polynomial or sigmoid kernel. 0 by default.
     pub coef0: Option<f64>,
+    /// Whether each column's scale in the kernel's distance is learnt from the targets (ARD). γ is
+    /// then 1 by default.
+    pub learn_scales: bool,
+    /// The most rows that a Nyström model keeps as centres. 2,000 by default.
+    pub landmarks: Option<usize>,
 
-    /// The cost of a unit of loss; for an SVM, infinity is a hard margin. 1 by default.
+    /// The cost of a unit of loss; for an SVM, infinity is a hard margin. 1 by default, but for a
+    /// Nyström model, whose λ is 1/C.
     pub c: Option<f64>,
     /// The share of margin errors, in place of C for classes and of ε for regression. One class
     /// always has it, and its default there is 0.5.
@@ -103,6 +110,8 @@ impl Options {
             ("gamma", self.gamma.is_some()),
             ("degree", self.degree.is_some()),
             ("coef0", self.coef0.is_some()),
+            ("learn-scales", self.learn_scales),
+            ("landmarks", self.landmarks.is_some()),
             ("cost", self.c.is_some()),
             ("nu", self.nu.is_some()),
             ("epsilon", self.epsilon.is_some()),

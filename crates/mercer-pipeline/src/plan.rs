@@ -7,15 +7,16 @@ use std::time::Duration;
 use mercer_data::{Affine, ClassNames, FeatureSummary, Labels, Scaler, Scaling, SplitConstraints};
 use mercer_linalg::MatrixView;
 use mercer_monitor::{Limits, Observer, Oversight};
+use mercer_nystrom::LearntScales;
 use mercer_table::Encoding;
 
 use crate::encoded::{leave_out, present_rows};
 use crate::encoder::Inputs;
-use crate::kinds::auto;
 use crate::numbering::Numbering;
 use crate::options::ONE_CLASS_NU;
 use crate::precomputed::Serials;
 use crate::problem::Problem;
+use crate::scales;
 use crate::targets::TargetEncoding;
 use crate::{
     EncodedExamples, Encoder, Error, Examples, Features, KernelKind, Options, Origin, Pipeline,
@@ -31,6 +32,7 @@ pub struct Plan {
     weights: Vec<f64>,
     settings: Settings,
     kernel: Option<StandardKernel>,
+    learnt: Option<LearntScales>,
     task_reason: Option<TaskReason>,
     is_weighted: bool,
     constraints: SplitConstraints,
@@ -46,7 +48,7 @@ impl Plan {
     }
 
     pub(crate) fn of(set: TrainingSet) -> Result<Self, Error> {
-        let TrainingSet { mut settings, data, task, task_reason, split } = set;
+        let TrainingSet { mut settings, data, task, task_reason, split, oversight } = set;
         if settings.model.encodes_columns {
             settings.scaling = Scaling::None;
         }
@@ -75,8 +77,14 @@ impl Plan {
         }
         let (targets, outlier_label) =
             targets.map_or_else(|| encoder.training_sides(&labels), |targets| (targets, None));
-        let x = encoder.scale(matrix, origin)?;
         let all_weights = weights.clone().unwrap_or_else(|| vec![1.0; rows]);
+        let mut learnt = None;
+        if let Some(kernel) = kernel.filter(|_| settings.options.learn_scales) {
+            let x = encoder.scale(matrix.clone(), origin)?;
+            let rows = (x.view(), &targets, &all_weights[..]);
+            learnt = Some(scales::learn(&mut encoder, kernel, rows, settings.seed, oversight)?);
+        }
+        let x = encoder.scale(matrix, origin)?;
         if let (Task::OneClass, Some(StandardKernel::Rbf { gamma }), None) =
             (task, &mut kernel, settings.options.gamma)
         {
@@ -89,6 +97,7 @@ impl Plan {
             encoder,
             settings,
             kernel,
+            learnt,
             task_reason,
             is_weighted,
             constraints,
@@ -122,10 +131,11 @@ impl Plan {
         (!self.held_out.is_empty()).then(|| self.examples.select(&self.held_out))
     }
 
-    /// About how long the fit will take, for a model that plans its work from the data's size.
+    /// About how long the fit will take, for a model that plans its work from the data's size, and
+    /// for a large SVM, which times a sample of its rows.
     pub fn forecast(&self, limits: Limits) -> Option<Duration> {
         let problem = self.problem(Oversight { limits, observer: None });
-        self.settings.model.cross_validates().then(|| auto::forecast(&problem))?
+        (self.settings.model.forecast)(&problem)
     }
 
     /// Trains the model. Stopping short is not an error: the status in [`Pipeline::training`] says so.
@@ -136,6 +146,8 @@ impl Plan {
     ) -> Result<Pipeline, Error> {
         let problem = self.problem(Oversight { limits, observer });
         let (model, status) = (self.settings.model.fit)(&problem)?;
+        let stopped = self.learnt.as_ref().map(|it| it.status).filter(|it| it.is_stopped());
+        let status = stopped.map_or(status, |stopped| stopped.worse(status));
         let training = Training::new(status, self.weights.len(), self.is_weighted);
         let training = Some(Training { held_out: self.absent.clone(), ..training });
         Pipeline::new(self.encoder.clone(), model, training).settled(&problem)
@@ -151,6 +163,7 @@ impl Plan {
         Problem {
             options: &self.settings.options,
             kernel: self.kernel,
+            noise: self.learnt.as_ref().map(|learnt| learnt.noise),
             seed: self.settings.seed,
             encoder: &self.encoder,
             x: self.examples.view(),
@@ -212,7 +225,7 @@ fn choose_inputs(
         scaling => summary.scaler(scaling),
     };
     // With this γ, the mean of γ‖x − z‖² over all pairs of rows is 2.
-    let gamma = || Some(summary.total_variance(&scaler).recip());
+    let gamma = || (!options.learn_scales).then(|| summary.total_variance(&scaler).recip());
     let kernel = family.map(|kind| kind.with(options, &gamma));
     let inputs = match is_precomputed {
         true => Inputs::KernelValues(Serials::of(x, origin)?),

@@ -12,6 +12,8 @@ const EPSILON: f64 = 0.1;
 pub(crate) struct Problem<'a> {
     pub(crate) options: &'a Options,
     pub(crate) kernel: Option<StandardKernel>,
+    /// The ratio of noise to signal, if that was learnt with the scales.
+    pub(crate) noise: Option<f64>,
     pub(crate) seed: u64,
     pub(crate) encoder: &'a Encoder,
     pub(crate) x: MatrixView<'a>,

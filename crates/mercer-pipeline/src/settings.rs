@@ -33,6 +33,8 @@ impl Settings {
             return Err(Error::Inapplicable { option, to });
         } else if self.kernel().is_none() {
             options.refuse(&["gamma", "degree", "coef0"], "a model with no kernel")?;
+        } else if !self.kernel().is_some_and(KernelKind::is_radial) {
+            options.refuse(&["learn-scales"], "any kernel but rbf, laplace and matern")?;
         }
         if model.encodes_columns && !matches!(self.scaling, Scaling::Auto | Scaling::None) {
             let to = format!("the {} model, which scales for itself", model.info.name);
@@ -53,7 +55,7 @@ impl Settings {
             return Err(Error::OtherMetric { metric, task });
         }
         if task == Task::OneClass {
-            self.options.refuse(&["cost", "epsilon"], task)?;
+            self.options.refuse(&["cost", "epsilon", "learn-scales"], task)?;
         }
         (self.model.check)(&self.options, task)
     }

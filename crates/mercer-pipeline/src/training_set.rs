@@ -21,6 +21,7 @@ pub struct TrainingSet {
     pub(crate) task_reason: Option<TaskReason>,
     /// The rows to fit, and those held out.
     pub(crate) split: Split,
+    pub(crate) oversight: Oversight,
 }
 
 impl TrainingSet {
@@ -47,7 +48,8 @@ impl TrainingSet {
             settings.options.positive = rarer_label(&data, &train);
         }
         let (holdout, split) = (settings.holdout, Split { train, test: Vec::new() });
-        let mut set = Self { settings, data, task, task_reason, split };
+        let mut set =
+            Self { settings, data, task, task_reason, split, oversight: Oversight::default() };
         if let Some(holdout) = holdout {
             let split = set.data.constraints.hold_out(holdout, &set.split.train, set.class_of());
             if split.test.is_empty() || split.train.is_empty() {
@@ -56,6 +58,11 @@ impl TrainingSet {
             set.split = split;
         }
         Ok(set)
+    }
+
+    /// Limits the planning itself, which takes long only to learn scales. That may use half the time.
+    pub fn oversight(self, oversight: Oversight) -> Self {
+        Self { oversight, ..self }
     }
 
     /// Plans the final fit, in the data's own memory.
@@ -80,9 +87,15 @@ impl TrainingSet {
         search::Folds::score(self, &self.settings.options, &self.splits(folds)?, oversight)
     }
 
-    fn fold(&self, split: &Split, options: &Options) -> Result<Plan, Error> {
+    fn fold(&self, split: &Split, options: &Options, oversight: Oversight) -> Result<Plan, Error> {
         let settings = Settings { options: options.clone(), ..self.settings };
-        Plan::of(Self { settings, data: self.data.clone(), split: split.clone(), ..*self })
+        Plan::of(Self {
+            settings,
+            data: self.data.clone(),
+            split: split.clone(),
+            oversight,
+            ..*self
+        })
     }
 
     fn class_of(&self) -> impl Fn(usize) -> u32 + use<> {
@@ -93,7 +106,7 @@ impl TrainingSet {
 
 impl search::Folds for TrainingSet {
     fn features(&self, split: &Split) -> Result<Matrix, Error> {
-        Ok(self.fold(split, &self.settings.options)?.examples.x)
+        Ok(self.fold(split, &self.settings.options, self.oversight.clone())?.examples.x)
     }
 
     fn score(
@@ -112,7 +125,7 @@ impl search::Folds for TrainingSet {
                 done.status = Status::TimeLimit;
                 break;
             }
-            let plan = self.fold(split, options)?;
+            let plan = self.fold(split, options, oversight.after(start.elapsed()))?;
             let Oversight { limits, observer } =
                 search::as_part(oversight.after(start.elapsed()), [number, splits.len()], start);
             let pipeline = plan.fit(limits, observer)?;

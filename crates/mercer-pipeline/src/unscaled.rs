@@ -117,10 +117,12 @@ impl Unscaled<'_> {
         };
         let encoder = Encoder::new(None, inputs, target);
         Settings { task: Some(encoder.task()), ..settings.clone() }.check()?;
+        options.refuse(&["learn-scales"], "features that are taken as they are")?;
         let all_inliers = || Cow::Owned(vec![true; x.rows()].into());
         let problem = Problem {
             options,
             kernel: family.map(|family| family.with(options, &|| None)),
+            noise: None,
             seed: settings.seed,
             encoder: &encoder,
             x,

@@ -1,7 +1,7 @@
 //! Mini-batches for the marginal likelihood.
 //!
-//! Random rows lie far apart, and show how the target varies over long distances. A model of many
-//! rows also resolves short ones, which only a batch of nearest neighbours shows.
+//! Random rows lie far apart, and show only how the target varies over long distances. A model of many
+//! rows also resolves short ones, so a batch is the nearest neighbours of a random row.
 
 use mercer_data::input::InputError;
 use mercer_linalg::MatrixView;

@@ -123,8 +123,8 @@ impl ScaleLearning {
         Self { batch_size, ..self }
     }
 
-    /// Every other batch is the nearest neighbours of a row among so many, so that the scales suit
-    /// a model with about that many centres. 4,096 by default.
+    /// A batch is the nearest neighbours of a row among so many, so that the scales suit a model
+    /// with about that many centres. 4,096 by default, and 0 for random batches.
     pub fn pool_size(self, pool_size: usize) -> Self {
         Self { pool_size, ..self }
     }
@@ -162,7 +162,7 @@ impl ScaleLearning {
         let mut parameters = Parameters::new(x, batches.rows(), &self.groups, self.correction)?;
 
         let decay = Decay::Cosine { steps: self.steps as u64, floor: 0.1 };
-        let schedule = Schedule { peak: 0.15, warm_up: 0, decay };
+        let schedule = Schedule { peak: 0.25, warm_up: 0, decay };
         let adam = Adam { betas: [0.8, 0.99], ..Adam::default() };
         let mut adam = Stepper::new(adam, parameters.len()).expect("the settings are sound");
         let (mut losses, mut status) = (Vec::new(), Status::Trained);
@@ -172,8 +172,7 @@ impl ScaleLearning {
                 break;
             }
             let scales = parameters.scales();
-            let pool_size = if step % 2 == 1 { self.pool_size } else { 0 };
-            let batch = batches.draw(self.batch_size, pool_size, &scales);
+            let batch = batches.draw(self.batch_size, self.pool_size, &scales);
             let (loss, gradient) =
                 negative_log_likelihood(self.kernel, &batch, parameters.variances());
             parameters.descend(&mut adam, schedule.at(step as u64), &batch.features, &gradient);

@@ -16,7 +16,7 @@ use mercer_optim::descent::Stepper;
 use super::likelihood::{Gradient, Variances};
 
 /// The prior standard deviation of a relevance, and of `shared`.
-const RELEVANCE: f64 = 1.5;
+const RELEVANCE: f64 = 1.0;
 /// The logarithms of the variances, of a standardised target, and then `shared`. The bounds keep
 /// the kernel matrix well enough conditioned, even where there is no noise.
 const SIGNAL: usize = 0;
@@ -56,7 +56,7 @@ impl Parameters {
         let of_feature = |&group: &usize| penalty(if sizes[group] > 1 { correction } else { 0.0 });
         penalties.extend(group_of.iter().map(of_feature));
         let mut values = vec![0.0; penalties.len()];
-        values[NOISE] = 0.2f64.ln();
+        (values[NOISE], values[SHARED]) = (0.2f64.ln(), -0.5);
         Ok(Self { values, penalties, group_of, units })
     }
 

@@ -108,8 +108,8 @@ fn a_time_limit_leaves_the_scales_of_the_start() {
     let (x, y) = table(300);
     let limits = Limits { time: Some(Duration::ZERO), ..Limits::default() };
     let learnt = quick().limits(limits).fit(&x, &y).unwrap();
-    // Each column adds 2/3 to the mean squared distance.
-    assert!(learnt.scales.iter().all(|scale| (scale - 0.5).abs() < 0.05));
+    // Each column adds 2/3 to the mean squared distance, which starts at 1/e.
+    assert!(learnt.scales.iter().all(|scale| (scale - 0.5 * (-0.5f64).exp()).abs() < 0.03));
     assert_eq!(learnt.status, Status::TimeLimit);
 }
 

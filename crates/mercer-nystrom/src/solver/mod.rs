@@ -77,6 +77,23 @@ pub(crate) fn solve(
     }
 }
 
+/// The certificate of these `coefficients`, from one pass in `f64` and no step.
+pub(crate) fn certify(
+    matrix: &KernelMatrix<'_>,
+    landmarks: &[u32],
+    objective: &Objective<'_>,
+    coefficients: Vec<f64>,
+) -> Certificate {
+    let size = objective.loss.outputs() * landmarks.len();
+    let mut f = Functions { values: vec![0.0; coefficients.len()], coefficients, size };
+    let point =
+        Basis::new(matrix, objective.rows, landmarks, &Monitor::default()).and_then(|mut basis| {
+            basis.leave_single_precision();
+            objective.measure(&mut basis, &mut f, &|| Ok(()))
+        });
+    point.map_or(Certificate::UNKNOWN, |point| point.certificates.into_iter().sum())
+}
+
 struct Newton<'a> {
     objective: &'a Objective<'a>,
     basis: Basis<'a>,

@@ -151,3 +151,42 @@ fn a_searched_and_scaled_model_is_saved_and_loaded() {
     assert_eq!(predicted, model.predict(&x).unwrap());
     assert!(predicted.iter().zip(&labels).filter(|(said, truth)| said == truth).count() > 75);
 }
+
+#[test]
+fn a_model_recomputes_its_certificate_from_its_training_rows_alone() {
+    let (x, y, weights) = data(300);
+    let agree = |found: Certificate, Report { certificate: own, .. }| {
+        let figures = |it: Certificate| [it.primal_objective, it.duality_gap];
+        assert_near(&figures(found), &figures(own), 1e-9 * own.primal_objective);
+    };
+    for (landmarks, classes) in [(21, 2), (300, 3)] {
+        let ridge = KernelRidge::new(KERNEL).lambda(0.1).landmarks(landmarks).limits(iterations(1));
+        let Fit { model, report } = ridge.fit_weighted(&x, &y, &weights).unwrap();
+        agree(model.certify_weighted(&x, &y, &weights).unwrap(), report);
+        let moved = Vec::from_iter(x.iter().map(|x| x.map(|x| x + 1.0)));
+        assert_eq!(model.certify_weighted(&moved, &y, &weights), Err(Error::OtherData));
+
+        let mut labels = classes_of(&y, classes);
+        let logistic = KernelLogistic::new(KERNEL).landmarks(landmarks).balanced();
+        let Fit { model, report } = logistic.fit_weighted(&x, &labels, &weights).unwrap();
+        agree(model.certify_weighted(&x, &labels, &weights).unwrap(), report);
+        labels.reverse();
+        assert!(model.certify_weighted(&x, &labels, &weights).unwrap().relative_gap() > 0.01);
+    }
+}
+
+#[test]
+fn learnt_scales_help_a_kernel_model_and_travel_with_it() {
+    let noise = |row: usize, column: usize| ((8 * row + column) as f64).powf(2.5).sin();
+    let x: Vec<[f64; 8]> = (0..300).map(|row| std::array::from_fn(|at| noise(row, at))).collect();
+    let y: Vec<f64> = x.iter().map(|x| (4.0 * x[3]).sin()).collect();
+    let (train, new) = x.split_at(150);
+    let learnt = ScaleLearning::new().batch_size(64).fit(train, &y[..150]).unwrap();
+    let ridge = KernelRidge::new(learnt.kernel).lambda(learnt.noise);
+    let scaled = WithScaling::new(ridge.clone()).scaler(learnt.scaler());
+    let error =
+        |found: Vec<f64>| found.iter().zip(&y[150..]).map(|(a, b)| (a - b).abs()).sum::<f64>();
+    let plain = error(ridge.fit(train, &y[..150]).unwrap().model.predict(new).unwrap());
+    let better = error(scaled.fit(train, &y[..150]).unwrap().model.predict(new).unwrap());
+    assert!(better < 0.1 * plain, "{better} against {plain}");
+}

@@ -40,6 +40,7 @@ pub(super) const KIND: Kind = Kind {
     default_kernel: None,
     check: |_, _| Ok(()),
     fit,
+    forecast,
     tune: None,
     load: |file| load::<Trained>(file, SECTION),
 };
@@ -81,7 +82,7 @@ fn configured<T, L>(blend: Blend<T, L>, problem: &Problem<'_>) -> Blend<T, L> {
 }
 
 /// About how long its fit takes.
-pub(crate) fn forecast(problem: &Problem<'_>) -> Option<Duration> {
+fn forecast(problem: &Problem<'_>) -> Option<Duration> {
     let classes = problem.encoder.class_names().len();
     configured(Blend::regressor(), problem).forecast(problem.x, classes).ok()
 }

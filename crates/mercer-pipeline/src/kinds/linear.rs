@@ -43,6 +43,7 @@ pub(super) const KIND: Kind = Kind {
     default_kernel: None,
     check,
     fit,
+    forecast: |_| None,
     tune: Some(tune),
     load: |file| load::<Linear>(file, SECTION),
 };

@@ -40,6 +40,7 @@ pub(super) const KIND: Kind = Kind {
         Ok(require(narrowest > 0.0, "a layer's width", "at least 1", narrowest)?)
     },
     fit,
+    forecast: |_| None,
     tune: Some(tune),
     load: |file| load::<Trained>(file, SECTION)?.map_or_else(|| load_old(file), |it| Ok(Some(it))),
 };

@@ -10,7 +10,7 @@ macro_rules! kinds {
     };
 }
 
-kinds!(svm, linear, perceptron, mlp, auto);
+kinds!(svm, nystrom, linear, perceptron, mlp, auto);
 
 impl Kind {
     /// Every kind. The first is the default.

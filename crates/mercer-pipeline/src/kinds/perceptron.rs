@@ -37,6 +37,7 @@ pub(super) const KIND: Kind = Kind {
     default_kernel: None,
     check: |_, _| Ok(()),
     fit,
+    forecast: |_| None,
     tune: None,
     load: |file| load::<Trained>(file, SECTION),
 };

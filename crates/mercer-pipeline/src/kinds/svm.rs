@@ -1,5 +1,7 @@
 //! Kernel SVMs, from `mercer-svm`.
 
+mod forecast;
+
 use std::iter::once_with;
 use std::sync::Arc;
 
@@ -35,6 +37,7 @@ pub(crate) const KIND: Kind = Kind {
         "gamma",
         "degree",
         "coef0",
+        "learn-scales",
         "cost",
         "nu",
         "epsilon",
@@ -46,6 +49,7 @@ pub(crate) const KIND: Kind = Kind {
     default_kernel: Some(KernelKind::Rbf),
     check,
     fit,
+    forecast: forecast::forecast,
     tune: Some(|search| crate::search::svm::tune(search, svc, svr)),
     load: |file| load::<Svm>(file, SECTION),
 };

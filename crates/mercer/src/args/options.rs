@@ -5,8 +5,8 @@ use mercer_pipeline::{ClassWeights, Intercept, KernelKind, Loss, Optimizer, Opti
 
 use super::values::{self, ClassWeight, flag};
 
-const KERNEL: &str = "Kernel (svm, perceptron)";
-const COST: &str = "Objective (svm, linear)";
+const KERNEL: &str = "Kernel (svm, nystrom, perceptron)";
+const COST: &str = "Objective (svm, nystrom, linear)";
 const LINEAR: &str = "Linear model";
 const STEPS: &str = "Steps (perceptron, mlp)";
 const PERCEPTRON: &str = "Perceptron";
@@ -14,7 +14,7 @@ const NETWORK: &str = "Network (mlp)";
 
 #[derive(clap::Args)]
 pub(super) struct OptionArgs {
-    /// The kernel [default: rbf for an SVM, none for a perceptron]
+    /// The kernel [default: rbf for an SVM, laplace for nystrom, none for a perceptron]
     #[arg(long, help_heading = KERNEL)]
     kernel: Option<KernelFlag>,
 
@@ -30,7 +30,15 @@ pub(super) struct OptionArgs {
     #[arg(long, value_parser = values::finite, help_heading = KERNEL)]
     coef0: Option<f64>,
 
-    /// The cost of a margin violation; for an SVM, `inf` is a hard margin [default: 1]
+    /// Learn a scale for each column from the target (svm, nystrom; rbf, laplace or matern)
+    #[arg(long, help_heading = KERNEL)]
+    learn_scales: bool,
+
+    /// The most rows that nystrom keeps as centres; with all, it is exact [default: 2000]
+    #[arg(long, value_name = "N", value_parser = values::count, help_heading = KERNEL)]
+    landmarks: Option<usize>,
+
+    /// The cost of a margin violation; for an SVM, `inf` is a hard margin [default: 1; for nystrom, where it is 1/λ, 10 or learnt]
     #[arg(short, long = "cost", value_parser = values::cost, help_heading = COST)]
     c: Option<f64>,
 
@@ -51,7 +59,7 @@ pub(super) struct OptionArgs {
     #[arg(long, alias = "probabilities", help_heading = COST)]
     probability: bool,
 
-    /// Where to stop [default: a KKT violation of 0.001; for a linear model, a relative gap of 0.0001]
+    /// Where to stop [default: a KKT violation of 0.001; for linear and nystrom, a relative gap of 0.0001]
     #[arg(long, value_parser = values::positive, help_heading = COST)]
     tolerance: Option<f64>,
 
@@ -119,6 +127,8 @@ impl OptionArgs {
             gamma: self.gamma,
             degree: self.degree,
             coef0: self.coef0,
+            learn_scales: self.learn_scales,
+            landmarks: self.landmarks,
             c: self.c,
             nu: self.nu,
             epsilon: self.epsilon,

@@ -13,6 +13,7 @@ mod inspect;
 mod interrupt;
 mod linear;
 mod mlp;
+mod nystrom;
 mod one_class;
 mod perceptron;
 mod predict;

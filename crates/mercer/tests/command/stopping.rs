@@ -72,6 +72,8 @@ pub(crate) fn trainers() -> Vec<Trainer> {
         (five, "train data --model linear --loss logistic --penalty l1", None),
         (five, "train data --model linear --task regress --loss absolute", None),
         (pixels, "train data --model linear --task one-class --tolerance 1e-9", None),
+        (five, "train data --model nystrom --landmarks 200", None),
+        (two, "train data --model nystrom --landmarks 200 --task regress", None),
         (two, "train data --model perceptron", Some("functional_margin")),
         (two, "train data --model perceptron --kernel rbf --passes 9", Some("radius")),
         (two, "train data --model mlp --hidden 4096 --epochs 1", Some("loss")),

@@ -38,6 +38,7 @@ pub(super) fn announce(plan: &Plan, settings: &Settings, is_tuned: bool, console
         | StandardKernel::Sigmoid { gamma, .. },
     ) = plan.kernel()
         && settings.options.gamma.is_none()
+        && !settings.options.learn_scales
         && !is_tuned
     {
         console
@@ -48,12 +49,38 @@ pub(super) fn announce(plan: &Plan, settings: &Settings, is_tuned: bool, console
     }
 }
 
-/// Says how long a model that plans its work will take.
-pub(super) fn forecast(plan: &Plan, settings: &Settings, limits: Limits, console: &Console) {
+/// Says how long a model that plans its work will take, and warns of any other that will be slow.
+pub(super) fn forecast(
+    plan: &Plan,
+    settings: &Settings,
+    has_folds: bool,
+    limits: Limits,
+    console: &Console,
+) {
     let Some(time) = (!console.quiet).then(|| plan.forecast(limits)).flatten() else { return };
+    if !settings.model.cross_validates() {
+        let has_quicker = plan.encoder().task() != Task::OneClass;
+        let warning = slow_fit_warning(time, has_folds, has_quicker);
+        return warning.into_iter().for_each(|warning| console.warn(warning));
+    }
     let time = HumanDuration(time.min(limits.time.unwrap_or(time)).max(Duration::from_secs(1)));
     let name = settings.model.info.name;
     console.note(format_args!("model: {name}, in about {time} (--model overrides)"));
+}
+
+fn slow_fit_warning(fit: Duration, has_folds: bool, has_quicker: bool) -> Option<String> {
+    const SLOW: Duration = Duration::from_secs(60);
+    let (whole, which) = if has_folds { (5 * fit, "each of its fits") } else { (fit, "it") };
+    let advice = match has_quicker {
+        true => {
+            "--model nystrom takes time linear in the rows, as does `mercer tune` on a table with no --model"
+        }
+        false => "--time-limit bounds it",
+    };
+    (whole >= SLOW).then(|| format!(
+        "an exact SVM's time grows as the square of the rows, and by a sample {which} will take about {}; {advice}",
+        HumanDuration(fit)
+    ))
 }
 
 fn list_columns(sources: &[Source], console: &Console) {
@@ -78,4 +105,18 @@ pub(crate) fn column_summary(encoder: &Encoder) -> Summary {
     let entry = |source: Source| (source.name, source.description.into());
     let columns = Map::from_iter(encoder.sources().into_iter().map(entry));
     Summary::default().with_some("columns", Some(columns).filter(|columns| !columns.is_empty()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_minutes_of_work_earn_a_warning() {
+        let warning =
+            |seconds, has_folds| slow_fit_warning(Duration::from_secs(seconds), has_folds, true);
+        assert!(warning(30, false).is_none() && warning(5, true).is_none());
+        assert!(warning(30, true).unwrap().contains("each of its fits will take about 30 seconds"));
+        assert!(warning(300, false).unwrap().contains("about 5 minutes; --model nystrom"));
+    }
 }

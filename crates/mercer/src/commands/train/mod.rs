@@ -8,7 +8,7 @@ mod status;
 use std::sync::Arc;
 use std::time::Instant;
 
-use mercer_monitor::{Limits, Status};
+use mercer_monitor::{Limits, Oversight, Status};
 use mercer_pipeline::{TrainingSet, Tuner, Tuning};
 use mercer_report::{Report, Rows, Trace};
 
@@ -56,13 +56,19 @@ pub(crate) fn run(
     }
     let explain = |error| files.explain(error);
     let training_set = TrainingSet::new(&settings, data).map_err(explain)?;
+    let training_set = training_set.oversight(Oversight { limits, observer: None });
     let mut for_folds = (tuner.is_some() || folds.is_some()).then(|| training_set.clone());
+    let planning = settings
+        .options
+        .learn_scales
+        .then(|| (Instant::now(), console.progress("learning scales")));
     let mut plan = training_set.into_plan().map_err(explain)?;
+    limits = planning.map_or(limits, |(start, _)| limits.after(start.elapsed()));
     announce(&plan, &settings, tuner.is_some(), console);
     let test =
         test_files.map(|mut files| files.encode_examples(plan.encoder(), console)).transpose()?;
 
-    forecast(&plan, &settings, limits, console);
+    forecast(&plan, &settings, for_folds.is_some(), limits, console);
 
     let mut tuning = None;
     if let (Some(tuner), Some(training_set)) = (&tuner, &mut for_folds) {
