@@ -24,6 +24,7 @@ pages! {
     networks: "rust/networks.md",
     perceptron: "rust/perceptron.md",
     qp: "rust/qp.md",
+    scales: "rust/scales.md",
     search: "rust/search.md",
     svm: "rust/svm.md",
 }
