@@ -169,7 +169,14 @@ impl Settings {
         if splits.is_empty() {
             return Err(Error::NoSplit);
         }
-        let problem = Problem { frame, response, splits, plan, seed: self.seed };
+        let problem = Problem {
+            frame,
+            response,
+            splits,
+            plan,
+            seed: self.seed,
+            main_effects: Default::default(),
+        };
 
         let families = self.tried(&plan);
         let oversight = self.oversight.after(start.elapsed());

@@ -46,7 +46,11 @@ impl Family {
             }
             Self::Network => {
                 let network = TableNetwork { seed: *seed, ..plan.network };
-                problem.keep(network.cross_fit(frame, response, splits, monitor)?, Member::Network)
+                let starts = problem.main_effects.get().map_or(&[][..], Vec::as_slice);
+                problem.keep(
+                    network.cross_fit(frame, response, splits, starts, monitor)?,
+                    Member::Network,
+                )
             }
         })
     }

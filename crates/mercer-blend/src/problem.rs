@@ -1,8 +1,10 @@
 //! All that a family is given to fit.
 
+use std::sync::OnceLock;
+
 use mercer_data::{Affine, Split, TargetScale};
 use mercer_nn::Link;
-use mercer_nn::table::{CrossFit, Frame, Response};
+use mercer_nn::table::{CrossFit, Frame, MainEffects, Response};
 use serde::{Deserialize, Serialize};
 
 use crate::family::Member;
@@ -16,6 +18,8 @@ pub(crate) struct Problem {
     pub(crate) splits: Vec<Split>,
     pub(crate) plan: Plan,
     pub(crate) seed: u64,
+    /// What the additive family found in each split, once it has been trained.
+    pub(crate) main_effects: OnceLock<Vec<MainEffects>>,
 }
 
 impl Problem {

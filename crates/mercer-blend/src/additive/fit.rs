@@ -21,7 +21,7 @@ pub(super) fn fit(
     response: &Response,
     rows: &[usize],
     monitor: &Monitor<'_>,
-) -> Result<(Vec<f64>, Status), Error> {
+) -> Result<(Vec<f64>, Vec<f64>, Status), Error> {
     let size = encoding.slots() + 1;
     let data = Data { lookups, response, rows, size };
     let mut priors = Vec::from_iter(
@@ -32,13 +32,14 @@ pub(super) fn fit(
         own[size - 1] = intercept;
     }
     let mut allowed = monitor.limits().iterations.unwrap_or(u64::MAX);
-    let (mut freedom, rounds) = (0.0, knob("AROUNDS", 6.0) as usize);
+    let (mut freedom, rounds) =
+        (Vec::from_iter(priors.iter().map(|_| 0.0)), knob("AROUNDS", 6.0) as usize);
     for round in 0..rounds {
         let (hessians, squares) = data.curvature(&coefficients, &priors);
         let dispersion = match response.link {
-            Link::Identity | Link::Exp => {
-                (squares / (rows.len() as f64 - freedom).max(rows.len() as f64 / 4.0)).max(1e-9)
-            }
+            Link::Identity | Link::Exp => (squares
+                / (rows.len() as f64 - freedom.iter().sum::<f64>()).max(rows.len() as f64 / 4.0))
+            .max(1e-9),
             Link::Logistic | Link::Softmax => 1.0,
         };
         let factors = |penalty: &Tridiagonal| {
@@ -48,8 +49,10 @@ pub(super) fn fit(
             let inverses = Vec::from_iter(
                 factors(&penalty(&priors, dispersion, size)).iter().map(Factor::inverse_band),
             );
-            freedom =
-                priors.iter_mut().map(|it| it.update(&coefficients, &hessians, &inverses)).sum();
+            freedom = priors
+                .iter_mut()
+                .map(|it| it.update(&coefficients, &hessians, &inverses))
+                .collect();
         }
         let penalty = penalty(&priors, dispersion, size);
         let steps = knob(
@@ -65,11 +68,11 @@ pub(super) fn fit(
             monitor,
         )?;
         if let Some(status) = stop.or((allowed < steps).then_some(Status::IterationLimit)) {
-            return Ok((coefficients, status));
+            return Ok((coefficients, freedom, status));
         }
         allowed -= steps;
     }
-    Ok((coefficients, Status::Trained))
+    Ok((coefficients, freedom, Status::Trained))
 }
 
 /// One basis's coefficients are normal, with the precision P/τ².

@@ -17,7 +17,7 @@ mod tridiagonal;
 use mercer_data::checked_serde;
 use mercer_linalg::threads::try_par_map;
 use mercer_monitor::{Monitor, Status};
-use mercer_nn::table::{CrossFit, Encoding, Frame, Lookups, knob};
+use mercer_nn::table::{CrossFit, Effect, Encoding, Frame, Lookups, MainEffects, knob};
 
 use crate::Error;
 use crate::problem::Problem;
@@ -38,6 +38,15 @@ impl AdditiveModel {
 
     pub(crate) fn outputs(&self) -> usize {
         self.coefficients.len() / (self.encoding.slots() + 1)
+    }
+
+    fn main_effects(&self, freedom: &[f64]) -> MainEffects {
+        let outputs = self.coefficients.chunks(self.encoding.slots() + 1);
+        let effects = self.encoding.ranges().zip(freedom).map(|((_, slots), freedom)| Effect {
+            freedom: freedom / outputs.len() as f64,
+            coefficients: outputs.clone().map(|all| all[slots.clone()].to_vec()).collect(),
+        });
+        MainEffects { effects: effects.collect(), encoding: self.encoding.clone() }
     }
 
     fn scores_of(&self, frame: &Frame, rows: &[usize]) -> Vec<f64> {
@@ -73,22 +82,30 @@ pub(crate) fn cross_fit(
         if monitor.poll().is_err() {
             return Ok(None);
         }
-        let pieces = (knob("APIECES", 2.0) * plan.network.pieces as f64) as usize;
+        let pieces = (knob("APIECES", 1.0) * plan.network.pieces as f64) as usize;
         let encoding = Encoding::fit(frame, &split.train, pieces, usize::MAX);
         let lookups = encoding.look_up(frame, &split.train);
-        let (coefficients, status) =
+        let (coefficients, freedom, status) =
             fit::fit(&encoding, &lookups, response, &split.train, monitor)?;
         let model = AdditiveModel { encoding, coefficients };
-        Ok::<_, Error>(Some((model.scores_of(frame, &split.test), model, status)))
+        Ok::<_, Error>(Some((
+            model.scores_of(frame, &split.test),
+            model.main_effects(&freedom),
+            model,
+            status,
+        )))
     })?;
     let mut all = CrossFit { members: Vec::new(), held_out: Vec::new(), status: Status::Trained };
     let Some(fits) = fits.into_iter().collect::<Option<Vec<_>>>() else {
         return Ok(CrossFit { status: monitor.poll().err().unwrap_or(all.status), ..all });
     };
-    for (scores, model, status) in fits {
+    let mut starts = Vec::new();
+    for (scores, effects, model, status) in fits {
+        starts.push(effects);
         all.held_out.extend(scores);
         all.members.push(model);
         all.status = all.status.worse(status);
     }
+    problem.main_effects.get_or_init(|| starts);
     Ok(all)
 }

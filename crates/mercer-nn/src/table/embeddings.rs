@@ -8,7 +8,7 @@ use std::ops::Range;
 use mercer_linalg::simd::vectorized;
 
 use super::layers::{Units, WIDTH, add_scaled, dot};
-use super::{Basis, Encoding, knob};
+use super::{Basis, MainEffects, knob};
 
 /// The slots of one basis.
 pub(super) struct Block {
@@ -20,23 +20,40 @@ pub(super) struct Block {
 }
 
 impl Block {
-    pub(super) fn all_of(encoding: &Encoding) -> Vec<Self> {
+    pub(super) fn all_of(MainEffects { encoding, effects }: &MainEffects) -> Vec<Self> {
         let numbers = |at: usize| {
             encoding.blocks[..at].last().is_some_and(|it| it.0 == encoding.blocks[at].0)
         };
         let block = |(at, (basis, slots)): (usize, (&Basis, Range<usize>))| Self {
-            gain: match basis {
-                Basis::Linear { .. } => knob("GLIN", 1.0),
-                Basis::Pieces(_) => knob("GPIECE", 1.0) / (slots.len() as f64).sqrt(),
-                Basis::Levels(_) if numbers(at) => knob("GREC", 0.5),
-                Basis::Levels(_) => knob("GLEV", 1.0),
-                Basis::Terms { .. } => knob("GTERM", 3.0),
-            } as f32,
+            gain: effects[at].relevance(basis, numbers(at)) as f32
+                * match basis {
+                    Basis::Linear { .. } => knob("GLIN", 1.0),
+                    Basis::Pieces(_) => knob("GPIECE", 3.0) / (slots.len() as f64).sqrt(),
+                    Basis::Levels(_) if numbers(at) => knob("GREC", 0.5),
+                    Basis::Levels(_) => knob("GLEV", 1.0),
+                    Basis::Terms { .. } => knob("GTERM", 3.0),
+                } as f32,
             is_cumulative: matches!(basis, Basis::Pieces(_)),
             is_linear: matches!(basis, Basis::Linear { .. }),
             slots,
         };
         encoding.ranges().enumerate().map(block).collect()
+    }
+
+    /// Adds `direction` times each slot's coefficient to its embedding.
+    pub(super) fn add(&self, coefficients: &[f64], direction: &Units, parameters: &mut [Units]) {
+        let middle = self.middle() - self.slots.start;
+        for (k, slot) in self.slots.clone().enumerate() {
+            let inner = match k.cmp(&middle) {
+                std::cmp::Ordering::Greater if self.is_cumulative => coefficients[k - 1],
+                std::cmp::Ordering::Less if self.is_cumulative && k + 1 < middle => {
+                    coefficients[k + 1]
+                }
+                _ => 0.0,
+            };
+            let factor = (coefficients[k] - inner) as f32 / self.gain.max(1e-3);
+            add_scaled(&mut parameters[slot], factor, direction);
+        }
     }
 
     fn middle(&self) -> usize {

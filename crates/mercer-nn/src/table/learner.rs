@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 use super::embeddings::Block;
 use super::layers::{Batch, Dropout, Shape, WIDTH, units, units_mut};
 use super::model::Weights;
-use super::{Encoding, Frame, Lookups, Response, knob};
+use super::{Encoding, Frame, Lookups, MainEffects, Response, knob};
 use crate::Error;
 
 /// What a step needs to know.
@@ -20,8 +20,6 @@ pub(super) struct Settings {
     pub(super) shape: Shape,
     pub(super) batch_size: usize,
     pub(super) dropout: f32,
-    pub(super) pieces: usize,
-    pub(super) levels: usize,
     pub(super) scale_rate: f64,
 }
 
@@ -53,13 +51,15 @@ pub(super) struct Learner<'a> {
 impl<'a> Learner<'a> {
     pub(super) fn new(
         frame: &Frame,
+        start: MainEffects,
         response: &'a Response,
         split: &'a Split,
         settings: Settings,
         seed: u64,
     ) -> Result<Self, Error> {
-        let encoding = Encoding::fit(frame, &split.train, settings.pieces, settings.levels);
-        let (blocks, slots, shape) = (Block::all_of(&encoding), encoding.slots(), settings.shape);
+        let blocks = Block::all_of(&start);
+        let MainEffects { encoding, effects } = start;
+        let (slots, shape) = (encoding.slots(), settings.shape);
         let zeros = || [slots * WIDTH, blocks.len(), shape.len()].map(Aligned::<f32>::zeros);
         let (mut parameters, mut random) = (zeros(), Xoshiro256PlusPlus::seed_from_u64(seed));
         let mut draw = |values: &mut [f32], deviation: f64| {
@@ -77,6 +77,15 @@ impl<'a> Learner<'a> {
                 knob("ILEV", 0.3)
             };
             draw(&mut embeddings[slots.start * WIDTH..slots.end * WIDTH], share * deviation);
+        }
+        let mut directions = vec![0.0; response.outputs * WIDTH];
+        for (at, (block, effect)) in blocks.iter().zip(&effects).enumerate() {
+            if at == 0 || encoding.blocks[at - 1].0 != encoding.blocks[at].0 {
+                draw(&mut directions, knob("SHAPE", 0.5));
+            }
+            for (own, direction) in effect.coefficients.iter().zip(units(&directions)) {
+                block.add(own, direction, units_mut(embeddings));
+            }
         }
         scales.fill(1.0);
         draw(&mut dense[..WIDTH], knob("IBIAS", 0.5));

@@ -4,6 +4,7 @@
 //! the round in which their total held-out loss is least. That one choice is all that the held-out
 //! rows decide, so their scores remain an honest estimate. `mercer-blend` makes an estimator of it.
 
+mod effects;
 mod embeddings;
 mod encoding;
 mod frame;
@@ -13,6 +14,7 @@ mod model;
 mod network;
 mod response;
 
+pub use effects::{Effect, MainEffects};
 pub use encoding::{Basis, Encoding, Lookups};
 pub use frame::{Column, Frame, Variable};
 pub use model::TableNetworkModel;

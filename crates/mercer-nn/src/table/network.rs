@@ -7,7 +7,7 @@ use mercer_optim::descent::{Decay, Schedule};
 
 use super::layers::Shape;
 use super::learner::{Learner, Settings};
-use super::{Frame, Response, TableNetworkModel, knob};
+use super::{Frame, MainEffects, Response, TableNetworkModel, knob};
 use crate::Error;
 use crate::error::require;
 
@@ -62,23 +62,31 @@ impl TableNetwork {
     /// How often the members are validated. Each round is one of a monitor's problems.
     pub const ROUNDS: usize = 24;
 
-    /// Trains a member on each of the `splits`.
+    /// Trains a member on each of the `splits`. Where there are `starts`, each split's gives the
+    /// bases, how far to trust each, and the first embeddings. The last serves any further splits.
     pub fn cross_fit(
         &self,
         frame: &Frame,
         response: &Response,
         splits: &[Split],
+        starts: &[MainEffects],
         monitor: &Monitor<'_>,
     ) -> Result<CrossFit<TableNetworkModel>, Error> {
         self.check(frame, response, splits)?;
+        require(starts.iter().all(MainEffects::is_consistent), "effects that fit their bases")?;
         let Self { depth, pieces, levels, batch_size, dropout, .. } = *self;
         let shape = Shape { depth, outputs: response.outputs as u32 };
-        let settings =
-            Settings { shape, batch_size, dropout, pieces, levels, scale_rate: knob("SLR", 3.0) };
+        let settings = Settings { shape, batch_size, dropout, scale_rate: knob("SLR", 3.0) };
         let learners = try_par_map(splits.iter().zip(0..), |(split, number)| {
             let seed = self.seed.wrapping_mul(1 << 16).wrapping_add(number);
             let is_wanted = monitor.poll().is_ok();
-            is_wanted.then(|| Learner::new(frame, response, split, settings, seed)).transpose()
+            let start = || match starts.get(number as usize).or(starts.last()) {
+                Some(start) => start.strongest(levels),
+                None => MainEffects::unknown(frame, &split.train, pieces, levels),
+            };
+            is_wanted
+                .then(|| Learner::new(frame, start(), response, split, settings, seed))
+                .transpose()
         })?;
         let mut learners = Vec::from_iter(learners.into_iter().flatten());
 
