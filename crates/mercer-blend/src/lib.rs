@@ -6,10 +6,12 @@ mod blend;
 mod error;
 mod family;
 mod model;
+mod outcome;
 mod plan;
 mod problem;
 mod report;
 mod stacking;
+mod training;
 
 pub use blend::Blend;
 pub use error::Error;

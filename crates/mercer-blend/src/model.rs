@@ -9,7 +9,7 @@ use mercer_nn::table::{Column, Frame};
 use serde::{Deserialize, Serialize};
 
 use crate::family::Member;
-use crate::problem::Outcome;
+use crate::outcome::Outcome;
 use crate::{Error, Family};
 
 /// One family's members, whose scores are averaged.
@@ -45,7 +45,7 @@ impl Ensemble {
 
     /// The expected target of each row. It is not below 0 unless a training target was.
     pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<f64>, Error> {
-        Ok(self.outcome.finish(self.scores(rows(x)?.view())?, self.constant.len()))
+        Ok(self.outcome.finish(self.scores(rows(x)?.view())?))
     }
 
     fn scores(&self, x: MatrixView<'_>) -> Result<Vec<f64>, Error> {
@@ -70,12 +70,13 @@ impl Ensemble {
     }
 
     fn is_consistent(&self) -> bool {
-        let outputs = self.constant.len();
+        let outputs = self.outcome.outputs;
         let is_sound = |part: &Part| {
             part.weight.is_finite() && part.members.iter().all(|it| it.outputs() == outputs)
         };
         Column::are_in_order(&self.columns, self.width)
             && if self.outcome.link == Link::Softmax { outputs > 2 } else { outputs == 1 }
+            && self.constant.len() == outputs
             && self.constant.iter().all(|it| it.is_finite())
             && self.parts.iter().all(is_sound)
     }

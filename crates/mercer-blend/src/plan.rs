@@ -2,6 +2,7 @@
 //! same input gives the same model.
 
 use mercer_data::{Folds, Split, SplitConstraints};
+use mercer_nn::Link;
 use mercer_nn::table::{Frame, Response, TableNetwork, Variable, knob};
 
 use crate::Family;
@@ -11,6 +12,7 @@ const FOLDS: usize = 8;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
     pub(crate) rows: usize,
+    folds: usize,
     /// How many of the folds are held out in turn. A large table needs few for a steady score.
     pub(crate) members: usize,
     pub(crate) network: TableNetwork,
@@ -20,25 +22,28 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    pub(crate) fn new(frame: &Frame, outputs: usize) -> Self {
-        let (rows, size) = (frame.rows(), frame.rows() as f64);
+    /// For so many `rows`, of which `frame` has a sample.
+    pub(crate) fn new(rows: usize, frame: &Frame, outputs: usize, folds: Option<usize>) -> Self {
+        let size = rows as f64;
         let members = match rows {
             ..8_000 => FOLDS,
             8_000..500_000 => 4,
             _ => 2,
         };
-        let members = knob("MEMBERS", members as f64) as usize;
+        let (folds, members) = folds
+            .map_or((FOLDS, knob("MEMBERS", members as f64) as usize), |it| (it, it.min(rows)));
         let pieces = (2048 / frame.variables().len().max(1))
             .min(rows / 32)
-            .clamp(1, knob("PIECES", 24.0) as usize);
+            .clamp(1, knob("PIECES", 48.0) as usize);
         let (mut lookups, mut slots) = (0.0, 0.0);
         for variable in frame.variables() {
             let [own_lookups, own_slots] = match variable {
                 Variable::Numbers(_) => [3.0, pieces as f64 + 2.0],
                 Variable::Levels(_) => [1.0, 8.0],
-                Variable::Terms(_, all) => {
-                    [all.iter().map(Vec::len).sum::<usize>() as f64 / size, 2048.0]
-                }
+                Variable::Terms(_, all) => [
+                    all.iter().map(Vec::len).sum::<usize>() as f64 / all.len().max(1) as f64,
+                    2048.0,
+                ],
             };
             (lookups, slots) = (lookups + own_lookups, slots + own_slots);
         }
@@ -56,12 +61,12 @@ impl Plan {
             batch_size,
             epochs,
             depth: knob("DEPTH", 2.0) as u8,
-            learning_rate: knob("LR", 0.004),
+            learning_rate: knob("LR", 0.003),
             dropout: knob("DROP", 0.1) as f32,
             ..TableNetwork::default()
         };
         let additive_seconds = members as f64 * size * 60.0 * (2e-8 + 2e-9 * lookups) * outputs;
-        Self { rows, members, network, additive_seconds, network_seconds: epochs * epoch }
+        Self { rows, folds, members, network, additive_seconds, network_seconds: epochs * epoch }
     }
 
     /// The seconds of one core that a family may take, or `None` if it does not suit the table.
@@ -80,13 +85,13 @@ impl Plan {
     pub(crate) fn splits(
         &self,
         response: &Response,
-        is_regression: bool,
         constraints: &SplitConstraints,
         seed: u64,
     ) -> Vec<Split> {
         let all = Vec::from_iter(0..self.rows);
+        let is_regression = matches!(response.link, Link::Identity | Link::Exp);
         let class_of = |row: usize| if is_regression { 0 } else { response.targets[row] as u32 };
-        let mut splits = constraints.cross(Folds { count: FOLDS, seed }, &all, class_of);
+        let mut splits = constraints.cross(Folds { count: self.folds, seed }, &all, class_of);
         let refits =
             if constraints.times.is_some() && !splits.is_empty() { self.members / 2 } else { 0 };
         splits.drain(..splits.len().saturating_sub(self.members - refits));

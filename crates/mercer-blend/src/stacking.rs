@@ -9,34 +9,87 @@
 //!
 //! Wolpert, "Stacked generalization" (1992); Breiman, "Stacked regressions" (1996).
 
+use mercer_linalg::threads::try_par_map;
 use mercer_monitor::{Limits, Monitor};
 use mercer_nn::table::{Response, knob};
 use mercer_optim::descent::{Descent, Set};
 
 use crate::Error;
+use crate::outcome::Outcome;
+use crate::problem::Problem;
 
-/// More rows than this do not move a few weights.
-const MOST_ROWS: usize = 40_000;
+/// More scores than this do not move a few weights.
+const MOST_SCORES: usize = 30_000;
 
-pub(crate) struct Stack<'a> {
+/// The out-of-fold scores. A *place* is a position among the held-out rows.
+pub(crate) struct Stack {
+    outcome: Outcome,
     /// With the blend's link.
-    pub(crate) response: &'a Response,
-    pub(crate) rows: &'a [usize],
-    pub(crate) constant: &'a [f64],
+    response: Response,
+    /// Rising, and the fold of each.
+    pub(crate) rows: Vec<usize>,
+    pub(crate) folds: Vec<u32>,
+    pub(crate) constant: Vec<f64>,
     /// Each family's, for those rows.
-    pub(crate) scores: &'a [Vec<f64>],
+    pub(crate) scores: Vec<Vec<f64>>,
 }
 
-impl Stack<'_> {
+impl Stack {
+    /// Each family's `scores` are those of one split after another.
+    pub(crate) fn new(
+        problem: Problem,
+        outcome: Outcome,
+        scores: impl Iterator<Item = Vec<f64>>,
+    ) -> Self {
+        let held_out = (0..)
+            .zip(&problem.splits)
+            .flat_map(|(fold, it)| it.test.iter().map(move |&row| (row, fold)));
+        let mut held_out = Vec::from_iter(held_out.zip(0_usize..));
+        held_out.sort_unstable();
+        let in_order = |all: Vec<f64>| {
+            let own = |&(_, at): &(_, usize)| &all[at * outcome.outputs..][..outcome.outputs];
+            outcome.for_stacking(held_out.iter().flat_map(own).copied().collect())
+        };
+        let response = Response { link: outcome.stacking_link(), ..problem.response };
+        let constant = response.intercepts(&Vec::from_iter(0..problem.frame.rows()));
+        let (rows, folds) = held_out.iter().map(|it| it.0).unzip();
+        Self { outcome, response, rows, folds, constant, scores: scores.map(in_order).collect() }
+    }
+
+    /// The weights, and each row's blended scores under the weights that the other folds give.
+    pub(crate) fn cross_fit(&self) -> Result<(Vec<f64>, Vec<f64>), Error> {
+        let folds = self.folds.iter().max().map_or(0, |last| last + 1);
+        // The last leaves no fold out.
+        let mut weights = try_par_map(0..=folds, |fold| {
+            self.weights(&Vec::from_iter((0..self.rows.len()).filter(|&it| self.folds[it] != fold)))
+        })?;
+        let mut blended = self.constant.repeat(self.rows.len());
+        for (place, out) in blended.chunks_mut(self.constant.len()).enumerate() {
+            self.blend(place, &weights[self.folds[place] as usize], out);
+        }
+        Ok((weights.pop().unwrap_or_default(), blended))
+    }
+
+    /// What these scores of the held-out rows predict, and their loss.
+    pub(crate) fn assess(&self, scores: &[f64]) -> (Vec<f64>, f64) {
+        let values = self.outcome.finish(scores.into());
+        let loss = self.outcome.loss(&self.response, &self.rows, &values);
+        (values, loss)
+    }
+
     /// The weights that are best for the rows at these `places`.
-    pub(crate) fn weights(&self, places: &[usize]) -> Result<Vec<f64>, Error> {
+    fn weights(&self, places: &[usize]) -> Result<Vec<f64>, Error> {
         let count = self.scores.len();
         let even = vec![1.0 / count as f64; count];
         if places.is_empty() || count == 0 {
             return Ok(even);
         }
-        let places =
-            Vec::from_iter(places.iter().copied().step_by(places.len().div_ceil(MOST_ROWS)));
+        let places = Vec::from_iter(
+            places
+                .iter()
+                .copied()
+                .step_by((places.len() * self.constant.len()).div_ceil(MOST_SCORES)),
+        );
         // It is worth a few rows, and so matters only where the families agree or the rows are few.
         let ridge = knob("RIDGE", 4.0) * self.dispersion(&places, &even);
         let objective = |weights: &[f64], gradient: &mut [f64]| {
@@ -54,8 +107,8 @@ impl Stack<'_> {
     }
 
     /// Writes the blend's scores for the row at one place.
-    pub(crate) fn blend(&self, place: usize, weights: &[f64], out: &mut [f64]) {
-        for (output, (out, constant)) in out.iter_mut().zip(self.constant).enumerate() {
+    fn blend(&self, place: usize, weights: &[f64], out: &mut [f64]) {
+        for (output, (out, constant)) in out.iter_mut().zip(&self.constant).enumerate() {
             let at = place * self.constant.len() + output;
             let terms = self.scores.iter().zip(weights).map(|(it, w)| w * (it[at] - constant));
             *out = constant + terms.sum::<f64>();
@@ -67,8 +120,8 @@ impl Stack<'_> {
         for &place in places {
             self.blend(place, weights, &mut blended);
             sum += self.response.loss(self.rows[place], &mut blended);
-            for (gradient, scores) in gradient.iter_mut().zip(self.scores) {
-                let offsets = scores[place * blended.len()..].iter().zip(self.constant);
+            for (gradient, scores) in gradient.iter_mut().zip(&self.scores) {
+                let offsets = scores[place * blended.len()..].iter().zip(&self.constant);
                 *gradient += offsets.zip(&blended).map(|((s, b), g)| g * (s - b)).sum::<f64>();
             }
         }
@@ -82,11 +135,9 @@ impl Stack<'_> {
             self.blend(place, weights, &mut blended);
             self.response.weights[row] * (blended[0] - self.response.targets[row]).powi(2)
         };
-        match self.response.link {
-            mercer_nn::Link::Identity => {
-                places.iter().map(square).sum::<f64>() / places.len() as f64
-            }
-            _ => 1.0,
+        match self.outcome.is_regression() {
+            true => places.iter().map(square).sum::<f64>() / places.len() as f64,
+            false => 1.0,
         }
     }
 }

@@ -28,7 +28,7 @@ impl Block {
             gain: effects[at].relevance(basis, numbers(at)) as f32
                 * match basis {
                     Basis::Linear { .. } => knob("GLIN", 1.0),
-                    Basis::Pieces(_) => knob("GPIECE", 3.0) / (slots.len() as f64).sqrt(),
+                    Basis::Pieces(_) => knob("GPIECE", 8.0) / (slots.len() as f64).sqrt(),
                     Basis::Levels(_) if numbers(at) => knob("GREC", 0.5),
                     Basis::Levels(_) => knob("GLEV", 1.0),
                     Basis::Terms { .. } => knob("GTERM", 3.0),

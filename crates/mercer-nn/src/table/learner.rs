@@ -67,12 +67,12 @@ impl<'a> Learner<'a> {
             values.iter_mut().for_each(|it| *it = bound * random.random_range(-1.0..1.0));
         };
         let [embeddings, scales, dense] = &mut parameters;
-        let deviation = knob("INIT", 0.5) / (encoding.variables() as f64).sqrt();
+        let deviation = knob("INIT", 1.5) / (encoding.variables() as f64).sqrt();
         for Block { slots, is_linear, is_cumulative, .. } in &blocks {
             let share = if *is_linear {
                 1.0
             } else if *is_cumulative {
-                knob("IPIECE", 0.5)
+                knob("IPIECE", 0.1)
             } else {
                 knob("ILEV", 0.3)
             };
@@ -89,10 +89,10 @@ impl<'a> Learner<'a> {
         }
         scales.fill(1.0);
         draw(&mut dense[..WIDTH], knob("IBIAS", 0.5));
-        draw(&mut dense[WIDTH..shape.head() * WIDTH], knob("IHID", 1.0) / (WIDTH as f64).sqrt());
+        draw(&mut dense[WIDTH..shape.head() * WIDTH], knob("IHID", 2.0) / (WIDTH as f64).sqrt());
         draw(
             &mut dense[shape.head() * WIDTH..shape.intercepts()],
-            knob("IHEAD", 0.1) / (WIDTH as f64).sqrt(),
+            knob("IHEAD", 0.5) / (WIDTH as f64).sqrt(),
         );
         let intercepts = response.intercepts(&split.train);
         dense[shape.intercepts()..].iter_mut().zip(intercepts).for_each(|(to, it)| *to = it as f32);
@@ -102,9 +102,9 @@ impl<'a> Learner<'a> {
         };
         Ok(Self {
             steppers: [
-                stepper(0, knob("WDE", 0.1))?,
+                stepper(0, knob("WDE", 0.05))?,
                 stepper(1, knob("WDS", 0.0))?,
-                stepper(2, knob("WDD", 0.1))?,
+                stepper(2, knob("WDD", 0.4))?,
             ],
             training: encoding.look_up(frame, &split.train),
             held_out: encoding.look_up(frame, &split.test),
