@@ -77,6 +77,7 @@ fn configured<T, L>(blend: Blend<T, L>, problem: &Problem<'_>) -> Blend<T, L> {
     };
     let columns = problem.encoder.columns().map(|it| it.sources().into_iter().filter_map(column));
     let blend = columns.map(Vec::from_iter).into_iter().fold(blend, Blend::columns);
+    let blend = problem.options.folds.into_iter().fold(blend, Blend::folds);
     let blend = blend.seed(problem.seed).constraints(problem.constraints.clone());
     blend.oversight(problem.oversight.clone())
 }

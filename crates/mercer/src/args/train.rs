@@ -68,7 +68,7 @@ pub(crate) struct TrainArgs {
     #[arg(long, value_name = "FRACTION", value_parser = values::fraction, help_heading = "Held-out scores")]
     validation: Option<f64>,
 
-    /// Cross-validate on this many folds [default for tune: 5]
+    /// Cross-validate on this many folds [default for tune: 5; for the auto model, by the size of the table]
     #[arg(long, value_name = "N", value_parser = values::folds, help_heading = "Held-out scores")]
     pub(crate) folds: Option<usize>,
 

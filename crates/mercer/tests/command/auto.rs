@@ -61,6 +61,16 @@ fn the_score_leads_and_the_saved_blend_can_be_inspected_and_checked() {
 }
 
 #[test]
+fn folds_score_each_weighted_row_once_and_times_only_the_later() {
+    let row = |row: usize| format!("{row},{},{1:.3},{1:.1}", row % 3, noise(row, 0));
+    let sandbox = Sandbox::new(format!("day,copies,x,y\n{}", lines(90, row)));
+    let weighted = sandbox.json("tune data -t y --folds 2 --weight copies --ignore day");
+    assert!(weighted["folds"] == 2 && weighted["test_rows"] == 60, "{weighted}");
+    let timed = sandbox.json("tune data -t y --folds 2 --time day --ignore copies");
+    assert!(figure(&timed["test_rows"]) <= 60.0 && figure(&timed["r2"]) > 0.7, "{timed}");
+}
+
+#[test]
 fn the_seed_decides_the_model() {
     let sandbox = Sandbox::new(table(0, 80));
     let predictions = |seed: u32| {
