@@ -6,7 +6,7 @@ use crate::model::{Function, function_count, sides};
 use crate::{Pipeline, Sides};
 
 /// One function of the scaled features: Σ coefficientᵢ K(xᵢ, x) + b, or w·x + b. That of a
-/// regression gives the target in its own units.
+/// regression gives the target in its own units, or on its [scale](crate::Encoder::target_scale).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Decision<'a> {

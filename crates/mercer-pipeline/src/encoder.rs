@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mercer_data::{Affine, Merges, Method, Scaler};
+use mercer_data::{Affine, Merges, Method, Scaler, TargetScale};
 use mercer_linalg::{CowMatrix, Matrix, MatrixView};
 use mercer_table::{Encoding, Source, Vocabulary};
 use serde::{Deserialize, Serialize};
@@ -76,8 +76,8 @@ impl Encoder {
                 let classes = labels.iter().map(|label| find(label).unwrap_or(UNKNOWN_CLASS));
                 (Targets::Classes(classes.collect()), None)
             }
-            TargetEncoding::Number(map) => {
-                let scaled = labels.numbers()?.into_iter().map(|value| map.apply(value));
+            TargetEncoding::Number(_) | TargetEncoding::Curved(..) => {
+                let scaled = labels.numbers()?.into_iter().map(|value| self.target.scaled(value));
                 (Targets::Numbers(scaled.collect()), None)
             }
         };
@@ -119,7 +119,7 @@ impl Encoder {
             TargetEncoding::Classes(names) | TargetEncoding::OneClass(names) => {
                 names.number_of(label).or_else(|| Some(loose.as_ref()?.find(label)? as u32))
             }
-            TargetEncoding::Number(_) => None,
+            TargetEncoding::Number(_) | TargetEncoding::Curved(..) => None,
         }
     }
 
@@ -134,7 +134,7 @@ impl Encoder {
     pub fn task(&self) -> Task {
         match self.target {
             TargetEncoding::Classes(_) => Task::Classify,
-            TargetEncoding::Number(_) => Task::Regress,
+            TargetEncoding::Number(_) | TargetEncoding::Curved(..) => Task::Regress,
             TargetEncoding::OneClass(_) => Task::OneClass,
         }
     }
@@ -161,9 +161,18 @@ impl Encoder {
         if let Inputs::Features(_, scaler) = &self.inputs { Some(scaler) } else { None }
     }
 
-    /// How the target is scaled. For classes, not at all.
+    /// The scale that a regression is fitted on, if its predictions are never below zero. Its
+    /// decision functions and its ε are on that scale.
+    pub fn target_scale(&self) -> Option<TargetScale> {
+        if let TargetEncoding::Curved(curve, _) = self.target { Some(curve.scale) } else { None }
+    }
+
+    /// How the target is scaled after that. For classes, not at all.
     pub fn target_scaling(&self) -> Affine {
-        if let TargetEncoding::Number(map) = self.target { map } else { Affine::IDENTITY }
+        match self.target {
+            TargetEncoding::Number(map) | TargetEncoding::Curved(_, map) => map,
+            _ => Affine::IDENTITY,
+        }
     }
 
     /// The spellings of numbers that this training took for one class. A loaded model has none.
@@ -176,7 +185,7 @@ impl Encoder {
     pub fn class_names(&self) -> &[String] {
         match &self.target {
             TargetEncoding::Classes(names) | TargetEncoding::OneClass(names) => names.names(),
-            TargetEncoding::Number(_) => &[],
+            TargetEncoding::Number(_) | TargetEncoding::Curved(..) => &[],
         }
     }
 }

@@ -51,6 +51,8 @@ pub enum Error {
     StrayText { row: usize, label: String },
     #[error("regression needs numbers, and the label {0}")]
     Target(#[from] NotANumber),
+    #[error("the target {target} is below zero, so it has no root or logarithm")]
+    NegativeTarget { row: usize, target: f64 },
     #[error("the classes need distinct names in sorted order, and each row one of them")]
     ClassNames,
     #[error("a model file holds one prediction for each row, and this network makes several")]
@@ -168,6 +170,7 @@ impl Error {
             | Self::Repeats { row, .. }
             | Self::NotFinite { row, .. }
             | Self::Overflow { row }
+            | Self::NegativeTarget { row, .. }
             | Self::StrayText { row, .. }
             | Self::Target(NotANumber { row, .. })
             | Self::Serial { row, .. } => Some(row),

@@ -28,6 +28,7 @@ mod scales;
 mod search;
 mod settings;
 mod summary;
+mod target_curve;
 mod targets;
 mod task;
 mod training_set;
@@ -44,7 +45,9 @@ pub use file::ModelFile;
 pub use kernel::KernelKind;
 pub use kind::Kind;
 pub use mercer_data::metrics::{Metric, Outcomes};
-pub use mercer_data::{Affine, Holdout, Labels, Merges, Method, Scaler, Scaling, SplitConstraints};
+pub use mercer_data::{
+    Affine, Holdout, Labels, Merges, Method, Scaler, Scaling, SplitConstraints, TargetScale,
+};
 pub use mercer_linalg::{Matrix, MatrixView};
 pub use mercer_linear::{Intercept, Penalty};
 pub use mercer_monitor::{Limits, Observer, Oversight, Status};
@@ -59,6 +62,7 @@ pub use plan::Plan;
 pub use search::{Trial, Tuning};
 pub use settings::Settings;
 pub use summary::Summary;
+pub use target_curve::TargetScaling;
 pub use targets::Targets;
 pub use task::{Task, TaskReason};
 pub use training_set::TrainingSet;

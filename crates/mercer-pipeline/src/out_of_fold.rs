@@ -31,7 +31,8 @@ impl Pipeline {
         match problem.targets.select(rows) {
             _ if rows.is_empty() => return Ok(self),
             Targets::Numbers(truth) => {
-                let (truth, predicted) = (self.in_own_units(&truth), self.in_own_units(values));
+                let (truth, predicted) =
+                    (self.truth_in_own_units(&truth), self.in_own_units(values));
                 self.intervals = Intervals::fit(&truth, &predicted);
                 evaluation.append_numbers(truth, predicted);
             }

@@ -96,6 +96,7 @@ impl Pipeline {
                 encoder.class_names().get(encoder.positive_class()).filter(|_| is_pair),
             )
             .and(scaling.unwrap_or_default())
+            .and(encoder.target_scale().map(Summary::from).unwrap_or_default())
             .with_some("target_shift", target.map(|map| map.shift))
             .with_some("target_divisor", target.map(|map| map.divisor))
             .and(self.model.summary())
@@ -253,7 +254,10 @@ impl Pipeline {
     }
 
     pub(crate) fn in_own_units(&self, scaled: &[f64]) -> Vec<f64> {
-        let map = self.encoder.target_scaling();
-        scaled.iter().map(|&value| map.undo(value)).collect()
+        scaled.iter().map(|&output| self.encoder.target.prediction(output)).collect()
+    }
+
+    pub(crate) fn truth_in_own_units(&self, scaled: &[f64]) -> Vec<f64> {
+        scaled.iter().map(|&target| self.encoder.target.truth(target)).collect()
     }
 }

@@ -17,10 +17,11 @@ use crate::options::ONE_CLASS_NU;
 use crate::precomputed::Serials;
 use crate::problem::Problem;
 use crate::scales;
+use crate::target_curve::Curve;
 use crate::targets::TargetEncoding;
 use crate::{
     EncodedExamples, Encoder, Error, Examples, Features, KernelKind, Options, Origin, Pipeline,
-    Settings, StandardKernel, Targets, Task, TaskReason, Training, TrainingSet,
+    Settings, StandardKernel, TargetScaling, Targets, Task, TaskReason, Training, TrainingSet,
 };
 
 /// Scaled training data and complete settings, ready to fit.
@@ -39,6 +40,8 @@ pub struct Plan {
     /// The rows that the fit leaves out, and those of them that are to score it.
     absent: Vec<usize>,
     held_out: Vec<usize>,
+    /// The columns that give the target away.
+    pub(crate) leaks: Vec<String>,
 }
 
 impl Plan {
@@ -50,7 +53,7 @@ impl Plan {
     pub(crate) fn of(set: TrainingSet) -> Result<Self, Error> {
         let TrainingSet { mut settings, data, task, task_reason, split, oversight } = set;
         if settings.model.encodes_columns {
-            settings.scaling = Scaling::None;
+            (settings.scaling, settings.target_scale) = (Scaling::None, None);
         }
         let Examples { features, labels, mut weights, constraints } = data;
         let (rows, is_weighted) = (features.rows(), weights.is_some());
@@ -68,7 +71,7 @@ impl Plan {
                 (columns.matrix(&table)?, Origin::Array, Some(columns))
             }
         };
-        let (target, targets) = encode_labels(task, settings.scaling, &labels, weights.as_deref())?;
+        let (target, targets) = encode_labels(task, &settings, &labels, weights.as_deref())?;
         let features = (matrix.view(), origin, columns.as_ref());
         let (inputs, mut kernel) = choose_inputs(&settings, task, features, weights.as_deref())?;
         let mut encoder = Encoder::new(columns, inputs, target);
@@ -103,6 +106,7 @@ impl Plan {
             constraints,
             absent,
             held_out: split.test,
+            leaks: Vec::new(),
         })
     }
 
@@ -119,6 +123,18 @@ impl Plan {
     /// What decided the task, unless the settings did.
     pub fn task_reason(&self) -> Option<TaskReason> {
         self.task_reason
+    }
+
+    /// What is suspicious in the data, in words: each column that gives the target away.
+    pub fn warnings(&self) -> Vec<String> {
+        const MOST: usize = 5;
+        let warning = |name| {
+            format!(
+                "column {name:?} alone predicts the target almost exactly, which suggests leakage; \
+                 ignore it unless it is known before the target is"
+            )
+        };
+        self.leaks.iter().take(MOST).map(warning).collect()
     }
 
     /// Every row, scaled. Those that are held out have weight 0.
@@ -178,7 +194,7 @@ impl Plan {
 /// One class learns nothing from its labels, so it has no targets yet.
 fn encode_labels(
     task: Task,
-    scaling: Scaling,
+    settings: &Settings,
     labels: &Labels,
     weights: Option<&[f64]>,
 ) -> Result<(TargetEncoding, Option<Targets>), Error> {
@@ -189,12 +205,18 @@ fn encode_labels(
         return Ok((TargetEncoding::one_class(), None));
     }
     let mut targets = labels.numbers()?;
-    let map = match scaling {
+    let scaling = settings.target_scale.unwrap_or(TargetScaling::Linear);
+    let curve = Curve::fit(scaling, &targets, &present_rows(targets.len(), weights))?;
+    if let Some(curve) = curve {
+        targets.iter_mut().for_each(|target| *target = curve.apply(*target));
+    }
+    let map = match settings.scaling {
         Scaling::None => Affine::IDENTITY,
         _ => Affine::standardising(&targets, weights)?,
     };
     targets.iter_mut().for_each(|target| *target = map.apply(*target));
-    Ok((TargetEncoding::Number(map), Some(Targets::Numbers(targets))))
+    let encoding = curve.map_or(TargetEncoding::Number(map), |it| TargetEncoding::Curved(it, map));
+    Ok((encoding, Some(Targets::Numbers(targets))))
 }
 
 /// The scaling, and the kernel, whose γ depends on it.

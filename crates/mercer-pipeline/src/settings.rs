@@ -2,7 +2,7 @@
 
 use mercer_data::{Holdout, Scaling};
 
-use crate::{Error, KernelKind, Kind, NumberEncoding, Options, Task};
+use crate::{Error, KernelKind, Kind, NumberEncoding, Options, TargetScaling, Task};
 
 /// How to get from examples to a model.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +13,8 @@ pub struct Settings {
     pub scaling: Scaling,
     /// How a table's numbers become features.
     pub numbers: NumberEncoding,
+    /// The scale that a regression is fitted on. If unset it is linear, unless the model chooses.
+    pub target_scale: Option<TargetScaling>,
     /// Rows to keep from training, and from the choice of scaling.
     pub holdout: Option<Holdout>,
     /// Decides the model's random choices.
@@ -36,9 +38,14 @@ impl Settings {
         } else if !self.kernel().is_some_and(KernelKind::is_radial) {
             options.refuse(&["learn-scales"], "any kernel but rbf, laplace and matern")?;
         }
-        if model.encodes_columns && !matches!(self.scaling, Scaling::Auto | Scaling::None) {
+        let preprocessing = [
+            ("scale", !matches!(self.scaling, Scaling::Auto | Scaling::None)),
+            ("numbers", self.numbers != NumberEncoding::Values),
+            ("target-scale", self.target_scale.is_some_and(|it| it != TargetScaling::Auto)),
+        ];
+        if let Some(&(option, _)) = preprocessing.iter().find(|it| it.1 && model.encodes_columns) {
             let to = format!("the {} model, which scales for itself", model.info.name);
-            return Err(Error::Inapplicable { option: "scale", to });
+            return Err(Error::Inapplicable { option, to });
         }
         self.task.map_or(Ok(()), |task| self.check_for(task))
     }
@@ -53,6 +60,9 @@ impl Settings {
             && metric.is_for_classes() != (task == Task::Classify)
         {
             return Err(Error::OtherMetric { metric, task });
+        }
+        if task != Task::Regress && self.target_scale.is_some() {
+            return Err(Error::Inapplicable { option: "target-scale", to: task.to_string() });
         }
         if task == Task::OneClass {
             self.options.refuse(&["cost", "epsilon", "learn-scales"], task)?;

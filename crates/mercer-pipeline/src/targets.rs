@@ -4,6 +4,7 @@ use mercer_data::{Affine, ClassNames};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::target_curve::Curve;
 
 /// The class number of a label that training never saw. No prediction equals it.
 pub(crate) const UNKNOWN_CLASS: u32 = u32::MAX;
@@ -16,11 +17,39 @@ pub(crate) enum TargetEncoding {
     Number(Affine),
     /// -1 for an outlier, and 1 for an inlier.
     OneClass(ClassNames),
+    /// A number that goes through the curve first.
+    Curved(Curve, Affine),
 }
 
 impl TargetEncoding {
     pub(crate) fn one_class() -> Self {
         Self::OneClass(ClassNames::of(&["-1", "1"].into_iter().collect()).0)
+    }
+
+    /// A regression's target on the model's scale.
+    pub(crate) fn scaled(&self, target: f64) -> f64 {
+        match *self {
+            Self::Number(map) => map.apply(target),
+            Self::Curved(curve, map) => map.apply(curve.apply(target)),
+            _ => target,
+        }
+    }
+
+    /// The target that was [`scaled`](Self::scaled).
+    pub(crate) fn truth(&self, scaled: f64) -> f64 {
+        match *self {
+            Self::Number(map) => map.undo(scaled),
+            Self::Curved(curve, map) => curve.undo(map.undo(scaled)),
+            _ => scaled,
+        }
+    }
+
+    /// A model's output in the target's own units.
+    pub(crate) fn prediction(&self, output: f64) -> f64 {
+        match *self {
+            Self::Curved(curve, map) => curve.predict(map.undo(output)),
+            _ => self.truth(output),
+        }
     }
 }
 

@@ -8,8 +8,8 @@ use mercer_monitor::{Oversight, Status};
 
 use crate::positive::rarer_label;
 use crate::{
-    Error, Evaluation, Examples, Features, Options, OutOfFold, Plan, Settings, Task, TaskReason,
-    search,
+    Error, Evaluation, Examples, Features, NumberEncoding, Options, OutOfFold, Plan, Settings,
+    Task, TaskReason, search,
 };
 
 /// Data and settings that go together, from which the final fit and each fold are planned.
@@ -33,6 +33,14 @@ impl TrainingSet {
             && let Some((row, column)) = matrix.view().find_non_finite()
         {
             return Err(Error::NotFinite { row, column });
+        }
+        if settings.numbers != NumberEncoding::Values
+            && matches!(data.features, Features::Matrix(..))
+        {
+            return Err(Error::Inapplicable {
+                option: "numbers",
+                to: "data that is no table".into(),
+            });
         }
         let (task, task_reason) = match settings.task {
             Some(task) => (task, None),
@@ -67,7 +75,24 @@ impl TrainingSet {
 
     /// Plans the final fit, in the data's own memory.
     pub fn into_plan(self) -> Result<Plan, Error> {
-        Plan::of(self)
+        let leaks = self.leaks();
+        let mut plan = Plan::of(self)?;
+        plan.leaks = leaks;
+        Ok(plan)
+    }
+
+    fn leaks(&self) -> Vec<String> {
+        let Examples { features: Features::Table(table), labels, .. } = &self.data else {
+            return Vec::new();
+        };
+        let targets = match self.task {
+            Task::Classify => Some(ClassNames::of(labels).1.into_iter().map(f64::from).collect()),
+            Task::Regress => labels.numbers().ok(),
+            Task::OneClass => None,
+        };
+        let leaks =
+            targets.map(|it| table.leaks(&it, self.task == Task::Classify, &self.split.train));
+        leaks.into_iter().flatten().map(Into::into).collect()
     }
 
     /// The splits of a cross-validation, among the rows that are not held out. One that has a single

@@ -9,7 +9,7 @@ use crate::cells::Cells;
 use crate::inference::{Inferred, TypeHint, drop_if_uninformative, infer};
 use crate::parser::{FormatHint, Parser, labelled_rows, numeric_target};
 use crate::typed::{Layout, Note, Parsed, Role};
-use crate::{Choices, Column, Conventions, Error, Origin, Result, Table, Typed, suffix};
+use crate::{Choices, Column, Conventions, Error, Origin, Quote, Result, Table, Typed, suffix};
 
 /// A column's type hint, or why it is no feature.
 type Use = Result<TypeHint, Role>;
@@ -29,6 +29,7 @@ impl Typed {
 pub struct TableBuilder {
     pub(crate) layout: Layout,
     conventions: Conventions,
+    quote: Option<Quote>,
     pub(crate) group: Option<usize>,
     pub(crate) time: Option<usize>,
     pub(crate) uses: Vec<Use>,
@@ -62,6 +63,7 @@ impl TableBuilder {
         Ok(Self {
             layout,
             conventions: choices.conventions.clone(),
+            quote: table.quote,
             group,
             time,
             uses: uses(table, choices, given)?,
@@ -148,7 +150,7 @@ impl TableBuilder {
         });
         match reasons.collect::<Option<Vec<_>>>() {
             Some(reasons) => Err(Error::NoFeatures(reasons[..reasons.len().min(8)].join("; "))),
-            None => Ok(Typed { layout, places, ..typed }),
+            None => Ok(Typed { layout, places, quote: self.quote, ..typed }),
         }
     }
 }

@@ -20,6 +20,15 @@ pub enum DateOrder {
     MonthFirst,
 }
 
+/// What quotes a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Quote {
+    /// Nothing: a quote is text like any other.
+    None,
+    /// Double quotes, as in RFC 4180, whatever lies between them.
+    Double,
+}
+
 /// How a table spells its cells. Whatever is unset is found from the cells.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Conventions {

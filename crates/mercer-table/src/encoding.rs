@@ -10,7 +10,7 @@ use crate::sign::Sign;
 use crate::table::unique_names;
 use crate::transform::Transform;
 use crate::typed::{Layout, Note, Role};
-use crate::{Error, NumberEncoding, Result, Typed, Vocabulary};
+use crate::{Error, NumberEncoding, Quote, Result, Typed, Vocabulary};
 
 /// One of the user's columns, and what became of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,6 +58,7 @@ mercer_data::checked_serde! {
         pub(crate) layout: Layout,
         pub(crate) transforms: Vec<Transform>,
         pub(crate) notes: Vec<Note>,
+        pub(crate) quote: Option<Quote>,
         /// Whether it was fitted as an [`EncodingV1`](crate::EncodingV1).
         pub(crate) is_version_1: bool,
     }
@@ -80,7 +81,7 @@ impl Encoding {
     fn of(table: &Typed, weights: Option<&[f64]>, numbers: Option<NumberEncoding>) -> Self {
         let transforms = par_map(&table.columns, |column| Transform::fit(column, weights, numbers));
         let (layout, notes) = (table.layout.clone(), table.notes.clone());
-        Self { layout, transforms, notes, is_version_1: false }
+        Self { layout, transforms, notes, quote: table.quote, is_version_1: false }
     }
 
     /// For named columns of plain numbers, one feature each, and then any target. Each column comes
@@ -106,7 +107,7 @@ impl Encoding {
         let mut notes = vec![note; names.len()];
         target.into_iter().for_each(|at| notes[at].target_unit = Some(unit));
         let layout = Layout { names, has_header: true, target, ..Layout::default() };
-        Ok(Self { layout, transforms, notes, is_version_1: false })
+        Ok(Self { layout, transforms, notes, quote: None, is_version_1: false })
     }
 
     /// The position of the category that `cell` spells.
@@ -138,6 +139,11 @@ impl Encoding {
     /// The names in the training table's header, if it had one.
     pub fn header(&self) -> Option<&[String]> {
         self.layout.has_header.then_some(&self.layout.names)
+    }
+
+    /// The separator of the training file, and what the user said quotes its cells.
+    pub fn syntax(&self) -> (Option<char>, Option<Quote>) {
+        (self.layout.separator, self.quote)
     }
 
     /// The name of the column that was predicted.

@@ -20,6 +20,7 @@ mod error;
 mod identifier;
 mod inference;
 mod interner;
+mod leaks;
 mod matrix;
 mod numeric;
 mod parser;
@@ -39,7 +40,7 @@ mod warnings;
 
 pub use basis::NumberEncoding;
 pub use builder::TableBuilder;
-pub use choices::{Choices, Conventions, DateOrder, Decimal};
+pub use choices::{Choices, Conventions, DateOrder, Decimal, Quote};
 pub use chunk::Chunk;
 pub use column::{Column, Origin};
 pub use encoding::{Contents, Encoding, Source};

@@ -6,7 +6,7 @@ use crate::cell::{name_key, tidy};
 use crate::cells::Cells;
 use crate::error::{cut, list};
 use crate::parser::Parser;
-use crate::{Column, Conventions, Error, Origin, Places, Result};
+use crate::{Column, Conventions, Error, Origin, Places, Quote, Result};
 
 /// Named columns, all of one length.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,6 +16,8 @@ pub struct Table {
     pub(crate) has_header: bool,
     /// The separator of its file, which is a hint of how it writes numbers.
     pub separator: Option<char>,
+    /// What quoted its cells, if the user had to say. A model remembers it.
+    pub quote: Option<Quote>,
     /// Where each row stood in its file.
     pub places: Places,
 }

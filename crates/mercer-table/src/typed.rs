@@ -5,6 +5,7 @@ use std::fmt;
 use mercer_data::{Labels, Places, SplitConstraints};
 use serde::{Deserialize, Serialize};
 
+use crate::Quote;
 use crate::categories::Categories;
 use crate::cell::Style;
 use crate::documents::Documents;
@@ -102,6 +103,7 @@ pub struct Typed {
     pub(crate) layout: Layout,
     pub(crate) columns: Vec<Parsed>,
     pub(crate) notes: Vec<Note>,
+    pub(crate) quote: Option<Quote>,
     pub(crate) rows: usize,
     /// The target. Numbers are spelled as Rust parses them, and in training each class in one way.
     pub labels: Option<Labels>,

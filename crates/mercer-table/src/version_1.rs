@@ -37,7 +37,7 @@ impl From<EncodingV1> for Encoding {
             TransformV1::Dropped(role) => Transform::Dropped(role),
         };
         let transforms = transforms.into_iter().map(convert).collect();
-        Self { layout, transforms, notes, is_version_1: true }
+        Self { layout, transforms, notes, quote: None, is_version_1: true }
     }
 }
 

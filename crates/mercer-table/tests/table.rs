@@ -330,3 +330,59 @@ fn a_numeric_encoding_finds_its_columns_by_name_and_imputes_their_means() {
     assert_eq!(asked(&encoding, &table(&["b: 2,5", "a: NA"])), Ok(vec![vec![0.1, 2.5]]));
     assert!(Encoding::numeric(&[("a".into(), f64::NAN)], None).is_err());
 }
+
+#[test]
+fn text_is_counted_by_words_and_n_grams_that_two_training_rows_have() {
+    let table = Table::from_rows(["note"], [["Ab ab 17"], ["ab, 42"], ["zz 42"], [""]]).unwrap();
+    let choices = Choices { text: vec!["note".into()], ..Choices::default() };
+    let typed = Typed::infer(&table, &choices).unwrap();
+    let encoding = Encoding::fit(&typed, Some(&[1.0, 1.0, 0.0, 1.0]));
+    let (names, counts) = (encoding.feature_names(), rows(&encoding, &typed));
+    let of = |name: &str| {
+        let at = names.iter().position(|it| it.strip_prefix("note has ") == Some(name))?;
+        Some(Vec::from_iter(counts.iter().map(|row| row[at])))
+    };
+    assert_eq!(of("the word 'ab'"), Some(vec![2.0, 1.0, 0.0, 0.0]));
+    assert_eq!(of("' 00 '"), Some(vec![1.0, 1.0, 1.0, 0.0]));
+    assert_eq!([of("the word '42'"), of("'ab '"), of("'zz'")], [None, None, None]);
+
+    let derived = Encoding::fit_derived(&typed, None, Default::default());
+    let lengths = rows(&derived, &typed).into_iter().map(|row| row.iter().map(|it| it * it).sum());
+    assert!(lengths.zip([1.0, 1.0, 1.0, 0.0]).all(|(a, b): (f64, f64)| (a - b).abs() < 1e-12));
+}
+
+#[test]
+fn sentences_are_free_text_and_names_addresses_and_codes_are_not() {
+    for (cell, is_text) in [
+        ("Call me at # if you can", true),
+        ("The Quick Brown Fox Jumps Over The Lazy Dog #", true),
+        ("今天天气很好我们去公园#", true),
+        ("Braund, Mr. Owen Harris #", false),
+        ("# Main Street, Apt. 4, New York NY", false),
+        ("ann.lee#@example.com", false),
+        ("a# b# c# d#", false),
+    ] {
+        let row = |row: usize| [cell.replace('#', &row.to_string()), (row % 3).to_string()];
+        let table = Table::from_rows(["cell", "x"], (0..40).map(row)).unwrap();
+        let sources = encoding(&table, &[]).sources();
+        let expected = if is_text { "free text" } else { "left out" };
+        assert!(sources[0].description.starts_with(expected), "{cell}");
+    }
+}
+
+#[test]
+fn a_date_gets_only_the_cycles_that_training_shows_and_plain_features_get_none() {
+    let cases: [(&dyn Fn(usize) -> String, _); 4] = [
+        (&|row| format!("{}-01-01", 1980 + row), "days"),
+        (&|row| format!("{}-{:02}-01", 2020 + row / 12, row % 12 + 1), "their season"),
+        (&|row| format!("2024-01-{:02}", row + 1), "their weekday"),
+        (&|row| format!("2024-01-{:02} {:02}:00", row + 1, row % 24), "their hour and weekday"),
+    ];
+    for (cell, ending) in cases {
+        let table = Table::from_rows(["when"], (0..30).map(|row| [cell(row)])).unwrap();
+        let typed = Typed::infer(&table, &Choices::default()).unwrap();
+        let derived = Encoding::fit_derived(&typed, None, Default::default());
+        assert!(derived.sources()[0].description.ends_with(ending), "{ending}");
+        assert_eq!(Encoding::fit(&typed, None).width(), 1);
+    }
+}

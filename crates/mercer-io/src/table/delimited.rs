@@ -77,7 +77,14 @@ impl<'a> TableReader<'a> {
         }
         let rows = Delimited { text, body, pattern, empty_lines: Vec::new(), blank_lines: 0 };
         let separator = (syntax.separator != NO_SEPARATOR).then_some(syntax.separator.into());
-        Ok(Self { name: name.into(), header, width, separator, rows: Box::new(rows) })
+        Ok(Self {
+            name: name.into(),
+            header,
+            width,
+            separator,
+            quote: dialect.quote,
+            rows: Box::new(rows),
+        })
     }
 }
 

@@ -1,3 +1,5 @@
+use mercer_table::Quote;
+
 /// The names that a column to predict commonly has.
 pub const USUAL_TARGETS: [&str; 3] = ["target", "label", "class"];
 
@@ -6,7 +8,9 @@ pub const USUAL_TARGETS: [&str; 3] = ["target", "label", "class"];
 pub struct Dialect {
     /// The ASCII character between cells. A space stands for any run of spaces and tabs.
     pub separator: Option<u8>,
-    /// Whether that `separator` is written twice, as in MovieLens's `1::1193::5`.
+    /// One more to try besides the usual, if that is unset.
+    pub likely_separator: Option<u8>,
+    /// Whether the `separator` is written twice, as in MovieLens's `1::1193::5`.
     pub is_doubled: bool,
     /// What a `"` at the start of a cell is. By default it opens a quoted cell, but one that holds
     /// what look like whole rows is an error.
@@ -22,15 +26,6 @@ pub struct Dialect {
     pub sheet: Option<String>,
     /// What the caller knows already, which settles unclear cases.
     pub expected: Expected,
-}
-
-/// What quotes a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quote {
-    /// Nothing: a quote is text like any other.
-    None,
-    /// Double quotes, as in RFC 4180, whatever lies between them.
-    Double,
 }
 
 /// What a caller expects of a file.

@@ -29,9 +29,9 @@ mod window;
 #[cfg(feature = "xlsx")]
 mod workbook;
 
-pub use mercer_table::{Table, TableBuilder};
+pub use mercer_table::{Quote, Table, TableBuilder};
 
-pub use self::dialect::{Dialect, Expected, Quote, USUAL_TARGETS};
+pub use self::dialect::{Dialect, Expected, USUAL_TARGETS};
 pub(crate) use self::reader::Rows;
 pub use self::reader::TableReader;
 pub use self::skipped::Skipped;

@@ -33,6 +33,7 @@ pub struct TableReader<'a> {
     pub(super) header: Option<Vec<String>>,
     pub(super) width: usize,
     pub(super) separator: Option<char>,
+    pub(super) quote: Option<super::Quote>,
     pub(super) rows: Box<dyn Rows + 'a>,
 }
 
@@ -48,7 +49,7 @@ impl TableReader<'_> {
         let places = self.rows.read(count, &mut columns).map_err(|it| it.in_file(&self.name))?;
         let mut table =
             Table::from_columns(self.header.as_deref(), columns).expect("rows are added whole");
-        (table.separator, table.places) = (self.separator, places);
+        (table.separator, table.quote, table.places) = (self.separator, self.quote, places);
         Ok(table)
     }
 

@@ -113,7 +113,7 @@ pub(super) fn find(text: &str, start: Position, dialect: &Dialect) -> Result<(Sy
     };
     let found = match dialect.separator.or_else(|| declared(&text[start.offset..])) {
         Some(separator) => candidate((separator, dialect.is_doubled)),
-        None => likeliest(candidate, &dialect.expected),
+        None => likeliest(candidate, dialect),
     };
     match found.sample.rows.is_empty() {
         true => Err(found.fault.unwrap_or(Cause::Empty.into())),
@@ -129,10 +129,13 @@ fn declared(text: &str) -> Option<u8> {
     }
 }
 
-fn likeliest(candidate: impl Fn((u8, bool)) -> Candidate, expected: &Expected) -> Candidate {
+fn likeliest(candidate: impl Fn((u8, bool)) -> Candidate, dialect: &Dialect) -> Candidate {
     let whole = candidate((NO_SEPARATOR, false));
     let mut usual = Vec::from(SEPARATORS.map(&candidate));
-    let keys: HashSet<_> = match expected {
+    let likely = dialect.likely_separator.map(|separator| (separator, false));
+    let likely = likely.filter(|it| it.0 != b' ' && !SEPARATORS.contains(it));
+    usual.extend(likely.map(&candidate).filter(Candidate::is_table));
+    let keys: HashSet<_> = match &dialect.expected {
         Expected::Names(names) => names.iter().map(|name| name_key(name)).collect(),
         _ => HashSet::new(),
     };

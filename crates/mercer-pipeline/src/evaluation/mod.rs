@@ -80,7 +80,7 @@ impl Evaluation {
             Outcomes::Numbers { truth, predicted } => {
                 let (targets, start) = (examples.targets.numbers()?, Instant::now());
                 predicted.extend(pipeline.predict_targets(&examples.features())?.numbers()?);
-                truth.extend(pipeline.in_own_units(targets));
+                truth.extend(pipeline.truth_in_own_units(targets));
                 start.elapsed()
             }
             Outcomes::Classes(outcomes) => {

@@ -96,7 +96,7 @@ impl Search<'_> {
                 ..ClassOutcomes::new(encoder.class_names().len(), truth, Vec::new())
             }),
             Targets::Numbers(scaled) => {
-                let truth = scaled.into_iter().map(|it| encoder.target_scaling().undo(it));
+                let truth = scaled.into_iter().map(|it| encoder.target.truth(it));
                 Outcomes::Numbers { truth: truth.collect(), predicted: Vec::new() }
             }
         };

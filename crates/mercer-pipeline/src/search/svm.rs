@@ -21,7 +21,7 @@ pub(crate) fn tune(
     };
     let problem = Problem { oversight: search.oversight(), ..*search.problem };
     let validation = Validation { features, splits, weights: problem.weights };
-    let (space, unit) = (space(search), problem.encoder.target_scaling());
+    let (space, target) = (space(search), &problem.encoder.target);
 
     let trials = match problem.targets {
         Targets::Classes(classes) => {
@@ -35,8 +35,9 @@ pub(crate) fn tune(
         }
         Targets::Numbers(targets) => {
             let score = |said: &Predictions<'_, f64>| {
-                let truth = said.rows.iter().map(|&row| unit.undo(targets[row])).collect();
-                let predicted = said.predicted.iter().map(|&value| unit.undo(value)).collect();
+                let truth = said.rows.iter().map(|&row| target.truth(targets[row])).collect();
+                let predicted =
+                    said.predicted.iter().map(|&value| target.prediction(value)).collect();
                 search.selection_score(&Outcomes::Numbers { truth, predicted }).score
             };
             svr(&problem).search(&space, &validation, targets, Some(&score))?

@@ -21,17 +21,23 @@ pub(super) fn varying(encoder: &Encoder, x: MatrixView<'_>) -> Vec<Source> {
     columns.into_iter().map(|column| column.1).collect()
 }
 
-/// The columns of a model that has just two, if each holds numbers or dates.
+/// The columns of a model that has just two, if each is one number or date.
 pub(super) fn pair(encoder: &Encoder) -> Option<[Source; 2]> {
     let mut columns = match encoder.columns() {
         Some(table) => table.sources(),
         None => encoder.features()?.take(3).map(numbered).collect(),
     };
     columns.retain(|column| column.contents != Contents::Nothing);
-    let pair: [Source; 2] = columns.try_into().ok()?;
-    pair.iter()
-        .all(|column| matches!(column.contents, Contents::Numbers | Contents::Dates))
-        .then_some(pair)
+    let mut pair: [Source; 2] = columns.try_into().ok()?;
+    for column in &mut pair {
+        let is_numeric = matches!(column.contents, Contents::Numbers | Contents::Dates);
+        (is_numeric && column.values().len() == 1).then_some(())?;
+        // The feature may be the column's rank.
+        if let Some(table) = encoder.columns() {
+            column.name = table.feature_names().swap_remove(column.features.start);
+        }
+    }
+    Some(pair)
 }
 
 /// A column of a matrix, which has no names.

@@ -13,7 +13,7 @@ pub(crate) struct FormatArgs {
     #[arg(long, visible_alias = "delimiter", value_name = "CHAR", value_parser = separator)]
     separator: Option<Separator>,
 
-    /// What quotes a cell [default: double, but quotes around whole rows are an error]
+    /// What quotes a cell [default: as in the model's training; or double, but quotes around whole rows are an error]
     #[arg(long, value_name = "QUOTE")]
     quote: Option<QuoteFlag>,
 
@@ -87,6 +87,7 @@ impl FormatArgs {
     pub(crate) fn dialect(&self, expected: Expected) -> Dialect {
         Dialect {
             separator: self.separator.map(|separator| separator.byte),
+            likely_separator: None,
             is_doubled: self.separator.is_some_and(|separator| separator.is_doubled),
             quote: self.quote.map(Into::into),
             header: (self.header || self.no_header).then_some(self.header),

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use mercer_pipeline::{Holdout, Kind, NumberEncoding, Options, Scaling, Settings, Task};
+use mercer_pipeline::{
+    Holdout, Kind, NumberEncoding, Options, Scaling, Settings, TargetScaling, Task,
+};
 
 use super::limits::LimitArgs;
 use super::options::OptionArgs;
@@ -47,6 +49,10 @@ pub(crate) struct TrainArgs {
     /// How a table's numbers become features; with pieces, a linear model can bend
     #[arg(long, default_value = "values", help_heading = "Data")]
     numbers: NumbersFlag,
+
+    /// Fit a regression on this scale, for a skewed target that is never negative [default: linear; auto for the auto model]
+    #[arg(long, value_name = "SCALE", help_heading = "Data")]
+    target_scale: Option<TargetScaleFlag>,
 
     /// The labels of DATA: IDX, npy, or one on each line
     #[arg(long, value_name = "FILE", conflicts_with = "target", help_heading = "Data")]
@@ -92,6 +98,7 @@ fn kinds() -> impl TypedValueParser<Value = Kind> {
 
 flag!(TaskFlag for Task: Classify, Regress, OneClass);
 flag!(ScaleFlag for Scaling: Auto, None, Minmax => MinMax, Standard);
+flag!(TargetScaleFlag for TargetScaling: Linear, Sqrt, Log, Auto);
 flag!(NumbersFlag for NumberEncoding: Values, Ranks, Pieces);
 
 impl TrainArgs {
@@ -100,6 +107,7 @@ impl TrainArgs {
             task: self.task.map(Into::into),
             scaling: self.scale.into(),
             numbers: self.numbers.into(),
+            target_scale: self.target_scale.map(Into::into),
             holdout: self.validation.map(|fraction| Holdout { fraction, seed: self.seed }),
             seed: self.seed,
             model: self.model.unwrap_or_default(),

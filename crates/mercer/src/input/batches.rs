@@ -22,7 +22,7 @@ impl DataFiles<'_> {
             Error::Pipeline(error) => files.explain(error),
             other => other,
         };
-        let dialect = self.format.dialect(table::expected_by(encoder));
+        let dialect = table::dialect_for(encoder, self.format);
         let mut reader = match open(self.data, &dialect, console)? {
             Opened::Table(reader) => reader,
             Opened::Matrix(dataset) => {

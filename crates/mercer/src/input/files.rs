@@ -65,7 +65,11 @@ impl<'a> DataFiles<'a> {
             Weight { .. } | Repeats { .. } | NoRows | Input(Count { what: "weights", .. }) => {
                 self.weights
             }
-            Input(Count { .. }) | UnclearTask { .. } | StrayText { .. } | Target(_) => self.labels,
+            Input(Count { .. })
+            | UnclearTask { .. }
+            | StrayText { .. }
+            | NegativeTarget { .. }
+            | Target(_) => self.labels,
             _ => None,
         };
         let file = name_of(side_file.unwrap_or(self.data));

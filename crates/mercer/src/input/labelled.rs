@@ -56,7 +56,7 @@ impl DataFiles<'_> {
     ) -> Result<EncodedExamples, Error> {
         let (side, name, task) =
             (self.read_side_files()?, name_of(self.data), Some(encoder.task()));
-        let dialect = self.format.dialect(table::expected_by(encoder));
+        let dialect = table::dialect_for(encoder, self.format);
         let examples = match open(self.data, &dialect, console)? {
             Opened::Matrix(dataset) => self.examples(dataset, side, task)?,
             Opened::Table(mut reader) => {

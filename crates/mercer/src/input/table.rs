@@ -1,10 +1,10 @@
 //! The steps of reading a table that may warn the user.
 
-use mercer_io::table::{Expected, Skipped, TableReader, USUAL_TARGETS};
+use mercer_io::table::{Dialect, Expected, Skipped, TableReader, USUAL_TARGETS};
 use mercer_pipeline::{Encoder, Error, Task};
 use mercer_table::{Conventions, Origin, Schema, Table};
 
-use crate::args::ColumnArgs;
+use crate::args::{ColumnArgs, FormatArgs};
 use crate::console::Console;
 
 /// The target that a flag names or, unless the labels are in a file of their own, that the table suggests.
@@ -46,12 +46,12 @@ fn usual_target(table: &Table, is_needed: bool) -> Option<String> {
 }
 
 /// What a file for this model is likely to be.
-pub(super) fn expected_by(encoder: &Encoder) -> Expected {
-    match encoder.columns().map(|columns| columns.header()) {
-        Some(Some(names)) => Expected::Names(names.to_vec()),
-        Some(None) => Expected::NoHeader,
-        None => Expected::Anything,
-    }
+pub(super) fn dialect_for(encoder: &Encoder, format: &FormatArgs) -> Dialect {
+    let Some(columns) = encoder.columns() else { return format.dialect(Expected::Anything) };
+    let expected = columns.header().map_or(Expected::NoHeader, |it| Expected::Names(it.to_vec()));
+    let (given, (separator, quote)) = (format.dialect(expected), columns.syntax());
+    let likely_separator = separator.filter(char::is_ascii).map(|separator| separator as u8);
+    Dialect { likely_separator, quote: given.quote.or(quote), ..given }
 }
 
 pub(super) fn schema<'a>(

@@ -48,8 +48,7 @@ fn stray_quotes_name_the_flag_that_reads_every_row() {
     let sandbox = Sandbox::new(format!("part\tsize\tlabel\n{rows}"));
     sandbox.run("train data").exits(1, "line 20: a quote opens here and closes on line 120");
     let sandbox = sandbox.trained("--quote none");
-    sandbox.run("predict model data").exits(1, "give --quote none");
-    let predicted = sandbox.run("predict model data --quote none").exits(0, "");
+    let predicted = sandbox.run("predict model data").exits(0, "");
     assert_eq!((predicted.stdout.lines().count(), &*predicted.stderr), (200, ""));
 }
 

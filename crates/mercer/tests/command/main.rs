@@ -2,6 +2,7 @@
 
 mod auto;
 mod caption;
+mod columns;
 mod defaults;
 mod degenerate;
 mod evaluate;

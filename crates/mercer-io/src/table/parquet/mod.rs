@@ -67,7 +67,14 @@ impl<'a> TableReader<'a> {
         }
         let header = Some(layout.names());
         let rows = Parquet { locations, layout, ..Parquet::default() };
-        Ok(Self { name: name.into(), header, width, separator: None, rows: Box::new(rows) })
+        Ok(Self {
+            name: name.into(),
+            header,
+            width,
+            separator: None,
+            quote: None,
+            rows: Box::new(rows),
+        })
     }
 }
 

@@ -43,7 +43,14 @@ impl<'a> TableReader<'a> {
                 let sheets = [own].into_iter().chain(others).cloned().collect();
                 let rows = Box::new(SheetRows::new(sheet, sheets, dialect, &mut budget)?);
                 let (header, width) = (rows.body.names(), rows.body.width);
-                return Ok(Self { name: name.into(), header, width, separator: None, rows });
+                return Ok(Self {
+                    name: name.into(),
+                    header,
+                    width,
+                    separator: None,
+                    quote: None,
+                    rows,
+                });
             }
         }
         Err(Cause::Empty.into())

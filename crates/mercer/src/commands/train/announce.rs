@@ -44,6 +44,7 @@ pub(super) fn announce(plan: &Plan, settings: &Settings, is_tuned: bool, console
         console
             .note(format_args!("gamma: {}, from the data (--gamma overrides)", number(gamma, 6)));
     }
+    plan.warnings().into_iter().for_each(|warning| console.warn(warning));
     for flag in settings.unused_options(encoder.task()) {
         console.warn(format_args!("--{flag} has no effect with this kernel and task"));
     }
