@@ -96,13 +96,14 @@ pub(crate) fn fit_raw(
     let choices = Choices { numeric, categorical, text, ..Choices::default() };
     let fit = pool.run(|cancellation| {
         let examples = data.for_training(settings.task == Some(Task::Regress), choices)?;
-        Plan::new(&settings, examples)?.fit(limits, cancellation.oversight(limits).observer)
+        let plan = Plan::new(&settings, examples)?;
+        plan.fit(limits, cancellation.oversight(limits).observer).map(|it| (it, plan.warnings()))
     })?;
-    let pipeline = fit.map_err(of_pipeline)?;
+    let (pipeline, mut warnings) = fit.map_err(of_pipeline)?;
     let metric = settings.options.metric_for(pipeline.encoder().task());
     let evaluation = pipeline.out_of_fold().map(|done| &done.evaluation);
     let scores = evaluation.map(Evaluation::summary).unwrap_or_default();
-    let warnings = Vec::from_iter(evaluation.and_then(|it| it.warning(metric)));
+    warnings.extend(evaluation.and_then(|it| it.warning(metric)));
     Ok((Model(pipeline), serde_json::to_string(&scores).map_err(invalid)?, warnings))
 }
 
