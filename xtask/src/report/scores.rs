@@ -37,7 +37,7 @@ pub(super) fn check(python: &Python) -> Result<String> {
 
         let ours: Value = json_from(mercer("evaluate")?.args([&model, &test]))?;
         let theirs: Map<String, Value> =
-            json_from(python.script("scores.py", 1).args([&test, &predicted]))?;
+            json_from(python.script("scores.py", 1).args([&train, &test, &predicted]))?;
         for (name, value) in theirs {
             let agrees = match value.as_f64() {
                 Some(value) => (number(&ours, &name)? - value).abs() < 1e-9,

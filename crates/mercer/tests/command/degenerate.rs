@@ -67,7 +67,7 @@ fn seven_thousand_columns_of_38_rows_give_a_model_that_predicts_new_rows() {
     let rows = |seed| {
         let header: String = (0..7000).map(|column| format!("x{column},")).collect();
         let line = |row: usize| {
-            let shift = |column| f64::from(column % 20 == 0 && row % 3 == 0);
+            let shift = |column| f64::from(column % 20 == 0 && row.is_multiple_of(3));
             let cell = |column| format!("{:.3},", uniform([seed, row, column]) + shift(column));
             (0..7000).map(cell).collect::<String>() + &one_in(3)(row, &[])
         };
