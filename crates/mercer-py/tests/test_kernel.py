@@ -92,6 +92,9 @@ def test_matern_kernels_are_scikit_learns(kernel: str, smoothness: float) -> Non
     ours = mercer.SVC(kernel=kernel, gamma=0.25, tol=1e-8).fit(x, y)
     theirs = svm.SVC(kernel=Matern(length_scale=2.0, nu=smoothness), tol=1e-8).fit(x, y)
     np.testing.assert_allclose(ours.decision_function(x), theirs.decision_function(x), atol=1e-4)
+    assert mercer.SVCCV(kernel=kernel, Cs=[1.0], cv=2).fit(x, y).score(x, y) > 0.6
+    for name in ("NuSVC", "SVR", "NuSVR", "OneClassSVM"):
+        assert getattr(mercer, name)(kernel=kernel).fit(x, y).predict(x).shape == y.shape
 
 
 def test_a_precomputed_kernel() -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils import check_array, check_consistent_length, column_or_1d
+from sklearn.utils._param_validation import StrOptions
 
 from . import _mercer
 from ._arrays import FORM, Data, Examples, Floats, Matrix
@@ -17,6 +18,12 @@ from ._layout import Layout
 from ._threads import pool
 
 _BLOCK = 1 << 16
+
+
+def constraints_of(peer: Any) -> dict[str, Any]:
+    """What a scikit-learn estimator accepts, and the kernels that only Mercer has."""
+    theirs: dict[str, Any] = peer._parameter_constraints
+    return theirs | {"kernel": [*theirs["kernel"], StrOptions({"laplace", "matern"})]}
 
 
 def scale_gamma(x: Matrix) -> float:

@@ -19,11 +19,12 @@ from ._arrays import Data, Floats, Matrix, flat
 from ._cluster import spread
 from ._estimator import seed_of, warn
 from ._examples import by_name, class_weights, row_weights
+from ._kernel import constraints_of
 from ._search_part import Problem, Trial, run
 from ._svc import KernelClassifier
 from ._trained import Certificate
 
-_CONSTRAINTS = svm.SVC._parameter_constraints | {
+_CONSTRAINTS = constraints_of(svm.SVC) | {
     "Cs": ["array-like", None],
     "gammas": ["array-like", None],
     "search": [StrOptions({"grid", "adaptive"})],

@@ -12,7 +12,7 @@ from . import _mercer
 from ._arrays import Data, Floats
 from ._estimator import Classifier, RandomState, available_if, seed_of
 from ._examples import ClassWeight, by_name, class_weights, classified, row_weights
-from ._kernel import KernelMachine
+from ._kernel import KernelMachine, constraints_of
 
 
 def _wants_probabilities(model: "KernelClassifier") -> bool:
@@ -93,7 +93,7 @@ class SVC(KernelClassifier):
     After `fit`, `certificate_` says how near the optimum it is.
     """
 
-    _parameter_constraints = svm.SVC._parameter_constraints
+    _parameter_constraints = constraints_of(svm.SVC)
     C: float = 1.0
     gamma: float | str = "scale"
 
@@ -107,7 +107,7 @@ class SVC(KernelClassifier):
 class NuSVC(KernelClassifier):
     """The same with `nu`, the share of margin errors, in place of C, as `sklearn.svm.NuSVC`."""
 
-    _parameter_constraints = svm.NuSVC._parameter_constraints
+    _parameter_constraints = constraints_of(svm.NuSVC)
     nu: float = 0.5
     gamma: float | str = "scale"
 

@@ -12,7 +12,7 @@ from sklearn.utils.validation import _num_samples
 from ._arrays import Data, Examples, Floats, Matrix, flat
 from ._estimator import Regressor
 from ._examples import NO_LABELS, row_weights
-from ._kernel import KernelMachine
+from ._kernel import KernelMachine, constraints_of
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -35,7 +35,7 @@ class KernelRegressor(Regressor, KernelMachine):
 class SVR(KernelRegressor):
     """Support vector regression, with the parameters and attributes of `sklearn.svm.SVR`."""
 
-    _parameter_constraints = svm.SVR._parameter_constraints
+    _parameter_constraints = constraints_of(svm.SVR)
     _tube = "epsilon"
     epsilon: float = 0.1
 
@@ -44,7 +44,7 @@ class SVR(KernelRegressor):
 class NuSVR(KernelRegressor):
     """The same with `nu`, the share of rows outside the tube, as `sklearn.svm.NuSVR`."""
 
-    _parameter_constraints = svm.NuSVR._parameter_constraints
+    _parameter_constraints = constraints_of(svm.NuSVR)
     _tube = "nu"
     nu: float = 0.5
 
@@ -53,7 +53,7 @@ class NuSVR(KernelRegressor):
 class OneClassSVM(OutlierMixin, KernelMachine):  # type: ignore[misc]
     """Finds outliers, with the parameters and attributes of `sklearn.svm.OneClassSVM`."""
 
-    _parameter_constraints = svm.OneClassSVM._parameter_constraints
+    _parameter_constraints = constraints_of(svm.OneClassSVM)
     nu: float = 0.5
     gamma: float | str = "scale"
 
