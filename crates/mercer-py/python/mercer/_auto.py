@@ -69,6 +69,8 @@ class Auto(Estimator):
     def _examples(
         self, X: Data, y: Data, values: NDArray[Any], weights: Data, groups: Data, times: Data
     ) -> RawExamples:
+        if len(values) < 2:
+            raise ValueError(f"cross-validation needs two rows, and n_samples={len(values)}")
         name = getattr(y, "name", None)
         return RawExamples(
             table(X) if is_table(X) or self.categorical or self.numeric or self.text else matrix(X),
