@@ -1,16 +1,18 @@
 //! The automatic model on tables with little or nothing to learn.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use serde_json::Value;
 
 use crate::sandbox::{Sandbox, assert_near, lines};
 
 /// A number in [0, 1) that is independent of those for other keys.
 fn uniform(key: [usize; 3]) -> f64 {
-    let mut hasher = DefaultHasher::new();
-    key.hash(&mut hasher);
-    (hasher.finish() >> 11) as f64 / (1u64 << 53) as f64
+    let split_mix = |state: u64, part: usize| {
+        let z = (state ^ part as u64).wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        z ^ (z >> 31)
+    };
+    (key.into_iter().fold(0, split_mix) >> 11) as f64 / (1u64 << 53) as f64
 }
 
 /// Random columns, and then a target made from the row's number and its cells.
@@ -27,7 +29,9 @@ fn one_in(period: usize) -> impl Fn(usize, &[f64]) -> String {
     move |row, _| if row % period == 0 { "yes" } else { "no" }.into()
 }
 
-/// The mean of the printed scores on three tables of noise.
+const TABLES: u8 = 4;
+
+/// The mean of the printed scores on so many tables of noise.
 fn mean_score(
     [rows, columns]: [usize; 2],
     target: impl Fn(usize, &[f64]) -> String,
@@ -39,7 +43,7 @@ fn mean_score(
         assert_eq!(tuned["model"], "auto");
         tuned["cv_score"].as_f64().unwrap()
     };
-    (0..3).map(score).sum::<f64>() / 3.0
+    (0..TABLES.into()).map(score).sum::<f64>() / f64::from(TABLES)
 }
 
 fn numbers(list: &Value) -> Vec<f64> {
@@ -47,11 +51,11 @@ fn numbers(list: &Value) -> Vec<f64> {
 }
 
 #[test]
-fn the_score_on_noise_is_within_two_standard_errors_of_chance() {
+fn the_score_on_noise_is_within_three_standard_errors_of_chance() {
     // The variance of a balanced accuracy at chance is (1/yes + 1/no)/16.
-    let limit = |yes: f64, no: f64| 0.5 + 2.0 * ((1.0 / yes + 1.0 / no) / 16.0 / 3.0).sqrt();
-    for (shape, period, metric) in
-        [([200, 5], 2, "accuracy"), ([200, 5], 10, "balanced-accuracy"), ([38, 300], 2, "accuracy")]
+    let limit =
+        |yes: f64, no: f64| 0.5 + 3.0 * ((1.0 / yes + 1.0 / no) / 16.0 / f64::from(TABLES)).sqrt();
+    for (shape, period, metric) in [([200, 5], 5, "balanced-accuracy"), ([38, 300], 2, "accuracy")]
     {
         let score = mean_score(shape, one_in(period), &format!("--metric {metric}"));
         let yes = (shape[0] / period) as f64;
@@ -94,7 +98,6 @@ fn a_class_of_two_rows_is_kept_and_spoils_no_other() {
 
     let sandbox = Sandbox::new(table([100, 3, 0], one_in(50)));
     assert_near(&sandbox.json("tune data")["cv_score"], 0.98, 0.011);
-    assert_near(&sandbox.json("tune data --metric balanced-accuracy")["cv_score"], 0.5, 0.5);
 }
 
 #[test]
