@@ -79,7 +79,7 @@ impl ColumnChunk {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_word(&mut self, code: Option<u32>, word: &str) {
         let cells = &mut self.cells;
         let code = code.unwrap_or_else(|| {

@@ -23,9 +23,16 @@ fn packed(word: &str) -> Option<(u64, u64, usize)> {
 }
 
 impl Interner {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, word: &str) -> Option<u32> {
-        packed(word).map_or_else(|| self.long.get(word), |key| self.short.get(&key)).copied()
+        // A column of numbers has no words, nor has any column at the start of a batch.
+        if self.short.is_empty() && self.long.is_empty() {
+            return None;
+        }
+        match packed(word) {
+            Some(key) => self.short.get(&key).copied(),
+            None => self.long.get(word).copied(),
+        }
     }
 
     /// The place of `word` among `words`, to which it is added if it is new. Past the limit on

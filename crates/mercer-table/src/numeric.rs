@@ -114,7 +114,7 @@ struct Meanings {
 }
 
 impl Meanings {
-    #[inline]
+    #[inline(always)]
     fn meaning(&self, cell: Cell) -> Meaning {
         let is_sentinel =
             |it: Scalar| self.sentinels.contains(&it.value) && Unit::Number.takes(it.form);

@@ -145,8 +145,18 @@ impl Splitter {
             memchr2(b'\n', b'\r', &bytes[at..]).map_or(bytes.len(), |length| at + length)
         };
         let is_long = move |end: usize| end - start.offset > MAX_LINE_BYTES;
-        let mut end = line_end(at);
+        let (mut end, is_plain) = (line_end(at), !is_doubled && !has_escapes && separator != b' ');
         loop {
+            // The usual cell starts with no space or quote, and a separator follows it.
+            while is_plain
+                && bytes.get(at).is_some_and(|&byte| byte > b'"')
+                && let stop = next_of(separator, bytes, at, end)
+                && stop < end
+                && self.spans.len() <= MAX_COLUMNS
+            {
+                self.spans.push(Span::Plain(trimmed(text, at..stop)));
+                at = stop + 1;
+            }
             // A quote opens a cell even after spaces.
             while bytes.get(at).is_some_and(is_padding) {
                 at += 1;

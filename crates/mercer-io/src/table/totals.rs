@@ -13,6 +13,7 @@ const TOTALS: [&str; 14] = [
 const STATISTICS: [&str; 8] =
     ["grand total", "average", "mean", "median", "min", "max", "std", "count"];
 
+#[inline(always)]
 fn is_among(words: &[&str], cell: &str) -> bool {
     let cell = cell.trim_end_matches(':');
     words.iter().any(|word| word.eq_ignore_ascii_case(cell))
@@ -25,9 +26,10 @@ pub(super) fn may_be_totals(first_cell: &str) -> bool {
 /// Excel calls a group's subtotal `North Total`.
 #[inline]
 pub(super) fn may_be_subtotal(first_cell: &str) -> bool {
-    may_be_totals(first_cell)
-        || first_cell.ends_with(" Total")
-        || is_among(&["subtotal"], first_cell)
+    // Every row is asked, and most start with a number.
+    let is_word = first_cell.as_bytes().first().is_some_and(|&byte| byte >= b'A');
+    first_cell.ends_with(" Total")
+        || (is_word && (may_be_totals(first_cell) || is_among(&["subtotal"], first_cell)))
 }
 
 /// Whether it is the footer of a database's shell: `(3 rows)`, `3 rows in set (0.01 sec)`.
