@@ -2,6 +2,9 @@
 
 use mercer_linalg::simd::{self, vectorized};
 
+/// An entry of a gradient that cancels to this share of its terms counts as 0.
+pub(crate) const CANCELLED: f64 = 4e-15;
+
 pub(crate) fn dot(x: &[f64], z: &[f64]) -> f64 {
     vectorized(
         #[inline(always)]

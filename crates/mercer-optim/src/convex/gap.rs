@@ -13,13 +13,11 @@ use super::path::Path;
 use super::problem::{Point, Problem, unit};
 use super::terms::Terms;
 use crate::qp::NO_BOUND;
-use crate::vectors::{dot, largest, quadratic_form};
+use crate::vectors::{CANCELLED, dot, largest, quadratic_form};
 
 const STEPS: usize = 8;
 /// Curvature below this share of the Hessian's diagonal may be the error of finite differences.
 const REGULARISATION: f64 = 1e-7;
-/// An entry of ∇L that cancels to this share of its terms counts as 0.
-const CANCELLED: f64 = 4e-15;
 /// The Lagrangian's quadratic model is trusted this many times as far out as the start.
 const NEAR: f64 = 1e4;
 
@@ -44,8 +42,9 @@ pub(super) fn bound(
         let each = x.lagrangian_gradient(&weights).into_iter().zip(&x.x).zip(&z.x);
         let fall: f64 = each.map(|((r, x), z)| r * (x - z)).sum();
         let near = x.complementarity(&weights) + fall.abs();
-        let [norm, unresolved, slope] = rounding.measure(&z, &weights);
-        let bound = near + norm * reach + slope * NO_BOUND;
+        let [norm, unresolved, _] = rounding.measure(&z, &weights);
+        // What shows of ∇L may be a slope along a ray, until Newton's steps say otherwise.
+        let bound = near + norm * reach + (norm - unresolved) * NO_BOUND;
         let is_stale = factored.replace(penalties.len()) != Some(penalties.len());
         if bound <= enough
             || is_stale && !newton.factor(x, damped.clone(), penalties.iter().copied())

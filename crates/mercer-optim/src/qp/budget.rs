@@ -1,6 +1,8 @@
 //! The limits that all the searches of one solve share.
 
 use std::cell::Cell;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::thread;
 use std::time::Duration;
 
 use mercer_monitor::{Monitor, Status};
@@ -41,5 +43,41 @@ impl<'a> Budget<'a> {
         }
         self.iterations.set(self.iterations.get() + steps);
         Ok(())
+    }
+}
+
+/// Does a `job` that cannot be interrupted on a thread of its own, and at a stop leaves it to finish
+/// alone. Where no thread gives an answer, the job is done on this one.
+pub(super) fn wait_for<T: Send + 'static>(
+    job: impl Fn() -> T + Clone + Send + 'static,
+    monitor: &Monitor<'_>,
+) -> Result<T, Status> {
+    monitor.poll()?;
+    let ((sender, receiver), copy) = (channel(), job.clone());
+    let _ = thread::Builder::new().spawn(move || drop(sender.send(copy())));
+    loop {
+        match receiver.recv_timeout(Duration::from_millis(20)) {
+            Ok(answer) => return Ok(answer),
+            Err(RecvTimeoutError::Timeout) => monitor.poll()?,
+            Err(RecvTimeoutError::Disconnected) => return Ok(job()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, Barrier};
+
+    use mercer_monitor::Limits;
+
+    use super::*;
+
+    #[test]
+    fn a_job_is_waited_for_only_until_the_time_limit() {
+        let limits = Limits { time: Some(Duration::from_millis(50)), ..Limits::default() };
+        let never_met = Arc::new(Barrier::new(2));
+        let endless = move || never_met.wait().is_leader();
+        assert_eq!(wait_for(endless, &Monitor::new(limits, None, 1)), Err(Status::TimeLimit));
+        assert_eq!(wait_for(|| 7, &Monitor::default()), Ok(7));
     }
 }

@@ -5,15 +5,21 @@
 //! └   A     −D₂  ┘      with D₁, D₂ > 0
 //! ```
 
-use mercer_factor::{BadPivot, Ldlt, TooLarge};
+use std::sync::Arc;
 
+use mercer_factor::{BadPivot, Ldlt, TooLarge};
+use mercer_monitor::{Monitor, Status};
+
+use super::budget::wait_for;
 use super::problem::Problem;
 
 const REFINEMENTS: usize = 5;
+/// A pattern of fewer entries is ordered in hundredths of a second.
+const LARGE_PATTERN: usize = 50_000;
 
 pub(super) struct KktSolver {
     variables: usize,
-    pattern: Vec<[u32; 2]>,
+    pattern: Arc<Vec<[u32; 2]>>,
     pub(super) factors: Ldlt,
     pub(super) is_reused: bool,
     /// D₁, and then −D₂.
@@ -23,28 +29,35 @@ pub(super) struct KktSolver {
 }
 
 impl KktSolver {
-    /// Takes over the analysis of `earlier` where the pattern is the same.
+    /// Takes over the analysis of `earlier` where the pattern is the same. The inner error is a stop.
     pub(super) fn new(
         problem: &Problem,
         earlier: Option<Self>,
-        memory: usize,
-    ) -> Result<Self, TooLarge> {
+        monitor: &Monitor<'_>,
+    ) -> Result<Result<Self, Status>, TooLarge> {
         let (variables, size) = (problem.variables(), problem.size());
         let mut pattern = Vec::new();
         for (rows, first) in [(&problem.triangle, 0), (&problem.matrix, variables)] {
             rows.visit(|row, column, _| pattern.push([(first + row) as u32, column as u32]));
         }
+        let pattern = Arc::new(pattern);
         let earlier = earlier.filter(|kkt| {
             (kkt.variables, kkt.added.len(), &kkt.pattern) == (variables, size, &pattern)
         });
         let is_reused = earlier.is_some();
+        let (shared, memory) = (pattern.clone(), monitor.limits().memory);
+        let analyse = move || Ldlt::analyse(size, variables, &shared, memory);
         let mut factors = match earlier {
             Some(earlier) => earlier.factors,
-            None => Ldlt::analyse(size, variables, &pattern, memory)?,
+            None if pattern.len() < LARGE_PATTERN => analyse()?,
+            None => match wait_for(analyse, monitor) {
+                Ok(factors) => factors?,
+                Err(status) => return Ok(Err(status)),
+            },
         };
         factors.set_off_diagonal(&[&problem.triangle.values[..], &problem.matrix.values].concat());
         let [added, residual, scratch] = [(); 3].map(|()| vec![0.0; size]);
-        Ok(Self { variables, pattern, factors, is_reused, added, residual, scratch })
+        Ok(Ok(Self { variables, pattern, factors, is_reused, added, residual, scratch }))
     }
 
     /// A lower bound on a factorisation's, since for its cost in solves a dense one is the cheapest.

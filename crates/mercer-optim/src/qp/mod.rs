@@ -20,6 +20,7 @@
 //! # Ok::<(), mercer_optim::qp::Error>(())
 //! ```
 
+mod boundedness;
 mod budget;
 mod certificate;
 mod compensated;
@@ -131,8 +132,10 @@ impl Solver {
         }
         let scaling = &Equilibration::new(problem);
         let scaled = scaling.scale(problem);
-        let kkt = KktSolver::new(&scaled, self.kkt.take(), monitor.limits().memory)?;
-        let kkt = self.kkt.insert(kkt);
+        let kkt = match KktSolver::new(&scaled, self.kkt.take(), monitor)? {
+            Ok(kkt) => self.kkt.insert(kkt),
+            Err(status) => return unstarted(status, None),
+        };
         let budget = Budget::new(monitor);
         if let Err(status) = budget.begin(kkt.multiplications()) {
             return unstarted(status, None);

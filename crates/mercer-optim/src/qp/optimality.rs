@@ -19,10 +19,8 @@ use super::convexity::rounding;
 use super::equilibration::Equilibration;
 use super::problem::Problem;
 use crate::rank::{FEASIBLE, rank};
-use crate::vectors::{larger, largest, largest_of, smaller};
+use crate::vectors::{CANCELLED, larger, largest, largest_of, smaller};
 
-/// A dual residual that cancels to this share of its terms counts as 0.
-const CANCELLED: f64 = 4e-15;
 /// The least that a residual's terms count for in the scaled problem, since all may tend to 0 with it,
 /// and the most that multipliers add to them, since those may blow up.
 const TERMS: [f64; 2] = [1e-3, 1e6];
@@ -32,7 +30,8 @@ const MOST_DRIFT: f64 = 100.0;
 const ROUNDING: f64 = 4.0 * f64::EPSILON;
 /// Rounding allows a gap of at most this many tolerances.
 const MOST_ROUNDING: f64 = 20.0;
-/// A variable with no bound may go this many times as far out as the point is.
+/// A variable with no bound may go this many times as far out as the point is. That it cannot gain
+/// without end is left to [`boundedness`](super::boundedness).
 const HORIZON: f64 = 100.0;
 
 pub(super) struct Criterion<'a> {
@@ -77,8 +76,7 @@ impl Criterion<'_> {
             let least = if self.problem.linear[index] == 0.0 { TERMS[0] * one } else { 0.0 };
             let terms = smaller(larger(r.terms, least), own + TERMS[1] * one);
             // An x that has drifted along a flat direction rounds enough to hide a slope there.
-            let gradient = point.gradient[index].value().abs() + self.problem.linear[index].abs();
-            let (data, r) = (gradient + (r.terms - own) + one, r.value());
+            let (data, r) = (self.data_terms(point, index), r.value());
             let hidden = smaller(r.abs(), CANCELLED * terms) - CANCELLED * MOST_DRIFT * data;
             // A residual that does not even cancel to the tolerance is followed without end.
             let is_slight = r.abs() <= self.tolerance * terms;
@@ -92,6 +90,13 @@ impl Criterion<'_> {
             }
         });
         each.sum::<f64>() + point.residual_gap().abs()
+    }
+
+    /// The terms of an entry of r, with Px + q as one of them, and the scaled problem's 1.
+    pub(super) fn data_terms(&self, point: &Evaluation<'_>, index: usize) -> f64 {
+        let (gradient, r) = (point.gradient[index], point.dual_residual[index]);
+        let one = self.scaling.objective / self.scaling.values[index];
+        gradient.value().abs() + self.problem.linear[index].abs() + (r.terms - gradient.terms) + one
     }
 
     /// The most that downward curvature can gain within the bounds of x. At a point that is only

@@ -71,7 +71,7 @@ fn solve(problem: &Problem, budget: &Budget<'_>) -> Option<Point> {
     budget.factor(0, f64::INFINITY).ok()?;
     let scaling = Equilibration::new(problem);
     let scaled = scaling.scale(problem);
-    let mut kkt = KktSolver::new(&scaled, None, budget.monitor.limits().memory).ok()?;
+    let mut kkt = KktSolver::new(&scaled, None, budget.monitor).ok()?.ok()?;
     let (mut search, tolerance) =
         (Search::new(&scaled, &scaling, &mut kkt, budget).ok()?, 0.01 * ROUNDING);
     search.run(tolerance, 30).ok()?;

@@ -25,7 +25,7 @@ const OUT_OF_REACH: f64 = 10.0;
 
 pub(super) struct Search<'a> {
     budget: &'a Budget<'a>,
-    system: KktSystem<'a>,
+    pub(super) system: KktSystem<'a>,
     residuals: Residuals<'a>,
     stepper: Stepper,
     at: Iterate,

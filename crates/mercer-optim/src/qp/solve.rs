@@ -6,6 +6,7 @@ use std::borrow::Cow;
 
 use mercer_monitor::Status;
 
+use super::boundedness::is_bounded;
 use super::budget::Budget;
 use super::certificate::Evaluation;
 use super::kkt_solver::KktSolver;
@@ -89,6 +90,7 @@ impl<'a> Attempt<'a, '_> {
             point.absorb_dual_residual();
             if errors.primal.max(errors.dual) <= tolerance
                 && let Some(status) = self.criterion.status(&point)
+                && is_bounded(self.criterion, &point, &mut search.system)
             {
                 return End::Solved(Outcome { status, point, proof: None });
             } else if has_converged {

@@ -99,6 +99,18 @@ fn a_slight_slope_along_a_singular_hessians_flat_direction_gets_no_false_status(
 }
 
 #[test]
+fn a_problem_that_falls_slightly_and_without_end_is_never_optimal() {
+    for seed in 0..u64::from(2 * config().cases) {
+        // Down to what each can tell from rounding. The convex solver has only `f64` gradients.
+        for (name, solve, halvings) in [("QP", QP, seed % 10), ("convex", CONVEX, seed % 7)] {
+            let known = Known::planted(seed).opened(0.5_f64.powi(22 + halvings as i32));
+            let status = solve(&known, &Monitor::default()).0;
+            assert!(!status.is_success() && status != Status::Infeasible, "{name}, {seed}");
+        }
+    }
+}
+
+#[test]
 fn more_steps_never_raise_the_objective_of_a_stopped_feasible_point() {
     for known in (0..config().cases).map(|seed| Known::planted(seed.into())) {
         for solve in [QP, CONVEX] {
