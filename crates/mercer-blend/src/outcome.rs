@@ -26,7 +26,6 @@ impl Outcome {
     /// A skewed positive target gets the log link, under which effects multiply.
     pub(crate) fn of_numbers(targets: &[f64], standard: Affine) -> Self {
         let (link, map) = match TargetScale::fitting(targets) {
-            _ if mercer_nn::table::knob("NOLOG", 0.0) > 0.0 => (Link::Identity, standard),
             TargetScale::Linear => (Link::Identity, standard),
             _ => (Link::Exp, Affine { shift: 0.0, divisor: standard.shift }),
         };

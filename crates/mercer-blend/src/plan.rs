@@ -3,7 +3,7 @@
 
 use mercer_data::{Folds, Split, SplitConstraints};
 use mercer_nn::Link;
-use mercer_nn::table::{Frame, Response, TableNetwork, Variable, knob};
+use mercer_nn::table::{Frame, Response, TableNetwork, Variable};
 
 use crate::Family;
 
@@ -30,14 +30,12 @@ impl Plan {
             8_000..500_000 => 4,
             _ => 2,
         };
-        let (folds, members) = folds
-            .map_or((FOLDS, knob("MEMBERS", members as f64) as usize), |it| (it, it.min(rows)));
-        let pieces = (2048 / frame.variables().len().max(1))
-            .min(rows / 32)
-            .clamp(1, knob("PIECES", 48.0) as usize);
+        let (folds, members) = folds.map_or((FOLDS, members), |it| (it, it.min(rows)));
+        let pieces = (2048 / frame.variables().len().max(1)).min(rows / 32).clamp(1, 48);
         let (mut lookups, mut slots) = (0.0, 0.0);
         for variable in frame.variables() {
             let [own_lookups, own_slots] = match variable {
+                Variable::Numbers(_) if pieces == 1 => [1.0, 1.0],
                 Variable::Numbers(_) => [3.0, pieces as f64 + 2.0],
                 Variable::Levels(_) => [1.0, 8.0],
                 Variable::Terms(_, all) => [
@@ -47,24 +45,14 @@ impl Plan {
             };
             (lookups, slots) = (lookups + own_lookups, slots + own_slots);
         }
-        let batch_size =
-            ((knob("BATCH", 1.2) * size.sqrt()) as usize).clamp(16, 512).next_multiple_of(12);
+        let batch_size = ((1.2 * size.sqrt()) as usize).clamp(16, 512).next_multiple_of(12);
         let outputs = outputs as f64;
         let visit =
             1.3e-6 + 1e-8 * lookups + 4e-8 * outputs + (1e-5 + 1e-7 * slots) / batch_size as f64;
         let epoch = members as f64 * size * visit;
-        let budget = knob("BUDGET", 1.0) * (2.5 + 2e-4 * size);
-        let epochs =
-            (knob("EPOCHS", 1.0) * (3000.0 / size.sqrt()).clamp(16.0, 200.0)).min(budget / epoch);
-        let network = TableNetwork {
-            pieces,
-            batch_size,
-            epochs,
-            depth: knob("DEPTH", 2.0) as u8,
-            learning_rate: knob("LR", 0.003),
-            dropout: knob("DROP", 0.1) as f32,
-            ..TableNetwork::default()
-        };
+        let budget = 2.5 + size * (2e-4 + 1e-6 * lookups);
+        let epochs = (2500.0 / size.sqrt()).clamp(10.0, 200.0).min(budget / epoch);
+        let network = TableNetwork { pieces, batch_size, epochs, ..TableNetwork::default() };
         let additive_seconds = members as f64 * size * 60.0 * (2e-8 + 2e-9 * lookups) * outputs;
         Self { rows, folds, members, network, additive_seconds, network_seconds: epochs * epoch }
     }

@@ -11,7 +11,7 @@
 
 use mercer_linalg::threads::try_par_map;
 use mercer_monitor::{Limits, Monitor};
-use mercer_nn::table::{Response, knob};
+use mercer_nn::table::Response;
 use mercer_optim::descent::{Descent, Set};
 
 use crate::Error;
@@ -91,7 +91,7 @@ impl Stack {
                 .step_by((places.len() * self.constant.len()).div_ceil(MOST_SCORES)),
         );
         // It is worth a few rows, and so matters only where the families agree or the rows are few.
-        let ridge = knob("RIDGE", 4.0) * self.dispersion(&places, &even);
+        let ridge = 4.0 * self.dispersion(&places, &even);
         let objective = |weights: &[f64], gradient: &mut [f64]| {
             let mut value = self.loss(&places, weights, gradient);
             for (gradient, (weight, even)) in gradient.iter_mut().zip(weights.iter().zip(&even)) {

@@ -1,6 +1,6 @@
 //! What an additive model found, for a network to start from.
 
-use super::{Basis, Encoding, Frame, knob};
+use super::{Basis, Encoding, Frame};
 
 /// Main effects, fitted to one split's training rows.
 #[derive(Clone, Debug)]
@@ -31,9 +31,12 @@ impl MainEffects {
         Self { effects: encoding.blocks.iter().map(effect).collect(), encoding }
     }
 
-    /// With only the `most` levels or terms of each basis whose coefficients are largest.
+    /// Without the bases that would hardly learn, and with only the `most` levels or terms of each
+    /// whose coefficients are largest.
     pub(super) fn strongest(&self, most: usize) -> Self {
-        let mut all = self.clone();
+        let kept = Vec::from_iter((0..self.effects.len()).filter(|&at| self.relevance(at) >= 0.1));
+        let encoding = Encoding { blocks: pick(&self.encoding.blocks, &kept) };
+        let mut all = Self { encoding, effects: pick(&self.effects, &kept) };
         for ((_, basis), effect) in all.encoding.blocks.iter_mut().zip(&mut all.effects) {
             if basis.slots() <= most {
                 continue;
@@ -54,6 +57,27 @@ impl MainEffects {
         all
     }
 
+    /// Whether a basis is of a number's recurring values, which follow its other bases.
+    pub(super) fn is_recurring(&self, at: usize) -> bool {
+        let blocks = &self.encoding.blocks;
+        matches!(blocks[at].1, Basis::Levels(_)) && at > 0 && blocks[at - 1].0 == blocks[at].0
+    }
+
+    /// How far a network should trust a basis, from 0 to 1. A variable with no main effect may still
+    /// interact with another, so only recurring values can fall to 0.
+    pub(super) fn relevance(&self, at: usize) -> f64 {
+        let (basis, freedom) = (&self.encoding.blocks[at].1, self.effects[at].freedom);
+        // The least, and the degrees of freedom that take it half way from there to 1.
+        let (floor, half) = match basis {
+            Basis::Linear { .. } => (0.5, 0.5),
+            Basis::Pieces(_) => (0.1, 3.0),
+            Basis::Levels(_) if self.is_recurring(at) => (0.0, 0.5 * basis.slots() as f64),
+            Basis::Levels(_) => (0.2, 0.3 * basis.slots() as f64),
+            Basis::Terms { .. } => (1.0, 1.0),
+        };
+        floor + (1.0 - floor) * freedom / (freedom + half)
+    }
+
     pub(super) fn is_consistent(&self) -> bool {
         let fits = |((_, basis), effect): (&(_, Basis), &Effect)| {
             effect.freedom >= 0.0 && effect.coefficients.iter().all(|it| it.len() == basis.slots())
@@ -63,21 +87,6 @@ impl MainEffects {
     }
 }
 
-impl Effect {
-    /// How far a network should trust a basis, from 0 to 1. One with no main effect may still
-    /// interact with another, so only a number's recurring values can fall to 0.
-    pub(super) fn relevance(&self, basis: &Basis, is_recurring: bool) -> f64 {
-        let (floor, half) = match basis {
-            Basis::Linear { .. } => (knob("FLIN", 0.5), 0.5),
-            Basis::Pieces(_) => (knob("FPIECE", 0.1), knob("HPIECE", 3.0)),
-            Basis::Levels(values) if is_recurring => (0.0, knob("HREC", 0.5) * values.len() as f64),
-            Basis::Levels(values) => (knob("FLEV", 0.2), knob("HLEV", 0.3) * values.len() as f64),
-            Basis::Terms { .. } => (1.0, 1.0),
-        };
-        floor + (1.0 - floor) * self.freedom / (self.freedom + half)
-    }
-}
-
-fn pick<T: Copy>(all: &[T], places: &[usize]) -> Vec<T> {
-    places.iter().map(|&at| all[at]).collect()
+fn pick<T: Clone>(all: &[T], places: &[usize]) -> Vec<T> {
+    places.iter().map(|&at| all[at].clone()).collect()
 }

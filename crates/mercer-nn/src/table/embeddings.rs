@@ -3,41 +3,38 @@
 //! A slot's embedding is s·Pₖ. For a number's pieces it is s·ΣPⱼ, summed from the middle knot out
 //! to knot k, so that what one row teaches holds for all the values beyond it.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use mercer_linalg::simd::vectorized;
 
 use super::layers::{Units, WIDTH, add_scaled, dot};
-use super::{Basis, MainEffects, knob};
+use super::{Basis, MainEffects};
 
 /// The slots of one basis.
 pub(super) struct Block {
     pub(super) slots: Range<usize>,
+    /// The relative size of its random first parameters.
+    pub(super) spread: f64,
     /// Its scale at the start. Under Adam, that is also how fast it learns.
-    pub(super) gain: f32,
+    gain: f32,
     pub(super) is_cumulative: bool,
-    pub(super) is_linear: bool,
 }
 
 impl Block {
-    pub(super) fn all_of(MainEffects { encoding, effects }: &MainEffects) -> Vec<Self> {
-        let numbers = |at: usize| {
-            encoding.blocks[..at].last().is_some_and(|it| it.0 == encoding.blocks[at].0)
+    pub(super) fn all_of(start: &MainEffects) -> Vec<Self> {
+        let block = |(at, (basis, slots)): (usize, (&Basis, Range<usize>))| {
+            let (gain, spread) = match basis {
+                Basis::Linear { .. } => (1.0, 1.0),
+                Basis::Pieces(_) => (8.0 / (slots.len() as f64).sqrt(), 0.1),
+                Basis::Levels(_) if start.is_recurring(at) => (0.5, 0.3),
+                Basis::Levels(_) => (1.2, 0.3),
+                Basis::Terms { .. } => (3.0, 0.3),
+            };
+            let gain = (gain * start.relevance(at)) as f32;
+            Self { slots, spread, gain, is_cumulative: matches!(basis, Basis::Pieces(_)) }
         };
-        let block = |(at, (basis, slots)): (usize, (&Basis, Range<usize>))| Self {
-            gain: effects[at].relevance(basis, numbers(at)) as f32
-                * match basis {
-                    Basis::Linear { .. } => knob("GLIN", 1.0),
-                    Basis::Pieces(_) => knob("GPIECE", 8.0) / (slots.len() as f64).sqrt(),
-                    Basis::Levels(_) if numbers(at) => knob("GREC", 0.5),
-                    Basis::Levels(_) => knob("GLEV", 1.0),
-                    Basis::Terms { .. } => knob("GTERM", 3.0),
-                } as f32,
-            is_cumulative: matches!(basis, Basis::Pieces(_)),
-            is_linear: matches!(basis, Basis::Linear { .. }),
-            slots,
-        };
-        encoding.ranges().enumerate().map(block).collect()
+        start.encoding.ranges().enumerate().map(block).collect()
     }
 
     /// Adds `direction` times each slot's coefficient to its embedding.
@@ -45,13 +42,11 @@ impl Block {
         let middle = self.middle() - self.slots.start;
         for (k, slot) in self.slots.clone().enumerate() {
             let inner = match k.cmp(&middle) {
-                std::cmp::Ordering::Greater if self.is_cumulative => coefficients[k - 1],
-                std::cmp::Ordering::Less if self.is_cumulative && k + 1 < middle => {
-                    coefficients[k + 1]
-                }
+                Ordering::Greater if self.is_cumulative => coefficients[k - 1],
+                Ordering::Less if self.is_cumulative && k + 1 < middle => coefficients[k + 1],
                 _ => 0.0,
             };
-            let factor = (coefficients[k] - inner) as f32 / self.gain.max(1e-3);
+            let factor = (coefficients[k] - inner) as f32 / self.gain;
             add_scaled(&mut parameters[slot], factor, direction);
         }
     }

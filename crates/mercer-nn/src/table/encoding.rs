@@ -176,10 +176,10 @@ fn of_numbers(sorted: Vec<f64>, pieces: usize, most: usize) -> Vec<Basis> {
     let distinct = present.chunk_by(|a, b| a == b).count();
     let least = |value: f64| match value.is_nan() {
         true => LEAST_ROWS,
-        false if distinct > 2 => RECURRING,
+        false if distinct > 2 && pieces > 1 => RECURRING,
         false => usize::MAX,
     };
-    let levels = levels(&sorted, most, least);
+    let levels = levels(&sorted, most.min(pieces.saturating_mul(32)), least);
     let linear = (distinct > 1).then(|| linear(present)).flatten();
     let pieces = (ranks.pieces() > 1).then_some(Basis::Pieces(ranks));
     [linear, pieces, levels].into_iter().flatten().collect()
@@ -223,4 +223,41 @@ fn most_frequent<T: Copy>(counted: Vec<(T, usize)>, most: usize) -> Vec<T> {
         places.sort_unstable();
     }
     places.into_iter().map(|at| counted[at].0).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use mercer_linalg::MatrixView;
+
+    use super::*;
+    use crate::table::Column;
+
+    #[test]
+    fn hat_functions_interpolate_the_value_and_held_out_rows_fit_nothing() {
+        let values = Vec::from_iter((0..50).map(|it| f64::from(it * it)).chain([1e9]));
+        let (x, rows) = (MatrixView::dense(&values, 51, 1).unwrap(), Vec::from_iter(0..51));
+        let frame = Frame::new(x, &rows, &Column::numbers(1));
+        let encoding = Encoding::fit(&frame, &rows[..50], 7, 9);
+        let [(_, Basis::Linear { .. }), (_, Basis::Pieces(ranks))] = &encoding.blocks[..] else {
+            panic!("{encoding:?}")
+        };
+        let lookups = encoding.look_up(&frame, &rows);
+        for (row, value) in values.iter().enumerate() {
+            let terms = lookups.row(row)[1..].iter();
+            let sum: f64 = terms.map(|it| ranks.knots()[it.0 as usize - 1] * f64::from(it.1)).sum();
+            assert!((sum - value.min(49.0 * 49.0)).abs() < 1e-3, "{row}: {sum}");
+        }
+    }
+
+    #[test]
+    fn a_category_takes_one_lookup_among_any_number() {
+        let (starts, rows) = (Vec::from_iter(0..=200_000), Vec::from_iter(0..200_000));
+        let (codes, ones) = (Vec::from_iter((0..200_000).map(|it| it / 2)), vec![1.0; 200_000]);
+        let x = MatrixView::sparse(&starts, &codes, &ones, 100_000).unwrap();
+        let frame = Frame::new(x, &rows, &[Column::Category(0..100_000)]);
+        let lookups = Encoding::fit(&frame, &rows[1..], 7, usize::MAX).look_up(&frame, &rows);
+        // The first was seen only once.
+        assert_eq!((lookups.row(1), lookups.stored()), (&[][..], 199_998));
+        assert_eq!(lookups.row(199_999), [(99_998, 1.0)]);
+    }
 }

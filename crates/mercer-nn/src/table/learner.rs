@@ -9,9 +9,10 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::embeddings::Block;
+use super::initial::{first_embeddings, first_layers};
 use super::layers::{Batch, Dropout, Shape, WIDTH, units, units_mut};
 use super::model::Weights;
-use super::{Encoding, Frame, Lookups, MainEffects, Response, knob};
+use super::{Encoding, Frame, Lookups, MainEffects, Response};
 use crate::Error;
 
 /// What a step needs to know.
@@ -20,11 +21,13 @@ pub(super) struct Settings {
     pub(super) shape: Shape,
     pub(super) batch_size: usize,
     pub(super) dropout: f32,
-    pub(super) scale_rate: f64,
 }
 
 /// Those of the embeddings, of their scales, and of the dense layers.
 type Parameters = [Aligned<f32>; 3];
+const WEIGHT_DECAYS: [f64; 3] = [0.25, 0.0, 0.4];
+/// A scale is near 1, and so much larger than a weight.
+const SCALE_RATE: f64 = 3.0;
 
 pub(super) struct Learner<'a> {
     pub(super) encoding: Encoding,
@@ -57,55 +60,21 @@ impl<'a> Learner<'a> {
         settings: Settings,
         seed: u64,
     ) -> Result<Self, Error> {
-        let blocks = Block::all_of(&start);
-        let MainEffects { encoding, effects } = start;
-        let (slots, shape) = (encoding.slots(), settings.shape);
+        let (blocks, shape, slots) =
+            (Block::all_of(&start), settings.shape, start.encoding.slots());
         let zeros = || [slots * WIDTH, blocks.len(), shape.len()].map(Aligned::<f32>::zeros);
         let (mut parameters, mut random) = (zeros(), Xoshiro256PlusPlus::seed_from_u64(seed));
-        let mut draw = |values: &mut [f32], deviation: f64| {
-            let bound = (deviation * 3f64.sqrt()) as f32;
-            values.iter_mut().for_each(|it| *it = bound * random.random_range(-1.0..1.0));
-        };
         let [embeddings, scales, dense] = &mut parameters;
-        let deviation = knob("INIT", 1.5) / (encoding.variables() as f64).sqrt();
-        for Block { slots, is_linear, is_cumulative, .. } in &blocks {
-            let share = if *is_linear {
-                1.0
-            } else if *is_cumulative {
-                knob("IPIECE", 0.1)
-            } else {
-                knob("ILEV", 0.3)
-            };
-            draw(&mut embeddings[slots.start * WIDTH..slots.end * WIDTH], share * deviation);
-        }
-        let mut directions = vec![0.0; response.outputs * WIDTH];
-        for (at, (block, effect)) in blocks.iter().zip(&effects).enumerate() {
-            if at == 0 || encoding.blocks[at - 1].0 != encoding.blocks[at].0 {
-                draw(&mut directions, knob("SHAPE", 0.5));
-            }
-            for (own, direction) in effect.coefficients.iter().zip(units(&directions)) {
-                block.add(own, direction, units_mut(embeddings));
-            }
-        }
+        first_embeddings(&blocks, &start, embeddings, &mut random);
         scales.fill(1.0);
-        draw(&mut dense[..WIDTH], knob("IBIAS", 0.5));
-        draw(&mut dense[WIDTH..shape.head() * WIDTH], knob("IHID", 2.0) / (WIDTH as f64).sqrt());
-        draw(
-            &mut dense[shape.head() * WIDTH..shape.intercepts()],
-            knob("IHEAD", 0.5) / (WIDTH as f64).sqrt(),
-        );
-        let intercepts = response.intercepts(&split.train);
-        dense[shape.intercepts()..].iter_mut().zip(intercepts).for_each(|(to, it)| *to = it as f32);
-        let stepper = |part: usize, weight_decay| {
-            let rule = Adam { betas: [0.9, knob("B2", 0.99)], ..Adam::decoupled(weight_decay) };
+        first_layers(shape, &response.intercepts(&split.train), dense, &mut random);
+        let stepper = |part: usize| {
+            let rule = Adam { betas: [0.9, 0.99], ..Adam::decoupled(WEIGHT_DECAYS[part]) };
             Stepper::new(rule, parameters[part].len())
         };
+        let encoding = start.encoding;
         Ok(Self {
-            steppers: [
-                stepper(0, knob("WDE", 0.05))?,
-                stepper(1, knob("WDS", 0.0))?,
-                stepper(2, knob("WDD", 0.4))?,
-            ],
+            steppers: [stepper(0)?, stepper(1)?, stepper(2)?],
             training: encoding.look_up(frame, &split.train),
             held_out: encoding.look_up(frame, &split.test),
             average: parameters.clone(),
@@ -145,7 +114,7 @@ impl<'a> Learner<'a> {
         let ([embeddings, scales, dense], gradients) = (&mut self.parameters, &self.gradients);
         let of_active = &gradients[0][..active.len() * WIDTH];
         self.steppers[0].step_rows(rate, embeddings, WIDTH, &active, of_active)?;
-        self.steppers[1].step(self.settings.scale_rate * rate, scales, &gradients[1])?;
+        self.steppers[1].step(SCALE_RATE * rate, scales, &gradients[1])?;
         Ok(self.steppers[2].step(rate, dense, &gradients[2])?)
     }
 
@@ -204,5 +173,83 @@ impl<'a> Learner<'a> {
         let weights = Weights { table: self.table.to_vec(), dense: dense.to_vec() };
         let scores = weights.scores(self.settings.shape, &self.held_out);
         (weights, scores)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use mercer_linalg::Matrix;
+
+    use super::*;
+    use crate::Link;
+    use crate::table::Column;
+
+    /// A number with gaps, one that recurs, three categories and a text of four terms.
+    fn frame() -> Frame {
+        let cell = |row: usize, feature| match feature {
+            0 => (row as f64 * 0.7).sin(),
+            1 => f64::from(row.is_multiple_of(11)),
+            2 => (row % 4) as f64,
+            3..6 => f64::from(row % 3 + 3 == feature),
+            _ => (row * feature % 5 / 3) as f64,
+        };
+        let columns = [
+            Column::Number(0..2),
+            Column::Number(2..3),
+            Column::Category(3..6),
+            Column::Text(6..10),
+        ];
+        let x = Matrix::dense(Vec::from_iter((0..1000).map(|at| cell(at / 10, at % 10))), 100, 10);
+        Frame::new(x.unwrap().view(), &Vec::from_iter(0..100), &columns)
+    }
+
+    #[test]
+    fn every_gradient_agrees_with_finite_differences() {
+        let (frame, split) = (frame(), Split { train: (0..100).collect(), test: Vec::new() });
+        for (link, outputs, depth) in [
+            (Link::Identity, 1, 1),
+            (Link::Exp, 1, 2),
+            (Link::Logistic, 1, 3),
+            (Link::Softmax, 3, 2),
+        ] {
+            let targets = (0..100).map(|row| (row / 7 % outputs.max(2)) as f64).collect();
+            let weights = (0..100).map(|row| 0.5 + f64::from(row % 2)).collect();
+            let response = Response { link, outputs, targets, weights };
+            let shape = Shape { depth, outputs: outputs as u32 };
+            let settings = Settings { shape, batch_size: 30, dropout: 0.0 };
+            let start = MainEffects::unknown(&frame, &split.train, 5, 9);
+            let mut learner = Learner::new(&frame, start, &response, &split, settings, 1).unwrap();
+            let (rows, dropout) = (Vec::from_iter(10..40), Dropout { share: 0.2, seed: 5 });
+            let (_, active) = learner.differentiate(&rows, dropout);
+            let mut gradients = learner.gradients.each_ref().map(|it| it.to_vec());
+            gradients[0].fill(0.0);
+            for (&slot, own) in active.iter().zip(units(&learner.gradients[0])) {
+                units_mut(&mut gradients[0])[slot] = *own;
+            }
+            let rows_of = |rows: std::ops::Range<usize>| rows.start * WIDTH..rows.end * WIDTH;
+            let mut parts =
+                Vec::from_iter(learner.blocks.iter().map(|it| (0, rows_of(it.slots.clone()))));
+            parts.extend([
+                (1, 0..learner.blocks.len()),
+                (2, 0..WIDTH),
+                (2, 0..shape.head() * WIDTH),
+                (2, shape.head() * WIDTH..shape.len()),
+            ]);
+            for (part, range) in parts {
+                let gradient = &gradients[part][range.clone()];
+                let length = gradient.iter().map(|it| it * it).sum::<f32>().sqrt();
+                let mut loss_after = |step: f32| {
+                    let moved = learner.parameters[part][range.clone()].iter_mut().zip(gradient);
+                    moved.for_each(|(it, gradient)| *it += step * gradient / length);
+                    learner.differentiate(&rows, dropout).0
+                };
+                let slope = (loss_after(0.002) - loss_after(-0.004)) / 0.004;
+                loss_after(0.002);
+                assert!(
+                    (slope / f64::from(length) - 1.0).abs() < 0.01,
+                    "{link:?} {part} {range:?}: {slope} {length}"
+                );
+            }
+        }
     }
 }

@@ -8,6 +8,7 @@ mod effects;
 mod embeddings;
 mod encoding;
 mod frame;
+mod initial;
 mod layers;
 mod learner;
 mod model;

@@ -7,7 +7,7 @@ use mercer_optim::descent::{Decay, Schedule};
 
 use super::layers::Shape;
 use super::learner::{Learner, Settings};
-use super::{Frame, MainEffects, Response, TableNetworkModel, knob};
+use super::{Frame, MainEffects, Response, TableNetworkModel};
 use crate::Error;
 use crate::error::require;
 
@@ -36,11 +36,11 @@ impl Default for TableNetwork {
     fn default() -> Self {
         Self {
             depth: 2,
-            pieces: 24,
+            pieces: 48,
             levels: 2048,
             epochs: 40.0,
             batch_size: 128,
-            learning_rate: 0.004,
+            learning_rate: 0.0025,
             dropout: 0.1,
             seed: 0,
         }
@@ -76,7 +76,7 @@ impl TableNetwork {
         require(starts.iter().all(MainEffects::is_consistent), "effects that fit their bases")?;
         let Self { depth, pieces, levels, batch_size, dropout, .. } = *self;
         let shape = Shape { depth, outputs: response.outputs as u32 };
-        let settings = Settings { shape, batch_size, dropout, scale_rate: knob("SLR", 3.0) };
+        let settings = Settings { shape, batch_size, dropout };
         let learners = try_par_map(splits.iter().zip(0..), |(split, number)| {
             let seed = self.seed.wrapping_mul(1 << 16).wrapping_add(number);
             let is_wanted = monitor.poll().is_ok();
@@ -113,9 +113,6 @@ impl TableNetwork {
                 (least_loss, best_round, best) = (loss, round, Some((weights, scores)));
             }
         }
-        if knob("V", 0.0) > 0.0 {
-            eprint!("[r{best_round}] ");
-        }
         let (weights, held_out) = best.unwrap_or_default();
         let members = learners.into_iter().zip(weights);
         let members = members.map(|(it, weights)| TableNetworkModel {
@@ -135,23 +132,22 @@ impl TableNetwork {
     ) -> Result<Status, Error> {
         /// The steps between two updates of the average, and two looks at the monitor.
         const STRIDE: u64 = 4;
+        /// The share of the steps so far that the average spans.
+        const AVERAGED: f64 = 0.35;
         let batches = learner.rows().div_ceil(self.batch_size) as f64;
         let per_round = (self.epochs * batches / Self::ROUNDS as f64).ceil() as u64;
         let (per_round, limit) = (per_round.next_multiple_of(STRIDE), monitor.limits().iterations);
         let steps = per_round.saturating_mul(Self::ROUNDS as u64);
-        let decay = Decay::Cosine { steps, floor: knob("FLOOR", 0.05) };
+        let decay = Decay::Cosine { steps, floor: 0.05 };
         let schedule = Schedule { peak: self.learning_rate, warm_up: per_round / 2, decay };
-        let ema = knob("EMA", 0.15);
         while learner.steps() < per_round.saturating_mul(round as u64) {
             if limit == Some(learner.steps()) {
                 return Ok(Status::IterationLimit);
             }
             learner.step(schedule.at(learner.steps()))?;
             if learner.steps().is_multiple_of(STRIDE) {
-                // The average spans a fixed share of the steps so far.
-                learner.update_average(
-                    (STRIDE as f64 / (ema * learner.steps() as f64)).min(1.0) as f32
-                );
+                let span = AVERAGED * learner.steps() as f64;
+                learner.update_average((STRIDE as f64 / span).min(1.0) as f32);
                 if let Err(status) = monitor.advance(STRIDE, f64::INFINITY) {
                     return Ok(status);
                 }
