@@ -65,7 +65,7 @@ def test_a_classifier_is_the_commands_to_the_bit(classifier: Any, tmp_path: Path
     assert classifier.cv_scores_["f1"] == printed["cv_score"]
     assert classifier.columns_ == printed["columns"]
     assert classifier.leaderboard_ == printed["leaderboard"] != []
-    assert classifier.score(X_NEW, NEW["size"]) > 0.9
+    assert classifier.score(X_NEW.iloc[:, ::-1], NEW["size"]) > 0.9
 
 
 def test_a_regressor_is_the_commands_and_its_intervals_cover(

@@ -31,6 +31,8 @@ THEIRS |= {name: getattr(neural_network, name) for name in ["MLPClassifier", "ML
         mercer.SVC(kernel="precomputed"),
         mercer.SVC(probability=True),
         mercer.SVR(kernel="precomputed"),
+        mercer.AutoClassifier(folds=2),
+        mercer.AutoRegressor(folds=2),
         mercer.SVCCV(Cs=[1, 10], gammas=[0.1, 1], cv=3),
     ],
     ids=repr,
@@ -40,7 +42,8 @@ def test_no_check_fails_that_scikit_learns_own_estimator_passes(model: Any) -> N
     excused = PER_ESTIMATOR_XFAIL_CHECKS.get(THEIRS.get(name, svm.SVC), {})
     with warnings.catch_warnings(action="ignore"):
         results = check_estimator(model, on_fail=None, on_skip=None)
-        if getattr(model, "kernel", None) != "precomputed":
+        # It wants columns in another order refused, and the automatic model finds them by name.
+        if getattr(model, "kernel", None) != "precomputed" and "Auto" not in name:
             check_dataframe_column_names_consistency(name, model)
     failed = {it["check_name"]: it["exception"] for it in results if it["status"] == "failed"}
     assert {check: why for check, why in failed.items() if check not in excused} == {}
