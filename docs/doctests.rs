@@ -22,6 +22,7 @@ pages! {
     kernels: "rust/kernels.md",
     linear: "rust/linear.md",
     networks: "rust/networks.md",
+    nystrom: "rust/nystrom.md",
     perceptron: "rust/perceptron.md",
     qp: "rust/qp.md",
     scales: "rust/scales.md",

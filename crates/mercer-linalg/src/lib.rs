@@ -14,6 +14,7 @@ mod panel;
 mod quantile;
 mod row;
 pub mod simd;
+pub mod skinny;
 pub mod threads;
 mod view;
 
@@ -33,7 +34,10 @@ pub use view::{MatrixView, ShapeError};
 #[doc(hidden)]
 #[inline(never)]
 pub fn instances() -> Vec<[*const (); 2]> {
+    use skinny::Rows;
     vec![
+        [Rows::<f32>::multiply as _, Rows::<f64>::multiply as _],
+        [Rows::<f32>::add_to as _, Rows::<f64>::add_to as _],
         #[cfg(feature = "network")]
         [network::Block::<f32>::run as _, network::Block::<f64>::run as _],
         #[cfg(feature = "panel")]

@@ -9,7 +9,8 @@ use std::ops::Range;
 
 use self::panel::{Lanes, PANEL, TILE, substitute, subtract_products};
 use crate::InstructionSet;
-use crate::simd::dot;
+use crate::simd::MAX_LANES;
+use crate::skinny::{ROWS, Rows};
 use crate::threads::par_for_each;
 
 /// So many rows take well under a millisecond.
@@ -130,34 +131,44 @@ impl Cholesky {
 
     /// x ← L⁻¹x, for each of the `vectors`, which lie one after another.
     pub fn forward(&self, vectors: &mut [f64]) {
-        self.set.run(
-            #[inline(always)]
-            || {
-                for at in 0..self.order {
+        let mut known = vec![[0.0; ROWS]; vectors.len() / self.order.max(1)];
+        for (rows, split, left) in self.strips() {
+            left.multiply(vectors, &mut known);
+            for (x, known) in vectors.chunks_exact_mut(self.order).zip(&known) {
+                for (at, known) in rows.clone().zip(known) {
                     let row = self.row(at);
-                    for x in vectors.chunks_exact_mut(self.order) {
-                        x[at] = (x[at] - dot(&row[..at], x)) * row[at];
-                    }
+                    let near: f64 =
+                        row[split..at].iter().zip(&x[split..]).map(|(l, x)| l * x).sum();
+                    x[at] = (x[at] - known - near) * row[at];
                 }
-            },
-        );
+            }
+        }
     }
 
     /// x ← L⁻ᵀx, for each of the `vectors`.
     pub fn backward(&self, vectors: &mut [f64]) {
-        self.set.run(
-            #[inline(always)]
-            || {
-                for at in (0..self.order).rev() {
+        let mut negated = vec![[0.0; ROWS]; vectors.len() / self.order.max(1)];
+        for (rows, split, left) in self.strips().rev() {
+            for (x, negated) in vectors.chunks_exact_mut(self.order).zip(&mut negated) {
+                for at in rows.clone().rev() {
                     let row = self.row(at);
-                    for x in vectors.chunks_exact_mut(self.order) {
-                        let solved = x[at] * row[at];
-                        x[at] = solved;
-                        x.iter_mut().zip(&row[..at]).for_each(|(x, entry)| *x -= solved * entry);
-                    }
+                    let solved = x[at] * row[at];
+                    (x[at], negated[at - rows.start]) = (solved, -solved);
+                    x[split..].iter_mut().zip(&row[split..at]).for_each(|(x, l)| *x -= solved * l);
                 }
-            },
-        );
+            }
+            left.add_to(vectors, &negated);
+        }
+    }
+
+    /// A few rows at a time, a column near their diagonal, and their entries to the left of it.
+    fn strips(&self) -> impl DoubleEndedIterator<Item = (Range<usize>, usize, Rows<'_, f64>)> {
+        (0..self.order).step_by(ROWS).map(|first| {
+            let (end, split) = (self.order.min(first + ROWS), first - first % MAX_LANES);
+            // Rows past the last repeat it, and count for nothing.
+            let left = std::array::from_fn(|at| &self.row((first + at).min(end - 1))[..split]);
+            (first..end, split, Rows::new(self.set, left, self.order))
+        })
     }
 
     /// A⁻¹ times each of the vectors in `rhs`.

@@ -11,6 +11,8 @@ use crate::Status;
 
 /// What is added to the diagonal of K_mm, as a share of its largest entry, so that it has an inverse.
 const JITTER: f64 = 1e-9;
+/// The most curvature, as a share of λ, that rounding to `f32` may add.
+const LARGEST_NOISE: f64 = 0.003;
 
 pub(super) struct Basis<'a> {
     gram: &'a dyn Gram<f64>,
@@ -90,6 +92,19 @@ impl<'a> Basis<'a> {
         match &mut self.single {
             Some(single) => single.memory = self.memory,
             None => self.double.memory = self.memory,
+        }
+    }
+
+    /// Leaves single precision if its rounding would mislead. K_mm⁻¹ magnifies an error e in a kernel
+    /// value, to a curvature of about e²/pivot in each row, which must be small beside λ.
+    pub(super) fn check_precision(&mut self, weight_over_lambda: f64) {
+        let Some(factor) = &self.factor else { return };
+        let diagonal = (0..self.landmarks.len()).map(|at| factor.get(at, at));
+        let magnified =
+            f64::from(f32::EPSILON) * self.scale / diagonal.fold(f64::INFINITY, f64::min);
+        if weight_over_lambda * magnified * magnified > LARGEST_NOISE {
+            self.leave_single_precision();
+            self.keep_values();
         }
     }
 

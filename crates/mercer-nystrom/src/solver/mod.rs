@@ -9,7 +9,6 @@ mod functions;
 mod objective;
 mod pass;
 mod preconditioner;
-mod products;
 
 use mercer_kernel::KernelMatrix;
 use mercer_monitor::Monitor;
@@ -24,7 +23,7 @@ use crate::loss::Loss;
 use crate::{Certificate, Status};
 
 /// The share of the gap that a step of Newton's is to leave, unless the objective is quadratic.
-const FORCING: f64 = 0.02;
+const FORCING: f64 = 0.1;
 const MOST_NEWTON_STEPS: usize = 100;
 /// Conjugate gradients in one step of Newton's.
 const MOST_INNER_STEPS: usize = 500;
@@ -107,6 +106,7 @@ impl Newton<'_> {
     /// Returns a point that was measured in `f64`, and is optimal or as near as `f64` allows.
     fn run(&mut self) -> Result<Point, Status> {
         let Self { objective, monitor, .. } = *self;
+        self.basis.check_precision(objective.largest_weight() / objective.lambda);
         let mut point = self.measure()?;
         let precondition = |basis: &Basis<'_>, point: &Point| {
             Preconditioner::new(basis, &objective.curvatures(point), objective.lambda, monitor)

@@ -47,6 +47,11 @@ impl Objective<'_> {
         self.problems.len() * self.loss.outputs()
     }
 
+    /// The most that the rows of any problem weigh.
+    pub(super) fn largest_weight(&self) -> f64 {
+        self.problems.iter().map(|it| it.weights.iter().sum()).fold(0.0, f64::max)
+    }
+
     /// The duality gap where the gradient is this.
     pub(super) fn gaps(&self, gradient: &Functions) -> Vec<f64> {
         gradient.inner(gradient).iter().map(|norm| norm.abs() / (2.0 * self.lambda)).collect()

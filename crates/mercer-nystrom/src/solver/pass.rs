@@ -2,11 +2,11 @@
 //! maps each row's to residuals u, and sums K_mn·u, so each kernel value is read only once.
 
 use mercer_linalg::simd::MAX_LANES;
+use mercer_linalg::skinny::{ROWS, Rows};
 use mercer_linalg::threads::try_par_map;
-use mercer_linalg::{Aligned, Real};
+use mercer_linalg::{Aligned, InstructionSet, Real};
 use mercer_optim::smo::{Columns, Gram};
 
-use super::products::{ROWS, add_transposed, multiply};
 use crate::Status;
 
 /// Rows that are computed together, and summed before the sum goes on in `f64`.
@@ -107,7 +107,9 @@ fn pass_block<T: Real>(
     let outputs = scores.chunks_mut(ROWS * count).zip(residuals.chunks_mut(ROWS * count));
     for (group, (rows, (scores, residuals))) in block.chunks(ROWS * stride).zip(outputs).enumerate()
     {
-        multiply(rows, vectors, &mut tile);
+        let rows = std::array::from_fn(|row| &rows[row * stride..][..stride]);
+        let rows = Rows::new(InstructionSet::current(), rows, stride);
+        rows.multiply(vectors, &mut tile);
         let height = scores.len() / count;
         for (row, (scores, residuals)) in
             scores.chunks_mut(count).zip(residuals.chunks_mut(count)).enumerate()
@@ -122,7 +124,7 @@ fn pass_block<T: Real>(
         if height < ROWS {
             tile.iter_mut().for_each(|it| it[height..].fill(T::default()));
         }
-        add_transposed(rows, &tile, &mut sums);
+        rows.add_to(&mut sums, &tile);
     }
     sums
 }

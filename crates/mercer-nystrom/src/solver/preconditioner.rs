@@ -34,7 +34,7 @@ impl Preconditioner {
         let others = curvatures.len() as f64 / basis.places.len() as f64 - 1.0;
         let ridge = |&place: &usize| {
             // The other rows that a landmark stands for are only partly like it.
-            let curvature = curvatures[place] + others * (0.8 * curvatures[place] + 0.2 * mean);
+            let curvature = curvatures[place] + others * (0.4 * curvatures[place] + 0.6 * mean);
             (lambda / curvature.max(0.0)).min(LARGEST_RIDGE * basis.scale)
         };
         let ridge: Vec<f64> = basis.places.iter().map(ridge).collect();
