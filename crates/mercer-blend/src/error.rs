@@ -10,6 +10,8 @@ pub enum Error {
     #[error(transparent)]
     Network(#[from] mercer_nn::Error),
     #[error(transparent)]
+    Kernel(#[from] mercer_nystrom::Error),
+    #[error(transparent)]
     Descent(#[from] mercer_optim::descent::Error),
     #[error("each column needs features of its own, in rising order, within the matrix")]
     Columns,

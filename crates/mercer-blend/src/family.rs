@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::additive::{self, AdditiveModel};
+use crate::kernel::{self, KernelModel};
 use crate::problem::Problem;
 
 /// A family of models.
@@ -19,17 +20,20 @@ pub enum Family {
     Additive,
     /// [`TableNetwork`].
     Network,
+    /// Kernel ridge or kernel logistic regression on landmarks, with a learnt scale for each column.
+    Kernel,
 }
 
 impl Family {
     /// In the order of training: the quickest first, in case the time runs out.
-    pub const ALL: &[Self] = &[Self::Additive, Self::Network];
+    pub const ALL: &[Self] = &[Self::Additive, Self::Network, Self::Kernel];
 
     /// Its name in a leaderboard.
     pub fn name(self) -> &'static str {
         match self {
             Self::Additive => "additive",
             Self::Network => "network",
+            Self::Kernel => "kernel",
         }
     }
 
@@ -52,6 +56,14 @@ impl Family {
                     Member::Network,
                 )
             }
+            Self::Kernel => {
+                let CrossFit { members, held_out, status } = kernel::cross_fit(problem, monitor)?;
+                CrossFit {
+                    members: members.into_iter().map(Member::Kernel).collect(),
+                    held_out,
+                    status,
+                }
+            }
         })
     }
 }
@@ -67,6 +79,7 @@ impl fmt::Display for Family {
 pub(crate) enum Member {
     Additive(AdditiveModel),
     Network(TableNetworkModel),
+    Kernel(KernelModel),
 }
 
 impl Member {
@@ -75,6 +88,7 @@ impl Member {
         match self {
             Self::Additive(model) => model.scores(frame),
             Self::Network(model) => model.scores(frame),
+            Self::Kernel(model) => model.scores(frame),
         }
     }
 
@@ -82,6 +96,7 @@ impl Member {
         match self {
             Self::Additive(model) => model.outputs(),
             Self::Network(model) => model.outputs(),
+            Self::Kernel(model) => model.outputs(),
         }
     }
 }

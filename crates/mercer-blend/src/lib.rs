@@ -5,6 +5,7 @@ mod additive;
 mod blend;
 mod error;
 mod family;
+mod kernel;
 mod model;
 mod outcome;
 mod plan;

@@ -6,6 +6,7 @@ use mercer_nn::Link;
 use mercer_nn::table::{Frame, Response, TableNetwork, Variable};
 
 use crate::Family;
+use crate::kernel::KernelPlan;
 
 const FOLDS: usize = 8;
 
@@ -16,6 +17,7 @@ pub(crate) struct Plan {
     /// How many of the folds are held out in turn. A large table needs few for a steady score.
     pub(crate) members: usize,
     pub(crate) network: TableNetwork,
+    pub(crate) kernel: KernelPlan,
     /// The forecasts, in seconds of one core.
     additive_seconds: f64,
     network_seconds: f64,
@@ -46,6 +48,7 @@ impl Plan {
             (lookups, slots) = (lookups + own_lookups, slots + own_slots);
         }
         let batch_size = ((1.2 * size.sqrt()) as usize).clamp(16, 512).next_multiple_of(12);
+        let kernel = KernelPlan::new(rows, frame, outputs, [members, folds.min(rows)]);
         let outputs = outputs as f64;
         let visit =
             1.3e-6 + 1e-8 * lookups + 4e-8 * outputs + (1e-5 + 1e-7 * slots) / batch_size as f64;
@@ -54,13 +57,22 @@ impl Plan {
         let epochs = (2500.0 / size.sqrt()).clamp(10.0, 200.0).min(budget / epoch);
         let network = TableNetwork { pieces, batch_size, epochs, ..TableNetwork::default() };
         let additive_seconds = members as f64 * size * 60.0 * (2e-8 + 2e-9 * lookups) * outputs;
-        Self { rows, folds, members, network, additive_seconds, network_seconds: epochs * epoch }
+        Self {
+            rows,
+            folds,
+            members,
+            network,
+            kernel,
+            additive_seconds,
+            network_seconds: epochs * epoch,
+        }
     }
 
     /// The seconds of one core that a family may take, or `None` if it does not suit the table.
     pub(crate) fn seconds(&self, family: Family) -> Option<f64> {
         match family {
             Family::Additive => Some(self.additive_seconds),
+            Family::Kernel => self.kernel.seconds,
             Family::Network => {
                 let steps =
                     self.network.epochs * self.rows.div_ceil(self.network.batch_size) as f64;

@@ -1,8 +1,9 @@
 //! All that a family is given to fit.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use mercer_data::Split;
+use mercer_monitor::Observer;
 use mercer_nn::table::{CrossFit, Frame, MainEffects, Response};
 
 use crate::family::Member;
@@ -16,6 +17,7 @@ pub(crate) struct Problem {
     pub(crate) splits: Vec<Split>,
     pub(crate) plan: Plan,
     pub(crate) seed: u64,
+    pub(crate) observer: Option<Arc<dyn Observer>>,
     /// What the additive family found in each split, once it has been trained.
     pub(crate) main_effects: OnceLock<Vec<MainEffects>>,
 }

@@ -129,7 +129,8 @@ impl Settings {
             return Err(Error::NoSplit);
         }
         let (frame, main_effects) = (Frame::new(x, rows, columns), Default::default());
-        Ok(Problem { frame, response, splits, plan, seed: self.seed, main_effects })
+        let observer = self.oversight.observer.clone();
+        Ok(Problem { frame, response, splits, plan, seed: self.seed, observer, main_effects })
     }
 
     fn tried(&self, plan: &Plan) -> Vec<Family> {

@@ -1,0 +1,57 @@
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use crate::{Blend, Ensemble, Family, SplitConstraints};
+
+const KERNEL: &[Family] = &[Family::Kernel];
+
+/// Six columns, and the product of the first two.
+fn table(rows: usize, seed: u64) -> (Vec<[f64; 6]>, Vec<f64>) {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let row = |_| std::array::from_fn(|_| random.random_range(-1.0..1.0));
+    let x: Vec<[f64; 6]> = (0..rows).map(row).collect();
+    let y = x.iter().map(|x| x[0] * x[1]).collect();
+    (x, y)
+}
+
+#[test]
+fn a_folds_own_targets_do_not_move_its_scores() {
+    let (x, mut y) = table(80, 0);
+    let blend = Blend::regressor().families(KERNEL);
+    let before = blend.fit(&x, &y).unwrap().report;
+    let own = Vec::from_iter((0..80).filter(|&row| before.folds[row] == 1));
+    own.windows(2).for_each(|pair| y.swap(pair[0], pair[1]));
+    let after = blend.fit(&x, &y).unwrap().report;
+    let moved = |row: usize| {
+        (before.leaderboard[0].out_of_fold[row] - after.leaderboard[0].out_of_fold[row]).abs()
+            > 1e-4
+    };
+    assert!(!own.iter().any(|&row| moved(row)) && (0..80).any(moved));
+}
+
+#[test]
+fn a_skewed_interaction_is_learnt_from_three_groups_and_survives_a_file() {
+    let ((x, y), (new, truth)) = (table(150, 0), table(100, 1));
+    let skewed = |y: &[f64]| Vec::from_iter(y.iter().map(|y| (3.0 * y).exp()));
+    let groups = Some((0..150).map(|row| row % 3).collect());
+    let blend = Blend::regressor().families(KERNEL);
+    let blend = blend.constraints(SplitConstraints { groups, times: None });
+    let (model, folder) = (blend.fit(&x, &skewed(&y)).unwrap().model, tempfile::tempdir().unwrap());
+    model.save(folder.path().join("model")).unwrap();
+    let said = Ensemble::load(folder.path().join("model")).unwrap().predict(&new).unwrap();
+    assert_eq!(said, model.predict(&new).unwrap());
+    let is_near = |(said, truth): &(&f64, f64)| (*said / truth - 1.0).abs() < 0.2;
+    assert!(said.iter().zip(skewed(&truth)).filter(is_near).count() > 80);
+}
+
+#[test]
+fn classes_that_only_an_interaction_tells_are_learnt() {
+    let ((x, y), (new, truth)) = (table(160, 0), table(100, 1));
+    for cuts in [&[0.0][..], &[-0.15, 0.15]] {
+        let class = |y: &f64| cuts.partition_point(|cut| cut < y);
+        let labels = Vec::from_iter(y.iter().map(class));
+        let model = Blend::classifier().families(KERNEL).fit(&x, &labels).unwrap().model;
+        let said = model.predict(&new).unwrap();
+        assert!(said.iter().zip(&truth).filter(|&(&said, y)| said == class(y)).count() > 80);
+    }
+}
