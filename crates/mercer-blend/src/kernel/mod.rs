@@ -36,8 +36,10 @@ const TOLERANCE: f64 = 0.03;
 const MOST_STEPS: u64 = 80;
 /// Bytes of kernel values that are kept, by all groups together.
 const MOST_MEMORY: usize = 640 << 20;
-/// The logistic loss's λ, over the squared loss's λ times the labels' variance.
-const LOGISTIC_PENALTY: f64 = 0.25;
+/// λ over the learnt noise. It is under 1 because the blend averages and shrinks its members.
+const SQUARED_PENALTY: f64 = 0.5;
+/// λ over the learnt noise times the labels' variance.
+const LOGISTIC_PENALTY: f64 = 0.15;
 /// Enough rows to tell a variance.
 const SAMPLE: usize = 500;
 
@@ -158,7 +160,7 @@ impl Group<'_> {
         let response = &self.problem.response;
         let targets = targets(response, 0..x.rows());
         let fits = KernelRidge::new(learnt.kernel)
-            .lambda(learnt.noise)
+            .lambda(SQUARED_PENALTY * learnt.noise)
             .landmarks(self.landmarks())
             .tolerance(TOLERANCE)
             .seed(self.seed)

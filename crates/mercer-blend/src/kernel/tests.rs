@@ -16,7 +16,9 @@ fn table(rows: usize, seed: u64) -> (Vec<[f64; 6]>, Vec<f64>) {
 
 #[test]
 fn a_folds_own_targets_do_not_move_its_scores() {
-    let (x, mut y) = table(80, 0);
+    // With noise, so that the solver converges and rounding is not magnified.
+    let ((x, signal), (_, noise)) = (table(80, 0), table(80, 1));
+    let mut y = Vec::from_iter(signal.iter().zip(noise).map(|(signal, noise)| signal + noise));
     let blend = Blend::regressor().families(KERNEL);
     let before = blend.fit(&x, &y).unwrap().report;
     let own = Vec::from_iter((0..80).filter(|&row| before.folds[row] == 1));
