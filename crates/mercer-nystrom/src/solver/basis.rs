@@ -95,14 +95,14 @@ impl<'a> Basis<'a> {
         }
     }
 
-    /// Leaves single precision if its rounding would mislead. K_mm⁻¹ magnifies an error e in a kernel
-    /// value, to a curvature of about e²/pivot in each row, which must be small beside λ.
+    /// Leaves single precision if its rounding would mislead. An error e in each kernel value moves
+    /// a row's curvature by about e, and by e²/pivot once K_mm⁻¹ has magnified it.
     pub(super) fn check_precision(&mut self, weight_over_lambda: f64) {
-        let Some(factor) = &self.factor else { return };
-        let diagonal = (0..self.landmarks.len()).map(|at| factor.get(at, at));
-        let magnified =
-            f64::from(f32::EPSILON) * self.scale / diagonal.fold(f64::INFINITY, f64::min);
-        if weight_over_lambda * magnified * magnified > LARGEST_NOISE {
+        let error = f64::from(f32::EPSILON) * self.scale;
+        let order = self.landmarks.len();
+        let pivots = self.factor.iter().flat_map(|it| (0..order).map(|at| it.get(at, at).powi(2)));
+        let magnified = error * error / pivots.fold(f64::INFINITY, f64::min);
+        if weight_over_lambda * error > 1.0 || weight_over_lambda * magnified > LARGEST_NOISE {
             self.leave_single_precision();
             self.keep_values();
         }
