@@ -59,7 +59,7 @@ impl Family {
             Self::Kernel => {
                 let CrossFit { members, held_out, status } = kernel::cross_fit(problem, monitor)?;
                 CrossFit {
-                    members: members.into_iter().map(Member::Kernel).collect(),
+                    members: members.into_iter().map(Box::new).map(Member::Kernel).collect(),
                     held_out,
                     status,
                 }
@@ -79,7 +79,7 @@ impl fmt::Display for Family {
 pub(crate) enum Member {
     Additive(AdditiveModel),
     Network(TableNetworkModel),
-    Kernel(KernelModel),
+    Kernel(Box<KernelModel>),
 }
 
 impl Member {

@@ -1,7 +1,11 @@
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use crate::{Blend, Ensemble, Family, SplitConstraints};
+use crate::{Blend, Ensemble, Family, Progress, SplitConstraints, Status};
 
 const KERNEL: &[Family] = &[Family::Kernel];
 
@@ -56,4 +60,15 @@ fn classes_that_only_an_interaction_tells_are_learnt() {
         let said = model.predict(&new).unwrap();
         assert!(said.iter().zip(&truth).filter(|&(&said, y)| said == class(y)).count() > 80);
     }
+}
+
+#[test]
+fn cancelling_while_scales_are_learnt_leaves_no_member() {
+    let ((x, y), calls) = (table(80, 0), AtomicUsize::new(0));
+    let observer = move |_: &Progress| match calls.fetch_add(1, Ordering::Relaxed) {
+        ..20 => ControlFlow::Continue(()),
+        _ => ControlFlow::Break(()),
+    };
+    let fit = Blend::regressor().families(KERNEL).observer(Arc::new(observer)).fit(&x, &y).unwrap();
+    assert_eq!((fit.report.status, fit.model.families().count()), (Status::Cancelled, 0));
 }
