@@ -18,6 +18,8 @@ pub(crate) struct Plan {
     pub(crate) members: usize,
     pub(crate) network: TableNetwork,
     pub(crate) kernel: KernelPlan,
+    /// The additive model takes one row in so many, where all would cost more than a network.
+    pub(crate) additive_stride: usize,
     /// The forecasts, in seconds of one core.
     additive_seconds: f64,
     network_seconds: f64,
@@ -56,13 +58,17 @@ impl Plan {
         let budget = 2.5 + size * (2e-4 + 1e-6 * lookups);
         let epochs = (2500.0 / size.sqrt()).clamp(10.0, 200.0).min(budget / epoch);
         let network = TableNetwork { pieces, batch_size, epochs, ..TableNetwork::default() };
-        let additive_seconds = members as f64 * size * 60.0 * (2e-8 + 2e-9 * lookups) * outputs;
+        let additive_seconds = members as f64 * size * 50.0 * (2e-8 + 1.2e-9 * lookups) * outputs;
+        let additive_stride =
+            (additive_seconds / budget).ceil().clamp(1.0, (size / 2000.0).max(1.0)) as usize;
+        let additive_seconds = additive_seconds / additive_stride as f64;
         Self {
             rows,
             folds,
             members,
             network,
             kernel,
+            additive_stride,
             additive_seconds,
             network_seconds: epochs * epoch,
         }
@@ -79,6 +85,12 @@ impl Plan {
                 (steps >= 96.0).then_some(self.network_seconds)
             }
         }
+    }
+
+    /// A family's share of the progress, in units of one of the network's rounds.
+    pub(crate) fn problems(&self, family: Family) -> usize {
+        let share = self.seconds(family).map_or(1.0, |it| it / self.network_seconds);
+        (share.min(100.0) * TableNetwork::ROUNDS as f64).ceil() as usize
     }
 
     /// With times, the latest spans are held out, and further members then train on every row.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use mercer_data::SplitConstraints;
 use mercer_data::input::{check_count, check_features, require};
 use mercer_estimator::shared::*;
-use mercer_nn::table::{Column, CrossFit, Frame, Response, TableNetwork};
+use mercer_nn::table::{Column, CrossFit, Frame, Response};
 
 use crate::family::Member;
 use crate::model::Part;
@@ -148,15 +148,15 @@ impl Settings {
     ) -> Result<(Vec<Trained>, Status), Error> {
         let (families, oversight) =
             (self.tried(&problem.plan), self.oversight.after(start.elapsed()));
-        let monitor = oversight.monitor(families.len() * TableNetwork::ROUNDS);
+        let monitor = oversight.monitor(families.iter().map(|&it| problem.plan.problems(it)).sum());
         let (mut trained, mut status) = (Vec::new(), Status::Trained);
-        for (done, family) in (1..).zip(families) {
+        for family in families {
             if let Err(stop) = monitor.poll() {
                 return Ok((trained, status.worse(stop)));
             }
-            let start = Instant::now();
+            let (start, solved) = (Instant::now(), monitor.progress().solved);
             let fit = family.cross_fit(problem, &monitor)?;
-            for _ in monitor.progress().solved..done * TableNetwork::ROUNDS {
+            for _ in monitor.progress().solved..solved + problem.plan.problems(family) {
                 monitor.finish_problem();
             }
             if fit.status.is_stopped() {

@@ -12,12 +12,14 @@
 //! (2017).
 
 mod fit;
+mod objective;
+mod prior;
 mod tridiagonal;
 
 use mercer_data::checked_serde;
 use mercer_linalg::threads::try_par_map;
 use mercer_monitor::{Monitor, Status};
-use mercer_nn::table::{CrossFit, Effect, Encoding, Frame, Lookups, MainEffects, knob};
+use mercer_nn::table::{CrossFit, Effect, Encoding, Frame, Lookups, MainEffects};
 
 use crate::Error;
 use crate::problem::Problem;
@@ -82,11 +84,11 @@ pub(crate) fn cross_fit(
         if monitor.poll().is_err() {
             return Ok(None);
         }
-        let pieces = (knob("APIECES", 1.0) * plan.network.pieces as f64) as usize;
-        let encoding = Encoding::fit(frame, &split.train, pieces, usize::MAX);
-        let lookups = encoding.look_up(frame, &split.train);
+        let rows = Vec::from_iter(split.train.iter().copied().step_by(plan.additive_stride));
+        let encoding = Encoding::fit(frame, &rows, plan.network.pieces, usize::MAX);
+        let lookups = encoding.look_up(frame, &rows);
         let (coefficients, freedom, status) =
-            fit::fit(&encoding, &lookups, response, &split.train, monitor)?;
+            fit::fit(&encoding, &lookups, response, &rows, monitor)?;
         let model = AdditiveModel { encoding, coefficients };
         Ok::<_, Error>(Some((
             model.scores_of(frame, &split.test),

@@ -12,6 +12,14 @@ impl Tridiagonal {
         Self { diagonal: vec![0.0; size], below: vec![0.0; size] }
     }
 
+    pub(super) fn plus(&self, other: &Self) -> Self {
+        let add = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a + b).collect();
+        Self {
+            diagonal: add(&self.diagonal, &other.diagonal),
+            below: add(&self.below, &other.below),
+        }
+    }
+
     /// Entry k of Ax.
     pub(super) fn times(&self, x: &[f64], k: usize) -> f64 {
         let before = k.checked_sub(1).map_or(0.0, |it| self.below[k] * x[it]);
