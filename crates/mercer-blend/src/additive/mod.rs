@@ -81,12 +81,10 @@ pub(crate) fn cross_fit(
     // Members that hold nothing out would all be the same.
     let count = splits.iter().position(|it| it.test.is_empty()).map_or(splits.len(), |it| it + 1);
     let fits = try_par_map(&splits[..count], |split| {
-        if monitor.poll().is_err() {
-            return Ok(None);
-        }
         let rows = Vec::from_iter(split.train.iter().copied().step_by(plan.additive_stride));
-        let encoding = Encoding::fit(frame, &rows, plan.network.pieces, usize::MAX);
-        let lookups = encoding.look_up(frame, &rows);
+        let encoding = Encoding::fit(frame, &rows, plan.network.pieces, usize::MAX, monitor);
+        let encoded = encoding.and_then(|it| Ok((it.try_look_up(frame, &rows, monitor)?, it)));
+        let Ok((lookups, encoding)) = encoded else { return Ok(None) };
         let (coefficients, freedom, status) =
             fit::fit(&encoding, &lookups, response, &rows, monitor)?;
         let model = AdditiveModel { encoding, coefficients };

@@ -133,7 +133,7 @@ mod tests {
         let cells = Vec::from_iter((0..120).map(|at| (f64::from(at * at) * 0.37).sin()));
         let (x, rows) = (Matrix::dense(cells, 60, 2).unwrap(), Vec::from_iter(0..60));
         let frame = Frame::new(x.view(), &rows, &Column::numbers(2));
-        let encoding = Encoding::fit(&frame, &rows, 4, 9);
+        let encoding = Encoding::fit(&frame, &rows, 4, 9, &Monitor::default()).unwrap();
         let (lookups, size) = (encoding.look_up(&frame, &rows), encoding.slots() + 1);
         let targets = rows.iter().map(|&row| x.view().row(row).get(0).powi(2)).collect();
         let weights = rows.iter().map(|row| 0.5 + (row % 2) as f64).collect();

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use mercer_data::Ranks;
 use mercer_linalg::{Matrix, MatrixView};
+use mercer_monitor::{Monitor, Status};
 use mercer_nn::table::{Basis, Encoding, Frame, Variable};
 use serde::{Deserialize, Serialize};
 
@@ -23,8 +24,12 @@ pub(super) struct Features {
 
 impl Features {
     /// Every feature, unscaled. Text, and a number's recurring values, are left to the other families.
-    pub(super) fn new(frame: &Frame, rows: &[usize]) -> Self {
-        let mut encoding = Encoding::fit(frame, rows, PIECES, MOST_LEVELS);
+    pub(super) fn new(
+        frame: &Frame,
+        rows: &[usize],
+        monitor: &Monitor<'_>,
+    ) -> Result<Self, Status> {
+        let mut encoding = Encoding::fit(frame, rows, PIECES, MOST_LEVELS, monitor)?;
         encoding.blocks.retain_mut(|(at, basis)| match (basis, &frame.variables()[*at]) {
             (Basis::Terms { .. }, _) => false,
             (Basis::Levels(values), Variable::Numbers(_)) => {
@@ -34,7 +39,7 @@ impl Features {
             _ => true,
         });
         let width = encoding.blocks.iter().map(|(_, basis)| width(basis)).sum();
-        Self { encoding, kept: (0..width).map(|at| (at, 1.0)).collect() }
+        Ok(Self { encoding, kept: (0..width).map(|at| (at, 1.0)).collect() })
     }
 
     pub(super) fn width(&self) -> usize {

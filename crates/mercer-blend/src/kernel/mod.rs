@@ -88,10 +88,10 @@ impl Group<'_> {
         if common.len() < 2 {
             return Ok(fit);
         }
-        let features = Features::new(frame, &common);
-        if features.width() == 0 {
-            return Ok(fit);
-        }
+        let features = match Features::new(frame, &common, self.monitor) {
+            Ok(features) if features.width() > 0 => features,
+            other => return Ok(CrossFit { status: other.err().unwrap_or(fit.status), ..fit }),
+        };
         let unscaled = features.points(frame, &common);
         let learnt = self.learn_scales(&features, unscaled.view(), &common)?;
         if learnt.status.is_stopped() {

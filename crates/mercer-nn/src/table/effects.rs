@@ -1,6 +1,6 @@
 //! What an additive model found, for a network to start from.
 
-use super::{Basis, Encoding, Frame};
+use super::{Basis, Encoding};
 
 /// Main effects, fitted to one split's training rows.
 #[derive(Clone, Debug)]
@@ -22,8 +22,7 @@ pub struct Effect {
 
 impl MainEffects {
     /// Where nothing is known: every basis counts in full.
-    pub(super) fn unknown(frame: &Frame, rows: &[usize], pieces: usize, most: usize) -> Self {
-        let encoding = Encoding::fit(frame, rows, pieces, most);
+    pub(super) fn unknown(encoding: Encoding) -> Self {
         let effect = |(_, basis): &(_, Basis)| Effect {
             freedom: basis.slots() as f64,
             coefficients: Vec::new(),

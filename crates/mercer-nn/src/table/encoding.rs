@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use mercer_data::{Ranks, TfIdf};
+use mercer_monitor::{Monitor, Status};
 use serde::{Deserialize, Serialize};
 
 use super::{Frame, Variable};
@@ -85,7 +86,13 @@ pub struct Encoding {
 impl Encoding {
     /// Cuts a number into at most so many `pieces`, and keeps the `most` frequent levels or terms
     /// of a variable. A constant gets no basis.
-    pub fn fit(frame: &Frame, rows: &[usize], pieces: usize, most: usize) -> Self {
+    pub fn fit(
+        frame: &Frame,
+        rows: &[usize],
+        pieces: usize,
+        most: usize,
+        monitor: &Monitor<'_>,
+    ) -> Result<Self, Status> {
         let bases = |variable: &Variable| match variable {
             Variable::Numbers(all) => of_numbers(sorted(all, rows), pieces, most),
             Variable::Levels(all) => {
@@ -93,9 +100,13 @@ impl Encoding {
             }
             Variable::Terms(terms, all) => vec![of_terms(*terms, all, rows, most)],
         };
-        let numbered = frame.variables().iter().enumerate();
-        let blocks = numbered.flat_map(|(at, it)| bases(it).into_iter().map(move |it| (at, it)));
-        Self { blocks: blocks.filter(|(_, basis)| basis.slots() > 0).collect() }
+        let mut blocks = Vec::new();
+        for (at, variable) in frame.variables().iter().enumerate() {
+            monitor.poll()?;
+            blocks
+                .extend(bases(variable).into_iter().filter(|it| it.slots() > 0).map(|it| (at, it)));
+        }
+        Ok(Self { blocks })
     }
 
     /// Each basis, and its slots.
@@ -118,12 +129,31 @@ impl Encoding {
 
     /// The lookups of some `rows`, in their order.
     pub fn look_up(&self, frame: &Frame, rows: &[usize]) -> Lookups {
+        let mut lookups = Lookups { starts: vec![0], entries: Vec::new() };
+        self.append(frame, rows, &mut lookups);
+        lookups
+    }
+
+    /// The same for so many rows that the `monitor` may stop it.
+    pub fn try_look_up(
+        &self,
+        frame: &Frame,
+        rows: &[usize],
+        monitor: &Monitor<'_>,
+    ) -> Result<Lookups, Status> {
+        let mut lookups = self.look_up(frame, &[]);
+        for rows in rows.chunks(1024) {
+            monitor.poll()?;
+            self.append(frame, rows, &mut lookups);
+        }
+        Ok(lookups)
+    }
+
+    fn append(&self, frame: &Frame, rows: &[usize], Lookups { starts, entries }: &mut Lookups) {
         let blocks = self.blocks.iter().zip(self.ranges());
         let blocks = Vec::from_iter(blocks.filter_map(|((at, basis), (_, slots))| {
             Some((frame.variables().get(*at)?, basis, slots.start))
         }));
-        let mut entries = Vec::with_capacity(rows.len() * blocks.len());
-        let mut starts = vec![0];
         for &row in rows {
             for &(variable, basis, first) in &blocks {
                 basis.look_up(variable, row, |slot, value| {
@@ -134,7 +164,6 @@ impl Encoding {
             }
             starts.push(entries.len());
         }
-        Lookups { starts, entries }
     }
 }
 
@@ -237,7 +266,7 @@ mod tests {
         let values = Vec::from_iter((0..50).map(|it| f64::from(it * it)).chain([1e9]));
         let (x, rows) = (MatrixView::dense(&values, 51, 1).unwrap(), Vec::from_iter(0..51));
         let frame = Frame::new(x, &rows, &Column::numbers(1));
-        let encoding = Encoding::fit(&frame, &rows[..50], 7, 9);
+        let encoding = Encoding::fit(&frame, &rows[..50], 7, 9, &Monitor::default()).unwrap();
         let [(_, Basis::Linear { .. }), (_, Basis::Pieces(ranks))] = &encoding.blocks[..] else {
             panic!("{encoding:?}")
         };
@@ -255,7 +284,9 @@ mod tests {
         let (codes, ones) = (Vec::from_iter((0..200_000).map(|it| it / 2)), vec![1.0; 200_000]);
         let x = MatrixView::sparse(&starts, &codes, &ones, 100_000).unwrap();
         let frame = Frame::new(x, &rows, &[Column::Category(0..100_000)]);
-        let lookups = Encoding::fit(&frame, &rows[1..], 7, usize::MAX).look_up(&frame, &rows);
+        let monitor = &Monitor::default();
+        let encoding = Encoding::fit(&frame, &rows[1..], 7, usize::MAX, monitor).unwrap();
+        let lookups = encoding.try_look_up(&frame, &rows, monitor).unwrap();
         // The first was seen only once.
         assert_eq!((lookups.row(1), lookups.stored()), (&[][..], 199_998));
         assert_eq!(lookups.row(199_999), [(99_998, 1.0)]);

@@ -12,7 +12,7 @@ use super::embeddings::Block;
 use super::initial::{first_embeddings, first_layers};
 use super::layers::{Batch, Dropout, Shape, WIDTH, units, units_mut};
 use super::model::Weights;
-use super::{Encoding, Frame, Lookups, MainEffects, Response};
+use super::{Encoding, Lookups, MainEffects, Response};
 use crate::Error;
 
 /// What a step needs to know.
@@ -53,8 +53,8 @@ pub(super) struct Learner<'a> {
 
 impl<'a> Learner<'a> {
     pub(super) fn new(
-        frame: &Frame,
         start: MainEffects,
+        [training, held_out]: [Lookups; 2],
         response: &'a Response,
         split: &'a Split,
         settings: Settings,
@@ -75,8 +75,8 @@ impl<'a> Learner<'a> {
         let encoding = start.encoding;
         Ok(Self {
             steppers: [stepper(0)?, stepper(1)?, stepper(2)?],
-            training: encoding.look_up(frame, &split.train),
-            held_out: encoding.look_up(frame, &split.test),
+            training,
+            held_out,
             average: parameters.clone(),
             gradients: zeros(),
             table: Aligned::zeros(slots * WIDTH),
@@ -182,7 +182,7 @@ mod tests {
 
     use super::*;
     use crate::Link;
-    use crate::table::Column;
+    use crate::table::{Column, Frame};
 
     /// A number with gaps, one that recurs, three categories and a text of four terms.
     fn frame() -> Frame {
@@ -217,8 +217,10 @@ mod tests {
             let response = Response { link, outputs, targets, weights };
             let shape = Shape { depth, outputs: outputs as u32 };
             let settings = Settings { shape, batch_size: 30, dropout: 0.0 };
-            let start = MainEffects::unknown(&frame, &split.train, 5, 9);
-            let mut learner = Learner::new(&frame, start, &response, &split, settings, 1).unwrap();
+            let encoding = Encoding::fit(&frame, &split.train, 5, 9, &Default::default()).unwrap();
+            let lookups = [&split.train, &split.test].map(|rows| encoding.look_up(&frame, rows));
+            let start = MainEffects::unknown(encoding);
+            let mut learner = Learner::new(start, lookups, &response, &split, settings, 1).unwrap();
             let (rows, dropout) = (Vec::from_iter(10..40), Dropout { share: 0.2, seed: 5 });
             let (_, active) = learner.differentiate(&rows, dropout);
             let mut gradients = learner.gradients.each_ref().map(|it| it.to_vec());

@@ -21,8 +21,3 @@ pub use frame::{Column, Frame, Variable};
 pub use model::TableNetworkModel;
 pub use network::{CrossFit, TableNetwork};
 pub use response::Response;
-
-#[doc(hidden)]
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-}

@@ -7,7 +7,7 @@ use mercer_optim::descent::{Decay, Schedule};
 
 use super::layers::Shape;
 use super::learner::{Learner, Settings};
-use super::{Frame, MainEffects, Response, TableNetworkModel};
+use super::{Encoding, Frame, Lookups, MainEffects, Response, TableNetworkModel};
 use crate::Error;
 use crate::error::require;
 
@@ -74,19 +74,16 @@ impl TableNetwork {
     ) -> Result<CrossFit<TableNetworkModel>, Error> {
         self.check(frame, response, splits)?;
         require(starts.iter().all(MainEffects::is_consistent), "effects that fit their bases")?;
-        let Self { depth, pieces, levels, batch_size, dropout, .. } = *self;
+        let Self { depth, batch_size, dropout, .. } = *self;
         let shape = Shape { depth, outputs: response.outputs as u32 };
         let settings = Settings { shape, batch_size, dropout };
         let learners = try_par_map(splits.iter().zip(0..), |(split, number)| {
             let seed = self.seed.wrapping_mul(1 << 16).wrapping_add(number);
-            let is_wanted = monitor.poll().is_ok();
-            let start = || match starts.get(number as usize).or(starts.last()) {
-                Some(start) => start.strongest(levels),
-                None => MainEffects::unknown(frame, &split.train, pieces, levels),
-            };
-            is_wanted
-                .then(|| Learner::new(frame, start(), response, split, settings, seed))
-                .transpose()
+            let encoded =
+                self.encode(frame, split, starts.get(number as usize).or(starts.last()), monitor);
+            let learner =
+                |(start, lookups)| Learner::new(start, lookups, response, split, settings, seed);
+            encoded.ok().map(learner).transpose()
         })?;
         let mut learners = Vec::from_iter(learners.into_iter().flatten());
 
@@ -121,6 +118,29 @@ impl TableNetwork {
             weights,
         });
         Ok(CrossFit { members: members.collect(), held_out, status })
+    }
+
+    /// A split's bases, and the lookups of its training rows and of its held-out ones.
+    fn encode(
+        &self,
+        frame: &Frame,
+        split: &Split,
+        start: Option<&MainEffects>,
+        monitor: &Monitor<'_>,
+    ) -> Result<(MainEffects, [Lookups; 2]), Status> {
+        let start = match start {
+            Some(start) => start.strongest(self.levels),
+            None => MainEffects::unknown(Encoding::fit(
+                frame,
+                &split.train,
+                self.pieces,
+                self.levels,
+                monitor,
+            )?),
+        };
+        let look_up = |rows| start.encoding.try_look_up(frame, rows, monitor);
+        let lookups = [look_up(&split.train)?, look_up(&split.test)?];
+        Ok((start, lookups))
     }
 
     /// Takes a member to the end of a `round`.
