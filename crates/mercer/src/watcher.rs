@@ -37,7 +37,7 @@ impl Watcher {
 
 impl Observer for Watcher {
     fn observe(&self, progress: &Progress) -> ControlFlow<()> {
-        failpoint::note_look();
+        failpoint::note_look(progress.iterations);
         self.trace.iter().for_each(|trace| trace.record(progress));
         // The bar's position is the tick last shown, so that most calls format nothing.
         let tick = progress.elapsed.as_millis() as u64 / 100;

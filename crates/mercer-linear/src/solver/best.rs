@@ -7,8 +7,8 @@ use crate::design::dot;
 use crate::problem::Problem;
 
 pub(super) struct Best {
-    objective: f64,
-    weights: Vec<f64>,
+    pub(super) objective: f64,
+    pub(super) weights: Vec<f64>,
 }
 
 impl Best {

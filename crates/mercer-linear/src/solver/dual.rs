@@ -55,6 +55,10 @@ pub(super) fn solve(
             }
         }
         stall.spend(work);
+        if let Err(status) = run.monitor.may_measure() {
+            let Best { weights, objective } = std::mem::replace(best, Best::NONE);
+            return Solution::without_multipliers(problem, weights, objective, status);
+        }
     }
 }
 

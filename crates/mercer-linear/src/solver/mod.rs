@@ -45,6 +45,20 @@ struct Solution {
     status: Status,
 }
 
+impl Solution {
+    /// For a stop that leaves no time to measure the multipliers. The bound is that of β = 0.
+    fn without_multipliers(
+        problem: &Problem,
+        weights: Vec<f64>,
+        objective: f64,
+        status: Status,
+    ) -> Self {
+        let (beta, certificate) =
+            (vec![0.0; problem.len()], Certificate::new(objective, objective));
+        Self { weights, beta, is_implied: false, certificate, status }
+    }
+}
+
 /// Solves `count` problems side by side. `formulate` gives each, and perhaps weights to start from.
 pub(crate) fn solve_all<'a>(
     count: usize,

@@ -55,12 +55,10 @@ pub(super) fn solve(
             });
             if step.is_finite() { Ok((step, direction)) } else { Err(Status::PrecisionLimit) }
         });
-        match found {
+        match found.and_then(|found| run.end_step().map(|()| found)) {
             Ok((step, direction)) => add(step, &direction, &mut weights),
             Err(status) => return Solution { weights, beta, is_implied, certificate, status },
         }
-        // The next check reports any limit, with the certificate of the new point.
-        let _ = run.advance(1);
     }
 }
 

@@ -79,6 +79,11 @@ impl<'a> OneClassProblem<'a> {
                 active.iter_mut().for_each(|(score, row)| *score = rows.get(*row).dot(&weights));
             }
             stall.spend(work);
+            if let Err(status) = run.monitor.may_measure() {
+                let certificate = Certificate::new(best.0, best.0 - certificate.dual_objective);
+                let part = run.finish(status, certificate, &beta)?;
+                return Ok((Solved::new(best.1, Some(beta)), best.2, part));
+            }
         }
     }
 

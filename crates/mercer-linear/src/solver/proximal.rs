@@ -53,8 +53,9 @@ pub(super) fn solve(problem: &Problem, mut weights: Vec<f64>, run: &mut Run) -> 
             add(step, &moves, &mut scores);
             objective = reached;
         }
-        // The next check reports any limit, with the certificate of the new point.
-        let _ = run.advance(1);
+        if let Err(status) = run.end_step() {
+            return Solution::without_multipliers(problem, weights, objective, status);
+        }
     }
 }
 

@@ -67,6 +67,12 @@ impl<'a> Run<'a> {
         if is_exhausted { Err(Status::IterationLimit) } else { Ok(()) }
     }
 
+    /// Counts one of Newton's steps, and fails if a stop leaves no time to measure where it leads.
+    /// Otherwise the next check reports any limit, with the certificate of the new point.
+    pub(super) fn end_step(&mut self) -> Result<(), Status> {
+        self.advance(1).or_else(|_| self.monitor.may_measure())
+    }
+
     /// The gap at which a round of coordinate descent ends, and all the rows are looked at again.
     pub(super) fn round_goal(&self, start: Certificate) -> f64 {
         (self.tolerance * start.dual_objective).max(0.01 * start.duality_gap)

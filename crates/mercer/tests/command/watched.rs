@@ -17,19 +17,19 @@ use crate::stopping::{Trainer, trainers};
 /// One for each of the ten pairs of five classes, and a few for leaving the solver.
 const MOST_LOOKS_AFTER_STOP: usize = 16;
 
-/// What a command prints, and how many looks it takes after its last pause.
-fn run(sandbox: &Sandbox, command: &str, pause_at: usize) -> (Value, usize) {
+/// What a command prints, and its count of steps at each look after its last pause.
+fn run(sandbox: &Sandbox, command: &str, pause_at: usize) -> (Value, Vec<u64>) {
     let mut child =
         sandbox.command(command).env("MERCER_PAUSE_AT", pause_at.to_string()).spawn().unwrap();
-    let (mut looks, mut notes) = (0, String::new());
+    let (mut looks, mut notes) = (Vec::new(), String::new());
     for line in BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap) {
-        match &*line {
-            "look" => looks += 1,
-            "paused" => {
+        match line.split_once(' ') {
+            Some(("look", steps)) => looks.push(steps.parse().unwrap()),
+            Some(("paused", _)) => {
                 send("INT", &child);
-                looks = 0;
+                looks.clear();
             }
-            note => notes += note,
+            _ => notes += &line,
         }
     }
     let printed = serde_json::from_str(&Outcome::of(child).stdout);
@@ -45,21 +45,43 @@ fn result(sandbox: &Sandbox, printed: &Value) -> (Value, String) {
     (figures.into(), sandbox.run(&predict).stdout)
 }
 
+/// The figures that depend on the weights, and so take a pass over the data: the fractions that
+/// differ between a `whole` fit and a `short` one. A search's score is made before the fit.
+fn figures_of_weights<'a>(whole: &'a Value, short: &Value) -> Vec<&'a str> {
+    let is_of_fit = |name: &str| !name.ends_with("_seconds") && name != "cv_score";
+    let all = whole.as_object().unwrap().iter();
+    let differing = all.filter(|&(name, figure)| figure.is_f64() && *figure != short[name]);
+    differing.map(|(name, _)| name.as_str()).filter(|name| is_of_fit(name)).collect()
+}
+
 #[test]
 fn no_work_of_the_size_of_the_data_follows_a_stop_unwatched() {
     par_map(trainers(), |Trainer { sandbox, command, measured }| {
         let (sandbox, limited) = (sandbox(), format!("{command} --iteration-limit 2"));
-        let (whole, all_looks) = run(&sandbox, &command, usize::MAX);
+        let (whole, steps) = run(&sandbox, &command, usize::MAX);
         let finished = result(&sandbox, &whole);
         let (short, short_looks) = run(&sandbox, &limited, usize::MAX);
         assert!(measured.is_none_or(|figure| whole[figure].is_number()), "{command}: {whole}");
         assert_eq!(short["status"], "iteration_limit", "{limited}");
 
+        // A table's solver looks after a step, so a stop at its last must leave the last point
+        // unmeasured. A network looks before, so a stop at its first must leave nothing measured.
+        let is_table = command.starts_with("train") || command.starts_with("tune");
+        let last_step = steps.windows(2).rposition(|pair| pair[0] != pair[1]).unwrap() + 2;
+        let (printed, _) = run(&sandbox, &command, if is_table { last_step } else { 1 });
+        for name in figures_of_weights(&whole, &short) {
+            let is_unmeasured = printed[name].is_null() || is_table && printed[name] != whole[name];
+            assert!(is_unmeasured, "{command} measured {name} after the stop: {printed}");
+        }
+        eprintln!("DEBUG {command}: {:?}", figures_of_weights(&whole, &short));
+
         // In the midst of the fit, and in what ends it, with and without the limit.
+        let (all_looks, short_looks) = (steps.len(), short_looks.len());
         let stops =
             [(&command, all_looks / 2), (&command, all_looks - 1), (&limited, short_looks - 1)];
         for (number, (command, pause_at)) in stops.into_iter().enumerate() {
             let (printed, looks) = run(&sandbox, command, pause_at);
+            let looks = looks.len();
             let has_stopped = match number {
                 0 => printed["status"] == "cancelled" && result(&sandbox, &printed) != finished,
                 _ => measured.is_none_or(|figure| printed[figure].is_null()),

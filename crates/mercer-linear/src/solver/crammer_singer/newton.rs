@@ -69,8 +69,9 @@ pub(super) fn solve(
             return Status::PrecisionLimit;
         }
         add(step, &direction, &mut point.weights);
-        // The next check reports any limit, with the certificate of the new point.
-        let _ = run.advance(1);
+        if let Err(status) = run.end_step() {
+            return status;
+        }
     }
 }
 
