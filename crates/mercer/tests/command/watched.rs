@@ -73,7 +73,6 @@ fn no_work_of_the_size_of_the_data_follows_a_stop_unwatched() {
             let is_unmeasured = printed[name].is_null() || is_table && printed[name] != whole[name];
             assert!(is_unmeasured, "{command} measured {name} after the stop: {printed}");
         }
-        eprintln!("DEBUG {command}: {:?}", figures_of_weights(&whole, &short));
 
         // In the midst of the fit, and in what ends it, with and without the limit.
         let (all_looks, short_looks) = (steps.len(), short_looks.len());
