@@ -40,21 +40,19 @@ impl Family {
     /// The members that predict new rows, and the scores of every split's held-out rows.
     pub(crate) fn cross_fit(
         self,
-        problem: &Problem,
+        problem: &mut Problem,
         monitor: &Monitor<'_>,
     ) -> Result<CrossFit<Member>, Error> {
-        let Problem { frame, response, splits, plan, seed, .. } = problem;
         Ok(match self {
             Self::Additive => {
-                problem.keep(additive::cross_fit(problem, monitor)?, Member::Additive)
+                let fit = additive::cross_fit(problem, monitor)?;
+                problem.keep(fit, Member::Additive)
             }
             Self::Network => {
+                let Problem { frame, response, splits, plan, seed, main_effects, .. } = &*problem;
                 let network = TableNetwork { seed: *seed, ..plan.network };
-                let starts = problem.main_effects.get().map_or(&[][..], Vec::as_slice);
-                problem.keep(
-                    network.cross_fit(frame, response, splits, starts, monitor)?,
-                    Member::Network,
-                )
+                let fit = network.cross_fit(frame, response, splits, main_effects, monitor)?;
+                problem.keep(fit, Member::Network)
             }
             Self::Kernel => {
                 let CrossFit { members, held_out, status } = kernel::cross_fit(problem, monitor)?;

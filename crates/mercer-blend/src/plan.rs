@@ -18,8 +18,6 @@ pub(crate) struct Plan {
     pub(crate) members: usize,
     pub(crate) network: TableNetwork,
     pub(crate) kernel: KernelPlan,
-    /// The additive model takes one row in so many, where all would cost more than a network.
-    pub(crate) additive_stride: usize,
     /// The forecasts, in seconds of one core.
     additive_seconds: f64,
     network_seconds: f64,
@@ -29,12 +27,6 @@ impl Plan {
     /// For so many `rows`, of which `frame` has a sample.
     pub(crate) fn new(rows: usize, frame: &Frame, outputs: usize, folds: Option<usize>) -> Self {
         let size = rows as f64;
-        let members = match rows {
-            ..8_000 => FOLDS,
-            8_000..500_000 => 4,
-            _ => 2,
-        };
-        let (folds, members) = folds.map_or((FOLDS, members), |it| (it, it.min(rows)));
         let pieces = (2048 / frame.variables().len().max(1)).min(rows / 32).clamp(1, 48);
         let (mut lookups, mut slots) = (0.0, 0.0);
         for variable in frame.variables() {
@@ -50,26 +42,30 @@ impl Plan {
             (lookups, slots) = (lookups + own_lookups, slots + own_slots);
         }
         let batch_size = ((1.2 * size.sqrt()) as usize).clamp(16, 512).next_multiple_of(12);
+        let budget = 2.5 + size * (2e-4 + 1e-6 * lookups);
+        let each_additive = size * 50.0 * (2e-8 + 1.2e-9 * lookups) * outputs as f64;
+        let most = match rows {
+            ..8_000 => FOLDS,
+            8_000..500_000 => 4,
+            _ => 2,
+        };
+        // Many classes make each member costly, so there are fewer.
+        let members = ((2.0 * budget / each_additive) as usize / 2 * 2).clamp(2, most);
+        let (folds, members) = folds.map_or((FOLDS, members), |it| (it, it.min(rows)));
         let kernel = KernelPlan::new(rows, frame, outputs, [members, folds.min(rows)]);
         let outputs = outputs as f64;
         let visit =
             1.3e-6 + 1e-8 * lookups + 4e-8 * outputs + (1e-5 + 1e-7 * slots) / batch_size as f64;
         let epoch = members as f64 * size * visit;
-        let budget = 2.5 + size * (2e-4 + 1e-6 * lookups);
         let epochs = (2500.0 / size.sqrt()).clamp(10.0, 200.0).min(budget / epoch);
         let network = TableNetwork { pieces, batch_size, epochs, ..TableNetwork::default() };
-        let additive_seconds = members as f64 * size * 50.0 * (2e-8 + 1.2e-9 * lookups) * outputs;
-        let additive_stride =
-            (additive_seconds / budget).ceil().clamp(1.0, (size / 2000.0).max(1.0)) as usize;
-        let additive_seconds = additive_seconds / additive_stride as f64;
         Self {
             rows,
             folds,
             members,
             network,
             kernel,
-            additive_stride,
-            additive_seconds,
+            additive_seconds: members as f64 * each_additive,
             network_seconds: epochs * epoch,
         }
     }
@@ -93,7 +89,8 @@ impl Plan {
         (share.min(100.0) * TableNetwork::ROUNDS as f64).ceil() as usize
     }
 
-    /// With times, the latest spans are held out, and further members then train on every row.
+    /// With times, the latest spans are held out. Where members would so miss the latest rows, or a
+    /// large group, further ones train on every row.
     pub(crate) fn splits(
         &self,
         response: &Response,
@@ -104,9 +101,14 @@ impl Plan {
         let is_regression = matches!(response.link, Link::Identity | Link::Exp);
         let class_of = |row: usize| if is_regression { 0 } else { response.targets[row] as u32 };
         let mut splits = constraints.cross(Folds { count: self.folds, seed }, &all, class_of);
-        let refits =
-            if constraints.times.is_some() && !splits.is_empty() { self.members / 2 } else { 0 };
-        splits.drain(..splits.len().saturating_sub(self.members - refits));
+        let is_lacking = |split: &Split| 5 * split.train.len() < 3 * self.rows;
+        let is_timed = constraints.times.is_some() && !splits.is_empty();
+        let refits = if is_timed || splits.iter().any(is_lacking) { self.members / 2 } else { 0 };
+        if is_timed {
+            splits.drain(..splits.len().saturating_sub(self.members - refits));
+        }
+        // The first folds have the largest groups.
+        splits.truncate(self.members);
         splits.extend(vec![Split { train: all, test: Vec::new() }; refits]);
         splits
     }

@@ -1,6 +1,6 @@
 //! All that a family is given to fit.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use mercer_data::Split;
 use mercer_monitor::Observer;
@@ -13,13 +13,13 @@ use crate::plan::Plan;
 pub(crate) struct Problem {
     pub(crate) frame: Frame,
     pub(crate) response: Response,
-    /// With times, the last ones train on every row and hold none out.
+    /// The last ones may train on every row, and hold none out.
     pub(crate) splits: Vec<Split>,
     pub(crate) plan: Plan,
     pub(crate) seed: u64,
     pub(crate) observer: Option<Arc<dyn Observer>>,
     /// What the additive family found in each split, once it has been trained.
-    pub(crate) main_effects: OnceLock<Vec<MainEffects>>,
+    pub(crate) main_effects: Vec<MainEffects>,
 }
 
 impl Problem {

@@ -58,14 +58,21 @@ impl Stack {
 
     /// The weights, and each row's blended scores under the weights that the other folds give.
     pub(crate) fn cross_fit(&self) -> Result<(Vec<f64>, Vec<f64>), Error> {
-        let folds = self.folds.iter().max().map_or(0, |last| last + 1);
+        // A lone fold is halved.
+        let is_lone = self.folds.iter().all(|&it| it == self.folds[0]);
+        let fold_of = |place: usize| match is_lone {
+            true => 2 * place / self.rows.len(),
+            false => self.folds[place] as usize,
+        };
+        let places = 0..self.rows.len();
+        let folds = places.clone().map(fold_of).max().map_or(0, |last| last + 1);
         // The last leaves no fold out.
         let mut weights = try_par_map(0..=folds, |fold| {
-            self.weights(&Vec::from_iter((0..self.rows.len()).filter(|&it| self.folds[it] != fold)))
+            self.weights(&Vec::from_iter(places.clone().filter(|&it| fold_of(it) != fold)))
         })?;
         let mut blended = self.constant.repeat(self.rows.len());
         for (place, out) in blended.chunks_mut(self.constant.len()).enumerate() {
-            self.blend(place, &weights[self.folds[place] as usize], out);
+            self.blend(place, &weights[fold_of(place)], out);
         }
         Ok((weights.pop().unwrap_or_default(), blended))
     }

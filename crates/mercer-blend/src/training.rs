@@ -50,8 +50,8 @@ impl Settings {
         let mean: f64 = rows.iter().map(|&row| weights[row] / rows.len() as f64).sum();
         let weights = rows.iter().map(|&row| weights[row] / mean).collect();
         let response = Response { link: outcome.link, outputs: outcome.outputs, targets, weights };
-        let problem = self.problem(x, rows, &columns, response)?;
-        let (trained, status) = self.train_families(&problem, start)?;
+        let mut problem = self.problem(x, rows, &columns, response)?;
+        let (trained, status) = self.train_families(&mut problem, start)?;
 
         let scores = trained.iter().map(|(_, fit, _)| fit.held_out.clone());
         let stack = Stack::new(problem, outcome, scores);
@@ -143,7 +143,7 @@ impl Settings {
 
     fn train_families(
         &self,
-        problem: &Problem,
+        problem: &mut Problem,
         start: Instant,
     ) -> Result<(Vec<Trained>, Status), Error> {
         let (families, oversight) =

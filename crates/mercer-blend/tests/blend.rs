@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use mercer_blend::*;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -92,6 +93,47 @@ fn with_times_only_late_rows_are_scored_and_the_model_has_seen_the_last() {
     assert_eq!(report.rows, Vec::from_iter(150..270));
     assert!(squared_error(&report.out_of_fold[90..], y[240..].to_vec()) > 0.7);
     assert!((model.predict(&[0.0, 265.0]).unwrap()[0] - 1.0).abs() < 0.25);
+}
+
+#[test]
+fn the_model_has_seen_a_group_that_is_most_of_the_table() {
+    let x = uniform(200, 1, 11);
+    let y =
+        Vec::from_iter((0..).zip(&x).map(|(at, row)| row[0] * if at < 190 { 3.0 } else { 1.0 }));
+    let groups = Some((0..200).map(|row| u32::from(row >= 190)).collect());
+    let blend = Blend::regressor().constraints(SplitConstraints { groups, times: None });
+    let fit = blend.families(&[Family::Additive]).fit(&x, &y).unwrap();
+    let ends = fit.model.predict(&[[-0.5], [0.5]]).unwrap();
+    let slope = (ends[1] - ends[0]) / fit.report.leaderboard[0].weight;
+    assert!((slope - 2.9).abs() < 0.3, "{slope}");
+}
+
+#[test]
+fn half_a_year_of_dates_has_no_season_to_undo_its_trend() {
+    // From July to December 2022.
+    let x = Vec::from_iter((0..184).map(|day| [19_174.0 + f64::from(day)]));
+    let y = Vec::from_iter((0..184).map(f64::from));
+    let blend = Blend::regressor().columns(vec![Column::Date(0..1)]).folds(4);
+    let january = blend.fit(&x, &y).unwrap().model.predict(&[19_362.0]).unwrap()[0];
+    assert!((175.0..195.0).contains(&january), "{january}");
+}
+
+#[test]
+fn a_stop_keeps_the_members_that_were_fitted() {
+    let x = uniform(200, 1, 12);
+    let fit = |most: usize| {
+        let looks = Arc::new(AtomicUsize::new(0));
+        let seen = looks.clone();
+        let observer = move |_: &Progress| match seen.fetch_add(1, Relaxed) >= most {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        };
+        let blend = Blend::regressor().families(&[Family::Additive]).folds(100);
+        (blend.observer(Arc::new(observer)).fit(&x, &x.concat()).unwrap(), looks.load(Relaxed))
+    };
+    let (Fit { report, .. }, _) = fit(fit(usize::MAX).1 / 3);
+    assert_eq!(report.status, Status::Cancelled);
+    assert!(report.rows.len() < 200 && report.leaderboard[0].weight > 0.5, "{report:?}");
 }
 
 #[test]

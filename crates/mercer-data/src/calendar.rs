@@ -24,6 +24,19 @@ impl Calendar {
             season: (day / MEAN_YEAR).rem_euclid(1.0),
         }
     }
+
+    /// Whether the hour, the weekday and the season can each be told from the trend of these rising
+    /// `days`. One that cannot would take part of the trend's effect, and give it back as it wraps.
+    pub fn covered_by(days: &[f64]) -> [bool; 3] {
+        let Some(span) = days.last().map(|last| last - days[0]) else { return [false; 3] };
+        let distinct = days.chunk_by(|a, b| a.floor() == b.floor()).count() as f64;
+        // The weekday of a monthly record means nothing.
+        [
+            span >= 1.0 || days[0].floor() == 0.0,
+            span >= 13.0 && span < 25.0 * distinct,
+            span >= 360.0,
+        ]
+    }
 }
 
 #[cfg(test)]

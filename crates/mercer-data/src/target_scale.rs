@@ -53,13 +53,12 @@ impl TargetScale {
         }
     }
 
-    /// The mean of a target that is normal on this scale, with this `mean` and `variance`. With no
-    /// variance it undoes [`apply`](Self::apply). Only `Linear` goes below zero.
-    pub fn undo(self, mean: f64, variance: f64) -> f64 {
+    /// Undoes [`apply`](Self::apply). Only `Linear` goes below zero.
+    pub fn undo(self, value: f64) -> f64 {
         match self {
-            Self::Linear => mean,
-            Self::Sqrt => mean.max(0.0).powi(2) + variance,
-            Self::Log { shift } => ((mean + variance / 2.0).exp() - shift).clamp(0.0, f64::MAX),
+            Self::Linear => value,
+            Self::Sqrt => value.max(0.0).powi(2),
+            Self::Log { shift } => (value.exp() - shift).clamp(0.0, f64::MAX),
         }
     }
 
@@ -90,11 +89,10 @@ mod tests {
     }
 
     #[test]
-    fn undoing_gives_the_mean_and_nothing_below_zero() {
-        // The roots 2 and 4 have the mean 3 and the variance 1.
-        assert_eq!(TargetScale::Sqrt.undo(3.0, 1.0), (4.0 + 16.0) / 2.0);
+    fn undoing_gives_the_target_and_nothing_below_zero() {
+        assert_eq!(TargetScale::Sqrt.undo(3.0), 9.0);
         let log = TargetScale::Log { shift: 1.0 };
-        assert!((log.undo(log.apply(5.0), 0.0) - 5.0).abs() < 1e-14);
-        assert_eq!([log.undo(-9.0, 0.0), TargetScale::Sqrt.undo(-9.0, 0.0)], [0.0; 2]);
+        assert!((log.undo(log.apply(5.0)) - 5.0).abs() < 1e-14);
+        assert_eq!([log.undo(-9.0), TargetScale::Sqrt.undo(-9.0)], [0.0; 2]);
     }
 }

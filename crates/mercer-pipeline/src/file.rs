@@ -129,6 +129,8 @@ impl Pipeline {
             return Err(Error::Malformed("the model and its labels disagree".into()));
         } else if rule.as_ref().is_some_and(|rule| !rule.suits(&*model)) {
             return Err(Error::Malformed("the model and its decision rule disagree".into()));
+        } else if intervals.is_some() && model.task() != crate::Task::Regress {
+            return Err(Error::Malformed("only a regression has intervals".into()));
         }
         Ok(Self { encoder, model, rule, intervals, training, out_of_fold: None, has_text_labels })
     }

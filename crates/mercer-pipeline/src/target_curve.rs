@@ -51,12 +51,12 @@ impl Curve {
 
     pub(crate) fn undo(self, value: f64) -> f64 {
         let below = value - self.scale.apply(self.floor);
-        if below <= 0.0 { self.floor + below } else { self.scale.undo(value, 0.0) }
+        if below <= 0.0 { self.floor + below } else { self.scale.undo(value) }
     }
 
     /// What a model's output means. Where its errors on this scale are even, that is the median.
     pub(crate) fn predict(self, value: f64) -> f64 {
-        self.scale.undo(value, 0.0).max(0.0)
+        self.scale.undo(value).max(0.0)
     }
 }
 

@@ -130,8 +130,8 @@ impl TrainingSet {
 }
 
 impl search::Folds for TrainingSet {
-    fn features(&self, split: &Split) -> Result<Matrix, Error> {
-        Ok(self.fold(split, &self.settings.options, self.oversight.clone())?.examples.x)
+    fn features(&self, split: &Split, oversight: Oversight) -> Result<Matrix, Error> {
+        Ok(self.fold(split, &self.settings.options, oversight)?.examples.x)
     }
 
     fn score(

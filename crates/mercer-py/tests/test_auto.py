@@ -115,7 +115,9 @@ def test_arrays_may_be_sparse_or_have_missing_values() -> None:
     gaps = np.where(np.arange(x.size).reshape(x.shape) % 37 == 0, np.nan, x)
     for form in (sparse.csr_array(x), gaps):
         assert mercer.AutoRegressor().fit(form, y).score(form, y) > 0.8
-    assert cross_val_score(mercer.AutoRegressor(folds=2), x, y, cv=2).min() > 0.7
+    x[0, 0] = np.nan  # In one fold, it comes only after training.
+    with pytest.warns(UserWarning, match="imputed"):
+        assert cross_val_score(mercer.AutoRegressor(folds=2), x, y, cv=2).min() > 0.7
 
 
 def test_groups_keep_copies_of_a_row_from_flattering_the_score() -> None:

@@ -16,25 +16,15 @@ pub(crate) enum Cycle {
 impl Cycle {
     /// Those that can be told from the trend of these rising `days`, and that vary among them.
     pub(crate) fn seen_in(days: &[f64]) -> Vec<Self> {
-        let Some(span) = days.last().map(|last| last - days[0]) else { return Vec::new() };
-        let distinct = days.chunk_by(|a, b| a.floor() == b.floor()).count() as f64;
-        let is_covered = |cycle: &Self| match cycle {
-            Self::Hour => span >= 1.0 || days[0].floor() == 0.0,
-            // The weekday of a monthly record means nothing.
-            Self::Weekday => span >= 13.0 && span < 25.0 * distinct,
-            Self::Season => span >= 360.0,
-        };
         // The mean resultant length. Daylight saving's one hour leaves it above this.
         let varies = |cycle: &Self| {
             let turns = days.iter().map(|&day| cycle.angle(Calendar::of(day)).sin_cos());
             let (sin, cos) = turns.fold((0.0, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
             f64::hypot(sin, cos) < 0.99 * days.len() as f64
         };
-        [Self::Hour, Self::Weekday, Self::Season]
-            .into_iter()
-            .filter(is_covered)
-            .filter(varies)
-            .collect()
+        let all =
+            [Self::Hour, Self::Weekday, Self::Season].into_iter().zip(Calendar::covered_by(days));
+        all.filter_map(|(cycle, is_covered)| is_covered.then_some(cycle)).filter(varies).collect()
     }
 
     pub(crate) fn name(self) -> &'static str {

@@ -24,6 +24,9 @@ use mercer_nn::table::{CrossFit, Effect, Encoding, Frame, Lookups, MainEffects};
 use crate::Error;
 use crate::problem::Problem;
 
+/// Of one column, for all outputs together. Its rarest categories or terms make way.
+const MOST_COEFFICIENTS: usize = 2_000_000;
+
 checked_serde! {
     #[derive(Clone, Debug)]
     pub(crate) struct AdditiveModel {
@@ -73,20 +76,22 @@ fn score(lookups: &Lookups, row: usize, coefficients: &[f64]) -> f64 {
     coefficients[coefficients.len() - 1] + fours.sum::<f64>() + rest.iter().map(term).sum::<f64>()
 }
 
+/// If it is stopped, the `problem` keeps only the splits that it has fitted.
 pub(crate) fn cross_fit(
-    problem: &Problem,
+    problem: &mut Problem,
     monitor: &Monitor<'_>,
 ) -> Result<CrossFit<AdditiveModel>, Error> {
-    let Problem { frame, response, splits, plan, .. } = problem;
+    let Problem { frame, response, splits, plan, main_effects, .. } = problem;
+    let levels = (MOST_COEFFICIENTS / response.outputs).max(plan.network.levels);
     // Members that hold nothing out would all be the same.
     let count = splits.iter().position(|it| it.test.is_empty()).map_or(splits.len(), |it| it + 1);
     let fits = try_par_map(&splits[..count], |split| {
-        let rows = Vec::from_iter(split.train.iter().copied().step_by(plan.additive_stride));
-        let encoding = Encoding::fit(frame, &rows, plan.network.pieces, usize::MAX, monitor);
-        let encoded = encoding.and_then(|it| Ok((it.try_look_up(frame, &rows, monitor)?, it)));
+        let rows = &split.train;
+        let encoding = Encoding::fit(frame, rows, plan.network.pieces, levels, monitor);
+        let encoded = encoding.and_then(|it| Ok((it.try_look_up(frame, rows, monitor)?, it)));
         let Ok((lookups, encoding)) = encoded else { return Ok(None) };
         let (coefficients, freedom, status) =
-            fit::fit(&encoding, &lookups, response, &rows, monitor)?;
+            fit::fit(&encoding, &lookups, response, rows, monitor)?;
         let model = AdditiveModel { encoding, coefficients };
         Ok::<_, Error>(Some((
             model.scores_of(frame, &split.test),
@@ -96,16 +101,20 @@ pub(crate) fn cross_fit(
         )))
     })?;
     let mut all = CrossFit { members: Vec::new(), held_out: Vec::new(), status: Status::Trained };
-    let Some(fits) = fits.into_iter().collect::<Option<Vec<_>>>() else {
-        return Ok(CrossFit { status: monitor.poll().err().unwrap_or(all.status), ..all });
-    };
-    let mut starts = Vec::new();
-    for (scores, effects, model, status) in fits {
-        starts.push(effects);
+    if fits.iter().any(Option::is_none) {
+        all.status = monitor.poll().err().unwrap_or(all.status);
+        let fitted = splits.iter().zip(&fits).filter(|(_, fit)| fit.is_some());
+        let fitted = Vec::from_iter(fitted.map(|(split, _)| split.clone()));
+        if fitted.iter().all(|split| split.test.is_empty()) {
+            return Ok(all);
+        }
+        *splits = fitted;
+    }
+    for (scores, effects, model, status) in fits.into_iter().flatten() {
+        main_effects.push(effects);
         all.held_out.extend(scores);
         all.members.push(model);
         all.status = all.status.worse(status);
     }
-    problem.main_effects.get_or_init(|| starts);
     Ok(all)
 }

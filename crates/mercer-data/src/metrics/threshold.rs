@@ -11,8 +11,8 @@ use crate::most_probable;
 /// those are calibrated the expected counts are the same, with less noise to fit.
 const TRUTH: f64 = 0.5;
 const SWEEPS: usize = 2;
-/// A sweep takes rows × classes² steps. Past this many, the first guess stands.
-const MOST_STEPS: usize = 1 << 27;
+/// A sweep takes rows × classes² steps, and cannot be stopped. Past this many, the first guess stands.
+const MOST_STEPS: usize = 1 << 24;
 
 /// Rows' true classes, with probabilities from a model that never saw them.
 #[derive(Clone, Copy, Debug)]

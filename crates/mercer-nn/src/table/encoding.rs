@@ -11,6 +11,7 @@ use mercer_data::{Ranks, TfIdf};
 use mercer_monitor::{Monitor, Status};
 use serde::{Deserialize, Serialize};
 
+use super::frame::sorted;
 use super::{Frame, Variable};
 
 /// A value of a number that so many rows share may mean something of its own, as a code does.
@@ -100,8 +101,8 @@ impl Encoding {
             }
             Variable::Terms(terms, all) => vec![of_terms(*terms, all, rows, most)],
         };
-        let mut blocks = Vec::new();
-        for (at, variable) in frame.variables().iter().enumerate() {
+        let (mut blocks, learnable) = (Vec::new(), frame.learnable(rows));
+        for (at, variable) in frame.variables().iter().enumerate().filter(|it| learnable[it.0]) {
             monitor.poll()?;
             blocks
                 .extend(bases(variable).into_iter().filter(|it| it.slots() > 0).map(|it| (at, it)));
@@ -190,13 +191,6 @@ impl Lookups {
     pub fn stored(&self) -> usize {
         self.entries.len()
     }
-}
-
-/// With any NaN last.
-fn sorted(all: &[f64], rows: &[usize]) -> Vec<f64> {
-    let mut values = Vec::from_iter(rows.iter().map(|&row| all[row]));
-    values.sort_unstable_by(f64::total_cmp);
-    values
 }
 
 fn of_numbers(sorted: Vec<f64>, pieces: usize, most: usize) -> Vec<Basis> {

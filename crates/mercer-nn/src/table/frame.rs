@@ -55,6 +55,8 @@ pub enum Variable {
 pub struct Frame {
     rows: usize,
     variables: Vec<Variable>,
+    /// The variables that are dates' trends.
+    dates: Vec<usize>,
 }
 
 impl Frame {
@@ -84,12 +86,27 @@ impl Frame {
                 }
             });
         }
+        let mut dates = Vec::new();
         for (at, column) in columns.iter().enumerate() {
             if let (Column::Date(_), Variable::Numbers(days)) = (column, &variables[at]) {
                 variables.extend(calendar(days));
+                dates.push(at);
             }
         }
-        Self { rows: rows.len(), variables }
+        Self { rows: rows.len(), variables, dates }
+    }
+
+    /// Whether each variable can be learnt from these `rows`. A date's part must have come round.
+    pub(super) fn learnable(&self, rows: &[usize]) -> Vec<bool> {
+        let mut all = vec![true; self.variables.len() - 3 * self.dates.len()];
+        for &at in &self.dates {
+            if let Variable::Numbers(days) = &self.variables[at] {
+                let mut days = sorted(days, rows);
+                days.retain(|it| !it.is_nan());
+                all.extend(Calendar::covered_by(&days));
+            }
+        }
+        all
     }
 
     /// How many rows it has.
@@ -101,6 +118,13 @@ impl Frame {
     pub fn variables(&self) -> &[Variable] {
         &self.variables
     }
+}
+
+/// With any NaN last.
+pub(super) fn sorted(all: &[f64], rows: &[usize]) -> Vec<f64> {
+    let mut values = Vec::from_iter(rows.iter().map(|&row| all[row]));
+    values.sort_unstable_by(f64::total_cmp);
+    values
 }
 
 fn calendar(days: &[f64]) -> [Variable; 3] {

@@ -23,7 +23,7 @@ use crate::{Error, Metric, Options, OutOfFold, Outcomes, Targets};
 /// The training set. Each of its folds learns its own scaling, imputation and categories.
 pub(crate) trait Folds: Sync {
     /// Every row, encoded as the training rows of `split` have it.
-    fn features(&self, split: &Split) -> Result<Matrix, Error>;
+    fn features(&self, split: &Split, oversight: Oversight) -> Result<Matrix, Error>;
 
     /// Fits and scores each of `splits`. The time limit is for all of them together.
     fn score(

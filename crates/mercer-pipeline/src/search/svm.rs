@@ -14,7 +14,7 @@ pub(crate) fn tune(
     svr: fn(&Problem<'_>) -> Svr<StandardKernel>,
 ) -> Result<Tuning, Error> {
     let &Search { folds, splits, .. } = search;
-    let of_fold = |number: usize| Ok(folds.features(&splits[number])?);
+    let of_fold = |number: usize| Ok(folds.features(&splits[number], search.oversight())?);
     let features = match is_the_same_in_every_fold(search)? {
         true => Features::Shared(search.problem.x),
         false => Features::PerSplit(&of_fold),
@@ -51,7 +51,9 @@ fn is_the_same_in_every_fold(search: &Search<'_>) -> Result<bool, Error> {
     let oversight = search.oversight();
     let monitor = oversight.monitor(1);
     for split in search.splits {
-        if monitor.poll().is_err() || search.folds.features(split)? != *search.features {
+        if monitor.poll().is_err()
+            || search.folds.features(split, search.oversight())? != *search.features
+        {
             return Ok(false);
         }
     }

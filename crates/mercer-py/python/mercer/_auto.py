@@ -8,6 +8,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.utils import check_array
 from sklearn.utils._param_validation import Interval
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
@@ -71,9 +73,12 @@ class Auto(Estimator):
     ) -> RawExamples:
         if len(values) < 2:
             raise ValueError(f"cross-validation needs two rows, and n_samples={len(values)}")
+        if not is_table(X):
+            X = check_array(X, input_name="X", accept_sparse=True)
         name = getattr(y, "name", None)
         return RawExamples(
-            table(X) if is_table(X) or self.categorical or self.numeric or self.text else matrix(X),
+            # A dense array is a table too, since its later rows may have missing values.
+            matrix(X) if sparse.issparse(X) else table(X),
             name if isinstance(name, str) and name else "target",
             [str(value) for value in values.tolist()],
             weights=row_weights(weights, values),
@@ -106,9 +111,11 @@ class Auto(Estimator):
 
     def _predict(self, output: Output, X: Data) -> Floats:
         native = self._predictor()
-        return (
-            outputs_for(native, output, X) if native.reads_tables() else super()._predict(output, X)
-        )
+        if not native.reads_tables():
+            return super()._predict(output, X)
+        if not is_table(X):
+            X = validate_data(self, X, reset=False)
+        return outputs_for(native, output, X)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

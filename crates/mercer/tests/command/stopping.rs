@@ -31,8 +31,18 @@ fn an_infeasible_fit_goes_beside_the_old_model() {
 pub(crate) struct Trainer {
     pub(crate) sandbox: fn() -> Sandbox,
     pub(crate) command: String,
-    /// What it prints that takes a pass over the data after its last step, if anything does.
-    pub(crate) measured: Option<&'static str>,
+    pub(crate) measured: Measured,
+}
+
+/// What takes a pass over the data after a command's last step.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Measured {
+    /// This figure, which is null if there was no time.
+    Figure(&'static str),
+    /// The last of several problems or stages, so that the sums of them all remain.
+    Part,
+    /// Its figures are by-products of its steps.
+    Nothing,
 }
 
 /// Classes that overlap.
@@ -50,7 +60,8 @@ fn images() -> Sandbox {
 
 /// Every subcommand that trains, with each model and task.
 pub(crate) fn trainers() -> Vec<Trainer> {
-    let (gap, loss) = (Some("primal_objective"), Some("validation_loss"));
+    use Measured::{Figure, Nothing, Part};
+    let (gap, loss) = (Figure("primal_objective"), Figure("validation_loss"));
     let two: fn() -> Sandbox = || rows(2);
     let five: fn() -> Sandbox = || rows(5);
     let pixels: fn() -> Sandbox = || Sandbox::new(digits(600));
@@ -61,30 +72,30 @@ pub(crate) fn trainers() -> Vec<Trainer> {
     };
     let all = [
         (two, "train data", gap),
-        (five, "train data", None),
+        (five, "train data", Nothing),
         (two, "train data --nu 0.6", gap),
-        (two, "train data --probability", None),
+        (two, "train data --probability", Part),
         (two, "train data --task regress", gap),
         (two, "train data --task regress --nu 0.5", gap),
         (two, "train data --task one-class", gap),
-        (five, "train data --model linear --loss hinge", None),
-        (five, "train data --model linear --loss crammer-singer", None),
-        (five, "train data --model linear --loss logistic --penalty l1", None),
-        (five, "train data --model linear --task regress --loss absolute", None),
-        (pixels, "train data --model linear --task one-class --tolerance 1e-9", None),
-        (five, "train data --model nystrom --landmarks 200", None),
-        (two, "train data --model nystrom --landmarks 200 --task regress", None),
-        (two, "train data --model perceptron", Some("functional_margin")),
-        (two, "train data --model perceptron --kernel rbf --passes 9", Some("radius")),
-        (two, "train data --model mlp --hidden 4096 --epochs 1", Some("loss")),
+        (five, "train data --model linear --loss hinge", Part),
+        (five, "train data --model linear --loss crammer-singer", Nothing),
+        (five, "train data --model linear --loss logistic --penalty l1", Part),
+        (five, "train data --model linear --task regress --loss absolute", Part),
+        (pixels, "train data --model linear --task one-class --tolerance 1e-9", Part),
+        (five, "train data --model nystrom --landmarks 200", Part),
+        (two, "train data --model nystrom --landmarks 200 --task regress", Part),
+        (two, "train data --model perceptron", Figure("functional_margin")),
+        (two, "train data --model perceptron --kernel rbf --passes 9", Figure("radius")),
+        (two, "train data --model mlp --hidden 4096 --epochs 1", Figure("loss")),
         (two, "tune data --gamma 1 -c 1", gap),
-        (two, "tune data --model linear --loss hinge -c 1", None),
+        (two, "tune data --model linear --loss hinge -c 1", Part),
         (
             images,
             "image train set --architecture lenet5 --epochs 1 --batch-size 2 --validation 0.5",
             loss,
         ),
-        (images, "image train set --weights weights", None),
+        (images, "image train set --weights weights", Nothing),
         (
             images,
             "image train set --weights weights --method fine-tune --epochs 1 --batch-size 2 --validation 0.5",
@@ -95,13 +106,13 @@ pub(crate) fn trainers() -> Vec<Trainer> {
             "caption train captions --pictures set --weights weights --width 8 --epochs 1 --batch-size 2 --validation 0.5",
             loss,
         ),
-        (scene::sandbox, "scene train set --width 2 --epochs 9", None),
+        (scene::sandbox, "scene train set --width 2 --epochs 9", Part),
         (song, "text train data --units 8 --epochs 1", loss),
-        (plays, "recommend train data --dimensions 4 --epochs 2", None),
+        (plays, "recommend train data --dimensions 4 --epochs 2", Part),
         (
             sound::library,
             "recommend sound train data music --factors 2 --filters 4 --epochs 9",
-            None,
+            Part,
         ),
     ];
     let trainer = |(sandbox, command, measured)| Trainer {

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::interrupt::send;
 use crate::sandbox::{Outcome, Sandbox};
-use crate::stopping::{Trainer, trainers};
+use crate::stopping::{Measured, Trainer, trainers};
 
 /// One for each of the ten pairs of five classes, and a few for leaving the solver.
 const MOST_LOOKS_AFTER_STOP: usize = 16;
@@ -46,12 +46,11 @@ fn result(sandbox: &Sandbox, printed: &Value) -> (Value, String) {
 }
 
 /// The figures that depend on the weights, and so take a pass over the data: the fractions that
-/// differ between a `whole` fit and a `short` one. A search's score is made before the fit.
-fn figures_of_weights<'a>(whole: &'a Value, short: &Value) -> Vec<&'a str> {
-    let is_of_fit = |name: &str| !name.ends_with("_seconds") && name != "cv_score";
+/// differ between a `whole` fit and a `short` one.
+fn figures_of_weights<'a>(whole: &'a Value, short: &Value) -> impl Iterator<Item = &'a str> {
     let all = whole.as_object().unwrap().iter();
     let differing = all.filter(|&(name, figure)| figure.is_f64() && *figure != short[name]);
-    differing.map(|(name, _)| name.as_str()).filter(|name| is_of_fit(name)).collect()
+    differing.map(|(name, _)| name.as_str()).filter(|name| !name.ends_with("_seconds"))
 }
 
 #[test]
@@ -61,18 +60,20 @@ fn no_work_of_the_size_of_the_data_follows_a_stop_unwatched() {
         let (whole, steps) = run(&sandbox, &command, usize::MAX);
         let finished = result(&sandbox, &whole);
         let (short, short_looks) = run(&sandbox, &limited, usize::MAX);
-        assert!(measured.is_none_or(|figure| whole[figure].is_number()), "{command}: {whole}");
+        let figure = if let Measured::Figure(name) = measured { Some(name) } else { None };
+        assert!(figure.is_none_or(|name| whole[name].is_number()), "{command}: {whole}");
         assert_eq!(short["status"], "iteration_limit", "{limited}");
 
         // A table's solver looks after a step, so a stop at its last must leave the last point
         // unmeasured. A network looks before, so a stop at its first must leave nothing measured.
         let is_table = command.starts_with("train") || command.starts_with("tune");
-        let last_step = steps.windows(2).rposition(|pair| pair[0] != pair[1]).unwrap() + 2;
+        let last_step = steps.windows(2).rposition(|pair| pair[0] < pair[1]).unwrap() + 2;
         let (printed, _) = run(&sandbox, &command, if is_table { last_step } else { 1 });
-        for name in figures_of_weights(&whole, &short) {
-            let is_unmeasured = printed[name].is_null() || is_table && printed[name] != whole[name];
-            assert!(is_unmeasured, "{command} measured {name} after the stop: {printed}");
-        }
+        let is_unmeasured = match is_table {
+            true => result(&sandbox, &printed) != finished,
+            false => figures_of_weights(&whole, &short).all(|name| printed[name].is_null()),
+        };
+        assert!(is_unmeasured || measured == Measured::Nothing, "{command} measured {printed}");
 
         // In the midst of the fit, and in what ends it, with and without the limit.
         let (all_looks, short_looks) = (steps.len(), short_looks.len());
@@ -83,7 +84,7 @@ fn no_work_of_the_size_of_the_data_follows_a_stop_unwatched() {
             let looks = looks.len();
             let has_stopped = match number {
                 0 => printed["status"] == "cancelled" && result(&sandbox, &printed) != finished,
-                _ => measured.is_none_or(|figure| printed[figure].is_null()),
+                _ => figure.is_none_or(|name| printed[name].is_null()),
             };
             assert!(
                 has_stopped && looks <= MOST_LOOKS_AFTER_STOP,

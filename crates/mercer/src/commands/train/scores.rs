@@ -77,7 +77,7 @@ pub(super) fn suggest_threshold(pipeline: &Pipeline, metric: Metric, console: &C
     let recall = pipeline.out_of_fold().and_then(|own| own.evaluation.score(Metric::Recall));
     if let (Some(recall @ ..0.5), 2, Metric::Accuracy) = (recall, names.len(), metric) {
         console.note(format_args!(
-            "it finds {:.0}% of the rows of {:?}; --metric f1 or balanced-accuracy chooses a \
+            "it finds {:.0}% of the rows of {:?}; tune --metric f1 or balanced-accuracy chooses a \
              threshold that finds more",
             100.0 * recall,
             names[positive]
