@@ -3,6 +3,7 @@
 
 mod additive;
 mod blend;
+mod duplicates;
 mod error;
 mod family;
 mod kernel;

@@ -13,7 +13,7 @@ use crate::outcome::Outcome;
 use crate::plan::Plan;
 use crate::problem::Problem;
 use crate::stacking::Stack;
-use crate::{BlendReport, Ensemble, Entry, Error, Family};
+use crate::{BlendReport, Ensemble, Entry, Error, Family, duplicates};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
@@ -119,8 +119,14 @@ impl Settings {
         let SplitConstraints { groups, times } = &self.constraints;
         groups.iter().try_for_each(|it| check_count(x, "groups", it.len()))?;
         times.iter().try_for_each(|it| check_count(x, "times", it.len()))?;
+        let frame = Frame::new(x, rows, columns);
+        let groups = match groups {
+            Some(all) => Some(rows.iter().map(|&row| all[row]).collect()),
+            None if times.is_none() => duplicates::groups(&frame, &response.targets),
+            None => None,
+        };
         let constraints = SplitConstraints {
-            groups: groups.as_ref().map(|all| rows.iter().map(|&row| all[row]).collect()),
+            groups,
             times: times.as_ref().map(|all| rows.iter().map(|&row| all[row]).collect()),
         };
         let plan = self.plan(x, rows.len(), columns, response.outputs)?;
@@ -128,8 +134,7 @@ impl Settings {
         if splits.is_empty() {
             return Err(Error::NoSplit);
         }
-        let (frame, main_effects) = (Frame::new(x, rows, columns), Default::default());
-        let observer = self.oversight.observer.clone();
+        let (observer, main_effects) = (self.oversight.observer.clone(), Vec::new());
         Ok(Problem { frame, response, splits, plan, seed: self.seed, observer, main_effects })
     }
 

@@ -84,6 +84,19 @@ fn a_group_that_is_held_out_is_not_remembered() {
 }
 
 #[test]
+fn copies_of_a_row_share_a_fold_but_rows_that_are_equal_by_chance_do_not() {
+    let folds = |x: &Vec<Vec<f64>>, y: &[f64]| {
+        Blend::regressor().families(&[Family::Additive]).fit(x, y).unwrap().report.folds
+    };
+    let twice = |x: Vec<Vec<f64>>| [x.clone(), x].concat();
+    let (x, y) = (twice(uniform(60, 3, 13)), noise(60).repeat(2));
+    let coarse = x.iter().map(|row| row.iter().map(|it| it.signum()).collect()).collect();
+    let sums = Vec::from_iter(x.iter().map(|row| row.iter().map(|it| it.signum()).sum()));
+    let found = [folds(&x, &y), folds(&x, &noise(120)), folds(&coarse, &sums)];
+    assert_eq!(found.map(|folds| folds[..60] == folds[60..]), [true, false, false]);
+}
+
+#[test]
 fn with_times_only_late_rows_are_scored_and_the_model_has_seen_the_last() {
     let (x, times) = (uniform(270, 1, 6), Vec::from_iter((0..270).map(f64::from)));
     let x = Vec::from_iter(x.iter().zip(&times).map(|(row, &time)| vec![row[0], time]));
@@ -116,6 +129,15 @@ fn half_a_year_of_dates_has_no_season_to_undo_its_trend() {
     let blend = Blend::regressor().columns(vec![Column::Date(0..1)]).folds(4);
     let january = blend.fit(&x, &y).unwrap().model.predict(&[19_362.0]).unwrap()[0];
     assert!((175.0..195.0).contains(&january), "{january}");
+}
+
+#[test]
+fn a_later_date_keeps_the_last_level_of_a_series_that_wanders() {
+    let x = Vec::from_iter((0..300).map(|day| [19_000.0 + f64::from(day)]));
+    let y = Vec::from_iter((0..300).map(|day| (f64::from(day.min(265)) / 13.0).sin()));
+    let blend = Blend::regressor().columns(vec![Column::Date(0..1)]).folds(4);
+    let later = blend.fit(&x, &y).unwrap().model.predict(&[19_340.0]).unwrap()[0];
+    assert!((later - y[299]).abs() < 0.2, "{later}");
 }
 
 #[test]

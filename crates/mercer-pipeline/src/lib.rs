@@ -34,6 +34,7 @@ mod task;
 mod training_set;
 mod tuning;
 mod unscaled;
+mod warnings;
 
 pub use decision::{Decision, Hyperplane};
 pub use encoded::{Encoded, EncodedExamples};

@@ -40,8 +40,7 @@ pub struct Plan {
     /// The rows that the fit leaves out, and those of them that are to score it.
     absent: Vec<usize>,
     held_out: Vec<usize>,
-    /// The columns that give the target away.
-    pub(crate) leaks: Vec<String>,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Plan {
@@ -106,7 +105,7 @@ impl Plan {
             constraints,
             absent,
             held_out: split.test,
-            leaks: Vec::new(),
+            warnings: Vec::new(),
         })
     }
 
@@ -125,16 +124,10 @@ impl Plan {
         self.task_reason
     }
 
-    /// What is suspicious in the data, in words: each column that gives the target away.
+    /// What is suspicious in the data, in words: a column that gives the target away, or a target
+    /// far from all the others.
     pub fn warnings(&self) -> Vec<String> {
-        const MOST: usize = 5;
-        let warning = |name| {
-            format!(
-                "column {name:?} alone predicts the target almost exactly, which suggests leakage; \
-                 ignore it unless it is known before the target is"
-            )
-        };
-        self.leaks.iter().take(MOST).map(warning).collect()
+        self.warnings.clone()
     }
 
     /// Every row, scaled. Those that are held out have weight 0.

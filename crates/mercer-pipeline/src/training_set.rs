@@ -9,7 +9,7 @@ use mercer_monitor::{Oversight, Status};
 use crate::positive::rarer_label;
 use crate::{
     Error, Evaluation, Examples, Features, NumberEncoding, Options, OutOfFold, Plan, Settings,
-    Task, TaskReason, search,
+    Task, TaskReason, search, warnings,
 };
 
 /// Data and settings that go together, from which the final fit and each fold are planned.
@@ -75,24 +75,10 @@ impl TrainingSet {
 
     /// Plans the final fit, in the data's own memory.
     pub fn into_plan(self) -> Result<Plan, Error> {
-        let leaks = self.leaks();
+        let warnings = warnings::of(&self.data, self.task, &self.split.train);
         let mut plan = Plan::of(self)?;
-        plan.leaks = leaks;
+        plan.warnings = warnings;
         Ok(plan)
-    }
-
-    fn leaks(&self) -> Vec<String> {
-        let Examples { features: Features::Table(table), labels, .. } = &self.data else {
-            return Vec::new();
-        };
-        let targets = match self.task {
-            Task::Classify => Some(ClassNames::of(labels).1.into_iter().map(f64::from).collect()),
-            Task::Regress => labels.numbers().ok(),
-            Task::OneClass => None,
-        };
-        let leaks =
-            targets.map(|it| table.leaks(&it, self.task == Task::Classify, &self.split.train));
-        leaks.into_iter().flatten().map(Into::into).collect()
     }
 
     /// The splits of a cross-validation, among the rows that are not held out. One that has a single

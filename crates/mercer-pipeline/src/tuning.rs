@@ -5,7 +5,7 @@ use std::time::Instant;
 use mercer_monitor::Oversight;
 
 use crate::search::{Search, ranked};
-use crate::{Error, Features, Kind, Metric, Plan, Scaling, Settings, Task, TrainingSet, Tuning};
+use crate::{Error, Kind, Metric, Plan, Scaling, Settings, Task, TrainingSet, Tuning};
 
 /// How to search.
 #[derive(Clone, Copy, Debug)]
@@ -29,10 +29,8 @@ impl Default for Tuner {
 impl Tuner {
     /// The kind of model for a user who names none: on a table, the one that chooses among all the
     /// families, unless the `settings` or a grid ask for what only their own kind has.
-    pub fn kind_for(&self, settings: &Settings, features: &Features) -> Kind {
-        let is_free = matches!(features, Features::Table(_))
-            && !self.is_grid
-            && settings.scaling == Scaling::Auto;
+    pub fn kind_for(&self, settings: &Settings, is_table: bool) -> Kind {
+        let is_free = is_table && !self.is_grid && settings.scaling == Scaling::Auto;
         let suits = |&model: &Kind| {
             is_free
                 && model.cross_validates()

@@ -49,7 +49,8 @@ impl TableBuilder {
         let (target, weight) = (find(&choices.target)?, find(&choices.weight)?);
         let (group, time) = (find(&choices.group)?, find(&choices.time)?);
         let roles = [Role::Target, Role::Weight, Role::Group, Role::Time];
-        let roles = [target, weight, group, time].into_iter().zip(roles);
+        let roles =
+            [target, weight, group, time.filter(|_| !choices.keeps_time)].into_iter().zip(roles);
         let given = roles.filter_map(|(at, role)| Some((at?, Err(role)))).collect();
         let layout = Layout {
             names: table.names.clone(),

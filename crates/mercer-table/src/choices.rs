@@ -52,6 +52,8 @@ pub struct Choices {
     pub group: Option<String>,
     /// When each row happened.
     pub time: Option<String>,
+    /// Whether that column is a feature too.
+    pub keeps_time: bool,
     /// Columns to leave out. An entry of these four lists may hold several, with commas between.
     pub ignore: Vec<String>,
     /// Columns to learn from as numbers or dates, even if they look like identifiers.

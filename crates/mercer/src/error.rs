@@ -56,7 +56,7 @@ impl From<mercer_pipeline::Error> for Error {
             Inapplicable { option, to } => format!("--{option} does not apply to {to}"),
             OtherLoss(task) => format!("that --loss is not for {task}"),
             NoProbabilities => format!("{error}; train one with --probability"),
-            NoIntervals => format!("{error}; train one with --model auto"),
+            NoIntervals => format!("{error}; train one with --model auto --task regress"),
             _ if error.is_misuse() => error.to_string(),
             _ => return Self::Pipeline(error),
         })

@@ -24,6 +24,7 @@ pub(super) struct Features {
 
 impl Features {
     /// Every feature, unscaled. Text, and a number's recurring values, are left to the other families.
+    /// So is a date's trend: it would get a short scale, and later dates would be near no landmark.
     pub(super) fn new(
         frame: &Frame,
         rows: &[usize],
@@ -32,6 +33,7 @@ impl Features {
         let mut encoding = Encoding::fit(frame, rows, PIECES, MOST_LEVELS, monitor)?;
         encoding.blocks.retain_mut(|(at, basis)| match (basis, &frame.variables()[*at]) {
             (Basis::Terms { .. }, _) => false,
+            (Basis::Linear { .. } | Basis::Pieces(_), _) if frame.dates().contains(at) => false,
             (Basis::Levels(values), Variable::Numbers(_)) => {
                 values.retain(|value| value.is_nan());
                 !values.is_empty()

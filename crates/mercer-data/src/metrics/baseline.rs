@@ -8,7 +8,8 @@ const SIGNIFICANT: f64 = 1.645;
 
 impl Outcomes {
     /// The value of `metric` for a model that ignores the features. It predicts these rows' mean, or their
-    /// commonest class with each class's share as its probability.
+    /// commonest class with each class's share as its probability. For the F1 of two classes it predicts
+    /// the positive one, since the other scores 0.
     pub fn baseline(&self, metric: Metric) -> Option<f64> {
         match self {
             Self::Classes(outcomes) => outcomes.baseline(metric),
@@ -56,6 +57,7 @@ impl ClassOutcomes {
             Metric::LogLoss => {
                 (rows > 0).then(|| log_loss(self.truth.iter().map(|&class| share(class as usize))))
             }
+            Metric::F1 if self.classes == 2 => from_counts(&always(self.positive as u32), metric),
             _ => from_counts(&always(confusion.commonest() as u32), metric),
         }
     }

@@ -55,7 +55,6 @@ pub enum Variable {
 pub struct Frame {
     rows: usize,
     variables: Vec<Variable>,
-    /// The variables that are dates' trends.
     dates: Vec<usize>,
 }
 
@@ -94,6 +93,11 @@ impl Frame {
             }
         }
         Self { rows: rows.len(), variables, dates }
+    }
+
+    /// The variables that are dates' trends.
+    pub fn dates(&self) -> &[usize] {
+        &self.dates
     }
 
     /// Whether each variable can be learnt from these `rows`. A date's part must have come round.

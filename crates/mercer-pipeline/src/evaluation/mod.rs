@@ -170,10 +170,9 @@ pub(crate) fn baseline_warning(
     gains: bool,
     is_significant: bool,
 ) -> Option<String> {
-    let by = if gains { "more than chance could".into() } else { metric.to_string() };
-    (!(gains && is_significant)).then(|| {
-        format!(
-            "the model does not beat the baseline by {by}: one answer for every row does as well"
-        )
-    })
+    let by = match gains {
+        true => "more than chance could on these rows".into(),
+        false => format!("{metric}: one answer for every row scores as well"),
+    };
+    (!(gains && is_significant)).then(|| format!("the model does not beat the baseline by {by}"))
 }

@@ -40,6 +40,8 @@ fn classifiers_of_every_version_still_predict() {
         ("mlp-1", ["cat", "dog", "pony"], true),
         ("mlp-2", ["cat", "dog", "pony"], true),
         ("layers-1", ["cat", "dog", "pony"], true),
+        ("nystrom-1", ["cat", "dog", "pony"], true),
+        ("auto-1", ["cat", "dog", "pony"], true),
     ] {
         let pipeline = load(name);
         assert_eq!(predict(&pipeline), Predictions::Classes(expected.into()), "{name}");
@@ -51,7 +53,8 @@ fn classifiers_of_every_version_still_predict() {
 #[test]
 fn regressions_of_version_1_still_predict() {
     let exact = ["svr-1", "svr-nu-1", "linear-numbers-1"].map(|name| (name, 1, 280.5, 0.5));
-    for (name, row, expected, slack) in exact.into_iter().chain([("mlp-numbers-1", 0, 20.5, 3.0)]) {
+    let rough = [("mlp-numbers-1", 0, 20.5, 3.0), ("auto-numbers-1", 2, 2200.5, 10.0)];
+    for (name, row, expected, slack) in exact.into_iter().chain(rough) {
         let Predictions::Numbers(y) = predict(&load(name)) else { panic!("{name} classifies") };
         assert!((y[row] - expected).abs() < slack, "{name}: {y:?}");
     }

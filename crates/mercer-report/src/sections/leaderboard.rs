@@ -16,8 +16,9 @@ pub(crate) fn leaderboard(pipeline: &Pipeline) -> Markup {
         section #leaderboard .wide {
             h2 { "Leaderboard" }
             p {
-                "Each family of models is scored on training rows that it had not seen. The blend "
-                "weighs them so as to predict those rows best, and leaves out any of weight 0."
+                "Each family of models is scored on training rows that it had not seen, before any "
+                "class weights. The blend weighs them so as to predict those rows best, and "
+                "leaves out any of weight 0."
             }
             .scroll { table {
                 thead { tr {

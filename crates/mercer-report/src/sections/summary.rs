@@ -13,7 +13,7 @@ pub(crate) fn summary(title: &str, pipeline: &Pipeline, scored: Option<&Scored<'
         header {
             h1 { (title) }
             p { (what_it_is(pipeline)) }
-            @if let Some(scored) = scored { p.verdict { (verdict(scored)) } }
+            @if let Some(scored) = scored { p.verdict { (verdict(scored, pipeline.threshold().is_some())) } }
             @for caution in cautions(pipeline, scored) { p.caution { (caution) } }
         }
     }
@@ -37,7 +37,7 @@ fn what_it_is(pipeline: &Pipeline) -> String {
     }
 }
 
-fn verdict(Scored { rows, evaluation, .. }: &Scored<'_>) -> Markup {
+fn verdict(Scored { rows, evaluation, .. }: &Scored<'_>, has_threshold: bool) -> Markup {
     let outcomes = evaluation.outcomes();
     let is_one_class = evaluation.task() == Task::OneClass;
     let both =
@@ -48,6 +48,12 @@ fn verdict(Scored { rows, evaluation, .. }: &Scored<'_>) -> Markup {
             // With no outliers among them, there is nothing to be right about.
             Outcomes::Classes(classes) if is_one_class && classes.truth.iter().all(|&c| c == 1) => {
                 " it takes " strong { (both(Metric::Accuracy).0) } " for ordinary."
+            }
+            // A threshold gives up accuracy on purpose.
+            Outcomes::Classes(classes) if has_threshold => {
+                " it finds " strong { (both(Metric::Recall).0) } " of the “"
+                (name(&evaluation.class_names()[classes.positive])) "” rows, and is right "
+                strong { (both(Metric::Precision).0) } " of the times that it says so."
             }
             Outcomes::Classes(classes) => {
                 @let (model, baseline) = both(Metric::Accuracy);

@@ -45,6 +45,7 @@ impl ColumnArgs {
             weight: self.weight.clone(),
             group: self.group.clone(),
             time: self.time.clone(),
+            keeps_time: false,
             ignore: self.ignore.clone(),
             numeric: self.numeric.clone(),
             categorical: self.categorical.clone(),

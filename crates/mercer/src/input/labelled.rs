@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 use mercer_io::table::Expected;
 use mercer_io::{Dataset, Labels, Opened, name_of};
 use mercer_pipeline::{self as pipeline, EncodedExamples, Encoder, Examples, Task};
-use mercer_table::{TableBuilder, Typed};
+use mercer_table::{Choices, TableBuilder, Typed};
 
 use super::files::SideFiles;
 use super::{DataFiles, open, table};
@@ -17,6 +17,7 @@ impl DataFiles<'_> {
     pub(crate) fn read_training(
         &mut self,
         columns: &ColumnArgs,
+        keeps_time: bool,
         task: Option<Task>,
         console: &Console,
     ) -> Result<Examples, Error> {
@@ -36,7 +37,7 @@ impl DataFiles<'_> {
         let (progress, heading) =
             (console.progress(format!("reading {name}")), reader.read_batch(0)?);
         let target = table::target(&heading, columns, task, side.0.is_some(), &name)?;
-        let choices = columns.choices(target, self.format.conventions());
+        let choices = Choices { keeps_time, ..columns.choices(target, self.format.conventions()) };
         let mut builder =
             TableBuilder::new(&heading, &choices).map_err(|error| self.explain(error))?;
         builder.keep_unlabelled(task == Some(Task::OneClass));

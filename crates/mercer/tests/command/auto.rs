@@ -46,6 +46,25 @@ fn a_table_gets_the_blend_unless_a_flag_or_the_input_asks_for_the_svm() {
 }
 
 #[test]
+fn the_time_that_orders_the_folds_is_a_feature_too() {
+    let line =
+        |row: usize| format!("2024-03-{:02} {:02}:00,{}", row / 24 + 1, row % 24, row % 24 * 3);
+    let rows = lines(144, |row| format!("{},{:.3}", line(row), noise(row, 0)));
+    let sandbox = Sandbox::new(format!("when,y,x\n{rows}"));
+    let tune = "tune data -t y --task regress --folds 2 --time when";
+    assert!(figure(&sandbox.json(tune)["r2"]) > 0.95);
+    assert!(figure(&sandbox.json(&format!("{tune} --ignore when"))["r2"]) < 0.1);
+}
+
+#[test]
+fn a_target_far_from_the_others_is_named() {
+    let sandbox = Sandbox::new(table(0, 60) + "\n0.5,0.5,quiet,99999,heads,0.5\n");
+    let train = "train data -t amount --model linear";
+    sandbox.run(train).exits(0, "the target 99999 is far from the others");
+    assert!(!sandbox.run(&format!("{train} --missing 99999")).stderr.contains("far from"));
+}
+
+#[test]
 fn the_score_leads_and_the_saved_blend_can_be_inspected_and_checked() {
     let sandbox = Sandbox::new(PENGUINS).with("other", PENGUINS.replacen("Adelie", "Gentoo", 9));
     let run = sandbox.run("tune data -t species -o model").exits(0, "model: auto, in about");

@@ -18,7 +18,7 @@ fn equally_common_classes_are_scored_for_the_later_beside_the_commonest() {
         ("accuracy", 5.0 / 8.0, 5.0 / 8.0),
         ("balanced_accuracy", (3.0 / 5.0 + 2.0 / 3.0) / 2.0, 0.5),
         ("recall", 2.0 / 3.0, 0.0),
-        ("f1", 4.0 / 7.0, 0.0),
+        ("f1", 4.0 / 7.0, 6.0 / 11.0),
         ("auc", (2.5 + 4.5 + 5.0) / 15.0, 0.5),
         ("average_precision", (1.0 + 2.0 / 3.0 + 3.0 / 6.0) / 3.0, 3.0 / 8.0),
     ] {
@@ -28,7 +28,7 @@ fn equally_common_classes_are_scored_for_the_later_beside_the_commonest() {
     assert!(scores["precision"] == 0.5 && scores["baseline"]["precision"].is_null());
 
     let text = sandbox.ok("evaluate model test");
-    assert!(text.contains("f1                  57.1429%     baseline 0%\n"), "{text}");
+    assert!(text.contains("f1                  57.1429%     baseline 54.5455%\n"), "{text}");
     assert!(text.contains("\n       no  yes\n  no    3    2\n  yes   1    2\n"), "{text}");
 }
 

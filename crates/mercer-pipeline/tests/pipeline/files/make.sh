@@ -42,6 +42,9 @@ model linear-crammer-singer-1 "$pets" --model linear -c 1000 --loss crammer-sing
 model perceptron-averaged-1 "$pair" --model perceptron --average --shuffle
 model mlp-numbers-1 "$line" --model mlp --hidden 8 --optimizer momentum --epochs 60
 model mlp-2 "$pets" --model mlp --hidden 8 --learning-rate 0.05
+model nystrom-1 "$pets" --model nystrom -c 100 -g 20
+model auto-1 "$(seq 90 | awk '{ print ($1 < 12 ? "cat" : $1 < 50 ? "dog" : "pony") " 1:" $1 }')" --model auto --folds 2
+model auto-numbers-1 "$(seq 240 | awk '{ print $1 * 10.0 + 0.5 " 1:" $1 }')" --model auto --folds 2
 
 if [ ! -e svc-array-1.mercer ]; then
     labels=$(mktemp)

@@ -44,10 +44,13 @@ pub(crate) fn run(
     args.page.check(&fitting.path, &inputs)?;
 
     // All that can be wrong with the data comes to light before the first fit.
-    let data = files.read_training(&args.columns, settings.task, console)?;
-    if let (Some(tuner), None) = (tuner, args.model) {
-        settings.model = tuner.kind_for(&settings, &data.features);
-    }
+    let kind = |is_table| match (tuner, args.model) {
+        (Some(tuner), None) => tuner.kind_for(&settings, is_table),
+        _ => settings.model,
+    };
+    let keeps_time = kind(true).cross_validates();
+    let data = files.read_training(&args.columns, keeps_time, settings.task, console)?;
+    settings.model = kind(matches!(data.features, mercer_pipeline::Features::Table(_)));
     // Such a model needs neither a search nor further folds.
     let (mut tuner, mut folds) = (tuner, args.folds);
     if settings.model.cross_validates() {
