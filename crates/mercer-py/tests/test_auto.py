@@ -120,9 +120,10 @@ def test_arrays_may_be_sparse_or_have_missing_values() -> None:
         assert cross_val_score(mercer.AutoRegressor(folds=2), x, y, cv=2).min() > 0.7
 
 
-def test_groups_keep_copies_of_a_row_from_flattering_the_score() -> None:
+def test_groups_keep_near_copies_of_a_row_from_flattering_the_score() -> None:
     random, groups = np.random.default_rng(0), np.arange(160) // 4
     x, y = random.normal(size=(40, 8))[groups], random.normal(size=40)[groups]
+    x += random.normal(size=x.shape) / 100  # Exact copies share a fold unasked.
     with pytest.warns(UserWarning, match="baseline"):
         assert mercer.AutoRegressor().fit(x, y, groups=groups.astype(str)).cv_scores_["r2"] < 0.1
     assert mercer.AutoRegressor().fit(x, y).cv_scores_["r2"] > 0.5
