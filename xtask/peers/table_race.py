@@ -31,7 +31,7 @@ def for_trees(table: Any) -> Any:
         dates = pd.to_datetime(table[name], format="ISO8601", errors="coerce")
         if dates.notna().equals(table[name].notna()):
             table[name] = (dates - dates.min()).dt.total_seconds()
-            for part in ("month", "weekday", "hour"):
+            for part in ("month", "day_of_week", "hour"):
                 table[f"{name}_{part}"] = getattr(dates.dt, part)
         else:
             table[name] = table[name].fillna("").astype("category")

@@ -36,20 +36,20 @@ impl<K: Kernel + Clone> KernelRidge<K> {
         targets: &[impl AsRef<[f64]>],
         weights: &(impl AsVector<f64> + ?Sized),
     ) -> Result<Fit<KernelRidgeModel<K>>> {
-        let targets: Vec<&[f64]> = targets.iter().map(AsRef::as_ref).collect();
-        Ok(self.train_each(rows(x)?.view(), &targets, &[&weights.as_vector()])?.remove(0))
+        let weights = weights.as_vector();
+        let lists = Vec::from_iter(targets.iter().map(|it| [it.as_ref(), &weights]));
+        Ok(self.train_each(rows(x)?.view(), &lists, targets.len())?.remove(0))
     }
 
-    /// Trains a model for each list of sample `weights`, such as the folds of a cross-validation.
+    /// Trains a model for each pair of targets and sample weights, such as a cross-validation's.
     /// They share their landmarks and every pass over the rows, so this is quicker than one by one.
     pub fn fit_each<'a>(
         &self,
         x: impl IntoMatrix<'a>,
-        targets: &(impl AsVector<f64> + ?Sized),
-        weights: &[impl AsRef<[f64]>],
+        pairs: &[(impl AsRef<[f64]>, impl AsRef<[f64]>)],
     ) -> Result<Vec<Fit<KernelRidgeModel<K>>>> {
-        let weights: Vec<&[f64]> = weights.iter().map(AsRef::as_ref).collect();
-        self.train_each(rows(x)?.view(), &[&targets.as_vector()], &weights)
+        let lists = Vec::from_iter(pairs.iter().map(|(y, weights)| [y.as_ref(), weights.as_ref()]));
+        self.train_each(rows(x)?.view(), &lists, 1)
     }
 
     fn train(
@@ -58,32 +58,27 @@ impl<K: Kernel + Clone> KernelRidge<K> {
         y: &[f64],
         weights: &[f64],
     ) -> Result<Fit<KernelRidgeModel<K>>> {
-        Ok(self.train_each(x, &[y], &[weights])?.remove(0))
+        Ok(self.train_each(x, &[[y, weights]], 1)?.remove(0))
     }
 
+    /// Each model has so many `outputs`, which take the `lists` of targets and weights in turn.
     fn train_each(
         &self,
         x: MatrixView<'_>,
-        targets: &[&[f64]],
-        weights: &[&[f64]],
+        lists: &[[&[f64]; 2]],
+        outputs: usize,
     ) -> Result<Vec<Fit<KernelRidgeModel<K>>>> {
-        require(!targets.is_empty(), "the number of targets", "at least 1", 0.0)?;
-        require(!weights.is_empty(), "the number of lists of weights", "at least 1", 0.0)?;
+        require(!lists.is_empty(), "the number of lists of targets", "at least 1", 0.0)?;
         let mut problems = Vec::new();
-        for &weights in weights {
-            for &targets in targets {
-                let kept = rows_with_targets(x, targets, weights)?;
-                // Taken from one of the targets, so that a constant is its own mean exactly.
-                let (first, total) = (targets[kept[0]], weights.iter().sum::<f64>());
-                let terms = kept.iter().map(|&row| weights[row] / total * (targets[row] - first));
-                problems.push(Problem {
-                    weights,
-                    targets,
-                    intercepts: vec![first + terms.sum::<f64>()],
-                });
-            }
+        for &[targets, weights] in lists {
+            let kept = rows_with_targets(x, targets, weights)?;
+            // Taken from one of the targets, so that a constant is its own mean exactly.
+            let (first, total) = (targets[kept[0]], weights.iter().sum::<f64>());
+            let terms = kept.iter().map(|&row| weights[row] / total * (targets[row] - first));
+            let intercepts = vec![first + terms.sum::<f64>()];
+            problems.push(Problem { weights, targets, intercepts });
         }
-        let fits = self.settings.fit(&self.kernel, x, (Loss::Squared, &problems), targets.len())?;
+        let fits = self.settings.fit(&self.kernel, x, (Loss::Squared, &problems), outputs)?;
         let fit =
             |Fit { model: machine, report }| Fit { model: KernelRidgeModel { machine }, report };
         Ok(fits.into_iter().map(fit).collect())

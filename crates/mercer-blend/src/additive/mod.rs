@@ -19,7 +19,7 @@ mod tridiagonal;
 use mercer_data::checked_serde;
 use mercer_linalg::threads::try_par_map;
 use mercer_monitor::{Monitor, Status};
-use mercer_nn::table::{CrossFit, Effect, Encoding, Frame, Lookups, MainEffects};
+use mercer_nn::table::{Basis, CrossFit, Effect, Encoding, Frame, Lookups, MainEffects};
 
 use crate::Error;
 use crate::problem::Problem;
@@ -37,6 +37,21 @@ checked_serde! {
 }
 
 impl AdditiveModel {
+    /// The smooth effects of the `frame`'s dates on the first output. It is 0 if none is `known`.
+    pub(crate) fn trend(known: Option<&MainEffects>, frame: &Frame) -> Self {
+        let (mut blocks, mut coefficients) = (Vec::new(), Vec::new());
+        for (block, effect) in
+            known.iter().flat_map(|it| it.encoding.blocks.iter().zip(&it.effects))
+        {
+            if frame.dates().contains(&block.0) && !matches!(block.1, Basis::Levels(_)) {
+                blocks.push(block.clone());
+                coefficients.extend(&effect.coefficients[0]);
+            }
+        }
+        coefficients.push(0.0);
+        Self { encoding: Encoding { blocks }, coefficients }
+    }
+
     pub(crate) fn scores(&self, frame: &Frame) -> Vec<f64> {
         self.scores_of(frame, &Vec::from_iter(0..frame.rows()))
     }

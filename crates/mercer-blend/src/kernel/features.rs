@@ -24,7 +24,7 @@ pub(super) struct Features {
 
 impl Features {
     /// Every feature, unscaled. Text, and a number's recurring values, are left to the other families.
-    /// So is a date's trend: it would get a short scale, and later dates would be near no landmark.
+    /// A date's trend is no feature either: later dates would be near no landmark.
     pub(super) fn new(
         frame: &Frame,
         rows: &[usize],

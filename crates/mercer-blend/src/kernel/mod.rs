@@ -1,8 +1,11 @@
 //! A kernel machine on landmarks, with a learnt scale for each column.
 //!
 //! Splits are taken in groups. A group learns its encoding and its scales from the rows that all its
-//! splits train on, so no held-out target has shaped them. Its splits then share one kernel matrix,
+//! splits train on, and not from those that they hold out. Its splits then share one kernel matrix,
 //! and are solved together with a machine on every row, which is the member that is kept.
+//!
+//! A regression takes a date's trend from the additive model of the same split, as an offset, so
+//! that what it learns of the other columns holds at any date. The scales see the first split's.
 
 mod features;
 mod model;
@@ -28,6 +31,7 @@ use self::model::Machine;
 pub(crate) use self::plan::KernelPlan;
 use self::plan::group_size;
 use crate::Error;
+use crate::additive::AdditiveModel;
 use crate::problem::Problem;
 
 /// The gap is a cautious bound: a closer solution predicts no better.
@@ -49,12 +53,12 @@ pub(crate) fn cross_fit(
 ) -> Result<CrossFit<KernelModel>, Error> {
     let splits = Vec::from_iter(problem.splits.iter().filter(|split| !split.test.is_empty()));
     let held_out: usize = splits.iter().map(|split| split.test.len()).sum();
-    let groups =
-        splits.chunks(group_size(splits.len(), held_out as f64 / problem.frame.rows() as f64));
+    let size = group_size(splits.len(), held_out as f64 / problem.frame.rows() as f64);
+    let groups = splits.chunks(size);
     let memory = monitor.limits().memory.min(MOST_MEMORY) / groups.len().max(1);
     let fits = try_par_map((0..).zip(groups), |(number, splits)| {
         let seed = problem.seed.wrapping_add(number);
-        Group { problem, splits, seed, memory, monitor }.fit()
+        Group { problem, splits, first: number as usize * size, seed, memory, monitor }.fit()
     })?;
     let mut all = CrossFit { members: Vec::new(), held_out: Vec::new(), status: Status::Trained };
     let is_whole = fits.iter().all(|fit| !fit.members.is_empty());
@@ -71,6 +75,8 @@ pub(crate) fn cross_fit(
 struct Group<'a> {
     problem: &'a Problem,
     splits: &'a [&'a Split],
+    /// The place of its first split among the problem's.
+    first: usize,
     seed: u64,
     memory: usize,
     monitor: &'a Monitor<'a>,
@@ -92,21 +98,28 @@ impl Group<'_> {
             Ok(features) if features.width() > 0 => features,
             other => return Ok(CrossFit { status: other.err().unwrap_or(fit.status), ..fit }),
         };
+        let mut trends = self.trends();
+        let offsets = Vec::from_iter(trends.iter().map(|it| it.scores(frame)));
+        let pairs =
+            offsets.iter().zip(&weights).map(|(it, weights)| residuals(response, it, weights));
+        let pairs = Vec::from_iter(pairs);
         let unscaled = features.points(frame, &common);
-        let learnt = self.learn_scales(&features, unscaled.view(), &common)?;
+        let learnt = self.learn_scales(&features, unscaled.view(), &pairs[0], &common)?;
         if learnt.status.is_stopped() {
             return Ok(CrossFit { status: learnt.status, ..fit });
         }
         let features = features.scaled(unscaled.view(), &learnt.scales);
         let x = features.points(frame, &all);
         let mut fits = match response.link {
-            Link::Identity | Link::Exp => self.regress(x.view(), &learnt, &weights, &common)?,
+            Link::Identity | Link::Exp => self.regress(x.view(), &learnt, &pairs, &common)?,
             Link::Logistic | Link::Softmax => {
                 self.classify(x.view(), &learnt, &weights, &common)?
             }
         };
-        for (split, Fit { model, .. }) in self.splits.iter().zip(&fits) {
-            fit.held_out.extend(model.scores(x.view().select_rows(&split.test).view()));
+        for ((split, Fit { model, .. }), offsets) in self.splits.iter().zip(&fits).zip(&offsets) {
+            let (x, offsets) =
+                (x.view().select_rows(&split.test), split.test.iter().map(|&it| offsets[it]));
+            fit.held_out.extend(model.scores(x.view(), offsets));
         }
         // The scales are not proved optimal, so only a stop by the user is worth a status of its own.
         let own_limit = self.monitor.limits().iterations.is_none_or(|it| it >= MOST_STEPS);
@@ -114,7 +127,9 @@ impl Group<'_> {
             |it: &Status| it.is_stopped() && !(*it == Status::IterationLimit && own_limit);
         fit.status =
             fits.iter().map(|it| it.report.status).filter(is_stop).fold(fit.status, Status::worse);
-        fit.members.extend(fits.pop().map(|it| KernelModel { features, machine: it.model }));
+        let member =
+            |(fit, trend): (Fit<_>, _)| KernelModel { features, machine: fit.model, trend };
+        fit.members.extend(fits.pop().zip(trends.pop()).map(member));
         Ok(fit)
     }
 
@@ -129,10 +144,20 @@ impl Group<'_> {
         self.splits.iter().map(of_split).chain([all.clone()]).collect()
     }
 
+    /// The trend of each split, and last that of the split with the latest rows. Classes have none.
+    fn trends(&self) -> Vec<AdditiveModel> {
+        let Problem { frame, response, main_effects, .. } = self.problem;
+        let is_regression = matches!(response.link, Link::Identity | Link::Exp);
+        let own = (self.first..).take(self.splits.len()).map(|at| main_effects.get(at));
+        let all = own.chain([main_effects.last()]);
+        all.map(|it| AdditiveModel::trend(it.filter(|_| is_regression), frame)).collect()
+    }
+
     fn learn_scales(
         &self,
         features: &Features,
         x: MatrixView<'_>,
+        (targets, weights): &Residuals,
         rows: &[usize],
     ) -> Result<LearntScales, Error> {
         let Problem { response, plan, .. } = self.problem;
@@ -146,30 +171,30 @@ impl Group<'_> {
             Link::Identity | Link::Exp => learning.kernel(Matern::new(1.0)),
             Link::Logistic | Link::Softmax => learning.kernel(Laplace::new(1.0)),
         };
-        let weights = Vec::from_iter(rows.iter().map(|&row| response.weights[row]));
-        Ok(learning.fit_weighted(x, &targets(response, rows.iter().copied()), &weights)?)
+        let of_row = |&row: &usize| &targets[row * response.outputs..][..response.outputs];
+        let targets = Vec::from_iter(rows.iter().flat_map(of_row).copied());
+        let weights = Vec::from_iter(rows.iter().map(|&row| weights[row]));
+        Ok(learning.fit_weighted(x, &targets, &weights)?)
     }
 
     fn regress(
         &self,
         x: MatrixView<'_>,
         learnt: &LearntScales,
-        weights: &[Vec<f64>],
+        pairs: &[Residuals],
         common: &[usize],
     ) -> Result<Vec<Fit<Machine>>, Error> {
-        let response = &self.problem.response;
-        let targets = targets(response, 0..x.rows());
         let fits = KernelRidge::new(learnt.kernel)
             .lambda(SQUARED_PENALTY * learnt.noise)
             .landmarks(self.landmarks())
             .tolerance(TOLERANCE)
             .seed(self.seed)
             .oversight(self.oversight())
-            .fit_each(x, &targets, weights)?;
+            .fit_each(x, pairs)?;
         let sample = Vec::from_iter(common.iter().copied().step_by(common.len().div_ceil(SAMPLE)));
         let mut machines = Vec::new();
-        for Fit { model: ridge, report } in fits {
-            let model = if response.link == Link::Exp {
+        for (Fit { model: ridge, report }, (targets, _)) in fits.into_iter().zip(pairs) {
+            let model = if self.problem.response.link == Link::Exp {
                 let roots = ridge.predict(x.select_rows(&sample))?.into_iter().zip(&sample);
                 let squares = roots.map(|(root, &row)| (root - targets[row]).powi(2));
                 Machine::Root { variance: squares.sum::<f64>() / sample.len() as f64, ridge }
@@ -228,8 +253,19 @@ impl Group<'_> {
     }
 }
 
-/// What the squared loss is fitted to, row after row.
-fn targets(response: &Response, rows: impl Iterator<Item = usize>) -> Vec<f64> {
-    let wanted = rows.flat_map(|row| (0..response.outputs).map(move |it| response.wanted(row, it)));
-    wanted.map(|it| if response.link == Link::Exp { it.max(0.0).sqrt() } else { it }).collect()
+/// What the squared loss is fitted to, row after row, and each row's weight.
+type Residuals = (Vec<f64>, Vec<f64>);
+
+/// Under the log link, (√y − e^(o/2)·f)² = eᵒ·(√(y/eᵒ) − f)² for an offset o.
+fn residuals(response: &Response, offsets: &[f64], weights: &[f64]) -> Residuals {
+    let rows = offsets.iter().enumerate();
+    if response.link == Link::Exp {
+        let root =
+            |(row, offset): (usize, &f64)| (response.targets[row].max(0.0) / offset.exp()).sqrt();
+        let weights = weights.iter().zip(offsets).map(|(weight, offset)| weight * offset.exp());
+        return (rows.map(root).collect(), weights.collect());
+    }
+    let of_row =
+        |(row, &offset)| (0..response.outputs).map(move |it| response.wanted(row, it) - offset);
+    (rows.flat_map(of_row).collect(), weights.to_vec())
 }

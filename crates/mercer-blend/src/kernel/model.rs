@@ -6,12 +6,15 @@ use mercer_nystrom::{KernelLogisticModel, KernelRidgeModel, MatrixView, Standard
 use serde::{Deserialize, Serialize};
 
 use super::features::Features;
+use crate::additive::AdditiveModel;
 
 checked_serde! {
     #[derive(Clone, Debug)]
     pub(crate) struct KernelModel {
         pub(super) features: Features,
         pub(super) machine: Machine,
+        /// A regression's offset.
+        pub(super) trend: AdditiveModel,
     }
 }
 
@@ -29,7 +32,8 @@ pub(super) enum Machine {
 
 impl KernelModel {
     pub(crate) fn scores(&self, frame: &Frame) -> Vec<f64> {
-        self.machine.scores(self.features.points(frame, &Vec::from_iter(0..frame.rows())).view())
+        let x = self.features.points(frame, &Vec::from_iter(0..frame.rows()));
+        self.machine.scores(x.view(), self.trend.scores(frame))
     }
 
     pub(crate) fn outputs(&self) -> usize {
@@ -38,13 +42,19 @@ impl KernelModel {
 
     fn is_consistent(&self) -> bool {
         let (landmarks, intercepts) = self.machine.parts();
-        landmarks.cols() == self.features.width() && intercepts.iter().all(|it| it.is_finite())
+        landmarks.cols() == self.features.width()
+            && self.trend.outputs() == 1
+            && intercepts.iter().all(|it| it.is_finite())
     }
 }
 
 impl Machine {
-    /// Before the response's link, row after row.
-    pub(super) fn scores(&self, x: MatrixView<'_>) -> Vec<f64> {
+    /// Before the response's link, row after row, with each row's offset added.
+    pub(super) fn scores(
+        &self,
+        x: MatrixView<'_>,
+        offsets: impl IntoIterator<Item = f64>,
+    ) -> Vec<f64> {
         let scores = match self {
             Self::Ridge(ridge) | Self::Root { ridge, .. } => ridge.predict(x),
             Self::Logistic(logistic) => logistic.scores(x),
@@ -54,6 +64,9 @@ impl Machine {
         if let Self::Root { variance, .. } = self {
             let mean = |root: f64| (root.max(0.0).powi(2) + variance).max(f64::MIN_POSITIVE);
             scores.iter_mut().for_each(|score| *score = mean(*score).ln());
+        }
+        for (row, offset) in scores.chunks_mut(self.parts().1.len().max(1)).zip(offsets) {
+            row[0] += offset;
         }
         scores
     }

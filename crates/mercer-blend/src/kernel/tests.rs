@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use crate::{Blend, Ensemble, Family, Progress, SplitConstraints, Status};
+use crate::{Blend, Column, Ensemble, Family, Progress, SplitConstraints, Status};
 
 const KERNEL: &[Family] = &[Family::Kernel];
 
@@ -48,6 +48,29 @@ fn a_skewed_interaction_is_learnt_from_three_groups_and_survives_a_file() {
     assert_eq!(said, model.predict(&new).unwrap());
     let is_near = |(said, truth): &(&f64, f64)| (*said / truth - 1.0).abs() < 0.2;
     assert!(said.iter().zip(skewed(&truth)).filter(is_near).count() > 80);
+}
+
+#[test]
+fn an_interaction_is_learnt_under_a_trend_and_holds_at_later_dates() {
+    // Whole weeks, so that a date has no part but its trend.
+    let dated = |(x, y): (Vec<[f64; 6]>, Vec<f64>), first: usize| -> (Vec<_>, Vec<_>) {
+        let each = |(row, (x, y)): (usize, ([f64; 6], f64))| {
+            let week = first + row / 6;
+            ([19_000.0 + 7.0 * week as f64, x[0], x[1]], y + week as f64 / 15.0)
+        };
+        x.into_iter().zip(y).enumerate().map(each).unzip()
+    };
+    let ((x, y), (later, truth)) = (dated(table(300, 0), 0), dated(table(30, 1), 50));
+    let columns = vec![Column::Date(0..1), Column::Number(1..2), Column::Number(2..3)];
+    let blend = Blend::regressor().columns(columns).families(&[Family::Additive, Family::Kernel]);
+    for [link, inverse] in [[|y| y, |y| y], [f64::exp, f64::ln]] {
+        let targets = Vec::from_iter(y.iter().copied().map(link));
+        let said = blend.fit(&x, &targets).unwrap().model.predict(&later).unwrap();
+        let squares = said.into_iter().zip(&truth).map(|(said, y)| (inverse(said) - y).powi(2));
+        // The interaction alone has a variance of 1/9.
+        let error = squares.sum::<f64>() / truth.len() as f64;
+        assert!(error < 0.04, "{error}");
+    }
 }
 
 #[test]

@@ -100,7 +100,9 @@ fn folds_fitted_together_equal_folds_fitted_without_their_held_out_rows() {
     let weights =
         [0, 1, 2].map(|fold| Vec::from_iter((0..90).map(|row| f64::from(row / 30 != fold))));
     let ridge = KernelRidge::new(KERNEL).lambda(0.1).tolerance(1e-12);
-    let together = ridge.fit_each(&x, &y, &weights).unwrap()[2].model.predict(&x).unwrap();
+    let other = Vec::from_iter(y.iter().map(|y| 1.0 - y));
+    let pairs = Vec::from_iter([&other, &other, &y].into_iter().zip(&weights));
+    let together = ridge.fit_each(&x, &pairs).unwrap()[2].model.predict(&x).unwrap();
     assert_near(
         &together,
         &ridge.fit(&x[..60], &y[..60]).unwrap().model.predict(&x).unwrap(),
