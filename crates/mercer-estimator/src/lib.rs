@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod certificate;
 mod cross_validation;
 pub mod file;
 mod fit;
@@ -30,6 +31,7 @@ pub mod shared {
     pub use crate::traits::{Estimator, FitResult, Predictor};
 }
 
+pub use certificate::Certificate;
 pub use cross_validation::check_constraints;
 #[doc(hidden)]
 pub use mercer_data::input;

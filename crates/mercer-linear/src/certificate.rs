@@ -7,62 +7,8 @@
 //! No bracket is negative, so none cancels another. Under L2 the last is ½‖w − v‖². Under L1 it is
 //! ‖w‖₁ − w·v, and feasibility asks for ‖v‖∞ ≤ 1. A free intercept asks for Σβ = 0.
 
-use std::iter::Sum;
-
-use serde::{Deserialize, Serialize};
-
-use crate::Penalty;
 use crate::problem::Problem;
-
-/// Bounds on the optimum, computed in `f64` from the user's own numbers. They are infinite
-/// if a stop left no time to begin some class.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Certificate {
-    /// The model's penalty plus the cost of its losses. The optimum is at most this.
-    pub primal_objective: f64,
-    /// The optimum is at least this. LIBLINEAR's dual solvers print its negative.
-    pub dual_objective: f64,
-    /// Their difference.
-    pub duality_gap: f64,
-}
-
-impl Certificate {
-    /// What holds of a point that there was no time to measure.
-    pub(crate) const UNKNOWN: Self = Self {
-        primal_objective: f64::INFINITY,
-        dual_objective: f64::NEG_INFINITY,
-        duality_gap: f64::INFINITY,
-    };
-
-    pub(crate) fn new(primal_objective: f64, duality_gap: f64) -> Self {
-        if (primal_objective, duality_gap) == (f64::INFINITY, f64::INFINITY) {
-            return Self::UNKNOWN;
-        }
-        Self { primal_objective, dual_objective: primal_objective - duality_gap, duality_gap }
-    }
-
-    pub(crate) fn widened(self, more: f64) -> Self {
-        Self::new(self.primal_objective, self.duality_gap + more)
-    }
-
-    /// The gap as a fraction of the objective. This is what the tolerance bounds.
-    pub fn relative_gap(&self) -> f64 {
-        match self.duality_gap {
-            gap @ (0.0 | f64::INFINITY) => gap,
-            gap => gap / self.primal_objective.abs(),
-        }
-    }
-}
-
-impl Sum for Certificate {
-    /// The certificate of several problems together.
-    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
-        parts.fold(Self::new(0.0, 0.0), |all, part| {
-            let primal = all.primal_objective + part.primal_objective;
-            Self::new(primal, all.duality_gap + part.duality_gap)
-        })
-    }
-}
+use crate::{Certificate, Penalty};
 
 /// A primal and a dual point, each with its product with X.
 #[derive(Clone, Copy)]

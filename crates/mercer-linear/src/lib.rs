@@ -18,10 +18,11 @@ mod term;
 mod trained;
 mod workers;
 
-pub use certificate::Certificate;
 pub use classifier::{Classifier, ClassifierModel, probabilities_from_scores};
 pub use error::Error;
 pub use functions::Functions;
+#[doc(inline)]
+pub use mercer_estimator::Certificate;
 pub use mercer_estimator::shared::*;
 pub use one_class::{OneClass, OneClassModel};
 pub use options::{Intercept, Loss, Method, Penalty, RegressionLoss};

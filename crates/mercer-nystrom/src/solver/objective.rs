@@ -80,7 +80,12 @@ impl Objective<'_> {
         let mut means = scores.clone();
         means.chunks_mut(self.columns()).for_each(|scores| self.to_means(scores));
         let certificate = |(number, (norm, gap)): (usize, (f64, f64))| {
-            Certificate::new(self.losses(number, |at| scores[at]) + 0.5 * self.lambda * norm, gap)
+            let primal = self.losses(number, |at| scores[at]) + 0.5 * self.lambda * norm;
+            if (primal - gap).is_finite() {
+                Certificate::new(primal, gap)
+            } else {
+                Certificate::UNKNOWN
+            }
         };
         let certificates =
             f.inner(f).into_iter().zip(self.gaps(&gradient)).enumerate().map(certificate).collect();
