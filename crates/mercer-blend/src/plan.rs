@@ -57,6 +57,8 @@ impl Plan {
         let visit =
             1.3e-6 + 1e-8 * lookups + 4e-8 * outputs + (1e-5 + 1e-7 * slots) / batch_size as f64;
         let epoch = members as f64 * size * visit;
+        // A small table gets two seconds on two cores. The wider it is, the less the others leave.
+        let budget = if rows < 1000 { f64::max(2.0 - lookups / 400.0, 0.1) } else { budget };
         let epochs = (2500.0 / size.sqrt()).clamp(10.0, 200.0).min(budget / epoch);
         let network = TableNetwork { pieces, batch_size, epochs, ..TableNetwork::default() };
         Self {

@@ -16,7 +16,7 @@ use crate::{command, table};
 type Row = (&'static str, Input, &'static str, f64);
 
 #[rustfmt::skip]
-const ROWS: [Row; 29] = [
+const ROWS: [Row; 30] = [
     ("overrun-svm", Input::Tall, "train tall.csv -t two --ignore many,number", 2.0),
     ("overrun-svm-short", Input::Tall, "train tall.csv -t two --ignore many,number", 0.2),
     ("overrun-svm-wide", Input::Wide, "train wide.npy --labels wide.labels", 2.0),
@@ -32,6 +32,7 @@ const ROWS: [Row; 29] = [
     ("overrun-linear-l1", Input::Wide, "train wide.npy --labels wide.labels --model linear --penalty l1", 1.0),
     ("overrun-perceptron", Input::Tall, "train tall.csv -t many --ignore two,number --model perceptron --shuffle", 1.0),
     ("overrun-perceptron-kernel", Input::Tall, "train tall.csv -t two --ignore many,number --model perceptron --kernel rbf", 2.0),
+    ("overrun-nystrom", Input::Tall, "train tall.csv -t two --ignore many,number --model nystrom", 2.0),
     ("overrun-mlp", Input::Tall, "train tall.csv -t two --ignore many,number --model mlp", 2.0),
     ("overrun-mlp-categories", Input::Categories, "train categories.csv -t class --categorical code --model mlp", 1.0),
     ("overrun-folds", Input::Medium, "train medium.csv -t two --ignore many,number --model mlp --epochs 1 --folds 20", 5.0),
