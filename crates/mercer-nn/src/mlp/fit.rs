@@ -112,18 +112,22 @@ impl<Task, L> Mlp<Task, L> {
         let (layers, mut training) =
             trainer.fit_best(self.restarts, build, data.rows.len(), loss)?;
 
-        let mut weights = Vec::from_iter(layers.snapshot().iter().map(|it| widened(it.values())));
-        if let [.., matrix, bias] = &mut weights[..] {
-            matrix.iter_mut().for_each(|weight| *weight *= map.divisor);
-            bias.iter_mut().for_each(|bias| *bias = map.undo(*bias));
-        }
+        // A wide network's weights are copied just once, since this may come after the time limit.
+        let tensors = layers.snapshot();
+        let (hidden, last) = tensors.split_at(tensors.len() - 2);
+        let hidden = hidden.iter().map(|it| it.values());
+        let matrix = widened(last[0].values()).into_iter().map(|weight| weight * map.divisor);
+        let last = matrix.chain(widened(last[1].values()).into_iter().map(|bias| map.undo(bias)));
         for epoch in &mut training.epochs {
             let losses = [&mut epoch.training_loss].into_iter().chain(&mut epoch.validation_loss);
             losses.for_each(|loss| *loss *= map.divisor * map.divisor);
         }
         let weights = match suits_f32(map) {
-            true => Values::F32(weights.iter().flatten().map(|&weight| weight as f32).collect()),
-            false => Values::F64(weights.concat()),
+            true => {
+                let last = Vec::from_iter(last.map(|weight| weight as f32));
+                Values::F32(Vec::from_iter(hidden.chain([&last[..]])).concat())
+            }
+            false => Values::F64(hidden.flat_map(widened).chain(last).collect()),
         };
         let model = MlpNetwork { architecture, weights }.checked()?;
         let loss = match training.status {
