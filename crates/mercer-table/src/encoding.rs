@@ -136,6 +136,17 @@ impl Encoding {
         })
     }
 
+    /// Writes into a `row` of features the calendar features of each date, from the days it holds.
+    pub fn write_calendar(&self, row: &mut [f64]) {
+        let mut rest = row;
+        for transform in &self.transforms {
+            let Some(own) = rest.split_off_mut(..transform.width()) else { return };
+            if let Transform::Numeric { unit: Unit::Date, basis, .. } = transform {
+                basis.write(own[0], false, |at, feature| own[at] = feature);
+            }
+        }
+    }
+
     /// The names in the training table's header, if it had one.
     pub fn header(&self) -> Option<&[String]> {
         self.layout.has_header.then_some(&self.layout.names)

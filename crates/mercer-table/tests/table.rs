@@ -386,3 +386,17 @@ fn a_date_gets_only_the_cycles_that_training_shows_and_plain_features_get_none()
         assert_eq!(Encoding::fit(&typed, None).width(), 1);
     }
 }
+
+#[test]
+fn a_rows_calendar_features_follow_from_its_days() {
+    let when = column("when", 30, |row| format!("2024-01-{:02} {:02}:00", row + 1, row % 24));
+    let size = column("size", 30, |row| format!("{row}.5"));
+    let typed = infer(&[&size, &when], &Choices::default()).unwrap();
+    let derived = Encoding::fit_derived(&typed, None, Default::default());
+    for row in rows(&derived, &typed) {
+        let mut written = row.clone();
+        written[2..].fill(9.0);
+        derived.write_calendar(&mut written);
+        assert_eq!(written, row);
+    }
+}

@@ -30,8 +30,8 @@ pub(super) fn pair(encoder: &Encoder) -> Option<[Source; 2]> {
     columns.retain(|column| column.contents != Contents::Nothing);
     let mut pair: [Source; 2] = columns.try_into().ok()?;
     for column in &mut pair {
-        let is_numeric = matches!(column.contents, Contents::Numbers | Contents::Dates);
-        (is_numeric && column.values().len() == 1).then_some(())?;
+        let is_number = column.contents == Contents::Numbers && column.values().len() == 1;
+        (is_number || column.contents == Contents::Dates).then_some(())?;
         // The feature may be the column's rank.
         if let Some(table) = encoder.columns() {
             column.name = table.feature_names().swap_remove(column.features.start);

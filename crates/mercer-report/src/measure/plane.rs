@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use mercer_data::{Scaler, class_pairs};
 use mercer_linalg::Matrix;
 use mercer_pipeline::{
-    Contents, Encoded, EncodedExamples, Error, Evaluation, Metric, Outcomes, Pipeline, Predictions,
-    Source,
+    Contents, Encoded, EncodedExamples, Encoder, Error, Evaluation, Metric, Outcomes, Pipeline,
+    Predictions, Source,
 };
 
 use super::regions::{Regions, regions};
@@ -59,7 +59,7 @@ impl Plane {
         };
         let value = |row: usize, feature: usize| scaler.map(feature).undo(x.row(row).get(feature));
         let values = |row| columns.each_ref().map(|column| value(row, column.features.start));
-        let flags = columns.iter().flat_map(|column| column.features.clone().skip(1));
+        let flags = columns.iter().filter_map(|column| column.indicator);
         let mut whole = examples.present_rows();
         whole.retain(|&row| flags.clone().all(|flag| value(row, flag) < 0.5));
         let (all_rows, rows) = (whole.len(), sample(whole, MOST_POINTS, seed));
@@ -84,7 +84,7 @@ impl Plane {
         };
         let points = rows.iter().zip(labels).map(marker).collect();
 
-        let encode = |shares: &[Point]| rows_at(shares, &columns, &axes, scaler);
+        let encode = |shares: &[Point]| rows_at(shares, &columns, &axes, encoder, scaler);
         let beyond_margins = pipeline
             .has_margins()
             .then(|| regions(|shares| beyond_margins(pipeline, &encode(shares))))
@@ -100,6 +100,7 @@ fn rows_at(
     shares: &[Point],
     columns: &[Source; 2],
     axes: &[Axis; 2],
+    encoder: &Encoder,
     scaler: &Scaler,
 ) -> Encoded<'static> {
     let width = columns[1].features.end;
@@ -107,6 +108,7 @@ fn rows_at(
     for (row, &(across, up)) in values.chunks_mut(width).zip(shares) {
         row[columns[0].features.start] = axes[0].value(across);
         row[columns[1].features.start] = axes[1].value(up);
+        encoder.columns().inspect(|table| table.write_calendar(row));
     }
     let rows = Matrix::dense(values, shares.len(), width).expect("a value for each cell");
     Encoded::from_scaled(scaler.apply(rows))
