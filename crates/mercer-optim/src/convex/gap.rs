@@ -29,14 +29,31 @@ pub(super) fn bound(
     size: f64,
     enough: f64,
 ) -> f64 {
-    let (problem, x, mut weights) = (path.problem, &path.point, weights.to_vec());
+    let (rounding, mut weights) = (Rounding::new(path, hessian, size), weights.to_vec());
+    let mut penalties = penalties(path, &mut weights, size, rounding.most);
+    let with_all = polished(path, &rounding, weights.clone(), penalties.clone(), enough);
+    // An inactive constraint may be what balances a slope, but may also pick up a needless weight.
+    penalties.retain(|&(k, _)| weights[k] > 0.0);
+    if with_all <= enough || penalties.len() == path.problem.inequalities.len() {
+        return with_all;
+    }
+    with_all.min(polished(path, &rounding, weights, penalties, enough))
+}
+
+/// The bound after Newton's steps, in which only the inequalities with `penalties` take part.
+fn polished(
+    path: &Path<'_>,
+    rounding: &Rounding<'_>,
+    mut weights: Vec<f64>,
+    mut penalties: Vec<(usize, f64)>,
+    enough: f64,
+) -> f64 {
+    let (problem, x, hessian) = (path.problem, &path.point, rounding.hessian);
     let distances = problem.inequalities.clone().map(|k| x.distance(k));
     let reach = distances.filter(|&it| it < NO_BOUND).fold(10.0 * largest(&x.x), f64::max);
     let reach = if reach > NEAR * problem.unit { reach } else { 0.0 };
-    let rounding = Rounding::new(path, hessian, size);
-    let mut penalties = penalties(path, &mut weights, size, rounding.most);
     let damped = path.damped_hessian(hessian, REGULARISATION);
-    let (mut newton, mut factored) = (Newton::new(problem, x), None);
+    let mut newton = Newton::new(problem, x);
     let (mut z, mut step, mut at_best) = (x.clone(), Vec::new(), 0.0);
     for _ in 0..STEPS {
         let each = x.lagrangian_gradient(&weights).into_iter().zip(&x.x).zip(&z.x);
@@ -45,10 +62,7 @@ pub(super) fn bound(
         let [norm, unresolved, _] = rounding.measure(&z, &weights);
         // What shows of ∇L may be a slope along a ray, until Newton's steps say otherwise.
         let bound = near + norm * reach + (norm - unresolved) * NO_BOUND;
-        let is_stale = factored.replace(penalties.len()) != Some(penalties.len());
-        if bound <= enough
-            || is_stale && !newton.factor(x, damped.clone(), penalties.iter().copied())
-        {
+        if bound <= enough || !newton.factor(&z, damped.clone(), penalties.iter().copied()) {
             return bound;
         }
         // The bound, if all of ∇L that shows were to vanish.

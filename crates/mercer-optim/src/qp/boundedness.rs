@@ -14,12 +14,32 @@ use super::optimality::Criterion;
 use super::point::Point;
 use crate::vectors::{CANCELLED, add_scaled, largest_of};
 
-/// Whether the dual feasible point is found near `point`.
+/// Whether the dual feasible point is found near `point`, or near it without its drift.
 pub(super) fn is_bounded(
     criterion: &Criterion<'_>,
     point: &Evaluation<'_>,
     system: &mut KktSystem<'_>,
 ) -> bool {
+    system.targets.fill(0.0);
+    refines(criterion, point, system)
+        || refines(criterion, &without_drift(criterion, point, system), system)
+}
+
+/// Far along a flat direction, the rounding in P looks like a slope. One step on ½ρ‖x‖² takes
+/// x back along every direction in which nothing else curves.
+fn without_drift<'a>(
+    criterion: &Criterion<'a>,
+    point: &Evaluation<'_>,
+    system: &mut KktSystem<'_>,
+) -> Evaluation<'a> {
+    let each = || point.x.iter().zip(&criterion.scaling.values);
+    system.solve(&Vec::from_iter(each().map(|(x, unit)| system.rho * x / unit)));
+    let x = each().zip(system.primal_step()).map(|((x, unit), step)| x + unit * step);
+    Evaluation::new(criterion.problem, x.collect(), point.multipliers.clone())
+}
+
+/// Whether refinement from `point` leaves only rounding in r.
+fn refines(criterion: &Criterion<'_>, point: &Evaluation<'_>, system: &mut KktSystem<'_>) -> bool {
     let (problem, scaling) = (system.problem, criterion.scaling);
     let (variables, per_objective) = (problem.variables(), scaling.objective.recip());
     let scaled = |index: usize, value: f64| value * scaling.values[index] * per_objective;
@@ -32,7 +52,6 @@ pub(super) fn is_bounded(
     let rounding: Vec<_> =
         (0..variables).map(|j| scaled(j, CANCELLED * criterion.data_terms(point, j))).collect();
     let mut changes = vec![0.0; system.sides.len()];
-    system.targets.fill(0.0);
     let mut last = f64::INFINITY;
     loop {
         // No ray moves a variable in which the objective is known to curve.

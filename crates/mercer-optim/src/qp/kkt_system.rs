@@ -30,6 +30,8 @@ pub(super) struct KktSystem<'a> {
     pub(super) kkt: &'a mut KktSolver,
     pub(super) penalties: Vec<f64>,
     pub(super) targets: Vec<f64>,
+    /// That of the last factorisation.
+    pub(super) rho: f64,
     /// Each side's part of `totals`.
     shares: Vec<f64>,
     totals: Vec<f64>,
@@ -53,6 +55,7 @@ impl<'a> KktSystem<'a> {
             kkt,
             penalties: each_side(),
             targets: each_side(),
+            rho: 0.0,
             shares: each_side(),
             totals: each_line(),
             deltas: vec![0.0; problem.matrix.len()],
@@ -69,6 +72,7 @@ impl<'a> KktSystem<'a> {
     pub(super) fn factor(&mut self, regularisation: Regularisation) -> Result<(), BadPivot> {
         let Regularisation { rho, eta, .. } = regularisation;
         let (sides, problem) = (&self.sides, self.problem);
+        self.rho = rho;
         self.totals.fill(0.0);
         sides.iter().zip(&self.penalties).for_each(|(side, k)| self.totals[side.index] += k);
         for ((share, side), k) in self.shares.iter_mut().zip(sides).zip(&self.penalties) {

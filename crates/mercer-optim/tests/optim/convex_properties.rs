@@ -120,11 +120,10 @@ impl Planted {
             equalities.iter().map(|h| random.number() * objective.scale / h.scale).collect();
         let mut planted =
             Self { objective, inequalities, equalities, solution, multipliers, start };
+        // From 0: what rounding left of a larger term would be a slope, and the program unbounded.
+        planted.objective.linear.fill(0.0);
         let gradient = planted.gradient(&planted.solution, &planted.multipliers);
-        for (linear, entry) in planted.objective.linear.iter_mut().zip(gradient) {
-            // An entry that cancels must leave no rounding, or the program would be unbounded.
-            *linear = if (*linear - entry).abs() < 1e-12 { 0.0 } else { *linear - entry };
-        }
+        planted.objective.linear = gradient.iter().map(|entry| -entry).collect();
         planted
     }
 
@@ -267,6 +266,18 @@ proptest! {
         prop_assert_eq!(function, Role::Inequality(planted.inequalities.len() - 1));
         let middle: Vec<f64> = a.iter().zip(&b).map(|(a, b)| 0.5 * (a + b)).collect();
         prop_assert!(2.0 * bad.at(&middle).0 > bad.at(&a).0 + bad.at(&b).0);
+    }
+}
+
+#[test]
+fn inactive_constraints_do_not_spoil_a_proof() {
+    for (seed, digits) in [(13_580, 0.0), (4398, 2.0)] {
+        assert_eq!(Planted::new(seed, digits).solve().status, Status::Optimal, "{seed}");
+    }
+    for (seed, digits, margin) in [(7_796_232_719_951_838_945, 0.0, 1.0), (7447, 1.0, 0.1)] {
+        let mut planted = Planted::new(seed, digits);
+        planted.contradict(seed, margin);
+        assert_eq!(planted.solve().status, Status::Infeasible, "{seed}");
     }
 }
 

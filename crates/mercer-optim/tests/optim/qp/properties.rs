@@ -20,6 +20,15 @@ fn assert_near(found: f64, expected: f64, tolerance: f64) {
     assert!((found - expected).abs() <= allowed, "{found} ≠ {expected}");
 }
 
+#[test]
+fn drift_along_a_flat_direction_does_not_spoil_the_proof_of_a_lower_bound() {
+    let seed = 7_822_179_802_281_788_883;
+    let known = Known::new(seed, 199, 1, 0.005);
+    let solution = known.clone().rescaled(seed, 3.794_602_627_812_768).solve();
+    assert_eq!(solution.status, Status::Optimal);
+    assert_near(solution.certificate.objective, known.objective(&known.x), 1e-8);
+}
+
 proptest! {
     #![proptest_config(config())]
 
