@@ -91,6 +91,7 @@ impl<K> Expansions<K> {
 
 impl<K: Kernel> Expansions<K> {
     /// Takes expansions whose centres are rows of `x`, and copies those rows. Also returns their numbers.
+    #[inline(never)]
     pub fn over_rows(
         kernel: K,
         x: MatrixView<'_>,
@@ -113,6 +114,7 @@ impl<K: Kernel> Expansions<K> {
     }
 
     /// One expansion at one point, by the kernel's definition or through w, and nothing else.
+    #[inline(never)]
     pub fn plain_value(&self, expansion: usize, x: Row<'_>) -> f64 {
         if let Some(weights) = self.translated_weights() {
             return project(x, &weights[expansion]);
@@ -123,6 +125,7 @@ impl<K: Kernel> Expansions<K> {
     }
 
     /// The same at some rows of `x`. A linear kernel's go through w, which rounds less.
+    #[inline(never)]
     pub fn plain_values(&self, expansion: usize, x: MatrixView<'_>, rows: &[u32]) -> Vec<f64> {
         let weights = self.weights(expansion);
         let value =
@@ -196,6 +199,7 @@ impl<K: Kernel> Expansions<K> {
 
     /// One expansion at some rows of `x`, in double precision. It packs a few centres at a time, so
     /// it takes little memory, and suits a few rows as well as many.
+    #[inline(never)]
     pub fn values_of(&self, expansion: usize, x: MatrixView<'_>, rows: &[u32]) -> Vec<f64> {
         let Expansion { centres, coefficients } = &self.expansions[expansion];
         let mut sums = vec![0.0; rows.len()];

@@ -43,3 +43,24 @@ pub use origin::translated;
 pub use standard::{
     Laplace, Linear, Matern, Polynomial, Precomputed, Rbf, Sigmoid, StandardKernel,
 };
+
+/// Compiles the evaluation of expansions here, once, as `mercer-linalg` does its micro-kernels.
+#[doc(hidden)]
+#[inline(never)]
+pub fn instances() -> Vec<*const ()> {
+    use plan::Plan;
+    type Standard = Expansions<StandardKernel>;
+    vec![
+        Plan::<f32>::new as _,
+        Plan::<f64>::new as _,
+        Plan::<f32>::with as _,
+        Plan::<f64>::with as _,
+        Plan::<f32>::evaluate as _,
+        Plan::<f64>::evaluate as _,
+        Standard::over_rows as _,
+        Standard::plain_value as _,
+        Standard::plain_values as _,
+        Standard::values_of as _,
+        Expansions::<Precomputed>::plain_value as _,
+    ]
+}

@@ -43,6 +43,7 @@ enum Form<T> {
 
 impl<T: Real> Plan<T> {
     /// `wants_tight_bounds` asks for smaller error bounds at the price of larger errors.
+    #[inline(never)]
     pub(crate) fn new(
         choice: Choice,
         centres: MatrixView<'_>,
@@ -96,6 +97,7 @@ impl<T: Real> Plan<T> {
     }
 
     /// Other expansions over the same packed centres, if this plan shares its centres.
+    #[inline(never)]
     pub(crate) fn with(&self, expansions: &[Expansion]) -> Option<Self> {
         let Form::Shared(points, _) = &self.form else { return None };
         Some(Self {
@@ -116,6 +118,7 @@ impl<T: Real> Plan<T> {
         self.error_terms.iter().map(|(_, shared)| 2.0 * shared).sum::<f64>() / self.count as f64
     }
 
+    #[inline(never)]
     pub(crate) fn evaluate(&self, x: MatrixView<'_>, rows: &[u32]) -> Batch<'_> {
         let sizes = self.embedding.measure(x, rows);
         let points = self.embedding.embed::<T>(x, rows, sizes.iter().copied());

@@ -39,11 +39,12 @@ pub use pass::Pass;
 pub use range::{OutOfRange, require_within};
 pub use training::{Epoch, Fit, Optimiser, Report, Trainer};
 
-/// Compiles the training loop, [`Module`]'s methods and the larger layers for `f32` here, once, as
-/// `mercer-autograd` does its operations.
+/// Compiles the training loop, [`Module`]'s methods, the MLP and the larger layers for `f32` here,
+/// once, as `mercer-autograd` does its operations.
 #[doc(hidden)]
 #[inline(never)]
 pub fn instances() -> Vec<*const ()> {
+    let [scores, loss] = mlp::instances();
     vec![
         Trainer::run::<f32> as _,
         module::parameters_of::<f32> as _,
@@ -55,5 +56,7 @@ pub fn instances() -> Vec<*const ()> {
         BatchNorm::<f32>::join as _,
         Recurrent::<f32>::new as _,
         Recurrent::<f32>::run as _,
+        scores,
+        loss,
     ]
 }

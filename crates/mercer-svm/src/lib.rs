@@ -36,3 +36,10 @@ pub use search::{
 };
 pub use svc::{Calibration, Pair, RowMargin, Svc, SvcModel, couple};
 pub use svr::{Svr, SvrModel};
+
+/// Compiles prediction for the built-in kernels here, once, as `mercer-linalg` does its micro-kernels.
+#[doc(hidden)]
+#[inline(never)]
+pub fn instances() -> [*const (); 2] {
+    [svc::vote::winners::<StandardKernel> as _, machines::Machines::<StandardKernel>::scores as _]
+}

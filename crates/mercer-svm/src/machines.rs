@@ -85,6 +85,7 @@ impl<K: Kernel> Machines<K> {
     }
 
     /// Every function at every row, one row after another, in double precision.
+    #[inline(never)]
     pub(crate) fn scores(&self, x: MatrixView<'_>) -> Result<Vec<f64>> {
         self.map_scores(x, self.biases.len(), |scores, out| out.copy_from_slice(scores))
     }

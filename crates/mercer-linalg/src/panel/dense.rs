@@ -2,7 +2,7 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use crate::simd::{Simd, TileShape, Vector, prefetch, vectorized};
+use crate::simd::{Simd, TileShape, Vector, outlined, prefetch, vectorized};
 use crate::{Aligned, Points, Product, Real};
 
 /// Streamed points in a register tile.
@@ -169,6 +169,7 @@ impl<T: Real> DensePanel<T> {
 }
 
 /// Streamed points, six at a time, against one strip, over at most `DEPTH` columns.
+#[derive(Clone, Copy)]
 struct Step<'a, T> {
     strip: &'a [T],
     excess: &'a [T],
@@ -184,21 +185,26 @@ impl<T: Real> Step<'_, T> {
     /// The streamed points must reach the strip's last column, and `out` must have `N` registers
     /// for each of them, `lanes` apart. For bytes on AVX-512, the processor must have VNNI.
     #[inline(always)]
-    unsafe fn run<S: Simd, const N: usize>(&self, simd: S, product: Product, out: *mut T) {
-        // SAFETY: the caller vouches for all that.
-        unsafe {
-            match product {
-                // Naming the product in each arm compiles a loop for each, with no test inside.
-                Product::Dot | Product::Overlap => self.tiles::<S, N>(simd, Product::Dot, out),
-                Product::SquaredDistance => self.tiles::<S, N>(simd, Product::SquaredDistance, out),
-                Product::IntegerDot => self.tiles::<S, N>(simd, Product::IntegerDot, out),
-                Product::ByteDot => self.tiles::<S, N>(simd, Product::ByteDot, out),
-            }
-        }
+    unsafe fn run<S: Simd, const N: usize>(self, simd: S, product: Product, out: *mut T) {
+        use Product::{ByteDot, Dot, IntegerDot, Overlap, SquaredDistance};
+        outlined(
+            simd,
+            #[inline(always)]
+            // SAFETY: the caller vouches for all that.
+            move || unsafe {
+                match product {
+                    // Naming the product in each arm compiles a loop for each, with no test inside.
+                    Dot | Overlap => self.tiles::<S, N>(simd, Dot, out),
+                    SquaredDistance => self.tiles::<S, N>(simd, SquaredDistance, out),
+                    IntegerDot => self.tiles::<S, N>(simd, IntegerDot, out),
+                    ByteDot => self.tiles::<S, N>(simd, ByteDot, out),
+                }
+            },
+        );
     }
 
     #[inline(always)]
-    unsafe fn tiles<S: Simd, const N: usize>(&self, simd: S, product: Product, mut out: *mut T) {
+    unsafe fn tiles<S: Simd, const N: usize>(self, simd: S, product: Product, mut out: *mut T) {
         for six in self.streamed {
             let mut sums = [Vector::<S, T, N>::splat(simd, T::default()); TILE_ROWS];
             let columns = self.strip.chunks_exact(Vector::<S, T, N>::LANES);

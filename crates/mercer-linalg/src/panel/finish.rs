@@ -1,7 +1,7 @@
 //! From products to kernel values, stored or summed.
 
 use super::dense::DensePanel;
-use crate::simd::{MAX_LANES, Simd, Vector};
+use crate::simd::{MAX_LANES, Simd, Vector, outlined};
 use crate::{Curve, Formula, Points, Real};
 
 /// Rows finished together. A curve is one long chain of operations, and six chains fill the pipes.
@@ -13,6 +13,7 @@ pub(crate) enum Sink<'a, T> {
     Sums { weights: &'a [T], sums: &'a mut [f64] },
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Finish<'a, T> {
     pub(super) formula: Formula,
     /// One for each lane.
@@ -32,19 +33,38 @@ impl<T: Real> Finish<'_, T> {
         first: usize,
         sink: &mut Sink<'_, T>,
     ) {
-        let lanes = self.offsets.len();
-        let tiles = tile.chunks_exact(ROWS * lanes);
-        for (number, (six, tile)) in rows.chunks(ROWS).zip(tiles).enumerate() {
-            let (first, tile) = (first + number * ROWS, Tile { values: tile, lanes });
-            // Naming the curve in each arm compiles a loop for each, with no test inside.
-            match self.formula.curve {
-                Curve::Exp2 => self.six(simd, Curve::Exp2, tile, six, first, sink),
-                Curve::Tanh => self.six(simd, Curve::Tanh, tile, six, first, sink),
-                Curve::Laplace => self.six(simd, Curve::Laplace, tile, six, first, sink),
-                Curve::Matern => self.six(simd, Curve::Matern, tile, six, first, sink),
-                Curve::Power(n) => self.six(simd, Curve::Power(n), tile, six, first, sink),
-            }
+        // A closure for each curve compiles a loop for each, with no test inside.
+        match self.formula.curve {
+            Curve::Exp2 => self.tiles(simd, || Curve::Exp2, tile, rows, first, sink),
+            Curve::Tanh => self.tiles(simd, || Curve::Tanh, tile, rows, first, sink),
+            Curve::Laplace => self.tiles(simd, || Curve::Laplace, tile, rows, first, sink),
+            Curve::Matern => self.tiles(simd, || Curve::Matern, tile, rows, first, sink),
+            Curve::Power(n) => self.tiles(simd, move || Curve::Power(n), tile, rows, first, sink),
         }
+    }
+
+    #[inline(always)]
+    fn tiles<S: Simd>(
+        &self,
+        simd: S,
+        curve: impl Fn() -> Curve,
+        tile: &[T],
+        rows: &[u32],
+        first: usize,
+        sink: &mut Sink<'_, T>,
+    ) {
+        outlined(
+            simd,
+            #[inline(always)]
+            move || {
+                let (finish, lanes) = (*self, self.offsets.len());
+                let tiles = tile.chunks_exact(ROWS * lanes);
+                for (number, (six, values)) in rows.chunks(ROWS).zip(tiles).enumerate() {
+                    let tile = Tile { values, lanes };
+                    finish.six(simd, curve(), tile, six, first + number * ROWS, sink);
+                }
+            },
+        );
     }
 
     /// A whole sweep under [`Curve::Exp2`], with no tile.

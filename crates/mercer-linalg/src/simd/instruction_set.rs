@@ -92,6 +92,14 @@ pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
     InstructionSet::current().run(work)
 }
 
+/// Runs an `#[inline(always)]` closure as a function of its own, with the same instructions. The
+/// compiler's time grows faster than a function's size, so a large task is cut up with this.
+#[cfg(any(feature = "network", feature = "panel"))]
+#[inline(never)]
+pub(crate) fn outlined<S: Simd>(simd: S, work: impl FnOnce()) {
+    simd.vectorize(work)
+}
+
 impl fmt::Display for InstructionSet {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(match self.0 {

@@ -20,6 +20,8 @@ mod sums;
 mod tile;
 mod vector;
 
+#[cfg(any(feature = "network", feature = "panel"))]
+pub(crate) use instruction_set::outlined;
 pub use instruction_set::{InstructionSet, vectorized};
 #[cfg(feature = "panel")]
 pub(crate) use powers::{COUNTS, Powers};

@@ -96,6 +96,7 @@ impl Architecture {
     }
 
     /// The last layer's, at some rows.
+    #[inline(never)]
     pub(super) fn scores<T: Float>(
         &self,
         tensors: &[Tensor<T>],
@@ -120,6 +121,7 @@ impl Architecture {
     }
 
     /// The mean over these rows and their targets of `scale`·weight·loss, with no penalty.
+    #[inline(never)]
     pub(super) fn loss<T: Float>(
         &self,
         tensors: &[Tensor<T>],
@@ -143,6 +145,11 @@ impl Architecture {
         let targets = Vec::from_iter(targets.map(|&target| T::from_f64(target)));
         loss(&scores, &Tensor::new(scores.shape(), &targets)?, Some(&weights))
     }
+}
+
+/// See [`crate::instances`].
+pub(crate) fn instances() -> [*const (); 2] {
+    [Architecture::scores::<f32> as _, Architecture::loss::<f32> as _]
 }
 
 fn gather<T: Float>(row: Row<'_>, columns: &[usize], out: &mut [T]) {

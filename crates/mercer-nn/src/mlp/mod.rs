@@ -15,6 +15,7 @@ use mercer_estimator::{fit_methods, impl_estimator};
 use mercer_monitor::Monitor;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::architecture::instances;
 pub use self::architecture::{Link, MlpObjective};
 pub use self::model::{MlpModel, MlpNetwork};
 use self::training_set::TrainingSet;

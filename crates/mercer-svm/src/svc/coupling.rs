@@ -24,6 +24,10 @@ pub fn couple(classes: usize, beats: impl Fn(usize, usize) -> f64, tolerance: f6
         q[j * classes + j] += wins * wins;
         (q[i * classes + j], q[j * classes + i]) = (-wins * loses, -wins * loses);
     }
+    minimise(&q, classes, tolerance)
+}
+
+fn minimise(q: &[f64], classes: usize, tolerance: f64) -> Vec<f64> {
     let mut p = vec![1.0 / classes as f64; classes];
     for _ in 0..classes.max(100) {
         let mut qp: Vec<f64> = q.chunks(classes).map(|row| dot(row, &p)).collect();

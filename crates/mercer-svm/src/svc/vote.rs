@@ -29,6 +29,7 @@ struct Undecided {
 }
 
 /// The winning class of each row.
+#[inline(never)]
 pub(crate) fn winners<K: Kernel>(
     machines: &Machines<K>,
     classes: usize,

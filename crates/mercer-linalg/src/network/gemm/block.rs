@@ -7,7 +7,7 @@ use std::slice::from_raw_parts_mut;
 use super::pack::{DEPTH, WIDTH, pack};
 use super::{Gemm, Rhs, Start};
 use crate::network::{Activation, Axis, Buffer, Float};
-use crate::simd::{Simd, Task, TileShape, Vector, prefetch_at};
+use crate::simd::{Simd, Task, TileShape, Vector, outlined, prefetch_at};
 
 /// Rows in a register tile.
 pub(super) const TILE: usize = 6;
@@ -141,7 +141,22 @@ impl<T: Float> Strip<'_, T> {
     /// `lhs` must be readable at each start plus each step, and `out` writable for `width` at
     /// each of `out_starts`.
     #[inline(always)]
-    unsafe fn run<S: Simd, const N: usize>(&self, simd: S, starts: &[usize], out_starts: &[usize]) {
+    unsafe fn run<S: Simd, const N: usize>(self, simd: S, starts: &[usize], out_starts: &[usize]) {
+        outlined(
+            simd,
+            #[inline(always)]
+            // SAFETY: the caller vouches for these.
+            move || unsafe { self.tiles::<S, N>(simd, starts, out_starts) },
+        );
+    }
+
+    #[inline(always)]
+    unsafe fn tiles<S: Simd, const N: usize>(
+        self,
+        simd: S,
+        starts: &[usize],
+        out_starts: &[usize],
+    ) {
         let mut bias = [T::ZERO; 64];
         if let Start::Bias(given) = self.start {
             bias[..given.len()].copy_from_slice(given);
