@@ -34,6 +34,9 @@ pub(crate) struct Options {
     /// Cap Mercer's instruction set; the peers keep their best
     #[arg(long, value_parser = ["avx512", "avx2", "neon", "portable"])]
     simd: Option<String>,
+    /// The seed of the sweep's data
+    #[arg(long, default_value_t = 0)]
+    pub(crate) seed: u32,
     /// Instead, time one thread against two on the larger sets
     #[arg(long)]
     scaling: bool,
@@ -58,7 +61,12 @@ impl Options {
         all
     }
 
-    /// The same, and starts their table.
+    /// Whether the filter could keep rows whose names begin with `word`.
+    pub(crate) fn may_select(&self, word: &str) -> bool {
+        self.sets.is_empty() || self.sets.iter().any(|part| part.to_lowercase().contains(word))
+    }
+
+    /// The same as `select`, and starts their table.
     pub(crate) fn start<T>(
         &self,
         (title, columns): (&str, &[&str]),
@@ -106,6 +114,7 @@ fn suites(options: &Options, data: &Data, python: Option<&Python>) -> Result<()>
     svm::bench::side_by_side::run(options, data, python)?;
     svm::bench::family::run(options, data, python)?;
     svm::bench::from_python::run(options, data, python)?;
+    crate::sweep::run(options, python)?;
     search::run(options, data, python)?;
     perceptron::bench::run(options, data, python)?;
     linear::bench::run(options, data, python)?;

@@ -25,6 +25,7 @@ mod setup;
 mod sound;
 mod stopwatch;
 mod svm;
+mod sweep;
 mod table;
 mod tables;
 mod text;

@@ -1,10 +1,12 @@
 //! The Python interpreter that has the peers, and the scripts in `xtask/peers` that drive them.
 
-use std::env;
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::PathBuf;
 use std::process::Command;
+use std::{env, fs};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use tempfile::TempDir;
 
 use crate::missing::Missing;
 use crate::{setup, table, workspace};
@@ -62,4 +64,22 @@ impl Python {
 
 pub(crate) fn scripts() -> PathBuf {
     workspace::root().join("xtask/peers")
+}
+
+/// A folder that holds the Python package, with its module freshly built in xtask's own profile.
+pub(crate) fn package() -> Result<TempDir> {
+    workspace::build(&["--lib", "--package", "mercer-py"])?;
+    let (folder, source) = (tempfile::tempdir()?, "crates/mercer-py/python/mercer");
+    let package = folder.path().join("mercer");
+    fs::create_dir(&package)?;
+    for file in fs::read_dir(workspace::root().join(source))? {
+        let file = file?;
+        if file.path().extension().is_some_and(|extension| extension == "py") {
+            fs::copy(file.path(), package.join(file.file_name()))?;
+        }
+    }
+    let module = env::current_exe()?.with_file_name(format!("{DLL_PREFIX}mercer_py{DLL_SUFFIX}"));
+    let name = if cfg!(windows) { "_mercer.pyd" } else { "_mercer.abi3.so" };
+    fs::copy(&module, package.join(name)).with_context(|| module.display().to_string())?;
+    Ok(folder)
 }

@@ -37,7 +37,7 @@ impl Outcome {
     }
 
     pub(crate) fn is_regression(self) -> bool {
-        matches!(self.link, Link::Identity | Link::Exp)
+        self.link.is_regression()
     }
 
     pub(crate) fn scale(self, target: f64) -> f64 {

@@ -2,7 +2,6 @@
 //! same input gives the same model.
 
 use mercer_data::{Folds, Split, SplitConstraints};
-use mercer_nn::Link;
 use mercer_nn::table::{Frame, Response, TableNetwork, Variable};
 
 use crate::Family;
@@ -100,7 +99,7 @@ impl Plan {
         seed: u64,
     ) -> Vec<Split> {
         let all = Vec::from_iter(0..self.rows);
-        let is_regression = matches!(response.link, Link::Identity | Link::Exp);
+        let is_regression = response.link.is_regression();
         let class_of = |row: usize| if is_regression { 0 } else { response.targets[row] as u32 };
         let mut splits = constraints.cross(Folds { count: self.folds, seed }, &all, class_of);
         let is_lacking = |split: &Split| 5 * split.train.len() < 3 * self.rows;

@@ -15,6 +15,8 @@ use crate::{Error, StandardKernel};
 
 /// Rows from which the density and the centre are estimated.
 const SAMPLE: usize = 256;
+/// The values in a sample, where its rows are long.
+const SAMPLE_VALUES: usize = 1 << 18;
 /// Rows from which a grid is guessed.
 const GRID_SAMPLE: usize = 32;
 /// Past this γ‖x‖², the quick form of RBF costs single precision too many digits.
@@ -181,7 +183,9 @@ fn dense(embedding: &Embedding, x: MatrixView<'_>) -> Embedding {
     Embedding { layout: Layout::Dense(Product::Dot), centre, ..embedding.clone() }
 }
 
+/// Up to `count` evenly spaced rows, and fewer if they are long.
 fn sample(x: MatrixView<'_>, count: usize) -> Vec<u32> {
+    let count = count.min((SAMPLE_VALUES * x.rows() / x.stored().max(1)).max(8));
     (0..x.rows() as u32).step_by(x.rows() / count + 1).collect()
 }
 

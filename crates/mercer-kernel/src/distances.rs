@@ -87,7 +87,7 @@ impl Distances {
             exact: Box::new(matrix),
             fast: Some(Box::new(matrix)),
             is_positive_semidefinite: true,
-            first_equal: self.first_equal.clone(),
+            first_equal: (&self.first_equal).into(),
         })
     }
 

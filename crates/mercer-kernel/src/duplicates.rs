@@ -1,14 +1,16 @@
 //! Finding rows that are equal, which the solver can then treat as one.
 
 use foldhash::{HashMap, HashMapExt};
+use mercer_linalg::simd::vectorized;
+use mercer_linalg::threads::{job_size, par_flat_map};
 use mercer_linalg::{MatrixView, Row};
-use rayon::prelude::*;
 
 /// For each row, the first that equals it. A duplicate is missed if its hash collides, which costs
 /// only time.
 pub(crate) fn first_equal_rows(x: MatrixView<'_>) -> Vec<u32> {
-    let rows = (0..x.rows()).into_par_iter().with_min_len(1024);
-    let hashes: Vec<u64> = rows.map(|row| hash(x.row(row))).collect();
+    let step = job_size(x.rows(), x.stored() / x.rows().max(1) + 1);
+    let hashes = |start: usize| (start..x.rows().min(start + step)).map(|row| hash(x.row(row)));
+    let hashes = par_flat_map((0..x.rows()).step_by(step), |start| hashes(start).collect());
     let mut firsts = HashMap::with_capacity(x.rows());
     let first = |(row, hash): (u32, u64)| {
         let first = *firsts.entry(hash).or_insert(row);
@@ -22,13 +24,18 @@ pub(crate) fn first_equal_rows(x: MatrixView<'_>) -> Vec<u32> {
 /// A sum over the non-zeros, so that no term waits for another.
 fn hash(row: Row<'_>) -> u64 {
     const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
-    let mut sum = 0u64;
-    row.for_each(|column, value| {
-        let key = (column as u64 + 1).wrapping_mul(ODD);
-        let product = u128::from(value.to_bits()) * u128::from(key ^ (key >> 29));
-        sum = sum.wrapping_add(product as u64 ^ (product >> 64) as u64);
-    });
-    sum
+    vectorized(
+        #[inline(always)]
+        || {
+            let mut sum = 0u64;
+            row.for_each(|column, value| {
+                let (key, bits) = ((column as u64 + 1).wrapping_mul(ODD), value.to_bits());
+                let product = (bits ^ (bits >> 32)).wrapping_mul((key ^ (key >> 29)) | 1);
+                sum = sum.wrapping_add(product ^ (product >> 31));
+            });
+            sum
+        },
+    )
 }
 
 #[cfg(test)]

@@ -120,6 +120,13 @@ impl<K: Kernel> Expansions<K> {
             return project(x, &weights[expansion]);
         }
         let Expansion { centres, coefficients } = &self.expansions[expansion];
+        if self.kernel.standard() == Some(StandardKernel::Precomputed)
+            && let Some(numbers) =
+                self.centres().dense_values::<f64>().filter(|_| self.centres().cols() == 1)
+        {
+            let value = |centre: u32| x.get(numbers[centre as usize] as usize);
+            return centres.iter().zip(coefficients).map(|(&centre, c)| c * value(centre)).sum();
+        }
         let value = |centre: u32| self.kernel.value(x, self.centres().row(centre as usize));
         centres.iter().zip(coefficients).map(|(&centre, c)| c * value(centre)).sum()
     }
@@ -206,6 +213,13 @@ impl<K: Kernel> Expansions<K> {
         if rows.is_empty() {
             return sums;
         }
+        let step = Evaluator::<K>::BATCH;
+        if self.expansions.len() == 1 && centres.len() <= CENTRES_AT_ONCE {
+            let exact = self.exact();
+            return par_flat_map(rows.chunks(step), |rows| {
+                exact.evaluate(x, rows).values(0).into()
+            });
+        }
         let parts = centres.chunks(CENTRES_AT_ONCE).zip(coefficients.chunks(CENTRES_AT_ONCE));
         for (centres, coefficients) in parts {
             let own: Vec<usize> = centres.iter().map(|&centre| centre as usize).collect();
@@ -215,8 +229,7 @@ impl<K: Kernel> Expansions<K> {
             };
             let centres = (0..centres.len() as u32).collect();
             let part = Expansion { centres, coefficients: coefficients.to_vec() };
-            let (plan, step) =
-                (Plan::<f64>::new(choice, own.view(), &[part], false), Evaluator::<K>::BATCH);
+            let plan = Plan::<f64>::new(choice, own.view(), &[part], false);
             par_map(sums.chunks_mut(step).zip(rows.chunks(step)), |(sums, rows)| {
                 let batch = plan.evaluate(x, rows);
                 sums.iter_mut().zip(batch.values(0)).for_each(|(sum, value)| *sum += value);

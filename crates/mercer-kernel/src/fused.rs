@@ -14,12 +14,14 @@ use crate::{StandardKernel, once};
 const TASK_WORK: f64 = 2e6;
 /// Tasks are whole groups of the micro-kernel's.
 const TASK_ROWS: usize = 48;
+/// So few rows may well be tabulated, and their copy never read. It then waits until it is.
+const FEW_ROWS: usize = 512;
 
 pub(crate) struct Fused<'a, T> {
     x: MatrixView<'a>,
     choice: Arc<Choice>,
     /// Every row. Without it rows are embedded as they are needed, which saves a second copy.
-    packed: Option<Points<T>>,
+    packed: Option<OnceLock<Points<T>>>,
     errors: Vec<f64>,
 }
 
@@ -27,9 +29,16 @@ impl<'a, T: Real> Fused<'a, T> {
     pub(crate) fn new(x: MatrixView<'a>, choice: Arc<Choice>, keep_copy: bool) -> Self {
         let error = |&size| rounding::error::<T>(&choice.embedding, size);
         let errors = choice.sizes.par_iter().with_min_len(4096).map(error).collect();
-        let matrix = Self { x, choice, packed: None, errors };
-        let packed = keep_copy.then(|| matrix.embed(&Vec::from_iter(0..x.rows() as u32)));
-        Self { packed, ..matrix }
+        let matrix = Self { x, choice, packed: keep_copy.then(OnceLock::new), errors };
+        if x.rows() > FEW_ROWS {
+            matrix.packed();
+        }
+        matrix
+    }
+
+    fn packed(&self) -> Option<&Points<T>> {
+        let embed = || self.embed(&Vec::from_iter(0..self.x.rows() as u32));
+        self.packed.as_ref().map(|packed| once(packed, embed))
     }
 
     fn embed(&self, rows: &[u32]) -> Points<T> {
@@ -38,7 +47,7 @@ impl<'a, T: Real> Fused<'a, T> {
     }
 
     fn with_points<R>(&self, rows: &[u32], work: impl FnOnce(&Points<T>, &[u32]) -> R) -> R {
-        match &self.packed {
+        match self.packed() {
             Some(points) => work(points, rows),
             None => work(&self.embed(rows), &(0..rows.len() as u32).collect::<Vec<_>>()),
         }
@@ -63,7 +72,8 @@ impl<'a, T: Real> Fused<'a, T> {
         work: impl Fn(&Points<T>, &[u32], &mut [O]) + Sync,
     ) {
         let step = (TASK_WORK / (self.cost().per_value * columns.max(16) as f64)) as usize + 1;
-        let step = step.next_multiple_of(if columns > 256 { TASK_ROWS / 2 } else { TASK_ROWS });
+        let is_long = columns > 256 && !self.cost().is_high();
+        let step = step.next_multiple_of(if is_long { TASK_ROWS / 2 } else { TASK_ROWS });
         let tasks = out.par_chunks_mut(step * stride).zip(rows.par_chunks(step)).with_max_len(2);
         tasks
             .for_each(|(out, rows)| self.with_points(rows, |points, rows| work(points, rows, out)));
@@ -76,6 +86,7 @@ impl<T: Real> Gram<T> for Fused<'_, T> {
     }
 
     fn columns(&self, columns: &[u32]) -> Box<dyn Columns<T> + '_> {
+        self.packed();
         let panels =
             if self.cost().is_factored { OnceLock::new() } else { self.panels(columns).into() };
         Box::new(FusedColumns { matrix: self, columns: columns.to_vec(), panels })

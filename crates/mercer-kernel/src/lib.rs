@@ -21,9 +21,11 @@ mod matrix;
 mod once;
 mod origin;
 mod plan;
+mod precomputed;
 mod rounding;
 mod runs;
 mod standard;
+mod stored;
 mod table;
 
 pub use combinations::Combinations;
@@ -43,6 +45,7 @@ pub use origin::translated;
 pub use standard::{
     Laplace, Linear, Matern, Polynomial, Precomputed, Rbf, Sigmoid, StandardKernel,
 };
+pub use table::Table;
 
 /// Compiles the evaluation of expansions here, once, as `mercer-linalg` does its micro-kernels.
 #[doc(hidden)]

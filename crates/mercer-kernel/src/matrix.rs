@@ -1,20 +1,17 @@
 //! A kernel on a data set, as the solver sees it.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use mercer_linalg::MatrixView;
 use mercer_optim::Monitor;
 use mercer_optim::smo::{Entries, Gram, Problem, Variable};
-use rayon::prelude::*;
 
 use crate::choice::Choice;
 use crate::duplicates::first_equal_rows;
 use crate::fused::Fused;
 use crate::table::Table;
-use crate::{Error, Kernel, StandardKernel};
-
-/// How far a precomputed kernel may be from symmetric: what computing it in `f32` leaves.
-const ASYMMETRY: f64 = 1e-6;
+use crate::{Error, Kernel, StandardKernel, precomputed};
 
 /// Up to this many bytes, a copy in double precision is kept beside the one in single.
 const SMALL_COPY: usize = 16 << 20;
@@ -26,7 +23,7 @@ pub struct KernelMatrix<'a> {
     pub(crate) fast: Option<Box<dyn Gram<f32> + 'a>>,
     pub(crate) is_positive_semidefinite: bool,
     /// For each row, the first that equals it.
-    pub(crate) first_equal: Vec<u32>,
+    pub(crate) first_equal: Cow<'a, [u32]>,
 }
 
 impl<'a> KernelMatrix<'a> {
@@ -49,8 +46,7 @@ impl<'a> KernelMatrix<'a> {
         let (exact, fast): Precisions<'a> = if let Some(floats) = choice {
             fused(x, floats, has_time)
         } else if standard == Some(StandardKernel::Precomputed) {
-            check_precomputed(x)?;
-            (Box::new(Entries::new(order, move |i, j| x.row(i).get(j))), None)
+            (precomputed::gram(x)?, None)
         } else {
             let entries = Entries::new(order, move |i, j| kernel.value(x.row(i), x.row(j)));
             let cost_per_value = 500.0 + 30.0 * x.stored() as f64 / order.max(1) as f64;
@@ -59,29 +55,32 @@ impl<'a> KernelMatrix<'a> {
         let first_equal =
             if has_time() { first_equal_rows(x) } else { (0..order as u32).collect() };
         let is_positive_semidefinite = kernel.is_positive_semidefinite();
-        Ok(Self { exact, fast, is_positive_semidefinite, first_equal })
+        Ok(Self { exact, fast, is_positive_semidefinite, first_equal: first_equal.into() })
     }
 
     /// Computes every value among `rows` now, if values are costly and take at most half of the
     /// monitor's memory, and returns the bytes taken. Later problems must keep to those rows, and
     /// read the table quickest if theirs are neighbours in `rows`.
     pub fn tabulate(&mut self, rows: &[u32], monitor: &Monitor<'_>) -> usize {
-        let bytes = Table::bytes(rows.len());
+        let (bytes, mut table) = (Table::bytes(rows.len()), Table::default());
         if self.exact.cost().is_high()
             && bytes <= monitor.limits().memory / 2
-            && let Some(table) = Table::new(self.exact(), rows, monitor)
+            && table.fill(self, rows.into(), monitor).is_ok()
         {
-            self.exact = Box::new(Entries::new(self.exact.order(), move |i, j| table.entry(i, j)));
-            self.fast = None;
-            // A row that stands for others has to be in the table.
-            let mut is_tabulated = vec![false; self.first_equal.len()];
-            rows.iter().for_each(|&row| is_tabulated[row as usize] = true);
-            for (row, first) in (0..).zip(&mut self.first_equal) {
-                *first = if is_tabulated[*first as usize] { *first } else { row };
-            }
+            (self.exact, self.fast) = (Box::new(table), None);
             return bytes;
         }
         0
+    }
+
+    /// This matrix as `table`, which was filled from it, has it. Problems must keep to its rows.
+    pub fn reading<'b>(&'b self, table: &'b Table) -> KernelMatrix<'b> {
+        KernelMatrix {
+            exact: Box::new(table),
+            fast: self.fast.is_some().then(|| Box::new(table) as _),
+            is_positive_semidefinite: self.is_positive_semidefinite,
+            first_equal: Cow::Borrowed(&self.first_equal),
+        }
     }
 
     /// The solver's problem on this matrix, with ε = `l1_weight`. Equal rows become one point.
@@ -126,19 +125,4 @@ fn fused(x: MatrixView<'_>, floats: Choice, has_time: impl Fn() -> bool) -> Prec
     let is_small = integers.is_some() || x.rows() * floats.embedding.bytes::<f64>() <= SMALL_COPY;
     let keeps_copy = (is_small || fast.is_none()) && has_time();
     (Box::new(Fused::new(x, integers.unwrap_or(floats), keeps_copy)), fast)
-}
-
-fn check_precomputed(x: MatrixView<'_>) -> Result<(), Error> {
-    if x.cols() != x.rows() {
-        return Err(Error::PrecomputedWidth { expected: x.rows(), found: x.cols() });
-    }
-    let diagonal: Vec<f64> = (0..x.rows()).map(|row| x.row(row).get(row).abs()).collect();
-    let flaw = (0..x.rows()).into_par_iter().find_map_first(|row| {
-        let is_off = |&(column, value): &(usize, f64)| {
-            let scale = value.abs() + diagonal[row] + diagonal[column];
-            (value - x.row(column).get(row)).abs() > ASYMMETRY * scale
-        };
-        x.row(row).entries().find(is_off).map(|(column, _)| Error::NotSymmetric { row, column })
-    });
-    flaw.map_or(Ok(()), Err)
 }

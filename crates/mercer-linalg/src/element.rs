@@ -38,6 +38,8 @@ pub trait Element: Copy + Default + Into<f64> + Send + Sync + 'static {
     #[doc(hidden)]
     fn tag_slice(values: &[Self]) -> Slice<'_>;
     #[doc(hidden)]
+    fn untag_slice(values: Slice<'_>) -> Option<&[Self]>;
+    #[doc(hidden)]
     fn tag_vec(values: Vec<Self>) -> Values;
 }
 
@@ -50,6 +52,9 @@ macro_rules! element {
             }
             fn tag_slice(values: &[Self]) -> Slice<'_> {
                 Either::$tag(values)
+            }
+            fn untag_slice(values: Slice<'_>) -> Option<&[Self]> {
+                if let Either::$tag(values) = values { Some(values) } else { None }
             }
             fn tag_vec(values: Vec<Self>) -> Values {
                 Values::$tag(values)

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::element::{Either, either};
+use crate::row::Layout;
 use crate::view::Storage;
 use crate::{Element, MatrixView, ShapeError, Values};
 
@@ -129,7 +130,8 @@ impl MatrixView<'_> {
         let stored = rows.iter().map(|&row| self.row(row).stored()).sum();
         let mut values = Vec::with_capacity(stored);
         for &row in rows {
-            self.row(row).for_each(|_, value| values.push(T::from_f64(value)));
+            let (Layout::Dense(own) | Layout::Sparse(_, own)) = self.row(row).0;
+            values.extend_from_slice(T::untag_slice(own).unwrap_or_default());
         }
         let pattern = self.is_sparse().then(|| {
             let (mut starts, mut columns) = (vec![0], Vec::with_capacity(stored));

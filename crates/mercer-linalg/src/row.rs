@@ -28,7 +28,7 @@ impl<'a> Row<'a> {
         either!(values, values => values.len())
     }
 
-    #[inline]
+    #[inline(always)]
     fn entry(&self, position: usize) -> (usize, f64) {
         match self.0 {
             Layout::Dense(values) => (position, either!(values, v => widen(v[position]))),
@@ -81,7 +81,7 @@ impl<'a> Row<'a> {
     }
 
     /// The value in `column`.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, column: usize) -> f64 {
         let position = match self.0 {
             Layout::Sparse(columns, _)

@@ -1,9 +1,9 @@
 //! A borrowed matrix with one point a row: dense or sparse, `f32` or `f64`.
 
-use rayon::prelude::*;
-
 use crate::element::{Either, Slice, either};
 use crate::row::Layout;
+use crate::simd::vectorized;
+use crate::threads::{job_size, try_par_map};
 use crate::{Element, Row};
 
 /// Why some arrays do not make a matrix.
@@ -122,18 +122,38 @@ impl<'a> MatrixView<'a> {
         }
     }
 
+    /// Its values, row after row, if it is dense and they are of this type.
+    pub fn dense_values<T: Element>(&self) -> Option<&'a [T]> {
+        if let Storage::Dense(values) = self.storage { T::untag_slice(values) } else { None }
+    }
+
     /// The row and column of the first NaN or infinity.
     pub fn find_non_finite(&self) -> Option<(usize, usize)> {
-        (0..self.rows).into_par_iter().with_min_len(1024).find_map_first(|index| {
-            let row = self.row(index);
-            let mut finite = true;
-            row.for_each(|_, value| finite &= value.is_finite());
-            if finite {
-                return None;
+        let (Storage::Dense(values) | Storage::Sparse { values, .. }) = self.storage;
+        let at = either!(values, values => first_non_finite(values))?;
+        Some(match self.storage {
+            Storage::Dense(_) => (at / self.cols, at % self.cols),
+            Storage::Sparse { starts, columns, .. } => {
+                (starts.partition_point(|&start| start <= at) - 1, columns[at] as usize)
             }
-            row.entries().find(|(_, value)| !value.is_finite()).map(|(column, _)| (index, column))
         })
     }
+}
+
+fn first_non_finite<T: Element>(values: &[T]) -> Option<usize> {
+    let (step, is_finite) = (job_size(values.len(), 1), |&value: &T| value.into().is_finite());
+    let scan = |(start, part): (usize, &[T])| {
+        let are_finite = vectorized(
+            #[inline(always)]
+            || part.iter().fold(true, |all, value| all & is_finite(value)),
+        );
+        if are_finite {
+            Ok(())
+        } else {
+            Err(start + part.iter().take_while(|it| is_finite(it)).count())
+        }
+    };
+    try_par_map((0..).step_by(step).zip(values.chunks(step)), scan).err()
 }
 
 impl<'a, T: Element, const COLS: usize> From<&'a [[T; COLS]]> for MatrixView<'a> {
@@ -177,5 +197,8 @@ mod tests {
     fn the_first_non_finite_value_is_located() {
         let rows = [[0.0, 1.0], [2.0, f32::NAN], [f32::INFINITY, 0.0]];
         assert_eq!(MatrixView::from(&rows).find_non_finite(), Some((1, 1)));
+        let values = [1.0, 2.0, f64::NAN, f64::NAN];
+        let sparse = MatrixView::sparse(&[0, 2, 2, 2, 4], &[0, 2, 5, 6], &values, 7).unwrap();
+        assert_eq!(sparse.find_non_finite(), Some((3, 5)));
     }
 }

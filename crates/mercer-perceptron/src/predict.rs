@@ -1,6 +1,7 @@
 //! From the machines' scores to classes, for either form.
 
 use mercer_data::Classes;
+use mercer_data::input::check_features;
 use mercer_linalg::MatrixView;
 use mercer_linalg::threads::try_par_map;
 
@@ -25,7 +26,12 @@ pub(crate) fn by_batch<T: Clone + Send>(
     keep: impl Fn(Vec<f64>) -> Vec<T> + Sync,
 ) -> Result<Vec<T>, Error> {
     let rows = all_rows(x)?;
-    Ok(try_par_map(rows.chunks(BATCH), |rows| finite(scorer(rows)).map(&keep))?.concat())
+    let kept = try_par_map(rows.chunks(BATCH), |rows| finite(scorer(rows)).map(&keep));
+    if kept.is_err() {
+        // A plane's score shows any NaN in its row, so only now is it looked for.
+        check_features(x)?;
+    }
+    Ok(kept?.concat())
 }
 
 /// With two classes sign(0) = +1. With more, the highest score wins, and the earliest of a tie.

@@ -11,6 +11,8 @@ use crate::pool::Pool;
 
 /// Enough to keep every thread busy.
 const BATCH_ROWS: usize = 1 << 14;
+/// For so few, waking another thread would take longer than it saves.
+const FEW_ROWS: usize = 32;
 
 /// Values that Python gets as an array, with no copy.
 pub(crate) struct Array<T>(pub(crate) Vec<T>);
@@ -52,7 +54,11 @@ impl Matrix<'_> {
         predict: impl Fn(MatrixView<'_>) -> Result<Vec<f64>, mercer_pipeline::Error> + Sync,
     ) -> PyResult<Array<f64>> {
         let ((rows, cols), mut outputs) = (self.shape, Vec::new());
-        for first in (0..rows.max(1)).step_by(BATCH_ROWS) {
+        if rows <= FEW_ROWS {
+            let x = self.view()?;
+            return pool.run_small(|| predict(x))?.map(Array).map_err(of_pipeline);
+        }
+        for first in (0..rows).step_by(BATCH_ROWS) {
             Python::attach(|py| py.check_signals())?;
             let (end, mut starts) = (rows.min(first + BATCH_ROWS), Vec::new());
             let mut span = first.saturating_mul(cols)..end.saturating_mul(cols);

@@ -2,8 +2,10 @@
 //!
 //! Nothing may use rayon's global pool, which could be neither limited nor replaced after a fork.
 
+use std::cell::OnceCell;
 use std::ops::ControlFlow;
 use std::process;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -57,6 +59,11 @@ impl Pool {
 }
 
 impl Pool {
+    /// Runs `work` that is over before another thread could wake.
+    pub(crate) fn run_small<T: Send>(&self, work: impl FnOnce() -> T + Send) -> PyResult<T> {
+        if is_own_pool() { Ok(Python::attach(|py| py.detach(work))) } else { self.run(|_| work()) }
+    }
+
     /// The calling thread only waits, since signal handlers run on no thread but Python's main one.
     pub(crate) fn run<T: Send>(
         &self,
@@ -87,6 +94,19 @@ impl Pool {
         let cause = cancellation.0.get().map(|cause| Python::attach(|py| cause.clone_ref(py)));
         cause.map_or_else(|| Ok(outcome.expect("the scope waited for it")), Err)
     }
+}
+
+/// Whether the calling thread is a pool of one, so that small work can stay on it.
+///
+/// Rayon never frees such a pool, so only the first few threads that ask become one.
+fn is_own_pool() -> bool {
+    const MOST: usize = 256;
+    static ASKED: AtomicUsize = AtomicUsize::new(0);
+    let build = || ThreadPoolBuilder::new().num_threads(1).use_current_thread().build();
+    thread_local!(static OWN: OnceCell<Option<ThreadPool>> = const { OnceCell::new() });
+    OWN.with(|own| {
+        own.get_or_init(|| (ASKED.fetch_add(1, Relaxed) < MOST).then(build)?.ok()).is_some()
+    })
 }
 
 impl Drop for Pool {

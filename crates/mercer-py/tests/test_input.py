@@ -101,3 +101,29 @@ def test_many_rows_get_the_answers_of_few_and_a_fault_keeps_its_place(form: Any)
     many[35_000, 1] = np.nan
     with pytest.raises(ValueError, match="row 35000"):
         model.predict(form(many))
+
+
+@pytest.mark.parametrize("name", ["SVC", "LinearSVC", "Perceptron", "MLPClassifier"])
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_one_row_gets_the_answer_of_many_and_is_checked_as_they_are(name: str) -> None:
+    x, y = samples.classes()
+    model = getattr(mercer, name)().fit(x, y)
+    assert [model.predict(row[None])[0] for row in x] == model.predict(x).tolist()
+    with pytest.raises(ValueError, match="features"):
+        model.predict(x[:1, 1:])
+    for form in (np.asarray, sparse.csr_array):
+        with pytest.raises(ValueError, match="row 0, column 1"):
+            model.predict(form(np.where(np.arange(x.shape[1]) == 1, np.inf, x[:1])))
+    frame = pd.DataFrame(x).add_prefix("x")
+    with pytest.raises(ValueError, match="feature names"):
+        model.fit(frame, y).predict(frame.iloc[:1, ::-1])
+
+
+def test_a_precomputed_kernel_that_is_not_finite_is_refused() -> None:
+    x, y = samples.classes()
+    gram = x @ x.T
+    model = mercer.SVC(kernel="precomputed").fit(gram, y)
+    gram[3, 5] = np.nan
+    for call in (lambda: model.predict(gram), lambda: model.fit(gram, y)):
+        with pytest.raises(ValueError, match="row 3, column 5"):
+            call()

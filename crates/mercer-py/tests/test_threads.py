@@ -52,6 +52,16 @@ def test_ctrl_c_stops_a_prediction_that_would_take_minutes() -> None:
     assert_interrupted(lambda: model.decision_function(rows))
 
 
+def test_any_number_of_threads_may_predict_single_rows() -> None:
+    x, y = samples.classes()
+    model, found = mercer.SVC().fit(x, y), []
+    for _ in range(300):
+        thread = threading.Thread(target=lambda: found.append(model.predict(x[:1])[0]))
+        thread.start()
+        thread.join()
+    assert found == [model.predict(x)[0]] * 300
+
+
 def threads() -> int:
     (count,) = (it["num_threads"] for it in threadpool_info() if it["user_api"] == "mercer")
     return int(count)
@@ -98,6 +108,8 @@ def test_a_scorer_may_call_mercer_while_it_holds_every_thread(
 def test_a_forked_child_gets_threads_of_its_own() -> None:
     x, y = samples.classes()
     model = mercer.SVC().fit(x, y)
+    first = model.predict(x[:1])
     with multiprocessing.get_context("fork").Pool(1) as child:
         again = child.apply_async(mercer.SVC().fit, (x, y)).get(60)
+        assert child.apply_async(model.predict, (x[:1],)).get(60) == first
     np.testing.assert_array_equal(again.dual_coef_, model.dual_coef_)

@@ -41,6 +41,12 @@ impl Dual {
         self.examples.iter().all(|example| example.upper - example.lower == f64::INFINITY)
     }
 
+    /// ν, where a sum fixes how much of the boxes β fills.
+    pub(crate) fn nu(&self) -> Option<f64> {
+        let room = || self.examples.iter().map(|it| it.upper.max(-it.lower)).sum::<f64>();
+        self.l1_norm.or((self.sum != 0.0).then_some(self.sum)).map(|norm| norm / room())
+    }
+
     pub(crate) fn rows(&self) -> Vec<u32> {
         self.examples.iter().map(|example| example.row as u32).collect()
     }

@@ -16,6 +16,7 @@ mod solver;
 mod start;
 mod svc;
 mod svr;
+mod tabulation;
 mod workers;
 
 pub use bandwidth::one_class_gamma;

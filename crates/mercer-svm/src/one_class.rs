@@ -72,12 +72,14 @@ impl<K: Kernel + Clone> OneClass<K> {
         let solved = {
             let matrix = KernelMatrix::within(&self.kernel, x, &monitor)?;
             let mut solver = Solver::new(&matrix, *smo, &monitor);
-            let (beta, _) = start(&mut solver, &dual, [dual.sum, 0.0])?;
-            let iterate = if self.includes_boundary {
-                solve_inclusively(&mut solver, &dual, &beta)?
-            } else {
-                solver.solve_from(&dual, &beta, smo.tolerance)?
-            };
+            let iterate = solver.tabulating(&dual, None, &mut |solver| {
+                let (beta, _) = start(solver, &dual, [dual.sum, 0.0])?;
+                if self.includes_boundary {
+                    solve_inclusively(solver, &dual, &beta)
+                } else {
+                    solver.solve_from(&dual, &beta, smo.tolerance)
+                }
+            })?;
             vec![solver.finish(&dual, iterate)]
         };
         Ok(fit_of(solved, &monitor, |solved| OneClassModel {

@@ -2,12 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use mercer_kernel::{Expansion, KernelMatrix};
+use mercer_kernel::{Expansion, KernelMatrix, Table};
 use mercer_monitor::{Monitor, Progress, Status};
 use mercer_optim::smo::{Problem, Smo, Solution, Variable, Workspace};
 
 use crate::dual::{Dual, Example};
 use crate::{Certificate, Fit, Report, Result};
+
+/// A sample's tolerance over its problem's.
+const ROUGHNESS: f64 = 100.0;
 
 /// Solves problems on one matrix, one after another.
 pub(crate) struct Solver<'a> {
@@ -15,6 +18,8 @@ pub(crate) struct Solver<'a> {
     pub(crate) smo: Smo,
     pub(crate) monitor: &'a Monitor<'a>,
     pub(crate) workspace: Workspace,
+    /// The last problem's, if it had one.
+    pub(crate) table: Option<Table>,
     /// Since the last problem was finished.
     pub(crate) iterations: u64,
     start: Instant,
@@ -65,7 +70,27 @@ pub(crate) fn fit_of<M>(
 impl<'a> Solver<'a> {
     pub(crate) fn new(matrix: &'a KernelMatrix<'a>, smo: Smo, monitor: &'a Monitor<'a>) -> Self {
         let workspace = Workspace::default();
-        Self { matrix, smo, monitor, workspace, iterations: 0, start: Instant::now() }
+        Self { matrix, smo, monitor, workspace, table: None, iterations: 0, start: Instant::now() }
+    }
+
+    /// Does `work` with another form of the matrix, and other settings.
+    pub(crate) fn lend<R>(
+        &mut self,
+        matrix: &KernelMatrix<'_>,
+        smo: Smo,
+        work: &mut dyn FnMut(&mut Solver<'_>) -> R,
+    ) -> R {
+        let workspace = std::mem::take(&mut self.workspace);
+        let mut other = Solver { matrix, smo, workspace, table: None, ..*self };
+        let result = work(&mut other);
+        (self.workspace, self.iterations, self.start) =
+            (other.workspace, other.iterations, other.start);
+        result
+    }
+
+    /// The settings for a sample.
+    pub(crate) fn rough(&self) -> Smo {
+        Smo { tolerance: (ROUGHNESS * self.smo.tolerance).min(f64::MAX), ..self.smo }
     }
 
     pub(crate) fn solve(&mut self, dual: &Dual) -> Result<Iterate> {

@@ -4,7 +4,7 @@
 //! back. So a large problem first solves a sample of itself, and starts with the rows to which that
 //! solution gives the most slack.
 
-use mercer_optim::smo::{Smo, product, sample_key};
+use mercer_optim::smo::{product, sample_key};
 
 use crate::Result;
 use crate::dual::{Dual, Example};
@@ -12,10 +12,8 @@ use crate::solver::{Solver, problem};
 
 /// With fewer rows, a poor start costs less than a sample does.
 const LARGE: usize = 4096;
-/// One row in so many is in the sample, with that many times its cost.
+/// One row in so many is in the sample.
 const THINNING: usize = 6;
-/// The sample's tolerance over the problem's.
-const ROUGHNESS: f64 = 100.0;
 /// The most steps for each of its rows. So a start does not depend on the iteration limit.
 const ROUGH_STEPS: u64 = 50;
 
@@ -24,10 +22,9 @@ type Start = (Vec<f64>, bool);
 
 /// A start for `dual` whose positive and negative parts have these `sizes`.
 pub(crate) fn start(solver: &mut Solver<'_>, dual: &Dual, sizes: [f64; 2]) -> Result<Start> {
-    let mut order: Vec<usize> = (0..dual.examples.len()).collect();
-    order.sort_unstable_by_key(|&place| sample_key(place));
+    let order = evenly_mixed(dual.examples.len());
     let gradient = if order.len() >= LARGE && solver.monitor.poll().is_ok() {
-        solve_sample(solver, dual, &order[..order.len() / THINNING], sizes)?
+        solve_sample(solver, dual, &order, sizes)?
     } else {
         None
     };
@@ -39,24 +36,35 @@ pub(crate) fn start(solver: &mut Solver<'_>, dual: &Dual, sizes: [f64; 2]) -> Re
     Ok(ranked.filter(|&(_, has_room)| has_room).unwrap_or_else(|| fill(dual, &order, sizes)))
 }
 
-/// Kβ − y at every row, with the β that solves the problem on the rows at `places`, if that
-/// is any guide.
+/// `0..count`, in an order whose every beginning takes evenly from the whole.
+pub(crate) fn evenly_mixed(count: usize) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..count);
+    order.sort_unstable_by_key(|&place| sample_key(place));
+    order
+}
+
+/// `dual` on one row in `thinning`, the first by `order`, each with that many times its cost.
+pub(crate) fn thinned(dual: &Dual, order: &[usize], thinning: usize) -> Dual {
+    let mut places = order[..order.len() / thinning].to_vec();
+    places.sort_unstable();
+    let scaled = |place: usize| {
+        let (example, scale) = (dual.examples[place], thinning as f64);
+        Example { lower: scale * example.lower, upper: scale * example.upper, ..example }
+    };
+    Dual { examples: places.into_iter().map(scaled).collect(), ..*dual }
+}
+
+/// Kβ − y at every row, with the β that solves a sample of the problem, if that is any guide.
 fn solve_sample(
     solver: &mut Solver<'_>,
     dual: &Dual,
-    places: &[usize],
+    order: &[usize],
     sizes: [f64; 2],
 ) -> Result<Option<Vec<f64>>> {
-    let thinned = |&place: &usize| {
-        let (example, scale) = (dual.examples[place], THINNING as f64);
-        Example { lower: scale * example.lower, upper: scale * example.upper, ..example }
-    };
-    let mut sample = Dual { examples: places.iter().map(thinned).collect(), ..*dual };
-    sample.examples.sort_by_key(|example| example.row);
+    let sample = thinned(dual, order, THINNING);
     let (beta, true) = start(solver, &sample, sizes)? else { return Ok(None) };
-    let tolerance = (ROUGHNESS * solver.smo.tolerance).min(f64::MAX);
     let (matrix, monitor, steps) = (solver.matrix, solver.monitor, ROUGH_STEPS * beta.len() as u64);
-    let (smo, problem) = (Smo { tolerance, ..solver.smo }, problem(matrix, &sample, &beta));
+    let (smo, problem) = (solver.rough(), problem(matrix, &sample, &beta));
     let beta = smo.solve_roughly(&mut solver.workspace, problem, steps, monitor)?;
 
     let support = sample.examples.iter().zip(beta).filter(|&(_, beta)| beta != 0.0);

@@ -147,7 +147,7 @@ impl Group<'_> {
     /// The trend of each split, and last that of the split with the latest rows. Classes have none.
     fn trends(&self) -> Vec<AdditiveModel> {
         let Problem { frame, response, main_effects, .. } = self.problem;
-        let is_regression = matches!(response.link, Link::Identity | Link::Exp);
+        let is_regression = response.link.is_regression();
         let own = (self.first..).take(self.splits.len()).map(|at| main_effects.get(at));
         let all = own.chain([main_effects.last()]);
         all.map(|it| AdditiveModel::trend(it.filter(|_| is_regression), frame)).collect()

@@ -204,3 +204,37 @@ fn combinations_are_the_sums_of_their_terms() {
         }
     }
 }
+
+#[test]
+fn a_table_keeps_the_bounds_whether_it_is_filled_or_joined() {
+    let (x, kernel) = (points(200, 1.0, |value| value), StandardKernel::Rbf { gamma: 0.02 });
+    let (matrix, monitor) = (KernelMatrix::new(&kernel, x.view()).unwrap(), &Monitor::default());
+    let [mut whole, mut first, mut second] = [(); 3].map(|()| Table::default());
+    whole.fill(&matrix, (0..COUNT).rev().collect(), monitor).unwrap();
+    assert!(assert_matrix_holds(matrix.reading(&whole), kernel, &x));
+
+    let (few, many) = (0..COUNT).partition(|row| row % 4 == 1);
+    first.fill(&matrix, few, monitor).unwrap();
+    second.fill(&matrix, many, monitor).unwrap();
+    whole.join(&matrix, [&first, &second], monitor).unwrap();
+    assert!(assert_matrix_holds(matrix.reading(&whole), kernel, &x));
+}
+
+#[test]
+fn a_precomputed_kernel_is_read_as_it_lies_and_any_asymmetry_is_found() {
+    let entry = |i: usize, j: usize| ((i * j + i + j) % 13) as f32;
+    let mut values = Vec::from_iter((0..300 * 300).map(|at| entry(at / 300, at % 300)));
+    let x = MatrixView::dense(&values, 300, 300).unwrap();
+    let matrix = KernelMatrix::new(&Precomputed, x).unwrap();
+    // A few rows are gathered, and many streamed.
+    for rows in [vec![299, 4, 130], Vec::from_iter((0..300).rev())] {
+        let mut sums = vec![1.0; rows.len()];
+        matrix.exact().columns(&[200, 7]).add_sums(&rows, &[2.0, -1.0], &mut sums);
+        let naive = |&row: &u32| 1.0 + 2.0 * entry(row as usize, 200) - entry(row as usize, 7);
+        assert_eq!(sums, Vec::from_iter(rows.iter().map(naive).map(f64::from)));
+    }
+    drop(matrix);
+    values[290 * 300 + 131] += 1.0;
+    let refused = KernelMatrix::new(&Precomputed, MatrixView::dense(&values, 300, 300).unwrap());
+    assert_eq!(refused.err(), Some(Error::NotSymmetric { row: 131, column: 290 }));
+}

@@ -92,3 +92,16 @@ fn a_row_of_weight_zero_needs_no_target() {
     let weighted = squared.fit_weighted(&X, &[1.0, 2.0, f64::NAN], &[1.0, 1.0, 0.0]).unwrap();
     assert_eq!(weighted.model, squared.fit(&X[..2], &[1.0, 2.0]).unwrap().model);
 }
+
+#[test]
+fn a_value_that_is_not_finite_is_found_in_a_column_that_has_no_weight() {
+    let functions = Functions::new(vec![0, 2], vec![1.0, 2.0, 3.0, 4.0], vec![0.5, 0.0]).unwrap();
+    assert_eq!(functions.scores(&[[1.0, 9.0, 2.0, 9.0]]), Ok(vec![7.5, 10.0]));
+    for bad in [f64::NAN, f64::INFINITY] {
+        let (values, expected) =
+            ([1.0, bad], Err(InputError::Feature { row: 0, column: 1 }.into()));
+        assert_eq!(functions.scores(&[values]), expected);
+        let sparse = MatrixView::sparse(&[0, 2], &[0, 1], &values, 3).unwrap();
+        assert_eq!(functions.scores(sparse), expected);
+    }
+}

@@ -26,6 +26,13 @@ pub enum Link {
     Softmax,
 }
 
+impl Link {
+    /// Whether its outputs are quantities, and not probabilities.
+    pub fn is_regression(self) -> bool {
+        matches!(self, Self::Identity | Self::Exp)
+    }
+}
+
 /// (Σ weightᵢ·lossᵢ + ½α‖W‖²) / Σ weightᵢ, where W leaves out the biases. A row's loss is summed
 /// over the outputs, and a squared error is halved.
 #[derive(Clone, Copy, Debug)]

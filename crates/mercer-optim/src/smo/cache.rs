@@ -230,7 +230,7 @@ impl<'a, T: Real> KernelCache<'a, T> {
 }
 
 /// sumsᵢ += Σ weight·row\[start + i\].
-pub(super) fn add_rows<T: Real>(rows: &[(&[T], f64)], start: usize, sums: &mut [f64]) {
+pub fn add_rows<T: Real>(rows: &[(&[T], f64)], start: usize, sums: &mut [f64]) {
     vectorized(
         #[inline(always)]
         || {

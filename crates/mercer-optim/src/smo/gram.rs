@@ -11,7 +11,7 @@ pub(super) const COLUMNS_AT_ONCE: usize = 256;
 const WORK_BETWEEN_POLLS: f64 = 2e9;
 
 /// What a matrix's values cost, which decides whether they are worth caching.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cost {
     /// The time that one value takes, counted in multiply-adds of a dense `f32` product.
     pub per_value: f64,
@@ -21,6 +21,9 @@ pub struct Cost {
 }
 
 impl Cost {
+    /// Of a matrix that lies whole in memory: a block is gathered, where a sum streams whole rows.
+    pub const STORED: Self = Self { per_value: 64.0, is_factored: true };
+
     /// Whether a value costs much more to compute than to keep and read again.
     pub fn is_high(self) -> bool {
         self.per_value >= 160.0
@@ -43,6 +46,28 @@ pub trait Gram<T: Real>: Sync {
 
     /// What its values cost.
     fn cost(&self) -> Cost;
+}
+
+impl<T: Real, G: Gram<T>> Gram<T> for &G {
+    fn order(&self) -> usize {
+        G::order(self)
+    }
+
+    fn columns(&self, columns: &[u32]) -> Box<dyn Columns<T> + '_> {
+        G::columns(self, columns)
+    }
+
+    fn diagonal(&self, point: u32) -> f64 {
+        G::diagonal(self, point)
+    }
+
+    fn error(&self, point: u32) -> f64 {
+        G::error(self, point)
+    }
+
+    fn cost(&self) -> Cost {
+        G::cost(self)
+    }
 }
 
 /// Some columns of a [`Gram`] matrix. It may use the current rayon pool.

@@ -48,6 +48,7 @@ use mercer_linalg::threads::in_pool;
 use mercer_monitor::{Monitor, Status};
 
 use self::best::move_to_best;
+pub use self::cache::add_rows;
 use self::checkpoints::Schedule;
 use self::descent::{Descent, Stop};
 use self::duplicates::Duplicates;

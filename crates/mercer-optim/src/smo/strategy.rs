@@ -58,6 +58,8 @@ pub(super) struct Strategy {
     /// Up to this many variables, a lazy working set is all of them, however well-conditioned.
     whole: usize,
     size: usize,
+    /// The largest lazy working set that is a part of the problem.
+    largest_part: usize,
     /// How many variables a round has lately moved.
     moved: f64,
     /// The largest working set that there is memory for.
@@ -92,6 +94,8 @@ impl Strategy {
             shrinking: settings.shrinking,
             is_eager: false,
             size: size.min(largest),
+            // Each value of a stored matrix's block is a cache miss.
+            largest_part: if cost == Cost::STORED { LAZY_SIZES.0 } else { LAZY_SIZES.1 },
             moved: 0.0,
             largest,
             cache_bytes,
@@ -191,7 +195,7 @@ impl Strategy {
         self.moved = self.moved.midpoint(moved as f64);
         if self.is_lazy && self.basis.is_none() {
             let size = ((SIZE_OVER_MOVED * self.moved) as usize).next_multiple_of(128);
-            self.size = size.clamp(LAZY_SIZES.0, LAZY_SIZES.1).min(self.largest);
+            self.size = size.clamp(LAZY_SIZES.0, self.largest_part).min(self.largest);
         }
     }
 

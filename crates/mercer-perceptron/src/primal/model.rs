@@ -66,11 +66,15 @@ impl<L> PrimalModel<L> {
     /// Checks `x`. Its rows are packed a batch at a time.
     fn scorer<'a>(&'a self, x: MatrixView<'a>) -> Result<impl Scorer + 'a, Error> {
         check_width(self.dense_width, x)?;
-        check_features(x)?;
         let (blocks, slots, machines) = (&self.blocks, &self.slots, self.positive().len());
         Ok(move |rows: &[u32]| {
             let places: Vec<u32> = (0..rows.len() as u32).collect();
-            scores(blocks, machines, &Packed::new(x, rows, slots), &places)
+            // Each row is read once, so it is not worth a copy.
+            let is_in_place =
+                blocks[0].lanes() > 1 && !x.is_sparse() && slots.are_columns(x.cols());
+            let x =
+                if is_in_place { Packed::Wide { x, rows } } else { Packed::new(x, rows, slots) };
+            scores(blocks, machines, &x, &places)
         })
     }
 

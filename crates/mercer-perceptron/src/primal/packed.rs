@@ -84,17 +84,14 @@ impl<'a> Packed<'a> {
     /// Packs some rows of `x`. A column with no slot goes to the spare one, whose weight is 0.
     pub(super) fn new(x: MatrixView<'a>, rows: &'a [u32], known: &Slots) -> Self {
         let is_dense = !x.is_sparse() && known.are_columns(x.cols());
-        if is_dense && is_wide(x) {
-            return Self::Wide { x, rows };
+        if is_dense {
+            return if is_wide(x) { Self::Wide { x, rows } } else { Self::dense(x, rows) };
         }
         let mut starts = vec![0; rows.len() + 1];
         for (place, &row) in rows.iter().enumerate() {
             starts[place + 1] = starts[place] + x.row(row as usize).stored().div_ceil(GROUP);
         }
         let values = || fill(x, rows, &starts, 0.0, |_, value| value).0;
-        if is_dense {
-            return Self::Dense { groups: x.cols().div_ceil(GROUP), values: values() };
-        }
         let spare = known.len() as u32;
         let slot = |column, _| known.of(column).map_or(spare, |slot| slot as u32);
         let (slots, is_ones) = match known.are_columns(x.cols()) {
@@ -105,6 +102,17 @@ impl<'a> Packed<'a> {
             true => Self::Ones { starts, slots, spare },
             false => Self::Sparse { values: values(), starts, slots },
         }
+    }
+
+    fn dense(x: MatrixView<'_>, rows: &[u32]) -> Self {
+        let (groups, zeros) = (x.cols().div_ceil(GROUP), vec![0.0; x.cols()]);
+        let (mut values, width) = (vec![0.0; rows.len() * groups * GROUP], GROUP * groups.max(1));
+        par_map(values.chunks_mut(TASK_ROWS * width).zip(rows.chunks(TASK_ROWS)), |(out, rows)| {
+            for (out, &row) in out.chunks_mut(width).zip(rows) {
+                x.row(row as usize).write_centred(&zeros, &mut out[..zeros.len()]);
+            }
+        });
+        Self::Dense { groups, values }
     }
 
     /// The greatest ‖x‖² at these places, or ∞ if any is NaN.

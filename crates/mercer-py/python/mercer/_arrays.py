@@ -24,8 +24,24 @@ FORM: dict[str, Any] = {
 }
 
 
+_PLAIN = (np.ndarray, sparse.csr_array, sparse.csr_matrix)
+_FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
+
+
+def is_in_form(x: Data) -> bool:
+    """Whether it is a matrix of floats that is not empty, which `Matrix.of` takes as it is."""
+    return type(x) in _PLAIN and x.ndim == 2 and x.dtype in _FLOATS and 0 not in x.shape
+
+
+def are_whole_numbers(y: Data) -> bool:
+    """Whether it is a plain vector of them."""
+    return type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "iub"
+
+
 def flat(values: Data, dtype: Any = np.float64) -> NDArray[Any]:
     """Copied only if it is not contiguous, aligned and of this type already."""
+    if type(values) is np.ndarray and values.dtype == dtype and values.flags.carray:
+        return values.ravel()
     return np.require(values, dtype, ["C", "A", "E"]).reshape(-1)
 
 
@@ -39,7 +55,7 @@ class Matrix:
     @classmethod
     def of(cls, x: Data) -> Self:
         """Of a matrix that is in `FORM`."""
-        if not sparse.issparse(x):
+        if isinstance(x, np.ndarray):
             return cls(flat(x, x.dtype), x.shape)
         if x.shape[1] >= 2**32:
             raise ValueError(f"a matrix may have at most 2³² − 1 columns, not {x.shape[1]}")

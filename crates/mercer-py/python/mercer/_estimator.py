@@ -16,7 +16,7 @@ from sklearn.utils import check_random_state, metaestimators
 from sklearn.utils.validation import validate_data
 
 from . import _mercer
-from ._arrays import FORM, Data, Floats, Matrix, Output
+from ._arrays import FORM, Data, Floats, Matrix, Output, are_whole_numbers, is_in_form
 from ._threads import pool
 from ._trained import Certificate, Trained
 
@@ -91,6 +91,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def _checked(self, X: Data, y: Data, *, reset: bool = True, **form: Any) -> tuple[Data, Data]:
         if reset:
             self._reset()
+            # scikit-learn's checks take longer than a small fit, so the usual input skips them.
+            if is_in_form(X) and are_whole_numbers(y) and len(y) == X.shape[0] and not form:
+                self.n_features_in_ = X.shape[1]
+                return X, y
         x, targets = validate_data(self, X, y, reset=reset, **{**FORM, **form})
         if reset and hasattr(self, "feature_names_in_"):
             with np.errstate(invalid="ignore"):
@@ -101,6 +105,12 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return x, targets
 
     def _matrix(self, X: Data, **form: Any) -> Matrix:
+        x, names = X, getattr(self, "feature_names_in_", None)
+        if names is not None:
+            is_same = hasattr(X, "to_numpy") and list(getattr(X, "columns", ())) == names.tolist()
+            x = X.to_numpy() if is_same else None
+        if is_in_form(x) and x.shape[1] == self.n_features_in_ and not form:
+            return Matrix.of(x)
         return Matrix.of(validate_data(self, X, reset=False, **{**FORM, **form}))
 
     def _predict(self, output: Output, X: Data) -> Floats:

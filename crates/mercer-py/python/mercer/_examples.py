@@ -8,7 +8,7 @@ from sklearn.utils import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight
 
-from ._arrays import Data, Examples, Floats, Matrix, class_order, flat
+from ._arrays import Data, Examples, Floats, Matrix, are_whole_numbers, class_order, flat
 
 ClassWeight: TypeAlias = dict[Any, float] | str | None
 
@@ -37,7 +37,9 @@ def classified(
     x: Data, y: Data, weights: Floats | None, classes: Data = None
 ) -> tuple[Examples, NDArray[Any]]:
     """Also returns the labels in Mercer's order. They are those of `y`, unless `classes` says."""
-    check_classification_targets(y)
+    # Whole numbers of few values would pass the check, which takes longer than a small fit.
+    if not (are_whole_numbers(y) and 2 * (int(y.max()) - int(y.min()) + 1) <= len(y)):
+        check_classification_targets(y)
     labels = np.unique(y) if classes is None else classes
     if len(labels) < 2:
         raise ValueError("classification needs two classes, and the data has one class")

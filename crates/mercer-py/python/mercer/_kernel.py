@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.utils import check_array, check_consistent_length, column_or_1d
+from sklearn.utils import assert_all_finite, check_array, check_consistent_length, column_or_1d
 from sklearn.utils._param_validation import StrOptions
 
 from . import _mercer
@@ -32,7 +32,7 @@ def scale_gamma(x: Matrix) -> float:
     blocks = [values[start : start + _BLOCK] for start in range(0, len(values), _BLOCK)]
     with np.errstate(all="ignore"):
         mean = values.sum(dtype=np.float64) / (rows * columns)
-        squares = sum(np.square(block - mean).sum() for block in blocks)
+        squares = sum(np.einsum("i,i", it, it) for it in (block - mean for block in blocks))
         squares += (rows * columns - len(values)) * mean**2
     return float(rows / squares) if 0 < squares < np.inf else 1.0
 
@@ -114,10 +114,11 @@ class KernelMachine(Estimator):
             self._training_rows = X
             x, y = self._gram(X), column_or_1d(y, warn=True)
         else:
-            x, y = self._checked(X, y, ensure_all_finite=self._takes_gram)
+            x, y = self._checked(X, y)
         if self._takes_gram:
             self._columns = None
             if x.shape[0] != x.shape[1]:
+                assert_all_finite(x)
                 raise ValueError(f"a kernel's matrix must be square, and this is {x.shape}")
         self._sparse_type = type(x) if sparse.issparse(x) else None
         self.shape_fit_ = getattr(X, "shape", (len(y),)) if callable(self.kernel) else x.shape
@@ -126,7 +127,10 @@ class KernelMachine(Estimator):
     def _matrix(self, X: Data, **form: Any) -> Matrix:
         if callable(self.kernel):
             return Matrix.of(self._gram(X))
-        return super()._matrix(X, ensure_all_finite=self._takes_gram, **form)
+        if self._takes_gram and np.shape(X)[1:] != (self.n_features_in_,):
+            # As in scikit-learn, a NaN is named before a wrong shape.
+            form["ensure_all_finite"] = True
+        return super()._matrix(X, **form)
 
     def _native(self) -> _mercer.Model:
         if callable(self.kernel):

@@ -37,7 +37,7 @@ class Layers(Estimator):
         layers = list(zip(self.coefs_, self.intercepts_, strict=True))
         layers[-1] = last or layers[-1]
         widths = [len(layers[0][0]), *(len(biases) for _, biases in layers)]
-        weights = np.concatenate([np.ravel(part) for layer in layers for part in layer])
+        weights = np.concatenate([part for layer in layers for part in layer], axis=None)
         activation = "sigmoid" if self.activation == "logistic" else self.activation
         weights = flat(weights, np.float32 if weights.dtype == np.float32 else np.float64)
         return _mercer.Network(widths, activation, self.out_activation_, weights)

@@ -87,6 +87,10 @@ class MLPClassifier(Classifier, BaseMLP):
         return self
 
     def _labels(self, outputs: Floats) -> NDArray[Any]:
+        if self.out_activation_ == "softmax":
+            return self.classes_.take(np.asarray(outputs.argmax(axis=1)))
+        if self._binarizer.y_type_ == "binary" and len(self.classes_) == 2:
+            return self.classes_[(outputs[:, 0] > 0.5).astype(np.intp)]
         return np.asarray(self._binarizer.inverse_transform(outputs))
 
     def _validation_score(self, outputs: Floats, y: Data, weights: Floats) -> float:

@@ -58,6 +58,7 @@ class Trained:
         """The native place of each of `classes`."""
         self.classes = present[self.order]
         self.is_reordered = bool((np.diff(self.order) < 0).any())
+        self._ruled: dict[bool, _mercer.Model] = {}
         self.layout: Any = None
         """Where an estimator keeps its coefficients, once it has laid them out."""
 
@@ -116,7 +117,10 @@ class Trained:
 
     def deciding_by_scores(self, *, breaks_ties: bool = False) -> _mercer.Model:
         """With scikit-learn's rule, in which ties go to the first of `classes`."""
-        return self.native.deciding_by_scores(self.order.tolist(), breaks_ties)
+        if breaks_ties not in self._ruled:
+            ruled = self.native.deciding_by_scores(self.order.tolist(), breaks_ties)
+            self._ruled[breaks_ties] = ruled
+        return self._ruled[breaks_ties]
 
     def predicted_labels(self, outputs: Floats) -> NDArray[Any]:
         return self.labels[outputs.astype(np.intp)]

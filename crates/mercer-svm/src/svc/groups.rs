@@ -27,8 +27,8 @@ impl Groups {
         self.0.iter().map(|rows| rows.iter().map(|(_, weight)| weight).sum()).collect()
     }
 
-    pub(super) fn rows_by_class(&self) -> Vec<u32> {
-        self.0.iter().flatten().map(|&(row, _)| row as u32).collect()
+    pub(super) fn rows_by_class(&self) -> Vec<Vec<u32>> {
+        self.0.iter().map(|rows| rows.iter().map(|&(row, _)| row as u32).collect()).collect()
     }
 
     pub(super) fn size_of(&self, (earlier, later): (usize, usize)) -> usize {

@@ -1,13 +1,15 @@
 //! Solving every pair of classes.
 
 use mercer_data::class_pairs;
-use mercer_kernel::KernelMatrix;
+use mercer_kernel::{KernelMatrix, Table};
 use mercer_monitor::Monitor;
 use mercer_optim::smo::Smo;
 
 use super::calibration::{Calibration, Folding, calibrate};
 use super::groups::Groups;
+use crate::dual::Dual;
 use crate::solver::{Solved, Solver};
+use crate::tabulation::ClassTable;
 use crate::workers::share_out;
 use crate::{Result, nu};
 
@@ -43,22 +45,49 @@ impl Training<'_> {
         let mut queue: Vec<_> = class_pairs(classes).enumerate().collect();
         queue.sort_by_key(|&(_, pair)| std::cmp::Reverse(self.groups.size_of(pair)));
         let workers = rayon::current_num_threads().min(queue.len());
-        // A small pair needs nearly all of its values, and most of those serve other pairs too.
-        let rows = self.groups.rows_by_class();
-        let pairs_are_small = classes > 2 && 2 * rows.len() <= SMALL_PAIR * classes;
-        let table_bytes = if pairs_are_small { matrix.tabulate(&rows, monitor) } else { 0 };
+        let (tables, table_bytes) = self.shared_tables(&mut matrix, monitor);
         let memory_left = 1.0 - table_bytes as f64 / monitor.limits().memory.max(1) as f64;
         let smo = Smo { memory_share: memory_left, ..smo }.divided_among(workers);
         let solver = || Solver::new(&matrix, smo, monitor);
         let mut trained = share_out(queue.len(), workers, solver, |solver, place| {
             let (number, pair) = queue[place];
-            Ok((number, self.pair(solver, pair)?))
+            Ok((number, self.pair(solver, pair, &tables)?))
         })?;
         trained.sort_unstable_by_key(|&(number, _)| number);
         Ok(trained.into_iter().map(|(_, pair)| pair).collect())
     }
 
-    fn pair(&self, solver: &mut Solver<'_>, pair: (usize, usize)) -> Result<TrainedPair> {
+    /// Sets up what pairs share, and counts its bytes: the whole matrix, or each class's own part.
+    fn shared_tables(
+        &self,
+        matrix: &mut KernelMatrix<'_>,
+        monitor: &Monitor<'_>,
+    ) -> (Vec<ClassTable>, usize) {
+        let classes = self.groups.rows_by_class();
+        let rows = classes.concat();
+        if classes.len() == 2 || !matrix.exact().cost().is_high() {
+            return (Vec::new(), 0);
+        }
+        // A small pair needs nearly all of its values, and too few to compute them at full speed.
+        if 2 * rows.len() <= SMALL_PAIR * classes.len()
+            && let bytes @ 1.. = matrix.tabulate(&rows, monitor)
+        {
+            return (Vec::new(), bytes);
+        }
+        // Each table also has a place for every row.
+        let bytes = |own: &Vec<u32>| Table::bytes(own.len()) + size_of_val(matrix.first_equal());
+        match classes.iter().map(bytes).sum() {
+            bytes if bytes > monitor.limits().memory / 2 => (Vec::new(), 0),
+            bytes => (classes.into_iter().map(ClassTable::new).collect(), bytes),
+        }
+    }
+
+    fn pair(
+        &self,
+        solver: &mut Solver<'_>,
+        pair: (usize, usize),
+        tables: &[ClassTable],
+    ) -> Result<TrainedPair> {
         if let Err(status) = solver.monitor.may_measure() {
             let calibration = self.folding.map(|_| Calibration::UNFITTED);
             let solved = Solved::not_begun(status);
@@ -66,16 +95,28 @@ impl Training<'_> {
         }
         let classes = self.groups.dual(pair, self.costs);
         let with_nu = self.nu.map(|nu| classes.clone().with_free_margin(nu));
-        let (mut iterate, cost_scale) = match &with_nu {
+        let tables = tables.get(pair.0).zip(tables.get(pair.1)).map(Into::into);
+        solver.tabulating(with_nu.as_ref().unwrap_or(&classes), tables, &mut |solver| {
+            self.solve(solver, &classes, with_nu.as_ref())
+        })
+    }
+
+    fn solve(
+        &self,
+        solver: &mut Solver<'_>,
+        classes: &Dual,
+        with_nu: Option<&Dual>,
+    ) -> Result<TrainedPair> {
+        let (mut iterate, cost_scale) = match with_nu {
             Some(dual) => nu::classify(solver, dual)?,
-            None => (solver.solve(&classes)?, 1.0),
+            None => (solver.solve(classes)?, 1.0),
         };
         // The folds of a ν problem keep its C.
-        let classes = classes.scaled(cost_scale);
+        let classes = classes.clone().scaled(cost_scale);
         let calibrate =
             |folding| calibrate(solver, &classes, &mut iterate, self.row_weights, folding);
         let calibration = self.folding.map(calibrate).transpose()?;
-        let dual = with_nu.map_or(classes, |dual| dual.scaled(cost_scale));
+        let dual = with_nu.map_or(classes, |dual| dual.clone().scaled(cost_scale));
         Ok(TrainedPair { solved: solver.finish(&dual, iterate), cost_scale, calibration })
     }
 }

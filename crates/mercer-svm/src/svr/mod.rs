@@ -84,8 +84,9 @@ impl<K: Kernel + Clone> Svr<K> {
         let solved = {
             let matrix = KernelMatrix::within(&self.kernel, centred.view(), &monitor)?;
             let mut solver = Solver::new(&matrix, self.settings.solver, &monitor);
-            let iterate =
-                if nu.is_some() { regress(&mut solver, &dual)? } else { solver.solve(&dual)? };
+            let iterate = solver.tabulating(&dual, None, &mut |solver| {
+                if nu.is_some() { regress(solver, &dual) } else { solver.solve(&dual) }
+            })?;
             dual.epsilon = iterate.epsilon;
             vec![solver.finish(&dual, iterate)]
         };

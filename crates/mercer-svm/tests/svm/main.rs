@@ -12,3 +12,4 @@ mod properties;
 mod qp_properties;
 mod refusals;
 mod search;
+mod wide;

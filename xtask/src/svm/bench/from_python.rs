@@ -1,17 +1,13 @@
 //! The same fit from Python and from Rust, on the larger sets.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::{env, fs};
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde_json::json;
-use tempfile::TempDir;
 
 use super::sets::{self, Set};
 use crate::bench::Options;
 use crate::data::Data;
-use crate::python::Python;
+use crate::python::{Python, package};
 use crate::stopwatch::{RULE, Time};
 use crate::svm::handover;
 use crate::{table, workspace};
@@ -61,22 +57,4 @@ fn race(set: &Set, python: &Python) -> Result<Vec<String>> {
     let share = |seconds: f64| format!("{:.1}%", 100.0 * seconds / rust);
     let [one, other] = [rust, ours].map(|seconds| Time::exact(seconds).to_string());
     Ok(vec![set.name.to_owned(), one, other, share(ours - rust), share(outside)])
-}
-
-/// A folder that holds the Python package, with its module freshly built in xtask's own profile.
-fn package() -> Result<TempDir> {
-    workspace::build(&["--lib", "--package", "mercer-py"])?;
-    let (folder, source) = (tempfile::tempdir()?, "crates/mercer-py/python/mercer");
-    let package = folder.path().join("mercer");
-    fs::create_dir(&package)?;
-    for file in fs::read_dir(workspace::root().join(source))? {
-        let file = file?;
-        if file.path().extension().is_some_and(|extension| extension == "py") {
-            fs::copy(file.path(), package.join(file.file_name()))?;
-        }
-    }
-    let module = env::current_exe()?.with_file_name(format!("{DLL_PREFIX}mercer_py{DLL_SUFFIX}"));
-    let name = if cfg!(windows) { "_mercer.pyd" } else { "_mercer.abi3.so" };
-    fs::copy(&module, package.join(name)).with_context(|| module.display().to_string())?;
-    Ok(folder)
 }
