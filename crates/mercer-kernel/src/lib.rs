@@ -27,6 +27,7 @@ mod runs;
 mod standard;
 mod stored;
 mod table;
+mod triangle;
 
 pub use combinations::Combinations;
 pub use combined::{Product, Scaled, Sum};

@@ -11,6 +11,7 @@ use crate::choice::Choice;
 use crate::duplicates::first_equal_rows;
 use crate::fused::Fused;
 use crate::table::Table;
+use crate::triangle::Triangle;
 use crate::{Error, Kernel, StandardKernel, precomputed};
 
 /// Up to this many bytes, a copy in double precision is kept beside the one in single.
@@ -62,12 +63,19 @@ impl<'a> KernelMatrix<'a> {
     /// monitor's memory, and returns the bytes taken. Later problems must keep to those rows, and
     /// read the table quickest if theirs are neighbours in `rows`.
     pub fn tabulate(&mut self, rows: &[u32], monitor: &Monitor<'_>) -> usize {
-        let (bytes, mut table) = (Table::bytes(rows.len()), Table::default());
+        let bytes = Triangle::bytes(rows.len());
         if self.exact.cost().is_high()
             && bytes <= monitor.limits().memory / 2
-            && table.fill(self, rows.into(), monitor).is_ok()
+            && let Some(table) = Triangle::new(self.exact(), rows, monitor)
         {
-            (self.exact, self.fast) = (Box::new(table), None);
+            self.exact = Box::new(Entries::new(self.exact.order(), move |i, j| table.entry(i, j)));
+            self.fast = None;
+            // A row that stands for others has to be in the table.
+            let mut is_tabulated = vec![false; self.first_equal.len()];
+            rows.iter().for_each(|&row| is_tabulated[row as usize] = true);
+            for (row, first) in (0..).zip(self.first_equal.to_mut()) {
+                *first = if is_tabulated[*first as usize] { *first } else { row };
+            }
             return bytes;
         }
         0

@@ -1,17 +1,11 @@
 //! What every model holds: linear functions f(x) = w·x + b that share their columns.
 
-use std::borrow::Cow;
-
 use mercer_data::input::{check_features, rows};
-use mercer_linalg::simd::vectorized;
 use mercer_linalg::threads::{job_size, par_for_each};
 use mercer_linalg::{Element, IntoMatrix, MatrixView};
 
-use crate::Error;
 use crate::design::{ColumnIndex, add};
-
-/// Dense rows scored together, so that no sum waits for its own last term.
-const ROWS: usize = 6;
+use crate::{Error, dense_scores};
 
 mercer_data::checked_serde! {
     /// One or more linear functions. A column that is not listed has weight 0 in all of them.
@@ -87,53 +81,22 @@ impl Functions {
     }
 
     fn score_dense<T: Element>(&self, values: &[T], width: usize, scores: &mut [f64]) {
-        match self.count() {
-            1 => self.score_in_lanes::<T, 1>(values, width, scores),
-            _ => self.score_in_lanes::<T, 8>(values, width, scores),
-        }
-    }
-
-    /// `LANES` functions at a time.
-    fn score_in_lanes<T: Element, const LANES: usize>(
-        &self,
-        values: &[T],
-        width: usize,
-        scores: &mut [f64],
-    ) {
-        let (count, blocks) = (self.count(), self.blocks::<LANES>(width));
-        let step = job_size(values.len() / width, blocks.len()).next_multiple_of(ROWS);
-        let parts = scores.chunks_mut(step * count).zip(values.chunks(step * width));
-        par_for_each(parts, |(scores, values)| {
-            for (scores, x) in scores.chunks_mut(ROWS * count).zip(values.chunks(ROWS * width)) {
-                for (first, weights) in (0..).step_by(LANES).zip(blocks.chunks(width)) {
-                    for (scores, sums) in scores.chunks_mut(count).zip(products(x, weights)) {
-                        let terms = sums.iter().zip(&self.biases[first..]);
-                        scores[first..]
-                            .iter_mut()
-                            .zip(terms)
-                            .for_each(|(to, (sum, b))| *to = sum + b);
-                    }
-                }
-            }
-        });
-    }
-
-    /// For each `LANES` functions in turn, their weights for the first `width` columns.
-    fn blocks<const LANES: usize>(&self, width: usize) -> Cow<'_, [[f64; LANES]]> {
+        let (count, stride) = (self.count(), dense_scores::stride(self.count()));
         let is_whole = self.columns.get(width - 1).is_some_and(|&last| last as usize == width - 1);
-        if self.count() == LANES && is_whole {
-            return self.weights.as_chunks().0[..width].into();
+        if count == stride && is_whole {
+            return dense_scores::write(
+                &self.weights[..width * count],
+                &self.biases,
+                values,
+                scores,
+            );
         }
-        let mut blocks = vec![[0.0; LANES]; self.count().div_ceil(LANES) * width];
+        let mut padded = vec![0.0; width * stride];
         let columns = self.columns.iter().map(|&it| it as usize).take_while(|&it| it < width);
-        for (column, weights) in columns.zip(self.weights.chunks(self.count())) {
-            for (lanes, weights) in
-                blocks[column..].iter_mut().step_by(width).zip(weights.chunks(LANES))
-            {
-                lanes[..weights.len()].copy_from_slice(weights);
-            }
+        for (column, weights) in columns.zip(self.weights.chunks(count)) {
+            padded[column * stride..][..count].copy_from_slice(weights);
         }
-        blocks.into()
+        dense_scores::write(&padded, &self.biases, values, scores);
     }
 
     fn score_sparse(&self, x: MatrixView<'_>, scores: &mut [f64]) {
@@ -155,29 +118,4 @@ impl Functions {
             },
         );
     }
-}
-
-/// w·x for up to `ROWS` rows and each lane. A sum goes column by column, as a sparse row's does,
-/// so that both give the same bits.
-fn products<T: Element, const LANES: usize>(
-    x: &[T],
-    weights: &[[f64; LANES]],
-) -> [[f64; LANES]; ROWS] {
-    vectorized(
-        #[inline(always)]
-        || {
-            let (width, mut sums) = (weights.len(), [[0.0; LANES]; ROWS]);
-            let rows: [&[T]; ROWS] =
-                std::array::from_fn(|row| &x[(row * width).min(x.len() - width)..][..width]);
-            for (column, weights) in weights.iter().enumerate() {
-                for (sums, row) in sums.iter_mut().zip(rows) {
-                    let value: f64 = row[column].into();
-                    for lane in 0..LANES {
-                        sums[lane] += weights[lane] * value;
-                    }
-                }
-            }
-            sums
-        },
-    )
 }

@@ -3,6 +3,7 @@
 
 mod certificate;
 mod classifier;
+mod dense_scores;
 mod design;
 mod error;
 mod functions;
