@@ -127,7 +127,7 @@ class KernelMachine(Estimator):
     def _matrix(self, X: Data, **form: Any) -> Matrix:
         if callable(self.kernel):
             return Matrix.of(self._gram(X))
-        if self._takes_gram and np.shape(X)[1:] != (self.n_features_in_,):
+        if self._takes_gram and getattr(X, "shape", ())[1:] != (self.n_features_in_,):
             # As in scikit-learn, a NaN is named before a wrong shape.
             form["ensure_all_finite"] = True
         return super()._matrix(X, **form)
