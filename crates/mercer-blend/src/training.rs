@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use mercer_data::SplitConstraints;
 use mercer_data::input::{check_count, check_features, require};
 use mercer_estimator::shared::*;
+use mercer_linalg::sort;
 use mercer_nn::table::{Column, CrossFit, Frame, Response};
 
 use crate::family::Member;
@@ -69,7 +70,7 @@ impl Settings {
             });
             parts.extend((weight > 0.0).then_some(Part { family, weight, members: fit.members }));
         }
-        leaderboard.sort_by(|a, b| a.loss.total_cmp(&b.loss));
+        sort::by_key(&mut leaderboard, |it| it.loss);
         let (out_of_fold, loss) = stack.assess(&blended);
         let report = BlendReport {
             status,

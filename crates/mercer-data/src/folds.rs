@@ -1,3 +1,4 @@
+use mercer_linalg::sort;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -16,7 +17,7 @@ impl Folds {
     /// Divides `rows`, so that the parts' sizes differ by at most one, within each class too.
     pub fn split(&self, mut rows: Vec<usize>, class_of: impl Fn(usize) -> u32) -> Vec<Vec<usize>> {
         rows.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(self.seed));
-        rows.sort_by_key(|&row| class_of(row));
+        sort::by_key(&mut rows, |&row| class_of(row));
         let part = |first: usize| rows[first..].iter().copied().step_by(self.count).collect();
         (0..self.count.min(rows.len())).map(part).collect()
     }

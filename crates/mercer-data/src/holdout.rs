@@ -1,3 +1,4 @@
+use mercer_linalg::sort;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -17,7 +18,7 @@ impl Holdout {
     /// near as whole rows allow, and keeps at least one row.
     pub fn pick(&self, mut rows: Vec<usize>, class_of: impl Fn(usize) -> u32) -> Vec<usize> {
         rows.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(self.seed));
-        rows.sort_by_key(|&row| class_of(row));
+        sort::by_key(&mut rows, |&row| class_of(row));
         let (mut picked, mut seen) = (Vec::new(), 0);
         for class in rows.chunk_by(|&a, &b| class_of(a) == class_of(b)) {
             // Rounding the running total lets small classes add up to their share together.
@@ -26,7 +27,7 @@ impl Holdout {
             picked.extend(&class[..count.min(class.len() - 1)]);
             seen += class.len();
         }
-        picked.sort_unstable();
+        sort::indices(&mut picked);
         picked
     }
 }

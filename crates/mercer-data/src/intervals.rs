@@ -4,6 +4,8 @@
 //! predictions. The interval is ŷ ± q s(ŷ), and q is the ⌈(n + 1) coverage⌉-th least of n such scores.
 //! Lei and others, "Distribution-free predictive inference for regression" (2018), section 5.2.
 
+use mercer_linalg::sort;
+
 use crate::metrics::mean;
 
 /// s is measured in bins of at least so many rows, and is linear between their centres.
@@ -29,7 +31,7 @@ impl Intervals {
     pub fn fit(truth: &[f64], predicted: &[f64]) -> Option<Self> {
         let residual = |(truth, &said): (&f64, &f64)| (said, (truth - said).abs());
         let mut rows = Vec::from_iter(truth.iter().zip(predicted).map(residual));
-        rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort::by_key(&mut rows, |it| it.0);
         let (count, bins) = (rows.len(), (rows.len() / BIN_ROWS).clamp(1, MOST_BINS));
         // A bin with no errors must not make every other row's score infinite.
         let least = (mean(rows.iter().map(|row| row.1))? / 100.0).max(f64::MIN_POSITIVE);
@@ -40,7 +42,7 @@ impl Intervals {
         let spreads: Vec<_> = (0..bins).filter_map(spread).collect();
 
         let mut scores = Vec::from_iter(rows.iter().map(|row| row.1 / spread_at(&spreads, row.0)));
-        scores.sort_unstable_by(f64::total_cmp);
+        sort::values(&mut scores);
         let kept = count.min(MOST_QUANTILES);
         let quantiles = (1..=kept).map(|run| scores[(run * count).div_ceil(kept) - 1]).collect();
         let is_never_negative = truth.iter().all(|&value| value >= 0.0);

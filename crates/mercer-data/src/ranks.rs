@@ -3,6 +3,8 @@
 //! Gorishniy, Rubachev and Babenko, "On embeddings for numerical features in tabular deep
 //! learning" (2022).
 
+use mercer_linalg::sort;
+
 crate::checked_serde! {
     /// A column's empirical distribution function, kept at some quantiles and linear between them.
     #[doc(alias("QuantileTransformer", "KBinsDiscretizer", "PLE"))]
@@ -17,7 +19,7 @@ crate::checked_serde! {
 impl Ranks {
     /// Cuts finite `values` into at most so many `pieces`, with about as many values in each.
     pub fn of(mut values: Vec<f64>, pieces: usize) -> Self {
-        values.sort_unstable_by(f64::total_cmp);
+        sort::values(&mut values);
         Self::of_sorted(&values, pieces)
     }
 

@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
+use mercer_linalg::sort;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -112,7 +113,7 @@ impl SplitConstraints {
             }
             (None, Some(groups)) => {
                 let mut groups = shuffled_groups(rows, groups, folds.seed);
-                groups.sort_by_key(|group| Reverse(group.len()));
+                sort::by_key(&mut groups, |group| Reverse(group.len()));
                 assign_groups(groups, folds.count, class_of)
             }
             (None, None) => folds.split(rows.to_vec(), class_of),
@@ -121,7 +122,7 @@ impl SplitConstraints {
 
     /// `test`, with all of `rows` that may be fitted to predict it.
     fn around(&self, rows: &[usize], mut test: Vec<usize>) -> Split {
-        test.sort_unstable();
+        sort::indices(&mut test);
         let mut training = rows.to_vec();
         training.retain(|row| test.binary_search(row).is_err());
         if let Some(times) = &self.times {
@@ -132,14 +133,14 @@ impl SplitConstraints {
             let tested: HashSet<u32> = test.iter().map(|&row| groups[row]).collect();
             training.retain(|&row| !tested.contains(&groups[row]));
         }
-        training.sort_unstable();
+        sort::indices(&mut training);
         Split { train: training, test }
     }
 }
 
 fn by_time(rows: &[usize], times: &[f64]) -> Vec<usize> {
     let mut rows = rows.to_vec();
-    rows.sort_by(|&a, &b| times[a].total_cmp(&times[b]));
+    sort::by_key(&mut rows, |&at| times[at]);
     rows
 }
 

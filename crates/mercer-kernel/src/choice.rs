@@ -6,7 +6,6 @@
 //! their square root would magnify what is lost.
 
 use mercer_linalg::{InstructionSet, MatrixView, Product, Real};
-use rayon::prelude::*;
 
 use crate::embedding::{Embedding, Layout};
 use crate::grid::Grid;
@@ -192,7 +191,7 @@ fn sample(x: MatrixView<'_>, count: usize) -> Vec<u32> {
 fn columns_in_use(x: MatrixView<'_>) -> Vec<u32> {
     let mut columns = Vec::with_capacity(x.stored());
     (0..x.rows()).for_each(|row| x.row(row).for_each(|column, _| columns.push(column as u32)));
-    columns.par_sort_unstable();
+    columns.sort_unstable();
     columns.dedup();
     columns.shrink_to_fit();
     columns

@@ -1,7 +1,7 @@
 //! The squared distances between all rows, computed once. They give the RBF kernel for every γ.
 
 use mercer_linalg::threads::try_par_map;
-use mercer_linalg::{MatrixView, Panel, Real};
+use mercer_linalg::{MatrixView, Panel, Real, sort};
 use mercer_optim::smo::Gram;
 use mercer_optim::{Monitor, Status};
 
@@ -49,7 +49,7 @@ impl Distances {
         }
         let products = Fused::<f64>::new(x, choice.into(), true);
         let mut rows: Vec<u32> = (0..u32::try_from(count).ok()?).collect();
-        rows.sort_by_key(|&row| group(row as usize));
+        sort::by_key(&mut rows, |&row| group(row as usize));
         let norms: Vec<f64> = rows.iter().map(|&row| products.diagonal(row)).collect();
 
         let mut table = vec![0.0; count * count];

@@ -7,8 +7,8 @@
 //! φₖ(x) = √(d! / k₁!k₂!…) · u₁^k₁ · u₂^k₂ · …
 //! ```
 
+use mercer_linalg::threads::try_par_map;
 use mercer_linalg::{IntoMatrix, Matrix, Row};
-use rayon::prelude::*;
 
 use crate::error::require;
 use crate::{Error, Kernel, Polynomial};
@@ -86,7 +86,7 @@ impl PolynomialMap {
         let len = x.rows().checked_mul(self.features).filter(|&len| len <= Self::MAX_VALUES);
         let too_many = Error::TooLarge { what: "mapped values", limit: Self::MAX_VALUES };
         let mut values = vec![0.0; len.ok_or(too_many)?];
-        values.par_chunks_mut(self.features.max(1)).enumerate().try_for_each(|(row, out)| {
+        try_par_map(values.chunks_mut(self.features.max(1)).enumerate(), |(row, out)| {
             self.apply(x.row(row)).map(|features| out.copy_from_slice(&features))
         })?;
         Ok(Matrix::dense(values, x.rows(), self.features).expect("a value for each cell"))

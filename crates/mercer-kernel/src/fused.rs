@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use mercer_linalg::threads::par_flat_map;
 use mercer_linalg::{MatrixView, Panel, Points, Real};
 use mercer_optim::smo::{Columns, Cost, Gram};
 use rayon::prelude::*;
@@ -28,7 +29,7 @@ pub(crate) struct Fused<'a, T> {
 impl<'a, T: Real> Fused<'a, T> {
     pub(crate) fn new(x: MatrixView<'a>, choice: Arc<Choice>, keep_copy: bool) -> Self {
         let error = |&size| rounding::error::<T>(&choice.embedding, size);
-        let errors = choice.sizes.par_iter().with_min_len(4096).map(error).collect();
+        let errors = par_flat_map(choice.sizes.chunks(4096), |all| all.iter().map(error).collect());
         let matrix = Self { x, choice, packed: keep_copy.then(OnceLock::new), errors };
         if x.rows() > FEW_ROWS {
             matrix.packed();
@@ -58,8 +59,9 @@ impl<'a, T: Real> Fused<'a, T> {
         let pack = |columns| {
             self.with_points(columns, |points, columns| Panel::pack(formula, points, columns))
         };
-        let panels_in_task = if self.cost().per_value > 100.0 { 1 } else { 3 };
-        columns.par_chunks(Panel::<T>::CAPACITY).with_min_len(panels_in_task).map(pack).collect()
+        let panels_in_task = if self.cost().per_value > 100.0 { 1 } else { 4 };
+        let tasks = columns.chunks(panels_in_task * Panel::<T>::CAPACITY);
+        par_flat_map(tasks, |columns| columns.chunks(Panel::<T>::CAPACITY).map(pack).collect())
     }
 
     /// Runs `work` on tasks of `rows` against this many columns. Each row has `stride` of `out`.

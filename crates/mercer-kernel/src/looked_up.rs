@@ -4,8 +4,8 @@ use std::f64::consts::LOG2_E;
 
 use mercer_linalg::Real;
 use mercer_linalg::simd::{InstructionSet, MAX_LANES, Simd, Task, Vector};
+use mercer_linalg::threads::par_for_each;
 use mercer_optim::smo::{Columns, Cost, Gram};
-use rayon::prelude::*;
 
 use crate::Distances;
 
@@ -92,16 +92,18 @@ struct LookedUpColumns<'a> {
 
 impl<T: Real> Columns<T> for LookedUpColumns<'_> {
     fn block(&self, rows: &[u32], values: &mut [T], stride: usize) {
-        let rows = values.par_chunks_mut(stride.max(1)).zip(rows);
-        rows.with_min_len(TASK_VALUES / stride.max(1) + 1).for_each(|(values, &row)| {
-            self.matrix.fill(row, &self.places, &mut values[..self.places.len()]);
+        let (stride, step) = (stride.max(1), TASK_VALUES / stride.max(1) + 1);
+        par_for_each(values.chunks_mut(step * stride).zip(rows.chunks(step)), |(values, rows)| {
+            for (values, &row) in values.chunks_mut(stride).zip(rows) {
+                self.matrix.fill(row, &self.places, &mut values[..self.places.len()]);
+            }
         });
     }
 
     /// The table is symmetric, so each column is read as a row.
     fn add_sums(&self, rows: &[u32], weights: &[f64], sums: &mut [f64]) {
         let step = (TASK_VALUES / self.columns.len().max(1)).max(1024);
-        sums.par_chunks_mut(step).zip(rows.par_chunks(step)).for_each(|(sums, rows)| {
+        par_for_each(sums.chunks_mut(step).zip(rows.chunks(step)), |(sums, rows)| {
             let (places, mut values) = (self.matrix.places(rows), vec![T::default(); rows.len()]);
             for (&column, weight) in self.columns.iter().zip(weights) {
                 self.matrix.fill(column, &places, &mut values);

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use mercer_linalg::simd::MAX_LANES;
+use mercer_linalg::threads::par_map;
 use mercer_linalg::{Aligned, MatrixView, Panel, Points, Real, add_combinations};
-use rayon::prelude::*;
 
 use crate::choice::Choice;
 use crate::embedding::Embedding;
@@ -85,7 +85,7 @@ impl<T: Real> Plan<T> {
                 let (centres, coefficients): (Vec<u32>, Vec<f64>) =
                     terms.filter(|&(_, &c)| (c > 0.0 || !is_relative) == is_first).unzip();
                 let step = Panel::<T>::CAPACITY;
-                centres.par_chunks(step).zip(coefficients.par_chunks(step)).map(pack).collect()
+                par_map(centres.chunks(step).zip(coefficients.chunks(step)), pack)
             };
             Form::Single([true, false].map(side))
         } else {

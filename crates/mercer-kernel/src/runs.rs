@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mercer_linalg::Real;
+use mercer_linalg::{Real, sort};
 
 use crate::Expansion;
 use crate::rounding::COMBINED_AT_ONCE;
@@ -35,7 +35,7 @@ pub(crate) fn runs<T: Real>(centres: usize, expansions: &[Expansion]) -> Vec<Run
     }
     let mut order: Vec<u32> =
         (0..centres as u32).filter(|&centre| users[centre as usize].0 != usize::MAX).collect();
-    order.sort_by_key(|&centre| users[centre as usize]);
+    sort::by(&mut order, |&a, &b| users[a as usize].cmp(&users[b as usize]));
     let mut position = vec![0; centres];
     order.iter().enumerate().for_each(|(place, &centre)| position[centre as usize] = place);
 

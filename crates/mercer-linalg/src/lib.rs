@@ -15,6 +15,7 @@ mod quantile;
 mod row;
 pub mod simd;
 pub mod skinny;
+pub mod sort;
 pub mod threads;
 mod view;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
+use mercer_linalg::threads::{par_flat_map, par_for_each, par_map};
 
 /// The fewest stored values that are worth a thread.
 const MIN_CHUNK: usize = 30_000;
@@ -34,7 +34,7 @@ impl Workers {
         if self.0 == 1 {
             return vec![work(0..len)];
         }
-        self.chunks(len).collect::<Vec<_>>().into_par_iter().map(work).collect()
+        par_map(self.chunks(len), work)
     }
 
     /// `work` on each of `jobs`, which the threads take as they come free.
@@ -42,7 +42,7 @@ impl Workers {
         if self.0 == 1 {
             return jobs.for_each(work);
         }
-        jobs.collect::<Vec<_>>().into_par_iter().for_each(&work);
+        par_for_each(jobs, work);
     }
 
     /// Both `values` of each of `0..len`.
@@ -69,7 +69,7 @@ impl Workers {
         if self.0 == 1 {
             return (0..len).map(value).collect();
         }
-        (0..len).into_par_iter().with_max_len(len.div_ceil(16 * self.0)).map(&value).collect()
+        par_flat_map(Self(16 * self.0).chunks(len), |chunk| chunk.map(&value).collect())
     }
 
     /// The sums of `terms` over `0..len`.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use bytemuck::{cast_slice, pod_read_unaligned};
 use half::{bf16, f16};
+use mercer_linalg::sort;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
@@ -146,7 +147,7 @@ fn convert<T: Float>(
         return Err(format!("{name} holds NaN or infinity"));
     }
     let mut back: Vec<_> = (0..axes.len()).collect();
-    back.sort_by_key(|&axis| axes[axis]);
+    sort::by_key(&mut back, |&axis| axes[axis]);
     Tensor::new(&wanted, &values)
         .and_then(|tensor| tensor.permute(&back))
         .map_err(|error| format!("{name}: {error}"))

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use mercer_data::{ClassNames, Labels, parse_number};
+use mercer_linalg::sort;
 use serde::Serialize;
 
 use crate::Error;
@@ -84,7 +85,7 @@ impl TaskReason {
     }
 
     fn of_whole_numbers(mut numbers: Vec<f64>) -> Result<Self, Error> {
-        numbers.sort_unstable_by(f64::total_cmp);
+        sort::values(&mut numbers);
         let counts = numbers.chunk_by(|a, b| a == b).map(<[f64]>::len);
         let (rows, distinct) = (numbers.len(), counts.clone().count());
         let (Some(rarest), Some(commonest)) = (counts.clone().min(), counts.max()) else {

@@ -1,5 +1,6 @@
 //! A hyperparameter search, as the page lays it out.
 
+use mercer_linalg::sort;
 use mercer_pipeline::{Trial, Tuning};
 use serde_json::Value;
 
@@ -57,7 +58,7 @@ pub(crate) fn spell_trial(axes: &[SearchAxis<'_>], trial: &Trial) -> String {
 pub(crate) fn ranked(&Tuning { metric, ref trials, best, .. }: &Tuning) -> Vec<&Trial> {
     let mut trials: Vec<_> = trials.iter().enumerate().collect();
     trials.retain(|(_, trial)| trial.score.is_finite());
-    trials.sort_by(|&(first, a), &(second, b)| {
+    sort::by(&mut trials, |&(first, a), &(second, b)| {
         let tiers = (Some(first) != best, !a.is_full).cmp(&(Some(second) != best, !b.is_full));
         tiers.then(metric.signed(b.score).total_cmp(&metric.signed(a.score)))
     });

@@ -1,6 +1,7 @@
 //! What a model can be asked about tracks. In each answer, a track is its place among those given.
 
 use mercer_data::metrics::Ranking;
+use mercer_linalg::sort;
 use mercer_nn::par_map;
 use mercer_recommend::{Interactions, Scored, top_items};
 
@@ -84,7 +85,7 @@ impl Model {
                 all.min_by(strongest_first).filter(|peak| peak.response > 0.0)
             };
             let mut peaks: Vec<_> = tracks.iter().filter_map(peak).collect();
-            peaks.sort_by(strongest_first);
+            sort::by(&mut peaks, strongest_first);
             peaks[..count.min(peaks.len())].to_vec()
         };
         Ok((0..self.filters()).map(peaks).collect())

@@ -5,7 +5,7 @@
 //! apart with no model: among the rows, and the midpoints of pairs of rows.
 
 use mercer_data::input::{check_features, kept_rows, require_share, rows};
-use mercer_linalg::Quantile;
+use mercer_linalg::{Quantile, sort};
 use mercer_optim::smo::sample_key;
 
 use crate::{AsVector, Error, IntoMatrix, OneClass, Precomputed, Result};
@@ -59,7 +59,7 @@ pub fn one_class_gamma<'a>(
 
 /// Some of `rows`, each about as often as its weight says.
 fn sample(mut rows: Vec<usize>, weights: &[f64]) -> Vec<usize> {
-    rows.sort_unstable_by_key(|&row| sample_key(row));
+    sort::by_key(&mut rows, |&row| sample_key(row));
     let step = weights.iter().sum::<f64>() / rows.len().min(SAMPLE) as f64;
     let (mut sample, mut steps) = (Vec::new(), 0.5);
     for row in rows {

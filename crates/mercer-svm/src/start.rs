@@ -4,6 +4,7 @@
 //! back. So a large problem first solves a sample of itself, and starts with the rows to which that
 //! solution gives the most slack.
 
+use mercer_linalg::sort;
 use mercer_optim::smo::{product, sample_key};
 
 use crate::Result;
@@ -30,7 +31,7 @@ pub(crate) fn start(solver: &mut Solver<'_>, dual: &Dual, sizes: [f64; 2]) -> Re
     };
     let ranked = gradient.map(|gradient| {
         let mut order = order.clone();
-        order.sort_by(|&a, &b| gradient[a].total_cmp(&gradient[b]));
+        sort::by_key(&mut order, |&at| gradient[at]);
         fill(dual, &order, sizes)
     });
     Ok(ranked.filter(|&(_, has_room)| has_room).unwrap_or_else(|| fill(dual, &order, sizes)))
@@ -39,14 +40,14 @@ pub(crate) fn start(solver: &mut Solver<'_>, dual: &Dual, sizes: [f64; 2]) -> Re
 /// `0..count`, in an order whose every beginning takes evenly from the whole.
 pub(crate) fn evenly_mixed(count: usize) -> Vec<usize> {
     let mut order = Vec::from_iter(0..count);
-    order.sort_unstable_by_key(|&place| sample_key(place));
+    sort::by_key(&mut order, |&place| sample_key(place));
     order
 }
 
 /// `dual` on one row in `thinning`, the first by `order`, each with that many times its cost.
 pub(crate) fn thinned(dual: &Dual, order: &[usize], thinning: usize) -> Dual {
     let mut places = order[..order.len() / thinning].to_vec();
-    places.sort_unstable();
+    sort::indices(&mut places);
     let scaled = |place: usize| {
         let (example, scale) = (dual.examples[place], thinning as f64);
         Example { lower: scale * example.lower, upper: scale * example.upper, ..example }

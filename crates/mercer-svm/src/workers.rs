@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use mercer_linalg::sort;
 use mercer_linalg::threads::try_par_map;
 
 use crate::Result;
@@ -25,6 +26,6 @@ pub(crate) fn share_out<S, R: Send>(
         done.inspect_err(|_| next.store(count, Relaxed))
     };
     let mut results = Vec::from_iter(try_par_map(0..workers, work)?.into_iter().flatten());
-    results.sort_unstable_by_key(|&(number, _)| number);
+    sort::by_key(&mut results, |&(number, _)| number);
     Ok(results.into_iter().map(|(_, result)| result).collect())
 }

@@ -177,6 +177,13 @@ impl Cells {
         self.get(row).text(&self.words)
     }
 
+    /// Whether a cell is missing, in a column of numbers or dates.
+    pub(crate) fn is_missing(&self, row: usize, missing: Missing<'_>) -> bool {
+        // None of the usual words is a scalar, which is slow to spell.
+        let may_be = missing.0.is_some() || matches!(self.get(row), Cell::Word(_));
+        may_be && missing.in_numeric(&self.text(row))
+    }
+
     /// Whether its source knew every cell to be text.
     pub(crate) fn is_text(&self) -> bool {
         self.seen.text && !self.seen.other

@@ -4,6 +4,7 @@
 //! against those of random pairs, as in von Neumann's ratio (1941). That takes one sort a column.
 
 use mercer_data::Ranks;
+use mercer_linalg::sort;
 use mercer_linalg::threads::par_map;
 
 use crate::Typed;
@@ -45,10 +46,14 @@ struct Sample {
 impl Sample {
     fn of(targets: &[f64], are_classes: bool, rows: &[usize]) -> Self {
         let mut rows = Vec::from_iter(rows.iter().map(|&row| (scrambled(row), row)));
-        rows.sort_unstable();
-        let mut rows = Vec::from_iter(rows.iter().take(MOST_ROWS).map(|it| (it.1, targets[it.1])));
+        if rows.len() > MOST_ROWS {
+            rows.select_nth_unstable(MOST_ROWS);
+            rows.truncate(MOST_ROWS);
+        }
+        sort::by_key(&mut rows, |it| it.0);
+        let mut rows = Vec::from_iter(rows.iter().map(|it| (it.1, targets[it.1])));
         let mut sorted = Vec::from_iter(rows.iter().map(|it| it.1));
-        sorted.sort_unstable_by(f64::total_cmp);
+        sort::values(&mut sorted);
         let count = rows.len() as f64;
         let chance = if are_classes {
             1.0 - sorted.chunk_by(f64::eq).map(|it| (it.len() as f64 / count).powi(2)).sum::<f64>()
@@ -65,7 +70,7 @@ impl Sample {
         /// Fewer differences than this are too few to judge by.
         const LEAST_EXPECTED: f64 = 10.0;
         let mut rows = Vec::from_iter(self.rows.iter().map(|&(row, target)| (value(row), target)));
-        rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort::by_key(&mut rows, |it| it.0);
         let difference = |pair: &[(f64, f64)]| match pair[0].1 - pair[1].1 {
             _ if !is_ordered && pair[0].0 != pair[1].0 => self.chance,
             step if self.are_classes => f64::from(step != 0.0),

@@ -19,7 +19,7 @@ impl Unit {
     pub(crate) fn likely(cells: &Cells, missing: Missing<'_>) -> Option<Self> {
         const SAMPLE: usize = 500;
         let spread = (0..cells.rows()).step_by(cells.rows() / SAMPLE + 1).chain(0..cells.rows());
-        let present = spread.filter(|&row| !missing.in_numeric(&cells.text(row)));
+        let present = spread.filter(|&row| !cells.is_missing(row, missing));
         let sample: Vec<_> = present.take(SAMPLE).map(|row| cells.get(row)).collect();
         let count = |unit: Self| {
             let mut read = unit.parser();

@@ -9,6 +9,7 @@ use crate::inference::TypeHint;
 /// the cells are categories.
 fn common(cells: &Cells, missing: Missing<'_>) -> Option<String> {
     const LONGEST: usize = 16;
+    cells.words.iter().find(|word| !missing.in_numeric(word))?;
     let present =
         (0..cells.rows()).map(|row| cells.text(row)).filter(|cell| !missing.in_numeric(cell));
     let sample: Vec<_> = present.take(200).collect();

@@ -1,5 +1,6 @@
 //! What is learnt of one column from the training rows: its mean, its categories or its terms.
 
+use mercer_linalg::sort;
 use serde::{Deserialize, Serialize};
 
 use crate::basis::Basis;
@@ -51,7 +52,7 @@ impl Transform {
                 let range = ends.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
                 let sorted = || {
                     let mut seen = Vec::from_iter(seen.clone());
-                    seen.sort_unstable_by(f64::total_cmp);
+                    sort::values(&mut seen);
                     seen
                 };
                 let basis = numbers.map_or(Basis::PLAIN, |it| Basis::fit(unit, it, &sorted));

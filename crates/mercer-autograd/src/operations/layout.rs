@@ -1,5 +1,7 @@
 //! The same numbers in another shape or order.
 
+use mercer_linalg::sort;
+
 use crate::strides::{Runs, strides};
 use crate::tensor::count;
 use crate::{Backward, Error, Float, Operation, Tensor};
@@ -25,7 +27,7 @@ struct Permute(Vec<usize>);
 impl Permute {
     fn inverse(&self) -> Vec<usize> {
         let mut axes: Vec<_> = (0..self.0.len()).collect();
-        axes.sort_by_key(|&axis| self.0[axis]);
+        sort::by_key(&mut axes, |&axis| self.0[axis]);
         axes
     }
 }

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use mercer_linalg::sort;
+
 use super::mean;
 
 /// The confusion matrix. It holds only the cells that are not 0, so any number of classes fits.
@@ -100,7 +102,7 @@ impl Confusion {
     pub fn mistakes(&self) -> Vec<(usize, usize, usize)> {
         let cells = self.mistakes.iter();
         let mut cells: Vec<_> = cells.map(|(&(truth, said), &rows)| (truth, said, rows)).collect();
-        cells.sort_by_key(|cell| Reverse(cell.2));
+        sort::by_key(&mut cells, |cell| Reverse(cell.2));
         cells
     }
 

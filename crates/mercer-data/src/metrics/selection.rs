@@ -6,6 +6,8 @@
 
 use std::cmp::Ordering;
 
+use mercer_linalg::sort;
+
 /// A near tie, in standard errors of a score. Two models that are scored on the same rows share
 /// most of their mistakes, so their difference is more precise than either score.
 const NEAR: f64 = 0.25;
@@ -43,10 +45,10 @@ impl SelectionScore {
     /// Sorts `items` from the best down. Those that are equal in both scores keep their order.
     pub fn rank<T>(items: &mut [T], key: impl Fn(&T) -> Self) {
         let by_tie_break = |a: &T, b: &T| falling(key(a).tie_break, key(b).tie_break);
-        items.sort_by(|a, b| falling(key(a).score, key(b).score).then(by_tie_break(a, b)));
+        sort::by(items, |a, b| falling(key(a).score, key(b).score).then(by_tie_break(a, b)));
         let Some(top) = items.first().map(&key) else { return };
         let tied = items.partition_point(|item| key(item).score >= top.score - top.margin);
-        items[..tied].sort_by(by_tie_break);
+        sort::by(&mut items[..tied], by_tie_break);
     }
 }
 

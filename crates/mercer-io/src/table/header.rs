@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use mercer_data::Labels;
+use mercer_linalg::sort;
 use mercer_table::cell::{Missing, name_key, numeric_value};
 
 use super::records::Position;
@@ -186,7 +187,7 @@ impl<'a> Evidence<'a> {
     fn is_outlier(&self, at: usize) -> bool {
         let rows = self.below.iter().filter(|row| at < row.cells.len());
         let mut below = Vec::from_iter(rows.filter_map(|row| numeric_value(row.cells.get(at))));
-        below.sort_by(f64::total_cmp);
+        sort::values(&mut below);
         let [least, _, .., most] = below[..] else { return false };
         let near = least - 2.0 * (most - least)..=most + 2.0 * (most - least);
         numeric_value(self.cells[at]).is_some_and(|it| it.fract() == 0.0 && !near.contains(&it))

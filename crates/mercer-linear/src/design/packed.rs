@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use mercer_linalg::threads::par_map;
-use rayon::prelude::*;
+use mercer_linalg::threads::{par_for_each, par_map};
 
 use super::Vector;
 use crate::workers::Workers;
@@ -84,7 +83,7 @@ impl Packed {
         let mut order: Vec<u32> = (0..starts.len() as u32 - 1).collect();
         if !is_dense && positions.len() <= CACHED {
             let len = |&index: &u32| starts[index as usize + 1] - starts[index as usize];
-            order.par_chunks_mut(BLOCK).for_each(|block| block.sort_unstable_by_key(len));
+            par_for_each(order.chunks_mut(BLOCK), |block| block.sort_unstable_by_key(len));
         }
         Self { width, is_dense, precision, starts, positions, singles, doubles, order }
     }

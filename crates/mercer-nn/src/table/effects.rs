@@ -1,5 +1,7 @@
 //! What an additive model found, for a network to start from.
 
+use mercer_linalg::sort;
+
 use super::{Basis, Encoding};
 
 /// Main effects, fitted to one split's training rows.
@@ -43,9 +45,9 @@ impl MainEffects {
             let size =
                 |slot: usize| effect.coefficients.iter().map(|it| it[slot].powi(2)).sum::<f64>();
             let mut slots = Vec::from_iter(0..basis.slots());
-            slots.sort_by(|&a, &b| size(b).total_cmp(&size(a)));
+            sort::by_key(&mut slots, |&at| -size(at));
             slots.truncate(most);
-            slots.sort_unstable();
+            sort::indices(&mut slots);
             match basis {
                 Basis::Levels(values) => *values = pick(values, &slots),
                 Basis::Terms { kept, .. } => *kept = pick(kept, &slots),

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use mercer_data::{Ranks, TfIdf};
+use mercer_linalg::sort;
 use mercer_monitor::{Monitor, Status};
 use serde::{Deserialize, Serialize};
 
@@ -241,9 +242,9 @@ fn of_terms(terms: usize, all: &[Vec<(u32, f64)>], rows: &[usize], most: usize) 
 fn most_frequent<T: Copy>(counted: Vec<(T, usize)>, most: usize) -> Vec<T> {
     let mut places = Vec::from_iter(0..counted.len());
     if places.len() > most {
-        places.sort_by_key(|&at| Reverse(counted[at].1));
+        sort::by_key(&mut places, |&at| Reverse(counted[at].1));
         places.truncate(most);
-        places.sort_unstable();
+        sort::indices(&mut places);
     }
     places.into_iter().map(|at| counted[at].0).collect()
 }

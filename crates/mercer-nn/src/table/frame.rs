@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use mercer_data::Calendar;
-use mercer_linalg::MatrixView;
+use mercer_linalg::{MatrixView, sort};
 use serde::{Deserialize, Serialize};
 
 /// What one column of a table became in a matrix of unscaled features.
@@ -127,7 +127,7 @@ impl Frame {
 /// With any NaN last.
 pub(super) fn sorted(all: &[f64], rows: &[usize]) -> Vec<f64> {
     let mut values = Vec::from_iter(rows.iter().map(|&row| all[row]));
-    values.sort_unstable_by(f64::total_cmp);
+    sort::values(&mut values);
     values
 }
 

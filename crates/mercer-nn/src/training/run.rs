@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use mercer_linalg::sort;
 use mercer_monitor::Monitor;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -54,7 +55,7 @@ fn split(settings: &Settings, rows: usize) -> Result<(Vec<usize>, Vec<usize>), E
             shuffled((0..rows).collect(), settings.seed)[..count].into()
         }
     };
-    held_out.sort_unstable();
+    sort::indices(&mut held_out);
     require(held_out.last() < Some(&rows), "a held-out row is past the last row")?;
     let training: Vec<_> = (0..rows).filter(|row| held_out.binary_search(row).is_err()).collect();
     require(!training.is_empty(), "no rows are left to train on")?;

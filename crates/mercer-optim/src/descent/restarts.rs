@@ -1,9 +1,10 @@
 //! Multistart: descents from random starts, for a function with many local minima.
 
+use mercer_linalg::sort;
+use mercer_linalg::threads::try_par_map;
 use mercer_monitor::Monitor;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use rayon::prelude::*;
 
 use super::error::require;
 use super::set::require_bounds;
@@ -42,10 +43,9 @@ impl Descent {
         };
         let starts: Vec<Vec<f64>> =
             (0..count).map(|_| lower.iter().zip(upper).map(&mut draw).collect()).collect();
-        let ends = starts.par_iter().map(|start| self.minimise(&function, start, monitor));
-        let mut ends = ends.collect::<Result<Vec<_>, _>>()?;
+        let mut ends = try_par_map(&starts, |start| self.minimise(&function, start, monitor))?;
         // `min` turns NaN into ∞, which sorts last.
-        ends.sort_by(|a, b| a.value.min(f64::INFINITY).total_cmp(&b.value.min(f64::INFINITY)));
+        sort::by_key(&mut ends, |it| it.value.min(f64::INFINITY));
         Ok(ends)
     }
 }

@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use mercer_linalg::simd::vectorized;
-use mercer_linalg::{Aligned, Real};
-use rayon::prelude::*;
+use mercer_linalg::threads::par_for_each;
+use mercer_linalg::{Aligned, Real, sort};
 
 use super::Gram;
 use super::arena::Arena;
@@ -71,11 +71,12 @@ impl<'a, T: Real> KernelCache<'a, T> {
         let unknown_points: Vec<u32> = unknown.iter().map(|&place| points[place]).collect();
         let mut computed = vec![T::default(); unknown.len().pow(2)];
         self.gram.columns(&unknown_points).block(&unknown_points, &mut computed, unknown.len());
-        let rows = values.par_chunks_mut(stride).zip(members).with_min_len(64);
-        rows.for_each(|(values, &member)| {
-            let row = self.stored(member);
-            if row.len() > last {
-                values.iter_mut().zip(members).for_each(|(value, &other)| *value = row[other]);
+        par_for_each(values.chunks_mut(64 * stride).zip(members.chunks(64)), |(values, some)| {
+            for (values, &member) in values.chunks_mut(stride).zip(some) {
+                let row = self.stored(member);
+                if row.len() > last {
+                    values.iter_mut().zip(members).for_each(|(value, &other)| *value = row[other]);
+                }
             }
         });
         for (rank, &place) in unknown.iter().enumerate() {
@@ -113,8 +114,8 @@ impl<'a, T: Real> KernelCache<'a, T> {
         }
         if !known.is_empty() {
             let step = (TASK_VALUES / known.len()).clamp(1024, 4096);
-            let tasks = sums.par_chunks_mut(step).enumerate();
-            tasks.for_each(|(number, sums)| add_rows(&known, number * step, sums));
+            let tasks = sums.chunks_mut(step).enumerate();
+            par_for_each(tasks, |(number, sums)| add_rows(&known, number * step, sums));
         }
     }
 
@@ -133,7 +134,7 @@ impl<'a, T: Real> KernelCache<'a, T> {
         self.allocate(absent.collect());
         let mut short: Vec<usize> =
             reaching.iter().filter_map(|&index| self.slots[index]).collect();
-        short.sort_by_key(|&slot| self.rows[slot].len);
+        sort::by_key(&mut short, |&slot| self.rows[slot].len);
         let lengths: Vec<usize> = short.iter().map(|&slot| self.rows[slot].len).collect();
         // A few rows cost as much as a register of them, so rows of unequal length go together.
         let ends = lengths.iter().skip(1).copied().chain([range.end]);
@@ -148,7 +149,7 @@ impl<'a, T: Real> KernelCache<'a, T> {
     fn append(&mut self, points: &[u32], slots: &[usize], range: Range<usize>) {
         let (mut columns, mut rows) = (Vec::new(), Vec::new());
         let mut slots = slots.to_vec();
-        slots.sort_unstable();
+        sort::indices(&mut slots);
         let mut slots = slots.into_iter().peekable();
         for (slot, (values, row)) in self.arena.slots_mut().zip(&mut self.rows).enumerate() {
             if slots.next_if_eq(&slot).is_some() {
@@ -168,7 +169,7 @@ impl<'a, T: Real> KernelCache<'a, T> {
             let block = &mut self.block[..points.len() * stride];
             columns.block(points, block, stride);
             let block = &*block;
-            rows.par_chunks_mut(BAND).enumerate().for_each(|(number, rows)| {
+            par_for_each(rows.chunks_mut(BAND).enumerate(), |(number, rows)| {
                 for (start, tile) in (start..).step_by(128).zip(block.chunks(128 * stride)) {
                     for (column, row) in (number * BAND..).zip(&mut *rows) {
                         for (value, values) in
@@ -189,7 +190,7 @@ impl<'a, T: Real> KernelCache<'a, T> {
         let new = used..self.arena.capacity.min(used + variables.len());
         if new.len() < variables.len() {
             spare.extend((0..used).filter(|&slot| self.rows[slot].last_used < self.clock));
-            spare.sort_by_key(|&slot| self.rows[slot].last_used);
+            sort::by_key(&mut spare, |&slot| self.rows[slot].last_used);
         }
         self.arena.reserve(new.end);
         for (variable, slot) in variables.into_iter().zip(new.chain(spare)) {
@@ -215,15 +216,17 @@ impl<'a, T: Real> KernelCache<'a, T> {
                 }
             }
         }
-        let stored: Vec<_> = self.arena.slots_mut().zip(&mut self.rows).collect();
+        let mut stored: Vec<_> = self.arena.slots_mut().zip(&mut self.rows).collect();
         let task_rows = TASK_VALUES / 8 / swaps.len().max(1) + 1;
-        stored.into_par_iter().with_min_len(task_rows).for_each(|(values, row)| {
-            for &(a, b) in swaps {
-                if b >= row.len {
-                    row.len = row.len.min(a);
-                    return;
+        par_for_each(stored.chunks_mut(task_rows), |rows| {
+            for (values, row) in rows {
+                for &(a, b) in swaps {
+                    if b >= row.len {
+                        row.len = row.len.min(a);
+                        break;
+                    }
+                    values.swap(a, b);
                 }
-                values.swap(a, b);
             }
         });
     }

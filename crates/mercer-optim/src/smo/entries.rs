@@ -1,7 +1,7 @@
 //! A matrix given one entry at a time.
 
 use mercer_linalg::Real;
-use rayon::prelude::*;
+use mercer_linalg::threads::par_for_each;
 
 use super::{Columns, Cost, Gram};
 
@@ -58,17 +58,19 @@ struct EntryColumns<'a, F> {
 
 impl<F: Fn(usize, usize) -> f64 + Sync> Columns<f64> for EntryColumns<'_, F> {
     fn block(&self, rows: &[u32], values: &mut [f64], stride: usize) {
-        let rows = values.par_chunks_mut(stride.max(1)).zip(rows).with_min_len(TASK_ROWS);
-        rows.for_each(|(values, &row)| {
-            for (value, &column) in values.iter_mut().zip(&self.columns) {
-                *value = (self.entry)(row as usize, column as usize);
+        let tasks = values.chunks_mut(TASK_ROWS * stride.max(1)).zip(rows.chunks(TASK_ROWS));
+        par_for_each(tasks, |(values, rows)| {
+            for (values, &row) in values.chunks_mut(stride.max(1)).zip(rows) {
+                for (value, &column) in values.iter_mut().zip(&self.columns) {
+                    *value = (self.entry)(row as usize, column as usize);
+                }
             }
         });
     }
 
     fn add_sums(&self, rows: &[u32], weights: &[f64], sums: &mut [f64]) {
         let step = 8 * TASK_ROWS;
-        sums.par_chunks_mut(step).zip(rows.par_chunks(step)).for_each(|(sums, rows)| {
+        par_for_each(sums.chunks_mut(step).zip(rows.chunks(step)), |(sums, rows)| {
             for (&column, weight) in self.columns.iter().zip(weights) {
                 for (sum, &row) in sums.iter_mut().zip(rows) {
                     *sum += weight * (self.entry)(column as usize, row as usize);

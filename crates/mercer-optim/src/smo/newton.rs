@@ -10,8 +10,8 @@
 //! Only when it is complete do the other gradients learn of it, and then many violators enter at once.
 //! So a change of the basis costs one pass over the factor, and no pass over K.
 
-use mercer_linalg::Real;
 use mercer_linalg::simd::{dot, vectorized};
+use mercer_linalg::{Real, sort};
 
 use super::cholesky::Cholesky;
 use super::subproblem::{Goal, Subproblem};
@@ -86,7 +86,7 @@ impl<T: Real> Newton<'_, '_, '_, T> {
     fn free_variables(&self) -> Vec<usize> {
         let room = |place| self.problem.room(place, 1.0).min(self.problem.room(place, -1.0));
         let mut free: Vec<usize> = (0..self.problem.len()).filter(|&at| room(at) > 0.0).collect();
-        free.sort_by(|&a, &b| room(b).total_cmp(&room(a)));
+        sort::by_key(&mut free, |&at| -room(at));
         free
     }
 
@@ -107,7 +107,7 @@ impl<T: Real> Newton<'_, '_, '_, T> {
         let mut is_basic = vec![false; problem.len()];
         self.basis.iter().for_each(|&place| is_basic[place] = true);
         violators.retain(|&place| !is_basic[place]);
-        violators.sort_by(|&a, &b| excess(b).total_cmp(&excess(a)));
+        sort::by_key(&mut violators, |&at| -excess(at));
         violators.truncate(12 + self.basis.len() / 8);
         Some(violators)
     }

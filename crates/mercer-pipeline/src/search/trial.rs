@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use mercer_data::metrics::SelectionScore;
+use mercer_linalg::sort;
 use mercer_monitor::Status;
 
 use crate::evaluation::baseline_warning;
@@ -70,7 +71,7 @@ impl Tuning {
 pub(crate) fn ranked(trials: &[Trial]) -> Vec<usize> {
     let effort = |&index: &usize| (trials[index].share, trials[index].folds);
     let mut indices: Vec<_> = (0..trials.len()).collect();
-    indices.sort_by(|a, b| effort(b).partial_cmp(&effort(a)).expect("a share is a number"));
+    sort::by(&mut indices, |a, b| effort(b).partial_cmp(&effort(a)).expect("a share is a number"));
     for alike in indices.chunk_by_mut(|a, b| effort(a) == effort(b)) {
         SelectionScore::rank(alike, |&index| trials[index].selection);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mercer_linalg::MatrixView;
+use mercer_linalg::{MatrixView, sort};
 use mercer_pipeline::{Contents, Encoder, Source};
 
 /// Those whose values differ among the rows of `x`, the ones that vary most first.
@@ -17,7 +17,7 @@ pub(super) fn varying(encoder: &Encoder, x: MatrixView<'_>) -> Vec<Source> {
         Some((parts.reduce(|a, b| a + b)?, column))
     };
     let mut columns: Vec<_> = columns.into_iter().filter_map(with_variance).collect();
-    columns.sort_by(|a, b| b.0.total_cmp(&a.0));
+    sort::by_key(&mut columns, |it| -it.0);
     columns.into_iter().map(|column| column.1).collect()
 }
 

@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use mercer_linalg::{Matrix, MatrixView};
+use mercer_linalg::{Matrix, MatrixView, sort};
 use mercer_pipeline::{EncodedExamples, Error, Evaluation, Metric, Pipeline};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -88,7 +88,7 @@ impl Importance {
                 losses[place].by_shuffle.push(intact - left.unwrap_or(intact));
             }
         }
-        losses.sort_by(|a, b| b.mean().total_cmp(&a.mean()));
+        sort::by_key(&mut losses, |it| -it.mean());
         let (rows, skipped) = (x.rows(), columns.len() - losses.len());
         Ok((!losses.is_empty()).then_some(Self { metric, rows, all_rows, losses, skipped }))
     }

@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 use mercer_data::metrics::{ClassCounts, ClassOutcomes, Confusion};
+use mercer_linalg::sort;
 use mercer_pipeline::Metric;
 use unicode_width::UnicodeWidthStr;
 
@@ -119,7 +120,7 @@ fn by_class(outcomes: &ClassOutcomes, per_class: &[ClassCounts], names: &[&str])
     let is_cut = shown.len() > LISTED;
     if is_cut {
         shown.retain(|(_, counts)| counts.actual > 0);
-        shown.sort_by(|a, b| a.1.f1().unwrap_or(0.0).total_cmp(&b.1.f1().unwrap_or(0.0)));
+        sort::by_key(&mut shown, |it| it.1.f1().unwrap_or(0.0));
         shown.truncate(LISTED);
     }
     html! {

@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 use mercer_data::metrics::{ClassCounts, ClassOutcomes, Ranking};
+use mercer_linalg::sort;
 use mercer_pipeline::Metric;
 
 use super::stroke;
@@ -82,7 +83,7 @@ impl Figure {
         if areas.is_empty() {
             return html! {};
         } else if is_cut {
-            areas.sort_by(|a, b| a.1.total_cmp(&b.1));
+            sort::by_key(&mut areas, |it| it.1);
             areas.truncate(MOST_CURVES);
         }
         let colour = |place| class_style(place).0;

@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use maud::{Markup, html};
+use mercer_linalg::sort;
 use mercer_pipeline::{Metric, Trial};
 
 use super::swatch;
@@ -32,7 +33,7 @@ pub(super) fn heat_map(metric: Metric, axes: &[SearchAxis<'_>], ranked: &[&Trial
 
     // Colours go by rank, since scores crowd just under the best and a few lie far below.
     let mut signed: Vec<_> = trials.iter().map(|trial| metric.signed(trial.score)).collect();
-    signed.sort_by(f64::total_cmp);
+    sort::values(&mut signed);
     signed.dedup();
     let of_rank = |rank: usize| heat(rank as f64 / (signed.len() - 1).max(1) as f64);
     let colour = |trial: &Trial| {
@@ -98,7 +99,7 @@ fn lay_out<'a>(
 /// Where few values were tried, those are the ticks.
 fn axis(axis: &SearchAxis<'_>, values: impl Iterator<Item = f64>) -> Axis {
     let mut values: Vec<_> = values.collect();
-    values.sort_by(f64::total_cmp);
+    sort::values(&mut values);
     values.dedup();
     let scale = if axis.is_log { Axis::log } else { Axis::linear };
     let plain = scale(axis.name, values.clone()).in_steps(values.len().min(12));

@@ -1,5 +1,7 @@
 //! Every setting, on all the data.
 
+use mercer_linalg::sort;
+
 use super::runner::{Budget, Runner};
 use super::space::{Cell, Space};
 use crate::Result;
@@ -13,7 +15,7 @@ pub(super) fn run(runner: &mut Runner<'_>, space: &Space, may_be_stopped: bool) 
     let centre = space.centre();
     let pass = |cell: &Cell| if may_be_stopped { cell.c.saturating_sub(centre.c) / 2 } else { 0 };
     let mut cells: Vec<Cell> = space.cells().collect();
-    cells.sort_by_key(pass);
+    sort::by_key(&mut cells, pass);
     for cells in cells.chunk_by(|a, b| pass(a) == pass(b)) {
         runner.run(&space.lines(cells.to_vec(), centre), Budget::FULL)?;
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use mercer_linalg::sort;
 use mercer_monitor::{Monitor, Status};
 use mercer_optim::smo::Smo;
 
@@ -148,7 +149,7 @@ impl<'a> Runner<'a> {
 
     /// The trials of those settings of `line` that every split finished.
     fn judge(&self, line: &[Setting], mut splits: Vec<OfSplit>, share: f64) -> Vec<Trial> {
-        splits.sort_by_key(|&(split, _)| split);
+        sort::by_key(&mut splits, |&(split, _)| split);
         let tests = splits.iter().flat_map(|&(split, _)| &self.splits[split].test);
         let rows: Vec<usize> = tests.copied().collect();
         let finished = splits.iter().map(|(_, outcomes)| outcomes.len()).min().unwrap_or(0);

@@ -1,6 +1,7 @@
 //! A share of a split's training rows.
 
 use mercer_data::Folds;
+use mercer_linalg::sort;
 
 /// `share` of the rising `rows` of each class, rounded up, and rising. With the same seed, a larger
 /// share holds the rows of a smaller one.
@@ -17,6 +18,6 @@ pub(super) fn sample(
     let classes = shuffled.chunk_by(|&a, &b| class_of(a) == class_of(b));
     let taken = classes.map(|class| &class[..(share * class.len() as f64).ceil() as usize]);
     let mut rows: Vec<usize> = taken.flatten().copied().collect();
-    rows.sort_unstable();
+    sort::indices(&mut rows);
     rows
 }

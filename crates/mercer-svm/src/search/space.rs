@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use mercer_data::input::{InputError, require_positive, require_size};
+use mercer_linalg::sort;
 
 use super::{KernelFamily, Setting};
 use crate::{Error, Result, Row};
@@ -37,7 +38,7 @@ impl Axis {
     ) -> Result<Self> {
         let mut values = given.clone().unwrap_or(default);
         values.iter().copied().try_for_each(check)?;
-        values.sort_by(f64::total_cmp);
+        sort::values(&mut values);
         values.dedup();
         let distance = |&place: &usize| (values[place] / centre).ln().abs();
         let nearest = (0..values.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
@@ -140,7 +141,8 @@ impl Space {
 
     /// `cells` as lines, with C rising. Those nearest to `first` in γ come first, as time may run out.
     pub(super) fn lines(&self, mut cells: Vec<Cell>, first: Cell) -> Vec<Vec<Setting>> {
-        cells.sort_by_key(|&cell| (cell.gamma.abs_diff(first.gamma), cell));
+        let key = |&cell: &Cell| (cell.gamma.abs_diff(first.gamma), cell);
+        sort::by(&mut cells, |a, b| key(a).cmp(&key(b)));
         let setting = |cell: &Cell| Setting {
             c: self.c.values[cell.c],
             gamma: self.gamma.values.get(cell.gamma).copied(),

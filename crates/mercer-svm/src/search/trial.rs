@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::time::Duration;
 
 use mercer_data::metrics::SelectionScore;
+use mercer_linalg::sort;
 use serde::{Deserialize, Serialize};
 
 use crate::{Fit, Status};
@@ -64,7 +65,7 @@ impl Trial {
 
     /// Sorts trials of one budget from the best down. What still ties goes to the simpler model.
     pub(super) fn rank<T>(items: &mut [T], trial: impl Fn(&T) -> Self) {
-        items.sort_by(|a, b| trial(a).setting.by_simplicity(&trial(b).setting));
+        sort::by(items, |a, b| trial(a).setting.by_simplicity(&trial(b).setting));
         SelectionScore::rank(items, |item| {
             let Self { score, margin, tie_break, .. } = trial(item);
             SelectionScore { score, margin, tie_break }
@@ -95,7 +96,7 @@ pub struct Trials {
 impl Trials {
     /// `stop` says why, if some trials were left unfinished.
     pub(crate) fn new(mut all: Vec<Trial>, stop: Option<Status>, elapsed: Duration) -> Self {
-        all.sort_by(|a, b| a.setting.by_simplicity(&b.setting).then(a.by_budget(b)));
+        sort::by(&mut all, |a, b| a.setting.by_simplicity(&b.setting).then(a.by_budget(b)));
         all.dedup_by_key(|trial| trial.setting);
         let best = leaders(&all).first().copied();
         let status = stop.or(best.map(|best| best.status)).unwrap_or(Status::TimeLimit);

@@ -3,7 +3,7 @@
 pub use mercer_data::Split;
 use mercer_data::input::kept_rows;
 use mercer_data::metrics::{ClassOutcomes, SelectionScore};
-use mercer_linalg::{Matrix, MatrixView};
+use mercer_linalg::{Matrix, MatrixView, sort};
 
 use crate::{Error, Result, Setting};
 
@@ -53,7 +53,7 @@ impl Validation<'_> {
         let check = |(split, Split { train, test }): (usize, &Split)| {
             let refuse = |flaw| Err(Error::Split { split, flaw });
             let mut all = [&train[..], test].concat();
-            all.sort_unstable();
+            sort::indices(&mut all);
             if all.last().is_some_and(|&last| last >= self.weights.len()) {
                 return refuse("names a row past the last");
             } else if !all.is_sorted_by(|a, b| a < b) {
@@ -62,7 +62,7 @@ impl Validation<'_> {
             let [train, test] = [train, test].map(|rows| {
                 let mut rows = rows.clone();
                 rows.retain(|&row| self.weights[row] > 0.0);
-                rows.sort_unstable();
+                sort::indices(&mut rows);
                 rows
             });
             if train.is_empty() || test.is_empty() {

@@ -9,6 +9,7 @@
 //! the curve finite where the scores separate the classes.
 
 use mercer_data::Folds;
+use mercer_linalg::sort;
 use mercer_monitor::{Monitor, Status};
 use serde::{Deserialize, Serialize};
 
@@ -69,7 +70,7 @@ pub(super) fn calibrate(
             };
             let leaves_both =
                 |fold: &&[usize]| count(fold, 0) < sizes[0] && count(fold, 1) < sizes[1];
-            held.sort_by_key(fold_of);
+            sort::by_key(&mut held, fold_of);
             let folds = held.chunk_by(|a, b| fold_of(a) == fold_of(b));
             folds.filter(leaves_both).map(Vec::from).collect()
         }

@@ -1,6 +1,7 @@
 //! The training rows by class, and the problem that a pair of classes makes.
 
 use mercer_data::Classes;
+use mercer_linalg::sort;
 
 use crate::dual::{Dual, Example};
 use crate::{Error, Result};
@@ -44,7 +45,7 @@ impl Groups {
             })
         };
         let mut examples: Vec<_> = examples(earlier, -1.0).chain(examples(later, 1.0)).collect();
-        examples.sort_by_key(|example| example.row);
+        sort::by_key(&mut examples, |example| example.row);
         Dual { examples, ..Dual::default() }
     }
 }

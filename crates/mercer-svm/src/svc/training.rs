@@ -2,6 +2,7 @@
 
 use mercer_data::class_pairs;
 use mercer_kernel::{KernelMatrix, Table};
+use mercer_linalg::sort;
 use mercer_monitor::Monitor;
 use mercer_optim::smo::Smo;
 
@@ -43,7 +44,7 @@ impl Training<'_> {
     ) -> Result<Vec<TrainedPair>> {
         let classes = self.costs.len();
         let mut queue: Vec<_> = class_pairs(classes).enumerate().collect();
-        queue.sort_by_key(|&(_, pair)| std::cmp::Reverse(self.groups.size_of(pair)));
+        sort::by_key(&mut queue, |&(_, pair)| std::cmp::Reverse(self.groups.size_of(pair)));
         let workers = rayon::current_num_threads().min(queue.len());
         let (tables, table_bytes) = self.shared_tables(&mut matrix, monitor);
         let memory_left = 1.0 - table_bytes as f64 / monitor.limits().memory.max(1) as f64;
@@ -53,7 +54,7 @@ impl Training<'_> {
             let (number, pair) = queue[place];
             Ok((number, self.pair(solver, pair, &tables)?))
         })?;
-        trained.sort_unstable_by_key(|&(number, _)| number);
+        sort::by_key(&mut trained, |&(number, _)| number);
         Ok(trained.into_iter().map(|(_, pair)| pair).collect())
     }
 

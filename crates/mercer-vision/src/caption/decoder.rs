@@ -9,6 +9,7 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
+use mercer_linalg::sort;
 use mercer_nn::{
     Activation, BatchNorm, Cell, Dense, Dropout, Embedding, Error, Init, Layer, Module, Parameter,
     Parts, Pass, Recurrent, Tensor, loss, parts,
@@ -123,7 +124,7 @@ impl Decoder {
         pass: &mut Pass,
     ) -> Result<Tensor, Error> {
         // With the longest first, those that have not ended are always the first rows.
-        captions.sort_by_key(|(_, tokens)| Reverse(tokens.len()));
+        sort::by_key(&mut captions, |(_, tokens)| Reverse(tokens.len()));
         let images: Vec<_> = captions.iter().map(|&(image, _)| image).collect();
         let (locations, first) = self.start(features, pass)?;
         let (mut state, mut targets) = (first.select(2, &images)?, Vec::new());

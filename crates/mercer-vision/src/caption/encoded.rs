@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use half::bf16;
+use mercer_linalg::sort;
 use mercer_nn::{Tensor, try_par_map};
 
 use super::vocabulary::words;
@@ -62,9 +63,9 @@ impl Encoded {
         };
         // Any stretch of this order is spread over all the images.
         let mut order = Vec::from_iter(0..all.len());
-        order.sort_unstable_by_key(|place| place.reverse_bits());
+        sort::by_key(&mut order, |place| place.reverse_bits());
         let mut features = Vec::from_iter(try_par_map(order, encode)?.into_iter().flatten());
-        features.sort_unstable_by_key(|&(place, _)| place);
+        sort::by_key(&mut features, |&(place, _)| place);
         Ok(Self { encoder: encoder.into(), features, captions, training: training.len() })
     }
 

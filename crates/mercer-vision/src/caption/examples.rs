@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use mercer_io::table::{Dialect, Expected, Quote, Table};
 use mercer_io::{Cause, Opened};
+use mercer_linalg::sort;
 
 use super::{ImageIndex, words};
 use crate::Error;
@@ -92,7 +93,7 @@ impl Examples {
         self.captioned.retain(|example| !own.contains(&example.image));
         part.captioned
             .extend(self.captioned.extract_if(.., |example| listed.remove(&example.image)));
-        part.captioned.sort_by(|one, other| one.image.cmp(&other.image));
+        sort::by(&mut part.captioned, |one, other| one.image.cmp(&other.image));
         Self { uncaptioned: listed.into_iter().collect(), ..part }
     }
 }

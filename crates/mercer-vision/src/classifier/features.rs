@@ -5,6 +5,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use mercer_linalg::sort;
+
 use super::Examples;
 use crate::{Error, Oversight, Pretrained, Progress, Status};
 
@@ -36,8 +38,8 @@ impl Features {
 
         // The classes take turns, so that a pass that is cut short has some of each.
         let (mut order, mut seen) =
-            (Vec::from_iter(0..classes.len()), vec![0; names.names().len()]);
-        order.sort_by_cached_key(|&row| {
+            (Vec::from_iter(0..classes.len()), vec![0usize; names.names().len()]);
+        sort::by_key(&mut order, |&row| {
             seen[classes[row] as usize] += 1;
             seen[classes[row] as usize]
         });
@@ -51,7 +53,7 @@ impl Features {
             rest.limits.time = Some(Duration::ZERO);
         }
         let mut reached: Vec<_> = order.into_iter().zip(values.chunks(width)).collect();
-        reached.sort_unstable_by_key(|&(row, _)| row);
+        sort::by_key(&mut reached, |&(row, _)| row);
         let (classes, rows): (_, Vec<_>) =
             reached.iter().map(|&(row, x)| (classes[row], x)).unzip();
         Ok(Self { rows: rows.concat(), classes, count, stop, rest: after_stage(rest, stop) })

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::io::{BufWriter, Write};
 
 use mercer_data::class_pairs;
-use mercer_linalg::MatrixView;
+use mercer_linalg::{MatrixView, sort};
 use mercer_svm::Svc;
 
 use super::machine::Machine;
@@ -118,7 +118,7 @@ fn assemble(
     let mut is_support = vec![false; x.rows()];
     pairs.iter().flat_map(|pair| &pair.machine.terms).for_each(|&(row, _)| is_support[row] = true);
     let mut rows: Vec<usize> = (0..x.rows()).filter(|&row| is_support[row]).collect();
-    rows.sort_by_key(|&row| class_of[row]);
+    sort::by_key(&mut rows, |&row| class_of[row]);
     let (mut line_of, mut class_sizes) = (vec![0; x.rows()], vec![0; labels.len()]);
     for (line, &row) in rows.iter().enumerate() {
         line_of[row] = line;

@@ -1,5 +1,6 @@
 //! One-class and regression: the formulations with a single machine.
 
+use mercer_linalg::sort;
 use mercer_svm::{OneClass, Report, Svr};
 
 use super::machine::Machine;
@@ -68,7 +69,7 @@ fn solve(settings: &Settings, data: Rows<'_>, log: &mut Console<'_>) -> Result<M
 /// 0, and a mark in the middle of each. `None` where a side has too few scores to fill its bins.
 fn marks(mut scores: Vec<f64>) -> Option<Vec<f64>> {
     const BINS: usize = MARKS / 2;
-    scores.sort_unstable_by(f64::total_cmp);
+    sort::values(&mut scores);
     let (below, above) = scores.split_at(scores.partition_point(|&score| score < 0.0));
     (below.len().min(above.len()) >= BINS).then(|| {
         let lower = (0..BINS).map(|bin| below[bin * below.len() / BINS]);

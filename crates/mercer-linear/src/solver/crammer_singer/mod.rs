@@ -7,11 +7,11 @@
 
 mod newton;
 
+use mercer_linalg::threads::par_for_each;
 use std::time::{Duration, Instant};
 
 use mercer_monitor::{Monitor, Status};
 use rand::seq::SliceRandom;
-use rayon::prelude::*;
 
 use super::run::{ROW_WORK, Run, Stall, sweep_work};
 use crate::design::{Design, dot};
@@ -261,7 +261,7 @@ impl CrammerSinger<'_> {
 fn by_class(values: &[f64], classes: usize) -> Vec<Vec<f64>> {
     let mut vectors: Vec<_> =
         (0..classes).map(|_| Vec::with_capacity(values.len() / classes)).collect();
-    vectors.par_chunks_mut(16).enumerate().for_each(|(group, vectors)| {
+    par_for_each(vectors.chunks_mut(16).enumerate(), |(group, vectors)| {
         for row in values.chunks(classes) {
             vectors.iter_mut().zip(&row[16 * group..]).for_each(|(all, &value)| all.push(value));
         }

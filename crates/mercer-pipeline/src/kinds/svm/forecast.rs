@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use mercer_data::SplitConstraints;
+use mercer_linalg::sort;
 use mercer_monitor::{Limits, Oversight};
 use mercer_optim::smo::sample_key;
 
@@ -29,7 +30,7 @@ pub(super) fn forecast(problem: &Problem<'_>) -> Option<Duration> {
     if is_quick || kernel == Some(StandardKernel::Precomputed) {
         return None;
     }
-    rows.sort_unstable_by_key(|&row| sample_key(row));
+    sort::by_key(&mut rows, |&row| sample_key(row));
     let [small, large] = [16, 6].map(|ratio| (rows.len() / ratio).min(LARGEST_SAMPLE));
     let from =
         |size: usize| Some(time_of(problem, &rows[..size])?.mul_f64((count / size as f64).powi(2)));
