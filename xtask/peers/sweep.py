@@ -1,4 +1,4 @@
-"""Times each case of the sweep through Mercer's Python package and through its peers."""
+"""Times each case of the sweep through Mercer's Python package, its command and its peers."""
 
 import json
 import math
@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from sklearn import linear_model, neural_network, svm
 
 from stopwatch import Rule, in_child
 from sweep_cases import CASES, Case
+from sweep_files import flags, save, time_command
 
 # One row is predicted this many times in a run.
 REPEATS = 100
@@ -62,9 +64,7 @@ def measure(
     yield times, predictions
 
 
-def race(case: Case, seed: int, threads: int, rule: Rule) -> dict[str, Any]:
-    data = case.data(seed)
-
+def race(case: Case, data: Any, threads: int, rule: Rule) -> dict[str, Any]:
     def run(who: str, make: Callable[[], Any], limit: float) -> tuple[Times, Any] | None:
         return in_child(partial(measure, who, make, case, data, rule, limit))
 
@@ -88,7 +88,15 @@ def main(request: dict[str, Any] | None) -> Any:
     if request is None:
         return [case.name for case in CASES]
     case = next(case for case in CASES if case.name == request["case"])
-    return race(case, request["seed"], request["threads"], Rule(**request["rule"]))
+    data, threads, rule = case.data(request["seed"]), request["threads"], Rule(**request["rule"])
+    found = race(case, data, threads, rule)
+    if settings := flags(case, data[0]):
+        paths = save(case, data, Path(request["folder"]))
+        command = [request["command"], "--quiet", f"--threads={threads}"]
+        whole = zip(time_command(command, settings, paths, rule), found["times"], strict=False)
+        found["command"] = [(ours, reading + theirs) for (ours, reading), (_, theirs) in whole]
+        found["files"] = {"train": str(paths[0]), "test": str(paths[1]), "flags": settings}
+    return found
 
 
 if __name__ == "__main__":

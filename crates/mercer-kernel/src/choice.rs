@@ -5,7 +5,7 @@
 //! differences are taken directly. The Laplace and Matérn kernels always take differences, since
 //! their square root would magnify what is lost.
 
-use mercer_linalg::{InstructionSet, MatrixView, Product, Real};
+use mercer_linalg::{InstructionSet, MatrixView, Panel, Product, Real, sort};
 
 use crate::embedding::{Embedding, Layout};
 use crate::grid::Grid;
@@ -16,6 +16,8 @@ use crate::{Error, StandardKernel};
 const SAMPLE: usize = 256;
 /// The values in a sample, where its rows are long.
 const SAMPLE_VALUES: usize = 1 << 18;
+/// The columns whose strips stay in the first-level cache.
+const COMMON_COLUMNS: usize = 80;
 /// Rows from which a grid is guessed.
 const GRID_SAMPLE: usize = 32;
 /// Past this γ‖x‖², the quick form of RBF costs single precision too many digits.
@@ -44,13 +46,9 @@ impl Choice {
         }
         let columns = (x.is_sparse() && x.cols() > x.stored() + 1024).then(|| columns_in_use(x));
         let width = columns.as_ref().map_or(x.cols(), Vec::len).max(1);
-        let (sample, mut entries) = (sample(x, SAMPLE), 0);
-        sample.iter().for_each(|&row| {
-            x.row(row as usize).for_each(|_, value| entries += usize::from(value != 0.0))
-        });
-        let entries = entries as f64 / sample.len().max(1) as f64;
+        let (entries, rare_entries) = density(x);
         let layout = Layout::Sparse(entries);
-        let sparse = Embedding { kernel, layout, width, columns, centre: Vec::new() };
+        let sparse = Embedding { kernel, layout, width, rare_entries, columns, centre: Vec::new() };
         let dense = || Self::measured(dense(&sparse, x), x);
         let uncentred = Embedding { layout: Layout::Dense(Product::Dot), ..sparse.clone() };
         let is_quicker_dense = uncentred.cost::<f32>() <= sparse.cost::<f32>() + 2.0;
@@ -180,6 +178,25 @@ fn dense(embedding: &Embedding, x: MatrixView<'_>) -> Embedding {
         rows.iter().for_each(|&row| embedding.for_each_known(x.row(row as usize), &mut add));
     }
     Embedding { layout: Layout::Dense(Product::Dot), centre, ..embedding.clone() }
+}
+
+/// The entries in an average row, and those of them outside the commonest columns.
+fn density(x: MatrixView<'_>) -> (f64, f64) {
+    let (rows, mut entries) = (sample(x, SAMPLE), 0);
+    let has_strips = x.cols() <= Panel::<f32>::NARROW;
+    let mut counts = vec![0; if has_strips { x.cols() } else { 0 }];
+    for &row in &rows {
+        x.row(row as usize).for_each(|column, value| {
+            entries += usize::from(value != 0.0);
+            if let Some(count) = counts.get_mut(column) {
+                *count += usize::from(value != 0.0);
+            }
+        });
+    }
+    sort::indices(&mut counts);
+    let common: usize = counts.iter().rev().take(COMMON_COLUMNS).sum();
+    let mean = |count: usize| count as f64 / rows.len().max(1) as f64;
+    (mean(entries), mean(entries - common))
 }
 
 /// Up to `count` evenly spaced rows, and fewer if they are long.

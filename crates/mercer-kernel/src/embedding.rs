@@ -28,6 +28,9 @@ pub(crate) struct Embedding {
     pub(crate) kernel: StandardKernel,
     pub(crate) layout: Layout,
     pub(crate) width: usize,
+    /// Of an average row's entries, those in columns too rare for a sparse panel's strips of them
+    /// to stay in the first-level cache.
+    pub(crate) rare_entries: f64,
     /// The columns in use, where they are few among very many.
     pub(crate) columns: Option<Vec<u32>>,
     /// Subtracted from points that are not sparse. Zero unless the kernel is radial.
@@ -98,8 +101,7 @@ impl Embedding {
     /// The time that one value takes in precision `T`, in multiply-adds of a dense `f32` product.
     pub(crate) fn cost<T: Real>(&self) -> f64 {
         let product = match self.layout {
-            // An entry costs more once the panel has outgrown the first-level cache.
-            Layout::Sparse(entries) => entries * if self.width <= 128 { 2.0 } else { 5.0 },
+            Layout::Sparse(entries) => 2.0 * entries + 3.0 * self.rare_entries,
             Layout::Indicators(entries) => entries / 4.0,
             Layout::Dense(_) => self.width as f64,
             Layout::Grid(_) => 1.2 * self.packed_width::<T>() as f64,
@@ -213,7 +215,7 @@ impl Embedding {
             let offsets = offsets.map(T::from_f64).collect();
             return Points::sparse(self.width, starts, columns, values, offsets);
         }
-        let (width, step) = (self.packed_width::<T>(), (TASK_VALUES / self.width).max(512));
+        let (width, step) = (self.packed_width::<T>(), 4 * TASK_VALUES / self.width + 1);
         let mut values = vec![T::default(); rows.len() * width];
         let tasks = values.chunks_mut(step * width).zip(rows.chunks(step));
         par_map(tasks, |(values, rows)| self.write_rows(x, rows, values));

@@ -15,6 +15,8 @@ use crate::{Expansion, Kernel, StandardKernel, once, translated};
 
 /// Centres packed together for one expansion on its own.
 const CENTRES_AT_ONCE: usize = 512;
+/// Up to this many rows, packing the centres costs more than it saves.
+const FEW_ROWS: usize = 3;
 /// Up to this share of Σ|c|, Σc is 0 but for rounding.
 const IMBALANCE: f64 = 1e-9;
 
@@ -205,21 +207,15 @@ impl<K: Kernel> Expansions<K> {
     }
 
     /// One expansion at some rows of `x`, in double precision. It packs a few centres at a time, so
-    /// it takes little memory, and suits a few rows as well as many.
+    /// it takes little memory.
     #[inline(never)]
     pub fn values_of(&self, expansion: usize, x: MatrixView<'_>, rows: &[u32]) -> Vec<f64> {
         let Expansion { centres, coefficients } = &self.expansions[expansion];
-        let mut sums = vec![0.0; rows.len()];
-        if rows.is_empty() {
-            return sums;
+        if rows.len() <= FEW_ROWS {
+            let value = |&row: &u32| self.plain_value(expansion, x.row(row as usize));
+            return rows.iter().map(value).collect();
         }
-        let step = Evaluator::<K>::BATCH;
-        if self.expansions.len() == 1 && centres.len() <= CENTRES_AT_ONCE {
-            let exact = self.exact();
-            return par_flat_map(rows.chunks(step), |rows| {
-                exact.evaluate(x, rows).values(0).into()
-            });
-        }
+        let (mut sums, step) = (vec![0.0; rows.len()], Evaluator::<K>::BATCH);
         let parts = centres.chunks(CENTRES_AT_ONCE).zip(coefficients.chunks(CENTRES_AT_ONCE));
         for (centres, coefficients) in parts {
             let own: Vec<usize> = centres.iter().map(|&centre| centre as usize).collect();

@@ -4,19 +4,17 @@ use std::sync::{Arc, OnceLock};
 
 use mercer_linalg::threads::par_flat_map;
 use mercer_linalg::{MatrixView, Panel, Points, Real};
-use mercer_optim::smo::{Columns, Cost, Gram};
+use mercer_optim::smo::{Columns, Cost, Gram, Storage};
 use rayon::prelude::*;
 
 use crate::choice::Choice;
 use crate::rounding;
-use crate::{StandardKernel, once};
+use crate::{StandardKernel, Table, once};
 
 /// Multiply-adds that make a task worth handing to another thread: some 40 µs.
 const TASK_WORK: f64 = 2e6;
 /// Tasks are whole groups of the micro-kernel's.
 const TASK_ROWS: usize = 48;
-/// So few rows may well be tabulated, and their copy never read. It then waits until it is.
-const FEW_ROWS: usize = 512;
 
 pub(crate) struct Fused<'a, T> {
     x: MatrixView<'a>,
@@ -31,7 +29,8 @@ impl<'a, T: Real> Fused<'a, T> {
         let error = |&size| rounding::error::<T>(&choice.embedding, size);
         let errors = par_flat_map(choice.sizes.chunks(4096), |all| all.iter().map(error).collect());
         let matrix = Self { x, choice, packed: keep_copy.then(OnceLock::new), errors };
-        if x.rows() > FEW_ROWS {
+        // Few rows may well be tabulated, and their copy never read.
+        if x.rows() > Table::FEW_ROWS {
             matrix.packed();
         }
         matrix
@@ -89,8 +88,11 @@ impl<T: Real> Gram<T> for Fused<'_, T> {
 
     fn columns(&self, columns: &[u32]) -> Box<dyn Columns<T> + '_> {
         self.packed();
-        let panels =
-            if self.cost().is_factored { OnceLock::new() } else { self.panels(columns).into() };
+        let panels = if self.cost().has_cheap_sums() {
+            OnceLock::new()
+        } else {
+            self.panels(columns).into()
+        };
         Box::new(FusedColumns { matrix: self, columns: columns.to_vec(), panels })
     }
 
@@ -103,8 +105,9 @@ impl<T: Real> Gram<T> for Fused<'_, T> {
     }
 
     fn cost(&self) -> Cost {
-        let is_factored = self.choice.embedding.kernel == StandardKernel::Linear;
-        Cost { per_value: self.choice.embedding.cost::<T>(), is_factored }
+        let is_linear = self.choice.embedding.kernel == StandardKernel::Linear;
+        let storage = if is_linear { Storage::Factor } else { Storage::None };
+        Cost { per_value: self.choice.embedding.cost::<T>(), storage }
     }
 }
 
@@ -136,7 +139,7 @@ impl<T: Real> Columns<T> for FusedColumns<'_, T> {
 
     fn add_sums(&self, rows: &[u32], weights: &[f64], sums: &mut [f64]) {
         let matrix = self.matrix;
-        if matrix.cost().is_factored {
+        if matrix.cost().has_cheap_sums() {
             // Σⱼ (x·zⱼ)wⱼ = x·Σⱼ wⱼzⱼ.
             let mut direction = vec![T::default(); matrix.choice.embedding.width];
             matrix.with_points(&self.columns, |points, columns| {

@@ -5,7 +5,7 @@ use std::f64::consts::LOG2_E;
 use mercer_linalg::Real;
 use mercer_linalg::simd::{InstructionSet, MAX_LANES, Simd, Task, Vector};
 use mercer_linalg::threads::par_for_each;
-use mercer_optim::smo::{Columns, Cost, Gram};
+use mercer_optim::smo::{Columns, Cost, Gram, Storage};
 
 use crate::Distances;
 
@@ -80,7 +80,7 @@ impl<T: Real> Gram<T> for LookedUp<'_> {
     }
 
     fn cost(&self) -> Cost {
-        Cost { per_value: 64.0, is_factored: false }
+        Cost { per_value: 64.0, storage: Storage::None }
     }
 }
 

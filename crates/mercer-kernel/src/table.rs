@@ -34,6 +34,9 @@ fn stride(order: usize) -> usize {
 }
 
 impl Table {
+    /// Up to this many rows, a table costs less than finding out whether it would repay.
+    pub const FEW_ROWS: usize = 512;
+
     /// What a table of so many rows takes.
     pub fn bytes(rows: usize) -> usize {
         rows.saturating_mul(stride(rows)).saturating_mul(size_of::<f64>())

@@ -2,7 +2,7 @@
 
 use crate::Element;
 use crate::element::{Slice, either};
-use crate::simd::sum_of_terms;
+use crate::simd::{sum_of_terms, vectorized};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Layout<'a> {
@@ -95,7 +95,7 @@ impl<'a> Row<'a> {
     }
 
     /// Σ `term`(xᵢ, zᵢ) over the columns that either row stores.
-    #[inline]
+    #[inline(always)]
     pub fn sum_with(&self, other: Row<'_>, term: impl Fn(f64, f64) -> f64) -> f64 {
         if let (Layout::Dense(x), Layout::Dense(z)) = (self.0, other.0)
             && self.stored() == other.stored()
@@ -122,12 +122,18 @@ impl<'a> Row<'a> {
 
     /// x·z.
     pub fn dot(&self, other: Row<'_>) -> f64 {
-        self.sum_with(other, |x, z| x * z)
+        vectorized(
+            #[inline(always)]
+            || self.sum_with(other, |x, z| x * z),
+        )
     }
 
     /// ‖x − z‖², from the differences, so that nothing cancels.
     pub fn squared_distance(&self, other: Row<'_>) -> f64 {
-        self.sum_with(other, |x, z| (x - z) * (x - z))
+        vectorized(
+            #[inline(always)]
+            || self.sum_with(other, |x, z| (x - z) * (x - z)),
+        )
     }
 }
 

@@ -3,11 +3,16 @@
 //! A sum goes column by column, as a sparse row's does, so that both give the same bits.
 
 use mercer_linalg::simd::{MAX_LANES, Simd, Task, Vector};
-use mercer_linalg::threads::{job_size, par_for_each};
+use mercer_linalg::threads::par_for_each;
 use mercer_linalg::{Element, InstructionSet};
 
 /// Rows scored together, so that no sum waits for its own last term.
 const ROWS: usize = 6;
+
+/// How many rows, of so many operations each, are worth waking a thread for.
+pub(crate) fn job_rows(operations: usize) -> usize {
+    (128 << 10) / operations.max(1) + 1
+}
 
 /// The places that each column's weights take, for so many functions: whole registers.
 pub(crate) fn stride(count: usize) -> usize {
@@ -18,7 +23,7 @@ pub(crate) fn stride(count: usize) -> usize {
 pub(crate) fn write<T: Element>(weights: &[f64], biases: &[f64], values: &[T], scores: &mut [f64]) {
     let (count, width) = (biases.len(), weights.len() / stride(biases.len()));
     let set = if count == 1 { InstructionSet::PORTABLE } else { InstructionSet::current() };
-    let step = job_size(values.len() / width, width * count.div_ceil(8)).next_multiple_of(4 * ROWS);
+    let step = job_rows(width * count.div_ceil(8)).next_multiple_of(4 * ROWS);
     let parts = scores.chunks_mut(step * count).zip(values.chunks(step * width));
     par_for_each(parts, |(scores, values)| set.run(Scores { weights, biases, values, scores }));
 }

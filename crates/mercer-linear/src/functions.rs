@@ -1,7 +1,7 @@
 //! What every model holds: linear functions f(x) = w·x + b that share their columns.
 
 use mercer_data::input::{check_features, rows};
-use mercer_linalg::threads::{job_size, par_for_each};
+use mercer_linalg::threads::par_for_each;
 use mercer_linalg::{Element, IntoMatrix, MatrixView};
 
 use crate::design::{ColumnIndex, add};
@@ -101,7 +101,8 @@ impl Functions {
 
     fn score_sparse(&self, x: MatrixView<'_>, scores: &mut [f64]) {
         let (count, places) = (self.count(), ColumnIndex::new(&self.columns, x.stored()));
-        let step = job_size(x.rows(), 4 * count.div_ceil(4) * (x.stored() / x.rows().max(1) + 1));
+        let step =
+            dense_scores::job_rows(4 * count.div_ceil(4) * (x.stored() / x.rows().max(1) + 1));
         par_for_each(
             (0..).step_by(step).zip(scores.chunks_mut(step * count)),
             |(first, scores)| {

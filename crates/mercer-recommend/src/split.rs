@@ -1,5 +1,6 @@
 //! Holding out a part of each user's items.
 
+use mercer_linalg::sort;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -19,7 +20,7 @@ impl Interactions {
         let mut held_out = Vec::new();
         for user in 0..self.users().len() as u32 {
             let mut pairs: Vec<_> = self.pairs_of(user).collect();
-            pairs.sort_by(|a, b| a.time.total_cmp(&b.time));
+            sort::by_key(&mut pairs, |pair| pair.time);
             let wanted = (1.0 - share) * pairs.len() as f64;
             let miss = |cut: &usize| (*cut as f64 - wanted).abs();
             let cuts = (1..pairs.len()).filter(|&cut| pairs[cut - 1].time < pairs[cut].time);

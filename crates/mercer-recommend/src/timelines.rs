@@ -1,6 +1,8 @@
 //! Each user's interactions, in order of time. Everything that the networks know of a user is a
 //! slice of this that ends before the moment in question.
 
+use mercer_linalg::sort;
+
 use crate::Interactions;
 
 /// An item's share of a history is halved once so many later ones follow it.
@@ -32,14 +34,14 @@ impl Timelines {
             let mut events: Vec<_> = pairs
                 .map(|pair| Event { item: pair.item, amount: pair.first_amount, time: pair.time })
                 .collect();
-            events.sort_by(|a, b| a.time.total_cmp(&b.time));
+            sort::by_key(&mut events, |event| event.time);
             events
         };
         let users: Vec<_> = (0..interactions.users().len() as u32).map(timeline).collect();
         let mut popularity = vec![0; interactions.items().len()];
         users.iter().flatten().for_each(|event| popularity[event.item as usize] += 1);
         let mut times: Vec<_> = users.iter().flatten().map(|event| event.time).collect();
-        times.sort_unstable_by(f64::total_cmp);
+        sort::values(&mut times);
         let quantiles = times.iter().copied().step_by(times.len() / QUANTILES + 1).collect();
         Self { users, popularity, quantiles }
     }

@@ -14,8 +14,6 @@ use crate::dual::Dual;
 use crate::solver::{Solver, problem};
 use crate::start::{evenly_mixed, thinned};
 
-/// Up to this many rows, a forecast would cost more than it could save.
-const FEW_ROWS: usize = 512;
 /// The samples take one row in so many.
 const THINNINGS: [usize; 2] = [32, 8];
 /// Where s is large, nearly all of the smaller sample are support vectors.
@@ -86,7 +84,7 @@ impl Solver<'_> {
         let (rows, cost, limits) =
             (dual.examples.len(), self.matrix.exact().cost(), self.monitor.limits());
         let memory = MEMORY_SHARE * self.smo.memory_share * limits.memory as f64;
-        if !cost.is_high() || cost.is_factored || Table::bytes(rows) as f64 > memory {
+        if !cost.is_high() || cost.has_cheap_sums() || Table::bytes(rows) as f64 > memory {
             return Ok(false);
         }
         // Until it is whole no step is taken, so a short time limit is better spent without it.
@@ -94,7 +92,7 @@ impl Solver<'_> {
         let time_left = limits.time.map(|all| all.saturating_sub(self.monitor.progress().elapsed));
         let wins = |share| is_quicker(cost.per_value / 2.0, share, classes.is_some());
         if time_left.is_some_and(|left| left.as_secs_f64() < seconds)
-            || rows > FEW_ROWS && !(wins(1.0) && wins(self.forecast(table, dual)?))
+            || rows > Table::FEW_ROWS && !(wins(1.0) && wins(self.forecast(table, dual)?))
         {
             return Ok(false);
         }

@@ -3,4 +3,4 @@
 pub(crate) mod bench;
 pub(crate) mod conformance;
 pub(crate) mod handover;
-mod problem;
+pub(crate) mod problem;

@@ -192,8 +192,10 @@ impl<T: Real> Task for Sweep<'_, T> {
             Layout::Sparse(sparse, distances) => {
                 let (mut tile, mut scratch) = (tile(), sparse::Scratch::default());
                 for (first, group) in groups {
-                    for (&row, products) in group.iter().zip(tile.chunks_exact_mut(lanes)) {
-                        let point = points.sparse_row(row);
+                    let places = first..first + group.len();
+                    for (place, products) in places.zip(tile.chunks_exact_mut(lanes)) {
+                        points.prefetch_sparse(&rows[place..]);
+                        let point = points.sparse_row(rows[place]);
                         sparse.products(simd, point, &mut scratch, products);
                         if let Some(distances) = distances {
                             distances.replace(point, products);

@@ -1,7 +1,7 @@
 //! Points copied into the layout and precision that the micro-kernels read.
 
 use crate::Real;
-use crate::simd::{InstructionSet, Simd, Task, Vector, vectorized};
+use crate::simd::{InstructionSet, Simd, Task, Vector, prefetch_at, vectorized};
 
 /// Points of one width, dense or sparse, each with the offset that a [`Formula`](crate::Formula) adds.
 #[derive(Clone, Debug)]
@@ -80,6 +80,22 @@ impl<T: Real> Points<T> {
     pub(crate) fn sparse_row(&self, index: u32) -> (&[u32], &[T]) {
         let span = self.starts[index as usize]..self.starts[index as usize + 1];
         (&self.columns[span.clone()], &self.values[span])
+    }
+
+    /// Starts to fetch the sparse points that soon follow among `coming`. Shrinking scatters them,
+    /// and a point's entries can only be found once its start has arrived.
+    #[inline(always)]
+    pub(crate) fn prefetch_sparse(&self, coming: &[u32]) {
+        const AHEAD: usize = 6;
+        if let Some(&far) = coming.get(2 * AHEAD) {
+            prefetch_at(self.starts.as_ptr().wrapping_add(far as usize), 1);
+            prefetch_at(self.offsets.as_ptr().wrapping_add(far as usize), 1);
+        }
+        if let Some(&near) = coming.get(AHEAD) {
+            let start = self.starts[near as usize];
+            prefetch_at(self.columns.as_ptr().wrapping_add(start), 2 * 64 / size_of::<u32>());
+            prefetch_at(self.values.as_ptr().wrapping_add(start), 2 * 64 / size_of::<T>());
+        }
     }
 
     /// `sum` += Σ weightᵢ·xᵢ over the points `indices`.

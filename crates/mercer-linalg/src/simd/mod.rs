@@ -26,9 +26,7 @@ pub use instruction_set::{InstructionSet, vectorized};
 #[cfg(feature = "panel")]
 pub(crate) use powers::{COUNTS, Powers};
 #[cfg(any(feature = "network", feature = "panel"))]
-pub(crate) use prefetch::prefetch;
-#[cfg(feature = "network")]
-pub(crate) use prefetch::prefetch_at;
+pub(crate) use prefetch::{prefetch, prefetch_at};
 pub use pulp::{Simd, WithSimd as Task};
 pub use real::Real;
 pub use sums::{dot, sum_of_terms};

@@ -47,7 +47,7 @@ impl<'a, T: Real> KernelCache<'a, T> {
         variables: usize,
         bytes: usize,
     ) -> Self {
-        let is_worthwhile = gram.cost().is_high() && !gram.cost().is_factored;
+        let is_worthwhile = gram.cost().is_high() && !gram.cost().has_cheap_sums();
         // An eighth is left for scratch space.
         let bytes = if is_worthwhile { bytes - bytes / 8 } else { 0 };
         let arena = Arena::new(memory, variables, bytes);

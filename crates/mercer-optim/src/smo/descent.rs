@@ -167,7 +167,7 @@ impl<'a, T: Real> Descent<'a, T> {
             self.variables.add_error(0..len, &moved, &changes);
         } else {
             self.update_gradient(0..len, &moved, &changes)?;
-            self.strategy.note_moved(moved.len());
+            self.strategy.note_moved(moved.len(), len);
         }
         polled.map_err(Stop::Interrupted)?;
         match outcome {

@@ -3,7 +3,7 @@
 use mercer_linalg::Real;
 use mercer_linalg::threads::par_for_each;
 
-use super::{Columns, Cost, Gram};
+use super::{Columns, Cost, Gram, Storage};
 
 /// Rows in one task.
 const TASK_ROWS: usize = 64;
@@ -47,7 +47,7 @@ impl<F: Fn(usize, usize) -> f64 + Sync> Gram<f64> for Entries<F> {
     }
 
     fn cost(&self) -> Cost {
-        Cost { per_value: self.cost_per_value, is_factored: false }
+        Cost { per_value: self.cost_per_value, storage: Storage::None }
     }
 }
 

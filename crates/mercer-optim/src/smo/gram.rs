@@ -15,14 +15,29 @@ const WORK_BETWEEN_POLLS: f64 = 2e9;
 pub struct Cost {
     /// The time that one value takes, counted in multiply-adds of a dense `f32` product.
     pub per_value: f64,
-    /// Whether [`Columns::add_sums`] is much cheaper than the values that it stands for, as when
-    /// K = XXᵀ.
-    pub is_factored: bool,
+    /// What is kept of the matrix.
+    pub storage: Storage,
+}
+
+/// What a [`Gram`] matrix keeps in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    /// Nothing but what gives each value.
+    None,
+    /// The X of K = XXᵀ.
+    Factor,
+    /// Every value. A block is gathered, where a sum streams whole rows.
+    Whole,
 }
 
 impl Cost {
-    /// Of a matrix that lies whole in memory: a block is gathered, where a sum streams whole rows.
-    pub const STORED: Self = Self { per_value: 64.0, is_factored: true };
+    /// Of a matrix that lies whole in memory.
+    pub const STORED: Self = Self { per_value: 64.0, storage: Storage::Whole };
+
+    /// Whether [`Columns::add_sums`] is much cheaper than the values that it stands for.
+    pub fn has_cheap_sums(self) -> bool {
+        self.storage != Storage::None
+    }
 
     /// Whether a value costs much more to compute than to keep and read again.
     pub fn is_high(self) -> bool {
@@ -88,7 +103,7 @@ pub fn product<T: Real>(
     may_go_on: impl Fn() -> Result<(), Status>,
 ) -> Result<Vec<f64>, Status> {
     let mut sums = vec![0.0; rows.len()];
-    if gram.cost().is_factored && !columns.is_empty() {
+    if gram.cost().has_cheap_sums() && !columns.is_empty() {
         may_go_on()?;
         gram.columns(columns).add_sums(rows, weights, &mut sums);
         return Ok(sums);
@@ -106,7 +121,7 @@ pub fn product<T: Real>(
 /// Cuts `rows` so that a weighted sum over one piece is soon done.
 pub(super) fn pieces(rows: Range<usize>, cost: Cost) -> impl Iterator<Item = Range<usize>> {
     // Through a factor, a row costs what one value does, but memory bounds its speed.
-    let values = if cost.is_factored { 32 } else { COLUMNS_AT_ONCE };
+    let values = if cost.has_cheap_sums() { 32 } else { COLUMNS_AT_ONCE };
     let step = (WORK_BETWEEN_POLLS / (cost.per_value * values as f64)).clamp(1.0, 1e9) as usize;
     rows.clone().step_by(step).map(move |start| start..rows.end.min(start + step))
 }

@@ -54,7 +54,7 @@ use self::descent::{Descent, Stop};
 use self::duplicates::Duplicates;
 pub use self::entries::Entries;
 pub use self::folds::HeldOut;
-pub use self::gram::{Columns, Cost, Gram, product};
+pub use self::gram::{Columns, Cost, Gram, Storage, product};
 pub use self::path::PathPoint;
 use self::problem::Result;
 pub use self::problem::{Error, Problem, Solution, Variable};

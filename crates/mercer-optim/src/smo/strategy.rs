@@ -5,14 +5,18 @@ use mercer_linalg::Real;
 
 use super::active_set::LARGEST_BASIS;
 use super::variables::{Extremes, Variables};
-use super::{Cost, Smo, newton};
+use super::{Cost, Smo, Storage, newton};
 
 /// Up to this many variables, a block is computed whole and nothing is gained by shrinking.
 const SMALL: usize = 256;
 /// What a subproblem may take whatever the memory limit: enough for `SMALL` variables.
 const SMALL_BYTES: usize = 1 << 20;
-/// The least and the largest working set, where rows of its block are computed as they are needed.
-const LAZY_SIZES: (usize, usize) = (384, 1024);
+/// The least, the usual largest and the very largest working set, where rows of its block are
+/// computed as they are needed.
+const LAZY_SIZES: (usize, usize, usize) = (384, 1024, 3072);
+/// A larger working set moves fewer variables in all, but by slower steps. So it may pass the usual
+/// size by having a member for every so many multiply-adds in a column.
+const COLUMN_COST_A_MEMBER: f64 = 320.0;
 /// Within those, its size over the number of variables that a round moves.
 const SIZE_OVER_MOVED: f64 = 6.0;
 /// Up to this many variables, such a working set is all of them.
@@ -58,8 +62,7 @@ pub(super) struct Strategy {
     /// Up to this many variables, a lazy working set is all of them, however well-conditioned.
     whole: usize,
     size: usize,
-    /// The largest lazy working set that is a part of the problem.
-    largest_part: usize,
+    cost: Cost,
     /// How many variables a round has lately moved.
     moved: f64,
     /// The largest working set that there is memory for.
@@ -94,8 +97,7 @@ impl Strategy {
             shrinking: settings.shrinking,
             is_eager: false,
             size: size.min(largest),
-            // Each value of a stored matrix's block is a cache miss.
-            largest_part: if cost == Cost::STORED { LAZY_SIZES.0 } else { LAZY_SIZES.1 },
+            cost,
             moved: 0.0,
             largest,
             cache_bytes,
@@ -119,17 +121,35 @@ impl Strategy {
         if self.is_lazy && len <= whole { len } else { self.size.min(len) }
     }
 
+    /// The largest lazy working set that is a part of `len` variables.
+    fn largest_part(&self, len: usize) -> usize {
+        match self.cost.storage {
+            // Each value of a stored matrix's block is a cache miss.
+            Storage::Whole => LAZY_SIZES.0,
+            Storage::Factor => LAZY_SIZES.1,
+            Storage::None => {
+                let members = len as f64 * self.cost.per_value / COLUMN_COST_A_MEMBER;
+                (members as usize / 128 * 128).max(LAZY_SIZES.1)
+            }
+        }
+    }
+
     pub(super) fn fetches_lazily(&self, size: usize) -> bool {
         self.is_lazy && !self.is_eager && size > SMALL / 2
     }
 
     /// The violation that a round aims for within its working set.
     pub(super) fn target(&self, len: usize, violation: f64, tolerance: f64) -> f64 {
+        let size = self.working_set_size(len);
+        let share = match (self.is_lazy && self.basis.is_none(), size > LAZY_SIZES.1) {
+            (true, false) => 0.33,
+            (true, true) => 0.25,
+            (false, _) => 0.15,
+        };
         match len {
             // Every variable that moves costs a whole row, however small its step, so a part of the
             // problem is not worth solving closely.
-            _ if self.working_set_size(len) < len => (tolerance / 2.0)
-                .max(violation * if self.is_lazy && self.basis.is_none() { 0.33 } else { 0.15 }),
+            _ if size < len => (tolerance / 2.0).max(share * violation),
             _ if len <= SMALL || self.is_eager => tolerance,
             // The whole problem comes back now and then only to see whether it can shrink.
             _ if len <= 3 * LAZY_SIZES.1 / 2 => tolerance.max(violation / 100.0),
@@ -191,11 +211,14 @@ impl Strategy {
 
     /// Choosing and packing a member costs time that threads share badly, so a working set is kept
     /// to a few times what moves.
-    pub(super) fn note_moved(&mut self, moved: usize) {
+    pub(super) fn note_moved(&mut self, moved: usize, len: usize) {
         self.moved = self.moved.midpoint(moved as f64);
         if self.is_lazy && self.basis.is_none() {
             let size = ((SIZE_OVER_MOVED * self.moved) as usize).next_multiple_of(128);
-            self.size = size.clamp(LAZY_SIZES.0, self.largest_part).min(self.largest);
+            self.size = size
+                .clamp(LAZY_SIZES.0, LAZY_SIZES.2)
+                .min(self.largest_part(len))
+                .min(self.largest);
         }
     }
 

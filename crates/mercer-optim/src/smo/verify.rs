@@ -54,7 +54,7 @@ pub(super) fn verify(
         return Ok(());
     }
 
-    if gram.cost().is_factored {
+    if gram.cost().has_cheap_sums() {
         // Sums through the factor are cheap, and round far less than the blocks that descent used.
         variables.error.fill(f64::INFINITY);
     }
@@ -92,7 +92,7 @@ fn symmetric_product(
     weights: &[f64],
     monitor: &Monitor<'_>,
 ) -> Result<Vec<f64>, Status> {
-    if gram.cost().is_factored {
+    if gram.cost().has_cheap_sums() {
         return product(gram, points, points, weights, || monitor.may_measure());
     }
     let (height, width) = TILE;

@@ -1,5 +1,7 @@
 //! Each item's users, and so a user's nearest neighbours.
 
+use mercer_linalg::sort;
+
 use crate::timelines::Timelines;
 use crate::top::{Scored, best};
 
@@ -30,7 +32,7 @@ impl ItemUsers {
                 users[event.item as usize].push(Interaction { user, age });
             }
         }
-        users.iter_mut().for_each(|users| users.sort_by(|a, b| a.age.total_cmp(&b.age)));
+        users.iter_mut().for_each(|users| sort::by_key(users, |user| user.age));
         Self { users }
     }
 
