@@ -17,7 +17,7 @@ from sklearn import linear_model, neural_network, svm
 
 from stopwatch import Rule, in_child
 from sweep_cases import CASES, Case
-from sweep_files import flags, save, time_command
+from sweep_files import flags, save, time_command, time_files
 
 # One row is predicted this many times in a run.
 REPEATS = 100
@@ -61,7 +61,7 @@ def measure(
     row = test[:1]
     one, _ = rule.best(lambda: [model.predict(row) for _ in range(REPEATS)], math.inf)
     times = {"fit": fit.seconds, "predict": predict.seconds, "one row": one.seconds / REPEATS}
-    yield times, predictions
+    yield times | time_files(model, predictions, rule), predictions
 
 
 def race(case: Case, data: Any, threads: int, rule: Rule) -> dict[str, Any]:
@@ -79,8 +79,9 @@ def race(case: Case, data: Any, threads: int, rule: Rule) -> dict[str, Any]:
                 fastest[work] = min(fastest.get(work, (math.inf, who)), (seconds, who))
             near = np.isclose(ours[1], theirs[1], rtol=0, atol=0.05)
             agreement = max(agreement, float(near.mean()))
-    times = [(seconds, fastest[work][0]) for work, seconds in ours[0].items()]
-    return {"times": times, "peer": fastest["fit"][1], "agreement": agreement}
+    times = [(ours[0][work], fastest[work][0]) for work in ("fit", "predict", "one row")]
+    whole = [fastest[work][0] + fastest[f"{work}'s files"][0] for work in ("fit", "predict")]
+    return {"times": times, "peer": fastest["fit"][1], "agreement": agreement, "whole": whole}
 
 
 def main(request: dict[str, Any] | None) -> Any:
@@ -93,8 +94,8 @@ def main(request: dict[str, Any] | None) -> Any:
     if settings := flags(case, data[0]):
         paths = save(case, data, Path(request["folder"]))
         command = [request["command"], "--quiet", f"--threads={threads}"]
-        whole = zip(time_command(command, settings, paths, rule), found["times"], strict=False)
-        found["command"] = [(ours, reading + theirs) for (ours, reading), (_, theirs) in whole]
+        whole = zip(time_command(command, settings, paths, rule), found["whole"], strict=True)
+        found["command"] = [(ours, reading + theirs) for (ours, reading), theirs in whole]
         found["files"] = {"train": str(paths[0]), "test": str(paths[1]), "flags": settings}
     return found
 

@@ -1,6 +1,9 @@
 """A case of the sweep as files and flags, for the command and for Rust."""
 
+import math
+import pickle
 import subprocess
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -56,13 +59,27 @@ def save(case: Case, data: Any, folder: Path) -> tuple[Path, Path]:
     return paths
 
 
+def time_files(model: Any, predictions: Any, rule: Rule) -> dict[str, float]:
+    """What a script adds to be a command: saving the model; loading it, and writing predictions."""
+    with tempfile.TemporaryDirectory() as folder:
+        saved, written = Path(folder, "model"), Path(folder, "predictions")
+
+        def load_and_write() -> None:
+            pickle.loads(saved.read_bytes())
+            written.write_text("\n".join(map(str, predictions.tolist())))
+
+        fit, _ = rule.best(lambda: saved.write_bytes(pickle.dumps(model)), math.inf)
+        predict, _ = rule.best(load_and_write, math.inf)
+    return {"fit's files": fit.seconds, "predict's files": predict.seconds}
+
+
 def time_command(
     command: list[str], settings: dict[str, Any], paths: tuple[Path, Path], rule: Rule
 ) -> list[tuple[float, float]]:
     """For `train` and `predict`: our time less a process's start, and a peer's to read the file."""
 
     def seconds(work: Callable[[], Any]) -> float:
-        return rule.best(work, float("inf"))[0].seconds
+        return rule.best(work, math.inf)[0].seconds
 
     def run(*arguments: object) -> float:
         line = [*command, *map(str, arguments)]

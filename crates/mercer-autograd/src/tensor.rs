@@ -170,6 +170,11 @@ impl<T: Float> fmt::Debug for Tensor<T> {
     }
 }
 
+/// A tensor's shape and values, as they are saved.
+#[derive(Deserialize)]
+#[serde(bound = "T: Float")]
+struct Saved<T>(Vec<usize>, #[serde(with = "mercer_linalg::long_vec")] Vec<T>);
+
 impl<T: Float> Serialize for Tensor<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         (&self.shape, self.values()).serialize(serializer)
@@ -178,7 +183,7 @@ impl<T: Float> Serialize for Tensor<T> {
 
 impl<'de, T: Float> Deserialize<'de> for Tensor<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (shape, values) = <(Vec<usize>, Vec<T>)>::deserialize(deserializer)?;
+        let Saved::<T>(shape, values) = Saved::deserialize(deserializer)?;
         Self::new(&shape, &values).map_err(serde::de::Error::custom)
     }
 }

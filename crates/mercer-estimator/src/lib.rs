@@ -39,3 +39,16 @@ pub use mercer_data::input;
 pub use serde;
 #[doc(inline)]
 pub use shared::*;
+
+/// Compiles the reading and writing of a model's long vectors here, once, as `mercer-linalg` does
+/// its micro-kernels.
+#[doc(hidden)]
+#[inline(never)]
+pub fn instances() -> [*const (); 2] {
+    use mercer_linalg::Matrix;
+    use mercer_store::{Reader, Section, Writer};
+    fn add<'a>(writer: &mut Writer<'a>, section: Section<'a>, matrix: &'a Matrix) {
+        writer.add(section, matrix);
+    }
+    [Reader::take::<Matrix> as _, add as _]
+}

@@ -6,8 +6,10 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Expansion {
     /// Which centres, rising.
+    #[serde(with = "mercer_linalg::long_vec")]
     pub centres: Vec<u32>,
     /// One for each.
+    #[serde(with = "mercer_linalg::long_vec")]
     pub coefficients: Vec<f64>,
 }
 

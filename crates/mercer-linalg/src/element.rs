@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Values {
     /// In single precision.
-    F32(Vec<f32>),
+    F32(#[serde(with = "crate::long_vec")] Vec<f32>),
     /// In double precision.
-    F64(Vec<f64>),
+    F64(#[serde(with = "crate::long_vec")] Vec<f64>),
 }
 
 /// The values of a matrix or row, in either precision.

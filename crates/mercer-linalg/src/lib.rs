@@ -6,6 +6,8 @@ mod bounds;
 pub mod cholesky;
 mod convert;
 mod element;
+#[doc(hidden)]
+pub mod long_vec;
 mod matrix;
 #[cfg(feature = "network")]
 pub mod network;

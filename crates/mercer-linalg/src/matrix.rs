@@ -13,6 +13,7 @@ pub struct Pattern {
     /// Row `i` is `starts[i]..starts[i + 1]` of the columns and values.
     pub starts: Vec<usize>,
     /// The column of each value.
+    #[serde(with = "crate::long_vec")]
     pub columns: Vec<u32>,
 }
 

@@ -82,6 +82,12 @@ pub fn values(values: &mut [f64]) {
     values.sort_unstable_by(f64::total_cmp);
 }
 
+/// The place of the highest of `values`, and of those that tie the earliest.
+#[inline]
+pub fn argmax(values: &[f64]) -> usize {
+    (1..values.len()).fold(0, |best, at| if values[at] > values[best] { at } else { best })
+}
+
 /// Brings item `order[i]` to place i, a cycle at a time.
 fn permute<T>(items: &mut [T], mut order: Vec<usize>) {
     for start in 0..order.len() {

@@ -11,7 +11,9 @@ mercer_data::checked_serde! {
     /// One or more linear functions. A column that is not listed has weight 0 in all of them.
     #[derive(Clone, Debug, PartialEq)]
     pub struct Functions {
+        #[serde(with = "mercer_linalg::long_vec")]
         columns: Vec<u32>,
+        #[serde(with = "mercer_linalg::long_vec")]
         weights: Vec<f64>,
         biases: Vec<f64>,
     }
@@ -107,12 +109,16 @@ impl Functions {
             (0..).step_by(step).zip(scores.chunks_mut(step * count)),
             |(first, scores)| {
                 for (row, scores) in (first..).zip(scores.chunks_mut(count)) {
-                    let mut sum = 0.0;
-                    x.row(row).for_each(|column, value| match places.of(column) {
-                        Some(place) if count == 1 => sum += self.weights[place] * value,
-                        Some(place) => add(value, &self.weights[place * count..][..count], scores),
-                        None => sum += 0.0 * value,
-                    });
+                    let (row, weights, mut sum) = (x.row(row), &self.weights[..], 0.0);
+                    if count == 1 {
+                        let weight = |column| places.of(column).map_or(0.0, |at| weights[at]);
+                        row.for_each(|column, value| sum += weight(column) * value);
+                    } else {
+                        row.for_each(|column, value| match places.of(column) {
+                            Some(place) => add(value, &weights[place * count..][..count], scores),
+                            None => sum += 0.0 * value,
+                        });
+                    }
                     scores[0] += sum;
                     add(1.0, &self.biases, scores);
                 }

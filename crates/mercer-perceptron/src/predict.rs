@@ -3,6 +3,7 @@
 use mercer_data::Classes;
 use mercer_data::input::check_features;
 use mercer_linalg::MatrixView;
+use mercer_linalg::sort::argmax;
 use mercer_linalg::threads::try_par_map;
 
 use crate::Error;
@@ -40,15 +41,17 @@ pub(crate) fn classes<L: Clone>(
     x: MatrixView<'_>,
     scorer: impl Scorer,
 ) -> Result<Vec<L>, Error> {
-    let count = classes.labels().len();
-    let highest = |scores: &[f64]| {
-        (1..count).fold(0, |best, k| if scores[k] > scores[best] { k } else { best })
-    };
-    let winners = by_batch(x, scorer, |scores| match count {
-        2 => scores.iter().map(|&score| usize::from(score >= 0.0)).collect(),
-        _ => scores.chunks(count).map(highest).collect(),
-    })?;
-    Ok(winners.into_iter().map(|class| classes.labels()[class].clone()).collect())
+    let labels = classes.labels();
+    let winners = winners(labels.len(), x, &scorer)?;
+    Ok(winners.iter().map(|&class| labels[class as usize].clone()).collect())
+}
+
+#[inline(never)]
+fn winners(count: usize, x: MatrixView<'_>, scorer: &dyn Scorer) -> Result<Vec<u32>, Error> {
+    by_batch(x, scorer, |scores| match count {
+        2 => scores.iter().map(|&score| u32::from(score >= 0.0)).collect(),
+        _ => scores.chunks(count).map(|scores| argmax(scores) as u32).collect(),
+    })
 }
 
 /// The methods and the `Predictor` of a model with a field `classes`, and methods `scorer` and

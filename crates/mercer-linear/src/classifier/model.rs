@@ -1,5 +1,6 @@
 use mercer_data::Classes;
 use mercer_data::input::{check_count, kept_rows};
+use mercer_linalg::sort::argmax;
 use mercer_linalg::{IntoMatrix, MatrixView};
 
 use super::task::{Task, targets};
@@ -61,16 +62,21 @@ impl<L> ClassifierModel<L> {
     }
 }
 
+/// The number of each row's class, from its `count` scores.
+#[inline(never)]
+fn winners(scores: &[f64], count: usize) -> Vec<u32> {
+    match count {
+        1 => scores.iter().map(|&score| u32::from(score > 0.0)).collect(),
+        _ => scores.chunks(count).map(|scores| argmax(scores) as u32).collect(),
+    }
+}
+
 impl<L: PartialOrd + Clone> ClassifierModel<L> {
     /// The class of each row: the one with the highest score, and the earliest of those that tie.
     pub fn predict<'a>(&self, x: impl IntoMatrix<'a>) -> Result<Vec<L>, Error> {
-        let winner = |scores: &[f64]| match scores {
-            [score] => usize::from(*score > 0.0),
-            _ => (1..scores.len())
-                .fold(0, |best, at| if scores[at] > scores[best] { at } else { best }),
-        };
-        let class = |scores: &[f64]| self.classes()[winner(scores)].clone();
-        Ok(self.scores(x)?.chunks(self.functions().count()).map(class).collect())
+        let winners = winners(&self.scores(x)?, self.functions().count());
+        let classes = self.classes();
+        Ok(winners.iter().map(|&class| classes[class as usize].clone()).collect())
     }
 
     mercer_estimator::certify_methods!(labels: L => Result<Certificate, Error>);

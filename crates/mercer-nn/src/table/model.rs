@@ -8,7 +8,9 @@ use super::{Encoding, Frame, Lookups};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Weights {
+    #[serde(with = "mercer_linalg::long_vec")]
     pub(super) table: Vec<f32>,
+    #[serde(with = "mercer_linalg::long_vec")]
     pub(super) dense: Vec<f32>,
 }
 

@@ -128,11 +128,11 @@ impl<const LANES: usize> Task for Scores<'_, LANES> {
 }
 
 fn write<S: Serializer>(weights: &Aligned<f64>, serializer: S) -> Result<S::Ok, S::Error> {
-    weights[..].serialize(serializer)
+    mercer_linalg::long_vec::serialize(weights, serializer)
 }
 
 fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Aligned<f64>, D::Error> {
-    let values = Vec::<f64>::deserialize(deserializer)?;
+    let values: Vec<f64> = mercer_linalg::long_vec::deserialize(deserializer)?;
     let mut weights = Aligned::zeros(values.len());
     weights.copy_from_slice(&values);
     Ok(weights)
