@@ -219,6 +219,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn entries_count_as_rare_only_outside_the_commonest_columns() {
+        let of = |width: usize, is_stored: fn(usize, usize) -> bool| {
+            let value = |at: usize| f64::from(is_stored(at / width, at % width));
+            let values = Vec::from_iter((0..200 * width).map(value));
+            density(MatrixView::dense(&values, 200, width).unwrap())
+        };
+        assert_eq!(of(400, |row, column| column < 30 || column == 200 + row), (31.0, 0.75));
+        // An inverted index has no strips to keep.
+        assert_eq!(of(2000, |_, column| column < 30), (30.0, 30.0));
+    }
+
+    #[test]
     fn pixels_take_the_narrowest_whole_numbers_that_are_quick() {
         // The first image is black, and so as far from the bytes' centre as any can be.
         let level = |at: usize| if at < 400 { 0 } else { at % 256 };

@@ -21,7 +21,8 @@ pub struct Trial {
     pub score: f64,
     /// What ranks it among the others.
     pub(super) selection: SelectionScore,
-    /// Whether it was fitted to all the training rows of every fold. If not, the score is an estimate.
+    /// Whether it was fitted to all the training rows of every fold, to the full tolerance. If not,
+    /// the score is an estimate.
     pub is_full: bool,
     /// The share of each fold's training rows that it was fitted to.
     pub share: f64,
@@ -69,7 +70,10 @@ impl Tuning {
 
 /// Indices of `trials`: the most thorough first, and those alike from the best down.
 pub(crate) fn ranked(trials: &[Trial]) -> Vec<usize> {
-    let effort = |&index: &usize| (trials[index].share, trials[index].folds);
+    let effort = |&index: &usize| {
+        let Trial { share, folds, is_full, .. } = trials[index];
+        (share, folds, is_full)
+    };
     let mut indices: Vec<_> = (0..trials.len()).collect();
     sort::by(&mut indices, |a, b| effort(b).partial_cmp(&effort(a)).expect("a share is a number"));
     for alike in indices.chunk_by_mut(|a, b| effort(a) == effort(b)) {

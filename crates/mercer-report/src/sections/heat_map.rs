@@ -68,7 +68,7 @@ pub(super) fn heat_map(metric: Metric, axes: &[SearchAxis<'_>], ranked: &[&Trial
     let keys = [
         shows_best.then(|| (highlight((0.0, 0.0), (6.0, 6.0)), "chosen".into())),
         (!has_room).then(|| (mark((0.0, 0.0), INK, false), "tried".into())),
-        has_partial.then(|| (mark((0.0, 0.0), INK, true), "tried on part of the data only".into())),
+        has_partial.then(|| (mark((0.0, 0.0), INK, true), "tried only in part".into())),
     ];
     html! {
         (plot.draw("Scores by setting", content))

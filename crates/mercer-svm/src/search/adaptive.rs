@@ -5,14 +5,15 @@
 //!    as many splits as give a steady score, and the last of them has all the training rows.
 //! 3. The *final* cross-validates the best lines in full.
 //!
+//! A large regression does all that with rough fits, and only its winner is fitted to the tolerance.
 //! Samples can lead a classifier astray, so its untuned setting always gets a chance on all the rows.
 
-use super::Split;
 use super::moves::Moves;
 use super::rung::Rung;
 use super::runner::{Budget, Runner};
 use super::space::Space;
 use super::validation::training_rows;
+use super::{Split, Task};
 use crate::Result;
 
 /// The least sample, in all and for each class.
@@ -38,8 +39,8 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// For a task that keeps `width` numbers of a prediction: one, or one for each class.
-    pub(super) fn new(splits: &[Split], width: usize) -> Self {
+    pub(super) fn new(splits: &[Split], task: &dyn Task) -> Self {
+        let width = task.width();
         let least = SAMPLE_ROWS.0.max(SAMPLE_ROWS.1 * width);
         let quarterings = |least: usize| (training_rows(splits) / least).max(1).ilog(4);
         // Far below the full size a sample misleads, so there it has to be larger.
@@ -47,7 +48,8 @@ impl Plan {
         let tested = |count| splits.iter().rev().take(count).map(|s| s.test.len()).sum::<usize>();
         let count = (1..splits.len()).find(|&count| tested(count) >= STEADY_ROWS);
         let splits = count.filter(|_| samples > 0).unwrap_or(Budget::FULL.splits);
-        let budget = |times: u32| Budget { share: 0.25f64.powi(times as i32), splits };
+        let is_rough = samples > 0 && task.tube().is_some();
+        let budget = |times: u32| Budget { share: 0.25f64.powi(times as i32), splits, is_rough };
         let budgets = (0..=samples).rev().map(budget).collect();
         let is_decisive = samples > 0 && tested(splits) >= DECISIVE_ROWS;
         Self { budgets, is_decisive, may_be_flat: width == 1 && !is_decisive }
@@ -55,7 +57,7 @@ impl Plan {
 
     /// The most trials that it can take.
     pub(super) fn len(&self) -> usize {
-        QUOTAS.0 + (self.budgets.len() - 1) * QUOTAS.1 + QUOTAS.2
+        QUOTAS.0 + (self.budgets.len() - 1) * QUOTAS.1 + QUOTAS.2 + 1
     }
 
     pub(super) fn run(&self, runner: &mut Runner<'_>, space: &Space) -> Result<()> {
@@ -81,7 +83,9 @@ impl Plan {
             start = rung.simplest_near_best().filter(|_| start.is_some() || rung.has_learnt());
             finalists = rung.finish(lines, cells);
         }
-        let mut last = Rung::new(runner, space, Budget::FULL, QUOTAS.2);
+        let is_rough = self.budgets[0].is_rough;
+        let budget = Budget { is_rough: is_rough && !self.is_decisive, ..Budget::FULL };
+        let mut last = Rung::new(runner, space, budget, QUOTAS.2);
         if self.budgets.last() != Some(&Budget::FULL) {
             let untuned =
                 space.untuned().filter(|cell| !self.is_decisive && !finalists.contains(cell));
@@ -90,7 +94,10 @@ impl Plan {
             let moves = Moves { space, is_cheap: false, is_frugal: false };
             while self.may_be_flat && last.try_near_best(|rung, best| moves.beyond(rung, best))? {}
         }
-        last.finish(0, 0);
+        let winner = last.finish(budget.is_rough.into(), 1);
+        let mut confirmation = Rung::new(runner, space, Budget::FULL, 1);
+        confirmation.try_cells(winner)?;
+        confirmation.finish(0, 0);
         Ok(())
     }
 }

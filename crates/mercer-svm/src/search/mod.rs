@@ -147,7 +147,7 @@ impl Search {
         let space = Space::new(&self.candidates, kernel, task.tube())?;
         let splits = validation.checked_splits()?;
         let plan = (!self.candidates.is_grid && space.cells().count() > adaptive::FINALISTS)
-            .then(|| Plan::new(&splits, task.width()));
+            .then(|| Plan::new(&splits, task));
         let planned = plan.as_ref().map_or_else(|| space.cells().count(), Plan::len);
         let may_be_stopped =
             settings.oversight.limits.time.is_some() || training_rows(&splits) > grid::LONG_ROWS;

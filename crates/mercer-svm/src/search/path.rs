@@ -4,7 +4,7 @@ use mercer_kernel::{Combinations, Distances, Expansion, KernelMatrix, translated
 use mercer_linalg::MatrixView;
 use mercer_linalg::threads::try_par_map;
 use mercer_monitor::{Monitor, Status};
-use mercer_optim::smo::PathPoint;
+use mercer_optim::smo::{PathPoint, Smo};
 
 use super::workers::Workers;
 use super::{KernelFamily, Problems, Setting, Task};
@@ -41,7 +41,7 @@ pub(super) struct RegularisationPath<'a> {
 
 impl RegularisationPath<'_> {
     /// An outcome for each setting of `line`, or for as many as there was time for.
-    pub(super) fn follow(&self, problems: &Problems<'_>) -> Result<Vec<Outcome>> {
+    pub(super) fn follow(&self, problems: &Problems<'_>, tolerance: f64) -> Result<Vec<Outcome>> {
         let kernel = self.kernel.at(self.line[0].gamma);
         let looked_up = match (self.distances, kernel.standard()) {
             (Some(table), Some(StandardKernel::Rbf { gamma })) => table.rbf(gamma),
@@ -62,7 +62,7 @@ impl RegularisationPath<'_> {
             }
             let problem = problem(&matrix, &dual, &vec![0.0; dual.examples.len()]);
             Ok(self.workers.with_solver(|smo, workspace| {
-                smo.follow_path(workspace, problem, &scales, self.monitor)
+                Smo { tolerance, ..*smo }.follow_path(workspace, problem, &scales, self.monitor)
             })?)
         };
         let paths = share_out(self.task.functions(), self.workers.functions, || (), follow)?;

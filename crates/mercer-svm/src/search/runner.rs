@@ -22,6 +22,9 @@ const KEPT_SHARE: f64 = 0.25;
 /// A split, and what a line's settings made of it.
 type OfSplit = (usize, Vec<Outcome>);
 
+/// A setting, a split, and whether it was fitted roughly.
+type Job = (Setting, usize, bool);
+
 /// How much of the data a trial gets.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) struct Budget {
@@ -29,10 +32,17 @@ pub(super) struct Budget {
     pub(super) share: f64,
     /// At most this many splits.
     pub(super) splits: usize,
+    /// Whether a regression's fits stop early, at [`rough_tolerance`].
+    pub(super) is_rough: bool,
 }
 
 impl Budget {
-    pub(super) const FULL: Self = Self { share: 1.0, splits: usize::MAX };
+    pub(super) const FULL: Self = Self { share: 1.0, splits: usize::MAX, is_rough: false };
+}
+
+/// Most of a regression's steps go to errors far inside its tube, which barely change its score.
+fn rough_tolerance(epsilon: f64, deviation: f64) -> f64 {
+    (epsilon / 2.0).min(deviation / 64.0)
 }
 
 pub(super) struct Runner<'a> {
@@ -44,8 +54,8 @@ pub(super) struct Runner<'a> {
     smo: Smo,
     monitor: &'a Monitor<'a>,
     trials: Vec<Trial>,
-    /// What settings made of single splits, with all their training rows. A full trial reuses it.
-    known: Mutex<Vec<((Setting, usize), Outcome)>>,
+    /// What was made of single splits, with all their training rows. A trial of every split reuses it.
+    known: Mutex<Vec<(Job, Outcome)>>,
     /// Why some trial was left unfinished.
     stop: Option<Status>,
 }
@@ -95,7 +105,7 @@ impl<'a> Runner<'a> {
             let mut done = lock(&waiting[line]);
             done.push((split, outcomes));
             let done = (done.len() == splits.len()).then(|| std::mem::take(&mut *done));
-            Ok(done.map_or_else(Vec::new, |done| self.judge(lines[line], done, budget.share)))
+            Ok(done.map_or_else(Vec::new, |done| self.judge(lines[line], done, budget)))
         };
         let trials = share_out(jobs, workers.paths, || (), job)?.concat();
         if trials.len() < lines.iter().map(|line| line.len()).sum() {
@@ -113,9 +123,10 @@ impl<'a> Runner<'a> {
         workers: &Workers,
     ) -> Result<Vec<Outcome>> {
         let Self { task, kernel, monitor, .. } = *self;
+        let key = |setting| (setting, split, budget.is_rough);
         let recall = |&setting: &Setting| {
             let known = lock(&self.known);
-            Some(known.iter().find(|entry| entry.0 == (setting, split))?.1.clone())
+            Some(known.iter().find(|entry| entry.0 == key(setting))?.1.clone())
         };
         if let Some(outcomes) = line.iter().map(recall).collect() {
             return Ok(outcomes);
@@ -125,14 +136,23 @@ impl<'a> Runner<'a> {
         let Split { train, test } = &self.splits[split];
         let train = sample(train, budget.share, self.seed, |row| task.class_of(row));
         let (problems, distances) = (task.problems(&train)?, self.matrices.distances(split));
+        let tolerance = match (line[0].epsilon, task.tube()) {
+            (Some(epsilon), Some((_, deviation))) if budget.is_rough => {
+                rough_tolerance(epsilon, deviation).max(self.smo.tolerance)
+            }
+            _ => self.smo.tolerance,
+        };
         let outcomes = self.matrices.with(split, |x| {
             let path =
                 RegularisationPath { task, kernel, x, distances, workers, monitor, line, test };
-            path.follow(&problems)
+            path.follow(&problems, tolerance)
         })?;
         let bytes = outcomes.len() * test.len() * task.width() * size_of::<f64>();
-        if budget.share == 1.0 && budget != Budget::FULL && self.matrices.take_room(bytes) {
-            let keys = line.iter().map(|&setting| (setting, split));
+        if budget.share == 1.0
+            && budget.splits != Budget::FULL.splits
+            && self.matrices.take_room(bytes)
+        {
+            let keys = line.iter().map(|&setting| key(setting));
             lock(&self.known).extend(keys.zip(outcomes.iter().cloned()));
         }
         Ok(outcomes)
@@ -148,7 +168,8 @@ impl<'a> Runner<'a> {
     }
 
     /// The trials of those settings of `line` that every split finished.
-    fn judge(&self, line: &[Setting], mut splits: Vec<OfSplit>, share: f64) -> Vec<Trial> {
+    fn judge(&self, line: &[Setting], mut splits: Vec<OfSplit>, budget: Budget) -> Vec<Trial> {
+        let Budget { share, is_rough, .. } = budget;
         sort::by_key(&mut splits, |&(split, _)| split);
         let tests = splits.iter().flat_map(|&(split, _)| &self.splits[split].test);
         let rows: Vec<usize> = tests.copied().collect();
@@ -159,7 +180,7 @@ impl<'a> Runner<'a> {
             self.monitor.finish_problem();
             let score = self.task.score(setting, &rows, &records.concat());
             let status = outcomes().map(|outcome| outcome.status).fold(Status::Optimal, Ord::max);
-            let is_full = share == 1.0 && splits.len() == self.splits.len();
+            let is_full = share == 1.0 && splits.len() == self.splits.len() && !is_rough;
             Trial { is_full, share, ..Trial::full(setting, score, splits.len(), status) }
         };
         line[..finished].iter().enumerate().map(trial).collect()

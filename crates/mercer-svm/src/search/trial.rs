@@ -40,14 +40,14 @@ pub struct Trial {
     pub margin: f64,
     /// The finer score that decides among those that tie with the highest, or else 0.
     pub tie_break: f64,
-    /// Whether it was trained on all the training rows of every split. If not, the score is only
-    /// an estimate, and as a rule a low one.
+    /// Whether it was trained on all the training rows of every split, to the full tolerance. If
+    /// not, the score is only an estimate, and as a rule a low one.
     pub is_full: bool,
     /// The share of each split's training rows that it was trained on.
     pub share: f64,
     /// How many of the splits it was tried on.
     pub splits: usize,
-    /// The worst among its fits: a success if they all met the tolerance.
+    /// The worst among its fits: a success if they all met their tolerance.
     pub status: Status,
 }
 
@@ -74,7 +74,10 @@ impl Trial {
 
     /// The more thorough comes first.
     fn by_budget(&self, other: &Self) -> Ordering {
-        other.share.total_cmp(&self.share).then(other.splits.cmp(&self.splits))
+        other
+            .share
+            .total_cmp(&self.share)
+            .then((other.splits, other.is_full).cmp(&(self.splits, self.is_full)))
     }
 }
 

@@ -121,6 +121,27 @@ fn the_adaptive_winner_has_a_full_score_near_the_best_of_its_space() {
 }
 
 #[test]
+fn a_large_regression_chooses_by_rough_fits_and_scores_its_winner_in_full() {
+    let data = Data::new(5, 2500, 2, 2, 1.0);
+    let (x, svr) = (data.dense(), Svr::new(Rbf::new(1.0)));
+    let within = |search: Search| {
+        search.c([0.25, 1.0, 4.0]).gamma([0.125, 0.5, 2.0, 8.0, 32.0]).epsilon([0.125])
+    };
+    let [adaptive, grid] = [Search::adaptive(), Search::grid()]
+        .map(|search| svr.tune(&within(search), &x, &data.targets).unwrap().trials);
+    let in_grid = |trial: &Trial| grid.all.iter().find(|it| it.setting == trial.setting).unwrap();
+
+    let best = adaptive.best.unwrap();
+    assert!(best.is_full && best.score >= 1.01 * grid.best.unwrap().score);
+    assert!((best.score / in_grid(&best).score - 1.0).abs() < 1e-3);
+    let rough = Vec::from_iter(adaptive.all.iter().filter(|it| it.splits == 5 && **it != best));
+    assert!(!rough.is_empty());
+    for trial in rough {
+        assert!(!trial.is_full && (trial.score / in_grid(trial).score - 1.0).abs() < 1e-2);
+    }
+}
+
+#[test]
 fn the_adaptive_search_finds_a_pattern_far_finer_than_the_spread_of_the_data() {
     let data = Data::new(7, 16_000, 1, 2, 1.0);
     let labels: Vec<bool> = data.rows.iter().map(|x| (40.0 * x[0]).sin() > 0.0).collect();
