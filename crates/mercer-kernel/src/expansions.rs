@@ -15,8 +15,6 @@ use crate::{Expansion, Kernel, StandardKernel, once, translated};
 
 /// Centres packed together for one expansion on its own.
 const CENTRES_AT_ONCE: usize = 512;
-/// Up to this many rows, packing the centres costs more than it saves.
-const FEW_ROWS: usize = 3;
 /// Up to this share of Σ|c|, Σc is 0 but for rounding.
 const IMBALANCE: f64 = 1e-9;
 
@@ -211,9 +209,8 @@ impl<K: Kernel> Expansions<K> {
     #[inline(never)]
     pub fn values_of(&self, expansion: usize, x: MatrixView<'_>, rows: &[u32]) -> Vec<f64> {
         let Expansion { centres, coefficients } = &self.expansions[expansion];
-        if rows.len() <= FEW_ROWS {
-            let value = |&row: &u32| self.plain_value(expansion, x.row(row as usize));
-            return rows.iter().map(value).collect();
+        if rows.is_empty() {
+            return Vec::new();
         }
         let (mut sums, step) = (vec![0.0; rows.len()], Evaluator::<K>::BATCH);
         let parts = centres.chunks(CENTRES_AT_ONCE).zip(coefficients.chunks(CENTRES_AT_ONCE));

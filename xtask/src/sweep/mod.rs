@@ -52,13 +52,13 @@ impl Race {
         let timed = self.times.map(|pair| format!("{}, {}", Time::exact(pair.0), ratio(&pair)));
         let others =
             [&self.rust, &self.command].map(|all| Vec::from_iter(all.iter().map(ratio)).join("/"));
-        let last = [self.peer.clone(), format!("{:.1}%", 100.0 * self.agreement)];
+        let last = [format!("{:.1}%", 100.0 * self.agreement)];
         [name.to_owned()].into_iter().chain(timed).chain(others).chain(last).collect()
     }
 }
 
 pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
-    let columns = ["case", "fit", "predict", "one row", "Rust", "command", "peer", "alike"];
+    let columns = ["case", "fit", "predict", "one row", "Rust", "command", "alike"];
     table::start(TITLE, &columns);
     let (Some(python), threads) = (python, rayon::current_num_threads()) else { return Ok(()) };
     // Listing the cases takes the peers, so a filter has to name the sweep.
@@ -84,6 +84,7 @@ pub(crate) fn run(options: &Options, python: Option<&Python>) -> Result<()> {
         let mut race: Race = workspace::json_from(script.env_remove("RAYON_NUM_THREADS"))?;
         let rust = race.files.as_ref().map_or(Ok(Vec::new()), Files::time)?;
         race.rust = rust.iter().zip(race.times).map(|(&ours, pair)| Pair(ours, pair.1)).collect();
+        eprintln!("the fastest peer to fit is {}", race.peer);
         races.push((name, race));
     }
     races.sort_by(|a, b| a.1.worst_ratio().total_cmp(&b.1.worst_ratio()));

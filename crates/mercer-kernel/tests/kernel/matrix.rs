@@ -64,11 +64,6 @@ fn assert_expansions_within_bounds(kernel: StandardKernel, x: MatrixView<'_>) {
                 let is_close = (value - truth).abs() <= bound + 1e-8 * truth.abs().max(1e3);
                 assert!(is_close, "{kernel:?}, width {}: {value} for {truth}", x.cols());
             }
-            // Two rows go by the definition, and twenty through packed centres.
-            let [few, many] = [2, 20].map(|len| functions.values_of(function, x, &rows[..len]));
-            for (few, many) in few.iter().zip(many) {
-                assert!((few - many).abs() <= 1e-8 * few.abs().max(1e3), "{kernel:?}");
-            }
         }
     }
 }

@@ -72,9 +72,11 @@ impl Weights {
     /// Learns from `rows` in turn, and returns the number of mistakes.
     pub(super) fn visit(&mut self, x: &Packed<'_>, examples: &Examples, rows: &[u32]) -> u64 {
         let set = InstructionSet::current();
-        match self.planes.lanes() {
-            1 => set.run(Visit::<1>(self, x, examples, rows)),
-            _ => set.run(Visit::<GROUP>(self, x, examples, rows)),
+        match (self.planes.lanes(), examples.weights.is_empty()) {
+            (1, true) => set.run(Visit::<1, false>(self, x, examples, rows)),
+            (1, false) => set.run(Visit::<1, true>(self, x, examples, rows)),
+            (_, true) => set.run(Visit::<GROUP, false>(self, x, examples, rows)),
+            (_, false) => set.run(Visit::<GROUP, true>(self, x, examples, rows)),
         }
     }
 
@@ -132,9 +134,14 @@ impl Weights {
     }
 }
 
-struct Visit<'a, const LANES: usize>(&'a mut Weights, &'a Packed<'a>, &'a Examples, &'a [u32]);
+struct Visit<'a, const LANES: usize, const IS_WEIGHTED: bool>(
+    &'a mut Weights,
+    &'a Packed<'a>,
+    &'a Examples,
+    &'a [u32],
+);
 
-impl<const LANES: usize> Task for Visit<'_, LANES> {
+impl<const LANES: usize, const IS_WEIGHTED: bool> Task for Visit<'_, LANES, IS_WEIGHTED> {
     type Output = u64;
 
     #[inline(always)]
@@ -157,7 +164,7 @@ impl<const LANES: usize> Task for Visit<'_, LANES> {
                 // A lone machine's step is known before its score is, so the update need not wait.
                 let mut steps = if LANES == 1 { y } else { steps };
                 let mut bias_steps = steps;
-                if !weights.is_empty() {
+                if IS_WEIGHTED {
                     for lane in 0..LANES {
                         block.losses[lane] += f64::from(steps[lane] != 0.0) * scores[lane].abs();
                         steps[lane] *= weights[row];

@@ -20,12 +20,17 @@ use crate::{Kernel, Result};
 const USEFUL_ERROR: f64 = 1.0;
 /// Scores counted before the undecided votes are settled, which bounds the memory that those take.
 const SCORES_AT_ONCE: usize = 1 << 22;
+/// Up to this many rows, packing a pair's support vectors costs more than it saves.
+const FEW_ROWS: usize = 3;
+/// Past this share of its bound in `f32`, a score has the same sign however `f64` sums it.
+const CLEAR: f64 = 1e-6;
 
 /// A row whose winner hangs on scores near 0.
 struct Undecided {
     row: u32,
     votes: Vec<u32>,
-    pairs: Vec<usize>,
+    /// Each with the error bound of its score.
+    pairs: Vec<(usize, f64)>,
 }
 
 /// The winning class of each row.
@@ -95,7 +100,8 @@ fn count(
                 (contends(earlier) || contends(later))
                     && verdict(score, batch.error(pair, place)) == [false; 2]
             };
-            let pairs = class_pairs(classes).enumerate().filter(matters).map(|(pair, _)| pair);
+            let pairs = class_pairs(classes).enumerate().filter(matters);
+            let pairs = pairs.map(|(pair, _)| (pair, batch.error(pair, place)));
             undecided.push(Undecided { row, votes: votes.clone(), pairs: pairs.collect() });
         }
     }
@@ -115,17 +121,27 @@ fn settle<K: Kernel>(
     x: MatrixView<'_>,
     undecided: &mut [Undecided],
 ) -> Result<()> {
-    let mut waiting = BTreeMap::<usize, Vec<usize>>::new();
+    let mut waiting = BTreeMap::<usize, Vec<(usize, f64)>>::new();
     for (place, undecided) in undecided.iter().enumerate() {
-        undecided.pairs.iter().for_each(|&pair| waiting.entry(pair).or_default().push(place));
+        for &(pair, error) in &undecided.pairs {
+            waiting.entry(pair).or_default().push((place, error));
+        }
     }
-    let score = |(&pair, places): (&usize, &Vec<usize>)| {
-        let rows: Vec<u32> = places.iter().map(|&place| undecided[place].row).collect();
-        machines.scores_of(pair, x, &rows)
+    let score = |(&pair, places): (&usize, &Vec<(usize, f64)>)| {
+        let rows: Vec<u32> = places.iter().map(|&(place, _)| undecided[place].row).collect();
+        // A tie within rounding must fall the same way alone as among many rows.
+        let if_clear = |(&row, &(_, error)): (&u32, &(usize, f64))| {
+            let sum = machines.functions.plain_value(pair, x.row(row as usize));
+            Some(sum + machines.biases[pair])
+                .filter(|it| it.is_finite() && it.abs() > CLEAR * error)
+        };
+        let plain =
+            (rows.len() <= FEW_ROWS).then(|| rows.iter().zip(places).map(if_clear).collect());
+        plain.flatten().map_or_else(|| machines.scores_of(pair, x, &rows), Ok)
     };
     let scores = try_par_map(&waiting, score)?;
     for ((&pair, places), scores) in waiting.iter().zip(scores) {
-        for (&place, score) in places.iter().zip(scores) {
+        for (&(place, _), score) in places.iter().zip(scores) {
             undecided[place].votes[if score > 0.0 { pairs[pair].1 } else { pairs[pair].0 }] += 1;
         }
     }

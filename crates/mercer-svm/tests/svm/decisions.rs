@@ -112,3 +112,17 @@ fn an_infinite_c_keeps_every_target_in_the_tube_or_says_that_it_cannot() {
     let line = Svr::new(Linear).c(f64::INFINITY).fit(&x, &y).unwrap();
     assert_eq!(line.report.status, Status::Infeasible);
 }
+
+#[test]
+fn a_row_on_or_near_the_boundary_has_one_class_alone_and_among_others() {
+    // Mirror images, so the score on the line x = 0 is 0 but for the solver's last digits.
+    let half = (0..40).map(|at| [1.0 + f64::from(at % 5) / 3.0, f64::from(at / 5) / 3.0]);
+    let x = Vec::from_iter(half.flat_map(|[a, b]| [[a, b], [-a, b]]));
+    let labels = Vec::from_iter(x.iter().map(|row| row[0] > 0.0));
+    let model = Svc::new(Rbf::new(0.5)).c(1e-3).fit(&x, &labels).unwrap().model;
+    let near = |at| [0.0, 1e-7, -1e-7].map(|by| [by, f64::from(at) / 7.0]);
+    let rows = Vec::from_iter((0..30).flat_map(near));
+    let alone = Vec::from_iter(rows.iter().map(|row| model.predict(&[*row]).unwrap()[0]));
+    assert_eq!(alone, model.predict(&rows).unwrap());
+    assert!(alone.chunks(3).all(|classes| classes[1] && !classes[2]));
+}

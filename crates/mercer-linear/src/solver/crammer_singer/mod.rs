@@ -7,9 +7,9 @@
 
 mod newton;
 
-use mercer_linalg::threads::par_for_each;
 use std::time::{Duration, Instant};
 
+use mercer_linalg::threads::par_for_each;
 use mercer_monitor::{Monitor, Status};
 use rand::seq::SliceRandom;
 
