@@ -129,7 +129,7 @@ impl Strategy {
             Storage::Factor => LAZY_SIZES.1,
             Storage::None => {
                 let members = len as f64 * self.cost.per_value / COLUMN_COST_A_MEMBER;
-                (members as usize / 128 * 128).max(LAZY_SIZES.1)
+                (members as usize / 512 * 512).max(LAZY_SIZES.1)
             }
         }
     }
