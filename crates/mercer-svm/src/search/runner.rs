@@ -148,10 +148,7 @@ impl<'a> Runner<'a> {
             path.follow(&problems, tolerance)
         })?;
         let bytes = outcomes.len() * test.len() * task.width() * size_of::<f64>();
-        if budget.share == 1.0
-            && budget.splits != Budget::FULL.splits
-            && self.matrices.take_room(bytes)
-        {
+        if budget.share == 1.0 && budget != Budget::FULL && self.matrices.take_room(bytes) {
             let keys = line.iter().map(|&setting| key(setting));
             lock(&self.known).extend(keys.zip(outcomes.iter().cloned()));
         }

@@ -1,7 +1,6 @@
 //! The training rows by class, and the problem that a pair of classes makes.
 
 use mercer_data::Classes;
-use mercer_linalg::sort;
 
 use crate::dual::{Dual, Example};
 use crate::{Error, Result};
@@ -45,7 +44,8 @@ impl Groups {
             })
         };
         let mut examples: Vec<_> = examples(earlier, -1.0).chain(examples(later, 1.0)).collect();
-        sort::by_key(&mut examples, |example| example.row);
+        // Two rising runs, which the standard sort only has to merge.
+        examples.sort_by_key(|example| example.row);
         Dual { examples, ..Dual::default() }
     }
 }
