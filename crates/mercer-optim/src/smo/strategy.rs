@@ -14,11 +14,11 @@ const SMALL_BYTES: usize = 1 << 20;
 /// The least, the usual largest and the very largest working set, where rows of its block are
 /// computed as they are needed.
 const LAZY_SIZES: (usize, usize, usize) = (384, 1024, 3072);
+/// Within those, its size over the number of variables that a round moves.
+const SIZE_OVER_MOVED: f64 = 6.0;
 /// A larger working set moves fewer variables in all, but by slower steps. So it may pass the usual
 /// size by having a member for every so many multiply-adds in a column.
 const COLUMN_COST_A_MEMBER: f64 = 320.0;
-/// Within those, its size over the number of variables that a round moves.
-const SIZE_OVER_MOVED: f64 = 6.0;
 /// Up to this many variables, such a working set is all of them.
 const LAZY_WHOLE: usize = 4608;
 /// The same where threads are waiting, since they can only help between working sets.
